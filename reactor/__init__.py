@@ -1,0 +1,88 @@
+"""Time, signals, scripts, devices, assets and the command line."""
+
+from reactor.assets import AssetPath, Assets
+from reactor.audio.clip import Clip, load_clip
+from reactor.audio.mixer import Playback
+from reactor.cli.main import main
+from reactor.display.canvas import Canvas
+from reactor.display.offscreen import Picture
+from reactor.errors import (
+    AssetError,
+    DisplayError,
+    Gone,
+    Overflow,
+    ReactorError,
+    RecordingError,
+    Unsettled,
+    did_you_mean,
+)
+from reactor.input.input import Input, checked_actions
+from reactor.input.pointer import Pointer
+from reactor.input.switch import Switch
+from reactor.running.playable import Description, Option, OptionValue, Playable
+from reactor.running.run import run
+from reactor.running.runtime import Runtime, current_runtime
+from reactor.running.settings import Result, Settings
+from reactor.scripts.awaited import Completion
+from reactor.scripts.connection import Connection
+from reactor.scripts.gather import Winner, all_of, first
+from reactor.scripts.listener import Listener
+from reactor.scripts.owner import Owner, current_owner, destroy_all
+from reactor.scripts.script import Script, script, script_names
+from reactor.scripts.signal import Signal
+from reactor.time.activity import Activity
+from reactor.time.loop import Loop
+from reactor.time.systems import System
+from reactor.vectors import Pair, Vector, number, pair
+
+__all__ = [
+    "Activity",
+    "AssetError",
+    "AssetPath",
+    "Assets",
+    "Canvas",
+    "Clip",
+    "Completion",
+    "Connection",
+    "Description",
+    "DisplayError",
+    "Gone",
+    "Input",
+    "Listener",
+    "Loop",
+    "Option",
+    "OptionValue",
+    "Overflow",
+    "Owner",
+    "Pair",
+    "Picture",
+    "Playable",
+    "Playback",
+    "Pointer",
+    "ReactorError",
+    "RecordingError",
+    "Result",
+    "Runtime",
+    "Script",
+    "Settings",
+    "Signal",
+    "Switch",
+    "System",
+    "Unsettled",
+    "Vector",
+    "Winner",
+    "all_of",
+    "checked_actions",
+    "current_owner",
+    "current_runtime",
+    "destroy_all",
+    "did_you_mean",
+    "first",
+    "load_clip",
+    "main",
+    "number",
+    "pair",
+    "run",
+    "script",
+    "script_names",
+]

@@ -1,0 +1,3 @@
+from reactor import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Sound: clips, the mixer, and where the mix goes."""

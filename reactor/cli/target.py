@@ -1,0 +1,94 @@
+"""Finding the game that the command line names."""
+
+import importlib
+import importlib.util
+import pkgutil
+import sys
+from contextvars import ContextVar
+from pathlib import Path
+from types import ModuleType
+
+from reactor.errors import ReactorError, did_you_mean
+from reactor.running.playable import Playable
+
+ENGINE_FOLDER = Path(__file__).resolve().parents[2]
+ENGINE_PACKAGES = ("reactor", "nodes", "physics", "render")
+
+loading: ContextVar[bool] = ContextVar("loading", default=False)
+"""The command line is importing the game, and will run it afterwards."""
+
+
+def load_game(target: str) -> Playable:
+    """Import a module or a file, and return its `game`."""
+    is_file = target.lower().endswith(".py") or Path(target).name != target
+    token = loading.set(True)
+    try:
+        module = _import_path(Path(target)) if is_file else _import_module(target)
+    finally:
+        loading.reset(token)
+    game = getattr(module, "game", None)
+    if isinstance(game, Playable):
+        return game
+    if game is not None:
+        raise ReactorError(f"`game` in {target} is a {type(game).__name__}. It has to be a Game: `game = Game(Level)`.")
+    games = [name for name, value in vars(module).items() if isinstance(value, Playable)]
+    advice = f"Rename `{games[0]}` to `game`" if games else "Add `game = Game(YourScene)` at its top level"
+    raise ReactorError(f"{target} has no `game`. {advice}.")
+
+
+def _import_module(name: str) -> ModuleType:
+    if not all(part.isidentifier() for part in name.split(".")):
+        if Path(name).is_dir():
+            return _import_path(Path(name))
+        raise ReactorError(f'"{name}" is neither a module (such as demos.flappy) nor a file (such as my_game.py)')
+    _import_from(Path.cwd())
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        if error.name is None or not f"{name}.".startswith(f"{error.name}."):
+            raise  # an import within the game
+        package = error.name.rpartition(".")[0]
+        folders = getattr(sys.modules.get(package), "__path__", []) if package else [str(Path.cwd())]
+        siblings = [f"{package}.{module.name}".lstrip(".") for module in pkgutil.iter_modules(folders)]
+        raise ReactorError(
+            f'no module "{name}"{did_you_mean(name, siblings)}. '
+            "Name a module, such as demos.flappy, or a file, such as my_game.py."
+        ) from None
+
+
+def _import_path(path: Path) -> ModuleType:
+    file = path / "__init__.py" if path.is_dir() else path
+    if not file.is_file():
+        hint = did_you_mean(file.name, (other.name for other in file.parent.glob("*.py")))
+        raise ReactorError(f'no file "{file}"{hint}. Name the file that has `game = Game(...)`.')
+    if file.suffix.lower() != ".py":
+        raise ReactorError(f'"{path}" is not a Python file. Name the .py file that has `game = Game(...)`.')
+    file = file.resolve()
+    # A file inside a package is imported as part of it, so that its relative imports work.
+    root, parts = file.parent, [] if file.stem == "__init__" else [file.stem]
+    while (root / "__init__.py").is_file() and root.name.isidentifier():
+        root, parts = root.parent, [root.name, *parts]
+    _import_from(root)
+    if root != file.parent:
+        return importlib.import_module(".".join(parts))
+    name = file.stem if file.stem not in sys.modules else "__game__"
+    spec = importlib.util.spec_from_file_location(name, file)
+    if spec is None or spec.loader is None:
+        raise ReactorError(f'cannot import "{path}": end its name with .py, in lower case')
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _import_from(folder: Path) -> None:
+    """Put the game's folder first on the import path, and make sure that nothing there hides the engine."""
+    sys.path.insert(0, str(folder))
+    for package in ENGINE_PACKAGES:
+        spec = importlib.util.find_spec(package)
+        if spec is None:
+            raise ReactorError(f'the engine\'s package "{package}" is missing: install Reactor again')
+        found = Path(next(iter(spec.submodule_search_locations or [str(spec.origin)]))).resolve()
+        if found != ENGINE_FOLDER / package:
+            raise ReactorError(
+                f'"{found}" shadows the engine\'s own package "{package}". Rename it, say to my_{found.name}.'
+            )

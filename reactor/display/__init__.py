@@ -1,0 +1,1 @@
+"""Where frames go: a window, or a picture in memory."""

@@ -1,0 +1,36 @@
+"""What a game draws on."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import moderngl
+
+Rectangle = tuple[int, int, int, int]
+
+GL_ADVICE = "Update the graphics driver (on Debian or Ubuntu: apt install libegl1 libgl1 libgl1-mesa-dri)"
+
+
+@dataclass(frozen=True)
+class Canvas:
+    context: "moderngl.Context"
+    framebuffer: "moderngl.Framebuffer"
+    viewport: Rectangle
+    """Left, bottom, width and height of the game's picture, in the framebuffer's pixels."""
+
+
+def letterbox(size: tuple[int, int], within: tuple[int, int]) -> Rectangle:
+    """The largest rectangle with the proportions of `size`, centred in `within`."""
+    scale = min(within[0] / size[0], within[1] / size[1])
+    width, height = max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+    return (within[0] - width) // 2, (within[1] - height) // 2, width, height
+
+
+def to_picture(
+    point: tuple[float, float], size: tuple[int, int], window: tuple[int, int], framebuffer: tuple[int, int]
+) -> tuple[float, float]:
+    """Map a point in window units, which on a HiDPI screen are not pixels, into the game's picture."""
+    left, bottom, width, height = letterbox(size, framebuffer)
+    top = framebuffer[1] - bottom - height
+    x, y = point[0] * framebuffer[0] / window[0], point[1] * framebuffer[1] / window[1]
+    return (x - left) * size[0] / width, (y - top) * size[1] / height

@@ -1,0 +1,39 @@
+"""The engine's exceptions."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class ReactorError(Exception):
+    """A problem whose message says what to do. The command line prints it without a traceback."""
+
+
+class AssetError(ReactorError):
+    """An image, sound or font is missing or cannot be read."""
+
+
+class DisplayError(ReactorError):
+    """There is no display, or no OpenGL 3.3."""
+
+
+class RecordingError(ReactorError):
+    """A recording cannot be read, or its replay did not repeat it."""
+
+
+class Unsettled(ReactorError):
+    """Scripts kept running without ever letting game time move on."""
+
+
+class Gone(Exception):
+    """The owner of an awaited signal, tween or sound was destroyed, so it will never come."""
+
+
+class Overflow(Exception):
+    """A script fell too far behind a signal that it iterates over."""
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """Return ` (did you mean "x"?)` for the nearest of `known`, or an empty string if none is near."""
+    folded = {candidate.casefold(): candidate for candidate in sorted(known)}
+    nearest = difflib.get_close_matches(name.casefold(), folded, n=1)
+    return f' (did you mean "{folded[nearest[0]]}"?)' if nearest else ""

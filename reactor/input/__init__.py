@@ -1,0 +1,1 @@
+"""Keys, the mouse and named actions, as timed events."""

@@ -1,0 +1,1 @@
+"""One run of a game: settings, frames, digests, recording and replay."""

@@ -1,0 +1,60 @@
+"""Periodic digests: written while recording, compared while replaying."""
+
+import logging
+from collections.abc import Callable
+
+from reactor.running.recording import CHECK_EVERY, Check, End, Recorder, Recording
+
+log = logging.getLogger("reactor")
+
+
+class Checks:
+    """A system that comes after all but input, so that it sees the same state in a run and in its replay."""
+
+    def __init__(self, digest: Callable[[], str], title: str, recorder: Recorder | None, replay: Recording | None):
+        self.drift: str | None = None
+        self._digest = digest
+        self._title = title
+        self._recorder = recorder
+        self._replay = replay
+        self._count = 0
+        self._agreed = 0.0
+
+    def next_event(self, limit: float) -> float:
+        return (self._count + 1) * CHECK_EVERY
+
+    def emit(self, now: float) -> None:
+        self._count += 1
+        digest = self._digest()
+        if self._recorder is not None:
+            self._recorder.write(Check(now, digest))
+        if self._replay is not None and now in self._replay.checks:
+            self._compare(now, digest == self._replay.checks[now])
+
+    def finish(self, end: End, game_quit: bool) -> None:
+        """Record or check the run's last state. `game_quit` says that the game ended by itself."""
+        if self._recorder is not None:
+            self._recorder.write(end)
+        if self._replay is None or end.digest is None:
+            return
+        recorded = self._replay.end
+        if recorded.digest is not None and (end.time == recorded.time or (game_quit and end.time < recorded.time)):
+            self._compare(end.time, end == recorded)
+
+    def _compare(self, now: float, same: bool) -> None:
+        assert self._replay is not None
+        if self.drift is not None:
+            return
+        if same:
+            self._agreed = now
+            return
+        recorded_game = self._replay.header.game
+        cause = (
+            f'It was recorded with the game "{recorded_game}".'
+            if recorded_game != self._title
+            else "Either the game or the engine has changed, or the game depends on something besides its seed and "
+            "input: the wall clock, the `random` module, a set's order, or frames (see `cosmetic` in docs/replays.md)."
+        )
+        self.drift = f"the replay first drifted from its recording at {now:g} s (it matched at {self._agreed:g} s). "
+        self.drift += cause
+        log.error("%s", self.drift)

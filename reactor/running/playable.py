@@ -1,0 +1,66 @@
+"""What the runtime needs of a game. `nodes.Game` provides it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
+
+from reactor.display.canvas import Canvas
+
+if TYPE_CHECKING:
+    from reactor.running.runtime import Runtime
+
+OptionValue = bool | int | float | str
+
+_TAKEN = {"help", "headless", "seconds", "fps", "seed", "screenshot", "wav", "record", "replay", "digest", "autopilot"}
+
+
+@dataclass(frozen=True)
+class Option:
+    """A command-line option of a game's own. It has the type of its default, and is stored in recordings."""
+
+    name: str
+    default: OptionValue
+    help: str = ""
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[a-z][a-z0-9_-]*", self.name):
+            raise ValueError(f'an option is named like "level" or "hard-mode", with no dashes in front: {self.name!r}')
+        if self.name in _TAKEN:
+            raise ValueError(f"--{self.name} is one of the engine's own options: choose another name")
+        if not isinstance(self.default, bool | int | float | str):
+            raise TypeError(f"the default of --{self.name} must be a bool, int, float or str, not {self.default!r}")
+
+
+@dataclass(frozen=True)
+class Description:
+    """What is known of a game before it runs."""
+
+    title: str
+    size: tuple[int, int]
+    folder: Path
+    actions: Mapping[str, tuple[str, ...]]
+    options: Sequence[Option]
+    tick_rate: int
+    has_autopilot: bool
+
+
+@runtime_checkable
+class Playable(Protocol):
+    description: Description
+
+    def _begin(self, runtime: "Runtime", /) -> None:
+        """Start the game's scripts. The game ends when it calls `runtime.quit`."""
+
+    def _draw(self, canvas: Canvas, /) -> None:
+        """Draw the present instant, and change nothing."""
+
+    def _to_world(self, point: tuple[float, float], /) -> tuple[float, float]:
+        """The point of the world that is at a point of the picture."""
+
+    def _state(self) -> bytes:
+        """All that is not just for looks, for the digest."""
+
+    def _end(self) -> None:
+        """Destroy what is left, and free what was made in GL."""

@@ -1,0 +1,164 @@
+"""The recording format: a header, then one JSON object to a line. docs/replays.md describes it."""
+
+import itertools
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from reactor.errors import RecordingError, did_you_mean
+from reactor.input.controls import CONTROLS
+from reactor.input.events import InputEvent, Press, Release, Timed
+from reactor.running.playable import OptionValue
+
+log = logging.getLogger("reactor")
+
+FORMAT = "reactor-recording"
+VERSION = 1
+CHECK_EVERY = 1.0
+"""Game seconds from one digest to the next."""
+LARGEST_FILE = 256 * 2**20
+LONGEST_LINE = 64 * 2**10
+
+
+class Preamble(Struct):
+    """The part of the header that every version keeps."""
+
+    format: str
+    version: int
+
+
+class Header(Preamble):
+    game: str
+    seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+    options: dict[str, OptionValue]
+
+
+class Check(Timed, frozen=True, tag="check"):
+    """The game's digest at `time`, before any input at that time."""
+
+    digest: str
+
+
+class End(Timed, frozen=True, tag="end"):
+    """The run ended at `time`. It has no digest if the game crashed."""
+
+    digest: str | None
+
+
+Entry = InputEvent | Check | End
+
+
+@dataclass(frozen=True)
+class Recording:
+    header: Header
+    inputs: list[InputEvent]
+    checks: dict[float, str]
+    end: End
+
+
+class Recorder:
+    """Hands each line to the operating system before the game acts on it, so no crash of the game can lose it."""
+
+    def __init__(self, path: Path, game: str, seed: int, options: dict[str, OptionValue]) -> None:
+        self._path = path
+        self._file = path.open("wb", buffering=0)
+        self.write(Header(FORMAT, VERSION, game, seed, options))
+
+    def write(self, entry: Header | Entry) -> None:
+        try:
+            self._file.write(msgspec.json.encode(entry) + b"\n")
+        except OSError as error:
+            raise RecordingError(f'cannot write the recording "{self._path}": {error.strerror}') from None
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def read_recording(path: Path) -> Recording:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise RecordingError(f'the recording "{path}" is over the limit of {LARGEST_FILE // 2**20} MiB')
+        with path.open(encoding="utf-8-sig") as file:
+            lines = file.read(LARGEST_FILE).split("\n")
+    except FileNotFoundError:
+        hint = did_you_mean(path.name, (other.name for other in path.parent.glob("*")))
+        raise RecordingError(f'no recording "{path}"{hint}. Make one with --record.') from None
+    except OSError as error:
+        raise RecordingError(f'cannot read the recording "{path}": {error.strerror}') from None
+    except UnicodeDecodeError:
+        raise RecordingError(f'"{path}" is damaged or is not a recording: it is not UTF-8 text') from None
+    return _Reader(path, lines).read()
+
+
+class _Reader:
+    def __init__(self, path: Path, lines: list[str]) -> None:
+        self._path = path
+        self._torn_line = len(lines)  # the one with no line break after it
+        self._lines = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+
+    def read(self) -> Recording:
+        header = self._header()
+        entries = self._entries()
+        inputs = [entry for entry in entries if isinstance(entry, InputEvent)]
+        checks = {entry.time: entry.digest for entry in entries if isinstance(entry, Check)}
+        end = entries[-1] if entries else None
+        if not isinstance(end, End):
+            # The game died before its next check, so playing up to that check reaches the moment at which it did.
+            end = End(max(checks, default=0.0) + CHECK_EVERY, None)
+            log.warning('the recording "%s" was cut short: playing the %g s that it covers', self._path, end.time)
+        return Recording(header, inputs, checks, end)
+
+    def _header(self) -> Header:
+        number, line = next(self._lines, (1, ""))
+        try:
+            preamble = msgspec.json.decode(line[:LONGEST_LINE], type=Preamble)
+        except (msgspec.DecodeError, RecursionError):
+            preamble = None
+        if preamble is None or preamble.format != FORMAT:
+            raise RecordingError(f'"{self._path}" is damaged or is not a recording. Make one with --record.')
+        if preamble.version != VERSION:
+            raise RecordingError(
+                f'the recording "{self._path}" has format version {preamble.version}, and this release reads '
+                f"version {VERSION}. Upgrade Reactor to play it."
+            )
+        try:
+            return msgspec.json.decode(line, type=Header)
+        except msgspec.DecodeError as error:
+            raise self._damaged(number, str(error)) from None
+
+    def _entries(self) -> list[Entry]:
+        decoder = msgspec.json.Decoder(Entry)
+        entries: list[Entry] = []
+        check_times = (CHECK_EVERY * count for count in itertools.count(1))
+        next_check = next(check_times)
+        for number, line in self._lines:
+            if len(line) > LONGEST_LINE:
+                raise self._damaged(number, f"it is longer than {LONGEST_LINE:,} characters")
+            try:
+                entry: Entry = decoder.decode(line)
+            except (msgspec.DecodeError, RecursionError) as error:
+                if number == self._torn_line:
+                    break
+                raise self._damaged(number, str(error)) from None
+            if entries and isinstance(entries[-1], End):
+                raise self._damaged(number, "it comes after the end")
+            if entry.time < (entries[-1].time if entries else 0):
+                raise self._damaged(number, "its time goes backwards")
+            if entry.time > next_check or (isinstance(entry, Check) and entry.time != next_check):
+                raise self._damaged(number, f"the check at {next_check:g} s should come before it")
+            if isinstance(entry, Press | Release) and entry.control not in CONTROLS:
+                raise self._damaged(number, f"there is no key or button {entry.control!r}")
+            if isinstance(entry, Check):
+                next_check = next(check_times)
+            entries.append(entry)
+        return entries
+
+    def _damaged(self, number: int, reason: str) -> RecordingError:
+        return RecordingError(
+            f'the recording "{self._path}" is damaged at line {number}: {reason}. '
+            "Record it again, or cut the file off before that line to play what comes first."
+        )

@@ -1,0 +1,130 @@
+"""What a running game can use: time, input, sound, assets, randomness."""
+
+import hashlib
+import math
+import random
+import struct
+import threading
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import TypeVar
+
+import outcome
+import trio
+
+from reactor.assets import Assets
+from reactor.audio.mixer import Mixer
+from reactor.display.offscreen import Picture, take_picture
+from reactor.input.input import Input
+from reactor.input.queue import InputQueue
+from reactor.running.devices import Devices
+from reactor.running.playable import OptionValue, Playable
+from reactor.running.settings import Settings
+from reactor.scripts.owner import Owner
+from reactor.scripts.signal import Signal
+from reactor.time.loop import Loop
+
+T = TypeVar("T")
+
+SLOWEST, FASTEST = 0.001, 1_000.0
+
+current: "ContextVar[Runtime | None]" = ContextVar("runtime", default=None)
+
+
+def current_runtime() -> "Runtime | None":
+    """The runtime of the game whose code is running."""
+    return current.get()
+
+
+class Runtime:
+    """The services of one run. `nodes.Game` offers them to users."""
+
+    def __init__(
+        self, game: Playable, settings: Settings, seed: int, options: dict[str, OptionValue], devices: Devices
+    ) -> None:
+        self.settings = settings
+        self.seed = seed
+        self.options = options
+        self.random = random.Random(f"game {seed}")
+        self.cosmetic_random = random.Random(f"looks {seed}")
+        self.loop = Loop(game.description.tick_rate)
+        self.owner = Owner()
+        """Owns what belongs to no node."""
+        self.frame = Signal[float](transient=True)
+        self.late_frame = Signal[float](transient=True)
+        self.input_queue = InputQueue(self.loop)
+        self.input = Input(self.input_queue, game.description.actions, game._to_world)
+        self.assets = Assets(game.description.folder)
+        self.mixer = Mixer(self.loop)
+        self.mixer.sinks = devices.sinks
+        self.value: object = None
+        self.has_quit = False
+        self.signal: int | None = None
+        """A signal, such as Ctrl-C's, that has asked for the end."""
+        self.cut_off = False
+        """The run ended in the middle of an instant, so no replay can match its last state."""
+        self.game = game
+        self._devices = devices
+        self._speed = 1.0
+        self._parting_picture: tuple[float, Picture] | None = None
+
+    @property
+    def speed(self) -> float:
+        return self._speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        if not SLOWEST <= speed <= FASTEST:
+            raise ValueError(
+                f"speed must be from {SLOWEST} to {FASTEST:g}, not {speed}. To stop time, pause the scene."
+            )
+        self.mixer.set_speed(speed)
+        self._speed = float(speed)
+
+    @property
+    def asked_to_end(self) -> bool:
+        window = self._devices.window
+        return self.signal is not None or (window is not None and window.closing)
+
+    def quit(self, value: object = None) -> None:
+        """End the game once the scripts that are awake have had their turn."""
+        if not self.loop.stopped:
+            self.value, self.has_quit, self.loop.stopped = value, True, True
+
+    def digest(self) -> str:
+        _, generator, gauss = self.random.getstate()
+        own = struct.pack(f"<2d{len(generator)}I", self.loop.now, gauss or 0.0, *generator)
+        return hashlib.sha256(own + self.game._state()).hexdigest()[:32]
+
+    def screenshot(self) -> Picture:
+        return take_picture(self._devices.context(), self.game.description.size, self.game._draw)
+
+    def keep_parting_picture(self) -> None:
+        """The last scene is about to go. If the game ends with it, this is the frame that `--screenshot` wants."""
+        if self.settings.screenshot is not None:
+            self._parting_picture = self.loop.now, self.screenshot()
+
+    def last_picture(self) -> Picture:
+        if self.has_quit and self._parting_picture is not None and self._parting_picture[0] == self.loop.now:
+            return self._parting_picture[1]
+        return self.screenshot()
+
+    async def compute(self, function: Callable[[], T], seconds: float) -> T:
+        """Run `function` in a thread, and hand over its result after exactly `seconds` of game time."""
+        if not 0 <= seconds < math.inf:
+            raise ValueError(f"seconds must be 0 or more, and finite, not {seconds}")
+        await trio.lowlevel.checkpoint_if_cancelled()
+        results: list[outcome.Outcome[T]] = []
+        # A daemon, so that work whose script has been cancelled cannot keep the program from ending.
+        thread = threading.Thread(target=lambda: results.append(outcome.capture(function)), daemon=True)
+        thread.start()
+        await trio.sleep(seconds)
+        # If it is late the whole game waits: letting other scripts run first would change their order.
+        while thread.is_alive():
+            thread.join(0.02)
+            if self._devices.window is not None:
+                self._devices.window.pump()
+            if self.asked_to_end:
+                self.cut_off = self.loop.stopped = True
+                await trio.sleep_forever()
+        return results[0].unwrap()

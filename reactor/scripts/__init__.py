@@ -1,0 +1,1 @@
+"""Signals, scripts, and the owners that bound their lives."""

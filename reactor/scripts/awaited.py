@@ -1,0 +1,111 @@
+"""What signals and one-off results share: waiting tasks, and an owner whose end they have to hear of."""
+
+from collections.abc import Generator
+from typing import Any, Generic, Protocol, TypeVar, cast
+
+from outcome import Error, Value
+from trio.lowlevel import Abort, Task, checkpoint, current_task, reschedule, wait_task_rescheduled
+
+from reactor.errors import Gone
+from reactor.scripts.owner import Belonging, Owner
+
+T = TypeVar("T")
+
+
+class Tap(Protocol):
+    """Takes values on a script's behalf, at the moment they come."""
+
+    @property
+    def paused(self) -> bool: ...
+
+    def take(self, value: Any, /) -> None: ...
+
+    def source_gone(self, error: Gone, /) -> None: ...
+
+
+class Awaited(Belonging, Generic[T]):
+    """Can be awaited, alone or through `first` and `all_of`."""
+
+    def __init__(self, owner: Owner | None = None) -> None:
+        self._owner = owner
+        self._gone = owner is not None and owner._gone
+        self._waiters: dict[Task, None] = {}
+        self._taps: dict[Tap, None] = {}
+        if owner is not None and not self._gone:
+            owner._belongings[self] = None
+
+    def __await__(self) -> Generator[Any, None, T]:
+        if self._gone:
+            yield from checkpoint().__await__()  # a dying script is cancelled here, and never sees Gone
+            raise self._gone_error()
+        task = current_task()
+        self._waiters[task] = None
+
+        def abort(_: object) -> Abort:
+            del self._waiters[task]
+            return Abort.SUCCEEDED
+
+        return cast(T, (yield from wait_task_rescheduled(abort).__await__()))
+
+    def _tap(self, tap: Tap) -> None:
+        if self._gone:
+            tap.source_gone(self._gone_error())
+        else:
+            self._taps[tap] = None
+
+    def _untap(self, tap: Tap) -> None:
+        self._taps.pop(tap, None)
+
+    def _deliver(self, value: T) -> None:
+        waiters, self._waiters = self._waiters, {}
+        for task in waiters:
+            reschedule(task, Value(value))
+        for tap in tuple(self._taps):
+            tap.take(value)
+
+    def _label(self) -> str:
+        return f"a {type(self).__name__.lower()}"
+
+    def _gone_error(self) -> Gone:
+        assert self._owner is not None
+        return Gone(f"waited for {self._label()} of {self._owner._describe()}, which has been destroyed")
+
+    def _close(self) -> None:
+        self._gone = True
+        waiters, self._waiters = self._waiters, {}
+        taps, self._taps = self._taps, {}
+        for task in waiters:
+            reschedule(task, Error(self._gone_error()))
+        for tap in taps:
+            tap.source_gone(self._gone_error())
+
+
+class Completion(Awaited[T]):
+    """A result that comes once. Awaiting it afterwards gives it again, at the same instant."""
+
+    _value: T
+
+    def __init__(self, owner: Owner | None = None) -> None:
+        super().__init__(owner)
+        self.done = False
+
+    def complete(self, value: T) -> None:
+        """Set the result, unless there is one or the owner has been destroyed."""
+        if self.done or self._gone:
+            return
+        self.done, self._value = True, value
+        if self._owner is not None:
+            self._owner._belongings.pop(self, None)
+        self._deliver(value)
+
+    def __await__(self) -> Generator[Any, None, T]:
+        if not self.done:
+            return (yield from super().__await__())
+        yield from checkpoint().__await__()
+        return self._value
+
+    def _tap(self, tap: Tap) -> None:
+        if self.done:
+            tap.take(self._value)
+        else:
+            super()._tap(tap)

@@ -1,0 +1,66 @@
+"""A function's connection to a signal."""
+
+import inspect
+from collections.abc import Callable
+
+from reactor.scripts.owner import Belonging, Owner
+
+
+class Connection(Belonging):
+    """What `Signal.connect` returns. It lasts until it is cut, or its owner or its signal's owner is destroyed."""
+
+    __slots__ = ("_function", "_owner", "_siblings", "_with_value")
+
+    def __init__(
+        self, siblings: "dict[Connection, None]", function: Callable[..., object], with_value: bool, owner: Owner | None
+    ) -> None:
+        self._siblings = siblings
+        self._function = function
+        self._with_value = with_value
+        self._owner = owner
+        siblings[self] = None
+        if owner is not None:
+            owner._belongings[self] = None
+
+    @property
+    def connected(self) -> bool:
+        return self in self._siblings
+
+    def disconnect(self) -> None:
+        """Cut it, also from within an emit that has yet to reach it."""
+        self._siblings.pop(self, None)
+        if self._owner is not None:
+            self._owner._belongings.pop(self, None)
+
+    def _cut(self) -> None:
+        self.disconnect()
+
+    def _call(self, value: object, transient: bool) -> None:
+        if self not in self._siblings:
+            return
+        args = (value,) if self._with_value else ()
+        if self._owner is None:
+            self._function(*args)
+        elif not (transient and self._owner._frozen):
+            self._owner._act(self._function, *args)
+
+
+def takes_value(handler: Callable[..., object], signal: str, may_ignore_value: bool) -> bool:
+    """Whether to call `handler` with a signal's value or with nothing. Raises `TypeError` if neither will do."""
+    name = getattr(handler, "__qualname__", repr(handler))
+    if not callable(handler):
+        raise TypeError(f"cannot connect {signal} to {name}: pass the function itself, without calling it")
+    if inspect.iscoroutinefunction(handler):
+        raise TypeError(f"cannot connect {signal} to {name}, which is async: await the signal in a script instead")
+    try:
+        signature = inspect.signature(handler)
+    except ValueError:  # some built-in functions do not say
+        return True
+    # With no value to give, an optional parameter keeps its default.
+    for args in [(), (None,)] if may_ignore_value else [(None,)]:
+        try:
+            signature.bind(*args)
+        except TypeError:
+            continue
+        return bool(args)
+    raise TypeError(f"cannot connect {signal} to {name}{signature}: a handler takes one argument, the signal's value")

@@ -1,0 +1,101 @@
+"""Subscriptions that keep every value of a signal until a script takes it."""
+
+import weakref
+from collections import deque
+from typing import Generic, Self, TypeVar
+
+from trio.lowlevel import checkpoint
+
+from reactor.errors import Gone, Overflow
+from reactor.scripts.awaited import Awaited
+from reactor.scripts.owner import Belonging, acting
+from reactor.scripts.script import running
+
+T = TypeVar("T")
+
+BUFFER_LIMIT = 65_536
+"""How many values a subscription keeps for a script that is busy."""
+
+
+class Inbox(Belonging, Generic[T]):
+    """The part of a subscription that the signal holds."""
+
+    def __init__(self, source: Awaited[T], reader: object) -> None:
+        self.source = source
+        self.values: deque[T] = deque()
+        self.changed = Awaited[None]()
+        self.open = True
+        self.overflowed = False
+        # Nothing tells an iterator of a `break`. Once it is unreachable nobody can see its values, so they are let go.
+        self._reader = weakref.ref(reader)
+        self._owner = acting.get()
+        script = running.get()
+        self._script = script if script is not None and script.owner is self._owner else None
+        if self._script is not None:
+            for earlier in [inbox for inbox in self._script.inboxes if inbox._reader() is None]:
+                earlier.unsubscribe()
+            self._script.inboxes.append(self)
+        elif self._owner is not None:
+            self._owner._belongings[self] = None
+        source._tap(self)
+
+    @property
+    def paused(self) -> bool:
+        return self._owner is not None and self._owner._frozen
+
+    def take(self, value: T) -> None:
+        if len(self.values) >= BUFFER_LIMIT or self._reader() is None:
+            self.overflowed = True
+            self.values.clear()
+            self.unsubscribe()
+        else:
+            self.values.append(value)
+            self.changed._deliver(None)
+
+    def source_gone(self, error: Gone) -> None:
+        self.unsubscribe()
+
+    def unsubscribe(self) -> None:
+        if not self.open:
+            return
+        self.open = False
+        self.source._untap(self)
+        if self._script is not None:
+            self._script.inboxes.remove(self)
+        elif self._owner is not None:
+            self._owner._belongings.pop(self, None)
+        self.changed._deliver(None)
+
+    def _close(self) -> None:
+        self.unsubscribe()
+
+
+class Listener(Generic[T]):
+    """Iterates over every value of a signal, and ends when the signal's owner is destroyed."""
+
+    def __init__(self, source: Awaited[T]) -> None:
+        self._inbox = Inbox(source, self)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._inbox.unsubscribe()
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> T:
+        inbox = self._inbox
+        if inbox.values or not inbox.open:
+            await checkpoint()
+        while inbox.open and not inbox.values:
+            await inbox.changed
+        if inbox.overflowed:
+            raise Overflow(
+                f"more than {BUFFER_LIMIT:,} values of {inbox.source._label()} piled up while this loop was busy. "
+                "To skip those that come meanwhile, write `while True: await signal`."
+            )
+        if not inbox.values:
+            raise StopAsyncIteration
+        return inbox.values.popleft()

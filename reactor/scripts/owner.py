@@ -1,0 +1,105 @@
+"""Owners: what scripts, connections, signals and activities belong to, pause with and end with."""
+
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, TypeVar, TypeVarTuple
+
+if TYPE_CHECKING:
+    from reactor.time.loop import Loop
+
+Args = TypeVarTuple("Args")
+Result = TypeVar("Result")
+Error = TypeVar("Error", bound=BaseException)
+
+acting: "ContextVar[Owner | None]" = ContextVar("acting", default=None)
+"""The owner whose script, hook or listener is running."""
+
+
+class Belonging:
+    """Something that follows its owner's life."""
+
+    __slots__ = ()
+
+    def _freeze(self) -> None:
+        """The owner has been paused."""
+
+    def _thaw(self) -> None:
+        """The owner has started or resumed."""
+
+    def _cut(self) -> None:
+        """The owner is being destroyed: run no more of its code."""
+
+    def _close(self) -> None:
+        """The owner has been destroyed: tell whoever waits."""
+
+
+class Owner:
+    """The lifetime that `nodes.Node` builds on. It is frozen until it is given a loop and thawed."""
+
+    _loop: "Loop | None" = None
+    _frozen = True
+    _gone = False
+
+    def __init__(self) -> None:
+        self._belongings: dict[Belonging, None] = {}
+
+    def _describe(self) -> str:
+        """How messages name it."""
+        return "the game"
+
+    @property
+    def _running_loop(self) -> "Loop":
+        assert self._loop is not None
+        return self._loop
+
+    def _set_frozen(self, frozen: bool) -> None:
+        if frozen == self._frozen:
+            return
+        self._frozen = frozen
+        for belonging in tuple(self._belongings):
+            if frozen:
+                belonging._freeze()
+            else:
+                belonging._thaw()
+
+    def _act(self, function: Callable[[*Args], Result], *args: *Args) -> Result:
+        """Call `function` as this owner's code: what it connects or plays is the owner's, and so are its errors."""
+        token = acting.set(self)
+        try:
+            return function(*args)
+        except Exception as error:
+            if self._loop is not None:
+                blame(error, self._describe(), self._loop.now)
+            raise
+        finally:
+            acting.reset(token)
+
+
+def current_owner() -> Owner | None:
+    """The node (or the game) whose script, hook or listener is running."""
+    return acting.get()
+
+
+def destroy_all(owners: Sequence[Owner], last_words: Callable[[], None] = lambda: None) -> None:
+    """Destroy owners as one. All their scripts are cancelled before any wait on them fails, so none sees `Gone`.
+
+    `last_words` runs in between, when their signals still reach the living.
+    """
+    for owner in owners:
+        owner._gone = True
+        for belonging in tuple(owner._belongings):
+            belonging._cut()
+    try:
+        last_words()
+    finally:
+        for owner in owners:
+            for belonging in tuple(owner._belongings):
+                belonging._close()
+            owner._belongings.clear()
+
+
+def blame(error: Error, culprit: str | None, time: float) -> Error:
+    """Note on `error` where and when it happened, unless code nearer to its cause already has."""
+    if not any(" game time " in note for note in getattr(error, "__notes__", ())):
+        error.add_note(f"{f'in {culprit}, at' if culprit else 'at'} game time {time:.3f} s")
+    return error

@@ -1,0 +1,156 @@
+"""Scripts: coroutines that pause and end with their owner."""
+
+import functools
+import inspect
+import math
+from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import trio
+from trio.lowlevel import Task
+
+from reactor.scripts.owner import Belonging, Owner, acting, blame
+from reactor.time import trio_internals
+
+if TYPE_CHECKING:
+    from reactor.scripts.listener import Inbox
+
+Method = TypeVar("Method", bound=Callable[[Any], Awaitable[object]])
+
+_MARK = "__reactor_script__"
+running: "ContextVar[Script | None]" = ContextVar("running", default=None)
+"""The script that a task is part of. The tasks of its nurseries inherit it."""
+
+
+def script(method: Method) -> Method:
+    """Mark an `async def` method to start when its node enters a running scene."""
+    marked = method
+    if not inspect.iscoroutinefunction(method):
+        raise TypeError(f"@script needs an `async def` method, and {_name(method)} is not one")
+    setattr(marked, _MARK, True)
+    return marked
+
+
+def script_names(cls: type) -> tuple[str, ...]:
+    """A class's scripts as they are written, those of its bases first. An `async def` override stays a script."""
+    marked = (name for base in reversed(cls.__mro__) for name, value in vars(base).items() if _is_marked(value))
+    return tuple(name for name in dict.fromkeys(marked) if inspect.iscoroutinefunction(getattr(cls, name)))
+
+
+def _is_marked(value: object) -> bool:
+    return inspect.isfunction(value) and hasattr(value, _MARK)
+
+
+def _name(function: object) -> str:
+    while isinstance(function, functools.partial):
+        function = function.func
+    return str(getattr(function, "__qualname__", function)).rpartition("<locals>.")[2]
+
+
+def script_of(task: Task) -> "Script | None":
+    return task.context.get(running)
+
+
+class Script(Belonging):
+    """One running coroutine, as `spawn` returns it."""
+
+    __slots__ = ("_args", "_function", "_held", "_started", "_timers", "done", "inboxes", "owner", "scope")
+
+    def __init__(self, owner: Owner, function: Callable[..., Awaitable[object]], *args: object) -> None:
+        if inspect.iscoroutine(function):
+            function.close()
+            raise TypeError(f"spawn takes a function and its arguments: spawn({function.__name__}, ...), with no call")
+        self.owner = owner
+        self.scope = trio.CancelScope()
+        self.done = owner._gone
+        """Whether it has returned or been cancelled, and its `finally` blocks have run."""
+        self.inboxes: list[Inbox[Any]] = []
+        self._function = function
+        self._args = args
+        self._started = False
+        self._held: list[Task] | None = None  # a list while it is frozen
+        self._timers: list[tuple[trio.CancelScope, float]] = []
+        if not self.done:
+            owner._belongings[self] = None
+            if not owner._frozen:
+                self._thaw()
+
+    def cancel(self) -> None:
+        """End it: it gets past no further `await`, and its `finally` blocks run."""
+        if self.done:
+            return
+        if self._started:
+            self._thaw()
+            trio_internals.cancel_at_once(self.scope)
+        else:
+            self.done = True
+        self.owner._belongings.pop(self, None)
+
+    def describe(self) -> str:
+        return f"script {_name(self._function)} of {self.owner._describe()}"
+
+    def hold(self, task: Task) -> bool:
+        """Keep back one of its tasks if it is frozen."""
+        if self._held is None:
+            return False
+        self._held.append(task)
+        return True
+
+    def freeze_timers(self) -> None:
+        now = self.owner._running_loop.now
+        for scope in trio_internals.timed_scopes(self.scope):
+            self._timers.append((scope, scope.deadline - now))
+            scope.deadline = math.inf
+
+    def _freeze(self) -> None:
+        if self._started and self._held is None:
+            self._held = []
+            self.owner._running_loop.froze(self)
+
+    def _thaw(self) -> None:
+        loop = self.owner._running_loop
+        if not self._started:
+            if loop.stopped:
+                self.cancel()
+                return
+            self._started = True
+            loop.scripts[self] = None
+            loop.nursery.start_soon(self._run, name=_name(self._function))
+        elif self._held is not None:
+            loop.thawed(self)
+            loop.scheduler.release(self._held)
+            self._held = None
+            for scope, remainder in self._timers:
+                if scope.deadline == math.inf:
+                    scope.deadline = loop.now + remainder
+            self._timers.clear()
+
+    def _cut(self) -> None:
+        self.cancel()
+
+    async def _run(self) -> None:
+        running.set(self)
+        acting.set(self.owner)
+        loop = self.owner._running_loop
+        try:
+            with self.scope:
+                if self._held is not None:
+                    await trio.lowlevel.checkpoint()
+                if not self.scope.cancel_called:
+                    await self._call()
+        except BaseException as error:
+            loop.fail(blame(error, self.describe(), loop.now))
+        finally:
+            self._thaw()
+            self.done = True
+            del loop.scripts[self]
+            self.owner._belongings.pop(self, None)
+            for inbox in tuple(self.inboxes):
+                inbox.unsubscribe()
+
+    def _call(self) -> Awaitable[object]:
+        coroutine = self._function(*self._args)
+        if not inspect.isawaitable(coroutine):
+            raise TypeError(f"a script has to be an `async def` function, and {_name(self._function)} is not one")
+        return coroutine

@@ -1,0 +1,146 @@
+"""Typed signals."""
+
+from collections.abc import Callable, Generator
+from types import NoneType
+from typing import Any, TypeVar, get_args, overload
+
+from outcome import Value
+from trio.lowlevel import reschedule
+
+from reactor.scripts.awaited import Awaited
+from reactor.scripts.connection import Connection, takes_value
+from reactor.scripts.listener import Listener
+from reactor.scripts.owner import Owner, acting
+from reactor.scripts.script import script_of
+
+T = TypeVar("T")
+
+
+class Signal(Awaited[T]):
+    """Something that happens, with a value of type `T`: `died = Signal[None]()`, `scored = Signal[int]()`.
+
+    As a class attribute it gives each instance a signal of its own, which a node owns.
+    """
+
+    def __init__(
+        self,
+        *,
+        owner: Owner | None = None,
+        transient: bool = False,
+        on_listen: Callable[[Any], None] | None = None,
+    ) -> None:
+        """
+        `owner`: the node with which it ends.
+        `transient`: paused nodes miss its values, as they do ticks and key presses, rather than get them later.
+        `on_listen`: called with the owner whenever something connects, waits or subscribes.
+        """
+        super().__init__(owner)
+        self._transient = transient
+        self._on_listen = on_listen
+        self._connections: dict[Connection, None] = {}
+        self._name = ""
+
+    def __set_name__(self, cls: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, instance: object, cls: type | None = None) -> "Signal[T]":
+        if instance is None or not self._name:
+            return self
+        owner = instance if isinstance(instance, Owner) else None
+        own = Signal[T](owner=owner, transient=self._transient, on_listen=self._on_listen)
+        own._name = self._name
+        vars(own)["__orig_class__"] = vars(self).get("__orig_class__")
+        vars(instance)[self._name] = own  # which hides this descriptor from now on
+        return own
+
+    @property
+    def waiters(self) -> int:
+        """How many scripts are awaiting it or subscribed to it."""
+        return len(self._waiters) + len(self._taps)
+
+    @property
+    def has_listeners(self) -> bool:
+        """Whether an emit would reach anything."""
+        return bool(self._waiters or self._taps or self._connections)
+
+    @overload
+    def emit(self: "Signal[None]", /) -> None: ...
+    @overload
+    def emit(self, value: T, /) -> None: ...
+    def emit(self, value: Any = None, /) -> None:
+        """Wake the scripts that wait, and call the listeners now, in the order they were connected."""
+        if self._waiters or self._taps:
+            if self._transient:
+                self._deliver_to_unpaused(value)
+            else:
+                self._deliver(value)
+        if self._connections:
+            for connection in tuple(self._connections):
+                connection._call(value, self._transient)
+
+    @overload
+    def connect(self, handler: "Callable[[T], object] | Signal[T]", /, *, owner: Owner | None = None) -> Connection: ...
+    @overload
+    def connect(
+        self: "Signal[None]", handler: Callable[[], object], /, *, owner: Owner | None = None
+    ) -> Connection: ...
+    def connect(self, handler: Any, /, *, owner: Owner | None = None) -> Connection:
+        """Call `handler` with each value, or pass the values on to another signal.
+
+        The connection ends with `owner`, else with the node that `handler` is a method or a signal of, else with the
+        node whose code is making it. A handler of a `Signal[None]` may leave out its parameter.
+        """
+        if isinstance(handler, Signal):
+            bound_to, function, with_value = handler._owner, handler.emit, True
+        else:
+            payload = get_args(vars(self).get("__orig_class__"))
+            may_ignore_value = payload in ((), (None,), (NoneType,))
+            bound_to, function = getattr(handler, "__self__", None), handler
+            with_value = takes_value(handler, self._label(), may_ignore_value)
+        if owner is None:
+            owner = bound_to if isinstance(bound_to, Owner) else acting.get()
+        connection = Connection(self._connections, function, with_value, owner)
+        if self._gone or (owner is not None and owner._gone):
+            connection.disconnect()
+        self._listened()
+        return connection
+
+    def listen(self) -> Listener[T]:
+        """Subscribe from now on: `with signal.listen() as values`, then `async for value in values`."""
+        return Listener(self)
+
+    def __aiter__(self) -> Listener[T]:
+        return Listener(self)
+
+    def __await__(self) -> Generator[Any, None, T]:
+        if self._on_listen is not None:
+            self._listened()
+        return Awaited.__await__(self)
+
+    def _tap(self, tap: Any) -> None:
+        super()._tap(tap)
+        self._listened()
+
+    def _listened(self) -> None:
+        if self._on_listen is not None:
+            self._on_listen(self._owner)
+
+    def _deliver_to_unpaused(self, value: T) -> None:
+        waiters, self._waiters = self._waiters, {}
+        for task in waiters:
+            script = script_of(task)
+            if script is not None and script.owner._frozen:
+                self._waiters[task] = None
+            else:
+                reschedule(task, Value(value))
+        for tap in tuple(self._taps):
+            if not tap.paused:
+                tap.take(value)
+
+    def _label(self) -> str:
+        return f'the signal "{self._name}"' if self._name else "a signal"
+
+    def _close(self) -> None:
+        super()._close()
+        for connection in tuple(self._connections):
+            connection.disconnect()

@@ -1,0 +1,1 @@
+"""Game time: the loop, ticks, timed activities, and the hooks into trio."""

@@ -1,0 +1,187 @@
+"""The loop that jumps from one event to the next."""
+
+import math
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import NoReturn
+
+import trio
+
+from reactor.errors import Unsettled
+from reactor.scripts.owner import blame
+from reactor.scripts.script import Script, script_of
+from reactor.scripts.signal import Signal
+from reactor.time import trio_internals
+from reactor.time.activity import Endings
+from reactor.time.systems import Deadlines, System, Ticks
+
+STEPS_IN_AN_INSTANT = 200_000
+"""Script steps allowed while time stands still, on top of `STEPS_FOR_EACH_SCRIPT` for each running script."""
+STEPS_FOR_EACH_SCRIPT = 20
+EVENTS_IN_AN_INSTANT = 1_000_000
+INSTANT = 1e-6
+"""Time has to move by this many seconds to count as having moved."""
+GRACE_GAME_SECONDS = 60.0
+GRACE_WALL_SECONDS = 5.0
+"""How long shielded clean-up may take once the game has ended."""
+
+
+class Loop(trio.abc.Clock):
+    """Game time. It is trio's clock, and moves only in `advance`."""
+
+    nursery: trio.Nursery
+    scheduler: trio_internals.Scheduler
+
+    def __init__(self, tick_rate: int) -> None:
+        self.now = 0.0
+        self.ticks = Ticks(tick_rate)
+        self.endings = Endings()
+        self.moved = Signal[float]()
+        """The clock has moved, and nothing at the new time has been emitted yet."""
+        self.scripts: dict[Script, None] = {}
+        self.stopped = False
+        self.failure: BaseException | None = None
+        self._systems: list[System] = [self.ticks, self.endings]  # last to first, the order of asking
+        self._frozen = 0
+        self._freezing: dict[Script, None] = {}
+        self._steps = self._events = 0
+        self._instant = 0.0
+
+    def start_clock(self) -> None:
+        """Game time starts at 0."""
+
+    def current_time(self) -> float:
+        return self.now
+
+    def deadline_to_sleep_time(self, deadline: float) -> float:
+        return 0.0 if deadline <= self.now else math.inf
+
+    def add_system(self, system: System) -> None:
+        """Add a source of events. In a tie it comes just before the tick, and after those added earlier."""
+        self._systems.insert(self._systems.index(self.ticks) + 1, system)
+
+    def remove_system(self, system: System) -> None:
+        self._systems.remove(system)
+
+    def lead_with(self, system: System) -> None:
+        """Add the one system that wins every tie.
+
+        It is asked last, so the clock does move to the earlier of its answer and its limit, and it may simulate
+        that far in order to answer.
+        """
+        self._systems.append(system)
+
+    def trail_with(self, system: System) -> None:
+        """Add a system that loses ties to all that are there."""
+        self._systems.insert(0, system)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Take over trio's scheduling. On the way out, cancel all scripts and let their clean-up run."""
+        with trio_internals.Scheduler(self._hold) as self.scheduler:
+            self.trail_with(Deadlines(self.scheduler, self.ticks))
+            async with trio.open_nursery() as self.nursery:
+                try:
+                    yield
+                except BaseException as error:
+                    self.fail(error)
+                await self._wind_down()
+
+    async def advance(self, target: float) -> None:
+        """Emit every event up to and at `target`, each followed by the scripts that it wakes."""
+        while True:
+            if self.scheduler.runnable:
+                await self._settle()
+            if self.stopped:
+                return
+            if self._freezing:
+                self._freeze_timers()
+            when, source = target, None
+            for system in self._systems:
+                due = system.next_event(when)
+                if due <= when:
+                    when, source = max(due, self.now), system
+            if when > self.now:
+                self._move_to(when)
+            if source is not None:
+                source.emit(when)
+                self._events += 1
+                if self._events > EVENTS_IN_AN_INSTANT:
+                    self._refuse_to_spin()
+            elif not self.scheduler.runnable:
+                return
+
+    def fail(self, error: BaseException) -> None:
+        """Stop the game at once. The first error is the one that is reported."""
+        if self.failure is None:
+            self.failure = blame(error, None, self.now)
+        self.stopped = True
+        for script in tuple(self.scripts):
+            script.cancel()
+
+    def froze(self, script: Script) -> None:
+        """Hold a script's tasks from now on. It may still be running, so its timers stop once the instant settles."""
+        self._frozen += 1
+        self._freezing[script] = None
+        self.scheduler.holding = True
+
+    def thawed(self, script: Script) -> None:
+        self._frozen -= 1
+        self._freezing.pop(script, None)
+        self.scheduler.holding = self._frozen > 0
+
+    def _freeze_timers(self) -> None:
+        for script in self._freezing:
+            script.freeze_timers()
+        self._freezing.clear()
+
+    def _move_to(self, when: float) -> None:
+        self.now = when
+        if when - self._instant > INSTANT:
+            self._instant, self._steps, self._events = when, 0, 0
+        self.moved.emit(when)
+
+    async def _settle(self) -> None:
+        while waiting := len(self.scheduler.runnable):
+            self._steps += waiting
+            if self._steps > STEPS_IN_AN_INSTANT + STEPS_FOR_EACH_SCRIPT * len(self.scripts):
+                self._refuse_to_spin()
+            await trio.lowlevel.cancel_shielded_checkpoint()
+
+    def _refuse_to_spin(self) -> NoReturn:
+        self._steps = 0
+        spinning = dict.fromkeys(filter(None, map(script_of, self.scheduler.runnable)))
+        culprits = ", ".join(script.describe() for script in list(spinning)[:3])
+        raise Unsettled(
+            f"time cannot move on, because {culprits or 'a listener or a system'} never waits for "
+            "a later moment. A loop has to await something that takes time, such as game.tick or trio.sleep(0.1), "
+            "and must not catch trio.Cancelled (as a bare `except:` does)."
+        )
+
+    @staticmethod
+    def _hold(task: trio.lowlevel.Task) -> bool:
+        script = script_of(task)
+        return script is not None and script.hold(task)
+
+    async def _wind_down(self) -> None:
+        self.stopped = True
+        for script in tuple(self.scripts):
+            script.cancel()
+        game_limit, wall_limit = self.now + GRACE_GAME_SECONDS, time.monotonic() + GRACE_WALL_SECONDS
+        try:
+            while self.nursery.child_tasks and time.monotonic() < wall_limit:
+                await self._settle()
+                if (deadline := self.scheduler.next_deadline()) <= game_limit:
+                    self.now = max(self.now, deadline)
+                    self.scheduler.expire(deadline)
+                elif self.nursery.child_tasks:  # waiting for a thread, perhaps
+                    time.sleep(0.001)
+                    await trio.lowlevel.cancel_shielded_checkpoint()
+        except Unsettled as error:
+            self.fail(error)
+        for script in tuple(self.scripts):
+            self.fail(Unsettled(f"{script.describe()} did not end when it was cancelled"))
+            while tasks := trio_internals.tasks_under(script.scope):
+                trio_internals.abandon(tasks[-1])
+                await trio.lowlevel.cancel_shielded_checkpoint()

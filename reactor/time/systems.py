@@ -1,0 +1,58 @@
+"""The loop's protocol for sources of events, and the two that it always has besides timed activities."""
+
+from typing import Protocol
+
+from reactor.scripts.signal import Signal
+from reactor.time.trio_internals import Scheduler
+
+SNAP = 1e-9
+"""A deadline this close to a tick, in seconds, counts as on it."""
+
+
+class System(Protocol):
+    """A source of timed events."""
+
+    def next_event(self, limit: float, /) -> float:
+        """Return the game time of the next event, or anything above `limit` if there is none by then."""
+
+    def emit(self, now: float, /) -> None:
+        """Emit that one event. The scripts that it wakes run before any system is asked again."""
+
+
+class Ticks:
+    """The fixed tick. Tick `k` is at `k / rate`, and the first is tick 1."""
+
+    def __init__(self, rate: int) -> None:
+        self.rate = rate
+        self.count = 0
+        self.next_time = 1 / rate
+        self.signal = Signal[float](transient=True)
+
+    def snap(self, time: float) -> float:
+        """Return the time of the tick that `time` is on, or else `time`."""
+        nearest = round(time * self.rate, 0) / self.rate
+        return nearest if abs(nearest - time) <= SNAP else time
+
+    def next_event(self, limit: float) -> float:
+        return self.next_time
+
+    def emit(self, now: float) -> None:
+        self.count += 1
+        self.next_time = (self.count + 1) / self.rate
+        self.signal.emit(1 / self.rate)
+
+
+class Deadlines:
+    """trio's own timers: `sleep`, `move_on_after` and the like."""
+
+    def __init__(self, scheduler: Scheduler, ticks: Ticks) -> None:
+        self._scheduler = scheduler
+        self._ticks = ticks
+
+    def next_event(self, limit: float) -> float:
+        deadline = self._scheduler.next_deadline()
+        return deadline if deadline > limit + 2 * SNAP else self._ticks.snap(deadline)
+
+    def emit(self, now: float) -> None:
+        on_tick = now == self._ticks.count / self._ticks.rate
+        self._scheduler.expire(max(now + SNAP if on_tick else now, self._scheduler.next_deadline()))

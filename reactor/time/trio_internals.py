@@ -1,0 +1,176 @@
+"""Every use of trio's private parts. `tests/reactor/test_trio_internals.py` fails when they change.
+
+trio's public API cannot fix the order of tasks, hold a task back, or say when timers fire within an instant.
+"""
+
+import ctypes
+import math
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn, Self
+
+import outcome
+import trio
+from trio._core import _run
+from trio.lowlevel import Task
+
+_core: Any = _run
+
+
+class _GatedDeadlines(_run.Deadlines):
+    """trio's heap of deadlines, hidden from trio so that only the game's loop fires them."""
+
+    def next_deadline(self) -> float:
+        return math.inf
+
+    def expire(self, now: float) -> bool:
+        return False
+
+
+class _BatchOrder:
+    """Stands in for the random generator with which trio shuffles each batch of tasks, in all threads."""
+
+    def __init__(self) -> None:
+        self.schedulers: dict[int, Scheduler] = {}
+        self._lock = threading.Lock()
+        self._replaced: tuple[object, bool] = (None, False)
+
+    def shuffle(self, batch: list[Task]) -> None:
+        # trio has sorted the batch by creation, and takes tasks from its end.
+        if scheduler := self.schedulers.get(threading.get_ident()):
+            scheduler.arrange(batch)
+        batch.reverse()
+
+    def install(self, scheduler: "Scheduler") -> None:
+        with self._lock:
+            if not self.schedulers:
+                self._replaced = _core._r, _core._ALLOW_DETERMINISTIC_SCHEDULING
+                _core._r, _core._ALLOW_DETERMINISTIC_SCHEDULING = self, True
+            self.schedulers[threading.get_ident()] = scheduler
+
+    def uninstall(self) -> None:
+        with self._lock:
+            del self.schedulers[threading.get_ident()]
+            if not self.schedulers:
+                _core._r, _core._ALLOW_DETERMINISTIC_SCHEDULING = self._replaced
+
+
+_ORDER = _BatchOrder()
+
+
+class Scheduler:
+    """While entered, tasks run in creation order, and the task that entered it (the driver) runs after them.
+
+    So when the driver finds `runnable` empty, every other task is waiting.
+    """
+
+    def __init__(self, hold: Callable[[Task], bool]) -> None:
+        """`hold(task)` returns true if it takes a task that is due to run, to `release` later."""
+        self.holding = False
+        """Whether `hold` is asked at all."""
+        self._hold = hold
+        self._driver = trio.lowlevel.current_task()
+        self._runner = self._driver._runner
+        self._deadlines = _GatedDeadlines()
+        self._batch: list[Task] = []
+        self.runnable = self._runner.runq
+
+    def __enter__(self) -> Self:
+        self._trio_deadlines, self._runner.deadlines = self._runner.deadlines, self._deadlines
+        _ORDER.install(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _ORDER.uninstall()
+        self._runner.deadlines = self._trio_deadlines
+
+    def arrange(self, batch: list[Task]) -> None:
+        self._batch = batch
+        if self.holding:
+            self.hold_rest_of_batch()
+        if self._driver in batch:
+            batch.remove(self._driver)
+            batch.append(self._driver)
+
+    def hold_rest_of_batch(self) -> None:
+        """Offer `hold` the tasks that are still to run in the present batch."""
+        self._batch[:] = [task for task in self._batch if not self._hold(task)]
+
+    def release(self, tasks: list[Task]) -> None:
+        self.runnable.extend(tasks)
+
+    def next_deadline(self) -> float:
+        return _run.Deadlines.next_deadline(self._deadlines)
+
+    def expire(self, until: float) -> None:
+        _run.Deadlines.expire(self._deadlines, until)
+
+
+def _statuses(scope: trio.CancelScope) -> Iterator[_run.CancelStatus]:
+    pending = [scope._cancel_status] if scope._cancel_status else []
+    while pending:
+        status = pending.pop()
+        pending.extend(status._children)
+        yield status
+
+
+def timed_scopes(scope: trio.CancelScope) -> list[trio.CancelScope]:
+    """The scopes in and under `scope` whose deadlines are still to fire."""
+    return [status._scope for status in _statuses(scope) if status._scope._registered_deadline != math.inf]
+
+
+def tasks_under(scope: trio.CancelScope) -> list[Task]:
+    return sorted((task for status in _statuses(scope) for task in status._tasks), key=lambda task: task._counter)
+
+
+# Calls into trio that can be abandoned after they have succeeded, and those that first have to give something back.
+_ABANDONED = {
+    "wait_task_rescheduled",
+    "Event.wait",
+    "MemorySendChannel.send",
+    "MemoryReceiveChannel.receive",
+    "ReceiveChannel.__anext__",
+}
+_RELEASED = {"AsyncContextManagerMixin.__aenter__", "_LockImpl.acquire", "Semaphore.acquire", "CapacityLimiter.acquire"}
+
+
+def cancel_at_once(scope: trio.CancelScope) -> None:
+    """Cancel `scope`, also for tasks that were already woken, which trio would let run to their next `await`."""
+    woken = [task for status in _statuses(scope) for task in status._tasks if task._next_send_fn is not None]
+    scope.cancel()
+    for task in woken:
+        if task._cancel_status.effectively_cancelled:
+            _wake_cancelled(task)
+
+
+def _wake_cancelled(task: Task) -> None:
+    frames = (frame for frame, _ in task.iter_await_frames())
+    call = next((frame for frame in frames if frame.f_globals.get("__name__", "").startswith("trio.")), None)
+    if call is None or call.f_code.co_qualname not in _ABANDONED | _RELEASED:
+        return
+    if isinstance(task._next_send, outcome.Error) and isinstance(task._next_send.error, trio.Cancelled):
+        return
+    acquired = call.f_locals["self"] if call.f_code.co_qualname in _RELEASED else None
+    if isinstance(task._next_send, outcome.Error):
+        acquired = None
+
+    def send(_: object) -> object:
+        if acquired is not None:
+            acquired.release()
+        return task.coro.send(outcome.Error(trio.Cancelled._create(source="explicit")))
+
+    task._next_send_fn = send
+
+
+def abandon(task: Task) -> None:
+    """End a task that refuses to be cancelled, without running any more of its code."""
+
+    def end(_: object) -> NoReturn:
+        raise StopIteration
+
+    if task._next_send_fn is None:
+        trio.lowlevel.reschedule(task)
+    task._next_send_fn = end
+    task._child_nurseries.clear()
+    # Collecting the coroutine would throw GeneratorExit into it, which it would catch, for ever.
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(task.coro))

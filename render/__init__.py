@@ -1,0 +1,39 @@
+"""Retained, batched drawing into a moderngl context. Nothing here imports GL until it is given one."""
+
+from render.atlas import Atlas, Place
+from render.images import Image, load_image, rounded_rectangle
+from render.renderer import Renderer
+from render.stage import BLUE, GREEN, NEUTRAL, OPACITY, RED, ROOT, ROTATION, SCALE_X, SCALE_Y, Quad, Stage, X, Y
+from render.text import Font, Glyph, Layout, default_font, load_font
+from render.tracks import Curve, Tracks
+from render.view import View
+
+__all__ = [
+    "BLUE",
+    "GREEN",
+    "NEUTRAL",
+    "OPACITY",
+    "RED",
+    "ROOT",
+    "ROTATION",
+    "SCALE_X",
+    "SCALE_Y",
+    "Atlas",
+    "Curve",
+    "Font",
+    "Glyph",
+    "Image",
+    "Layout",
+    "Place",
+    "Quad",
+    "Renderer",
+    "Stage",
+    "Tracks",
+    "View",
+    "X",
+    "Y",
+    "default_font",
+    "load_font",
+    "load_image",
+    "rounded_rectangle",
+]

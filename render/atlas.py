@@ -1,0 +1,96 @@
+"""All of a game's images in one array texture, so that any mix of them is one draw call."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from render.images import Image
+
+if TYPE_CHECKING:
+    import moderngl
+
+FIRST_SIDE = 1_024
+USUAL_SIDE = 4_096
+"""Pages grow to this side before another is added, and beyond it only for an image that needs it."""
+
+
+class Place(NamedTuple):
+    page: int
+    left: int
+    top: int
+
+
+@dataclass
+class _Shelf:
+    page: int
+    top: int
+    height: int
+    used: int = 0
+
+
+class Atlas:
+    """Packs images onto shelves. Places are in texels, so they stay right as the texture grows.
+
+    Images need no gaps between them, because the shader never samples outside a sprite's own texels.
+    """
+
+    def __init__(self, context: "moderngl.Context") -> None:
+        self._context = context
+        self._largest_side = int(context.info["GL_MAX_TEXTURE_SIZE"])
+        self._side = FIRST_SIDE
+        self._page_heights = [0]
+        self._shelves: list[_Shelf] = []
+        self._places: dict[Image, Place] = {}
+        self._unsent: list[Image] = []
+        self._texture: moderngl.TextureArray | None = None
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def place(self, image: Image) -> Place:
+        if image not in self._places:
+            self._places[image] = self._pack(image)
+            self._unsent.append(image)
+        return self._places[image]
+
+    def texture(self) -> "moderngl.TextureArray":
+        """The texture, with every image placed so far in it."""
+        size = (self._side, self._side, len(self._page_heights))
+        if self._texture is None or self._texture.size != size:
+            self.release()
+            self._texture = self._context.texture_array(size, 4)
+            self._unsent = list(self._places)
+        for image in self._unsent:
+            page, left, top = self._places[image]
+            self._texture.write(image.pixels.tobytes(), (left, top, page, image.width, image.height, 1))
+        self._unsent.clear()
+        return self._texture
+
+    def release(self) -> None:
+        if self._texture is not None:
+            self._texture.release()
+            self._texture = None
+
+    def _pack(self, image: Image) -> Place:
+        longest = max(image.width, image.height)
+        if longest > self._largest_side:
+            raise ValueError(f"{image.name} is larger than this graphics card's limit of {self._largest_side} pixels")
+        while self._side < longest:
+            self._side *= 2
+        while (shelf := self._shelf_for(image)) is None:
+            if self._side < min(USUAL_SIDE, self._largest_side):
+                self._side *= 2
+            else:
+                self._page_heights.append(0)
+        shelf.used += image.width
+        return Place(shelf.page, shelf.used - image.width, shelf.top)
+
+    def _shelf_for(self, image: Image) -> _Shelf | None:
+        for shelf in self._shelves:
+            if image.height <= shelf.height <= 2 * image.height + 8 and shelf.used + image.width <= self._side:
+                return shelf
+        for page, top in enumerate(self._page_heights):
+            if top + image.height <= self._side:
+                self._page_heights[page] += image.height
+                self._shelves.append(_Shelf(page, top, image.height))
+                return self._shelves[-1]
+        return None

@@ -1,0 +1,80 @@
+"""Pictures in memory, ready for an atlas."""
+
+import functools
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import PIL.Image
+from numpy.typing import NDArray
+from PIL import ImageOps
+
+LARGEST_SIDE = 8_192
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TGA")
+
+
+@dataclass(frozen=True, eq=False)
+class Image:
+    pixels: NDArray[np.uint8]
+    """Height by width by RGBA, with premultiplied alpha."""
+    density: float = 1.0
+    """Its pixels to one pixel of the game."""
+    name: str = "an image"
+
+    @property
+    def width(self) -> int:
+        return int(self.pixels.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.pixels.shape[0])
+
+
+def load_image(path: Path) -> Image:
+    """Read a picture. One named like `bird@2x.png` has a density of 2. Raises `ValueError` for a bad file."""
+    too_large = f"it is larger than the limit of {LARGEST_SIDE:,} pixels a side"
+    try:
+        with (
+            warnings.catch_warnings(action="ignore", category=PIL.Image.DecompressionBombWarning),
+            PIL.Image.open(path, formats=FORMATS) as file,
+        ):
+            if max(file.size) > LARGEST_SIDE:
+                raise ValueError(too_large)
+            picture = _as_rgba(ImageOps.exif_transpose(file))
+    except PIL.UnidentifiedImageError:
+        raise ValueError(f"it is damaged, or is none of {', '.join(FORMATS)}") from None
+    except PIL.Image.DecompressionBombError:
+        raise ValueError(too_large) from None
+    except SyntaxError as error:  # how Pillow reports a broken chunk
+        raise ValueError(f"it is damaged ({error})") from None
+    density = next((factor for factor in (2, 3, 4) if path.stem.endswith(f"@{factor}x")), 1)
+    return Image(np.asarray(picture.convert("RGBa")), density, f'"{path.name}"')
+
+
+def _as_rgba(picture: PIL.Image.Image) -> PIL.Image.Image:
+    if not picture.mode.startswith("I"):
+        return picture.convert("RGBA")
+    # Pillow would clip 16-bit grey instead of scaling it.
+    levels = np.asarray(picture)
+    grey = (levels >> 8).astype(np.uint8)
+    alpha = np.where(levels == picture.info.get("transparency", -1), 0, 255).astype(np.uint8)
+    return PIL.Image.fromarray(np.dstack([grey, grey, grey, alpha]))
+
+
+def white_image(coverage: NDArray[np.uint8], density: float) -> Image:
+    """White, as opaque as `coverage` says: tinting gives it any colour."""
+    return Image(np.repeat(coverage[:, :, None], 4, axis=2), density)
+
+
+@functools.lru_cache(maxsize=256)
+def rounded_rectangle(width: int, height: int, radius: float) -> Image:
+    """A white, antialiased rectangle."""
+    density = 2
+    # The distance from a rectangle that is smaller by `radius` all round.
+    across, down = (
+        np.maximum(np.abs((np.arange(side * density) + 0.5) / density - side / 2) - (side / 2 - radius), 0)
+        for side in (width, height)
+    )
+    inside = (radius - np.hypot(across[None, :], down[:, None])) * density + 0.5
+    return white_image(np.round(np.clip(inside, 0, 1) * 255).astype(np.uint8), density)
