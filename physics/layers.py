@@ -1,0 +1,76 @@
+"""Named layers, and the matrix that says which of them meet."""
+
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+MAX_LAYERS: Final = 32
+EVERY_LAYER: Final = 0xFFFFFFFF
+
+
+class Layers:
+    """A world's layers. "default" always exists, and every layer meets every other until told otherwise."""
+
+    def __init__(self, on_change: Callable[[int], None]) -> None:
+        self._names = ["default"]
+        # Bit j of row i is set if layers i and j meet.
+        self._rows = vec[i64]([EVERY_LAYER] * MAX_LAYERS)
+        self._on_change = on_change
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The declared names, oldest first."""
+        return tuple(self._names)
+
+    def add(self, *names: str) -> None:
+        """Declare layers. A name that exists already is left as it is."""
+        declared = self._names.copy()
+        given: Iterable[object] = names
+        for name in given:
+            if not isinstance(name, str):
+                raise TypeError(f"a layer's name must be a string, not {name!r}")
+            if name not in declared:
+                declared.append(name)
+        if len(declared) > MAX_LAYERS:
+            raise ValueError(f'no room for layer "{declared[MAX_LAYERS]}": a world has at most {MAX_LAYERS} layers')
+        self._names = declared
+
+    def collides(self, a: str, b: str) -> bool:
+        """Whether bodies on layer `a` meet bodies on layer `b`."""
+        return self._meet(self._index(a), self._index(b))
+
+    def set_collides(self, a: str, b: str, collides: object = True) -> None:
+        """Say whether two layers meet, both ways round. Contacts end and begin to match, with their events."""
+        first, second = self._index(a), self._index(b)
+        if self._meet(first, second) == bool(collides):
+            return
+        self._rows[first] ^= 1 << second
+        if first != second:
+            self._rows[second] ^= 1 << first
+        self._on_change(first)
+
+    def _meet(self, first: i64, second: i64) -> bool:
+        return self._rows[first] >> second & 1 != 0
+
+    def _index(self, name: object) -> i64:
+        if not isinstance(name, str):
+            raise TypeError(f"a layer's name must be a string, not {name!r}")
+        if name in self._names:
+            return self._names.index(name)
+        near = get_close_matches(name, self._names, n=1)
+        advice = f'did you mean "{near[0]}"?' if near else f'declare it with layers.add("{name}")'
+        raise ValueError(f'no layer "{name}" ({advice})')
+
+    def _mask(self, names: Iterable[str] | None) -> i64:
+        """One bit for each named layer. A lone string is one name, and None is every layer."""
+        if names is None:
+            return EVERY_LAYER
+        if isinstance(names, str):
+            return 1 << self._index(names)
+        mask: i64 = 0
+        for name in names:
+            mask |= 1 << self._index(name)
+        return mask

@@ -1,0 +1,70 @@
+"""Compiles `physics` with mypyc. Everything else about the distribution is in pyproject.toml.
+
+Without a working C compiler, or with REACTOR_PURE=1, the package is installed as plain Python.
+"""
+
+import hashlib
+import json
+import os
+import sys
+from pathlib import Path
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
+
+PACKAGE = Path("physics")
+SOURCES = sorted(path for path in PACKAGE.rglob("*.py") if path.name != "__init__.py")
+# The hash of each source that the binaries in the source tree were built from. A test compares it with the sources.
+RECORD = Path("build", "physics-sources.json")
+
+
+def delete_binaries(root: Path) -> None:
+    """A binary shadows its source, so none may outlive the build that made it."""
+    for pattern in ("*.so", "*.pyd"):
+        for path in (root / PACKAGE).rglob(pattern):
+            path.unlink()
+
+
+def extensions() -> list[Extension]:
+    if os.environ.get("REACTOR_PURE") == "1":
+        return []
+    from mypyc.build import mypycify
+
+    # The project's mypy settings name packages whose dependencies are absent while building.
+    options = ["--config-file=", "--cache-dir=build/mypy-cache"]
+    return mypycify([*options, *(path.as_posix() for path in SOURCES)], group_name="physics.compiled")
+
+
+class BuildAllOrNothing(build_ext):
+    """The modules share one library, so a partial build would install and then fail to import."""
+
+    def run(self) -> None:
+        self.force = True
+        in_place = self.inplace or self.editable_mode
+        delete_binaries(Path(self.build_lib))
+        try:
+            super().run()
+        except (BaseError, CCompilerError, OSError) as error:
+            print(f"warning: physics could not be compiled and will run as plain Python: {error}", file=sys.stderr)
+            delete_binaries(Path(self.build_lib))
+            delete_binaries(Path())
+            self.extensions = []
+        else:
+            if in_place:
+                RECORD.write_text(json.dumps(HASHES, indent=1))
+
+    def build_extensions(self) -> None:
+        # A fused multiply-add rounds once where Python rounds twice, and the two would drift apart.
+        flags = ["/fp:strict"] if self.compiler.compiler_type == "msvc" else ["-ffp-contract=off"]
+        if sys.platform == "linux":
+            # Lets the compiler inline one of the library's functions into another.
+            flags.append("-fno-semantic-interposition")
+        for extension in self.extensions:
+            extension.extra_compile_args = [*extension.extra_compile_args, *flags]
+        super().build_extensions()
+
+
+HASHES = {path.as_posix(): hashlib.sha256(path.read_bytes()).hexdigest() for path in SOURCES}
+delete_binaries(Path())
+setup(ext_modules=extensions(), cmdclass={"build_ext": BuildAllOrNothing})
