@@ -4,6 +4,7 @@ Public functions take the protocol types below rather than `float` and `tuple`, 
 itself, more strictly and with a message that names nothing.
 """
 
+import math
 from collections.abc import Iterable
 from typing import Any, Final, SupportsFloat
 
@@ -22,7 +23,10 @@ def number(name: str, value: object) -> float:
     if not hasattr(value, "__float__"):
         raise TypeError(f"{name} must be a number, not {value!r}")
     convertible: Any = value
-    result = float(convertible)
+    try:
+        result = float(convertible)
+    except OverflowError:
+        result = math.inf
     if not -LARGEST <= result <= LARGEST:
         raise ValueError(f"{name} must be finite (at most {LARGEST:g} in size), not {value!r}")
     return result

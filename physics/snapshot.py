@@ -83,8 +83,9 @@ def digest(simulation: Simulation) -> str:
     for state in simulation.states():
         numbers += _body_numbers(state)
         for contact in state.contacts:
-            numbers += [float(contact.other(state).slot), float(contact.held), contact.reach]
-            numbers += [contact.load, contact.drag, contact.burst_start, float(contact.burst)]
+            numbers += [float(contact.other(state).slot), float(contact.held), contact.reach, contact.overlap]
+            numbers += [contact.load, contact.drag, contact.force_x, contact.force_y]
+            numbers += [contact.burst_start, float(contact.burst)]
     return hashlib.blake2b(struct.pack(f"<{len(numbers)}d", *numbers), digest_size=16).hexdigest()
 
 

@@ -38,9 +38,14 @@ class Contact:
         self.distance = 0.0
         self.nx = 0.0
         self.ny = 0.0
+        # What is left of the depth that the pair began with, as opposed to depth that a load has caused.
+        self.overlap = 0.0
         # The normal and tangent impulses of the last tick, which the next one starts from.
         self.load = 0.0
         self.drag = 0.0
+        # The mean force on `a` over that tick, which is part of both bodies' accelerations.
+        self.force_x = 0.0
+        self.force_y = 0.0
         # Strikes since `burst_start`.
         self.burst_start = -INFINITY
         self.burst: i64 = 0
@@ -81,5 +86,6 @@ class Contact:
         self.trigger, self.solid, self.held, self.reported = other.trigger, other.solid, other.held, other.reported
         self.reach, self.index_a, self.index_b = other.reach, other.index_a, other.index_b
         self.distance, self.nx, self.ny = other.distance, other.nx, other.ny
-        self.load, self.drag = other.load, other.drag
+        self.overlap, self.load, self.drag = other.overlap, other.load, other.drag
+        self.force_x, self.force_y = other.force_x, other.force_y
         self.burst_start, self.burst = other.burst_start, other.burst

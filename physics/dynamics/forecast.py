@@ -164,7 +164,7 @@ class Forecast:
         sweep, tolerances = self._sweep, self._tolerances
         speed = sweep.vx * contact.nx + sweep.vy * contact.ny
         room = max(contact.distance, 0.0)
-        if not contact.held and contact.distance < -tolerances.slop:
+        if not contact.held and contact.distance < -2.0 * tolerances.slop:
             return 0.0
         if contact.held and (contact.a.driven or contact.b.driven):
             if contact.burst >= MAX_STRIKES and now - contact.burst_start < tolerances.tick:

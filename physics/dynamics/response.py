@@ -61,9 +61,17 @@ class Response:
     def release(self, contact: Contact, now: float) -> None:
         """End a contact, and disturb the bodies that leant on it."""
         if contact.held:
-            self._queue(contact.a)
-            self._queue(contact.b)
+            self._unload(contact.a, contact.force_x, contact.force_y, now)
+            self._unload(contact.b, -contact.force_x, -contact.force_y, now)
         self._ledger.end(contact, now)
+
+    def _unload(self, state: State, force_x: float, force_y: float, now: float) -> None:
+        # One side alone may be solved again before the tick. Momentum is kept only if both lose the force now.
+        if state.driven:
+            state.rebase(now)
+            state.wx -= force_x * state.inverse_mass
+            state.wy -= force_y * state.inverse_mass
+        self._queue(state)
 
     def settle(self, now: float) -> None:
         """Give every disturbed body a path that respects its contacts."""
@@ -93,6 +101,8 @@ class Response:
             self._bounce(contact, rebound, now)
             self._ledger.end(contact, now)
             return
+        if not contact.held and contact.distance < -tolerances.slop:
+            contact.overlap = -contact.distance
         contact.held = True
         self._wake(a, now)
         self._wake(b, now)
@@ -181,7 +191,7 @@ class Response:
         island = self._island
         small = island.is_small()
         if small:
-            solve_rigid(island, self._tolerances)
+            solve_rigid(island, now, self._tolerances)
         for state in island.bodies:
             if small:
                 state.disturbed = False
@@ -227,7 +237,7 @@ class Response:
         island = self._island
         self._take_up_island(now)
         if island.is_small():
-            solve_rigid(island, self._tolerances)
+            solve_rigid(island, now, self._tolerances)
         else:
             solve_soft(island, self._tolerances)
         sleeps = self.sleep and self._has_been_calm(now)

@@ -9,7 +9,7 @@ import math
 from typing import Final
 
 from physics.dynamics.contact import Contact
-from physics.dynamics.impulses import apply, converge, correct, keep_out, prepare
+from physics.dynamics.impulses import apply, converge, correct, keep_out, prepare, separating_speed
 from physics.dynamics.island import Island
 from physics.motion import Motion
 from physics.tolerances import Tolerances
@@ -23,7 +23,7 @@ SPRING_CYCLES: Final = 0.5
 DAMPING_RATIO: Final = 10.0
 
 
-def solve_rigid(island: Island, tolerances: Tolerances) -> None:
+def solve_rigid(island: Island, now: float, tolerances: Tolerances) -> None:
     """Solve a small island to convergence, so that its bodies rest exactly on their surfaces."""
     tick = tolerances.tick
     for state in island.bodies:
@@ -46,13 +46,16 @@ def solve_rigid(island: Island, tolerances: Tolerances) -> None:
 
     # Then it is bent until it ends free of overlap. That changes no velocity, so it adds no energy.
     for contact in island.contacts:
+        _add_force(contact, tick)
         _remember(contact, 1.0)
         contact.normal_impulse = contact.tangent_impulse = contact.grip = 0.0
         contact.target = min(-contact.distance / tick, tolerances.push_speed)
     converge(island.contacts, RIGID_BUDGET // 8, tolerances)
     for contact in island.contacts:
-        acted = _note_support(contact, max(contact.load, contact.normal_impulse), tolerances)
-        if not acted and contact.a.bounciness() * contact.b.bounciness() > 0.0:
+        contact.overlap = max(min(contact.overlap, -contact.distance), 0.0)
+        if max(contact.load, contact.normal_impulse) > tolerances.still_speed * contact.mass:
+            contact.a.supported = contact.b.supported = True
+        elif _may_bounce_again(contact, now, tolerances):
             contact.held = False
     _finish(island, tolerances)
 
@@ -61,12 +64,15 @@ def solve_soft(island: Island, tolerances: Tolerances) -> None:
     """Solve a large island in substeps, with contacts that give a little, at a fixed cost for each."""
     tick = tolerances.tick
     step = tick / SUBSTEPS
+    overlapping = False
     for state in island.bodies:
         state.supported = False
         state.trial_vx = state.ux
         state.trial_vy = state.uy
     for contact in island.contacts:
         _recall(contact, 1.0 / SUBSTEPS)
+        contact.overlap = max(min(contact.overlap, -contact.distance), 0.0)
+        overlapping = overlapping or contact.overlap > tolerances.slop
         contact.a.shift_x = contact.a.shift_y = contact.b.shift_x = contact.b.shift_y = 0.0
 
     for substep in range(SUBSTEPS):
@@ -87,6 +93,7 @@ def solve_soft(island: Island, tolerances: Tolerances) -> None:
         # Take back the speed that the springs added, so that pushing out of an overlap adds no energy.
         for contact in island.contacts:
             correct(contact, -max(_distance(contact), 0.0) / step, 0.0)
+            _add_force(contact, tick)
 
     for state in island.bodies:
         state.wx = (_snap(state.trial_vx, tolerances) - state.ux) / tick
@@ -96,7 +103,20 @@ def solve_soft(island: Island, tolerances: Tolerances) -> None:
         state.supported = True
     for contact in island.contacts:
         _remember(contact, float(SUBSTEPS))
+    if overlapping:
+        _ease_apart(island, tolerances)
     _finish(island, tolerances)
+
+
+def _ease_apart(island: Island, tolerances: Tolerances) -> None:
+    """Bend the segments out of the overlaps that bodies were placed in, which springs would turn into an explosion."""
+    for contact in island.contacts:
+        contact.normal_impulse = contact.tangent_impulse = contact.grip = 0.0
+        if contact.overlap > 0.0:
+            contact.target = min(contact.overlap / tolerances.tick, tolerances.push_speed)
+        else:
+            contact.target = min(separating_speed(contact), -max(contact.distance, 0.0) / tolerances.tick)
+    converge(island.contacts, SUBSTEPS * len(island.contacts), tolerances)
 
 
 def _spring(island: Island, step: float, tolerances: Tolerances) -> None:
@@ -122,9 +142,10 @@ def _softness(cycles_a_tick: float, step: float) -> tuple[float, float]:
 
 
 def _distance(contact: Contact) -> float:
-    """The contact's distance after the substeps so far."""
+    """The distance that a contact's spring feels after the substeps so far."""
     a, b = contact.a, contact.b
-    return contact.distance + (a.shift_x - b.shift_x) * contact.nx + (a.shift_y - b.shift_y) * contact.ny
+    moved = (a.shift_x - b.shift_x) * contact.nx + (a.shift_y - b.shift_y) * contact.ny
+    return contact.distance + contact.overlap + moved
 
 
 def _recall(contact: Contact, share: float) -> None:
@@ -132,6 +153,14 @@ def _recall(contact: Contact, share: float) -> None:
     prepare(contact)
     contact.normal_impulse = contact.load * share
     contact.tangent_impulse = contact.drag * share
+    contact.force_x = contact.force_y = 0.0
+
+
+def _add_force(contact: Contact, tick: float) -> None:
+    """Count the present impulses toward the tick's mean force."""
+    normal, tangent = contact.normal_impulse / tick, contact.tangent_impulse / tick
+    contact.force_x += normal * contact.nx - tangent * contact.ny
+    contact.force_y += normal * contact.ny + tangent * contact.nx
 
 
 def _remember(contact: Contact, multiple: float) -> None:
@@ -139,11 +168,11 @@ def _remember(contact: Contact, multiple: float) -> None:
     contact.drag = contact.tangent_impulse * multiple
 
 
-def _note_support(contact: Contact, impulse: float, tolerances: Tolerances) -> bool:
-    acted = impulse > tolerances.still_speed * contact.mass
-    if acted:
-        contact.a.supported = contact.b.supported = True
-    return acted
+def _may_bounce_again(contact: Contact, now: float, tolerances: Tolerances) -> bool:
+    """Whether to let go of a pair that nothing presses together. One that keeps coming back would do so for ever."""
+    persistent = contact.burst > 1 and now - contact.burst_start < tolerances.tick
+    elastic = contact.a.bounciness() * contact.b.bounciness() > 0.0
+    return elastic and not persistent and contact.distance >= -tolerances.slop
 
 
 def _finish(island: Island, tolerances: Tolerances) -> None:
