@@ -76,6 +76,9 @@ class Playback(Activity):
         self._mixer.catch_up()
         self._volume = volume
 
+    def _label(self) -> str:
+        return "a sound"
+
     def _retimed(self) -> None:
         self._mixer.catch_up()
         if self.origin is None:

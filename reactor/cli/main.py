@@ -29,7 +29,7 @@ def main(argv: Sequence[str] | None = None, game: Playable | None = None) -> int
             raise cause from None
         if isinstance(cause, KeyboardInterrupt):
             print("reactor: interrupted", *getattr(error, "__notes__", ()), file=sys.stderr)
-            return 128 + signal.SIGINT
+            return 128 + int(next(iter(cause.args), signal.SIGINT))
         sys.stderr.write(describe(error))
         return 2 if isinstance(error, UsageError) else 1
     finally:

@@ -1,7 +1,8 @@
 """Pictures drawn with no window."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,17 +28,18 @@ def create_context() -> "moderngl.Context":
         raise DisplayError(f"a picture needs OpenGL 3.3, which is not available ({error}). {GL_ADVICE}.") from None
 
 
-def take_picture(context: "moderngl.Context", size: tuple[int, int], draw: Callable[[Canvas], None]) -> Picture:
-    """Return what `draw` paints, as height by width by RGBA bytes, with straight alpha."""
+@contextmanager
+def offscreen_canvas(context: "moderngl.Context", size: tuple[int, int]) -> Iterator[Canvas]:
     colour = context.renderbuffer(size)
     framebuffer = context.framebuffer(colour)
-    previous = context.fbo
     try:
-        draw(Canvas(context, framebuffer, (0, 0, *size)))
-        pixels = framebuffer.read(components=4)
+        yield Canvas(context, framebuffer, (0, 0, *size))
     finally:
-        if previous is not None:
-            previous.use()
         framebuffer.release()
         colour.release()
-    return np.array(Image.frombytes("RGBa", size, pixels, "raw", "RGBa", 0, -1).convert("RGBA"))
+
+
+def read_picture(canvas: Canvas) -> Picture:
+    """Return what is on the canvas, as height by width by RGBA bytes, with straight alpha."""
+    pixels = canvas.framebuffer.read(components=4)
+    return np.array(Image.frombytes("RGBa", canvas.viewport[2:], pixels, "raw", "RGBa", 0, -1).convert("RGBA"))

@@ -64,6 +64,10 @@ class Recorder:
     """Hands each line to the operating system before the game acts on it, so no crash of the game can lose it."""
 
     def __init__(self, path: Path, game: str, seed: int, options: dict[str, OptionValue]) -> None:
+        if path.is_file():
+            with path.open("rb") as old:
+                if (start := old.read(200).strip()) and FORMAT.encode() not in start:
+                    raise RecordingError(f'"{path}" exists and is not a recording: choose another name for --record')
         self._path = path
         self._file = path.open("wb", buffering=0)
         self.write(Header(FORMAT, VERSION, game, seed, options))

@@ -2,10 +2,7 @@
 
 import math
 import secrets
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import trio
@@ -14,6 +11,7 @@ from PIL import Image
 from reactor.errors import ReactorError, did_you_mean
 from reactor.running.checks import Checks
 from reactor.running.devices import Devices
+from reactor.running.interrupts import ending_on_signals
 from reactor.running.pace import Pace, SteadyPace, WallPace
 from reactor.running.playable import Description, OptionValue, Playable
 from reactor.running.recording import End, Recorder, Recording, read_recording
@@ -34,7 +32,7 @@ def run(game: Playable, settings: Settings) -> Result:
     with ExitStack() as stack:
         devices = Devices(game, settings, stack)
         runtime = Runtime(game, settings, seed, options, devices)
-        stack.enter_context(_ending_on_signals(runtime))
+        stack.enter_context(ending_on_signals(runtime))
         recorder = None
         if settings.record is not None:
             recorder = stack.enter_context(closing(Recorder(Path(settings.record), description.title, seed, options)))
@@ -67,6 +65,7 @@ class _Run:
             try:
                 self.game._begin(runtime)
                 await self._frames()
+                loop.stopped = True
                 if loop.failure is None:
                     result = self._finish()
             finally:
@@ -146,21 +145,3 @@ def _options(description: Description, settings: Settings, replay: Recording | N
         if recorded.get(name, value) != value:
             raise ReactorError(f"the recording has its own --{name}, {recorded[name]!r}: leave that option out")
     return options | dict(settings.options) | recorded
-
-
-@contextmanager
-def _ending_on_signals(runtime: Runtime) -> Iterator[None]:
-    """Ctrl-C and SIGTERM end the game after the present frame. A second one interrupts whatever is running."""
-
-    def on_signal(number: int, _: object) -> None:
-        if runtime.signal is not None:
-            raise KeyboardInterrupt
-        runtime.signal = number
-
-    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
-    previous = {number: signal.signal(number, on_signal) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)

@@ -14,7 +14,7 @@ import trio
 
 from reactor.assets import Assets
 from reactor.audio.mixer import Mixer
-from reactor.display.offscreen import Picture, take_picture
+from reactor.display.offscreen import Picture, read_picture
 from reactor.input.input import Input
 from reactor.input.queue import InputQueue
 from reactor.running.devices import Devices
@@ -97,7 +97,9 @@ class Runtime:
         return hashlib.sha256(own + self.game._state()).hexdigest()[:32]
 
     def screenshot(self) -> Picture:
-        return take_picture(self._devices.context(), self.game.description.size, self.game._draw)
+        canvas = self._devices.picture_canvas()
+        self.game._draw(canvas)
+        return read_picture(canvas)
 
     def keep_parting_picture(self) -> None:
         """The last scene is about to go. If the game ends with it, this is the frame that `--screenshot` wants."""

@@ -55,9 +55,11 @@ def script_of(task: Task) -> "Script | None":
 class Script(Belonging):
     """One running coroutine, as `spawn` returns it."""
 
-    __slots__ = ("_args", "_function", "_held", "_started", "_timers", "done", "inboxes", "owner", "scope")
+    __slots__ = ("_args", "_function", "_held", "_name", "_started", "_timers", "done", "inboxes", "owner", "scope")
 
-    def __init__(self, owner: Owner, function: Callable[..., Awaitable[object]], *args: object) -> None:
+    def __init__(
+        self, owner: Owner, function: Callable[..., Awaitable[object]], *args: object, name: object = None
+    ) -> None:
         if inspect.iscoroutine(function):
             function.close()
             raise TypeError(f"spawn takes a function and its arguments: spawn({function.__name__}, ...), with no call")
@@ -68,6 +70,7 @@ class Script(Belonging):
         self.inboxes: list[Inbox[Any]] = []
         self._function = function
         self._args = args
+        self._name = _name(name or function)
         self._started = False
         self._held: list[Task] | None = None  # a list while it is frozen
         self._timers: list[tuple[trio.CancelScope, float]] = []
@@ -88,7 +91,7 @@ class Script(Belonging):
         self.owner._belongings.pop(self, None)
 
     def describe(self) -> str:
-        return f"script {_name(self._function)} of {self.owner._describe()}"
+        return f"script {self._name} of {self.owner._describe()}"
 
     def hold(self, task: Task) -> bool:
         """Keep back one of its tasks if it is frozen."""
@@ -116,7 +119,9 @@ class Script(Belonging):
                 return
             self._started = True
             loop.scripts[self] = None
-            loop.nursery.start_soon(self._run, name=_name(self._function))
+            token = running.set(self)  # the task copies this context, and must not pass for its spawner
+            loop.nursery.start_soon(self._run, name=self._name)
+            running.reset(token)
         elif self._held is not None:
             loop.thawed(self)
             loop.scheduler.release(self._held)
@@ -130,13 +135,10 @@ class Script(Belonging):
         self.cancel()
 
     async def _run(self) -> None:
-        running.set(self)
         acting.set(self.owner)
         loop = self.owner._running_loop
         try:
             with self.scope:
-                if self._held is not None:
-                    await trio.lowlevel.checkpoint()
                 if not self.scope.cancel_called:
                     await self._call()
         except BaseException as error:
@@ -152,5 +154,5 @@ class Script(Belonging):
     def _call(self) -> Awaitable[object]:
         coroutine = self._function(*self._args)
         if not inspect.isawaitable(coroutine):
-            raise TypeError(f"a script has to be an `async def` function, and {_name(self._function)} is not one")
+            raise TypeError(f"a script has to be an `async def` function, and {self._name} is not one")
         return coroutine

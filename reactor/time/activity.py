@@ -34,6 +34,11 @@ class Activity(Completion[bool]):
         now = self.owner._running_loop.now
         return self.seconds if now >= self.ends_at else min(now - self.origin, self.seconds)
 
+    @property
+    def over(self) -> bool:
+        """Whether it has ended, been stopped, or lost its owner."""
+        return self.done or self._gone
+
     def stop(self) -> None:
         """End it where it is. Does nothing if it has ended."""
         self._finish(False)
@@ -67,7 +72,7 @@ class Activity(Completion[bool]):
             self.owner._running_loop.endings.discard(self)
 
     def _finish(self, reached_end: bool) -> None:
-        if not self.done and not self._gone:
+        if not self.over:
             self._halt()
             self._ended()
             self.complete(reached_end)

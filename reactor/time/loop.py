@@ -42,7 +42,7 @@ class Loop(trio.abc.Clock):
         self.scripts: dict[Script, None] = {}
         self.stopped = False
         self.failure: BaseException | None = None
-        self._systems: list[System] = [self.ticks, self.endings]  # last to first, the order of asking
+        self._systems: list[System] = [self.endings, self.ticks]  # last to first, the order of asking
         self._frozen = 0
         self._freezing: dict[Script, None] = {}
         self._steps = self._events = 0
@@ -125,6 +125,7 @@ class Loop(trio.abc.Clock):
         self._frozen += 1
         self._freezing[script] = None
         self.scheduler.holding = True
+        self.scheduler.hold_rest_of_batch()
 
     def thawed(self, script: Script) -> None:
         self._frozen -= 1

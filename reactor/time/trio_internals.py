@@ -58,7 +58,7 @@ class _BatchOrder:
 _ORDER = _BatchOrder()
 
 
-class Scheduler:
+class Scheduler(trio.abc.Instrument):
     """While entered, tasks run in creation order, and the task that entered it (the driver) runs after them.
 
     So when the driver finds `runnable` empty, every other task is waiting.
@@ -87,13 +87,21 @@ class Scheduler:
     def arrange(self, batch: list[Task]) -> None:
         self._batch = batch
         if self.holding:
-            self.hold_rest_of_batch()
+            self._sift_batch()
         if self._driver in batch:
             batch.remove(self._driver)
             batch.append(self._driver)
 
     def hold_rest_of_batch(self) -> None:
-        """Offer `hold` the tasks that are still to run in the present batch."""
+        """Offer `hold` the tasks that are still to run in the present batch, as soon as the running one yields."""
+        if self._batch:
+            trio.lowlevel.add_instrument(self)
+
+    def after_task_step(self, task: Task) -> None:
+        trio.lowlevel.remove_instrument(self)
+        self._sift_batch()
+
+    def _sift_batch(self) -> None:
         self._batch[:] = [task for task in self._batch if not self._hold(task)]
 
     def release(self, tasks: list[Task]) -> None:
@@ -131,7 +139,7 @@ _ABANDONED = {
     "MemoryReceiveChannel.receive",
     "ReceiveChannel.__anext__",
 }
-_RELEASED = {"AsyncContextManagerMixin.__aenter__", "_LockImpl.acquire", "Semaphore.acquire", "CapacityLimiter.acquire"}
+_RELEASED = {"AsyncContextManagerMixin.__aenter__", "_LockImpl.acquire", "Semaphore.acquire"}
 
 
 def cancel_at_once(scope: trio.CancelScope) -> None:
@@ -146,13 +154,17 @@ def cancel_at_once(scope: trio.CancelScope) -> None:
 def _wake_cancelled(task: Task) -> None:
     frames = (frame for frame, _ in task.iter_await_frames())
     call = next((frame for frame in frames if frame.f_globals.get("__name__", "").startswith("trio.")), None)
-    if call is None or call.f_code.co_qualname not in _ABANDONED | _RELEASED:
+    # trio cannot see through an `__await__` method. Those of this package can be abandoned.
+    name = "wait_task_rescheduled" if call is None else call.f_code.co_qualname
+    if task._next_send is None or name not in _ABANDONED | _RELEASED:  # the first is a task that has yet to start
         return
     if isinstance(task._next_send, outcome.Error) and isinstance(task._next_send.error, trio.Cancelled):
         return
-    acquired = call.f_locals["self"] if call.f_code.co_qualname in _RELEASED else None
+    acquired = call.f_locals["self"] if call and name in _RELEASED else None
     if isinstance(task._next_send, outcome.Error):
         acquired = None
+    elif isinstance(acquired, trio.CapacityLimiter):  # its own clean-up fails once it has lent a token
+        return
 
     def send(_: object) -> object:
         if acquired is not None:

@@ -1,0 +1,1 @@
+"""Games that use only the public API. Run one with `python -m reactor demos.flappy`."""

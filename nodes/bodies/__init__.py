@@ -1,0 +1,1 @@
+"""Nodes in a physics world."""

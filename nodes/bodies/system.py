@@ -1,0 +1,72 @@
+"""The system that runs every scene's physics world on the game's clock."""
+
+import heapq
+import math
+from collections import deque
+from typing import cast
+
+from nodes.bodies.body import Body
+from nodes.bodies.contact import Contact
+from nodes.bodies.steering import steer
+from physics import Event, World
+from reactor import Loop, Vector
+
+
+class Physics:
+    """It leads the loop, so it may advance the worlds in order to find their next event."""
+
+    def __init__(self, loop: Loop) -> None:
+        self.worlds: list[World] = []
+        self.unsteered: dict[Body, None] = {}
+        self._loop = loop
+        self._events: deque[Event] = deque()
+        self._steer_at: dict[float, dict[Body, None]] = {}
+        self._steering_times: list[float] = []
+
+    def next_event(self, limit: float) -> float:
+        if self._events:
+            return self._loop.now
+        times = self._steering_times
+        if self.unsteered or (times and times[0] <= self._loop.now):
+            self._steer()
+        segment_end = times[0] if times else math.inf
+        reached = self._advance(min(limit, segment_end))
+        return reached if self._events else segment_end
+
+    def emit(self, now: float) -> None:
+        if not self._events:  # the end of a segment, which the next question deals with
+            return
+        event = self._events.popleft()
+        a, b = cast(Body, event.a.user), cast(Body, event.b.user)
+        if not isinstance(a, Body) or not isinstance(b, Body):  # put into `scene.world` without a node
+            return
+        point, (nx, ny), (vx, vy) = Vector(*event.point), event.normal, event.relative_velocity
+        b._hear(event.kind, Contact(a, point, Vector(-nx, -ny), Vector(-vx, -vy)))
+        a._hear(event.kind, Contact(b, point, Vector(nx, ny), Vector(vx, vy)))
+
+    def _steer(self) -> None:
+        bodies, self.unsteered = self.unsteered, {}
+        while self._steering_times and self._steering_times[0] <= self._loop.now:
+            bodies |= self._steer_at.pop(heapq.heappop(self._steering_times))
+        for body in bodies:
+            if (again := steer(body)) != math.inf:
+                if again not in self._steer_at:
+                    self._steer_at[again] = {}
+                    heapq.heappush(self._steering_times, again)
+                self._steer_at[again][body] = None
+
+    def _advance(self, limit: float) -> float:
+        """Bring all worlds to `limit` or to the first event in any of them, and return the time reached."""
+        if len(self.worlds) == 1:
+            self._events.extend(self.worlds[0].advance(limit))
+            return self.worlds[0].time
+        while self.worlds:
+            # A world cannot go back, so the busiest runs only as far as the others are sure to stay quiet.
+            busiest, runner_up, *_ = sorted(self.worlds, key=lambda world: world.next_time)
+            self._events.extend(busiest.advance(min(limit, runner_up.next_time)))
+            for world in self.worlds:
+                if world is not busiest:
+                    self._events.extend(world.advance(busiest.time))
+            if self._events or busiest.time >= limit:
+                return busiest.time
+        return limit

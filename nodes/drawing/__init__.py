@@ -1,0 +1,1 @@
+"""Nodes that are seen, and how they reach the renderer."""

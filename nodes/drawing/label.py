@@ -1,0 +1,113 @@
+"""Text."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, Unpack
+
+from nodes.asset import Asset
+from nodes.colors import RGBA, Color, rgba
+from nodes.drawing.painter import Piece
+from nodes.tree.node import Node, NodeOptions
+from physics import World
+from reactor import AssetPath, Vector, did_you_mean, number
+from render import Font, default_font, load_font
+
+Anchor = Literal["top_left", "top", "top_right", "left", "center", "right", "bottom_left", "bottom", "bottom_right"]
+
+LONGEST_TEXT = 100_000
+_ANCHORS = {
+    f"{row}_{column}".strip("_") or "center": (x, y)
+    for row, y in (("top", 0.0), ("", 0.5), ("bottom", 1.0))
+    for column, x in (("left", 0.0), ("", 0.5), ("right", 1.0))
+}
+
+
+class Label(Node):
+    """Lines of text. `anchor` is the point of the text that sits on the position, and the side that lines keep to."""
+
+    _is_drawn = True
+
+    def __init__(
+        self,
+        text: object = "",
+        *,
+        size: float = 24,
+        color: Color = (1, 1, 1),
+        font: AssetPath | None = None,
+        anchor: Anchor = "top_left",
+        outline: float = 0,
+        outline_color: Color = (0, 0, 0),
+        **options: Unpack[NodeOptions],
+    ) -> None:
+        super().__init__(**options)
+        if anchor not in _ANCHORS:
+            raise ValueError(f'no anchor "{anchor}"{did_you_mean(anchor, _ANCHORS)}')
+        if number(size, "size") <= 0 or not 0 <= number(outline, "outline") <= size:
+            raise ValueError(f"size must be above 0, and outline from 0 to size: not {size} and {outline}")
+        self._font = None if font is None else Asset(font, "font", load_font)
+        self._size = float(size)
+        self._anchor = _ANCHORS[anchor]
+        self._outline = float(outline)
+        self._outline_color = rgba(outline_color, "outline_color")
+        self._text = ""
+        self.text = text
+        self.color = color
+
+    @property
+    def text(self) -> str:
+        """Takes anything, and shows its `str`."""
+        return self._text
+
+    @text.setter
+    def text(self, value: object) -> None:
+        text = str(value)
+        if len(text) > LONGEST_TEXT:
+            raise ValueError(f"a label holds at most {LONGEST_TEXT:,} characters, not {len(text):,}")
+        if text != self._text:
+            self._text = text
+            self._repaint()
+
+    @property
+    def color(self) -> RGBA:
+        return self._color
+
+    @color.setter
+    def color(self, color: Color) -> None:
+        self._color = rgba(color, "color")
+        self._repaint()
+
+    @property
+    def extent(self) -> Vector:
+        """The width and height of its lines, before scaling."""
+        layout = self._face().layout(self._text, self._size)
+        return Vector(layout.width, layout.height)
+
+    def _face(self) -> Font:
+        return default_font() if self._font is None else self._font.get()
+
+    def _check_entry(self, world: World) -> None:
+        if self._font is not None:
+            self._font.get()
+
+    def _pieces(self, density: float) -> Sequence[Piece]:
+        font = self._face()
+        layout = font.layout(self._text, self._size, self._anchor[0])
+        left, top = -layout.width * self._anchor[0], -layout.height * self._anchor[1]
+        world = self._world_at(None)
+        # At least double, which keeps it sharp between pixels and while a tween swells it.
+        wanted = max(2.0, density * math.hypot(world.a, world.b), density * math.hypot(world.c, world.d))
+        density = 2.0 ** math.ceil(math.log2(wanted) - 0.01)
+        passes = [(self._outline, self._outline_color)] if self._outline else []
+        pieces = []
+        for outline, color in [*passes, (0.0, self._color)]:
+            for index, x, y in layout.pens:
+                if glyph := font.glyph(index, self._size, density, outline):
+                    image = glyph.image
+                    # On whole pixels of the glyph's picture, or sampling would blur it.
+                    pen_x, pen_y = (round(value * image.density) / image.density for value in (left + x, top + y))
+                    texels = (0, 0, image.width, image.height)
+                    pieces.append(Piece(image, texels, pen_x + glyph.left, pen_y + glyph.top, color=color))
+        return pieces
+
+    def _own_state(self) -> object:
+        return self._text, self._color

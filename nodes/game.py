@@ -1,0 +1,296 @@
+"""The game: its description, its scenes, and its door to the runtime."""
+
+import functools
+import inspect
+import sys
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from random import Random
+from types import MappingProxyType
+from typing import Any, TypeVar, TypeVarTuple
+
+import trio
+
+import reactor
+from nodes.bodies.system import Physics
+from nodes.colors import Color, rgba
+from nodes.drawing.painter import Painter
+from nodes.tree import lifecycle
+from nodes.tree.digest import state_of
+from nodes.tree.node import Node
+from nodes.tree.scene import Scene
+from reactor import Canvas, Option, Runtime, Script, Signal
+from render import Renderer
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+GameScript = Callable[["Game"], Awaitable[object]]
+
+LARGEST_SIDE = 8_192
+
+
+class Game:
+    """`main` is a scene class, or an `async def main(game)` that plays scenes. The game ends when that does.
+
+    `actions` names the keys of each action. `autopilot` is an `async def` that plays through `game.input`, and
+    brings the option `--autopilot`. Assets are looked for in `folder`: by default, that of the calling file.
+    """
+
+    def __init__(
+        self,
+        main: type[Scene] | GameScript,
+        *,
+        size: tuple[int, int] = (800, 600),
+        title: str = "Reactor",
+        background: Color = (0, 0, 0),
+        actions: Mapping[str, str | Iterable[str]] = MappingProxyType({}),
+        options: Sequence[Option] = (),
+        autopilot: GameScript | None = None,
+        tick_rate: int = 60,
+        folder: reactor.AssetPath | None = None,
+    ) -> None:
+        if not (isinstance(main, type) and issubclass(main, Scene)) and not inspect.iscoroutinefunction(main):
+            raise TypeError(f"Game takes a scene class (Level, not Level()) or an `async def main(game)`, not {main!r}")
+        width, height = reactor.pair(size, "size")
+        if not all(side.is_integer() and 1 <= side <= LARGEST_SIDE for side in (width, height)):
+            raise ValueError(f"size must be two whole numbers from 1 to {LARGEST_SIDE:,}, not {size}")
+        if not isinstance(tick_rate, int) or not 1 <= tick_rate <= 10_000:
+            raise ValueError(f"tick_rate must be a whole number from 1 to 10,000, not {tick_rate!r}")
+        self.description = reactor.Description(
+            title,
+            (int(width), int(height)),
+            _callers_folder() if folder is None else Path(folder).resolve(),
+            reactor.checked_actions(actions),
+            tuple(options),
+            tick_rate,
+            autopilot is not None,
+        )
+        self.background = background
+        self._main = main
+        self._autopilot = autopilot
+        self._runtime: Runtime | None = None
+        self._renderer: Renderer | None = None
+        self._scenes: list[Scene] = []
+
+    # Running it
+
+    def run(self, argv: Sequence[str] | None = None) -> None:
+        """Run it as `python -m reactor` would, with the program's own arguments. A failure exits with its status."""
+        if status := reactor.main(argv, self):
+            sys.exit(status)
+
+    def simulate(self, **settings: Any) -> reactor.Result:
+        """Run it headless, for a test: `game.simulate(seconds=10, seed=1)`. It takes the fields of `Settings`.
+
+        The game's exceptions are raised here, and so is a replay's drift.
+        """
+        result = reactor.run(self, reactor.Settings(headless=True, **settings))
+        if result.signal is not None:
+            raise KeyboardInterrupt
+        if result.drift is not None:
+            raise reactor.RecordingError(result.drift)
+        return result
+
+    def quit(self) -> None:
+        """End the game, once the scripts that are awake at this instant have had their turn."""
+        self._running.quit()
+
+    async def play(self, scene: Scene) -> Any:
+        """Run `scene` until it finishes, and return its result. Called from another scene, it pauses that one."""
+        if not isinstance(scene, Scene):
+            raise TypeError(f"play takes a scene, as in `await game.play(Level())`, not {scene!r}")
+        if "_over" not in vars(scene):
+            raise TypeError(f"{type(scene).__name__}.__init__ has to call super().__init__() first")
+        if scene._scene is not None:
+            raise RuntimeError(f"{scene!r} has been played already: make a new one")
+        await trio.lowlevel.checkpoint_if_cancelled()
+        caller = reactor.current_owner()
+        try:
+            if not scene._gone:
+                scene._begin(self, caller._scene if isinstance(caller, Node) else None)
+            return await scene._over
+        finally:
+            scene.destroy()
+
+    def spawn(self, function: Callable[[*Args], Awaitable[object]], *args: *Args) -> Script:
+        """Start a script that belongs to no scene, and is never paused."""
+        return Script(self._running.owner, function, *args)
+
+    async def compute(self, function: Callable[[*Args], T], *args: *Args, seconds: float) -> T:
+        """Run `function(*args)` in a thread, and return its result after exactly `seconds` of game time.
+
+        If it takes longer the game waits for it. It must not touch nodes, or anything else that the game changes.
+        """
+        return await self._running.compute(functools.partial(function, *args), seconds)
+
+    def add_system(self, system: reactor.System) -> None:
+        """Add a source of timed events to the loop."""
+        self._running.loop.add_system(system)
+
+    def remove_system(self, system: reactor.System) -> None:
+        self._running.loop.remove_system(system)
+
+    def screenshot(self) -> reactor.Picture:
+        """Draw the present instant, as height by width by RGBA bytes."""
+        return self._running.screenshot()
+
+    def digest(self) -> str:
+        """A hash of the present state: the time, the nodes, the bodies and the random generator."""
+        return self._running.digest()
+
+    # What it has
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.description.size
+
+    @property
+    def background(self) -> Color:
+        return self._background
+
+    @background.setter
+    def background(self, color: Color) -> None:
+        self._background = rgba(color, "background")
+
+    @property
+    def scenes(self) -> list[Scene]:
+        """Those that are being played, from the back of the picture to the front."""
+        return list(self._scenes)
+
+    @property
+    def time(self) -> float:
+        """Game time, in seconds. No pause stops it."""
+        return self._running.loop.now
+
+    @property
+    def speed(self) -> float:
+        """Game seconds to a second of the wall clock."""
+        return self._running.speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        self._running.speed = speed
+
+    @property
+    def tick(self) -> Signal[float]:
+        """The fixed tick. Its value is the seconds from one to the next."""
+        return self._running.loop.ticks.signal
+
+    @property
+    def ticks(self) -> int:
+        """How many ticks there have been."""
+        return self._running.loop.ticks.count
+
+    @property
+    def frame(self) -> Signal[float]:
+        """Before each frame is drawn, with the game seconds since the last. It is for looks only."""
+        return self._running.frame
+
+    @property
+    def late_frame(self) -> Signal[float]:
+        """After the scripts that `frame` woke."""
+        return self._running.late_frame
+
+    @property
+    def input(self) -> reactor.Input:
+        return self._running.input
+
+    @property
+    def assets(self) -> reactor.Assets:
+        return self._running.assets
+
+    @property
+    def seed(self) -> int:
+        return self._running.seed
+
+    @property
+    def random(self) -> Random:
+        """The seeded generator for all that matters to the game."""
+        return self._running.random
+
+    @property
+    def cosmetic_random(self) -> Random:
+        """A second generator, for looks, which stays out of the digest."""
+        return self._running.cosmetic_random
+
+    @property
+    def options(self) -> Mapping[str, Any]:
+        """The values of its own command-line options."""
+        return self._running.options
+
+    @property
+    def _running(self) -> Runtime:
+        if self._runtime is None:
+            raise RuntimeError("the game is not running: do this in a script, or in main(game)")
+        return self._runtime
+
+    # For its scenes
+
+    def _scene_began(self, scene: Scene) -> None:
+        assert scene._world is not None
+        self._scenes.append(scene)
+        self._physics.worlds.append(scene._world)
+
+    def _scene_ending(self, scene: Scene) -> None:
+        if not self._running.loop.stopped:
+            self._history = self._running.digest()  # so that a game whose scenes are over still has a telling one
+            if self._scenes == [scene]:
+                self._running.keep_parting_picture()
+
+    def _scene_ended(self, scene: Scene) -> None:
+        assert scene._world is not None
+        self._scenes.remove(scene)
+        self._physics.worlds.remove(scene._world)
+        if scene._easel is not None and self._renderer is not None:
+            self._renderer.forget(scene._easel.stage)
+        scene._easel = None
+
+    # For the runtime: `reactor.Playable`
+
+    def _begin(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._history = ""
+        self._physics = Physics(runtime.loop)
+        runtime.loop.lead_with(self._physics)
+        Script(runtime.owner, self._play_main, name=self._main)
+        if runtime.settings.autopilot and self._autopilot is not None:
+            Script(runtime.owner, self._autopilot, self)
+
+    async def _play_main(self) -> None:
+        main = self._main
+        self._running.quit(await (self.play(main()) if isinstance(main, type) else main(self)))
+
+    def _draw(self, canvas: Canvas) -> None:
+        if self._renderer is None:
+            self._renderer = Renderer(canvas.context)
+        self._renderer.begin(canvas.framebuffer, canvas.viewport, self._background)
+        for scene in self._scenes:
+            if scene._easel is None:
+                scene._easel = Painter(scene, self._renderer.atlas)
+            view = scene._view()
+            scene._easel.update(self.time, canvas.viewport[2] / self.size[0] * max(1, view.zoom))
+            self._renderer.draw(scene._easel.stage, view)
+
+    def _to_world(self, point: tuple[float, float]) -> tuple[float, float]:
+        return self._scenes[-1]._view().to_world(point) if self._scenes and self._scenes[-1]._cameras else point
+
+    def _state(self) -> bytes:
+        return self._history.encode() + b"".join(map(state_of, self._scenes))
+
+    def _end(self) -> None:
+        try:
+            while self._scenes:
+                lifecycle.destroy(self._scenes[-1])
+        finally:
+            self._scenes.clear()
+            if self._renderer is not None:
+                self._renderer.release()
+                self._renderer = None
+
+
+def _callers_folder() -> Path:
+    frame = inspect.currentframe()
+    while frame is not None and frame.f_globals is globals():
+        frame = frame.f_back
+    file = frame.f_globals.get("__file__") if frame is not None else None
+    return Path(file).resolve().parent if file else Path.cwd()

@@ -1,0 +1,67 @@
+"""Transforms of the plane."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Point = tuple[float, float]
+
+
+class Affine(NamedTuple):
+    """Takes (u, v) to (a u + c v + x, b u + d v + y)."""
+
+    a: float = 1.0
+    b: float = 0.0
+    c: float = 0.0
+    d: float = 1.0
+    x: float = 0.0
+    y: float = 0.0
+
+    def child(self, values: Sequence[float]) -> "Affine":
+        """The transform of a child whose position, rotation and scale start `values`."""
+        x, y, rotation, scale_x, scale_y = values[:5]
+        a, b, c, d = self[:4]
+        cos, sin = math.cos(rotation), math.sin(rotation)
+        return Affine(
+            (a * cos + c * sin) * scale_x,
+            (b * cos + d * sin) * scale_x,
+            (c * cos - a * sin) * scale_y,
+            (d * cos - b * sin) * scale_y,
+            *self.point((x, y)),
+        )
+
+    def direction(self, vector: Point) -> Point:
+        return self.a * vector[0] + self.c * vector[1], self.b * vector[0] + self.d * vector[1]
+
+    def point(self, point: Point) -> Point:
+        x, y = self.direction(point)
+        return x + self.x, y + self.y
+
+    @property
+    def determinant(self) -> float:
+        return self.a * self.d - self.b * self.c
+
+    @property
+    def angle(self) -> float:
+        return math.atan2(self.b, self.a)
+
+    def inverse_direction(self, vector: Point) -> Point:
+        """A transform with a scale of zero has no inverse, and gives (0, 0)."""
+        determinant = self.determinant
+        if not determinant:
+            return 0.0, 0.0
+        x, y = vector
+        return (self.d * x - self.c * y) / determinant, (self.a * y - self.b * x) / determinant
+
+    def inverse_point(self, point: Point) -> Point:
+        return self.inverse_direction((point[0] - self.x, point[1] - self.y))
+
+    def values_of(self, child: "Affine") -> tuple[float, float, float, float, float]:
+        """The position, rotation and scale that put a child at `child`. Any shear is lost."""
+        local = Affine(*self.inverse_direction((child.a, child.b)), *self.inverse_direction((child.c, child.d)))
+        scale_x = math.hypot(local.a, local.b)
+        scale_y = local.determinant / scale_x if scale_x else math.hypot(local.c, local.d)
+        return *self.inverse_point((child.x, child.y)), local.angle, scale_x, scale_y
+
+
+IDENTITY = Affine()

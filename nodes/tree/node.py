@@ -1,0 +1,332 @@
+"""The node, of which games are made."""
+
+import inspect
+import math
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, TypedDict, TypeVar, TypeVarTuple, Unpack, cast, overload
+
+from nodes.animation.easing import Ease
+from nodes.animation.tweens import Tween, start_tween
+from nodes.colors import Color
+from nodes.tree import lifecycle, paths
+from nodes.tree.affine import Affine
+from nodes.tree.spatial import Spatial
+from physics import World
+from reactor import Input, Pair, Script, Signal, current_runtime, did_you_mean, number, script_names
+from render import ROTATION, SCALE_X, X
+
+if TYPE_CHECKING:
+    from nodes.drawing.painter import Piece
+    from nodes.game import Game
+    from nodes.tree.scene import Scene
+
+N = TypeVar("N", bound="Node")
+Args = TypeVarTuple("Args")
+
+
+class NodeOptions(TypedDict, total=False):
+    """The keywords that every node takes."""
+
+    name: str
+    position: Pair
+    rotation: float
+    scale: Pair | float
+    opacity: float
+    tint: Color
+    z: float
+    visible: bool
+    enabled: bool
+    cosmetic: bool
+    groups: Iterable[str]
+
+
+class Node(Spatial):
+    """A place in the tree, and the owner of scripts, signals, connections, tweens and sounds."""
+
+    destroyed = Signal[None]()
+
+    name = "Node"
+    """Its step in a path. The default is the name of its class."""
+    cosmetic = False
+    """Just for looks: it and all below it stay out of the digest, so frames and `cosmetic_random` may change them."""
+
+    _script_names: ClassVar[tuple[str, ...]] = ()
+    _is_drawn: ClassVar[bool] = False
+    _is_overlay: ClassVar[bool] = False
+    _is_scene: ClassVar[bool] = False
+    _scene: "Scene | None" = None
+    _rank = _ranks_given = _pauses = 0
+    _enabled = _visible = True
+    _active = _awoken = _started = False
+    _z = 0.0
+    _clock = 0.0  # while frozen, `time`; otherwise the game time at which `time` was 0
+    _groups: tuple[str, ...] = ()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._script_names = script_names(cls)
+        if "name" not in vars(cls):
+            cls.name = cls.__name__
+        for name, value in vars(cls).items():
+            if name in ("awake", "start") and inspect.iscoroutinefunction(value):
+                raise TypeError(
+                    f"{cls.__name__}.{name} is a plain hook. To await in it, rename it and mark it @script."
+                )
+            hidden = getattr(super(cls, cls), name, None)
+            is_setting = hasattr(hidden, "__set__") and getattr(hidden, "fset", True) is not None
+            if is_setting and not hasattr(value, "__get__") and not name.startswith("__"):
+                raise TypeError(f"{cls.__name__}.{name} would hide a property of the node: set it in __init__ instead")
+
+    def __init__(self, **options: Unpack[NodeOptions]) -> None:
+        super().__init__()
+        self._children: dict[Node, None] = {}
+        for option, value in cast(dict[str, Any], options).items():
+            if option not in NodeOptions.__optional_keys__:
+                known = {*NodeOptions.__optional_keys__, *inspect.signature(type(self)).parameters}
+                raise TypeError(f'{type(self).__name__} takes no "{option}"{did_you_mean(option, known)}')
+            if option == "groups":
+                self._groups = (value,) if isinstance(value, str) else tuple(dict.fromkeys(value))
+            else:
+                setattr(self, option, value)
+
+    def __repr__(self) -> str:
+        return f"<{'destroyed ' if self._gone else ''}{type(self).__name__} {paths.path_of(self)}>"
+
+    # Hooks
+
+    def awake(self) -> None:
+        """Called once, when the node first enters a running scene, before any `start` of those that enter with it."""
+
+    def start(self) -> None:
+        """Called once, after `awake` and before the scripts, as soon as the node is enabled."""
+
+    def digest_state(self) -> object:
+        """Override it to put state of your own, such as a score, in the digest. Its `repr` is what counts."""
+        return None
+
+    # The tree
+
+    @property
+    def parent(self) -> "Node | None":
+        """A destroyed node remembers its last."""
+        return self._parent
+
+    @property
+    def children(self) -> "list[Node]":
+        """A copy, in the order they were added."""
+        return list(self._children)
+
+    @property
+    def path(self) -> str:
+        return paths.path_of(self)
+
+    @property
+    def alive(self) -> bool:
+        """False once it has been destroyed."""
+        return not self._gone
+
+    def add(self, child: N) -> N:
+        """Make `child` the last child, and return it. In a running scene its hooks have run by then."""
+        if not isinstance(child, Node):
+            hint = f": make one with {child.__name__}()" if isinstance(child, type) else ""
+            raise TypeError(f"only a node can be added, not {child!r}{hint}")
+        Node.reparent(child, self, keep_world=False)
+        return child
+
+    def reparent(self, parent: "Node | None", *, keep_world: bool = True) -> None:
+        """Move it under `parent`, with its scripts going on. Outside a running scene, it waits as if paused."""
+        for node in (self, parent):
+            if node is not None and "_children" not in vars(node):
+                raise TypeError(f"{type(node).__name__}.__init__ has to call super().__init__() first")
+        if self._is_scene:
+            raise TypeError("a scene cannot be a child: play it, with `await game.play(scene)`")
+        lifecycle.move(self, parent, keep_world=keep_world)
+
+    def destroy(self) -> None:
+        """End it and all below it, now. It is safe anywhere, and any number of times."""
+        lifecycle.destroy(self)
+
+    def walk(self) -> "Iterator[Node]":
+        """It and all below it, in tree order, as they are at the time of the call."""
+        return iter(list(lifecycle.walk(self)))
+
+    @overload
+    def find(self, path: str) -> "Node": ...
+    @overload
+    def find(self, path: str, kind: type[N]) -> N: ...
+    def find(self, path: str, kind: "type[Node] | None" = None) -> "Node":
+        """The node at a path such as `"Hud/Score"`, `"../Bird"` or `"/Level/Bird"`, checked to be a `kind`."""
+        node = paths.follow(self, path)
+        if kind is not None and not isinstance(node, kind):
+            raise TypeError(f"{paths.path_of(node)} is a {type(node).__name__}, not a {kind.__name__}")
+        return node
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return self._groups
+
+    def add_to_group(self, group: str) -> None:
+        if group not in self._groups:
+            self._groups += (group,)
+            if self._scene is not None and not self._gone:
+                self._scene._members.setdefault(group, {})[self] = None
+
+    def remove_from_group(self, group: str) -> None:
+        self._groups = tuple(other for other in self._groups if other != group)
+        if self._scene is not None:
+            self._scene._forget_member(group, self)
+
+    # Its surroundings
+
+    @property
+    def scene(self) -> "Scene":
+        if self._scene is None:
+            raise RuntimeError(f"{self._describe()} is not in a running scene yet: do this in start() or in a script")
+        return self._scene
+
+    @property
+    def game(self) -> "Game":
+        if self._scene is not None:
+            return self._scene._game
+        if (runtime := current_runtime()) is None:
+            raise RuntimeError(f"no game is running yet for {self._describe()}: do this in start() or in a script")
+        return cast("Game", runtime.game)
+
+    @property
+    def input(self) -> Input:
+        return self.game.input
+
+    # Time
+
+    @property
+    def time(self) -> float:
+        """The seconds that it has spent in a running scene, neither paused nor disabled."""
+        return self._clock if self._frozen else self._running_loop.now - self._clock
+
+    @property
+    def paused(self) -> bool:
+        """Whether it, or a node above it, is paused."""
+        return any(node._pauses for node in lifecycle.lineage(self))
+
+    def pause(self) -> None:
+        """Freeze it and all below it: scripts, timers, animations, bodies, sounds and `time`. Pauses nest."""
+        self._pauses += 1
+        lifecycle.refresh(self)
+
+    def resume(self) -> None:
+        """Undo one `pause`, if there is one."""
+        self._pauses = max(0, self._pauses - 1)
+        lifecycle.refresh(self)
+
+    @property
+    def enabled(self) -> bool:
+        """A disabled node, with all below it, is frozen, invisible and out of the physics world."""
+        return self._enabled
+
+    @enabled.setter
+    def enabled(self, enabled: bool) -> None:
+        if bool(enabled) != self._enabled:
+            self._enabled = bool(enabled)
+            self._repaint()
+            lifecycle.refresh(self)
+
+    def spawn(self, function: Callable[[*Args], Awaitable[object]], *args: *Args) -> Script:
+        """Start `function(*args)` as one more script of this node."""
+        return Script(self, function, *args)
+
+    def tween(self, path: str, *, to: float | Iterable[float], seconds: float, ease: Ease = "linear") -> Tween:
+        """Start to move a property, such as `"opacity"` or `"position.x"`. It replaces any tween of the same."""
+        return start_tween(self, path, to, seconds, ease)
+
+    # Looks
+
+    @property
+    def visible(self) -> bool:
+        """An invisible node hides all below it, and goes on working."""
+        return self._visible
+
+    @visible.setter
+    def visible(self, visible: bool) -> None:
+        self._visible = bool(visible)
+        self._repaint()
+
+    @property
+    def z(self) -> float:
+        """Added to the parent's. Higher is drawn in front, and among equals the later in the tree."""
+        return self._z
+
+    @z.setter
+    def z(self, z: float) -> None:
+        self._z = number(z, "z")
+        self._repaint()
+
+    # For the engine's own subclasses
+
+    def _describe(self) -> str:
+        return paths.path_of(self)
+
+    def _check_entry(self, world: World) -> None:
+        """Raise if it cannot enter the scene that has `world`, say for a bad file. Nothing has been changed yet."""
+
+    def _change_scene(self, scene: "Scene | None") -> None:
+        self._leave()
+        self._scene = scene
+        if scene is not None:
+            self._loop = scene._loop
+            for group in self._groups:
+                scene._members.setdefault(group, {})[self] = None
+
+    def _leave(self) -> None:
+        """It is leaving its scene, if it has one."""
+        if self._scene is not None:
+            for group in self._groups:
+                self._scene._forget_member(group, self)
+
+    def _detach(self) -> None:
+        """It is about to be moved or destroyed, with a node above it perhaps."""
+        if self._scene is not None and self._scene._easel is not None:
+            self._scene._easel.forget(self)
+
+    def _attach(self) -> None:
+        """It has a new place in a tree, and the nodes above it are up to date."""
+        if self._is_drawn and self._scene is not None and self._scene._easel is not None:
+            self._scene._easel.changed[self] = None
+
+    def _activity_changed(self) -> None:
+        """It may have been paused, resumed, disabled or enabled."""
+
+    def _say_goodbye(self) -> None:
+        """It has been destroyed, and its signals are about to close."""
+        if "destroyed" in vars(self):
+            vars(self)["destroyed"].emit()
+
+    def _keep_world(self, world: Affine) -> None:
+        parent, values = self._parent_at(None), self._values_at(None)
+        wanted = parent.values_of(world)
+        # Where the old numbers still serve they stay, with their whole turns, their mirroring and their tweens.
+        kept = parent.child(values)
+        if not all(math.isclose(a, b, abs_tol=1e-12) for a, b in zip(kept[:4], world[:4], strict=True)):
+            self._write(ROTATION, wanted[ROTATION:SCALE_X])
+            self._write(SCALE_X, wanted[SCALE_X:])
+        if math.dist(kept[4:], world[4:]) > 1e-9:
+            Spatial._write(self, X, wanted[:ROTATION])
+
+    def _repaint(self) -> None:
+        if self._painter is not None:
+            self._painter.changed[self] = None
+
+    def _pieces(self, density: float) -> "Sequence[Piece]":
+        """What it draws, given the screen's pixels to one of the game's."""
+        return ()
+
+    def _looks_change_at(self) -> float:
+        """The game time until which its pieces hold."""
+        return math.inf
+
+    def _slot(self) -> int:
+        """Its place in the physics world's positions, if it is drawn from there."""
+        return -1
+
+    def _own_state(self) -> object:
+        """What this kind of node adds to the digest."""
+        return None

@@ -1,0 +1,33 @@
+import shutil
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+from tests.kit import save_image, save_sound
+from tests.xvfb import xvfb
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def assets(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("assets")
+    colours = {"red": (255, 0, 0, 255), "green": (0, 255, 0, 255), "blue": (0, 0, 255, 255), "white": (255,) * 4}
+    for name, colour in colours.items():
+        save_image(folder / f"{name}.png", np.full((16, 16, 4), colour))
+    save_image(folder / "sheet.png", np.hstack([np.full((16, 16, 4), colour) for colour in colours.values()]))
+    save_sound(folder / "half_second.wav", np.full(24_000, 0.25))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def display():
+    """The name of an X display of the tests' own."""
+    if sys.platform != "linux":
+        pytest.skip("window tests drive Xvfb, which is for Linux")
+    assert shutil.which("Xvfb") and shutil.which("xdotool"), "`python make.py test` installs Xvfb and xdotool"
+    with xvfb() as name:
+        yield name

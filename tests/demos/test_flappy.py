@@ -1,0 +1,136 @@
+import dataclasses
+import json
+
+import numpy as np
+import pytest
+import soundfile
+import trio
+
+import demos.flappy
+from demos.flappy.rules import Round, main
+from demos.flappy.scenery import GROUND
+from demos.flappy.screens import GameOver, Paused, Title
+from nodes import Game
+from tests.desktop import on_desktop, until
+from tests.kit import reactor
+
+
+def with_player(player, **settings):
+    """Run Flappy with `player` at the keys, and return what it does."""
+    results = []
+
+    async def pilot(game):
+        await game.tick
+        results.append(await player(game))
+        game.quit()
+
+    described = dataclasses.asdict(demos.flappy.game.description)
+    game = Game(main, autopilot=pilot, **{key: described[key] for key in ("size", "actions", "folder")})
+    game.simulate(autopilot=True, **{"seconds": 300, "seed": 1} | settings)
+    return results[0]
+
+
+async def tap(game, key, then_wait=0.1):
+    game.input.key(key).tap()
+    await trio.sleep(then_wait)
+    return game.scenes[-1]
+
+
+async def click(game, button):
+    game.input.pointer.move(button.world_position)
+    await trio.sleep(0.3)
+    assert button.hovered
+    assert button.scale.x > 1
+    return await tap(game, "mouse.left")
+
+
+def test_a_player_can_go_from_the_title_to_game_over_and_round_again():
+    async def player(game):
+        assert isinstance(game.scenes[0], Title)
+        flight = await click(game, game.scenes[0].find("Play"))
+        await trio.sleep(5)
+        assert (flight.bird.y, flight.group("gates")) == (290, [])
+        await tap(game, "space", 0.2)
+        assert flight.bird.y < 290
+        assert flight.bird.sprite.rotation < 0
+        assert isinstance(await tap(game, "escape"), Paused)
+        height = flight.bird.y
+        await trio.sleep(5)
+        assert flight.bird.y == height
+        await tap(game, "escape", 4)
+        assert flight.bird.y == pytest.approx(GROUND - 14, abs=0.1)
+        second = await click(game, flight.find("Overlay/GameOver", GameOver).find("Again"))
+        assert isinstance(second, Round)
+        assert not flight.alive
+        await tap(game, "space", 4)
+        return await click(game, second.find("Overlay/GameOver/Menu"))
+
+    assert isinstance(with_player(player), Title)
+
+
+@pytest.mark.parametrize("period", [0.1, 0.3, 0.45, 0.57, 0.62, 0.7])
+def test_flapping_blindly_ends_in_game_over(period):
+    async def player(game):
+        flight = await tap(game, "enter")
+        while flight.bird.wings.alive:
+            await tap(game, "up", period)
+        await trio.sleep(4)
+        return flight.find("Overlay/GameOver").y, flight.bird.y
+
+    assert with_player(player) == pytest.approx((275, GROUND - 14), abs=0.1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_autopilot_clears_every_gate_for_two_minutes(seed):
+    async def watcher(game):
+        game.spawn(demos.flappy.autopilot, game)
+        await trio.sleep(120)
+        return game.scenes[-1].points
+
+    assert with_player(watcher, seed=seed) == 76
+
+
+def digest(*arguments, **variables):
+    run = reactor("demos.flappy", "--digest", *arguments, **variables)
+    assert run.returncode == 0, run.stderr
+    return run.stdout.splitlines()[-1]
+
+
+def test_thirty_seconds_repeat_at_any_frame_rate_and_hash_seed_and_in_a_replay(tmp_path):
+    pilot = ("--headless", "--autopilot", "--seconds", 30, "--seed")
+    digests = {
+        digest(*pilot, 7, "--fps", 23, "--record", tmp_path / "run", PYTHONHASHSEED="1"),
+        digest(*pilot, 7, "--fps", 60, "--wav", tmp_path / "run.wav", PYTHONHASHSEED="2"),
+        digest(*pilot, 7, "--fps", 144, "--screenshot", tmp_path / "run.png", PYTHONHASHSEED="3"),
+        digest("--headless", "--replay", tmp_path / "run"),
+    }
+    assert len(digests) == 1
+    assert digest(*pilot, 8) not in digests
+    samples, _ = soundfile.read(tmp_path / "run.wav")
+    assert 0.2 < np.abs(samples).max() < 0.99
+
+
+def test_the_digest_is_the_same_in_a_window(display):
+    arguments = ("--autopilot", "--seconds", 3, "--seed", 7)
+    assert digest(*arguments, DISPLAY=display) == digest(*arguments, "--headless")
+
+
+def test_real_key_presses_fly_the_bird_and_replay_to_the_same_digest(display, tmp_path):
+    recording = tmp_path / "run.jsonl"
+
+    def game_time():
+        lines = recording.read_text().split("\n")[1:-1] if recording.exists() else []
+        return json.loads(lines[-1])["time"] if lines else 0
+
+    with on_desktop(display, "Flappy", "demos.flappy", "--seed", 1, "--record", recording, "--digest") as desktop:
+        until(game_time, "the title")
+        desktop.xdotool("key", "Return")
+        for _ in range(4):
+            desktop.xdotool("sleep", 0.4, "key", "space")
+        last_flap = game_time()
+        until(lambda: game_time() > last_flap + 4, "the bird to fall")
+        card = desktop.pixels()[200:220, 90:110].mean(axis=(0, 1))
+        status, out, _ = desktop.close()
+    assert card.min() > 200, "the game-over card should be on screen"
+    assert (status, recording.read_text().count('"press"')) == (0, 5)
+    assert digest("--headless", "--replay", recording, "--fps", 23) == out.strip()

@@ -1,0 +1,71 @@
+"""Driving a game in a real window, as a person would."""
+
+import contextlib
+import subprocess
+import sys
+import time
+
+import numpy as np
+from PIL import ImageGrab
+
+from tests.kit import ROOT, environment
+
+
+def until(condition, what, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.02)
+    return result
+
+
+class Desktop:
+    def __init__(self, display, process, title):
+        self.display, self.process = display, process
+        self.window = until(lambda: self.xdotool("search", "--onlyvisible", "--name", title), "a window").split()[0]
+        self.xdotool("windowmove", self.window, 0, 0, "windowfocus", "--sync", self.window)
+
+    def xdotool(self, *words):
+        assert self.process.poll() is None, self.process.stderr.read()
+        command = ["xdotool", *map(str, words)]
+        return subprocess.run(command, env=environment(DISPLAY=self.display), capture_output=True, text=True).stdout
+
+    def read(self):
+        return self.process.stdout.readline().strip()
+
+    def pixels(self):
+        return np.asarray(ImageGrab.grab(xdisplay=self.display))
+
+    @contextlib.contextmanager
+    def connection(self):
+        from Xlib.display import Display
+
+        with contextlib.closing(Display(self.display)) as connection:
+            yield connection
+            connection.sync()
+
+    def take_focus_away(self):
+        with self.connection() as connection:
+            connection.set_input_focus(0, 0, 0)
+
+    def close(self):
+        """Do what a window's close button does, and return the program's status, output and errors."""
+        from Xlib.protocol.event import ClientMessage
+
+        with self.connection() as connection:
+            window = connection.create_resource_object("window", int(self.window))
+            protocols, delete = map(connection.intern_atom, ("WM_PROTOCOLS", "WM_DELETE_WINDOW"))
+            window.send_event(ClientMessage(window=window, client_type=protocols, data=(32, [delete, 0, 0, 0, 0])))
+        out, err = self.process.communicate(timeout=60)
+        return self.process.returncode, out, err
+
+
+@contextlib.contextmanager
+def on_desktop(display, title, *arguments):
+    command = [sys.executable, "-u", "-m", "reactor", *map(str, arguments)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, cwd=ROOT, env=environment(DISPLAY=display), **pipes) as process:
+        try:
+            yield Desktop(display, process, title)
+        finally:
+            process.kill()

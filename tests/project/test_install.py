@@ -1,0 +1,50 @@
+"""The project as users install it."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from tests.kit import ROOT, python
+
+PLAY = ("demos.flappy", "--headless", "--autopilot", "--seconds", 5, "--seed", 1, "--digest")
+
+
+@pytest.fixture
+def sources(tmp_path):
+    """A git repository of the working tree, without what was built in it."""
+    folder = tmp_path / "sources"
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".*", "*.so", "*.pyd", "*.egg-info", "build", "dist"))
+    author = ("-c", "user.name=Tests", "-c", "user.email=tests@example.invalid", "-c", "commit.gpgsign=false")
+    for command in (["init"], ["add", "."], [*author, "commit", "-m", "Sources"]):
+        subprocess.run(["git", *command], cwd=folder, check=True, capture_output=True)
+    return folder
+
+
+def pip(*arguments, **variables):
+    run = python("-m", "pip", *arguments, "--no-deps", "--no-build-isolation", "--no-index", timeout=500, **variables)
+    assert run.returncode == 0, run.stdout + run.stderr
+
+
+def assert_plays_from_elsewhere(site, tmp_path, compiled):
+    elsewhere = {"cwd": tmp_path, "PYTHONPATH": str(site)}
+    where = python("-c", "import demos, physics; print(physics.COMPILED, demos.__file__)", **elsewhere)
+    assert where.stdout == f"{compiled} {site / 'demos' / '__init__.py'}\n"
+    run = python(site / "bin" / "reactor", *PLAY, "--screenshot", "last.png", **elsewhere)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert run.stdout == python("-m", "reactor", *PLAY).stdout
+    assert (tmp_path / "last.png").stat().st_size > 50_000
+    assert all((site / package / "py.typed").exists() for package in ("reactor", "nodes", "physics", "render"))
+    assert (site / "render" / "fonts" / "OFL.txt").exists()
+
+
+def test_a_wheel_is_compiled_and_plays_from_any_folder(sources, tmp_path):
+    pip("wheel", sources, "--wheel-dir", tmp_path / "wheels", REACTOR_PURE=None)
+    shutil.rmtree(sources)
+    pip("install", *(tmp_path / "wheels").glob("*.whl"), "--target", tmp_path / "site")
+    assert_plays_from_elsewhere(tmp_path / "site", tmp_path, compiled=True)
+
+
+def test_a_git_url_with_no_compiler_plays_the_same_game(sources, tmp_path):
+    pip("install", f"git+{sources.as_uri()}", "--target", tmp_path / "site", CC="no-such-compiler")
+    assert_plays_from_elsewhere(tmp_path / "site", tmp_path, compiled=False)

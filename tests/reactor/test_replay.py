@@ -1,0 +1,177 @@
+import json
+import signal
+from pathlib import Path
+
+import pytest
+import trio
+
+from nodes import Body, Camera, Game, Node, Scene
+from physics import Circle
+from reactor import Option, ReactorError, RecordingError, script
+from tests.kit import reactor, write_game
+
+
+class Level(Scene):
+    gravity = (0, 100)
+    drift_at = None
+
+    @script
+    async def jump(self):
+        ball = self.add(Body(Circle(5)))
+        async for _ in self.input["jump"].pressed:
+            ball.velocity = (self.game.random.uniform(-9, 9) + self.game.ticks, -50 * self.game.options["power"])
+
+    @script
+    async def mark(self):
+        async for _ in self.input.pointer.moved:
+            self.add(Node(position=self.input.pointer.world))
+
+    @script
+    async def wander(self):
+        camera = self.add(Camera())
+        async for _ in self.game.frame:
+            camera.x += 1
+
+    @script
+    async def drift(self):
+        await trio.sleep(self.drift_at or 99)
+        self.add(Node())
+
+
+async def bot(game):
+    game.input["jump"].tap(at=2.345)
+    while True:
+        await game.tick if game.ticks % 2 else await trio.sleep(0.25)
+        game.input["jump"].tap()
+        game.input.pointer.move((game.ticks, 7))
+        game.input.pointer.scroll((0, 1))
+
+
+game = Game(Level, actions={"jump": "space"}, options=[Option("power", 1.0)], autopilot=bot, title="Jumps")
+
+
+@pytest.fixture
+def recorded(tmp_path):
+    path = tmp_path / "run.jsonl"
+    return path, game.simulate(seconds=5, autopilot=True, record=path, options={"power": 2.5}, fps=50)
+
+
+@pytest.mark.parametrize("fps", [7, 60, 144])
+def test_a_replay_repeats_the_run_at_any_frame_rate(recorded, fps):
+    path, result = recorded
+    assert game.simulate(replay=path, fps=fps) == result
+    assert game.simulate(seconds=5, seed=result.seed, options={"power": 2.5}).digest != result.digest
+
+
+def test_a_replay_can_be_stopped_early_run_on_or_recorded_again(recorded, tmp_path):
+    path, _ = recorded
+    assert [game.simulate(replay=path, seconds=seconds).time for seconds in (2.5, 7)] == [2.5, 7]
+    game.simulate(replay=path, record=tmp_path / "again.jsonl")
+    assert (tmp_path / "again.jsonl").read_bytes() == path.read_bytes()
+
+
+def test_a_drift_says_when_it_began(recorded, monkeypatch):
+    monkeypatch.setattr(Level, "drift_at", 2.5)
+    with pytest.raises(RecordingError, match=r"first drifted from its recording at 3 s \(it matched at 2 s\)"):
+        game.simulate(replay=recorded[0])
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda data: b"\xef\xbb\xbf" + data,
+        lambda data: data.replace(b"\n", b"\r\n"),
+        lambda data: b"\n" + data.replace(b"\n", b"  \n\n"),
+        lambda data: data.rstrip(),
+    ],
+)
+def test_a_recording_saved_by_an_editor_plays_the_same(recorded, resave):
+    path, result = recorded
+    path.write_bytes(resave(path.read_bytes()))
+    assert game.simulate(replay=path) == result
+
+
+def test_a_recording_torn_mid_line_plays_what_is_whole(recorded, caplog):
+    path, _ = recorded
+    data = path.read_bytes()
+    path.write_bytes(data[: data.index(b'"check","time":3.0') + 5])
+    assert game.simulate(replay=path).time == 3
+    assert "cut short" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("number", "line", "message"),
+    [
+        (1, "hello", "not a recording"),
+        (1, "[" * 5000, "not a recording"),
+        (1, '{"format":"reactor-recording","version":2}', "version 2.*Upgrade"),
+        (1, '{"format":"reactor-recording","version":1,"game":"Jumps","options":{}}', "line 1.*seed"),
+        (3, '{"type":"press","time":', "line 3"),
+        (3, '{"type":"explode","time":0.25}', "line 3.*explode"),
+        (3, '{"type":"press","time":0.25,"control":"warp"}', "line 3.*'warp'"),
+        (3, '{"type":"press","time":-1,"control":"a"}', "line 3.*backwards"),
+        (3, '{"type":"press","time":NaN,"control":"a"}', "line 3"),
+        (3, '{"type":"end","time":1e300,"digest":null}', "line 3.*check at 1 s"),
+        (3, '{"type":"end","time":0.25,"digest":null}', "line 4.*after the end"),
+        (3, "x" * 70_000, "line 3.*longer"),
+    ],
+    ids=range(12),
+)
+def test_a_damaged_recording_is_refused_by_line(recorded, number, line, message):
+    path, _ = recorded
+    lines = path.read_text().splitlines()
+    lines[number - 1] = line
+    path.write_text("\n".join(lines) + "\n")
+    with pytest.raises(RecordingError, match=message):
+        game.simulate(replay=path)
+
+
+def test_settings_that_contradict_a_replay_are_refused_and_it_is_kept(recorded):
+    path, result = recorded
+    before = path.read_bytes()
+    for settings in ({"seed": result.seed + 1}, {"autopilot": True}, {"options": {"power": 1}}, {"record": path}):
+        with pytest.raises(ReactorError, match=f"--{next(iter(settings.get('options', settings)))}"):
+            game.simulate(replay=path, **settings)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("crash", "status"), [("1 / 0", 1), ("os.kill(os.getpid(), 9)", -getattr(signal, "SIGKILL", -9))]
+)
+def test_a_recording_survives_a_crash_and_reproduces_it(tmp_path, crash, status):
+    source = f"""
+        import os
+
+        async def main(game):
+            await game.input["go"].pressed
+            await trio.sleep(0.25)
+            print("crashing at", game.time, flush=True)
+            {crash}
+
+        async def bot(game):
+            game.input["go"].press(at=2.5)
+
+        game = Game(main, actions={{"go": "g"}}, autopilot=bot)
+    """
+    target = write_game(tmp_path, source)
+    for options in (["--autopilot", "--record"], ["--replay"]):
+        run = reactor(target, "--headless", *options, tmp_path / "crash.jsonl")
+        assert (run.returncode, run.stdout) == (status, "crashing at 2.75\n")
+
+
+def test_a_version_1_recording_plays_whole():
+    path = Path(__file__).with_name("version_1.jsonl")
+    heard = []
+
+    async def main(game):
+        game.input.pressed.connect(lambda name: heard.append((game.time, name)))
+        game.input.released.connect(lambda name: heard.append((game.time, name)))
+        game.input.pointer.moved.connect(lambda at: heard.append((game.time, *at, *game.input.pointer.world)))
+        game.input.pointer.scrolled.connect(lambda by: heard.append((game.time, *by)))
+        await trio.sleep_forever()
+
+    stored = Game(main, options=[Option("level", 1)], title="Stored")
+    result = stored.simulate(replay=path)
+    assert heard == [(0.25, "space"), (0.5, 1, 2, 3, 4), (1.25, 0, -1), (1.25, "space")]
+    assert (result.time, result.seed, stored.options) == (1.5, 42, {"level": 3})
+    assert result.digest == json.loads(path.read_text().splitlines()[-1])["digest"]

@@ -1,0 +1,50 @@
+"""The private parts of trio that the engine leans on. If one of these fails, so would games."""
+
+import inspect
+
+import pytest
+import trio
+from trio._core import _run
+
+from nodes import Game, Scene
+from reactor import script
+from tests.kit import ROOT
+
+
+def test_trios_loop_still_sorts_shuffles_and_pops_its_batch():
+    source = inspect.getsource(_run.unrolled_run)
+    for line in (
+        "batch = list(runner.runq)",
+        "if _ALLOW_DETERMINISTIC_SCHEDULING:",
+        "batch.sort(key=lambda t: t._counter)",
+        "_r.shuffle(batch)",
+        "task = batch.pop()",
+        "runner.deadlines.expire(now)",
+        "next_send_fn = task._next_send_fn",
+    ):
+        assert line in source
+
+
+async def test_cancel_scopes_still_form_a_tree():
+    with trio.CancelScope() as outer, trio.move_on_after(5) as inner:
+        assert outer._cancel_status._children == {inner._cancel_status}
+        assert inner._cancel_status._tasks == {trio.lowlevel.current_task()}
+        assert inner._registered_deadline == inner.deadline
+
+
+def test_trio_is_left_as_it_was_even_after_a_crash():
+    class Crash(Scene):
+        @script
+        async def run(self):
+            raise KeyError
+
+    before = _run._r, _run._ALLOW_DETERMINISTIC_SCHEDULING
+    with pytest.raises(KeyError):
+        Game(Crash).simulate()
+    assert before == (_run._r, _run._ALLOW_DETERMINISTIC_SCHEDULING)
+
+
+def test_one_module_alone_reaches_into_trio():
+    sources = [path for package in ("reactor", "nodes") for path in (ROOT / package).rglob("*.py")]
+    private = ("trio._", "_cancel_status", "._runner")
+    assert [path.name for path in sources if any(word in path.read_text() for word in private)] == ["trio_internals.py"]
