@@ -40,7 +40,8 @@ def by_signal(iterating):
 
     async def awaiter():
         while True:
-            woken[0] += await signal
+            value = await signal
+            woken[0] += value
 
     async def iterator():
         async for value in signal:
