@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from reactor.errors import RecordingError, did_you_mean
-from reactor.input.controls import CONTROLS
+from reactor.input.controls import control_name
 from reactor.input.events import InputEvent, Press, Release, Timed
 from reactor.running.playable import OptionValue
 
@@ -154,8 +154,11 @@ class _Reader:
                 raise self._damaged(number, "its time goes backwards")
             if entry.time > next_check or (isinstance(entry, Check) and entry.time != next_check):
                 raise self._damaged(number, f"the check at {next_check:g} s should come before it")
-            if isinstance(entry, Press | Release) and entry.control not in CONTROLS:
-                raise self._damaged(number, f"there is no key or button {entry.control!r}")
+            if isinstance(entry, Press | Release):
+                try:
+                    entry = type(entry)(entry.time, control_name(entry.control))
+                except ValueError as error:
+                    raise self._damaged(number, str(error)) from None
             if isinstance(entry, Check):
                 next_check = next(check_times)
             entries.append(entry)

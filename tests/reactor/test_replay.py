@@ -83,6 +83,7 @@ def test_a_drift_says_when_it_began(recorded, monkeypatch):
         lambda data: data.replace(b"\n", b"\r\n"),
         lambda data: b"\n" + data.replace(b"\n", b"  \n\n"),
         lambda data: data.rstrip(),
+        lambda data: data.replace(b"space", b"Space"),
     ],
 )
 def test_a_recording_saved_by_an_editor_plays_the_same(recorded, resave):
@@ -108,7 +109,7 @@ def test_a_recording_torn_mid_line_plays_what_is_whole(recorded, caplog):
         (1, '{"format":"reactor-recording","version":1,"game":"Jumps","options":{}}', "line 1.*seed"),
         (3, '{"type":"press","time":', "line 3"),
         (3, '{"type":"explode","time":0.25}', "line 3.*explode"),
-        (3, '{"type":"press","time":0.25,"control":"warp"}', "line 3.*'warp'"),
+        (3, '{"type":"press","time":0.25,"control":"warp"}', 'line 3.*"warp"'),
         (3, '{"type":"press","time":-1,"control":"a"}', "line 3.*backwards"),
         (3, '{"type":"press","time":NaN,"control":"a"}', "line 3"),
         (3, '{"type":"end","time":1e300,"digest":null}', "line 3.*check at 1 s"),
