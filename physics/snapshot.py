@@ -39,9 +39,15 @@ class Snapshot:
             self._states.append((state, saved_state))
             for contact in state.contacts:
                 if contact.a is state:
-                    saved_contact = Contact(contact.a, contact.b)
-                    saved_contact.copy_from(contact)
-                    self._contacts.append((contact, saved_contact))
+                    self._save(contact)
+        # The pending impact's contact may have ended, in which case it is in no body's list.
+        if simulation.impact is not None:
+            self._save(simulation.impact)
+
+    def _save(self, contact: Contact) -> None:
+        saved_contact = Contact(contact.a, contact.b)
+        saved_contact.copy_from(contact)
+        self._contacts.append((contact, saved_contact))
 
     def _restore(self) -> None:
         simulation = self._simulation

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Final
 
 from mypy_extensions import i64
@@ -11,6 +12,8 @@ from physics.geometry.gap import Gap
 from physics.geometry.outline import INFINITY
 from physics.motion import Motion
 from physics.tolerances import Tolerances
+
+GOLDEN_ANGLE: Final = 2.399963229728653
 
 
 def is_solid(a: State, b: State) -> bool:
@@ -72,10 +75,22 @@ class Contact:
         moment, habit = 1e-3 * tolerances.tick, tolerances.still_speed
         vx = a.vx_at(now + moment) - b.vx_at(now + moment) + habit * self.nx
         vy = a.vy_at(now + moment) - b.vy_at(now + moment) + habit * self.ny
-        gap.glance(a.outline, b.outline, a.x_at(now) - b.x_at(now), a.y_at(now) - b.y_at(now), vx, vy, tolerances.slop)
+        dx, dy = a.x_at(now) - b.x_at(now), a.y_at(now) - b.y_at(now)
+        gap.glance(a.outline, b.outline, dx, dy, vx, vy, tolerances.slop)
         self.distance = gap.distance
         self.nx = gap.nx
         self.ny = gap.ny
+        if dx == 0.0 and dy == 0.0 and a.outline.round and b.outline.round:
+            # Any direction would do. One for each pair spreads a crowd out, where one for all would make a column.
+            angle = GOLDEN_ANGLE * float(a.serial + b.serial)
+            self.nx = math.cos(angle)
+            self.ny = math.sin(angle)
+
+    def hold(self, tolerances: Tolerances) -> None:
+        """Hand the pair, which has just been measured, to the solver."""
+        if not self.held and self.distance < -tolerances.slop:
+            self.overlap = -self.distance
+        self.held = True
 
     def leeway(self) -> float:
         """How far the solver may let the pair sink between ticks before that counts as an impact."""

@@ -89,20 +89,46 @@ class Forecast:
             self._fit_box(state, now, state.expiry - now)
 
         # A stale neighbour is skipped, since it is about to examine the pair from its side.
+        for contact in state.contacts:
+            other = contact.other(state)
+            if not other.stale:
+                self._examine_contact(state, other, contact, now)
+        for i in range(self._find_neighbours(state)):
+            neighbour = self._slots[self.grid.found[i]]
+            assert neighbour is not None
+            if not neighbour.stale and self._is_stranger(state, neighbour):
+                self._examine_pair(state, neighbour, now)
+        self.calendar.set(state.slot, state.due_time)
+
+    def embedded_in(self, state: State, now: float) -> list[State]:
+        """The solid bodies, oldest first, that a body overlaps with no contact yet and with no relative velocity."""
+        found: list[State] = []
+        for i in range(self._find_neighbours(state)):
+            other = self._slots[self.grid.found[i]]
+            assert other is not None
+            if self._is_stranger(state, other) and self.is_embedded(state, other, now):
+                found.append(other)
+        return sorted(found, key=lambda other: other.serial)
+
+    def is_embedded(self, a: State, b: State, now: float) -> bool:
+        if a.ux_at(now) != b.ux_at(now) or a.uy_at(now) != b.uy_at(now) or not is_solid(a, b):
+            return False
+        gap = self._sweep.gap
+        gap.measure(a.outline, b.outline, a.x_at(now) - b.x_at(now), a.y_at(now) - b.y_at(now))
+        return gap.distance < -2.0 * self._tolerances.slop
+
+    def _find_neighbours(self, state: State) -> i64:
+        """Query the grid with a body's box, and mark the body and those that it is in contact with."""
         self._mark += 1
         state.contact_mark = self._mark
         for contact in state.contacts:
-            other = contact.other(state)
-            other.contact_mark = self._mark
-            if not other.stale:
-                self._examine_contact(state, other, contact, now)
+            contact.other(state).contact_mark = self._mark
         grid, box = self.grid, 4 * state.slot
-        for i in range(grid.query(grid.boxes[box], grid.boxes[box + 1], grid.boxes[box + 2], grid.boxes[box + 3])):
-            neighbour = self._slots[grid.found[i]]
-            assert neighbour is not None
-            if neighbour.contact_mark != self._mark and not neighbour.stale and self.can_meet(state, neighbour):
-                self._examine_pair(state, neighbour, now)
-        self.calendar.set(state.slot, state.due_time)
+        return grid.query(grid.boxes[box], grid.boxes[box + 1], grid.boxes[box + 2], grid.boxes[box + 3])
+
+    def _is_stranger(self, state: State, neighbour: State) -> bool:
+        """Whether one of the neighbours just found could begin a contact with the body."""
+        return neighbour.contact_mark != self._mark and self.can_meet(state, neighbour)
 
     def _look_seconds(self, state: State, now: float) -> float:
         vx, vy = state.vx_at(now), state.vy_at(now)

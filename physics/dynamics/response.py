@@ -94,16 +94,15 @@ class Response:
         contact.burst += 1
         closing = (b.ux_at(now) - a.ux_at(now)) * contact.nx + (b.uy_at(now) - a.uy_at(now)) * contact.ny
         leaving = self._leaving_speed(contact, closing, now)
-        parts = leaving > 0.0 and contact.distance >= -tolerances.slop
+        # Where corner meets corner, the face that was not chosen may still be closing, and would meet again at once.
+        parts = leaving > 0.0 and contact.distance >= -tolerances.slop and not self._gap.cornered
         rebound = leaving if closing > 0.0 else 0.0
 
         if parts and _is_free(a) and _is_free(b):
             self._bounce(contact, rebound, now)
             self._ledger.end(contact, now)
             return
-        if not contact.held and contact.distance < -tolerances.slop:
-            contact.overlap = -contact.distance
-        contact.held = True
+        contact.hold(tolerances)
         self._wake(a, now)
         self._wake(b, now)
         # In a large island a gentle impact involves its two bodies, and the tick does the rest. A hard one reaches
@@ -124,7 +123,11 @@ class Response:
         a_is_spent, b_is_spent = self._count_impact(a, closing, now), self._count_impact(b, closing, now)
         if contact.held or (a_is_spent and b_is_spent):
             return 0.0
-        leaving = closing * a.bounciness() * b.bounciness() if closing > 0.0 else -closing
+        leaving = closing * a.bounciness() * b.bounciness()
+        if closing <= 0.0:
+            # They part by themselves only if their paths do, and a segment can close while the velocities part.
+            parting = (a.vx_at(now) - b.vx_at(now)) * contact.nx + (a.vy_at(now) - b.vy_at(now)) * contact.ny
+            leaving = min(-closing, parting)
         # Against a pressing acceleration, the bounce rises leaving^2 / (2 pressing).
         pressing = (b.wx - a.wx) * contact.nx + (b.wy - a.wy) * contact.ny
         if leaving <= tolerances.still_speed or leaving * leaving < 2.0 * pressing * tolerances.lowest_bounce:

@@ -89,22 +89,38 @@ class Simulation:
         assert state is not None
         self.forecast.review(state)
         partner, contact = state.partner, state.due_contact
-        if partner is None or partner.version != state.partner_version:
+        if partner is None or partner.body is None or partner.version != state.partner_version:
             return
         if partner.partner is state:
             # Both expected this event, and it is to happen once.
             partner.due_kind = REVIEW
             partner.partner = partner.due_contact = None
         if state.due_kind == MEET:
-            contact = self.ledger.begin(state, partner, self.now)
-            if contact.solid:
-                self.impact = contact
+            self._meet(state, partner)
             return
         assert contact is not None
         if state.due_kind == PART:
             self.response.release(contact, self.now)
         else:
             self.response.strike(contact, self.now)
+
+    def _meet(self, state: State, partner: State) -> None:
+        if not self.forecast.is_embedded(state, partner, self.now):
+            contact = self.ledger.begin(state, partner, self.now)
+            if contact.solid:
+                self.impact = contact
+            return
+        # Bodies that were placed in each other have no impact to resolve. A whole crowd of them meets in one step,
+        # since to look ahead after each pair would take time that grows with the cube of their number.
+        crowd = [state]
+        for member in crowd:
+            for other in self.forecast.embedded_in(member, self.now):
+                self.ledger.begin(member, other, self.now).hold(self.tolerances)
+                if not other.stale:
+                    crowd.append(other)
+                self.forecast.invalidate(other)
+            self.forecast.invalidate(member)
+            self.response.disturb(member)
 
     def add(self, state: State) -> None:
         if self.free_slots:

@@ -5,10 +5,14 @@ the shapes' offset, and the normal is its gradient. Throughout, (dx, dy) is a's 
 """
 
 import math
+from typing import Final
 
 from mypy_extensions import i64
 
 from physics.geometry.outline import INFINITY, Outline
+
+# The cosine above which two normals are the same but for rounding.
+PARALLEL: Final = 1.0 - 1e-12
 
 
 class Gap:
@@ -20,6 +24,8 @@ class Gap:
         # From b at a.
         self.nx = 0.0
         self.ny = 0.0
+        # Set by `glance`: whether it had a choice of faces.
+        self.cornered = False
 
     def measure(self, a: Outline, b: Outline, dx: float, dy: float) -> None:
         if a.round and b.round:
@@ -46,6 +52,7 @@ class Gap:
         Faces within `slop` of the best count as a tie. This is what lets a box slide over the join of two others.
         """
         self.measure(a, b, dx, dy)
+        self.cornered = False
         if a.round or b.round:
             return
         tied = self.distance - slop
@@ -56,7 +63,10 @@ class Gap:
                 return
         for face in range(a.count + b.count):
             distance, nx, ny = _across_face(a, b, dx, dy, face)
-            if distance >= tied and nx * vx + ny * vy > self.nx * vx + self.ny * vy:
+            if distance < tied:
+                continue
+            self.cornered = self.cornered or nx * self.nx + ny * self.ny < PARALLEL
+            if nx * vx + ny * vy > self.nx * vx + self.ny * vy:
                 self._set(distance, nx, ny)
 
     def _set(self, distance: float, nx: float, ny: float) -> None:
