@@ -15,19 +15,21 @@ from setuptools.errors import BaseError, CCompilerError
 
 PACKAGE = Path("physics")
 SOURCES = sorted(path for path in PACKAGE.rglob("*.py") if path.name != "__init__.py")
-# The hash of each source that the binaries in the source tree were built from. A test compares it with the sources.
+HASHES = {path.as_posix(): hashlib.sha256(path.read_bytes()).hexdigest() for path in SOURCES}
+# Holds the hashes that the binaries in the source tree were built from. A test compares them with the sources.
 RECORD = Path("build", "physics-sources.json")
 
 
-def delete_binaries(root: Path) -> None:
+def delete_binaries(*roots: Path) -> None:
     """A binary shadows its source, so none may outlive the build that made it."""
-    for pattern in ("*.so", "*.pyd"):
-        for path in (root / PACKAGE).rglob(pattern):
+    for root in roots:
+        for path in [*(root / PACKAGE).rglob("*.so"), *(root / PACKAGE).rglob("*.pyd")]:
             path.unlink()
 
 
 def extensions() -> list[Extension]:
     if os.environ.get("REACTOR_PURE") == "1":
+        delete_binaries(Path())
         return []
     from mypyc.build import mypycify
 
@@ -42,13 +44,14 @@ class BuildAllOrNothing(build_ext):
     def run(self) -> None:
         self.force = True
         in_place = self.inplace or self.editable_mode
-        delete_binaries(Path(self.build_lib))
+        # Building a wheel leaves the source tree's binaries, which an editable install may be using, alone.
+        folders = [Path(self.build_lib), Path()] if in_place else [Path(self.build_lib)]
+        delete_binaries(*folders)
         try:
             super().run()
         except (BaseError, CCompilerError, OSError) as error:
             print(f"warning: physics could not be compiled and will run as plain Python: {error}", file=sys.stderr)
-            delete_binaries(Path(self.build_lib))
-            delete_binaries(Path())
+            delete_binaries(*folders)
             self.extensions = []
         else:
             if in_place:
@@ -65,6 +68,4 @@ class BuildAllOrNothing(build_ext):
         super().build_extensions()
 
 
-HASHES = {path.as_posix(): hashlib.sha256(path.read_bytes()).hexdigest() for path in SOURCES}
-delete_binaries(Path())
 setup(ext_modules=extensions(), cmdclass={"build_ext": BuildAllOrNothing})
