@@ -1,0 +1,52 @@
+"""The compiled package is current, and agrees with its sources bit for bit."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import physics
+
+PACKAGE = Path(physics.__file__).parent
+PINNED_SCENES = """
+import physics
+from stage import busy_room, run
+
+print(physics.COMPILED)
+for seed, count in (0, 8), (1, 30), (5, 30):
+    world, _ = busy_room(seed, count)
+    run(world, 2.5)
+    print(world.digest())
+"""
+
+
+@pytest.mark.skipif(not physics.COMPILED, reason="there are no binaries")
+def test_the_binaries_were_built_from_these_sources():
+    record = PACKAGE.parent / "build" / "physics-sources.json"
+    built = json.loads(record.read_text()) if record.exists() else {}
+    sources = {
+        path.relative_to(PACKAGE.parent).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
+        for path in PACKAGE.rglob("*.py")
+        if path.name != "__init__.py"
+    }
+    stale = sorted(name for name in built | sources if built.get(name) != sources.get(name))
+    assert not stale, f"old binaries shadow {', '.join(stale)}: run `pip install -e .` again"
+
+
+def test_a_pinned_scene_has_one_digest_compiled_and_interpreted_under_any_hash_seed(tmp_path):
+    def pinned_scenes(root, hash_seed):
+        path = os.pathsep.join([str(root), str(Path(__file__).parent)])
+        environment = {**os.environ, "PYTHONPATH": path, "PYTHONHASHSEED": hash_seed}
+        command = [sys.executable, "-c", PINNED_SCENES]
+        return subprocess.run(command, cwd=root, env=environment, check=True, capture_output=True).stdout.split()
+
+    shutil.copytree(PACKAGE, tmp_path / "physics", ignore=shutil.ignore_patterns("*.so", "*.pyd", "__pycache__"))
+    compiled, *digests = pinned_scenes(PACKAGE.parent, "1")
+    assert compiled.decode() == str(physics.COMPILED)
+    assert len(set(digests)) == 3
+    assert pinned_scenes(tmp_path, "2") == [b"False", *digests]
