@@ -37,68 +37,70 @@ class Button(Node):
     ) -> None:
         super().__init__(**options)
         self.label = Label(text, size=text_size, color=text_color, font=font, anchor="center", cosmetic=True)
-        self._plain = image is None
+        self._plain_ = image is None
         if image is None:
             width, height = self.label.extent + Vector(2, 1) * text_size if size is None else pair(size, "size")
             if min(width, height) < 1:
                 raise ValueError(f"a button's size must be at least 1 by 1, not {width} by {height}")
             shape = rounded_rectangle(round(width), round(height), min(width, height) / 4)
-            self._face = Sprite(shape, tint=_PLAIN_TINTS[NORMAL], cosmetic=True)
+            self._face_ = Sprite(shape, tint=_PLAIN_TINTS[NORMAL], cosmetic=True)
         elif size is not None:
             raise ValueError("a button with an image has the size of its frames: use `scale` instead of `size`")
         else:
-            self._face = Sprite(image, frames=3, cosmetic=True)
-        self.add(self._face)
+            self._face_ = Sprite(image, frames=3, cosmetic=True)
+        self.add(self._face_)
         self.add(self.label)
-        self._hovered = self._armed = self._connected = False
+        self._hovered_ = self._armed_ = self._connected_ = False
 
     @property
     def size(self) -> Vector:
-        return self._face.size
+        return self._face_.size
 
     @property
     def hovered(self) -> bool:
-        return self._hovered
+        return self._hovered_
 
-    def _attach(self) -> None:
-        super()._attach()
-        if self._scene is None or self._connected:
+    def _attach_(self) -> None:
+        super()._attach_()
+        if self._scene_ is None or self._connected_:
             return
-        self._connected = True
+        self._connected_ = True
         left = self.input.key("mouse.left")
-        left.pressed.connect(self._press)
-        left.released.connect(self._release)
-        self.input.pointer.moved.connect(self._look)
-        self.game.tick.connect(self._look)  # the button may move under a pointer that does not
+        left.pressed.connect(self._press_)
+        left.released.connect(self._release_)
+        self.input.pointer.moved.connect(self._look_)
+        self.game.tick.connect(self._look_)  # the button may move under a pointer that does not
 
-    def _under_pointer(self) -> bool:
-        if self._frozen or not self.input.pointer.inside:
+    def _under_pointer_(self) -> bool:
+        if self._frozen_ or not self.input.pointer.inside:
             return False
         line, pointer = list(lineage(self)), self.input.pointer
-        if not all(node._visible for node in line):
+        if not all(node._visible_ for node in line):
             return False
-        on_screen = self.scene.camera is None or any(node._is_overlay for node in line)
-        x, y = pointer.position if on_screen else pointer.world
-        world, size = self._world_at(None), self.size
+        camera, (x, y) = self.scene.active_camera, pointer.position
+        if camera is not None and not any(node._is_overlay_ for node in line):
+            in_front = self.scene is self.game.scenes[-1]  # whose view of the pointer a recording holds
+            x, y = pointer.world if in_front else camera.screen_to_world((x, y))
+        world, size = self._world_at_(None), self.size
         x, y = world.inverse_point((x, y))
         return world.determinant != 0 and abs(x) <= size.x / 2 and abs(y) <= size.y / 2
 
-    def _look(self, _: object = None) -> None:
-        was, self._hovered = self._hovered, self._under_pointer()
-        state = (PRESSED if self._armed else HOVERED) if self._hovered else NORMAL
-        if self._plain and self._face.tint != _PLAIN_TINTS[state]:
-            self._face.tint = _PLAIN_TINTS[state]
-        elif not self._plain and self._face.frame != state:
-            self._face.frame = state
-        if self._hovered != was:
-            self.hover_changed.emit(self._hovered)
+    def _look_(self, _: object = None) -> None:
+        was, self._hovered_ = self._hovered_, self._under_pointer_()
+        state = (PRESSED if self._armed_ else HOVERED) if self._hovered_ else NORMAL
+        if self._plain_ and self._face_.tint != _PLAIN_TINTS[state]:
+            self._face_.tint = _PLAIN_TINTS[state]
+        elif not self._plain_ and self._face_.frame != state:
+            self._face_.frame = state
+        if self._hovered_ != was:
+            self.hover_changed.emit(self._hovered_)
 
-    def _press(self) -> None:
-        self._armed = self._under_pointer()
-        self._look()
+    def _press_(self) -> None:
+        self._armed_ = self._under_pointer_()
+        self._look_()
 
-    def _release(self) -> None:
-        armed, self._armed = self._armed, False
-        self._look()
-        if armed and self._hovered:
+    def _release_(self) -> None:
+        armed, self._armed_ = self._armed_, False
+        self._look_()
+        if armed and self._hovered_:
             self.clicked.emit()

@@ -51,6 +51,11 @@ class Game:
     ) -> None:
         if not (isinstance(main, type) and issubclass(main, Scene)) and not inspect.iscoroutinefunction(main):
             raise TypeError(f"Game takes a scene class (Level, not Level()) or an `async def main(game)`, not {main!r}")
+        try:
+            inspect.signature(main).bind(*(() if isinstance(main, type) else (self,)))
+        except TypeError as error:
+            advice = "to give a scene arguments, play it from an `async def main(game)`"
+            raise TypeError(f"Game cannot call {getattr(main, '__name__', main)} ({error}): {advice}") from None
         width, height = reactor.pair(size, "size")
         if not all(side.is_integer() and 1 <= side <= LARGEST_SIDE for side in (width, height)):
             raise ValueError(f"size must be two whole numbers from 1 to {LARGEST_SIDE:,}, not {size}")
@@ -99,16 +104,14 @@ class Game:
         """Run `scene` until it finishes, and return its result. Called from another scene, it pauses that one."""
         if not isinstance(scene, Scene):
             raise TypeError(f"play takes a scene, as in `await game.play(Level())`, not {scene!r}")
-        if "_over" not in vars(scene):
-            raise TypeError(f"{type(scene).__name__}.__init__ has to call super().__init__() first")
-        if scene._scene is not None:
+        if scene._scene_ is not None:
             raise RuntimeError(f"{scene!r} has been played already: make a new one")
         await trio.lowlevel.checkpoint_if_cancelled()
         caller = reactor.current_owner()
         try:
-            if not scene._gone:
-                scene._begin(self, caller._scene if isinstance(caller, Node) else None)
-            return await scene._over
+            if not scene._gone_:
+                scene._begin_(self, caller._scene_ if isinstance(caller, Node) else None)
+            return await scene._over_
         finally:
             scene.destroy()
 
@@ -227,9 +230,9 @@ class Game:
     # For its scenes
 
     def _scene_began(self, scene: Scene) -> None:
-        assert scene._world is not None
+        assert scene._world_ is not None
         self._scenes.append(scene)
-        self._physics.worlds.append(scene._world)
+        self._physics.worlds.append(scene._world_)
 
     def _scene_ending(self, scene: Scene) -> None:
         if not self._running.loop.stopped:
@@ -238,12 +241,12 @@ class Game:
                 self._running.keep_parting_picture()
 
     def _scene_ended(self, scene: Scene) -> None:
-        assert scene._world is not None
+        assert scene._world_ is not None
         self._scenes.remove(scene)
-        self._physics.worlds.remove(scene._world)
-        if scene._easel is not None and self._renderer is not None:
-            self._renderer.forget(scene._easel.stage)
-        scene._easel = None
+        self._physics.retire(scene._world_)
+        if scene._easel_ is not None and self._renderer is not None:
+            self._renderer.forget(scene._easel_.stage)
+        scene._easel_ = None
 
     # For the runtime: `reactor.Playable`
 
@@ -265,14 +268,14 @@ class Game:
             self._renderer = Renderer(canvas.context)
         self._renderer.begin(canvas.framebuffer, canvas.viewport, self._background)
         for scene in self._scenes:
-            if scene._easel is None:
-                scene._easel = Painter(scene, self._renderer.atlas)
-            view = scene._view()
-            scene._easel.update(self.time, canvas.viewport[2] / self.size[0] * max(1, view.zoom))
-            self._renderer.draw(scene._easel.stage, view)
+            if scene._easel_ is None:
+                scene._easel_ = Painter(scene, self._renderer.atlas)
+            view = scene._view_()
+            scene._easel_.update(self.time, canvas.viewport[2] / self.size[0] * max(1, view.zoom))
+            self._renderer.draw(scene._easel_.stage, view)
 
     def _to_world(self, point: tuple[float, float]) -> tuple[float, float]:
-        return self._scenes[-1]._view().to_world(point) if self._scenes and self._scenes[-1]._cameras else point
+        return self._scenes[-1]._view_().to_world(point) if self._scenes and self._scenes[-1]._cameras_ else point
 
     def _state(self) -> bytes:
         return self._history.encode() + b"".join(map(state_of, self._scenes))

@@ -125,7 +125,7 @@ class Round(Scene):
         super().__init__()
         self.best = best
         self.points = 0
-        self.lens = self.add(Camera(position=(WIDTH / 2, HEIGHT / 2)))
+        self.camera = self.add(Camera(position=(WIDTH / 2, HEIGHT / 2)))
         self.scenery = self.add(Scenery(SPEED))
         self.course = self.add(Course(enabled=False))
         self.add(Body(Box(4 * WIDTH, 80), name="Ground", position=(WIDTH / 2, GROUND + 40), motion=Motion.STATIC))
@@ -147,7 +147,7 @@ class Round(Scene):
         await self.bird.crashed
         self.course.pause()
         self.scenery.pause()
-        self.lens.shake(8, seconds=0.4)
+        self.camera.shake(8, seconds=0.4)
 
         await self.bird.landed
         self.score.destroy()

@@ -48,7 +48,7 @@ class Bob(Node):
         middle = self.parent.y
         while True:
             for side in (-1, 1):
-                await self.parent.tween("y", to=middle + side * self.height, seconds=self.seconds, ease="sine_in_out")
+                await self.tween("parent.y", to=middle + side * self.height, seconds=self.seconds, ease="sine_in_out")
 
 
 class Title(Scene):

@@ -22,7 +22,6 @@ _SIGNALS = {
     EventKind.TRIGGER_ENTER: "trigger_entered",
     EventKind.TRIGGER_EXIT: "trigger_exited",
 }
-_EXITS = {EventKind.COLLISION_ENTER: EventKind.COLLISION_EXIT, EventKind.TRIGGER_ENTER: EventKind.TRIGGER_EXIT}
 
 
 class _Setting(Generic[T]):
@@ -37,21 +36,21 @@ class _Setting(Generic[T]):
     def __get__(self, node: "Body", cls: type | None = None) -> T:
         if node is None:
             return self
-        return cast(T, node._settings[self._name] if node._body is None else getattr(node._body, self._name))
+        return cast(T, node._settings_[self._name] if node._body_ is None else getattr(node._body_, self._name))
 
     def __set__(self, node: "Body", value: T | None) -> None:
         by_default = value is None and self._optional
         if self._allowed is not None and not by_default and not self._allowed(number(cast(float, value), self._name)):
             raise ValueError(f"{self._name} must be {self._rule}, not {value}")
-        if node._body is not None:
-            setattr(node._body, self._name, value)
-        node._settings[self._name] = value
+        if node._body_ is not None:
+            setattr(node._body_, self._name, value)
+        node._settings_[self._name] = value
 
 
 def _listened(body: "Body") -> None:
-    body._report = True
-    if body._body is not None:
-        body._body.report = True
+    body._report_ = True
+    if body._body_ is not None:
+        body._body_.report = True
 
 
 class Body(Node):
@@ -75,12 +74,12 @@ class Body(Node):
     trigger = _Setting[bool]()
     layer = _Setting[str]()
 
-    _body: physics.Body | None = None
-    _free = False
+    _body_: physics.Body | None = None
+    _free_ = False
     """The world decides where it is. Otherwise the node does, and the body in the world is steered after it."""
-    _drifting_since: float | None = None
-    _placed_at = -1.0
-    _force = (0.0, 0.0)
+    _drifting_since_: float | None = None
+    _placed_at_ = -1.0
+    _force_ = (0.0, 0.0)
 
     def __init__(
         self,
@@ -99,281 +98,278 @@ class Body(Node):
     ) -> None:
         if not isinstance(shape, Shape):
             raise TypeError(f"a body needs a shape from `physics`, such as Circle(12) or Box(32, 16), not {shape!r}")
-        self._shape = shape
-        self._motion = _checked(motion)
-        self._velocity = (0.0, 0.0)
-        self._report = report
-        self._settings: dict[str, Any] = {}
+        self._shape_ = shape
+        self._motion_ = _checked(motion)
+        self._velocity_ = (0.0, 0.0)
+        self._report_ = report
+        self._settings_: dict[str, Any] = {}
         self.mass, self.restitution, self.friction = mass, restitution, friction
         self.gravity_scale, self.trigger, self.layer = gravity_scale, trigger, layer
-        self._impulses: list[Point] = []
-        self._unended: dict[tuple[Body, EventKind], Contact] = {}
+        self._impulses_: list[Point] = []
         super().__init__(**options)
         self.velocity = velocity
 
     @property
     def shape(self) -> Shape:
-        return self._shape
+        return self._shape_
 
     @property
     def motion(self) -> Motion:
-        return self._motion
+        return self._motion_
 
     @motion.setter
     def motion(self, motion: Motion) -> None:
-        self._note_place()
-        self._motion = _checked(motion)
+        self._note_place_()
+        self._motion_ = _checked(motion)
         if motion is Motion.STATIC:
-            self._velocity = (0.0, 0.0)
-        self._choose_driver()
+            self._velocity_ = (0.0, 0.0)
+            if self._body_ is not None:
+                self._body_.motion = motion
+        self._choose_driver_()
 
     @property
     def velocity(self) -> Vector:
         """In pixels a second. A kinematic body's is on top of its parent's motion, and along its parent's axes."""
-        steered_by_tween = X in self._tweens or Y in self._tweens
-        return Vector(*(self._body.velocity if self._body and (self._free or steered_by_tween) else self._velocity))
+        steered_by_tween = X in self._tweens_ or Y in self._tweens_
+        return Vector(*(self._body_.velocity if self._body_ and (self._free_ or steered_by_tween) else self._velocity_))
 
     @velocity.setter
     def velocity(self, value: Pair) -> None:
         velocity = pair(value, "velocity")
-        if self._motion is Motion.STATIC and any(velocity):
+        if self._motion_ is Motion.STATIC and any(velocity):
             raise ValueError("a static body cannot have a velocity: give it motion=Motion.KINEMATIC")
-        self._stop_tweens(X, 2)
-        if self._body is not None and self._free:
-            self._body.velocity = velocity
+        self._stop_tweens_(X, 2)
+        if self._body_ is not None and self._free_:
+            self._body_.velocity = velocity
         else:
-            self._note_place()
-            self._velocity = velocity
-        self._steer_all_soon()
+            self._note_place_()
+            self._velocity_ = velocity
+        self._steer_all_soon_()
 
     @property
     def force(self) -> Vector:
         """A force that lasts until it is changed, in kilogram pixels a second squared."""
-        return Vector(*self._force)
+        return Vector(*self._force_)
 
     @force.setter
     def force(self, value: Pair) -> None:
-        self._force = pair(value, "force")
-        if self._body is not None:
-            self._body.force = self._force
-            self._steer_all_soon()
+        self._force_ = pair(value, "force")
+        if self._body_ is not None:
+            self._body_.force = self._force_
+            self._steer_all_soon_()
 
     def apply_impulse(self, impulse: Pair) -> None:
         """Add `impulse / mass` to a dynamic body's velocity."""
-        if self._body is not None:
-            self._body.apply_impulse(impulse)
-            self._steer_all_soon()
+        if self._body_ is not None:
+            self._body_.apply_impulse(impulse)
+            self._steer_all_soon_()
         else:
-            self._impulses.append(pair(impulse, "impulse"))
+            self._impulses_.append(pair(impulse, "impulse"))
 
     @property
     def touching(self) -> "list[Body]":
         """The bodies that it touches or overlaps now."""
-        return [] if self._body is None else [cast(Body, other.user) for other in self._body.touching()]
+        return [] if self._body_ is None else [cast(Body, other.user) for other in self._body_.touching()]
 
     # Where it is
 
-    def _free_position(self, time: float | None) -> Point:
-        body = self._body
+    def _free_position_(self, time: float | None) -> Point:
+        body = self._body_
         assert body is not None
         x, y = body.position
-        if time is None or self._frozen:
+        if time is None or self._frozen_:
             return x, y
-        ahead = time - self._running_loop.now
+        ahead = time - self._running_loop_.now
         (vx, vy), (ax, ay) = body.velocity, body.acceleration
         return x + (vx + ax * ahead / 2) * ahead, y + (vy + ay * ahead / 2) * ahead
 
-    def _values_at(self, time: float | None) -> list[float]:
-        values = super()._values_at(time)
-        if self._free:
-            return [*self._parent_at(time).inverse_point(self._free_position(time)), *values[ROTATION:]]
-        if self._drifting_since is not None and any(self._velocity):
-            elapsed = (self._running_loop.now if time is None else time) - self._drifting_since
+    def _values_at_(self, time: float | None) -> list[float]:
+        values = super()._values_at_(time)
+        if self._free_:
+            return [*self._parent_at_(time).inverse_point(self._free_position_(time)), *values[ROTATION:]]
+        if self._drifting_since_ is not None and any(self._velocity_):
+            elapsed = (self._running_loop_.now if time is None else time) - self._drifting_since_
             return [
-                values[X] + self._velocity[0] * elapsed,
-                values[Y] + self._velocity[1] * elapsed,
+                values[X] + self._velocity_[0] * elapsed,
+                values[Y] + self._velocity_[1] * elapsed,
                 *values[ROTATION:],
             ]
         return values
 
-    def _world_at(self, time: float | None) -> Affine:
-        if not self._free:
-            return super()._world_at(time)
-        x, y = self._free_position(time)
-        return self._parent_at(time).child(Node._values_at(self, time))._replace(x=x, y=y)
+    def _world_at_(self, time: float | None) -> Affine:
+        if not self._free_:
+            return super()._world_at_(time)
+        x, y = self._free_position_(time)
+        return self._parent_at_(time).child(Node._values_at_(self, time))._replace(x=x, y=y)
 
-    def _note_place(self) -> None:
+    def _note_place_(self) -> None:
         """Store the present position and velocity in the node, as the start of whatever comes next."""
-        if self._body is not None:
-            if X not in self._tweens and Y not in self._tweens:
-                self._values[:ROTATION] = self._values_at(None)[:ROTATION]
-            if self._free:
-                self._velocity = self._body.velocity
-            self._drifting_since = None if self._frozen else self._running_loop.now
+        if self._body_ is not None:
+            self._values_[:ROTATION] = self._values_at_(None)[:ROTATION]
+            if self._free_:
+                self._velocity_ = self._body_.velocity
+            self._drifting_since_ = None if self._frozen_ else self._running_loop_.now
 
-    def _write(self, first: int, values: Values) -> None:
-        if self._body is None or first >= OPACITY:
-            super()._write(first, values)
+    def _write_(self, first: int, values: Values) -> None:
+        if self._body_ is None or first >= OPACITY:
+            super()._write_(first, values)
         elif first > Y:
-            super()._write(first, values)
-            self._turn()
+            super()._write_(first, values)
+            self._turn_()
         else:
-            self._stop_tweens(first, len(values))
-            self._note_place()
-            super()._write(first, values)
-            for body in (self, *(rider for rider in self._riders if not rider._free)):
-                body._jump()
+            self._stop_tweens_(first, len(values))
+            self._note_place_()
+            super()._write_(first, values)
+            for body in (self, *(rider for rider in self._riders_ if not rider._free_)):
+                body._jump_()
 
-    def _jump(self) -> None:
+    def _jump_(self) -> None:
         """Put the body in the world where the node's stored position says."""
-        assert self._body is not None
-        values = Node._values_at(self, None) if self._free else self._values_at(None)
-        self._body.position = self._parent_at(None).point((values[X], values[Y]))
-        self._turn()
-        self._steer_all_soon()
+        assert self._body_ is not None
+        values = Node._values_at_(self, None) if self._free_ else self._values_at_(None)
+        self._body_.position = self._parent_at_(None).point((values[X], values[Y]))
+        self._turn_()
+        self._steer_all_soon_()
 
-    def _turn(self) -> None:
-        if self._body is not None and not isinstance(self._shape, physics.Circle):
-            self._body.rotation = self._world_at(None).angle
+    def _turn_(self) -> None:
+        if self._body_ is not None and not isinstance(self._shape_, physics.Circle):
+            self._body_.rotation = self._world_at_(None).angle
 
-    def _carrier_moved(self) -> None:
-        if self._placed_at == self._running_loop.now:  # it is still being set up
-            self._jump()
+    def _carrier_moved_(self) -> None:
+        if self._placed_at_ == self._running_loop_.now:  # it is still being set up
+            self._jump_()
         else:
-            self._steer_soon()
+            self._steer_soon_()
 
-    def _steer_soon(self) -> None:
-        if self._body is not None:
+    def _steer_soon_(self) -> None:
+        if self._body_ is not None:
             self.game._physics.unsteered[self] = None
 
-    def _steer_all_soon(self) -> None:
-        if not self._free or ROTATION in self._tweens:
-            self._steer_soon()
-        for rider in self._riders:
-            rider._steer_soon()
+    def _steer_all_soon_(self) -> None:
+        if not self._free_ or ROTATION in self._tweens_:
+            self._steer_soon_()
+        for rider in self._riders_:
+            rider._steer_soon_()
 
-    def _take_over(self, first: int) -> None:
-        if first <= Y:
-            self._note_place()
-            self._velocity, self._free = (0.0, 0.0), False
+    def _take_over_(self, channels: range) -> None:
+        if channels[0] <= Y:
+            self._note_place_()
+            self._velocity_ = (
+                0.0 if X in channels else self._velocity_[0],
+                0.0 if Y in channels else self._velocity_[1],
+            )
+            self._free_ = False
 
-    def _tween_changed(self, tween: ChannelTween) -> None:
-        super()._tween_changed(tween)
-        if tween.first <= Y and self._body is not None:
-            if tween.first not in self._tweens and tween.seconds < 1e-6:  # no time in which to sweep it
-                self._jump()
-            self._choose_driver()
+    def _tween_changed_(self, tween: ChannelTween) -> None:
+        super()._tween_changed_(tween)
+        if tween.first <= Y and self._body_ is not None:
+            if tween.first not in self._tweens_ and tween.seconds < 1e-6:  # no time in which to sweep it
+                self._jump_()
+            self._choose_driver_()
         elif tween.first == ROTATION:
-            self._steer_soon()
+            self._steer_soon_()
 
-    def _choose_driver(self) -> None:
-        if self._body is None:
+    def _choose_driver_(self) -> None:
+        if self._body_ is None:
             return
-        was_free = self._free
-        self._free = self._motion is Motion.DYNAMIC and X not in self._tweens and Y not in self._tweens
-        if self._free and not was_free:
-            self._body.motion, self._body.velocity = Motion.DYNAMIC, self._velocity
-        self._steer_all_soon()
+        was_free = self._free_
+        self._free_ = self._motion_ is Motion.DYNAMIC and X not in self._tweens_ and Y not in self._tweens_
+        if self._free_ and not was_free:
+            self._body_.motion, self._body_.velocity = Motion.DYNAMIC, self._velocity_
+        self._steer_all_soon_()
 
     # Joining and leaving the world
 
-    def _check_entry(self, world: physics.World) -> None:
+    def _check_entry_(self, world: physics.World) -> None:
         world.layers.collides(self.layer, self.layer)  # which refuses a name that the scene has not declared
 
-    def _detach(self) -> None:
-        super()._detach()
-        if self._body is not None:
-            self._note_place()
-            self._free = False  # so that it moves with the subtree
-            self._for_carriers(lambda riders: riders.pop(self, None))
+    def _detach_(self) -> None:
+        super()._detach_()
+        if self._body_ is not None:
+            self._note_place_()
+            self._free_ = False  # so that it moves with the subtree
+            self._for_carriers_(lambda riders: riders.pop(self, None))
 
-    def _attach(self) -> None:
-        super()._attach()
-        if self._body is not None and self._active:  # moved within its scene, so its contacts go on
-            self._for_carriers(lambda riders: riders.setdefault(self))
-            here = self._world_at(None)
-            if abs(complex(*self._body.position) - complex(here.x, here.y)) > 1e-9:
-                self._jump()
-            self._turn()
-            self._choose_driver()
-        self._activity_changed()
+    def _attach_(self) -> None:
+        super()._attach_()
+        if self._body_ is not None and self._active_:  # moved within its scene, so its contacts go on
+            self._for_carriers_(lambda riders: riders.setdefault(self))
+            here = self._world_at_(None)
+            if abs(complex(*self._body_.position) - complex(here.x, here.y)) > 1e-9:
+                self._jump_()
+            self._turn_()
+            self._choose_driver_()
+        self._activity_changed_()
 
-    def _activity_changed(self) -> None:
-        if self._body is None and self._active:
-            self._join()
-        elif self._body is not None and not self._active:
-            self._exit_world()
-        if self._body is not None and self._body.frozen != self._frozen:
-            self._note_place()
-            self._body.frozen = self._frozen
-            self._steer_all_soon()
+    def _activity_changed_(self) -> None:
+        if self._body_ is None and self._active_:
+            self._join_()
+        elif self._body_ is not None and not self._active_:
+            self._exit_world_()
+        if self._body_ is not None and self._body_.frozen != self._frozen_:
+            self._note_place_()
+            self._body_.frozen = self._frozen_
+            self._repaint_()
+            self._steer_all_soon_()
 
-    def _leave(self) -> None:
-        super()._leave()
-        if self._body is not None:
-            self._exit_world()
+    def _leave_(self) -> None:
+        super()._leave_()
+        if self._body_ is not None:
+            self._exit_world_()
 
-    def _join(self) -> None:
-        here = self._world_at(None)
-        self._body = body = self.scene.world.add(
-            self._shape,
-            motion=self._motion,
+    def _join_(self) -> None:
+        here = self._world_at_(None)
+        self._body_ = body = self.scene.world.add(
+            self._shape_,
+            motion=self._motion_,
             position=(here.x, here.y),
-            rotation=0 if isinstance(self._shape, physics.Circle) else here.angle,
-            report=self._report,
-            **self._settings,
+            rotation=0 if isinstance(self._shape_, physics.Circle) else here.angle,
+            report=self._report_,
+            **self._settings_,
         )
-        body.user, body.force = self, self._force
-        self._placed_at = self._drifting_since = self._running_loop.now
-        self._for_carriers(lambda riders: riders.setdefault(self))
-        self._choose_driver()
-        self._steer_soon()
-        while self._impulses:
-            body.apply_impulse(self._impulses.pop(0))
-        self._repaint()
+        body.user, body.force = self, self._force_
+        self._placed_at_ = self._drifting_since_ = self._running_loop_.now
+        self._for_carriers_(lambda riders: riders.setdefault(self))
+        self._choose_driver_()
+        self._steer_soon_()
+        while self._impulses_:
+            body.apply_impulse(self._impulses_.pop(0))
+        self._repaint_()
 
-    def _exit_world(self) -> None:
-        assert self._body is not None
-        self._note_place()
-        self.scene.world.remove(self._body)
-        self._body, self._free, self._drifting_since = None, False, None
-        self._for_carriers(lambda riders: riders.pop(self, None))
-        self._repaint()
+    def _exit_world_(self) -> None:
+        assert self._body_ is not None
+        self._note_place_()
+        self.scene.world.remove(self._body_)
+        self._body_, self._free_, self._drifting_since_ = None, False, None
+        self._for_carriers_(lambda riders: riders.pop(self, None))
+        self._repaint_()
 
-    def _for_carriers(self, change: "Callable[[dict[Body, None]], object]") -> None:
-        for carrier in lineage(self._parent):
-            change(carrier._riders)
+    def _for_carriers_(self, change: "Callable[[dict[Body, None]], object]") -> None:
+        for carrier in lineage(self._parent_):
+            change(carrier._riders_)
 
-    def _slot(self) -> int:
-        return -1 if self._body is None else self._body.slot
+    def _slot_(self) -> int:
+        return -1 if self._body_ is None or (self._frozen_ and not self._free_) else self._body_.slot
 
     # Events
 
-    def _hear(self, kind: EventKind, contact: Contact) -> None:
-        if self._gone:
-            return
+    def _hear_(self, kind: EventKind, contact: Contact) -> None:
         signals = vars(self)
-        if self._report and not any(signals[name].has_listeners for name in _SIGNALS.values() if name in signals):
-            self._report = False
-            if self._body is not None:
-                self._body.report = False
-        if kind in _EXITS:
-            self._unended[contact.other, _EXITS[kind]] = contact
-        else:
-            self._unended.pop((contact.other, kind), None)
+        if self._report_ and not any(signals[name].has_listeners for name in _SIGNALS.values() if name in signals):
+            self._report_ = False
+            if self._body_ is not None:
+                self._body_.report = False
         if _SIGNALS[kind] in signals:
             signals[_SIGNALS[kind]].emit(contact)
 
-    def _say_goodbye(self) -> None:
-        # The world's exits would come too late for this body's own signals.
-        unended, self._unended = self._unended, {}
-        for (_, kind), contact in unended.items():
-            if _SIGNALS[kind] in vars(self):
-                vars(self)[_SIGNALS[kind]].emit(contact)
-        super()._say_goodbye()
+    def _say_goodbye_(self) -> None:
+        if self._report_ and self._scene_ is not None:  # its signals stay open for the exits that its removal causes
+            for signal in filter(self._belongings_.__contains__, map(vars(self).get, _SIGNALS.values())):
+                self._bequeath_(cast(Signal[Contact], signal), self.game._physics.departed())
+        super()._say_goodbye_()
 
-    def _own_state(self) -> object:
-        return self._motion.name, tuple(self.velocity)
+    def _own_state_(self) -> object:
+        return self._motion_.name, tuple(self.velocity)
 
 
 def _checked(motion: Motion) -> Motion:

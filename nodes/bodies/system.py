@@ -9,7 +9,7 @@ from nodes.bodies.body import Body
 from nodes.bodies.contact import Contact
 from nodes.bodies.steering import steer
 from physics import Event, World
-from reactor import Loop, Vector
+from reactor import Loop, Owner, Vector, destroy_all
 
 
 class Physics:
@@ -19,9 +19,22 @@ class Physics:
         self.worlds: list[World] = []
         self.unsteered: dict[Body, None] = {}
         self._loop = loop
+        self._departed: Owner | None = None
         self._events: deque[Event] = deque()
         self._steer_at: dict[float, dict[Body, None]] = {}
         self._steering_times: list[float] = []
+
+    def departed(self) -> Owner:
+        """An owner that lasts until the events of this instant have been emitted."""
+        if self._departed is None:
+            self._departed = Owner()
+        return self._departed
+
+    def retire(self, world: World) -> None:
+        """Stop running a world. The exits that it still owes may concern bodies that live on elsewhere."""
+        self.worlds.remove(world)
+        while events := world.advance(world.time):
+            self._events.extend(events)
 
     def next_event(self, limit: float) -> float:
         if self._events:
@@ -29,20 +42,22 @@ class Physics:
         times = self._steering_times
         if self.unsteered or (times and times[0] <= self._loop.now):
             self._steer()
-        segment_end = times[0] if times else math.inf
-        reached = self._advance(min(limit, segment_end))
-        return reached if self._events else segment_end
+        own_event = self._loop.now if self._departed is not None else times[0] if times else math.inf
+        reached = self._advance(min(limit, own_event))
+        return reached if self._events else own_event
 
     def emit(self, now: float) -> None:
-        if not self._events:  # the end of a segment, which the next question deals with
+        if not self._events:  # it may be the end of a segment, which the next question deals with
+            departed, self._departed = self._departed, None
+            destroy_all([] if departed is None else [departed])
             return
         event = self._events.popleft()
         a, b = cast(Body, event.a.user), cast(Body, event.b.user)
         if not isinstance(a, Body) or not isinstance(b, Body):  # put into `scene.world` without a node
             return
         point, (nx, ny), (vx, vy) = Vector(*event.point), event.normal, event.relative_velocity
-        b._hear(event.kind, Contact(a, point, Vector(-nx, -ny), Vector(-vx, -vy)))
-        a._hear(event.kind, Contact(b, point, Vector(nx, ny), Vector(vx, vy)))
+        b._hear_(event.kind, Contact(a, point, Vector(-nx, -ny), Vector(-vx, -vy)))
+        a._hear_(event.kind, Contact(b, point, Vector(nx, ny), Vector(vx, vy)))
 
     def _steer(self) -> None:
         bodies, self.unsteered = self.unsteered, {}

@@ -44,7 +44,7 @@ class Painter:
     def __init__(self, scene: "Scene", atlas: Atlas) -> None:
         self.stage = Stage()
         self.moved: dict[Spatial, None] = {}
-        self.changed: dict[Spatial, None] = {node: None for node in walk(scene) if node._is_drawn}
+        self.changed: dict[Spatial, None] = {node: None for node in walk(scene) if node._is_drawn_}
         self._scene = scene
         self._atlas = atlas
         self._tracks = Tracks()
@@ -58,7 +58,7 @@ class Painter:
             book.pop(node, None)
         self._bodies.discard(node)
         if (rows := self._rows.pop(node, None)) is not None:
-            node._painter = None
+            node._painter_ = None
             for track in rows.tracks:
                 self._tracks.remove(track)
             for row in (*rows.pieces, rows.own):
@@ -75,7 +75,7 @@ class Painter:
             self._paint(cast(Node, self.changed.popitem()[0]))
         if self.moved:
             self.stage.set_values(
-                [self._rows[node].own for node in self.moved], [n._values_at(None) for n in self.moved]
+                [self._rows[node].own for node in self.moved], [n._values_at_(None) for n in self.moved]
             )
             self.moved.clear()
         self._tracks.apply(self.stage, now)
@@ -84,40 +84,40 @@ class Painter:
 
     def _rows_of(self, node: Node) -> _Rows:
         if node not in self._rows:
-            parent = node._parent
+            parent = node._parent_
             if parent is not None and parent not in self._rows:
                 self.changed[parent] = None
             above = ROOT if parent is None else self._rows_of(parent).own
-            self._rows[node] = _Rows(self.stage.add(above, FIRST_CHILD_RANK + node._rank))
-            node._painter = self
+            self._rows[node] = _Rows(self.stage.add(above, FIRST_CHILD_RANK + node._rank_))
+            node._painter_ = self
         return self._rows[node]
 
     def _paint(self, node: Node) -> None:
-        rows, slot = self._rows_of(node), node._slot()
+        rows, slot = self._rows_of(node), node._slot_()
         self.moved[node] = None
-        self.stage.arrange(rows.own, node._z, not (node._visible and node._enabled), node._is_overlay, slot)
+        self.stage.arrange(rows.own, node._z_, not (node._visible_ and node._enabled_), node._is_overlay_, slot)
         if slot >= 0:
             self._bodies.add(node)
         else:
             self._bodies.discard(node)
         self._follow_tweens(node, rows)
-        if node._is_drawn:
+        if node._is_drawn_:
             self._lay_pieces(node, rows)
             self._expiring.pop(node, None)
-            if (time := node._looks_change_at()) != math.inf:
+            if (time := node._looks_change_at_()) != math.inf:
                 self._expiring[node] = time
 
     def _follow_tweens(self, node: Node, rows: _Rows) -> None:
         while rows.tracks:
             self._tracks.remove(rows.tracks.pop())
-        for channel, tween in node._tweens.items():
+        for channel, tween in node._tweens_.items():
             if tween.origin is not None and tween.seconds > 0:
                 part = channel - tween.first
                 span = (tween.origin, tween.seconds, tween.start[part], tween.end[part])
                 rows.tracks.append(self._tracks.add(rows.own, channel, span, tween.curve))
 
     def _lay_pieces(self, node: Node, rows: _Rows) -> None:
-        pieces = node._pieces(self._density)
+        pieces = node._pieces_(self._density)
         plain = len(pieces) == 1 and pieces[0].color is None
         self.stage.set_quad(rows.own, self._quad(pieces[0]) if plain else None)
         extra = () if plain else pieces

@@ -18,8 +18,8 @@ Filter = Literal["linear", "nearest"]
 class Sprite(Node):
     """An image, centred on its position. `frames` cuts it into a sheet: a count in one row, or columns and rows."""
 
-    _is_drawn = True
-    _animation: "Animation | None" = None
+    _is_drawn_ = True
+    _animation_: "Animation | None" = None
 
     def __init__(
         self,
@@ -33,81 +33,81 @@ class Sprite(Node):
         super().__init__(**options)
         if filter not in ("linear", "nearest"):
             raise ValueError(f'filter must be "linear" or "nearest", not {filter!r}')
-        self._columns, self._rows = (frames, 1) if isinstance(frames, int) else map(operator.index, frames)
-        if min(self._columns, self._rows) < 1:
+        self._columns_, self._rows_ = (frames, 1) if isinstance(frames, int) else map(operator.index, frames)
+        if min(self._columns_, self._rows_) < 1:
             raise ValueError(f"a sheet has at least one column and one row, not {frames}")
-        self._nearest = filter == "nearest"
-        self._frame = self._checked(frame)
+        self._nearest_ = filter == "nearest"
+        self._frame_ = self._checked_(frame)
         self.image = image
 
     @property
     def image(self) -> AssetPath | Image:
         """Set it to show another image, cut into the same frames."""
-        return self._image.path if isinstance(self._image, Asset) else self._image
+        return self._image_.path if isinstance(self._image_, Asset) else self._image_
 
     @image.setter
     def image(self, image: AssetPath | Image) -> None:
-        self._image = image if isinstance(image, Image) else Asset(image, "image", load_image)
+        self._image_ = image if isinstance(image, Image) else Asset(image, "image", load_image)
         if current_runtime() is not None:
-            self._sheet()
-        self._repaint()
+            self._sheet_()
+        self._repaint_()
 
     @property
     def size(self) -> Vector:
         """Of one frame, in the game's pixels, before scaling."""
-        sheet = self._sheet()
-        return Vector(sheet.width / self._columns / sheet.density, sheet.height / self._rows / sheet.density)
+        sheet = self._sheet_()
+        return Vector(sheet.width / self._columns_ / sheet.density, sheet.height / self._rows_ / sheet.density)
 
     @property
     def frame(self) -> int:
         """Counted along the rows, from 0. Setting it stops an animation."""
-        return self._frame if self._animation is None else self._animation.frame
+        return self._frame_ if self._animation_ is None else self._animation_.frame
 
     @frame.setter
     def frame(self, frame: int) -> None:
-        frame = self._checked(frame)
-        if self._animation is not None:
-            self._animation.stop()
-        self._frame = frame
-        self._repaint()
+        frame = self._checked_(frame)
+        if self._animation_ is not None:
+            self._animation_.stop()
+        self._frame_ = frame
+        self._repaint_()
 
     def animate(self, frames: Iterable[int] | None = None, *, fps: float = 12, loop: bool = True) -> "Animation":
         """Show `frames` (or all) in turn, in place of any other animation. Without `loop` the last one stays."""
-        order = [self._checked(frame) for frame in (range(self._columns * self._rows) if frames is None else frames)]
+        order = [self._checked_(frame) for frame in (range(self._columns_ * self._rows_) if frames is None else frames)]
         if not order or not 0 < fps < math.inf:
             raise ValueError("an animation needs at least one frame, and an fps above 0")
-        if self._animation is not None:
-            self._animation.stop()
+        if self._animation_ is not None:
+            self._animation_.stop()
         return Animation(self, order, fps, loop)
 
-    def _checked(self, frame: int) -> int:
-        if not 0 <= operator.index(frame) < self._columns * self._rows:
-            raise IndexError(f"no frame {frame}: this sprite has frames 0 to {self._columns * self._rows - 1}")
+    def _checked_(self, frame: int) -> int:
+        if not 0 <= operator.index(frame) < self._columns_ * self._rows_:
+            raise IndexError(f"no frame {frame}: this sprite has frames 0 to {self._columns_ * self._rows_ - 1}")
         return int(frame)
 
-    def _sheet(self) -> Image:
-        sheet = self._image.get() if isinstance(self._image, Asset) else self._image
-        if sheet.width % self._columns or sheet.height % self._rows:
+    def _sheet_(self) -> Image:
+        sheet = self._image_.get() if isinstance(self._image_, Asset) else self._image_
+        if sheet.width % self._columns_ or sheet.height % self._rows_:
             raise AssetError(
                 f"{sheet.name} is {sheet.width} by {sheet.height} pixels, which does not divide into "
-                f"{self._columns} by {self._rows} frames. Check `frames`, or the image's size."
+                f"{self._columns_} by {self._rows_} frames. Check `frames`, or the image's size."
             )
         return sheet
 
-    def _check_entry(self, world: World) -> None:
-        self._sheet()
+    def _check_entry_(self, world: World) -> None:
+        self._sheet_()
 
-    def _pieces(self, density: float) -> Sequence[Piece]:
-        sheet = self._sheet()
-        width, height = sheet.width // self._columns, sheet.height // self._rows
-        row, column = divmod(self.frame, self._columns)
+    def _pieces_(self, density: float) -> Sequence[Piece]:
+        sheet = self._sheet_()
+        width, height = sheet.width // self._columns_, sheet.height // self._rows_
+        row, column = divmod(self.frame, self._columns_)
         left, top = -width / sheet.density / 2, -height / sheet.density / 2
-        return [Piece(sheet, (column * width, row * height, width, height), left, top, self._nearest)]
+        return [Piece(sheet, (column * width, row * height, width, height), left, top, self._nearest_)]
 
-    def _looks_change_at(self) -> float:
-        return math.inf if self._animation is None else self._animation.next_frame_at
+    def _looks_change_at_(self) -> float:
+        return math.inf if self._animation_ is None else self._animation_.next_frame_at
 
-    def _own_state(self) -> object:
+    def _own_state_(self) -> object:
         return self.frame
 
 
@@ -121,7 +121,7 @@ class Animation(Activity):
         self._sprite = sprite
         self._frames = frames
         self._fps = fps
-        sprite._animation = self
+        sprite._animation_ = self
         self._begin()
 
     @property
@@ -140,8 +140,8 @@ class Animation(Activity):
         return "an animation"
 
     def _retimed(self) -> None:
-        self._sprite._repaint()
+        self._sprite._repaint_()
 
     def _ended(self) -> None:
-        self._sprite._frame, self._sprite._animation = self.frame, None
-        self._sprite._repaint()
+        self._sprite._frame_, self._sprite._animation_ = self.frame, None
+        self._sprite._repaint_()

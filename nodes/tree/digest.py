@@ -15,9 +15,9 @@ def state_of(root: Node) -> bytes:
 def _parts(node: Node) -> Iterator[bytes]:
     if node.cosmetic:
         return
-    own = (type(node).__name__, node.name, node._enabled, node._visible, node._pauses, node._groups)
-    yield repr((*own, node._own_state(), node._act(node.digest_state))).encode(errors="backslashreplace")
-    yield _NUMBERS.pack(*node._values_at(None), node._z, node._clock)
-    for child in node._children:
+    own = (type(node).__name__, node.name, node._enabled_, node._visible_, node._pauses_, sorted(node._groups_))
+    yield repr((*own, node._own_state_(), node._act_(node.digest_state))).encode(errors="backslashreplace")
+    yield _NUMBERS.pack(*node._values_at_(None), node._z_, node._clock_)
+    for child in node._children_:
         yield from _parts(child)
     yield b")"

@@ -23,122 +23,122 @@ def walk(root: "Node") -> Iterator["Node"]:
     while pending:
         node = pending.pop()
         yield node
-        pending.extend(reversed(node._children))
+        pending.extend(reversed(node._children_))
 
 
 def lineage(node: "Node | None") -> Iterator["Node"]:
     """`node`, its parent, and so on up to the root."""
     while node is not None:
         yield node
-        node = node._parent
+        node = node._parent_
 
 
 def move(node: "Node", parent: "Node | None", *, keep_world: bool) -> None:
     """Put `node` last under `parent`, or under nothing."""
-    if node._gone:
+    if node._gone_:
         return
-    if parent is not None and parent._gone:
+    if parent is not None and parent._gone_:
         destroy(node)
         return
     if node in lineage(parent):
-        raise ValueError(f"cannot put {node._describe()} inside itself")
+        raise ValueError(f"cannot put {node._describe_()} inside itself")
     subtree = list(walk(node))
     depth = sum(1 for _ in lineage(parent))
     if depth + len(subtree) > DEEPEST:
-        deepest = max(sum(1 for _ in lineage(member)) for member in subtree) - sum(1 for _ in lineage(node._parent))
+        deepest = max(sum(1 for _ in lineage(member)) for member in subtree) - sum(1 for _ in lineage(node._parent_))
         if depth + deepest > DEEPEST:
             raise ValueError(f"nodes cannot be nested more than {DEEPEST} deep")
-    if parent is not None and parent._scene not in (None, node._scene):
+    if parent is not None and parent._scene_ not in (None, node._scene_):
         for member in subtree:
-            member._check_entry(parent.scene.world)
-    world = node._world_at(None) if keep_world else None
+            member._check_entry_(parent.scene.world)
+    world = node._world_at_(None) if keep_world else None
     for member in subtree:
-        member._detach()
-    if node._parent is not None:
-        del node._parent._children[node]
-    node._parent = parent
+        member._detach_()
+    if node._parent_ is not None:
+        del node._parent_._children_[node]
+    node._parent_ = parent
     if parent is not None:
-        parent._children[node] = None
-        node._rank, parent._ranks_given = parent._ranks_given, parent._ranks_given + 1
+        parent._children_[node] = None
+        node._rank_, parent._ranks_given_ = parent._ranks_given_, parent._ranks_given_ + 1
     if world is not None:
-        node._keep_world(world)
-    enter(subtree, None if parent is None else parent._scene)
+        node._keep_world_(world)
+    enter(subtree, None if parent is None else parent._scene_)
 
 
 def enter(subtree: "list[Node]", scene: "Scene | None") -> None:
     """Make a subtree, given in tree order, part of a running scene or of none."""
     for node in subtree:
-        if node._scene is not scene:
-            node._change_scene(scene)
+        if node._scene_ is not scene:
+            node._change_scene_(scene)
         _update(node)
-        node._attach()
+        node._attach_()
     if scene is not None:
         _introduce(subtree, scene)
 
 
-def refresh(root: "Node") -> None:
+def refresh(root: "Node", *, enabling: bool = False) -> None:
     """Carry a change of `enabled` or of the pauses down the tree."""
     subtree = list(walk(root))
     for node in subtree:
         _update(node)
-        node._activity_changed()
-    if root._scene is not None:
-        _introduce(subtree, root._scene)
+        node._activity_changed_()
+    if enabling and root._scene_ is not None:
+        _introduce(subtree, root._scene_)
 
 
 def _update(node: "Node") -> None:
-    if node._gone:
+    if node._gone_:
         return
-    parent = node._parent
-    node._active = node._scene is not None and node._enabled and (parent is None or parent._active)
-    frozen = not node._active or node._pauses > 0 or (parent is not None and parent._frozen)
-    if frozen != node._frozen:
-        now = node._running_loop.now
-        node._clock = now - node._clock  # from the time that has run to the game time of its zero, or back
-        node._set_frozen(frozen)
+    parent = node._parent_
+    node._active_ = node._scene_ is not None and node._enabled_ and (parent is None or parent._active_)
+    frozen = not node._active_ or node._pauses_ > 0 or (parent is not None and parent._frozen_)
+    if frozen != node._frozen_:
+        now = node._running_loop_.now
+        node._clock_ = now - node._clock_  # from the time that has run to the game time of its zero, or back
+        node._set_frozen_(frozen)
 
 
 def _introduce(subtree: "list[Node]", scene: "Scene") -> None:
     """Call every `awake`, then every `start`, and then start the scripts: once in each node's life."""
-    newcomers = [node for node in subtree if not node._started]
-    scene._unstarted.extend(newcomers)
-    scene._waking += 1
+    newcomers = [node for node in subtree if not node._started_]
+    scene._unstarted_.extend(newcomers)
+    scene._waking_ += 1
     try:
         for node in newcomers:
-            if not node._awoken and node._scene is not None and not node._gone:
-                node._awoken = True
-                node._act(node.awake)
+            if not node._awoken_ and node._scene_ is not None and not node._gone_:
+                node._awoken_ = True
+                node._act_(node.awake)
     finally:
-        scene._waking -= 1
-    if scene._waking:  # added by an `awake`, and others have yet to have theirs
+        scene._waking_ -= 1
+    if scene._waking_:  # added by an `awake`, and others have yet to have theirs
         return
-    starting, scene._unstarted = scene._unstarted, []
+    starting, scene._unstarted_ = scene._unstarted_, []
     started = []
     for node in starting:
-        if node._active and node._awoken and not node._started and not node._gone:
-            node._started = True
+        if node._active_ and node._awoken_ and not node._started_ and not node._gone_:
+            node._started_ = True
             started.append(node)
-            node._act(node.start)
+            node._act_(node.start)
     for node in started:
-        for name in node._script_names:
+        for name in node._script_names_:
             Script(node, getattr(node, name))
 
 
 def destroy(root: "Node") -> None:
-    if root._gone:
+    if root._gone_:
         return
     subtree = list(walk(root))
 
     def last_words() -> None:
         for node in subtree:
-            node._detach()
-            if not node._frozen:
-                node._clock, node._frozen = node._running_loop.now - node._clock, True
-            node._active = False
-            node._leave()
-        if root._parent is not None:
-            del root._parent._children[root]
+            node._detach_()
+            if not node._frozen_:
+                node._clock_, node._frozen_ = node._running_loop_.now - node._clock_, True
+            node._active_ = False
+            node._leave_()
+        if root._parent_ is not None:
+            del root._parent_._children_[root]
         for node in subtree:
-            node._say_goodbye()
+            node._say_goodbye_()
 
     destroy_all(subtree, last_words)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypedDict, TypeVar, TypeVarTupl
 from nodes.animation.easing import Ease
 from nodes.animation.tweens import Tween, start_tween
 from nodes.colors import Color
-from nodes.tree import lifecycle, paths
+from nodes.tree import lifecycle, paths, subclassing
 from nodes.tree.affine import Affine
 from nodes.tree.spatial import Spatial
 from physics import World
@@ -43,54 +43,47 @@ class NodeOptions(TypedDict, total=False):
 class Node(Spatial):
     """A place in the tree, and the owner of scripts, signals, connections, tweens and sounds."""
 
-    destroyed = Signal[None]()
+    destroyed = Signal[None](farewell=True)
 
     name = "Node"
     """Its step in a path. The default is the name of its class."""
     cosmetic = False
     """Just for looks: it and all below it stay out of the digest, so frames and `cosmetic_random` may change them."""
 
-    _script_names: ClassVar[tuple[str, ...]] = ()
-    _is_drawn: ClassVar[bool] = False
-    _is_overlay: ClassVar[bool] = False
-    _is_scene: ClassVar[bool] = False
-    _scene: "Scene | None" = None
-    _rank = _ranks_given = _pauses = 0
-    _enabled = _visible = True
-    _active = _awoken = _started = False
-    _z = 0.0
-    _clock = 0.0  # while frozen, `time`; otherwise the game time at which `time` was 0
-    _groups: tuple[str, ...] = ()
+    _script_names_: ClassVar[tuple[str, ...]] = ()
+    _is_drawn_: ClassVar[bool] = False
+    _is_overlay_: ClassVar[bool] = False
+    _is_scene_: ClassVar[bool] = False
+    _scene_: "Scene | None" = None
+    _rank_ = _ranks_given_ = _pauses_ = 0
+    _enabled_ = _visible_ = True
+    _active_ = _awoken_ = _started_ = False
+    _z_ = 0.0
+    _clock_ = 0.0  # while frozen, `time`; otherwise the game time at which `time` was 0
+    _groups_: tuple[str, ...] = ()
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls._script_names = script_names(cls)
+        cls._script_names_ = script_names(cls)
         if "name" not in vars(cls):
             cls.name = cls.__name__
-        for name, value in vars(cls).items():
-            if name in ("awake", "start") and inspect.iscoroutinefunction(value):
-                raise TypeError(
-                    f"{cls.__name__}.{name} is a plain hook. To await in it, rename it and mark it @script."
-                )
-            hidden = getattr(super(cls, cls), name, None)
-            is_setting = hasattr(hidden, "__set__") and getattr(hidden, "fset", True) is not None
-            if is_setting and not hasattr(value, "__get__") and not name.startswith("__"):
-                raise TypeError(f"{cls.__name__}.{name} would hide a property of the node: set it in __init__ instead")
+        if not cls.__module__.startswith("nodes."):
+            subclassing.prepare(cls)
 
     def __init__(self, **options: Unpack[NodeOptions]) -> None:
         super().__init__()
-        self._children: dict[Node, None] = {}
+        self._children_: dict[Node, None] = {}
         for option, value in cast(dict[str, Any], options).items():
             if option not in NodeOptions.__optional_keys__:
                 known = {*NodeOptions.__optional_keys__, *inspect.signature(type(self)).parameters}
                 raise TypeError(f'{type(self).__name__} takes no "{option}"{did_you_mean(option, known)}')
             if option == "groups":
-                self._groups = (value,) if isinstance(value, str) else tuple(dict.fromkeys(value))
+                self._groups_ = (value,) if isinstance(value, str) else tuple(dict.fromkeys(value))
             else:
                 setattr(self, option, value)
 
     def __repr__(self) -> str:
-        return f"<{'destroyed ' if self._gone else ''}{type(self).__name__} {paths.path_of(self)}>"
+        return f"<{'destroyed ' if self._gone_ else ''}{type(self).__name__} {paths.path_of(self)}>"
 
     # Hooks
 
@@ -109,12 +102,12 @@ class Node(Spatial):
     @property
     def parent(self) -> "Node | None":
         """A destroyed node remembers its last."""
-        return self._parent
+        return self._parent_
 
     @property
     def children(self) -> "list[Node]":
         """A copy, in the order they were added."""
-        return list(self._children)
+        return list(self._children_)
 
     @property
     def path(self) -> str:
@@ -123,7 +116,7 @@ class Node(Spatial):
     @property
     def alive(self) -> bool:
         """False once it has been destroyed."""
-        return not self._gone
+        return not self._gone_
 
     def add(self, child: N) -> N:
         """Make `child` the last child, and return it. In a running scene its hooks have run by then."""
@@ -135,10 +128,7 @@ class Node(Spatial):
 
     def reparent(self, parent: "Node | None", *, keep_world: bool = True) -> None:
         """Move it under `parent`, with its scripts going on. Outside a running scene, it waits as if paused."""
-        for node in (self, parent):
-            if node is not None and "_children" not in vars(node):
-                raise TypeError(f"{type(node).__name__}.__init__ has to call super().__init__() first")
-        if self._is_scene:
+        if self._is_scene_:
             raise TypeError("a scene cannot be a child: play it, with `await game.play(scene)`")
         lifecycle.move(self, parent, keep_world=keep_world)
 
@@ -163,33 +153,35 @@ class Node(Spatial):
 
     @property
     def groups(self) -> tuple[str, ...]:
-        return self._groups
+        return self._groups_
 
     def add_to_group(self, group: str) -> None:
-        if group not in self._groups:
-            self._groups += (group,)
-            if self._scene is not None and not self._gone:
-                self._scene._members.setdefault(group, {})[self] = None
+        if group not in self._groups_:
+            self._groups_ += (group,)
+            if self._scene_ is not None and not self._gone_:
+                self._scene_._members_.setdefault(group, {})[self] = None
 
     def remove_from_group(self, group: str) -> None:
-        self._groups = tuple(other for other in self._groups if other != group)
-        if self._scene is not None:
-            self._scene._forget_member(group, self)
+        self._groups_ = tuple(other for other in self._groups_ if other != group)
+        if self._scene_ is not None:
+            self._scene_._forget_member_(group, self)
 
     # Its surroundings
 
     @property
     def scene(self) -> "Scene":
-        if self._scene is None:
-            raise RuntimeError(f"{self._describe()} is not in a running scene yet: do this in start() or in a script")
-        return self._scene
+        if self._scene_ is None:
+            raise RuntimeError(
+                f"{self._describe_()} is not in a running scene: it has yet to enter one, or has left it"
+            )
+        return self._scene_
 
     @property
     def game(self) -> "Game":
-        if self._scene is not None:
-            return self._scene._game
+        if self._scene_ is not None:
+            return self._scene_._game_
         if (runtime := current_runtime()) is None:
-            raise RuntimeError(f"no game is running yet for {self._describe()}: do this in start() or in a script")
+            raise RuntimeError(f"no game is running yet for {self._describe_()}: do this in start() or in a script")
         return cast("Game", runtime.game)
 
     @property
@@ -201,34 +193,34 @@ class Node(Spatial):
     @property
     def time(self) -> float:
         """The seconds that it has spent in a running scene, neither paused nor disabled."""
-        return self._clock if self._frozen else self._running_loop.now - self._clock
+        return self._clock_ if self._frozen_ else self._running_loop_.now - self._clock_
 
     @property
     def paused(self) -> bool:
         """Whether it, or a node above it, is paused."""
-        return any(node._pauses for node in lifecycle.lineage(self))
+        return any(node._pauses_ for node in lifecycle.lineage(self))
 
     def pause(self) -> None:
         """Freeze it and all below it: scripts, timers, animations, bodies, sounds and `time`. Pauses nest."""
-        self._pauses += 1
+        self._pauses_ += 1
         lifecycle.refresh(self)
 
     def resume(self) -> None:
         """Undo one `pause`, if there is one."""
-        self._pauses = max(0, self._pauses - 1)
+        self._pauses_ = max(0, self._pauses_ - 1)
         lifecycle.refresh(self)
 
     @property
     def enabled(self) -> bool:
         """A disabled node, with all below it, is frozen, invisible and out of the physics world."""
-        return self._enabled
+        return self._enabled_
 
     @enabled.setter
     def enabled(self, enabled: bool) -> None:
-        if bool(enabled) != self._enabled:
-            self._enabled = bool(enabled)
-            self._repaint()
-            lifecycle.refresh(self)
+        if bool(enabled) != self._enabled_:
+            self._enabled_ = bool(enabled)
+            self._repaint_()
+            lifecycle.refresh(self, enabling=self._enabled_)
 
     def spawn(self, function: Callable[[*Args], Awaitable[object]], *args: *Args) -> Script:
         """Start `function(*args)` as one more script of this node."""
@@ -236,97 +228,97 @@ class Node(Spatial):
 
     def tween(self, path: str, *, to: float | Iterable[float], seconds: float, ease: Ease = "linear") -> Tween:
         """Start to move a property, such as `"opacity"` or `"position.x"`. It replaces any tween of the same."""
-        return start_tween(self, path, to, seconds, ease)
+        return start_tween(self, self, path, to, seconds, ease)
 
     # Looks
 
     @property
     def visible(self) -> bool:
         """An invisible node hides all below it, and goes on working."""
-        return self._visible
+        return self._visible_
 
     @visible.setter
     def visible(self, visible: bool) -> None:
-        self._visible = bool(visible)
-        self._repaint()
+        self._visible_ = bool(visible)
+        self._repaint_()
 
     @property
     def z(self) -> float:
         """Added to the parent's. Higher is drawn in front, and among equals the later in the tree."""
-        return self._z
+        return self._z_
 
     @z.setter
     def z(self, z: float) -> None:
-        self._z = number(z, "z")
-        self._repaint()
+        self._z_ = number(z, "z")
+        self._repaint_()
 
     # For the engine's own subclasses
 
-    def _describe(self) -> str:
+    def _describe_(self) -> str:
         return paths.path_of(self)
 
-    def _check_entry(self, world: World) -> None:
+    def _check_entry_(self, world: World) -> None:
         """Raise if it cannot enter the scene that has `world`, say for a bad file. Nothing has been changed yet."""
 
-    def _change_scene(self, scene: "Scene | None") -> None:
-        self._leave()
-        self._scene = scene
+    def _change_scene_(self, scene: "Scene | None") -> None:
+        self._leave_()
+        self._scene_ = scene
         if scene is not None:
-            self._loop = scene._loop
-            for group in self._groups:
-                scene._members.setdefault(group, {})[self] = None
+            self._loop_ = scene._loop_
+            for group in self._groups_:
+                scene._members_.setdefault(group, {})[self] = None
 
-    def _leave(self) -> None:
+    def _leave_(self) -> None:
         """It is leaving its scene, if it has one."""
-        if self._scene is not None:
-            for group in self._groups:
-                self._scene._forget_member(group, self)
+        if self._scene_ is not None:
+            for group in self._groups_:
+                self._scene_._forget_member_(group, self)
 
-    def _detach(self) -> None:
+    def _detach_(self) -> None:
         """It is about to be moved or destroyed, with a node above it perhaps."""
-        if self._scene is not None and self._scene._easel is not None:
-            self._scene._easel.forget(self)
+        if self._scene_ is not None and self._scene_._easel_ is not None:
+            self._scene_._easel_.forget(self)
 
-    def _attach(self) -> None:
+    def _attach_(self) -> None:
         """It has a new place in a tree, and the nodes above it are up to date."""
-        if self._is_drawn and self._scene is not None and self._scene._easel is not None:
-            self._scene._easel.changed[self] = None
+        if self._is_drawn_ and self._scene_ is not None and self._scene_._easel_ is not None:
+            self._scene_._easel_.changed[self] = None
 
-    def _activity_changed(self) -> None:
+    def _activity_changed_(self) -> None:
         """It may have been paused, resumed, disabled or enabled."""
 
-    def _say_goodbye(self) -> None:
+    def _say_goodbye_(self) -> None:
         """It has been destroyed, and its signals are about to close."""
         if "destroyed" in vars(self):
             vars(self)["destroyed"].emit()
 
-    def _keep_world(self, world: Affine) -> None:
-        parent, values = self._parent_at(None), self._values_at(None)
+    def _keep_world_(self, world: Affine) -> None:
+        parent, values = self._parent_at_(None), self._values_at_(None)
         wanted = parent.values_of(world)
         # Where the old numbers still serve they stay, with their whole turns, their mirroring and their tweens.
         kept = parent.child(values)
         if not all(math.isclose(a, b, abs_tol=1e-12) for a, b in zip(kept[:4], world[:4], strict=True)):
-            self._write(ROTATION, wanted[ROTATION:SCALE_X])
-            self._write(SCALE_X, wanted[SCALE_X:])
+            self._write_(ROTATION, wanted[ROTATION:SCALE_X])
+            self._write_(SCALE_X, wanted[SCALE_X:])
         if math.dist(kept[4:], world[4:]) > 1e-9:
-            Spatial._write(self, X, wanted[:ROTATION])
+            Spatial._write_(self, X, wanted[:ROTATION])
 
-    def _repaint(self) -> None:
-        if self._painter is not None:
-            self._painter.changed[self] = None
+    def _repaint_(self) -> None:
+        if self._painter_ is not None:
+            self._painter_.changed[self] = None
 
-    def _pieces(self, density: float) -> "Sequence[Piece]":
+    def _pieces_(self, density: float) -> "Sequence[Piece]":
         """What it draws, given the screen's pixels to one of the game's."""
         return ()
 
-    def _looks_change_at(self) -> float:
+    def _looks_change_at_(self) -> float:
         """The game time until which its pieces hold."""
         return math.inf
 
-    def _slot(self) -> int:
+    def _slot_(self) -> int:
         """Its place in the physics world's positions, if it is drawn from there."""
         return -1
 
-    def _own_state(self) -> object:
+    def _own_state_(self) -> object:
         """What this kind of node adds to the digest."""
         return None

@@ -20,7 +20,7 @@ def follow(node: "Node", path: str) -> "Node":
         *_, node = lineage(node)
         choices = {node.name: node}
     for step in steps:
-        found = node._parent if step == ".." else choices.get(step)
+        found = node._parent_ if step == ".." else choices.get(step)
         if found is None:
             raise LookupError(f'no node "{path}": {path_of(node)} has no "{step}"{did_you_mean(step, choices)}')
         node, choices = found, _steps_from(found)
@@ -30,12 +30,12 @@ def follow(node: "Node", path: str) -> "Node":
 def _steps_from(parent: "Node") -> "dict[str, Node]":
     steps: dict[str, Node] = {}
     counts: dict[str, int] = {}
-    for child in parent._children:
+    for child in parent._children_:
         count = counts[child.name] = counts.get(child.name, 0) + 1
         steps[child.name if count == 1 else f"{child.name}[{count}]"] = child
     return steps
 
 
 def _step_to(node: "Node") -> str:
-    steps = {} if node._parent is None else _steps_from(node._parent)
+    steps = {} if node._parent_ is None or node._gone_ else _steps_from(node._parent_)
     return next((step for step, child in steps.items() if child is node), node.name)

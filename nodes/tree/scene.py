@@ -29,35 +29,35 @@ class Scene(Node):
     layers: Sequence[str] = ()
     """The names of its collision layers, besides "default"."""
 
-    _is_scene = True
-    _game: "Game"
-    _world: World | None = None
-    _easel: "Painter | None" = None  # made when the scene is first drawn
-    _covered: "Scene | None" = None
-    _result: Any = None
+    _is_scene_ = True
+    _game_: "Game"
+    _world_: World | None = None
+    _easel_: "Painter | None" = None  # made when the scene is first drawn
+    _covered_: "Scene | None" = None
+    _result_: Any = None
 
     def __init__(self, **options: Unpack[NodeOptions]) -> None:
         super().__init__(**options)
-        self._members: dict[str, dict[Node, None]] = {}
-        self._cameras: dict[Camera, None] = {}
-        self._unstarted: list[Node] = []
-        self._waking = 0
-        self._over = Completion[Any]()
+        self._members_: dict[str, dict[Node, None]] = {}
+        self._cameras_: dict[Camera, None] = {}
+        self._unstarted_: list[Node] = []
+        self._waking_ = 0
+        self._over_ = Completion[Any]()
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name == "gravity" and self._world is not None:
-            self._world.gravity = value
+        if name == "gravity" and self._world_ is not None:
+            self._world_.gravity = value
         super().__setattr__(name, value)
 
     def finish(self, result: object = None) -> None:
         """Destroy the scene, and have `game.play` return `result`."""
-        if not self._gone:
-            self._result = result
+        if not self._gone_:
+            self._result_ = result
             self.destroy()
 
     def destroy(self) -> None:
-        if not self._gone and self._scene is not None:
-            self._game._scene_ending(self)
+        if not self._gone_ and self._scene_ is not None:
+            self._game_._scene_ending(self)
         super().destroy()
 
     @overload
@@ -66,17 +66,17 @@ class Scene(Node):
     def group(self, name: str, kind: type[N]) -> list[N]: ...
     def group(self, name: str, kind: type[Node] = Node) -> list[Any]:
         """The nodes in a group, or those of them that are a `kind`, in the order in which they joined."""
-        return [node for node in self._members.get(name, ()) if isinstance(node, kind)]
+        return [node for node in self._members_.get(name, ()) if isinstance(node, kind)]
 
     @property
-    def camera(self) -> "Camera | None":
+    def active_camera(self) -> "Camera | None":
         """The camera that was added or enabled last."""
-        return next(reversed(self._cameras), None)
+        return next(reversed(self._cameras_), None)
 
     @property
     def world(self) -> World:
         """Its physics world, for the collision matrix and for queries. The loop advances it."""
-        return cast(World, self.scene._world)
+        return cast(World, self.scene._world_)
 
     def raycast(
         self,
@@ -88,42 +88,41 @@ class Scene(Node):
         ignore: "Body | None" = None,
     ) -> RayHit | None:
         """The first body on the way from `start` to `end`, which are points of the world."""
-        left_out = ignore._body if ignore is not None and ignore._scene is self else None
+        left_out = ignore._body_ if ignore is not None and ignore._scene_ is self else None
         hit = self.world.raycast(start, end, layers=layers, triggers=triggers, ignore=left_out)
         return None if hit is None else RayHit(cast("Body", hit.body.user), Vector(*hit.point), Vector(*hit.normal))
 
-    def _begin(self, game: "Game", covered: "Scene | None") -> None:
+    def _begin_(self, game: "Game", covered: "Scene | None") -> None:
         loop = game._running.loop
         world = World(self.gravity, tick_rate=loop.ticks.rate, unit=self.unit, time=loop.now)
         world.layers.add(*([self.layers] if isinstance(self.layers, str) else self.layers))
         subtree = list(lifecycle.walk(self))
         for node in subtree:
-            node._check_entry(world)
-        self._game, self._loop, self._world, self._covered = game, loop, world, covered
+            node._check_entry_(world)
+        self._game_, self._loop_, self._world_, self._covered_ = game, loop, world, covered
         game._scene_began(self)
         if covered is not None:
             Node.pause(covered)
         lifecycle.enter(subtree, self)
 
-    def _say_goodbye(self) -> None:
-        if self._scene is not None:
-            self._game._scene_ended(self)
-        self._over.complete(self._result)
-        if self._covered is not None:
-            Node.resume(self._covered)
-            self._covered = None
-        super()._say_goodbye()
+    def _say_goodbye_(self) -> None:
+        if self._scene_ is not None:
+            self._game_._scene_ended(self)
+        self._over_.complete(self._result_)
+        if self._covered_ is not None:
+            Node.resume(self._covered_)
+            self._covered_ = None
+        super()._say_goodbye_()
 
-    def _forget_member(self, group: str, node: Node) -> None:
-        members = self._members.get(group, {})
+    def _forget_member_(self, group: str, node: Node) -> None:
+        members = self._members_.get(group, {})
         members.pop(node, None)
         if not members:
-            self._members.pop(group, None)
+            self._members_.pop(group, None)
 
-    def _view(self) -> View:
-        size = self._game.size
-        camera = next(reversed(self._cameras), None)
-        return View.plain(size) if camera is None else camera._view(size)
+    def _view_(self) -> View:
+        size = self._game_.size
+        return View.plain(size) if (camera := self.active_camera) is None else camera._view_(size)
 
-    def _own_state(self) -> object:
-        return self._world and self._world.digest()
+    def _own_state_(self) -> object:
+        return self._world_ and self._world_.digest()

@@ -9,7 +9,7 @@ from reactor import Owner, Pair, Vector, number, pair
 from render import NEUTRAL, OPACITY, RED, ROTATION, SCALE_X, X, Y
 
 if TYPE_CHECKING:
-    from nodes.animation.tweens import ChannelTween
+    from nodes.animation.tweens import AttributeTween, ChannelTween
     from nodes.bodies.body import Body
     from nodes.drawing.painter import Painter
     from nodes.tree.node import Node
@@ -22,144 +22,145 @@ class Spatial(Owner):
     Writing it stops the tween.
     """
 
-    _parent: "Node | None" = None
-    _painter: "Painter | None" = None
+    _parent_: "Node | None" = None
+    _attribute_tweens_: "tuple[AttributeTween, ...]" = ()
+    _painter_: "Painter | None" = None
     """Set while the node has a row in its scene's stage."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._values = list(NEUTRAL)
-        self._tweens: dict[int, ChannelTween] = {}
-        self._riders: dict[Body, None] = {}  # the bodies below it that are in a world
+        self._values_ = list(NEUTRAL)
+        self._tweens_: dict[int, ChannelTween] = {}
+        self._riders_: dict[Body, None] = {}  # the bodies below it that are in a world
 
     @property
     def position(self) -> Vector:
         """In pixels, with y down."""
-        values = self._values_at(None)
+        values = self._values_at_(None)
         return Vector(values[X], values[Y])
 
     @position.setter
     def position(self, value: Pair) -> None:
-        self._write(X, pair(value, "position"))
+        self._write_(X, pair(value, "position"))
 
     @property
     def x(self) -> float:
-        return self._values_at(None)[X]
+        return self._values_at_(None)[X]
 
     @x.setter
     def x(self, value: float) -> None:
-        self._write(X, (number(value, "x"),))
+        self._write_(X, (number(value, "x"),))
 
     @property
     def y(self) -> float:
-        return self._values_at(None)[Y]
+        return self._values_at_(None)[Y]
 
     @y.setter
     def y(self, value: float) -> None:
-        self._write(Y, (number(value, "y"),))
+        self._write_(Y, (number(value, "y"),))
 
     @property
     def rotation(self) -> float:
         """In radians, clockwise on screen."""
-        return self._values_at(None)[ROTATION]
+        return self._values_at_(None)[ROTATION]
 
     @rotation.setter
     def rotation(self, value: float) -> None:
-        self._write(ROTATION, (number(value, "rotation"),))
+        self._write_(ROTATION, (number(value, "rotation"),))
 
     @property
     def scale(self) -> Vector:
         """Takes a pair, or one number for both axes. A negative scale mirrors."""
-        return Vector(*self._values_at(None)[SCALE_X : SCALE_X + 2])
+        return Vector(*self._values_at_(None)[SCALE_X : SCALE_X + 2])
 
     @scale.setter
     def scale(self, value: Pair | float) -> None:
-        self._write(SCALE_X, scale_pair(value, "scale"))
+        self._write_(SCALE_X, scale_pair(value, "scale"))
 
     @property
     def opacity(self) -> float:
         """From 0 to 1. Values beyond are drawn as 0 or 1."""
-        return self._values_at(None)[OPACITY]
+        return self._values_at_(None)[OPACITY]
 
     @opacity.setter
     def opacity(self, value: float) -> None:
-        self._write(OPACITY, (number(value, "opacity"),))
+        self._write_(OPACITY, (number(value, "opacity"),))
 
     @property
     def tint(self) -> tuple[float, ...]:
         """Red, green and blue, from 0 to 1, by which its colours are multiplied."""
-        return tuple(self._values_at(None)[RED:])
+        return tuple(self._values_at_(None)[RED:])
 
     @tint.setter
     def tint(self, value: Color) -> None:
-        self._write(RED, tint_parts(value, "tint"))
+        self._write_(RED, tint_parts(value, "tint"))
 
     @property
     def world_position(self) -> Vector:
-        return Vector(*self._world_at(None)[4:])
+        return Vector(*self._world_at_(None)[4:])
 
     @world_position.setter
     def world_position(self, value: Pair) -> None:
-        self.position = self._parent_at(None).inverse_point(pair(value, "world_position"))
+        self.position = self._parent_at_(None).inverse_point(pair(value, "world_position"))
 
     @property
     def world_rotation(self) -> float:
         """From -pi to pi."""
-        return self._world_at(None).angle
+        return self._world_at_(None).angle
 
     def to_world(self, point: Pair) -> Vector:
         """From this node's own coordinates."""
-        return Vector(*self._world_at(None).point(pair(point, "the point")))
+        return Vector(*self._world_at_(None).point(pair(point, "the point")))
 
     def to_local(self, point: Pair) -> Vector:
         """Into this node's own coordinates."""
-        return Vector(*self._world_at(None).inverse_point(pair(point, "the point")))
+        return Vector(*self._world_at_(None).inverse_point(pair(point, "the point")))
 
     def teleport(self, position: Pair) -> None:
         """Set `position`, and have the bodies below jump along with it, where a plain write would sweep them there."""
-        for rider in self._riders:
-            rider._note_place()
+        for rider in self._riders_:
+            rider._note_place_()
         self.position = position
-        for rider in self._riders:
-            rider._jump()
+        for rider in self._riders_:
+            rider._jump_()
 
-    def _values_at(self, time: float | None) -> list[float]:
+    def _values_at_(self, time: float | None) -> list[float]:
         """The channels now, or at a later game time if nothing intervenes. The list is not to be changed."""
-        if not self._tweens:
-            return self._values
-        values = self._values.copy()
-        for channel, tween in self._tweens.items():
+        if not self._tweens_:
+            return self._values_
+        values = self._values_.copy()
+        for channel, tween in self._tweens_.items():
             values[channel] = tween.channel_at(channel, time)
         return values
 
-    def _parent_at(self, time: float | None) -> Affine:
-        return IDENTITY if self._parent is None else self._parent._world_at(time)
+    def _parent_at_(self, time: float | None) -> Affine:
+        return IDENTITY if self._parent_ is None else self._parent_._world_at_(time)
 
-    def _world_at(self, time: float | None) -> Affine:
-        return self._parent_at(time).child(self._values_at(time))
+    def _world_at_(self, time: float | None) -> Affine:
+        return self._parent_at_(time).child(self._values_at_(time))
 
-    def _write(self, first: int, values: Values) -> None:
-        if self._tweens:
-            self._stop_tweens(first, len(values))
-        self._values[first : first + len(values)] = values
-        if self._painter is not None:
-            self._painter.moved[self] = None
-        if self._riders and first < OPACITY:
-            for rider in self._riders:
-                rider._carrier_moved()
+    def _write_(self, first: int, values: Values) -> None:
+        if self._tweens_:
+            self._stop_tweens_(first, len(values))
+        self._values_[first : first + len(values)] = values
+        if self._painter_ is not None:
+            self._painter_.moved[self] = None
+        if self._riders_ and first < OPACITY:
+            for rider in self._riders_:
+                rider._carrier_moved_()
 
-    def _stop_tweens(self, first: int, count: int) -> None:
+    def _stop_tweens_(self, first: int, count: int) -> None:
         for channel in range(first, first + count):
-            if channel in self._tweens:
-                self._tweens[channel].stop()
+            if channel in self._tweens_:
+                self._tweens_[channel].stop()
 
-    def _take_over(self, first: int) -> None:
-        """A tween of the channels from `first` is about to start from their present values."""
+    def _take_over_(self, channels: range) -> None:
+        """A tween of these channels is about to start from their present values."""
 
-    def _tween_changed(self, tween: "ChannelTween") -> None:
+    def _tween_changed_(self, tween: "ChannelTween") -> None:
         """A tween has started, paused, resumed or ended."""
-        if self._painter is not None:
-            self._painter.changed[self] = None
+        if self._painter_ is not None:
+            self._painter_.changed[self] = None
         if tween.first < OPACITY:
-            for rider in self._riders:
-                rider._steer_soon()
+            for rider in self._riders_:
+                rider._steer_soon_()

@@ -8,7 +8,7 @@ from reactor.input.events import InputEvent, PointerMove, Press, Release, Scroll
 from reactor.input.pointer import Pointer
 from reactor.input.queue import InputQueue
 from reactor.input.switch import Switch
-from reactor.scripts.signal import Signal
+from reactor.scripts.signal import Signal, emit_together
 from reactor.vectors import Vector
 
 
@@ -78,6 +78,5 @@ class Input:
             for action in self._actions.values()
             if control in action.controls and action._set(any(self.key(other).held for other in action.controls))
         ]
-        (self.pressed if down else self.released).emit(control)
-        for switch in changed:
-            (switch.pressed if down else switch.released).emit()
+        sources: list[tuple[Input | Switch, object]] = [(self, control), *((switch, None) for switch in changed)]
+        emit_together([(source.pressed if down else source.released, value) for source, value in sources])

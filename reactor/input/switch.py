@@ -2,6 +2,7 @@
 
 from reactor.input.events import Press, Release
 from reactor.input.queue import InputQueue
+from reactor.scripts.owner import acting
 from reactor.scripts.signal import Signal
 
 
@@ -15,8 +16,9 @@ class Switch:
         self.controls = controls
         self._queue = queue
         self._held = False
-        # The ticks that have seen, or will see, the latest presses and releases.
-        self._pressed_for = self._released_for = (-1, -1)
+        # By the tick that sees them: the latest presses, each with the loop's count of thaws then, and releases.
+        self._presses: dict[int, int] = {}
+        self._releases: dict[int, int] = {}
 
     @property
     def held(self) -> bool:
@@ -24,13 +26,17 @@ class Switch:
 
     @property
     def just_pressed(self) -> bool:
-        """True during the one tick that follows a press, even if it has been released since."""
-        return self._queue.loop.ticks.count in self._pressed_for
+        """True during the one tick that follows a press, even if it has been released since.
+
+        A node that was paused, or had yet to start, when the key went down does not see it.
+        """
+        thaws, owner = self._presses.get(self._queue.loop.ticks.count), acting.get()
+        return thaws is not None and (owner is None or owner._thaw_number_ <= thaws)
 
     @property
     def just_released(self) -> bool:
         """True during the one tick that follows a release."""
-        return self._queue.loop.ticks.count in self._released_for
+        return self._queue.loop.ticks.count in self._releases
 
     def press(self, *, at: float | None = None) -> None:
         """Press its first control, as a person would: now, or at an exact game time."""
@@ -49,9 +55,8 @@ class Switch:
         if held == self._held:
             return False
         self._held = held
-        tick = self._queue.loop.ticks.count
-        if held:
-            self._pressed_for = (tick if self.just_pressed else -1, tick + 1)
-        else:
-            self._released_for = (tick if self.just_released else -1, tick + 1)
+        loop, changes = self._queue.loop, self._presses if held else self._releases
+        for past in [tick for tick in changes if tick < loop.ticks.count]:
+            del changes[past]
+        changes[loop.ticks.count + 1] = loop.thaws
         return True

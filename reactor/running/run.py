@@ -60,8 +60,8 @@ class _Run:
         result = None
         async with loop.running():
             self._connect_input()
-            runtime.owner._loop = loop
-            runtime.owner._set_frozen(False)
+            runtime.owner._loop_ = loop
+            runtime.owner._set_frozen_(False)
             try:
                 self.game._begin(runtime)
                 await self._frames()

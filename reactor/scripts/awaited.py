@@ -28,11 +28,11 @@ class Awaited(Belonging, Generic[T]):
 
     def __init__(self, owner: Owner | None = None) -> None:
         self._owner = owner
-        self._gone = owner is not None and owner._gone
+        self._gone = owner is not None and owner._gone_
         self._waiters: dict[Task, None] = {}
         self._taps: dict[Tap, None] = {}
         if owner is not None and not self._gone:
-            owner._belongings[self] = None
+            owner._belongings_[self] = None
 
     def __await__(self) -> Generator[Any, None, T]:
         if self._gone:
@@ -68,7 +68,7 @@ class Awaited(Belonging, Generic[T]):
 
     def _gone_error(self) -> Gone:
         assert self._owner is not None
-        return Gone(f"waited for {self._label()} of {self._owner._describe()}, which has been destroyed")
+        return Gone(f"waited for {self._label()} of {self._owner._describe_()}, which has been destroyed")
 
     def _close(self) -> None:
         self._gone = True
@@ -95,7 +95,7 @@ class Completion(Awaited[T]):
             return
         self.done, self._value = True, value
         if self._owner is not None:
-            self._owner._belongings.pop(self, None)
+            self._owner._belongings_.pop(self, None)
         self._deliver(value)
 
     def __await__(self) -> Generator[Any, None, T]:

@@ -20,7 +20,7 @@ class Connection(Belonging):
         self._owner = owner
         siblings[self] = None
         if owner is not None:
-            owner._belongings[self] = None
+            owner._belongings_[self] = None
 
     @property
     def connected(self) -> bool:
@@ -30,19 +30,23 @@ class Connection(Belonging):
         """Cut it, also from within an emit that has yet to reach it."""
         self._siblings.pop(self, None)
         if self._owner is not None:
-            self._owner._belongings.pop(self, None)
+            self._owner._belongings_.pop(self, None)
 
     def _cut(self) -> None:
         self.disconnect()
 
-    def _call(self, value: object, transient: bool) -> None:
+    @property
+    def _paused(self) -> bool:
+        return self._owner is not None and self._owner._frozen_
+
+    def _call(self, value: object) -> None:
         if self not in self._siblings:
             return
         args = (value,) if self._with_value else ()
         if self._owner is None:
             self._function(*args)
-        elif not (transient and self._owner._frozen):
-            self._owner._act(self._function, *args)
+        else:
+            self._owner._act_(self._function, *args)
 
 
 def takes_value(handler: Callable[..., object], signal: str, may_ignore_value: bool) -> bool:

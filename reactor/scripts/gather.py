@@ -107,7 +107,7 @@ class _Entry:
     @property
     def paused(self) -> bool:
         owner = self._gathering.owner
-        return owner is not None and owner._frozen
+        return owner is not None and owner._frozen_
 
     def tap(self) -> bool:
         if not isinstance(self._source, Awaited):

@@ -36,12 +36,12 @@ class Inbox(Belonging, Generic[T]):
                 earlier.unsubscribe()
             self._script.inboxes.append(self)
         elif self._owner is not None:
-            self._owner._belongings[self] = None
+            self._owner._belongings_[self] = None
         source._tap(self)
 
     @property
     def paused(self) -> bool:
-        return self._owner is not None and self._owner._frozen
+        return self._owner is not None and self._owner._frozen_
 
     def take(self, value: T) -> None:
         if len(self.values) >= BUFFER_LIMIT or self._reader() is None:
@@ -63,7 +63,7 @@ class Inbox(Belonging, Generic[T]):
         if self._script is not None:
             self._script.inboxes.remove(self)
         elif self._owner is not None:
-            self._owner._belongings.pop(self, None)
+            self._owner._belongings_.pop(self, None)
         self.changed._deliver(None)
 
     def _close(self) -> None:

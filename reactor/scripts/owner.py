@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, TypeVar, TypeVarTuple
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 if TYPE_CHECKING:
     from reactor.time.loop import Loop
 
-Args = TypeVarTuple("Args")
+Args = ParamSpec("Args")
 Result = TypeVar("Result")
 Error = TypeVar("Error", bound=BaseException)
 
@@ -36,40 +36,47 @@ class Belonging:
 class Owner:
     """The lifetime that `nodes.Node` builds on. It is frozen until it is given a loop and thawed."""
 
-    _loop: "Loop | None" = None
-    _frozen = True
-    _gone = False
+    _loop_: "Loop | None" = None
+    _frozen_ = True
+    _gone_ = False
+    _thaw_number_ = 0
 
     def __init__(self) -> None:
-        self._belongings: dict[Belonging, None] = {}
+        self._belongings_: dict[Belonging, None] = {}
 
-    def _describe(self) -> str:
+    def _describe_(self) -> str:
         """How messages name it."""
         return "the game"
 
     @property
-    def _running_loop(self) -> "Loop":
-        assert self._loop is not None
-        return self._loop
+    def _running_loop_(self) -> "Loop":
+        assert self._loop_ is not None
+        return self._loop_
 
-    def _set_frozen(self, frozen: bool) -> None:
-        if frozen == self._frozen:
+    def _set_frozen_(self, frozen: bool) -> None:
+        if frozen == self._frozen_:
             return
-        self._frozen = frozen
-        for belonging in tuple(self._belongings):
+        self._frozen_ = frozen
+        if not frozen:
+            self._thaw_number_ = self._running_loop_.thaws = self._running_loop_.thaws + 1
+        for belonging in tuple(self._belongings_):
             if frozen:
                 belonging._freeze()
             else:
                 belonging._thaw()
 
-    def _act(self, function: Callable[[*Args], Result], *args: *Args) -> Result:
+    def _bequeath_(self, belonging: Belonging, heir: "Owner") -> None:
+        """Have `belonging` end with `heir` instead."""
+        heir._belongings_[belonging] = self._belongings_.pop(belonging)
+
+    def _act_(self, function: Callable[Args, Result], /, *args: Args.args, **keywords: Args.kwargs) -> Result:
         """Call `function` as this owner's code: what it connects or plays is the owner's, and so are its errors."""
         token = acting.set(self)
         try:
-            return function(*args)
+            return function(*args, **keywords)
         except Exception as error:
-            if self._loop is not None:
-                blame(error, self._describe(), self._loop.now)
+            if self._loop_ is not None:
+                blame(error, self._describe_(), self._loop_.now)
             raise
         finally:
             acting.reset(token)
@@ -86,16 +93,16 @@ def destroy_all(owners: Sequence[Owner], last_words: Callable[[], None] = lambda
     `last_words` runs in between, when their signals still reach the living.
     """
     for owner in owners:
-        owner._gone = True
-        for belonging in tuple(owner._belongings):
+        owner._gone_ = True
+        for belonging in tuple(owner._belongings_):
             belonging._cut()
     try:
         last_words()
     finally:
         for owner in owners:
-            for belonging in tuple(owner._belongings):
+            for belonging in tuple(owner._belongings_):
                 belonging._close()
-            owner._belongings.clear()
+            owner._belongings_.clear()
 
 
 def blame(error: Error, culprit: str | None, time: float) -> Error:

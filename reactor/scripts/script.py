@@ -5,7 +5,7 @@ import inspect
 import math
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import trio
 from trio.lowlevel import Task
@@ -25,11 +25,10 @@ running: "ContextVar[Script | None]" = ContextVar("running", default=None)
 
 def script(method: Method) -> Method:
     """Mark an `async def` method to start when its node enters a running scene."""
-    marked = method
-    if not inspect.iscoroutinefunction(method):
+    setattr(method, _MARK, True)
+    if not inspect.iscoroutinefunction(cast(object, method)):
         raise TypeError(f"@script needs an `async def` method, and {_name(method)} is not one")
-    setattr(marked, _MARK, True)
-    return marked
+    return method
 
 
 def script_names(cls: type) -> tuple[str, ...]:
@@ -65,7 +64,7 @@ class Script(Belonging):
             raise TypeError(f"spawn takes a function and its arguments: spawn({function.__name__}, ...), with no call")
         self.owner = owner
         self.scope = trio.CancelScope()
-        self.done = owner._gone
+        self.done = owner._gone_
         """Whether it has returned or been cancelled, and its `finally` blocks have run."""
         self.inboxes: list[Inbox[Any]] = []
         self._function = function
@@ -75,8 +74,8 @@ class Script(Belonging):
         self._held: list[Task] | None = None  # a list while it is frozen
         self._timers: list[tuple[trio.CancelScope, float]] = []
         if not self.done:
-            owner._belongings[self] = None
-            if not owner._frozen:
+            owner._belongings_[self] = None
+            if not owner._frozen_:
                 self._thaw()
 
     def cancel(self) -> None:
@@ -88,10 +87,10 @@ class Script(Belonging):
             trio_internals.cancel_at_once(self.scope)
         else:
             self.done = True
-        self.owner._belongings.pop(self, None)
+        self.owner._belongings_.pop(self, None)
 
     def describe(self) -> str:
-        return f"script {self._name} of {self.owner._describe()}"
+        return f"script {self._name} of {self.owner._describe_()}"
 
     def hold(self, task: Task) -> bool:
         """Keep back one of its tasks if it is frozen."""
@@ -101,7 +100,7 @@ class Script(Belonging):
         return True
 
     def freeze_timers(self) -> None:
-        now = self.owner._running_loop.now
+        now = self.owner._running_loop_.now
         for scope in trio_internals.timed_scopes(self.scope):
             self._timers.append((scope, scope.deadline - now))
             scope.deadline = math.inf
@@ -109,10 +108,10 @@ class Script(Belonging):
     def _freeze(self) -> None:
         if self._started and self._held is None:
             self._held = []
-            self.owner._running_loop.froze(self)
+            self.owner._running_loop_.froze(self)
 
     def _thaw(self) -> None:
-        loop = self.owner._running_loop
+        loop = self.owner._running_loop_
         if not self._started:
             if loop.stopped:
                 self.cancel()
@@ -136,7 +135,7 @@ class Script(Belonging):
 
     async def _run(self) -> None:
         acting.set(self.owner)
-        loop = self.owner._running_loop
+        loop = self.owner._running_loop_
         try:
             with self.scope:
                 if not self.scope.cancel_called:
@@ -147,7 +146,7 @@ class Script(Belonging):
             self._thaw()
             self.done = True
             del loop.scripts[self]
-            self.owner._belongings.pop(self, None)
+            self.owner._belongings_.pop(self, None)
             for inbox in tuple(self.inboxes):
                 inbox.unsubscribe()
 

@@ -27,15 +27,18 @@ class Signal(Awaited[T]):
         *,
         owner: Owner | None = None,
         transient: bool = False,
+        farewell: bool = False,
         on_listen: Callable[[Any], None] | None = None,
     ) -> None:
         """
         `owner`: the node with which it ends.
         `transient`: paused nodes miss its values, as they do ticks and key presses, rather than get them later.
+        `farewell`: it is emitted while its owner is being destroyed, and the owner's own listeners still hear it.
         `on_listen`: called with the owner whenever something connects, waits or subscribes.
         """
         super().__init__(owner)
         self._transient = transient
+        self._farewell = farewell
         self._on_listen = on_listen
         self._connections: dict[Connection, None] = {}
         self._name = ""
@@ -47,7 +50,7 @@ class Signal(Awaited[T]):
         if instance is None or not self._name:
             return self
         owner = instance if isinstance(instance, Owner) else None
-        own = Signal[T](owner=owner, transient=self._transient, on_listen=self._on_listen)
+        own = Signal[T](owner=owner, transient=self._transient, farewell=self._farewell, on_listen=self._on_listen)
         own._name = self._name
         vars(own)["__orig_class__"] = vars(self).get("__orig_class__")
         vars(instance)[self._name] = own  # which hides this descriptor from now on
@@ -69,14 +72,9 @@ class Signal(Awaited[T]):
     def emit(self, value: T, /) -> None: ...
     def emit(self, value: Any = None, /) -> None:
         """Wake the scripts that wait, and call the listeners now, in the order they were connected."""
-        if self._waiters or self._taps:
-            if self._transient:
-                self._deliver_to_unpaused(value)
-            else:
-                self._deliver(value)
-        if self._connections:
-            for connection in tuple(self._connections):
-                connection._call(value, self._transient)
+        if self._waiters or self._taps or self._connections:
+            for connection in self._announce(value):
+                connection._call(value)
 
     @overload
     def connect(self, handler: "Callable[[T], object] | Signal[T]", /, *, owner: Owner | None = None) -> Connection: ...
@@ -100,8 +98,10 @@ class Signal(Awaited[T]):
         if owner is None:
             owner = bound_to if isinstance(bound_to, Owner) else acting.get()
         connection = Connection(self._connections, function, with_value, owner)
-        if self._gone or (owner is not None and owner._gone):
+        if self._gone or (owner is not None and owner._gone_):
             connection.disconnect()
+        elif self._farewell and owner is not None and owner is self._owner:
+            del owner._belongings_[connection]  # it ends with the signal instead, a moment later
         self._listened()
         return connection
 
@@ -125,11 +125,19 @@ class Signal(Awaited[T]):
         if self._on_listen is not None:
             self._on_listen(self._owner)
 
+    def _announce(self, value: T) -> list[Connection]:
+        """Wake the scripts that wait, and return the listeners to call."""
+        if not self._transient:
+            self._deliver(value)
+            return list(self._connections)
+        self._deliver_to_unpaused(value)
+        return [connection for connection in self._connections if not connection._paused]
+
     def _deliver_to_unpaused(self, value: T) -> None:
         waiters, self._waiters = self._waiters, {}
         for task in waiters:
             script = script_of(task)
-            if script is not None and script.owner._frozen:
+            if script is not None and script.owner._frozen_:
                 self._waiters[task] = None
             else:
                 reschedule(task, Value(value))
@@ -144,3 +152,10 @@ class Signal(Awaited[T]):
         super()._close()
         for connection in tuple(self._connections):
             connection.disconnect()
+
+
+def emit_together(emits: list[tuple[Signal[Any], object]]) -> None:
+    """Emit several signals for one event. A node that a listener of one resumes does not then hear the others."""
+    calls = [(connection, value) for signal, value in emits for connection in signal._announce(value)]
+    for connection, value in calls:
+        connection._call(value)

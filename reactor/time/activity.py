@@ -31,7 +31,7 @@ class Activity(Completion[bool]):
         """Seconds for which it has run."""
         if self.origin is None:
             return self._elapsed
-        now = self.owner._running_loop.now
+        now = self.owner._running_loop_.now
         return self.seconds if now >= self.ends_at else min(now - self.origin, self.seconds)
 
     @property
@@ -46,7 +46,7 @@ class Activity(Completion[bool]):
     def _begin(self) -> None:
         if self._gone:
             self._ended()
-        elif not self.owner._frozen:
+        elif not self.owner._frozen_:
             self._thaw()
 
     def _retimed(self) -> None:
@@ -56,7 +56,7 @@ class Activity(Completion[bool]):
         """It is over, for whatever reason, and `elapsed` is final."""
 
     def _thaw(self) -> None:
-        loop = self.owner._running_loop
+        loop = self.owner._running_loop_
         self.origin = loop.now - self._elapsed
         self.ends_at = loop.ticks.snap(self.origin + self.seconds)
         loop.endings.add(self)
@@ -69,7 +69,7 @@ class Activity(Completion[bool]):
     def _halt(self) -> None:
         if self.origin is not None:
             self._elapsed, self.origin, self.ends_at = self.elapsed, None, math.inf
-            self.owner._running_loop.endings.discard(self)
+            self.owner._running_loop_.endings.discard(self)
 
     def _finish(self, reached_end: bool) -> None:
         if not self.over:

@@ -40,6 +40,8 @@ class Loop(trio.abc.Clock):
         self.moved = Signal[float]()
         """The clock has moved, and nothing at the new time has been emitted yet."""
         self.scripts: dict[Script, None] = {}
+        self.thaws = 0
+        """How often an owner has started or resumed, which orders those moments among input at the same time."""
         self.stopped = False
         self.failure: BaseException | None = None
         self._systems: list[System] = [self.endings, self.ticks]  # last to first, the order of asking
@@ -125,7 +127,8 @@ class Loop(trio.abc.Clock):
         self._frozen += 1
         self._freezing[script] = None
         self.scheduler.holding = True
-        self.scheduler.hold_rest_of_batch()
+        if trio_internals.is_due_to_run(script.scope):
+            self.scheduler.hold_rest_of_batch()
 
     def thawed(self, script: Script) -> None:
         self._frozen -= 1

@@ -127,6 +127,15 @@ def timed_scopes(scope: trio.CancelScope) -> list[trio.CancelScope]:
     return [status._scope for status in _statuses(scope) if status._scope._registered_deadline != math.inf]
 
 
+def _woken(scope: trio.CancelScope) -> list[Task]:
+    return [task for status in _statuses(scope) for task in status._tasks if task._next_send_fn is not None]
+
+
+def is_due_to_run(scope: trio.CancelScope) -> bool:
+    """Whether a task under `scope`, or one that has yet to enter it, is waiting for its turn."""
+    return scope._cancel_status is None or bool(_woken(scope))
+
+
 def tasks_under(scope: trio.CancelScope) -> list[Task]:
     return sorted((task for status in _statuses(scope) for task in status._tasks), key=lambda task: task._counter)
 
@@ -144,7 +153,7 @@ _RELEASED = {"AsyncContextManagerMixin.__aenter__", "_LockImpl.acquire", "Semaph
 
 def cancel_at_once(scope: trio.CancelScope) -> None:
     """Cancel `scope`, also for tasks that were already woken, which trio would let run to their next `await`."""
-    woken = [task for status in _statuses(scope) for task in status._tasks if task._next_send_fn is not None]
+    woken = _woken(scope)
     scope.cancel()
     for task in woken:
         if task._cancel_status.effectively_cancelled:

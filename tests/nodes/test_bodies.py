@@ -237,3 +237,50 @@ async def test_mistakes_with_bodies_are_named(scene):
     with pytest.raises(ValueError, match='did you mean "default"'):
         scene.add(ball)
     assert (scene.children, ball.parent) == ([], None)
+
+
+@in_game
+async def test_a_carried_body_stays_in_a_trigger_as_it_stops_and_starts(scene):
+    zone, holder = scene.add(sensor(0, 500)), scene.add(Node())
+    holder.add(Body(Circle(1), motion=STATIC))
+    enters, exits = collect(zone.trigger_entered), collect(zone.trigger_exited)
+    for _ in range(5):
+        await ticks(scene, 3)
+        holder.x += 1
+    assert (len(enters), exits) == (1, [])
+
+
+@in_game
+async def test_a_paused_body_keeps_up_with_a_parent_that_moves(scene):
+    holder = scene.add(Node())
+    paddle = holder.add(Body(Circle(1), motion=KINEMATIC))
+    ball = scene.add(Body(Circle(1), position=(50, 0)))
+    paddle.pause()
+    await holder.tween("position", to=(100, 30), seconds=1)
+    assert scene.raycast((100, 0), (100, 99)).body is paddle
+    paddle.resume()
+    await ticks(scene, 3)
+    assert ball.velocity == (0, 0)
+
+
+@in_game
+async def test_a_tween_in_the_world_is_swept_and_keeps_the_other_axis_going(scene):
+    ball = scene.add(Node(position=(0, 9))).add(Body(Circle(1), motion=KINEMATIC))
+    enters = collect(scene.add(sensor(510)).trigger_entered)
+    await ball.tween("world_position", to=(1000, 0), seconds=0.1)
+    assert (len(enters), ball.position) == (1, (1000, -9))
+    ball.velocity = (10, 10)
+    await ball.tween("y", to=50, seconds=1)
+    await trio.sleep(1)
+    assert tuple(ball.position) == pytest.approx((1020, 50))
+
+
+@in_game
+async def test_a_late_listener_hears_a_destroyed_bodys_exit_and_then_it_is_gone(scene):
+    scene.add(sensor(0, 50))
+    ball = scene.add(Body(Circle(1)))
+    await ticks(scene, 2)
+    with ball.trigger_exited.listen() as exits:
+        ball.destroy()
+        assert len([contact async for contact in exits]) == 1
+    assert scene.game.time == 2 * TICK

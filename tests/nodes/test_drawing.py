@@ -132,8 +132,8 @@ async def test_tweens_and_bodies_are_drawn_at_the_very_instant_with_no_work_for_
     scene.add(Node(position=(0, 9))).add(Body(Circle(1), position=(8, 31), velocity=(2000, 0))).add(Sprite("blue.png"))
     scene.game.screenshot()
     await trio.sleep(0.011)
-    monkeypatch.setattr(Sprite, "_values_at", None)
-    monkeypatch.setattr(Body, "_values_at", None)
+    monkeypatch.setattr(Sprite, "_values_at_", None)
+    monkeypatch.setattr(Body, "_values_at_", None)
     assert painted(scene) == (11, 0, 38, 48)
     assert scene.game._renderer.draw_calls == 1
     monkeypatch.undo()
@@ -151,7 +151,7 @@ async def test_a_camera_follows_zooms_and_turns_but_not_the_overlay(scene):
     scene.add(Overlay(z=-9)).add(Sprite("blue.png", position=(32, 16)))
     assert at(scene, 32, 16) == BLUE
     camera.enabled = False
-    assert (scene.camera, painted(scene)) == (None, (24, 8, 40, 24))
+    assert (scene.active_camera, painted(scene)) == (None, (24, 8, 40, 24))
 
 
 @in_game

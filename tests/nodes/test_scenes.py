@@ -131,6 +131,7 @@ def test_quit_ends_the_game_and_runs_clean_up():
     ("arguments", "message"),
     [
         ({"main": Scene()}, r"Level, not Level\(\)"),
+        ({"main": type("Hard", (Scene,), {"__init__": lambda self, level: None})}, "Hard.*'level'.*main"),
         ({"size": (0, 10)}, "size"),
         ({"background": (30, 30, 30)}, "from 0 to 1"),
         ({"actions": {"jump": []}}, "at least one key"),
@@ -140,3 +141,43 @@ def test_quit_ends_the_game_and_runs_clean_up():
 def test_a_bad_game_is_refused_where_it_is_made(arguments, message):
     with pytest.raises((TypeError, ValueError), match=message):
         Game(**{"main": Scene} | arguments)
+
+
+def test_the_key_that_closes_a_menu_does_not_reach_the_scene_below():
+    jumps = []
+
+    class Menu(Scene):
+        def start(self):
+            self.input["ok"].pressed.connect(self.finish)
+
+    class Level(Scene):
+        @script
+        async def by_signal(self):
+            async for _ in self.input["jump"].pressed:
+                jumps.append(("signal", self.game.ticks))
+
+        @script
+        async def by_polling(self):
+            async for _ in self.game.tick:
+                if self.input["jump"].just_pressed:
+                    jumps.append(("polling", self.game.ticks))
+
+        @script
+        async def run(self):
+            self.input["ok"].tap(at=1)
+            await self.game.play(Menu())
+            self.input["jump"].tap(at=2)
+
+    Game(Level, actions={"ok": "space", "jump": "space"}).simulate(seconds=3)
+    assert jumps == [("signal", 120), ("polling", 121)]
+
+
+@in_game
+async def test_a_body_that_leaves_an_ending_scene_still_gets_its_exits(scene):
+    scene.add(Body(Box(50, 50), motion=Motion.STATIC, trigger=True))
+    hero = scene.add(Body(Circle(1)))
+    await hero.trigger_entered
+    hero.reparent(Scene())
+    scene.finish()
+    await hero.trigger_exited
+    assert scene.game.time == 0

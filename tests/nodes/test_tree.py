@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyglm import glm
 
+import nodes
 from nodes import Body, Game, Label, Node, Scene, Sprite
 from physics import Circle, Motion
-from reactor import script
+from reactor import Signal, script
 from tests.kit import collect, in_game, play, settled
 
 
@@ -81,11 +82,13 @@ def test_bad_values_are_refused_where_they_are_given(options, error, message):
 
 def test_common_mistakes_with_classes_are_named():
     class Forgetful(Node):
-        def __init__(self):
-            pass
+        def __init__(self, early=False):
+            if early:
+                self.position = (1, 1)
 
-    with pytest.raises(TypeError, match=r"Forgetful.__init__ has to call super\(\)"):
-        Node().add(Forgetful())
+    for early in (False, True):
+        with pytest.raises(TypeError, match=r"Forgetful.__init__ has to call super\(\)"):
+            Forgetful(early)
     with pytest.raises(TypeError, match=r"Node\(\)"):
         Node().add(Node)
     with pytest.raises(TypeError, match=r"game\.play"):
@@ -328,3 +331,33 @@ def test_the_digest_covers_nodes_but_not_looks():
         lambda level: level.finish(),
     ]
     assert len({plain, *map(digest, changes)}) == 1 + len(changes)
+
+
+@in_game
+async def test_what_a_constructor_sets_up_belongs_to_the_new_node(scene):
+    alarm, log, gun = Signal[int](), [], scene.add(Node())
+
+    class Bullet(Node):
+        def __init__(self):
+            super().__init__()
+            alarm.connect(lambda value: log.append(value))
+            self.destroyed.connect(lambda: log.append("my own end"))
+            self.alarms = alarm.listen()
+
+    async def shoot():
+        scene.add(Bullet())
+
+    gun.spawn(shoot)
+    await settled()
+    gun.destroy()
+    alarm.emit(1)
+    assert await anext(scene.find("Bullet").alarms) == 1
+    scene.find("Bullet").destroy()
+    assert (log, alarm.has_listeners) == ([1, "my own end"], False)
+
+
+@in_game
+async def test_the_engine_leaves_ordinary_private_names_to_subclasses(scene):
+    made = [scene, Node(), Body(Circle(1)), Label(), Sprite("red.png"), nodes.Camera(), nodes.Button()]
+    made.append(nodes.Sound("half_second.wav"))
+    assert [name for node in made for name in dir(node) if name.startswith("_") and not name.endswith("_")] == []

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 import trio
 
-from nodes import Body, Camera, Label, Node
+from nodes import Body, Camera, Label, Node, Sound, Sprite
 from nodes.animation.easing import EASES
 from physics import Circle
-from tests.kit import in_game, play, ticks
+from tests.kit import in_game, play, settled, ticks
 
 
 @in_game
@@ -105,3 +105,49 @@ def test_each_ease_runs_unbroken_from_0_to_1_for_numbers_and_arrays(name):
 def test_eases_have_their_usual_values():
     quarters = [EASES[name](0.25) for name in ("quad_in", "quad_out", "quad_in_out", "cubic_in", "bounce_out")]
     assert quarters == pytest.approx([1 / 16, 7 / 16, 1 / 8, 1 / 64, 7.5625 / 16])
+
+
+def test_tweened_gravity_does_not_depend_on_the_frame_rate():
+    async def body(scene):
+        ball = scene.add(Body(Circle(1)))
+        await scene.tween("gravity", to=(0, 900), seconds=1)
+        return ball.y
+
+    assert play(body, fps=23) == play(body, fps=144) == pytest.approx(150, rel=0.03)
+
+
+@in_game
+async def test_a_write_stops_the_tween_of_a_plain_attribute(scene):
+    hero = scene.add(Node())
+    hero.health = 100
+    healing = hero.tween("health", to=200, seconds=1)
+    await trio.sleep(0.5)
+    hero.health = 0
+    assert (await healing, hero.health) == (False, 0)
+
+
+@in_game
+async def test_overshoot_stays_within_what_a_property_allows(scene):
+    label, sprite = scene.add(Label(color=(0, 0, 0))), scene.add(Sprite("sheet.png", frames=4))
+    sprite.tween("frame", to=3, seconds=1)
+    await label.tween("color", to=(1, 1, 1), seconds=1, ease="back_out")
+    assert (label.color, sprite.frame) == ((1, 1, 1, 1), 3)
+
+
+@in_game
+async def test_a_sound_with_no_parent_can_be_faded(scene):
+    music = Sound("half_second.wav", loop=True)
+    music.play()
+    await music.tween("volume", to=0, seconds=1)
+    assert (music.volume, scene.game.time) == (0, 1)
+
+
+@in_game
+async def test_a_behaviours_tween_of_its_parent_pauses_and_ends_with_the_behaviour(scene):
+    behaviour = scene.add(Node())
+    behaviour.tween("parent.x", to=100, seconds=1)
+    for change in (behaviour.pause, behaviour.resume, behaviour.destroy, lambda: None):
+        await trio.sleep(0.25)
+        change()
+    await settled()
+    assert scene.x == 50
