@@ -1,8 +1,15 @@
-"""Swept 2D physics: exact flight between impacts, and a tick solver for lasting contact. See docs/physics.md."""
+"""Swept 2D rigid bodies: exact flight between impacts, and a tick solver for lasting contact. See docs/physics.md."""
 
 from physics.body import Body
+from physics.broad.grid import Grid
+from physics.broad.index import BroadPhase, BruteForce
+from physics.broad.tree import Tree
 from physics.events import Event, EventKind, Hit
-from physics.geometry.shapes import Box, Circle, Shape
+from physics.field import Field
+from physics.geometry.pair_tests import Convex, PairTest
+from physics.geometry.shapes import Box, Capsule, Chain, Circle, Compound, Polygon, Segment, Shape
+from physics.integrators import ForceLaw, Integrator, explicit_euler, rk4, semi_implicit_euler, verlet
+from physics.joints.joint import Joint
 from physics.layers import Layers
 from physics.motion import Motion
 from physics.snapshot import Snapshot
@@ -12,13 +19,32 @@ __all__ = [
     "COMPILED",
     "Body",
     "Box",
+    "BroadPhase",
+    "BruteForce",
+    "Capsule",
+    "Chain",
     "Circle",
+    "Compound",
+    "Convex",
     "Event",
     "EventKind",
+    "Field",
+    "ForceLaw",
+    "Grid",
     "Hit",
+    "Integrator",
+    "Joint",
     "Layers",
     "Motion",
+    "PairTest",
+    "Polygon",
+    "Segment",
     "Shape",
     "Snapshot",
+    "Tree",
     "World",
+    "explicit_euler",
+    "rk4",
+    "semi_implicit_euler",
+    "verlet",
 ]

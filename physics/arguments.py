@@ -66,3 +66,24 @@ def pair(name: str, value: object) -> tuple[float, float]:
     except (TypeError, ValueError):
         raise TypeError(f"{name} must be a pair of numbers such as (3, 4), not {value!r}") from None
     return number(name, x), number(name, y)
+
+
+def direction(name: str, value: object) -> tuple[float, float]:
+    """Return a pair that is not (0, 0), scaled to length 1."""
+    x, y = pair(name, value)
+    length = math.sqrt(x * x + y * y)
+    if length < SMALLEST:
+        raise ValueError(f"{name} must be a direction such as (0, -1), not {value!r}")
+    return x / length, y / length
+
+
+def limit(name: str, value: object) -> float:
+    """Return `value` as a float above zero, which may be infinity."""
+    return math.inf if isinstance(value, float) and value == math.inf else positive(name, value)
+
+
+def points(name: str, value: object) -> list[tuple[float, float]]:
+    """Return a sequence of pairs as a list."""
+    if not isinstance(value, Iterable):
+        raise TypeError(f"{name} must be a sequence of pairs such as [(0, 0), (4, 0), (0, 3)], not {value!r}")
+    return [pair(f"each of {name}", point) for point in value]

@@ -2,48 +2,45 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from physics import arguments
 from physics.arguments import Number, Pair
 from physics.dynamics.simulation import Simulation
-from physics.dynamics.state import BY_MOTION, State
-from physics.geometry.outline import Outline
+from physics.dynamics.state import DEFAULT, State
+from physics.field import Field
 from physics.geometry.shapes import Shape
 from physics.motion import Motion
+from physics.movement import Movement
 
 
-class Body:
+class Body(Movement):
     """A shape in a world, made by `World.add`.
 
     Reads give the state at `world.time`, and writes take effect at that time. Writing the value that is already there
     changes nothing. A removed body can still be read, and shows its state at the moment of removal.
     """
 
-    def __init__(self, simulation: Simulation, state: State, shape: Shape) -> None:
-        self._simulation: Final = simulation
-        self._state: Final = state
-        self._shape: Final = shape
+    def __init__(self, simulation: Simulation, state: State) -> None:
+        super().__init__(simulation, state)
         self.user: object = None
         """Free for the caller. The world never looks at it."""
 
     def __repr__(self) -> str:
         x, y = self.position
-        return f"<{'removed' if self.removed else self.motion.name.lower()} {self._shape!r} at ({x:g}, {y:g})>"
+        return f"<{'removed' if self.removed else self.motion.name.lower()} {self.shape!r} at ({x:g}, {y:g})>"
 
     @property
     def shape(self) -> Shape:
-        return self._shape
+        return self._state.shape
 
     @property
     def slot(self) -> int:
-        """The body's row in `World.positions()`. It is fixed while the body is in the world, and reused afterwards."""
+        """The body's row in `World.poses()`. It is fixed while the body is in the world, and reused afterwards."""
         return self._state.slot
 
     @property
     def removed(self) -> bool:
         """Whether the body has left its world."""
-        return self._state.body is None
+        return self._state.removed
 
     @property
     def asleep(self) -> bool:
@@ -51,102 +48,24 @@ class Body:
         return self._state.asleep
 
     @property
-    def position(self) -> tuple[float, float]:
-        """The centre, in lengths. Setting it is a teleport: nothing on the way is met."""
-        time = self._time()
-        return self._state.x_at(time), self._state.y_at(time)
-
-    @position.setter
-    def position(self, value: Pair) -> None:
-        state = self._writable()
-        x, y = arguments.pair("position", value)
-        now = self._simulation.now
-        if x != state.x_at(now) or y != state.y_at(now):
-            state.rebase(now)
-            state.x = x
-            state.y = y
-            self._simulation.relocate(state)
-
-    @property
-    def rotation(self) -> float:
-        """In radians, from the x axis toward the y axis. Bodies do not spin: setting it is a teleport."""
-        return self._state.rotation
-
-    @rotation.setter
-    def rotation(self, value: Number) -> None:
-        state = self._writable()
-        rotation = arguments.number("rotation", value)
-        if rotation == state.rotation:
-            return
-        state.rotation = rotation
-        if not state.outline.round:
-            state.rebase(self._simulation.now)
-            state.outline = Outline(self._shape, rotation)
-            self._simulation.relocate(state)
-
-    @property
-    def velocity(self) -> tuple[float, float]:
-        """In lengths a second. A static body's is zero."""
-        state = self._state
-        elapsed = self._time() - state.base
-        return state.ux + state.wx * elapsed, state.uy + state.wy * elapsed
-
-    @velocity.setter
-    def velocity(self, value: Pair) -> None:
-        state = self._writable()
-        vx, vy = checked_velocity(value, state.motion)
-        old_vx, old_vy = self.velocity
-        if vx != old_vx or vy != old_vy:
-            state.rebase(self._simulation.now)
-            state.ux = vx
-            state.uy = vy
-            self._simulation.restart(state)
-
-    @property
-    def acceleration(self) -> tuple[float, float]:
-        """In lengths a second squared, the effect of lasting contacts included: zero for a body at rest."""
-        return self._state.wx, self._state.wy
-
-    @property
-    def force(self) -> tuple[float, float]:
-        """A force that lasts until it is changed, in kilogram lengths a second squared. Only dynamic bodies feel it."""
-        return self._state.force_x, self._state.force_y
-
-    @force.setter
-    def force(self, value: Pair) -> None:
-        state = self._writable()
-        x, y = arguments.pair("force", value)
-        if x != state.force_x or y != state.force_y:
-            state.force_x = x
-            state.force_y = y
-            self._restart()
-
-    def apply_impulse(self, impulse: Pair) -> None:
-        """Add `impulse / mass` to a dynamic body's velocity. The impulse is in kilogram lengths a second."""
-        state = self._writable()
-        x, y = arguments.pair("impulse", impulse)
-        if state.motion is Motion.DYNAMIC and (x != 0.0 or y != 0.0):
-            state.rebase(self._simulation.now)
-            state.ux += x / state.mass
-            state.uy += y / state.mass
-            self._simulation.restart(state)
-
-    @property
     def motion(self) -> Motion:
         """What moves the body. A change keeps the velocity, except that a static body has none."""
-        return self._state.motion
+        return Motion.DYNAMIC if self._state.dynamic else Motion.STATIC if self._state.static else Motion.KINEMATIC
 
     @motion.setter
     def motion(self, value: Motion) -> None:
-        state = self._writable()
-        if checked_motion(value) is state.motion:
+        state, simulation = self._writable(), self._simulation
+        if checked_motion(value) is self.motion:
             return
-        state.rebase(self._simulation.now)
-        state.motion = value
-        if value is Motion.STATIC:
-            state.ux = state.uy = 0.0
-        self._simulation.restart(state)
-        self._simulation.refilter(state)
+        x, y = self.position
+        simulation.driver.wake(state, simulation.now)
+        state.rebase(simulation.now)
+        state.static, state.dynamic = value is Motion.STATIC, value is Motion.DYNAMIC
+        state.put(x, y, state.angle)
+        if state.static:
+            state.ux = state.uy = state.omega = 0.0
+        simulation.restart(state)
+        simulation.refilter(state)
 
     @property
     def frozen(self) -> bool:
@@ -158,33 +77,100 @@ class Body:
         state = self._writable()
         if bool(value) != state.frozen:
             state.frozen = bool(value)
-            self._restart()
+            self._simulation.restart(state)
 
     @property
     def mass(self) -> float:
-        """In kilograms."""
+        """In kilograms. The inertia keeps in proportion, unless it has been given."""
         return self._state.mass
 
     @mass.setter
     def mass(self, value: Number) -> None:
         state = self._writable()
-        mass = arguments.positive("mass", value)
-        if mass != state.mass:
-            state.mass = mass
-            self._restart()
+        number = arguments.positive("mass", value)
+        if number != state.mass:
+            state.mass = number
+            self._simulation.restart(state)
+
+    @property
+    def inertia(self) -> float:
+        """About the centre of mass, in kilogram square lengths. Set None for that of an even spread of the mass."""
+        return self._state.moment_of_inertia()
+
+    @inertia.setter
+    def inertia(self, value: Number | None) -> None:
+        state = self._writable()
+        inertia = checked_inertia(value)
+        if inertia != state.inertia:
+            state.inertia = inertia
+            self._simulation.restart(state)
+
+    @property
+    def fixed_rotation(self) -> bool:
+        """Whether no impulse or torque can turn the body. Setting it also stops the body's spin."""
+        return self._state.fixed_rotation
+
+    @fixed_rotation.setter
+    def fixed_rotation(self, value: object) -> None:
+        state = self._writable()
+        if bool(value) != state.fixed_rotation:
+            state.fixed_rotation = bool(value)
+            state.rebase(self._simulation.now)
+            if state.fixed_rotation:
+                state.omega = state.alpha = state.spin = 0.0
+            self._simulation.restart(state)
 
     @property
     def gravity_scale(self) -> float:
-        """What the world's gravity is multiplied by for this body."""
+        """What gravity, the world's or a field's, is multiplied by for this body."""
         return self._state.gravity_scale
 
     @gravity_scale.setter
     def gravity_scale(self, value: Number) -> None:
         state = self._writable()
-        scale = arguments.number("gravity_scale", value)
-        if scale != state.gravity_scale:
-            state.gravity_scale = scale
-            self._restart()
+        number = arguments.number("gravity_scale", value)
+        if number != state.gravity_scale:
+            state.gravity_scale = number
+            self._simulation.restart(state)
+
+    @property
+    def damping(self) -> float:
+        """Per second: left alone, the velocity falls as exp(-damping t)."""
+        return self._state.damping
+
+    @damping.setter
+    def damping(self, value: Number) -> None:
+        state = self._writable()
+        number = arguments.non_negative("damping", value)
+        if number != state.damping:
+            state.damping = number
+            self._simulation.restart(state)
+
+    @property
+    def angular_damping(self) -> float:
+        """Per second: left alone, the angular velocity falls as exp(-angular_damping t)."""
+        return self._state.angular_damping
+
+    @angular_damping.setter
+    def angular_damping(self, value: Number) -> None:
+        state = self._writable()
+        number = arguments.non_negative("angular_damping", value)
+        if number != state.angular_damping:
+            state.angular_damping = number
+            self._simulation.restart(state)
+
+    @property
+    def drag(self) -> float:
+        """Per length: the body slows by `drag` times the square of its speed."""
+        return self._state.drag
+
+    @drag.setter
+    def drag(self, value: Number) -> None:
+        state = self._writable()
+        number = arguments.non_negative("drag", value)
+        if number != state.drag:
+            state.drag = number
+            self._simulation.restart(state)
 
     @property
     def restitution(self) -> float:
@@ -204,11 +190,36 @@ class Body:
     @friction.setter
     def friction(self, value: Number) -> None:
         state = self._writable()
-        friction = arguments.non_negative("friction", value)
-        if friction != state.friction:
-            state.friction = friction
-            if state.contacts:
-                self._simulation.response.disturb(state)
+        number = arguments.non_negative("friction", value)
+        if number != state.friction:
+            state.friction = number
+            self._resurface()
+
+    @property
+    def surface_speed(self) -> float:
+        """In lengths a second, how fast the surface runs round the body as a conveyor's: toward +x on its -y side."""
+        return self._state.surface_speed
+
+    @surface_speed.setter
+    def surface_speed(self, value: Number) -> None:
+        state = self._writable()
+        number = arguments.number("surface_speed", value)
+        if number != state.surface_speed:
+            state.surface_speed = number
+            self._resurface()
+
+    @property
+    def one_way(self) -> tuple[float, float] | None:
+        """The direction, in the body's frame, that its one solid side faces. None if it is solid all round."""
+        return (self._state.one_way_x, self._state.one_way_y) if self._state.one_way else None
+
+    @one_way.setter
+    def one_way(self, value: Pair | None) -> None:
+        state = self._writable()
+        x, y = checked_one_way(value)
+        if x != state.one_way_x or y != state.one_way_y:
+            state.one_way, state.one_way_x, state.one_way_y = value is not None, x, y
+            self._simulation.reopen(state)
 
     @property
     def trigger(self) -> bool:
@@ -221,6 +232,19 @@ class Body:
         if bool(value) != state.trigger:
             state.trigger = bool(value)
             self._simulation.refilter(state)
+            self._simulation.refresh_field(state)
+
+    @property
+    def field(self) -> Field | None:
+        """What the body, while it is a trigger, does to the dynamic bodies that overlap it."""
+        return self._state.field
+
+    @field.setter
+    def field(self, value: Field | None) -> None:
+        state = self._writable()
+        if checked_field(value, state.trigger) is not state.field:
+            state.field = value
+            self._simulation.refresh_field(state)
 
     @property
     def layer(self) -> str:
@@ -237,30 +261,52 @@ class Body:
 
     @property
     def report(self) -> bool:
-        """Whether `World.advance` returns this body's events. It has no effect on the motion."""
+        """Whether `World.advance` returns this body's enters and exits. It has no effect on the motion."""
         return self._state.report
 
     @report.setter
     def report(self, value: object) -> None:
         self._writable().report = bool(value)
 
+    @property
+    def report_stay(self) -> bool:
+        """Whether `World.advance` returns an event on each tick for each body that this one touches."""
+        return self._state.report_stay
+
+    @report_stay.setter
+    def report_stay(self, value: object) -> None:
+        state = self._writable()
+        if bool(value) != state.report_stay:
+            state.report_stay = bool(value)
+            self._simulation.ledger.note_stayer(state, self._simulation.now)
+
     def touching(self) -> list[Body]:
         """The bodies that have entered and not yet exited this one, reported or not, oldest body first."""
         state = self._state
-        others = sorted([contact.other(state) for contact in state.contacts], key=lambda other: other.serial)
-        return [other.body for other in others if other.body is not None]
+        others = [contact.other(state) for contact in state.contacts if not contact.silent]
+        bodies = {int(other.serial): other.body for other in others if other.body is not None}
+        return [bodies[serial] for serial in sorted(bodies)]
 
-    def _time(self) -> float:
-        return self._state.base if self._state.body is None else self._simulation.now
+    def _resurface(self) -> None:
+        if self._state.holds > 0:
+            self._simulation.driver.disturb(self._state)
 
-    def _writable(self) -> State:
-        if self._state.body is None:
-            raise RuntimeError(f"{self!r} has been removed from its world: it can be read, but not changed")
-        return self._state
 
-    def _restart(self) -> None:
-        self._state.rebase(self._simulation.now)
-        self._simulation.restart(self._state)
+def state_of(body: object, simulation: Simulation) -> State:
+    """The inside of a body that is, or was, in this simulation."""
+    if not isinstance(body, Body):
+        raise TypeError(f"expected a Body, not {body!r}")
+    if body._simulation is not simulation:
+        raise ValueError(f"{body!r} belongs to another world")
+    return body._state
+
+
+def live_state_of(body: object, simulation: Simulation) -> State:
+    state = state_of(body, simulation)
+    if state.removed:
+        raise RuntimeError(f"{body!r} has already been removed from its world")
+    simulation.check_idle()
+    return state
 
 
 def checked_motion(value: object) -> Motion:
@@ -269,12 +315,23 @@ def checked_motion(value: object) -> Motion:
     return value
 
 
-def checked_velocity(value: object, motion: Motion) -> tuple[float, float]:
-    vx, vy = arguments.pair("velocity", value)
-    if motion is Motion.STATIC and (vx != 0.0 or vy != 0.0):
-        raise ValueError("a static body cannot have a velocity: make it Motion.KINEMATIC")
-    return vx, vy
-
-
 def checked_restitution(value: object) -> float:
-    return BY_MOTION if value is None else arguments.fraction("restitution", value)
+    return DEFAULT if value is None else arguments.fraction("restitution", value)
+
+
+def checked_inertia(value: object) -> float:
+    return DEFAULT if value is None else arguments.positive("inertia", value)
+
+
+def checked_one_way(value: object) -> tuple[float, float]:
+    return (0.0, 0.0) if value is None else arguments.direction("one_way", value)
+
+
+def checked_field(value: object, trigger: bool) -> Field | None:
+    if value is None:
+        return None
+    if not isinstance(value, Field):
+        raise TypeError(f"field must be a Field or None, not {value!r}")
+    if not trigger:
+        raise ValueError("only a trigger can have a field: give the body trigger=True")
+    return value

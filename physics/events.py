@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 if TYPE_CHECKING:
     from physics.body import Body
+    from physics.joints.joint import Joint
 
 
 class EventKind(Enum):
@@ -16,13 +17,18 @@ class EventKind(Enum):
     COLLISION_EXIT = 1
     TRIGGER_ENTER = 2
     TRIGGER_EXIT = 3
+    COLLISION_STAY = 4
+    TRIGGER_STAY = 5
+    JOINT_BROKEN = 6
 
 
 class Event:
-    """Bodies `a` and `b` began or ceased to touch at `time` (seconds). `a` is the one that was added later.
+    """Bodies `a` and `b` began, went on or ceased to touch at `time` (seconds). `a` is the one that was added later.
 
     `normal` has length 1 and points from `b` at `a`. `relative_velocity` is `a`'s minus `b`'s, in lengths a second;
     for an impact it is the value from before the bounce.
+
+    If a `joint` broke, `a` and `b` are its bodies. A joint to the world has only one, which stands for both.
     """
 
     def __init__(
@@ -34,6 +40,7 @@ class Event:
         point: tuple[float, float],
         normal: tuple[float, float],
         relative_velocity: tuple[float, float],
+        joint: Joint | None,
     ) -> None:
         self.kind: Final = kind
         self.time: Final = time
@@ -42,13 +49,18 @@ class Event:
         self.point: Final = point
         self.normal: Final = normal
         self.relative_velocity: Final = relative_velocity
+        self.joint: Final = joint
+
+    def _delayed(self, seconds: float) -> Event:
+        time = self.time + seconds
+        return Event(self.kind, time, self.a, self.b, self.point, self.normal, self.relative_velocity, self.joint)
 
     def __repr__(self) -> str:
         return f"<{self.kind.name} at {self.time} s between {self.a!r} and {self.b!r}>"
 
 
 class Hit:
-    """Where a ray met `body`: at `point`, `fraction` of the way along, on a surface with the outward `normal`."""
+    """Where a ray or a cast shape met `body`: at `point`, `fraction` of the way along. `normal` points out of it."""
 
     def __init__(self, body: Body, point: tuple[float, float], normal: tuple[float, float], fraction: float) -> None:
         self.body: Final = body

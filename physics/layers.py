@@ -14,11 +14,11 @@ EVERY_LAYER: Final = 0xFFFFFFFF
 class Layers:
     """A world's layers. "default" always exists, and every layer meets every other until told otherwise."""
 
-    def __init__(self, on_change: Callable[[int], None]) -> None:
+    def __init__(self) -> None:
         self._names = ["default"]
         # Bit j of row i is set if layers i and j meet.
         self._rows = vec[i64]([EVERY_LAYER] * MAX_LAYERS)
-        self._on_change = on_change
+        self._on_change: Callable[[int], None] | None = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -50,7 +50,8 @@ class Layers:
         self._rows[first] ^= 1 << second
         if first != second:
             self._rows[second] ^= 1 << first
-        self._on_change(first)
+        if self._on_change is not None:
+            self._on_change(first)
 
     def _meet(self, first: i64, second: i64) -> bool:
         return self._rows[first] >> second & 1 != 0

@@ -1,107 +1,170 @@
 """Saving, restoring and hashing the state of a world."""
 
 import hashlib
-import struct
+from math import inf
 from typing import Final
+
+from mypy_extensions import i64
 
 from physics.dynamics.calendar import Calendar
 from physics.dynamics.contact import Contact
 from physics.dynamics.simulation import Simulation
 from physics.dynamics.state import State
-from physics.geometry.grid import Grid
+from physics.tape import Tape
+
+# About how many numbers each of these puts on a tape.
+BODY_NUMBERS: Final = 60
+CONTACT_NUMBERS: Final = 20
+LINK_NUMBERS: Final = 17
 
 
 class Snapshot:
     """A world at one moment, from `World.snapshot`. It can be restored to that world any number of times."""
 
     def __init__(self, simulation: Simulation) -> None:
-        self._simulation: Final = simulation
         self.time: Final = simulation.now
         """The world's time, in seconds."""
-        self._gravity: Final = simulation.gravity_x, simulation.gravity_y
-        self._layer_rows: Final = simulation.layers._rows[:]
+        self._simulation: Final = simulation
+        # The live objects. Restoring writes the tape back into them, so all references to them stay good.
         self._slots: Final = simulation.slots.copy()
-        self._free_slots: Final = simulation.free_slots.copy()
-        self._added: Final = simulation.added
+        self._pieces: Final = simulation.atlas.pieces.copy()
+        self._links: Final = simulation.driver.links.copy()
+        self._contacts: Final = _contacts(simulation)
         self._impact: Final = simulation.impact
+        self._free_slots: Final = simulation.free_slots.copy()
+        self._free_keys: Final = simulation.atlas.free_keys.copy()
+        self._layer_rows: Final = simulation.layers._rows[:]
         self._events: Final = simulation.ledger.events.copy()
-        self._boxes: Final = simulation.forecast.grid.boxes[:]
         self._stale: Final = simulation.forecast.stale.copy()
-        self._disturbed: Final = simulation.response.disturbed.copy()
-        self._ticking: Final = simulation.response.ticking.copy()
-        self._next_tick: Final = simulation.response.next_tick
-        # Each live object beside a copy of it. Restoring writes the copy back, so all references stay good.
-        self._states: Final[list[tuple[State, State]]] = []
-        self._contacts: Final[list[tuple[Contact, Contact]]] = []
-        for state in simulation.states():
-            saved_state = State(state.outline)
-            saved_state.copy_from(state)
-            self._states.append((state, saved_state))
-            for contact in state.contacts:
-                if contact.a is state:
-                    self._save(contact)
-        # The pending impact's contact may have ended, in which case it is in no body's list.
-        if simulation.impact is not None:
-            self._save(simulation.impact)
+        self._disturbed: Final = simulation.driver.disturbed.copy()
+        self._ticking: Final = simulation.driver.ticking.copy()
+        size = BODY_NUMBERS * len(self._slots) + CONTACT_NUMBERS * len(self._contacts) + LINK_NUMBERS * len(self._links)
+        self._tape: Final = Tape(size)
+        self._transcribe()
 
-    def _save(self, contact: Contact) -> None:
-        saved_contact = Contact(contact.a, contact.b)
-        saved_contact.copy_from(contact)
-        self._contacts.append((contact, saved_contact))
+    def _transcribe(self) -> None:
+        simulation, tape = self._simulation, self._tape
+        forces, driver = simulation.forces, simulation.driver
+        forces.gravity_x, forces.gravity_y = tape.number(forces.gravity_x), tape.number(forces.gravity_y)
+        simulation.added, driver.next_tick = tape.whole(simulation.added), tape.time(driver.next_tick)
+        for state in self._slots:
+            if state is not None:
+                state.transcribe_settings(tape)
+                state.transcribe_motion(tape)
+                state.transcribe_plans(tape)
+        for contact in self._contacts:
+            contact.transcribe(tape)
+            contact.reported = tape.flag(contact.reported)
+        for link in self._links:
+            link.transcribe(tape)
 
-    def _restore(self) -> None:
+    def _restore(self, time: float) -> None:
         simulation = self._simulation
-        forecast, response = simulation.forecast, simulation.response
-        # Take every body out. Those that were there at the time come back below.
+        atlas, forecast, driver, ledger = simulation.atlas, simulation.forecast, simulation.driver, simulation.ledger
+        self._empty_world(time)
+        simulation.now = time
+        simulation.slots, simulation.free_slots = self._slots.copy(), self._free_slots.copy()
+        atlas.pieces, atlas.free_keys = self._pieces.copy(), self._free_keys.copy()
+        simulation.layers._rows = self._layer_rows[:]
+        simulation.impact = self._impact
+        ledger.events = [event._delayed(time - self.time) for event in self._events]
+        forecast.stale, forecast.calendar = self._stale.copy(), Calendar()
+        driver.disturbed, driver.ticking, driver.links = (
+            self._disturbed.copy(),
+            self._ticking.copy(),
+            self._links.copy(),
+        )
+        self._tape.rewind(time - self.time)
+        self._transcribe()
+        self._reconnect()
+
+        states = simulation.states()
+        ledger.stayers = sorted([state for state in states if state.report_stay], key=_serial)
+        ledger.next_stay = simulation.tolerances.tick_after(time) if ledger.stayers else inf
+        for state in states:
+            state.removed = False
+            state.measure_pieces()
+            simulation.forces.derive(state)
+            forecast.calendar.set(state.slot, state.due_time)
+            for piece in state.pieces:
+                atlas.refile(piece, time)
+        if time != self.time:
+            # The times have been rounded, so the tick is put back on its mark and every forecast is made again.
+            if driver.next_tick != inf:
+                driver.next_tick = simulation.tolerances.tick_after(
+                    max(driver.next_tick - 0.5 * simulation.tolerances.tick, time)
+                )
+            for state in states:
+                forecast.invalidate(state)
+
+    def _empty_world(self, time: float) -> None:
+        """Take out every body and joint, with no events. Those that were there at the time come back afterwards."""
+        simulation = self._simulation
         for state in simulation.states():
             state.rebase(simulation.now)
-            state.body = None
-            state.contacts = []
-        simulation.now = self.time
-        simulation.gravity_x, simulation.gravity_y = self._gravity
-        simulation.layers._rows = self._layer_rows[:]
-        simulation.slots[:] = self._slots
-        simulation.free_slots = self._free_slots.copy()
-        simulation.added = self._added
-        simulation.impact = self._impact
-        simulation.ledger.events = self._events.copy()
-        forecast.stale = self._stale.copy()
-        response.disturbed = self._disturbed.copy()
-        response.ticking = self._ticking.copy()
-        response.next_tick = self._next_tick
-        for contact, saved_contact in self._contacts:
-            contact.copy_from(saved_contact)
-        forecast.grid = Grid()
-        forecast.calendar = Calendar()
-        boxes = self._boxes
-        for state, saved_state in self._states:
-            state.copy_from(saved_state)
-            box = 4 * state.slot
-            forecast.grid.move(state.slot, boxes[box], boxes[box + 1], boxes[box + 2], boxes[box + 3])
-            forecast.calendar.set(state.slot, state.due_time)
+            state.removed = True
+            state.contacts, state.links = [], []
+            simulation.atlas.remove(state, simulation.now)
+        for link in simulation.driver.links:
+            link.removed = True
+        simulation.atlas.history.cut(min(time, simulation.now))
+
+    def _reconnect(self) -> None:
+        """Give each body its lists of contacts and joints, in the order that they had."""
+        for contact in self._contacts:
+            if not contact.ended:
+                _put(contact.a, contact.index_a, contact)
+                _put(contact.b, contact.index_b, contact)
+        for link in self._links:
+            for state in (link.a, link.b):
+                if state.slot >= 0:
+                    state.links.append(link)
 
 
 def digest(simulation: Simulation) -> str:
     """A hash of the exact bits of everything that decides how the world goes on."""
-    numbers = [simulation.now, simulation.gravity_x, simulation.gravity_y, simulation.unit]
-    numbers += [simulation.response.tick_rate, float(simulation.response.sleep), float(simulation.impact is not None)]
+    tape, forces, tolerances = Tape(BODY_NUMBERS * len(simulation.slots)), simulation.forces, simulation.tolerances
+    numbers = [simulation.now, forces.gravity_x, forces.gravity_y, tolerances.unit, tolerances.tick_rate]
+    numbers += [float(simulation.driver.sleep), float(simulation.impact is not None)]
     numbers += [float(row) for row in simulation.layers._rows]
     for state in simulation.states():
-        numbers += _body_numbers(state)
-        for contact in state.contacts:
-            numbers += [float(contact.other(state).slot), float(contact.held), contact.reach, contact.overlap]
-            numbers += [contact.load, contact.drag, contact.force_x, contact.force_y]
-            numbers += [contact.burst_start, float(contact.burst)]
-    return hashlib.blake2b(struct.pack(f"<{len(numbers)}d", *numbers), digest_size=16).hexdigest()
+        state.transcribe_settings(tape)
+        state.transcribe_motion(tape)
+        for part in state.shape._parts:
+            numbers += [float(part.count), part.radius, part.x, part.y, float(part.chained), *part.xs, *part.ys]
+        field = state.field
+        if field is not None:
+            numbers += [field.viscosity, *field.wind, *(field.gravity or (inf, inf))]
+    for contact in _contacts(simulation):
+        contact.transcribe(tape)
+        numbers += [float(contact.a.slot), float(contact.b.slot)]
+    for link in simulation.driver.links:
+        link.transcribe(tape)
+        numbers += link.constants()
+    for number in numbers:
+        tape.number(number)
+    return hashlib.blake2b(tape.as_bytes(), digest_size=16).hexdigest()
 
 
-def _body_numbers(state: State) -> list[float]:
-    outline = state.outline
-    numbers = [float(state.slot), float(state.serial), float(state.motion.value), float(state.layer)]
-    numbers += [float(state.frozen), float(state.trigger), float(state.driven), float(state.asleep)]
-    numbers += [state.mass, state.restitution, state.friction, state.gravity_scale, state.force_x, state.force_y]
-    numbers += [state.base, state.x, state.y, state.vx, state.vy, state.ax, state.ay]
-    numbers += [state.ux, state.uy, state.wx, state.wy, state.rotation, state.calm_since]
-    numbers += [state.burst_start, float(state.burst), state.last_impact, float(state.rattles)]
-    numbers += [float(len(state.contacts)), float(outline.count), outline.radius]
-    return numbers + list(outline.xs) + list(outline.ys)
+def _contacts(simulation: Simulation) -> list[Contact]:
+    contacts: list[Contact] = []
+    for state in simulation.slots:
+        if state is not None:
+            for contact in state.contacts:
+                if contact.a is state:
+                    contacts.append(contact)
+    # The pending impact's contact may have ended, in which case it is in no body's list.
+    impact = simulation.impact
+    if impact is not None and impact.ended:
+        contacts.append(impact)
+    return contacts
+
+
+def _put(state: State, index: i64, contact: Contact) -> None:
+    while len(state.contacts) <= index:
+        state.contacts.append(contact)
+    state.contacts[index] = contact
+
+
+def _serial(state: State) -> int:
+    return state.serial

@@ -1,14 +1,19 @@
 """Every threshold of the simulation. They are written in metres and seconds, and scaled by the world's `unit`."""
 
+from math import floor
 from typing import Final
 
 SECONDS_TO_SLEEP: Final = 0.5
+# A few units in the last place of a float.
+ROUNDING: Final = 1e-15
 
 
 class Tolerances:
     """The thresholds of one world, in its own lengths."""
 
     def __init__(self, unit: float, tick_rate: float) -> None:
+        self.unit = unit
+        self.tick_rate = tick_rate
         self.tick = 1.0 / tick_rate
         # Shapes this close are touching.
         self.touch = 1e-9 * unit
@@ -24,3 +29,11 @@ class Tolerances:
         self.sleep_speed = 1e-2 * unit
         # Overlapping shapes are moved apart no faster than this.
         self.push_speed = 3.0 * unit
+
+    def tick_after(self, time: float) -> float:
+        """The first tick that is later than `time`."""
+        # The product may round to either side of a whole number.
+        count = floor(time * self.tick_rate)
+        while count / self.tick_rate <= time:
+            count += 1
+        return count / self.tick_rate

@@ -1,36 +1,55 @@
 """The world: the public face of the simulation."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Final
-
-from librt.vecs import vec
 
 from physics import arguments
 from physics.arguments import Number, Pair
-from physics.body import Body, checked_motion, checked_restitution, checked_velocity
+from physics.body import (
+    Body,
+    checked_field,
+    checked_inertia,
+    checked_motion,
+    checked_one_way,
+    checked_restitution,
+    live_state_of,
+)
+from physics.broad.grid import Grid
+from physics.broad.index import BroadPhase, adopt
+from physics.dynamics.alone import step_alone
+from physics.dynamics.ledger import between
 from physics.dynamics.simulation import Simulation
 from physics.dynamics.state import State
-from physics.events import Event, Hit
-from physics.geometry.outline import Outline
-from physics.geometry.shapes import Shape
+from physics.events import Event
+from physics.faults import Faults
+from physics.field import Field
+from physics.geometry.gap import Gap
+from physics.geometry.pair_tests import PairTest, ReplacedGap
+from physics.geometry.shapes import Shape, checked_shape
+from physics.integrators import ForceLaw, Integrator, verlet
+from physics.joints.rigging import Rigging
 from physics.layers import Layers
 from physics.motion import Motion
-from physics.queries import RayCaster, fill_positions
+from physics.movement import checked_angular_velocity, checked_law, checked_velocity
 from physics.snapshot import Snapshot, digest
+from physics.tolerances import Tolerances
 
 # A compiled function has no byte code.
 COMPILED: Final = not hasattr(digest, "__code__")
 
 # Beyond this many ticks from time zero, floats can no longer tell one tick from the next with any precision.
 LAST_TICK: Final = 1e13
+# By default a shape that is all segments weighs as much as a strip this many metres wide.
+WIRE_WIDTH: Final = 0.1
 
 
-class World:
-    """Bodies, and the time that they have reached.
+class World(Rigging):
+    """Bodies and joints, and the time that they have reached.
 
     Lengths are in any unit: `unit` says how many of them make a metre, and scales the tolerances and the default
     masses. `gravity` is in lengths a second squared and `time` is the starting time in seconds. Lasting contacts are
-    solved at the times `k / tick_rate`, and with `sleep` they cost nothing once they have come to rest.
+    solved at the times `k / tick_rate`, and with `sleep` they cost nothing once they have come to rest. Queries can
+    look up to `history` seconds into the past. The last three keywords replace parts of the engine.
     """
 
     def __init__(
@@ -41,16 +60,25 @@ class World:
         tick_rate: Number = 60.0,
         unit: Number = 1.0,
         time: Number = 0.0,
+        history: Number = 0.0,
+        integrator: Integrator = verlet,
+        broad_phase: BroadPhase | None = None,
+        pair_tests: Mapping[tuple[type[Shape], type[Shape]], PairTest] | None = None,
     ) -> None:
-        rate = arguments.positive("tick_rate", tick_rate)
-        self._layers: Final = Layers(self._refilter_layer)
-        self._simulation: Final = Simulation(
-            self._layers, arguments.positive("unit", unit), rate, bool(sleep), _checked_time("time", time, rate)
-        )
-        self._rays: Final = RayCaster(self._simulation)
-        self._positions = vec[float]()
         x, y = arguments.pair("gravity", gravity)
-        self._simulation.set_gravity(x, y)
+        tolerances = Tolerances(arguments.positive("unit", unit), arguments.positive("tick_rate", tick_rate))
+        now = _checked_time("time", time, tolerances)
+        seconds = arguments.non_negative("history", history)
+        stepper: object = integrator
+        if not callable(stepper):
+            raise TypeError(f"integrator must be a function such as rk4, not {stepper!r}")
+        faults, layers = Faults(), Layers()
+        gap = Gap() if pair_tests is None else ReplacedGap(pair_tests, faults)
+        index = Grid() if broad_phase is None else adopt(broad_phase, faults)
+        simulation = Simulation(layers, tolerances, index, gap, integrator, faults, bool(sleep), now, seconds)
+        super().__init__(simulation)
+        layers._on_change = simulation.refilter_layer
+        simulation.set_gravity(x, y)
 
     @property
     def time(self) -> float:
@@ -63,18 +91,29 @@ class World:
         return self._simulation.next_time()
 
     @property
+    def unit(self) -> float:
+        """How many lengths make a metre."""
+        return self._simulation.tolerances.unit
+
+    @property
+    def tick_rate(self) -> float:
+        """Ticks a second."""
+        return self._simulation.tolerances.tick_rate
+
+    @property
     def gravity(self) -> tuple[float, float]:
         """In lengths a second squared."""
-        return self._simulation.gravity_x, self._simulation.gravity_y
+        return self._simulation.forces.gravity_x, self._simulation.forces.gravity_y
 
     @gravity.setter
     def gravity(self, value: Pair) -> None:
         x, y = arguments.pair("gravity", value)
+        self._simulation.check_idle()
         self._simulation.set_gravity(x, y)
 
     @property
     def layers(self) -> Layers:
-        return self._layers
+        return self._simulation.layers
 
     @property
     def bodies(self) -> list[Body]:
@@ -89,41 +128,59 @@ class World:
         position: Pair = (0.0, 0.0),
         velocity: Pair = (0.0, 0.0),
         rotation: Number = 0.0,
+        angular_velocity: Number = 0.0,
         mass: Number | None = None,
+        inertia: Number | None = None,
+        fixed_rotation: object = False,
         restitution: Number | None = None,
         friction: Number = 0.6,
+        surface_speed: Number = 0.0,
+        one_way: Pair | None = None,
         gravity_scale: Number = 1.0,
+        damping: Number = 0.0,
+        angular_damping: Number = 0.0,
+        drag: Number = 0.0,
+        force_law: ForceLaw | None = None,
         trigger: object = False,
+        field: Field | None = None,
         report: object = False,
+        report_stay: object = False,
         layer: str = "default",
     ) -> Body:
         """Add a body. The keywords are its properties; the default mass is a kilogram for each square metre."""
-        simulation = self._simulation
-        angle = arguments.number("rotation", rotation)
-        state = State(Outline(_checked_shape(shape), angle))
-        state.rotation = angle
-        state.motion = checked_motion(motion)
-        state.x, state.y = arguments.pair("position", position)
-        state.ux, state.uy = checked_velocity(velocity, motion)
-        square_metres = shape.area / (simulation.unit * simulation.unit)
+        simulation, unit = self._simulation, self.unit
+        simulation.check_idle()
+        state = State(checked_shape(shape))
+        state.static, state.dynamic = checked_motion(motion) is Motion.STATIC, motion is Motion.DYNAMIC
+        x, y = arguments.pair("position", position)
+        state.put(x, y, arguments.number("rotation", rotation))
+        state.ux, state.uy = checked_velocity(velocity, state.static)
+        state.omega = checked_angular_velocity(angular_velocity, state.static)
+        square_metres = shape.area / (unit * unit) + shape._wire_length / unit * WIRE_WIDTH
         state.mass = arguments.positive("mass", square_metres if mass is None else mass)
+        state.inertia = checked_inertia(inertia)
+        state.fixed_rotation = bool(fixed_rotation)
         state.restitution = checked_restitution(restitution)
         state.friction = arguments.non_negative("friction", friction)
+        state.surface_speed = arguments.number("surface_speed", surface_speed)
+        state.one_way = one_way is not None
+        state.one_way_x, state.one_way_y = checked_one_way(one_way)
         state.gravity_scale = arguments.number("gravity_scale", gravity_scale)
+        state.damping = arguments.non_negative("damping", damping)
+        state.angular_damping = arguments.non_negative("angular_damping", angular_damping)
+        state.drag = arguments.non_negative("drag", drag)
+        state.law = checked_law(force_law)
         state.trigger = bool(trigger)
-        state.report = bool(report)
-        state.layer = self._layers._index(layer)
-        body = Body(simulation, state, shape)
-        state.body = body
+        state.field = checked_field(field, state.trigger)
+        state.report, state.report_stay = bool(report), bool(report_stay)
+        state.layer = simulation.layers._index(layer)
+        body = state.body = Body(simulation, state)
         simulation.add(state)
         return body
 
     def remove(self, body: Body) -> None:
-        """Take a body out for good. The exits of its contacts come from the next `advance`."""
-        state = self._state_of(body)
-        if state.body is None:
-            raise RuntimeError(f"{body!r} has already been removed from its world")
-        self._simulation.remove(state)
+        """Take a body out for good, with its joints. The exits of its contacts come from the next `advance`."""
+        self._simulation.remove(live_state_of(body, self._simulation))
 
     def advance(self, until: Number) -> list[Event]:
         """Run to the time `until` (seconds), events at exactly that time included, or stop early and return events.
@@ -132,83 +189,58 @@ class World:
         finds. So one instant can take several calls. The list is empty only once nothing is left to do up to `until`.
         """
         simulation = self._simulation
-        time = _checked_time("until", until, simulation.response.tick_rate)
+        time = _checked_time("until", until, simulation.tolerances)
         if time < simulation.now:
             raise ValueError(f"cannot advance to {time} s: the world is already at {simulation.now} s")
         return simulation.advance(time)
 
-    def raycast(
-        self,
-        start: Pair,
-        end: Pair,
-        *,
-        layers: Iterable[str] | None = None,
-        triggers: object = False,
-        ignore: Body | None = None,
-    ) -> Hit | None:
-        """The first surface that the segment from `start` to `end` enters, or None.
+    def pass_through(self, a: Body, b: Body) -> None:
+        """Let two bodies that touch, such as those of an impact just reported, through each other until they part."""
+        one, other = live_state_of(a, self._simulation), live_state_of(b, self._simulation)
+        if one is other or not between(one, other):
+            raise ValueError(f"{a!r} and {b!r} do not touch: call pass_through when their enter is reported")
+        self._simulation.wave_through(one, other)
 
-        A ray does not hit a shape that it starts inside. `layers` is a name or names to keep to, `triggers` makes
-        triggers count, and `ignore` is a body to leave out.
+    def step_alone(self, body: Body, seconds: Number) -> None:
+        """Move one body as it would in so many seconds if all others stood still. The world's time does not change.
+
+        It ignores the body's joints and whether it is frozen. Nothing on the way is reported or pushed: to the rest
+        of the world the step is a teleport.
         """
-        return self._rays.cast(
-            arguments.pair("start", start),
-            arguments.pair("end", end),
-            self._layers._mask(layers),
-            bool(triggers),
-            None if ignore is None else self._state_of(ignore),
-        )
-
-    def positions(self) -> vec[float]:
-        """x and y for each slot in turn, with zeros for an empty slot. The next call overwrites them.
-
-        `numpy.frombuffer(world.positions()).reshape(-1, 2)` views them without a copy.
-        """
-        size = 2 * len(self._simulation.slots)
-        if len(self._positions) != size:
-            self._positions = vec[float]([0.0] * size)
-        fill_positions(self._simulation, self._positions)
-        return self._positions
+        state, duration = live_state_of(body, self._simulation), arguments.non_negative("seconds", seconds)
+        if duration > 0.0 and not state.static:
+            step_alone(self._simulation, state, _checked_time("seconds", duration, self._simulation.tolerances))
 
     def snapshot(self) -> Snapshot:
-        """Save the whole state: time, gravity, the collision matrix, bodies, contacts and pending events."""
+        """Save the whole state: time, gravity, the collision matrix, bodies, contacts, joints and pending events."""
+        self._simulation.check_idle()
         return Snapshot(self._simulation)
 
-    def restore(self, saved: Snapshot) -> None:
-        """Go back to a snapshot, with no events. Bodies removed since come back, and bodies added since are removed.
+    def restore(self, saved: Snapshot, *, time: Number | None = None) -> None:
+        """Go back to a snapshot, with no events. Bodies and joints removed since come back, and newer ones are removed.
 
-        Each body's `report` and `user` stay as they are now, and layers stay declared.
+        With `time`, which must be a whole number of ticks from the snapshot's, the saved state is put at that time
+        instead. `report`, `report_stay` and `user` stay as they are now, and layers stay declared.
         """
         given: object = saved
         if not isinstance(given, Snapshot):
             raise TypeError(f"restore takes what snapshot() returned, not {given!r}")
         if saved._simulation is not self._simulation:
             raise ValueError("this snapshot was taken of another world")
-        saved._restore()
+        then = saved.time if time is None else _checked_time("time", time, self._simulation.tolerances)
+        ticks = (then - saved.time) * self.tick_rate
+        if abs(ticks - round(ticks)) > 1e-4:
+            raise ValueError(f"time must be a whole number of ticks from the snapshot's, but is {ticks:g} from it")
+        self._simulation.check_idle()
+        saved._restore(then)
 
     def digest(self) -> str:
-        """A string that is equal only for bit-identical states. `report` and `user` are no part of it."""
+        """A string that is equal only for bit-identical states. What is reported, and `user`, are no part of it."""
         return digest(self._simulation)
 
-    def _refilter_layer(self, layer: int) -> None:
-        self._simulation.refilter_layer(layer)
 
-    def _state_of(self, body: object) -> State:
-        if not isinstance(body, Body):
-            raise TypeError(f"expected a Body, not {body!r}")
-        if body._simulation is not self._simulation:
-            raise ValueError(f"{body!r} belongs to another world")
-        return body._state
-
-
-def _checked_shape(shape: object) -> Shape:
-    if not isinstance(shape, Shape):
-        raise TypeError(f"a body's shape must be a Circle or a Box, not {shape!r}")
-    return shape
-
-
-def _checked_time(name: str, value: object, tick_rate: float) -> float:
+def _checked_time(name: str, value: object, tolerances: Tolerances) -> float:
     time = arguments.number(name, value)
-    if abs(time) * tick_rate > LAST_TICK:
-        raise ValueError(f"{name} must be within {LAST_TICK / tick_rate:g} s of zero, not {time:g}")
+    if abs(time) * tolerances.tick_rate > LAST_TICK:
+        raise ValueError(f"{name} must be within {LAST_TICK * tolerances.tick:g} s of zero, not {time:g}")
     return time

@@ -1,9 +1,9 @@
 """The event queue: one time for each slot, and which of them is first."""
 
+from math import inf
+
 from librt.vecs import vec
 from mypy_extensions import i64
-
-from physics.geometry.outline import INFINITY
 
 
 class Calendar:
@@ -12,7 +12,7 @@ class Calendar:
     def __init__(self) -> None:
         # Node i has the children 2i and 2i + 1. The leaves start at `_capacity`.
         self._capacity: i64 = 1
-        self._times = vec[float]([INFINITY, INFINITY])
+        self._times = vec[float]([inf, inf])
         self._winners = vec[i64]([0, 0])
 
     def first_time(self) -> float:
@@ -40,7 +40,7 @@ class Calendar:
     def _double(self) -> None:
         leaves = self._times[self._capacity :]
         self._capacity *= 2
-        self._times = vec[float]([INFINITY] * (2 * self._capacity))
+        self._times = vec[float]([inf] * (2 * self._capacity))
         self._winners = vec[i64]([0] * (2 * self._capacity))
         for slot in range(len(leaves)):
             self.set(slot, leaves[slot])

@@ -1,65 +1,63 @@
-"""A pair of bodies that touch or overlap, from their enter to their exit."""
+"""A pair of pieces that touch or overlap. Two bodies have entered each other while they have one that is not silent."""
 
 from __future__ import annotations
 
-import math
+from math import cos, inf, sin, sqrt
 from typing import Final
 
 from mypy_extensions import i64
 
-from physics.dynamics.state import State
-from physics.geometry.gap import Gap
-from physics.geometry.outline import INFINITY
-from physics.motion import Motion
+from physics.dynamics.state import Piece, State
+from physics.geometry.manifold import Manifold
+from physics.solver.constraint import Constraint
+from physics.tape import Tape
 from physics.tolerances import Tolerances
 
 GOLDEN_ANGLE: Final = 2.399963229728653
+# The share of its thickness by which a held body may sink between two ticks before that counts as an impact.
+LEEWAY: Final = 0.25
+# A one-way body is solid to what comes from within 60 degrees of its direction.
+FACING: Final = 0.5
 
 
 def is_solid(a: State, b: State) -> bool:
     """Whether the pair keeps apart, rather than only giving events."""
-    return not (a.trigger or b.trigger) and (a.motion is Motion.DYNAMIC or b.motion is Motion.DYNAMIC)
+    return not (a.trigger or b.trigger) and (a.dynamic or b.dynamic)
 
 
-class Contact:
+class Contact(Constraint):
     """`a` is the body that was added later, and the normal points at it."""
 
-    def __init__(self, a: State, b: State) -> None:
+    def __init__(self, piece_a: Piece, piece_b: Piece, tolerances: Tolerances) -> None:
+        super().__init__(piece_a.state.trial, piece_b.state.trial)
+        a, b = piece_a.state, piece_b.state
         self.a: Final = a
         self.b: Final = b
-        self.trigger = a.trigger or b.trigger
-        self.solid = is_solid(a, b)
+        self.piece_a: Final = piece_a
+        self.piece_b: Final = piece_b
+        self.island_mark: i64 = 0
         # Whether the solver looks after the pair. If not, each time that they run into each other is an impact.
         self.held = False
+        self.trigger = a.trigger or b.trigger
+        self.solid = is_solid(a, b)
+        # A silent contact is a passage through a one-way body, and a waved one a passage that the caller allowed.
+        self.silent = False
+        self.waved = False
         self.reported = False
-        # The contact ends when the shapes are further apart than this.
+        self.ended = False
+        # As last measured. The contact ends when it is above `reach`.
+        self.distance = 0.0
         self.reach = 0.0
+        thickness = min(_thickness(piece_a, b), _thickness(piece_b, a))
+        self.leeway = LEEWAY * thickness
+        # Corners that overlap by less than this slip past each other.
+        self.tie = min(tolerances.skin, 0.1 * thickness)
         # Its places in the two bodies' lists.
         self.index_a: i64 = 0
         self.index_b: i64 = 0
-        # The latest measurement.
-        self.distance = 0.0
-        self.nx = 0.0
-        self.ny = 0.0
-        # What is left of the depth that the pair began with, as opposed to depth that a load has caused.
-        self.overlap = 0.0
-        # The normal and tangent impulses of the last tick, which the next one starts from.
-        self.load = 0.0
-        self.drag = 0.0
-        # The mean force on `a` over that tick, which is part of both bodies' accelerations.
-        self.force_x = 0.0
-        self.force_y = 0.0
         # Strikes since `burst_start`.
-        self.burst_start = -INFINITY
+        self.burst_start = -inf
         self.burst: i64 = 0
-
-        # The solver's scratch space.
-        self.island_mark: i64 = 0
-        self.mass = 0.0
-        self.grip = 0.0
-        self.target = 0.0
-        self.normal_impulse = 0.0
-        self.tangent_impulse = 0.0
 
     def other(self, state: State) -> State:
         return self.b if state is self.a else self.a
@@ -68,39 +66,85 @@ class Contact:
         """Whether an impulse between the two would move either."""
         return self.solid and (self.a.inverse_mass > 0.0 or self.b.inverse_mass > 0.0)
 
-    def measure(self, gap: Gap, now: float, tolerances: Tolerances) -> None:
-        """Bring the distance and the normal up to date."""
-        a, b = self.a, self.b
-        # Between two corners the velocity chooses the face. At rest, the acceleration or the last normal does.
-        moment, habit = 1e-3 * tolerances.tick, tolerances.still_speed
-        vx = a.vx_at(now + moment) - b.vx_at(now + moment) + habit * self.nx
-        vy = a.vy_at(now + moment) - b.vy_at(now + moment) + habit * self.ny
-        dx, dy = a.x_at(now) - b.x_at(now), a.y_at(now) - b.y_at(now)
-        gap.glance(a.outline, b.outline, dx, dy, vx, vy, tolerances.slop)
-        self.distance = gap.distance
-        self.nx = gap.nx
-        self.ny = gap.ny
-        if dx == 0.0 and dy == 0.0 and a.outline.round and b.outline.round:
-            # Any direction would do. One for each pair spreads a crowd out, where one for all would make a column.
-            angle = GOLDEN_ANGLE * float(a.serial + b.serial)
-            self.nx = math.cos(angle)
-            self.ny = math.sin(angle)
+    def restitution(self) -> float:
+        return self.a.bounciness() * self.b.bounciness()
 
-    def hold(self, tolerances: Tolerances) -> None:
-        """Hand the pair, which has just been measured, to the solver."""
-        if not self.held and self.distance < -tolerances.slop:
-            self.overlap = -self.distance
-        self.held = True
+    def measure(self, found: Manifold, now: float, slow: float) -> None:
+        """Find the points of contact as they are now. It changes nothing about the contact."""
+        self.piece_a.go(now, 0.0)
+        self.piece_b.go(now, 0.0)
+        vx, vy = self.a.ux_at(now) - self.b.ux_at(now), self.a.uy_at(now) - self.b.uy_at(now)
+        found.find(self.piece_a, self.piece_b, vx, vy, self.tie, slow)
+        if self.piece_a.x == self.piece_b.x and self.piece_a.y == self.piece_b.y:
+            self._scatter(found)
 
-    def leeway(self) -> float:
-        """How far the solver may let the pair sink between ticks before that counts as an impact."""
-        return 0.1 * min(self.a.outline.inner_radius, self.b.outline.inner_radius)
+    def _scatter(self, found: Manifold) -> None:
+        """On one spot any direction would do. One for each pair spreads a crowd, where one for all makes a column."""
+        if self.piece_a.part.count > 1 or self.piece_b.part.count > 1:
+            return
+        angle = GOLDEN_ANGLE * float(self.a.serial + self.b.serial)
+        found.nx, found.ny = cos(angle), sin(angle)
+        found.x1, found.y1 = self.piece_a.x, self.piece_a.y
 
-    def copy_from(self, other: Contact) -> None:
-        """Take over all but the scratch space, for snapshots."""
-        self.trigger, self.solid, self.held, self.reported = other.trigger, other.solid, other.held, other.reported
-        self.reach, self.index_a, self.index_b = other.reach, other.index_a, other.index_b
-        self.distance, self.nx, self.ny = other.distance, other.nx, other.ny
-        self.overlap, self.load, self.drag = other.overlap, other.load, other.drag
-        self.force_x, self.force_y = other.force_x, other.force_y
-        self.burst_start, self.burst = other.burst_start, other.burst
+    def prepare(self, found: Manifold, now: float, slow: float) -> None:
+        """Measure, and set up the equations, for bodies that have just been taken up."""
+        self.measure(found, now, slow)
+        self.distance = found.distance
+        self.fit(found, self.trial_a.x, self.trial_a.y, self.trial_b.x, self.trial_b.y)
+        self.combine_surfaces()
+
+    def combine_surfaces(self) -> None:
+        friction = self.a.friction
+        self.grip = friction if friction == self.b.friction else sqrt(friction * self.b.friction)
+        self.belt = self.a.surface_speed + self.b.surface_speed
+
+    def passes_one_way(self, found: Manifold, now: float, skin: float) -> bool:
+        """Whether the pair, just measured, has met a one-way body from its open side or is already inside it."""
+        if not (self.a.one_way or self.b.one_way) or not is_solid(self.a, self.b):
+            return False
+        depth = -found.distance if found.count == 0 else -min(found.gap1, found.gap2 if found.count == 2 else inf)
+        return depth > skin or _is_open(self.b, found.nx, found.ny, now) or _is_open(self.a, -found.nx, -found.ny, now)
+
+    def hold(self, slop: float) -> None:
+        """Hand the pair, whose distance is up to date, to the solver."""
+        if not self.held:
+            self.held = True
+            self.overlap = -self.distance if self.distance < -slop else 0.0
+            self.a.holds += 1
+            self.b.holds += 1
+
+    def let_go(self) -> None:
+        if self.held:
+            self.held = False
+            self.load1 = self.load2 = self.drag = 0.0
+            self.a.holds -= 1
+            self.b.holds -= 1
+
+    def strikes(self, now: float, tick: float) -> i64:
+        """How often it has been struck within about a tick."""
+        return self.burst if now - self.burst_start < tick else 0
+
+    def transcribe(self, tape: Tape) -> None:
+        self.held, self.trigger, self.solid = tape.flag(self.held), tape.flag(self.trigger), tape.flag(self.solid)
+        self.silent, self.waved, self.ended = tape.flag(self.silent), tape.flag(self.waved), tape.flag(self.ended)
+        self.index_a, self.index_b = tape.whole(self.index_a), tape.whole(self.index_b)
+        self.distance, self.reach = tape.number(self.distance), tape.number(self.reach)
+        self.overlap, self.two = tape.number(self.overlap), tape.flag(self.two)
+        self.nx, self.ny = tape.number(self.nx), tape.number(self.ny)
+        self.load1, self.load2, self.drag = tape.number(self.load1), tape.number(self.load2), tape.number(self.drag)
+        self.burst_start, self.burst = tape.time(self.burst_start), tape.whole(self.burst)
+
+
+def _thickness(piece: Piece, opposite: State) -> float:
+    """How much of a piece there is to sink through. That of a wall does not count, since the other has to pass it."""
+    if opposite.dynamic and not piece.state.dynamic:
+        return inf
+    return piece.part.inner_radius if piece.part.inner_radius > 0.0 else 0.1 * piece.state.thickness
+
+
+def _is_open(state: State, nx: float, ny: float, now: float) -> bool:
+    """Whether a body lets through what touches it in the outward direction (nx, ny)."""
+    if not state.one_way:
+        return False
+    c, s = cos(state.angle_at(now)), sin(state.angle_at(now))
+    return (c * nx + s * ny) * state.one_way_x + (c * ny - s * nx) * state.one_way_y < FACING

@@ -1,44 +1,40 @@
 """Looks ahead along the bodies' paths, and keeps each body's next event in the calendar.
 
-A body remembers only its earliest event, and looks ahead again once that is over, whether or not it came true. Its box
-in the grid holds its path until its `expiry`, when it also looks again. So every pair has been examined, by whichever
-of the two looked last, up to the time when one of them will look next.
+A body remembers only its earliest event, and looks ahead again once that is over, whether or not it came true. Its
+boxes hold its path until its `expiry`, when it also looks again. So every pair has been examined, by whichever of the
+two looked last, up to the time when one of them will look next.
 """
 
-import math
+from math import inf, sqrt
 from typing import Final
 
 from mypy_extensions import i64
 
+from physics.dynamics.atlas import Atlas, boxes_overlap, introduce
 from physics.dynamics.calendar import Calendar
 from physics.dynamics.contact import Contact, is_solid
-from physics.dynamics.state import MEET, PART, REVIEW, STRIKE, State
-from physics.geometry.grid import Grid
-from physics.geometry.outline import INFINITY
+from physics.dynamics.state import MEET, PART, REVIEW, STRIKE, Piece, State
+from physics.geometry.gap import Gap
 from physics.geometry.sweep import Sweep, time_to_close
 from physics.layers import Layers
-from physics.motion import Motion
-from physics.tolerances import Tolerances
+from physics.tolerances import ROUNDING, Tolerances
 
-# A box covers this many of its body's inner radii of travel. Longer boxes expire less often but have more neighbours.
+# A box covers travel of this many times its body's thickness. Longer boxes expire less often but have more neighbours.
 LOOK_AHEAD: Final = 5.0
 LONGEST_LOOK_SECONDS: Final = 60.0
-# A few units in the last place of a float.
-ROUNDING: Final = 1e-15
-# After this many strikes within a tick, a held contact is left to the solver.
-MAX_STRIKES: Final = 24
+# After this many strikes within a tick, the bodies of a held contact stand still until the next.
+MAX_STRIKES: Final = 6
 
 
 class Forecast:
-    def __init__(self, slots: list[State | None], layers: Layers, tolerances: Tolerances) -> None:
-        self.grid = Grid()
+    def __init__(self, atlas: Atlas, layers: Layers, gap: Gap, tolerances: Tolerances) -> None:
         self.calendar = Calendar()
         # The bodies that have to look ahead before time goes on.
         self.stale: list[State] = []
-        self._slots: Final = slots
+        self._atlas: Final = atlas
         self._layers: Final = layers
         self._tolerances: Final = tolerances
-        self._sweep: Final = Sweep()
+        self._sweep: Final = Sweep(gap, tolerances)
         self._mark: i64 = 0
 
     def review(self, state: State) -> None:
@@ -52,178 +48,197 @@ class Forecast:
         state.version += 1
         self.review(state)
 
-    def place(self, state: State, now: float) -> None:
-        """File a body where it is now, so that queries find it before it has looked ahead."""
-        self._fit_box(state, now, 0.0)
-
     def forget(self, state: State) -> None:
         state.version += 1
-        state.partner = state.due_contact = None
-        self.grid.remove(state.slot)
-        self.calendar.set(state.slot, INFINITY)
+        state.partner = state.due_piece = state.due_contact = None
+        self.calendar.set(state.slot, inf)
 
     def can_meet(self, a: State, b: State) -> bool:
-        return self._layers._meet(a.layer, b.layer) and not (a.motion is Motion.STATIC and b.motion is Motion.STATIC)
+        if a is b or (a.static and b.static) or not self._layers._meet(a.layer, b.layer):
+            return False
+        if a.links and b.links:
+            if len(a.links) > len(b.links):
+                a, b = b, a
+            for link in a.links:
+                if link.other(a) is b and not link.collide:
+                    return False
+        return True
 
     def refresh(self, now: float, next_tick: float) -> None:
         """Let every stale body look ahead."""
         for state in self.stale:
             state.stale = False
-            if state.body is not None:
+            if not state.removed:
                 self._look_ahead(state, now, next_tick)
         self.stale.clear()
 
+    def within(self, piece: Piece, distance: float, now: float) -> list[Piece]:
+        """The pieces, oldest first, that are nearer than a distance and could begin a contact with this one."""
+        self._mark += 1
+        for contact in piece.state.contacts:
+            self._mark_if_met(piece, contact)
+        index, gap, more = self._atlas.index, self._sweep.gap, max(distance, 0.0)
+        piece.go(now, 0.0)
+        near: list[Piece] = []
+        for i in range(index.search(piece.left - more, piece.top - more, piece.right + more, piece.bottom + more)):
+            other = self._atlas.piece(index.found[i])
+            if other.mark != self._mark and self.can_meet(piece.state, other.state):
+                other.go(now, 0.0)
+                gap.measure(piece, other)
+                if gap.distance < distance:
+                    near.append(other)
+        return sorted(near, key=_order) if len(near) > 1 else near
+
     def _look_ahead(self, state: State, now: float, next_tick: float) -> None:
         state.due_kind = REVIEW
-        state.partner = state.due_contact = None
+        state.partner = state.due_piece = state.due_contact = None
+        seconds = 0.0
         if state.is_still():
-            state.expiry = state.due_time = INFINITY
-            self._fit_box(state, now, 0.0)
+            state.expiry = state.due_time = inf
         elif state.driven:
             # The tick gives it a new path, so it needs no reminder.
-            state.expiry = next_tick
-            state.due_time = INFINITY
-            self._fit_box(state, now, next_tick - now)
+            state.expiry, state.due_time = next_tick, inf
+            seconds = next_tick - now
         else:
             state.expiry = state.due_time = now + self._look_seconds(state, now)
-            self._fit_box(state, now, state.expiry - now)
-
-        # A stale neighbour is skipped, since it is about to examine the pair from its side.
-        for contact in state.contacts:
-            other = contact.other(state)
-            if not other.stale:
-                self._examine_contact(state, other, contact, now)
-        for i in range(self._find_neighbours(state)):
-            neighbour = self._slots[self.grid.found[i]]
-            assert neighbour is not None
-            if not neighbour.stale and self._is_stranger(state, neighbour):
-                self._examine_pair(state, neighbour, now)
+            seconds = state.expiry - now
+        for piece in state.pieces:
+            self._atlas.fit(piece, now, seconds)
+            # A stale neighbour is skipped, since it is about to examine the pair from its side.
+            self._mark += 1
+            for contact in state.contacts:
+                if self._mark_if_met(piece, contact) and not (contact.a.stale or contact.b.stale):
+                    self._examine_contact(state, contact, now)
+            if state.driven:
+                for other in self._atlas.neighbours(piece):
+                    if other.mark != self._mark and boxes_overlap(piece, other) and not other.state.stale:
+                        self._examine_pair(piece, other, now)
+            else:
+                self._look_around(piece, now)
         self.calendar.set(state.slot, state.due_time)
 
-    def embedded_in(self, state: State, now: float) -> list[State]:
-        """The solid bodies, oldest first, that a body overlaps with no contact yet and with no relative velocity."""
-        found: list[State] = []
-        for i in range(self._find_neighbours(state)):
-            other = self._slots[self.grid.found[i]]
-            assert other is not None
-            if self._is_stranger(state, other) and self.is_embedded(state, other, now):
-                found.append(other)
-        return sorted(found, key=lambda other: other.serial)
+    def _look_around(self, piece: Piece, now: float) -> None:
+        atlas = self._atlas
+        atlas.file(piece)
+        piece.refiled = False
+        for i in range(atlas.search(piece)):
+            if atlas.index.found[i] == piece.key:
+                continue
+            other = atlas.piece(atlas.index.found[i])
+            if other.acquainted:
+                introduce(piece, other)
+            if other.mark != self._mark and boxes_overlap(piece, other) and not other.state.stale:
+                self._examine_pair(piece, other, now)
 
-    def is_embedded(self, a: State, b: State, now: float) -> bool:
-        if a.ux_at(now) != b.ux_at(now) or a.uy_at(now) != b.uy_at(now) or not is_solid(a, b):
+    def _mark_if_met(self, piece: Piece, contact: Contact) -> bool:
+        if contact.piece_a is piece:
+            contact.piece_b.mark = self._mark
+        elif contact.piece_b is piece:
+            contact.piece_a.mark = self._mark
+        else:
             return False
-        gap = self._sweep.gap
-        gap.measure(a.outline, b.outline, a.x_at(now) - b.x_at(now), a.y_at(now) - b.y_at(now))
-        return gap.distance < -2.0 * self._tolerances.slop
-
-    def _find_neighbours(self, state: State) -> i64:
-        """Query the grid with a body's box, and mark the body and those that it is in contact with."""
-        self._mark += 1
-        state.contact_mark = self._mark
-        for contact in state.contacts:
-            contact.other(state).contact_mark = self._mark
-        grid, box = self.grid, 4 * state.slot
-        return grid.query(grid.boxes[box], grid.boxes[box + 1], grid.boxes[box + 2], grid.boxes[box + 3])
-
-    def _is_stranger(self, state: State, neighbour: State) -> bool:
-        """Whether one of the neighbours just found could begin a contact with the body."""
-        return neighbour.contact_mark != self._mark and self.can_meet(state, neighbour)
+        return True
 
     def _look_seconds(self, state: State, now: float) -> float:
         vx, vy = state.vx_at(now), state.vy_at(now)
-        speed = math.sqrt(vx * vx + vy * vy)
-        acceleration = abs(state.ax) + abs(state.ay)
-        seconds = time_to_close(LOOK_AHEAD * state.outline.inner_radius, -speed, -acceleration)
+        speed = sqrt(vx * vx + vy * vy)
+        seconds = time_to_close(LOOK_AHEAD * state.thickness, -speed, -abs(state.ax) - abs(state.ay))
+        if state.compound and state.spin != 0.0:
+            seconds = min(seconds, 0.5 / abs(state.spin))
         # However fast and small a body is, its box lasts for half a tick.
         return max(min(seconds, LONGEST_LOOK_SECONDS), 0.5 * self._tolerances.tick, ROUNDING * abs(now))
 
-    def _fit_box(self, state: State, now: float, seconds: float) -> None:
-        x, y = state.x_at(now), state.y_at(now)
-        left, right = _range_of_travel(state.vx_at(now), state.ax, seconds)
-        top, bottom = _range_of_travel(state.vy_at(now), state.ay, seconds)
-        margin = self._tolerances.slop + ROUNDING * (abs(x) + abs(y))
-        half_width, half_height = state.outline.half_width + margin, state.outline.half_height + margin
-        self.grid.move(
-            state.slot, x + left - half_width, y + top - half_height, x + right + half_width, y + bottom + half_height
-        )
+    def _examine_pair(self, piece: Piece, other: Piece, now: float) -> None:
+        if not self.can_meet(piece.state, other.state):
+            return
+        self._sweep.aim(piece, other, now)
+        horizon = min(piece.state.expiry, other.state.expiry) - now
+        overlap = self._tolerances.slop if is_solid(piece.state, other.state) else 0.0
+        seconds = self._sweep.time_to_meet(piece, other, horizon, 0.0, overlap)
+        if seconds <= horizon and seconds != inf:
+            self._expect(piece, other, now, seconds, MEET, None)
 
-    def _aim(self, a: State, b: State, now: float) -> float:
-        """Load the sweep with a's motion relative to b, and return the distance that counts as touching."""
-        sweep = self._sweep
-        x, y = a.x_at(now), a.y_at(now)
-        sweep.x = x - b.x_at(now)
-        sweep.y = y - b.y_at(now)
-        sweep.vx = a.vx_at(now) - b.vx_at(now)
-        sweep.vy = a.vy_at(now) - b.vy_at(now)
-        sweep.ax = a.ax - b.ax
-        sweep.ay = a.ay - b.ay
-        # Far from the origin, or late and fast, floats cannot place a body as finely as the tolerance asks.
-        size = abs(x) + abs(y) + abs(sweep.x) + abs(sweep.y) + (abs(sweep.vx) + abs(sweep.vy)) * (abs(now) + 1.0)
-        return self._tolerances.touch + ROUNDING * size
+    def _examine_contact(self, state: State, contact: Contact, now: float) -> None:
+        horizon = min(contact.a.expiry, contact.b.expiry) - now
+        if contact.held and (contact.a.crowded or contact.b.crowded):
+            # In a crowd the ticks find out who has parted, and most pairs move too little to sink by their leeway.
+            pace = abs(contact.a.vx - contact.b.vx) + abs(contact.a.vy - contact.b.vy)
+            pace += abs(contact.a.spin) * contact.piece_a.lever + abs(contact.b.spin) * contact.piece_b.lever
+            if pace * self._tolerances.tick >= contact.leeway:
+                self._examine_closely(state, contact, now, horizon, False)
+        else:
+            self._examine_closely(state, contact, now, horizon, True)
 
-    def _examine_pair(self, state: State, other: State, now: float) -> None:
-        touch = self._aim(state, other, now)
-        horizon = min(state.expiry, other.expiry) - now
-        overlap = self._tolerances.slop + touch if is_solid(state, other) else touch
-        seconds = self._sweep.time_to_meet(state.outline, other.outline, horizon, touch, overlap)
-        if seconds <= horizon and seconds != INFINITY:
-            self._expect(state, other, now + seconds, MEET, None)
-
-    def _examine_contact(self, state: State, other: State, contact: Contact, now: float) -> None:
-        sweep = self._sweep
-        touch = self._aim(contact.a, contact.b, now)
-        horizon = min(state.expiry, other.expiry) - now
-        contact.measure(sweep.gap, now, self._tolerances)
+    def _examine_closely(self, state: State, contact: Contact, now: float, horizon: float, may_part: bool) -> None:
+        sweep, a, b = self._sweep, contact.piece_a, contact.piece_b
+        piece, other = (a, b) if state is contact.a else (b, a)
+        sweep.aim(a, b, now)
+        a.go(now, 0.0)
+        b.go(now, 0.0)
+        sweep.gap.measure(a, b)
+        distance = sweep.gap.distance
         if contact.responds():
-            seconds = self._time_to_strike(contact, now, touch)
-            if seconds <= horizon and seconds != INFINITY:
-                self._expect(state, other, now + seconds, STRIKE, contact)
+            seconds = self._time_to_strike(contact, now, horizon, distance)
+            if seconds <= horizon and seconds != inf:
+                self._expect(piece, other, now, seconds, STRIKE, contact)
                 horizon = seconds
-        reach = max(contact.reach, 4.0 * touch)
-        seconds = sweep.time_to_part(contact.a.outline, contact.b.outline, horizon, contact.distance, reach)
-        if seconds != INFINITY:
-            self._expect(state, other, now + seconds, PART, contact)
+        if may_part:
+            seconds = sweep.time_to_part(a, b, horizon, distance, max(contact.reach, 4.0 * sweep.touch))
+            if seconds != inf:
+                self._expect(piece, other, now, seconds, PART, contact)
 
-    def _time_to_strike(self, contact: Contact, now: float, touch: float) -> float:
-        """When a pair that is already in contact crosses the plane between them."""
+    def _time_to_strike(self, contact: Contact, now: float, horizon: float, distance: float) -> float:
+        """When a pair that is in contact runs together: at all if it is free, and by its leeway if it is held."""
         sweep, tolerances = self._sweep, self._tolerances
-        speed = sweep.vx * contact.nx + sweep.vy * contact.ny
-        room = max(contact.distance, 0.0)
-        if not contact.held and contact.distance < -2.0 * tolerances.slop:
-            return 0.0
-        if contact.held and (contact.a.driven or contact.b.driven):
-            if contact.burst >= MAX_STRIKES and now - contact.burst_start < tolerances.tick:
-                return INFINITY
-            room += contact.leeway()
-        elif contact.held or speed > -tolerances.still_speed:
-            room += touch
-        return time_to_close(room, speed, sweep.ax * contact.nx + sweep.ay * contact.ny)
+        if not contact.held:
+            return sweep.time_to_meet(contact.piece_a, contact.piece_b, horizon, 0.0, 2.0 * tolerances.slop)
+        depth = max(contact.leeway, 0.1 * contact.leeway - distance)
+        speed = sweep.top_speed(horizon)
+        if speed == 0.0 or speed * horizon < distance + depth:
+            return inf
+        # Pieces that were placed in each other have no side to keep to, unless one is a wall.
+        if contact.overlap > contact.leeway and not (contact.a.static or contact.b.static):
+            return inf
+        if contact.strikes(now, tolerances.tick) > MAX_STRIKES and _has_halted(contact.a) and _has_halted(contact.b):
+            return inf
+        return sweep.time_to_meet(contact.piece_a, contact.piece_b, horizon, depth, tolerances.slop)
 
-    def _expect(self, state: State, other: State, time: float, kind: i64, contact: Contact | None) -> None:
+    def _expect(
+        self, piece: Piece, other: Piece, now: float, seconds: float, kind: i64, contact: Contact | None
+    ) -> None:
         """Make this the next event of one of the two bodies, unless that body has an earlier one."""
+        time = now + seconds
+        if self._sweep.unfinished:
+            kind, time = REVIEW, max(time, now + 1e-3 * self._tolerances.tick)
         # A body looks ahead after each of its events, which is dear for a floor among thousands of balls.
-        size = state.outline.half_width + state.outline.half_height
-        delegated = size > 4.0 * (other.outline.half_width + other.outline.half_height)
-        owner, partner = (other, state) if delegated else (state, other)
+        delegated = piece.state.radius > 4.0 * other.state.radius
+        own, partner = (other, piece) if delegated else (piece, other)
+        owner = own.state
         if time > owner.due_time:
             return
-        rival = owner.partner
-        if time == owner.due_time and rival is not None and rival.serial < partner.serial:
+        if time == owner.due_time and _loses_tie(own, partner):
             return
         owner.due_time = time
         owner.due_kind = kind
         owner.due_contact = contact
+        owner.due_piece = own
         owner.partner = partner
-        owner.partner_version = partner.version
+        owner.partner_version = partner.state.version
         if delegated:
             self.calendar.set(owner.slot, time)
 
 
-def _range_of_travel(speed: float, acceleration: float, seconds: float) -> tuple[float, float]:
-    """The least and the greatest of speed t + acceleration t^2 / 2, for t from 0 to `seconds`."""
-    end = (speed + 0.5 * acceleration * seconds) * seconds
-    turn = 0.0
-    if speed * (speed + acceleration * seconds) < 0.0:
-        turn = -0.5 * speed * speed / acceleration
-    return min(min(end, turn), 0.0), max(max(end, turn), 0.0)
+def _loses_tie(own: Piece, partner: Piece) -> bool:
+    """Of two events at one time, that of the older pieces comes first, in whichever order they were found."""
+    rival, rival_own = own.state.partner, own.state.due_piece
+    if rival is None or rival_own is None:
+        return False
+    return rival.order < partner.order or (rival is partner and rival_own.order < own.order)
+
+
+def _has_halted(state: State) -> bool:
+    return state.inverse_mass == 0.0 or state.is_still()
+
+
+def _order(piece: Piece) -> int:
+    return piece.order

@@ -4,15 +4,27 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from physics.broad.index import Index
+from physics.dynamics.atlas import Atlas
 from physics.dynamics.contact import Contact, is_solid
+from physics.dynamics.driver import Driver
+from physics.dynamics.forces import Forces
 from physics.dynamics.forecast import Forecast
-from physics.dynamics.ledger import Ledger
-from physics.dynamics.response import Response
-from physics.dynamics.state import MEET, PART, REVIEW, State
+from physics.dynamics.impacts import Impacts
+from physics.dynamics.ledger import Ledger, between, have_met
+from physics.dynamics.state import MEET, PART, REVIEW, Piece, State
 from physics.events import Event
+from physics.faults import Faults
 from physics.geometry.gap import Gap
+from physics.geometry.manifold import Manifold
+from physics.geometry.shapes import Circle
+from physics.integrators import Integrator
 from physics.layers import Layers
+from physics.queries.history import History
 from physics.tolerances import Tolerances
+
+# A body that is placed in others stops bouncing off them one by one once it has this many contacts.
+THRONG: Final = 8
 
 
 class Simulation:
@@ -22,105 +34,166 @@ class Simulation:
     return between any two, so stopping to report an event does not alter the steps either.
     """
 
-    def __init__(self, layers: Layers, unit: float, tick_rate: float, sleep: bool, now: float) -> None:
-        tolerances = Tolerances(unit, tick_rate)
-        slots: list[State | None] = []
-        ledger = Ledger(tolerances)
-        forecast = Forecast(slots, layers, tolerances)
+    def __init__(
+        self,
+        layers: Layers,
+        tolerances: Tolerances,
+        index: Index,
+        gap: Gap,
+        integrator: Integrator,
+        faults: Faults,
+        sleep: bool,
+        now: float,
+        history: float,
+    ) -> None:
+        found = Manifold(gap)
+        atlas = Atlas(index, History(history, tolerances.tick), tolerances)
+        ledger = Ledger(found, tolerances)
+        forces = Forces(integrator, faults)
+        forecast = Forecast(atlas, layers, gap, tolerances)
+        driver = Driver(forecast, ledger, forces, found, tolerances, sleep)
         self.now = now
-        self.gravity_x = 0.0
-        self.gravity_y = 0.0
-        self.unit: Final = unit
         self.layers: Final = layers
         self.tolerances: Final = tolerances
-        self.slots: Final = slots
+        self.faults: Final = faults
+        self.found: Final = found
+        self.atlas: Final = atlas
+        self.ledger: Final = ledger
+        self.forces: Final = forces
+        self.forecast: Final = forecast
+        self.driver: Final = driver
+        self.impacts: Final = Impacts(driver, forecast, ledger, found, tolerances)
+        self.slots: list[State | None] = []
         self.free_slots: list[int] = []
         self.added: i64 = 0
-        self.ledger: Final = ledger
-        self.forecast: Final = forecast
-        self.response: Final = Response(forecast, ledger, tolerances, tick_rate, sleep)
+        # Stands in for the world at the end of a joint. It has no slot.
+        self.ground: Final = State(Circle(1.0))
         # An impact that has begun and is yet to be resolved.
         self.impact: Contact | None = None
-        self._gap: Final = Gap()
+        self._advancing = False
 
     def states(self) -> list[State]:
         """The bodies in the world, by slot."""
         return [state for state in self.slots if state is not None]
 
+    def check_idle(self) -> None:
+        if self._advancing:
+            raise RuntimeError("a force law, integrator, pair test or broad phase must not change its world")
+
     def next_time(self) -> float:
-        if self.impact is not None or self.ledger.events or self.response.disturbed or self.forecast.stale:
+        if self.impact is not None or self.ledger.events or self.driver.disturbed or self.forecast.stale:
             return self.now
-        return min(self.forecast.calendar.first_time(), self.response.next_tick)
+        return min(self.forecast.calendar.first_time(), self.driver.next_tick, self.ledger.next_stay)
 
     def advance(self, until: float) -> list[Event]:
-        forecast, response, ledger = self.forecast, self.response, self.ledger
+        self.check_idle()
+        self._advancing = True
+        try:
+            self._run(until)
+        finally:
+            self._advancing = False
+        self.faults.check()
+        events = self.ledger.events
+        self.ledger.events = []
+        return events
+
+    def _run(self, until: float) -> None:
+        forecast, driver, ledger = self.forecast, self.driver, self.ledger
         while True:
             impact = self.impact
             if impact is not None:
                 self.impact = None
                 if impact.responds():
-                    response.strike(impact, self.now)
-            if response.disturbed:
-                response.settle(self.now)
+                    self.impacts.strike(impact, self.now)
+            if driver.disturbed:
+                driver.settle(self.now)
             if forecast.stale:
-                forecast.refresh(self.now, response.next_tick)
+                forecast.refresh(self.now, driver.next_tick)
 
             event_time = forecast.calendar.first_time()
-            time = min(event_time, response.next_tick)
-            if ledger.events and time > self.now:
-                break
+            time = min(event_time, driver.next_tick, ledger.next_stay)
+            if (ledger.events and time > self.now) or self.faults.first is not None:
+                return
             if time > until:
                 self.now = until
-                break
+                return
             self.now = time
-            if time < event_time:
-                response.tick(time)
-                continue
-            self._happen()
-            if self.impact is not None and self.impact.reported:
-                break
-        events = ledger.events
-        ledger.events = []
-        return events
+            if time == event_time:
+                if self._happen():
+                    return
+            elif time == driver.next_tick:
+                driver.tick(time)
+            else:
+                ledger.report_stays(time)
 
-    def _happen(self) -> None:
-        """Carry out the first event in the calendar."""
+    def _happen(self) -> bool:
+        """Carry out the first event in the calendar, and say whether the caller is to hear of it before it acts."""
         state = self.slots[self.forecast.calendar.first_slot()]
         assert state is not None
         self.forecast.review(state)
-        partner, contact = state.partner, state.due_contact
-        if partner is None or partner.body is None or partner.version != state.partner_version:
-            return
-        if partner.partner is state:
+        piece, partner, contact = state.due_piece, state.partner, state.due_contact
+        if piece is None or partner is None or state.due_kind == REVIEW:
+            return False
+        other = partner.state
+        if other.removed or other.version != state.partner_version:
+            return False
+        if other.partner is piece and other.due_piece is partner:
             # Both expected this event, and it is to happen once.
-            partner.due_kind = REVIEW
-            partner.partner = partner.due_contact = None
+            other.due_kind = REVIEW
         if state.due_kind == MEET:
-            self._meet(state, partner)
-            return
+            return not have_met(piece, partner) and self.forecast.can_meet(state, other) and self._meet(piece, partner)
         assert contact is not None
+        if contact.ended:
+            return False
         if state.due_kind == PART:
-            self.response.release(contact, self.now)
-        else:
-            self.response.strike(contact, self.now)
+            self.driver.hand_over(contact, self.now)
+            self.driver.release(contact, self.now)
+        elif contact.responds():
+            self.impacts.strike(contact, self.now)
+        return False
 
-    def _meet(self, state: State, partner: State) -> None:
-        if not self.forecast.is_embedded(state, partner, self.now):
-            contact = self.ledger.begin(state, partner, self.now)
-            if contact.solid:
-                self.impact = contact
-            return
-        # Bodies that were placed in each other have no impact to resolve. A whole crowd of them meets in one step,
-        # since to look ahead after each pair would take time that grows with the cube of their number.
-        crowd = [state]
-        for member in crowd:
-            for other in self.forecast.embedded_in(member, self.now):
-                self.ledger.begin(member, other, self.now).hold(self.tolerances)
-                if not other.stale:
-                    crowd.append(other)
-                self.forecast.invalidate(other)
+    def _meet(self, piece: Piece, partner: Piece) -> bool:
+        heard = len(self.ledger.events)
+        contact = self.ledger.begin(piece, partner, self.now)
+        if contact.trigger:
+            self.driver.feel_fields(contact, self.now)
+        if not contact.solid:
+            return False
+        if self._is_embedded(contact):
+            self._meet_throng(contact)
+        else:
+            self.impact = contact
+            if contact.a.compound or contact.b.compound:
+                self.driver.meet_siblings(contact, self.tolerances.slop, self.now)
+        return len(self.ledger.events) > heard
+
+    def _is_embedded(self, contact: Contact) -> bool:
+        """Whether a new contact is of bodies that were placed in each other, and have no bounce to make."""
+        a, b, now = contact.a, contact.b, self.now
+        if contact.distance >= -2.0 * self.tolerances.slop:
+            return False
+        at_rest = a.ux_at(now) == b.ux_at(now) and a.uy_at(now) == b.uy_at(now)
+        thronged = (a.dynamic and len(a.contacts) > THRONG) or (b.dynamic and len(b.contacts) > THRONG)
+        return at_rest or thronged or contact.restitution() == 0.0
+
+    def _meet_throng(self, first: Contact) -> None:
+        """All that overlap meet in one step, since to look ahead after each pair takes the cube of their number."""
+        slop = self.tolerances.slop
+        first.hold(slop)
+        throng = [state for state in (first.a, first.b) if state.dynamic]
+        for member in throng:
             self.forecast.invalidate(member)
-            self.response.disturb(member)
+        for member in throng:
+            self.driver.disturb(member)
+            for piece in member.pieces:
+                for other in self.forecast.within(piece, -2.0 * slop, self.now):
+                    if is_solid(member, other.state):
+                        contact = self.ledger.begin(piece, other, self.now)
+                        if contact.solid and self._is_embedded(contact):
+                            contact.hold(slop)
+                        if other.state.dynamic and not other.state.stale:
+                            self.forecast.invalidate(other.state)
+                            throng.append(other.state)
 
     def add(self, state: State) -> None:
         if self.free_slots:
@@ -132,65 +205,110 @@ class Simulation:
         state.serial = self.added
         self.added += 1
         state.base = self.now
+        self.atlas.add(state)
         self.restart(state)
-        self.forecast.place(state, self.now)
+        self.atlas.place(state, self.now)
+        if state.report_stay:
+            self.ledger.note_stayer(state, self.now)
 
     def remove(self, state: State) -> None:
+        while state.links:
+            self.driver.unlink(state.links[-1])
         while state.contacts:
-            self.response.release(state.contacts[-1], self.now)
+            self.driver.release(state.contacts[-1], self.now)
         state.rebase(self.now)
-        state.body = None
+        state.removed = True
         self.forecast.forget(state)
+        self.atlas.remove(state, self.now)
         self.slots[state.slot] = None
         self.free_slots.append(state.slot)
+        if state.report_stay:
+            self.ledger.note_stayer(state, self.now)
 
     def restart(self, state: State) -> None:
-        """Follow up a write to a body that has been based at the present."""
-        state.derive(self.gravity_x, self.gravity_y)
-        self.forecast.invalidate(state)
-        if state.driven and state.inverse_mass > 0.0:
-            state.glide(state.ux, state.uy)
-            self.response.disturb(state)
-            return
-        if state.inverse_mass == 0.0:
-            state.asleep = False
-        state.fly()
-        if state.contacts or state.asleep:
-            self.response.disturb(state)
+        """Follow up a write to a body's settings."""
+        state.rebase(self.now)
+        self.driver.restart(state, self.now)
 
-    def relocate(self, state: State) -> None:
-        """Follow up a teleport or a turn: end the contacts that it broke."""
+    def kick(self, state: State, vx: float, vy: float, omega: float) -> None:
+        """Give a body, which has been based at the present, a new velocity."""
+        if state.crowded:
+            # Its segment changes too, but not toward the neighbours that the next tick has yet to move.
+            more_x, more_y = vx - state.ux, vy - state.uy
+            for contact in state.contacts:
+                sign = 1.0 if contact.a is state else -1.0
+                closing = -sign * (more_x * contact.nx + more_y * contact.ny)
+                if contact.held and closing > 0.0:
+                    more_x += sign * closing * contact.nx
+                    more_y += sign * closing * contact.ny
+            self.driver.wake(state, self.now)
+            state.glide(state.vx + more_x, state.vy + more_y, state.spin + (omega - state.omega))
+            state.jolted = True
+        state.ux, state.uy, state.omega = vx, vy, omega
+        self.driver.restart(state, self.now)
+
+    def relocate(self, state: State, x: float, y: float, angle: float) -> None:
+        """Teleport a body's origin, and end the contacts that this breaks."""
+        state.rebase(self.now)
+        state.put(x, y, angle)
         self.restart(state)
-        self.forecast.place(state, self.now)
+        self.atlas.place(state, self.now)
         for contact in state.contacts.copy():
-            contact.measure(self._gap, self.now, self.tolerances)
+            contact.measure(self.found, self.now, 0.0)
+            contact.distance = self.found.distance
             if contact.distance > contact.reach:
-                self.response.release(contact, self.now)
+                self.driver.hand_over(contact, self.now)
+                self.driver.release(contact, self.now)
+            elif contact.held and contact.distance < -contact.leeway:
+                contact.overlap = -contact.distance
 
     def refilter(self, state: State) -> None:
         """Follow up a change in what a body meets, or how: end the contacts that no longer fit."""
         self.forecast.invalidate(state)
         for contact in state.contacts.copy():
             a, b = contact.a, contact.b
-            if not self.forecast.can_meet(a, b) or contact.trigger != (a.trigger or b.trigger):
-                self.response.release(contact, self.now)
-            elif contact.solid != is_solid(a, b):
-                contact.solid = not contact.solid
-                contact.held = False
-                contact.load = contact.drag = 0.0
+            solid = is_solid(a, b) and not (contact.silent or contact.waved)
+            opened = contact.silent and not ((a.one_way or b.one_way) and is_solid(a, b))
+            if opened or not self.forecast.can_meet(a, b) or contact.trigger != (a.trigger or b.trigger):
+                self.driver.release(contact, self.now)
+            elif contact.solid != solid:
+                self.driver.loosen(contact)
+                contact.solid = solid
                 contact.reach = max(contact.reach, self.tolerances.skin)
+
+    def reopen(self, state: State) -> None:
+        """Follow up a change in the side from which a body is solid."""
+        self.refilter(state)
+        for contact in state.contacts.copy():
+            contact.measure(self.found, self.now, 0.0)
+            if contact.solid and contact.passes_one_way(self.found, self.now, contact.leeway):
+                self.driver.release(contact, self.now)
 
     def refilter_layer(self, layer: int) -> None:
         for state in self.states():
             if state.layer == layer:
                 self.refilter(state)
 
+    def refresh_field(self, region: State) -> None:
+        """Follow up a change in a body's field."""
+        for contact in region.contacts:
+            other = contact.other(region)
+            if contact.trigger and other.inverse_mass > 0.0:
+                contact.reach = max(contact.reach, self.tolerances.slop)
+                self.restart(other)
+
+    def wave_through(self, a: State, b: State) -> None:
+        for contact in between(a, b):
+            self.driver.loosen(contact)
+            contact.waved = True
+            contact.solid = False
+        self.forecast.review(a if a.radius < b.radius else b)
+
     def set_gravity(self, x: float, y: float) -> None:
-        if x == self.gravity_x and y == self.gravity_y:
+        if x == self.forces.gravity_x and y == self.forces.gravity_y:
             return
-        self.gravity_x = x
-        self.gravity_y = y
+        self.forces.gravity_x = x
+        self.forces.gravity_y = y
         for state in self.states():
             if state.inverse_mass > 0.0:
-                state.rebase(self.now)
                 self.restart(state)

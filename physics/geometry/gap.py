@@ -1,153 +1,172 @@
-"""The signed distance between two outlines, and the direction in which it grows.
+"""The signed distance between two convex parts, and the direction in which it grows.
 
-This is the only test for a pair of shapes. The sweeps need one property of it: the distance is a convex function of
-the shapes' offset, and the normal is its gradient. Throughout, (dx, dy) is a's position minus b's.
+The sweeps need one property of it: the distance is a convex function of the parts' offset, and the normal is its
+gradient.
 """
 
-import math
+from math import copysign, inf, sqrt
 from typing import Final
 
 from mypy_extensions import i64
 
-from physics.geometry.outline import INFINITY, Outline
+from physics.geometry.placed import Placed
 
-# The cosine above which two normals are the same but for rounding.
-PARALLEL: Final = 1.0 - 1e-12
+NO_FACE: Final = -1
+# Between two faces that are this near to equally good, as a share of the parts' distance, the first stays chosen.
+HABIT: Final = 1e-12
 
 
 class Gap:
     """The result of the latest measurement, kept in fields so that measuring allocates nothing."""
 
     def __init__(self) -> None:
-        # Negative for an overlap. Off two polygons' corners it is the distance between faces, which is a lower bound.
+        # Negative for an overlap. Off two sharp corners it is the distance between faces, which is a lower bound.
         self.distance = 0.0
         # From b at a.
         self.nx = 0.0
         self.ny = 0.0
-        # Set by `glance`: whether it had a choice of faces.
-        self.cornered = False
+        # The part that the normal turns with, and for two polygons the face that it belongs to, if any.
+        self.on_a = False
+        self.face: i64 = NO_FACE
+        # Whether a subclass measures some pairs its own way, so that no short cut may go round it.
+        self.replaced = False
 
-    def measure(self, a: Outline, b: Outline, dx: float, dy: float) -> None:
-        if a.round and b.round:
-            self._from_point(dx, dy)
-            self.distance -= a.radius + b.radius
-        elif a.round:
-            self._from_polygon(b, dx, dy)
-            self.distance -= a.radius
-        elif b.round:
-            self._from_polygon(a, -dx, -dy)
-            self._set(self.distance - b.radius, -self.nx, -self.ny)
-        elif a.upright and b.upright:
-            self._from_sides(dx, dy, abs(dx) - a.half_width - b.half_width, abs(dy) - a.half_height - b.half_height)
+    def measure(self, a: Placed, b: Placed) -> None:
+        if a.part.count == 1:
+            self.from_point(b, a.x, a.y)
+            self.on_a = False
+        elif b.part.count == 1:
+            self.from_point(a, b.x, b.y)
+            self.nx = -self.nx
+            self.ny = -self.ny
+            self.on_a = True
+        elif a.part.box and b.part.box:
+            self._between_boxes(a, b)
         else:
-            self.distance = -INFINITY
-            for face in range(a.count + b.count):
-                distance, nx, ny = _across_face(a, b, dx, dy, face)
-                if distance > self.distance:
-                    self._set(distance, nx, ny)
+            self._between_polygons(a, b)
+        self.distance -= a.part.radius + b.part.radius
 
-    def glance(self, a: Outline, b: Outline, dx: float, dy: float, vx: float, vy: float, slop: float) -> None:
-        """Measure, but where corner meets corner choose the face that least opposes the relative velocity (vx, vy).
-
-        Faces within `slop` of the best count as a tie. This is what lets a box slide over the join of two others.
-        """
-        self.measure(a, b, dx, dy)
-        self.cornered = False
-        if a.round or b.round:
+    def from_point(self, placed: Placed, world_x: float, world_y: float) -> None:
+        """Measure from a part, without its rounding, to a point."""
+        dx, dy = world_x - placed.x, world_y - placed.y
+        self.face = NO_FACE
+        if placed.part.count == 1:
+            self._along(dx, dy)
             return
-        tied = self.distance - slop
-        if a.upright and b.upright:
-            beside = abs(dx) - a.half_width - b.half_width
-            above = abs(dy) - a.half_height - b.half_height
-            if beside < tied or above < tied:
-                return
-        for face in range(a.count + b.count):
-            distance, nx, ny = _across_face(a, b, dx, dy, face)
-            if distance < tied:
-                continue
-            self.cornered = self.cornered or nx * self.nx + ny * self.ny < PARALLEL
-            if nx * vx + ny * vy > self.nx * vx + self.ny * vy:
-                self._set(distance, nx, ny)
+        c, s = placed.cos, placed.sin
+        x, y = c * dx + s * dy, c * dy - s * dx
+        if placed.part.box:
+            beside, above = abs(x) - placed.part.half_width, abs(y) - placed.part.half_height
+            if beside > 0.0 and above > 0.0:
+                self._along(copysign(beside, x), copysign(above, y))
+            elif beside > above:
+                self._set(beside, 1.0 if x > 0.0 else -1.0, 0.0)
+            else:
+                self._set(above, 0.0, 1.0 if y > 0.0 else -1.0)
+        else:
+            self._from_polygon(placed, x, y)
+        self.nx, self.ny = c * self.nx - s * self.ny, s * self.nx + c * self.ny
+
+    def across(self, owner: Placed, face: i64, other: Placed) -> float:
+        """How far the other's corners are beyond one face."""
+        local_x, local_y = owner.part.normal_xs[face], owner.part.normal_ys[face]
+        nx, ny = owner.cos * local_x - owner.sin * local_y, owner.sin * local_x + owner.cos * local_y
+        height = owner.part.xs[face] * local_x + owner.part.ys[face] * local_y
+        return (other.x - owner.x) * nx + (other.y - owner.y) * ny - height - other.extent(-nx, -ny)
 
     def _set(self, distance: float, nx: float, ny: float) -> None:
         self.distance = distance
         self.nx = nx
         self.ny = ny
 
-    def _from_point(self, x: float, y: float) -> None:
-        length = math.sqrt(x * x + y * y)
+    def _along(self, x: float, y: float) -> None:
+        length = sqrt(x * x + y * y)
         if length > 0.0:
             self._set(length, x / length, y / length)
         else:
             self._set(0.0, 0.0, -1.0)
 
-    def _from_sides(self, x: float, y: float, beside: float, above: float) -> None:
-        if beside > above:
-            self._set(beside, 1.0 if x > 0.0 else -1.0, 0.0)
-        else:
-            self._set(above, 0.0, 1.0 if y > 0.0 else -1.0)
-
-    def _from_polygon(self, polygon: Outline, x: float, y: float) -> None:
-        """Measure from a polygon to the point (x, y)."""
-        if polygon.upright:
-            beside, above = abs(x) - polygon.half_width, abs(y) - polygon.half_height
-            if beside > 0.0 and above > 0.0:
-                self._from_point(math.copysign(beside, x), math.copysign(above, y))
-            else:
-                self._from_sides(x, y, beside, above)
-            return
-        self.distance = -INFINITY
+    def _from_polygon(self, placed: Placed, x: float, y: float) -> None:
+        """Measure to a point of the part's own frame."""
+        part = placed.part
+        self.distance = -inf
         face: i64 = 0
-        for i in range(polygon.count):
-            nx, ny = polygon.normal_xs[i], polygon.normal_ys[i]
-            distance = (x - polygon.xs[i]) * nx + (y - polygon.ys[i]) * ny
+        for i in range(part.count):
+            distance = (x - part.xs[i]) * part.normal_xs[i] + (y - part.ys[i]) * part.normal_ys[i]
             if distance > self.distance:
-                self._set(distance, nx, ny)
+                self._set(distance, part.normal_xs[i], part.normal_ys[i])
                 face = i
-        if self.distance <= 0.0:
+        if self.distance < 0.0 and part.count > 2:
             return
         # Past either end of the face, which runs along (-ny, nx), the corner is the nearest point.
-        end = (face + 1) % polygon.count
-        if (y - polygon.ys[face]) * self.nx < (x - polygon.xs[face]) * self.ny:
-            self._from_point(x - polygon.xs[face], y - polygon.ys[face])
-        elif (y - polygon.ys[end]) * self.nx > (x - polygon.xs[end]) * self.ny:
-            self._from_point(x - polygon.xs[end], y - polygon.ys[end])
+        end = part.following(face)
+        if (y - part.ys[face]) * self.nx < (x - part.xs[face]) * self.ny:
+            self._along(x - part.xs[face], y - part.ys[face])
+        elif (y - part.ys[end]) * self.nx > (x - part.xs[end]) * self.ny:
+            self._along(x - part.xs[end], y - part.ys[end])
 
+    def _between_boxes(self, a: Placed, b: Placed) -> None:
+        """The best of the four axes. Along each, the other box reaches its half sides times |cos| and |sin|."""
+        dx, dy = a.x - b.x, a.y - b.y
+        cos, sin = abs(a.cos * b.cos + a.sin * b.sin), abs(a.sin * b.cos - a.cos * b.sin)
+        aw, ah, bw, bh = a.part.half_width, a.part.half_height, b.part.half_width, b.part.half_height
+        bx, by = b.cos * dx + b.sin * dy, b.cos * dy - b.sin * dx
+        ax, ay = a.cos * dx + a.sin * dy, a.cos * dy - a.sin * dx
+        beside_b, above_b = abs(bx) - bw - (aw * cos + ah * sin), abs(by) - bh - (aw * sin + ah * cos)
+        beside_a, above_a = abs(ax) - aw - (bw * cos + bh * sin), abs(ay) - ah - (bw * sin + bh * cos)
+        self.on_a = max(beside_a, above_a) > max(beside_b, above_b) + HABIT * (aw + ah)
+        if self.on_a:
+            self._box_face(a, beside_a, above_a, ax, ay)
+            self.face ^= 2
+        else:
+            self._box_face(b, beside_b, above_b, bx, by)
 
-def _across_face(a: Outline, b: Outline, dx: float, dy: float, face: i64) -> tuple[float, float, float]:
-    """The distance between two polygons along the normal of one face (b's are numbered first), and that normal."""
-    if face < b.count:
-        nx, ny = b.normal_xs[face], b.normal_ys[face]
-        extents = b.xs[face] * nx + b.ys[face] * ny + a.extent(-nx, -ny)
-    else:
-        face -= b.count
-        nx, ny = -a.normal_xs[face], -a.normal_ys[face]
-        extents = b.extent(nx, ny) - a.xs[face] * nx - a.ys[face] * ny
-    return dx * nx + dy * ny - extents, nx, ny
+    def _box_face(self, box: Placed, beside: float, above: float, x: float, y: float) -> None:
+        if beside > above:
+            sign = 1.0 if x > 0.0 else -1.0
+            self._set(beside, sign * box.cos, sign * box.sin)
+            self.face = 0 if x > 0.0 else 2
+        else:
+            sign = 1.0 if y > 0.0 else -1.0
+            self._set(above, -sign * box.sin, sign * box.cos)
+            self.face = 1 if y > 0.0 else 3
 
+    def _between_polygons(self, a: Placed, b: Placed) -> None:
+        self.distance = -inf
+        for face in range(b.part.count):
+            distance = self.across(b, face, a)
+            if distance > self.distance:
+                self.distance, self.face, self.on_a = distance, face, False
+        habit = HABIT * (a.part.half_width + a.part.half_height)
+        for face in range(a.part.count):
+            distance = self.across(a, face, b)
+            if distance > self.distance + habit:
+                self.distance, self.face, self.on_a = distance, face, True
+        owner = a if self.on_a else b
+        sign = -1.0 if self.on_a else 1.0
+        x, y = sign * owner.part.normal_xs[self.face], sign * owner.part.normal_ys[self.face]
+        self.nx, self.ny = owner.cos * x - owner.sin * y, owner.sin * x + owner.cos * y
+        # Faces alone cannot tell how far apart rounded corners are, or two segments on one line.
+        if a.part.radius + b.part.radius > 0.0 or a.part.count + b.part.count == 4:
+            self._between_corners(a, b, habit)
 
-def touch_point(a: Outline, b: Outline, dx: float, dy: float, nx: float, ny: float, slop: float) -> tuple[float, float]:
-    """Where two outlines touch along the normal (nx, ny), relative to b: for two faces, the middle of the overlap."""
-    if a.round:
-        return dx - nx * a.radius, dy - ny * a.radius
-    if b.round:
-        return nx * b.radius, ny * b.radius
-    # In the frame of the normal and its tangent (-ny, nx). Seen from a, both are reversed.
-    shift = dy * nx - dx * ny
-    a_low, a_high = _leading_span(a, -nx, -ny, slop)
-    b_low, b_high = _leading_span(b, nx, ny, slop)
-    along = (max(shift - a_high, b_low) + min(shift - a_low, b_high)) / 2.0
-    out = b.extent(nx, ny)
-    return out * nx - along * ny, out * ny + along * nx
-
-
-def _leading_span(polygon: Outline, nx: float, ny: float, slop: float) -> tuple[float, float]:
-    """The range, along the tangent (-ny, nx), of the corners that are furthest along the normal."""
-    front = polygon.extent(nx, ny) - slop
-    low, high = INFINITY, -INFINITY
-    for i in range(polygon.count):
-        x, y = polygon.xs[i], polygon.ys[i]
-        if x * nx + y * ny >= front:
-            low = min(low, y * nx - x * ny)
-            high = max(high, y * nx - x * ny)
-    return low, high
+    def _between_corners(self, a: Placed, b: Placed, habit: float) -> None:
+        """Take the line through the nearest two corners, if the parts are further apart along it."""
+        nearest, nx, ny = inf, 0.0, 0.0
+        for i in range(a.part.count):
+            x = a.x - b.x + a.cos * a.part.xs[i] - a.sin * a.part.ys[i]
+            y = a.y - b.y + a.sin * a.part.xs[i] + a.cos * a.part.ys[i]
+            for j in range(b.part.count):
+                dx = x - (b.cos * b.part.xs[j] - b.sin * b.part.ys[j])
+                dy = y - (b.sin * b.part.xs[j] + b.cos * b.part.ys[j])
+                if dx * dx + dy * dy < nearest:
+                    nearest, nx, ny = dx * dx + dy * dy, dx, dy
+        if nearest == 0.0:
+            return
+        length = sqrt(nearest)
+        nx /= length
+        ny /= length
+        distance = (a.x - b.x) * nx + (a.y - b.y) * ny - a.extent(-nx, -ny) - b.extent(nx, ny)
+        if distance > self.distance + habit:
+            self._set(distance, nx, ny)
+            self.face = NO_FACE

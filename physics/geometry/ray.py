@@ -1,8 +1,9 @@
-"""A ray against one outline."""
+"""A ray against one convex part."""
 
-import math
+from math import inf, sqrt
 
-from physics.geometry.outline import Outline
+from physics.geometry.part import Part
+from physics.geometry.placed import Placed
 
 
 class Ray:
@@ -17,44 +18,72 @@ class Ray:
         self.nx = 0.0
         self.ny = 0.0
 
-    def cut(self, outline: Outline, centre_x: float, centre_y: float, wins_ties: bool) -> bool:
-        """Cut the ray where it enters the outline, and say whether it did. A ray that starts inside never enters."""
-        x, y = self.x - centre_x, self.y - centre_y
-        if outline.round:
-            fraction, nx, ny = self._enter_circle(outline.radius, x, y)
+    def cut(self, placed: Placed, wins_ties: bool) -> bool:
+        """Cut the ray where it enters the part, and say whether it did. A ray that starts inside never enters."""
+        c, s = placed.cos, placed.sin
+        x, y = self.x - placed.x, self.y - placed.y
+        if placed.part.count == 1:
+            c, s = 1.0, 0.0
+            fraction, nx, ny = _enter_circle(placed.part.radius, x, y, self.dx, self.dy)
         else:
-            fraction, nx, ny = self._enter_polygon(outline, x, y)
-        if fraction < 0.0 or fraction > self.fraction or (fraction == self.fraction and not wins_ties):
+            x, y, dx, dy = c * x + s * y, c * y - s * x, c * self.dx + s * self.dy, c * self.dy - s * self.dx
+            if placed.part.count == 2:
+                fraction, nx, ny = _enter_capsule(placed.part, x, y, dx, dy)
+            else:
+                fraction, nx, ny = _enter_polygon(placed.part, x, y, dx, dy)
+        if fraction > self.fraction or (fraction == self.fraction and not wins_ties):
             return False
         self.fraction = fraction
-        self.nx = nx
-        self.ny = ny
+        self.nx = c * nx - s * ny
+        self.ny = s * nx + c * ny
         return True
 
-    def _enter_circle(self, radius: float, x: float, y: float) -> tuple[float, float, float]:
-        # |p + d f| = radius, with the discriminant (d.d) radius^2 - (p x d)^2
-        excess = x * x + y * y - radius * radius
-        approach = x * self.dx + y * self.dy
-        cross = x * self.dy - y * self.dx
-        discriminant = (self.dx * self.dx + self.dy * self.dy) * radius * radius - cross * cross
-        if excess < 0.0 or approach >= 0.0 or discriminant < 0.0:
-            return -1.0, 0.0, 0.0
-        fraction = excess / (math.sqrt(discriminant) - approach)
-        return fraction, (x + self.dx * fraction) / radius, (y + self.dy * fraction) / radius
 
-    def _enter_polygon(self, polygon: Outline, x: float, y: float) -> tuple[float, float, float]:
-        # The ray is inside from its last crossing of a face inward until its first crossing outward.
-        enter, leave = -1.0, self.fraction
-        enter_nx, enter_ny = 0.0, 0.0
-        for i in range(polygon.count):
-            nx, ny = polygon.normal_xs[i], polygon.normal_ys[i]
-            height = (x - polygon.xs[i]) * nx + (y - polygon.ys[i]) * ny
-            descent = -(self.dx * nx + self.dy * ny)
-            if descent > 0.0:
-                if height / descent > enter:
-                    enter, enter_nx, enter_ny = height / descent, nx, ny
-            elif height > 0.0:
-                return -1.0, 0.0, 0.0
-            elif descent < 0.0:
-                leave = min(leave, height / descent)
-        return (enter if enter <= leave else -1.0), enter_nx, enter_ny
+def _enter_circle(radius: float, x: float, y: float, dx: float, dy: float) -> tuple[float, float, float]:
+    # |p + d f| = radius, with the discriminant (d.d) radius^2 - (p x d)^2
+    excess = x * x + y * y - radius * radius
+    approach = x * dx + y * dy
+    cross = x * dy - y * dx
+    discriminant = (dx * dx + dy * dy) * radius * radius - cross * cross
+    if excess < 0.0 or approach >= 0.0 or discriminant < 0.0:
+        return inf, 0.0, 0.0
+    fraction = excess / (sqrt(discriminant) - approach)
+    return fraction, (x + dx * fraction) / radius, (y + dy * fraction) / radius
+
+
+def _enter_capsule(part: Part, x: float, y: float, dx: float, dy: float) -> tuple[float, float, float]:
+    """Through the side that faces the ray's start, or else through the disc at the end that the ray passes."""
+    face = part.face_toward(x, y)
+    nx, ny = part.normal_xs[face], part.normal_ys[face]
+    half = part.lengths[0] / 2.0
+    height, descent = x * nx + y * ny - part.radius, -(dx * nx + dy * ny)
+    along = y * nx - x * ny
+    if height >= 0.0:
+        if descent <= 0.0:
+            return inf, 0.0, 0.0
+        along += (dy * nx - dx * ny) * (height / descent)
+        # The margin keeps a ray from slipping between two links of a chain.
+        if abs(along) <= half * (1.0 + 1e-9):
+            return height / descent, nx, ny
+    if abs(along) <= half or part.radius == 0.0:
+        return inf, 0.0, 0.0
+    end = part.following(face) if along > 0.0 else face
+    return _enter_circle(part.radius, x - part.xs[end], y - part.ys[end], dx, dy)
+
+
+def _enter_polygon(part: Part, x: float, y: float, dx: float, dy: float) -> tuple[float, float, float]:
+    # The ray is inside from its last crossing of a face inward until its first crossing outward.
+    enter, leave = -1.0, inf
+    enter_nx, enter_ny = 0.0, 0.0
+    for i in range(part.count):
+        nx, ny = part.normal_xs[i], part.normal_ys[i]
+        height = (x - part.xs[i]) * nx + (y - part.ys[i]) * ny
+        descent = -(dx * nx + dy * ny)
+        if descent > 0.0:
+            if height / descent > enter:
+                enter, enter_nx, enter_ny = height / descent, nx, ny
+        elif height > 0.0:
+            return inf, 0.0, 0.0
+        elif descent < 0.0:
+            leave = min(leave, height / descent)
+    return (enter if 0.0 <= enter <= leave else inf), enter_nx, enter_ny

@@ -152,7 +152,9 @@ def test_a_box_that_hits_corner_on_corner_bounces_once(rotation):
 
     world = World()
     world.add(Box(2, 2), motion=STATIC, position=turned(5, 4), rotation=rotation, friction=0)
-    box = world.add(Box(2, 2), velocity=turned(3, 2), rotation=rotation, restitution=1, report=True)
+    box = world.add(
+        Box(2, 2), velocity=turned(3, 2), rotation=rotation, restitution=1, report=True, fixed_rotation=True
+    )
     assert kinds(run(world, 2)) == [ENTER, EXIT]
     assert box.velocity == approx(turned(3, -2))
 

@@ -30,7 +30,7 @@ def test_a_dropped_body_rests_on_the_surface_after_one_enter(shape, sleep, heigh
 def test_a_body_rests_in_pixels_a_million_from_the_origin():
     world = World((0, 900), unit=100, time=1e5)
     world.add(Box(500, 20), motion=STATIC, position=(1e6, 1e6 + 10))
-    body = world.add(Circle(12), position=(1e6, 1e6 - 300), velocity=(30, 0), report=True)
+    body = world.add(Circle(12), position=(1e6, 1e6 - 300), velocity=(30, 0), report=True, fixed_rotation=True)
     assert kinds(run(world, 1e5 + 5)) == [ENTER]
     assert body.position[1] == approx(1e6 - 12, abs=1e-6)
     assert body.velocity == (0, 0)
@@ -71,7 +71,7 @@ def test_a_box_holds_or_slides_on_a_slope(friction, slid):
 def test_a_box_falls_from_the_instant_that_it_slides_off_an_edge():
     world = World((0, 10))
     add_floor(world, width=2, friction=0)
-    box = world.add(Box(1, 1), position=(0, -0.5), velocity=(7, 0), report=True)
+    box = world.add(Box(1, 1), position=(0, -0.5), velocity=(7, 0), report=True, fixed_rotation=True)
     _, leave = run(world, 1)
     assert leave.time == approx(1.5 / 7, abs=1e-3)
     assert box.position == approx((7, -0.5 + 5 * (1 - leave.time) ** 2))

@@ -1,0 +1,1 @@
+"""Broad phases: which of many boxes overlap a given one."""

@@ -1,0 +1,1 @@
+"""Joints: the handles that callers hold, and the equations behind them."""

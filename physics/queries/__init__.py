@@ -1,0 +1,1 @@
+"""Questions about where bodies are and were. They change nothing in the simulation."""

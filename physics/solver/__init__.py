@@ -1,0 +1,1 @@
+"""Impulses for bodies in lasting contact or joined together."""

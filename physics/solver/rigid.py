@@ -1,0 +1,105 @@
+"""Contacts that do not give: the shock of an impact, and a tick of a small island.
+
+Everything here takes an island that has just been taken up, and leaves its result in the trial velocities.
+"""
+
+from typing import Final
+
+from physics.dynamics.contact import Contact
+from physics.solver.constraint import FAR
+from physics.solver.convergence import Convergence
+from physics.solver.island import Island
+from physics.solver.row import LIMIT, RIGID, Row
+from physics.solver.seam import finish, note_acceleration
+from physics.tolerances import Tolerances
+
+
+class RigidSolver:
+    def __init__(self, tolerances: Tolerances) -> None:
+        self._tolerances: Final = tolerances
+        self._convergence: Final = Convergence(1e-3 * tolerances.still_speed)
+        self._rows: Final[list[Row]] = []
+
+    def shock(self, island: Island, struck: list[Contact], restitution: float) -> None:
+        """Change the velocities at once, so that the struck contacts rebound and then no contact or joint is closing.
+
+        A rebound and friction in one solve can create energy, so friction comes second, with what the rebound earned.
+        """
+        rate, slop = self._tolerances.tick_rate, self._tolerances.slop
+        self._rows.clear()
+        for link in island.links:
+            link.begin(self._tolerances.tick, self._tolerances.tick)
+            for row in link.rows:
+                row.impulse = row.more = 0.0
+                if row.kind == RIGID or row.kind == LIMIT:
+                    self._rows.append(row)
+        if restitution > 0.0:
+            for contact in island.contacts:
+                self._aim_at_rest(contact)
+                contact.target1 -= restitution * max(contact.speed1(), 0.0)
+                contact.target2 -= restitution * max(contact.speed2(), 0.0)
+            for contact in struck:
+                contact.aim_at_rebound(restitution, slop)
+                contact.grip = 0.0
+            self._convergence.run(island, self._rows, rate)
+            for contact in struck:
+                contact.combine_surfaces()
+                contact.spare = contact.grip * (contact.push1 + contact.push2)
+            for row in self._rows:
+                row.total, row.impulse = row.impulse, 0.0
+        for contact in island.contacts:
+            self._aim_at_rest(contact)
+        self._convergence.run(island, self._rows, rate)
+        for contact in struck:
+            contact.spare = 0.0
+        for row in self._rows:
+            row.total += row.impulse
+        for link in island.links:
+            link.feel(rate)
+        for state in island.bodies:
+            state.adopt_trial()
+
+    def bounce(self, contact: Contact, restitution: float) -> None:
+        """The common impact, between two bodies that nothing else holds."""
+        contact.start(0.0)
+        contact.aim_at_rebound(restitution, self._tolerances.slop)
+        contact.correct(1.0, True)
+
+    def tick(self, island: Island) -> None:
+        """Solve a small island that has no joints to convergence, so that its bodies rest exactly on their surfaces."""
+        tolerances = self._tolerances
+        tick, rate = tolerances.tick, tolerances.tick_rate
+        self._rows.clear()
+        for trial in island.trials:
+            trial.accelerate(tick)
+        for contact in island.contacts:
+            self._aim_at_rest(contact)
+            contact.start(tick)
+            contact.apply(contact.push1, contact.push2, contact.rub)
+        solved = self._convergence.run(island, self._rows, rate)
+
+        # The segment takes the mean of the velocities at its ends, which is exact for a constant acceleration.
+        for state in island.bodies:
+            note_acceleration(state, tolerances)
+            state.trial.vx = (state.ux + state.trial.vx) / 2.0
+            state.trial.vy = (state.uy + state.trial.vy) / 2.0
+            state.trial.spin = (state.omega + state.trial.spin) / 2.0
+
+        # Then it is bent until it ends free of overlap. That changes no velocity, so it adds no energy.
+        for contact in island.contacts:
+            # Impulses that fought each other to no end are no place to start from.
+            contact.remember(rate if solved else 0.0)
+            contact.pressed = contact.push1 + contact.push2
+            contact.start(0.0)
+            contact.grip = 0.0
+            contact.target1 = min(-contact.gap1 * rate, tolerances.push_speed)
+            contact.target2 = min(-contact.gap2 * rate, tolerances.push_speed)
+            contact.overlap = max(min(contact.overlap, -contact.distance), 0.0)
+        self._convergence.run(island, self._rows, rate)
+        finish(island, tolerances)
+
+    def _aim_at_rest(self, contact: Contact) -> None:
+        """No impulse yet, and a point may close by no more than its gap within a tick."""
+        contact.start(0.0)
+        contact.target1 = -max(contact.gap1, 0.0) * self._tolerances.tick_rate
+        contact.target2 = -max(contact.gap2, 0.0) * self._tolerances.tick_rate if contact.two else -FAR

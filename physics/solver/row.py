@@ -1,0 +1,121 @@
+"""One equation of a joint."""
+
+from __future__ import annotations
+
+from math import inf, tau
+from typing import Final
+
+from mypy_extensions import i64
+
+from physics.solver.trial import Trial
+
+OFF: Final = 0
+RIGID: Final = 1  # Holds the error at zero.
+LIMIT: Final = 2  # Keeps the error from going below zero.
+SPRING: Final = 3  # Pulls the error toward zero.
+MOTOR: Final = 4  # Drives the error at `speed`.
+
+# A rigid row is a stiff spring: this many cycles a substep, at this damping ratio.
+RIGID_CYCLES: Final = 0.25
+RIGID_DAMPING: Final = 2.0
+# A spring that turns through less than this angle of its cycle in a substep is stable without any extra damping.
+GENTLE: Final = 0.15
+
+
+class Row:
+    """Its error changes at the rate n.(v_a - v_b) + arm_a spin_a - arm_b spin_b, and its impulse acts the same way."""
+
+    def __init__(self, a: Trial, b: Trial, kind: i64) -> None:
+        self.a: Final = a
+        self.b: Final = b
+        self.kind = kind
+        self.nx = 0.0
+        self.ny = 0.0
+        self.arm_a = 0.0
+        self.arm_b = 0.0
+        self.error = 0.0
+        self.mass = 0.0
+        self.impulse = 0.0
+        self.least = 0.0
+        self.most = 0.0
+        self.keep = 1.0
+        self.pull = 0.0
+        self.speed = 0.0
+        # The sum of its impulses over the substeps so far, and its force in the last one, for the next tick.
+        self.total = 0.0
+        self.load = 0.0
+        # What a whole leap would add to the impulse.
+        self.more = 0.0
+
+    def aim(self, nx: float, ny: float, arm_a: float, arm_b: float, error: float) -> None:
+        self.nx, self.ny, self.arm_a, self.arm_b, self.error = nx, ny, arm_a, arm_b, error
+        softness = self.coupling(self)
+        self.mass = 1.0 / softness if softness > 0.0 else 0.0
+
+    def coupling(self, other: Row) -> float:
+        """The rate that a unit impulse on the other row gives this one."""
+        linear = (self.a.inverse_mass + self.b.inverse_mass) * (self.nx * other.nx + self.ny * other.ny)
+        turning = self.a.inverse_inertia * self.arm_a * other.arm_a + self.b.inverse_inertia * self.arm_b * other.arm_b
+        return linear + turning
+
+    def decouple(self, rigid: Row) -> None:
+        """Subtract as much of a rigid row as makes the two independent, so that one pass solves both."""
+        share, before = self.coupling(rigid) * rigid.mass, self.mass
+        nx, ny = self.nx - share * rigid.nx, self.ny - share * rigid.ny
+        arm_a, arm_b = self.arm_a - share * rigid.arm_a, self.arm_b - share * rigid.arm_b
+        self.aim(nx, ny, arm_a, arm_b, self.error - share * rigid.error)
+        if self.mass > 1e12 * before:
+            # Nothing but rounding is left of it.
+            self.mass = 0.0
+
+    def stiffen(self, most: float, step: float) -> None:
+        """Prepare a rigid row or a limit, whose impulse may not exceed `most`."""
+        self.soften(RIGID_CYCLES / step, RIGID_DAMPING, most, step)
+        if self.kind == LIMIT:
+            self.least = 0.0
+
+    def soften(self, frequency: float, damping_ratio: float, most: float, step: float) -> None:
+        # With w the angular frequency, h the step and z the damping ratio, implicit Euler gives
+        #   impulse = (c (impulse - mass rate) - mass h w^2 error) / (1 + c), where c = hw (2z + hw).
+        # The second term of c is damping that only keeps a stiff spring stable.
+        angle = tau * frequency * step
+        c = angle * (2.0 * damping_ratio + (angle if angle > GENTLE else 0.0))
+        self.keep = c / (1.0 + c)
+        self.pull = angle * angle / step / (1.0 + c)
+        self.least, self.most = -most, most
+
+    def drive(self, speed: float, strength: float, step: float) -> None:
+        self.kind = MOTOR if strength > 0.0 else OFF
+        self.speed = speed
+        self.most = strength * step if strength < inf else inf
+        self.least = -self.most
+
+    def rate(self) -> float:
+        linear = (self.a.vx - self.b.vx) * self.nx + (self.a.vy - self.b.vy) * self.ny
+        return linear + self.a.spin * self.arm_a - self.b.spin * self.arm_b
+
+    def excess(self, per_second: float) -> float:
+        """By how much the rate of a rigid row or a limit is above the least that it allows."""
+        return self.rate() + (self.error * per_second if self.kind == LIMIT and self.error > 0.0 else 0.0)
+
+    def apply(self, impulse: float) -> None:
+        x, y = impulse * self.nx, impulse * self.ny
+        self.a.vx += x * self.a.inverse_mass
+        self.a.vy += y * self.a.inverse_mass
+        self.a.spin += impulse * self.arm_a * self.a.inverse_inertia
+        self.b.vx -= x * self.b.inverse_mass
+        self.b.vy -= y * self.b.inverse_mass
+        self.b.spin -= impulse * self.arm_b * self.b.inverse_inertia
+
+    def correct(self, per_second: float, springy: bool) -> None:
+        """Move the impulse to what the row asks for. Unless `springy`, it minds the rate and not the error."""
+        wanted = self.impulse - self.mass * self.rate()
+        if self.kind == MOTOR:
+            wanted += self.mass * self.speed
+        elif self.kind == LIMIT and self.error > 0.0:
+            wanted -= self.mass * self.error * per_second
+        elif springy:
+            wanted = self.keep * wanted - self.mass * self.pull * self.error
+        impulse = max(min(wanted, self.most), self.least)
+        self.apply(impulse - self.impulse)
+        self.impulse = impulse

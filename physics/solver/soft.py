@@ -1,0 +1,143 @@
+"""A tick of a crowd, or of any island with joints: substeps, with contacts and joints that give a little.
+
+The cost is fixed for each contact. Each substep solves once with springs that push overlaps out, moves the bodies,
+and solves again without the springs, which takes back the speed that they added.
+"""
+
+from math import tau
+from typing import Final
+
+from mypy_extensions import i64
+
+from physics.dynamics.contact import Contact
+from physics.solver.island import Island
+from physics.solver.row import OFF, SPRING, Row
+from physics.solver.seam import finish, note_acceleration
+from physics.tolerances import Tolerances
+
+SUBSTEPS: Final = 4
+# A mechanism, which is an island with joints and up to this many bodies, gets twice as many.
+MECHANISM: Final = 64
+# A soft contact is a damped spring. Its frequency is in cycles a tick, and twice this against an immovable body.
+SPRING_CYCLES: Final = 0.5
+DAMPING_RATIO: Final = 10.0
+EASING_PASSES: Final = 4
+
+
+class SoftSolver:
+    def __init__(self, tolerances: Tolerances) -> None:
+        self._tolerances: Final = tolerances
+        self._rows: Final[list[Row]] = []
+
+    def tick(self, island: Island) -> None:
+        """Take an island that has just been taken up, and leave its segments in the trial velocities."""
+        tolerances = self._tolerances
+        substeps: i64 = 2 * SUBSTEPS if island.links and len(island.bodies) <= MECHANISM else SUBSTEPS
+        step = tolerances.tick / float(substeps)
+        overlapping = self._start(island, step)
+        for _ in range(substeps):
+            self._substep(island, step)
+
+        rate = tolerances.tick_rate
+        for contact in island.contacts:
+            contact.remember(1.0 / step)
+            contact.pressed = contact.push1 + contact.push2
+        for row in self._rows:
+            row.load = row.impulse / step
+        for link in island.links:
+            link.feel(rate)
+        for state in island.bodies:
+            note_acceleration(state, tolerances)
+        for trial in island.trials:
+            trial.vx, trial.vy, trial.spin = trial.dx * rate, trial.dy * rate, trial.turn * rate
+        if overlapping:
+            self._ease_apart(island)
+        finish(island, tolerances)
+
+    def _start(self, island: Island, step: float) -> bool:
+        """Recall the last tick's impulses, and say whether any bodies are still where they were placed overlapping."""
+        overlapping = False
+        for contact in island.contacts:
+            contact.start(step)
+            if contact.overlap > 0.0:
+                contact.overlap = max(min(contact.overlap, -contact.distance), 0.0)
+                overlapping = overlapping or contact.overlap > self._tolerances.slop
+            contact.now1 = contact.gap1 + contact.overlap
+            contact.now2 = contact.gap2 + contact.overlap
+        self._rows.clear()
+        for link in island.links:
+            link.begin(step, self._tolerances.tick)
+            for row in link.rows:
+                if row.kind != OFF:
+                    self._rows.append(row)
+        return overlapping
+
+    def _substep(self, island: Island, step: float) -> None:
+        per_second = 1.0 / step
+        for trial in island.trials:
+            trial.accelerate(step)
+        for row in self._rows:
+            row.apply(row.impulse)
+        for contact in island.contacts:
+            contact.apply(contact.push1, contact.push2, contact.rub)
+
+        for row in self._rows:
+            row.correct(per_second, True)
+        self._spring(island.contacts, 0, island.first_immovable, SPRING_CYCLES, step)
+        self._spring(island.contacts, island.first_immovable, len(island.contacts), 2.0 * SPRING_CYCLES, step)
+
+        for trial in island.trials:
+            trial.move(step)
+        for state in island.bounds:
+            state.trial.move(step)
+        for link in island.links:
+            link.aim()
+
+        for row in self._rows:
+            if row.kind != SPRING:
+                row.correct(per_second, False)
+            row.total += row.impulse
+        for contact in island.contacts:
+            _follow(contact)
+            contact.target1 = -max(contact.now1, 0.0) * per_second
+            contact.target2 = -max(contact.now2, 0.0) * per_second
+            contact.correct(1.0, True)
+
+    def _spring(self, contacts: list[Contact], first: i64, end: i64, cycles: float, step: float) -> None:
+        """Correct each contact once, as an implicit spring if it overlaps and as a rigid limit if it has yet to."""
+        # With w the angular frequency, h the step and z the damping ratio, implicit Euler undoes an overlap at the
+        # rate w / (2z + hw), and keeps the share c / (1 + c) of the impulse, where c = hw (2z + hw).
+        angle = tau * cycles * step * self._tolerances.tick_rate
+        rate = angle / step / (2.0 * DAMPING_RATIO + angle)
+        keep = 1.0 - 1.0 / (1.0 + angle * (2.0 * DAMPING_RATIO + angle))
+        per_second, fastest = 1.0 / step, self._tolerances.push_speed
+        for i in range(first, end):
+            contact = contacts[i]
+            gap1, gap2 = contact.now1, contact.now2
+            contact.target1 = min(-gap1 * (per_second if gap1 > 0.0 else rate), fastest)
+            contact.target2 = min(-gap2 * (per_second if gap2 > 0.0 else rate), fastest)
+            contact.correct(1.0 if min(gap1, gap2) > 0.0 else keep, False)
+
+    def _ease_apart(self, island: Island) -> None:
+        """Bend the segments out of the overlaps that bodies were placed in, which springs would make an explosion."""
+        rate, fastest = self._tolerances.tick_rate, self._tolerances.push_speed
+        for contact in island.contacts:
+            contact.start(0.0)
+            if contact.overlap > 0.0:
+                contact.target1 = min(-contact.gap1 * rate, fastest)
+                contact.target2 = min(-contact.gap2 * rate, fastest)
+            else:
+                contact.target1 = min(contact.speed1(), -max(contact.gap1, 0.0) * rate)
+                contact.target2 = min(contact.speed2(), -max(contact.gap2, 0.0) * rate)
+        for _ in range(EASING_PASSES):
+            for contact in island.contacts:
+                contact.correct(1.0, False)
+
+
+def _follow(contact: Contact) -> None:
+    """The gaps that the springs feel after the substeps so far: gap + n.(d_a - d_b) + arm_a turn_a - arm_b turn_b."""
+    dx, dy = contact.trial_a.dx - contact.trial_b.dx, contact.trial_a.dy - contact.trial_b.dy
+    turn_a, turn_b = contact.trial_a.turn, contact.trial_b.turn
+    shift = dx * contact.nx + dy * contact.ny + contact.overlap
+    contact.now1 = contact.gap1 + shift + (turn_a * contact.arm_a1 - turn_b * contact.arm_b1)
+    contact.now2 = contact.gap2 + shift + (turn_a * contact.arm_a2 - turn_b * contact.arm_b2)
