@@ -1,11 +1,25 @@
 """The scene graph: nodes that tie time, physics and drawing together."""
 
 from nodes.animation.tweens import Tween
-from nodes.bodies.body import Body
+from nodes.bodies.body import Body, BodyOptions
+from nodes.bodies.cloth import Cloth
 from nodes.bodies.contact import Contact, RayHit
+from nodes.bodies.debug import PhysicsDebug
+from nodes.bodies.joints import (
+    DistanceJoint,
+    Joint,
+    MouseJoint,
+    PrismaticJoint,
+    RevoluteJoint,
+    RopeJoint,
+    SpringJoint,
+    WeldJoint,
+    WheelJoint,
+)
 from nodes.button import Button
 from nodes.drawing.camera import Camera, Overlay
 from nodes.drawing.label import Label
+from nodes.drawing.sketch import LiveSketch, Sketch
 from nodes.drawing.sprite import Animation, Sprite
 from nodes.game import Game
 from nodes.sound import Sound
@@ -15,17 +29,31 @@ from nodes.tree.scene import Scene
 __all__ = [
     "Animation",
     "Body",
+    "BodyOptions",
     "Button",
     "Camera",
+    "Cloth",
     "Contact",
+    "DistanceJoint",
     "Game",
+    "Joint",
     "Label",
+    "LiveSketch",
+    "MouseJoint",
     "Node",
     "NodeOptions",
     "Overlay",
+    "PhysicsDebug",
+    "PrismaticJoint",
     "RayHit",
+    "RevoluteJoint",
+    "RopeJoint",
     "Scene",
+    "Sketch",
     "Sound",
+    "SpringJoint",
     "Sprite",
     "Tween",
+    "WeldJoint",
+    "WheelJoint",
 ]

@@ -4,6 +4,7 @@ from physics.body import Body
 from physics.broad.grid import Grid
 from physics.broad.index import BroadPhase, BruteForce
 from physics.broad.tree import Tree
+from physics.cloth import Cloth, Weave
 from physics.events import Event, EventKind, Hit
 from physics.field import Field
 from physics.geometry.pair_tests import Convex, PairTest
@@ -24,6 +25,7 @@ __all__ = [
     "Capsule",
     "Chain",
     "Circle",
+    "Cloth",
     "Compound",
     "Convex",
     "Event",
@@ -42,6 +44,7 @@ __all__ = [
     "Shape",
     "Snapshot",
     "Tree",
+    "Weave",
     "World",
     "explicit_euler",
     "rk4",

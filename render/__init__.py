@@ -1,9 +1,10 @@
 """Retained, batched drawing into a moderngl context. Nothing here imports GL until it is given one."""
 
 from render.atlas import Atlas, Place
+from render.figures import boxes, lines, triangles
 from render.images import Image, load_image, rounded_rectangle
 from render.renderer import Renderer
-from render.stage import BLUE, GREEN, NEUTRAL, OPACITY, RED, ROOT, ROTATION, SCALE_X, SCALE_Y, Quad, Stage, X, Y
+from render.stage import BLUE, GREEN, NEUTRAL, OPACITY, RED, ROOT, ROTATION, SCALE_X, SCALE_Y, Floats, Quad, Stage, X, Y
 from render.text import Font, Glyph, Layout, default_font, load_font
 from render.tracks import Curve, Tracks
 from render.view import View
@@ -20,6 +21,7 @@ __all__ = [
     "SCALE_Y",
     "Atlas",
     "Curve",
+    "Floats",
     "Font",
     "Glyph",
     "Image",
@@ -32,8 +34,11 @@ __all__ = [
     "View",
     "X",
     "Y",
+    "boxes",
     "default_font",
+    "lines",
     "load_font",
     "load_image",
     "rounded_rectangle",
+    "triangles",
 ]

@@ -83,7 +83,7 @@ class _Batch:
     def __init__(self, context: "moderngl.Context", program: "moderngl.Program", square: "moderngl.Buffer") -> None:
         self.count = 0
         self.buffer = context.buffer(reserve=4 * INSTANCE_FLOATS, dynamic=True)
-        instance = (self.buffer, "2f 4f 4f 4f 3f/i", "corner", "sides", "tint", "texels", "flags")
+        instance = (self.buffer, "2f 4f 4f 4f 3f/i", "corner", "sides", "tint", "fill", "flags")
         self.array = context.vertex_array(program, [(square, "2f", "unit"), instance])
 
     def upload(self, instances: np.ndarray[Any, Any]) -> None:

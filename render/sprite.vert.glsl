@@ -7,19 +7,23 @@ in vec2 unit;    // a corner of the unit square
 in vec2 corner;  // the rest is per instance
 in vec4 sides;
 in vec4 tint;
-in vec4 texels;  // left, top, right, bottom
-in vec3 flags;   // page, nearest, on screen
+in vec4 fill;    // a sprite's texels, a box's half sizes, radius and outline, or which of a triangle's edges are soft
+in vec3 flags;   // the page or the kind of figure, nearest, on screen
 
-out vec2 texel;
+out vec2 at;     // in texels, from a box's centre, or along a triangle's two sides
 flat out vec4 colour;
 flat out vec4 bounds;
 flat out vec2 sampling;
 
+const float BOX = -1.0, TRIANGLE = -2.0, MARGIN = 2.0;
+
 void main() {
-    vec3 point = vec3(corner + sides.xy * unit.x + sides.zw * unit.y, 1.0);
+    // Folding the fourth corner onto the second leaves one triangle of the strip.
+    vec2 part = flags.x == TRIANGLE ? vec2(unit.x, unit.y * (1.0 - unit.x)) : unit;
+    vec3 point = vec3(corner + sides.xy * part.x + sides.zw * part.y, 1.0);
     gl_Position = vec4((flags.z > 0.5 ? screen_to_clip * point : world_to_clip * point).xy, 0.0, 1.0);
-    texel = mix(texels.xy, texels.zw, unit);
+    at = flags.x == TRIANGLE ? part : flags.x == BOX ? (2.0 * part - 1.0) * (fill.xy + MARGIN) : mix(fill.xy, fill.zw, part);
     colour = tint;
-    bounds = texels + vec4(0.5, 0.5, -0.5, -0.5);
+    bounds = flags.x < 0.0 ? fill : fill + vec4(0.5, 0.5, -0.5, -0.5);
     sampling = flags.xy;
 }

@@ -19,12 +19,14 @@ INSTANCE_FLOATS = 17
 
 
 class Quad(NamedTuple):
-    """A rectangle in a row's own coordinates, and the texels of an atlas that fill it."""
+    """A parallelogram in a row's own coordinates, by a corner and two sides, and the texels that fill it."""
 
-    left: float
-    top: float
-    width: float
-    height: float
+    x: float
+    y: float
+    across_x: float
+    across_y: float
+    down_x: float
+    down_y: float
     texel_left: int
     texel_top: int
     texel_right: int
@@ -42,7 +44,7 @@ class Stage(Table):
     def __init__(self) -> None:
         super().__init__()
         self._local = np.zeros((1, 9))
-        self._world = np.zeros((1, 10))  # the x axis, the y axis, the origin, opacity, red, green, blue
+        self._world = np.zeros((1, 11))  # the x axis, the y axis, the origin, opacity, red, green, blue, the angle
         self._parent = np.zeros(1, np.intp)
         self._depth = np.zeros(1, np.intp)
         self._rank = np.zeros(1, np.int64)
@@ -50,13 +52,14 @@ class Stage(Table):
         self._hidden = np.zeros(1, np.bool_)
         self._overlay = np.zeros(1, np.bool_)
         self._source = np.zeros(1, np.intp)
+        self._turned = np.zeros(1, np.bool_)
         self._quad = np.zeros((1, len(Quad._fields)))
         self._has_quad = np.zeros(1, np.bool_)
         self._dirty = np.zeros(1, np.bool_)
         self._corner = np.zeros((1, 2))
         self._instance = np.zeros((1, INSTANCE_FLOATS), np.float32)
         self._take_row()
-        self._world[ROOT] = 1, 0, 0, 1, 0, 0, 1, 1, 1, 1
+        self._world[ROOT] = 1, 0, 0, 1, 0, 0, 1, 1, 1, 1, 0
         self._source[ROOT] = -1
         self._arrangement: _Arrangement | None = None
         self._changed = True
@@ -68,7 +71,7 @@ class Stage(Table):
         self._local[row] = NEUTRAL
         self._parent[row], self._depth[row], self._rank[row] = parent, self._depth[parent] + 1, rank
         self._z[row], self._hidden[row], self._overlay[row], self._source[row] = 0, False, False, -1
-        self._has_quad[row] = False
+        self._has_quad[row] = self._turned[row] = False
         self._rearrange(row)
         return row
 
@@ -77,10 +80,17 @@ class Stage(Table):
         self._free_row(row)
         self._rearrange(row)
 
-    def arrange(self, row: int, z: float, hidden: bool, overlay: bool, source: int) -> None:
-        """`overlay` rows ignore the camera. A row with a `source` of 0 or more gets its position from `place`."""
-        if (z, hidden, overlay, source) != (self._z[row], self._hidden[row], self._overlay[row], self._source[row]):
-            self._z[row], self._hidden[row], self._overlay[row], self._source[row] = z, hidden, overlay, source
+    def arrange(self, row: int, z: float, hidden: bool, overlay: bool) -> None:
+        """`overlay` rows ignore the camera."""
+        if (z, hidden, overlay) != (self._z[row], self._hidden[row], self._overlay[row]):
+            self._z[row], self._hidden[row], self._overlay[row] = z, hidden, overlay
+            self._rearrange(row)
+
+    def set_source(self, row: int, source: int, turned: bool) -> None:
+        """A row with a `source` of 0 or more gets its position from `place`, and its angle too if it is `turned`."""
+        self._turned[row] = turned
+        if source != self._source[row]:
+            self._source[row] = source
             self._rearrange(row)
 
     def set_quad(self, row: int, quad: Quad | None) -> None:
@@ -90,6 +100,16 @@ class Stage(Table):
         if quad is not None:
             self._quad[row] = quad
         self._dirty[row] = self._changed = True
+
+    def set_figures(self, rows: Sequence[int], figures: Floats) -> None:
+        """Give each row a quad and then a colour, as the functions of `figures` return them."""
+        index = np.array(rows, np.intp)
+        if not self._has_quad[index].all():
+            self._has_quad[index] = True
+            self._arrangement = None
+        self._quad[index] = figures[:, :-4]
+        self._local[index, RED:], self._local[index, OPACITY] = figures[:, -4:-1], figures[:, -1]
+        self._dirty[index] = self._changed = True
 
     def set_values(self, rows: Sequence[int], values: Sequence[Sequence[float]]) -> None:
         """Set all nine channels of each row."""
@@ -101,13 +121,14 @@ class Stage(Table):
         self._local[rows, channels] = values
         self._dirty[rows] = self._changed = True
 
-    def place(self, positions: Floats) -> None:
-        """Move each row that has a source to that row of `positions`, which are in the world and not in its parent."""
+    def place(self, poses: Floats) -> None:
+        """Move each row that has a source to that row of `poses`: x, y and an angle, in the world."""
         rows = self._arranged().sourced
-        wanted = positions.take(self._source[rows], axis=0)
-        moved = (wanted != self._local[rows, :2]).any(axis=1)
+        wanted = poses.take(self._source[rows], axis=0)
+        wanted[:, ROTATION] = np.where(self._turned[rows], wanted[:, ROTATION], self._local[rows, ROTATION])
+        moved = (wanted != self._local[rows, :SCALE_X]).any(axis=1)
         if moved.any():
-            self._local[rows, :2] = wanted
+            self._local[rows, :SCALE_X] = wanted
             self._dirty[rows[moved]] = self._changed = True
 
     def pack(self, around: tuple[float, float]) -> NDArray[np.float32] | None:
@@ -138,7 +159,9 @@ class Stage(Table):
     def _compose(self, rows: Rows) -> None:
         """world = the parent's world, then translate, rotate and scale."""
         x, y, rotation, scale_x, scale_y, *colour = self._local.take(rows, axis=0).T
-        a, b, c, d, left, top, *parent_colour = self._world.take(self._parent[rows], axis=0).T
+        a, b, c, d, left, top, *parent_colour, above = self._world.take(self._parent[rows], axis=0).T
+        sense = np.where(a * d < b * c, -1, 1)  # under a mirror, rows turn backwards
+        rotation = np.where(self._turned[rows], (rotation - above) * sense, rotation)
         cos, sin = np.cos(rotation), np.sin(rotation)
         placed = self._source[rows] >= 0
         self._world[rows] = np.column_stack(
@@ -150,6 +173,7 @@ class Stage(Table):
                 np.where(placed, x, left + a * x + c * y),
                 np.where(placed, y, top + b * x + d * y),
                 *(np.clip(own, 0, 1) * inherited for own, inherited in zip(colour, parent_colour, strict=True)),
+                above + sense * rotation,
             ]
         )
 
@@ -157,10 +181,9 @@ class Stage(Table):
         """Fill in the instances, in the layout that sprite.vert.glsl reads."""
         world, quad = self._world.take(rows, axis=0), self._quad.take(rows, axis=0)
         x_axis, y_axis, opacity = world[:, 0:2], world[:, 2:4], world[:, 6:7]
-        self._corner[rows] = world[:, 4:6] + x_axis * quad[:, 0:1] + y_axis * quad[:, 1:2]
-        self._instance[rows, 2:-1] = np.hstack(
-            [x_axis * quad[:, 2:3], y_axis * quad[:, 3:4], world[:, 7:] * opacity, opacity, quad[:, 4:]]
-        )
+        corner, across, down = (x_axis * quad[:, i, None] + y_axis * quad[:, i + 1, None] for i in (0, 2, 4))
+        self._corner[rows] = world[:, 4:6] + corner
+        self._instance[rows, 2:-1] = np.hstack([across, down, world[:, 7:10] * opacity, opacity, quad[:, 6:]])
 
     def _arranged(self) -> "_Arrangement":
         if self._arrangement is not None:

@@ -24,6 +24,9 @@ class Contact:
 
 @dataclass(frozen=True)
 class RayHit:
+    """Where a ray or a cast shape met `body`, `fraction` of the way along. `normal` points out of the body."""
+
     body: "Body"
     point: Vector
     normal: Vector
+    fraction: float

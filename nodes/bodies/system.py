@@ -3,10 +3,11 @@
 import heapq
 import math
 from collections import deque
-from typing import cast
 
 from nodes.bodies.body import Body
 from nodes.bodies.contact import Contact
+from nodes.bodies.joints import Joint
+from nodes.bodies.posed import Posed
 from nodes.bodies.steering import steer
 from physics import Event, World
 from reactor import Loop, Owner, Vector, destroy_all
@@ -17,11 +18,11 @@ class Physics:
 
     def __init__(self, loop: Loop) -> None:
         self.worlds: list[World] = []
-        self.unsteered: dict[Body, None] = {}
+        self.unsteered: dict[Posed, None] = {}
         self._loop = loop
         self._departed: Owner | None = None
         self._events: deque[Event] = deque()
-        self._steer_at: dict[float, dict[Body, None]] = {}
+        self._steer_at: dict[float, dict[Posed, None]] = {}
         self._steering_times: list[float] = []
 
     def departed(self) -> Owner:
@@ -52,7 +53,11 @@ class Physics:
             destroy_all([] if departed is None else [departed])
             return
         event = self._events.popleft()
-        a, b = cast(Body, event.a.user), cast(Body, event.b.user)
+        if event.joint is not None:
+            if isinstance(event.joint.user, Joint):
+                event.joint.user.broke.emit()
+            return
+        a, b = event.a.user, event.b.user
         if not isinstance(a, Body) or not isinstance(b, Body):  # put into `scene.world` without a node
             return
         point, (nx, ny), (vx, vy) = Vector(*event.point), event.normal, event.relative_velocity

@@ -10,7 +10,7 @@ from nodes.colors import RGBA
 from nodes.tree.lifecycle import walk
 from nodes.tree.node import Node
 from nodes.tree.spatial import Spatial
-from render import NEUTRAL, OPACITY, ROOT, Atlas, Image, Quad, Stage, Tracks
+from render import ROOT, Atlas, Image, Quad, Stage, Tracks
 
 if TYPE_CHECKING:
     from nodes.tree.scene import Scene
@@ -80,7 +80,7 @@ class Painter:
             self.moved.clear()
         self._tracks.apply(self.stage, now)
         if self._bodies:
-            self.stage.place(np.frombuffer(cast(bytes, self._scene.world.positions())).reshape(-1, 2))
+            self.stage.place(np.frombuffer(cast(bytes, self._scene.world.poses())).reshape(-1, 3))
 
     def _rows_of(self, node: Node) -> _Rows:
         if node not in self._rows:
@@ -93,9 +93,10 @@ class Painter:
         return self._rows[node]
 
     def _paint(self, node: Node) -> None:
-        rows, slot = self._rows_of(node), node._slot_()
+        rows, (slot, turned) = self._rows_of(node), node._source_()
         self.moved[node] = None
-        self.stage.arrange(rows.own, node._z_, not (node._visible_ and node._enabled_), node._is_overlay_, slot)
+        self.stage.arrange(rows.own, node._z_, not (node._visible_ and node._enabled_), node._is_overlay_)
+        self.stage.set_source(rows.own, slot, turned)
         if slot >= 0:
             self._bodies.add(node)
         else:
@@ -120,20 +121,20 @@ class Painter:
         pieces = node._pieces_(self._density)
         plain = len(pieces) == 1 and pieces[0].color is None
         self.stage.set_quad(rows.own, self._quad(pieces[0]) if plain else None)
-        extra = () if plain else pieces
-        while len(rows.pieces) > len(extra):
+        figures = node._figures_()
+        if pieces and not plain:
+            figures = np.array([(*self._quad(piece), *(piece.color or (1, 1, 1, 1))) for piece in pieces])
+        count = 0 if figures is None else len(figures)
+        while len(rows.pieces) > count:
             self.stage.remove(rows.pieces.pop())
-        while len(rows.pieces) < len(extra):
+        while len(rows.pieces) < count:
             rows.pieces.append(self.stage.add(rows.own, len(rows.pieces)))
-        if extra:
-            colors = [piece.color or (1, 1, 1, 1) for piece in extra]
-            self.stage.set_values(rows.pieces, [(*NEUTRAL[:OPACITY], color[3], *color[:3]) for color in colors])
-            for row, piece in zip(rows.pieces, extra, strict=True):
-                self.stage.set_quad(row, self._quad(piece))
+        if figures is not None:
+            self.stage.set_figures(rows.pieces, figures)
 
     def _quad(self, piece: Piece) -> Quad:
         page, x, y = self._atlas.place(piece.image)
         left, top, width, height = piece.texels
-        size = width / piece.image.density, height / piece.image.density
+        sides = width / piece.image.density, 0, 0, height / piece.image.density
         x, y = x + left, y + top
-        return Quad(piece.left, piece.top, *size, x, y, x + width, y + height, page, piece.nearest)
+        return Quad(piece.left, piece.top, *sides, x, y, x + width, y + height, page, piece.nearest)

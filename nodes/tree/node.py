@@ -13,7 +13,7 @@ from nodes.tree.affine import Affine
 from nodes.tree.spatial import Spatial
 from physics import World
 from reactor import Input, Pair, Script, Signal, current_runtime, did_you_mean, number, script_names
-from render import ROTATION, SCALE_X, X
+from render import ROTATION, SCALE_X, Floats, X
 
 if TYPE_CHECKING:
     from nodes.drawing.painter import Piece
@@ -51,6 +51,7 @@ class Node(Spatial):
     """Just for looks: it and all below it stay out of the digest, so frames and `cosmetic_random` may change them."""
 
     _script_names_: ClassVar[tuple[str, ...]] = ()
+    _options_: ClassVar[frozenset[str]] = NodeOptions.__optional_keys__
     _is_drawn_: ClassVar[bool] = False
     _is_overlay_: ClassVar[bool] = False
     _is_scene_: ClassVar[bool] = False
@@ -74,8 +75,8 @@ class Node(Spatial):
         super().__init__()
         self._children_: dict[Node, None] = {}
         for option, value in cast(dict[str, Any], options).items():
-            if option not in NodeOptions.__optional_keys__:
-                known = {*NodeOptions.__optional_keys__, *inspect.signature(type(self)).parameters}
+            if option not in self._options_:
+                known = {*self._options_, *inspect.signature(type(self)).parameters}
                 raise TypeError(f'{type(self).__name__} takes no "{option}"{did_you_mean(option, known)}')
             if option == "groups":
                 self._groups_ = (value,) if isinstance(value, str) else tuple(dict.fromkeys(value))
@@ -311,13 +312,17 @@ class Node(Spatial):
         """What it draws, given the screen's pixels to one of the game's."""
         return ()
 
+    def _figures_(self) -> Floats | None:
+        """What it draws, if that is figures and not pieces of images."""
+        return None
+
     def _looks_change_at_(self) -> float:
         """The game time until which its pieces hold."""
         return math.inf
 
-    def _slot_(self) -> int:
-        """Its place in the physics world's positions, if it is drawn from there."""
-        return -1
+    def _source_(self) -> tuple[int, bool]:
+        """Its slot in the physics world's poses if it is drawn from there, or -1, and whether its angle is too."""
+        return -1, False
 
     def _own_state_(self) -> object:
         """What this kind of node adds to the digest."""

@@ -1,17 +1,17 @@
 """Scenes: the roots of the tree."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack, cast, overload
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, Unpack, overload
 
-from nodes.bodies.contact import RayHit
+from nodes.bodies.queries import Searchable
+from nodes.bodies.rewind import rewind
 from nodes.tree import lifecycle
 from nodes.tree.node import Node, NodeOptions
-from physics import World
-from reactor import Completion, Pair, Vector
+from physics import Snapshot, World
+from reactor import Completion, Pair
 from render import View
 
 if TYPE_CHECKING:
-    from nodes.bodies.body import Body
     from nodes.drawing.camera import Camera
     from nodes.drawing.painter import Painter
     from nodes.game import Game
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 N = TypeVar("N", bound=Node)
 
 
-class Scene(Node):
+class Scene(Searchable):
     """A level, a menu or a screen, with a physics world of its own. It runs from `game.play` until `finish`."""
 
     gravity: Pair = (0, 0)
@@ -28,10 +28,11 @@ class Scene(Node):
     """Pixels in a metre, which scales the physics' tolerances and default masses."""
     layers: Sequence[str] = ()
     """The names of its collision layers, besides "default"."""
+    world_options: ClassVar[Mapping[str, Any]] = {}
+    """Further keywords for its `physics.World`, such as `history`, `sleep` or `integrator`."""
 
     _is_scene_ = True
     _game_: "Game"
-    _world_: World | None = None
     _easel_: "Painter | None" = None  # made when the scene is first drawn
     _covered_: "Scene | None" = None
     _result_: Any = None
@@ -73,28 +74,20 @@ class Scene(Node):
         """The camera that was added or enabled last."""
         return next(reversed(self._cameras_), None)
 
-    @property
-    def world(self) -> World:
-        """Its physics world, for the collision matrix and for queries. The loop advances it."""
-        return cast(World, self.scene._world_)
+    def snapshot(self) -> Snapshot:
+        """Save its physics, for `rewind`."""
+        return self.world.snapshot()
 
-    def raycast(
-        self,
-        start: Pair,
-        end: Pair,
-        *,
-        layers: Iterable[str] | None = None,
-        triggers: bool = False,
-        ignore: "Body | None" = None,
-    ) -> RayHit | None:
-        """The first body on the way from `start` to `end`, which are points of the world."""
-        left_out = ignore._body_ if ignore is not None and ignore._scene_ is self else None
-        hit = self.world.raycast(start, end, layers=layers, triggers=triggers, ignore=left_out)
-        return None if hit is None else RayHit(cast("Body", hit.body.user), Vector(*hit.point), Vector(*hit.normal))
+    def rewind(self, saved: Snapshot) -> None:
+        """Put its dynamic bodies and its joints back as they were, a whole number of ticks ago. Game time goes on.
+
+        Bodies that have entered the world since are destroyed. Those destroyed since stay gone.
+        """
+        rewind(self, saved)
 
     def _begin_(self, game: "Game", covered: "Scene | None") -> None:
         loop = game._running.loop
-        world = World(self.gravity, tick_rate=loop.ticks.rate, unit=self.unit, time=loop.now)
+        world = World(self.gravity, tick_rate=loop.ticks.rate, unit=self.unit, time=loop.now, **self.world_options)
         world.layers.add(*([self.layers] if isinstance(self.layers, str) else self.layers))
         subtree = list(lifecycle.walk(self))
         for node in subtree:

@@ -6,11 +6,11 @@ from nodes.colors import Color
 from nodes.tree.affine import IDENTITY, Affine
 from nodes.tree.channels import Values, scale_pair, tint_parts
 from reactor import Owner, Pair, Vector, number, pair
-from render import NEUTRAL, OPACITY, RED, ROTATION, SCALE_X, X, Y
+from render import NEUTRAL, OPACITY, RED, ROTATION, SCALE_X, SCALE_Y, X, Y
 
 if TYPE_CHECKING:
     from nodes.animation.tweens import AttributeTween, ChannelTween
-    from nodes.bodies.body import Body
+    from nodes.bodies.posed import Posed
     from nodes.drawing.painter import Painter
     from nodes.tree.node import Node
 
@@ -31,7 +31,7 @@ class Spatial(Owner):
         super().__init__()
         self._values_ = list(NEUTRAL)
         self._tweens_: dict[int, ChannelTween] = {}
-        self._riders_: dict[Body, None] = {}  # the bodies below it that are in a world
+        self._riders_: dict[Posed, None] = {}  # the bodies below it that are in a world
 
     @property
     def position(self) -> Vector:
@@ -105,8 +105,8 @@ class Spatial(Owner):
 
     @property
     def world_rotation(self) -> float:
-        """From -pi to pi."""
-        return self._world_at_(None).angle
+        """The sum of its rotation and those above it."""
+        return self._angle_at_(None)[0]
 
     def to_world(self, point: Pair) -> Vector:
         """From this node's own coordinates."""
@@ -138,6 +138,14 @@ class Spatial(Owner):
 
     def _world_at_(self, time: float | None) -> Affine:
         return self._parent_at_(time).child(self._values_at_(time))
+
+    def _parent_angle_at_(self, time: float | None) -> tuple[float, float]:
+        return (0.0, 1.0) if self._parent_ is None else self._parent_._angle_at_(time)
+
+    def _angle_at_(self, time: float | None) -> tuple[float, float]:
+        """Its angle in the world, whole turns included, and -1 if it is mirrored, or else 1."""
+        (above, sense), values = self._parent_angle_at_(time), self._values_at_(time)
+        return above + sense * values[ROTATION], -sense if values[SCALE_X] * values[SCALE_Y] < 0 else sense
 
     def _write_(self, first: int, values: Values) -> None:
         if self._tweens_:

@@ -30,7 +30,7 @@ def test_images_stay_whole_as_the_atlas_grows_and_adds_pages(canvas, monkeypatch
         covered |= texels
         row = stage.add(ROOT, x)
         stage.set_values([row], [(x, 0, *NEUTRAL[2:])])
-        stage.set_quad(row, Quad(0, 0, 1, 1, left, top, left + width, top + height, page, False))
+        stage.set_quad(row, Quad(0, 0, 1, 0, 0, 1, left, top, left + width, top + height, page, False))
         renderer.begin(canvas.framebuffer, canvas.viewport, (0, 0, 0, 1))
         renderer.draw(stage, View.plain((64, 1)))
     np.testing.assert_array_equal(read_picture(canvas)[0], colours)
@@ -42,7 +42,7 @@ def test_a_still_stage_is_not_packed_again_and_rows_are_reused():
     stage = Stage()
     for rank in range(1000):
         row = stage.add(ROOT, rank)
-        stage.set_quad(row, Quad(0, 0, 1, 1, 0, 0, 1, 1, 0, False))
+        stage.set_quad(row, Quad(0, 0, 1, 0, 0, 1, 0, 0, 1, 1, 0, False))
         assert len(stage.pack((0, 0))) == 1
         assert stage.pack((0, 0)) is None
         stage.remove(row)

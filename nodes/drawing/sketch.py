@@ -1,0 +1,145 @@
+"""Lines and filled shapes."""
+
+import math
+from collections.abc import Sequence
+from typing import Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nodes.colors import Color, rgba
+from nodes.tree.node import Node, NodeOptions
+from physics import Polygon, Shape
+from reactor import Pair
+from render import Floats, boxes, lines, triangles
+
+WHITE = (1, 1, 1)
+Point = tuple[float, float]
+
+
+class Sketch(Node):
+    """Antialiased figures in the node's own coordinates. They stay, in the order they were drawn, until `clear`.
+
+    Where a method takes a point, a size or a colour, it also takes an array of them, and draws them all at once.
+    """
+
+    _is_drawn_ = True
+
+    def __init__(self, **options: Unpack[NodeOptions]) -> None:
+        super().__init__(**options)
+        self._drawn_: list[Floats] = []
+
+    def clear(self) -> None:
+        self._drawn_.clear()
+        self._repaint_()
+
+    def line(self, start: ArrayLike, end: ArrayLike, color: ArrayLike = WHITE, *, width: ArrayLike = 1) -> None:
+        self._keep_(lines(_points(start), _points(end), _sizes(width), _colors(color)))
+
+    def circle(self, center: ArrayLike, radius: ArrayLike, color: ArrayLike = WHITE, *, outline: float = 0) -> None:
+        """With an `outline`, only a band that wide inside its edge."""
+        self._keep_(lines(_points(center), _points(center), 2 * _sizes(radius), _colors(color), outline))
+
+    def rectangle(
+        self,
+        center: ArrayLike,
+        size: ArrayLike,
+        color: ArrayLike = WHITE,
+        *,
+        radius: ArrayLike = 0,
+        rotation: ArrayLike = 0,
+        outline: float = 0,
+    ) -> None:
+        """`radius` rounds its corners."""
+        halves = _sizes(_points(size)) / 2
+        self._keep_(boxes(_points(center), halves, rotation, _sizes(radius), outline, _colors(color)))
+
+    def triangles(self, corners: ArrayLike, color: ArrayLike = WHITE) -> None:
+        """Three points for each. Their edges are hard, so that neighbours join with no seam."""
+        self._keep_(triangles(np.asarray(corners, float), (0, 0, 0), _colors(color)))
+
+    def polygon(self, points: Sequence[Pair], color: Color = WHITE) -> None:
+        """A filled outline, which may be concave."""
+        self.shape(Polygon(points), color)
+
+    def shape(self, shape: Shape, color: Color = WHITE, *, line_width: float = 2) -> None:
+        """A shape from `physics`, filled. Segments and chains are lines of `line_width`."""
+        parts, paint = shape.parts, rgba(color, "color")
+        edges = {edge for corners, _ in parts if len(corners) > 2 for edge in _edges(corners)}
+        for corners, radius in parts:
+            if len(corners) <= 2:
+                self._keep_(lines(corners[0], corners[-1], 2 * radius or line_width, paint))
+                continue
+            outer = [(b, a) not in edges for a, b in _edges(corners)]
+            last = len(corners) - 2
+            fan = range(1, last + 1)
+            soft = [(i == 1 and outer[0], outer[i], i == last and outer[-1]) for i in fan]
+            self._keep_(triangles([(corners[0], corners[i], corners[i + 1]) for i in fan], soft, paint))
+
+    def _keep_(self, rows: Floats) -> None:
+        if not np.isfinite(rows).all():
+            raise ValueError("a figure's points and sizes must be finite")
+        self._drawn_.append(rows)
+        self._repaint_()
+
+    def _figures_(self) -> Floats | None:
+        if len(self._drawn_) > 1:
+            self._drawn_ = [np.concatenate(self._drawn_)]
+        return self._drawn_[0] if self._drawn_ else None
+
+
+class LiveSketch(Sketch):
+    """A sketch that is cleared and drawn again, by its `draw`, for every picture. It is cosmetic.
+
+    Its figures are in the world's coordinates, wherever the node is. A headless game never calls `draw`.
+    """
+
+    cosmetic = True
+
+    def draw(self) -> None:
+        """Override it to draw what the game looks like now. It must change nothing else."""
+
+    def _figures_(self) -> Floats | None:
+        self._drawn_.clear()
+        painter, self._painter_ = self._painter_, None  # or drawing would ask for another drawing
+        try:
+            self._act_(self.draw)
+        finally:
+            self._painter_ = painter
+        if (figures := super()._figures_()) is not None:
+            world = self._world_at_(None)
+            inverse = np.array([world.inverse_direction((1, 0)), world.inverse_direction((0, 1))])
+            figures[:, :2] -= world.x, world.y
+            figures[:, :6] = (figures[:, :6].reshape(-1, 2) @ inverse).reshape(-1, 6)
+        return figures
+
+    def _looks_change_at_(self) -> float:
+        return -math.inf
+
+
+def _edges(corners: Sequence[Point]) -> list[tuple[Point, Point]]:
+    return list(zip(corners, [*corners[1:], corners[0]], strict=True))
+
+
+def _points(value: ArrayLike) -> Floats:
+    points = np.asarray(value, float)
+    if points.size and points.shape[-1:] != (2,):
+        raise TypeError(f"expected a pair of numbers, or an array of pairs, not {value!r}")
+    return points.reshape(-1, 2)
+
+
+def _sizes(value: ArrayLike) -> Floats:
+    sizes = np.asarray(value, float)
+    if (sizes < 0).any():
+        raise ValueError(f"a size cannot be negative: {value!r}")
+    return sizes
+
+
+def _colors(value: ArrayLike) -> Floats:
+    colors = np.asarray(value)
+    if colors.ndim < 2:
+        return np.array(rgba(colors.tolist(), "color"))
+    if len(colors):
+        for extreme in (colors.min(axis=0), colors.max(axis=0)):
+            rgba(extreme.tolist(), "color")
+    return np.column_stack([colors, np.ones(len(colors))])[:, :4]
