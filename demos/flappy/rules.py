@@ -26,7 +26,9 @@ class Bird(Body):
     landed = Signal[None]()
 
     def __init__(self) -> None:
-        super().__init__(Circle(BIRD_RADIUS), position=(120, 290), gravity_scale=0, fixed_rotation=True, layer="bird", z=2)
+        super().__init__(
+            Circle(BIRD_RADIUS), position=(120, 290), gravity_scale=0, fixed_rotation=True, layer="bird", z=2
+        )
         self.sprite = self.add(Sprite("bird@2x.png", frames=7))
         self.wings = self.add(Wings(self))
 

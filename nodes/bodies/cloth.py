@@ -88,3 +88,11 @@ class _Fabric(LiveSketch):
             colors = cloth.colors[whole]
             colors[:, :3] *= np.clip(0.45 + 0.5 * spread, 0, 1)[:, None]
             self.triangles(corners, colors)
+            # Triangles have hard edges, so a soft line goes along each that borders on air or on another colour.
+            sides, shades = self._sides_[whole], cloth.colors[whole] @ (1, 2, 4, 8) + 1
+            sums = np.bincount(sides.ravel(), np.repeat(shades, 3))
+            triangle, side = np.nonzero(sums[sides] != 2 * shades[:, None])
+            self.line(corners[triangle, side], corners[triangle, (side + 1) % 3], colors[triangle], width=1.2)
+            # Each line goes just after its triangle, so that a fold in front hides both.
+            order = np.argsort(np.concatenate([np.arange(len(corners)), triangle]), kind="stable")
+            self._drawn_ = [np.concatenate(self._drawn_)[order]]

@@ -20,6 +20,8 @@ _SIDES_OF_A_CIRCLE = 24
 class PhysicsDebug(LiveSketch):
     """Draws its scene's shapes, contacts with their normals, and joints. Each can be switched off."""
 
+    cosmetic = True
+
     def __init__(
         self, *, shapes: bool = True, contacts: bool = True, joints: bool = True, **options: Unpack[NodeOptions]
     ) -> None:

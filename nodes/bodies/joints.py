@@ -167,12 +167,16 @@ class _Link(Joint):
 class DistanceJoint(_Link):
     """A rod."""
 
+    length = Setting[float](optional(positive))
+
     def _make_(self, world: physics.World, a: physics.Body, b: physics.Body | None) -> physics.Joint:
         return world.distance_joint(a, b, **self._keywords_(a, b))
 
 
 class RopeJoint(_Link):
     """Keeps the anchors no further apart than `length`."""
+
+    length = Setting[float](optional(positive))
 
     def _make_(self, world: physics.World, a: physics.Body, b: physics.Body | None) -> physics.Joint:
         return world.rope_joint(a, b, **self._keywords_(a, b))
@@ -225,7 +229,7 @@ class WeldJoint(_Pin):
 class _Motorised(_Pin):
     limits = Setting[Point | None](optional(_limits))
     motor_speed = Setting[float](number)
-    motor_strength = Setting[float](non_negative)
+    motor_strength = Setting[float](_strength)
     """The most torque, or force, that the motor gives. At 0 it is off."""
 
     _options_ = MotorOptions.__optional_keys__
@@ -254,6 +258,8 @@ class PrismaticJoint(_Motorised):
 
     def __init__(self, a: Body, b: Body | None, *, axis: Pair, **options: Unpack[MotorOptions]) -> None:
         self._slide_ = pair(axis, "axis")
+        if not any(self._slide_):
+            raise ValueError("axis is a direction, and cannot be (0, 0)")
         super().__init__(a, b, **options)
 
     @property
@@ -293,7 +299,7 @@ class MouseJoint(_Pin):
     target = Setting[Vector](pair)
     frequency = Setting[float](positive)
     damping_ratio = Setting[float](non_negative)
-    strength = Setting[float](optional(non_negative))
+    strength = Setting[float](optional(_strength))
 
     def __init__(
         self,

@@ -1,11 +1,10 @@
 """Lines and filled shapes."""
 
 import math
-from collections.abc import Sequence
-from typing import Unpack
+from collections.abc import Iterable, Sequence
+from typing import Any, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from nodes.colors import Color, rgba
 from nodes.tree.node import Node, NodeOptions
@@ -15,6 +14,8 @@ from render import Floats, boxes, lines, triangles
 
 WHITE = (1, 1, 1)
 Point = tuple[float, float]
+Numbers = float | Iterable[Any]
+"""A number, a point or a colour, or a sequence or an array of them."""
 
 
 class Sketch(Node):
@@ -33,28 +34,28 @@ class Sketch(Node):
         self._drawn_.clear()
         self._repaint_()
 
-    def line(self, start: ArrayLike, end: ArrayLike, color: ArrayLike = WHITE, *, width: ArrayLike = 1) -> None:
+    def line(self, start: Numbers, end: Numbers, color: Numbers = WHITE, *, width: Numbers = 1) -> None:
         self._keep_(lines(_points(start), _points(end), _sizes(width), _colors(color)))
 
-    def circle(self, center: ArrayLike, radius: ArrayLike, color: ArrayLike = WHITE, *, outline: float = 0) -> None:
+    def circle(self, center: Numbers, radius: Numbers, color: Numbers = WHITE, *, outline: float = 0) -> None:
         """With an `outline`, only a band that wide inside its edge."""
         self._keep_(lines(_points(center), _points(center), 2 * _sizes(radius), _colors(color), outline))
 
     def rectangle(
         self,
-        center: ArrayLike,
-        size: ArrayLike,
-        color: ArrayLike = WHITE,
+        center: Numbers,
+        size: Numbers,
+        color: Numbers = WHITE,
         *,
-        radius: ArrayLike = 0,
-        rotation: ArrayLike = 0,
+        radius: Numbers = 0,
+        rotation: Numbers = 0,
         outline: float = 0,
     ) -> None:
         """`radius` rounds its corners."""
         halves = _sizes(_points(size)) / 2
-        self._keep_(boxes(_points(center), halves, rotation, _sizes(radius), outline, _colors(color)))
+        self._keep_(boxes(_points(center), halves, np.asarray(rotation, float), _sizes(radius), outline, _colors(color)))
 
-    def triangles(self, corners: ArrayLike, color: ArrayLike = WHITE) -> None:
+    def triangles(self, corners: Numbers, color: Numbers = WHITE) -> None:
         """Three points for each. Their edges are hard, so that neighbours join with no seam."""
         self._keep_(triangles(np.asarray(corners, float), (0, 0, 0), _colors(color)))
 
@@ -89,12 +90,10 @@ class Sketch(Node):
 
 
 class LiveSketch(Sketch):
-    """A sketch that is cleared and drawn again, by its `draw`, for every picture. It is cosmetic.
+    """A sketch that is cleared and drawn again, by its `draw`, for every picture.
 
     Its figures are in the world's coordinates, wherever the node is. A headless game never calls `draw`.
     """
-
-    cosmetic = True
 
     def draw(self) -> None:
         """Override it to draw what the game looks like now. It must change nothing else."""
@@ -121,21 +120,21 @@ def _edges(corners: Sequence[Point]) -> list[tuple[Point, Point]]:
     return list(zip(corners, [*corners[1:], corners[0]], strict=True))
 
 
-def _points(value: ArrayLike) -> Floats:
+def _points(value: Numbers) -> Floats:
     points = np.asarray(value, float)
     if points.size and points.shape[-1:] != (2,):
         raise TypeError(f"expected a pair of numbers, or an array of pairs, not {value!r}")
     return points.reshape(-1, 2)
 
 
-def _sizes(value: ArrayLike) -> Floats:
+def _sizes(value: Numbers) -> Floats:
     sizes = np.asarray(value, float)
     if (sizes < 0).any():
         raise ValueError(f"a size cannot be negative: {value!r}")
     return sizes
 
 
-def _colors(value: ArrayLike) -> Floats:
+def _colors(value: Numbers) -> Floats:
     colors = np.asarray(value)
     if colors.ndim < 2:
         return np.array(rgba(colors.tolist(), "color"))

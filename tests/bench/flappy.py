@@ -9,9 +9,9 @@ import time
 import trio
 
 import demos.flappy
-from demos.flappy.rules import main
-from nodes import Game, Node
+from nodes import Node
 from reactor import Signal, script
+from tests.demos.kit import with_player
 from tests.kit import python
 
 
@@ -27,18 +27,14 @@ class Idler(Node):
         await trio.sleep(1e6)
 
 
-def watch(watcher, seconds):
+def watch(watcher):
     """Play Flappy headless with the autopilot, and return what `watcher` does."""
-    results, described = [], demos.flappy.game.description
 
-    async def pilot(game):
+    async def player(game):
         game.spawn(demos.flappy.autopilot, game)
-        results.append(await watcher(game))
-        game.quit()
+        return await watcher(game)
 
-    game = Game(main, autopilot=pilot, size=described.size, actions=described.actions, folder=described.folder)
-    game.simulate(autopilot=True, seed=1, seconds=seconds)
-    return results[0]
+    return with_player(demos.flappy, player)
 
 
 def frame_seconds(idlers, drawn):
@@ -61,7 +57,7 @@ def frame_seconds(idlers, drawn):
                 canvas.context.finish()
         return (time.thread_time() - start) / frames
 
-    return watch(watcher, 200)
+    return watch(watcher)
 
 
 def memory():
@@ -74,7 +70,7 @@ def memory():
             samples.append(f"{peak:.1f} MiB and {len(gc.get_objects()):,} objects")
         return samples
 
-    return watch(watcher, 2_000)
+    return watch(watcher)
 
 
 def rows():

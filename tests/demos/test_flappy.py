@@ -1,4 +1,4 @@
-import dataclasses
+import functools
 import json
 
 import numpy as np
@@ -7,27 +7,14 @@ import soundfile
 import trio
 
 import demos.flappy
-from demos.flappy.rules import Round, main
+from demos.flappy.rules import Round
 from demos.flappy.scenery import GROUND
 from demos.flappy.screens import GameOver, Paused, Title
-from nodes import Game
+from tests.demos import kit
 from tests.desktop import on_desktop, until
-from tests.kit import reactor
 
-
-def with_player(player, **settings):
-    """Run Flappy with `player` at the keys, and return what it does."""
-    results = []
-
-    async def pilot(game):
-        await game.tick
-        results.append(await player(game))
-        game.quit()
-
-    described = dataclasses.asdict(demos.flappy.game.description)
-    game = Game(main, autopilot=pilot, **{key: described[key] for key in ("size", "actions", "folder")})
-    game.simulate(autopilot=True, **{"seconds": 300, "seed": 1} | settings)
-    return results[0]
+with_player = functools.partial(kit.with_player, demos.flappy)
+digest = functools.partial(kit.digest, "demos.flappy")
 
 
 async def tap(game, key, then_wait=0.1):
@@ -88,12 +75,6 @@ def test_the_autopilot_clears_every_gate_for_two_minutes(seed):
         return game.scenes[-1].points
 
     assert with_player(watcher, seed=seed) == 76
-
-
-def digest(*arguments, **variables):
-    run = reactor("demos.flappy", "--digest", *arguments, **variables)
-    assert run.returncode == 0, run.stderr
-    return run.stdout.splitlines()[-1]
 
 
 def test_thirty_seconds_repeat_at_any_frame_rate_and_hash_seed_and_in_a_replay(tmp_path):

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from tools.audio_files import write_ogg, write_wav
+
 from . import bird, effects, interface, music, pipe, scenery
-from .audio_files import write_ogg, write_wav
 
 ASSETS = Path(__file__).resolve().parents[2] / "demos" / "flappy" / "assets"
 

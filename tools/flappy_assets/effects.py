@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .synth import CHIME, MARIMBA, Signal, glide, mix, noise, normalise, pitch, strike, taper, times
+from tools.synth import CHIME, MARIMBA, Signal, glide, mix, noise, normalise, pitch, strike, taper, times
 
 
 def effects() -> dict[str, Signal]:

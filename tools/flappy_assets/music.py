@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .synth import BASS, KALIMBA, MARIMBA, RATE, Signal, noise, normalise, pitch, strike, times
+from tools.synth import BASS, KALIMBA, MARIMBA, RATE, Signal, noise, normalise, pitch, strike, times
 
 QUAVER = 60 / 108 / 2
 # Each bar's melody, as six quavers with "." for none, then its bass note and the marimba's three notes.

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from .synth import RATE, Signal
+from tools.synth import RATE, Signal
 
 BLOCK = 4096  # libsndfile's Vorbis encoder can overflow the stack on one long write.
 
