@@ -34,14 +34,14 @@ def boxes(
 
 
 def lines(starts: ArrayLike, ends: ArrayLike, widths: ArrayLike, colours: ArrayLike, outline: float = 0) -> Floats:
-    """Lines with round ends."""
+    """Lines with round ends. A width of 0 is one pixel of the screen, at any scale."""
     along, radii = np.subtract(ends, starts), np.divide(widths, 2)
     x, y = along.T
     halves = np.stack(np.broadcast_arrays(np.hypot(x, y) / 2 + radii, radii), axis=-1)
     return boxes(np.add(starts, along / 2), halves, np.arctan2(y, x), radii, outline, colours)
 
 
-def triangles(corners: ArrayLike, soft: ArrayLike, colours: ArrayLike) -> Floats:
-    """`soft` says for the edges ab, bc and ca whether to antialias them. One between two triangles must be hard."""
+def triangles(corners: ArrayLike, colours: ArrayLike) -> Floats:
+    """With hard edges, so that neighbours join."""
     a, b, c = np.reshape(corners, (-1, 3, 2)).transpose(1, 2, 0)
-    return _rows(*a, *(b - a), *(c - a), *np.transpose(soft), 0, TRIANGLE, 0, *np.transpose(colours))
+    return _rows(*a, *(b - a), *(c - a), 0, 0, 0, 0, TRIANGLE, 0, *np.transpose(colours))

@@ -15,7 +15,7 @@ X, Y, ROTATION, SCALE_X, SCALE_Y, OPACITY, RED, GREEN, BLUE = range(9)
 """The channels of a row, each relative to the row's parent."""
 NEUTRAL = (0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0)
 ROOT = 0
-INSTANCE_FLOATS = 17
+INSTANCE_FLOATS, INSTANCE_PAGE = 17, 14
 
 
 class Quad(NamedTuple):

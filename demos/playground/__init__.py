@@ -1,7 +1,7 @@
 """A physics playground: a pyramid, a cannon, a car, a rope bridge, Newton's cradle and a banner."""
 
 from demos.playground.autopilot import autopilot
-from demos.playground.land import HEIGHT, WIDTH
+from demos.playground.land import HEIGHT, SKY, WIDTH
 from demos.playground.yard import main
 from nodes import Game
 
@@ -9,6 +9,7 @@ game = Game(
     main,
     title="Playground",
     size=(WIDTH, HEIGHT),
+    background=SKY,
     actions={
         "grab": ["mouse.left"],
         "shoot": ["space", "mouse.right"],

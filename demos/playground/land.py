@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from nodes import Body, Node, Sketch, Sound
+from nodes import Body, Node, Sketch, Sound, Sprite
 from physics import Box, Chain, Field, Motion, Polygon
 from reactor import script
+from render import Image
 
 WIDTH, HEIGHT = 1280, 720
 GRAVITY = 700
@@ -14,6 +15,7 @@ GROUND = 570
 LEFT_BANK, RIGHT_BANK = 450, 790
 WATER, BED = 622, 676
 
+SKY = (0.6, 0.8, 0.96)
 INK = (0.13, 0.17, 0.25)
 WOOD, DARK_WOOD = (0.72, 0.5, 0.3), (0.42, 0.28, 0.19)
 EARTH, GRASS = (0.27, 0.22, 0.25), (0.42, 0.68, 0.33)
@@ -25,12 +27,8 @@ class Backdrop(Sketch):
 
     def start(self) -> None:
         random = self.game.cosmetic_random
-        down = np.linspace(0, 1, HEIGHT // 4)[:, None]
-        sky = (1 - down) * (0.5, 0.73, 0.92) + down * (1, 0.95, 0.84)
-        tops, bottoms = down * HEIGHT, down * HEIGHT + 5
-        bands = np.hstack([0 * down, tops, 0 * down + WIDTH, tops, 0 * down, bottoms, 0 * down + WIDTH, bottoms])
-        for corners in ([0, 1, 2], [1, 2, 3]):
-            self.triangles(bands.reshape(-1, 4, 2)[:, corners], sky)
+        sky = np.linspace((*np.multiply(SKY, 255), 255), (240, 235, 215, 255), 64).astype(np.uint8)[:, None]
+        self.add(Sprite(Image(sky), position=(WIDTH / 2, 340), scale=(WIDTH, 5), z=-1))
         for x in (70, 560, 720, 1190):
             y, size = random.uniform(90, 300), random.uniform(0.7, 1.1)
             puffs = np.array([(-42, 6), (-14, -8), (20, -2), (48, 9)]) * size + (x, y)
@@ -38,12 +36,13 @@ class Backdrop(Sketch):
             self.line(
                 (x - 50 * size, y + 14 * size), (x + 55 * size, y + 14 * size), (0.96, 0.97, 0.99), width=20 * size
             )
-        for height, color in ((430, (0.72, 0.82, 0.84)), (490, (0.62, 0.77, 0.7))):
+        for height, bottom, color in ((430, 540, (0.72, 0.82, 0.84)), (490, BED, (0.62, 0.77, 0.7))):
             phase = random.uniform(0, math.tau)
-            xs = np.arange(-16, WIDTH + 32, 16)
+            xs = np.arange(-20, WIDTH + 40, 20)
             ridge = np.column_stack([xs, height + 34 * np.sin(xs / 170 + phase) + 14 * np.sin(xs / 63 + 2 * phase)])
-            foot = np.column_stack([xs, np.full(len(xs), HEIGHT)])
+            foot = np.column_stack([xs, np.full(len(xs), height + 50)])
             self.triangles(np.stack([ridge[:-1], ridge[1:], foot[1:], ridge[:-1], foot[1:], foot[:-1]], axis=1), color)
+            self.rectangle((WIDTH / 2, (height + 49 + bottom) / 2), (WIDTH + 4, bottom - height - 49), color)
             self.line(ridge[:-1], ridge[1:], color, width=2)
 
 

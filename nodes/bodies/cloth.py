@@ -92,7 +92,7 @@ class _Fabric(LiveSketch):
             sides, shades = self._sides_[whole], cloth.colors[whole] @ (1, 2, 4, 8) + 1
             sums = np.bincount(sides.ravel(), np.repeat(shades, 3))
             triangle, side = np.nonzero(sums[sides] != 2 * shades[:, None])
-            self.line(corners[triangle, side], corners[triangle, (side + 1) % 3], colors[triangle], width=1.2)
+            self.line(corners[triangle, side], corners[triangle, (side + 1) % 3], colors[triangle], width=0)
             # Each line goes just after its triangle, so that a fold in front hides both.
             order = np.argsort(np.concatenate([np.arange(len(corners)), triangle]), kind="stable")
             self._drawn_ = [np.concatenate(self._drawn_)[order]]

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from nodes.colors import Color, rgba
+from nodes.tree.lifecycle import lineage
 from nodes.tree.node import Node, NodeOptions
 from physics import Polygon, Shape
 from reactor import Pair
@@ -53,11 +54,13 @@ class Sketch(Node):
     ) -> None:
         """`radius` rounds its corners."""
         halves = _sizes(_points(size)) / 2
-        self._keep_(boxes(_points(center), halves, np.asarray(rotation, float), _sizes(radius), outline, _colors(color)))
+        self._keep_(
+            boxes(_points(center), halves, np.asarray(rotation, float), _sizes(radius), outline, _colors(color))
+        )
 
     def triangles(self, corners: Numbers, color: Numbers = WHITE) -> None:
         """Three points for each. Their edges are hard, so that neighbours join with no seam."""
-        self._keep_(triangles(np.asarray(corners, float), (0, 0, 0), _colors(color)))
+        self._keep_(triangles(np.asarray(corners, float), _colors(color)))
 
     def polygon(self, points: Sequence[Pair], color: Color = WHITE) -> None:
         """A filled outline, which may be concave."""
@@ -71,11 +74,9 @@ class Sketch(Node):
             if len(corners) <= 2:
                 self._keep_(lines(corners[0], corners[-1], 2 * radius or line_width, paint))
                 continue
-            outer = [(b, a) not in edges for a, b in _edges(corners)]
-            last = len(corners) - 2
-            fan = range(1, last + 1)
-            soft = [(i == 1 and outer[0], outer[i], i == last and outer[-1]) for i in fan]
-            self._keep_(triangles([(corners[0], corners[i], corners[i + 1]) for i in fan], soft, paint))
+            self._keep_(triangles([(corners[0], *side) for side in _edges(corners)[1:-1]], paint))
+            if rim := [(a, b) for a, b in _edges(corners) if (b, a) not in edges]:  # hairlines, to soften it
+                self._keep_(lines([a for a, _ in rim], [b for _, b in rim], 0, paint))
 
     def _keep_(self, rows: Floats) -> None:
         if not np.isfinite(rows).all():
@@ -100,6 +101,8 @@ class LiveSketch(Sketch):
 
     def _figures_(self) -> Floats | None:
         self._drawn_.clear()
+        if not all(node._visible_ and node._enabled_ for node in lineage(self)):
+            return None
         painter, self._painter_ = self._painter_, None  # or drawing would ask for another drawing
         try:
             self._act_(self.draw)

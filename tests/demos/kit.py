@@ -14,6 +14,7 @@ def with_player(demo, player, **settings):
         game.quit()
 
     game = Game(demo.main, autopilot=pilot, size=described.size, actions=described.actions, folder=described.folder)
+    game.background = demo.game.background
     game.simulate(autopilot=True, **{"seconds": 2_000, "seed": 1} | settings)
     return results[0]
 

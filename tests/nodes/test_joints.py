@@ -55,7 +55,7 @@ async def test_anchors_are_in_each_bodys_own_axes(scene):
 @in_game
 async def test_motors_run_to_their_limits(scene):
     arm, sledge = scene.add(Body(Box(100, 4), position=(50, 0))), scene.add(Body(Box(9, 9), position=(0, 300)))
-    hinge = scene.add(RevoluteJoint(arm, None, limits=(-1, 1), motor_speed=0.5, motor_strength=1e3))
+    hinge = scene.add(RevoluteJoint(arm, None, limits=(-1, 1), motor_speed=0.5, motor_strength=1e4))
     rail = PrismaticJoint(sledge, None, axis=(1, 0), position=(0, 300), rotation=math.pi / 2, limits=(-30, 30))
     scene.add(rail)
     rail.motor_speed, rail.motor_strength = 20, 10

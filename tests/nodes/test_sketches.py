@@ -26,7 +26,8 @@ def red(scene):
         (lambda s: s.line((-15, -20), (15, 20), width=0.5), 25, 0.05),
         (lambda s: s.circle([(-15, 0), (15, 0)], [5, 10]), 125 * math.pi, 0.005),
         (lambda s: s.triangles([(-20, -20), (20, -20), (-20, 20)]), 800, 0.03),
-        (lambda s: s.polygon(L_SHAPE), 1200 - 80, 0.02),  # its soft edge lies inside it
+        (lambda s: s.polygon(L_SHAPE), 1200 + 80, 0.02),  # with half a pixel of soft edge
+        (lambda s: (setattr(s, "scale", 10), s.line((-1.5, -2), (1.5, 2), width=0)), 50, 0.05),
         (lambda s: s.shape(Capsule(20, 50)), 600 + 100 * math.pi, 0.003),
     ],
 )
@@ -43,8 +44,8 @@ async def test_a_figure_covers_its_area(scene, draw, area, error):
 async def test_edges_are_soft_and_a_concave_polygon_has_no_seams(scene):
     scene.add(Sketch(position=(32, 32), rotation=0.3)).polygon(L_SHAPE, (1, 1, 1, 0.5))
     picture = red(scene)
-    assert picture.max() == pytest.approx(0.5, abs=0.01)
-    assert picture[38:44, 18:40].min() == picture[22:40, 19:28].min() == picture.max()
+    assert set(np.hstack([picture[38:44, 18:40].ravel(), picture[22:40, 19:28].ravel()])) == {picture[40, 20]}
+    assert picture[40, 20] == pytest.approx(0.5, abs=0.01)
     assert len(np.unique(picture)) > 30
 
 
@@ -79,6 +80,8 @@ async def test_a_live_sketch_is_drawn_for_each_picture_in_the_worlds_coordinates
         picture = red(scene)
         assert (picture[20, x], picture.sum()) == (1, pytest.approx(9 * math.pi, rel=0.03))
         await trio.sleep(1)
+    scene.visible, Dot.draw = False, None  # a hidden one is not asked to draw
+    assert not red(scene).any()
 
 
 @pytest.mark.parametrize("motion", [Motion.DYNAMIC, Motion.KINEMATIC])
