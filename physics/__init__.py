@@ -4,6 +4,8 @@ from physics.body import Body
 from physics.broad.grid import Grid
 from physics.broad.index import BroadPhase, BruteForce
 from physics.broad.tree import Tree
+from physics.character.mover import Mover
+from physics.character.state import MoverState, Touch
 from physics.cloth import Cloth, Weave
 from physics.events import Event, EventKind, Hit
 from physics.field import Field
@@ -38,11 +40,14 @@ __all__ = [
     "Joint",
     "Layers",
     "Motion",
+    "Mover",
+    "MoverState",
     "PairTest",
     "Polygon",
     "Segment",
     "Shape",
     "Snapshot",
+    "Touch",
     "Tree",
     "Weave",
     "World",

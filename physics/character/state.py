@@ -1,0 +1,56 @@
+"""What a mover's step starts from, and what it found."""
+
+from typing import Final
+
+from physics import arguments
+from physics.arguments import Pair
+from physics.body import Body
+
+
+class Touch:
+    """A mover met `body` at `point`, in the world. `normal` has length 1 and points at the mover."""
+
+    def __init__(self, body: Body, point: tuple[float, float], normal: tuple[float, float]) -> None:
+        self.body: Final = body
+        self.point: Final = point
+        self.normal: Final = normal
+
+    def __repr__(self) -> str:
+        return f"<Touch of {self.body!r} at {self.point}>"
+
+
+class MoverState:
+    """A mover at the end of a step. The four arguments are all that has to be saved or sent, and what `==` compares.
+
+    `velocity` is the wanted one less what was blocked, from which to work out the next. `carry` is what the floor adds
+    to it, or still adds after a jump. Both are in lengths a second.
+    """
+
+    def __init__(
+        self, position: Pair, velocity: Pair = (0.0, 0.0), on_floor: object = False, carry: Pair = (0.0, 0.0)
+    ) -> None:
+        self.position: Final = arguments.pair("position", position)
+        self.velocity: Final = arguments.pair("velocity", velocity)
+        self.on_floor: Final = bool(on_floor)
+        self.carry: Final = arguments.pair("carry", carry)
+        self.floor: Touch | None = None
+        """What it stands on."""
+        self.wall: Touch | None = None
+        """The last wall that it was pressed against during the step."""
+        self.ceiling: Touch | None = None
+        self.touches: list[Touch] = []
+        """All that it ran into, was pushed by or stands on, in the order met."""
+        self.crushed_by: Body | None = None
+        """A body that it is left inside, for want of room."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, MoverState) and self._saved() == other._saved()
+
+    def __hash__(self) -> int:
+        return hash(self._saved())
+
+    def __repr__(self) -> str:
+        return f"MoverState{self._saved()}"
+
+    def _saved(self) -> tuple[object, ...]:
+        return self.position, self.velocity, self.on_floor, self.carry
