@@ -2,6 +2,7 @@
 
 from nodes.animation.tweens import Tween
 from nodes.bodies.body import Body, BodyOptions
+from nodes.bodies.character import Character, CharacterOptions
 from nodes.bodies.cloth import Cloth
 from nodes.bodies.contact import Contact, RayHit
 from nodes.bodies.debug import PhysicsDebug
@@ -32,6 +33,8 @@ __all__ = [
     "BodyOptions",
     "Button",
     "Camera",
+    "Character",
+    "CharacterOptions",
     "Cloth",
     "Contact",
     "DistanceJoint",

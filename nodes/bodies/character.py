@@ -1,0 +1,418 @@
+"""The node that walks, jumps and slides."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, ClassVar, Generic, TypeVar, Unpack, cast
+from weakref import WeakKeyDictionary
+
+import physics
+from nodes.bodies.body import Body, BodyOptions
+from nodes.bodies.contact import Contact
+from nodes.bodies.settings import Check, fraction, non_negative, optional, positive
+from physics import Motion, Mover, MoverState, Shape, Touch
+from reactor import Loop, Pair, Signal, Vector, number, pair
+from render import ROTATION, X, Y
+
+T = TypeVar("T")
+MOMENT = 1e-9
+"""In seconds: sums of ticks that differ by less are equal."""
+_MOVER_DEFAULTS = {"floor_limit": math.radians(46), "step_height": 0.0, "push_force": None, "blocked_by": None}
+_JUMP_DEFAULTS = {"coyote_time": 0.1, "jump_buffer": 0.1, "jump_cut": 0.5, "max_fall_speed": None}
+_ADRIFT = MoverState((0, 0))
+"""Touching nothing."""
+
+
+class CharacterOptions(BodyOptions, total=False):
+    """The keywords of a body, those of a `physics.Mover`, and those of jumping."""
+
+    floor_limit: float
+    step_height: float
+    push_force: float | None
+    blocked_by: Iterable[str] | None
+    coyote_time: float
+    jump_buffer: float
+    jump_cut: float
+    max_fall_speed: float | None
+
+
+class _Rule(Generic[T]):
+    """A checked setting, which the node passes on if it is one of its mover's."""
+
+    def __init__(self, check: Check) -> None:
+        self._check = check
+
+    def __set_name__(self, cls: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, node: "Character", cls: type | None = None) -> T:
+        return cast(T, self if node is None else node._rules_[self._name])
+
+    def __set__(self, node: "Character", value: Any) -> None:
+        value = self._check(value, self._name)
+        if node._mover_ is not None and self._name in _MOVER_DEFAULTS:
+            setattr(node._mover_, self._name, value)
+        node._rules_[self._name] = value
+
+
+def _slope(value: float, name: str) -> float:
+    if not math.radians(1) <= number(value, name) <= math.radians(89):
+        raise ValueError(f"{name} must be from 1 to 89 degrees, in radians as in math.radians(50), not {value}")
+    return float(value)
+
+
+def _layer_names(value: object, name: str) -> tuple[str, ...]:
+    names = tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
+    if not all(isinstance(layer, str) for layer in names):
+        raise TypeError(f"{name} must be the names of layers, or None, not {value!r}")
+    return names
+
+
+class Character(Body):
+    """A body that goes at its `velocity` as far as the world lets it, with a step on each tick.
+
+    Up is against the scene's gravity, and without gravity the view is from above. A step is taken once the scripts of
+    its tick have run. What it met is reported on arrival, just before the next tick.
+    """
+
+    jumped = Signal[None]()
+    landed = Signal[float]()
+    """With the speed at which it came down, in pixels a second."""
+    hit_ceiling = Signal[Contact]()
+    bumped = Signal[Contact]()
+    """It has begun to stand on or press against a body, or another character has run into it."""
+    crushed = Signal[Body]()
+
+    floor_limit = _Rule[float](_slope)
+    """In radians."""
+    step_height = _Rule[float](non_negative)
+    """In pixels."""
+    push_force = _Rule[float | None](optional(non_negative))
+    """In kilogram pixels a second squared."""
+    blocked_by = _Rule[tuple[str, ...] | None](optional(_layer_names))
+    coyote_time = _Rule[float](non_negative)
+    """The seconds for which it can still jump after walking off a floor."""
+    jump_buffer = _Rule[float](non_negative)
+    """The seconds for which a jump waits for a floor."""
+    jump_cut = _Rule[float](fraction)
+    """What `cut_jump` multiplies the upward speed by."""
+    max_fall_speed = _Rule[float | None](optional(positive))
+    """In pixels a second."""
+
+    _options_ = CharacterOptions.__optional_keys__
+    _mover_: Mover | None = None
+    _velocity_ = _approach_ = (0.0, 0.0)  # its own, and that with which it set out on its latest step
+    _arrived_ = _earlier_ = _ADRIFT  # as of the latest tick, and of the one before
+    _arrives_at_: float | None = None  # like the next two, in its own time
+    _stood_at_ = -math.inf
+    _wish_: tuple[float, float] | None = None  # a jump's speed, and until when it waits
+    _jumping_ = _dropping_ = _tweened_ = False
+
+    def __init__(self, shape: Shape, **options: Unpack[CharacterOptions]) -> None:
+        if isinstance(shape, Shape) and (len(shape.parts) != 1 or shape.area == 0):
+            raise ValueError(f"a character's shape must be one convex piece, such as a Box or Capsule, not {shape!r}")
+        self._rules_: dict[str, Any] = _MOVER_DEFAULTS | _JUMP_DEFAULTS
+        self.motion = options.setdefault("motion", Motion.KINEMATIC)
+        super().__init__(shape, **cast(BodyOptions, options))
+
+    @property
+    def motion(self) -> Motion:
+        return Motion.KINEMATIC
+
+    @motion.setter
+    def motion(self, motion: Motion) -> None:
+        if motion is not Motion.KINEMATIC:
+            raise ValueError(f"a character's motion is always Motion.KINEMATIC: use a Body for {motion}")
+
+    @property
+    def velocity(self) -> Vector:
+        """In pixels a second, on top of its floor's. Each step adds gravity, and takes away what was blocked."""
+        return Vector(*self._velocity_)
+
+    @velocity.setter
+    def velocity(self, value: Pair) -> None:
+        self._velocity_ = pair(value, "velocity")
+        self._stop_tweens_(X, 2)
+
+    @property
+    def mover(self) -> Mover:
+        """For prediction. It has a new one each time that it joins a world."""
+        if self._mover_ is None:
+            raise RuntimeError(f"{self._describe_()} has no mover while it is disabled or outside a running scene")
+        return self._mover_
+
+    @property
+    def on_floor(self) -> bool:
+        """As of the latest tick, like `floor`, `wall` and `ceiling`."""
+        return self._arrived_.on_floor
+
+    @property
+    def floor(self) -> Contact | None:
+        return self._contact_(self._arrived_.floor)
+
+    @property
+    def wall(self) -> Contact | None:
+        return self._contact_(self._arrived_.wall)
+
+    @property
+    def ceiling(self) -> Contact | None:
+        return self._contact_(self._arrived_.ceiling)
+
+    def walk_at(self, speed: float) -> None:
+        """Set the sideways part of its velocity, in pixels a second. When gravity points down, that is x."""
+        (up_x, up_y), side, rise = self._up_() or (0.0, -1.0), number(speed, "speed"), self._rise_()
+        self.velocity = rise * up_x - side * up_y, rise * up_y + side * up_x
+
+    def jump(self, speed: float) -> None:
+        """Leave the floor at a speed in pixels a second: on the next step, or on one within `jump_buffer`."""
+        self._wish_ = positive(speed, "speed"), self.time + self.jump_buffer
+
+    def cut_jump(self) -> None:
+        """Make the jump that is rising, or waiting, a lower one. Call it when the button is let go."""
+        if self._wish_ is not None:
+            self._wish_ = self._wish_[0] * self.jump_cut, self._wish_[1]
+        elif self._jumping_ and self._rise_() > 0:
+            self._set_rise_(self._rise_() * self.jump_cut)
+        self._jumping_ = False
+
+    def drop(self) -> None:
+        """Fall through the one-way platform that it stands on at its next step, if any."""
+        self._dropping_ = True
+
+    def apply_impulse(self, impulse: Pair, at: Pair | None = None) -> None:
+        """Add `impulse / mass` to its velocity. It does not turn, so `at` makes no difference."""
+        blow = Vector(*pair(impulse, "impulse"))
+        self._push_(lambda body: setattr(self, "velocity", self.velocity + blow / body.mass))
+
+    # Stepping
+
+    def _gravity_(self) -> tuple[float, float]:
+        (x, y), scale = self.scene.world.gravity, self._settings_["gravity_scale"]
+        return x * scale, y * scale
+
+    def _up_(self) -> tuple[float, float] | None:
+        x, y = (0.0, 0.0) if self._scene_ is None else self.scene.world.gravity
+        length = math.hypot(x, y) * (1 if self._settings_["gravity_scale"] < 0 else -1)
+        return (x / length + 0.0, y / length + 0.0) if length else None
+
+    def _rise_(self) -> float:
+        up_x, up_y = self._up_() or (0.0, -1.0)
+        return self._velocity_[0] * up_x + self._velocity_[1] * up_y
+
+    def _set_rise_(self, speed: float) -> None:
+        (up_x, up_y), (x, y), rise = self._up_() or (0.0, -1.0), self._velocity_, self._rise_()
+        self._velocity_ = (x - up_x * rise) + up_x * speed, (y - up_y * rise) + up_y * speed
+
+    def _fall_(self, seconds: float) -> None:
+        (x, y), (pull_x, pull_y), limit = self._velocity_, self._gravity_(), self.max_fall_speed
+        self._velocity_ = x + pull_x * seconds, y + pull_y * seconds
+        if limit is not None and (pull_x or pull_y) and self._rise_() < -limit:
+            self._set_rise_(-limit)
+
+    def _depart_(self) -> None:
+        tick, now = 1 / self._running_loop_.ticks.rate, self.time
+        if self._arrives_at_ is not None and self._arrives_at_ > now + tick - MOMENT:  # it has only just set out
+            return
+        self._arrive_()
+        if self._mover_ is None or self._frozen_ or self._tweened_:
+            return
+        if (up := self._up_()) != self._mover_.up:
+            self._mover_.up = up
+        jumps = self._take_off_(now, tick)
+        # Half of a tick's gravity on each side of the step puts it on the exact parabola.
+        self._fall_(tick / 2)
+        state = self._mover_.step(self._velocity_, drop=self._dropping_)
+        self._approach_, self._velocity_, self._arrives_at_ = self._velocity_, state.velocity, now + tick
+        if not state.on_floor:
+            self._fall_(tick / 2)
+        self._dropping_ = False
+        self._steer_all_soon_()
+        if jumps:
+            self.jumped.emit()
+
+    def _take_off_(self, now: float, tick: float) -> bool:
+        wish, rise = self._wish_, self._rise_()
+        self._jumping_ = self._jumping_ and rise > 0
+        if self.on_floor:  # only walking off earns coyote time
+            self._stood_at_ = -math.inf if self._dropping_ or rise > MOMENT else now
+        if wish is not None and (self.on_floor or now - self._stood_at_ <= self.coyote_time + MOMENT):
+            self._set_rise_(max(wish[0], rise))
+            self._wish_, self._stood_at_, self._jumping_ = None, -math.inf, True
+            return True
+        if wish is not None and now + tick > wish[1] + MOMENT:
+            self._wish_ = None
+        return False
+
+    def _arrive_(self) -> None:
+        if self._mover_ is None or self._arrives_at_ is None:
+            return
+        before, state, body, (up_x, up_y) = self._arrived_, self._mover_.state, self._mover_.body, self._up_() or (0, 0)
+        self._earlier_, self._arrived_, self._arrives_at_ = before, state, None
+        for touch in state.touches:
+            if not _continues(touch, before.touches) and (contact := self._contact_(touch)) is not None:
+                self._bump_(contact, body)
+        if state.ceiling and not before.ceiling and (contact := self._contact_(state.ceiling)) is not None:
+            self.hit_ceiling.emit(contact)
+        if state.on_floor and not before.on_floor:
+            x, y = state.carry[0] - self._approach_[0], state.carry[1] - self._approach_[1]
+            self.landed.emit(max(x * up_x + y * up_y, 0.0))
+        if state.crushed_by and not before.crushed_by and isinstance(state.crushed_by.user, Body):
+            self.crushed.emit(state.crushed_by.user)
+
+    def _bump_(self, contact: Contact, body: physics.Body) -> None:
+        """Of two characters each hears once, whichever runs into which."""
+        other = contact.other
+        if not isinstance(other, Character) or other._mover_ is None:
+            self.bumped.emit(contact)
+            return
+        its_last = other._earlier_ if other._arrives_at_ is None else other._arrived_
+        was_pressing, presses = (
+            any(t.body is body for t in state.touches) for state in (its_last, other._mover_.state)
+        )
+        if not was_pressing:
+            self.bumped.emit(contact)
+            if not presses:
+                back = Vector(*-contact.normal), Vector(*-contact.relative_velocity)
+                other.bumped.emit(Contact(self, contact.point, *back))
+
+    def _contact_(self, touch: Touch | None) -> Contact | None:
+        if touch is None or not isinstance(other := touch.body.user, Body):
+            return None
+        relative = Vector(*self._approach_) - Vector(*touch.body.velocity_at(touch.point))
+        return Contact(other, Vector(*touch.point), Vector(*touch.normal), Vector(*relative))
+
+    def _start_over_(self) -> None:
+        """It has been put somewhere, so its step is void."""
+        if (mover := self._mover_) is not None:
+            here = mover.predict(MoverState(mover.body.position), (0, 0))
+            mover.state = MoverState(mover.body.position, on_floor=here.on_floor)
+            self._arrived_, self._arrives_at_, self._stood_at_ = here, None, -math.inf
+
+    # Its place among the bodies
+
+    def _check_entry_(self, world: physics.World) -> None:
+        for layer in (self.layer, *(self.blocked_by or ())):
+            world.layers.collides(layer, layer)  # which refuses a name that the scene has not declared
+
+    def _make_body_(self, **pose: Any) -> physics.Body:
+        rules = {name: self._rules_[name] for name in _MOVER_DEFAULTS}
+        mover = self._mover_ = Mover(self.scene.world, self._shape_, position=pose["position"], up=self._up_(), **rules)
+        mover.body.rotation, mover.body.angular_velocity = pose["rotation"], self._rates_[ROTATION]
+        for name, value in sorted(self._settings_.items(), key=lambda setting: setting[0] == "field"):
+            if value is not None:
+                setattr(mover.body, name, value)
+        _Pacer.of(self).enrol(self)
+        return mover.body
+
+    def _exit_world_(self) -> None:
+        super()._exit_world_()
+        del _Pacer.of(self).characters[self]
+        self._mover_, self._arrived_, self._arrives_at_, self._stood_at_ = None, _ADRIFT, None, -math.inf
+
+    def _choose_leader_(self) -> None:
+        if self._body_ is None:
+            return
+        was_tweened, self._tweened_ = self._tweened_, X in self._tweens_ or Y in self._tweens_
+        if self._tweened_:
+            self._rates_, self._velocity_ = (0.0, 0.0, self._rates_[ROTATION]), (0.0, 0.0)
+            self._arrived_, self._arrives_at_ = _ADRIFT, None
+        elif was_tweened:
+            self._jump_(turn=False)
+            self._start_over_()
+        self._free_ = not self._tweened_
+        self._repaint_()
+        self._steer_all_soon_()
+
+    def _jump_(self, *, move: bool = True, turn: bool = True) -> None:
+        before = self.mover.body.position
+        super()._jump_(move=move, turn=turn)
+        if math.dist(before, self.mover.body.position) > MOMENT and self._joined_at_ != self._running_loop_.now:
+            self._start_over_()
+
+    def _activity_changed_(self) -> None:
+        was_frozen = self._body_ is not None and self._body_.frozen
+        super()._activity_changed_()
+        if was_frozen and self._body_ is not None and not self._frozen_ and not self._tweened_:
+            # The next tick may be further off than the end of its step, which it must not overshoot.
+            wait = self._running_loop_.ticks.next_time - self._running_loop_.now
+            left = 0.0 if self._arrives_at_ is None else self._arrives_at_ - self.time
+            if left < wait - MOMENT:
+                self._body_.velocity = Vector(*self._body_.velocity) * (max(left, 0.0) / wait)
+            _Pacer.of(self).enrol(self)
+
+    def _take_charge_(self) -> None:
+        assert self._body_ is not None
+        self._body_.frozen, self._velocity_ = self._frozen_, self._body_.velocity
+        if self._body_ is not self.mover.body:  # one that it had before it last left the world
+            self._exit_world_()
+            self._activity_changed_()
+        if self._tweened_:
+            self._jump_()
+        else:
+            self._start_over_()
+            if self.on_floor:
+                self._set_rise_(0.0)
+
+    def _own_state_(self) -> object:
+        stepping = self._velocity_, self._mover_ and self._mover_.state, self.on_floor, self._arrives_at_
+        return super()._own_state_(), stepping, self._stood_at_, self._wish_, self._jumping_, self._dropping_
+
+
+def _continues(touch: Touch, earlier: list[Touch]) -> bool:
+    """Whether it is the same body as before, on roughly the same side."""
+    x, y = touch.normal
+    return any(old.body is touch.body and old.normal[0] * x + old.normal[1] * y > 0.5 for old in earlier)
+
+
+class _Departures:
+    """The system that has characters step: on a tick, after all else at that instant except input."""
+
+    def __init__(self, characters: dict[Character, None]) -> None:
+        self.due = math.inf
+        self._characters = characters
+
+    def next_event(self, limit: float) -> float:
+        return self.due
+
+    def emit(self, now: float) -> None:
+        self.due = math.inf
+        for character in list(self._characters):
+            if not character._frozen_:
+                character._depart_()
+
+
+class _Pacer:
+    """A run's characters, and the system that has them arrive just before each tick."""
+
+    _of_loop: ClassVar["WeakKeyDictionary[Loop, _Pacer]"] = WeakKeyDictionary()
+
+    def __init__(self, first: Character) -> None:
+        loop, queue = first._running_loop_, first.game._running.input_queue
+        self.characters: dict[Character, None] = {}
+        self._ticks = loop.ticks
+        self._departures = _Departures(self.characters)
+        loop.add_system(self)
+        loop.remove_system(queue)  # input has to stay last, or a replay would differ
+        loop.trail_with(self._departures)
+        loop.trail_with(queue)
+
+    @classmethod
+    def of(cls, character: Character) -> "_Pacer":
+        if character._running_loop_ not in cls._of_loop:
+            cls._of_loop[character._running_loop_] = cls(character)
+        return cls._of_loop[character._running_loop_]
+
+    def enrol(self, character: Character) -> None:
+        """One that joins or resumes on a tick still has its step on it."""
+        self.characters[character] = None
+        if (now := character._running_loop_.now) == self._ticks.count / self._ticks.rate:
+            self._departures.due = now
+
+    def next_event(self, limit: float) -> float:
+        tick = self._ticks.next_time
+        return tick if self.characters and self._departures.due != tick else math.inf
+
+    def emit(self, now: float) -> None:
+        self._departures.due = now
+        for character in list(self.characters):
+            if not character._frozen_:
+                character._arrive_()
