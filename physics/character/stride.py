@@ -12,7 +12,7 @@ from physics.character.surroundings import Surroundings
 from physics.character.survey import Survey
 
 # How far a buried mover looks for a way out, in turn, as multiples of its radius.
-DIGS: Final = (2.0, 8.0, 32.0)
+DIGS: Final = [2.0, 8.0, 32.0]
 # An upward move below this share of the mover's give is rounding, not a jump.
 LEVEL: Final = 1e-6
 
@@ -81,7 +81,9 @@ class Stride:
             wanted_x, wanted_y = stance.vector(side + drift, lift)
             snap = (abs(side) + abs(drift)) * tick * stance.steepest + stance.step_height
             slide = self._slide(near, x, y, wanted_x, wanted_y)
-            floor = near.floor_below(slide.x, slide.y, snap + stance.rise(x - ground.x, y - ground.y), 1.0)
+            # It may have started above its floor, and a slope may have thrown it past a crest.
+            above = max(stance.rise(slide.x - ground.x, slide.y - ground.y) - lift * tick, 0.0)
+            floor = near.floor_below(slide.x, slide.y, snap + above, 1.0)
             if stance.step_height > 0.0 and self._is_stopped(slide, side + drift):
                 higher, tread = self._step_up(near, ground, wanted_x, wanted_y, snap)
                 further = stance.side(higher.x - slide.x, higher.y - slide.y)

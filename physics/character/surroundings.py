@@ -113,7 +113,7 @@ class Surroundings:
 
     def _surfaced(self, floor: Meeting, sunk: float) -> Meeting:
         """Lift a mover that has sunk a little into its floor, if there is room."""
-        if sunk <= TIE * self._figure.give:
+        if not TIE * self._figure.give < sunk <= self.touch:
             return floor
         x, y = floor.x + self.stance.up_x * sunk, floor.y + self.stance.up_y * sunk
         for obstacle in self._obstacles:

@@ -137,6 +137,13 @@ def test_it_keeps_to_the_floor_over_a_hill_of_tiles(shape, speed):
 
 
 @every_shape
+def test_no_speed_throws_it_off_a_sharp_crest(shape):
+    course = Course(shape, (-100, -7))
+    course.add(Chain([(-200, 0), (-90, 0), (0, -90), (200, 110)]))
+    assert all(state.on_floor for state in course.run(3, 4200))
+
+
+@every_shape
 def test_a_steep_slope_is_a_wall_that_it_slides_down_and_cannot_climb(shape):
     course = Course(shape, (0, -60), step_height=4)
     slope(course, 60)

@@ -3,7 +3,7 @@
 import math
 import random
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from physics import COMPILED, Box, Capsule, Chain, Circle, Motion, Polygon, Segment
@@ -66,6 +66,7 @@ def test_it_never_leaves_a_closed_room_or_ends_inside_a_wall(seed):
 
 @examples
 @given(seeds)
+@example(527)  # crushed deep into a round body, whose top is beyond the ceiling
 def test_no_moving_body_forces_it_into_a_wall(seed):
     rng = random.Random(seed)
     course, core = furnished_room(rng)
@@ -94,3 +95,28 @@ def test_a_restored_state_goes_on_bit_for_bit(seed):
     first = list(wander(course, random.Random(seed)))
     course.mover.state = saved
     assert list(wander(course, random.Random(seed))) == first
+
+
+@examples
+@given(seeds)
+def test_it_ends_inside_a_moving_body_only_if_it_says_that_it_is_crushed(seed):
+    rng = random.Random(seed)
+    course, core = furnished_room(rng)
+    x, y = rng.choice([-150, 150]), rng.uniform(-100, 100)
+    spin = rng.choice([0, rng.uniform(-5, 5)])
+    course.add(
+        clutter(rng), Motion.KINEMATIC, position=(x, y), velocity=(-x, -y), angular_velocity=spin, layer="moving"
+    )
+    for _ in range(100):
+        state = course.step((rng.uniform(-200, 200), rng.uniform(-200, 200)))
+        assert state.crushed_by or not course.world.overlap(core, state.position, layers="moving")
+
+
+@examples
+@given(seeds)
+def test_put_anywhere_it_comes_free_in_one_step(seed):
+    rng = random.Random(seed)
+    course, core = furnished_room(rng)
+    for _ in range(10):
+        course.mover.body.position = rng.uniform(-100, 100), rng.uniform(-100, 100)
+        assert course.world.overlap(core, course.step((0, 0)).position, ignore=course.mover.body) == []
