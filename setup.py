@@ -59,7 +59,10 @@ class BuildAllOrNothing(build_ext):
 
     def build_extensions(self) -> None:
         # A fused multiply-add rounds once where Python rounds twice, and the two would drift apart.
-        flags = ["/fp:strict"] if self.compiler.compiler_type == "msvc" else ["-ffp-contract=off"]
+        # mypyc reaches one field through the struct types of a class and of its subclasses, which strict aliasing
+        # forbids: gcc then drops some of the solver's writes.
+        gcc_flags = ["-ffp-contract=off", "-fno-strict-aliasing"]
+        flags = ["/fp:strict"] if self.compiler.compiler_type == "msvc" else gcc_flags
         if sys.platform == "linux":
             # Lets the compiler inline one of the library's functions into another.
             flags.append("-fno-semantic-interposition")
