@@ -12,6 +12,7 @@ from typing import Any, TypeVar, TypeVarTuple
 import trio
 
 import reactor
+from nodes.bodies.pacing import Pacer
 from nodes.bodies.system import Physics
 from nodes.colors import Color, rgba
 from nodes.drawing.painter import Painter
@@ -254,6 +255,7 @@ class Game:
         self._runtime = runtime
         self._history = ""
         self._physics = Physics(runtime.loop)
+        self._pacer = Pacer(runtime.loop)
         runtime.loop.lead_with(self._physics)
         Script(runtime.owner, self._play_main, name=self._main)
         if runtime.settings.autopilot and self._autopilot is not None:

@@ -1,70 +1,21 @@
 """The node that walks, jumps and slides."""
 
 import math
-from collections.abc import Iterable
-from typing import Any, ClassVar, Generic, TypeVar, Unpack, cast
-from weakref import WeakKeyDictionary
+from typing import Any, Unpack, cast
 
 import physics
 from nodes.bodies.body import Body, BodyOptions
+from nodes.bodies.character_rules import JUMP_DEFAULTS, MOVER_DEFAULTS, CharacterOptions, Rule, layer_names, slope
 from nodes.bodies.contact import Contact
-from nodes.bodies.settings import Check, fraction, non_negative, optional, positive
+from nodes.bodies.settings import fraction, non_negative, optional, positive
 from physics import Motion, Mover, MoverState, Shape, Touch
-from reactor import Loop, Pair, Signal, Vector, number, pair
+from reactor import Pair, Signal, Vector, number, pair
 from render import ROTATION, X, Y
 
-T = TypeVar("T")
 MOMENT = 1e-9
 """In seconds: sums of ticks that differ by less are equal."""
-_MOVER_DEFAULTS = {"floor_limit": math.radians(46), "step_height": 0.0, "push_force": None, "blocked_by": None}
-_JUMP_DEFAULTS = {"coyote_time": 0.1, "jump_buffer": 0.1, "jump_cut": 0.5, "max_fall_speed": None}
 _ADRIFT = MoverState((0, 0))
 """Touching nothing."""
-
-
-class CharacterOptions(BodyOptions, total=False):
-    """The keywords of a body, those of a `physics.Mover`, and those of jumping."""
-
-    floor_limit: float
-    step_height: float
-    push_force: float | None
-    blocked_by: Iterable[str] | None
-    coyote_time: float
-    jump_buffer: float
-    jump_cut: float
-    max_fall_speed: float | None
-
-
-class _Rule(Generic[T]):
-    """A checked setting, which the node passes on if it is one of its mover's."""
-
-    def __init__(self, check: Check) -> None:
-        self._check = check
-
-    def __set_name__(self, cls: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, node: "Character", cls: type | None = None) -> T:
-        return cast(T, self if node is None else node._rules_[self._name])
-
-    def __set__(self, node: "Character", value: Any) -> None:
-        value = self._check(value, self._name)
-        if node._mover_ is not None and self._name in _MOVER_DEFAULTS:
-            setattr(node._mover_, self._name, value)
-        node._rules_[self._name] = value
-
-
-def _slope(value: float, name: str) -> float:
-    if not math.radians(1) <= number(value, name) <= math.radians(89):
-        raise ValueError(f"{name} must be from 1 to 89 degrees, in radians as in math.radians(50), not {value}")
-    return float(value)
-
-
-def _layer_names(value: object, name: str) -> tuple[str, ...]:
-    names = tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
-    if not all(isinstance(layer, str) for layer in names):
-        raise TypeError(f"{name} must be the names of layers, or None, not {value!r}")
-    return names
 
 
 class Character(Body):
@@ -82,20 +33,20 @@ class Character(Body):
     """It has begun to stand on or press against a body, or another character has run into it."""
     crushed = Signal[Body]()
 
-    floor_limit = _Rule[float](_slope)
+    floor_limit = Rule[float](slope)
     """In radians."""
-    step_height = _Rule[float](non_negative)
+    step_height = Rule[float](non_negative)
     """In pixels."""
-    push_force = _Rule[float | None](optional(non_negative))
+    push_force = Rule[float | None](optional(non_negative))
     """In kilogram pixels a second squared."""
-    blocked_by = _Rule[tuple[str, ...] | None](optional(_layer_names))
-    coyote_time = _Rule[float](non_negative)
+    blocked_by = Rule[tuple[str, ...] | None](optional(layer_names))
+    coyote_time = Rule[float](non_negative)
     """The seconds for which it can still jump after walking off a floor."""
-    jump_buffer = _Rule[float](non_negative)
+    jump_buffer = Rule[float](non_negative)
     """The seconds for which a jump waits for a floor."""
-    jump_cut = _Rule[float](fraction)
+    jump_cut = Rule[float](fraction)
     """What `cut_jump` multiplies the upward speed by."""
-    max_fall_speed = _Rule[float | None](optional(positive))
+    max_fall_speed = Rule[float | None](optional(positive))
     """In pixels a second."""
 
     _options_ = CharacterOptions.__optional_keys__
@@ -110,7 +61,7 @@ class Character(Body):
     def __init__(self, shape: Shape, **options: Unpack[CharacterOptions]) -> None:
         if isinstance(shape, Shape) and (len(shape.parts) != 1 or shape.area == 0):
             raise ValueError(f"a character's shape must be one convex piece, such as a Box or Capsule, not {shape!r}")
-        self._rules_: dict[str, Any] = _MOVER_DEFAULTS | _JUMP_DEFAULTS
+        self._rules_: dict[str, Any] = MOVER_DEFAULTS | JUMP_DEFAULTS
         self.motion = options.setdefault("motion", Motion.KINEMATIC)
         super().__init__(shape, **cast(BodyOptions, options))
 
@@ -294,18 +245,18 @@ class Character(Body):
             world.layers.collides(layer, layer)  # which refuses a name that the scene has not declared
 
     def _make_body_(self, **pose: Any) -> physics.Body:
-        rules = {name: self._rules_[name] for name in _MOVER_DEFAULTS}
+        rules = {name: self._rules_[name] for name in MOVER_DEFAULTS}
         mover = self._mover_ = Mover(self.scene.world, self._shape_, position=pose["position"], up=self._up_(), **rules)
         mover.body.rotation, mover.body.angular_velocity = pose["rotation"], self._rates_[ROTATION]
         for name, value in sorted(self._settings_.items(), key=lambda setting: setting[0] == "field"):
             if value is not None:
                 setattr(mover.body, name, value)
-        _Pacer.of(self).enrol(self)
+        self.game._pacer.enrol(self)
         return mover.body
 
     def _exit_world_(self) -> None:
         super()._exit_world_()
-        del _Pacer.of(self).characters[self]
+        del self.game._pacer.characters[self]
         self._mover_, self._arrived_, self._arrives_at_, self._stood_at_ = None, _ADRIFT, None, -math.inf
 
     def _choose_leader_(self) -> None:
@@ -337,7 +288,7 @@ class Character(Body):
             left = 0.0 if self._arrives_at_ is None else self._arrives_at_ - self.time
             if left < wait - MOMENT:
                 self._body_.velocity = Vector(*self._body_.velocity) * (max(left, 0.0) / wait)
-            _Pacer.of(self).enrol(self)
+            self.game._pacer.enrol(self)
 
     def _take_charge_(self) -> None:
         assert self._body_ is not None
@@ -361,58 +312,3 @@ def _continues(touch: Touch, earlier: list[Touch]) -> bool:
     """Whether it is the same body as before, on roughly the same side."""
     x, y = touch.normal
     return any(old.body is touch.body and old.normal[0] * x + old.normal[1] * y > 0.5 for old in earlier)
-
-
-class _Departures:
-    """The system that has characters step: on a tick, after all else at that instant except input."""
-
-    def __init__(self, characters: dict[Character, None]) -> None:
-        self.due = math.inf
-        self._characters = characters
-
-    def next_event(self, limit: float) -> float:
-        return self.due
-
-    def emit(self, now: float) -> None:
-        self.due = math.inf
-        for character in list(self._characters):
-            if not character._frozen_:
-                character._depart_()
-
-
-class _Pacer:
-    """A run's characters, and the system that has them arrive just before each tick."""
-
-    _of_loop: ClassVar["WeakKeyDictionary[Loop, _Pacer]"] = WeakKeyDictionary()
-
-    def __init__(self, first: Character) -> None:
-        loop, queue = first._running_loop_, first.game._running.input_queue
-        self.characters: dict[Character, None] = {}
-        self._ticks = loop.ticks
-        self._departures = _Departures(self.characters)
-        loop.add_system(self)
-        loop.remove_system(queue)  # input has to stay last, or a replay would differ
-        loop.trail_with(self._departures)
-        loop.trail_with(queue)
-
-    @classmethod
-    def of(cls, character: Character) -> "_Pacer":
-        if character._running_loop_ not in cls._of_loop:
-            cls._of_loop[character._running_loop_] = cls(character)
-        return cls._of_loop[character._running_loop_]
-
-    def enrol(self, character: Character) -> None:
-        """One that joins or resumes on a tick still has its step on it."""
-        self.characters[character] = None
-        if (now := character._running_loop_.now) == self._ticks.count / self._ticks.rate:
-            self._departures.due = now
-
-    def next_event(self, limit: float) -> float:
-        tick = self._ticks.next_time
-        return tick if self.characters and self._departures.due != tick else math.inf
-
-    def emit(self, now: float) -> None:
-        self._departures.due = now
-        for character in list(self.characters):
-            if not character._frozen_:
-                character._arrive_()

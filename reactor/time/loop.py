@@ -63,6 +63,10 @@ class Loop(trio.abc.Clock):
         """Add a source of events. In a tie it comes just before the tick, and after those added earlier."""
         self._systems.insert(self._systems.index(self.ticks) + 1, system)
 
+    def add_late_system(self, system: System) -> None:
+        """Add one that in a tie comes just after trio's timers."""
+        self._systems.insert(self._systems.index(self._deadlines), system)
+
     def remove_system(self, system: System) -> None:
         self._systems.remove(system)
 
@@ -82,7 +86,8 @@ class Loop(trio.abc.Clock):
     async def running(self) -> AsyncIterator[None]:
         """Take over trio's scheduling. On the way out, cancel all scripts and let their clean-up run."""
         with trio_internals.Scheduler(self._hold) as self.scheduler:
-            self.trail_with(Deadlines(self.scheduler, self.ticks))
+            self._deadlines = Deadlines(self.scheduler, self.ticks)
+            self.trail_with(self._deadlines)
             async with trio.open_nursery() as self.nursery:
                 try:
                     yield
