@@ -59,10 +59,9 @@ class BuildAllOrNothing(build_ext):
 
     def build_extensions(self) -> None:
         # A fused multiply-add rounds once where Python rounds twice, and the two would drift apart.
-        # mypyc reaches one field through the struct types of a class and of its subclasses, which strict aliasing
-        # forbids: gcc then drops some of the solver's writes.
-        gcc_flags = ["-ffp-contract=off", "-fno-strict-aliasing"]
-        flags = ["/fp:strict"] if self.compiler.compiler_type == "msvc" else gcc_flags
+        # mypyc reaches one object through the structs of its class and of its bases, which C takes for two objects.
+        msvc = self.compiler.compiler_type == "msvc"
+        flags = ["/fp:strict"] if msvc else ["-ffp-contract=off", "-fno-strict-aliasing"]
         if sys.platform == "linux":
             # Lets the compiler inline one of the library's functions into another.
             flags.append("-fno-semantic-interposition")

@@ -288,6 +288,8 @@ class Body(Movement):
         return [bodies[serial] for serial in sorted(bodies)]
 
     def _resurface(self) -> None:
+        for contact in self._state.contacts:
+            contact.combine_surfaces()
         if self._state.holds > 0:
             self._simulation.driver.disturb(self._state)
 

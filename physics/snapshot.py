@@ -103,6 +103,8 @@ class Snapshot:
         for state in simulation.states():
             state.rebase(simulation.now)
             state.removed = True
+            for contact in state.contacts:
+                contact.ended = True
             state.contacts, state.links = [], []
             simulation.atlas.remove(state, simulation.now)
         for link in simulation.driver.links:
@@ -113,6 +115,7 @@ class Snapshot:
         """Give each body its lists of contacts and joints, in the order that they had."""
         for contact in self._contacts:
             if not contact.ended:
+                contact.combine_surfaces()
                 _put(contact.a, contact.index_a, contact)
                 _put(contact.b, contact.index_b, contact)
         for link in self._links:

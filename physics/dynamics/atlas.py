@@ -3,6 +3,7 @@
 from math import inf
 from typing import Final
 
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from physics.broad.index import Index
@@ -13,8 +14,9 @@ from physics.tolerances import ROUNDING, Tolerances
 # A driven body's box is filed larger than it is: by this share of its thickness, and by this many ticks of travel.
 PADDING: Final = 0.3
 LEAD: Final = 2.0
-# A list of neighbours that passers-by have made longer than this is made afresh.
-MAX_NEIGHBOURS: Final = 24
+# A track is the radius of a circle that holds a piece, and the base, position, velocity and acceleration of its centre.
+TRACK: Final = 8
+TINY: Final = 1e-200
 
 
 class Atlas:
@@ -30,6 +32,9 @@ class Atlas:
         self.pieces: list[Piece | None] = []
         self.free_keys: list[int] = []
         self.added: i64 = 0
+        # By key, copies of each piece's box and track, side by side where they are quick to read.
+        self._boxes = vec[float]()
+        self._tracks = vec[float]()
         self._tolerances: Final = tolerances
 
     def add(self, state: State) -> None:
@@ -42,6 +47,10 @@ class Atlas:
             else:
                 piece.key = len(self.pieces)
                 self.pieces.append(piece)
+            while len(self._tracks) < TRACK * len(self.pieces):
+                self._tracks = append(self._tracks, 0.0)
+            while len(self._boxes) < 4 * len(self.pieces):
+                self._boxes = append(self._boxes, 0.0)
 
     def remove(self, state: State, now: float) -> None:
         for piece in state.pieces:
@@ -52,7 +61,7 @@ class Atlas:
             piece.left = piece.top = inf
             piece.right = piece.bottom = -inf
             piece.acquainted = False
-            piece.neighbours = None
+            self._copy_box(piece)
 
     def piece(self, key: i64) -> Piece:
         piece = self.pieces[key]
@@ -64,12 +73,13 @@ class Atlas:
         for piece in state.pieces:
             self.fit(piece, now, 0.0)
             self.file(piece)
+            self.track(piece, False)
 
     def fit(self, piece: Piece, now: float, seconds: float) -> None:
         """Give a piece the box that holds it for so long."""
         state = piece.state
         piece.go(now, 0.0)
-        margin = piece.part.radius + self._tolerances.slop + ROUNDING * (abs(piece.x) + abs(piece.y))
+        margin = piece.radius + self._tolerances.slop + ROUNDING * (abs(piece.x) + abs(piece.y))
         left = right = piece.x
         top = bottom = piece.y
         if piece.lever > 0.0:
@@ -89,26 +99,26 @@ class Atlas:
     def file(self, piece: Piece) -> None:
         """File a piece's box as it is."""
         self.index.move(piece.key, piece.left, piece.top, piece.right, piece.bottom)
+        self._copy_box(piece)
         piece.acquainted = False
         piece.refiled = True
 
     def refile(self, piece: Piece, now: float) -> None:
         """Put back a piece, with the box that a snapshot gave it."""
         self.file(piece)
+        self.track(piece, piece.tracked)
         if self.history.seconds > 0.0:
             self.history.open(piece, now)
 
-    def search(self, piece: Piece) -> i64:
-        """Put the keys near a piece's box into the index's `found`, and return how many there are."""
-        return self.index.search(piece.left, piece.top, piece.right, piece.bottom)
-
-    def neighbours(self, piece: Piece) -> list[Piece]:
-        """File a driven piece if it has outgrown its box, and return the pieces that may overlap it."""
+    def keep_filed(self, piece: Piece) -> None:
+        """File a driven piece, with room to spare, if it has outgrown its box or the box is far too large."""
+        self._copy_box(piece)
         index, at = self.index, 4 * piece.key
         padding = PADDING * piece.state.thickness
         slack = (index.boxes[at + 2] - index.boxes[at]) + (index.boxes[at + 3] - index.boxes[at + 1]) - 12.0 * padding
         if (
-            piece.left < index.boxes[at]
+            piece.tracked
+            or piece.left < index.boxes[at]
             or piece.top < index.boxes[at + 1]
             or piece.right > index.boxes[at + 2]
             or piece.bottom > index.boxes[at + 3]
@@ -119,33 +129,71 @@ class Atlas:
             index.move(piece.key, left, top, piece.right + padding + max(x, 0.0), piece.bottom + padding + max(y, 0.0))
             piece.acquainted = False
             piece.refiled = True
-        neighbours = piece.neighbours
-        if neighbours is not None and piece.acquainted:
-            return neighbours
-        neighbours = []
+            self.track(piece, False)
+
+    def acquaint(self, piece: Piece, mark: i64) -> None:
+        """Find the strangers near a driven piece. Those that it has contacts with bear this mark."""
+        index, at = self.index, 4 * piece.key
+        strangers = vec[i64](capacity=8)
         for i in range(index.search(index.boxes[at], index.boxes[at + 1], index.boxes[at + 2], index.boxes[at + 3])):
             other = self.piece(index.found[i])
-            if other.state is not piece.state:
-                neighbours.append(other)
-                if piece.refiled and other.acquainted:
-                    introduce(piece, other)
-        piece.neighbours = neighbours
+            if other.mark != mark and other.state is not piece.state:
+                strangers = append(strangers, other.key)
+                if piece.refiled:
+                    other.introduce(piece.key)
+        piece.strangers = strangers
         piece.acquainted = True
         piece.refiled = False
-        return neighbours
 
+    def search_strangers(self, piece: Piece) -> i64:
+        """Put into the index's `found` the strangers whose own boxes overlap a piece's, and return their number."""
+        found, boxes = self.index.found, self._boxes
+        count: i64 = 0
+        for key in piece.strangers:
+            found[count] = key
+            across = (boxes[4 * key] <= piece.right) & (boxes[4 * key + 2] >= piece.left)
+            count += i64(across & (boxes[4 * key + 1] <= piece.bottom) & (boxes[4 * key + 3] >= piece.top))
+        return count
 
-def introduce(piece: Piece, other: Piece) -> None:
-    """Tell an acquainted piece about one that has been filed near it."""
-    neighbours = other.neighbours
-    assert neighbours is not None
-    if len(neighbours) > MAX_NEIGHBOURS:
-        other.acquainted = False
-        return
-    for known in neighbours:
-        if known is piece:
-            return
-    neighbours.append(piece)
+    def _copy_box(self, piece: Piece) -> None:
+        at = 4 * piece.key
+        self._boxes[at], self._boxes[at + 1] = piece.left, piece.top
+        self._boxes[at + 2], self._boxes[at + 3] = piece.right, piece.bottom
+
+    def track(self, piece: Piece, tracked: bool) -> None:
+        """Copy the path of a piece in flight, or note that there is no copy."""
+        piece.tracked = tracked
+        at, tracks, path = TRACK * piece.key, self._tracks, piece.path
+        tracks[at] = piece.lever + piece.radius + self._tolerances.slop if tracked else inf
+        if tracked:
+            tracks[at + 1], tracks[at + 2], tracks[at + 3] = path.base, path.x, path.y
+            tracks[at + 4], tracks[at + 5], tracks[at + 6], tracks[at + 7] = path.vx, path.vy, path.ax, path.ay
+
+    def search_ahead(self, piece: Piece, now: float, seconds: float) -> i64:
+        """Put into the index's `found` the other keys that a piece in flight may meet, and return their number.
+
+        Most pieces whose boxes overlap its own pass it by. Their tracks show that without a look at the pieces.
+        """
+        near = self.index.search(piece.left, piece.top, piece.right, piece.bottom)
+        found, tracks, path = self.index.found, self._tracks, piece.path
+        own_x, own_y, own_vx, own_vy = path.x_at(now), path.y_at(now), path.vx_at(now), path.vy_at(now)
+        own_radius, own_ax, own_ay, own_key = piece.lever + piece.radius, path.ax, path.ay, piece.key
+        count: i64 = 0
+        for i in range(near):
+            key = found[i]
+            at = TRACK * key
+            elapsed, ax, ay = now - tracks[at + 1], tracks[at + 6], tracks[at + 7]
+            x = tracks[at + 2] + (tracks[at + 4] + 0.5 * ax * elapsed) * elapsed - own_x
+            y = tracks[at + 3] + (tracks[at + 5] + 0.5 * ay * elapsed) * elapsed - own_y
+            vx, vy = tracks[at + 4] + ax * elapsed - own_vx, tracks[at + 5] + ay * elapsed - own_vy
+            # On a straight line the pivots are nearest at t = -p.v / v.v. The path bends from it by at most a t^2 / 2.
+            t = max(0.0, min(-(x * vx + y * vy) / (vx * vx + vy * vy + TINY), seconds))
+            x += vx * t
+            y += vy * t
+            reach = tracks[at] + own_radius + 0.5 * (abs(ax - own_ax) + abs(ay - own_ay)) * seconds * seconds
+            found[count] = key
+            count += i64((x * x + y * y <= reach * reach) & (key != own_key))
+        return count
 
 
 def boxes_overlap(a: Piece, b: Piece) -> bool:

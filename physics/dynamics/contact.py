@@ -45,6 +45,8 @@ class Contact(Constraint):
         self.waved = False
         self.reported = False
         self.ended = False
+        self.compound: Final = a.compound or b.compound
+        self.friction = 0.0
         # As last measured. The contact ends when it is above `reach`.
         self.distance = 0.0
         self.reach = 0.0
@@ -74,28 +76,35 @@ class Contact(Constraint):
         self.piece_a.go(now, 0.0)
         self.piece_b.go(now, 0.0)
         vx, vy = self.a.ux_at(now) - self.b.ux_at(now), self.a.uy_at(now) - self.b.uy_at(now)
+        self._find(found, vx, vy, slow)
+
+    def _find(self, found: Manifold, vx: float, vy: float, slow: float) -> None:
         found.find(self.piece_a, self.piece_b, vx, vy, self.tie, slow)
         if self.piece_a.x == self.piece_b.x and self.piece_a.y == self.piece_b.y:
             self._scatter(found)
 
     def _scatter(self, found: Manifold) -> None:
         """On one spot any direction would do. One for each pair spreads a crowd, where one for all makes a column."""
-        if self.piece_a.part.count > 1 or self.piece_b.part.count > 1:
+        if not (self.a.dynamic and self.b.dynamic):
             return
         angle = GOLDEN_ANGLE * float(self.a.serial + self.b.serial)
         found.nx, found.ny = cos(angle), sin(angle)
-        found.x1, found.y1 = self.piece_a.x, self.piece_a.y
+        found.count, found.x1, found.y1, found.gap1 = 1, self.piece_a.x, self.piece_a.y, found.distance
 
     def prepare(self, found: Manifold, now: float, slow: float) -> None:
         """Measure, and set up the equations, for bodies that have just been taken up."""
-        self.measure(found, now, slow)
+        if self.compound:
+            self.piece_a.go(now, 0.0)
+            self.piece_b.go(now, 0.0)
+        self._find(found, self.trial_a.vx - self.trial_b.vx, self.trial_a.vy - self.trial_b.vy, slow)
         self.distance = found.distance
         self.fit(found, self.trial_a.x, self.trial_a.y, self.trial_b.x, self.trial_b.y)
-        self.combine_surfaces()
+        self.set_grip(self.friction)
 
     def combine_surfaces(self) -> None:
+        """Follow up a change in either body's surface."""
         friction = self.a.friction
-        self.grip = friction if friction == self.b.friction else sqrt(friction * self.b.friction)
+        self.friction = friction if friction == self.b.friction else sqrt(friction * self.b.friction)
         self.belt = self.a.surface_speed + self.b.surface_speed
 
     def passes_one_way(self, found: Manifold, now: float, skin: float) -> bool:
@@ -104,6 +113,18 @@ class Contact(Constraint):
             return False
         depth = -found.distance if found.count == 0 else -min(found.gap1, found.gap2 if found.count == 2 else inf)
         return depth > skin or _is_open(self.b, found.nx, found.ny, now) or _is_open(self.a, -found.nx, -found.ny, now)
+
+    def is_restless(self, tick: float) -> bool:
+        """Whether the two paths could sink the pair by its leeway within a tick."""
+        pace = abs(self.a.vx - self.b.vx) + abs(self.a.vy - self.b.vy)
+        pace += abs(self.a.spin) * self.piece_a.lever + abs(self.b.spin) * self.piece_b.lever
+        return pace * tick >= self.leeway
+
+    def is_quiet(self, tick: float) -> bool:
+        """Whether the segments just solved for, which the trials hold, are sure not to make it restless."""
+        a, b = self.trial_a, self.trial_b
+        pace = abs(a.vx - b.vx) + abs(a.vy - b.vy) + abs(a.spin) * a.lever + abs(b.spin) * b.lever
+        return pace * tick < self.leeway
 
     def hold(self, slop: float) -> None:
         """Hand the pair, whose distance is up to date, to the solver."""
@@ -139,6 +160,8 @@ def _thickness(piece: Piece, opposite: State) -> float:
     """How much of a piece there is to sink through. That of a wall does not count, since the other has to pass it."""
     if opposite.dynamic and not piece.state.dynamic:
         return inf
+    if piece.round:
+        return piece.radius
     return piece.part.inner_radius if piece.part.inner_radius > 0.0 else 0.1 * piece.state.thickness
 
 

@@ -14,7 +14,7 @@ from physics.geometry.manifold import Manifold
 from physics.joints.links import Link
 from physics.solver.island import Island
 from physics.solver.rigid import RigidSolver
-from physics.solver.soft import SoftSolver
+from physics.solver.soft import SoftSolver, is_overloaded
 from physics.tolerances import SECONDS_TO_SLEEP, Tolerances
 
 
@@ -69,16 +69,26 @@ class Driver:
             state.disturbed = True
             self.disturbed.append(state)
 
-    def loosen(self, contact: Contact) -> None:
+    def loosen(self, contact: Contact, now: float) -> None:
         """Take a contact from the solver, and disturb the bodies that leant on it."""
         if contact.held:
+            load = contact.load1 + contact.load2
+            x, y = load * contact.nx - contact.drag * contact.ny, load * contact.ny + contact.drag * contact.nx
             contact.let_go()
-            self.queue(contact.a)
-            self.queue(contact.b)
+            self._unload(contact.a, x, y, now)
+            self._unload(contact.b, -x, -y, now)
+
+    def _unload(self, state: State, force_x: float, force_y: float, now: float) -> None:
+        # One side alone may be solved again before the tick. Momentum is kept only if both lose the force now.
+        if state.driven:
+            state.rebase(now)
+            state.wx -= force_x * state.inverse_mass
+            state.wy -= force_y * state.inverse_mass
+        self.queue(state)
 
     def release(self, contact: Contact, now: float) -> None:
         """End a contact, with all that follows from that."""
-        self.loosen(contact)
+        self.loosen(contact, now)
         self._ledger.end(contact, now)
         if contact.trigger:
             self.feel_fields(contact, now)
@@ -92,7 +102,7 @@ class Driver:
 
     def hand_over(self, contact: Contact, now: float) -> None:
         """Before two bodies lose their last contact, begin one between any other two pieces that are within reach."""
-        if (contact.a.compound or contact.b.compound) and len(between(contact.a, contact.b)) == 1:
+        if contact.compound and len(between(contact.a, contact.b)) == 1:
             self.meet_siblings(contact, contact.reach, now)
 
     def meet_siblings(self, contact: Contact, distance: float, now: float) -> None:
@@ -130,7 +140,7 @@ class Driver:
             return
         for state in island.bodies:
             state.disturbed = False
-        self._solve(now)
+        self._solve(not island.links, now)
         for state in island.bodies:
             self._publish(state, now)
             self._forecast.invalidate(state)
@@ -206,10 +216,11 @@ class Driver:
             jolted = jolted or state.jolted
             state.jolted = state.asleep = False
             state.crowded = crowded
-        if jolted and not island.links and island.first_immovable < len(island.bodies):
+        rigid = not island.links and (not crowded or is_overloaded(island, tolerances))
+        if jolted and not island.links and (rigid or not island.has_loops()):
             # A row, or any crowd with no loops, passes an impact on rigidly before its springs can give some back.
             self.rigid.shock(island, self._no_contacts, 0.0)
-        self._solve(now)
+        self._solve(rigid, now)
         for state in island.bodies:
             was_still = state.is_still()
             self._publish(state, now)
@@ -221,6 +232,11 @@ class Driver:
                 state.ux = state.uy = state.omega = 0.0
             if not (was_still and state.is_still() and state.driven):
                 self._forecast.invalidate(state)
+                state.quiet = crowded and state.holds == len(state.contacts) > 0
+        if crowded:
+            for contact in island.contacts:
+                if not contact.is_quiet(tolerances.tick):
+                    contact.a.quiet = contact.b.quiet = False
         if self.sleep and self._has_been_calm(now):
             for state in island.bodies:
                 state.ux = state.uy = state.omega = state.wx = state.wy = state.alpha = 0.0
@@ -229,13 +245,13 @@ class Driver:
                 state.asleep = True
                 self._forecast.invalidate(state)
 
-    def _solve(self, now: float) -> None:
+    def _solve(self, rigid: bool, now: float) -> None:
         island = self.island
         if not island.contacts and not island.links:
             return
         for state in island.bodies:
             self._forces.load_trial(state, self._tolerances.tick)
-        if island.is_small() and not island.links:
+        if rigid:
             self.rigid.tick(island)
         else:
             self._soft.tick(island)
@@ -247,7 +263,7 @@ class Driver:
         """A pair that nothing presses together may bounce again, and a body that nothing bears may fly."""
         island, tolerances = self.island, self._tolerances
         for state in island.bodies:
-            state.supported = bool(state.links)
+            state.supported = state.jointed
         for state in island.bounds:
             state.supported = True
         for contact in island.contacts:
@@ -302,6 +318,7 @@ class Driver:
             # The ground stands in for the world, and keeps no list.
             if state.slot >= 0:
                 state.links.append(link)
+                state.jointed = True
                 self.queue(state)
 
     def unlink(self, link: Link) -> None:
@@ -310,6 +327,7 @@ class Driver:
         for state in (link.a, link.b):
             if state.slot >= 0:
                 state.links.remove(link)
+                state.jointed = bool(state.links)
                 self.queue(state)
                 self._forecast.review(state)
 

@@ -10,7 +10,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from physics.dynamics.atlas import Atlas, boxes_overlap, introduce
+from physics.dynamics.atlas import Atlas, boxes_overlap
 from physics.dynamics.calendar import Calendar
 from physics.dynamics.contact import Contact, is_solid
 from physics.dynamics.state import MEET, PART, REVIEW, STRIKE, Piece, State
@@ -39,6 +39,7 @@ class Forecast:
 
     def review(self, state: State) -> None:
         """Have a body look ahead again."""
+        state.quiet = False
         if not state.stale:
             state.stale = True
             self.stale.append(state)
@@ -56,7 +57,7 @@ class Forecast:
     def can_meet(self, a: State, b: State) -> bool:
         if a is b or (a.static and b.static) or not self._layers._meet(a.layer, b.layer):
             return False
-        if a.links and b.links:
+        if a.jointed and b.jointed:
             if len(a.links) > len(b.links):
                 a, b = b, a
             for link in a.links:
@@ -74,9 +75,7 @@ class Forecast:
 
     def within(self, piece: Piece, distance: float, now: float) -> list[Piece]:
         """The pieces, oldest first, that are nearer than a distance and could begin a contact with this one."""
-        self._mark += 1
-        for contact in piece.state.contacts:
-            self._mark_if_met(piece, contact)
+        self._mark_contacts(piece)
         index, gap, more = self._atlas.index, self._sweep.gap, max(distance, 0.0)
         piece.go(now, 0.0)
         near: list[Piece] = []
@@ -102,42 +101,61 @@ class Forecast:
         else:
             state.expiry = state.due_time = now + self._look_seconds(state, now)
             seconds = state.expiry - now
-        for piece in state.pieces:
-            self._atlas.fit(piece, now, seconds)
-            # A stale neighbour is skipped, since it is about to examine the pair from its side.
-            self._mark += 1
+        # A stale neighbour is skipped, since it is about to examine the pair from its side.
+        if not state.quiet:
             for contact in state.contacts:
-                if self._mark_if_met(piece, contact) and not (contact.a.stale or contact.b.stale):
+                if not (contact.a.stale or contact.b.stale):
                     self._examine_contact(state, contact, now)
-            if state.driven:
-                for other in self._atlas.neighbours(piece):
-                    if other.mark != self._mark and boxes_overlap(piece, other) and not other.state.stale:
-                        self._examine_pair(piece, other, now)
-            else:
-                self._look_around(piece, now)
+        state.quiet = False
+        if state.only is not None:
+            self._look_for_strangers(state.only, now, seconds)
+        else:
+            for piece in state.pieces:
+                self._look_for_strangers(piece, now, seconds)
         self.calendar.set(state.slot, state.due_time)
 
-    def _look_around(self, piece: Piece, now: float) -> None:
-        atlas = self._atlas
-        atlas.file(piece)
-        piece.refiled = False
-        for i in range(atlas.search(piece)):
-            if atlas.index.found[i] == piece.key:
-                continue
-            other = atlas.piece(atlas.index.found[i])
-            if other.acquainted:
-                introduce(piece, other)
-            if other.mark != self._mark and boxes_overlap(piece, other) and not other.state.stale:
+    def _look_for_strangers(self, piece: Piece, now: float, seconds: float) -> None:
+        self._atlas.fit(piece, now, seconds)
+        if piece.state.driven:
+            self._look_beside(piece, now)
+        else:
+            self._look_around(piece, now, seconds)
+
+    def _look_beside(self, piece: Piece, now: float) -> None:
+        self._atlas.keep_filed(piece)
+        if not piece.acquainted:
+            self._mark_contacts(piece)
+            self._atlas.acquaint(piece, self._mark)
+        for i in range(self._atlas.search_strangers(piece)):
+            other = self._atlas.piece(self._atlas.index.found[i])
+            if not other.state.stale:
                 self._examine_pair(piece, other, now)
 
-    def _mark_if_met(self, piece: Piece, contact: Contact) -> bool:
-        if contact.piece_a is piece:
-            contact.piece_b.mark = self._mark
-        elif contact.piece_b is piece:
-            contact.piece_a.mark = self._mark
-        else:
-            return False
-        return True
+    def _look_around(self, piece: Piece, now: float, seconds: float) -> None:
+        atlas, state = self._atlas, piece.state
+        self._mark_contacts(piece)
+        # A still body has to be examined for as long as each of its neighbours moves.
+        for i in range(atlas.search_ahead(piece, now, seconds if state.expiry < inf else LONGEST_LOOK_SECONDS)):
+            other = atlas.piece(atlas.index.found[i])
+            if other.mark != self._mark and other.state is not state:
+                other.introduce(piece.key)
+                if boxes_overlap(piece, other) and not other.state.stale:
+                    self._examine_pair(piece, other, now)
+        if state.due_time < state.expiry < inf and not state.compound:
+            # It will look again by then, so others need not reckon with it beyond.
+            state.expiry = state.due_time
+            atlas.fit(piece, now, state.expiry - now)
+        atlas.file(piece)
+        atlas.track(piece, True)
+
+    def _mark_contacts(self, piece: Piece) -> None:
+        """Give a new mark to the pieces that this one has contacts with."""
+        self._mark += 1
+        for contact in piece.state.contacts:
+            if contact.piece_a is piece:
+                contact.piece_b.mark = self._mark
+            elif contact.piece_b is piece:
+                contact.piece_a.mark = self._mark
 
     def _look_seconds(self, state: State, now: float) -> float:
         vx, vy = state.vx_at(now), state.vy_at(now)
@@ -146,7 +164,7 @@ class Forecast:
         if state.compound and state.spin != 0.0:
             seconds = min(seconds, 0.5 / abs(state.spin))
         # However fast and small a body is, its box lasts for half a tick.
-        return max(min(seconds, LONGEST_LOOK_SECONDS), 0.5 * self._tolerances.tick, ROUNDING * abs(now))
+        return max(min(seconds, LONGEST_LOOK_SECONDS), max(0.5 * self._tolerances.tick, ROUNDING * abs(now)))
 
     def _examine_pair(self, piece: Piece, other: Piece, now: float) -> None:
         if not self.can_meet(piece.state, other.state):
@@ -162,9 +180,7 @@ class Forecast:
         horizon = min(contact.a.expiry, contact.b.expiry) - now
         if contact.held and (contact.a.crowded or contact.b.crowded):
             # In a crowd the ticks find out who has parted, and most pairs move too little to sink by their leeway.
-            pace = abs(contact.a.vx - contact.b.vx) + abs(contact.a.vy - contact.b.vy)
-            pace += abs(contact.a.spin) * contact.piece_a.lever + abs(contact.b.spin) * contact.piece_b.lever
-            if pace * self._tolerances.tick >= contact.leeway:
+            if contact.is_restless(self._tolerances.tick):
                 self._examine_closely(state, contact, now, horizon, False)
         else:
             self._examine_closely(state, contact, now, horizon, True)

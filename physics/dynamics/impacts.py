@@ -43,13 +43,13 @@ class Impacts:
             return
         contact.prepare(self._found, now, 0.0)
         restitution = self._restitution(contact, now)
-        if restitution > 0.0 and a.is_lone() and b.is_lone() and not (a.compound or b.compound):
+        if restitution > 0.0 and a.is_lone() and b.is_lone() and not contact.compound:
             self._bounce(contact, restitution, now)
             return
 
         if restitution > 0.0 and not (a.crowded or b.crowded):
-            self._loosen_bouncy_neighbours(a)
-            self._loosen_bouncy_neighbours(b)
+            self._loosen_bouncy_neighbours(a, now)
+            self._loosen_bouncy_neighbours(b, now)
         struck = self._all_struck(contact, now)
         for one in struck:
             one.hold(tolerances.slop)
@@ -117,19 +117,19 @@ class Impacts:
         if contact.distance >= -self._tolerances.slop and not rattling:
             self._ledger.end(contact, now)
 
-    def _loosen_bouncy_neighbours(self, state: State) -> None:
+    def _loosen_bouncy_neighbours(self, state: State, now: float) -> None:
         """A blow passes along a row of elastic bodies as one impact after another, as it does in a Newton's cradle."""
         if state.inverse_mass == 0.0:
             return
         for contact in state.contacts:
             bouncy = contact.other(state).inverse_mass > 0.0 and contact.restitution() > 0.0
             if bouncy and contact.distance >= -self._tolerances.slop:
-                self._driver.loosen(contact)
+                self._driver.loosen(contact, now)
 
     def _all_struck(self, contact: Contact, now: float) -> list[Contact]:
         """A contact, and those of the same bodies that touch at the same instant, like the legs of a table."""
         struck = [contact]
-        if contact.a.compound or contact.b.compound:
+        if contact.compound:
             for sibling in between(contact.a, contact.b):
                 if sibling is not contact and sibling.solid and not sibling.held:
                     sibling.prepare(self._found, now, 0.0)
@@ -147,14 +147,14 @@ class Impacts:
         if restitution == 0.0:
             # Friction may have turned the bodies back into each other.
             contact.correct(1.0, True)
-        a_is_bedded, b_is_bedded = a.holds > held or bool(a.links), b.holds > held or bool(b.links)
+        a_is_bedded, b_is_bedded = a.holds > held or a.jointed, b.holds > held or b.jointed
         self._enter_crowd(a, a_is_bedded, now)
         self._enter_crowd(b, b_is_bedded, now)
 
         # From here on the trials hold the segments, which are shifted until they no longer close.
         closing = contact.closing(self._tolerances.slop)
         if closing < 0.0 and restitution > 0.0:
-            self._driver.loosen(contact)
+            self._driver.loosen(contact, now)
             self._part(contact, now)
         if closing <= 0.0:
             return

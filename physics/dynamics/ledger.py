@@ -28,10 +28,11 @@ class Ledger:
         tolerances, found = self._tolerances, self._found
         contact = Contact(one, other, tolerances) if one.order > other.order else Contact(other, one, tolerances)
         a, b = contact.a, contact.b
+        contact.combine_surfaces()
         contact.measure(found, now, 0.0)
         contact.distance = found.distance
         contact.silent = contact.passes_one_way(found, now, tolerances.skin)
-        entered = self._take_after_siblings(contact) if a.compound or b.compound else False
+        entered = self._take_after_siblings(contact) if contact.compound else False
         contact.solid = contact.solid and not (contact.silent or contact.waved)
         if contact.solid:
             contact.reach = tolerances.skin
@@ -43,6 +44,8 @@ class Ledger:
         contact.index_b = len(b.contacts)
         a.contacts.append(contact)
         b.contacts.append(contact)
+        one.befriend(other.key)
+        other.befriend(one.key)
         if (a.report or b.report) and not (entered or contact.silent):
             contact.reported = True
             self._record(EventKind.TRIGGER_ENTER if contact.trigger else EventKind.COLLISION_ENTER, contact, now)
@@ -66,12 +69,14 @@ class Ledger:
         a, b = contact.a, contact.b
         _drop(a, contact.index_a)
         _drop(b, contact.index_b)
+        contact.piece_a.introduce(contact.piece_b.key)
+        contact.piece_b.introduce(contact.piece_a.key)
         contact.let_go()
         contact.solid = False
         contact.ended = True
         if contact.silent or not (contact.reported or a.report or b.report):
             return
-        if (a.compound or b.compound) and any(not sibling.silent for sibling in between(a, b)):
+        if contact.compound and any(not sibling.silent for sibling in between(a, b)):
             return
         contact.measure(self._found, now, 0.0)
         self._record(EventKind.TRIGGER_EXIT if contact.trigger else EventKind.COLLISION_EXIT, contact, now)

@@ -68,6 +68,7 @@ class Simulation:
         self.added: i64 = 0
         # Stands in for the world at the end of a joint. It has no slot.
         self.ground: Final = State(Circle(1.0))
+        self.ground.measure_pieces()
         # An impact that has begun and is yet to be resolved.
         self.impact: Contact | None = None
         self._advancing = False
@@ -83,7 +84,7 @@ class Simulation:
     def next_time(self) -> float:
         if self.impact is not None or self.ledger.events or self.driver.disturbed or self.forecast.stale:
             return self.now
-        return min(self.forecast.calendar.first_time(), self.driver.next_tick, self.ledger.next_stay)
+        return min(self.forecast.calendar.first_time(), min(self.driver.next_tick, self.ledger.next_stay))
 
     def advance(self, until: float) -> list[Event]:
         self.check_idle()
@@ -111,7 +112,7 @@ class Simulation:
                 forecast.refresh(self.now, driver.next_tick)
 
             event_time = forecast.calendar.first_time()
-            time = min(event_time, driver.next_tick, ledger.next_stay)
+            time = min(event_time, min(driver.next_tick, ledger.next_stay))
             if (ledger.events and time > self.now) or self.faults.first is not None:
                 return
             if time > until:
@@ -163,7 +164,7 @@ class Simulation:
             self._meet_throng(contact)
         else:
             self.impact = contact
-            if contact.a.compound or contact.b.compound:
+            if contact.compound:
                 self.driver.meet_siblings(contact, self.tolerances.slop, self.now)
         return len(self.ledger.events) > heard
 
@@ -272,7 +273,7 @@ class Simulation:
             if opened or not self.forecast.can_meet(a, b) or contact.trigger != (a.trigger or b.trigger):
                 self.driver.release(contact, self.now)
             elif contact.solid != solid:
-                self.driver.loosen(contact)
+                self.driver.loosen(contact, self.now)
                 contact.solid = solid
                 contact.reach = max(contact.reach, self.tolerances.skin)
 
@@ -299,7 +300,7 @@ class Simulation:
 
     def wave_through(self, a: State, b: State) -> None:
         for contact in between(a, b):
-            self.driver.loosen(contact)
+            self.driver.loosen(contact, self.now)
             contact.waved = True
             contact.solid = False
         self.forecast.review(a if a.radius < b.radius else b)

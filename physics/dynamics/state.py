@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import cos, inf, sin
 from typing import TYPE_CHECKING, Final
 
+from librt.vecs import append, remove, vec
 from mypy_extensions import i64
 
 from physics.field import Field
@@ -29,6 +30,8 @@ STRIKE: Final = 3  # The bodies of `due_contact` run into each other.
 
 # The restitution or the inertia of a body that has not been given one.
 DEFAULT: Final = -1.0
+# A list of strangers that passers-by have made longer than this is made afresh.
+MAX_STRANGERS: Final = 24
 
 
 class Located(Placed):
@@ -53,11 +56,24 @@ class Piece(Located):
         self.mark: i64 = 0
         # Its key in the broad phase, where its box may be larger than it needs.
         self.key: i64 = 0
-        # While `acquainted`, this has every piece whose box in the broad phase overlaps its own, and perhaps others.
+        # While `acquainted`, `strangers` has the keys of the pieces whose boxes in the broad phase overlap its own,
+        # but for those that it has contacts with. While `tracked`, the atlas has a copy of its path.
         self.acquainted = False
         self.refiled = False
-        self.neighbours: list[Piece] | None = None
+        self.tracked = False
+        self.strangers = vec[i64]()
         self.sighting: Sighting | None = None
+
+    def introduce(self, key: i64) -> None:
+        """Tell a piece about a stranger that may be near it."""
+        if self.acquainted and key not in self.strangers:
+            self.strangers = append(self.strangers, key)
+            self.acquainted = len(self.strangers) <= MAX_STRANGERS
+
+    def befriend(self, key: i64) -> None:
+        """Tell a piece that another is no longer a stranger."""
+        if self.acquainted and key in self.strangers:
+            self.strangers = remove(self.strangers, key)
 
 
 class State(Path):
@@ -95,28 +111,18 @@ class State(Path):
         # These two are the caller's and have no part in the motion.
         self.report = False
         self.report_stay = False
+        self.jointed = False
+        # Scratch space for a tick: whether anything bears it, and whether its contacts need no look until the next.
         self.supported = False
+        self.quiet = False
         self.compound: Final = len(shape._parts) > 1
         # From the pivot to its furthest point, and how thick it is.
         self.radius = 0.0
         self.thickness = 0.0
-        self.inverse_mass = 0.0
-
-        self.ux = 0.0
-        self.uy = 0.0
-        self.omega = 0.0
-        self.wx = 0.0
-        self.wy = 0.0
-        self.alpha = 0.0
-        self.trial: Final = Trial()
         self.pieces: Final[list[Piece]] = []
+        # Its piece, unless it has several. Most have one, and this spares the way through the list.
+        self.only: Piece | None = None
         self.contacts: list[Contact] = []
-        self.links: list[Link] = []
-        # How many of the contacts are held.
-        self.holds: i64 = 0
-        self.island_mark: i64 = 0
-        self.calm_since = inf
-
         self.due_time = inf
         self.due_kind: i64 = REVIEW
         self.due_contact: Contact | None = None
@@ -124,6 +130,21 @@ class State(Path):
         self.partner: Piece | None = None
         self.partner_version: i64 = 0
         self.slot: i64 = -1
+
+        self.inverse_mass = 0.0
+        self.ux = 0.0
+        self.uy = 0.0
+        self.omega = 0.0
+        self.wx = 0.0
+        self.wy = 0.0
+        self.alpha = 0.0
+        self.trial: Final = Trial()
+        self.links: list[Link] = []
+        # How many of the contacts are held.
+        self.holds: i64 = 0
+        self.island_mark: i64 = 0
+        self.calm_since = inf
+
         # Counts the bodies added before this one.
         self.serial: i64 = 0
         # Impacts since `burst_start`, and impacts in a row with next to no travel between them.
@@ -156,6 +177,8 @@ class State(Path):
         # In the body's frame.
         self.pivot_x = 0.0
         self.pivot_y = 0.0
+        # Scratch space for a tick: how deep it still is in what it was placed in.
+        self.emerging = 0.0
         self.shape: Final = shape
         self.body: Body | None = None
 
@@ -190,7 +213,7 @@ class State(Path):
 
     def is_lone(self) -> bool:
         """Whether an impulse on the body would involve no other."""
-        return self.inverse_mass == 0.0 or (self.holds == 0 and not self.links)
+        return self.inverse_mass == 0.0 or (self.holds == 0 and not self.jointed)
 
     def put(self, x: float, y: float, angle: float) -> None:
         """Set the pose of the origin at the base time, and choose the pivot that suits the kind of motion."""
@@ -207,10 +230,12 @@ class State(Path):
         if not self.pieces:
             for part in self.shape._parts:
                 self.pieces.append(Piece(part, self))
-        self.radius = self.thickness = 0.0
+            self.only = None if self.compound else self.pieces[0]
+        self.radius = self.thickness = self.trial.lever = 0.0
         for piece in self.pieces:
             piece.pivot_on(self.pivot_x, self.pivot_y)
-            self.radius = max(self.radius, piece.lever + piece.part.radius)
+            self.trial.lever = max(self.trial.lever, piece.lever)
+            self.radius = max(self.radius, piece.lever + piece.radius)
             self.thickness = max(self.thickness, piece.part.inner_radius)
         self.thickness = max(self.thickness, 0.1 * self.radius)
 
@@ -228,7 +253,7 @@ class State(Path):
         self.base = time
 
     def take_up(self, now: float) -> None:
-        """Load the trial, ready for impulses. A movable body is based at the present."""
+        """Load the trial. A movable body is based at the present, and a lone piece put there."""
         trial = self.trial
         trial.dx = trial.dy = trial.turn = 0.0
         if self.inverse_mass > 0.0:
@@ -238,6 +263,8 @@ class State(Path):
         else:
             trial.vx, trial.vy, trial.spin = self.vx, self.vy, self.spin
             trial.x, trial.y, trial.angle = self.x_at(now), self.y_at(now), self.angle_at(now)
+        if self.only is not None:
+            self.only.go(now, 0.0)
 
     def adopt_trial(self) -> None:
         """Take the trial's velocity as the body's own."""
@@ -288,7 +315,7 @@ class State(Path):
         self.asleep, self.calm_since = tape.flag(self.asleep), tape.time(self.calm_since)
         self.burst_start, self.burst = tape.time(self.burst_start), tape.whole(self.burst)
         self.last_impact, self.rattles = tape.time(self.last_impact), tape.whole(self.rattles)
-        self.holds = tape.whole(self.holds)
+        self.holds, self.jointed = tape.whole(self.holds), tape.flag(self.jointed)
 
     def transcribe_plans(self, tape: Tape) -> None:
         """What it expects to happen next, which follows from the rest and so is no part of the digest."""
@@ -299,6 +326,6 @@ class State(Path):
         self.stale, self.disturbed = tape.flag(self.stale), tape.flag(self.disturbed)
         self.ticking = tape.flag(self.ticking)
         for piece in self.pieces:
-            piece.key = tape.whole(piece.key)
+            piece.key, piece.tracked = tape.whole(piece.key), tape.flag(piece.tracked)
             piece.left, piece.top = tape.number(piece.left), tape.number(piece.top)
             piece.right, piece.bottom = tape.number(piece.right), tape.number(piece.bottom)

@@ -32,10 +32,10 @@ class Gap:
         self.replaced = False
 
     def measure(self, a: Placed, b: Placed) -> None:
-        if a.part.count == 1:
+        if a.round:
             self.from_point(b, a.x, a.y)
             self.on_a = False
-        elif b.part.count == 1:
+        elif b.round:
             self.from_point(a, b.x, b.y)
             self.nx = -self.nx
             self.ny = -self.ny
@@ -44,13 +44,13 @@ class Gap:
             self._between_boxes(a, b)
         else:
             self._between_polygons(a, b)
-        self.distance -= a.part.radius + b.part.radius
+        self.distance -= a.radius + b.radius
 
     def from_point(self, placed: Placed, world_x: float, world_y: float) -> None:
         """Measure from a part, without its rounding, to a point."""
         dx, dy = world_x - placed.x, world_y - placed.y
         self.face = NO_FACE
-        if placed.part.count == 1:
+        if placed.round:
             self._along(dx, dy)
             return
         c, s = placed.cos, placed.sin
@@ -147,7 +147,7 @@ class Gap:
         x, y = sign * owner.part.normal_xs[self.face], sign * owner.part.normal_ys[self.face]
         self.nx, self.ny = owner.cos * x - owner.sin * y, owner.sin * x + owner.cos * y
         # Faces alone cannot tell how far apart rounded corners are, or two segments on one line.
-        if a.part.radius + b.part.radius > 0.0 or a.part.count + b.part.count == 4:
+        if a.radius + b.radius > 0.0 or a.part.count + b.part.count == 4:
             self._between_corners(a, b, habit)
 
     def _between_corners(self, a: Placed, b: Placed, habit: float) -> None:

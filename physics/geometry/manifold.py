@@ -51,9 +51,9 @@ class Manifold:
             self._clip(a, self.gap.face, b, -1.0)
         else:
             self._clip(b, self.gap.face, a, 1.0)
-        if b.part.chained:
+        if b.chained:
             self._smooth(b, a, 1.0)
-        elif a.part.chained:
+        elif a.chained:
             self._smooth(a, b, -1.0)
         elif self.gap.face != NO_FACE and self._shared < tie:
             if self.gap.on_a:
@@ -73,25 +73,24 @@ class Manifold:
         """One point, midway between the surfaces."""
         self.count = 1
         self.gap1 = self.distance
-        if b.part.count == 1:
-            x, y, out = b.x, b.y, b.part.radius + 0.5 * self.distance
-        elif a.part.count == 1:
-            x, y, out = a.x, a.y, -a.part.radius - 0.5 * self.distance
+        if b.round:
+            x, y, out = b.x, b.y, b.radius + 0.5 * self.distance
+        elif a.round:
+            x, y, out = a.x, a.y, -a.radius - 0.5 * self.distance
         else:
             i = b.part.corner_toward(b.cos * self.nx + b.sin * self.ny, b.cos * self.ny - b.sin * self.nx)
             x = b.x + b.cos * b.part.xs[i] - b.sin * b.part.ys[i]
             y = b.y + b.sin * b.part.xs[i] + b.cos * b.part.ys[i]
-            out = b.part.radius + 0.5 * self.distance
+            out = b.radius + 0.5 * self.distance
         self.x1 = x + self.nx * out
         self.y1 = y + self.ny * out
 
     def _clip(self, owner: Placed, face: i64, other: Placed, sign: float) -> None:
         """Cut the other's facing edge to the length of one face. `sign` is 1 if the owner is b, and -1 if it is a."""
-        local_x, local_y = owner.part.normal_xs[face], owner.part.normal_ys[face]
+        local_x, local_y, length = owner.part.face(face)
         mx, my = owner.cos * local_x - owner.sin * local_y, owner.sin * local_x + owner.cos * local_y
-        length = owner.part.lengths[face]
         # The face's frame starts at its first corner, with `along` toward (-my, mx) and `height` toward (mx, my).
-        corner_x, corner_y = owner.part.xs[face], owner.part.ys[face]
+        corner_x, corner_y = owner.part.corner(face)
         start_x = owner.cos * corner_x - owner.sin * corner_y
         start_y = owner.sin * corner_x + owner.cos * corner_y
         dx, dy = other.x - owner.x - start_x, other.y - owner.y - start_y
@@ -100,9 +99,9 @@ class Manifold:
         ux, uy = other.cos * mx + other.sin * my, other.cos * my - other.sin * mx
         last = other.part.face_toward(-ux, -uy)
         first = other.part.following(last)
-        x, y = other.part.xs[first], other.part.ys[first]
+        x, y = other.part.corner(first)
         along1, height1 = along + (y * ux - x * uy), height + (x * ux + y * uy)
-        x, y = other.part.xs[last], other.part.ys[last]
+        x, y = other.part.corner(last)
         along2, height2 = along + (y * ux - x * uy), height + (x * ux + y * uy)
 
         self._shared = length
@@ -124,8 +123,8 @@ class Manifold:
         if sign < 0.0:
             low, high, height1, height2 = high, low, height2, height1
 
-        radii = owner.part.radius + other.part.radius
-        lift = owner.part.radius - other.part.radius
+        radii = owner.radius + other.radius
+        lift = owner.radius - other.radius
         self.nx = sign * mx
         self.ny = sign * my
         self.gap1 = height1 - radii
@@ -139,7 +138,7 @@ class Manifold:
     def _glance(self, owner: Placed, other: Placed, sign: float, vx: float, vy: float, tie: float, slow: float) -> None:
         """Two flush faces share next to nothing, so weigh the owner's against the one round the corner."""
         part, face = owner.part, self.gap.face
-        if part.count == 2 or other.part.radius > 0.0:
+        if part.count == 2 or other.radius > 0.0:
             return
         rival = (face + part.count - 1) % part.count if self._at_start else part.following(face)
         x, y = sign * part.normal_xs[rival], sign * part.normal_ys[rival]
@@ -178,8 +177,8 @@ class Manifold:
         else:
             self.nx = sign * (link.cos * local_x - link.sin * local_y)
             self.ny = sign * (link.sin * local_x + link.cos * local_y)
-            self.gap1 = self.gap.across(link, face, other) - other.part.radius
-            self.x1 = other.x - sign * self.nx * (other.part.radius + 0.5 * self.gap1)
-            self.y1 = other.y - sign * self.ny * (other.part.radius + 0.5 * self.gap1)
+            self.gap1 = self.gap.across(link, face, other) - other.radius
+            self.x1 = other.x - sign * self.nx * (other.radius + 0.5 * self.gap1)
+            self.y1 = other.y - sign * self.ny * (other.radius + 0.5 * self.gap1)
         if local_x * next_x + local_y * next_y < -margin:
             self.count = 0

@@ -44,16 +44,16 @@ class ReplacedGap(Gap):
         test = self._tests.get((first.part.kind, second.part.kind))
         if test is None:
             return False
-        distance, normal = test((first.corners(), first.part.radius), (second.corners(), second.part.radius))
+        distance, normal = test((first.corners(), first.radius), (second.corners(), second.radius))
         nx, ny = arguments.direction("the normal from a pair test", normal)
         self._set(arguments.number("the distance from a pair test", distance), sign * nx, sign * ny)
         return True
 
     def _find_face(self, a: Placed, b: Placed) -> None:
         """Two polygons rest on two points if the normal is that of a face."""
-        self.on_a = b.part.count == 1
+        self.on_a = b.round
         self.face = NO_FACE
-        if a.part.count == 1 or b.part.count == 1:
+        if a.round or b.round:
             return
         for owner in (b, a):
             sign = 1.0 if owner is b else -1.0

@@ -37,6 +37,9 @@ class Part:
 
         self.count: Final[i64] = count
         self.radius: Final = radius
+        self.inner_radius: Final = nearest + radius
+        # A link of a chain knows the chain's points `before` its first corner and `after` its second.
+        self.chained: Final = before is not None or after is not None
         # A rectangle whose faces look along +x, +y, -x and -y in that order, for which there are short cuts.
         self.box: Final = normal_xs == [1.0, 0.0, -1.0, 0.0] and normal_ys == [0.0, 1.0, 0.0, -1.0]
         self.half_width: Final = max([abs(value) for value in xs])
@@ -49,15 +52,12 @@ class Part:
         self.lengths: Final = vec[float](lengths)
         self.x: Final = x
         self.y: Final = y
-        self.inner_radius: Final = nearest + radius
         self.area: Final = area
         # The mean square distance of its matter from the centroid.
         self.moment: Final = moment
         # The class of the shape that it was made for.
         self.kind: Final = kind
         self.corners: Final = corners
-        # For a link of a chain: the chain's points before its first corner and after its second.
-        self.chained: Final = before is not None or after is not None
         self.before: Final = before
         self.after: Final = after
 
@@ -69,6 +69,19 @@ class Part:
         for i in range(self.count):
             furthest = max(furthest, self.xs[i] * nx + self.ys[i] * ny)
         return furthest
+
+    def corner(self, index: i64) -> Point:
+        if self.box:
+            x, y = self.half_width, self.half_height
+            return (x if index < 2 else -x), (y if index == 1 or index == 2 else -y)
+        return self.xs[index], self.ys[index]
+
+    def face(self, index: i64) -> tuple[float, float, float]:
+        """A face's outward normal, and its length."""
+        if not self.box:
+            return self.normal_xs[index], self.normal_ys[index], self.lengths[index]
+        sign = 1.0 if index < 2 else -1.0
+        return (0.0, sign, 2.0 * self.half_width) if index & 1 else (sign, 0.0, 2.0 * self.half_height)
 
     def corner_toward(self, nx: float, ny: float) -> i64:
         best: i64 = 0

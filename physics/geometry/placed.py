@@ -52,7 +52,11 @@ class Placed:
 
     def __init__(self, part: Part, path: Path) -> None:
         self.path: Final = path
-        self.part = part
+        self.part: Final = part
+        # Copied from the part, since a circle needs no more of it.
+        self.radius: Final = part.radius
+        self.round: Final = part.count == 1
+        self.chained: Final = part.chained
         # The centroid relative to the pivot, in the body's frame.
         self.offset_x = 0.0
         self.offset_y = 0.0

@@ -22,9 +22,9 @@ class Ray:
         """Cut the ray where it enters the part, and say whether it did. A ray that starts inside never enters."""
         c, s = placed.cos, placed.sin
         x, y = self.x - placed.x, self.y - placed.y
-        if placed.part.count == 1:
+        if placed.round:
             c, s = 1.0, 0.0
-            fraction, nx, ny = _enter_circle(placed.part.radius, x, y, self.dx, self.dy)
+            fraction, nx, ny = _enter_circle(placed.radius, x, y, self.dx, self.dy)
         else:
             x, y, dx, dy = c * x + s * y, c * y - s * x, c * self.dx + s * self.dy, c * self.dy - s * self.dx
             if placed.part.count == 2:

@@ -72,7 +72,7 @@ class Sweep:
         if self.whirl != 0.0:
             return self._turning_meet(a, b, horizon, depth, overlap + self.touch)
         if a.lever + b.lever == 0.0 and self.ax == 0.0 and self.ay == 0.0 and not self.gap.replaced:
-            return self._circles_meet(a.part.radius + b.part.radius - depth, overlap + self.touch)
+            return self._circles_meet(a.radius + b.radius - depth, overlap + self.touch)
         return self._sliding_meet(a, b, horizon, depth, overlap + self.touch)
 
     def _circles_meet(self, radius: float, overlap: float) -> float:
@@ -94,7 +94,7 @@ class Sweep:
         # The distance is convex, so it never falls below its tangent plane, and a step to where the path crosses that
         # plane cannot overshoot. This is Newton's method: exact in one step for a face, quadratic for a curve.
         t = 0.0
-        for _ in range(MAX_APPROACH_STEPS):
+        for _step in range(MAX_APPROACH_STEPS):
             distance = self._distance_at(a, b, t) + depth
             if distance < -overlap:
                 return t
@@ -117,13 +117,15 @@ class Sweep:
         near = self.touch + 1e-3 * self._tolerances.slop
         t = 0.0
         was_apart = False
-        for _ in range(MAX_TURNING_STEPS):
+        for _step in range(MAX_TURNING_STEPS):
             distance = self._distance_at(a, b, t) + depth
             if distance < -overlap or (distance <= near and (was_apart or self._is_closing(a, b, t))):
                 return t
             was_apart = distance > near
             # Parts that touch without closing are let sink a little, or the steps would have no length.
             room = distance if was_apart else max(distance, 0.0) + 0.5 * self._tolerances.slop
+            if was_apart and self._is_clear(distance, t, horizon - t):
+                return inf
             if self.gap.on_a:
                 step = self._safe_step(a, b, -1.0, t, room, horizon - t)
             else:
@@ -133,6 +135,12 @@ class Sweep:
             t += step
         self.unfinished = True
         return t
+
+    def _is_clear(self, distance: float, t: float, left: float) -> bool:
+        """Whether the parts cannot cross the plane between them in the time left, even if all turning closes it."""
+        pull = self.ax * self.gap.nx + self.ay * self.gap.ny
+        speed = self.vx * self.gap.nx + self.vy * self.gap.ny + pull * t - self.whirl
+        return distance + (min(speed, 0.0) + 0.5 * min(pull, 0.0) * left) * left > 0.0
 
     def _is_closing(self, a: Placed, b: Placed, t: float) -> bool:
         found, slop, still = self._manifold, self._tolerances.slop, self._tolerances.still_speed
@@ -177,13 +185,13 @@ class Sweep:
         lowest = -other.part.extent(-ux, -uy)
         step = span
         for i in range(other.part.count):
-            corner_x, corner_y = other.part.xs[i], other.part.ys[i]
+            corner_x, corner_y = other.part.corner(i)
             height = room + max(corner_x * ux + corner_y * uy - lowest, 0.0)
             arm = (corner_x + other.offset_x) * uy - (corner_y + other.offset_y) * ux
             step = min(step, time_to_close(height, speed + relative * arm, bend))
 
         # However they turn, they stay within circles about their pivots.
-        clearance = apart - owner.lever - owner.part.radius - other.lever - other.part.radius
+        clearance = apart - owner.lever - owner.radius - other.lever - other.radius
         if clearance > 0.0:
             step = max(step, time_to_close(clearance, (vx * x + vy * y) / apart, (ax * x + ay * y) / apart))
         return step
@@ -208,7 +216,7 @@ class Sweep:
         curved = self.ax != 0.0 or self.ay != 0.0
         spin = (abs(a.path.spin) if a.lever > 0.0 else 0.0) + (abs(b.path.spin) if b.lever > 0.0 else 0.0)
         t, step = 0.0, horizon
-        for _ in range(MAX_PARTING_STEPS):
+        for _step in range(MAX_PARTING_STEPS):
             if spin > 0.0:
                 step = min(step, max(PARTING_TURN / spin, (reach - distance) / self.whirl))
             end = min(t + step, horizon)

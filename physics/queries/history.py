@@ -1,8 +1,9 @@
 """Where every piece has been over the last few seconds."""
 
-from math import floor, inf
+from math import floor, inf, nextafter
 from typing import Final
 
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from physics.broad.grid import Grid
@@ -10,15 +11,15 @@ from physics.dynamics.state import Located, Piece
 from physics.geometry.placed import Path
 
 TICKS_IN_AN_EPOCH: Final = 2.0
+NOTES: Final = 6
 
 
 class Sighting(Located):
-    """A piece as it was from `start` until just before `end`."""
+    """A piece as it was from `start` until its next sighting."""
 
     def __init__(self, piece: Piece, start: float) -> None:
         super().__init__(piece.part, Path(), piece.state)
         self.start: Final = start
-        self.end = inf
         self.layer: Final = piece.state.layer
         self.trigger: Final = piece.state.trigger
         self.path.copy_path(piece.state)
@@ -31,17 +32,33 @@ class Epoch:
 
     def __init__(self) -> None:
         self.sightings: Final[list[Sighting]] = []
+        # The start, the end and the box of each, side by side, which is far quicker to read than the objects.
+        self._notes = vec[float]()
         self._grid: Grid | None = None
         self._indexed: i64 = 0
 
+    def add(self, sighting: Sighting, end: float) -> None:
+        self.sightings.append(sighting)
+        notes = append(append(self._notes, sighting.start), end)
+        self._notes = append(
+            append(append(append(notes, sighting.left), sighting.top), sighting.right), sighting.bottom
+        )
+
+    def holds(self, key: i64, time: float) -> bool:
+        return self._notes[NOTES * key] <= time < self._notes[NOTES * key + 1]
+
+    def cut(self, time: float) -> None:
+        for key in range(len(self.sightings)):
+            self._notes[NOTES * key + 1] = min(self._notes[NOTES * key + 1], time)
+
     def grid(self) -> Grid:
         """Their boxes, with their places in the list for keys."""
-        grid = self._grid
+        grid, notes = self._grid, self._notes
         if grid is None:
             grid = self._grid = Grid()
         while self._indexed < len(self.sightings):
-            sighting = self.sightings[self._indexed]
-            grid.move(self._indexed, sighting.left, sighting.top, sighting.right, sighting.bottom)
+            at = NOTES * self._indexed
+            grid.move(self._indexed, notes[at + 2], notes[at + 3], notes[at + 4], notes[at + 5])
             self._indexed += 1
         return grid
 
@@ -55,28 +72,37 @@ class History:
         self.earliest = -inf
         self._per_second: Final = 1.0 / (TICKS_IN_AN_EPOCH * tick)
         self._epochs: dict[int, Epoch] = {}
-        self._first_kept = 0
+        # By key, the start of each piece's latest sighting.
+        self._starts = vec[float]()
+        # The numbers of the oldest epoch that is kept as of `_now`, and of the one that holds the moment before it.
+        self._now = -inf
+        self._oldest = 0
+        self._last = 0
 
     def open(self, piece: Piece, now: float) -> None:
         """Note a piece's new path or box."""
         self.close(piece, now)
         piece.sighting = Sighting(piece, now)
+        while len(self._starts) <= piece.key:
+            self._starts = append(self._starts, inf)
+        self._starts[piece.key] = now
 
     def close(self, piece: Piece, now: float) -> None:
         sighting = piece.sighting
         piece.sighting = None
         if sighting is None or sighting.start >= now:
             return
-        sighting.end = now
-        # A tick more than was asked for is kept, so that the oldest time is never lost to rounding.
-        oldest = self._number(now - self.seconds) - 1
-        if oldest > self._first_kept or not self._epochs:
-            self._forget_before(oldest)
-        for number in range(max(self._number(sighting.start), oldest), self._number(now) + 1):
+        if now != self._now:
+            self._move_on(now)
+        for number in range(max(self._number(sighting.start), self._oldest), self._last + 1):
             epoch = self._epochs.get(number)
             if epoch is None:
                 epoch = self._epochs[number] = Epoch()
-            epoch.sightings.append(sighting)
+            epoch.add(sighting, now)
+
+    def is_latest(self, key: i64, time: float) -> bool:
+        """Whether the piece with this key was at that time as its latest sighting has it."""
+        return self._starts[key] <= time
 
     def epoch(self, time: float) -> Epoch | None:
         return self._epochs.get(self._number(time))
@@ -86,15 +112,18 @@ class History:
         last = self._number(time)
         self._epochs = {number: epoch for number, epoch in self._epochs.items() if number <= last}
         if last in self._epochs:
-            for sighting in self._epochs[last].sightings:
-                sighting.end = min(sighting.end, time)
+            self._epochs[last].cut(time)
         self.earliest = min(self.earliest, time)
 
     def _number(self, time: float) -> int:
         return floor(time * self._per_second)
 
-    def _forget_before(self, oldest: int) -> None:
-        for number in [number for number in self._epochs if number < oldest]:
-            del self._epochs[number]
-            self.earliest = max(self.earliest, (number + 1) / self._per_second)
-        self._first_kept = oldest
+    def _move_on(self, now: float) -> None:
+        self._now, self._last = now, self._number(nextafter(now, -inf))
+        # An epoch more than was asked for is kept, so that the oldest time is never lost to rounding.
+        oldest = self._number(now - self.seconds) - 1
+        if oldest != self._oldest:
+            self._oldest = oldest
+            for number in [number for number in self._epochs if number < oldest]:
+                del self._epochs[number]
+                self.earliest = max(self.earliest, (number + 1) / self._per_second)

@@ -16,6 +16,10 @@ from physics.geometry.shapes import Shape
 from physics.geometry.sweep import Sweep
 from physics.queries.history import Epoch
 
+# A cast that closes at less than this share of its speed hits only if it would go this share of the slop deep.
+GRAZE: Final = 1e-3
+BRUSH: Final = 1e-2
+
 
 class Search(RayTarget):
     """Set the filter and the time, and then ask one question. Of two hits at one distance the older body wins."""
@@ -95,7 +99,11 @@ class Search(RayTarget):
                 target.go(0.0, 0.0)
                 found.find(probe, target, dx, dy, tolerances.slop, 0.0)
                 # What it only brushes, such as the join of two tiles, is not in its way.
-                if found.count > 0 and dx * found.nx + dy * found.ny < -tolerances.still_speed:
+                closing = -(dx * found.nx + dy * found.ny)
+                if found.count == 0 or closing < tolerances.still_speed:
+                    continue
+                grazing = closing < GRAZE * (abs(dx) + abs(dy))
+                if not grazing or sweep.time_to_meet(probe, target, 1.0, BRUSH * tolerances.slop, inf) <= 1.0:
                     best = _hit(located.state, found.middle(tolerances.slop), found.nx, found.ny, fraction)
                     nearest, order = fraction, located.order
         return best
@@ -105,13 +113,13 @@ class Search(RayTarget):
         states: list[State] = []
         for located in self._near(x, y, x, y):
             gap.from_point(located, x, y)
-            if gap.distance - located.part.radius < within:
+            if gap.distance - located.radius < within:
                 states.append(located.state)
         return _oldest_first(states)
 
     def _near_path(self, probe: Placed) -> list[Located]:
         probe.go(0.0, 0.0)
-        dx, dy, radius = probe.path.vx, probe.path.vy, probe.part.radius
+        dx, dy, radius = probe.path.vx, probe.path.vy, probe.radius
         return self._near(
             probe.x - probe.extent(-1.0, 0.0) - radius + min(dx, 0.0),
             probe.y - probe.extent(0.0, -1.0) - radius + min(dy, 0.0),
@@ -138,15 +146,15 @@ class Search(RayTarget):
 
     def _visible(self, key: i64) -> Located | None:
         """The piece or the sighting with this key, if it was there at the time and passes the filter."""
-        epoch = self._epoch
+        epoch, atlas = self._epoch, self._simulation.atlas
+        if self.time == self._simulation.now:
+            piece = atlas.piece(key)
+            return piece if self._passes(piece.state, piece.state.layer, piece.state.trigger) else None
         if epoch is None:
-            piece = self._simulation.atlas.piece(key)
-            if self.time == self._simulation.now:
-                return piece if self._passes(piece.state, piece.state.layer, piece.state.trigger) else None
-            sighting = piece.sighting
+            sighting = atlas.piece(key).sighting if atlas.history.is_latest(key, self.time) else None
         else:
-            sighting = epoch.sightings[key]
-        if sighting is None or not sighting.start <= self.time < sighting.end:
+            sighting = epoch.sightings[key] if epoch.holds(key, self.time) else None
+        if sighting is None:
             return None
         return sighting if self._passes(sighting.state, sighting.layer, sighting.trigger) else None
 

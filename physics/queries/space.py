@@ -29,7 +29,6 @@ class Space:
         self._simulation: Final = simulation
         self._search: Final = Search(simulation)
         self._poses = vec[float]()
-        self._positions = vec[float]()
 
     def raycast(
         self,
@@ -123,15 +122,6 @@ class Space:
             poses[at], poses[at + 1], poses[at + 2] = x, y, 0.0 if state is None else state.angle_at(now)
             at += 3
         return poses
-
-    def positions(self) -> vec[float]:
-        """x and y for each slot in turn."""
-        poses = self.poses()
-        if 3 * len(self._positions) != 2 * len(poses):
-            self._positions = vec[float]([0.0] * (2 * len(poses) // 3))
-        for slot in range(len(poses) // 3):
-            self._positions[2 * slot], self._positions[2 * slot + 1] = poses[3 * slot], poses[3 * slot + 1]
-        return self._positions
 
     def contacts(self) -> list[tuple[Body, Body, Point, Point]]:
         """(a, b, point, normal) for each point at which two solid bodies touch. The normal points from b at a."""

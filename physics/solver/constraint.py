@@ -57,12 +57,10 @@ class Constraint:
         self.load1 = 0.0
         self.load2 = 0.0
         self.drag = 0.0
+        # What `grip` was given as. A solve may move some of it into `spare`.
+        self.coefficient = 0.0
         # How hard the latest solve pressed the bodies together, as an impulse.
         self.pressed = 0.0
-        # What a whole leap would add to the three impulses.
-        self.more1 = 0.0
-        self.more2 = 0.0
-        self.more_rub = 0.0
 
     def fit(self, found: Manifold, ax: float, ay: float, bx: float, by: float) -> None:
         """Set up the equations for these points, between bodies whose centres are at (ax, ay) and (bx, by)."""
@@ -135,6 +133,10 @@ class Constraint:
         near = min(self.gap1, self.gap2) + slop
         self.target1 = -restitution * self.speed1() if self.gap1 < near else -FAR
         self.target2 = -restitution * self.speed2() if self.gap2 < near else -FAR
+
+    def set_grip(self, coefficient: float) -> None:
+        self.grip = self.coefficient = coefficient
+        self.spare = 0.0
 
     def start(self, seconds: float) -> None:
         """Start from the impulses that the last tick's forces give in this time."""

@@ -1,75 +1,85 @@
 """Solves rigid contacts and joint rows together, exactly wherever an exact answer exists."""
 
+from math import inf
 from typing import Final
 
 from physics.dynamics.contact import Contact
+from physics.solver.constraint import FAR
 from physics.solver.island import Island
 from physics.solver.leap import Leap
 from physics.solver.row import Row
 
-ROUNDS: Final = 10
-# A round may drop this many equations, one for each leap that a bound cuts short.
-LEAPS: Final = 4
+ROUNDS: Final = 8
+# Friction follows Coulomb's law exactly for this many rounds, which is enough for most islands without loops.
+PATIENCE: Final = 5
+# A crowd with loops is solved this many times less precisely.
+LOOPED_PRECISION: Final = 1e4
+# The first leap is this stiff. One that succeeds makes the next stiffer by the factor, and one that fails softer.
+STIFFNESS: Final = 1e6
+LOOPED_STIFFNESS: Final = 10.0
+MOST_STIFFNESS: Final = 1e8
+FACTOR: Final = 30.0
 # A leap changes no velocity by more than this many times the worst excess, which tames a nearly jammed island.
-LEVERAGE: Final = 8.0
-# An impulse within this share of its bound is at it.
-AT_BOUND: Final = 1e-9
+LEVERAGE: Final = 16.0
 
 
 class Convergence:
-    """Each round corrects everything in turn, which finds out what pushes and what sticks, and then leaps.
+    """Each round corrects everything in turn, and then leaps, with friction bounded by the pushes so far.
 
-    A leap goes straight toward the impulses that meet all of those equations, as far as their bounds allow. Passes
-    alone would need about n^2 rounds for a row of n bodies, or as many as the ratio of two masses.
+    Passes alone would need about n^2 rounds for a row of n bodies, or as many as the ratio of two masses.
     """
 
     def __init__(self, precision: float) -> None:
         self._precision: Final = precision
-        self._leap: Final = Leap()
+        self._leap: Final = Leap(precision)
 
-    def run(self, island: Island, rows: list[Row], per_second: float) -> bool:
-        """Return whether the last pass changed no speed by more than the precision, or than rounding does."""
-        enough = max(self._precision, 1e-12 * _pass(island.contacts, rows, per_second))
-        for _ in range(ROUNDS):
+    def run(self, island: Island, rows: list[Row], per_second: float) -> None:
+        first = _pass(island.contacts, rows, per_second)
+        enough = max(self._precision, 1e-11 * first)
+        if first <= enough:
+            return
+        # In a crowd with loops there are many ways to share a load. A stiff leap is slow to choose among them,
+        # and friction that follows each choice would never settle.
+        looped = island.has_loops() and not island.is_small()
+        stiffness = LOOPED_STIFFNESS if looped else STIFFNESS
+        if looped:
+            enough = max(LOOPED_PRECISION * self._precision, 1e-4 * first)
+        for done in range(ROUNDS):
             if _pass(island.contacts, rows, per_second) <= enough:
-                return True
-            for _ in range(LEAPS):
-                if self._leap_once(island, rows, per_second):
-                    break
-        return _pass(island.contacts, rows, per_second) <= 1e6 * enough
+                return
+            if looped or done >= PATIENCE:
+                _ratchet_friction(island.contacts)
+            landed = self._leap_once(island, rows, per_second, stiffness)
+            stiffness = min(stiffness * FACTOR, MOST_STIFFNESS) if landed else stiffness / FACTOR
+        _pass(island.contacts, rows, per_second)
 
-    def _leap_once(self, island: Island, rows: list[Row], per_second: float) -> bool:
-        """Return False if a bound cut it short."""
+    def _leap_once(self, island: Island, rows: list[Row], per_second: float, stiffness: float) -> bool:
         leap = self._leap
-        leap.begin(island.trials)
+        leap.begin(island.trials, stiffness)
         for row in rows:
-            if _is_free(row):
-                leap.ask(row.a, row.b, row.nx, row.ny, row.arm_a, row.arm_b, row.mass, row.excess(per_second))
+            if row.mass > 0.0:
+                leap.add(row.a, row.b, row.nx, row.ny, row.arm_a, row.arm_b)
+                leap.ask(row.mass, row.excess(per_second), row.impulse, row.least, row.most)
         for contact in island.contacts:
             _ask(leap, contact)
-        if not leap.solve(island.trials):
-            return True
+        if not leap.solve():
+            return False
 
-        furthest = 1.0 if leap.fastest <= LEVERAGE * leap.worst else LEVERAGE * leap.worst / leap.fastest
-        share = furthest
+        share = 1.0 if leap.fastest <= LEVERAGE * leap.worst else LEVERAGE * leap.worst / leap.fastest
         for row in rows:
-            row.more = leap.answer() if _is_free(row) else 0.0
-            share = _within(_within(share, row.impulse - row.least, row.more), row.most - row.impulse, -row.more)
+            if row.mass > 0.0:
+                more = share * leap.answer()
+                row.impulse += more
+                row.apply(more)
         for contact in island.contacts:
-            share = _take_answers(leap, contact, share)
-        for row in rows:
-            row.impulse += share * row.more
-            row.apply(share * row.more)
-        for contact in island.contacts:
-            more1, more2 = (
-                _short_of_zero(contact.push1, share * contact.more1),
-                _short_of_zero(contact.push2, share * contact.more2),
-            )
+            more1 = share * leap.answer() if _has_first(contact) else 0.0
+            more2 = share * leap.answer() if _has_second(contact) else 0.0
+            rub = share * leap.answer() if _friction_limit(contact) > 0.0 else 0.0
             contact.push1 += more1
             contact.push2 += more2
-            contact.rub += share * contact.more_rub
-            contact.apply(more1, more2, share * contact.more_rub)
-        return share == furthest
+            contact.rub += rub
+            contact.apply(more1, more2, rub)
+        return True
 
 
 def _pass(contacts: list[Contact], rows: list[Row], per_second: float) -> float:
@@ -84,48 +94,38 @@ def _pass(contacts: list[Contact], rows: list[Row], per_second: float) -> float:
         push1, push2, rub = contact.push1, contact.push2, contact.rub
         contact.correct(1.0, True)
         pushed = abs(contact.push1 - push1) + abs(contact.push2 - push2)
-        change = max(change, pushed * contact.k11, abs(contact.rub - rub) / contact.rub_mass)
+        change = max(change, max(pushed * contact.k11, abs(contact.rub - rub) / contact.rub_mass))
     return change
 
 
-def _is_free(row: Row) -> bool:
-    margin = AT_BOUND * abs(row.more)
-    return row.mass > 0.0 and row.least + margin < row.impulse < row.most - margin
+def _ratchet_friction(contacts: list[Contact]) -> None:
+    """Let the bound on each contact's friction rise with its pushes, but no longer fall with them."""
+    for contact in contacts:
+        contact.spare = max(_friction_limit(contact), contact.coefficient * (contact.push1 + contact.push2))
+        contact.grip = 0.0
 
 
-def _sticks(contact: Contact) -> bool:
-    return abs(contact.rub) < (1.0 - AT_BOUND) * (contact.grip * (contact.push1 + contact.push2) + contact.spare)
+def _has_first(contact: Contact) -> bool:
+    return contact.target1 > -0.5 * FAR
+
+
+def _has_second(contact: Contact) -> bool:
+    return contact.two and contact.target2 > -0.5 * FAR
+
+
+def _friction_limit(contact: Contact) -> float:
+    return contact.grip * (contact.push1 + contact.push2) + contact.spare
 
 
 def _ask(leap: Leap, contact: Contact) -> None:
     a, b, nx, ny = contact.trial_a, contact.trial_b, contact.nx, contact.ny
-    if contact.push1 > 0.0:
-        leap.ask(a, b, nx, ny, contact.arm_a1, contact.arm_b1, contact.mass1, contact.speed1() - contact.target1)
-    if contact.push2 > 0.0:
-        leap.ask(a, b, nx, ny, contact.arm_a2, contact.arm_b2, contact.mass2, contact.speed2() - contact.target2)
-    if _sticks(contact):
-        leap.ask(a, b, -ny, nx, contact.rub_arm_a, contact.rub_arm_b, contact.rub_mass, contact.slip())
-
-
-def _take_answers(leap: Leap, contact: Contact, share: float) -> float:
-    """Note a contact's part of a leap, and return how much of the leap keeps its impulses within bounds."""
-    contact.more1 = leap.answer() if contact.push1 > 0.0 else 0.0
-    contact.more2 = leap.answer() if contact.push2 > 0.0 else 0.0
-    contact.more_rub = 0.0
-    share = _within(_within(share, contact.push1, contact.more1), contact.push2, contact.more2)
-    if _sticks(contact):
-        contact.more_rub = leap.answer()
-        limit = contact.grip * (contact.push1 + contact.push2) + contact.spare
-        growth = contact.grip * (contact.more1 + contact.more2)
-        share = _within(share, limit - contact.rub, growth - contact.more_rub)
-        share = _within(share, limit + contact.rub, growth + contact.more_rub)
-    return share
-
-
-def _within(share: float, room: float, change: float) -> float:
-    """The most of a share for which room + share change stays at zero or above."""
-    return max(room, 0.0) / -change if change < 0.0 and room + share * change < 0.0 else share
-
-
-def _short_of_zero(push: float, more: float) -> float:
-    return -push if push + more < AT_BOUND * push else more
+    if _has_first(contact):
+        leap.add(a, b, nx, ny, contact.arm_a1, contact.arm_b1)
+        leap.ask(contact.mass1, contact.speed1() - contact.target1, contact.push1, 0.0, inf)
+    if _has_second(contact):
+        leap.add(a, b, nx, ny, contact.arm_a2, contact.arm_b2)
+        leap.ask(contact.mass2, contact.speed2() - contact.target2, contact.push2, 0.0, inf)
+    limit = _friction_limit(contact)
+    if limit > 0.0:
+        leap.add(a, b, -ny, nx, contact.rub_arm_a, contact.rub_arm_b)
+        leap.ask(contact.rub_mass, contact.slip(), contact.rub, -limit, limit)

@@ -11,8 +11,10 @@ from physics.joints.links import Link
 from physics.solver.trial import Trial
 from physics.tolerances import Tolerances
 
-# An island of up to this many bodies is solved again whenever something happens to it. A larger one is a crowd.
+# A small island is solved again whenever something happens to it. It has up to this many bodies, or if its contacts
+# form loops, as a heap's do, up to this many. Any other is a crowd.
 SMALL: Final = 12
+SMALL_HEAP: Final = 4
 
 
 class Island:
@@ -52,15 +54,14 @@ class Island:
                 if contact.held and contact.island_mark != self.mark:
                     contact.island_mark = self.mark
                     self._follow(contact, contact.other(state))
-            for link in state.links:
-                if link.island_mark != self.mark:
-                    link.island_mark = self.mark
-                    self.links.append(link)
-                    self._include(link.other(state))
+            if state.jointed:
+                self._follow_links(state)
         self.first_immovable = len(self.contacts)
-        self.contacts.extend(self._kinematic)
-        self.contacts.extend(self._static)
-        return True
+        for contact in self._kinematic:
+            self.contacts.append(contact)
+        for contact in self._static:
+            self.contacts.append(contact)
+        return not only_small or self.is_small()
 
     def take_up(self, found: Manifold, now: float, tolerances: Tolerances) -> bool:
         """Base the bodies at the present and measure the contacts. Return whether any is out of reach."""
@@ -90,7 +91,11 @@ class Island:
             self.contacts.pop()
 
     def is_small(self) -> bool:
-        return len(self.bodies) <= SMALL
+        return len(self.bodies) <= (SMALL_HEAP if self.has_loops() else SMALL)
+
+    def has_loops(self) -> bool:
+        """Whether it has more contacts than a row that is held at both ends."""
+        return len(self.contacts) > len(self.bodies) + 1
 
     def _include(self, state: State) -> None:
         if state.island_mark != self.mark:
@@ -99,6 +104,13 @@ class Island:
                 self.bodies.append(state)
             else:
                 self.bounds.append(state)
+
+    def _follow_links(self, state: State) -> None:
+        for link in state.links:
+            if link.island_mark != self.mark:
+                link.island_mark = self.mark
+                self.links.append(link)
+                self._include(link.other(state))
 
     def _follow(self, contact: Contact, other: State) -> None:
         self._include(other)

@@ -7,7 +7,7 @@ from typing import Final
 
 from physics.dynamics.contact import Contact
 from physics.solver.constraint import FAR
-from physics.solver.convergence import Convergence
+from physics.solver.convergence import LEVERAGE, Convergence
 from physics.solver.island import Island
 from physics.solver.row import LIMIT, RIGID, Row
 from physics.solver.seam import finish, note_acceleration
@@ -17,7 +17,7 @@ from physics.tolerances import Tolerances
 class RigidSolver:
     def __init__(self, tolerances: Tolerances) -> None:
         self._tolerances: Final = tolerances
-        self._convergence: Final = Convergence(1e-3 * tolerances.still_speed)
+        self._convergence: Final = Convergence(1e-2 * tolerances.still_speed)
         self._rows: Final[list[Row]] = []
 
     def shock(self, island: Island, struck: list[Contact], restitution: float) -> None:
@@ -30,7 +30,7 @@ class RigidSolver:
         for link in island.links:
             link.begin(self._tolerances.tick, self._tolerances.tick)
             for row in link.rows:
-                row.impulse = row.more = 0.0
+                row.impulse = 0.0
                 if row.kind == RIGID or row.kind == LIMIT:
                     self._rows.append(row)
         if restitution > 0.0:
@@ -40,18 +40,19 @@ class RigidSolver:
                 contact.target2 -= restitution * max(contact.speed2(), 0.0)
             for contact in struck:
                 contact.aim_at_rebound(restitution, slop)
-                contact.grip = 0.0
+                contact.set_grip(0.0)
             self._convergence.run(island, self._rows, rate)
+            for contact in island.contacts:
+                contact.set_grip(contact.friction)
             for contact in struck:
-                contact.combine_surfaces()
                 contact.spare = contact.grip * (contact.push1 + contact.push2)
             for row in self._rows:
                 row.total, row.impulse = row.impulse, 0.0
         for contact in island.contacts:
             self._aim_at_rest(contact)
         self._convergence.run(island, self._rows, rate)
-        for contact in struck:
-            contact.spare = 0.0
+        for contact in island.contacts:
+            contact.set_grip(contact.friction)
         for row in self._rows:
             row.total += row.impulse
         for link in island.links:
@@ -72,11 +73,12 @@ class RigidSolver:
         self._rows.clear()
         for trial in island.trials:
             trial.accelerate(tick)
+        most = _greatest_impulse(island)
         for contact in island.contacts:
             self._aim_at_rest(contact)
             contact.start(tick)
             contact.apply(contact.push1, contact.push2, contact.rub)
-        solved = self._convergence.run(island, self._rows, rate)
+        self._convergence.run(island, self._rows, rate)
 
         # The segment takes the mean of the velocities at its ends, which is exact for a constant acceleration.
         for state in island.bodies:
@@ -88,10 +90,10 @@ class RigidSolver:
         # Then it is bent until it ends free of overlap. That changes no velocity, so it adds no energy.
         for contact in island.contacts:
             # Impulses that fought each other to no end are no place to start from.
-            contact.remember(rate if solved else 0.0)
+            contact.remember(rate if contact.push1 + contact.push2 <= most else 0.0)
             contact.pressed = contact.push1 + contact.push2
             contact.start(0.0)
-            contact.grip = 0.0
+            contact.set_grip(0.0)
             contact.target1 = min(-contact.gap1 * rate, tolerances.push_speed)
             contact.target2 = min(-contact.gap2 * rate, tolerances.push_speed)
             contact.overlap = max(min(contact.overlap, -contact.distance), 0.0)
@@ -103,3 +105,12 @@ class RigidSolver:
         contact.start(0.0)
         contact.target1 = -max(contact.gap1, 0.0) * self._tolerances.tick_rate
         contact.target2 = -max(contact.gap2, 0.0) * self._tolerances.tick_rate if contact.two else -FAR
+
+
+def _greatest_impulse(island: Island) -> float:
+    """No contact needs more than this unless the island is jammed."""
+    mass = speed = 0.0
+    for state in island.bodies:
+        mass += state.mass
+        speed = max(speed, abs(state.trial.vx) + abs(state.trial.vy) + abs(state.trial.spin) * state.radius)
+    return LEVERAGE * mass * speed

@@ -44,8 +44,6 @@ class Row:
         # The sum of its impulses over the substeps so far, and its force in the last one, for the next tick.
         self.total = 0.0
         self.load = 0.0
-        # What a whole leap would add to the impulse.
-        self.more = 0.0
 
     def aim(self, nx: float, ny: float, arm_a: float, arm_b: float, error: float) -> None:
         self.nx, self.ny, self.arm_a, self.arm_b, self.error = nx, ny, arm_a, arm_b, error

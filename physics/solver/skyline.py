@@ -18,15 +18,12 @@ class Skyline:
         self.entries = vec[float]()
 
     def reset(self, size: i64) -> None:
-        """Begin a system with only a diagonal. Lower `firsts` as needed, and then call `lay_out`."""
+        """Begin a system of this size. Set `firsts`, and then call `lay_out`."""
         while len(self.firsts) < size:
             self.firsts = append(self.firsts, 0)
             self.origins = append(self.origins, 0)
             self.values = append(self.values, 0.0)
         self.size = size
-        for i in range(size):
-            self.firsts[i] = i
-            self.values[i] = 0.0
 
     def lay_out(self) -> None:
         """Make room for the entries, all zero."""

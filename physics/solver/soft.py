@@ -4,7 +4,7 @@ The cost is fixed for each contact. Each substep solves once with springs that p
 and solves again without the springs, which takes back the speed that they added.
 """
 
-from math import tau
+from math import inf, tau
 from typing import Final
 
 from mypy_extensions import i64
@@ -19,9 +19,16 @@ SUBSTEPS: Final = 4
 # A mechanism, which is an island with joints and up to this many bodies, gets twice as many.
 MECHANISM: Final = 64
 # A soft contact is a damped spring. Its frequency is in cycles a tick, and twice this against an immovable body.
-SPRING_CYCLES: Final = 0.5
+SPRING_CYCLES: Final = 0.65
 DAMPING_RATIO: Final = 10.0
-EASING_PASSES: Final = 4
+EASING_PASSES: Final = 8
+# Under a load, which easing may never lift, an overlap passes to the springs at this share of the push speed.
+HANDOVER: Final = 0.05
+# A crowd of up to this many bodies is overloaded if its masses differ by this factor, and a contact sags by this share
+# of its leeway.
+MOST_RIGID: Final = 128
+LOPSIDED: Final = 30.0
+SQUASH: Final = 0.1
 
 
 class SoftSolver:
@@ -35,7 +42,13 @@ class SoftSolver:
         substeps: i64 = 2 * SUBSTEPS if island.links and len(island.bodies) <= MECHANISM else SUBSTEPS
         step = tolerances.tick / float(substeps)
         overlapping = self._start(island, step)
-        for _ in range(substeps):
+        for substep in range(substeps):
+            # A contact's equations stay the same throughout, whereas a joint's turn with it.
+            if substep == 0 or island.links:
+                self._warm(island, step)
+            else:
+                for trial in island.trials:
+                    trial.carry_on()
             self._substep(island, step)
 
         rate = tolerances.tick_rate
@@ -56,14 +69,18 @@ class SoftSolver:
 
     def _start(self, island: Island, step: float) -> bool:
         """Recall the last tick's impulses, and say whether any bodies are still where they were placed overlapping."""
-        overlapping = False
+        overlapping, forgiven = False, HANDOVER * self._tolerances.push_speed * self._tolerances.tick
         for contact in island.contacts:
             contact.start(step)
             if contact.overlap > 0.0:
+                if contact.load1 + contact.load2 > 0.0:
+                    contact.overlap -= forgiven
                 contact.overlap = max(min(contact.overlap, -contact.distance), 0.0)
                 overlapping = overlapping or contact.overlap > self._tolerances.slop
             contact.now1 = contact.gap1 + contact.overlap
             contact.now2 = contact.gap2 + contact.overlap
+        if overlapping:
+            self._excuse(island)
         self._rows.clear()
         for link in island.links:
             link.begin(step, self._tolerances.tick)
@@ -72,8 +89,25 @@ class SoftSolver:
                     self._rows.append(row)
         return overlapping
 
-    def _substep(self, island: Island, step: float) -> None:
-        per_second = 1.0 / step
+    def _excuse(self, island: Island) -> None:
+        """A body on its way out of a deep overlap is shoved into others. That depth is no load either."""
+        for contact in island.contacts:
+            contact.a.emerging = max(contact.a.emerging, contact.overlap)
+            contact.b.emerging = max(contact.b.emerging, contact.overlap)
+        for state in island.bounds:
+            state.emerging = 0.0
+        for contact in island.contacts:
+            # No more is excused than either body already has, so that the excuse runs out.
+            excused = max(contact.a.emerging, contact.b.emerging)
+            if excused > 0.0:
+                contact.overlap = max(min(excused, -contact.distance), 0.0)
+                contact.now1 = contact.gap1 + contact.overlap
+                contact.now2 = contact.gap2 + contact.overlap
+        for state in island.bodies:
+            state.emerging = 0.0
+
+    def _warm(self, island: Island, step: float) -> None:
+        """Accelerate the bodies, and give them the impulses that held them last time."""
         for trial in island.trials:
             trial.accelerate(step)
         for row in self._rows:
@@ -81,6 +115,8 @@ class SoftSolver:
         for contact in island.contacts:
             contact.apply(contact.push1, contact.push2, contact.rub)
 
+    def _substep(self, island: Island, step: float) -> None:
+        per_second = 1.0 / step
         for row in self._rows:
             row.correct(per_second, True)
         self._spring(island.contacts, 0, island.first_immovable, SPRING_CYCLES, step)
@@ -132,6 +168,24 @@ class SoftSolver:
         for _ in range(EASING_PASSES):
             for contact in island.contacts:
                 contact.correct(1.0, False)
+
+
+def is_overloaded(island: Island, tolerances: Tolerances) -> bool:
+    """Whether a crowd has heavy bodies that would squash its light ones, and is small enough to be solved rigidly."""
+    if len(island.bodies) > MOST_RIGID:
+        return False
+    least, most = inf, 0.0
+    for trial in island.trials:
+        least, most = min(least, trial.inverse_mass), max(most, trial.inverse_mass)
+    if most < LOPSIDED * least:
+        return False
+    # A spring of angular frequency w sags by load / (mass w^2).
+    frequency = tau * SPRING_CYCLES * tolerances.tick_rate
+    for contact in island.contacts:
+        sag = (contact.load1 + contact.load2) * contact.k11 / (frequency * frequency)
+        if max(sag, -contact.distance - contact.overlap) > SQUASH * contact.leeway:
+            return True
+    return False
 
 
 def _follow(contact: Contact) -> None:

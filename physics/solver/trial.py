@@ -18,6 +18,12 @@ class Trial:
         self.dx = 0.0
         self.dy = 0.0
         self.turn = 0.0
+        # How far turning by a radian can move its surface.
+        self.lever = 0.0
+        # Its velocity before the latest substep.
+        self._last_vx = 0.0
+        self._last_vy = 0.0
+        self._last_spin = 0.0
         # Its acceleration if nothing held it.
         self.ax = 0.0
         self.ay = 0.0
@@ -33,9 +39,18 @@ class Trial:
         self.place: i64 = 0
 
     def accelerate(self, seconds: float) -> None:
+        self._last_vx, self._last_vy, self._last_spin = self.vx, self.vy, self.spin
         self.vx += self.ax * seconds
         self.vy += self.ay * seconds
         self.spin += self.alpha * seconds
+
+    def carry_on(self) -> None:
+        """Accelerate, and take again the impulses of the last substep: together, they are all that changed it then."""
+        vx, vy, spin = self.vx, self.vy, self.spin
+        self.vx += vx - self._last_vx
+        self.vy += vy - self._last_vy
+        self.spin += spin - self._last_spin
+        self._last_vx, self._last_vy, self._last_spin = vx, vy, spin
 
     def move(self, seconds: float) -> None:
         self.dx += self.vx * seconds

@@ -20,6 +20,7 @@ class Thing:
     size: float | Vector
     position: Vector
     velocity: Vector = (0.0, 0.0)
+    spin: float = 0.0
     static: bool = False
     restitution: float = 0.0
     friction: float = 0.6
@@ -46,8 +47,8 @@ class Engine(Protocol):
 class Reactor:
     name = "Reactor"
 
-    def __init__(self, gravity: Vector) -> None:
-        self.world = physics.World(gravity, sleep=False)
+    def __init__(self, gravity: Vector, sleep: bool = False, history: float = 0) -> None:
+        self.world = physics.World(gravity, sleep=sleep, history=history)
         self.ticks = 0
         self.trigger_enters = 0
 
@@ -57,6 +58,7 @@ class Reactor:
             motion=physics.Motion.STATIC if thing.static else physics.Motion.DYNAMIC,
             position=thing.position,
             velocity=thing.velocity,
+            angular_velocity=thing.spin,
             restitution=thing.restitution,
             friction=thing.friction,
             trigger=thing.trigger,
@@ -98,6 +100,7 @@ class Pymunk:
         body = pymunk.Body(body_type=pymunk.Body.STATIC if thing.static else pymunk.Body.DYNAMIC)
         body.position = thing.position
         body.velocity = thing.velocity
+        body.angular_velocity = thing.spin
         make_shape = pymunk.Poly.create_box if isinstance(thing.size, tuple) else pymunk.Circle
         shape = make_shape(body, thing.size)
         shape.density = 1
@@ -138,7 +141,9 @@ class Box2D:
         box2d = self.box2d
         self.has_triggers = self.has_triggers or thing.trigger
         make_body = self.world.create_static_body if thing.static else self.world.create_dynamic_body
-        body = make_body(position=thing.position, linear_velocity=thing.velocity, is_bullet=thing.bullet)
+        body = make_body(
+            position=thing.position, linear_velocity=thing.velocity, angular_velocity=thing.spin, is_bullet=thing.bullet
+        )
         definition = box2d.shape_def(
             density=1,
             material=box2d.surface_material(restitution=thing.restitution, friction=thing.friction),

@@ -5,42 +5,82 @@ import itertools
 import math
 import random
 import time
+from typing import Any
 
+from tests.bench import physics_costs
 from tests.bench.physics_engines import PEERS, TICK, Engine, Reactor, Thing
-
-SIDE = 45
-"""The gas and the rays' targets are a square lattice with this many bodies along a side."""
+from tests.bench.physics_stages import SIDE, TICKS, make_gas, make_pile, make_pyramid, milliseconds_a_tick
 
 Figures = dict[str, str]
 
 
-def seconds_for(engine: Engine, ticks: int) -> float:
-    start = time.process_time()
-    for _ in range(ticks):
-        engine.tick()
-    return time.process_time() - start
+def pyramid(make: type[Engine]) -> Figures:
+    engine, boxes = make_pyramid(make)
+    milliseconds = milliseconds_a_tick(engine, TICKS)
+    return {
+        "pyramid of 820 boxes, a tick": f"{milliseconds:.2f} ms",
+        "pyramid, how far the top moves in 4 s": f"{math.dist(_position(boxes[-1]), (0, 39.5)):.3f} m",
+    }
+
+
+def pile(make: type[Engine]) -> Figures:
+    engine, bodies = make_pile(make, SIDE)
+    milliseconds = milliseconds_a_tick(engine, TICKS)
+    escaped = sum(max(map(abs, _position(body))) > SIDE / 2 + 1 for body in bodies)
+    return {"pile of 2,025 boxes and balls, a tick": f"{milliseconds:.2f} ms", "pile, bodies that escape": str(escaped)}
+
+
+def gas(make: type[Engine]) -> Figures:
+    engine, balls = make_gas(make, SIDE)
+    milliseconds = milliseconds_a_tick(engine, TICKS)
+    mean_square_speed = math.fsum(vx * vx + vy * vy for vx, vy in map(engine.velocity, balls)) / len(balls)
+    return {
+        "gas of 2,025 balls, a tick": f"{milliseconds:.2f} ms",
+        "gas, relative energy error after 4 s": f"{abs(mean_square_speed / 25 - 1):.1g}",
+    }
+
+
+def growth(make: type[Engine]) -> Figures:
+    """The same scenes with a tenth as many bodies, and with ten times as many."""
+    figures = {}
+    for name, build in ("gas", make_gas), ("pile", make_pile):
+        small, usual, large = (milliseconds_a_tick(build(make, side)[0], TICKS) for side in (14, SIDE, 142))
+        figures[f"{name}, time for 2,025 bodies over that for 196"] = f"{usual / small:.1f}"
+        figures[f"{name}, time for 20,164 bodies over that for 2,025"] = f"{large / usual:.1f}"
+    return figures
 
 
 def misses(make: type[Engine]) -> Figures:
-    """Shots at 10 to 3,000 m/s, each in its own lane: at a thin wall, through a thin trigger, at an oncoming shot."""
+    return {
+        "misses of 300 shots at up to 400 m/s (wall, trigger, head-on)": _misses(make, 400, 0.05, 0),
+        "the same at up to 3,000 m/s": _misses(make, 3000, 0.05, 0),
+        "the same for boxes that spin at 40 rad/s": _misses(make, 3000, (0.1, 0.1), 40),
+    }
+
+
+def _misses(make: type[Engine], top: float, size: float | tuple[float, float], spin: float) -> str:
+    """Shots from 10 m/s up, each in its own lane: at a thin wall, through a thin trigger, at an oncoming shot."""
     rng = random.Random(4)
-    speeds = [10 * 300 ** rng.random() for _ in range(300)]
+    speeds = [10 * (top / 10) ** rng.random() for _ in range(300)]
     counts = []
     for obstacle in ("wall", "trigger", "shot"):
         engine, lanes = make((0, 0)), []
         for lane, speed in enumerate(speeds):
             place = rng.uniform(3, 5), 3.0 * lane
             if obstacle == "shot":
-                target = engine.add(Thing(0.05, place, (-speed, 0), bullet=True))
+                target = engine.add(Thing(size, place, (-speed, 0), spin=spin, bullet=True))
             else:
                 target = engine.add(Thing((0.1, 1), place, static=True, trigger=obstacle == "trigger"))
-            lanes.append((engine.add(Thing(0.05, (0, place[1]), (speed, 0), bullet=True)), target))
-        seconds_for(engine, 60)
+            lanes.append((engine.add(Thing(size, (0, place[1]), (speed, 0), spin=spin, bullet=True)), target))
+        milliseconds_a_tick(engine, 60)
         if obstacle == "trigger":
             counts.append(len(lanes) - engine.trigger_enters)
+        elif spin:
+            # A spinning box may glance off and fly on past its target, so a miss is a shot that was never slowed.
+            counts.append(sum(engine.velocity(shot)[0] > 0.999 * v for (shot, _), v in zip(lanes, speeds, strict=True)))
         else:
             counts.append(sum(shot.position[0] > target.position[0] for shot, target in lanes))
-    return {"misses of 300 shots at up to 3,000 m/s (wall, trigger, head-on)": ", ".join(map(str, counts))}
+    return ", ".join(map(str, counts))
 
 
 def bounce(make: type[Engine]) -> Figures:
@@ -49,32 +89,10 @@ def bounce(make: type[Engine]) -> Figures:
     engine = make((0, -gravity))
     engine.add(Thing((10, 1), (0, -0.5), static=True, restitution=1, friction=0))
     ball = engine.add(Thing(radius, (0, radius + drop), restitution=1, friction=0))
-    seconds_for(engine, ticks)
+    milliseconds_a_tick(engine, ticks)
     since_apex = math.remainder(ticks * TICK, 2 * math.sqrt(2 * drop / gravity))
     error = ball.position[1] - (radius + drop - gravity * since_apex**2 / 2)
     return {"bouncing ball, error after 10 s": f"{abs(error):.2g} m"}
-
-
-def gas(make: type[Engine]) -> Figures:
-    """Elastic balls at 5 m/s in a closed room."""
-    rng, engine, speed, ticks = random.Random(1), make((0, 0)), 5, 240
-    room = SIDE + 2
-    wall = (room + 1) / 2
-    for y in (-wall, wall):
-        engine.add(Thing((room + 2, 1), (0, y), static=True, restitution=1, friction=0))
-    for x in (-wall, wall):
-        engine.add(Thing((1, room), (x, 0), static=True, restitution=1, friction=0))
-    balls = []
-    for y, x in itertools.product([i - (SIDE - 1) / 2 for i in range(SIDE)], repeat=2):
-        heading = rng.uniform(0, math.tau)
-        velocity = speed * math.cos(heading), speed * math.sin(heading)
-        balls.append(engine.add(Thing(0.2, (x, y), velocity, restitution=1, friction=0)))
-    seconds = seconds_for(engine, ticks)
-    mean_square_speed = math.fsum(vx * vx + vy * vy for vx, vy in map(engine.velocity, balls)) / len(balls)
-    return {
-        "gas of 2,025 balls, a tick": f"{seconds / ticks * 1e3:.2f} ms",
-        "gas, relative energy error after 4 s": f"{abs(mean_square_speed / speed**2 - 1):.1g}",
-    }
 
 
 def rays(make: type[Engine]) -> Figures:
@@ -97,14 +115,18 @@ def rays(make: type[Engine]) -> Figures:
     }
 
 
+def _position(body: Any) -> tuple[float, float]:
+    return body.position[0], body.position[1]
+
+
 def rows() -> list[tuple[str, str, str]]:
     """What was measured, our figure, and the peers' figures."""
     peers = [peer for module, peer in PEERS.items() if importlib.util.find_spec(module)]
     table = []
-    for scene in (misses, bounce, gas, rays):
+    for scene in (pyramid, pile, gas, rays, misses, bounce, growth):
         ours = scene(Reactor)
         theirs = [(peer.name, scene(peer)) for peer in peers]
         for what, figure in ours.items():
             beside = "; ".join(f"{name} {figures[what]}" for name, figures in theirs)
             table.append((what, figure, beside or "install pymunk and pyb2d3 to compare"))
-    return table
+    return table + physics_costs.rows()

@@ -10,7 +10,7 @@ import pytest
 from pyglm import glm
 from pytest import approx
 
-from physics import Box, Circle, World
+from physics import Box, Circle, Field, World
 from tests.physics.stage import KINEMATIC, STATIC, run
 
 
@@ -40,6 +40,15 @@ BAD_VALUES = [
     ("restitution", 1.5, ValueError, "restitution must be from 0 to 1"),
     ("friction", -0.1, ValueError, "friction must not be negative"),
     ("gravity_scale", math.inf, ValueError, "gravity_scale must be finite"),
+    ("angular_velocity", math.nan, ValueError, "angular_velocity must be finite"),
+    ("inertia", 0, ValueError, "inertia must be positive"),
+    ("damping", -1, ValueError, "damping must not be negative"),
+    ("angular_damping", math.inf, ValueError, "angular_damping must be finite"),
+    ("drag", -1, ValueError, "drag must not be negative"),
+    ("surface_speed", math.nan, ValueError, "surface_speed must be finite"),
+    ("one_way", (0, 0), ValueError, "one_way must be a direction"),
+    ("field", Field(viscosity=1), ValueError, "only a trigger can have a field"),
+    ("force_law", 3, TypeError, "force_law must be a function"),
     ("motion", "static", TypeError, "Motion"),
     ("layer", "defualt", ValueError, 'did you mean "default"'),
     ("layer", 3, TypeError, "str"),
@@ -137,15 +146,15 @@ def test_a_ray_can_be_filtered_and_skips_what_it_starts_inside():
     assert world.raycast((6, 40), (6, 60)).point == approx((6, 49))
 
 
-def test_positions_are_by_slot_and_numpy_views_them():
+def test_poses_are_by_slot_and_numpy_views_them():
     world = World()
-    first, second = (world.add(Circle(1), position=(x, 0), velocity=(0, x)) for x in (3, 7))
+    first, second = (world.add(Circle(1), position=(x, 0), velocity=(0, x), angular_velocity=2) for x in (3, 7))
     world.remove(first)
     run(world, 2)
-    view = np.frombuffer(world.positions()).reshape(-1, 2)
-    assert view.tolist() == [[0, 0], [7, 14]]
+    view = np.frombuffer(world.poses()).reshape(-1, 3)
+    assert view.tolist() == [[0, 0, 0], [7, 14, 4]]
     assert (world.add(Circle(1)).slot, second.slot) == (0, 1)
-    assert np.shares_memory(view, np.frombuffer(world.positions()))
+    assert np.shares_memory(view, np.frombuffer(world.poses()))
 
 
 def test_restoring_brings_back_removed_bodies_and_removes_later_ones():

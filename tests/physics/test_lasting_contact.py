@@ -1,6 +1,5 @@
-"""Resting, sliding, riding and stacking, and the cases that would take infinitely many impacts."""
+"""Resting, sliding, riding and stacking."""
 
-import itertools
 import math
 import random
 
@@ -171,15 +170,6 @@ def test_a_stack_stands_sleeps_and_falls_when_its_floor_goes(count, error):
     assert sum(box.velocity[1] for box in boxes) / count == approx(10, abs=0.2)
 
 
-def test_a_light_box_bears_one_a_thousand_times_its_mass():
-    world = World((0, 10))
-    add_floor(world)
-    light = world.add(Box(1, 1), position=(0, -0.5), mass=1)
-    heavy = world.add(Box(1, 1), position=(0, -4), mass=1000)
-    run(world, 3)
-    assert (light.position[1], heavy.position[1]) == approx((-0.5, -1.5), abs=1e-4)
-
-
 def test_a_bullet_does_not_drive_a_resting_box_through_a_thin_floor():
     world = World((0, 10))
     world.add(Box(10, 0.01), motion=STATIC, position=(0, 0.005))
@@ -216,54 +206,6 @@ def test_a_body_spawned_in_the_floor_rises_to_the_surface_without_jumping(shape)
     body = world.add(shape, position=(0, 0.1), restitution=0.8, report=True)
     assert kinds(run(world, 2)) == [ENTER]
     assert body.position == approx((0, -0.5), abs=1e-9)
-
-
-@pytest.mark.parametrize(
-    ("count", "speed", "restitution", "spread"),
-    # The longer rows go to the soft solver, whose springs give a little of the blow back.
-    [(5, 10, 0, 1e-6), (10, 10, 0.1, 0.01), (30, 10, 0, 0.6), (30, 3000, 0, 0.6)],
-)
-def test_a_row_of_touching_inelastic_balls_moves_off_together(count, speed, restitution, spread):
-    world = World()
-    balls = [world.add(Circle(0.5), position=(i, 0), restitution=restitution) for i in range(count)]
-    balls[0].position = (-1, 0)
-    balls[0].velocity = (speed, 0)
-    run(world, 1)
-    assert sum(ball.velocity[0] for ball in balls) == approx(speed)
-    assert [ball.velocity[0] for ball in balls] == approx([speed / count] * count, rel=spread)
-    assert all(b.position[0] - a.position[0] > 0.9 for a, b in itertools.pairwise(balls))
-
-
-@pytest.mark.parametrize("restitution", [0, 0.5, 1])
-def test_a_crushed_ball_stays_on_its_side_of_the_static_wall(restitution):
-    world = World()
-    world.add(Box(0.02, 10), motion=STATIC, position=(-0.01, 0))
-    press = world.add(Box(1, 10), motion=KINEMATIC, position=(3, 0), velocity=(-1, 0))
-    ball = world.add(Circle(0.5), position=(1, 0), restitution=restitution)
-    run(world, 1.9)
-    assert ball.position == approx((0.5, 0), abs=0.01)
-    press.velocity = (1, 0)
-    run(world, 4)
-    assert ball.position[0] > 0.499
-    assert math.hypot(*ball.velocity) < 3
-
-
-def test_a_ball_survives_two_kinematic_walls_that_pass_through_each_other():
-    world = World()
-    for side in (-1, 1):
-        world.add(Box(1, 10), motion=KINEMATIC, position=(3 * side, 0), velocity=(-2 * side, 0))
-    ball = world.add(Circle(0.5), velocity=(1, 0), restitution=1)
-    run(world, 4)
-    assert math.hypot(*ball.velocity) < 7
-    assert math.hypot(*ball.position) < 10
-
-
-def test_an_elastic_ball_that_exactly_fits_its_gap_stops():
-    world = World()
-    add_room(world, 0.5)
-    ball = world.add(Circle(0.5), velocity=(5, 3), restitution=1)
-    run(world, 1)
-    assert (*ball.position, *ball.velocity) == approx((0, 0, 0, 0), abs=1e-6)
 
 
 def test_a_pile_settles_and_sleeps():

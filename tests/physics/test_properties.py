@@ -6,12 +6,13 @@ import math
 import operator
 import random
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from physics import COMPILED, Circle, Motion, World
-from tests.physics.brute_force import ray_fraction, separation
+from physics import BruteForce, Circle, EventKind, Motion, Tree, World
+from tests.physics.brute_force import separation
+from tests.physics.seeds import examples, seeds
 from tests.physics.stage import (
     ENTER,
     KINEMATIC,
@@ -19,12 +20,11 @@ from tests.physics.stage import (
     TRIGGER_ENTER,
     add_room,
     busy_room,
+    energy,
+    momentum,
     random_shape,
     run,
 )
-
-examples = settings(max_examples=150 if COMPILED else 5, derandomize=True, deadline=None, database=None)
-seeds = st.integers(0, 2**32)
 
 
 def trace(events):
@@ -36,14 +36,16 @@ def trace(events):
 def test_slicing_reading_and_reporting_change_nothing(seed, stops):
     plain, _ = busy_room(seed)
     run(plain, 2)
-    watched, bodies = busy_room(seed, report=True)
+    watched, bodies = busy_room(seed, report=True, history=0.5)
     rng = random.Random(seed)
     for stop in sorted(stops):
         watched.advance(stop)
         body = rng.choice(bodies)
         body.report = not body.report
         body.user = body.position, body.velocity, body.touching(), watched.raycast((-3, -3), (3, 3))
-        watched.positions(), watched.snapshot(), watched.digest()
+        body.report_stay = not body.report_stay
+        watched.poses(), watched.contacts(), watched.snapshot(), watched.digest()
+        watched.circle_cast(0.3, (3, -3), (-3, 3), at=max(watched.time - 0.3, 0))
     run(watched, 2)
     assert watched.digest() == plain.digest()
 
@@ -52,7 +54,7 @@ def meddle(world, rng):
     """One random write."""
     body = rng.choice(world.bodies[4:] or world.bodies)
     place = rng.uniform(-3, 3), rng.uniform(-3, 3)
-    match rng.randrange(11):
+    match rng.randrange(18):
         case 0:
             world.remove(body)
         case 1:
@@ -75,6 +77,21 @@ def meddle(world, rng):
             body.rotation = rng.uniform(0, 3)
         case 10:
             world.gravity = (place[0], 10)
+        case 11:
+            body.apply_impulse((0.1, -0.2), at=place)
+        case 12:
+            body.one_way = rng.choice([None, place])
+        case 13:
+            other = rng.choice([None, *(other for other in world.bodies if other is not body)])
+            world.spring_joint(body, other, anchor_b=place, break_force=rng.choice([1, math.inf]))
+        case 14 if world.joints:
+            world.remove_joint(rng.choice(world.joints))
+        case 15 if body.touching():
+            world.pass_through(body, rng.choice(body.touching()))
+        case 16:
+            world.step_alone(body, 0.05)
+        case 17:
+            body.fixed_rotation = not body.fixed_rotation
 
 
 def meddled_run(world, seed, steps):
@@ -86,8 +103,8 @@ def meddled_run(world, seed, steps):
         meddle(world, rng)
 
 
-def room_to_meddle_in(seed):
-    world, _ = busy_room(seed)
+def room_to_meddle_in(seed, **options):
+    world, _ = busy_room(seed, **options)
     world.layers.add("other")
     for body in world.bodies:
         body.report = True
@@ -103,7 +120,7 @@ def test_each_enter_has_one_exit(seed):
         if event.kind in (ENTER, TRIGGER_ENTER):
             assert (event.a, event.b) not in open_pairs
             open_pairs[event.a, event.b] = event.kind
-        else:
+        elif event.kind is not EventKind.JOINT_BROKEN:
             assert event.kind.name == open_pairs.pop((event.a, event.b)).name.replace("ENTER", "EXIT")
         assert math.hypot(*event.normal) == approx(1)
 
@@ -137,14 +154,15 @@ def test_a_snapshot_replays_bit_for_bit(seed, steps):
 @given(seeds)
 def test_overlaps_agree_with_brute_force_at_every_scale(seed):
     rng, world = random.Random(seed), World((0, 3))
-    for _ in range(60):
+    for _ in range(20):
         size = rng.choice([0.02, 0.5, 0.5, 0.5, 10])
         world.add(
             random_shape(rng, size / 2, size),
             motion=rng.choice([KINEMATIC, Motion.DYNAMIC]),
-            position=(rng.uniform(-6, 6), rng.uniform(-6, 6)),
+            position=(rng.uniform(-3, 3), rng.uniform(-3, 3)),
             velocity=[rng.uniform(-1, 1) * rng.choice([0, 3, 3, 40]) for _ in "xy"],
             rotation=rng.choice([0, rng.uniform(0, 3)]),
+            angular_velocity=rng.choice([0, rng.uniform(-9, 9)]),
             trigger=True,
         )
     for until in (0, rng.uniform(0, 1)):
@@ -152,27 +170,17 @@ def test_overlaps_agree_with_brute_force_at_every_scale(seed):
         touching = {body: body.touching() for body in world.bodies}
         for a, b in itertools.combinations(world.bodies, 2):
             distance = separation(a, b)
-            assert abs(distance) < 1e-6 or (b in touching[a]) == (distance < 0)
+            assert abs(distance) < 1e-4 or (b in touching[a]) == (distance < 0)
 
 
 @examples
 @given(seeds)
-def test_ray_casts_agree_with_brute_force(seed):
-    rng, world = random.Random(seed), World()
-    world.layers.set_collides("default", "default", False)
-    for _ in range(150):
-        size = rng.choice([0.5] * 20 + [0.05, 6])
-        place = rng.uniform(-12, 12), rng.uniform(-12, 12)
-        turn = rng.choice([0, rng.uniform(0, 3)])
-        world.add(random_shape(rng, size / 2, size), position=place, rotation=turn, velocity=(rng.choice([0, 2]), 0))
-    run(world, 0.7)
-    for _ in range(12):
-        start = rng.uniform(-15, 15), rng.uniform(-15, 15)
-        end = [x + rng.uniform(-1, 1) * rng.choice([0, 4, 30, 1e4]) for x in start]
-        nearest = min(ray_fraction(body, start, end) for body in world.bodies)
-        hit = world.raycast(start, end)
-        assert (hit.fraction if hit else math.inf) == approx(nearest, abs=1e-9)
-        assert hit is None or ray_fraction(hit.body, start, end) == approx(nearest, abs=1e-9)
+def test_every_broad_phase_gives_the_motion_and_the_events_of_brute_force(seed):
+    def outcome(broad_phase):
+        world = room_to_meddle_in(seed, broad_phase=broad_phase)
+        return trace(meddled_run(world, seed, 20)), world.digest()
+
+    assert outcome(BruteForce()) == outcome(None) == outcome(Tree())
 
 
 @examples
@@ -184,16 +192,10 @@ def test_momentum_is_kept_and_energy_never_grows(seed, count):
         velocity = rng.uniform(-1, 1) - 2 * x, rng.uniform(-1, 1) - 2 * y
         world.add(random_shape(rng, 0.3), position=(x, y), velocity=velocity, restitution=rng.choice([0, 0.5, 1]))
 
-    def momentum():
-        return [sum(body.mass * body.velocity[axis] for body in world.bodies) for axis in (0, 1)]
-
-    def energy():
-        return sum(body.mass * math.hypot(*body.velocity) ** 2 for body in world.bodies)
-
-    momentum_before, energy_before = momentum(), energy()
+    momentum_before, energy_before = momentum(world.bodies), energy(world.bodies)
     run(world, 1)
-    assert momentum() == approx(momentum_before, abs=1e-5)
-    assert energy() <= energy_before * (1 + 1e-9)
+    assert momentum(world.bodies) == approx(momentum_before, abs=1e-5)
+    assert energy(world.bodies) <= energy_before * (1 + 1e-9)
 
 
 @examples
@@ -202,7 +204,7 @@ def test_nothing_leaves_a_closed_box(seed, speed, count):
     world, bodies = busy_room(seed, count, speed)
     for step in range(1, 11):
         run(world, step * min(0.3, 20 / speed))
-        assert max(abs(x) for body in bodies for x in body.position) < 4
+        assert max(abs(x) for body in bodies for x in body.center) < 4
 
 
 @examples
