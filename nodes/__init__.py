@@ -2,7 +2,8 @@
 
 from nodes.animation.tweens import Tween
 from nodes.bodies.body import Body, BodyOptions
-from nodes.bodies.character import Character, CharacterOptions
+from nodes.bodies.character import Character
+from nodes.bodies.character_rules import CharacterOptions
 from nodes.bodies.cloth import Cloth
 from nodes.bodies.contact import Contact, RayHit
 from nodes.bodies.debug import PhysicsDebug
