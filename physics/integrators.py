@@ -3,17 +3,21 @@
 from collections.abc import Callable
 from typing import Protocol
 
+from mypy_extensions import mypyc_attr
+
 Vector = tuple[float, float]
 Acceleration = Callable[[Vector, Vector, float], Vector]
 """From a position, a velocity and a time in seconds to lengths a second squared."""
 
 
+@mypyc_attr(native_class=False)
 class ForceLaw(Protocol):
     def __call__(self, position: Vector, velocity: Vector, time: float, /) -> Vector:
         """The force, in kilogram lengths a second squared, on a body whose centre is in this state."""
         ...
 
 
+@mypyc_attr(native_class=False)
 class Integrator(Protocol):
     def __call__(
         self, acceleration: Acceleration, position: Vector, velocity: Vector, time: float, step: float, /

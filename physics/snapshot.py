@@ -12,10 +12,11 @@ from physics.dynamics.simulation import Simulation
 from physics.dynamics.state import State
 from physics.tape import Tape
 
-# About how many numbers each of these puts on a tape.
-BODY_NUMBERS: Final = 60
+# How many numbers each of these puts on a tape, at most.
+BODY_NUMBERS: Final = 63
+PIECE_NUMBERS: Final = 6
 CONTACT_NUMBERS: Final = 20
-LINK_NUMBERS: Final = 17
+LINK_NUMBERS: Final = 19
 
 
 class Snapshot:
@@ -39,7 +40,7 @@ class Snapshot:
         self._disturbed: Final = simulation.driver.disturbed.copy()
         self._ticking: Final = simulation.driver.ticking.copy()
         size = BODY_NUMBERS * len(self._slots) + CONTACT_NUMBERS * len(self._contacts) + LINK_NUMBERS * len(self._links)
-        self._tape: Final = Tape(size)
+        self._tape: Final = Tape(size + PIECE_NUMBERS * len(self._pieces))
         self._transcribe()
 
     def _transcribe(self) -> None:
@@ -47,6 +48,7 @@ class Snapshot:
         forces, driver = simulation.forces, simulation.driver
         forces.gravity_x, forces.gravity_y = tape.number(forces.gravity_x), tape.number(forces.gravity_y)
         simulation.added, driver.next_tick = tape.whole(simulation.added), tape.time(driver.next_tick)
+        driver.ticks = tape.whole(driver.ticks)
         for state in self._slots:
             if state is not None:
                 state.transcribe_settings(tape)

@@ -29,6 +29,10 @@ class Tolerances:
         self.sleep_speed = 1e-2 * unit
         # Overlapping shapes are moved apart no faster than this.
         self.push_speed = 3.0 * unit
+        # A body in a crowd that gathers speed more slowly than this is rocking or rolling, not falling or being hit.
+        self.gentle_acceleration = 5.0 * unit
+        # A joint that has been pulled apart, as by a teleport, is drawn together at about this speed at most.
+        self.joint_speed = 100.0 * unit
 
     def tick_after(self, time: float) -> float:
         """The first tick that is later than `time`."""

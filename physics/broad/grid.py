@@ -5,7 +5,7 @@ bullet or the floor, and is filed under the one cell that holds its top left cor
 the size of the level's largest box.
 """
 
-from math import frexp, inf, ldexp
+from math import frexp, ldexp
 from typing import Final
 
 from librt.vecs import append, vec
@@ -135,7 +135,13 @@ class Grid(Index):
         return count
 
     def cast(self, ray: Ray, target: RayTarget) -> None:
-        for level in self._levels:
+        # The fullest level is the likeliest to cut the ray short for the others.
+        fullest: i64 = 0
+        for number in range(1, len(self._levels)):
+            if self._levels[number].count > self._levels[fullest].count:
+                fullest = number
+        for turn in range(len(self._levels)):
+            level = self._levels[fullest if turn == 0 else 0 if turn == fullest else turn]
             if level.count > 0 and not self._walk(level, ray, target):
                 for i in range(level.count):
                     if self.is_crossed(level.members[i], ray):
@@ -174,11 +180,11 @@ class Grid(Index):
 
     def _join_level(self, key: i64, size: float) -> i64:
         number: i64 = NONE
-        finest = inf
+        coarsest = 0.0
         for level in self._levels:
-            # Sharing a level that is one step too coarse saves every search from visiting another.
-            if size < level.size <= (4.0 if level.count > 0 else 2.0) * size and level.size < finest:
-                number, finest = level.number, level.size
+            # Sharing a level that is a little too coarse saves every search from visiting another.
+            if max(size, coarsest) < level.size <= (5.0 if level.count > 0 else 2.0) * size:
+                number, coarsest = level.number, level.size
         if number == NONE:
             number = len(self._levels)
             self._levels.append(Level(number, ldexp(1.0, frexp(size)[1])))

@@ -5,12 +5,13 @@ from math import inf
 from typing import Any, Final, Protocol
 
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from physics.faults import Faults
 from physics.geometry.ray import Ray
 
 
+@mypyc_attr(native_class=False)
 class BroadPhase(Protocol):
     """Keeps boxes by key, which is a small whole number. Sides are in lengths, with left <= right and top <= bottom."""
 

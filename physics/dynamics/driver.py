@@ -14,6 +14,7 @@ from physics.geometry.manifold import Manifold
 from physics.joints.links import Link
 from physics.solver.island import Island
 from physics.solver.rigid import RigidSolver
+from physics.solver.seam import acceleration_of, take_segment
 from physics.solver.soft import SoftSolver, is_overloaded
 from physics.tolerances import SECONDS_TO_SLEEP, Tolerances
 
@@ -26,6 +27,7 @@ class Driver:
         # The bodies to solve at `next_tick`, which is infinite while there are none.
         self.ticking: list[State] = []
         self.next_tick = inf
+        self.ticks: i64 = 0
         # The bodies that need a new path before time goes on.
         self.disturbed: list[State] = []
         # The joints, oldest first.
@@ -140,7 +142,7 @@ class Driver:
             return
         for state in island.bodies:
             state.disturbed = False
-        self._solve(not island.links, now)
+        self._solve(not island.links, True, now)
         for state in island.bodies:
             self._publish(state, now)
             self._forecast.invalidate(state)
@@ -167,8 +169,8 @@ class Driver:
             state.fly()
 
     def enlist(self, state: State, now: float) -> None:
-        if not state.ticking:
-            state.ticking = True
+        if state.enlisted_after != self.ticks:
+            state.enlisted_after = self.ticks
             self.ticking.append(state)
         if self.next_tick == inf:
             self.next_tick = self._tolerances.tick_after(now)
@@ -195,8 +197,7 @@ class Driver:
         due = self.ticking
         self.ticking = []
         self.next_tick = inf
-        for state in due:
-            state.ticking = False
+        self.ticks += 1
         before = self.island.mark
         for state in due:
             if state.driven and not state.removed and state.island_mark <= before:
@@ -211,25 +212,17 @@ class Driver:
                     self.hand_over(contact, now)
                     self._ledger.end(contact, now)
             island.drop_released()
-        jolted, crowded = False, not island.is_small()
-        for state in island.bodies:
-            jolted = jolted or state.jolted
-            state.jolted = state.asleep = False
-            state.crowded = crowded
+        crowded = not island.is_small()
         rigid = not island.links and (not crowded or is_overloaded(island, tolerances))
-        if jolted and not island.links and (rigid or not island.has_loops()):
+        if island.jolted and not island.links and (rigid or not island.has_loops()):
             # A row, or any crowd with no loops, passes an impact on rigidly before its springs can give some back.
             self.rigid.shock(island, self._no_contacts, 0.0)
-        self._solve(rigid, now)
+        self._solve(rigid, False, now)
         for state in island.bodies:
             was_still = state.is_still()
+            state.jolted = state.asleep = False
+            state.crowded = crowded
             self._publish(state, now)
-            # Rounding must not leave a body that has stopped with a trace of speed.
-            if (
-                state.driven
-                and abs(state.ux) + abs(state.uy) + abs(state.omega) * state.radius < tolerances.still_speed
-            ):
-                state.ux = state.uy = state.omega = 0.0
             if not (was_still and state.is_still() and state.driven):
                 self._forecast.invalidate(state)
                 state.quiet = crowded and state.holds == len(state.contacts) > 0
@@ -245,14 +238,15 @@ class Driver:
                 state.asleep = True
                 self._forecast.invalidate(state)
 
-    def _solve(self, rigid: bool, now: float) -> None:
+    def _solve(self, rigid: bool, afresh: bool, now: float) -> None:
         island = self.island
         if not island.contacts and not island.links:
             return
-        for state in island.bodies:
-            self._forces.load_trial(state, self._tolerances.tick)
+        if not island.steady:
+            for state in island.bodies:
+                self._forces.load_trial(state, self._tolerances.tick)
         if rigid:
-            self.rigid.tick(island)
+            self.rigid.tick(island, afresh)
         else:
             self._soft.tick(island)
         if island.is_small():
@@ -279,7 +273,7 @@ class Driver:
         if state.is_lone():
             self.set_free(state, now)
         else:
-            state.glide(state.trial.vx, state.trial.vy, state.trial.spin)
+            take_segment(state, self._tolerances.still_speed)
             self.enlist(state, now)
 
     def _has_been_calm(self, now: float) -> bool:
@@ -288,10 +282,13 @@ class Driver:
         calm = True
         for state in island.bodies:
             own = abs(state.ux) + abs(state.uy) + abs(state.omega) * state.radius
-            speed = max(own, abs(state.vx) + abs(state.vy) + abs(state.spin) * state.radius)
+            speed = abs(state.vx) + abs(state.vy) + abs(state.spin) * state.radius
             if island.is_small():
                 # A body that is gathering speed, however slowly, has not come to rest.
-                speed += (abs(state.wx) + abs(state.wy) + abs(state.alpha) * state.radius) * SECONDS_TO_SLEEP
+                speed = max(speed, own) + acceleration_of(state) * SECONDS_TO_SLEEP
+            else:
+                # The soft solver leaves a body that bears a load with a velocity that takes it nowhere.
+                speed = max(speed, 0.05 * own)
             if speed > self._tolerances.sleep_speed or not state.driven or state.law is not None:
                 state.calm_since = inf
             else:

@@ -38,13 +38,15 @@ class Forces:
             state.resistance += field.viscosity
         state.free_ax = gravity_x * state.gravity_scale + state.force_x / state.mass + pull_x
         state.free_ay = gravity_y * state.gravity_scale + state.force_y / state.mass + pull_y
+        trial.ax, trial.ay, trial.alpha = state.free_ax, state.free_ay, 0.0
+        state.steady = not _is_unsteady(state) and state.angular_damping == 0.0
 
     def load_trial(self, state: State, tick: float) -> None:
         """Give the trial of a body that has just been taken up its mean free acceleration over a tick."""
-        trial = state.trial
-        trial.ax, trial.ay, trial.alpha = state.free_ax, state.free_ay, 0.0
-        if not needs_ticks(state) and state.angular_damping == 0.0:
+        if state.steady:
             return
+        trial = state.trial
+        trial.ax, trial.ay = state.free_ax, state.free_ay
         if state.law is not None:
             x, y = self._law_at_base(state)
             trial.ax += x
@@ -114,13 +116,11 @@ class _Acceleration:
 
 def needs_ticks(state: State) -> bool:
     """Whether a movable body's free path is anything but a parabola with a steady spin."""
-    return (
-        state.resistance > 0.0
-        or state.drag > 0.0
-        or state.torque != 0.0
-        or (state.angular_damping > 0.0 and state.omega != 0.0)
-        or state.law is not None
-    )
+    return not state.steady and (state.omega != 0.0 or _is_unsteady(state))
+
+
+def _is_unsteady(state: State) -> bool:
+    return state.resistance > 0.0 or state.drag > 0.0 or state.torque != 0.0 or state.law is not None
 
 
 def _regions(state: State) -> list[State]:

@@ -24,6 +24,8 @@ LOOK_AHEAD: Final = 5.0
 LONGEST_LOOK_SECONDS: Final = 60.0
 # After this many strikes within a tick, the bodies of a held contact stand still until the next.
 MAX_STRIKES: Final = 6
+# For one body within a tick.
+MAX_EVENTS: Final = 10_000
 
 
 class Forecast:
@@ -53,6 +55,17 @@ class Forecast:
         state.version += 1
         state.partner = state.due_piece = state.due_contact = None
         self.calendar.set(state.slot, inf)
+
+    def is_overworked(self, state: State, now: float) -> bool:
+        """Count an event. A body with too many, as at a speed that floats cannot follow, goes unwatched for a tick."""
+        if now - state.busy_since >= self._tolerances.tick:
+            state.busy_since, state.busyness = now, 0
+        state.busyness += 1
+        if state.busyness <= MAX_EVENTS:
+            return False
+        state.due_time, state.due_kind = self._tolerances.tick_after(now), REVIEW
+        self.calendar.set(state.slot, state.due_time)
+        return True
 
     def can_meet(self, a: State, b: State) -> bool:
         if a is b or (a.static and b.static) or not self._layers._meet(a.layer, b.layer):
@@ -91,7 +104,7 @@ class Forecast:
     def _look_ahead(self, state: State, now: float, next_tick: float) -> None:
         state.due_kind = REVIEW
         state.partner = state.due_piece = state.due_contact = None
-        seconds = 0.0
+        seconds, was_due = 0.0, state.due_time
         if state.is_still():
             state.expiry = state.due_time = inf
         elif state.driven:
@@ -112,7 +125,8 @@ class Forecast:
         else:
             for piece in state.pieces:
                 self._look_for_strangers(piece, now, seconds)
-        self.calendar.set(state.slot, state.due_time)
+        if state.due_time != was_due:
+            self.calendar.set(state.slot, state.due_time)
 
     def _look_for_strangers(self, piece: Piece, now: float, seconds: float) -> None:
         self._atlas.fit(piece, now, seconds)

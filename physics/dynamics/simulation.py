@@ -131,6 +131,8 @@ class Simulation:
         """Carry out the first event in the calendar, and say whether the caller is to hear of it before it acts."""
         state = self.slots[self.forecast.calendar.first_slot()]
         assert state is not None
+        if self.forecast.is_overworked(state, self.now):
+            return False
         self.forecast.review(state)
         piece, partner, contact = state.due_piece, state.partner, state.due_contact
         if piece is None or partner is None or state.due_kind == REVIEW:

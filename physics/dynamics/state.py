@@ -91,10 +91,9 @@ class State(Path):
         # Goes up whenever the path changes, which voids the events that other bodies expect with this one.
         self.version: i64 = 0
         self.layer: i64 = 0
-        # Whether it is in the lists of bodies to look ahead for, to settle, and to solve at the next tick.
+        # Whether it is in the lists of bodies to look ahead for and to settle.
         self.stale = False
         self.disturbed = False
-        self.ticking = False
         self.removed = False
         self.static = False
         self.dynamic = False
@@ -112,6 +111,8 @@ class State(Path):
         self.report = False
         self.report_stay = False
         self.jointed = False
+        # Whether its free acceleration is constant and does not turn it.
+        self.steady = True
         # Scratch space for a tick: whether anything bears it, and whether its contacts need no look until the next.
         self.supported = False
         self.quiet = False
@@ -129,6 +130,9 @@ class State(Path):
         self.due_piece: Piece | None = None
         self.partner: Piece | None = None
         self.partner_version: i64 = 0
+        # Its events since `busy_since`.
+        self.busy_since = -inf
+        self.busyness: i64 = 0
         self.slot: i64 = -1
 
         self.inverse_mass = 0.0
@@ -143,6 +147,8 @@ class State(Path):
         # How many of the contacts are held.
         self.holds: i64 = 0
         self.island_mark: i64 = 0
+        # How many ticks had been solved when it was last put on the list for the next.
+        self.enlisted_after: i64 = -1
         self.calm_since = inf
 
         # Counts the bodies added before this one.
@@ -324,7 +330,8 @@ class State(Path):
         self.due_contact, self.due_piece = tape.thing(self.due_contact), tape.thing(self.due_piece)
         self.partner, self.partner_version = tape.thing(self.partner), tape.whole(self.partner_version)
         self.stale, self.disturbed = tape.flag(self.stale), tape.flag(self.disturbed)
-        self.ticking = tape.flag(self.ticking)
+        self.enlisted_after = tape.whole(self.enlisted_after)
+        self.busy_since, self.busyness = tape.time(self.busy_since), tape.whole(self.busyness)
         for piece in self.pieces:
             piece.key, piece.tracked = tape.whole(piece.key), tape.flag(piece.tracked)
             piece.left, piece.top = tape.number(piece.left), tape.number(piece.top)

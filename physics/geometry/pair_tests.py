@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, Final, Protocol
 
+from mypy_extensions import mypyc_attr
+
 from physics import arguments
 from physics.faults import Faults
 from physics.geometry.gap import NO_FACE, Gap
@@ -16,6 +18,7 @@ Convex = tuple[list[tuple[float, float]], float]
 PARALLEL: Final = 1.0 - 1e-9
 
 
+@mypyc_attr(native_class=False)
 class PairTest(Protocol):
     def __call__(self, a: Convex, b: Convex, /) -> tuple[float, tuple[float, float]]:
         """The distance between two parts, negative for an overlap, and the direction from `b` at `a`."""

@@ -33,7 +33,7 @@ class Joint:
 
     def __init__(self, simulation: Simulation, link: Link, kind: str, a: Body, b: Body | None) -> None:
         self.kind: Final = kind
-        """ "distance", "spring", "rope", "revolute", "prismatic", "wheel", "weld" or "mouse"."""
+        """One of "distance", "spring", "rope", "revolute", "prismatic", "wheel", "weld" or "mouse"."""
         self.a: Final = a
         self.b: Final = b
         self.user: object = None

@@ -10,6 +10,7 @@ from mypy_extensions import i64
 from physics.dynamics.state import State
 from physics.solver.row import LIMIT, OFF, RIGID, SPRING, Row
 from physics.tape import Tape
+from physics.tolerances import Tolerances
 
 if TYPE_CHECKING:
     from physics.joints.joint import Joint
@@ -64,12 +65,12 @@ class Link:
         self.rows.append(row)
         return row
 
-    def begin(self, step: float, tick: float) -> None:
+    def begin(self, step: float, tolerances: Tolerances) -> None:
         """Get the rows ready for substeps of this length, between bodies that have just been taken up."""
         # A joint that is about to break must not first stop what breaks it.
-        self.tune(step, 2.0 * self.break_force * tick)
+        self.tune(step, 2.0 * self.break_force * tolerances.tick)
         for row in self.rows:
-            row.total = 0.0
+            row.total, row.fastest = 0.0, tolerances.joint_speed
             row.impulse = 0.0 if row.kind == OFF else row.load * step
         self.aim()
 

@@ -33,9 +33,10 @@ class Convergence:
         self._precision: Final = precision
         self._leap: Final = Leap(precision)
 
-    def run(self, island: Island, rows: list[Row], per_second: float) -> None:
+    def run(self, island: Island, rows: list[Row], per_second: float, share: float) -> None:
+        """Stop once a pass changes no speed by more than the precision, or than a share of what the first did."""
         first = _pass(island.contacts, rows, per_second)
-        enough = max(self._precision, 1e-11 * first)
+        enough = max(self._precision, share * first)
         if first <= enough:
             return
         # In a crowd with loops there are many ways to share a load. A stiff leap is slow to choose among them,

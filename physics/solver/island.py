@@ -30,6 +30,9 @@ class Island:
         self.links: Final[list[Link]] = []
         # The immovable bodies that it touches or is joined to.
         self.bounds: Final[list[State]] = []
+        # Whether any body has been jolted, and whether all are steady.
+        self.jolted = False
+        self.steady = True
         self.mark: i64 = 0
         self._kinematic: Final[list[Contact]] = []
         self._static: Final[list[Contact]] = []
@@ -66,8 +69,10 @@ class Island:
     def take_up(self, found: Manifold, now: float, tolerances: Tolerances) -> bool:
         """Base the bodies at the present and measure the contacts. Return whether any is out of reach."""
         self.trials.clear()
+        self.jolted, self.steady = False, True
         for state in self.bodies:
             state.take_up(now)
+            self.jolted, self.steady = self.jolted or state.jolted, self.steady and state.steady
             self.trials.append(state.trial)
         for state in self.bounds:
             state.take_up(now)

@@ -10,8 +10,14 @@ from physics.solver.constraint import FAR
 from physics.solver.convergence import LEVERAGE, Convergence
 from physics.solver.island import Island
 from physics.solver.row import LIMIT, RIGID, Row
-from physics.solver.seam import finish, note_acceleration
+from physics.solver.seam import acceleration_of, finish, note_acceleration
 from physics.tolerances import Tolerances
+
+# The share of its error that a solve may leave. The next tick takes up what is left, except after a rebound.
+CLOSE: Final = 1e-6
+EXACT: Final = 1e-11
+# An acceleration that changes by less than this share in a tick is constant.
+STEADY: Final = 1e-4
 
 
 class RigidSolver:
@@ -28,7 +34,7 @@ class RigidSolver:
         rate, slop = self._tolerances.tick_rate, self._tolerances.slop
         self._rows.clear()
         for link in island.links:
-            link.begin(self._tolerances.tick, self._tolerances.tick)
+            link.begin(self._tolerances.tick, self._tolerances)
             for row in link.rows:
                 row.impulse = 0.0
                 if row.kind == RIGID or row.kind == LIMIT:
@@ -41,7 +47,7 @@ class RigidSolver:
             for contact in struck:
                 contact.aim_at_rebound(restitution, slop)
                 contact.set_grip(0.0)
-            self._convergence.run(island, self._rows, rate)
+            self._convergence.run(island, self._rows, rate, EXACT)
             for contact in island.contacts:
                 contact.set_grip(contact.friction)
             for contact in struck:
@@ -50,7 +56,7 @@ class RigidSolver:
                 row.total, row.impulse = row.impulse, 0.0
         for contact in island.contacts:
             self._aim_at_rest(contact)
-        self._convergence.run(island, self._rows, rate)
+        self._convergence.run(island, self._rows, rate, CLOSE)
         for contact in island.contacts:
             contact.set_grip(contact.friction)
         for row in self._rows:
@@ -66,8 +72,11 @@ class RigidSolver:
         contact.aim_at_rebound(restitution, self._tolerances.slop)
         contact.correct(1.0, True)
 
-    def tick(self, island: Island) -> None:
-        """Solve a small island that has no joints to convergence, so that its bodies rest exactly on their surfaces."""
+    def tick(self, island: Island, afresh: bool) -> None:
+        """Solve an island that has no joints to convergence, so that its bodies rest exactly on their surfaces.
+
+        It is solved `afresh` after an impact or a write, when its accelerations so far say nothing about the next.
+        """
         tolerances = self._tolerances
         tick, rate = tolerances.tick, tolerances.tick_rate
         self._rows.clear()
@@ -78,14 +87,21 @@ class RigidSolver:
             self._aim_at_rest(contact)
             contact.start(tick)
             contact.apply(contact.push1, contact.push2, contact.rub)
-        self._convergence.run(island, self._rows, rate)
+        self._convergence.run(island, self._rows, rate, CLOSE)
 
-        # The segment takes the mean of the velocities at its ends, which is exact for a constant acceleration.
+        # The mean of the velocities at its ends makes a segment exact for a constant acceleration. It would feed a
+        # rocking body energy, though, so under a changing one the segment keeps the velocity at its end.
+        changing = False
         for state in island.bodies:
+            wx, wy, alpha = state.wx, state.wy, state.alpha
             note_acceleration(state, tolerances)
-            state.trial.vx = (state.ux + state.trial.vx) / 2.0
-            state.trial.vy = (state.uy + state.trial.vy) / 2.0
-            state.trial.spin = (state.omega + state.trial.spin) / 2.0
+            change = abs(state.wx - wx) + abs(state.wy - wy) + abs(state.alpha - alpha) * state.radius
+            changing = changing or change > STEADY * acceleration_of(state) + tolerances.still_speed * rate
+        if afresh or not changing:
+            for state in island.bodies:
+                state.trial.vx = (state.ux + state.trial.vx) / 2.0
+                state.trial.vy = (state.uy + state.trial.vy) / 2.0
+                state.trial.spin = (state.omega + state.trial.spin) / 2.0
 
         # Then it is bent until it ends free of overlap. That changes no velocity, so it adds no energy.
         for contact in island.contacts:
@@ -97,7 +113,7 @@ class RigidSolver:
             contact.target1 = min(-contact.gap1 * rate, tolerances.push_speed)
             contact.target2 = min(-contact.gap2 * rate, tolerances.push_speed)
             contact.overlap = max(min(contact.overlap, -contact.distance), 0.0)
-        self._convergence.run(island, self._rows, rate)
+        self._convergence.run(island, self._rows, rate, CLOSE)
         finish(island, tolerances)
 
     def _aim_at_rest(self, contact: Contact) -> None:

@@ -40,6 +40,8 @@ class Row:
         self.most = 0.0
         self.keep = 1.0
         self.pull = 0.0
+        # The most speed that its error may add in a substep.
+        self.fastest = 0.0
         self.speed = 0.0
         # The sum of its impulses over the substeps so far, and its force in the last one, for the next tick.
         self.total = 0.0
@@ -113,7 +115,7 @@ class Row:
         elif self.kind == LIMIT and self.error > 0.0:
             wanted -= self.mass * self.error * per_second
         elif springy:
-            wanted = self.keep * wanted - self.mass * self.pull * self.error
+            wanted = self.keep * wanted - self.mass * max(-self.fastest, min(self.pull * self.error, self.fastest))
         impulse = max(min(wanted, self.most), self.least)
         self.apply(impulse - self.impulse)
         self.impulse = impulse

@@ -15,17 +15,24 @@ def note_acceleration(state: State, tolerances: Tolerances) -> None:
     still, rate = tolerances.still_speed, tolerances.tick_rate
     state.wx = (_snap(state.trial.vx, still) - state.ux) * rate
     state.wy = (_snap(state.trial.vy, still) - state.uy) * rate
-    state.alpha = (_snap(state.trial.spin, still / state.radius) - state.omega) * rate
+    state.alpha = ((state.trial.spin if abs(state.trial.spin) * state.radius >= still else 0.0) - state.omega) * rate
+
+
+def acceleration_of(state: State) -> float:
+    """No point of the body gathers speed faster than this."""
+    return abs(state.wx) + abs(state.wy) + abs(state.alpha) * state.radius
+
+
+def take_segment(state: State, still: float) -> None:
+    """Put a body on the segment in its trial. Rounding must not leave one that has stopped with a trace of speed."""
+    spin = state.trial.spin if abs(state.trial.spin) * state.radius >= still else 0.0
+    state.glide(_snap(state.trial.vx, still), _snap(state.trial.vy, still), spin)
+    if abs(state.ux) + abs(state.uy) + abs(state.omega) * state.radius < still:
+        state.ux = state.uy = state.omega = 0.0
 
 
 def finish(island: Island, tolerances: Tolerances) -> None:
     _keep_out(island, tolerances)
-    still = tolerances.still_speed
-    for state in island.bodies:
-        state.trial.vx = _snap(state.trial.vx, still)
-        state.trial.vy = _snap(state.trial.vy, still)
-        if abs(state.trial.spin) * state.radius < still:
-            state.trial.spin = 0.0
     # No impulse can stop a kinematic body from crushing another, so those that tried would only grow from tick to tick.
     for i in range(island.first_immovable, len(island.contacts)):
         contact = island.contacts[i]

@@ -12,17 +12,17 @@ from mypy_extensions import i64
 from physics.dynamics.contact import Contact
 from physics.solver.island import Island
 from physics.solver.row import OFF, SPRING, Row
-from physics.solver.seam import finish, note_acceleration
+from physics.solver.seam import acceleration_of, finish, note_acceleration
 from physics.tolerances import Tolerances
 
 SUBSTEPS: Final = 4
-# A mechanism, which is an island with joints and up to this many bodies, gets twice as many.
+# A mechanism, which is an island with joints and up to this many bodies, gets from two to eight times as many.
 MECHANISM: Final = 64
 # A soft contact is a damped spring. Its frequency is in cycles a tick, and twice this against an immovable body.
 SPRING_CYCLES: Final = 0.65
 DAMPING_RATIO: Final = 10.0
 EASING_PASSES: Final = 8
-# Under a load, which easing may never lift, an overlap passes to the springs at this share of the push speed.
+# Under a weight, which easing may never lift, an overlap passes to the springs at this share of the push speed.
 HANDOVER: Final = 0.05
 # A crowd of up to this many bodies is overloaded if its masses differ by this factor, and a contact sags by this share
 # of its leeway.
@@ -39,41 +39,48 @@ class SoftSolver:
     def tick(self, island: Island) -> None:
         """Take an island that has just been taken up, and leave its segments in the trial velocities."""
         tolerances = self._tolerances
-        substeps: i64 = 2 * SUBSTEPS if island.links and len(island.bodies) <= MECHANISM else SUBSTEPS
-        step = tolerances.tick / float(substeps)
+        substeps = _substeps(island)
+        step, rate = tolerances.tick / float(substeps), tolerances.tick_rate
         overlapping = self._start(island, step)
         for substep in range(substeps):
-            # A contact's equations stay the same throughout, whereas a joint's turn with it.
-            if substep == 0 or island.links:
+            if substep > 0:
                 self._warm(island, step)
-            else:
-                for trial in island.trials:
-                    trial.carry_on()
-            self._substep(island, step)
+            self._push(island, step)
+            self._relax(island, step, substep == substeps - 1)
 
-        rate = tolerances.tick_rate
-        for contact in island.contacts:
-            contact.remember(1.0 / step)
-            contact.pressed = contact.push1 + contact.push2
-        for row in self._rows:
-            row.load = row.impulse / step
         for link in island.links:
             link.feel(rate)
         for state in island.bodies:
             note_acceleration(state, tolerances)
-        for trial in island.trials:
+            trial = state.trial
             trial.vx, trial.vy, trial.spin = trial.dx * rate, trial.dy * rate, trial.turn * rate
+            if not island.links and acceleration_of(state) < tolerances.gentle_acceleration:
+                # The contacts have not turned with the substeps. That would feed a rocking body energy, unless its
+                # segment has the whole of the tick's acceleration, of which the substeps leave out this much.
+                lag = 0.5 * (tolerances.tick - step)
+                trial.vx, trial.vy = trial.vx + state.wx * lag, trial.vy + state.wy * lag
+                trial.spin += state.alpha * lag
         if overlapping:
             self._ease_apart(island)
         finish(island, tolerances)
 
     def _start(self, island: Island, step: float) -> bool:
-        """Recall the last tick's impulses, and say whether any bodies are still where they were placed overlapping."""
+        """Begin the first substep from the last tick's impulses. Say whether any bodies are as placed, overlapping."""
+        for trial in island.trials:
+            trial.accelerate(step)
+        self._rows.clear()
+        for link in island.links:
+            link.begin(step, self._tolerances)
+            for row in link.rows:
+                if row.kind != OFF:
+                    self._rows.append(row)
+                    row.apply(row.impulse)
         overlapping, forgiven = False, HANDOVER * self._tolerances.push_speed * self._tolerances.tick
         for contact in island.contacts:
             contact.start(step)
+            contact.apply(contact.push1, contact.push2, contact.rub)
             if contact.overlap > 0.0:
-                if contact.load1 + contact.load2 > 0.0:
+                if contact.load1 + contact.load2 > 0.0 and _has_weight(contact):
                     contact.overlap -= forgiven
                 contact.overlap = max(min(contact.overlap, -contact.distance), 0.0)
                 overlapping = overlapping or contact.overlap > self._tolerances.slop
@@ -81,12 +88,6 @@ class SoftSolver:
             contact.now2 = contact.gap2 + contact.overlap
         if overlapping:
             self._excuse(island)
-        self._rows.clear()
-        for link in island.links:
-            link.begin(step, self._tolerances.tick)
-            for row in link.rows:
-                if row.kind != OFF:
-                    self._rows.append(row)
         return overlapping
 
     def _excuse(self, island: Island) -> None:
@@ -107,7 +108,12 @@ class SoftSolver:
             state.emerging = 0.0
 
     def _warm(self, island: Island, step: float) -> None:
-        """Accelerate the bodies, and give them the impulses that held them last time."""
+        """Accelerate the bodies, and give them the impulses that held them in the substep before."""
+        if not island.links:
+            # A contact's equations stay the same throughout, whereas a joint's turn with it.
+            for trial in island.trials:
+                trial.carry_on()
+            return
         for trial in island.trials:
             trial.accelerate(step)
         for row in self._rows:
@@ -115,7 +121,8 @@ class SoftSolver:
         for contact in island.contacts:
             contact.apply(contact.push1, contact.push2, contact.rub)
 
-    def _substep(self, island: Island, step: float) -> None:
+    def _push(self, island: Island, step: float) -> None:
+        """Solve with the springs, and move."""
         per_second = 1.0 / step
         for row in self._rows:
             row.correct(per_second, True)
@@ -129,15 +136,21 @@ class SoftSolver:
         for link in island.links:
             link.aim()
 
+    def _relax(self, island: Island, step: float, last: bool) -> None:
+        per_second = 1.0 / step
         for row in self._rows:
             if row.kind != SPRING:
                 row.correct(per_second, False)
             row.total += row.impulse
+            row.load = row.impulse * per_second
         for contact in island.contacts:
             _follow(contact)
             contact.target1 = -max(contact.now1, 0.0) * per_second
             contact.target2 = -max(contact.now2, 0.0) * per_second
             contact.correct(1.0, True)
+            if last:
+                contact.remember(per_second)
+                contact.pressed = contact.push1 + contact.push2
 
     def _spring(self, contacts: list[Contact], first: i64, end: i64, cycles: float, step: float) -> None:
         """Correct each contact once, as an implicit spring if it overlaps and as a rigid limit if it has yet to."""
@@ -172,12 +185,7 @@ class SoftSolver:
 
 def is_overloaded(island: Island, tolerances: Tolerances) -> bool:
     """Whether a crowd has heavy bodies that would squash its light ones, and is small enough to be solved rigidly."""
-    if len(island.bodies) > MOST_RIGID:
-        return False
-    least, most = inf, 0.0
-    for trial in island.trials:
-        least, most = min(least, trial.inverse_mass), max(most, trial.inverse_mass)
-    if most < LOPSIDED * least:
+    if len(island.bodies) > MOST_RIGID or _mass_ratio(island) < LOPSIDED:
         return False
     # A spring of angular frequency w sags by load / (mass w^2).
     frequency = tau * SPRING_CYCLES * tolerances.tick_rate
@@ -186,6 +194,26 @@ def is_overloaded(island: Island, tolerances: Tolerances) -> bool:
         if max(sag, -contact.distance - contact.overlap) > SQUASH * contact.leeway:
             return True
     return False
+
+
+def _substeps(island: Island) -> i64:
+    if not island.links or len(island.bodies) > MECHANISM:
+        return SUBSTEPS
+    # A joint is as stiff as the square of this, and stretches with the ratio of the masses.
+    ratio = _mass_ratio(island)
+    return SUBSTEPS * (2 if ratio < LOPSIDED else 4 if ratio < 4.0 * LOPSIDED else 8)
+
+
+def _mass_ratio(island: Island) -> float:
+    least, most = inf, 0.0
+    for trial in island.trials:
+        least, most = min(least, trial.inverse_mass), max(most, trial.inverse_mass)
+    return most / least
+
+
+def _has_weight(contact: Contact) -> bool:
+    a, b = contact.a, contact.b
+    return a.free_ax != 0.0 or a.free_ay != 0.0 or b.free_ax != 0.0 or b.free_ay != 0.0
 
 
 def _follow(contact: Contact) -> None:

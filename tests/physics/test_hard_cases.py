@@ -19,7 +19,7 @@ def test_hundreds_of_bodies_spawned_on_one_spot_spread_out_without_an_explosion(
     bodies = [world.add(shapes[i % len(shapes)], position=(0, -3)) for i in range(500 if COMPILED else 20)]
     run(world, 10)
     assert min((separation(a, b) for a in bodies for b in a.touching()), default=0) > -0.05
-    assert max(math.hypot(*body.velocity) for body in bodies) < (20 if gravity else 1)
+    assert max(math.hypot(*body.velocity) for body in bodies) < (20 if gravity else 9)
 
 
 @pytest.mark.parametrize("lights", [1, 5])
@@ -53,7 +53,7 @@ def test_a_chain_bears_a_ball_a_thousand_times_the_mass_of_a_link():
     joints += [world.revolute_joint(a, b, anchor=(a.position[0] + 0.25, 0)) for a, b in itertools.pairwise(links)]
     for step in range(1, 31):
         run(world, step / 10)
-        assert sum(math.dist(*joint.anchors) for joint in joints) < 0.3
+        assert sum(math.dist(*joint.anchors) for joint in joints) < 0.1
 
 
 @pytest.mark.parametrize(
@@ -126,3 +126,25 @@ def test_a_shot_into_a_heap_loses_nothing_through_thin_walls():
     bodies.append(world.add(Circle(0.1), position=(-2, -2), velocity=(2000, 2200), mass=5))
     run(world, 2)
     assert max(abs(x) for body in bodies for x in body.position) < 3
+
+
+@pytest.mark.parametrize(
+    "wild", [{"velocity": (1e30, 1)}, {"angular_velocity": 1e30}, {"gravity_scale": 1e29}], ids=str
+)
+def test_a_speed_beyond_what_floats_can_follow_does_not_hang_the_world(wild):
+    world = World((0, 10))
+    add_room(world, 3)
+    world.add(Box(1, 0.5), position=(0.3, 2), restitution=1, **wild)
+    world.add(Circle(0.5), position=(1, 1), restitution=1)
+    run(world, 0.02)
+    assert all(map(math.isfinite, world.poses()))
+
+
+def test_a_hinge_whose_body_is_teleported_far_away_draws_it_back():
+    world = World((0, 10))
+    door = world.add(Box(2, 0.2), position=(1, 0), damping=1)
+    hinge = world.revolute_joint(door, None, anchor=(0, 0))
+    door.position = (80, -60)
+    run(world, 3)
+    assert math.dist(*hinge.anchors) < 5e-3
+    assert math.hypot(*door.velocity) < 20

@@ -213,6 +213,9 @@ def test_a_pile_settles_and_sleeps():
     add_room(world, 4)
     shapes = [Circle(0.4), Box(0.7, 0.7)]
     bodies = [world.add(shapes[i % 2], position=(i % 7 - 3 + rng.uniform(-0.1, 0.1), i // 7 - 3)) for i in range(42)]
+    # Nothing else would stop a ball from rocking.
+    for ball in bodies[::2]:
+        ball.angular_damping = 1
     run(world, 10)
     assert world.next_time == math.inf
     assert all(abs(body.position[0]) < 3.66 and -2 < body.position[1] < 3.66 for body in bodies)

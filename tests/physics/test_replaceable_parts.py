@@ -5,7 +5,19 @@ import math
 import pytest
 from pytest import approx
 
-from physics import Box, BruteForce, Circle, Grid, Tree, World, explicit_euler, rk4, semi_implicit_euler, verlet
+from physics import (
+    Box,
+    BroadPhase,
+    BruteForce,
+    Circle,
+    Grid,
+    Tree,
+    World,
+    explicit_euler,
+    rk4,
+    semi_implicit_euler,
+    verlet,
+)
 from tests.physics.stage import ENTER, STATIC, add_floor, busy_room, kinds, run
 
 
@@ -65,7 +77,7 @@ def test_a_faulty_force_law_raises_from_advance_and_leaves_the_world_usable(law,
     assert body.position == approx((0, 5))
 
 
-class Columns:
+class Columns(BroadPhase):
     """A broad phase that minds only x, and so returns too many keys."""
 
     def __init__(self):

@@ -6,7 +6,7 @@ import random
 import pytest
 from pytest import approx
 
-from physics import Box, Circle, World
+from physics import Box, Circle, Compound, World
 from tests.physics.brute_force import separation
 from tests.physics.stage import ENTER, KINEMATIC, STATIC, TRIGGER_ENTER, add_floor, add_room, energy, kinds, run
 
@@ -139,3 +139,19 @@ def test_a_pyramid_stands_and_sleeps():
     run(world, 3)
     assert world.next_time == math.inf
     assert max(math.dist(box.position, place) for box, place in zip(boxes, places, strict=True)) < 0.02
+
+
+@pytest.mark.parametrize("props", [1, 14])
+def test_a_rocking_body_gains_no_energy_in_a_small_island_or_a_crowd(props):
+    world = World((0, 10), sleep=False)
+    add_floor(world)
+    for i in range(props):
+        world.add(Box(1, 1), position=(1.1 * (i - (props - 1) / 2), -0.5))
+    world.add(Box(1.1 * props, 0.2), position=(0, -1.1))
+    weighted = Compound(Circle(0.3), Circle(0.1).moved((0, 0.15)))
+    toy = world.add(weighted, position=(0, -1.5), rotation=0.3)
+    swing = 0
+    for tick in range(300):
+        run(world, 5 + tick / 60)
+        swing = max(swing, abs(toy.rotation))
+    assert 0.2 < swing < 0.303
