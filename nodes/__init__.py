@@ -2,28 +2,21 @@
 
 from nodes.animation.tweens import Tween
 from nodes.bodies.body import Body, BodyOptions
-from nodes.bodies.character import Character
-from nodes.bodies.character_rules import CharacterOptions
-from nodes.bodies.cloth import Cloth
 from nodes.bodies.contact import Contact, RayHit
 from nodes.bodies.debug import PhysicsDebug
-from nodes.bodies.joints import (
-    DistanceJoint,
-    Joint,
-    MouseJoint,
-    PrismaticJoint,
-    RevoluteJoint,
-    RopeJoint,
-    SpringJoint,
-    WeldJoint,
-    WheelJoint,
-)
+from nodes.bodies.rewind import SceneSnapshot
 from nodes.button import Button
+from nodes.character.node import Character
+from nodes.character.rules import CharacterOptions
 from nodes.drawing.camera import Camera, Overlay
 from nodes.drawing.label import Label
 from nodes.drawing.sketch import LiveSketch, Sketch
 from nodes.drawing.sprite import Animation, Sprite
 from nodes.game import Game
+from nodes.joints.cloth import Cloth
+from nodes.joints.joint import Joint
+from nodes.joints.links import DistanceJoint, RopeJoint, SpringJoint
+from nodes.joints.pins import MouseJoint, PrismaticJoint, RevoluteJoint, WeldJoint, WheelJoint
 from nodes.sound import Sound
 from nodes.tree.node import Node, NodeOptions
 from nodes.tree.scene import Scene
@@ -53,6 +46,7 @@ __all__ = [
     "RevoluteJoint",
     "RopeJoint",
     "Scene",
+    "SceneSnapshot",
     "Sketch",
     "Sound",
     "SpringJoint",

@@ -12,8 +12,8 @@ from typing import Any, TypeVar, TypeVarTuple
 import trio
 
 import reactor
-from nodes.bodies.pacing import Pacer
 from nodes.bodies.system import Physics
+from nodes.character.pacing import Pacer
 from nodes.colors import Color, rgba
 from nodes.drawing.painter import Painter
 from nodes.tree import lifecycle

@@ -4,8 +4,8 @@ from collections import deque
 
 from demos.playground.land import GRAVITY, GROUND, HEIGHT, INK, WIDTH, Backdrop, Land
 from demos.playground.toys import Banner, Bridge, Cannon, Car, Cradle, Pyramid
-from nodes import Game, Label, LiveSketch, MouseJoint, Node, PhysicsDebug, Scene, Sketch
-from physics import Circle, Motion, Snapshot
+from nodes import Game, Label, LiveSketch, MouseJoint, Node, PhysicsDebug, Scene, SceneSnapshot, Sketch
+from physics import Circle, Motion
 from reactor import Vector, first, script
 
 HELP = "Drag anything   ·   Space: shoot   ·   A, D: drive   ·   Hold S: slow motion   ·   Hold R: rewind   ·   "
@@ -96,7 +96,7 @@ class Yard(Scene):
     async def remember_and_rewind(self) -> None:
         """Keeps every third tick of the last ten seconds, so rewinding goes at three times the speed."""
         veil = self.add(Veil("Rewind", (0.6, 0.35, 0.1)))
-        past: deque[Snapshot] = deque(maxlen=200)
+        past: deque[SceneSnapshot] = deque(maxlen=200)
         async for _ in self.game.tick:
             veil.visible = self.input["rewind"].held
             if veil.visible and past:

@@ -6,7 +6,18 @@ from typing import Any, Unpack, cast
 import physics
 from nodes.bodies.contact import Contact
 from nodes.bodies.posed import Posed
-from nodes.bodies.settings import Setting, flag, fraction, function, instance_of, non_negative, optional, positive
+from nodes.bodies.settings import (
+    Setting,
+    direction,
+    flag,
+    fraction,
+    function,
+    instance_of,
+    non_negative,
+    optional,
+    pass_on,
+    positive,
+)
 from nodes.tree.node import NodeOptions
 from physics import EventKind, Field, ForceLaw, Motion, Shape
 from reactor import Pair, Signal, Vector, number, pair
@@ -91,7 +102,7 @@ class Body(Posed):
     drag = Setting[float](non_negative)
     surface_speed = Setting[float](number)
     fixed_rotation = Setting[bool](flag)
-    one_way = Setting[tuple[float, float] | None](optional(pair))
+    one_way = Setting[tuple[float, float] | None](optional(direction))
     field = Setting[Field | None](optional(instance_of(Field)))
     force_law = Setting[ForceLaw | None](optional(function))
     trigger = Setting[bool](flag)
@@ -112,6 +123,8 @@ class Body(Posed):
         self._pushes_: list[Callable[[physics.Body], None]] = []
         self._motion_ = instance_of(Motion)(options.pop("motion", Motion.DYNAMIC), "motion")
         super().__init__(**cast(NodeOptions, options))
+        if self.field is not None and not self.trigger:
+            raise ValueError("a field acts only on what overlaps a trigger: add trigger=True")
 
     @property
     def shape(self) -> Shape:
@@ -165,7 +178,10 @@ class Body(Posed):
     def apply_force(self, force: Pair, at: Pair | None = None) -> None:
         """Add to its lasting `force` and `torque`."""
         push, point = pair(force, "force"), optional(pair)(at, "at")
-        self._push_(lambda body: body.apply_force(push, point))
+        if point is None:
+            self.force += push
+        else:
+            self._push_(lambda body: body.apply_force(push, point))
 
     def pass_through(self, other: "Body") -> None:
         """Wave the impact that has just been reported through: the two ignore each other until they have parted."""
@@ -199,15 +215,23 @@ class Body(Posed):
 
     def _check_entry_(self, world: physics.World) -> None:
         world.layers.collides(self.layer, self.layer)  # which refuses a name that the scene has not declared
-        if self.field is not None and not self.trigger:
-            raise ValueError(f"{self._describe_()} has a field, so it has to have trigger=True")
 
     def _make_body_(self, **pose: Any) -> physics.Body:
-        settings = dict(self._settings_)
-        force, torque = settings.pop("force"), settings.pop("torque")
-        body = self.scene.world.add(self._shape_, **pose, **settings)
-        body.force, body.torque = force, torque
+        body = self.scene.world.add(self._shape_, **pose)
+        self._set_up_(body)
         return body
+
+    def _set_up_(self, body: physics.Body) -> None:
+        if (field := self._settings_["field"]) is not None:  # which only a trigger accepts
+            body.trigger, body.field = True, field
+        elif body.field is not None:
+            body.field = None
+        pass_on(self._settings_, body)
+
+    def _take_charge_(self) -> None:
+        assert self._body_ is not None
+        self._set_up_(self._body_)
+        super()._take_charge_()
 
     def _join_(self) -> None:
         super()._join_()

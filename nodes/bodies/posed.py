@@ -17,7 +17,7 @@ from physics import Motion
 from render import OPACITY, ROTATION, SCALE_X, X, Y
 
 if TYPE_CHECKING:
-    from nodes.bodies.joints import Joint
+    from nodes.joints.joint import Joint
 
 Pose = tuple[float, float, float]
 """x, y and the angle, or their rates of change."""
@@ -34,6 +34,8 @@ class Posed(Node):
     """Its own velocity and spin. Unless it is free, these move it on from its stored pose, from `_drifting_since_`."""
     _drifting_since_: float | None = None
     _joined_at_ = -math.inf
+    _former_: tuple[tuple[float, physics.Body], ...] = ()
+    """Its earlier bodies that queries into the past can still find, and when each was removed."""
     _joints_: "tuple[Joint, ...]" = ()
 
     def _make_body_(self, **pose: Any) -> physics.Body:
@@ -142,6 +144,8 @@ class Posed(Node):
             self._body_.position = x, y
         if turn:
             self._body_.rotation = angle
+        for joint in self._joints_:
+            joint._follow_jump_()
         self._steer_all_soon_()
 
     def _carrier_moved_(self) -> None:
@@ -231,6 +235,8 @@ class Posed(Node):
         super()._leave_()
         if self._body_ is not None:
             self._exit_world_()
+        if not self._gone_:
+            self._former_ = ()
 
     def _join_(self) -> None:
         x, y, angle = self._pose_at_(None)
@@ -245,7 +251,12 @@ class Posed(Node):
     def _exit_world_(self) -> None:
         assert self._body_ is not None
         self._note_place_()
+        for joint in self._joints_:
+            joint._let_go_()
         if not self._body_.removed:
+            if history := self.scene.world_options.get("history", 0):
+                now = self._running_loop_.now
+                self._former_ = (*((t, old) for t, old in self._former_ if t >= now - history), (now, self._body_))
             self.scene.world.remove(self._body_)
         self._body_, self._free_, self._drifting_since_ = None, False, None
         self._dismount_()

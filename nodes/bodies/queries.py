@@ -31,7 +31,7 @@ class Searchable(Node):
 
     @property
     def world(self) -> physics.World:
-        """Its physics world, for the collision matrix. The loop advances it."""
+        """Its physics world, for the collision matrix. The loop advances it, and bodies join it as nodes."""
         return cast(physics.World, self.scene._world_)
 
     def raycast(self, start: Pair, end: Pair, **among: Unpack[Filter]) -> RayHit | None:
@@ -61,7 +61,8 @@ class Searchable(Node):
         if (ignore := among.get("ignore")) is None:
             return dict(among)
         nodes = ignore if isinstance(ignore, Iterable) else [ignore]
-        return {**among, "ignore": [node._body_ for node in nodes if node._scene_ is self and node._body_ is not None]}
+        bodies = [(node._body_, *(old for _, old in node._former_)) for node in nodes if node._scene_ is self]
+        return {**among, "ignore": [body for own in bodies for body in own if body is not None]}
 
 
 def _hit(hit: physics.Hit | None) -> RayHit | None:

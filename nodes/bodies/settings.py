@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Generic, Protocol, TypeVar, cast
 
-from reactor import Vector, number, pair
+from reactor import Pair, Vector, number, pair
 
 T = TypeVar("T")
 Check = Callable[[Any, str], Any]
@@ -29,13 +29,20 @@ class Setting(Generic[T]):
             return self
         counterpart = node._counterpart_()
         value = node._settings_[self._name] if counterpart is None else getattr(counterpart, self._name)
-        return cast(T, Vector(*value) if self._check is pair else value)
+        return cast(T, Vector(*value) if self._check is pair and value is not None else value)
 
     def __set__(self, node: HasCounterpart, value: Any) -> None:
         value = self._check(value, self._name)
         if (counterpart := node._counterpart_()) is not None:
             setattr(counterpart, self._name, value)
         node._settings_[self._name] = value
+
+
+def pass_on(settings: dict[str, Any], counterpart: object) -> None:
+    """Give the counterpart every setting that is not left to its default."""
+    for name, value in settings.items():
+        if value is not None and getattr(counterpart, name) != value:
+            setattr(counterpart, name, value)
 
 
 def _number_that(allowed: Callable[[float], bool], rule: str) -> Check:
@@ -50,6 +57,12 @@ def _number_that(allowed: Callable[[float], bool], rule: str) -> Check:
 positive = _number_that(lambda value: value > 0, "above 0")
 non_negative = _number_that(lambda value: value >= 0, "0 or more")
 fraction = _number_that(lambda value: 0 <= value <= 1, "from 0 to 1")
+
+
+def direction(value: Pair, name: str) -> tuple[float, float]:
+    if not any(checked := pair(value, name)):
+        raise ValueError(f"{name} is a direction, and cannot be (0, 0)")
+    return checked
 
 
 def flag(value: object, name: str) -> bool:

@@ -6,9 +6,9 @@ from collections import deque
 
 from nodes.bodies.body import Body
 from nodes.bodies.contact import Contact
-from nodes.bodies.joints import Joint
 from nodes.bodies.posed import Posed
 from nodes.bodies.steering import steer
+from nodes.joints.joint import Joint
 from physics import Event, World
 from reactor import Loop, Owner, Vector, destroy_all
 
@@ -34,8 +34,15 @@ class Physics:
     def retire(self, world: World) -> None:
         """Stop running a world. The exits that it still owes may concern bodies that live on elsewhere."""
         self.worlds.remove(world)
+        self.flush(world)
+
+    def flush(self, world: World) -> None:
+        """Take over the events that a world has for this instant."""
         while events := world.advance(world.time):
-            self._events.extend(events)
+            self.report(events)
+
+    def report(self, events: list[Event]) -> None:
+        self._events.extend(events)
 
     def next_event(self, limit: float) -> float:
         if self._events:

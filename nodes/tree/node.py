@@ -56,6 +56,7 @@ class Node(Spatial):
     _is_overlay_: ClassVar[bool] = False
     _is_scene_: ClassVar[bool] = False
     _scene_: "Scene | None" = None
+    _entry_ = 0  # its place among all that have entered its scene
     _rank_ = _ranks_given_ = _pauses_ = 0
     _enabled_ = _visible_ = True
     _active_ = _awoken_ = _started_ = False
@@ -266,6 +267,7 @@ class Node(Spatial):
         self._scene_ = scene
         if scene is not None:
             self._loop_ = scene._loop_
+            self._entry_ = scene._entries_ = scene._entries_ + 1
             for group in self._groups_:
                 scene._members_.setdefault(group, {})[self] = None
 

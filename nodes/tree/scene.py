@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, Unpack, overload
 
 from nodes.bodies.queries import Searchable
-from nodes.bodies.rewind import rewind
+from nodes.bodies.rewind import SceneSnapshot, rewind, take_snapshot
 from nodes.tree import lifecycle
 from nodes.tree.node import Node, NodeOptions
-from physics import Snapshot, World
+from physics import World
 from reactor import Completion, Pair
 from render import View
 
@@ -35,6 +35,7 @@ class Scene(Searchable):
     _game_: "Game"
     _easel_: "Painter | None" = None  # made when the scene is first drawn
     _covered_: "Scene | None" = None
+    _entries_ = 0
     _result_: Any = None
 
     def __init__(self, **options: Unpack[NodeOptions]) -> None:
@@ -74,14 +75,14 @@ class Scene(Searchable):
         """The camera that was added or enabled last."""
         return next(reversed(self._cameras_), None)
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> SceneSnapshot:
         """Save its physics, for `rewind`."""
-        return self.world.snapshot()
+        return take_snapshot(self)
 
-    def rewind(self, saved: Snapshot) -> None:
+    def rewind(self, saved: SceneSnapshot) -> None:
         """Put its dynamic bodies and its joints back as they were, a whole number of ticks ago. Game time goes on.
 
-        Bodies that have entered the world since are destroyed. Those destroyed since stay gone.
+        Bodies that have entered the scene since are destroyed. Those destroyed since stay gone.
         """
         rewind(self, saved)
 

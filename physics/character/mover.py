@@ -157,6 +157,7 @@ class Mover:
     def _take(self, state: MoverState, vx: float, vy: float, drop: bool, ahead: float) -> MoverState:
         floor = state.floor
         self._survey.ahead, self._survey.floor = ahead, None if floor is None else floor.body
+        self._survey.strength = self.push_force
         self._figure.turn_to(self.body.rotation)
         return Stride(self._survey, self._figure, self._stance, self._tick).take(state, vx, vy, drop)
 

@@ -22,11 +22,14 @@ FURTHEST: Final = 1e15
 class Survey:
     def __init__(self, world: World, body: Body, figure: Figure) -> None:
         self.layers: tuple[str, ...] | None = None
-        # Set before a search: the seconds from the world's present to the step's start, and the body last stood on.
+        # Set before a search: the seconds from the world's present to the step's start, the body last stood on,
+        # and the most force with which the mover pushes.
         self.ahead = 0.0
         self.floor: Body | None = None
+        self.strength = 0.0
         # Set by it: the longest move for which its obstacles are all that there are.
         self.longest = 0.0
+        self._move = 0.0
         self._world: Final = world
         self._body: Final = body
         self._figure: Final = figure
@@ -35,7 +38,7 @@ class Survey:
 
     def search(self, x: float, y: float, move: float, stance: Stance) -> list[Obstacle]:
         """The obstacles for a mover at (x, y) that means to go a distance, and may be pushed, step up and snap down."""
-        figure = self._figure
+        figure, self._move = self._figure, move
         self.longest = stance.stretch * move + figure.give
         seen = self._reach(stance) + LOOKOUT * figure.bound
         bodies = self._bodies(x, y, seen)
@@ -109,7 +112,23 @@ class Survey:
                 _follow_turn(obstacle, x, y, body_x, body_y, turn)
             elif soft:
                 self._soften(obstacle, x, y, stance)
+            if motion is Motion.DYNAMIC and self._can_lift(obstacle, x, y, stance):
+                continue
             obstacles.append(obstacle)
+
+    def _can_lift(self, obstacle: Obstacle, x: float, y: float, stance: Stance) -> bool:
+        """Whether a dynamic body is overhead, loose, light enough, and has room. The solver then does the lifting."""
+        body, hull = obstacle.body, obstacle.hull
+        obstacle.distance(x, y, 0.0)
+        if stance.up is None or stance.is_wall(hull.nx, hull.ny) or stance.is_floor(hull.nx, hull.ny):
+            return False
+        gravity_x, gravity_y = self._world.gravity
+        weight = body.mass * abs(stance.rise(gravity_x, gravity_y))
+        if body.frozen or body._state.links or weight > self.strength:
+            return False
+        (from_x, from_y), (up_x, up_y) = body.position, stance.vector(0.0, self._move)
+        start, end = (from_x, from_y), (from_x + up_x, from_y + up_y)
+        return self._world.shape_cast(body.shape, start, end, body.rotation, ignore=(body, self._body)) is None
 
     def _soften(self, obstacle: Obstacle, x: float, y: float, stance: Stance) -> None:
         """Dynamic bodies and other movers carry a mover that stands on them, but do not push one."""

@@ -157,3 +157,27 @@ async def test_cloth_is_carried_by_its_pins_and_can_be_cut_and_torn(scene):
     assert (green[3:21, 13:51].all(), green[24:].any(), tears) == (True, False, [])
     cloth.knot(2, 2).force = (0, 1e5)
     await cloth.tore
+
+
+@pytest.mark.parametrize("kind", [RopeJoint, RevoluteJoint])
+@pytest.mark.parametrize("wait", [0, 1])
+@in_game
+async def test_an_anchor_in_the_world_goes_along_when_its_group_is_placed_or_teleported(scene, kind, wait):
+    scene.gravity, group = (0, 500), Node()
+    group.add(kind(lamp := group.add(Body(Circle(5), position=(0, 50))), None))
+    scene.add(group)
+    await trio.sleep(wait)
+    group.teleport((1000, 0)) if wait else setattr(group, "x", 1000)
+    await trio.sleep(1)
+    assert tuple(lamp.world_position) == pytest.approx((1000, 50), abs=0.2)
+
+
+@in_game
+async def test_limits_stay_put_when_a_body_is_disabled_and_enabled(scene):
+    door = scene.add(Body(Box(100, 4), position=(50, 0)))
+    hinge = scene.add(RevoluteJoint(door, None, limits=(-0.5, 0.5), motor_speed=2, motor_strength=1e3))
+    for _ in range(3):
+        await trio.sleep(1)
+        assert (door.rotation, hinge.angle, *hinge.limits) == pytest.approx((0.5, 0.5, -0.5, 0.5), abs=0.01)
+        door.enabled = False
+        door.enabled = True

@@ -5,8 +5,8 @@ import math
 import pytest
 import trio
 
-from nodes import Body, Game, Node, RopeJoint, Scene
-from physics import Box, Circle, Field, Motion, rk4
+from nodes import Body, Character, Cloth, Game, Node, RopeJoint, Scene
+from physics import Box, Circle, Field, Motion, Weave, rk4
 from reactor import script
 from tests.kit import TICK, collect, in_game, settled, ticks
 
@@ -91,7 +91,7 @@ async def test_regions_platforms_and_conveyors_work_through_nodes(scene):
     assert balloon.y == pytest.approx(-100, rel=0.02)
     assert (crate.y, crate.velocity.x) == pytest.approx((-60, 40), abs=0.1)
     with pytest.raises(ValueError, match="trigger=True"):
-        scene.add(Body(Circle(1), field=Field()))
+        Body(Circle(1), field=Field())
 
 
 @in_game
@@ -154,3 +154,72 @@ async def test_a_rewind_settles_what_has_changed_in_the_tree(scene):
     assert {body.user for body in scene.world.bodies} == {blinker, sleeper, held, lift}
     assert (blinker.x, sleeper.x, lift.x) == pytest.approx((1, 0, 31))
     assert (newcomer.alive, rope.holding, scene.point_query((31, -50))) == (False, True, [lift])
+
+
+@pytest.mark.parametrize("fate", ["leaves", "destroyed", "newcomer"])
+@in_game
+async def test_enters_and_exits_alternate_across_rewinds(scene, fate):
+    zone, log = scene.add(Body(Box(20, 20), motion=STATIC, trigger=True)), []
+    zone.trigger_entered.connect(lambda _: log.append("in"))
+    zone.trigger_exited.connect(lambda _: log.append("out"))
+    ball = Body(Circle(1), velocity=(60 if fate == "leaves" else 0, 0))
+    if fate != "newcomer":
+        scene.add(ball)
+    await ticks(scene, 1)
+    saved = scene.snapshot()
+    ball.destroy() if fate == "destroyed" else scene.add(ball)
+    for _ in range(3):
+        await ticks(scene, 30)
+        scene.rewind(saved)
+    await ticks(scene, 30)
+    assert log == ["in", "out"] * (4 if fate == "leaves" else 1)
+
+
+@in_game
+async def test_a_rewind_keeps_what_scripts_have_set_and_mends_what_they_cut(scene):
+    ball, pooled = scene.add(Body(Circle(1), mass=1)), scene.add(Body(Circle(1), position=(50, 0), enabled=False))
+    cloth = scene.add(Cloth(Weave(3, 3, 10), position=(0, 500)))
+    saved = scene.snapshot()
+    scene.gravity, ball.mass, pooled.enabled = (0, -5), 7, True
+    cloth.cut((-9, 505), (99, 505))
+    newer = scene.add(Cloth(Weave(3, 3, 10), position=(0, 900)))
+    await ticks(scene, 6)
+    assert not all(spring.holding for spring in cloth.springs)
+    scene.rewind(saved)
+    assert (scene.world.gravity, ball.mass, ball.y, newer.alive) == ((0, -5), 7, 0, False)
+    assert scene.point_query((50, 0)) == [pooled]
+    assert all(spring.holding for spring in cloth.springs)
+
+
+@pytest.mark.parametrize("jumps", [False, True])
+@in_game
+async def test_a_rewound_character_repeats_its_path(scene, jumps):
+    scene.gravity = (0, 900)
+    scene.add(Body(Box(900, 20), position=(0, 10), motion=STATIC, surface_speed=100))
+    hero = scene.add(Character(Box(10, 20), position=(0, -10)))
+    await ticks(scene, 5)
+    if jumps:
+        hero.jump(400)
+    await ticks(scene, 5)
+    saved, futures = scene.snapshot(), []
+    for _ in range(2):
+        await ticks(scene, 20)
+        futures.append((*hero.position, *hero.velocity))
+        scene.rewind(saved)
+    assert futures[1] == pytest.approx(futures[0])
+
+
+@pytest.mark.parametrize(("mass", "roof", "height"), [(0.001, -900, 50), (500, -900, 0), (0.001, -45, 15)])
+@in_game
+async def test_a_jump_lifts_a_light_body_that_has_room(scene, mass, roof, height):
+    scene.gravity = (0, 900)
+    for y in (10, roof - 10):
+        scene.add(Body(Box(900, 20), position=(0, y), motion=STATIC))
+    hero = scene.add(Character(Box(20, 20), position=(0, -10)))
+    crate = scene.add(Body(Box(10, 10), position=(0, -25), mass=mass))
+    await ticks(scene, 10)
+    heights = collect(scene.game.tick, lambda: -10 - hero.y)
+    hero.jump(300)
+    await ticks(scene, 60)
+    assert height - 6 < max(heights) < height + 1
+    assert crate.y == pytest.approx(-25, abs=1)

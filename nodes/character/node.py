@@ -1,13 +1,13 @@
 """The node that walks, jumps and slides."""
 
 import math
-from typing import Any, Unpack, cast
+from typing import Any, NamedTuple, Unpack, cast
 
 import physics
 from nodes.bodies.body import Body, BodyOptions
-from nodes.bodies.character_rules import JUMP_DEFAULTS, MOVER_DEFAULTS, CharacterOptions, Rule, layer_names, slope
 from nodes.bodies.contact import Contact
 from nodes.bodies.settings import fraction, non_negative, optional, positive
+from nodes.character.rules import JUMP_DEFAULTS, MOVER_DEFAULTS, CharacterOptions, Rule, layer_names, slope
 from physics import Motion, Mover, MoverState, Shape, Touch
 from reactor import Pair, Signal, Vector, number, pair
 from render import ROTATION, X, Y
@@ -16,6 +16,16 @@ MOMENT = 1e-9
 """In seconds: sums of ticks that differ by less are equal."""
 _ADRIFT = MoverState((0, 0))
 """Touching nothing."""
+
+
+class Gait(NamedTuple):
+    """How a character stood before a step, for a scene's snapshot."""
+
+    state: MoverState
+    arrived: MoverState
+    velocity: tuple[float, float]
+    airborne: float
+    jumping: bool
 
 
 class Character(Body):
@@ -51,6 +61,7 @@ class Character(Body):
 
     _options_ = CharacterOptions.__optional_keys__
     _mover_: Mover | None = None
+    _setting_out_: Gait | None = None
     _velocity_ = _approach_ = (0.0, 0.0)  # its own, and that with which it set out on its latest step
     _arrived_ = _earlier_ = _ADRIFT  # as of the latest tick, and of the one before
     _arrives_at_: float | None = None  # like the next two, in its own time
@@ -168,6 +179,7 @@ class Character(Body):
             return
         if (up := self._up_()) != self._mover_.up:
             self._mover_.up = up
+        self._setting_out_ = self._gait_()
         jumps = self._take_off_(now, tick)
         # Half of a tick's gravity on each side of the step puts it on the exact parabola.
         self._fall_(tick / 2)
@@ -248,9 +260,7 @@ class Character(Body):
         rules = {name: self._rules_[name] for name in MOVER_DEFAULTS}
         mover = self._mover_ = Mover(self.scene.world, self._shape_, position=pose["position"], up=self._up_(), **rules)
         mover.body.rotation, mover.body.angular_velocity = pose["rotation"], self._rates_[ROTATION]
-        for name, value in sorted(self._settings_.items(), key=lambda setting: setting[0] == "field"):
-            if value is not None:
-                setattr(mover.body, name, value)
+        self._set_up_(mover.body)
         self.game._pacer.enrol(self)
         return mover.body
 
@@ -292,7 +302,8 @@ class Character(Body):
 
     def _take_charge_(self) -> None:
         assert self._body_ is not None
-        self._body_.frozen, self._velocity_ = self._frozen_, self._body_.velocity
+        self._body_.frozen = self._frozen_
+        self._set_up_(self._body_)
         if self._body_ is not self.mover.body:  # one that it had before it last left the world
             self._exit_world_()
             self._activity_changed_()
@@ -300,8 +311,17 @@ class Character(Body):
             self._jump_()
         else:
             self._start_over_()
-            if self.on_floor:
-                self._set_rise_(0.0)
+
+    def _gait_(self) -> Gait:
+        if self._arrives_at_ is not None and self._setting_out_ is not None:
+            return self._setting_out_
+        return Gait(self.mover.state, self._arrived_, self._velocity_, self.time - self._stood_at_, self._jumping_)
+
+    def _resume_gait_(self, gait: Gait) -> None:
+        if not self._tweened_:
+            self.mover.state, self._arrived_, self._velocity_, airborne, self._jumping_ = gait
+            self._stood_at_, self._arrives_at_, self._wish_ = self.time - airborne, None, None
+            self.game._pacer.enrol(self)
 
     def _own_state_(self) -> object:
         stepping = self._velocity_, self._mover_ and self._mover_.state, self.on_floor, self._arrives_at_

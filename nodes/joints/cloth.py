@@ -5,9 +5,9 @@ from typing import Unpack, cast
 import numpy as np
 
 from nodes.bodies.body import Body
-from nodes.bodies.joints import SpringJoint
 from nodes.colors import Color, rgba
 from nodes.drawing.sketch import LiveSketch
+from nodes.joints.links import SpringJoint
 from nodes.tree.node import Node, NodeOptions
 from physics import Motion, Weave, World
 from reactor import Pair, Signal
@@ -61,10 +61,10 @@ class Cloth(Node):
         self.knot(column, row).motion = Motion.STATIC if pinned else Motion.DYNAMIC
 
     def cut(self, start: Pair, end: Pair) -> None:
-        """Let go every spring that a segment of the world crosses."""
+        """Break every spring that a segment of the world crosses."""
         places = [(place.x, place.y) for place in (knot.world_position for knot in self.knots)]
         for index in self.weave.crossed(places, start, end):
-            self.springs[index].enabled = False
+            self.springs[index].snap()
 
     def _check_entry_(self, world: World) -> None:
         self.weave.prepare(world)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from reactor import Loop
 
 if TYPE_CHECKING:
-    from nodes.bodies.character import Character
+    from nodes.character.node import Character
 
 
 class _Departures:

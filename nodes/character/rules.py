@@ -9,7 +9,7 @@ from nodes.bodies.settings import Check
 from reactor import number
 
 if TYPE_CHECKING:
-    from nodes.bodies.character import Character
+    from nodes.character.node import Character
 
 T = TypeVar("T")
 MOVER_DEFAULTS = {"floor_limit": math.radians(46), "step_height": 0.0, "push_force": None, "blocked_by": None}
