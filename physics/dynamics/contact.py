@@ -118,13 +118,19 @@ class Contact(Constraint):
         """Whether the two paths could sink the pair by its leeway within a tick."""
         pace = abs(self.a.vx - self.b.vx) + abs(self.a.vy - self.b.vy)
         pace += abs(self.a.spin) * self.piece_a.lever + abs(self.b.spin) * self.piece_b.lever
-        return pace * tick >= self.leeway
+        return pace * tick >= self._room()
 
     def is_quiet(self, tick: float) -> bool:
         """Whether the segments just solved for, which the trials hold, are sure not to make it restless."""
         a, b = self.trial_a, self.trial_b
         pace = abs(a.vx - b.vx) + abs(a.vy - b.vy) + abs(a.spin) * a.lever + abs(b.spin) * b.lever
-        return pace * tick < self.leeway
+        return pace * tick < self._room()
+
+    def _room(self) -> float:
+        """Against an immovable body the leeway is not given anew on each tick, or a crush could creep through it."""
+        if self.trial_a.inverse_mass == 0.0 or self.trial_b.inverse_mass == 0.0:
+            return self.leeway + min(self.distance, 0.0)
+        return self.leeway
 
     def hold(self, slop: float) -> None:
         """Hand the pair, whose distance is up to date, to the solver."""
@@ -141,9 +147,9 @@ class Contact(Constraint):
             self.a.holds -= 1
             self.b.holds -= 1
 
-    def strikes(self, now: float, tick: float) -> i64:
-        """How often it has been struck within about a tick."""
-        return self.burst if now - self.burst_start < tick else 0
+    def strikes(self, now: float, seconds: float) -> i64:
+        """How many strikes its latest burst had, if that began less than so long ago. A burst lasts a tick."""
+        return self.burst if now - self.burst_start < seconds else 0
 
     def transcribe(self, tape: Tape) -> None:
         self.held, self.trigger, self.solid = tape.flag(self.held), tape.flag(self.trigger), tape.flag(self.solid)

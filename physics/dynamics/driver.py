@@ -336,4 +336,8 @@ def _bears(contact: Contact, now: float, tolerances: Tolerances) -> bool:
         impulse > tolerances.still_speed * contact.mass1
         or contact.distance < -tolerances.slop
         or contact.strikes(now, tolerances.tick) > 1
+        or (
+            contact.strikes(now, 2.0 * SECONDS_TO_SLEEP) > 1
+            and contact.closing(tolerances.slop) > -tolerances.still_speed
+        )
     )

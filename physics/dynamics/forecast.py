@@ -222,12 +222,14 @@ class Forecast:
         sweep, tolerances = self._sweep, self._tolerances
         if not contact.held:
             return sweep.time_to_meet(contact.piece_a, contact.piece_b, horizon, 0.0, 2.0 * tolerances.slop)
-        depth = max(contact.leeway, 0.1 * contact.leeway - distance)
+        # A pair that is past its leeway may sink a little more, or it would strike at once. Into a wall it may not.
+        walled = contact.a.static or contact.b.static
+        depth = max(contact.leeway, (0.0 if walled else 0.1 * contact.leeway) - distance)
         speed = sweep.top_speed(horizon)
         if speed == 0.0 or speed * horizon < distance + depth:
             return inf
         # Pieces that were placed in each other have no side to keep to, unless one is a wall.
-        if contact.overlap > contact.leeway and not (contact.a.static or contact.b.static):
+        if contact.overlap > contact.leeway and not walled:
             return inf
         if contact.strikes(now, tolerances.tick) > MAX_STRIKES and _has_halted(contact.a) and _has_halted(contact.b):
             return inf

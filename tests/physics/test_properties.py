@@ -6,7 +6,7 @@ import math
 import operator
 import random
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from pytest import approx
 
@@ -200,6 +200,8 @@ def test_momentum_is_kept_and_energy_never_grows(seed, count):
 
 @examples
 @given(seeds, st.sampled_from([1, 30, 1000]), st.sampled_from([4, 30]))
+@example(33, 1, 30).via("a paddle that crushes a body into the floor")
+@example(747, 1, 30).via("the same, slowly")
 def test_nothing_leaves_a_closed_box(seed, speed, count):
     world, bodies = busy_room(seed, count, speed)
     for step in range(1, 11):
