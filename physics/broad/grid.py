@@ -8,7 +8,7 @@ the size of the level's largest box.
 from math import frexp, ldexp
 from typing import Final
 
-from librt.vecs import append, vec
+from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64
 
 from physics.broad.index import Index, RayTarget
@@ -61,10 +61,17 @@ class Grid(Index):
         self._level_numbers = vec[i32]()
         self._places = vec[i64]()
 
+    def reserve(self, count: i64) -> None:
+        """Make room for the keys below this one."""
+        more = max(count - len(self._next), 0)
+        self._next = extend(self._next, vec[i32]([NONE] * more))
+        self._level_numbers = extend(self._level_numbers, vec[i32]([NONE] * more))
+        self._cells = extend(self._cells, vec[i64]([NONE] * more))
+        self._places = extend(self._places, vec[i64]([NONE] * more))
+
     def move(self, key: i64, left: float, top: float, right: float, bottom: float) -> None:
-        while key >= len(self._next):
-            self._next, self._level_numbers = append(self._next, NONE), append(self._level_numbers, NONE)
-            self._cells, self._places = append(self._cells, NONE), append(self._places, NONE)
+        if key >= len(self._next):
+            self.reserve(2 * key + 1)
         size = max(max(right - left, bottom - top), 1e-100)
         number = i64(self._level_numbers[key])
         # A box may stay on a level somewhat too coarse for it, so that one near a boundary does not hop.
@@ -190,7 +197,8 @@ class Grid(Index):
             self._levels.append(Level(number, ldexp(1.0, frexp(size)[1])))
         level = self._levels[number]
         if 2 * level.count >= len(level.heads):
-            level.heads = vec[i32]([NONE] * (2 * len(level.heads)))
+            # A small table grows in strides, since every key has to be filed again.
+            level.heads = vec[i32]([NONE] * ((8 if level.count < 512 else 2) * len(level.heads)))
             for i in range(level.count):
                 self._link(level.members[i], level, self._cells[level.members[i]])
         if level.count == len(level.members):

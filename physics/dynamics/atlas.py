@@ -72,7 +72,7 @@ class Atlas:
         """File a body where it is now, so that queries find it before it has looked ahead."""
         for piece in state.pieces:
             self.fit(piece, now, 0.0)
-            self.file(piece)
+            self.file(piece, now)
             self.track(piece, False)
 
     def fit(self, piece: Piece, now: float, seconds: float) -> None:
@@ -93,26 +93,22 @@ class Atlas:
         piece.left, piece.right = left + back - margin, right + ahead + margin
         back, ahead = _range_of_travel(state.vy_at(now), state.ay, seconds)
         piece.top, piece.bottom = top + back - margin, bottom + ahead + margin
-        if self.history.seconds > 0.0:
-            self.history.open(piece, now)
 
-    def file(self, piece: Piece) -> None:
+    def file(self, piece: Piece, now: float) -> None:
         """File a piece's box as it is."""
         self.index.move(piece.key, piece.left, piece.top, piece.right, piece.bottom)
-        self._copy_box(piece)
+        self._note(piece, now)
         piece.acquainted = False
         piece.refiled = True
 
     def refile(self, piece: Piece, now: float) -> None:
         """Put back a piece, with the box that a snapshot gave it."""
-        self.file(piece)
+        self.file(piece, now)
         self.track(piece, piece.tracked)
-        if self.history.seconds > 0.0:
-            self.history.open(piece, now)
 
-    def keep_filed(self, piece: Piece) -> None:
+    def keep_filed(self, piece: Piece, now: float) -> None:
         """File a driven piece, with room to spare, if it has outgrown its box or the box is far too large."""
-        self._copy_box(piece)
+        self._note(piece, now)
         index, at = self.index, 4 * piece.key
         padding = PADDING * piece.state.thickness
         slack = (index.boxes[at + 2] - index.boxes[at]) + (index.boxes[at + 3] - index.boxes[at + 1]) - 12.0 * padding
@@ -154,6 +150,11 @@ class Atlas:
             across = (boxes[4 * key] <= piece.right) & (boxes[4 * key + 2] >= piece.left)
             count += i64(across & (boxes[4 * key + 1] <= piece.bottom) & (boxes[4 * key + 3] >= piece.top))
         return count
+
+    def _note(self, piece: Piece, now: float) -> None:
+        self._copy_box(piece)
+        if self.history.seconds > 0.0:
+            self.history.open(piece, now)
 
     def _copy_box(self, piece: Piece) -> None:
         at = 4 * piece.key

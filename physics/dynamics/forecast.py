@@ -136,7 +136,7 @@ class Forecast:
             self._look_around(piece, now, seconds)
 
     def _look_beside(self, piece: Piece, now: float) -> None:
-        self._atlas.keep_filed(piece)
+        self._atlas.keep_filed(piece, now)
         if not piece.acquainted:
             self._mark_contacts(piece)
             self._atlas.acquaint(piece, self._mark)
@@ -159,7 +159,7 @@ class Forecast:
             # It will look again by then, so others need not reckon with it beyond.
             state.expiry = state.due_time
             atlas.fit(piece, now, state.expiry - now)
-        atlas.file(piece)
+        atlas.file(piece, now)
         atlas.track(piece, True)
 
     def _mark_contacts(self, piece: Piece) -> None:

@@ -56,6 +56,7 @@ class Epoch:
         grid, notes = self._grid, self._notes
         if grid is None:
             grid = self._grid = Grid()
+            grid.reserve(len(self.sightings))
         while self._indexed < len(self.sightings):
             at = NOTES * self._indexed
             grid.move(self._indexed, notes[at + 2], notes[at + 3], notes[at + 4], notes[at + 5])

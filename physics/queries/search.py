@@ -149,18 +149,18 @@ class Search(RayTarget):
         epoch, atlas = self._epoch, self._simulation.atlas
         if self.time == self._simulation.now:
             piece = atlas.piece(key)
-            return piece if self._passes(piece.state, piece.state.layer, piece.state.trigger) else None
+            return piece if self._passes(piece, piece.state.layer, piece.state.trigger) else None
         if epoch is None:
             sighting = atlas.piece(key).sighting if atlas.history.is_latest(key, self.time) else None
         else:
             sighting = epoch.sightings[key] if epoch.holds(key, self.time) else None
         if sighting is None:
             return None
-        return sighting if self._passes(sighting.state, sighting.layer, sighting.trigger) else None
+        return sighting if self._passes(sighting, sighting.layer, sighting.trigger) else None
 
-    def _passes(self, state: State, layer: i64, trigger: bool) -> bool:
+    def _passes(self, located: Located, layer: i64, trigger: bool) -> bool:
         for ignored in self.ignored:
-            if ignored is state:
+            if ignored is located.state:
                 return False
         return self.mask >> layer & 1 != 0 and (self.triggers or not trigger)
 
