@@ -6,6 +6,7 @@ from typing import Any, Final
 from physics import arguments
 from physics.dynamics.state import State
 from physics.faults import Faults
+from physics.field import Field
 from physics.integrators import Integrator, Vector
 
 
@@ -28,9 +29,7 @@ class Forces:
         gravity_x, gravity_y = self.gravity_x, self.gravity_y
         # viscosity (wind - v) is a steady pull of viscosity wind, and a resistance of viscosity.
         pull_x, pull_y, state.resistance = 0.0, 0.0, state.damping
-        for region in _regions(state):
-            field = region.field
-            assert field is not None
+        for field in _fields(state):
             if field.gravity is not None:
                 gravity_x, gravity_y = field.gravity
             pull_x += field.viscosity * field.wind[0]
@@ -123,14 +122,20 @@ def _is_unsteady(state: State) -> bool:
     return state.resistance > 0.0 or state.drag > 0.0 or state.torque != 0.0 or state.law is not None
 
 
-def _regions(state: State) -> list[State]:
-    """The bodies whose fields a body is in, oldest first."""
+def _fields(state: State) -> list[Field]:
+    """The fields that a body is in, oldest first. Of several that are alike, as tiles of water are, only the newest."""
     regions: list[State] = []
     for contact in state.contacts:
         other = contact.other(state)
         if other.trigger and other.field is not None and other not in regions:
             regions.append(other)
-    return sorted(regions, key=_serial) if len(regions) > 1 else regions
+    fields: list[Field] = []
+    for region in sorted(regions, key=_serial) if len(regions) > 1 else regions:
+        field = region.field
+        assert field is not None
+        fields = [older for older in fields if not older._is_like(field)]
+        fields.append(field)
+    return fields
 
 
 def _serial(state: State) -> int:

@@ -104,3 +104,16 @@ def test_waking_a_body_wakes_its_stack():
     boxes[0].wake()
     run(world, 2.2)
     assert [box.asleep for box in boxes] == [False] * 3
+
+
+def test_equal_fields_count_once_where_they_overlap_and_unequal_ones_add_up():
+    def speed_after(*fields):
+        world = World()
+        for field in fields:
+            world.add(Box(40, 4), motion=STATIC, trigger=True, field=field)
+        body = world.add(Box(1, 1), velocity=(5, 0))
+        run(world, 1)
+        return body.velocity[0]
+
+    assert speed_after(Field(viscosity=1), Field(viscosity=1)) == approx(5 * math.exp(-1))
+    assert speed_after(Field(viscosity=1), Field(viscosity=2), Field(viscosity=1)) == approx(5 * math.exp(-3))
