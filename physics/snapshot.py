@@ -16,7 +16,7 @@ from physics.tape import Tape
 BODY_NUMBERS: Final = 63
 PIECE_NUMBERS: Final = 6
 CONTACT_NUMBERS: Final = 20
-LINK_NUMBERS: Final = 19
+LINK_NUMBERS: Final = 20
 
 
 class Snapshot:
@@ -39,6 +39,7 @@ class Snapshot:
         self._stale: Final = simulation.forecast.stale.copy()
         self._disturbed: Final = simulation.driver.disturbed.copy()
         self._ticking: Final = simulation.driver.ticking.copy()
+        self._cuts: Final = simulation.atlas.history.cuts
         size = BODY_NUMBERS * len(self._slots) + CONTACT_NUMBERS * len(self._contacts) + LINK_NUMBERS * len(self._links)
         self._tape: Final = Tape(size + PIECE_NUMBERS * len(self._pieces))
         self._transcribe()
@@ -111,7 +112,11 @@ class Snapshot:
             simulation.atlas.remove(state, simulation.now)
         for link in simulation.driver.links:
             link.removed = True
-        simulation.atlas.history.cut(min(time, simulation.now))
+        history = simulation.atlas.history
+        unbroken = time <= simulation.now and (time != self.time or history.leads_to(time, self._cuts))
+        history.cut(min(time, simulation.now))
+        if not unbroken:
+            history.start_afresh(time)
 
     def _reconnect(self) -> None:
         """Give each body its lists of contacts and joints, in the order that they had."""

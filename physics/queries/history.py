@@ -79,6 +79,9 @@ class History:
         self._now = -inf
         self._oldest = 0
         self._last = 0
+        # How many cuts there have been, and the count and the time of each that no later one has gone back beyond.
+        self.cuts = 0
+        self._cuts: Final[list[tuple[int, float]]] = []
 
     def open(self, piece: Piece, now: float) -> None:
         """Note a piece's new path or box."""
@@ -115,6 +118,23 @@ class History:
         if last in self._epochs:
             self._epochs[last].cut(time)
         self.earliest = min(self.earliest, time)
+        cuts = self._cuts
+        while cuts and cuts[-1][1] >= time:
+            cuts.pop()
+        self.cuts += 1
+        cuts.append((self.cuts, time))
+        # Those that are out of reach count as one.
+        while len(cuts) > 1 and cuts[1][1] < time - self.seconds:
+            cuts[:2] = [(cuts[1][0], cuts[0][1])]
+
+    def leads_to(self, time: float, cuts: int) -> bool:
+        """Whether what came before a time is still as it was when there had been so many cuts."""
+        return all(count <= cuts or when >= time for count, when in self._cuts)
+
+    def start_afresh(self, time: float) -> None:
+        """Forget everything, and know nothing of what came before this time."""
+        self._epochs = {}
+        self.earliest = time
 
     def _number(self, time: float) -> int:
         return floor(time * self._per_second)
@@ -125,6 +145,6 @@ class History:
         oldest = self._number(now - self.seconds) - 1
         if oldest != self._oldest:
             self._oldest = oldest
+            self.earliest = max(self.earliest, oldest / self._per_second)
             for number in [number for number in self._epochs if number < oldest]:
                 del self._epochs[number]
-                self.earliest = max(self.earliest, (number + 1) / self._per_second)

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from physics import Box, Circle, Field, World
-from tests.physics.stage import STATIC, TRIGGER_ENTER, add_floor, add_room, kinds, run
+from tests.physics.stage import KINEMATIC, STATIC, TRIGGER_ENTER, add_floor, add_room, kinds, run
 
 
 def touching_heap():
@@ -108,3 +108,44 @@ def test_stepping_alone_depends_only_on_the_poses_so_a_client_can_repeat_it():
         return player.position
 
     assert walk(0, frozen=False) == walk(1234.5, frozen=True)
+
+
+@pytest.mark.parametrize("detour", [0, 0.5, 1.5])
+def test_the_past_of_an_abandoned_run_is_refused(detour):
+    world = World(history=2)
+    body = world.add(Box(1, 1), motion=KINEMATIC, velocity=(10, 0))
+    early = world.snapshot()
+    run(world, 1)
+    late = world.snapshot()
+    world.restore(early)
+    body.velocity = (0, 10)
+    run(world, detour)
+    world.restore(late)
+    with pytest.raises(ValueError, match="at must be from 1 "):
+        world.point_query((2.5, 0), at=0.25)
+    run(world, 2)
+    assert world.point_query((15, 0), at=1.5) == [body]
+
+
+def test_rolling_back_again_and_again_keeps_the_shared_past():
+    world = World(history=1)
+    body = world.add(Box(1, 1), motion=KINEMATIC, velocity=(10, 0))
+    for step in range(5, 30):
+        run(world, step / 10)
+        saved = world.snapshot()
+        for _ in range(2):
+            run(world, saved.time + 0.05)
+            world.restore(saved)
+        assert world.point_query((step - 4, 0), at=saved.time - 0.4) == [body]
+
+
+@pytest.mark.parametrize(("time", "at"), [(None, 4.5), (12, 11.5)])
+def test_a_restore_to_a_time_that_the_history_does_not_reach_has_no_past(time, at):
+    world = World(history=1)
+    world.add(Box(1, 1), motion=STATIC)
+    run(world, 5)
+    saved = world.snapshot()
+    run(world, 10)
+    world.restore(saved, time=time)
+    with pytest.raises(ValueError, match="at must be from"):
+        world.point_query((0, 0), at=at)
