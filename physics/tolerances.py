@@ -31,7 +31,7 @@ class Tolerances:
         self.push_speed = 3.0 * unit
         # A body in a crowd that gathers speed more slowly than this is rocking or rolling, not falling or being hit.
         self.gentle_acceleration = 5.0 * unit
-        # A joint that has been pulled apart, as by a teleport, is drawn together at about this speed at most.
+        # A joint that a load has pulled apart is drawn together at about this speed at most.
         self.joint_speed = 100.0 * unit
 
     def tick_after(self, time: float) -> float:

@@ -101,6 +101,20 @@ class Contact(Constraint):
         self.fit(found, self.trial_a.x, self.trial_a.y, self.trial_b.x, self.trial_b.y)
         self.set_grip(self.friction)
 
+    def approach(self, found: Manifold, now: float, slop: float) -> float:
+        """The greatest speed at which the points just measured that touch are closing. It needs no trials."""
+        if found.count == 0:
+            return 0.0
+        if found.count == 1 or found.gap1 < found.gap2 - slop:
+            return self._approach_at(found, found.x1, found.y1, now)
+        second = self._approach_at(found, found.x2, found.y2, now)
+        if found.gap2 < found.gap1 - slop:
+            return second
+        return max(self._approach_at(found, found.x1, found.y1, now), second)
+
+    def _approach_at(self, found: Manifold, x: float, y: float, now: float) -> float:
+        return _speed_along(self.b, x, y, found, now) - _speed_along(self.a, x, y, found, now)
+
     def combine_surfaces(self) -> None:
         """Follow up a change in either body's surface."""
         friction = self.a.friction
@@ -169,6 +183,13 @@ def _thickness(piece: Piece, opposite: State) -> float:
     if piece.round:
         return piece.radius
     return piece.part.inner_radius if piece.part.inner_radius > 0.0 else 0.1 * piece.state.thickness
+
+
+def _speed_along(state: State, x: float, y: float, found: Manifold, now: float) -> float:
+    """How fast a body's matter at a point moves along the normal."""
+    omega = 0.0 if state.frozen else state.omega + state.alpha * (now - state.base)
+    arm = (x - state.x_at(now)) * found.ny - (y - state.y_at(now)) * found.nx
+    return state.ux_at(now) * found.nx + state.uy_at(now) * found.ny + omega * arm
 
 
 def _is_open(state: State, nx: float, ny: float, now: float) -> bool:

@@ -18,6 +18,9 @@ from physics.solver.seam import acceleration_of, take_segment
 from physics.solver.soft import SoftSolver, is_overloaded
 from physics.tolerances import SECONDS_TO_SLEEP, Tolerances
 
+# A motor or a conveyor has stalled if all moves at less than this share of its speed, and of the speed for sleep.
+STALLED: Final = 0.01
+
 
 class Driver:
     def __init__(
@@ -296,6 +299,9 @@ class Driver:
             calm = calm and now - state.calm_since >= SECONDS_TO_SLEEP
         for state in island.bounds:
             calm = calm and state.is_still()
+        if calm and _is_being_driven(island, self._tolerances):
+            island.bodies[0].calm_since = inf
+            return False
         return calm
 
     def break_links(self, now: float) -> bool:
@@ -327,6 +333,21 @@ class Driver:
                 state.jointed = bool(state.links)
                 self.queue(state)
                 self._forecast.review(state)
+
+
+def _is_being_driven(island: Island, tolerances: Tolerances) -> bool:
+    """Whether a motor or a conveyor keeps any of the bodies moving, however slowly."""
+    slowest = inf
+    for link in island.links:
+        if link.motor_speed != 0.0 and link.strength > 0.0:
+            slowest = min(slowest, link.motor_pace())
+    for contact in island.contacts:
+        if contact.belt != 0.0 and contact.friction > 0.0:
+            slowest = min(slowest, abs(contact.belt))
+    if slowest == inf:
+        return False
+    stalled = STALLED * min(slowest, tolerances.sleep_speed)
+    return any(abs(state.vx) + abs(state.vy) + abs(state.spin) * state.radius > stalled for state in island.bodies)
 
 
 def _bears(contact: Contact, now: float, tolerances: Tolerances) -> bool:

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from physics.dynamics.coincidence import Coincidence
 from physics.dynamics.contact import Contact
 from physics.dynamics.driver import Driver
 from physics.dynamics.forecast import MAX_STRIKES, Forecast
@@ -22,11 +23,13 @@ class Impacts:
     def __init__(
         self, driver: Driver, forecast: Forecast, ledger: Ledger, found: Manifold, tolerances: Tolerances
     ) -> None:
+        self.coincidence: Final = Coincidence(forecast, ledger, found, tolerances)
         self._driver: Final = driver
         self._forecast: Final = forecast
         self._ledger: Final = ledger
         self._found: Final = found
         self._tolerances: Final = tolerances
+        self._none: Final[list[Contact]] = []
 
     def strike(self, contact: Contact, now: float) -> None:
         a, b, driver, tolerances = contact.a, contact.b, self._driver, self._tolerances
@@ -43,7 +46,10 @@ class Impacts:
             return
         contact.prepare(self._found, now, 0.0)
         restitution = self._restitution(contact, now)
-        if restitution > 0.0 and a.is_lone() and b.is_lone() and not contact.compound:
+        others = self._none
+        if _has_free_contacts(a, contact) or _has_free_contacts(b, contact):
+            others = self.coincidence.others(contact, restitution > 0.0 or contact.restitution() == 0.0, now)
+        if restitution > 0.0 and a.is_lone() and b.is_lone() and not contact.compound and not others:
             self._bounce(contact, restitution, now)
             return
 
@@ -53,6 +59,8 @@ class Impacts:
         struck = self._all_struck(contact, now)
         for one in struck:
             one.hold(tolerances.slop)
+        if others and self._take_in(contact, others, restitution, now):
+            struck += others
         if not driver.island.gather(a if a.inverse_mass > 0.0 else b, True):
             self._jostle(contact, restitution, len(struck), now)
             return
@@ -63,8 +71,28 @@ class Impacts:
             for one in struck:
                 if one.closing(tolerances.slop) < -tolerances.still_speed:
                     self._part(one, now)
-        driver.queue(a)
-        driver.queue(b)
+        for one in struck:
+            driver.queue(one.a)
+            driver.queue(one.b)
+
+    def _take_in(self, contact: Contact, others: list[Contact], restitution: float, now: float) -> bool:
+        """Hold the contacts that coincide with one, unless that makes a crowd, and say whether they are held."""
+        driver = self._driver
+        for other in others:
+            other.hold(self._tolerances.slop)
+        if not driver.island.gather(contact.a if contact.a.inverse_mass > 0.0 else contact.b, True):
+            for other in others:
+                other.let_go()
+            return False
+        for other in others:
+            for state in (other.a, other.b):
+                driver.wake(state, now)
+                if restitution > 0.0 and state is not contact.a and state is not contact.b:
+                    self._loosen_bouncy_neighbours(state, now)
+        # They were among the neighbours that have just been loosened.
+        for other in others:
+            other.hold(self._tolerances.slop)
+        return True
 
     def _restitution(self, contact: Contact, now: float) -> float:
         """That of the pair, or zero if it is to stay together."""
@@ -192,3 +220,8 @@ class Impacts:
             state.glide(0.0, 0.0, 0.0)
             self._driver.enlist(state, now)
             self._forecast.invalidate(state)
+
+
+def _has_free_contacts(state: State, struck: Contact) -> bool:
+    """Whether a movable body has contacts that the solver does not hold, beside the one that is struck."""
+    return state.inverse_mass > 0.0 and len(state.contacts) - state.holds > (0 if struck.held else 1)

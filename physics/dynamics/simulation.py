@@ -168,6 +168,7 @@ class Simulation:
             self.impact = contact
             if contact.compound:
                 self.driver.meet_siblings(contact, self.tolerances.slop, self.now)
+            self.impacts.coincidence.meet_others(contact, self.now)
         return len(self.ledger.events) > heard
 
     def _is_embedded(self, contact: Contact) -> bool:
@@ -256,6 +257,8 @@ class Simulation:
         state.put(x, y, angle)
         self.restart(state)
         self.atlas.place(state, self.now)
+        for link in state.links:
+            link.displaced = True
         for contact in state.contacts.copy():
             contact.measure(self.found, self.now, 0.0)
             contact.distance = self.found.distance

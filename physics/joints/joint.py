@@ -118,7 +118,7 @@ class Joint:
     def limits(self, value: Pair | None) -> None:
         link, (lower, upper) = self._writable("limits"), checked_limits(value)
         if lower != link.lower or upper != link.upper:
-            link.lower, link.upper = lower, upper
+            link.lower, link.upper, link.displaced = lower, upper, True
             self._disturb()
 
     @property
@@ -143,7 +143,7 @@ class Joint:
     def length(self, value: Number) -> None:
         link, number = self._writable("length"), checked_length(value, self.kind)
         if number != link.length:
-            link.length = number
+            link.length, link.displaced = number, True
             self._disturb()
 
     @property

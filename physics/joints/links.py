@@ -44,6 +44,8 @@ class Link:
         self.removed = False
         self.broken = False
         self.collide = False
+        # Whether a write may have left it open. That is no load, so it is closed with no change of velocity.
+        self.displaced = True
         self.force = 0.0
         self.break_force = inf
         # Each kind uses some of these.
@@ -103,6 +105,22 @@ class Link:
     def trial_angle(self) -> float:
         return (self.a.trial.angle + self.a.trial.turn) - (self.b.trial.angle + self.b.trial.turn) - self.rest_angle
 
+    def span(self) -> float:
+        """The size of what it moves: its own length, and the reach of each movable body."""
+        a, b = self.a, self.b
+        return self.length + (a.radius if a.inverse_mass > 0.0 else 0.0) + (b.radius if b.inverse_mass > 0.0 else 0.0)
+
+    def swing_rate(self) -> float:
+        """About how fast, in radians a second, its two bodies go round each other. A spring can follow any."""
+        if self.rows[0].kind == SPRING:
+            return 0.0
+        a, b = self.a.trial, self.b.trial
+        return sqrt((a.vx - b.vx) * (a.vx - b.vx) + (a.vy - b.vy) * (a.vy - b.vy)) / self.span()
+
+    def motor_pace(self) -> float:
+        """How fast its motor is set to move the rim of the smaller body."""
+        return abs(self.motor_speed) * min(self.a.radius, self.b.radius)
+
     def feel(self, tick_rate: float) -> None:
         """Note the mean force of the solve just made."""
         x = y = 0.0
@@ -119,6 +137,7 @@ class Link:
         self.lower, self.upper = tape.number(self.lower), tape.number(self.upper)
         self.motor_speed, self.strength = tape.number(self.motor_speed), tape.number(self.strength)
         self.target_x, self.target_y = tape.number(self.target_x), tape.number(self.target_y)
+        self.displaced = tape.flag(self.displaced)
         for row in self.rows:
             row.load = tape.number(row.load)
 
@@ -178,12 +197,23 @@ class Pin(Link):
 
     def aim(self) -> None:
         self.locate()
+        if not self.displaced:
+            self._share_anchor()
         self.aim_along(self.rows[0], 1.0, 0.0, self.dx)
         self.aim_along(self.rows[1], 0.0, 1.0, self.dy)
         self.rows[2].aim(0.0, 0.0, 1.0, 1.0, self.trial_angle())
         if not self.welded:
             _aim_limits(self, self.rows[2])
         _decouple(self.rows)
+
+    def _share_anchor(self) -> None:
+        """Push both bodies at one point. Across the little that the joint gives, the impulses would be a brake."""
+        a, b = self.a.trial, self.b.trial
+        share = a.inverse_mass / (a.inverse_mass + b.inverse_mass)
+        self.ax -= share * self.dx
+        self.ay -= share * self.dy
+        self.bx += (1.0 - share) * self.dx
+        self.by += (1.0 - share) * self.dy
 
 
 class Slide(Link):
@@ -227,6 +257,9 @@ class Slide(Link):
         _aim_limits(self, self.rows[2])
         _decouple(self.rows)
 
+    def motor_pace(self) -> float:
+        return super().motor_pace() if self.wheel else abs(self.motor_speed)
+
     def constants(self) -> list[float]:
         return [*super().constants(), self.axis_x, self.axis_y, float(self.wheel)]
 
@@ -269,6 +302,7 @@ def _tune_limits(link: Link, most: float, step: float) -> None:
 
 def _aim_limits(link: Link, along: Row) -> None:
     if link.lower > -inf:
+        along.room = link.upper - along.error if link.motor_speed > 0.0 else along.error - link.lower
         link.rows[3].aim(along.nx, along.ny, along.arm_a, along.arm_b, along.error - link.lower)
         link.rows[4].aim(-along.nx, -along.ny, -along.arm_a, -along.arm_b, link.upper - along.error)
 

@@ -122,6 +122,14 @@ class Constraint:
     def _approach(self) -> float:
         return (self.trial_a.vx - self.trial_b.vx) * self.nx + (self.trial_a.vy - self.trial_b.vy) * self.ny
 
+    def follow(self) -> None:
+        """The gaps after the substeps so far: gap + n.(d_a - d_b) + arm_a turn_a - arm_b turn_b."""
+        dx, dy = self.trial_a.dx - self.trial_b.dx, self.trial_a.dy - self.trial_b.dy
+        turn_a, turn_b = self.trial_a.turn, self.trial_b.turn
+        shift = dx * self.nx + dy * self.ny + self.overlap
+        self.now1 = self.gap1 + shift + (turn_a * self.arm_a1 - turn_b * self.arm_b1)
+        self.now2 = self.gap2 + shift + (turn_a * self.arm_a2 - turn_b * self.arm_b2)
+
     def closing(self, slop: float) -> float:
         """The greatest speed at which the points that touch are closing."""
         near = min(self.gap1, self.gap2) + slop

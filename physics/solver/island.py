@@ -8,6 +8,7 @@ from physics.dynamics.contact import Contact
 from physics.dynamics.state import State
 from physics.geometry.manifold import Manifold
 from physics.joints.links import Link
+from physics.solver.row import SPRING
 from physics.solver.trial import Trial
 from physics.tolerances import Tolerances
 
@@ -15,6 +16,9 @@ from physics.tolerances import Tolerances
 # form loops, as a heap's do, up to this many. Any other is a crowd.
 SMALL: Final = 12
 SMALL_HEAP: Final = 4
+# A mechanism is an island with joints and up to this many bodies. If it is no heap, those of its bodies that joints
+# other than springs hold together count as one, so that a blow to a bridge reaches its ends at once.
+MECHANISM: Final = 64
 
 
 class Island:
@@ -34,12 +38,15 @@ class Island:
         self.jolted = False
         self.steady = True
         self.mark: i64 = 0
+        # How many of the joints are not springs, and join two of the bodies.
+        self._ties: i64 = 0
         self._kinematic: Final[list[Contact]] = []
         self._static: Final[list[Contact]] = []
 
     def gather(self, seed: State, only_small: bool) -> bool:
         """Collect the island of a movable body. With `only_small`, give up and return False if it is a crowd."""
         self.mark += 1
+        self._ties = 0
         self.bodies.clear()
         self.contacts.clear()
         self.links.clear()
@@ -51,7 +58,7 @@ class Island:
         while visited < len(self.bodies):
             state = self.bodies[visited]
             visited += 1
-            if only_small and (state.crowded or len(self.bodies) > SMALL):
+            if only_small and (state.crowded or len(self.bodies) > (MECHANISM if self.links else SMALL)):
                 return False
             for contact in state.contacts:
                 if contact.held and contact.island_mark != self.mark:
@@ -96,7 +103,9 @@ class Island:
             self.contacts.pop()
 
     def is_small(self) -> bool:
-        return len(self.bodies) <= (SMALL_HEAP if self.has_loops() else SMALL)
+        if self.has_loops():
+            return len(self.bodies) <= SMALL_HEAP
+        return len(self.bodies) - self._ties <= SMALL and len(self.bodies) <= MECHANISM
 
     def has_loops(self) -> bool:
         """Whether it has more contacts than a row that is held at both ends."""
@@ -115,7 +124,10 @@ class Island:
             if link.island_mark != self.mark:
                 link.island_mark = self.mark
                 self.links.append(link)
-                self._include(link.other(state))
+                other = link.other(state)
+                self._include(other)
+                if other.inverse_mass > 0.0 and link.rows[0].kind != SPRING:
+                    self._ties += 1
 
     def _follow(self, contact: Contact, other: State) -> None:
         self._include(other)

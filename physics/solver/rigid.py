@@ -48,6 +48,8 @@ class RigidSolver:
                 contact.aim_at_rebound(restitution, slop)
                 contact.set_grip(0.0)
             self._convergence.run(island, self._rows, rate, EXACT)
+            if island.links:
+                self._take_back_gain(island)
             for contact in island.contacts:
                 contact.set_grip(contact.friction)
             for contact in struck:
@@ -115,6 +117,32 @@ class RigidSolver:
             contact.overlap = max(min(contact.overlap, -contact.distance), 0.0)
         self._convergence.run(island, self._rows, rate, CLOSE)
         finish(island, tolerances)
+
+    def _take_back_gain(self, island: Island) -> None:
+        """Scale down a rebound that has created energy, as it can where joints that gave are taken to be rigid."""
+        if not all(state.is_still() for state in island.bounds):
+            return
+        # A share s of the change d to the velocities u adds the energy s u.Md + s^2 d.Md / 2.
+        along = square = 0.0
+        for state in island.bodies:
+            trial = state.trial
+            dx, dy, turn = trial.vx - state.ux, trial.vy - state.uy, trial.spin - state.omega
+            inertia = state.moment_of_inertia()
+            along += state.mass * (state.ux * dx + state.uy * dy) + inertia * state.omega * turn
+            square += state.mass * (dx * dx + dy * dy) + inertia * turn * turn
+        if 2.0 * along + square <= CLOSE * square:
+            return
+        share = max(-2.0 * along / square, 0.0)
+        for state in island.bodies:
+            trial = state.trial
+            trial.vx = state.ux + share * (trial.vx - state.ux)
+            trial.vy = state.uy + share * (trial.vy - state.uy)
+            trial.spin = state.omega + share * (trial.spin - state.omega)
+        for contact in island.contacts:
+            contact.push1 *= share
+            contact.push2 *= share
+        for row in self._rows:
+            row.impulse *= share
 
     def _aim_at_rest(self, contact: Contact) -> None:
         """No impulse yet, and a point may close by no more than its gap within a tick."""

@@ -43,6 +43,8 @@ class Row:
         # The most speed that its error may add in a substep.
         self.fastest = 0.0
         self.speed = 0.0
+        # How far a motor has to go to the limit that it drives toward.
+        self.room = inf
         # The sum of its impulses over the substeps so far, and its force in the last one, for the next tick.
         self.total = 0.0
         self.load = 0.0
@@ -86,7 +88,7 @@ class Row:
 
     def drive(self, speed: float, strength: float, step: float) -> None:
         self.kind = MOTOR if strength > 0.0 else OFF
-        self.speed = speed
+        self.speed, self.room = speed, inf
         self.most = strength * step if strength < inf else inf
         self.least = -self.most
 
@@ -111,7 +113,7 @@ class Row:
         """Move the impulse to what the row asks for. Unless `springy`, it minds the rate and not the error."""
         wanted = self.impulse - self.mass * self.rate()
         if self.kind == MOTOR:
-            wanted += self.mass * self.speed
+            wanted += self.mass * self._motor_speed(per_second, springy)
         elif self.kind == LIMIT and self.error > 0.0:
             wanted -= self.mass * self.error * per_second
         elif springy:
@@ -119,3 +121,9 @@ class Row:
         impulse = max(min(wanted, self.most), self.least)
         self.apply(impulse - self.impulse)
         self.impulse = impulse
+
+    def _motor_speed(self, per_second: float, springy: bool) -> float:
+        """A motor stops at its limit by itself, since that is a spring and would give way to a strong one."""
+        speed = abs(self.speed)
+        allowed = max(min(self.room * per_second, speed), -speed if springy else 0.0)
+        return allowed if self.speed > 0.0 else -allowed

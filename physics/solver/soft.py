@@ -10,14 +10,16 @@ from typing import Final
 from mypy_extensions import i64
 
 from physics.dynamics.contact import Contact
-from physics.solver.island import Island
+from physics.solver.island import MECHANISM, Island
+from physics.solver.mending import is_displaced, is_torn, mend
 from physics.solver.row import OFF, SPRING, Row
 from physics.solver.seam import acceleration_of, finish, note_acceleration
 from physics.tolerances import Tolerances
 
 SUBSTEPS: Final = 4
-# A mechanism, which is an island with joints and up to this many bodies, gets from two to eight times as many.
-MECHANISM: Final = 64
+# A mechanism gets at least twice as many, and up to this many to keep a joint's swing in each below this many radians.
+MOST_SUBSTEPS: Final = 64
+MOST_SWING: Final = 0.03
 # A soft contact is a damped spring. Its frequency is in cycles a tick, and twice this against an immovable body.
 SPRING_CYCLES: Final = 0.65
 DAMPING_RATIO: Final = 10.0
@@ -39,9 +41,19 @@ class SoftSolver:
     def tick(self, island: Island) -> None:
         """Take an island that has just been taken up, and leave its segments in the trial velocities."""
         tolerances = self._tolerances
-        substeps = _substeps(island)
+        substeps = _substeps(island, tolerances.tick)
         step, rate = tolerances.tick / float(substeps), tolerances.tick_rate
         overlapping = self._start(island, step)
+        displaced = is_displaced(island, tolerances)
+        if displaced:
+            for row in self._rows:
+                if row.kind != SPRING:
+                    row.fastest = 0.0
+        elif is_torn(island):
+            # Its joints may be under load, so their springs stay at work on whatever this leaves.
+            mend(island, tolerances)
+            for link in island.links:
+                link.aim()
         for substep in range(substeps):
             if substep > 0:
                 self._warm(island, step)
@@ -50,6 +62,8 @@ class SoftSolver:
 
         for link in island.links:
             link.feel(rate)
+        if displaced:
+            mend(island, tolerances)
         for state in island.bodies:
             note_acceleration(state, tolerances)
             trial = state.trial
@@ -144,7 +158,7 @@ class SoftSolver:
             row.total += row.impulse
             row.load = row.impulse * per_second
         for contact in island.contacts:
-            _follow(contact)
+            contact.follow()
             contact.target1 = -max(contact.now1, 0.0) * per_second
             contact.target2 = -max(contact.now2, 0.0) * per_second
             contact.correct(1.0, True)
@@ -196,12 +210,18 @@ def is_overloaded(island: Island, tolerances: Tolerances) -> bool:
     return False
 
 
-def _substeps(island: Island) -> i64:
+def _substeps(island: Island, tick: float) -> i64:
     if not island.links or len(island.bodies) > MECHANISM:
         return SUBSTEPS
     # A joint is as stiff as the square of this, and stretches with the ratio of the masses.
     ratio = _mass_ratio(island)
-    return SUBSTEPS * (2 if ratio < LOPSIDED else 4 if ratio < 4.0 * LOPSIDED else 8)
+    substeps = SUBSTEPS * (2 if ratio < LOPSIDED else 4 if ratio < 4.0 * LOPSIDED else 8)
+    swing = 0.0
+    for link in island.links:
+        swing = max(swing, link.swing_rate() * tick)
+    while substeps < MOST_SUBSTEPS and swing > MOST_SWING * float(substeps):
+        substeps *= 2
+    return substeps
 
 
 def _mass_ratio(island: Island) -> float:
@@ -214,12 +234,3 @@ def _mass_ratio(island: Island) -> float:
 def _has_weight(contact: Contact) -> bool:
     a, b = contact.a, contact.b
     return a.free_ax != 0.0 or a.free_ay != 0.0 or b.free_ax != 0.0 or b.free_ay != 0.0
-
-
-def _follow(contact: Contact) -> None:
-    """The gaps that the springs feel after the substeps so far: gap + n.(d_a - d_b) + arm_a turn_a - arm_b turn_b."""
-    dx, dy = contact.trial_a.dx - contact.trial_b.dx, contact.trial_a.dy - contact.trial_b.dy
-    turn_a, turn_b = contact.trial_a.turn, contact.trial_b.turn
-    shift = dx * contact.nx + dy * contact.ny + contact.overlap
-    contact.now1 = contact.gap1 + shift + (turn_a * contact.arm_a1 - turn_b * contact.arm_b1)
-    contact.now2 = contact.gap2 + shift + (turn_a * contact.arm_a2 - turn_b * contact.arm_b2)

@@ -1,0 +1,79 @@
+"""Impacts that share a body and an instant: floors of tiles, and balls that touch."""
+
+import math
+
+import pytest
+from pytest import approx
+
+from physics import Box, Capsule, Circle, Compound, World
+from tests.physics.stage import ENTER, EXIT, STATIC, add_floor, energy, kinds, momentum, run
+
+DUMBBELL = Compound(Circle(0.5).moved((-1, 0)), Circle(0.5).moved((1, 0)))
+
+
+def add_tiles(world, **options):
+    """A floor from x = -8 to 8, whose top is at y = 0."""
+    return [world.add(Box(1, 1), motion=STATIC, position=(i + 0.5, 0.5), **options) for i in range(-8, 8)]
+
+
+def landing(lay_floor, shape, x, until, **options):
+    world = World((0, 10))
+    lay_floor(world)
+    body = world.add(shape, position=(x, -5.5), **options)
+    run(world, until)
+    return *body.position, body.rotation, *body.velocity, body.angular_velocity
+
+
+@pytest.mark.parametrize("shape", [Box(0.9, 1), Box(1, 1), Box(2, 1), Box(5.5, 1), Capsule(3, 1), DUMBBELL], ids=repr)
+@pytest.mark.parametrize("x", [0, 0.2, 0.5])
+@pytest.mark.parametrize("restitution", [0, 0.3, 1])
+def test_a_body_that_lands_flat_on_tiles_bounces_as_on_one_slab(shape, x, restitution):
+    on_tiles = landing(add_tiles, shape, x, 3.5, restitution=restitution)
+    assert on_tiles == approx(landing(add_floor, shape, x, 3.5, restitution=restitution), abs=1e-4)
+
+
+@pytest.mark.parametrize("restitution", [0, 0.5, 1])
+def test_a_box_that_skims_onto_a_join_keeps_its_course(restitution):
+    options = {"restitution": restitution, "friction": 0, "velocity": (3, 0)}
+    on_tiles = landing(add_tiles, Box(0.9, 1), -2.8, 1.5, **options)
+    assert on_tiles == approx(landing(add_floor, Box(0.9, 1), -2.8, 1.5, **options), abs=1e-6)
+
+
+def test_a_ball_that_lands_just_short_of_a_join_is_not_turned_by_the_next_tile():
+    options = {"restitution": 1, "friction": 0, "velocity": (3, 0)}
+    assert landing(add_tiles, Circle(0.5), -3.005, 1.5, **options)[3:] == approx((3, -5, 0))
+
+
+def test_both_tiles_are_reported_before_the_bounce():
+    world = World((0, 10))
+    tiles = add_tiles(world)
+    box = world.add(Box(0.9, 1), position=(0.2, -5.5), restitution=1, report=True)
+    enters = world.advance(1.5)
+    assert (kinds(enters), {event.b for event in enters}) == ([ENTER, ENTER], set(tiles[7:9]))
+    assert box.velocity == approx((0, 10))
+    saved = world.snapshot()
+    assert kinds(run(world, 1.5)) == [EXIT, EXIT]
+    digest = world.digest()
+    world.restore(saved)
+    run(world, 1.5)
+    assert world.digest() == digest
+
+
+def test_a_box_waved_through_one_tile_still_strikes_the_other():
+    world = World((0, 10))
+    add_tiles(world)
+    box = world.add(Box(0.9, 1), position=(0.2, -5.5), restitution=1, report=True)
+    first, _ = world.advance(1.5)
+    world.pass_through(box, first.b)
+    run(world, 1.001)
+    assert box.velocity[1] < 9
+
+
+def test_a_ball_that_strikes_two_alike_comes_straight_back():
+    world = World()
+    cue = world.add(Circle(0.5), position=(-3, 0), velocity=(1, 0), restitution=1, friction=0, mass=1)
+    balls = [world.add(Circle(0.5), position=(0, y), restitution=1, friction=0, mass=1) for y in (-0.5, 0.5)]
+    run(world, 4)
+    assert cue.velocity == approx((-0.2, 0))
+    assert (*balls[0].velocity, *balls[1].velocity) == approx((0.6, -math.sqrt(0.12), 0.6, math.sqrt(0.12)))
+    assert (energy([cue, *balls]), *momentum([cue, *balls])) == approx((0.5, 1, 0))
