@@ -4,8 +4,8 @@ from typing import Final
 
 from physics.dynamics.contact import Contact, is_solid
 from physics.dynamics.forecast import Forecast
-from physics.dynamics.ledger import Ledger, have_met
-from physics.dynamics.state import Piece, State
+from physics.dynamics.ledger import Ledger
+from physics.dynamics.state import State
 from physics.geometry.manifold import Manifold
 from physics.tolerances import Tolerances
 
@@ -28,17 +28,24 @@ class Coincidence:
         self._ny = 0.0
         self._closing = 0.0
 
-    def meet_others(self, first: Contact, now: float) -> None:
-        """Begin the contacts that coincide with a new one, so that all are reported before any is resolved."""
-        a, b = first.a, first.b
-        if (_is_loose_ball(a) and _is_loose_ball(b)) or not self._note(first, now):
-            # To look round at each impact would slow a gas by half, and there they all but never coincide.
-            return
-        for state in (a, b):
-            if state.inverse_mass > 0.0:
-                for piece in state.pieces:
-                    for other in self._forecast.within(piece, self._tolerances.slop, now):
-                        self._meet(first, piece, other, now)
+    def meet_others(self, first: Contact, now: float) -> Contact:
+        """Begin the contacts that coincide with a new one, and return the one to strike.
+
+        So all of them are reported before any is resolved.
+        """
+        # In a gas impacts all but never coincide, and to look round at each would be dear.
+        if first.a.crowded or first.b.crowded or (_is_loose_ball(first.a) and _is_loose_ball(first.b)):
+            return first
+        first.measure(self._found, now, 0.0)
+        if self._found.cornered:
+            first = self._face_beside(first, now)
+        if not self._note(first, now):
+            return first
+        for state in (first.a, first.b):
+            for probe in self._probes(state, now):
+                if self._coincides(first, probe, state, True, now):
+                    self._begin(probe, state, now)
+        return first
 
     def others(self, first: Contact, bounces: bool, now: float) -> list[Contact]:
         """The contacts with other bodies that coincide with one that is being struck."""
@@ -62,14 +69,32 @@ class Coincidence:
         self._nx, self._ny, self._closing = found.nx, found.ny, first.approach(found, now, self._tolerances.slop)
         return self._closing > self._tolerances.still_speed
 
-    def _meet(self, first: Contact, piece: Piece, other: Piece, now: float) -> None:
-        if not is_solid(piece.state, other.state) or have_met(piece, other):
-            return
-        tolerances = self._tolerances
-        probe = Contact(piece, other, tolerances) if piece.order > other.order else Contact(other, piece, tolerances)
-        if self._coincides(first, probe, piece.state, True, now):
-            self._ledger.begin(piece, other, now)
-            self._forecast.review(piece.state)
+    def _face_beside(self, corner: Contact, now: float) -> Contact:
+        """A box that lands edge to edge with the next tile strikes the tile beneath first, and so clears the corner."""
+        found, tolerances = self._found, self._tolerances
+        for state in (corner.a, corner.b):
+            for probe in self._probes(state, now):
+                probe.measure(found, now, 0.0)
+                if not found.cornered and probe.approach(found, now, tolerances.slop) > tolerances.still_speed:
+                    contact = self._begin(probe, state, now)
+                    if contact.solid:
+                        return contact
+        return corner
+
+    def _probes(self, state: State, now: float) -> list[Contact]:
+        """The solid contacts that a movable body could begin now. They are only to be measured."""
+        probes: list[Contact] = []
+        if state.inverse_mass > 0.0:
+            for piece in state.pieces:
+                for other in self._forecast.within(piece, self._tolerances.slop, now):
+                    if is_solid(state, other.state):
+                        later, earlier = (piece, other) if piece.order > other.order else (other, piece)
+                        probes.append(Contact(later, earlier, self._tolerances))
+        return probes
+
+    def _begin(self, probe: Contact, state: State, now: float) -> Contact:
+        self._forecast.review(state)
+        return self._ledger.begin(probe.piece_a, probe.piece_b, now)
 
     def _coincides(self, first: Contact, contact: Contact, shared: State, bounces: bool, now: float) -> bool:
         third, found, tolerances = contact.other(shared), self._found, self._tolerances
@@ -82,6 +107,8 @@ class Coincidence:
             cosine = -cosine
         # A ball that lands beside a join is very near the next tile's corner, and must not be turned aside by it.
         near = tolerances.slop if cosine > FLAT else 4.0 * tolerances.touch
+        if found.cornered and cosine <= FLAT:
+            return False
         if cosine < OPPOSED or not -2.0 * tolerances.slop <= found.distance < near:
             return False
         closing = contact.approach(found, now, tolerances.slop)

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from physics.dynamics.coincidence import Coincidence
+from physics.dynamics.coincidence import FLAT, Coincidence
 from physics.dynamics.contact import Contact
 from physics.dynamics.driver import Driver
 from physics.dynamics.forecast import MAX_STRIKES, Forecast
@@ -161,7 +161,8 @@ class Impacts:
             for sibling in between(contact.a, contact.b):
                 if sibling is not contact and sibling.solid and not sibling.held:
                     sibling.prepare(self._found, now, 0.0)
-                    if sibling.distance < self._tolerances.slop:
+                    brushes = self._found.cornered and sibling.nx * contact.nx + sibling.ny * contact.ny <= FLAT
+                    if sibling.distance < self._tolerances.slop and not brushes:
                         struck.append(sibling)
         return struck
 

@@ -165,10 +165,9 @@ class Simulation:
         if self._is_embedded(contact):
             self._meet_throng(contact)
         else:
-            self.impact = contact
+            self.impact = contact = self.impacts.coincidence.meet_others(contact, self.now)
             if contact.compound:
                 self.driver.meet_siblings(contact, self.tolerances.slop, self.now)
-            self.impacts.coincidence.meet_others(contact, self.now)
         return len(self.ledger.events) > heard
 
     def _is_embedded(self, contact: Contact) -> bool:

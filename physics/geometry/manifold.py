@@ -26,6 +26,8 @@ class Manifold:
         self.ny = 0.0
         # Zero where the parts only brush corners, or where the next link of a chain bears the contact.
         self.count: i64 = 0
+        # Whether two sharp corners meet, so that either face could be the one that bears.
+        self.cornered = False
         self.x1 = 0.0
         self.y1 = 0.0
         self.gap1 = 0.0
@@ -45,7 +47,9 @@ class Manifold:
         self.distance = self.gap.distance
         self.nx = self.gap.nx
         self.ny = self.gap.ny
+        self.cornered = False
         if self.gap.face == NO_FACE:
+            self.cornered = a.radius == 0.0 and b.radius == 0.0
             self._single(a, b)
         elif self.gap.on_a:
             self._clip(a, self.gap.face, b, -1.0)
@@ -145,6 +149,7 @@ class Manifold:
         nx, ny = owner.cos * x - owner.sin * y, owner.sin * x + owner.cos * y
         if nx * self.nx + ny * self.ny > SHARP or self.gap.across(owner, rival, other) < self.distance - tie:
             return
+        self.cornered = True
         advantage = (nx - self.nx) * vx + (ny - self.ny) * vy
         if abs(advantage) < slow:
             self.count = 0

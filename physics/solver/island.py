@@ -16,9 +16,10 @@ from physics.tolerances import Tolerances
 # form loops, as a heap's do, up to this many. Any other is a crowd.
 SMALL: Final = 12
 SMALL_HEAP: Final = 4
-# A mechanism is an island with joints and up to this many bodies. If it is no heap, those of its bodies that joints
+# A mechanism is an island with joints and up to this many bodies. While it has few contacts, the bodies that joints
 # other than springs hold together count as one, so that a blow to a bridge reaches its ends at once.
 MECHANISM: Final = 64
+FEW: Final = 8
 
 
 class Island:
@@ -105,7 +106,9 @@ class Island:
     def is_small(self) -> bool:
         if self.has_loops():
             return len(self.bodies) <= SMALL_HEAP
-        return len(self.bodies) - self._ties <= SMALL and len(self.bodies) <= MECHANISM
+        if len(self.bodies) <= SMALL:
+            return True
+        return len(self.bodies) <= MECHANISM and len(self.bodies) - self._ties <= SMALL and len(self.contacts) <= FEW
 
     def has_loops(self) -> bool:
         """Whether it has more contacts than a row that is held at both ends."""

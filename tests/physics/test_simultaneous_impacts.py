@@ -16,6 +16,10 @@ def add_tiles(world, **options):
     return [world.add(Box(1, 1), motion=STATIC, position=(i + 0.5, 0.5), **options) for i in range(-8, 8)]
 
 
+def add_compound_tiles(world):
+    return world.add(Compound(*[Box(1, 1).moved((i + 0.5, 0.5)) for i in range(-8, 8)]), motion=STATIC)
+
+
 def landing(lay_floor, shape, x, until, **options):
     world = World((0, 10))
     lay_floor(world)
@@ -37,6 +41,16 @@ def test_a_box_that_skims_onto_a_join_keeps_its_course(restitution):
     options = {"restitution": restitution, "friction": 0, "velocity": (3, 0)}
     on_tiles = landing(add_tiles, Box(0.9, 1), -2.8, 1.5, **options)
     assert on_tiles == approx(landing(add_floor, Box(0.9, 1), -2.8, 1.5, **options), abs=1e-6)
+
+
+@pytest.mark.parametrize("way", [-1, 1])
+@pytest.mark.parametrize("width", [1, 2])
+@pytest.mark.parametrize("restitution", [0, 0.5, 1])
+@pytest.mark.parametrize("lay_floor", [add_tiles, add_compound_tiles])
+def test_a_box_that_lands_edge_to_edge_with_the_next_tile_clears_its_corner(lay_floor, way, width, restitution):
+    options = {"restitution": restitution, "friction": 0, "velocity": (2 * way, 0)}
+    on_tiles = landing(lay_floor, Box(width, 1), width / 2, 1.5, **options)
+    assert on_tiles == approx(landing(add_floor, Box(width, 1), width / 2, 1.5, **options), abs=1e-6)
 
 
 def test_a_ball_that_lands_just_short_of_a_join_is_not_turned_by_the_next_tile():
