@@ -19,11 +19,22 @@ NONE: Final = -1
 BOXES_PER_CELL: Final = 2.0
 # Cell numbers run from zero to twice this, with the origin in the middle. What lies beyond shares the last cell.
 MIDDLE_CELL: Final = 1e9
-# A cell is named by row * ROW + column. The low bits of that pick its bucket, so a row's buckets are side by side.
-ROW: Final = (1 << 31) + 2667701
-# With that number, no two cells of a square this wide share a bucket in a table of this size or more.
+# A cell is named by row * ROW + column.
+ROW_BITS: Final = 31
+ROW: Final = 1 << ROW_BITS
+# A row's buckets are side by side, and the next row's begin this share of the table further on. The golden ratio
+# spreads any number of rows evenly, where a share near a simple fraction would lay every few rows on one another.
+ROW_SHARE: Final = 0.6180339887498949
+# With that share, no two cells of a square this wide share a bucket in a table of this size or more.
 SAFE_SPAN: Final = 6
-SAFE_BUCKETS: Final = 64
+SAFE_BUCKETS: Final = 128
+# A sketch is a box in one word: its left, top, -right and -bottom in steps of a small share of a cell, each in a lane
+# of bits that wraps round. One subtraction then compares all four sides of two boxes that are a few cells apart.
+STEPS_IN_A_CELL: Final = 64.0
+LANE_BITS: Final = 15
+LANE: Final = (1 << LANE_BITS) - 1
+LANE_ONES: Final = 1 | 1 << LANE_BITS | 1 << 2 * LANE_BITS | 1 << 3 * LANE_BITS
+LANE_SIGNS: Final = LANE_ONES << LANE_BITS - 1
 
 
 class Level:
@@ -40,13 +51,29 @@ class Level:
         self.members = vec[i64]()
         self.count: i64 = 0
         # The first key in each bucket.
-        self.heads = vec[i32]([NONE] * 16)
+        self.heads = vec[i32]()
+        # How many buckets lie between a cell and the one below it.
+        self.stride: i64 = 0
+        self.empty_buckets(16)
+
+    def empty_buckets(self, count: i64) -> None:
+        """Start on a new table, whose size is a power of two."""
+        self.heads = vec[i32]([NONE] * count)
+        self.stride = i64(ROW_SHARE * float(count)) | 1
 
     def cell(self, coordinate: float) -> i64:
         return i64(max(0.0, min(coordinate * self.scale + MIDDLE_CELL, 2.0 * MIDDLE_CELL)))
 
+    def step(self, coordinate: float) -> i64:
+        return i64(STEPS_IN_A_CELL * max(0.0, min(coordinate * self.scale + MIDDLE_CELL, 2.0 * MIDDLE_CELL)))
+
+    def sketch(self, left: float, top: float, right: float, bottom: float) -> i64:
+        near = (self.step(left) & LANE) | (self.step(top) & LANE) << LANE_BITS
+        far = (-self.step(right) & LANE) | (-self.step(bottom) & LANE) << LANE_BITS
+        return near | far << 2 * LANE_BITS
+
     def bucket(self, cell: i64) -> i64:
-        return cell & (len(self.heads) - 1)
+        return ((cell >> ROW_BITS) * self.stride + cell) & (len(self.heads) - 1)
 
 
 class Grid(Index):
@@ -55,17 +82,22 @@ class Grid(Index):
     def __init__(self) -> None:
         super().__init__()
         self._levels: Final[list[Level]] = []
-        # By key: the next key in its bucket, its cell, its level and its place on that level.
+        # By key: the next key in its bucket, its sketch, its cell, its level and its place on that level.
         self._next = vec[i32]()
+        self._sketches = vec[i64]()
         self._cells = vec[i64]()
         self._level_numbers = vec[i32]()
         self._places = vec[i64]()
+        # Scratch space for a search, with room for every key and one more.
+        self._queue = vec[i32]([NONE])
 
     def reserve(self, count: i64) -> None:
         """Make room for the keys below this one."""
         more = max(count - len(self._next), 0)
         self._next = extend(self._next, vec[i32]([NONE] * more))
         self._level_numbers = extend(self._level_numbers, vec[i32]([NONE] * more))
+        self._queue = extend(self._queue, vec[i32]([NONE] * more))
+        self._sketches = extend(self._sketches, vec[i64]([0] * more))
         self._cells = extend(self._cells, vec[i64]([NONE] * more))
         self._places = extend(self._places, vec[i64]([NONE] * more))
 
@@ -82,6 +114,7 @@ class Grid(Index):
         level = self._levels[number]
         level.widest = max(level.widest, right - left)
         level.tallest = max(level.tallest, bottom - top)
+        self._sketches[key] = level.sketch(left, top, right, bottom)
         cell = level.cell(top) * ROW + level.cell(left)
         if cell != self._cells[key]:
             self._unlink(key, level)
@@ -103,12 +136,7 @@ class Grid(Index):
 
     def search(self, left: float, top: float, right: float, bottom: float) -> i64:
         # Gathering first and sifting afterwards lets the processor fetch many boxes at once.
-        gathered: i64 = 0
-        for level in self._levels:
-            if level.count > 0:
-                # The factor covers the rounding of the widths.
-                from_x, from_y = left - level.widest * 1.0001, top - level.tallest * 1.0001
-                gathered = self._gather(level, from_x, from_y, right, bottom, gathered)
+        gathered = self.search_roughly(left, top, right, bottom)
         found, boxes = self.found, self.boxes
         count: i64 = 0
         for i in range(gathered):
@@ -118,27 +146,65 @@ class Grid(Index):
             count += i64(across & (boxes[4 * key + 1] <= bottom) & (boxes[4 * key + 3] >= top))
         return count
 
+    def search_roughly(self, left: float, top: float, right: float, bottom: float) -> i64:
+        count: i64 = 0
+        for level in self._levels:
+            if level.count > 0:
+                count = self._gather(level, left, top, right, bottom, count)
+        return count
+
     def _gather(self, level: Level, left: float, top: float, right: float, bottom: float, count: i64) -> i64:
-        """Add to `found` the keys of a level that are filed within a box, or all of them if that is quicker."""
-        found = self.found
-        cells = ((right - left) * level.scale + 1.0) * ((bottom - top) * level.scale + 1.0)
+        """Add to `found` the keys of a level whose boxes overlap a box, and perhaps some that nearly do."""
+        # The factor covers the rounding of the widths.
+        from_x, from_y = left - level.widest * 1.0001, top - level.tallest * 1.0001
+        cells = ((right - from_x) * level.scale + 1.0) * ((bottom - from_y) * level.scale + 1.0)
         if cells * BOXES_PER_CELL > float(level.count):
-            for i in range(level.count):
-                found[count + i] = level.members[i]
-            return count + level.count
-        heads, following = level.heads, self._next
-        first_column, last_column, mask = level.cell(left), level.cell(right), len(heads) - 1
-        first_row, last_row = level.cell(top), level.cell(bottom)
-        # A bucket met twice would give its keys twice. That takes a wide search, or a small table.
-        careful = len(heads) < SAFE_BUCKETS or max(last_row - first_row, last_column - first_column) >= SAFE_SPAN
+            return self._gather_all(level, left, top, right, bottom, count)
+        first_column, last_column = level.cell(from_x), level.cell(right)
+        first_row, last_row = level.cell(from_y), level.cell(bottom)
+        found, heads, following = self.found, level.heads, self._next
+        if len(heads) < SAFE_BUCKETS or max(last_row - first_row, last_column - first_column) >= SAFE_SPAN:
+            # A bucket may be met twice, and sketches may wrap round.
+            for row in range(first_row, last_row + 1):
+                for cell in range(row * ROW + first_column, row * ROW + last_column + 1):
+                    key = i64(heads[level.bucket(cell)])
+                    while key != NONE:
+                        if self._cells[key] == cell and self.overlaps(key, left, top, right, bottom):
+                            found[count] = key
+                            count += 1
+                        key = i64(following[key])
+            return count
+
+        # The buckets are read abreast, through a queue and with no branch on a key, so that waits for memory overlap.
+        queue, sketches, mask = self._queue, self._sketches, len(heads) - 1
+        queued: i64 = 0
         for row in range(first_row, last_row + 1):
-            for cell in range(row * ROW + first_column, row * ROW + last_column + 1):
-                key = i64(heads[cell & mask])
-                while key != NONE:
-                    if not careful or self._cells[key] == cell:
-                        found[count] = key
-                        count += 1
-                    key = i64(following[key])
+            for bucket in range(row * level.stride + first_column, row * level.stride + last_column + 1):
+                first = heads[bucket & mask]
+                queue[queued] = first
+                queued += i64(first != NONE)
+        # Boxes overlap if no lane of (right, bottom, -left, -top) minus a sketch is negative. The step that is added
+        # to each lane makes up for a borrow from the one below.
+        limits = level.sketch(right, bottom, left, top) + LANE_ONES
+        taken: i64 = 0
+        while taken < queued:
+            key = i64(queue[taken])
+            taken += 1
+            after = following[key]
+            queue[queued] = after
+            queued += i64(after != NONE)
+            found[count] = key
+            count += i64((limits - sketches[key]) & LANE_SIGNS == 0)
+        return count
+
+    def _gather_all(self, level: Level, left: float, top: float, right: float, bottom: float, count: i64) -> i64:
+        """The same by reading every box of the level."""
+        found, boxes, members = self.found, self.boxes, level.members
+        for i in range(level.count):
+            key = members[i]
+            found[count] = key
+            across = (boxes[4 * key] <= right) & (boxes[4 * key + 2] >= left)
+            count += i64(across & (boxes[4 * key + 1] <= bottom) & (boxes[4 * key + 3] >= top))
         return count
 
     def cast(self, ray: Ray, target: RayTarget) -> None:
@@ -198,7 +264,7 @@ class Grid(Index):
         level = self._levels[number]
         if 2 * level.count >= len(level.heads):
             # A small table grows in strides, since every key has to be filed again.
-            level.heads = vec[i32]([NONE] * ((8 if level.count < 512 else 2) * len(level.heads)))
+            level.empty_buckets((8 if level.count < 512 else 2) * len(level.heads))
             for i in range(level.count):
                 self._link(level.members[i], level, self._cells[level.members[i]])
         if level.count == len(level.members):

@@ -62,6 +62,10 @@ class Index:
         """Put the keys whose boxes overlap this one at the start of `found`, once each, and return their number."""
         raise NotImplementedError
 
+    def search_roughly(self, left: float, top: float, right: float, bottom: float) -> i64:
+        """A `search` that may also find a few boxes that do not overlap this one, if that is quicker."""
+        return self.search(left, top, right, bottom)
+
     def cast(self, ray: Ray, target: RayTarget) -> None:
         """Offer the target every box that the ray may reach, while the target shortens the ray."""
         end_x, end_y = ray.x + ray.dx * ray.fraction, ray.y + ray.dy * ray.fraction
@@ -98,11 +102,8 @@ def crosses(ray: Ray, left: float, top: float, right: float, bottom: float) -> b
     # All of these are doubled: from the box's middle to the ray's start, and the box's half sides.
     x, y = 2.0 * ray.x - left - right, 2.0 * ray.y - top - bottom
     width, height = right - left, bottom - top
-    return (
-        abs(x * dy - y * dx) <= width * abs(dy) + height * abs(dx)
-        and abs(x + dx) <= width + abs(dx)
-        and abs(y + dy) <= height + abs(dy)
-    )
+    astride = abs(x * dy - y * dx) <= width * abs(dy) + height * abs(dx)
+    return astride & (abs(x + dx) <= width + abs(dx)) & (abs(y + dy) <= height + abs(dy))
 
 
 class BruteForce(Index):
