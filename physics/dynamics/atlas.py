@@ -14,8 +14,9 @@ from physics.tolerances import ROUNDING, Tolerances
 # A driven body's box is filed larger than it is: by this share of its thickness, and by this many ticks of travel.
 PADDING: Final = 0.3
 LEAD: Final = 2.0
-# A track is the radius of a circle that holds a piece, and the base, position, velocity and acceleration of its centre.
-TRACK: Final = 8
+# A track is the radius of a circle that holds a piece; the base, position, velocity and acceleration of its centre;
+# and the body's expiry.
+TRACK: Final = 9
 TINY: Final = 1e-200
 
 
@@ -35,6 +36,8 @@ class Atlas:
         # By key, copies of each piece's box and track, side by side where they are quick to read.
         self._boxes = vec[float]()
         self._tracks = vec[float]()
+        # What is read only to bring it into the cache is added up here, or the compiler would drop the reads.
+        self._sum_of_reads = 0.0
         self._tolerances: Final = tolerances
 
     def add(self, state: State) -> None:
@@ -169,16 +172,22 @@ class Atlas:
         if tracked:
             tracks[at + 1], tracks[at + 2], tracks[at + 3] = path.base, path.x, path.y
             tracks[at + 4], tracks[at + 5], tracks[at + 6], tracks[at + 7] = path.vx, path.vy, path.ax, path.ay
+            tracks[at + 8] = piece.state.expiry
 
     def search_ahead(self, piece: Piece, now: float, seconds: float) -> i64:
         """Put into the index's `found` the other keys that a piece in flight may meet, and return their number.
 
         Most pieces whose boxes overlap its own pass it by. Their tracks show that without a look at the pieces.
         """
-        near = self.index.search(piece.left, piece.top, piece.right, piece.bottom)
+        near = self.index.search_roughly(piece.left, piece.top, piece.right, piece.bottom)
         found, tracks, path = self.index.found, self._tracks, piece.path
         own_x, own_y, own_vx, own_vy = path.x_at(now), path.y_at(now), path.vx_at(now), path.vy_at(now)
         own_radius, own_ax, own_ay, own_key = piece.lever + piece.radius, path.ax, path.ay, piece.key
+        # Reading both ends of every track first has them come from memory together, and not one after another.
+        total = 0.0
+        for i in range(near):
+            total += tracks[TRACK * found[i]] + tracks[TRACK * found[i] + TRACK - 1]
+        self._sum_of_reads = total
         count: i64 = 0
         for i in range(near):
             key = found[i]
@@ -187,11 +196,13 @@ class Atlas:
             x = tracks[at + 2] + (tracks[at + 4] + 0.5 * ax * elapsed) * elapsed - own_x
             y = tracks[at + 3] + (tracks[at + 5] + 0.5 * ay * elapsed) * elapsed - own_y
             vx, vy = tracks[at + 4] + ax * elapsed - own_vx, tracks[at + 5] + ay * elapsed - own_vy
+            # What comes after the other's expiry is for the other to find.
+            horizon = min(seconds, tracks[at + 8] - now)
             # On a straight line the pivots are nearest at t = -p.v / v.v. The path bends from it by at most a t^2 / 2.
-            t = max(0.0, min(-(x * vx + y * vy) / (vx * vx + vy * vy + TINY), seconds))
+            t = max(0.0, min(-(x * vx + y * vy) / (vx * vx + vy * vy + TINY), horizon))
             x += vx * t
             y += vy * t
-            reach = tracks[at] + own_radius + 0.5 * (abs(ax - own_ax) + abs(ay - own_ay)) * seconds * seconds
+            reach = tracks[at] + own_radius + 0.5 * (abs(ax - own_ax) + abs(ay - own_ay)) * horizon * horizon
             found[count] = key
             count += i64((x * x + y * y <= reach * reach) & (key != own_key))
         return count

@@ -1,46 +1,69 @@
 """The event queue: one time for each slot, and which of them is first."""
 
 from math import inf
+from typing import Final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
+
+# The times of this many rivals fill a cache line.
+RIVAL_BITS: Final = 3
+RIVALS: Final = 1 << RIVAL_BITS
 
 
 class Calendar:
     """A tournament tree. Ties go to the lower slot, so the order depends on the times alone, not on their history."""
 
     def __init__(self) -> None:
-        # Node i has the children 2i and 2i + 1. The leaves start at `_capacity`.
-        self._capacity: i64 = 1
-        self._times = vec[float]([inf, inf])
-        self._winners = vec[i64]([0, 0])
+        # Node 0 is the root, and node i has the children 8i + 1 to 8i + 8. The leaves come last, one for each slot.
+        self._first_leaf: i64 = 1
+        self._times = vec[float]([inf] * (1 + RIVALS))
+        # The slot that wins at each node above the leaves.
+        self._winners = vec[i32]([0])
 
     def first_time(self) -> float:
-        return self._times[1]
+        return self._times[0]
 
     def first_slot(self) -> i64:
-        return self._winners[1]
+        return i64(self._winners[0])
 
     def set(self, slot: i64, time: float) -> None:
-        while slot >= self._capacity:
-            self._double()
-        node = self._capacity + slot
-        winner = slot
-        while self._times[node] != time or self._winners[node] != winner:
-            self._times[node] = time
-            self._winners[node] = winner
-            if node == 1:
+        while self._first_leaf + slot >= len(self._times):
+            self._grow()
+        times, winners, first_leaf = self._times, self._winners, self._first_leaf
+        node, winner = first_leaf + slot, slot
+        times[node] = time
+        while node > 0:
+            node = (node - 1) >> RIVAL_BITS
+            holder = i64(winners[node])
+            if holder == slot:
+                # The slot had won here, so the match is played again.
+                child = _earliest(times, RIVALS * node + 1)
+                time = times[child]
+                winner = child - first_leaf if child >= first_leaf else i64(winners[child])
+            elif time > times[node] or (time == times[node] and winner >= holder):
                 return
-            rival = node ^ 1
-            if self._times[rival] < time or (self._times[rival] == time and rival < node):
-                time = self._times[rival]
-                winner = self._winners[rival]
-            node >>= 1
+            times[node] = time
+            winners[node] = i32(winner)
 
-    def _double(self) -> None:
-        leaves = self._times[self._capacity :]
-        self._capacity *= 2
-        self._times = vec[float]([inf] * (2 * self._capacity))
-        self._winners = vec[i64]([0] * (2 * self._capacity))
-        for slot in range(len(leaves)):
-            self.set(slot, leaves[slot])
+    def _grow(self) -> None:
+        """Double the leaves, with a new level above them if they need one."""
+        leaves = self._times[self._first_leaf :]
+        count = 2 * len(leaves)
+        if count > (RIVALS - 1) * self._first_leaf + 1:
+            self._first_leaf = RIVALS * self._first_leaf + 1
+        self._times = vec[float]([inf] * (self._first_leaf + count))
+        self._winners = vec[i32]([0] * self._first_leaf)
+        for old in range(len(leaves)):
+            self.set(old, leaves[old])
+
+
+def _earliest(times: vec[float], first: i64) -> i64:
+    """The node with the least time among the rivals from `first` on, and the lowest of them in a tie."""
+    best, least = first, times[first]
+    for node in range(first + 1, first + RIVALS):
+        time = times[node]
+        # Arithmetic in place of a branch, which the processor could not predict.
+        best += (node - best) * i64(time < least)
+        least = min(least, time)
+    return best

@@ -114,8 +114,11 @@ class Forecast:
         else:
             state.expiry = state.due_time = now + self._look_seconds(state, now)
             seconds = state.expiry - now
-        # A stale neighbour is skipped, since it is about to examine the pair from its side.
-        if not state.quiet:
+        if not state.contacts:
+            # An emptied list keeps a block of memory, which would have left the cache by the next impact.
+            state.contacts.clear()
+        elif not state.quiet:
+            # A stale neighbour is skipped, since it is about to examine the pair from its side.
             for contact in state.contacts:
                 if not (contact.a.stale or contact.b.stale):
                     self._examine_contact(state, contact, now)
