@@ -42,11 +42,12 @@ def past_rays() -> list[Row]:
         rng, (engine, _) = random.Random(3), build(functools.partial(Reactor, history=1), SIDE)
         milliseconds_a_tick(engine, TICKS)
         casts = []
-        for _ in range(20_000):
+        # The casts are made in the order of their times, so that both runs read them from memory in the same order.
+        for at in sorted(rng.uniform(3, 4) for _ in range(20_000)):
             x, y, heading = rng.uniform(-22, 22), rng.uniform(-22, 22), rng.uniform(0, math.tau)
-            casts.append(((x, y), (x + 20 * math.cos(heading), y + 20 * math.sin(heading)), rng.uniform(3, 4)))
+            casts.append(((x, y), (x + 20 * math.cos(heading), y + 20 * math.sin(heading)), at))
         present = _microseconds_a_ray(engine.world, [(start, end, None) for start, end, _ in casts])
-        past = _microseconds_a_ray(engine.world, sorted(casts, key=lambda cast: cast[2]))
+        past = _microseconds_a_ray(engine.world, casts)
         figure = f"{past:.2f} µs ({past / present:.1f} times)"
         rows.append((f"ray cast into the {name}'s past", figure, f"into the present {present:.2f} µs"))
     return rows
