@@ -217,7 +217,7 @@ class Sweep:
         spin = (abs(a.path.spin) if a.lever > 0.0 else 0.0) + (abs(b.path.spin) if b.lever > 0.0 else 0.0)
         t, step = 0.0, horizon
         for _step in range(MAX_PARTING_STEPS):
-            if spin > 0.0:
+            if self.whirl > 0.0:
                 step = min(step, max(PARTING_TURN / spin, (reach - distance) / self.whirl))
             end = min(t + step, horizon)
             at_end = self._distance_at(a, b, end)

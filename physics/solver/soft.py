@@ -31,6 +31,8 @@ HANDOVER: Final = 0.05
 MOST_RIGID: Final = 128
 LOPSIDED: Final = 30.0
 SQUASH: Final = 0.1
+# In metres a second: no tick of a mechanism that is being solved properly adds this much speed.
+RUNAWAY: Final = 2_000.0
 
 
 class SoftSolver:
@@ -60,6 +62,8 @@ class SoftSolver:
             self._push(island, step)
             self._relax(island, step, substep == substeps - 1)
 
+        if island.links and _has_run_away(island, tolerances):
+            self._give_up(island)
         for link in island.links:
             link.feel(rate)
         if displaced:
@@ -77,6 +81,18 @@ class SoftSolver:
         if overlapping:
             self._ease_apart(island)
         finish(island, tolerances)
+
+    def _give_up(self, island: Island) -> None:
+        """Stand still for this tick, and forget the impulses that grew without bound."""
+        for row in self._rows:
+            row.impulse = row.total = row.load = 0.0
+        for contact in island.contacts:
+            contact.push1 = contact.push2 = contact.rub = contact.pressed = 0.0
+            contact.remember(0.0)
+        for trial in island.trials:
+            trial.vx = trial.vy = trial.spin = trial.dx = trial.dy = trial.turn = 0.0
+        for link in island.links:
+            link.aim()
 
     def _start(self, island: Island, step: float) -> bool:
         """Begin the first substep from the last tick's impulses. Say whether any bodies are as placed, overlapping."""
@@ -208,6 +224,17 @@ def is_overloaded(island: Island, tolerances: Tolerances) -> bool:
         if max(sag, -contact.distance - contact.overlap) > SQUASH * contact.leeway:
             return True
     return False
+
+
+def _has_run_away(island: Island, tolerances: Tolerances) -> bool:
+    """Whether the solve has diverged, as it can when a joint is dragged through a wall and nothing can satisfy both."""
+    fastest = 0.0
+    for group in (island.bodies, island.bounds):
+        for state in group:
+            pull = abs(state.free_ax) + abs(state.free_ay)
+            fastest = max(fastest, abs(state.ux) + abs(state.uy) + pull * tolerances.tick)
+    most = RUNAWAY * tolerances.unit + 3.0 * fastest
+    return not all(abs(trial.vx) + abs(trial.vy) < most for trial in island.trials)  # NaN fails too
 
 
 def _substeps(island: Island, tick: float) -> i64:
