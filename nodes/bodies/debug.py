@@ -1,7 +1,7 @@
 """Seeing what the physics sees."""
 
 import math
-from typing import Unpack, cast
+from typing import Unpack
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class PhysicsDebug(LiveSketch):
         known = self._outlines_
         self._outlines_ = {body: known[body] if body in known else _outline(body.shape) for body in bodies}
         counts = [len(lines) for lines in self._outlines_.values()]
-        poses = np.frombuffer(cast(bytes, self.scene.world.poses())).reshape(-1, 3)
+        poses = self.scene._poses_()
         x, y, angle = poses[np.repeat([body.slot for body in bodies], counts)].T
         # As complex numbers, turning is a product.
         ends = np.concatenate(list(self._outlines_.values())).view(complex) * np.exp(1j * angle)[:, None]

@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
+import numpy as np
+
 import physics
 from nodes.bodies.contact import RayHit
 from nodes.tree.node import Node
 from reactor import Pair, Vector
+from render import Floats
 
 if TYPE_CHECKING:
     from nodes.bodies.body import Body
@@ -56,6 +59,10 @@ class Searchable(Node):
         """The bodies that a shape would overlap, oldest first."""
         found = self.world.overlap(shape, position, rotation, **self._filter_(among))
         return [cast("Body", body.user) for body in found]
+
+    def _poses_(self) -> Floats:
+        """x, y and the angle for each of the world's slots. It is a view, which the next call overwrites."""
+        return np.frombuffer(cast(bytes, self.world.poses())).reshape(-1, 3)
 
     def _filter_(self, among: Filter) -> dict[str, Any]:
         if (ignore := among.get("ignore")) is None:

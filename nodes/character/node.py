@@ -253,7 +253,8 @@ class Character(Body):
     # Its place among the bodies
 
     def _check_entry_(self, world: physics.World) -> None:
-        for layer in (self.layer, *(self.blocked_by or ())):
+        super()._check_entry_(world)
+        for layer in self.blocked_by or ():
             world.layers.collides(layer, layer)  # which refuses a name that the scene has not declared
 
     def _make_body_(self, **pose: Any) -> physics.Body:

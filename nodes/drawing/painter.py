@@ -80,7 +80,7 @@ class Painter:
             self.moved.clear()
         self._tracks.apply(self.stage, now)
         if self._bodies:
-            self.stage.place(np.frombuffer(cast(bytes, self._scene.world.poses())).reshape(-1, 3))
+            self.stage.place(self._scene._poses_())
 
     def _rows_of(self, node: Node) -> _Rows:
         if node not in self._rows:

@@ -1,6 +1,6 @@
 """Cloth, as nodes."""
 
-from typing import Unpack, cast
+from typing import Unpack
 
 import numpy as np
 
@@ -82,7 +82,7 @@ class _Fabric(LiveSketch):
         whole = np.array([spring.holding for spring in cloth.springs])[self._sides_].all(axis=1)
         slots = np.array([0 if knot._body_ is None else knot._body_.slot for knot in cloth.knots])
         if whole.any():
-            poses = np.frombuffer(cast(bytes, self.scene.world.poses())).reshape(-1, 3)
+            poses = self.scene._poses_()
             corners = poses[slots[self._corners_[whole]], :2]
             spread = np.abs(np.linalg.det(corners[:, 1:] - corners[:, :1])) / self._flat_area_
             colors = cloth.colors[whole]
