@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Generic, Self, TypeVar, overload
 
+from nodes.animation import claims
+
 Given = TypeVar("Given")
 Kept = TypeVar("Kept")
 
@@ -32,7 +34,7 @@ class Setting(Generic[Given, Kept]):
         return self if node is None else self._read(node)
 
     def __set__(self, node: object, value: Given) -> None:
-        self._write(node, self._check(value, self._name))
+        claims.write(node, self._name, self._write, self._check(value, self._name))
 
     def check(self, value: Given) -> Kept:
         return self._check(value, self._name)

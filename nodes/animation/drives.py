@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from nodes.animation.tracks import LINEAR, Track
 from nodes.animation.tweens import ChannelTween
+from nodes.animation.writer import AttributeWriter
 from nodes.bodies.posed import Posed
 from nodes.tree.channels import Values
 from reactor import Activity, Connection, Owner
@@ -140,7 +141,10 @@ class ChannelDrive(ChannelTween):
 
 
 class AttributeDrive:
-    """Writes at each key, and between two that differ as often as a tween would."""
+    """Writes at each key, and between two that differ as often as a tween would.
+
+    A write between two such keys stops the clip. While the track holds a value, a write lasts until the next key.
+    """
 
     def __init__(self, track: Track, clip_owner: Owner, displaced: Callable[[], None]) -> None:
         assert track.slot is not None
@@ -150,30 +154,29 @@ class AttributeDrive:
         self._displaced = displaced
         self._connection: Connection | None = None
         self._written: Any = _UNWRITTEN
-        self._live = True
-        for other in track.node._attribute_tweens_:
-            if other._slot.overlaps(self._slot):
-                other.stop()
-        track.node._attribute_tweens_ += (self,)  # type: ignore[operator]
+        self._writer = AttributeWriter(self._slot, self)
+        self._writer.stop_yielding()
 
     def follow(self, time: float, rate: float) -> None:
-        if not self._live:
+        self._writer.check()
+        if self._writer.animation is None:
             return
         stretch = self.track.stretch(time, rate)
         self._disconnect()
         self._ends = self.track.ends_around(time - (rate < 0) * 1e-12)
+        self._writer.stop_yielding()
         if stretch.leg is not None:
             loop = self._clock._running_loop_
             self._stretch, self._origin = stretch, loop.now - stretch.elapsed
             self._connection = loop.moved.connect(self._clock_moved, owner=self._clock)
+            self._writer.watch(self._clock)
+            self._writer.start_yielding()
         if stretch.value is not self._written:
             self._clock._act_(self._write, stretch.value)
 
     def release(self) -> None:
-        self._live = False
         self._disconnect()
-        node = self.track.node
-        node._attribute_tweens_ = tuple(other for other in node._attribute_tweens_ if id(other) != id(self))
+        self._writer.release()
 
     def stop(self) -> None:
         self._displaced()
@@ -193,6 +196,6 @@ class AttributeDrive:
         if self.track.node._gone_:
             self.release()
         elif self.track.is_numeric:
-            self._slot.write_eased(value, *self._ends)
+            self._writer.write(value, *self._ends)
         else:
             setattr(self._slot.holder, self._slot.name, value)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, TypeVar
 
+from nodes.animation import claims
 from nodes.animation.aseprite import AsepriteSheet
 from nodes.animation.player import Alarm, Player
 from nodes.animation.reels import Reel, Tag
@@ -85,6 +86,7 @@ class Animation(Player):
 
     def _take(self) -> None:
         sprite = self._sprite
+        claims.take_over(sprite, "frame")
         if sprite._animation_ is not None and sprite._animation_ is not self:
             sprite._animation_.stop()
         sprite._animation_ = sprite._last_animation_ = self

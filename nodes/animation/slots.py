@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from pyglm import glm
 
-from nodes.setting import Fixed
+from nodes.setting import Fixed, Setting
 from nodes.tree.channels import Values
 from reactor import Loop, annotations_of, did_you_mean, number
 from render import Tunable
@@ -44,8 +44,10 @@ class Slot:
         if isinstance(declared, Fixed):  # a subclass's own attribute, or else it raises
             setattr(self.holder, self.name, getattr(self.holder, self.name))
             declared = None
-        self.is_property = hasattr(declared, "__set__") or type(self.holder).__setattr__ not in _PLAIN
-        self._ticks_only = self.is_property and not getattr(self.holder, "cosmetic", False)
+        self.reports_writes = isinstance(declared, property | Setting)
+        """Whether a write goes through `claims.write`. Any other shows only as a change of the value."""
+        has_effects = hasattr(declared, "__set__") or type(self.holder).__setattr__ not in _PLAIN
+        self._ticks_only = has_effects and not getattr(self.holder, "cosmetic", False)
         self._declared = declared
         self._whole = False
         self._path = path
@@ -99,6 +101,12 @@ class Slot:
     def read(self) -> Values:
         values = _numbers(_in_effect(self.holder, self.name), f'"{self._path}", to be tweened,')
         return values if self.component is None else (values[self.component],)
+
+    def holds(self, values: Values) -> bool:
+        try:
+            return self.read() == values
+        except (TypeError, ValueError, IndexError):  # it has been given something that no tween could have written
+            return False
 
     def write(self, values: Values) -> None:
         old = _in_effect(self.holder, self.name)

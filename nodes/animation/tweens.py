@@ -3,8 +3,10 @@
 import math
 from typing import Any
 
+from nodes.animation.claims import claims_on
 from nodes.animation.easing import Ease, curve_of
 from nodes.animation.slots import Slot
+from nodes.animation.writer import AttributeWriter
 from nodes.tree.channels import CHANNELS, Values
 from nodes.tree.lifecycle import lineage
 from nodes.tree.spatial import Spatial
@@ -75,39 +77,34 @@ class AttributeTween(Tween):
         slot.admit([to])
         slot.admit_frames([end])
         super().__init__(owner, seconds, ease)
-        for other in node._attribute_tweens_:
-            if other._slot.overlaps(slot):
-                other.stop()
-        node._attribute_tweens_ += (self,)
-        self._node = node
-        self.start = self._written = slot.read()
-        self.end = end
+        self._writer = AttributeWriter(slot, self)
+        self._writer.start_yielding()
+        self.start, self.end = slot.read(), end
         self._connection: Connection | None = None
         self._begin()
 
     def _retimed(self) -> None:
         if self._connection is None:
             self._connection = self.owner._running_loop_.moved.connect(self._clock_moved, owner=self.owner)
+            self._writer.watch(self.owner)
 
     def _clock_moved(self, now: float) -> None:
-        if self._overwritten():
-            self.stop()
-        elif self.origin is not None and self._slot.is_due(self.owner._running_loop_):
+        if self.origin is not None and self._slot.is_due(self.owner._running_loop_):
             self._apply()
 
     def _apply(self) -> None:
-        self._written = values = tuple(self._part_at(index, None) for index in range(len(self.end)))
-        self._slot.write_eased(values, self.start, self.end)
+        self._writer.write(tuple(self._part_at(index, None) for index in range(len(self.end))), self.start, self.end)
 
-    def _overwritten(self) -> bool:
-        return not self._slot.is_property and self._slot.read() != self._written
+    def _finish(self, reached_end: bool) -> None:
+        self._writer.check()
+        super()._finish(reached_end)
 
     def _ended(self) -> None:
-        self._node._attribute_tweens_ = tuple(other for other in self._node._attribute_tweens_ if other is not self)
         if self._connection is not None:
             self._connection.disconnect()
-            if not self.owner._gone_ and not self._overwritten():
+            if not self.owner._gone_:
                 self.owner._act_(self._apply)
+        self._writer.release()
 
 
 def start_tween(owner: Owner, node: Spatial, path: str, to: Any, seconds: float, ease: Ease) -> Tween:
@@ -130,7 +127,8 @@ def start_tween(owner: Owner, node: Spatial, path: str, to: Any, seconds: float,
         return start_tween(other if is_below else owner, other, rest, to, seconds, ease)
     if is_rerun:
         slot = Slot(node, path, "tween")
-        for tween in node._attribute_tweens_:
-            if tween._slot.overlaps(slot) and tween.end == slot.checked(to, f'the target of "{path}"'):
+        for claim in claims_on(slot.holder, slot.name):
+            tween, end = claim.animation, slot.checked(to, f'the target of "{path}"')
+            if isinstance(tween, AttributeTween) and tween._slot.overlaps(slot) and tween.end == end:
                 return tween
     return AttributeTween(owner, node, path, to, 0 if is_rerun else seconds, ease)

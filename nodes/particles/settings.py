@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
 
+from nodes.animation import claims
 from nodes.checks import Check, fraction, one_of
 from nodes.colors import RGBA, Color, rgba
 from nodes.particles.recipe import EmitterShape, Range
@@ -79,6 +80,9 @@ class Look(Setting[Any, T]):
 
     def __set__(self, node: Any, value: T) -> None:
         self.check(value)
+        claims.write(node, self._name, self._write, value)
+
+    def _write(self, node: Any, value: T) -> None:
         vars(node)[self._name], node._looks_ = value, None
         node._repaint_()
 

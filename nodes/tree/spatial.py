@@ -11,7 +11,7 @@ from reactor import Owner, Pair, Vector, number, pair
 from render import NEUTRAL, OPACITY, RED, ROTATION, SCALE_X, SCALE_Y, Row, Track, X, Y, write_pair, write_position
 
 if TYPE_CHECKING:
-    from nodes.animation.tweens import AttributeTween, ChannelTween
+    from nodes.animation.tweens import ChannelTween
     from nodes.bodies.posed import Posed
     from nodes.drawing.painter import Painter
     from nodes.tree.node import Node
@@ -25,7 +25,6 @@ class Spatial(Owner):
     """
 
     _parent_: "Node | None" = None
-    _attribute_tweens_: "tuple[AttributeTween, ...]" = ()
     _painter_: "Painter | None" = None
     _row_: Row | None = None
     """These two are set while the node has a row in its scene's stage."""

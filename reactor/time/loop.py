@@ -41,6 +41,8 @@ class Loop(trio.abc.Clock):
         """The clock has moved, and nothing at the new time has been emitted yet."""
         self.moving = False
         """True while `moved` is emitted."""
+        self.settled = Signal[None]()
+        """All that was due at the present time has happened. It comes again if more happens before the clock moves."""
         self.scripts: dict[Script, None] = {}
         self.thaws = 0
         """How often an owner has started or resumed, which orders those moments among input at the same time."""
@@ -52,6 +54,7 @@ class Loop(trio.abc.Clock):
         self._freezing: dict[Script, None] = {}
         self._steps = self._events = 0
         self._instant = 0.0
+        self._eventful = False  # whether a script or a listener may have run since `settled`
 
     def start_clock(self) -> None:
         """Game time starts at 0."""
@@ -109,7 +112,8 @@ class Loop(trio.abc.Clock):
                 return
             if self._freezing:
                 self._freeze_timers()
-            when, source = target, None
+            settling = self._eventful and self.settled.has_listeners
+            when, source = self.now if settling else target, None
             for system in self._systems:
                 due = system.next_event(when)
                 if due <= when:
@@ -117,6 +121,7 @@ class Loop(trio.abc.Clock):
             if when > self.now:
                 self._move_to(when)
             if source is not None:
+                self._eventful = True
                 if self.probe is None:
                     source.emit(when)
                 else:
@@ -124,6 +129,9 @@ class Loop(trio.abc.Clock):
                 self._events += 1
                 if self._events > EVENTS_IN_AN_INSTANT:
                     self._refuse_to_spin()
+            elif settling:
+                self._eventful = False
+                self.settled.emit()
             elif not self.scheduler.runnable:
                 return
 
@@ -167,6 +175,7 @@ class Loop(trio.abc.Clock):
         self.moving = False
 
     async def _settle(self) -> None:
+        self._eventful = True
         while waiting := len(self.scheduler.runnable):
             self._steps += waiting
             if self._steps > STEPS_IN_AN_INSTANT + STEPS_FOR_EACH_SCRIPT * len(self.scripts):

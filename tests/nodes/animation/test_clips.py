@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nodes import Bezier, Body, Character, Clip, Key, Label, Material, Node, Sprite
+from nodes.animation.claims import claims_on
 from physics import Box, Circle, Motion
 from reactor import Gone, first
 from render import Image
@@ -273,7 +274,7 @@ async def test_clips_that_have_ended_leave_nothing_in_their_node(scene):
     for _ in range(3):
         await Clip(node, {"x": {0: 0, 0.1: 1}, "heat": {0: 0, 0.1: 1}}, events={"a": 0.1}).play().reached("a")
     await trio.sleep(0.1)
-    assert (len(node._belongings_), node._tweens_, node._attribute_tweens_) == (before, {}, ())
+    assert (len(node._belongings_), node._tweens_, claims_on(node, "heat")) == (before, {}, [])
 
 
 @pytest.mark.parametrize("motion", [Motion.KINEMATIC, Motion.DYNAMIC, "carried"])
