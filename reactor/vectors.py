@@ -1,22 +1,68 @@
-"""Vectors go in as any pair, and come back as pyglm vectors that cannot be changed in place."""
+"""Vectors go in as any pair, and come back as pyglm vectors that cannot be changed in place.
+
+pyglm reads the numbers of a tuple or a list as 32-bit floats, even for a `dvec2`. The classes here convert them first.
+"""
 
 import math
-from collections.abc import Iterable
-from typing import NoReturn
+from collections.abc import Callable, Iterable
+from typing import Any, NoReturn
 
-from pyglm import glm
+from pyglm.glm import dvec2
 
 Pair = Iterable[float]
 """Two numbers: a tuple, a list, a pyglm vector, a numpy array."""
 
+_SEQUENCES = (tuple, list)
+_fill = dvec2.__init__
 
-class Vector(glm.dvec2):
+
+class ExactVector(dvec2):
+    """The `glm.dvec2` that arithmetic on a `Vector` gives. It can be changed in place, and keeps a pair's 64 bits."""
+
+    __slots__ = ()
+    __hash__ = dvec2.__hash__
+
+    def __repr__(self) -> str:
+        return repr(dvec2(self))
+
+
+def _binary(operator: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def apply(vector: dvec2, operand: Any) -> Any:
+        if isinstance(operand, _SEQUENCES) and len(operand) == 2:
+            operand = dvec2(*operand)
+        result = operator(vector, operand)
+        return ExactVector(result) if type(result) is dvec2 else result
+
+    return apply
+
+
+def _unary(operator: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda vector: ExactVector(operator(vector))
+
+
+_ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow")
+for _name in ("eq", "ne", *(side + name for name in _ARITHMETIC for side in ("", "r", "i"))):
+    setattr(ExactVector, f"__{_name}__", _binary(getattr(dvec2, f"__{_name}__")))
+for _name in ("neg", "pos", "abs"):
+    setattr(ExactVector, f"__{_name}__", _unary(getattr(dvec2, f"__{_name}__")))
+
+
+class Vector(ExactVector):
     """A `glm.dvec2` that is a copy of some state, and so refuses writes that would be lost.
 
     `node.position += (1, 0)` works, because it assigns a new vector to the node. `node.position.x += 1` raises.
     """
 
     __slots__ = ()
+
+    def __init__(self, x: Any = 0.0, y: float | None = None) -> None:
+        """From two numbers, from a pair, or from one number for both parts."""
+        if y is not None:
+            _fill(self, x, y)
+        elif isinstance(x, _SEQUENCES):
+            _fill(self, *x[:2])
+        else:
+            _fill(self, x)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(
@@ -31,8 +77,8 @@ class Vector(glm.dvec2):
         return f"Vector({self.x!r}, {self.y!r})"
 
 
-for _operator in ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul"):
-    setattr(Vector, f"__i{_operator}__", getattr(glm.dvec2, f"__{_operator}__"))
+for _name in (*_ARITHMETIC, "matmul"):
+    setattr(Vector, f"__i{_name}__", getattr(ExactVector, f"__{_name}__"))
 
 
 def pair(value: Pair, what: str) -> tuple[float, float]:
