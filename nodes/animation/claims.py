@@ -26,7 +26,7 @@ class Claim:
             overlaps = None in (component, other.component) or component == other.component
             if overlaps and other.animation is not None:
                 other.animation.stop()
-        self.component = component
+        self.component: int | None = component
         self.animation: Stoppable | None = animation
         """None once the claim has been released."""
         self._holder, self._key = holder, (id(holder), name)

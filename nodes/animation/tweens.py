@@ -77,6 +77,7 @@ class AttributeTween(Tween):
         slot.admit([to])
         slot.admit_frames([end])
         super().__init__(owner, seconds, ease)
+        self._node = node
         self._writer = AttributeWriter(slot, self)
         self._writer.start_yielding()
         self.start, self.end = slot.read(), end
