@@ -150,6 +150,8 @@ class Movement:
 
     def _strike(self, x: float, y: float, twist: float) -> None:
         state = self._writable()
+        if not state.dynamic and not state.static:
+            raise ValueError(f"{self!r} is kinematic, so an impulse cannot move it: set its velocity instead")
         turn = 0.0 if state.fixed_rotation else twist / state.moment_of_inertia()
         if state.dynamic and (x != 0.0 or y != 0.0 or turn != 0.0):
             state.rebase(self._simulation.now)

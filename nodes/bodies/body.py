@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, Unpack, cast
 
 import physics
+from nodes.animation import claims
 from nodes.bodies.contact import Contact
 from nodes.bodies.posed import Posed
 from nodes.bodies.relay import Relayed, pass_on
@@ -182,17 +183,23 @@ class Body(Posed, Pickable):
         return self.velocity if self._body_ is None else Vector(*self._body_.velocity_at(point))
 
     def apply_impulse(self, impulse: Pair, at: Pair | None = None) -> None:
-        """Strike a dynamic body, at its centre of mass or at a point of the world."""
+        """Strike a dynamic body, at its centre of mass or at a point of the world.
+
+        It stops the tweens that would undo it. A static body stays as it is, and a kinematic one raises.
+        """
         blow, point = pair(impulse, "impulse"), optional(pair)(at, "at")
-        self._push_(lambda body: body.apply_impulse(blow, point))
+        rates = ("velocity",) if point is None else ("velocity", "angular_velocity")
+        self._strike_(rates, lambda body: body.apply_impulse(blow, point))
 
     def apply_angular_impulse(self, impulse: float) -> None:
+        """Add `impulse / inertia` to a dynamic body's `angular_velocity`, on the same terms as `apply_impulse`."""
         twist = number(impulse, "impulse")
-        self._push_(lambda body: body.apply_angular_impulse(twist))
+        self._strike_(("angular_velocity",), lambda body: body.apply_angular_impulse(twist))
 
     def apply_force(self, force: Pair, at: Pair | None = None) -> None:
-        """Add to its lasting `force` and `torque`."""
+        """Add to its lasting `force` and `torque`. A kinematic body raises."""
         push, point = pair(force, "force"), optional(pair)(at, "at")
+        self._refuse_if_kinematic_("a force", "velocity")
         if point is None:
             self.force += push
         else:
@@ -217,6 +224,19 @@ class Body(Posed, Pickable):
         if self._motion_ is Motion.STATIC and any(rates):
             raise ValueError("a static body cannot have a velocity: give it motion=Motion.KINEMATIC")
         self._set_rates_(first, rates)
+
+    def _refuse_if_kinematic_(self, push: str, rate: str) -> None:
+        if self._motion_ is Motion.KINEMATIC:
+            raise ValueError(f"{self._describe_()} is kinematic, so {push} cannot move it: set its {rate} instead")
+
+    def _strike_(self, rates: tuple[str, ...], strike: Callable[[physics.Body], None]) -> None:
+        self._refuse_if_kinematic_("an impulse", rates[0])
+        if self._motion_ is Motion.DYNAMIC:
+            for rate in rates:
+                claims.take_over(self, rate)
+                self._stop_tweens_(*((X, 2) if rate == "velocity" else (ROTATION, 1)))
+            # In the world, a client's copy of the server's body is kinematic.
+            self._push_(lambda body: strike(body) if body.motion is Motion.DYNAMIC else None)
 
     def _push_(self, push: Callable[[physics.Body], None]) -> None:
         if self._body_ is None:

@@ -77,7 +77,7 @@ def meddle(world, rng):
             body.rotation = rng.uniform(0, 3)
         case 10:
             world.gravity = (place[0], 10)
-        case 11:
+        case 11 if body.motion is not Motion.KINEMATIC:
             body.apply_impulse((0.1, -0.2), at=place)
         case 12:
             body.one_way = rng.choice([None, place])
