@@ -25,6 +25,7 @@ from reactor.errors import (
     did_you_mean,
 )
 from reactor.input.actions import Actions
+from reactor.input.audience import EVERYONE, NOBODY, Audience
 from reactor.input.clipboard import Clipboard
 from reactor.input.controls import KEYS, checked_actions, control_name
 from reactor.input.events import (
@@ -67,12 +68,15 @@ from reactor.time.systems import System
 from reactor.vectors import Pair, Vector, number, pair
 
 __all__ = [
+    "EVERYONE",
     "KEYS",
+    "NOBODY",
     "Actions",
     "Activity",
     "AssetError",
     "AssetPath",
     "Assets",
+    "Audience",
     "Audio",
     "AudioClip",
     "Bus",

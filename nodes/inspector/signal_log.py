@@ -59,9 +59,9 @@ class SignalLog:
                 note(signal, value)
             emit(signal, value)
 
-        def noted_announce(signal: Signal[Any], value: object) -> list[Connection]:
+        def noted_announce(signal: Signal[Any], value: object, reaches: Any = None) -> list[Connection]:
             note(signal, value)
-            return announce(signal, value)
+            return announce(signal, value, reaches)
 
         self._replace({"emit": noted_emit, "_announce": noted_announce})
 

@@ -5,14 +5,16 @@ from typing import TYPE_CHECKING
 
 from nodes.picking.aim import Aim
 from nodes.picking.pickable import Click, Pickable
-from reactor import Connection, Vector
+from nodes.tree.lifecycle import lineage
+from nodes.tree.node import Node
+from reactor import EVERYONE, Connection, Vector
 
 if TYPE_CHECKING:
     from nodes.game import Game
 
 
 class Picker:
-    """It hears what the game hears, so whatever a user interface takes never gets here."""
+    """It hears what the game hears. The user interface passes on the rest, for the nodes inside its widgets."""
 
     def __init__(self, game: "Game") -> None:
         self._game = game
@@ -23,14 +25,16 @@ class Picker:
         self._pressed: dict[str, Pickable] = {}
         self._ticking: Connection | None = None
         self._listening = False
+        self.confined_to: Node | None = None
+        """The widget or the dialog's scene that keeps the pointer from the game. Only nodes below it are picked."""
 
     def enlist(self, node: Pickable, hovers: bool) -> None:
         game, owner = self._game, self._game._running.owner
         if not self._listening:
             self._listening = True
             game.input.pointer.moved.connect(self.look, owner=owner)
-            game.input.pressed.connect(self._press, owner=owner)
-            game.input.released.connect(self._release, owner=owner)
+            game.input.pressed.connect(self.press, owner=owner)
+            game.input.released.connect(self.release, owner=owner)
         if node not in self._nodes:
             self._nodes[node] = None
             node.destroyed.connect(partial(self._forget, node), owner=node)
@@ -54,10 +58,13 @@ class Picker:
 
     def _top(self) -> Pickable | None:
         pointer = self._game.input.pointer
-        if not pointer.inside or pointer.mode == "captured":
+        root, nodes = self.confined_to, list(self._nodes)
+        if not pointer._last.inside or pointer.mode == "captured":
             return None
+        if pointer._audience is not EVERYONE:
+            nodes = [] if root is None else [node for node in nodes if root in lineage(node)]
         for scene in reversed(self._game.scenes):
-            awake = [node for node in self._nodes if node._scene_ is scene and not node._frozen_ and node.takes_pointer]
+            awake = [node for node in nodes if node._scene_ is scene and not node._frozen_ and node.takes_pointer]
             if awake and (top := Aim(scene).top(awake)) is not None:
                 return top
         return None
@@ -70,7 +77,7 @@ class Picker:
             if node is not None and node is self._hovered:
                 node._tell_("pointer_entered")
 
-    def _press(self, control: str) -> None:
+    def press(self, control: str) -> None:
         if control.startswith("mouse.") and (node := self._top()) is not None:
             self._pressed[control] = node
             click = _click_on(node, control)
@@ -78,7 +85,7 @@ class Picker:
                 self._hover(node)
             node._tell_("pointer_pressed", click)
 
-    def _release(self, control: str) -> None:
+    def release(self, control: str) -> None:
         if (node := self._pressed.pop(control, None)) is not None and not node._gone_:
             click, is_on_it = _click_on(node, control), self._top() is node
             node._tell_("pointer_released", click)

@@ -17,14 +17,15 @@ from nodes.ui.field import TextField
 from nodes.ui.scrolling import RING, ScrollView
 from nodes.ui.theme import Theme
 from nodes.ui.widget import Widget, WidgetOptions, theme_of
-from reactor import Completion, current_owner
+from reactor import Audience, Completion, Owner, current_owner
 
 OPENING_SECONDS = 0.14
 
 
 class Dialog(Panel):
-    """A panel that `show` puts in front of everything, with all the input, until `close` or Escape.
+    """A panel that `show` puts in front of everything, until `close` or Escape.
 
+    Input that its widgets leave goes to its own scripts and to those of the nodes in it, and not to the game.
     Unless it is `dismissible`, Escape does nothing.
     The action `closed_by` closes it too, such as the one that opened it.
     """
@@ -45,6 +46,8 @@ class Dialog(Panel):
         self._early_results_: list[object] = []
         if dismissible:
             self.back.connect(self.close)
+        if closed_by is not None:
+            self.input.pressed.connect(self._close_on_)
 
     async def show(self, *, pause: bool = True) -> Any:
         """Return what is passed to `close`, or None. It is a scene, so with `pause` the caller's waits meanwhile."""
@@ -74,9 +77,8 @@ class Dialog(Panel):
         elif not self._early_results_:
             self._early_results_.append(result)
 
-    def _hear_spare_(self, control: str) -> None:
-        """A press that no widget wanted."""
-        if self._closer_ is not None and control in self._closer_.controls:
+    def _close_on_(self, control: str) -> None:
+        if self._closer_ is not None and control in self._closer_.controls and not control.startswith("mouse."):
             self.close()
 
     def _say_goodbye_(self) -> None:
@@ -106,8 +108,19 @@ class DialogScene(Scene):
     def __init__(self, dialog: Dialog, theme: Theme) -> None:
         super().__init__()
         self.dialog = dialog
+        self.audience = Audience(self._includes_)
         backdrop = self.add(_Backdrop(dialog, theme=theme, autofocus=True, opacity=0))
         backdrop.tween("opacity", to=1, seconds=OPENING_SECONDS, ease="quad_out")
+
+    def _includes_(self, owner: Owner | None) -> bool:
+        return isinstance(owner, Node) and dialog_scene_of(owner._scene_) is self
+
+
+def dialog_scene_of(scene: Scene | None) -> DialogScene | None:
+    """The scene itself if it is a dialog's, or else that of the dialog which is playing it, if any."""
+    while scene is not None and not isinstance(scene, DialogScene):
+        scene = scene._covered_
+    return scene
 
 
 class _Tie(Completion[None]):

@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, Literal
 
 from reactor.errors import did_you_mean
-from reactor.input.axis import Axis, Emits, difference, direction
+from reactor.input.audience import Audience, caller_hears
+from reactor.input.axis import Axis, difference, direction
 from reactor.input.board import Board
 from reactor.input.controls import CONTROLS, PAD_CONTROLS, Source, control_name, control_names
 from reactor.input.events import InputEvent, Press, Release, Repeat
 from reactor.input.filters import Filters
 from reactor.input.switch import Switch
 from reactor.scripts.awaited import Completion
-from reactor.scripts.signal import Signal, emit_together
+from reactor.scripts.signal import Emits, Signal, emit_together
 from reactor.vectors import Vector
 
 Table = Mapping[str, tuple[str, ...]]
@@ -62,20 +64,20 @@ class Actions:
 
     def axis(self, negative: str, positive: str) -> float:
         """From -1 to 1, from two actions."""
-        return difference(self[negative], self[positive])
+        return difference(self[negative], self[positive], caller_hears)
 
     def vector(self, left: str, right: str, up: str, down: str) -> Vector:
         """A direction no longer than 1, from four actions."""
-        return direction(self[left], self[right], self[up], self[down])
+        return direction(self[left], self[right], self[up], self[down], caller_hears)
 
     def axis_changed(self, negative: str, positive: str) -> Signal[float]:
         """The signal of each new value of that `axis`."""
-        axis = Axis(lambda: self.axis(negative, positive))
+        axis = Axis(self._board, partial(difference, self[negative], self[positive]))
         return self._axes.setdefault((negative, positive), axis).changed
 
     def vector_changed(self, left: str, right: str, up: str, down: str) -> Signal[Vector]:
         """The signal of each new value of that `vector`."""
-        axis = Axis(lambda: self.vector(left, right, up, down))
+        axis = Axis(self._board, partial(direction, self[left], self[right], self[up], self[down]))
         return self._axes.setdefault((left, right, up, down), axis).changed
 
     @property
@@ -138,20 +140,18 @@ class Actions:
         table = {**self._defaults, **self._own_defaults, **self._changes}
         for name, action in self._actions.items():
             if (controls := table[name]) != action.controls:
-                if (released := action._rebind(controls)) is not None:
-                    emits.append((released, None))
-                emits.append((self.rebound, name))
+                emits += [*action._rebind(controls), (self.rebound, name, None)]
         return emits + self._moved_axes()
 
-    def _hear(self, event: Press | Release | Repeat, source: Source) -> Emits:
+    def _hear(self, event: Press | Release | Repeat, source: Source, audience: Audience) -> Emits:
         control, player = source
         emits: Emits = []
         switches = list(self._actions.values())
         if self._player in (None, player):
-            emits.append(({Press: self.pressed, Release: self.released, Repeat: self.repeated}[type(event)], control))
+            signal = {Press: self.pressed, Release: self.released, Repeat: self.repeated}[type(event)]
+            emits.append((signal, control, audience.includes))
             switches.insert(0, Actions.key(self, control))
-        due = (switch._hear(event, source) for switch in switches)
-        return emits + [(signal, None) for signal in due if signal is not None]
+        return emits + [emit for switch in switches for emit in switch._hear(event, source, audience)]
 
     def _moved_axes(self) -> Emits:
         return [emit for axis in self._axes.values() for emit in axis._due()]

@@ -4,23 +4,23 @@ import math
 from collections.abc import Callable
 from typing import Any, Generic, NoReturn, TypeVar
 
+from reactor.input.audience import EVERYONE, Audience, Hears, caller_hears
+from reactor.input.board import Board
 from reactor.input.switch import Switch
 from reactor.scripts.connection import Connection
-from reactor.scripts.signal import Signal
+from reactor.scripts.signal import Emits, Reaches, Signal
 from reactor.vectors import Vector
 
 T = TypeVar("T", float, Vector)
 
-Emits = list[tuple[Signal[Any], object]]
+
+def difference(negative: Switch, positive: Switch, hears: Hears) -> float:
+    return positive._strength(hears) - negative._strength(hears)
 
 
-def difference(negative: Switch, positive: Switch) -> float:
-    return positive.strength - negative.strength
-
-
-def direction(left: Switch, right: Switch, up: Switch, down: Switch) -> Vector:
+def direction(left: Switch, right: Switch, up: Switch, down: Switch, hears: Hears) -> Vector:
     """No longer than 1, so that two keys are no faster than one."""
-    x, y = difference(left, right), difference(up, down)
+    x, y = difference(left, right, hears), difference(up, down, hears)
     length = max(1.0, math.hypot(x, y))
     return Vector(x / length, y / length)
 
@@ -28,26 +28,42 @@ def direction(left: Switch, right: Switch, up: Switch, down: Switch) -> Vector:
 class _Changes(Signal[Any]):
     """Paused nodes miss its values, except a return to rest, which is a release."""
 
-    def _announce(self, value: float | Vector) -> list[Connection]:
+    def _announce(self, value: float | Vector, reaches: Reaches | None = None) -> list[Connection]:
         self._transient = any(value) if isinstance(value, Vector) else bool(value)
-        return super()._announce(value)
+        return super()._announce(value, reaches)
 
 
 class Axis(Generic[T]):
     """A value to poll, and a signal with each new one."""
 
-    def __init__(self, read: Callable[[], T]) -> None:
+    def __init__(self, board: Board, read: Callable[[Hears], T]) -> None:
         self.changed: Signal[T] = _Changes()
-        self._read: Callable[[], T] = read
-        self._announced: T = read()
+        self._read: Callable[[Hears], T] = read
+        self._board = board
+        self._announced: dict[Audience, T] = self._values()
+        """The last value for each audience that has input of its own, and under `EVERYONE` for all other owners."""
 
     @property
     def value(self) -> T:
-        return self._read()
+        return self._read(caller_hears)
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a stick or a trigger is neither true nor false. In an `if`, compare its `.value`")
 
+    def _values(self) -> dict[Audience, T]:
+        return {audience: self._read(audience.hears) for audience in (EVERYONE, *self._board.confined_to())}
+
     def _due(self) -> Emits:
-        last, self._announced = self._announced, self._read()
-        return [] if last == self._announced else [(self.changed, self._announced)]
+        last, self._announced = self._announced, self._values()
+        confined: list[Audience] = [each for each in last | self._announced if each is not EVERYONE]
+        emits: Emits = []
+        for audience in (EVERYONE, *confined):
+            if (value := self._announced.get(audience, self._announced[EVERYONE])) != last.get(
+                audience, last[EVERYONE]
+            ):
+                emits.append((self.changed, value, _outside(confined) if audience is EVERYONE else audience.includes))
+        return emits
+
+
+def _outside(audiences: list[Audience]) -> Reaches:
+    return lambda owner: not any(audience.includes(owner) for audience in audiences)

@@ -3,11 +3,12 @@
 import inspect
 from collections.abc import Callable
 
+from reactor.input.audience import EVERYONE, NOBODY, Audience
 from reactor.input.events import InputEvent, Release
 from reactor.scripts.connection import Connection
 from reactor.scripts.owner import Owner, acting
 
-InputFilter = Callable[[InputEvent], bool | None]
+InputFilter = Callable[[InputEvent], bool | Audience | None]
 
 
 class Filters:
@@ -25,9 +26,19 @@ class Filters:
             connection.disconnect()
         return connection
 
-    def take(self, event: InputEvent) -> bool:
-        """Offer an event to each in turn, and say whether one took it."""
-        return any(not connection._paused and _ask(connection, event) for connection in self._in_order())
+    def offer(self, event: InputEvent) -> Audience:
+        """Offer an event to each in turn, and return who gets it: nobody, if one took it.
+
+        A filter that returns an `Audience` confines the event to that, for the later filters too.
+        """
+        audience = EVERYONE
+        for connection in self._in_order():
+            if not connection._paused and audience.includes(connection._owner):
+                if isinstance(answer := _ask(connection, event), Audience):
+                    audience &= answer
+                elif answer:
+                    return NOBODY
+        return audience
 
     def tell(self, event: Release) -> None:
         """Show a release to all, paused or not."""
@@ -38,6 +49,6 @@ class Filters:
         return [each for priority in sorted(self._by_priority) for each in self._by_priority[priority]][::-1]
 
 
-def _ask(connection: Connection, event: InputEvent) -> bool:
+def _ask(connection: Connection, event: InputEvent) -> object:
     owner, function = connection._owner, connection._function
-    return connection.connected and bool(function(event) if owner is None else owner._act_(function, event))
+    return connection.connected and (function(event) if owner is None else owner._act_(function, event))

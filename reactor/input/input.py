@@ -4,7 +4,7 @@ from functools import partial
 from typing import Literal
 
 from reactor.input.actions import Actions, Table
-from reactor.input.axis import Emits
+from reactor.input.audience import EVERYONE, NOBODY, Audience
 from reactor.input.board import Board
 from reactor.input.clipboard import Clipboard
 from reactor.input.controls import MOST_PLAYERS, PAD_CONTROLS, Source, control_name, source_of
@@ -30,7 +30,7 @@ from reactor.input.queue import InputQueue
 from reactor.input.recent import looking_back
 from reactor.scripts.connection import Connection
 from reactor.scripts.owner import Owner
-from reactor.scripts.signal import Signal, emit_together
+from reactor.scripts.signal import Emits, Signal, emit_together
 from reactor.vectors import number
 
 PRESS_AT, RELEASE_AT = 0.5, 0.4
@@ -58,6 +58,8 @@ class Input(Actions):
         self._queue = queue
         self._players: list[Player] = []
         self._device: Device = "keys"
+        self._confined_key: tuple[float, Audience] | None = None
+        """The time and the audience of the last event, if that was a confined key whose character may follow."""
 
     @property
     def device(self) -> Device:
@@ -101,16 +103,21 @@ class Input(Actions):
 
     def _apply(self, event: Happening) -> None:
         self._note_device(event)
+        key, self._confined_key = self._confined_key, None
         match event:
             case Press() | Release() | Repeat():
                 emit_together(self._switch(event) + self._moved_axes())
             case StickMove() | TriggerMove():
-                taken = self._filters.take(event)
-                self._tilt(event.player, self.player(event.player).pad._tilts(event), taken)
+                audience = self._filters.offer(event)
+                self._tilt(event.player, self.player(event.player).pad._tilts(event), audience)
             case PointerMove() | PointerNudge() | Scroll():
-                self.pointer._apply(event, self._filters.take)
-            case TextEntry() if not self._filters.take(event):
-                self.keyboard._enter(event.text)
+                self.pointer._apply(event, self._filters.offer)
+            case TextEntry():
+                audience = self._filters.offer(event)
+                if key is not None and key[0] == event.time:  # or the key that closes a dialog would type in the game
+                    audience &= key[1]
+                if audience is not NOBODY:
+                    self.keyboard._enter(event.text, audience)
             case LayoutChange():
                 self._board.layout = event.labels
                 self.keyboard.layout_changed.emit()
@@ -122,37 +129,37 @@ class Input(Actions):
         if (source in board.down) == isinstance(event, Press):
             return []
         if isinstance(event, Release):
-            taken = source in board.taken
+            audience = board.audiences.pop(source)
             del board.down[source]
-            board.taken.discard(source)
             board.tilted.discard(source)
             self._filters.tell(event)
         elif isinstance(event, Repeat):
-            taken = self._filters.take(event) or source in board.taken
+            audience = self._filters.offer(event) & board.audiences[source]
         else:
             board.down[source] = event
             if event.control in PAD_CONTROLS:
                 self._queue.follow(partial(self._repeat, source, event), FIRST_REPEAT)
-            if taken := self._filters.take(event):
-                board.taken.add(source)
-        if taken:
+            audience = board.audiences[source] = self._filters.offer(event)
+        if audience is NOBODY:
             return []
+        if audience is not EVERYONE and not isinstance(event, Release):
+            self._confined_key = event.time, audience
         self.player(source[1])
-        return [emit for actions in (self, *self._players) for emit in actions._hear(event, source)]
+        return [emit for actions in (self, *self._players) for emit in actions._hear(event, source, audience)]
 
     def _repeat(self, source: Source, press: Press) -> None:
         if self._board.down.get(source) is press:
             self._queue.follow(partial(self._repeat, source, press), NEXT_REPEAT)
             self._apply(Repeat(self._queue.loop.now, *source))
 
-    def _tilt(self, player: int, tilts: dict[str, float], taken: bool) -> None:
+    def _tilt(self, player: int, tilts: dict[str, float], audience: Audience) -> None:
         board, now = self._board, self._queue.loop.now
         presses: list[Press] = []
         for control, tilt in tilts.items():
             source = control, player
             board.tilts.pop(source, None)
-            if tilt and not taken:
-                board.tilts[source] = tilt
+            if tilt:
+                board.tilts[source] = tilt, audience
             if source in board.tilted and tilt < RELEASE_AT:
                 self._queue.follow(partial(self._cross, Release(now, *source)))
             elif source not in board.down and tilt >= PRESS_AT:

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
+from reactor.input.audience import Audience
 from reactor.input.board import Board
 from reactor.input.controls import control_name
 from reactor.input.events import LayoutChange, TextEntry
 from reactor.input.recent import Recent
-from reactor.scripts.signal import Signal
+from reactor.scripts.signal import Signal, emit_together
 
 MODIFIERS = ("shift", "control", "alt", "super")
 
@@ -54,9 +55,9 @@ class Keyboard:
         checked = {control_name(key): checked_text(label) for key, label in labels.items()}
         queue.send(LayoutChange(queue.stamp(at), checked))
 
-    def _enter(self, text: str) -> None:
-        self._typed.add(text)
-        self.typed.emit(text)
+    def _enter(self, text: str, audience: Audience) -> None:
+        self._typed.add(text, audience.includes)
+        emit_together([(self.typed, text, audience.includes)])
 
 
 def checked_text(text: str) -> str:

@@ -1,10 +1,10 @@
 """One of the people who share the screen."""
 
 from reactor.input.actions import Actions, Table
-from reactor.input.axis import Emits
 from reactor.input.controls import PAD_CONTROLS
 from reactor.input.pad import Pad
 from reactor.input.switch import Switch
+from reactor.scripts.signal import Emits
 
 
 class Player(Actions):
@@ -14,7 +14,7 @@ class Player(Actions):
         self.number = number
         self._anyone = anyone
         super().__init__(anyone._board, anyone._filters, self._inherited(), number)
-        self.pad = Pad(self._board.queue, number, self.key)
+        self.pad = Pad(self._board, number, self.key)
 
     def key(self, name: str) -> Switch:
         """A control of this player's gamepad, or of the keyboard and the mouse that all share."""

@@ -7,10 +7,11 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from reactor.errors import did_you_mean
+from reactor.input.audience import EVERYONE, NOBODY, Audience, caller_hears
 from reactor.input.events import InputEvent, PointerMove, PointerNudge, Scroll, Sighting
 from reactor.input.queue import InputQueue
 from reactor.input.recent import Recent
-from reactor.scripts.signal import Signal, emit_together
+from reactor.scripts.signal import Emits, Signal, emit_together
 from reactor.vectors import Pair, Vector, pair
 
 CursorMode = Literal["visible", "hidden", "captured"]
@@ -33,7 +34,8 @@ class Pointer:
         self._queue = queue
         self._look_at = look_at
         self._last = PointerMove(0.0, (0.0, 0.0), (0.0, 0.0), inside=False, sightings=())
-        self._taken = False
+        self._audience = EVERYONE
+        """Who got its last move."""
         self._mode: CursorMode = "visible"
         self._nudges = Recent[Point](queue.loop)
         self._scrolls = Recent[Point](queue.loop)
@@ -51,7 +53,7 @@ class Pointer:
     @property
     def inside(self) -> bool:
         """Whether it is over the window, and no filter took its last move. False until it first moves."""
-        return self._last.inside and not self._taken
+        return self._last.inside and caller_hears(self._audience)
 
     @property
     def just_nudged(self) -> Vector:
@@ -101,25 +103,25 @@ class Pointer:
         if self._last.inside:
             self._queue.follow(look)
 
-    def _apply(self, event: PointerMove | PointerNudge | Scroll, take: Callable[[InputEvent], bool]) -> None:
+    def _apply(self, event: PointerMove | PointerNudge | Scroll, offer: Callable[[InputEvent], Audience]) -> None:
         if isinstance(event, PointerMove):
             last, self._last = self._last, event  # whoever takes it, a click that follows needs the true position
             self._catch_up()  # it may have been sent ahead of time
-            self._taken = take(event)
-            if self._taken:
+            audience = self._audience = offer(event)
+            if audience is NOBODY:
                 return
+            emits: Emits = [(self.moved, self.position, audience.includes)]
             by = event.screen[0] - last.screen[0], event.screen[1] - last.screen[1]
             if last.inside and any(by):
-                self._nudges.add(by)
-                emit_together([(self.moved, self.position), (self.nudged, Vector(*by))])
-            else:
-                self.moved.emit(self.position)
-        elif not take(event):
+                self._nudges.add(by, audience.includes)
+                emits.append((self.nudged, Vector(*by), audience.includes))
+            emit_together(emits)
+        elif (audience := offer(event)) is not NOBODY:
             recent, signal = (
                 (self._scrolls, self.scrolled) if isinstance(event, Scroll) else (self._nudges, self.nudged)
             )
-            recent.add(event.by)
-            signal.emit(Vector(*event.by))
+            recent.add(event.by, audience.includes)
+            emit_together([(signal, Vector(*event.by), audience.includes)])
 
 
 def _total(steps: list[Point]) -> Vector:

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from typing import Generic, TypeVar
 
 from reactor.scripts.owner import acting
+from reactor.scripts.signal import Reaches
 from reactor.time.loop import Loop
 
 T = TypeVar("T")
@@ -31,22 +32,26 @@ class Recent(Generic[T]):
 
     def __init__(self, loop: Loop) -> None:
         self._loop = loop
-        self._by_tick: dict[int, list[tuple[int, T]]] = {}  # each with the loop's count of thaws when it came
+        self._by_tick: dict[int, list[tuple[int, T, Reaches]]] = {}
+        """Each value has the loop's count of thaws when it came, and the owners that may read it."""
 
-    def add(self, value: T) -> None:
+    def add(self, value: T, reaches: Reaches) -> None:
         ticks = self._loop.ticks
         while self._by_tick and (oldest := next(iter(self._by_tick))) < ticks.count - KEPT_FOR * ticks.rate:
             del self._by_tick[oldest]
-        self._by_tick.setdefault(ticks.count + 1, []).append((self._loop.thaws, value))
+        self._by_tick.setdefault(ticks.count + 1, []).append((self._loop.thaws, value, reaches))
 
     def __bool__(self) -> bool:
-        return bool(self._by_tick) and any(tick in self._by_tick for tick in self._readable())
+        return bool(self._by_tick) and bool(self._since(0))
 
     def seen(self) -> list[T]:
         """Without those that came while the node that asks was paused, or had yet to start."""
         owner = acting.get()
-        since = 0 if owner is None else owner._thaw_number_
-        return [value for tick in self._readable() for thaws, value in self._by_tick.get(tick, ()) if since <= thaws]
+        return self._since(0 if owner is None else owner._thaw_number_)
+
+    def _since(self, thaw_number: int) -> list[T]:
+        entries = (entry for tick in self._readable() for entry in self._by_tick.get(tick, ()))
+        return [value for thaws, value, reaches in entries if thaw_number <= thaws and reaches(acting.get())]
 
     def _readable(self) -> range:
         ticks = self._loop.ticks

@@ -2,11 +2,13 @@
 
 from typing import TYPE_CHECKING, NoReturn
 
+from reactor.input.audience import EVERYONE, Audience, Hears, caller_hears
 from reactor.input.board import Board
 from reactor.input.controls import PAD_CONTROLS, Source, source_of
 from reactor.input.events import Press, Release, Repeat
 from reactor.input.recent import Recent
-from reactor.scripts.signal import Signal
+from reactor.scripts.owner import Owner
+from reactor.scripts.signal import Emits, Signal
 
 _FLAGS = "`.held`, `.just_pressed` or `.just_released`"
 
@@ -36,7 +38,8 @@ class Switch:
         self._name = name
         self._controls = controls
         self._player = player
-        self._down: set[Source] = set()
+        self._down: dict[Source, Audience] = {}
+        """The controls that hold it, each with who got its press. It is held only for those."""
         self._presses = Recent[None](board.queue.loop)
         self._releases = Recent[None](board.queue.loop)
 
@@ -59,16 +62,12 @@ class Switch:
 
     @property
     def held(self) -> bool:
-        return bool(self._down)
+        return any(map(caller_hears, self._down.values()))
 
     @property
     def strength(self) -> float:
         """From 0 to 1: how far its stick or trigger is pushed, or 1 for a key or a button that is down."""
-        board = self._board
-        if not self._down <= board.tilted:
-            return 1.0
-        tilts = (tilt for source, tilt in board.tilts.items() if self._answers(source) and source not in board.taken)
-        return max(tilts, default=0.0)
+        return self._strength(caller_hears)
 
     @property
     def just_pressed(self) -> bool:
@@ -110,21 +109,40 @@ class Switch:
         control, player = source
         return control in self._controls and (self._player in (None, player) or control not in PAD_CONTROLS)
 
-    def _hear(self, event: Press | Release | Repeat, source: Source) -> Signal[None] | None:
+    def _strength(self, hears: Hears) -> float:
+        board = self._board
+        if any(source not in board.tilted and hears(audience) for source, audience in self._down.items()):
+            return 1.0
+        tilts = (
+            tilt
+            for source, (tilt, audience) in board.tilts.items()
+            if self._answers(source) and hears(audience & board.audiences.get(source, EVERYONE))
+        )
+        return max(tilts, default=0.0)
+
+    def _hear(self, event: Press | Release | Repeat, source: Source, audience: Audience) -> Emits:
         """Take an event, and return the signal that is due, if any."""
         if isinstance(event, Press):
-            return self._set(self._down | {source}) if self._answers(source) else None
+            return self._set(self._down | {source: audience}) if self._answers(source) else []
         if source not in self._down:
-            return None
-        return self.repeated if isinstance(event, Repeat) else self._set(self._down - {source})
+            return []
+        if isinstance(event, Repeat):
+            return [(self.repeated, None, audience.includes)]
+        return self._set({other: heard_by for other, heard_by in self._down.items() if other != source})
 
-    def _rebind(self, controls: tuple[str, ...]) -> Signal[None] | None:
+    def _rebind(self, controls: tuple[str, ...]) -> Emits:
         self._controls = controls
-        return self._set(set(filter(self._answers, self._down)))
+        return self._set({source: audience for source, audience in self._down.items() if self._answers(source)})
 
-    def _set(self, down: set[Source]) -> Signal[None] | None:
-        was_held, self._down = self.held, down
-        if self.held == was_held:
-            return None
-        (self._presses if down else self._releases).add(None)
-        return self.pressed if down else self.released
+    def _set(self, down: dict[Source, Audience]) -> Emits:
+        """`down` has either more controls or fewer. The signal goes to the owners for whom that changes `held`."""
+        before, after, self._down = {*self._down.values()}, {*down.values()}, down
+        if before == after or EVERYONE in before & after:
+            return []
+
+        def is_changed_for(owner: Owner | None) -> bool:
+            return any(each.includes(owner) for each in before) != any(each.includes(owner) for each in after)
+
+        recent, signal = (self._presses, self.pressed) if after > before else (self._releases, self.released)
+        recent.add(None, is_changed_for)
+        return [(signal, None, is_changed_for)]

@@ -9,7 +9,7 @@ import trio
 
 from reactor.errors import Gone
 from reactor.scripts.awaited import Awaited, Completion
-from reactor.scripts.owner import acting
+from reactor.scripts.owner import Owner, acting
 
 T_co = TypeVar("T_co", covariant=True)
 T = TypeVar("T")
@@ -105,9 +105,8 @@ class _Entry:
         self._source = gathering.sources[index]
 
     @property
-    def paused(self) -> bool:
-        owner = self._gathering.owner
-        return owner is not None and owner._frozen_
+    def owner(self) -> Owner | None:
+        return self._gathering.owner
 
     def tap(self) -> bool:
         if not isinstance(self._source, Awaited):

@@ -8,7 +8,7 @@ from trio.lowlevel import checkpoint
 
 from reactor.errors import Gone, Overflow
 from reactor.scripts.awaited import Awaited
-from reactor.scripts.owner import Belonging, acting
+from reactor.scripts.owner import Belonging, Owner, acting
 from reactor.scripts.script import running
 
 T = TypeVar("T")
@@ -40,8 +40,8 @@ class Inbox(Belonging, Generic[T]):
         source._tap(self)
 
     @property
-    def paused(self) -> bool:
-        return self._owner is not None and self._owner._frozen_
+    def owner(self) -> Owner | None:
+        return self._owner
 
     def take(self, value: T) -> None:
         if len(self.values) >= BUFFER_LIMIT or self._reader() is None:

@@ -15,6 +15,8 @@ from reactor.scripts.owner import Owner, acting
 from reactor.scripts.script import script_of
 
 T = TypeVar("T")
+Reaches = Callable[[Owner | None], bool]
+"""Says whether an emit is meant for the scripts and listeners of an owner."""
 
 
 class Signal(Awaited[T]):
@@ -131,25 +133,27 @@ class Signal(Awaited[T]):
         if self._on_listen is not None:
             self._on_listen(self._owner)
 
-    def _announce(self, value: T) -> list[Connection]:
+    def _announce(self, value: T, reaches: Reaches | None = None) -> list[Connection]:
         """Wake the scripts that wait, and return the listeners to call."""
-        if not self._transient:
+        if reaches is None and not self._transient:
             self._deliver(value)
             return list(self._connections)
-        self._deliver_to_unpaused(value)
-        return [connection for connection in self._connections if not connection._paused]
+        skips_paused = self._transient
 
-    def _deliver_to_unpaused(self, value: T) -> None:
+        def hears(owner: Owner | None) -> bool:
+            return not (skips_paused and owner is not None and owner._frozen_) and (reaches is None or reaches(owner))
+
         waiters, self._waiters = self._waiters, {}
         for task in waiters:
             script = script_of(task)
-            if script is not None and script.owner._frozen_:
-                self._waiters[task] = None
-            else:
+            if hears(None if script is None else script.owner):
                 reschedule(task, Value(value))
+            else:
+                self._waiters[task] = None
         for tap in tuple(self._taps):
-            if not tap.paused:
+            if hears(tap.owner):
                 tap.take(value)
+        return [connection for connection in self._connections if hears(connection._owner)]
 
     def _label(self) -> str:
         return f'the signal "{self._name}"' if self._name else "a signal"
@@ -160,8 +164,12 @@ class Signal(Awaited[T]):
             connection.disconnect()
 
 
-def emit_together(emits: list[tuple[Signal[Any], object]]) -> None:
+Emits = list[tuple[Signal[Any], object, Reaches | None]]
+"""Signals, each with its value and with the owners that it is meant for, or None for all."""
+
+
+def emit_together(emits: Emits) -> None:
     """Emit several signals for one event. A node that a listener of one resumes does not then hear the others."""
-    calls = [(connection, value) for signal, value in emits for connection in signal._announce(value)]
+    calls = [(connection, value) for signal, value, reaches in emits for connection in signal._announce(value, reaches)]
     for connection, value in calls:
         connection._call(value)

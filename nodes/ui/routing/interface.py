@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from nodes.picking.sightings import front_scene
 from nodes.tree.scene import Scene
-from nodes.ui.dialogs import DialogScene
+from nodes.ui.dialogs import dialog_scene_of
 from nodes.ui.placed import Placed
 from nodes.ui.routing.focus import Focus
 from nodes.ui.routing.keys import Keys
 from nodes.ui.routing.mouse import Mouse
 from nodes.ui.widget import Widget
-from reactor import InputEvent, PointerMove, Press, Release, Repeat, Scroll
+from reactor import EVERYONE, NOBODY, Audience, InputEvent, PointerMove, Press, Release, Repeat, Scroll
 
 if TYPE_CHECKING:
     from nodes.game import Game
@@ -44,9 +44,11 @@ class Interface:
         return not widget._frozen_ and widget._scene_ is self.front and widget._is_shown_
 
     @property
-    def is_modal(self) -> bool:
-        scene = self.front
-        return scene is not None and not scene._frozen_ and isinstance(scene, DialogScene)
+    def audience(self) -> Audience:
+        """Who gets the input that no widget takes: the dialog in front, or else everyone."""
+        scene = front_scene(self.game)
+        dialog = None if scene is None or scene._frozen_ else dialog_scene_of(scene)
+        return EVERYONE if dialog is None else dialog.audience
 
     def admit(self, widget: Widget) -> None:
         if not self._is_listening:
@@ -94,15 +96,10 @@ class Interface:
         self._is_booked = False
         self.settle()
 
-    def _take(self, event: InputEvent) -> bool:
+    def _take(self, event: InputEvent) -> Audience:
         self.settle()
-        was_modal = self.is_modal
+        audience = self.audience  # as it is before the event closes a dialog
         is_mouse = isinstance(event, Press | Release | Repeat) and event.control.startswith("mouse.")
         if is_mouse or isinstance(event, PointerMove | Scroll):
-            return self.mouse.take(event) or was_modal
-        if self._keys.take(event):
-            return True
-        scene = self.front
-        if was_modal and isinstance(event, Press) and isinstance(scene, DialogScene):
-            scene.dialog._hear_spare_(event.control)
-        return was_modal
+            return audience & self.mouse.take(event)
+        return NOBODY if self._keys.take(event) else audience

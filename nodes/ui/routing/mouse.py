@@ -4,11 +4,12 @@ import math
 from typing import TYPE_CHECKING
 
 from nodes.picking.aim import Aim
+from nodes.picking.sightings import front_scene
 from nodes.tree.affine import Point
 from nodes.tree.lifecycle import lineage
 from nodes.ui.button import Button
 from nodes.ui.widget import Widget
-from reactor import Connection, InputEvent, PointerMove, Press, Release, Scroll, Vector
+from reactor import EVERYONE, NOBODY, Audience, Connection, InputEvent, PointerMove, Press, Release, Scroll, Vector
 
 if TYPE_CHECKING:
     from nodes.ui.routing.interface import Interface
@@ -25,27 +26,35 @@ class Mouse:
         self._game = interface.game
         self.hovered: Widget | None = None
         self._grabbed: Widget | None = None
-        self._covered_move: PointerMove | None = None
+        self._last_look: tuple[PointerMove, Audience] | None = None
+        """The pointer's move, and who was to get it. If the pointer has another audience, a filter took the move."""
+        self._picking: set[str] = set()
+        """The buttons whose presses it has passed to the picker."""
         self._last_press: tuple[float, Point, int] = (-math.inf, (0, 0), 0)
         self._restless: dict[Widget, None] = {}
         self._ticking: Connection | None = None
 
-    def take(self, event: InputEvent) -> bool:
+    def take(self, event: InputEvent) -> Audience:
+        """Give an event to the widget under the pointer, and return who else gets it."""
         if isinstance(event, PointerMove):
-            self._game.input.pointer._taken = False  # it has come this far
+            self._game.input.pointer._audience = EVERYONE  # it has come this far
             self._drag()
             self.stir()
             return self.look()
         if isinstance(event, Release):
             self._release(event.control)
-            return False
-        is_covered = self.look()
+            return EVERYONE
+        audience = self.look()
         if isinstance(event, Scroll):
             line = (widget for widget in _widgets_round(self.hovered) if not widget._greyed_)
             any(widget._wheel_(Vector(*event.by)) for widget in line)
-        elif isinstance(event, Press) and event.control == "mouse.left":
-            self._press()
-        return is_covered
+        elif isinstance(event, Press):
+            if self._game._picker.confined_to is not None:
+                self._picking.add(event.control)
+                self._game._picker.press(event.control)
+            if event.control == "mouse.left":
+                self._press()
+        return audience
 
     def follow(self, widget: Widget) -> None:
         """It may be about to move without saying so."""
@@ -60,25 +69,33 @@ class Mouse:
         if self._ticking is None and self._game.input.pointer._last.inside:
             self._ticking = self._game.tick.connect(self._tick, owner=self._game._running.owner)
 
-    def look(self) -> bool:
-        """Bring the hover up to date, and say whether the interface has the pointer."""
+    def look(self) -> Audience:
+        """Bring the hover up to date, and return who has the pointer besides the widgets."""
         interface, keys = self._interface, self._game.input
         pointer = keys.pointer
         if self._grabbed is not None and (self._grabbed._greyed_ or not interface.is_live(self._grabbed)):
             self._grabbed._set_("_held_", False)
             self._grabbed = None
-        is_ours = not pointer._taken or pointer._last is self._covered_move
+        is_ours = pointer._audience is EVERYONE or self._last_look == (pointer._last, pointer._audience)
         is_free = is_ours and pointer._last.inside and pointer.mode != "captured"
-        in_game = any(keys.key(button).held for button in BUTTONS) and self._grabbed is None
+        in_game = any(keys.key(button)._down for button in BUTTONS) and self._grabbed is None
         under = self.under_pointer() if is_free and not in_game else None
-        is_covered = under is not None or self._grabbed is not None or interface.is_modal
-        if is_ours and pointer._taken != is_covered:  # so `pointer.inside` is right when a panel comes or goes
-            pointer._taken = is_covered
-            self._game._picker.look()
-        if is_ours:
-            self._covered_move = pointer._last if is_covered else None
-        self._hover(under if self._grabbed in (None, under) else None)
-        return is_covered
+        hovered = under if self._grabbed in (None, under) else None
+        audience = interface.audience
+        if self._grabbed is not None or (under is not None and (under._is_control_ or audience is EVERYONE)):
+            audience = NOBODY
+        picker = self._game._picker
+        before = pointer._audience, picker.confined_to
+        if is_ours:  # so `pointer.inside` is right when a panel comes or goes
+            pointer._audience, self._last_look = audience, (pointer._last, audience)
+        if hovered is not None:
+            picker.confined_to = None if hovered._greyed_ else hovered
+        else:
+            picker.confined_to = front_scene(self._game) if is_ours and audience not in (EVERYONE, NOBODY) else None
+        if picker.confined_to is not None or before != (pointer._audience, None):
+            picker.look()
+        self._hover(hovered)
+        return audience
 
     def under_pointer(self) -> Widget | None:
         """The solid widget in front, or the control that it is part of."""
@@ -130,6 +147,9 @@ class Mouse:
 
     def _release(self, control: str) -> None:
         self.stir()
+        if control in self._picking:
+            self._picking.remove(control)
+            self._game._picker.release(control)
         if control == "mouse.left" and self._grabbed is not None:
             self.look()
             widget, self._grabbed = self._grabbed, None
