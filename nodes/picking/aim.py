@@ -8,6 +8,7 @@ from nodes.drawing.layers import Layer
 from nodes.drawing.target import RenderTarget
 from nodes.picking.order import nearness
 from nodes.picking.sightings import recorded_sighting, sighting_at
+from nodes.picking.vanishing import is_transparent
 from nodes.tree.affine import Point
 from nodes.tree.lifecycle import lineage
 from nodes.tree.node import Node
@@ -40,7 +41,7 @@ class Aim:
 
     def local(self, node: Node) -> Point | None:
         """The point in a node's own coordinates, or None if the node does not show there."""
-        if not (node._visible_ and node._enabled_):
+        if self._is_hidden(node):
             return None
         parent = node._parent_
         if parent is None or node._is_overlay_ or isinstance(node, Layer):
@@ -60,6 +61,9 @@ class Aim:
             x, y = x * cos + y * sin, y * cos - x * sin
         return x / scale_x, y / scale_y
 
+    def _is_hidden(self, node: Node) -> bool:
+        return not (node._visible_ and node._enabled_) or (self._clips and is_transparent(node))
+
     def _passed_on(self, node: Node, point: Point | None) -> Point | None:
         window = window_of(node) if self._clips else None
         return point if point is None or window is None or _within(window, point) else None
@@ -74,7 +78,7 @@ class Aim:
             right, down = sight.shift(self._centre)
             point = point[0] + right, point[1] + down
         for above in lineage(node._parent_):
-            if not (above._visible_ and above._enabled_):
+            if self._is_hidden(above):
                 return None
             is_clipping = window_of(above) is not None and sight_of(above).on_overlay == sight.on_overlay
             if is_clipping and self._passed_on(above, self.local(above)) is None:

@@ -39,7 +39,7 @@ def in_triangles(corners: Floats, point: Point) -> bool:
 
 
 def in_figures(quads: Floats, point: Point) -> bool:
-    """A figure that has only an outline counts as filled."""
+    """A figure that has only an outline counts as filled, and one whose colour has no alpha does not count."""
     (x, y), (a, b, c, d) = (point - quads[:, :2]).T, quads[:, 2:6].T
     half_width, half_height, radius, _, kind = quads[:, 6:11].T
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -49,4 +49,4 @@ def in_figures(quads: Floats, point: Point) -> bool:
         in_box = (kind == BOX) & (np.hypot(*beyond) <= radius)
         in_ellipse = (kind == ELLIPSE) & (np.hypot(across / half_width, down / half_height) <= 1)
         in_triangle = (kind == TRIANGLE) & (u >= 0) & (v >= 0) & (u + v <= 1)
-    return bool((in_box | in_ellipse | in_triangle).any())
+    return bool(((in_box | in_ellipse | in_triangle) & (quads[:, 15] > 0)).any())

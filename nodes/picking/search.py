@@ -36,7 +36,8 @@ def pick(scene: Scene, point: Pair | None = None) -> Node | None:
 def _shows_at(node: Node, point: Point) -> bool:
     x, y = point
     if isinstance(node, Label):
-        return any(0 <= x - line.left < line.width and 0 <= y - line.top < line.height for line in node.layout.lines)
+        lines = node.layout.lines if _has_ink(node) else ()
+        return any(0 <= x - line.left < line.width and 0 <= y - line.top < line.height for line in lines)
     if isinstance(node, NineSlice):
         return abs(x) <= node.size.x / 2 and abs(y) <= node.size.y / 2
     if isinstance(node, Pattern):
@@ -44,8 +45,14 @@ def _shows_at(node: Node, point: Point) -> bool:
         return (across or 0 <= x * image.density < image.width) and (down or 0 <= y * image.density < image.height)
     # A live sketch, and the mesh that a cloth makes, change only where frames are drawn, so they would not replay.
     if isinstance(node, Mesh):
-        return not hasattr(node, "_cloth_") and in_triangles(node.vertices[node.indices], point)
+        painted = node.indices[node.colors[node.indices, 3].any(axis=1)]
+        return not hasattr(node, "_cloth_") and in_triangles(node.vertices[painted], point)
     if isinstance(node, Sketch):
         figures = None if isinstance(node, LiveSketch) else node._figures_()
         return figures is not None and in_figures(figures, point)
     return covers(node, point)
+
+
+def _has_ink(label: Label) -> bool:
+    has_outline, has_shadow = label.outline and label.outline_color[3], any(label.shadow) and label.shadow_color[3]
+    return bool(label.shown and (label.color[3] or has_outline or has_shadow))

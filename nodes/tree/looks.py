@@ -1,6 +1,5 @@
 """The part of a node that says how it, and all below it, is drawn."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from nodes.drawing.choices import Blend, checked_blend
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
 
 class Looks(Spatial):
     _visible_ = True
-    _on_visible_: Callable[[], None] | None = None  # set by widgets below it, whose focus and hover depend on that
     _y_sort_ = False
     _z_ = _sort_offset_ = 0.0
     _blend_: Blend | None = None

@@ -1,5 +1,6 @@
 """The part of a node that has a place and a colour."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar
 
 from pyglm.glm import dvec2
@@ -31,6 +32,8 @@ class Spatial(Owner):
     _parts_: tuple[Row, ...] = ()
     _tracks_: tuple[Track, ...] = ()
     _is_plain_: ClassVar[bool] = True
+    _on_visible_: Callable[[], None] | None = None
+    """Set by widgets below it, whose focus and hover depend on its visibility, its opacity and its scale."""
     _opaque_below_: "dict[Node, None] | None" = None
     """The labels whose painting holds only while it is opaque."""
 
@@ -172,6 +175,8 @@ class Spatial(Owner):
         self._values_[first : first + len(values)] = values
         if self._row_ is not None:
             self._row_.write(first, values)
+        if self._on_visible_ is not None and SCALE_X <= first <= OPACITY:
+            self._on_visible_()
         if self._riders_ and first < OPACITY:
             for rider in self._riders_:
                 rider._carrier_moved_()
@@ -191,6 +196,8 @@ class Spatial(Owner):
         self._direct_ = None
         if self._painter_ is not None:
             self._painter_.unsynced[self] = None
+        if self._on_visible_ is not None and SCALE_X <= tween.first <= OPACITY:
+            self._on_visible_()
         if tween.first < OPACITY:
             for rider in self._riders_:
                 rider._steer_soon_()

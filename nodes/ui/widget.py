@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, ClassVar, Unpack, cast
 
 from nodes.animation.tweens import ChannelTween
 from nodes.drawing.brush import Brush
+from nodes.picking.vanishing import has_vanished
 from nodes.sound import Sound
 from nodes.tree.affine import Area, Point
 from nodes.tree.lifecycle import lineage, walk
@@ -104,7 +105,7 @@ class Widget(Placed):
         return self._focused_
 
     def focus(self) -> None:
-        """Give the focus to it, or to the first control in it. Outside a scene, that waits until it enters one."""
+        """Give the focus to it, or to the first control in it. Outside a scene, or faded out, it waits until it shows."""
         if self._interface_ is None:
             self._wants_focus_ = True
         else:
@@ -205,7 +206,8 @@ class Widget(Placed):
 
     @property
     def _is_shown_(self) -> bool:
-        return self._active_ and not self._gone_ and all(node._visible_ for node in lineage(self))
+        is_visible = self._active_ and not self._gone_ and all(node._visible_ for node in lineage(self))
+        return is_visible and not has_vanished(self)
 
     def _set_(self, flag: str, value: bool, signal: Signal[bool] | None = None) -> None:
         if getattr(self, flag) != value:
@@ -222,6 +224,7 @@ class Widget(Placed):
         super()._tween_changed_(tween)
         if (interface := self._interface_) is not None:
             interface.mouse.follow(self)
+            interface.disturb()
 
     def _activity_changed_(self) -> None:
         self._moved_()

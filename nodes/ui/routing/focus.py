@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from nodes.picking.vanishing import has_vanished
 from nodes.tree.affine import Area
 from nodes.tree.lifecycle import lineage, walk
 from nodes.tree.node import Node
@@ -32,6 +33,8 @@ class Focus:
         self._holders: dict[Scene, Widget] = {}
         self._menus: dict[Widget, Menu] = {}
         self._wishes: list[Widget] = []
+        self._faded_wish: Widget | None = None
+        """A widget that was given the focus while it had faded out, and takes it when it fades in."""
 
     @property
     def holder(self) -> Widget | None:
@@ -59,11 +62,16 @@ class Focus:
     def enter(self, widget: Widget) -> None:
         if stops := stops_in(widget):
             self._wishes.clear()
+            self._faded_wish = None
             self._give(widget.scene, stops[0])
             for owner, menu in self._menus.items():
                 menu.was_open = menu.was_open or owner in lineage(widget)
+        elif has_vanished(widget):
+            self._faded_wish = widget
 
     def leave(self, widget: Widget) -> None:
+        if widget in lineage(self._faded_wish):
+            self._faded_wish = None
         if widget in lineage(self._holders.get(widget.scene)):
             self._give(widget.scene, None)
             self._interface.disturb()
@@ -82,6 +90,9 @@ class Focus:
         for scene, widget in list(self._holders.items()):
             if widget._scene_ is not scene or not _can_hold(widget):
                 self._give(scene, None)
+        if self._faded_wish is not None and (self._faded_wish._gone_ or not has_vanished(self._faded_wish)):
+            self._wishes.insert(0, self._faded_wish)
+            self._faded_wish = None
         while self._wishes:
             if (widget := self._wishes.pop())._interface_ is not None:
                 self.enter(widget)
