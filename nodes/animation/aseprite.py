@@ -1,22 +1,28 @@
 """Sheets as Aseprite exports them: an image, and JSON in its hash or its array form."""
 
-import itertools
 import json
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 
+from nodes.animation.aseprite_layout import Layout, Origin, files_of, find_layout
+from nodes.animation.aseprite_names import sheet_order, split_numbers, without_durations
 from nodes.animation.reels import Reel, Tag
 from reactor import Assets
 from render import Frame, Image, Sheet, load_image
 
 LARGEST_FILE = 32_000_000
+MOST_TAGS = 5_000
+MOST_LAYERS = 5_000
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=65_535)]
 _Side = Annotated[int, msgspec.Meta(ge=0, le=16_384)]
+_Name = Annotated[str, msgspec.Meta(max_length=1_000)]
 _Coordinate = Annotated[int, msgspec.Meta(ge=-1_000_000, le=1_000_000)]
 
 
@@ -40,12 +46,17 @@ class _Frame(msgspec.Struct, rename="camel"):
     duration: Annotated[float, msgspec.Meta(ge=1, le=1e9)]
     sprite_source_size: _Rectangle
     source_size: _Size
-    filename: str = ""
+    filename: _Name = ""
     rotated: bool = False
+
+    @property
+    def is_untrimmed(self) -> bool:
+        """True for a cell of Split Grid too, whose `sprite_source_size` has its place on the canvas."""
+        return (self.sprite_source_size.w, self.sprite_source_size.h) == (self.source_size.w, self.source_size.h)
 
 
 class _Tag(msgspec.Struct, rename={"first": "from", "last": "to"}):
-    name: str
+    name: _Name
     first: _Count
     last: _Count
     direction: Literal["forward", "reverse", "pingpong", "pingpong_reverse"] = "forward"
@@ -58,6 +69,7 @@ class _Cel(msgspec.Struct):
 
 
 class _Layer(msgspec.Struct):
+    name: _Name = ""
     cels: tuple[_Cel, ...] = ()
 
 
@@ -78,8 +90,9 @@ class _Slice(msgspec.Struct):
 class _Meta(msgspec.Struct, rename="camel"):
     image: str = ""
     size: _Size | None = None
-    frame_tags: tuple[_Tag, ...] = ()
-    layers: tuple[_Layer, ...] = ()
+    version: str = ""
+    frame_tags: Annotated[tuple[_Tag, ...], msgspec.Meta(max_length=MOST_TAGS)] = ()
+    layers: Annotated[tuple[_Layer, ...], msgspec.Meta(max_length=MOST_LAYERS)] = ()
     slices: tuple[_Slice, ...] = ()
 
 
@@ -88,13 +101,22 @@ class _Export(msgspec.Struct):
     meta: _Meta
 
 
+class SliceTrack(NamedTuple):
+    """A slice on every frame of a sheet."""
+
+    keys: dict[int, list[SliceKey]]
+    """By file. The keys have the frame numbers of their own file."""
+    origins: tuple[Origin, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class AsepriteSheet(Sheet):
     durations: tuple[float, ...]
     """Of each frame, in milliseconds, whose sums are exact."""
-    tags: dict[str, list[Tag]]
-    """Aseprite lets tags share a name, and slices too."""
-    slices: dict[str, list[list[SliceKey]]]
+    tags: dict[str, Tag]
+    slices: dict[str, SliceTrack]
+    unusable: dict[tuple[str, str], str]
+    """Why a "tag" or a "slice" that the export lists cannot be used by that name."""
     events: dict[int, tuple[str, ...]]
     """By frame."""
     reels: dict[object, Reel] = field(default_factory=dict)
@@ -106,33 +128,19 @@ class AsepriteSheet(Sheet):
 def load_aseprite(path: Path) -> AsepriteSheet:
     """Read the JSON and its image. Raises `ValueError` for a bad file."""
     export = _read(path)
-    meta, count = export.meta, len(export.frames)
-    tags: dict[str, list[Tag]] = {}
-    for tag in meta.frame_tags:
-        if not tag.first <= tag.last < count:
-            raise ValueError(
-                f'its tag "{tag.name}" has frames {tag.first} to {tag.last}, but the sheet has 0 to {count - 1}: '
-                'export all frames, with "Ignore Empty" off'
-            )
-        frames = range(tag.first, tag.last + 1)[:: -1 if tag.direction.endswith("reverse") else 1]
-        tags.setdefault(tag.name, []).append(Tag(frames, tag.direction.startswith("pingpong"), tag.repeat))
-    slices: dict[str, list[list[SliceKey]]] = {}
-    for part in meta.slices:
-        slices.setdefault(part.name, []).append(sorted(part.keys, key=lambda key: key.frame))
-    events: dict[int, tuple[str, ...]] = {}
-    for cel in (cel for layer in meta.layers for cel in layer.cels):
-        if (name := cel.data.strip()) and name not in events.get(cel.frame, ()):
-            events[cel.frame] = (*events.get(cel.frame, ()), name)
-    ordered = _in_order(export.frames, tagged=bool(tags))
-    durations = tuple(frame.duration for frame in ordered)
-    return AsepriteSheet(_image(path, meta), tuple(map(_frame, ordered)), durations, tags, slices, events)
+    meta = export.meta
+    frames = [export.frames[index] for index in sheet_order(split_numbers(_names(export.frames)))]
+    layout, unusable = _layout(frames, meta), dict[tuple[str, str], str]()
+    tags, slices = _tags(meta.frame_tags, layout, unusable), _slices(meta.slices, layout, unusable)
+    durations, events = tuple(frame.duration for frame in frames), _events(meta.layers, layout)
+    return AsepriteSheet(_image(path, meta), tuple(map(_frame, frames)), durations, tags, slices, unusable, events)
 
 
 def _read(path: Path) -> _Export:
     if path.stat().st_size > LARGEST_FILE:
         raise ValueError(f"it is larger than the limit of {LARGEST_FILE // 1_000_000} MB")
     try:
-        data = json.loads(path.read_bytes(), object_pairs_hook=_object)
+        data = json.loads(path.read_bytes(), object_pairs_hook=_object, strict=False)  # user data has raw line breaks
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
     except ValueError as error:
@@ -150,26 +158,86 @@ def _object(members: list[tuple[str, Any]]) -> object:
     return dict(members)
 
 
-def _in_order(frames: list[_Frame], *, tagged: bool) -> list[_Frame]:
-    """Names that differ in just one number give the order, which a tool that sorts keys as text would upset."""
-    parts = [re.split(r"([0-9]{1,9})", frame.filename) for frame in frames]
-    differing = [index for index, column in enumerate(itertools.zip_longest(*parts)) if len(set(column)) > 1]
-    if len(differing) != 1 or differing[0] % 2 == 0:
-        return frames
-    numbered = {int(name[differing[0]]): frame for name, frame in zip(parts, frames, strict=True)}
-    if len(numbered) < len(frames):
-        return frames
-    numbers = sorted(numbered)
-    if tagged and (gap := next((a + 1 for a, b in itertools.pairwise(numbers) if b > a + 1), None)):
-        raise ValueError(f'its frame {gap} is missing, which shifts its tags: export it with "Ignore Empty" off')
-    return [numbered[number] for number in numbers]
+def _names(frames: list[_Frame]) -> list[str]:
+    return without_durations([frame.filename for frame in frames], [frame.duration for frame in frames])
+
+
+def _layout(frames: list[_Frame], meta: _Meta) -> Layout:
+    for tag in meta.frame_tags:
+        if tag.first > tag.last:
+            raise ValueError(f'its tag "{tag.name}" ends before it begins')
+    places = [frame.sprite_source_size for frame in frames]
+    is_grid = all(frame.is_untrimmed for frame in frames) and len({(place.x, place.y) for place in places}) > 1
+    cells = [f"{place.x},{place.y}" if is_grid else "" for place in places]
+    tags = [(tag.name, range(tag.first, tag.last + 1)) for tag in meta.frame_tags]
+    # Some versions before 1.3 renumbered the tags under Ignore Empty, and not always rightly.
+    gaps = re.match(r"1\.3(?!-beta)|1\.[4-9]|[2-9]\.", meta.version) is not None
+    return find_layout(_names(frames), cells, tags, [layer.name for layer in meta.layers], gaps)
+
+
+def _tags(listed: Sequence[_Tag], layout: Layout, unusable: dict[tuple[str, str], str]) -> dict[str, Tag]:
+    """A name that several files or layers have gets the name of its frames in front, as in "hero (Hat)/run"."""
+    found: dict[str, list[Tag]] = {}
+    counts, longer = Counter(listed[index].name for index, _ in layout.placements), dict[str, list[str]]()
+    for index, frames in layout.placements:
+        tag, (title, layer, _, _) = listed[index], layout.names[frames[0]]
+        source, name = f"{title} ({layer})" if title and layer else title or layer, tag.name
+        if counts[name] > 1:
+            longer.setdefault(name, []).append(name := f"{source}/{name}")
+        order = frames[:: -1 if tag.direction.endswith("reverse") else 1]
+        found.setdefault(name, []).append(Tag(order, tag.direction.startswith("pingpong"), tag.repeat))
+    for tag in listed:
+        if tag.name not in counts:
+            unusable["tag", tag.name] = 'its frames were left out. Export all frames, with "Ignore Empty" off'
+    for name, names in longer.items():
+        choices = [f'"{each}"' for each in names if len(found[each]) == 1]
+        unusable["tag", name] = f"{len(names)} tags have that name. " + (
+            f"Ask for one of {', '.join(choices[:20])}"
+            if choices
+            else "Rename one, or put {title} and {layer} in the Item Filename if they are of several files or layers"
+        )
+    return {name: tags[0] for name, tags in found.items() if len(tags) == 1}
+
+
+def _slices(listed: Sequence[_Slice], layout: Layout, unusable: dict[tuple[str, str], str]) -> dict[str, SliceTrack]:
+    tracks: dict[str, SliceTrack] = {}
+    for part, file in zip(listed, files_of([part.name for part in listed], layout), strict=True):
+        keys = tracks.setdefault(part.name, SliceTrack({}, layout.origins)).keys
+        if file is None:
+            unusable["slice", part.name] = (
+                "the sheet does not say which of its files has that slice. Give every file a slice of that name, "
+                "start the name with the file's title, or export the file as a sheet of its own"
+            )
+        elif file in keys:
+            unusable["slice", part.name] = "several slices have that name. Rename one"
+        else:
+            keys[file] = sorted(part.keys, key=lambda key: key.frame)
+    return {name: track for name, track in tracks.items() if ("slice", name) not in unusable}
+
+
+def _events(layers: Sequence[_Layer], layout: Layout) -> dict[int, tuple[str, ...]]:
+    """Each line of a cel's user data is an event."""
+    events: dict[Origin, dict[str, None]] = {}
+    for layer, file in zip(layers, files_of([layer.name for layer in layers], layout, in_every=True), strict=True):
+        for cel in layer.cels:
+            for name in filter(None, map(str.strip, cel.data.splitlines())):
+                if file is None:
+                    raise ValueError(
+                        f'it does not say which of its files has the layer "{layer.name}", whose cels have user data. '
+                        "Start the layer's name with the file's title, export the file as a sheet of its own, "
+                        'or untick "Layers" under Output'
+                    )
+                events.setdefault(Origin(file, cel.frame), {})[name] = None
+    names = {origin: tuple(each) for origin, each in events.items()}
+    return {frame: names[origin] for frame, origin in enumerate(layout.origins) if origin in names}
 
 
 def _frame(frame: _Frame) -> Frame:
     if frame.rotated:
         raise ValueError(f'its frame "{frame.filename}" is packed on its side: turn rotation off in the packer')
     packed, trimmed = frame.frame, frame.sprite_source_size
-    offset = trimmed.x - (packed.w - trimmed.w) / 2, trimmed.y - (packed.h - trimmed.h) / 2  # less any inner padding
+    x, y = (0, 0) if frame.is_untrimmed else (trimmed.x, trimmed.y)
+    offset = x - (packed.w - trimmed.w) / 2, y - (packed.h - trimmed.h) / 2  # less any inner padding
     return Frame((packed.x, packed.y, packed.w, packed.h), offset, (frame.source_size.w, frame.source_size.h))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, TypeVar
 
 from nodes.animation import claims
-from nodes.animation.aseprite import AsepriteSheet
+from nodes.animation.aseprite import AsepriteSheet, SliceTrack
 from nodes.animation.player import Alarm, Player
 from nodes.animation.reels import Reel, Tag
 from nodes.animation.timeline import START, Place
@@ -143,7 +143,7 @@ def reel_for(
     if shared and export is not None and (frames, loop) in export.reels:
         return export.reels[frames, loop]
     if isinstance(frames, str):
-        tag = only(None if export is None else export.tags, frames, "tag", sprite)
+        tag = tag_named(export, frames, sprite)
     else:
         tag = Tag(range(sprite._count_()) if frames is None else tuple(map(sprite._checked_, frames)))
         if not tag.frames:
@@ -178,17 +178,24 @@ def _events_by_frame(events: FrameEvents, tag: Tag, export: AsepriteSheet | None
     return by_frame
 
 
-def only(named: Mapping[str, list[T]] | None, name: str, kind: str, user: "Animated | str") -> T:
-    """The one tag or slice that has this name."""
-    if named and len(named.get(name, ())) == 1:
-        return named[name][0]
+def tag_named(export: AsepriteSheet | None, name: str, user: "Animated | str") -> Tag:
+    return _named(export, {} if export is None else export.tags, name, "tag", user)
+
+
+def slice_named(export: AsepriteSheet | None, name: str, user: "Animated") -> SliceTrack:
+    return _named(export, {} if export is None else export.slices, name, "slice", user)
+
+
+def _named(export: AsepriteSheet | None, named: Mapping[str, T], name: str, kind: str, user: "Animated | str") -> T:
+    if name in named:
+        return named[name]
     who = user if isinstance(user, str) else user._describe_()
+    if export is not None and (kind, name) in export.unusable:
+        raise LookupError(f'cannot use the {kind} "{name}" in the sheet of {who}: {export.unusable[kind, name]}.')
     if not named:
         raise LookupError(
             f'no {kind} "{name}": {who} has none. They come with the JSON that Aseprite exports, '
             f'if "{kind.title()}s" is ticked under Output.'
         )
-    if name not in named:
-        hint = did_you_mean(name, named) or f" (it has {', '.join(list(named)[:20])})"
-        raise LookupError(f'no {kind} "{name}" in the sheet of {who}{hint}')
-    raise LookupError(f'{len(named[name])} {kind}s in the sheet of {who} are named "{name}": rename one')
+    hint = did_you_mean(name, named) or f" (it has {', '.join(list(named)[:20])})"
+    raise LookupError(f'no {kind} "{name}" in the sheet of {who}{hint}')

@@ -1,13 +1,12 @@
 """The named rectangles of an Aseprite sheet: hit boxes, pivots and nine-slice panels."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from nodes.animation.aseprite import AsepriteSheet, SliceKey
+from nodes.animation.aseprite import AsepriteSheet, SliceKey, SliceTrack
 from reactor import Vector
-from render import Image
+from render import LARGEST_SIDE, Image
 
 
 class Slice(NamedTuple):
@@ -20,17 +19,19 @@ class Slice(NamedTuple):
     """Around its nine-slice centre: left, top, right and bottom."""
 
 
-def key_on(keys: Sequence[SliceKey], frame: int) -> SliceKey | None:
-    key = next((key for key in reversed(keys) if key.frame <= frame), None)
+def key_on(track: SliceTrack, frame: int) -> SliceKey | None:
+    file, number = track.origins[frame]
+    key = next((key for key in reversed(track.keys.get(file, ())) if key.frame <= number), None)
     return key if key is not None and key.bounds.w and key.bounds.h else None
 
 
-def pivot_on(keys: Sequence[SliceKey], frame: int) -> tuple[float, float] | None:
+def pivot_on(track: SliceTrack, frame: int) -> tuple[float, float] | None:
     """The slice's pivot, or else its middle, in the frame's pixels. On a frame that lacks it, it stays where it was."""
-    shown = [key for key in keys if key.bounds.w and key.bounds.h]
+    file, number = track.origins[frame]
+    shown = [key for key in track.keys.get(file, ()) if key.bounds.w and key.bounds.h]
     if not shown:
         return None
-    key = key_on(shown, frame) or shown[0]
+    key = next((key for key in reversed(shown) if key.frame <= number), shown[0])
     x, y = (key.bounds.w / 2, key.bounds.h / 2) if key.pivot is None else (key.pivot.x, key.pivot.y)
     return key.bounds.x + x, key.bounds.y + y
 
@@ -55,6 +56,8 @@ def cut_out(sheet: AsepriteSheet, frame: int, key: SliceKey, name: str) -> Image
     if (name, frame) not in sheet.cuttings:
         (left, top, width, height), offset, _ = sheet.frames[frame]
         box = key.bounds
+        if max(box.w, box.h) > LARGEST_SIDE:
+            raise ValueError(f'the slice "{name}" is past the limit of {LARGEST_SIDE:,} pixels a side')
         # The sheet's columns and rows that lie under the slice's. Those outside the frame were trimmed away.
         columns, rows = np.arange(box.w) + box.x - round(offset[0]), np.arange(box.h) + box.y - round(offset[1])
         across, down = (columns >= 0) & (columns < width), (rows >= 0) & (rows < height)

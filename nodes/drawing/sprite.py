@@ -6,8 +6,8 @@ from typing import Any, Unpack
 
 from nodes.animation import slices
 from nodes.animation.animated import Animated
-from nodes.animation.aseprite import AsepriteSheet, SliceKey, load_aseprite
-from nodes.animation.frames import only
+from nodes.animation.aseprite import AsepriteSheet, SliceTrack, load_aseprite
+from nodes.animation.frames import slice_named
 from nodes.asset import Asset
 from nodes.drawing.brush import Brush
 from nodes.drawing.choices import checked_filter, checked_grid
@@ -177,9 +177,8 @@ class Sprite(Animated, Pickable):
         frames = self._grid_[0] if self._grid_[1] == 1 else self._grid_
         return {"image": self.image, "frames": frames, "variants": variants or None}
 
-    def _slice_keys_(self, name: str) -> list[SliceKey]:
-        export = self._export_()
-        return only(None if export is None else export.slices, name, "slice", self)
+    def _slice_keys_(self, name: str) -> SliceTrack:
+        return slice_named(self._export_(), name, self)
 
     def _present_pivot_(self) -> tuple[float, float]:
         if not isinstance(self._pivot_, str):

@@ -5,7 +5,7 @@ import os
 import numpy as np
 
 from nodes.animation.aseprite import AsepriteSheet, load_aseprite
-from nodes.animation.frames import only
+from nodes.animation.frames import tag_named
 from nodes.animation.reels import Reel, Tag
 from nodes.asset import Asset, image_source
 from nodes.drawing.choices import checked_grid
@@ -43,7 +43,7 @@ class Frames:
             raise AssetError(f"{error}. Check `frames`, or the image's size.") from None
         tag = Tag(range(len(sheet.frames)))
         if self._tag is not None:
-            tag = only(None if export is None else export.tags, self._tag, "tag", sheet.image.name)
+            tag = tag_named(export, self._tag, sheet.image.name)
         if len(tag.frames) > MOST_CHOICES:
             raise ValueError(f"particles can have at most {MOST_CHOICES:,} frames, not {len(tag.frames):,}")
         numbers = list(tag.frames)

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -97,7 +98,7 @@ FORMS = {
     "hash": export(),
     "array": changed(["frames"], [{"filename": name, **frame} for name, frame in FRAMES.items()]),
     "sorted keys": json.dumps(export(), sort_keys=True).encode(),
-    "one name for all": json.dumps(export()).replace("hero 1", "hero 0").replace("hero 2", "hero 0").encode(),
+    "one name for all": re.sub(r"hero \d+", "hero", json.dumps(export())).encode(),
     "BOM and CRLF": json.dumps(export(), indent=1).replace("\n", "\r\n").encode("utf-8-sig"),
     "the artist's own path": changed(["meta", "image"], "C:\\art\\hero.png"),
     "no image named": changed(["meta", "image"], None),
