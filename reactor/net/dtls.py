@@ -10,19 +10,17 @@ import socket
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any
 
 import trio
 from OpenSSL import SSL
 
-from reactor.net import identity
+from reactor.net import udp
 from reactor.net.errors import NetError
 from reactor.net.wire import Allowance, Wire
 from reactor.running.runtime import Runtime
 from reactor.scripts.script import Script
 from reactor.time.trio_internals import unlock_sending
 
-READS_A_TICK = 2_048
 FROM_A_CLIENT = 32
 """The datagrams from one address that a server takes in one tick."""
 FROM_A_STRANGER = 64
@@ -37,51 +35,13 @@ HANDSHAKE, CLIENT_HELLO = 22, 1
 BROKEN = SSL.Error, trio.BrokenResourceError, trio.ClosedResourceError
 
 
-class _Socket:
-    """What trio's endpoint takes for its socket."""
-
-    type = socket.SOCK_DGRAM
-
-    def __init__(self, family: socket.AddressFamily) -> None:
-        self.family = family
-        self.real = socket.socket(family, socket.SOCK_DGRAM)
-        self.real.setblocking(False)
-        with suppress(OSError):  # a wish, which a system may turn down
-            self.real.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**20)
-        self.getsockname = self.real.getsockname
-        self._read: deque[tuple[bytes, Any]] = deque()
-        self._stirred = trio.lowlevel.ParkingLot()
-
-    def drain(self, is_wanted: Callable[[bytes, Any], bool]) -> None:
-        for _ in range(READS_A_TICK):
-            try:
-                datagram, address = self.real.recvfrom(2_048)
-            except BlockingIOError:
-                break
-            except OSError:  # news of an earlier datagram that went astray, or on Windows one that is too long
-                continue
-            if RECORD_HEADER < len(datagram) <= LARGEST_RECORD and is_wanted(datagram, address):
-                self._read.append((datagram, address))
-        if self._read:
-            self._stirred.unpark_all()
-
-    async def recvfrom(self, _: int) -> tuple[bytes, Any]:
-        while self.real.fileno() >= 0:
-            if self._read:
-                return self._read.popleft()
-            await self._stirred.park()
-        raise trio.ClosedResourceError
-
-    async def sendto(self, datagram: bytes, address: Any) -> None:
-        with suppress(OSError):  # it is lost, as any datagram may be
-            self.real.sendto(datagram, address)
-
-    def close(self) -> None:
-        self.real.close()
-        self._stirred.unpark_all()
+def is_a_record(datagram: bytes) -> bool:
+    return RECORD_HEADER < len(datagram) <= LARGEST_RECORD
 
 
-class _Wire:
+class DtlsWire:
+    """A `Wire` over a DTLS channel."""
+
     def __init__(self, origin: str) -> None:
         self.origin = origin
         self.failure: str | None = None
@@ -129,8 +89,8 @@ class _Wire:
                 self._inbox.append((trio.current_time(), datagram))
 
 
-async def _operate(
-    runtime: Runtime, sock: _Socket, drain: Callable[[], None], work: Callable[[trio.DTLSEndpoint], Awaitable[None]]
+async def operate(
+    runtime: Runtime, sock: udp.Sockets, drain: Callable[[], None], work: Callable[[trio.DTLSEndpoint], Awaitable[None]]
 ) -> None:
     """Drain the socket on every tick, for as long as `work` takes."""
 
@@ -152,23 +112,19 @@ class Listener:
 
     def __init__(self, runtime: Runtime, host: str, port: int, context: SSL.Context) -> None:
         try:
-            family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_DGRAM)[0]
-            self._socket = _Socket(family)
-        except (OSError, UnicodeError) as error:
+            self._socket = udp.listen(host, port)
+        except (socket.gaierror, UnicodeError) as error:
             raise NetError(f'cannot listen on "{host}": {error}') from None
-        try:
-            self._socket.real.bind(address)
         except OSError as error:
-            self._socket.close()
             raise NetError(f"cannot listen on {host}:{port}: {error.strerror}") from None
         self.address: tuple[str, int] = self._socket.getsockname()[:2]
         self._context = context
         self._started = False
         self._fresh: list[Wire] = []
-        self._wires: dict[Any, _Wire] = {}  # by address
+        self._wires: dict[udp.Flow, DtlsWire] = {}
         self._handshakes: dict[trio.CancelScope, None] = {}
         self._hellos = Allowance(120, 2 * MOST_HANDSHAKES)
-        self._script = Script(runtime.owner, _operate, runtime, self._socket, self._drain, self._serve)
+        self._script = Script(runtime.owner, operate, runtime, self._socket, self._drain, self._serve)
 
     def accept(self) -> list[Wire]:
         fresh, self._fresh = self._fresh, []
@@ -180,13 +136,15 @@ class Listener:
             self._socket.close()
 
     def _drain(self) -> None:
-        now, taken = trio.current_time(), Counter[Any]()
+        now, taken = trio.current_time(), Counter[udp.SocketAddress]()
 
-        def is_wanted(datagram: bytes, address: Any) -> bool:
-            taken[address] += 1
+        def is_wanted(datagram: bytes, flow: udp.Flow) -> bool:
+            if not is_a_record(datagram):
+                return False
+            taken[flow.remote] += 1
             if datagram[0] == HANDSHAKE and datagram[RECORD_HEADER] == CLIENT_HELLO:
-                return taken[address] == 1 and self._hellos.spend(now)
-            if (wire := self._wires.get(address)) is None or taken[address] > FROM_A_CLIENT:
+                return taken[flow.remote] == 1 and self._hellos.spend(now)
+            if (wire := self._wires.get(flow)) is None or taken[flow.remote] > FROM_A_CLIENT:
                 return False
             wire.credit -= 1
             return wire.credit >= 0
@@ -198,16 +156,16 @@ class Listener:
         await endpoint.serve(self._context, self._attend)
 
     async def _attend(self, channel: trio.DTLSChannel) -> None:
-        address = channel.peer_address
-        wire = self._wires[address] = _Wire(origin_of(address[0]))
+        flow: udp.Flow = channel.peer_address
+        wire = self._wires[flow] = DtlsWire(origin_of(flow.remote[0]))
         try:
             if await self._shake_hands(channel):
                 self._fresh.append(wire)
                 with wire.scope:
                     await wire.carry(channel)
         finally:
-            if self._wires.get(address) is wire:
-                del self._wires[address]
+            if self._wires.get(flow) is wire:
+                del self._wires[flow]
 
     async def _shake_hands(self, channel: trio.DTLSChannel) -> bool:
         if len(self._handshakes) >= MOST_HANDSHAKES:
@@ -227,41 +185,8 @@ class Listener:
 def origin_of(host: str) -> str:
     """One machine can take any address of its IPv6 subnet, so that counts as one host."""
     address = ipaddress.ip_address(host)
-    if isinstance(address, ipaddress.IPv4Address) or address.ipv4_mapped:
+    if isinstance(address, ipaddress.IPv4Address):
         return host
+    if address.ipv4_mapped:
+        return str(address.ipv4_mapped)
     return str(ipaddress.IPv6Network((int(address), 64), strict=False))
-
-
-def dial(runtime: Runtime, host: str, port: int, pin: str) -> Wire:
-    """A wire that starts to work once the server has proved to be the pinned one. Nothing is sent on it before."""
-    wire = _Wire(host)
-
-    def impostor() -> None:
-        wire.failure = (
-            f"the server at {host}:{port} is not the one that the join string names. "
-            "If it has been restarted, ask for its new join string."
-        )
-        wire.close()
-
-    async def connect() -> None:
-        try:
-            family, *_, address = (await trio.socket.getaddrinfo(host, port, type=socket.SOCK_DGRAM))[0]
-            sock = _Socket(family)
-        except (OSError, UnicodeError) as error:
-            wire.failure = f'cannot find the server "{host}": {error}'
-            return
-
-        async def work(endpoint: trio.DTLSEndpoint) -> None:
-            channel = endpoint.connect(address, identity.client_context(pin, impostor))  # type: ignore[arg-type]
-            with channel, suppress(SSL.Error):
-                await channel.do_handshake(initial_retransmit_timeout=RETRY_SECONDS)
-                await wire.carry(channel)
-
-        await _operate(runtime, sock, lambda: sock.drain(lambda _, source: source == address), work)
-
-    async def until_closed() -> None:
-        with wire.scope:
-            await connect()
-
-    Script(runtime.owner, until_closed)
-    return wire

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reactor.net.errors import NetError
+from reactor.net.udp import EVERYWHERE
 from reactor.net.wire import Wire
 from reactor.running.runtime import Runtime, current_runtime
 
 if TYPE_CHECKING:
+    from reactor.net.dialling import Dialler
     from reactor.net.dtls import Listener
 
 _JOIN_STRING = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]{1,253})):(\d{1,5})/([a-z2-7]{32})", re.ASCII)
@@ -19,8 +21,8 @@ _JOIN_STRING = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]{1,253})):(\d{1,5})/([a-
 class Port:
     """A UDP port on which a server listens: by default any free one, and for this machine alone.
 
-    `host="0.0.0.0"` opens it to others, who are told to come to `public_name`, or else to this machine's own name. The
-    server's key is new each time, unless `identity` names a file in which to keep it.
+    `host="0.0.0.0"` opens it to others, over IPv4 and IPv6. They are told to come to `public_name`, or else to this
+    machine's own name. The server's key is new each time, unless `identity` names a file in which to keep it.
     """
 
     def __init__(
@@ -58,7 +60,7 @@ class Port:
         context, pin = identity.server_context(self._identity)
         self._listener = dtls.Listener(runtime, self.host, self.number, context)
         host, self.number = self._listener.address
-        host = self._public_name or (socket.gethostname() if host in ("0.0.0.0", "::") else host)
+        host = self._public_name or (socket.gethostname() if host in EVERYWHERE else host)
         self._join_string = f"{f'[{host}]' if ':' in host else host}:{self.number}/{pin}"
         print(f"Join with {self._join_string}", flush=True)
 
@@ -84,15 +86,18 @@ class Address:
         self.host: str = match[1] or match[2]
         self.port = int(match[3])
         self.pin: str = match[4]
+        self._dialler: Dialler | None = None
 
     def __str__(self) -> str:
         return f"{self.host}:{self.port}"
 
     def dial(self) -> Wire:
-        runtime = _go_live()
-        from reactor.net import dtls
+        if self._dialler is None:
+            runtime = _go_live()
+            from reactor.net import dialling
 
-        return dtls.dial(runtime, self.host, self.port, self.pin)
+            self._dialler = dialling.Dialler(runtime, self.host, self.port, self.pin)
+        return self._dialler.dial()
 
 
 def _go_live() -> Runtime:
