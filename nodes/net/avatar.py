@@ -15,7 +15,7 @@ from nodes.character.rules import MOVER_DEFAULTS, Rule, slope
 from nodes.checks import layer_names, optional
 from nodes.net.commands import Command, require_limits
 from nodes.net.deltas import Record
-from nodes.net.fields import Synced
+from nodes.net.fields import LARGEST, Synced
 from nodes.net.replicated import ON_FLOOR, Replicated
 from nodes.tree.channels import Values
 from nodes.tree.scene import Scene
@@ -172,16 +172,25 @@ class Avatar(Replicated, Body, Generic[C]):
             raise ValueError(f"{command!r} is outside its own limits: {error}") from None
 
     def _run_(self, command: C, seconds: float, seen_at: float | None = None) -> None:
-        """One step, which leaves its body where it is."""
+        """One step, which leaves its body where it is. One that raises leaves its pose and velocity as they were."""
         if self._held_ or self._mover_ is None:
             return
+        assert self._goal_ is not None
+        before = list(self._goal_), self._velocity_, self._carry_
+        try:
+            self._call_step_(command, seconds, seen_at)
+            if self._mover_ is not None:
+                self._move_(self._mover_, seconds)
+        except Exception:
+            self._goal_, self._velocity_, self._carry_ = before
+            raise
+
+    def _call_step_(self, command: C, seconds: float, seen_at: float | None) -> None:
         self._stepping_, self._seen_at_ = True, seen_at
         try:
             self._act_(self.step, command, seconds)
         finally:
             self._stepping_, self._seen_at_ = False, None
-        if self._mover_ is not None:
-            self._move_(self._mover_, seconds)
 
     def _move_(self, mover: Mover, seconds: float) -> None:
         assert self._goal_ is not None
@@ -203,7 +212,9 @@ class Avatar(Replicated, Body, Generic[C]):
                 _push(mover, state.touches, wanted, tick)
         self._goal_[:2], self._velocity_, self._carry_ = state.position, (vx, vy), state.carry
         self._on_floor_ = state.on_floor
-        self._load_motion_(self._save_motion_())  # both machines have to go on from the very numbers that are sent
+        if max(map(abs, slots := self._save_motion_())) > LARGEST:
+            raise ValueError(f"a step has left a pose of {self._goal_} and a velocity of {vx, vy}: too large to send")
+        self._load_motion_(slots)  # both machines have to go on from the very numbers that are sent
 
     def _show_(self, seconds: float, offset: tuple[float, float] = (0.0, 0.0)) -> None:
         """Send its body after the latest step."""

@@ -1,5 +1,7 @@
 """The server's half of a networked scene."""
 
+import sys
+import traceback
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -167,7 +169,12 @@ class Host:
                 seen_at = self._time_of(turn.seen) if turn.number else None
                 self.chronicle.note_command(avatar, turn.command, seen_at)
                 self._stepping = seat, turn.number
-                avatar._run_(turn.command, seconds, seen_at)
+                try:
+                    avatar._run_(turn.command, seconds, seen_at)
+                except Exception as error:
+                    if seat is None:
+                        raise
+                    _kick_for_a_failed_step(seat.peer, avatar, turn.command, error)
                 self._stepping = None, 0
             if avatar._side_ is self:
                 avatar._show_(seconds)
@@ -288,3 +295,11 @@ class Host:
             peer.kick(f"it sent a request outside its limits: {error}")
         else:
             signal._emit_here(value)
+
+
+def _kick_for_a_failed_step(peer: Peer, avatar: Avatar[Any], command: object, error: Exception) -> None:
+    """No command may end the game for the other players. The error's text may be private, so it stays on the server."""
+    reason = f"{type(avatar).__name__}.step raised {type(error).__name__} on the server"
+    print(f"reactor: sending {peer} away, since {reason} for {command!r}:", file=sys.stderr)
+    traceback.print_exception(error)
+    peer.kick(reason)

@@ -17,7 +17,7 @@ from tests.kit import collect
 from tests.net.kit import SPEED, STEP, Field, Keys, Runner, idle, play
 
 
-def beside_an_honest_player(misbehave):
+def beside_an_honest_player(misbehave, scene=Field):
     async def body(match):
         honest, cheat = await match.join(lambda _: Keys(x=1)), await match.by_hand()
         await trio.sleep(0.5)
@@ -28,7 +28,7 @@ def beside_an_honest_player(misbehave):
         assert honest.connected and honest.mispredictions == 0
         assert (real.x, real.y) == pytest.approx((x + SPEED * (match.game.time - start), 0))
 
-    play(body)
+    play(body, scene)
 
 
 def harmless(test):
@@ -227,3 +227,42 @@ def test_holding_commands_back_does_not_let_an_avatar_hover():
         return len(steps)
 
     assert 0.7 * 300 <= play(body, Cliff) <= 302  # of 300 ticks, a fifth and a second's worth can be waits
+
+
+@pytest.mark.parametrize(
+    ("command", "error"),
+    [(Keys(fire=True), "ZeroDivisionError"), *((Keys(x=x, fire=True), "ValueError") for x in (1e-20, 1e-100))],
+)
+def test_a_command_that_makes_step_raise_sends_its_client_away_and_the_others_play_on(command, error, capsys):
+    class Dasher(Runner):
+        def step(self, keys, seconds):
+            self.velocity = (SPEED / keys.x if keys.fire else SPEED * keys.x), 0
+
+    class Track(Field):
+        replicas = (Dasher,)
+
+    async def dash(match, cheat, _):
+        cheat.order(command)
+        await trio.sleep(0.1)
+        assert f"Dasher.step raised {error}" in cheat.peer.reason
+        assert cheat.avatar.position == (0, 100) and not cheat.avatar.alive
+
+    beside_an_honest_player(dash, Track)
+    said = capsys.readouterr().err
+    assert "Traceback" in said and f"{error}: " in said and "for Keys(x=" in said
+
+
+def test_an_exception_in_the_step_of_the_servers_own_avatar_ends_the_game():
+    class Broken(Runner):
+        def step(self, keys, seconds):
+            raise KeyError("mine")
+
+    class Track(Field):
+        replicas = (Broken,)
+
+    async def body(match):
+        match.server.add(Broken())
+        await trio.sleep(1)
+
+    with pytest.raises(KeyError, match="mine"):
+        play(body, Track)

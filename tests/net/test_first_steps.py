@@ -1,5 +1,7 @@
 """What people write in their first networked game, rightly or wrongly."""
 
+import re
+
 import msgspec
 import numpy as np
 import pytest
@@ -9,7 +11,7 @@ from nodes import Node, Scene
 from nodes.net import Avatar, Broadcast, NetScene, Synced, join, serve, server_script
 from physics import Circle
 from reactor import Vector
-from reactor.net import Client, Port, Server, SimulatedLink
+from reactor.net import Client, Disconnected, Port, Server, SimulatedLink
 from tests.net.kit import BAD, Field, Keys, Runner, in_a_game, networked, play
 
 
@@ -69,7 +71,7 @@ def test_control_polls_all_the_input_since_its_last_command_once(tick_rate):
     assert polled.tolist() == [8, 8, 24]
 
 
-def test_a_step_that_reads_the_keys_fails_over_the_simulated_link_as_it_would_over_a_real_one():
+def test_a_step_that_reads_the_keys_fails_over_the_simulated_link_as_it_would_over_a_real_one(capsys):
     class Lazy(Runner):
         def step(self, keys, seconds):
             self.velocity = (self.input.axis("left", "right"), 0)
@@ -78,8 +80,9 @@ def test_a_step_that_reads_the_keys_fails_over_the_simulated_link_as_it_would_ov
         await match.join()
         await trio.sleep(1)
 
-    with pytest.raises(RuntimeError, match=r"Lazy\.step also runs on the server.* Read them in `control`"):
+    with pytest.raises(Disconnected, match=r"Lazy\.step raised RuntimeError on the server"):
         play(body, field_of(Lazy))
+    assert re.search(r"Lazy\.step also runs on the server.* Read them in `control`", capsys.readouterr().err)
 
 
 def test_vectors_and_numpys_numbers_cross_the_network():
