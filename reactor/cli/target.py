@@ -5,6 +5,7 @@ import importlib.util
 import pkgutil
 import sys
 from contextvars import ContextVar
+from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
 
@@ -24,12 +25,32 @@ def load_game(target: str) -> Playable:
 
 
 def load_module(target: str) -> ModuleType:
-    is_file = target.lower().endswith(".py") or Path(target).name != target
     token = loading.set(True)
     try:
-        return _import_path(Path(target)) if is_file else _import_module(target)
+        return _import_path(Path(target)) if _is_path(target) else _import_module(target)
     finally:
         loading.reset(token)
+
+
+def home_of(target: str) -> Path:
+    """The top-level package that `target` is in, or its file if it is in none. Nothing is imported."""
+    top = target.partition(".")[0]
+    if _is_path(target) or not top.isidentifier():
+        return outermost_package(Path(target).resolve())
+    spec = PathFinder.find_spec(top, [str(Path.cwd()), *sys.path]) or importlib.util.find_spec(top)
+    places = [] if spec is None else list(spec.submodule_search_locations or [spec.origin or top])
+    return Path(places[0] if places else top).resolve()
+
+
+def outermost_package(path: Path) -> Path:
+    """`path` itself, if its folder is no package."""
+    while (path.parent / "__init__.py").is_file() and path.parent.name.isidentifier():
+        path = path.parent
+    return path
+
+
+def _is_path(target: str) -> bool:
+    return target.lower().endswith(".py") or Path(target).name != target
 
 
 def game_of(module: ModuleType, target: str) -> Playable:
@@ -78,9 +99,8 @@ def _import_path(path: Path) -> ModuleType:
         raise ReactorError(f'"{path}" is not a Python file. Name the .py file that has `game = Game(...)`.')
     file = file.resolve()
     # A file inside a package is imported as part of it, so that its relative imports work.
-    root, parts = file.parent, [] if file.stem == "__init__" else [file.stem]
-    while (root / "__init__.py").is_file() and root.name.isidentifier():
-        root, parts = root.parent, [root.name, *parts]
+    root = outermost_package(file).parent
+    parts = [*file.parent.relative_to(root).parts, *([] if file.stem == "__init__" else [file.stem])]
     _import_from(root)
     if root != file.parent:
         return importlib.import_module(".".join(parts))

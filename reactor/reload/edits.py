@@ -1,7 +1,7 @@
 """Deciding what a save means: a swap in place, a restart, or an error to show."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +10,7 @@ from reactor.assets import Change, watching
 from reactor.cli.report import describe
 from reactor.errors import AssetError
 from reactor.reload.library import Library
-from reactor.reload.modules import Modules
+from reactor.reload.modules import Modules, Source
 from reactor.reload.notice import Message
 from reactor.reload.watcher import Watcher
 from reactor.running.playable import Playable
@@ -24,7 +24,7 @@ def say(text: str) -> None:
 class Edits:
     """Keeps `game` the newest that could be imported, and each file the newest that could be used."""
 
-    def __init__(self, game: Playable, load: Callable[[], Playable], settings: Settings, closing: ExitStack) -> None:
+    def __init__(self, game: Playable, source: Source, settings: Settings, closing: ExitStack) -> None:
         self.game = game
         outputs = (settings.record, settings.wav, settings.screenshot, settings.save_folder)
         folder = game.description.folder
@@ -35,7 +35,7 @@ class Edits:
         scratch = closing.enter_context(TemporaryDirectory(prefix="reactor-", ignore_cleanup_errors=True))
         self.library = Library(self._watcher.add, Path(scratch))
         closing.callback(watching.reset, watching.set(self.library))
-        self.modules = Modules(load, folder, self._watcher.add)
+        self.modules = Modules(source, self._watcher.add)
         self.modules.survey()
         self._exact = settings.record is not None or settings.replay is not None
         self.import_error: str | None = None

@@ -1,24 +1,22 @@
 """Waiting, under `--watch`, for a game that cannot be imported yet."""
 
 import time
-from collections.abc import Callable
 from contextlib import closing
-from pathlib import Path
 
 from reactor.cli.report import describe
 from reactor.reload.edits import say
-from reactor.reload.modules import Modules
+from reactor.reload.modules import Modules, Source
 from reactor.reload.watch import IDLE_FRAME
 from reactor.reload.watcher import Watcher
 from reactor.running.playable import Playable
 
 
-def import_once_mended(load: Callable[[], Playable]) -> Playable:
+def import_once_mended(source: Source) -> Playable:
     """Only a game says what window it wants, so until there is one the errors go to the terminal alone."""
     with closing(Watcher((), lambda _: None)) as watcher:
-        modules = Modules(load, Path.cwd(), watcher.add)
+        modules = Modules(source, watcher.add)
         modules.survey()
-        before, attempt = set(modules.files), load
+        before, attempt = set(modules.files), source.load
         while True:
             try:
                 return attempt()

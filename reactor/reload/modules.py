@@ -6,32 +6,33 @@ import importlib
 import importlib.util
 import linecache
 import sys
-import sysconfig
 import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
-from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
+from reactor.reload.ownership import Ownership
 from reactor.running.playable import Playable
 
-_NOT_A_GAMES = (
-    *(ENGINE_FOLDER / package for package in (*ENGINE_PACKAGES, "pytest_reactor")),
-    Path(sysconfig.get_path("stdlib")).resolve(),
-)
+
+class Source(NamedTuple):
+    """Where a game comes from."""
+
+    load: Callable[[], Playable]
+    """Imports the game."""
+    home: Path
+    """The game's top-level package, or its file if it is in no package."""
 
 
 class Modules:
-    """A game's own modules are all those that are neither the engine's, nor Python's, nor an installed library's.
+    """The modules of a game's own. `on_use` is told of the file of each."""
 
-    `load` imports the game, and `on_use` is told of each file of its own.
-    """
-
-    def __init__(self, load: Callable[[], Playable], folder: Path, on_use: Callable[[Path], None]) -> None:
+    def __init__(self, source: Source, on_use: Callable[[Path], None]) -> None:
         self.files: set[Path] = set()
-        self._load = load
+        self._load = source.load
         self._on_use = on_use
-        self._installed_game = folder if _is_installed(folder) and (folder / "__init__.py").is_file() else None
+        self._ownership = Ownership(source.home)
         self._context = contextvars.copy_context()  # in which no game runs, as at the first import
         self._verdicts: dict[str, bool] = {}
         self._edited: set[Path] = set()  # since the last import that worked
@@ -96,17 +97,11 @@ class Modules:
 
     def _is_own(self, place: str) -> bool:
         if place not in self._verdicts:
-            path = Path(place).resolve()
-            in_game = self._installed_game is not None and path.is_relative_to(self._installed_game)
-            self._verdicts[place] = in_game or not _is_installed(path)
-            if self._verdicts[place] and path.suffix == ".py":
+            self._verdicts[place] = self._ownership.is_own(place)
+            if self._verdicts[place] and (path := Path(place).resolve()).suffix == ".py":
                 self.files.add(path)
                 self._on_use(path)
         return self._verdicts[place]
-
-
-def _is_installed(path: Path) -> bool:
-    return "site-packages" in path.parts or "dist-packages" in path.parts or any(map(path.is_relative_to, _NOT_A_GAMES))
 
 
 def _file_of(module: ModuleType) -> Path | None:

@@ -25,19 +25,17 @@ class Program:
         self._first = sys.modules["__main__"]
         if not (file := getattr(self._first, "__file__", None)) or not Path(file).is_file():
             raise ReactorError("--watch needs a game that is in a file: run it with `python -m reactor my_game.py`")
-        self._path = Path(file).resolve()
+        self.path = Path(file).resolve()
 
     def load(self) -> Playable:
         """Run it as far as its call of `game.run()`."""
         module = ModuleType("__main__")
-        vars(module).update(
-            __file__=str(self._path), __spec__=self._first.__spec__, __package__=self._first.__package__
-        )
-        code = compile(self._path.read_bytes(), str(self._path), "exec", dont_inherit=True)
+        vars(module).update(__file__=str(self.path), __spec__=self._first.__spec__, __package__=self._first.__package__)
+        code = compile(self.path.read_bytes(), str(self.path), "exec", dont_inherit=True)
         sys.modules["__main__"] = module
         rerunning.set(True)
         try:
             exec(code, vars(module))
         except Handover as handover:
             return handover.game
-        raise ReactorError(f'"{self._path}" no longer calls `game.run()`')
+        raise ReactorError(f'"{self.path}" no longer calls `game.run()`')

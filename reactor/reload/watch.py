@@ -1,7 +1,6 @@
 """Running a game under `--watch`."""
 
 import time
-from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 
@@ -10,6 +9,7 @@ from reactor.display.canvas import GlCanvas
 from reactor.errors import RecordingError
 from reactor.input.events import Press
 from reactor.reload.edits import Edits, say
+from reactor.reload.modules import Source
 from reactor.reload.notice import Message, Notice
 from reactor.running.interrupts import ending_on_signals
 from reactor.running.playable import Playable
@@ -20,10 +20,10 @@ from reactor.running.take import Take
 IDLE_FRAME = 0.04
 
 
-def watch(game: Playable, settings: Settings, load: Callable[[], Playable]) -> Result | int:
-    """Run `game`, and each new one that `load` imports. If it is left at an error, return an exit status."""
+def watch(game: Playable, settings: Settings, source: Source) -> Result | int:
+    """Run `game`, and each new one from `source`. If it is left at an error, return an exit status."""
     with ExitStack() as closing:
-        edits = Edits(game, load, settings, closing)
+        edits = Edits(game, source, settings, closing)
         production = Production(game, settings, closing)
         notice = Notice(game.description.folder)
         closing.callback(notice.release)

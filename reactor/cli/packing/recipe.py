@@ -22,6 +22,7 @@ _FOR_MAKERS = (
     "reactor.cli.new",
     "reactor.cli.progress",
     *(f"reactor.reload.{name}" for name in ("command", "edits", "first_import", "modules", "notice", "watch")),
+    "reactor.reload.ownership",
     "reactor.reload.watcher",
     *(f"nodes.inspector.{name}" for name in ("door", "gate", "inspector", "look", "painter", "panels", "view")),
 )

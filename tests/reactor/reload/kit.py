@@ -72,10 +72,11 @@ class Watched:
 
 
 @contextlib.contextmanager
-def watched(folder, *arguments, program=("-m", "reactor"), display=None, fps=10):
+def watched(folder, *arguments, program=("-m", "reactor"), display=None, fps=10, **changes):
     mode = ("--headless",) if display is None else ()
     command = [sys.executable, "-u", *program, *map(str, arguments), "--watch", "--fps", str(fps), *mode]
     variables = environment(DISPLAY=display, PYTHONDONTWRITEBYTECODE=None, TMPDIR=str(folder), OPENBLAS_NUM_THREADS="1")
+    variables |= changes
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with subprocess.Popen(command, cwd=folder, env=variables, **pipes) as process:
         game = Watched(process, takes_turns=display is None)
