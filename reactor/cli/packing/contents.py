@@ -12,6 +12,7 @@ import platformdirs
 
 from reactor.cli.packing.mentions import Mentions, mentions_in
 from reactor.cli.packing.output import MANIFEST
+from reactor.cli.packing.spelling import Listings, folded, normal
 from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
 from reactor.errors import ReactorError
 
@@ -37,32 +38,50 @@ class Contents:
         self.files: set[Path] = set()
         self.left_out: dict[Path, str] = {}
         self.imports: set[str] = set()
-        self._root, self._exclude = root, exclude
+        self._root, self._exclude = root, [folded(pattern) for pattern in exclude]
+        self._disk = Listings(entry.parent)
         self._folders = list(dict.fromkeys([entry.parent, assets, assets / "assets"]))
         self._unread: list[Path] = []
         self._unclaimed: set[Path] = set()
         self._texts: set[str] = set()
         self._patterns: set[str] = set()
+        self._paths: set[str] = set()
+        self._path_variables: set[str] = set()
+        self._constants: set[tuple[Path, str, str]] = set()  # the source, the variable and its text
+        self._doubtful: dict[Path, str] = {}
         self._taken: set[Path] = set()
         self._walked = 0
         self._add(entry)
         self._import(root, ".".join(entry.relative_to(root).parent.parts))
         for path in include:
-            if not path.exists():
-                raise ReactorError(f'there is no "{path}" to --include')
-            for file in self._walk(path) if path.is_dir() else [path]:
+            if (found := self._disk.find(path)) is None or not found.exists():
+                hint = f' (did you mean "{near}"?)' if (near := self._disk.find(path, any_case=True)) else ""
+                raise ReactorError(f'there is no "{path}" to --include{hint}')
+            for file in self._walk(found) if found.is_dir() else [found]:
                 self._add(file)
         for folder in dict.fromkeys([entry.parent, assets]):
             self._survey(folder)
         while self._unread:
             while self._unread:
                 self._follow(path := self._unread.pop(), mentions_in(path))
+            for source, variable, text in self._constants:
+                if variable in self._path_variables:
+                    self._paths.add(text)
+                    self._follow_text(source, text, is_path=True)
             for file in filter(self._is_named, self._unclaimed - self.files):
                 self._add(file)
-            if any(name.partition(".")[0] == "importlib" for name in self.imports):
+            if self._imports_by_name:
                 self._import_by_name()
         self.left_out |= dict.fromkeys(self._unclaimed, "nothing names it")
-        self.left_out = {path: why for path, why in sorted(self.left_out.items()) if path not in self.files}
+        packed = self.files | {folder for file in self.files for folder in file.parents}
+        # What the game may really need comes first, since only so many are listed.
+        doubtful = {path: why for path, why in sorted(self._doubtful.items()) if path not in packed}
+        others = {path: why for path, why in sorted(self.left_out.items()) if path not in self.files}
+        self.left_out = doubtful | others
+
+    @property
+    def _imports_by_name(self) -> bool:
+        return any(name.partition(".")[0] == "importlib" for name in self.imports)
 
     def _survey(self, folder: Path) -> None:
         """A package or a folder of assets is all the game's. Any other may hold the user's notes and scripts too."""
@@ -71,7 +90,7 @@ class Contents:
                 f'"{folder}" holds more than the game, and its pictures and sounds would all be packed. '
                 "Move the game and its assets to a folder of their own."
             )
-        whole = (folder / "__init__.py").is_file() or folder.name == "assets"
+        whole = self._disk.file(folder / "__init__.py") is not None or folder.name == "assets"
         for file in self._walk(folder):
             is_asset = file.relative_to(folder).parts[0] == "assets" or file.suffix.lower() in MEDIA
             if whole or is_asset or _matches(file, _LICENCES):
@@ -85,8 +104,10 @@ class Contents:
             self._unread.append(file)
 
     def _follow(self, source: Path, found: Mentions) -> None:
-        is_code = source.suffix == ".py"
         self._texts |= found.texts
+        self._paths |= found.paths
+        self._path_variables |= found.path_variables
+        self._constants |= {(source, *constant) for constant in found.constants}
         self._patterns |= found.patterns
         for module in found.modules:
             name = module.lstrip(".")
@@ -94,41 +115,56 @@ class Contents:
                 self._import(_plain(source.parent.joinpath(*[".."] * (dots - 1))), name)
             elif not self._import(self._root, name):
                 self.imports.add(name)
+        for text in found.texts | found.paths:
+            self._follow_text(source, text, is_path=text in found.paths or "/" in text)
+        for pattern in found.patterns:
+            if folder := pattern.partition("*")[0].rpartition("/")[0]:
+                self._follow_text(source, folder, is_path=True)
+
+    def _follow_text(self, source: Path, text: str, *, is_path: bool) -> None:
+        """Take what `text` names. Unless it `is_path` it may be a label, and names only a file with an extension."""
+        if Path(text).is_absolute():
+            if (path := self._disk.file(Path(text))) is not None:
+                self._doubtful[path] = "its path is absolute"
+            return
         places = dict.fromkeys([source.parent, *self._folders, *([self._root] if self._is_users(self._root) else [])])
         # A scene file names others as code does, from the game's folders too.
-        starts = places if is_code else [source.parent, *(self._folders if source.suffix.lower() == ".toml" else ())]
-        for text in found.texts:
-            if Path(text).is_absolute():
+        folders = self._folders if source.suffix.lower() == ".toml" else ()
+        for place in places if source.suffix == ".py" else [source.parent, *folders]:
+            exact = self._disk.find(place / text)
+            path = exact or self._disk.find(place / text, any_case=True)
+            # A folder above the code, as in "../..", is a step on the way to something and not itself wanted.
+            if path is None or not path.exists() or any(other.is_relative_to(path) for other in places):
                 continue
-            for path in (_plain(place / text) for place in starts):
-                # A folder above the code, as in "../..", is a step on the way to something and not itself wanted.
-                if os.path.exists(path) and not any(place.is_relative_to(path) for place in places):  # noqa: PTH110
-                    self._take(path)
-        for pattern in found.patterns if is_code else ():
-            folder = pattern.partition("*")[0].rpartition("/")[0]
-            for path in (_plain(place / folder) for place in places if folder and not Path(folder).is_absolute()):
-                if os.path.isdir(path) and not any(place.is_relative_to(path) for place in places):  # noqa: PTH112
-                    self._take(path)
+            is_named = is_path or (bool(path.suffix) and path.is_file())
+            if exact and is_named:
+                self._take(path)
+            elif (exact or is_named) and self._is_users(path) and self._objection(path) is None:
+                why = "is not seen to be used as a path" if exact else "has another letter case"
+                self._doubtful[path] = f'"{text}" in {source.name} {why}'
 
     def _import_by_name(self) -> None:
         """The game uses importlib, so any of its texts may be the name of a module."""
         for text in self._texts | self._patterns:
             if re.fullmatch(r"[^\W\d]\w*([.*][\w]*)*", text) and not re.search(r"\.\.|\*\*", text):
-                for file in self._root.glob(text.replace(".", "/") + ".py"):
-                    self._import(self._root, ".".join(file.relative_to(self._root).with_suffix("").parts))
+                pattern = text.replace(".", "/") + ".py"
+                for file in (file.relative_to(self._root) for file in self._root.glob(pattern)):
+                    if _fits(normal(file.as_posix()), pattern):
+                        self._import(self._root, ".".join(file.with_suffix("").parts))
                 self._import(self._root, text)
 
     def _import(self, folder: Path, name: str) -> bool:
         """Take the module `name` and the packages above it, if they are the user's. Return whether any is."""
         found = False
         for part in filter(None, name.split(".")):
-            for file in (folder / part / "__init__.py", folder / f"{part}.py"):
-                if file.is_file() and self._is_users(file):
+            package, module = self._disk.file(folder / part / "__init__.py"), self._disk.file(folder / f"{part}.py")
+            for file in (package, module):
+                if file is not None and self._is_users(file):
                     found = True
                     self._take(file)
             folder /= part
-            if (folder / "__init__.py").is_file() and not self._folders[0].is_relative_to(folder):
-                self._take(folder)  # another package of the user's comes whole, with its data
+            if package is not None and not self._folders[0].is_relative_to(package.parent):
+                self._take(package.parent)  # another package of the user's comes whole, with its data
         return found
 
     def _is_users(self, path: Path) -> bool:
@@ -158,10 +194,13 @@ class Contents:
 
     def _is_named(self, file: Path) -> bool:
         """By its bare name or by a pattern. One as wide as "*.json" counts only for files whose stem is named."""
-        if file.name in self._texts or (file.suffix == ".py" and f"{file.parent.name}." in self._texts):
+        file = Path(normal(str(file)))
+        if file.name in (self._texts if file.suffix else self._paths):
+            return True
+        if file.suffix == ".py" and self._imports_by_name and f"{file.parent.name}." in self._texts:
             return True
         return any(
-            file.match(pattern) and (PurePosixPath(pattern).stem != "*" or file.stem in self._texts)
+            _fits(file.as_posix(), pattern) and (PurePosixPath(pattern).stem != "*" or file.stem in self._texts)
             for pattern in self._patterns
             if file.suffix and pattern.endswith(file.suffix)
         )
@@ -182,7 +221,7 @@ class Contents:
 
     def _objection(self, path: Path, *, named: bool = False) -> str | None:
         """Why a file or a folder is not shipped, which is "" if that goes without saying, or None if it is."""
-        if any(map(path.match, self._exclude)):
+        if any(_fits(folded(path.as_posix()), Path(pattern).as_posix()) for pattern in self._exclude):
             return "--exclude"
         if _matches(path, _CLUTTER):
             return ""
@@ -190,11 +229,11 @@ class Contents:
         if not is_asset and not named and _matches(path, _TESTS):
             return "tests"
         if path.is_dir():
-            if (path / "pyvenv.cfg").exists() or (path / "conda-meta").exists() or path == Path(sys.prefix):
+            if self._disk.find(path / "pyvenv.cfg") or self._disk.find(path / "conda-meta") or path == Path(sys.prefix):
                 return "a virtual environment"
-            if (path / MANIFEST).exists() or (path.parent == self._root and path.name in _BY_PRODUCTS):
+            if self._disk.find(path / MANIFEST) or (path.parent == self._root and _matches(path, _BY_PRODUCTS)):
                 return "a by-product"
-            if not is_asset and (path / "pyproject.toml").exists():
+            if not is_asset and self._disk.find(path / "pyproject.toml"):
                 return "another project"
         elif path.is_file() and path.suffix.lower() not in {*MEDIA, ".py"}:
             with path.open("rb") as file:
@@ -211,6 +250,11 @@ class Contents:
 def _plain(path: Path) -> Path:
     """Without "..", but with its links, whose names are what the game knows."""
     return Path(os.path.normpath(path))
+
+
+def _fits(path: str, pattern: str) -> bool:
+    """Whether the end of a path matches a glob. Letter case counts, which for a `Path` it does not on Windows."""
+    return PurePosixPath(path).match(pattern)
 
 
 def _matches(path: Path, patterns: Sequence[str]) -> bool:

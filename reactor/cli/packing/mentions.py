@@ -2,11 +2,13 @@
 
 import ast
 import glob
+import itertools
 import re
 import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reactor.cli.packing.spelling import normal
 from reactor.errors import ReactorError
 
 LINKING = {".json", ".tmj", ".tmx", ".tsj", ".tsx", ".tj", ".tx", ".toml", ".xml", ".world"}
@@ -14,6 +16,12 @@ LINKING = {".json", ".tmj", ".tmx", ".tsj", ".tsx", ".tj", ".tx", ".toml", ".xml
 LARGEST_READ = 64 * 2**20
 LONGEST_NAME = 240
 
+_PATH_FUNCTIONS = {
+    *("Path", "PurePath", "PurePosixPath", "joinpath"),
+    *("open", "listdir", "scandir", "walk", "chdir", "abspath", "realpath", "normpath", "isdir", "isfile", "with_name"),
+    *("path.join", "assets.find", "assets.load"),
+}
+"""Those whose arguments are paths, by the last one or two words of their names."""
 _QUOTED_FILE = re.compile(rf"""["']([^"'\n]{{1,{LONGEST_NAME}}}\.\w{{1,8}})["']""")
 
 
@@ -24,6 +32,12 @@ class Mentions:
     texts: set[str] = field(default_factory=set)
     patterns: set[str] = field(default_factory=set)
     """Names that are partly computed, as globs: f"level{n}.txt" gives "level*.txt"."""
+    paths: set[str] = field(default_factory=set)
+    """Texts that the code uses as paths, joined where it joins them: `here / "data" / "maps"` gives "data/maps"."""
+    path_variables: set[str] = field(default_factory=set)
+    """The names of the variables and attributes that it uses as paths."""
+    constants: set[tuple[str, str]] = field(default_factory=set)
+    """The names to which a module or a class assigns a text, each with its text."""
 
 
 def mentions_in(path: Path) -> Mentions:
@@ -33,9 +47,14 @@ def mentions_in(path: Path) -> Mentions:
     elif suffix in LINKING and path.stat().st_size <= LARGEST_READ:
         text = path.read_text("utf-8", errors="replace").replace("\\/", "/")
         found.texts.update(_QUOTED_FILE.findall(text))
-    found.texts = {text.replace("\\", "/") for text in found.texts if _may_be_a_name(text)}
-    found.patterns = set(filter(_may_be_a_name, found.patterns))
+    found.texts, found.paths = _as_names(found.texts), _as_names(found.paths)
+    found.constants = {(variable, name) for variable, text in found.constants for name in _as_names({text})}
+    found.patterns = set(map(normal, filter(_may_be_a_name, found.patterns)))
     return found
+
+
+def _as_names(texts: set[str]) -> set[str]:
+    return {normal(text).replace("\\", "/") for text in texts if _may_be_a_name(text)}
 
 
 def _may_be_a_name(text: str) -> bool:
@@ -48,8 +67,13 @@ def _read_code(path: Path, found: Mentions) -> None:
             tree = ast.parse(path.read_bytes())
     except (SyntaxError, ValueError) as error:
         raise ReactorError(f'cannot pack "{path}": {error}. Mend it, or leave it out with --exclude.') from None
+    joined: set[ast.AST] = set()  # the beginnings of longer paths, which come later in the walk
     for node in ast.walk(tree):
+        if node not in joined and (parts := _path_parts(node, joined)) != [node]:
+            _note_path(parts, found)
         match node:
+            case ast.Module(body=body) | ast.ClassDef(body=body):
+                found.constants.update(constant for statement in body for constant in _constants(statement))
             case ast.Import(names=names):
                 found.modules.update(alias.name for alias in names)
             case ast.ImportFrom(module=module, names=names, level=level):
@@ -63,7 +87,60 @@ def _read_code(path: Path, found: Mentions) -> None:
                 if (pattern := re.sub(r"\{[^{}]*\}|%\d*[ds]|\*+", "*", text)) != text or "*" in text:
                     found.patterns.add(pattern)
             case ast.JoinedStr() | ast.BinOp(op=ast.Add()):
-                found.patterns.add(re.sub(r"\*+", "*", _as_glob(node)))
+                found.patterns.add(pattern := re.sub(r"\*+", "*", _as_glob(node)))
+                if "/" in pattern and " " not in pattern:  # a path, and not a label such as f"{name} {n}/{total}"
+                    found.path_variables.update(filter(None, map(_variable, ast.walk(node))))
+
+
+def _path_parts(node: ast.AST, joined: set[ast.AST]) -> list[ast.AST]:
+    """The operands of a chain of `/` and of functions of paths, in order. Any other node is its own only part.
+
+    The links of the chain are added to `joined`.
+    """
+    match node:
+        case ast.BinOp(op=ast.Div(), left=left, right=right):
+            operands = [left, right]
+        case ast.Call(func=function, args=arguments) if _is_path_function(function):
+            # `open` and the assets' methods take one path, and then a mode or a kind.
+            count = 1 if _variable(function) in ("open", "find", "load") else None
+            owner = [function.value] if isinstance(function, ast.Attribute) else []
+            is_method_open = owner and _variable(function) == "open"  # as of a `Path`, which takes only a mode
+            operands = [*owner, *([] if is_method_open else arguments[:count])]
+        case _:
+            return [node]
+    joined.add(node)
+    return [part for operand in operands for part in _path_parts(operand, joined)]
+
+
+def _is_path_function(function: ast.expr) -> bool:
+    name, owner = _variable(function), _variable(function.value) if isinstance(function, ast.Attribute) else ""
+    return name in _PATH_FUNCTIONS or f"{owner}.{name}" in _PATH_FUNCTIONS
+
+
+def _note_path(parts: list[ast.AST], found: Mentions) -> None:
+    for is_text, run in itertools.groupby(parts, key=lambda part: _text(part) is not None):
+        if is_text:
+            found.paths.add("/".join(str(_text(part)) for part in run))
+        else:
+            found.path_variables.update(filter(None, map(_variable, run)))
+
+
+def _constants(statement: ast.stmt) -> list[tuple[str, str]]:
+    match statement:
+        case ast.Assign(targets=targets, value=ast.Constant(value=str(text))):
+            return [(_variable(target), text) for target in targets]
+        case ast.AnnAssign(target=target, value=ast.Constant(value=str(text))):
+            return [(_variable(target), text)]
+    return []
+
+
+def _text(node: ast.AST) -> str | None:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def _variable(node: ast.AST) -> str:
+    """The last word of a variable's or an attribute's name, or "" for any other node."""
+    return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
 
 
 def _as_glob(node: ast.expr) -> str:

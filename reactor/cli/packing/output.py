@@ -36,9 +36,13 @@ def put_in_place(built: Path, folder: Path) -> None:
     """`built` lies in a scratch folder on the same disk, to which an older game is moved."""
     (built / MANIFEST).write_bytes(msgspec.json.encode(Manifest(1, _hashes(built))))
     check_replaceable(folder)
-    if folder.exists():
-        folder.rename(built.with_name(f"{built.name}.old"))
-    built.rename(folder)
+    older = folder.rename(built.with_name(f"{built.name}.old")) if folder.exists() else None
+    try:
+        built.rename(folder)
+    except BaseException:
+        if older is not None:
+            older.rename(folder)
+        raise
 
 
 def _hashes(folder: Path) -> dict[str, str]:

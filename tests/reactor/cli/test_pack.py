@@ -76,7 +76,7 @@ RUN = ("--headless", "--seconds", "0.5", "--seed", "1", "--digest")
 def write(folder, files):
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
+        (folder / name).write_text(text, "utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -253,6 +253,21 @@ def test_only_an_untouched_packed_game_is_replaced(tmp_path):
         write(tmp_path / "game", {name: "mine"})
         with pytest.raises(ReactorError, match=f'{name}" was added or changed'):
             check_replaceable(tmp_path / "game")
+
+
+def test_the_older_game_stays_if_the_new_one_cannot_be_moved_to_its_place(tmp_path, monkeypatch):
+    def refuse_the_second(path, target):
+        if path == tmp_path / "second" / "game":
+            raise PermissionError("it is in use")
+        return rename(path, target)
+
+    rename = Path.rename
+    monkeypatch.setattr(Path, "rename", refuse_the_second)
+    write(tmp_path, {"first/game/first": "", "second/game/second": ""})
+    put_in_place(tmp_path / "first" / "game", tmp_path / "game")
+    with pytest.raises(PermissionError):
+        put_in_place(tmp_path / "second" / "game", tmp_path / "game")
+    assert (tmp_path / "game" / "first").exists()
 
 
 @pytest.mark.parametrize(
