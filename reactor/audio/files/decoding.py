@@ -1,24 +1,39 @@
 """Reading sound files through libsndfile, around its traps."""
 
-import functools
+import itertools
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from reactor.audio.files.mp3 import Tag, Tagged, missing_tag
+from reactor.audio.files.containers.detection import streams
+from reactor.audio.files.containers.libsndfile import incomplete, opened
+from reactor.audio.files.containers.view import CUT_SHORT, View
+from reactor.audio.files.containers.wav import PLACEHOLDERS_FROM
 from reactor.audio.format import Samples
 
 STREAMED_FROM = 10.0
 """A file of more seconds than this is streamed."""
 LONGEST_SECONDS = 24 * 3_600
 LOWEST_RATE, HIGHEST_RATE = 100, 1_000_000
+MOST_STREAMS = 1_000
 CHUNK = 4_096
 _RUN_UP = 16_384  # after a seek, a lossy decoder needs some frames to settle
 _SLACK = 2_304  # two MP3 frames, by which encoders' counts differ
+
+
+class Stream(NamedTuple):
+    """A part of a file that is decoded in one go. Files that were joined end to end have several."""
+
+    view: View | None
+    frames: int
+    """As the decoder counts them."""
+
+    @property
+    def skip(self) -> int:
+        return 0 if self.view is None else self.view.skip
 
 
 class Source(NamedTuple):
@@ -29,7 +44,7 @@ class Source(NamedTuple):
     rate: int
     channels: int
     frames: int
-    tag: Tag | None
+    streams: tuple[Stream, ...]
 
     @property
     def seconds(self) -> float:
@@ -42,20 +57,13 @@ class Source(NamedTuple):
 
 def examine(path: Path) -> Source:
     """Check all of a short file, and both ends of a long one. A bad file raises `ValueError`."""
-    with _opened(path, None) as file:
-        is_mp3 = file.format == "MP3"
-    tag = missing_tag(path) if is_mp3 else None
-    with _opened(path, tag) as file:
-        source = Source(path, path.stat().st_mtime_ns, file.samplerate, file.channels, file.frames, tag)
-        is_cut = _ogg_is_cut(path) if file.format == "OGG" else _wav_is_cut(file.extra_info)
+    source = _described(path)
     if source.channels > 2:
         raise ValueError(f"it has {source.channels} channels, and only mono and stereo can be played")
     if not LOWEST_RATE <= source.rate <= HIGHEST_RATE:
         raise ValueError(f"its rate of {source.rate:,} Hz is not from {LOWEST_RATE} to {HIGHEST_RATE:,}")
     if source.seconds > LONGEST_SECONDS:
         raise ValueError("it is cut short, or is longer than the limit of 24 hours")
-    if is_cut:
-        raise ValueError("it is cut short")
     if not source.frames:
         raise ValueError("it holds no sound")
     if source.streamed:
@@ -67,58 +75,65 @@ def examine(path: Path) -> Source:
 
 def decode(source: Source, first: int) -> Iterator[Samples]:
     """Exactly the frames from `first` to the end, in chunks of frames by channels."""
-    with _opened(source.path, source.tag) as file:
-        if (file.samplerate, file.channels, file.frames) != (source.rate, source.channels, source.frames):
-            raise ValueError("it has changed since it was loaded")
-        place = max(0, first - _RUN_UP)
+    for stream in source.streams:
+        first += stream.skip
+        if first < stream.frames:
+            with opened(source.path, stream.view) as file:
+                if (file.samplerate, file.channels, file.frames) != (source.rate, source.channels, stream.frames):
+                    raise ValueError("it has changed since it was loaded")
+                _go_to(file, first, stream.view)
+                yield from _chunks(file, stream.frames - first)
+        first = max(0, first - stream.frames)
+
+
+def _described(path: Path) -> Source:
+    views = list(itertools.islice(streams(path), MOST_STREAMS + 1))
+    if len(views) > MOST_STREAMS:
+        raise ValueError(f"it is joined from more than the limit of {MOST_STREAMS:,} files")
+    if not views:
+        raise ValueError("it holds no sound")
+    found, forms = [], set()
+    for view in views:
+        with opened(path, view) as file:
+            if _is_cut(file.extra_info):
+                raise ValueError(CUT_SHORT)
+            found.append(Stream(view, file.frames))
+            forms.add((file.samplerate, file.channels))
+    if len(forms) > 1:
+        raise ValueError("it is joined from files that differ in their rate or their number of channels")
+    rate, channels = forms.pop()
+    frames = sum(stream.frames - stream.skip for stream in found)
+    return Source(path, path.stat().st_mtime_ns, rate, channels, frames, tuple(found))
+
+
+def _is_cut(remarks: str) -> bool:
+    """Of an AIFF, AU or Wave64 file, libsndfile plays what is left, and only remarks on the size."""
+    sizes = re.search(r"^ *(?:SSND|Data Size|riff) *: (\d+) \(should be (\d+)\)", remarks, re.MULTILINE)
+    return sizes is not None and int(sizes[2]) + _SLACK < int(sizes[1]) < PLACEHOLDERS_FROM
+
+
+def _go_to(file: Any, frame: int, view: View | None) -> None:
+    place = 0
+    if file.can_seek:
+        place = max(0, frame - _RUN_UP)
+        if view is not None and file.subtype == "VORBIS":
+            place = min(place, max(0, file.frames - view.last_page - _RUN_UP))
+        if place or file.subtype == "OPUS":
+            file.seek(0)  # or else a seek in Vorbis lands wrongly, and Opus from a broadcast keeps its pre-skip
         if place:
-            file.seek(0)  # without this, a seek in Vorbis lands on the wrong samples
             file.seek(place)
-        file.read(first - place, dtype="float32")
-        for place in range(first, source.frames, CHUNK):
-            count = min(CHUNK, source.frames - place)
-            chunk = file.read(count, dtype="float32", always_2d=True)
-            if not np.isfinite(chunk).all():
-                raise ValueError("it holds samples that are not numbers")
-            if len(chunk) < count:
-                if source.frames - place - len(chunk) > _SLACK:
-                    raise ValueError("it is damaged, or cut short")
-                chunk = np.pad(chunk, ((0, count - len(chunk)), (0, 0)))
-            yield chunk
+    for skipped in range(place, frame, _RUN_UP):
+        file.read(min(_RUN_UP, frame - skipped), dtype="float32")
 
 
-def _wav_is_cut(remarks: str) -> bool:
-    """libsndfile plays what is left, and only remarks on it. A file written to a pipe claims 2 GB or more."""
-    sizes = re.search(r"^data : (\d+) \(should be (\d+)\)", remarks, re.MULTILINE)
-    return sizes is not None and int(sizes[2]) + _SLACK < int(sizes[1]) < 0x7FFF_0000
-
-
-def _ogg_is_cut(path: Path) -> bool:
-    """Whether its last page is shorter than its header says. libsndfile would play the pages before."""
-    with path.open("rb") as file:
-        file.seek(max(0, path.stat().st_size - 65_536))
-        _, found, page = file.read().rpartition(b"OggS\0")
-    return bool(found) and (len(page) < 22 or len(page) < 22 + page[21] + sum(page[22 : 22 + page[21]]))
-
-
-@contextmanager
-def _opened(path: Path, tag: Tag | None) -> Iterator[Any]:
-    import soundfile  # a silent game starts sooner without it
-
-    try:
-        with ExitStack() as stack:
-            yield stack.enter_context(_reader()(path if tag is None else stack.enter_context(Tagged(path, tag))))
-    except soundfile.LibsndfileError as error:
-        raise ValueError(f"it is damaged, or not a sound file ({error.error_string.rstrip('.')})") from None
-
-
-@functools.cache
-def _reader() -> Any:
-    import soundfile
-
-    class Sequential(soundfile.SoundFile):  # type: ignore[misc]
-        def seekable(self) -> bool:
-            """Or else `read` seeks after each block, which garbles VBR MP3 and the end of Opus."""
-            return False
-
-    return Sequential
+def _chunks(file: Any, frames: int) -> Iterator[Samples]:
+    for left in range(frames, 0, -CHUNK):
+        count = min(CHUNK, left)
+        chunk = file.read(count, dtype="float32", always_2d=True)
+        if not np.isfinite(chunk).all():
+            raise ValueError("it holds samples that are not numbers")
+        if len(chunk) < count:
+            if left - len(chunk) > (0 if file.format == "FLAC" else _SLACK):
+                raise incomplete(file)
+            chunk = np.pad(chunk, ((0, count - len(chunk)), (0, 0)))
+        yield chunk

@@ -1,0 +1,89 @@
+"""Picking the sound out of an Ogg file.
+
+A file is a chain of links, and a link interleaves the pages of several streams, such as a cover picture or a Skeleton
+index beside the sound. libsndfile reads only the first link, and only if the sound's headers come first in it.
+"""
+
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+
+from reactor.audio.files.containers.libsndfile import opened
+from reactor.audio.files.containers.ogg_pages import BEGINS, ENDS, OPUS, VORBIS, Page, pages
+from reactor.audio.files.containers.view import CUT_SHORT, PLAYABLE, Contents, View
+
+_OPUS_RATE = 48_000
+_UNPLAYABLE = {b"\x7fFLAC": "Ogg FLAC", b"fLaC": "Ogg FLAC", b"Speex": "Ogg Speex"}
+
+
+class _Link:
+    """Takes the pages of one link, and keeps the spans of the first stream that can be played."""
+
+    def __init__(self, data: Contents) -> None:
+        self.past_beginnings = False
+        self.last: Page | None = None
+        """The sound's latest page."""
+        self._data = data
+        self._codecs: dict[int, bytes] = {}
+        self._spans: list[tuple[int, int]] = []
+        self._opening: Page | None = None  # the first page that ends after 0 s
+        self._granule = self._last_page = 0  # where the latest page ends, and its length in samples
+
+    def add(self, page: Page) -> None:
+        if page.flags & BEGINS:
+            self._codecs[page.serial] = self._data[page.body : page.body + 12]
+        elif page.serial in self._codecs:
+            self.past_beginnings = True
+        else:
+            raise ValueError("it is damaged: a stream in it has no beginning")
+        codec = self._codecs[page.serial]
+        if not (codec.startswith((VORBIS, OPUS)) if self.last is None else page.serial == self.last.serial):
+            return
+        # Past the headers, libsndfile itself skips the pages of other streams.
+        joins = self._opening is not None or (self.last is not None and self.last.end == page.first)
+        self._spans.append((self._spans.pop()[0] if joins else page.first, page.end))
+        if page.granule > 0 and self._opening is None:
+            self._opening = page
+        if page.packets:
+            self._last_page, self._granule = page.granule - self._granule, page.granule
+        self.last = page
+
+    def view(self, path: Path) -> View:
+        if self._spans:
+            return View(b"", tuple(self._spans), self._early_frames(path), max(0, self._last_page))
+        for codec, (signature, name) in itertools.product(self._codecs.values(), _UNPLAYABLE.items()):
+            if codec.startswith(signature):
+                raise ValueError(f"it is {name}, which cannot be played, though a .flac file or Ogg Vorbis can")
+        raise ValueError(f"it is an Ogg file with no Vorbis or Opus in it, and {PLAYABLE}")
+
+    def _early_frames(self, path: Path) -> int:
+        """The frames before 0 s, which a stream has if it was trimmed without being encoded again.
+
+        libsndfile refuses such Opus. Of such Vorbis it plays those frames, and loses as many at the end.
+        """
+        opening = self._opening
+        # A stream that has a single page of sound is trimmed at its end instead.
+        if opening is None or (opening.flags & ENDS and self._last_page == opening.granule):
+            return 0
+        codec, spans = self._codecs[opening.serial], (*self._spans[:-1], (self._spans[-1][0], opening.end))
+        with opened(path, View(b"", spans, skip=1)) as file:
+            frames: int = opening.granule
+            if codec.startswith(OPUS):
+                frames = (frames - int.from_bytes(codec[10:12], "little")) * file.samplerate // _OPUS_RATE
+            return max(0, int(file.frames) - frames)
+
+
+def streams(path: Path, data: Contents, first: int) -> Iterator[View]:
+    """The sound of each link."""
+    link, end = _Link(data), first
+    for page in pages(data, first):
+        if page.flags & BEGINS and link.past_beginnings:
+            yield link.view(path)
+            link = _Link(data)
+        link.add(page)
+        end = page.end
+    # Some encoders never mark their last page, so the lack of that mark counts only if other bytes follow.
+    is_open = link.last is not None and not link.last.flags & ENDS
+    if end == first or (is_open and end < data.size and not data[end : end + 3].startswith((b"TAG", b"APE", b"ID3"))):
+        raise ValueError(CUT_SHORT)
+    yield link.view(path)
