@@ -40,7 +40,7 @@ class Bus:
     @volume.setter
     def volume(self, volume: float) -> None:
         self._volume = checked_volume(volume)
-        self._feed.send(self._level())
+        self._feed.send_to_bus(self._level())
 
     @property
     def muted(self) -> bool:
@@ -50,7 +50,7 @@ class Bus:
     @muted.setter
     def muted(self, muted: bool) -> None:
         self._muted = bool(muted)
-        self._feed.send(self._level())
+        self._feed.send_to_bus(self._level())
 
     @property
     def effects(self) -> list[Effect]:
@@ -68,7 +68,7 @@ class Bus:
             self._name, under._name, float(to), not_negative(attack, "attack"), not_negative(release, "release")
         )
         self._ducks[under._name] = duck
-        self._feed.send(duck)
+        self._feed.send_to_bus(duck)
 
     def add_effect(self, effect: E, *, owner: Owner | None = None) -> E:
         """Add `effect` and return it. It stays until `owner` ends: by default, the node whose code adds it."""
@@ -107,7 +107,7 @@ class _Insert(Belonging):
         self.command = Insert(bus.name, bus._feed.next_number(), effect)
         if type(effect) not in (LowPass, Echo, Reverb):
             pack(0, self.command)  # so that what would fail with a device also fails in a headless test
-        bus._feed.send(self.command)
+        bus._feed.send_to_bus(self.command)
         effect._watchers += (self._tune,)
         if owner is not None:
             owner._belongings_[self] = None
@@ -115,11 +115,11 @@ class _Insert(Belonging):
     def _tune(self, name: str, value: object) -> None:
         command = Tune(self._bus.name, self.command.slot, name, value)
         pack(0, command)
-        self._bus._feed.send(command)
+        self._bus._feed.send_to_bus(command)
 
     def _close(self) -> None:
         self._bus._inserts.remove(self)
         self.effect._watchers = tuple(watcher for watcher in self.effect._watchers if watcher != self._tune)
         if self._owner is not None:
             self._owner._belongings_.pop(self, None)
-        self._bus._feed.send(Remove(self._bus.name, self.command.slot))
+        self._bus._feed.send_to_bus(Remove(self._bus.name, self.command.slot))

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from reactor.audio.commands import Command, Frame, Output, Speed
+from reactor.audio.commands import BusCommand, Command, Frame, Output, Remove, Speed
 from reactor.audio.format import RATE
 from reactor.time.loop import Loop
 
@@ -24,6 +24,7 @@ class Feed:
         self.heard: list[Output] = []
         self.next_number = itertools.count().__next__
         self._loop, self._outputs, self._settings = loop, outputs, settings
+        self._removals: list[Remove] = []
         self._speed = 1.0
         self._since = (0.0, 0.0)  # the game time at which the speed was set, and the mix's position then
         if outputs:
@@ -31,11 +32,30 @@ class Feed:
             loop.trail_with(self)
 
     def next_event(self, limit: float) -> float:
-        return self._loop.now if self.newly_placed else math.inf
+        return self._loop.now if self.newly_placed or self._removals else math.inf
 
     def emit(self, now: float) -> None:
         while self.newly_placed:
             self.newly_placed.pop()._send_gains()
+        self.send_removals()
+
+    def send_to_bus(self, command: BusCommand) -> None:
+        """Send a change to a bus, unless it would reach sounds that are about to stop.
+
+        A removal waits until its instant has settled, and so follows the stops of the sounds that end with the effect.
+        Once the run is over, the buses stay as they are until every sound has been stopped.
+        """
+        if isinstance(command, Remove):
+            if self.heard:
+                self._removals.append(command)
+        elif not self._loop.stopped:
+            self.send(command)
+
+    def send_removals(self) -> None:
+        """Call this once a run has been torn down, so that the tail of an echo fades and is not cut off."""
+        if self._removals:
+            removals, self._removals = self._removals, []
+            self.send(*removals)
 
     def send(self, *commands: Command) -> None:
         for output in self.heard:
@@ -60,6 +80,7 @@ class Feed:
 
     def greet(self) -> None:
         """Tell the outputs that have started to listen how things stand."""
+        self.send_removals()  # a new listener never hears of these effects
         known, self.heard = self.heard, [output for output in self._outputs if output.listening]
         for output in self.heard:
             if output not in known:

@@ -5,9 +5,10 @@ from collections import deque
 import numpy as np
 
 from reactor.audio import commands
-from reactor.audio.commands import Align, Command, Load, Play, Reset, Route, Speed, VoiceLimit
+from reactor.audio.commands import Align, Command, Load, Play, Reset, Route, Speed, Stop, VoiceLimit
 from reactor.audio.files.shelf import Shelf
 from reactor.audio.format import BLOCK, RATE, Samples
+from reactor.audio.mixing.glide import CUT
 from reactor.audio.mixing.limiter import Limiter
 from reactor.audio.mixing.strip import Strip
 from reactor.audio.mixing.voice import Voice
@@ -18,13 +19,14 @@ _SILENCE = np.zeros((2, BLOCK), np.float32)
 
 
 class Mixer:
-    """Mixes fixed blocks, cut only where commands fall, so the samples depend on the commands and on nothing else."""
+    """Mixes fixed blocks, cut only where commands fall or stops end, so the samples depend on nothing else."""
 
     def __init__(self) -> None:
         self.position = 0
         """The frames that have been mixed."""
         self._offset = 0
         self.queue: deque[tuple[int, Command | Voice]] = deque()
+        self._stop_ends: deque[int] = deque()  # gains are straight from cut to cut, so a stop ends at one
         self._shelf = Shelf()
         self._strips: dict[str, Strip] = {}
         self._voices: dict[int, Voice] = {}
@@ -58,11 +60,15 @@ class Mixer:
         done, queue = 0, self.queue
         while done < BLOCK:
             while queue and queue[0][0] + self._offset <= self.position + done:
-                self._obey(queue.popleft()[1])
+                self._obey(queue.popleft()[1], done)
             if self._recount and (self._crowded or len(self._voices) > self._limit):
                 self._choose_voices()
             self._recount = False
             end = min(BLOCK, queue[0][0] + self._offset - self.position) if queue else BLOCK
+            while self._stop_ends and self._stop_ends[0] <= self.position + done:
+                self._stop_ends.popleft()
+            if self._stop_ends:
+                end = min(end, self._stop_ends[0] - self.position)
             for strip in self._strips.values():
                 for voice in strip.mix(done, end - done, self._speed) if strip.voices else ():
                     del strip.voices[voice.number], self._voices[voice.number]
@@ -71,17 +77,19 @@ class Mixer:
         self.position += BLOCK
         return self._limiter.process(self._finish()).T
 
-    def _obey(self, command: Command | Voice) -> None:
+    def _obey(self, command: Command | Voice, frame: int) -> None:
         self._recount = True
         if isinstance(command, commands.VoiceCommand):
             if command.voice in self._voices:
                 self._voices[command.voice].obey(command)
+                if isinstance(command, Stop):
+                    self._stop_ends.append(self.position + frame + CUT)
         elif isinstance(command, Voice) and command.replaces:
             self._replace(command)
         elif isinstance(command, Voice):
             self._add(command)
         elif isinstance(command, commands.BusCommand):
-            self._strips[command.bus].obey(command)
+            self._strips[command.bus].obey(command, frame)
         elif isinstance(command, Route):
             self._strips[command.bus] = Strip(None if command.into is None else self._strips[command.into])
         elif isinstance(command, Speed):

@@ -7,7 +7,7 @@ import numpy as np
 from reactor.audio.commands import BusCommand, Duck, Insert, Level, Remove, Tune
 from reactor.audio.effects import Effect, sweep
 from reactor.audio.format import BLOCK, RATE, Samples
-from reactor.audio.mixing.glide import CHANGE, Glide
+from reactor.audio.mixing.glide import CHANGE, CUT, Glide
 from reactor.audio.mixing.premix import AHEAD, Premix
 from reactor.audio.mixing.voice import Voice
 
@@ -22,7 +22,8 @@ _STEPS = np.arange(BLOCK, dtype=np.float32)
 class _Slot:
     effect: Effect
     was_in: bool
-    is_in: bool = True
+    gone_at: int | None = None
+    """For an effect that has been removed: the frame, counted from this block's start, at which it has faded out."""
 
 
 class Strip:
@@ -46,7 +47,8 @@ class Strip:
         self._weights: list[float] = []
         self._as_matrix = np.empty((2, 0), np.float32)
 
-    def obey(self, command: BusCommand) -> None:
+    def obey(self, command: BusCommand, frame: int) -> None:
+        """`frame` is where in the block the command falls."""
         silent = self._was_silent and not self.sounding
         match command:
             case Level(_, gain):
@@ -57,8 +59,8 @@ class Strip:
                 self._slots[slot] = _Slot(effect, was_in=silent)
             case Tune(_, slot, name, value):
                 setattr(self._slots[slot].effect, name, value)
-            case Remove(_, slot):
-                self._slots[slot].is_in = False
+            case Remove(_, slot) if slot in self._slots:  # one that was added after the run's end never came
+                self._slots[slot].gone_at = frame + 2 * CUT  # first the sounds that stop with it fade, and then it does
 
     def mix(self, first: int, count: int, speed: float) -> list[Voice]:
         """Add the voices' next `count` frames at `first`, and return those that are over."""
@@ -156,8 +158,10 @@ class Strip:
         for number, slot in list(self._slots.items()):
             block = _processed(slot, block)
             slot.was_in = True
-            if not slot.is_in:
-                del self._slots[number]
+            if slot.gone_at is not None:
+                slot.gone_at -= BLOCK
+                if slot.gone_at <= 0:
+                    del self._slots[number]
         self._was_silent = not sounding and float(np.abs(block).max()) < 1e-6
         return block.T if before == after == 1 else (block * sweep(before, after)).T
 
@@ -173,6 +177,8 @@ def _processed(slot: _Slot, dry: Samples) -> Samples:
     if wet.shape != dry.shape or not np.isfinite(wet).all():
         found = "some that are not finite" if wet.shape == dry.shape else f"the shape {wet.shape}"
         raise ValueError(f"{type(slot.effect).__name__}.process must return {BLOCK} by 2 samples, and gave {found}")
-    if not (slot.was_in and slot.is_in):
-        wet = dry + (wet - dry) * sweep(slot.was_in, slot.is_in)
+    if not slot.was_in:
+        wet = dry + (wet - dry) * sweep(0, 1)
+    if slot.gone_at is not None:
+        wet = dry + (wet - dry) * np.clip((slot.gone_at - _STEPS[:, None]) / CUT, 0, 1)
     return wet.astype(np.float32, copy=False)

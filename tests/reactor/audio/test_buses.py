@@ -5,7 +5,7 @@ import pytest
 import trio
 
 from nodes import Node, Sound
-from reactor import Echo, Effect, LowPass, Reverb
+from reactor import Echo, Effect, LowPass, Reverb, script
 from reactor.audio.mixing.limiter import Limiter
 from tests.kit import in_game, save_sound
 from tests.reactor.audio.signals import loudness, same, steepest, tone
@@ -194,6 +194,45 @@ def test_an_effect_of_ones_own_can_be_tuned_and_ends_with_the_node_that_added_it
         assert scene.game.audio.master.effects == []
 
     same(mix(body)[[0, 2_399, 2_400, 4_799, 5_280]], [-0.25, -0.25, 0.5, 0.5, 0.25])
+
+
+@pytest.mark.parametrize("end", [0.05, 0.0512, 0.0599])
+@pytest.mark.parametrize("sound_first", [False, True])
+def test_a_sound_that_ends_with_an_effect_is_never_heard_without_it(mix, end, sound_first):
+    class Cave(Node):
+        def start(self):
+            steps = [lambda: self.game.audio.master.add_effect(Scale(-1)), Sound("flat.wav", loop=True).play]
+            for step in reversed(steps) if sound_first else steps:
+                step()
+
+    async def body(scene):
+        cave = scene.add(Cave())
+        await trio.sleep(end)
+        cave.destroy()
+        await trio.sleep(0.05)
+
+    samples = mix(body)
+    same(samples[: round(end * 48_000)], -0.25)
+    assert samples.max() == 0
+
+
+def test_what_a_game_undoes_as_it_ends_does_not_reach_its_music(mix):
+    class Level(Node):
+        @script
+        async def run(self):
+            music = self.game.audio.music
+            effect, music.volume = music.add_effect(Scale(-1)), 0.5
+            self.game.audio.play_music("flat.wav")
+            try:
+                await trio.sleep_forever()
+            finally:
+                effect.by = music.volume = 1
+
+    async def body(scene):
+        scene.add(Level())
+        await trio.sleep(0.059)
+
+    same(mix(body), np.full(2_832, -0.125))
 
 
 @pytest.mark.parametrize(("by", "message"), [(np.nan, "not finite"), (np.ones((3, 1, 1)), "the shape")])
