@@ -16,13 +16,13 @@ import traceback
 from collections import deque
 from typing import Any, BinaryIO, NoReturn
 
-import numpy as np
 import soundfile  # noqa: F401  (now, and not when the first sound is due)
 
 from reactor.audio.commands import Command, Frame
 from reactor.audio.format import BLOCK, RATE, Samples
 from reactor.audio.mixing.mixer import Mixer
 from reactor.audio.mixing.voice import Voice
+from reactor.audio.output.converter import Converter
 from reactor.audio.output.delay import Delay
 from reactor.audio.output.packing import unpack
 from reactor.errors import AssetError
@@ -34,6 +34,8 @@ MOST_DROPOUTS = 4
 """With more than this in a few seconds, the device is asked to hold twice as much."""
 PERIOD = BLOCK // 2
 """Frames that it takes at a time. It holds at least two periods, and two blocks would be too long."""
+_FORMATS = ((RATE, PERIOD, 2), (RATE, PERIOD, 1), (None, 0, 2), (None, 0, 1))
+"""Rates, periods and numbers of channels, the best first. None and 0 ask for the device's own."""
 RETRY_SECONDS = 1.0
 PATIENCE_SECONDS = 2.0
 """A device that asks for nothing for this long has gone. A dead sound server gives no other sign."""
@@ -44,7 +46,7 @@ class Player:
         self._reports = reports
         self._mixer = Mixer()
         self._delay = Delay()
-        self._unplayed: Samples = np.empty((0, 2), np.float32)
+        self._converter = Converter(self._mix)
         self._dropouts = 0.0
         self._inbox: deque[tuple[int, Command | Voice]] = deque()
 
@@ -96,19 +98,24 @@ class Player:
             sounddevice._initialize()
 
     def _stream(self, sounddevice: Any, latency: float) -> Any:
-        stream = sounddevice.OutputStream(
-            RATE, blocksize=PERIOD, channels=2, dtype="float32", latency=latency, callback=self._callback
-        )
-        stream.start()
-        return stream
+        """Start the device in the first format that it takes. If it takes none, raise its refusal of the best."""
+        refusals = []
+        for rate, period, channels in _FORMATS:
+            try:
+                stream = sounddevice.OutputStream(
+                    rate, blocksize=period, channels=channels, dtype="float32", latency=latency, callback=self._callback
+                )
+            except sounddevice.PortAudioError as error:
+                refusals.append(error)
+                continue
+            self._converter.set_format(rate or stream.samplerate, channels)
+            stream.start()
+            return stream
+        raise refusals[0]
 
     def _callback(self, out: Samples, _frames: int, _times: object, status: Any) -> None:
         self._dropouts += status.output_underflow
-        self._guarded(self._fill, out)
-
-    def _fill(self, out: Samples) -> None:
-        block = self._unplayed if len(self._unplayed) else self._mix()
-        out[:], self._unplayed = block[:PERIOD], block[PERIOD:]
+        self._guarded(self._converter.fill, out)
 
     def _mix(self) -> Samples:
         mixer, inbox = self._mixer, self._inbox

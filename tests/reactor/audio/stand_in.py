@@ -1,6 +1,7 @@
 """Takes the place of `sounddevice` in the sound process: a device that runs in real time and saves what it gets.
 
 It is there while the file `plugged` lies beside it. With a file `slow`, it drops out at any latency under 50 ms.
+A file `format` holds the only rate and number of channels that it takes. It saves two channels in any case.
 """
 
 import threading
@@ -25,9 +26,16 @@ _initialize = _terminate
 
 
 class OutputStream:
-    def __init__(self, rate, blocksize, callback, latency, **_):
+    def __init__(self, rate, blocksize, channels, callback, latency, **_):
         if not (FOLDER / "plugged").exists():
             raise PortAudioError("no device")
+        own = (FOLDER / "format").read_text() if (FOLDER / "format").exists() else "48000 2"
+        self.samplerate, self.channels = map(int, own.split())
+        if channels != self.channels:
+            raise PortAudioError("Invalid number of channels")
+        if rate not in (None, self.samplerate):
+            raise PortAudioError("Invalid sample rate")
+        rate, blocksize = self.samplerate, blocksize or 173
         self.active = True
         self._status = SimpleNamespace(output_underflow=latency < 0.05 and (FOLDER / "slow").exists())
         self._thread = threading.Thread(target=self._run, args=[rate, blocksize, callback], daemon=True)
@@ -41,8 +49,9 @@ class OutputStream:
         due = time.monotonic()
         with (FOLDER / "heard").open("ab", buffering=0) as heard:
             while self.active and (FOLDER / "plugged").exists():
-                out = np.full((count, 2), np.nan, np.float32)
+                out = np.full((count, self.channels), np.nan, np.float32)
                 callback(out, count, None, self._status)
+                out = out[:, [0, -1]]
                 heard.write(bytes(out.nbytes) if self._status.output_underflow else out.tobytes())
                 due += count / rate
                 time.sleep(max(0, due - time.monotonic()))

@@ -12,7 +12,7 @@ import soundfile
 
 from reactor.audio.output.delay import MOST_IN_HAND, SLACK, SPARE, Delay
 from tests.kit import ROOT, python, reactor, save_sound, write_game
-from tests.reactor.audio.signals import same, steepest
+from tests.reactor.audio.signals import loudness, same, steepest, tone
 
 PRELUDE = """
 import ctypes, pathlib, numpy as np
@@ -65,15 +65,58 @@ async def main(game):
     before = len(heard())
     while len(heard()) < before + 24_000:
         ctypes.PyDLL(None).usleep(500_000)  # which holds the interpreter lock
-    (here / "length").write_text(str(len(heard())))  # after this the game ends, and the effect and the music fade
 """
     run, samples = hear(source, "--wav", tmp_path / "out.wav")
     assert (run.returncode, run.stdout, run.stderr) == (0, "imported\nand its neighbour\n", "")
-    samples = np.trim_zeros(samples[: int((tmp_path / "length").read_text())], "f")
+    samples = np.trim_zeros(samples)[:-480]
     assert len(samples) > 23_000
     same(samples, 2 * music[: len(samples)])
     saved = soundfile.read(tmp_path / "out.wav")[0][:, 0]
     same(saved, 2 * music[: len(saved)])
+
+
+def test_an_effect_outlasts_the_music_however_long_the_game_takes_to_end(hear):
+    source = """
+import time
+
+class Negate(Effect):
+    def process(self, samples):
+        return -samples
+
+class Level(Scene):
+    @script
+    async def run(self):
+        self.game.audio.music.add_effect(Negate())
+        self.game.audio.play_music("flat.wav")
+        await until(-0.25)
+        self.finish()
+
+async def main(game):
+    await game.play(Level())
+    before = len(heard())
+    while len(heard()) < before + 4_800:  # as if it were saving
+        time.sleep(0.01)
+"""
+    run, samples = hear(source)
+    assert (run.returncode, run.stderr, samples.min(), samples.max()) == (0, "", -0.25, 0)
+
+
+@pytest.mark.parametrize(("rate", "channels"), [(48_000, 1), (16_000, 1), (44_100, 2)])
+def test_a_device_with_one_channel_or_a_rate_of_its_own_gets_the_sound_in_that_form(hear, tmp_path, rate, channels):
+    (tmp_path / "format").write_text(f"{rate} {channels}")
+    save_sound(tmp_path / "tone.wav", np.outer(tone(1_000, 4_800), [0.4, 1]))
+    source = """
+async def main(game):
+    Sound("tone.wav", loop=True).play()
+    while np.count_nonzero(heard()) < 8_000:
+        await trio.sleep(0.05)
+"""
+    run, samples = hear(source)
+    assert (run.returncode, run.stderr) == (0, "")
+    samples = samples[np.argmax(np.abs(samples) > 0.1) + 1_000 :][: rate // 10]
+    size = 0.2 if channels == 2 else 0.35  # the left channel, or the mean of both
+    assert loudness(samples) == pytest.approx(size / 2**0.5, rel=0.01)
+    same(samples[2:] + samples[:-2], 2 * np.cos(2 * np.pi * 1_000 / rate) * samples[1:-1])  # true of that tone alone
 
 
 def test_music_whose_position_is_followed_comes_back_into_step_after_a_stall(hear, tmp_path):
