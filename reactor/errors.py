@@ -1,7 +1,9 @@
 """The engine's exceptions."""
 
 import difflib
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class ReactorError(Exception):
@@ -24,6 +26,17 @@ class SaveError(ReactorError):
     """A game's data cannot be saved as it is."""
 
 
+class WriteError(ReactorError):
+    """A file that a run was asked for cannot be written, as on a full disk."""
+
+    def __init__(self, kind: str, path: str | os.PathLike[str], cause: str) -> None:
+        super().__init__(kind, path, cause)
+        self.kind, self.path, self.cause = kind, path, cause
+
+    def __str__(self) -> str:
+        return f'cannot write the {self.kind} "{os.fspath(self.path)}": {self.cause}'
+
+
 class Unsettled(ReactorError):
     """Scripts kept running without ever letting game time move on."""
 
@@ -34,6 +47,15 @@ class Gone(Exception):
 
 class Overflow(Exception):
     """A script fell too far behind a signal that it iterates over."""
+
+
+@contextmanager
+def writing(kind: str, path: str | os.PathLike[str]) -> Iterator[None]:
+    """Raise an `OSError` as a `WriteError` that names the file and the cause."""
+    try:
+        yield
+    except OSError as error:
+        raise WriteError(kind, path, error.strerror or str(error)) from None
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -91,21 +91,33 @@ class Recorder:
                 if (start := old.read(200).strip()) and FORMAT.encode() not in start:
                     raise RecordingError(f'"{path}" exists and is not a recording: choose another name for --record')
         self._path = path
-        self._file = path.open("wb", buffering=0)
+        try:
+            self._file = path.open("wb", buffering=0)
+        except OSError as error:
+            raise self._failure(error) from None
         self._ended = False
-        self.write(Header(FORMAT, VERSION, game, seed, {**options}, layout))
+        try:
+            self.write(Header(FORMAT, VERSION, game, seed, {**options}, layout))
+        except RecordingError:
+            self.close()
+            raise
 
     def write(self, entry: Header | Entry) -> None:
         if self._ended:  # a script's clean-up may yet open a save
             return
         self._ended = isinstance(entry, End)
+        line = msgspec.json.encode(entry) + b"\n"
         try:
-            self._file.write(msgspec.json.encode(entry) + b"\n")
+            while line:  # a disk that is filling up takes a part, and refuses only the next write
+                line = line[self._file.write(line) :]
         except OSError as error:
-            raise RecordingError(f'cannot write the recording "{self._path}": {error.strerror}') from None
+            raise self._failure(error) from None
 
     def close(self) -> None:
         self._file.close()
+
+    def _failure(self, error: OSError) -> RecordingError:
+        return RecordingError(f'cannot write the recording "{self._path}": {error.strerror}')
 
 
 def read_recording(path: Path) -> Recording:

@@ -9,6 +9,7 @@ from pathlib import Path
 import trio
 
 from reactor.display.canvas import GlCanvas
+from reactor.errors import writing
 from reactor.input.events import Happening
 from reactor.running.checks import Checks
 from reactor.running.interrupts import ending_on_signals
@@ -124,6 +125,7 @@ class Take:
                 try:
                     destroy_all([runtime.owner], self.game._end)
                 finally:
+                    runtime.audio.feed.send_removals()
                     for output in self.devices.outputs:
                         output.disconnect()
         return result
@@ -230,7 +232,9 @@ class Take:
         if runtime.settings.screenshot is not None:
             from PIL import Image
 
-            Image.fromarray(runtime.last_picture()).save(runtime.settings.screenshot, "PNG")
+            picture = Image.fromarray(runtime.last_picture())
+            with writing("screenshot", runtime.settings.screenshot):
+                picture.save(runtime.settings.screenshot, "PNG")
         cut_off = runtime.cut_off or runtime.restart_at is not None
         self.checks.finish(End(now, None if cut_off else digest), runtime.has_quit)
         return Result(now, runtime.seed, digest, runtime.value, self.checks.drift, runtime.signal)

@@ -2,22 +2,36 @@
 
 import copy
 import os
+import struct
+from contextlib import suppress
+from pathlib import Path
 
-import soundfile
+import numpy as np
 
 from reactor.audio.commands import Align, Command, Frame, Insert, Load, Tune
 from reactor.audio.format import BLOCK, RATE
 from reactor.audio.mixing.limiter import LAG
 from reactor.audio.mixing.mixer import Mixer
+from reactor.errors import writing
+
+_FRAME_SIZE = 4
+_UNKNOWN = 0xFFFF_FFFF
+"""The size in the header of a file that is unfinished, or too long for a WAV. Players then go on to its end."""
 
 
 class WavFile:
-    """An output whose frames are exactly those of game time, however the game's frames fall."""
+    """An output whose frames are exactly those of game time, however the game's frames fall.
+
+    It writes the file itself, since libsndfile does not say why a write has failed.
+    """
 
     listening = True
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        self._file = soundfile.SoundFile(path, "w", RATE, 2, "PCM_16")
+        self._path = path
+        with writing("sound", path):
+            self._file = Path(path).open("wb")  # noqa: SIM115
+            self._file.write(_header(_UNKNOWN))
         self._mixer = Mixer()
         self._end = 0
         self._failed = False
@@ -36,13 +50,31 @@ class WavFile:
         self._mix_to(stamp - BLOCK + 1)
 
     def close(self) -> None:
-        with self._file:
+        try:
             if not self._failed:
                 self._mix_to(self._end + LAG)
+                with writing("sound", self._path):
+                    if self._file.seekable():
+                        self._file.seek(0)
+                        self._file.write(_header(self._end * _FRAME_SIZE))
+                    self._file.close()
+        finally:
+            with suppress(OSError):  # the first failure is the one to report
+                self._file.close()
 
     def _mix_to(self, position: int) -> None:
         self._failed = True
         while self._mixer.position < position:
             first = self._mixer.position - LAG
-            self._file.write(self._mixer.mix()[max(0, -first) : self._end - first])
+            samples = self._mixer.mix()[max(0, -first) : self._end - first]
+            whole = np.rint(samples * np.float64(2**31)) // 2**16  # rounded as libsndfile rounds
+            with writing("sound", self._path):
+                self._file.write(whole.clip(-32_768, 32_767).astype("<i2").tobytes())
         self._failed = False
+
+
+def _header(size: int) -> bytes:
+    """For `size` bytes of 16-bit stereo."""
+    layout = struct.pack("<4sIHHIIHH", b"fmt ", 16, 1, 2, RATE, RATE * _FRAME_SIZE, _FRAME_SIZE, 16)
+    riff = struct.pack("<4sI4s", b"RIFF", min(size + 36, _UNKNOWN), b"WAVE")
+    return riff + layout + struct.pack("<4sI", b"data", min(size, _UNKNOWN))

@@ -5,8 +5,8 @@ import os
 import sys
 import tempfile
 from argparse import Namespace
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from reactor.cli.exporting.encoder import FORMATS, Encoder
 from reactor.cli.main import conclude
 from reactor.cli.progress import Report, progress
 from reactor.cli.target import load_game
-from reactor.errors import ReactorError
+from reactor.errors import ReactorError, WriteError, writing
 from reactor.running.recording import read_recording
 from reactor.running.run import run
 from reactor.running.runtime import Runtime
@@ -45,10 +45,9 @@ def export(argv: Sequence[str]) -> int:
         raise ReactorError(f"--from must be 0 or more, and before the end of the run at {end:g} s, not {own.start:g}")
     size = _size(game.description.size, own.scale)
 
-    # Beside the file, so that it appears whole and at once, and an older one outlasts a failure.
-    with tempfile.TemporaryDirectory(prefix=".export-", dir=path.resolve().parent) as scratch, progress() as report:
-        sound = None if suffix == ".gif" else Path(settings.wav or Path(scratch, "sound.wav")).resolve()
-        with closing(Encoder(Path(scratch), suffix, size, fps)) as encoder:
+    with _scratch_folder(path) as scratch, progress() as report:
+        sound = None if suffix == ".gif" else Path(settings.wav or scratch / "sound.wav").resolve()
+        with closing(Encoder(scratch, path, size, fps)) as encoder:
             filming = _Filming(encoder, own.start, end, own.scale, report)
 
             def begin(runtime: Runtime) -> None:
@@ -59,10 +58,26 @@ def export(argv: Sequence[str]) -> int:
             if not encoder.frames:
                 raise ReactorError(f"the game ended at {result.time:g} s, before the first frame to be saved")
             report("Finishing the file", 0.9)
-            encoder.finish(sound, filming.skipped / fps).replace(path)
+            whole = encoder.finish(sound, filming.skipped / fps)
+            with writing("video", path):
+                whole.replace(path)
     facts = f"{encoder.frames / fps:.1f} s, {size[0]} by {size[1]}, {path.stat().st_size / 1e6:.2f} MB"
     print(f"reactor: saved {path} ({facts})", file=sys.stderr)
     return conclude(result, print_digest)
+
+
+@contextmanager
+def _scratch_folder(path: Path) -> Iterator[Path]:
+    """Lies beside `path`, so that the file appears whole and at once, and an older one outlasts a failure."""
+    with writing("video", path):
+        folder = tempfile.TemporaryDirectory(prefix=".export-", dir=path.resolve().parent)
+    with folder as name:
+        try:
+            yield Path(name)
+        except WriteError as error:
+            if Path(error.path).parent != Path(name):
+                raise
+            raise WriteError("video", path, error.cause) from None
 
 
 class _Filming:

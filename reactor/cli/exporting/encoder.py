@@ -1,10 +1,13 @@
 """Encoding frames with ffmpeg. They go through a pipe and files, so memory does not grow with their number."""
 
+import re
 import shutil
 import subprocess
+import threading
+from collections import deque
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import IO, NamedTuple, NoReturn
 
 from reactor.errors import ReactorError
 
@@ -25,12 +28,13 @@ FORMATS = {
         _FOR_PLAYERS, f"-c:v libvpx-vp9 -crf 26 -b:v 0 -cpu-used 4 -row-mt 1 {_COLOURS} -f webm", "-c:a libopus"
     ),
 }
+_ERROR = re.compile(r"\[(error|fatal|panic)\] ")
 
 
 class Encoder:
-    """Works in `folder`, under names of its own."""
+    """Works in `folder`, under names of its own. `path` is the file that the result is meant for."""
 
-    def __init__(self, folder: Path, suffix: str, size: tuple[int, int], fps: float) -> None:
+    def __init__(self, folder: Path, path: Path, size: tuple[int, int], fps: float) -> None:
         if (program := shutil.which("ffmpeg")) is None:
             raise ReactorError(
                 "export needs the program ffmpeg, which is not on the PATH. Install it with `apt install ffmpeg`, "
@@ -38,7 +42,9 @@ class Encoder:
             )
         self.frames = 0
         self._program = str(Path(program).absolute())
-        self._folder, self._suffix, self._size, self._fps = folder, suffix, size, fps
+        self._folder, self._path, self._suffix, self._size, self._fps = folder, path, path.suffix.lower(), size, fps
+        self._log: deque[str] = deque(maxlen=20)  # in memory, since a full disk could not hold it
+        self._listener: threading.Thread | None = None
         self._process: subprocess.Popen[bytes] | None = None
 
     def write(self, pixels: bytes, size: tuple[int, int]) -> None:
@@ -74,32 +80,45 @@ class Encoder:
     def close(self) -> None:
         if self._process is not None:
             self._process.kill()
-            self._process.communicate()
+            self._join()
 
     def _start(self, *arguments: str) -> "subprocess.Popen[bytes]":
-        with (self._folder / "log").open("wb") as log:
-            # In a session of its own, so that Ctrl-C ends the game and leaves ffmpeg to finish what there is.
-            return subprocess.Popen(
-                [self._program, "-loglevel", "error", "-nostdin", *arguments],
-                cwd=self._folder,
-                stdin=subprocess.PIPE,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
+        process = subprocess.Popen(
+            [self._program, "-loglevel", "level+error", "-nostdin", *arguments],
+            cwd=self._folder,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,  # so that Ctrl-C ends the game and leaves ffmpeg to finish what there is
+            restore_signals=False,  # so that a limit on the size of files is reported, and does not kill it
+        )
+        self._log.clear()
+        self._listener = threading.Thread(target=self._listen, args=[process.stdout], daemon=True)
+        self._listener.start()
+        return process
+
+    def _listen(self, output: IO[bytes]) -> None:
+        with output:
+            self._log.extend(line.decode(errors="replace").rstrip() for line in output)
 
     def _run(self, *arguments: str) -> None:
         self._process = self._start(*arguments)
         self._wait()
 
     def _wait(self) -> None:
-        assert self._process is not None and self._process.stdin is not None
+        status = self._join()
+        # Before version 6, ffmpeg exits with 0 when it fails to write the end of a file.
+        if status or any(_ERROR.search(line) for line in self._log):
+            self._fail(status)
+
+    def _join(self) -> int:
+        assert self._process is not None and self._process.stdin is not None and self._listener is not None
         with suppress(OSError):
             self._process.stdin.close()
         status, self._process = self._process.wait(), None
-        if status:
-            self._fail()
+        self._listener.join()
+        return status
 
-    def _fail(self) -> NoReturn:
-        said = (self._folder / "log").read_text(errors="replace").strip()
-        raise ReactorError(f"ffmpeg could not write the {self._suffix} file:\n{said[-2_000:]}")
+    def _fail(self, status: int = 0) -> NoReturn:
+        said = "\n".join(_ERROR.sub("", line) for line in self._log) or f"It ended with the status {status}."
+        raise ReactorError(f'ffmpeg could not write "{self._path}":\n{said[-2_000:]}')
