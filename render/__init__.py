@@ -24,9 +24,10 @@ from render.stage.watches import Watch, broken, is_seen
 from render.stage.writes import write_pair, write_position
 from render.surfaces import Surface, premultiply
 from render.text import Carets, Font, Layout, TextStyle, default_font, lay_out, load_font
+from render.tiling import Tiling
 from render.tracks import Curve, Tracks
 from render.tunable import Tunable
-from render.view import View
+from render.view import View, round_pixel
 
 __all__ = [
     "BLENDS",
@@ -76,6 +77,7 @@ __all__ = [
     "Surface",
     "Texels",
     "TextStyle",
+    "Tiling",
     "Track",
     "Tracks",
     "Triangles",
@@ -104,6 +106,7 @@ __all__ = [
     "load_shader",
     "premultiply",
     "quad_rows",
+    "round_pixel",
     "sectors_of",
     "triangles",
     "write_pair",

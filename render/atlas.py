@@ -1,7 +1,11 @@
 """All of a game's images in one array texture, so that any mix of them is one draw call."""
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from render.images import Image, Texels, with_mipmaps, with_normals
 
@@ -9,12 +13,17 @@ if TYPE_CHECKING:
     import moderngl
 
 FIRST_SIDE = 1_024
+"""The width of a new atlas. An image that is taller than this, and taller than it is wide, is stored transposed."""
 USUAL_SIDE = 4_096
-"""Pages grow to this side before another is added, and beyond it only for an image that needs it."""
+"""A page grows to this width and height before another is added, and beyond only for an image that needs it."""
+HEADROOM = 1.25
+"""A page that runs out of rows gets this many times what it needs, since each growth sends every image again."""
 SLACK = 4_096**2
 """The atlas starts afresh when it holds this many texels more than twice what it needed after its last start."""
 HAS_NORMALS = 0.25
 """Added to the page of an image that has them. GL rounds it away."""
+TRANSPOSED = 0.0625
+"""Added to the page of an image that is stored with its rows as columns. The shader swaps x and y for it."""
 
 
 class Place(NamedTuple):
@@ -34,6 +43,7 @@ class _Shelf:
 class Atlas:
     """Packs images onto shelves. Places are in texels, so they stay right as the texture grows.
 
+    Width and height grow separately, and long images all lie the same way, so memory is in proportion to the images.
     Images need no gaps between them, because the shader never samples outside a sprite's own texels.
     """
 
@@ -48,7 +58,7 @@ class Atlas:
 
     def empty(self) -> None:
         self.generation += 1
-        self._side = FIRST_SIDE
+        self._width, self._height = FIRST_SIDE, FIRST_SIDE // 4
         self._page_heights = [0]
         self._shelves: list[_Shelf] = []
         self._places: dict[Image, Place] = {}
@@ -56,7 +66,7 @@ class Atlas:
         self._unsent: list[Image] = []
         self._paired: dict[tuple[Image, Image, bool], Image] = {}
         self._unsent_normals: list[Image] = []
-        self.has_normals = False
+        self.has_normals = self.has_transposed = False
         self._texels = 0
         self._needed: int | None = None
 
@@ -102,21 +112,19 @@ class Atlas:
             self._unsent_normals = list(self._places)
         for image in self._unsent_normals:
             if image.normals is not None:
-                page, left, top = self._places[image]
-                self._twin.write(image.normals.tobytes(), (left, top, int(page), image.width, image.height, 1))
+                self._send(image, image.normals, self._twin)
         self._unsent_normals.clear()
         return self._twin
 
     def texture(self) -> "moderngl.TextureArray":
         """The texture, with every image placed so far in it."""
-        size = (self._side, self._side, len(self._page_heights))
+        size = (self._width, self._height, len(self._page_heights))
         if self._texture is None or self._texture.size != size:
             self.release()
             self._texture = self._context.texture_array(size, 4)
             self._unsent = list(self._places)
         for image in self._unsent:
-            page, left, top = self._places[image]
-            self._texture.write(image.pixels.tobytes(), (left, top, int(page), image.width, image.height, 1))
+            self._send(image, image.pixels, self._texture)
         self._unsent.clear()
         return self._texture
 
@@ -126,27 +134,48 @@ class Atlas:
                 texture.release()
         self._texture = self._twin = None
 
+    def _send(self, image: Image, pixels: NDArray[np.uint8], texture: "moderngl.TextureArray") -> None:
+        page, left, top = self._places[image]
+        if _is_transposed(image):
+            pixels, left, top = pixels.swapaxes(0, 1), top, left
+        texture.write(pixels.tobytes(), (left, top, int(page), pixels.shape[1], pixels.shape[0], 1))
+
     def _pack(self, image: Image) -> Place:
-        longest = max(image.width, image.height)
-        if longest > self._largest_side:
+        if max(image.width, image.height) > self._largest_side:
             raise ValueError(f"{image.name} is larger than this graphics card's limit of {self._largest_side} pixels")
-        while self._side < longest:
-            self._side *= 2
-        while (shelf := self._shelf_for(image)) is None:
-            if self._side < min(USUAL_SIDE, self._largest_side):
-                self._side *= 2
+        if not _is_transposed(image):
+            return self._reserve(image.width, image.height)
+        self.has_transposed = True
+        page, left, top = self._reserve(image.height, image.width)
+        return Place(page + TRANSPOSED, top, left)
+
+    def _reserve(self, width: int, height: int) -> Place:
+        usual = min(USUAL_SIDE, self._largest_side)
+        step = 1 << max(height.bit_length() - 3, 0)  # with few heights of shelves, few are left half empty
+        shelf_height = max(height, min(math.ceil(height / step) * step, usual))
+        self._width, self._height = max(self._width, width), max(self._height, shelf_height)
+        while (shelf := self._shelf_for(width, shelf_height)) is None:
+            needed = min(self._page_heights) + shelf_height
+            if needed > self._width and self._width < usual:
+                self._width = min(2 * self._width, usual)
+            elif needed <= usual:
+                self._height = min(math.ceil(needed * HEADROOM), usual)
             else:
                 self._page_heights.append(0)
-        shelf.used += image.width
-        return Place(shelf.page, shelf.used - image.width, shelf.top)
+        shelf.used += width
+        return Place(shelf.page, shelf.used - width, shelf.top)
 
-    def _shelf_for(self, image: Image) -> _Shelf | None:
+    def _shelf_for(self, width: int, height: int) -> _Shelf | None:
         for shelf in self._shelves:
-            if image.height <= shelf.height <= 2 * image.height + 8 and shelf.used + image.width <= self._side:
+            if height <= shelf.height <= 2 * height + 8 and shelf.used + width <= self._width:
                 return shelf
         for page, top in enumerate(self._page_heights):
-            if top + image.height <= self._side:
-                self._page_heights[page] += image.height
-                self._shelves.append(_Shelf(page, top, image.height))
+            if top + height <= self._height:
+                self._page_heights[page] += height
+                self._shelves.append(_Shelf(page, top, height))
                 return self._shelves[-1]
         return None
+
+
+def _is_transposed(image: Image) -> bool:
+    return image.height > max(image.width, FIRST_SIDE)

@@ -1,16 +1,19 @@
 """A batch's quads on the GPU."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 import numpy as np
 from librt.vecs import vec
+from numpy.typing import NDArray
 
 from render.programs import Program
 from render.quads import as_array
 from render.stage.batch import CORNERS, EVERYTHING, LOOKS_FLOATS, Batch, Run
-from render.stage.rows import Space
+from render.stage.rows import Row, Space
 from render.stage.stage import Stage
-from render.view import View
+from render.view import Point, View
 
 if TYPE_CHECKING:
     import moderngl
@@ -26,14 +29,31 @@ class Film:
         self.batch = Batch()
         self._corners = context.buffer(reserve=8, dynamic=True)
         self._looks = context.buffer(reserve=4 * LOOKS_FLOATS, dynamic=True)
+        self._shifts: Mapping[Row, Point] = {}
 
-    def expose(self, stage: Stage, space: Space, view: View) -> None:
+    def expose(
+        self, stage: Stage, space: Space, view: View, shifts: Mapping[Row, Point] = MappingProxyType({})
+    ) -> None:
+        """`shifts` moves rows, with all under them, in this film alone. A row has to come after those above it."""
         batch = self.batch
         changed = batch.pack(stage, space, *view.centre, *view.reach, view.parallax)
-        if changed >= CORNERS and batch.count:
-            _send(batch.corners, 2 * batch.count, self._corners)
+        shifted, self._shifts = self._shifts, shifts
+        if batch.count and (changed >= CORNERS or shifts != shifted):
+            exact = as_array(batch.corners)[: 2 * batch.count]
+            corners = exact.astype(np.float32)
+            for row, shift in shifts.items():
+                for first, end in batch.spans_under(row):
+                    corners.reshape(-1, 2)[first:end] = exact.reshape(-1, 2)[first:end] + shift
+            _send(corners, batch.corners, self._corners)
             if changed == EVERYTHING:
-                _send(batch.looks, LOOKS_FLOATS * batch.count, self._looks)
+                _send(as_array(batch.looks)[: LOOKS_FLOATS * batch.count].astype(np.float32), batch.looks, self._looks)
+
+    def shift_of(self, row: Row) -> Point:
+        """How far from its place in the world a row is drawn."""
+        above = row if self._shifts else None
+        while above is not None and above not in self._shifts:
+            above = above.parent
+        return (0.0, 0.0) if above is None else self._shifts[above]
 
     def draw(self, program: Program, run: Run) -> None:
         array, stride = program.array, 4 * LOOKS_FLOATS
@@ -51,6 +71,6 @@ class Film:
         self._looks.release()
 
 
-def _send(values: vec[float], count: int, buffer: "moderngl.Buffer") -> None:
-    buffer.orphan(4 * len(values))  # so as not to wait for the last frame
-    buffer.write(as_array(values)[:count].astype(np.float32))
+def _send(values: NDArray[np.float32], room: vec[float], buffer: "moderngl.Buffer") -> None:
+    buffer.orphan(4 * len(room))  # so as not to wait for the last frame
+    buffer.write(values)

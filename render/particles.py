@@ -103,9 +103,9 @@ class ParticleBatch:
         program = shot.program(run, "particles", tuple(name for name in wanted if wanted[name]))
         x, y, axes, row = self._origin.real, self._origin.imag, (1.0, 0.0, 0.0, 1.0), run.row
         if self._local:
-            x, y, axes = row.left + row.a * x + row.c * y, row.top + row.b * x + row.d * y, (row.a, row.b, row.c, row.d)
-        program["r_to_clip"] = shot.view_of(run).to_clip((x, y), axes)
-        program["r_to_world"] = (*axes[:2], 0, *axes[2:], 0, x, y, 1)
+            left, top = shot.origin_of(row)
+            x, y, axes = left + row.a * x + row.c * y, top + row.b * x + row.d * y, (row.a, row.b, row.c, row.d)
+        shot.set_transform(program, run, (x, y), axes)
         table.use(_TABLE_UNIT)
         program["r_table"], program["r_now"] = _TABLE_UNIT, self.now - self._epoch
         program["r_forces"] = pool.forces.push.real, pool.forces.push.imag, pool.forces.drag

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from render import figures
 from render.stage import layout
+from render.view import ROUNDING_BIAS
 
 if TYPE_CHECKING:
     import moderngl
@@ -21,10 +22,11 @@ LIGHT_RANGE = 8.0
 """The most light that a pixel can get, where 1 shows a colour as it is."""
 _CONSTANTS = {
     "LIGHT_RANGE": LIGHT_RANGE,
+    "ROUNDING_BIAS": ROUNDING_BIAS,
     **{name: getattr(figures, name) for name in ("BOX", "TRIANGLE", "ELLIPSE", "FRINGE", "MARGIN")},
     **{name: getattr(layout, name) for name in ("NEAREST", "MIPMAP")},
 }
-_SWITCHES = ("FIGURES", "LIT", "NORMALS", "SURFACE")
+_SWITCHES = ("FIGURES", "LIT", "NORMALS", "REPEATS", "SURFACE")
 """What main.frag.glsl tests for, after a material's code."""
 
 

@@ -15,7 +15,7 @@ from render.stage.batch import Run
 from render.stage.layout import ADD_BLEND, NEEDS_FIGURES, NEEDS_MIPMAPS, NEEDS_NEAREST, NORMAL_BLEND
 from render.stage.rows import Row
 from render.surfaces import Surface, premultiply
-from render.view import View
+from render.view import Axes, Point, View
 
 if TYPE_CHECKING:
     import moderngl
@@ -147,17 +147,15 @@ class Shot:
         """A program that is ready for a run. A custom row's takes points in its own coordinates, divided by `size`."""
         renderer, row, material = self.renderer, run.row, run.style.material
         shader, uniforms = (None, {}) if material is None else cast(Shading, material)._shading()
-        program = renderer.program(vertex, defines + self._defines, shader, uniforms)
+        defines += (*self._defines, "TRANSPOSED_TOO") if renderer.atlas.has_transposed else self._defines
+        program = renderer.program(vertex, defines, shader, uniforms)
         origin, axes = (run.origin_x, run.origin_y), (1.0, 0.0, 0.0, 1.0)
         if row.custom is not None:
-            origin, axes = (row.left, row.top), (row.a * size[0], row.b * size[0], row.c * size[1], row.d * size[1])
+            origin, axes = self.origin_of(row), (row.a * size[0], row.b * size[0], row.c * size[1], row.d * size[1])
             alpha = row.alpha
             cover = 0 if run.style.blend == ADD_BLEND else alpha
             program["r_tint"] = row.tint_red * alpha, row.tint_green * alpha, row.tint_blue * alpha, cover
-        program["r_to_clip"] = self.view_of(run).to_clip(origin, axes)
-        program["r_pixels"] = self.viewport[2:]
-        if shader is not None:
-            program["r_to_world"] = (*axes[:2], 0, *axes[2:], 0, *origin, 1)
+        self.set_transform(program, run, origin, axes)
         if "r_atlas" in program:
             texture = renderer.atlas.texture()
             texture.use(0)
@@ -170,11 +168,27 @@ class Shot:
             program[name] = value
         return program
 
+    def set_transform(self, program: Program, run: Run, origin: Point, axes: Axes) -> None:
+        """Have a program take its points in the coordinates that have this origin and these axes in the world."""
+        program["r_to_clip"] = a, b, _, c, d, _, x, y, _ = self.view_of(run).to_clip(origin, axes)
+        program["r_pixels"] = width, height = self.viewport[2:]
+        if "r_to_pixels" in program:
+            across, down = width / 2, -height / 2
+            fractions = (x + 1) * across % 1, (y - 1) * down % 1
+            program["r_to_pixels"] = a * across, b * down, 0, c * across, d * down, 0, *fractions, 1
+        if "r_to_world" in program:
+            program["r_to_world"] = (*axes[:2], 0, *axes[2:], 0, *origin, 1)
+
+    def origin_of(self, row: Row) -> Point:
+        """Where in the world this camera draws a row."""
+        right, down = self._film.shift_of(row)
+        return row.left + right, row.top + down
+
     def view_of(self, run: Run) -> View:
         """The view, as a run's layer shifts it."""
         view = self.view
         if view.parallax and run.style.shifts():
-            return view._replace(centre=run.style.seen_from(*view.centre))
+            return view._replace(centre=view.layer_centre(run.style.seen_from(*view.centre)))
         return view
 
     def _scissor(self, run: Run) -> Viewport:
@@ -183,9 +197,9 @@ class Shot:
         left, top, right, bottom = 0.0, 0.0, *view.size
         row: Row | None = run.style.clip
         while row is not None and row.own_style is not None and row.parent is not None:
-            window = row.own_style.window
+            window, origin = row.own_style.window, self.origin_of(row)
             corners = [
-                view.to_screen((row.left + row.a * u + row.c * v, row.top + row.b * u + row.d * v))
+                view.to_screen((origin[0] + row.a * u + row.c * v, origin[1] + row.b * u + row.d * v))
                 for u in window[::2]
                 for v in window[1::2]
             ]

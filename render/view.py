@@ -6,6 +6,13 @@ from typing import NamedTuple
 Point = tuple[float, float]
 Axes = tuple[float, float, float, float]
 """a, b, c and d, which take (u, v) to (a u + c v, b u + d v)."""
+ROUNDING_BIAS = 0.003
+"""In pixels. Halves are common, so the point at which rounding tips lies this far past them, clear of float errors."""
+
+
+def round_pixel(pixels: float) -> int:
+    """The nearest whole number, with halves going down, as the vertex shaders round the edges of pixel art."""
+    return math.ceil(pixels - 0.5 - ROUNDING_BIAS)
 
 
 class View(NamedTuple):
@@ -17,6 +24,8 @@ class View(NamedTuple):
     """The picture's x and y, in the world."""
     parallax: bool = False
     """Whether layers shift with it."""
+    snaps: bool = False
+    """Whether layers shift by whole pixels of the picture."""
 
     @classmethod
     def plain(cls, size: Point) -> "View":
@@ -45,10 +54,25 @@ class View(NamedTuple):
         return self.centre[0] + a * x + c * y, self.centre[1] + b * x + d * y
 
     def to_screen(self, point: Point) -> Point:
-        x, y = point[0] - self.centre[0], point[1] - self.centre[1]
-        a, b, c, d = self.axes
+        x, y = self.to_grid((point[0] - self.centre[0], point[1] - self.centre[1]))
+        return self.size[0] / 2 + x, self.size[1] / 2 + y
+
+    def to_grid(self, point: Point) -> Point:
+        """A point of the world in pixels of the picture, along the picture's axes, but from the world's origin."""
+        (x, y), (a, b, c, d) = point, self.axes
         determinant = a * d - b * c
-        return self.size[0] / 2 + (d * x - c * y) / determinant, self.size[1] / 2 + (a * y - b * x) / determinant
+        return (d * x - c * y) / determinant, (a * y - b * x) / determinant
+
+    def from_grid(self, point: Point) -> Point:
+        (x, y), (a, b, c, d) = point, self.axes
+        return a * x + c * y, b * x + d * y
+
+    def layer_centre(self, centre: Point) -> Point:
+        """The centre through which a layer is seen, given the one that its parallax asks for."""
+        if not self.snaps:
+            return centre
+        x, y = (side / 2 - round_pixel(side / 2 - at) for at, side in zip(self.to_grid(centre), self.size, strict=True))
+        return self.from_grid((x, y))
 
     def to_clip(self, origin: Point = (0.0, 0.0), axes: Axes = (1.0, 0.0, 0.0, 1.0)) -> tuple[float, ...]:
         """The 3 by 3 matrix, by columns, to GL's clip space from coordinates that have this origin and these axes."""

@@ -132,8 +132,9 @@ class Brush:
 
     @property
     def areas(self) -> list[Area]:
-        """For each camera, a rectangle of the node's own coordinates round what it sees, with room to spare."""
-        self.covered = areas_of(self._row, self._painter.views_of(self._row), PADDING)
+        """Rectangles of the node's own coordinates round what the cameras see, with room to spare."""
+        areas = dict.fromkeys(areas_of(self._row, self._painter.views_of(self._row), PADDING))
+        self.covered = [area for area in areas if not any(_holds(other, area) for other in areas if other != area)]
         return list(self.covered)
 
     def lift(self) -> None:
@@ -165,12 +166,15 @@ def areas_of(row: Row, views: list[View], padding: float) -> list[Area]:
 
 
 def covers(covered: list[Area], areas: list[Area]) -> bool:
-    """Whether each area lies in its counterpart, which is not wastefully larger."""
-    return len(covered) == len(areas) and all(
-        left <= area[0]
-        and top <= area[1]
-        and area[2] <= right
-        and area[3] <= bottom
-        and right - left <= 4 * (area[2] - area[0])
-        for (left, top, right, bottom), area in zip(covered, areas, strict=True)
+    """Whether each area lies in one of those covered, none of which is wastefully large.
+
+    So a camera that moves about inside what a minimap shows causes no repaint.
+    """
+    return all(any(_holds(outer, area) for outer in covered) for area in areas) and all(
+        any(_holds(outer, area) and outer[2] - outer[0] <= 4 * (area[2] - area[0]) for area in areas)
+        for outer in covered
     )
+
+
+def _holds(outer: Area, inner: Area) -> bool:
+    return outer[0] <= inner[0] and outer[1] <= inner[1] and inner[2] <= outer[2] and inner[3] <= outer[3]

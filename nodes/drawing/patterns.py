@@ -1,27 +1,23 @@
 """Images that fill a size: by stretching their middle, or by repeating."""
 
 import itertools
-import math
 from collections.abc import Iterable
 from typing import Literal, Unpack, get_args
-
-import numpy as np
 
 from nodes.asset import Asset, image_source, loaded
 from nodes.checks import one_of
 from nodes.colors import RGBA
-from nodes.drawing.brush import Brush
+from nodes.drawing.brush import EVERYWHERE, Brush
 from nodes.drawing.choices import checked_filter
 from nodes.setting import Setting
 from nodes.tree.node import Node, NodeOptions
 from physics import World
 from reactor import AssetError, AssetPath, Pair, Vector, current_runtime, number, pair
-from render import FILTERS, Filter, Image, quad_rows
+from render import FILTERS, Filter, Image, Tiling
 
 Border = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 Repeat = Literal["x", "y", "both"]
-MOST_REPEATS = 250_000
 
 
 class _Imaged(Node):
@@ -152,18 +148,7 @@ class Pattern(_Imaged):
         return self.repeat != "y", self.repeat != "x"
 
     def _paint_(self, brush: Brush) -> None:
-        image = self._picture_()
-        sides = image.width / image.density, image.height / image.density
-        cells = [np.empty((0, 2))]
-        for area in brush.areas:
-            columns, rows = (
-                range(math.floor(area[axis] / side), math.ceil(area[axis + 2] / side)) if repeats else range(1)
-                for axis, (side, repeats) in enumerate(zip(sides, self._repeat_, strict=True))
-            )
-            if len(columns) * len(rows) > MOST_REPEATS:
-                raise ValueError(f"{image.name} would be repeated over {MOST_REPEATS:,} times: use a larger image")
-            cells.append(np.stack(np.meshgrid(columns, rows), axis=-1).reshape(-1, 2))
-        x, y = (np.unique(np.concatenate(cells), axis=0) * sides).T
-        page, u, v = brush.place(image)
-        fill = u, v, u + image.width, v + image.height, page, FILTERS[self.filter]
-        brush.quads(quad_rows(x, y, sides[0], 0, 0, sides[1], *fill, 1, 1, 1, 1))
+        image, (across, down) = self._picture_(), self._repeat_
+        left, right = EVERYWHERE[::2] if across else (0, image.width / image.density)
+        top, bottom = EVERYWHERE[1::2] if down else (0, image.height / image.density)
+        brush.custom(Tiling(image, FILTERS[self.filter], self._repeat_), (left, top, right, bottom))

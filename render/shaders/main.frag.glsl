@@ -1,4 +1,8 @@
 void main() {
+    vec2 r_texel = r_at;
+#ifdef REPEATS
+    r_texel -= clamp(floor(r_part(r_at)), vec2(0.0), r_copies - 1.0) * (r_bounds.zw - r_bounds.xy + 1.0);
+#endif
 #ifdef NORMALS
     // How the texels' axes lie on the screen, whatever has turned, mirrored or stretched them.
     vec2 r_right = vec2(dFdx(r_at.x), dFdy(r_at.x)), r_down = vec2(dFdx(r_at.y), dFdy(r_at.y));
@@ -6,12 +10,12 @@ void main() {
 #ifdef FIGURES
     vec2 r_dx = dFdx(r_at), r_dy = dFdy(r_at);  // derivatives are undefined inside a branch
     bool r_is_figure = r_sampling.x < 0.0;
-    vec4 r_own = r_is_figure ? vec4(r_coverage(r_dx, r_dy)) : r_sample(r_at);
+    vec4 r_own = r_is_figure ? vec4(r_coverage(r_dx, r_dy)) : r_sample(r_texel);
 #else
-    vec4 r_own = r_sample(r_at);
+    vec4 r_own = r_sample(r_texel);
 #endif
 #ifdef MATERIAL
-    vec2 r_uv = r_part(r_at);
+    vec2 r_uv = r_part(r_texel);
 #ifdef FIGURES
     bool r_is_round = r_sampling.x == BOX || r_sampling.x == ELLIPSE;
     if (r_is_figure) r_uv = r_is_round ? 0.5 + 0.5 * r_at / max(r_bounds.xy, 1e-6) : r_at;
@@ -30,7 +34,7 @@ void main() {
 #ifndef SURFACE
     r_wants_normals = true;
     if (fract(r_sampling.x) > 0.1) {
-        vec2 r_lean = (r_sample(r_at).xy * 255.0 - 128.0) / 127.0;
+        vec2 r_lean = (r_sample(r_texel).xy * 255.0 - 128.0) / 127.0;
         r_surface_here = vec3(r_lean.x * normalize(r_right) + r_lean.y * normalize(r_down), 1.0);
     }
 #endif

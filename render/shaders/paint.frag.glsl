@@ -16,6 +16,9 @@ flat in vec4 r_finer, r_coarser;
 flat in float r_between;
 #endif
 
+#ifdef REPEATS
+uniform vec2 r_copies;
+#endif
 #ifdef LIT
 uniform sampler2D r_light_map;
 uniform vec4 r_to_light_map;
@@ -31,6 +34,9 @@ vec4 r_fetch(vec2 texel) {
 #ifdef SURFACE
     return textureLod(r_surface, vec2(texel.x * r_texel_size.x, 1.0 - texel.y * r_texel_size.y), 0.0);
 #else
+#ifdef TRANSPOSED_TOO
+    texel = fract(4.0 * r_sampling.x) > 0.1 ? texel.yx : texel;  // atlas.py marks the page of such an image
+#endif
 #ifdef NORMALS
     if (r_wants_normals) return textureLod(r_normals, vec3(texel * r_texel_size, r_sampling.x), 0.0);
 #endif

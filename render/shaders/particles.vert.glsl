@@ -66,7 +66,6 @@ void main() {
     if (dot(velocity, velocity) > 1e-30) across = times(across, normalize(velocity));
 #endif
     vec2 down = vec2(-across.y, across.x), part = vec2(0x1A >> corner & 1, 0x34 >> corner & 1);
-    vec2 within = box.xy + box.zw * part;
-    emit(at + across * within.x + down * within.y, colour * r_tint);
-    show_texels(part, cell(frame, 1), r_page_and_filter, across * box.z, down * box.w);
+    at += across * box.x + down * box.y;
+    emit_image(at, across * box.z, down * box.w, part, colour * r_tint, cell(frame, 1), r_page_and_filter);
 }

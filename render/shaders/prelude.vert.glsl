@@ -1,4 +1,4 @@
-// What every vertex shader starts with. It calls `emit`, and then one of the `show` functions.
+// What every vertex shader starts with. It calls `emit` and then one of the `show` functions, or `emit_image`.
 uniform mat3 r_to_clip;
 uniform vec2 r_pixels;  // the viewport's size
 
@@ -51,4 +51,37 @@ void show_texels(vec2 part, vec4 texels, vec2 sampling, vec2 across, vec2 down) 
     }
     r_between = level;
 #endif
+}
+
+#ifdef NEAREST_TOO
+uniform mat3 r_to_pixels;  // to the viewport's pixels, with y down, and without the whole pixels of its translation
+
+// How far a vertex of an upright quad has to move to lie on the corner of a pixel. A turned quad stays where it is.
+// The quad covers the same pixels afterwards, but at a whole scale no pixel's centre is near the edge of a texel, where
+// GPUs differ. Whole pixels are dropped before the terms are added, so that quads a whole number apart round alike.
+vec2 to_pixel_corner(vec2 corner, vec2 across, vec2 down, vec2 part) {
+    mat2 axes = mat2(r_to_pixels);
+    vec2 start = axes * corner, right = axes * across, below = axes * down, reach = right * part.x + below * part.y;
+    if (min(abs(right.y) + abs(below.x), abs(right.x) + abs(below.y)) > 0.01) return vec2(0.0);
+    vec2 fraction = (start - round(start)) + r_to_pixels[2].xy + (reach - round(reach));
+    return inverse(axes) * (ceil(fraction - 0.5 - ROUNDING_BIAS) - fraction);
+}
+
+// A hundredth of a pixel, as a part of a quad. At other scales than whole ones, it decides between two texels.
+vec2 tie_break(vec2 across, vec2 down) {
+    return 0.01 / max(vec2(length(in_pixels(across)), length(in_pixels(down))), 1.0);
+}
+#endif
+
+// One vertex of a parallelogram that `texels` fill.
+void emit_image(vec2 corner, vec2 across, vec2 down, vec2 part, vec4 premultiplied, vec4 texels, vec2 sampling) {
+    vec2 point = corner + across * part.x + down * part.y;
+#ifdef NEAREST_TOO
+    if (sampling.y == NEAREST) {
+        point += to_pixel_corner(corner, across, down, part);
+        part += tie_break(across, down);
+    }
+#endif
+    emit(point, premultiplied);
+    show_texels(part, texels, sampling, across, down);
 }

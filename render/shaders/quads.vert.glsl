@@ -29,6 +29,5 @@ void main() {
         return;
     }
 #endif
-    emit(corner + across * part.x + down * part.y, tint);
-    show_texels(part, fill, sampling, across, down);
+    emit_image(corner, across, down, part, tint, fill, sampling);
 }

@@ -6,6 +6,5 @@ uniform vec2 r_surface_size;
 uniform float r_filter;
 
 void main() {
-    emit(part, r_tint);
-    show_texels(part, vec4(0, 0, r_surface_size), vec2(0, r_filter), vec2(1, 0), vec2(0, 1));
+    emit_image(vec2(0), vec2(1, 0), vec2(0, 1), part, r_tint, vec4(0, 0, r_surface_size), vec2(0, r_filter));
 }

@@ -13,8 +13,6 @@ from render.stage.stage import Stage
 
 PADDING: Final = 1.25
 """A batch holds what lies in this many times the camera's box, so that the camera can move a little with no work."""
-REBASE_EVERY: Final = 1024.0
-"""Instances are relative to a point near the camera, on a grid this wide, so that single precision is enough."""
 LOOKS_FLOATS: Final = QUAD_FLOATS - 2
 UNSEEN: Final = -1
 ELSEWHERE: Final = -2
@@ -29,14 +27,15 @@ EVERYTHING: Final = 2
 class Run:
     """One draw call: neighbouring quads that need the same state, or one row's `custom`."""
 
-    def __init__(self, row: Row, first: i64, x: float, y: float) -> None:
+    def __init__(self, row: Row, first: i64, x: float, y: float, grid: float) -> None:
+        """Its instances are relative to a point of a grid near (x, y), so that single precision is enough."""
         self.row = row
         self.style = row.style
         self.first = first
         self.count: i64 = 0
         self.needs: i64 = 0
-        self.origin_x = float(math.floor(x / REBASE_EVERY)) * REBASE_EVERY
-        self.origin_y = float(math.floor(y / REBASE_EVERY)) * REBASE_EVERY
+        self.origin_x = float(math.floor(x / grid)) * grid
+        self.origin_y = float(math.floor(y / grid)) * grid
 
     def admits(self, style: Style) -> bool:
         own = self.style
@@ -111,6 +110,22 @@ class Batch:
                 if across < half_width and down < half_height:
                     return True
         return False
+
+    def spans_under(self, top: Row) -> list[tuple[int, int]]:
+        """The first quad, and the one after the last, of each run of quads that a row and those under it have here."""
+        spans: list[tuple[int, int]] = []
+        rows = [top]
+        while rows:
+            row = rows.pop()
+            if row.listed and self._spans[2 * row.number] >= 0:
+                first = int(self._spans[2 * row.number])
+                end = first + int(self._spans[2 * row.number + 1])
+                if spans and spans[-1][0] == end:
+                    end = spans.pop()[1]
+                spans.append((first, end))
+            if row.children is not None:
+                rows.extend(row.children)
+        return spans
 
     def _sees(self, row: Row) -> bool:
         """If not, note where its pose would have to be."""
@@ -187,6 +202,7 @@ class Batch:
         self.runs, self.count, self._awaited = [], 0, vec[i64](capacity=len(self._awaited))
         self._first_carried = self._end_of_carried = 0
         run: Run | None = None
+        grid = math.ldexp(0.25, math.frexp(self._half_width)[1])  # a power of two keeps whole coordinates exact
         for index, row in enumerate(space.order):
             number = row.number
             if not self._sees(row):
@@ -197,7 +213,7 @@ class Batch:
             style, quads = row.style, len(row.quads) // QUAD_FLOATS
             if run is None or row.custom is not None or (style is not run.style and not run.admits(style)):
                 x, y = style.seen_from(self._x, self._y) if self._parallax else (self._x, self._y)
-                run = Run(row, self.count, x, y)
+                run = Run(row, self.count, x, y, grid)
                 self.runs.append(run)
             spans[2 * number], spans[2 * number + 1] = self.count, quads
             self._frames[4 * number], self._frames[4 * number + 1] = run.origin_x, run.origin_y

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from reactor.display.offscreen import create_context, offscreen_canvas, read_picture
-from render import Film, Image, Renderer, Shot, Stage, View, as_vec, quad_rows
+from render import Atlas, Film, Image, Renderer, Shot, Stage, View, as_vec, quad_rows
 from render.stage.batch import Batch
 
 
@@ -32,10 +32,12 @@ def test_images_stay_whole_as_the_atlas_grows_and_adds_pages(canvas, monkeypatch
     colours, covered = random.integers(0, 255, (64, 4), np.uint8), set()
     colours[:, 3] = 255
     for x, colour in enumerate(colours):
-        width, height = (100, 70) if x == 40 else random.integers(1, 40, 2).tolist()
+        width, height = {20: (9, 90), 40: (100, 70)}.get(x) or random.integers(1, 40, 2).tolist()
         renderer.begin()
         page, left, top = renderer.atlas.place(Image(np.tile(colour, (height, width, 1))))
-        texels = {(page, left + i, top + j) for i in range(width) for j in range(height)}
+        texels = {(int(page), left + i, top + j) for i in range(width) for j in range(height)}
+        if page % 1:  # it is stored transposed
+            texels = {(layer, j, i) for layer, i, j in texels}
         assert not texels & covered
         covered |= texels
         stage.begin()
@@ -47,6 +49,24 @@ def test_images_stay_whole_as_the_atlas_grows_and_adds_pages(canvas, monkeypatch
     assert (renderer.draw_calls, renderer.atlas.texture().layers > 1) == (1, True)
     film.release()
     renderer.release()
+
+
+@pytest.mark.parametrize(
+    "sizes",
+    [
+        [(4_200, 300)],
+        [(300, 4_200), (4_200, 300)],
+        [(8_192, 16), (16, 8_192), *[(32, 32)] * 200],
+        [(1_030, 1_030)],
+        [(100 + 7 * index % 60, 100 + 11 * index % 90) for index in range(150)],
+    ],
+)
+def test_the_atlas_is_in_proportion_to_its_images(canvas, sizes):
+    atlas = Atlas(canvas.context)
+    for width, height in sizes:
+        atlas.place(Image(np.zeros((height, width, 4), np.uint8)))
+    assert np.prod(atlas.texture().size) <= 2 * sum(width * height for width, height in sizes) + 8_192 * 256
+    atlas.release()
 
 
 def test_a_batch_holds_what_is_near_the_camera_and_is_packed_only_when_that_changes():

@@ -81,7 +81,7 @@ INTERNAL = {
     "Predicted": "predicted",
     "Rebinder": "buttons",
     "Script": "owner scope task inboxes describe hold timers_of freeze_timers",
-    "Shot": "renderer view shows_normal_maps draw_normals program view_of defines uniforms",
+    "Shot": "renderer view shows_normal_maps draw_normals program set_transform origin_of view_of defines uniforms",
     "Signal": "farewell on_listen",
     "SimulatedLink": "dial open accept close",
     "Skin": "picture",

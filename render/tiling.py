@@ -1,0 +1,55 @@
+"""An image that repeats without end."""
+
+import math
+
+from render.images import Image
+from render.shot import Shot
+from render.stage.batch import Run
+from render.stage.layout import MIPMAP, NEAREST
+
+_DEFINES = {NEAREST: ("REPEATS", "NEAREST_TOO"), MIPMAP: ("REPEATS", "MIPMAPS")}
+
+
+class Tiling:
+    """A `Custom` that fills each camera's view with one quad, however many copies of the image that takes."""
+
+    def __init__(self, image: Image, filter: int, repeats: tuple[bool, bool]) -> None:
+        self._image = image
+        self._filter = filter
+        self._repeats = repeats
+
+    def draw(self, shot: Shot, run: Run) -> None:
+        image, row, view, atlas = self._image, run.row, shot.view_of(run), shot.renderer.atlas
+        width, height = image.width / image.density, image.height / image.density
+        a, b, c, d = axes = row.a * width, row.b * width, row.c * height, row.d * height  # the sides of one copy
+        if not (determinant := a * d - b * c):
+            return
+        left, top = shot.origin_of(row)
+        pixels = view.zoom * shot.viewport[2] / view.size[0]  # to a unit of the world
+        x, y, (across, down) = view.centre[0] - left, view.centre[1] - top, (side + 1 / pixels for side in view.reach)
+        middles = (d * x - c * y) / determinant, (a * y - b * x) / determinant
+        reaches = abs(d) * across + abs(c) * down, abs(b) * across + abs(a) * down
+        (column, columns), (line, lines) = (
+            _span(middle, reach / abs(determinant)) if repeats else (0, 1)
+            for middle, reach, repeats in zip(middles, reaches, self._repeats, strict=True)
+        )
+        filter = MIPMAP if pixels * row.magnification() / image.density < 0.5 else self._filter
+        page, u, v = (
+            atlas.place_mipmaps(image, (0, 0, image.width, image.height)) if filter == MIPMAP else atlas.place(image)
+        )
+        program = shot.program(run, "pattern", _DEFINES.get(filter, ("REPEATS",)))
+        shot.set_transform(program, run, (left + a * column + c * line, top + b * column + d * line), axes)
+        program["r_texels"], program["r_page_and_filter"] = (u, v, u + image.width, v + image.height), (page, filter)
+        program["r_copies"] = columns, lines
+        program.array.bind(0, "f", shot.renderer.square, "2f")
+        program.array.render(shot.context.TRIANGLE_STRIP, vertices=4)
+        shot.renderer.draw_calls += 1
+
+    def release(self) -> None:
+        """It has nothing of its own in GL."""
+
+
+def _span(middle: float, reach: float) -> tuple[float, float]:
+    """The first of the copies that lie within `reach` of `middle`, and their count."""
+    first = math.floor(middle - reach)
+    return float(first), float(math.ceil(middle + reach) - first)
