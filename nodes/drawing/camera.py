@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Unpack
 
 from nodes.colors import RGBA, Color, rgba
-from nodes.drawing.following import Trail
+from nodes.drawing.following import Trail, confined, overshoot
+from nodes.drawing.snapping import Snapper
 from nodes.tree.affine import Point, Rectangle
 from nodes.tree.channels import Values
 from nodes.tree.lifecycle import lineage
 from nodes.tree.node import Node, NodeOptions
 from reactor import Connection, Pair, Vector, is_muted, number, pair
-from render import ROTATION, View
+from render import ROTATION, View, round_pixel
 
 if TYPE_CHECKING:
     from nodes.drawing.target import RenderTarget
@@ -21,15 +22,22 @@ class Camera(Node):
     """Its position is the middle of what it shows. Add it to a node, or have it `follow` one. Cameras are cosmetic.
 
     A scene looks through the camera that was added or enabled last, and through every one that has a `viewport` or a
-    `target`. With `snap`, it moves by whole pixels of the picture.
+    `target`.
     """
 
     cosmetic = True
     _followed_: Node | None = None
+    _manner_: tuple[float, Point, Point] = 0.0, (0.0, 0.0), (0.0, 0.0)
+    """The smoothing, the dead zone and the offset of its following."""
     _ticking_: Connection | None = None
     _trail_: Trail | None = None
     _target_: "RenderTarget | None" = None
     _viewport_: Rectangle | None = None
+    _limits_: Rectangle | None = None
+    _snapper_: Snapper | None = None
+    _jumped_at_: float | None = None
+    _overshoot_: tuple[Point, float, float] | None = None
+    """How far outside its limits it was when its following ended, the time of that, and the smoothing."""
     _held_ = False
 
     def __init__(
@@ -73,7 +81,25 @@ class Camera(Node):
 
     @limits.setter
     def limits(self, limits: Iterable[float] | None) -> None:
-        self._limits_ = _rectangle(limits, "limits")
+        rectangle = _rectangle(limits, "limits")
+        if self._trail_ is None or self._scene_ is None or self._gone_ or self._running_loop_.moving:
+            self._limits_ = rectangle  # a tween writes as the clock moves, and the trail takes that as a steady motion
+        elif self._jumped_at_ == self.time:
+            self._limits_ = rectangle
+            self.catch_up()
+        else:
+            trail, self._limits_ = self._trail_now_(), rectangle
+            self._set_off_(trail)
+
+    @property
+    def snap(self) -> bool:
+        """Whether it moves by whole pixels of the picture, along with the node that it follows or is added to."""
+        return self._snap_
+
+    @snap.setter
+    def snap(self, snap: bool) -> None:
+        self._snap_ = bool(snap)
+        self._update_snapper_()
 
     @property
     def viewport(self) -> Rectangle | None:
@@ -114,7 +140,7 @@ class Camera(Node):
     def follow(
         self, node: Node | None, *, smoothing: float = 0, dead_zone: Pair = (0, 0), offset: Pair = (0, 0)
     ) -> None:
-        """Keep to `node`'s position plus `offset`, or to nothing. Its first following starts with a jump.
+        """Keep to `node`'s position plus `offset`, or to nothing. Only its first following starts with a jump.
 
         `smoothing` is the seconds by which it trails. It does not move while the node stays in a box of the size
         `dead_zone`. A tween of its position ends the following.
@@ -125,18 +151,23 @@ class Camera(Node):
         if node is not None and (not isinstance(node, Node) or self in lineage(node)):
             raise TypeError(f"a camera follows a node that is not below it, not {node!r}")
         self._stop_tweens_(0, ROTATION)
+        if self._gone_:
+            return
+        place = None if self._jumped_at_ is None or self._scene_ is None else self._steady_view_().centre
         if self._trail_ is not None:
-            x, y = self._world_at_(None)[4:]
             self._values_[:ROTATION] = self._values_at_(None)[:ROTATION]
-            self._trail_ = Trail(self.time, (x, y), (x, y))
+            if place is not None and self._manner_[0]:
+                self._overshoot_ = overshoot(place, self._limits_, self._reach_()), self.time, self._manner_[0]
         self._followed_, self._manner_ = node, (float(smoothing), zone, shift)
+        if node is not None and place is not None:
+            self._set_off_(Trail(self.time, place, place, self._reach_()))
         self._start_following_()
 
     def catch_up(self) -> None:
         """Jump to the node that it follows, as after a respawn."""
         if self._followed_ is not None and self._scene_ is not None:
-            place = self._confined_(self._aim_())
-            self._trail_ = Trail(self.time, place, place)
+            place = confined(self._aim_(), self._limits_, reach := self._reach_())
+            self._trail_, self._jumped_at_ = Trail(self.time, place, place, reach), self.time
 
     def shake(self, strength: float, seconds: float) -> None:
         """Shake the picture by up to `strength` pixels, dying away over `seconds`. Of several, the strongest shows."""
@@ -164,35 +195,53 @@ class Camera(Node):
             rotation = self._parent_at_(None).child(Node._values_at_(self, None)).angle
         return View.of_camera(size if self.target is None else self.target._size_, centre, self._zoom_, rotation)
 
-    def _confined_(self, centre: Point) -> Point:
-        if self._limits_ is None:
-            return centre
-        x, y = (
-            start + side / 2 if side <= 2 * reach else min(max(at, start + reach), start + side - reach)
-            for at, reach, start, side in zip(
-                centre, self._lens_(centre).reach, self._limits_[:2], self._limits_[2:], strict=True
-            )
-        )
-        return x, y
+    def _reach_(self) -> Point:
+        return self._lens_((0.0, 0.0)).reach
 
     def _steady_view_(self) -> View:
-        return self._lens_(self._confined_(self._world_at_(None)[4:]))
+        view = self._lens_(self._world_at_(None)[4:])
+        if self._trail_ is not None:  # which keeps to the limits by itself
+            return view
+        margin = 0.0, 0.0
+        if self._overshoot_ is not None:
+            (across, down), since, smoothing = self._overshoot_
+            left = math.exp((since - self.time) / smoothing)
+            margin = across * left, down * left
+        return view._replace(centre=confined(view.centre, self._limits_, view.reach, margin))
 
     def _view_(self) -> View:
         view, time = self._steady_view_(), self.time
-        x, y = view.centre
+        right = down = 0.0  # in pixels of the picture
         left = [strength * ((end - time) / (end - start)) ** 2 for strength, start, end in self._shakes_ if time < end]
         if left:
-            reach = max(left) / self._zoom_
             # Two rates with no common beat, both slow enough to show at 60 frames a second.
-            x += reach * math.sin(83 * time + self._shake_phases_[0])
-            y += reach * math.sin(107 * time + self._shake_phases_[1])
-        if self.snap:  # the corner, not the middle, as a side may be odd
-            x, y = (
-                (round(at * self._zoom_ - side / 2) + side / 2) / self._zoom_
-                for at, side in zip((x, y), view.size, strict=True)
-            )
-        return view._replace(centre=(x, y))
+            right = max(left) * math.sin(83 * time + self._shake_phases_[0])
+            down = max(left) * math.sin(107 * time + self._shake_phases_[1])
+        if self._snapper_ is None:
+            x, y = view.from_grid((right, down))
+            return view._replace(centre=(view.centre[0] + x, view.centre[1] + y))
+        snap, (width, height) = self._snapper_.snap(view), view.size
+        x, y = snap.x.snapped_edge + round_pixel(right), snap.y.snapped_edge + round_pixel(down)
+        return view._replace(centre=view.from_grid((x + width / 2, y + height / 2)), snaps=True)
+
+    def _pixel_shifts_(self) -> dict[Node, Point]:
+        """How far `snap` moves nodes in the world, each with all below it. A node comes after those above it."""
+        if self._snapper_ is None:
+            return {}
+        snap = self._snapper_.snap(view := self._steady_view_())
+        shifts = {} if snap.node is None else {snap.node: view.from_grid(snap.subject_shift)}
+        return shifts | {self: view.from_grid(snap.camera_shift)}
+
+    def _update_snapper_(self) -> None:
+        if self._snap_ and self._scene_ is not None and not self._gone_:
+            self._snapper_ = self._snapper_ or Snapper(self)
+        else:
+            self._stop_snapper_()
+
+    def _stop_snapper_(self) -> None:
+        if self._snapper_ is not None:
+            self._snapper_.stop()
+            self._snapper_ = None
 
     # Following. The trail moves on with the ticks, and is carried on from there for whoever asks in between.
 
@@ -212,14 +261,19 @@ class Camera(Node):
         (x, y), (right, down) = self._followed_.world_position, self._manner_[2]
         return x + right, y + down
 
+    def _goal_(self, trail: Trail, reach: Point) -> Point:
+        return confined(trail.goal_for(self._aim_(), self._manner_[1]), self._limits_, reach)
+
+    def _set_off_(self, trail: Trail) -> None:
+        """Go on from a trail of this instant, towards a goal that has just changed."""
+        self._trail_ = trail._replace(goal=self._goal_(trail, trail.reach))
+
     def _trail_now_(self) -> Trail:
-        assert self._trail_ is not None
-        if self._held_:
-            return self._trail_
-        smoothing, dead_zone, _ = self._manner_
-        return self._trail_.towards(
-            self._confined_(self._trail_.goal_for(self._aim_(), dead_zone)), self.time, smoothing
-        )
+        trail, reach = self._trail_, self._reach_()
+        assert trail is not None
+        if not self._held_:
+            trail = trail.towards(self._goal_(trail, reach), self.time, self._manner_[0])
+        return trail.resized(reach, self._limits_)
 
     def _trail_on_(self, _: float) -> None:
         self._trail_ = self._trail_now_()
@@ -234,9 +288,10 @@ class Camera(Node):
         if self._trail_ is not None and first < ROTATION:
             self._values_[:ROTATION] = self._values_at_(None)[:ROTATION]
         super()._write_(first, values)
-        if self._trail_ is not None and first < ROTATION:  # it goes on from there
-            place = self._parent_at_(None).point((self._values_[0], self._values_[1]))
-            self._trail_ = Trail(self.time, place, place)
+        if self._trail_ is not None and self._scene_ is not None and first < ROTATION:  # it goes on from there
+            written, reach = self._parent_at_(None).point((self._values_[0], self._values_[1])), self._reach_()
+            place, self._jumped_at_ = confined(written, self._limits_, reach), -math.inf
+            self._set_off_(Trail(self.time, place, place, reach))
 
     def _take_over_(self, channels: range) -> None:
         if channels[0] < ROTATION:
@@ -248,10 +303,11 @@ class Camera(Node):
         super()._attach_()
         self._activity_changed_()
         self._start_following_()
+        self._update_snapper_()
 
     def _activity_changed_(self) -> None:
-        if self._trail_ is not None and self._frozen_:
-            self._trail_ = self._trail_now_()
+        if self._trail_ is not None and self._scene_ is not None and self._frozen_ != self._held_:
+            self._set_off_(self._trail_now_())
         self._held_ = self._frozen_
         if self._scene_ is not None and self._active_:
             self._scene_._cameras_.setdefault(self)
@@ -261,6 +317,7 @@ class Camera(Node):
 
     def _leave_(self) -> None:
         super()._leave_()
+        self._stop_snapper_()
         if self._scene_ is not None:
             self._scene_._cameras_.pop(self, None)
 

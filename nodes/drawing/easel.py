@@ -46,7 +46,9 @@ class Easel:
         if painter.targets:
             self._draw_targets(filming)
         for seer, view in shown.items():
-            viewport = picture.viewport if seer is None or seer.viewport is None else picture.pixels_of(seer.viewport)
+            viewport = picture.viewport
+            if seer is not None and seer.viewport is not None:
+                viewport, view = picture.pixels_of(seer.viewport), picture.fitted(view, seer.viewport)
             self._draw_world(seer, view, picture.framebuffer, viewport)
         if scene.effects:
             picture.apply(scene.effects)
@@ -86,7 +88,8 @@ class Easel:
         self, key: object, space: Space, view: View, framebuffer: "moderngl.Framebuffer", viewport: Viewport
     ) -> Shot:
         film = self._films[key] = self._unused.pop(key) if key in self._unused else Film(self._renderer.context)
-        film.expose(self._painter.stage, space, view)
+        shifts = key._pixel_shifts_() if isinstance(key, Camera) else {}
+        film.expose(self._painter.stage, space, view, {node._row_: by for node, by in shifts.items() if node._row_})
         return Shot(self._renderer, film, view, framebuffer, viewport, self._painter.rigs.get(space))
 
     def _drop_pass(self) -> None:

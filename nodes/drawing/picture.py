@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from nodes.colors import RGBA
 from nodes.drawing.choices import checked_effects
 from nodes.tree.affine import Rectangle
-from render import Effect, Renderer, Surface, Viewport, premultiply
+from render import Effect, Renderer, Surface, View, Viewport, premultiply
 
 if TYPE_CHECKING:
     import moderngl
@@ -40,7 +40,18 @@ class Picture:
         (left, top, width, height), (x, y, across, down) = rectangle, self.viewport
         left, right = (round(side * across / self.size[0]) for side in (left, left + width))
         top, bottom = (round(side * down / self.size[1]) for side in (top, top + height))
+        if max(right - left, bottom - top) > (most := min(self._renderer.context.info["GL_MAX_VIEWPORT_DIMS"])):
+            raise ValueError(
+                f"a camera's viewport of {rectangle} is over this driver's limit of {most:,} pixels a side"
+            )
         return x + left, y + down - bottom, max(1, right - left), max(1, bottom - top)
+
+    def fitted(self, view: View, rectangle: Rectangle) -> View:
+        """A rectangle's view, grown or cut to the pixels that the rectangle gets, so that it keeps its scale."""
+        (left, bottom, width, height), (x, y, across, down) = self.pixels_of(rectangle), self.viewport
+        wide, high = self.size[0] / across, self.size[1] / down  # the sides of a pixel
+        middle = (left - x + width / 2) * wide - rectangle[0], (y + down - bottom - height / 2) * high - rectangle[1]
+        return view._replace(size=(width * wide, height * high), centre=view.to_world(middle))
 
     def clear(self, color: RGBA) -> None:
         self.framebuffer.clear(*premultiply(color), viewport=self.viewport)

@@ -33,6 +33,9 @@ class Aim:
         self._known: dict[Node, Point | None] = {}
         self._world = self._screen if seen is None else seen.world if seen.in_viewport or not clips else None
         self._centre = None if seen is None else seen.centre
+        camera = None if seen is None else scene.camera_at(self._screen)
+        self._snapping = camera if camera is not None and camera._snap_ else None
+        self._shifts = {} if self._snapping is None else self._snapping._pixel_shifts_()
 
     def top(self, nodes: Iterable[N]) -> N | None:
         """Of the nodes that cover the point, the one that is drawn in front."""
@@ -56,6 +59,10 @@ class Aim:
         if not (scale_x and scale_y):
             return None
         x, y = point[0] - x, point[1] - y
+        if node in self._shifts and not sight_of(node).on_overlay:
+            (right, down), above = self._shifts[node], _shift_of(parent, self._shifts)
+            right, down = node._parent_at_(None).inverse_direction((right - above[0], down - above[1]))
+            x, y = x - right, y - down
         if rotation:
             cos, sin = math.cos(rotation), math.sin(rotation)
             x, y = x * cos + y * sin, y * cos - x * sin
@@ -75,8 +82,9 @@ class Aim:
         if point is None:
             return None
         if self._centre is not None and not sight.on_overlay:
-            right, down = sight.shift(self._centre)
-            point = point[0] + right, point[1] + down
+            right, down = sight.shift(self._centre, self._snapping)
+            across, below = _shift_of(node._parent_, self._shifts)
+            point = point[0] + right - across, point[1] + down - below
         for above in lineage(node._parent_):
             if self._is_hidden(above):
                 return None
@@ -94,10 +102,18 @@ class Sight(NamedTuple):
     parallax: Point
     origin: Point
 
-    def shift(self, centre: Point) -> Point:
+    def shift(self, centre: Point, camera: "Camera | None") -> Point:
         """From the world's coordinates to its layer's, for a camera at `centre`."""
         x, y = ((at - origin) * (rate - 1) for at, origin, rate in zip(centre, self.origin, self.parallax, strict=True))
-        return x, y
+        if camera is None or not camera._snap_ or self.parallax == (1, 1):
+            return x, y
+        x, y = camera._view_().layer_centre((centre[0] + x, centre[1] + y))
+        return x - centre[0], y - centre[1]
+
+
+def _shift_of(node: Node | None, shifts: dict[Node, Point]) -> Point:
+    """How far from its place in the world a camera with `snap` draws a node."""
+    return next((shifts[each] for each in lineage(node) if each in shifts), (0.0, 0.0)) if shifts else (0.0, 0.0)
 
 
 def sight_of(node: Node) -> Sight:
@@ -117,8 +133,9 @@ def on_screen(node: Node, local: Point) -> Point:
     point, sight, scene = node._world_at_(None).point(local), sight_of(node), node.scene
 
     def through(camera: "Camera") -> Point:
-        right, down = sight.shift(camera._view_().centre)
-        x, y = camera.world_to_screen((point[0] - right, point[1] - down))
+        right, down = sight.shift(camera._view_().centre, camera)
+        across, below = _shift_of(node, camera._pixel_shifts_())
+        x, y = camera.world_to_screen((point[0] - right + across, point[1] - down + below))
         return x, y
 
     places = {} if sight.on_overlay else {camera: through(camera) for camera in scene._shown_cameras_()}
