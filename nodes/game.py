@@ -133,7 +133,7 @@ class Game(Facilities):
         await trio.lowlevel.checkpoint_if_cancelled()
         caller = reactor.current_owner()
         try:
-            if not scene._gone_:
+            if not scene._ending_:
                 if backstage:
                     self._backstage[scene] = None
                 with working_for(scene):
@@ -141,7 +141,8 @@ class Game(Facilities):
             return await scene._over_
         finally:
             scene.destroy()
-            self._backstage.pop(scene, None)
+            if scene._scene_ is None:
+                self._backstage.pop(scene, None)
 
     # What it has
 
@@ -190,16 +191,23 @@ class Game(Facilities):
         self._physics.worlds.append(scene._world_)
 
     def _scene_ending(self, scene: Scene) -> None:
+        """Take a scene off the list, unless the whole game is ending and any script's `finally` may look for it."""
         if not self._running.loop.stopped:
             self._history = self._running.digest()  # so that a game whose scenes are over still has a telling one
             if self.scenes == [scene]:
                 self._running.keep_parting_picture()
+            self._unlist(scene)
+
+    def _unlist(self, scene: Scene) -> None:
+        if scene in self._scenes:
+            self._scenes.remove(scene)
+            if self._interface is not None:
+                self._interface.disturb()
 
     def _scene_ended(self, scene: Scene) -> None:
         assert scene._world_ is not None
-        self._scenes.remove(scene)
-        if self._interface is not None:
-            self._interface.disturb()
+        self._unlist(scene)
+        self._backstage.pop(scene, None)
         self._physics.retire(scene._world_)
         self._studio.forget(scene)
 
@@ -259,8 +267,7 @@ class Game(Facilities):
         try:
             while self._scenes:
                 lifecycle.destroy(scene := self._scenes[-1])
-                if scene in self._scenes:  # an error cut its destruction short
-                    self._scenes.remove(scene)
+                self._unlist(scene)  # in case an error cut its destruction short
         finally:
             self._scenes.clear()
             self._studio.release()

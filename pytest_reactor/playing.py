@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any, TypeVar, cast, overload
 
 import trio
 
 from nodes import Game, Node, Scene
 from nodes.picking.aim import on_screen
+from nodes.tree import lifecycle
 from nodes.ui import find
 from pytest_reactor.choosing import no_main
 from pytest_reactor.failures import StillWaiting, describe
@@ -180,11 +182,14 @@ class Play:
 
     def _quit(self, value: object) -> None:
         """End the game's scripts, and with them its scenes, but not the test."""
-        self._ended_at = self.game.time
-        for script in tuple(self._runtime.loop.scripts):
+        self._ended_at, loop = self.game.time, self._runtime.loop
+        for scene in self.game._scenes:  # as at the end of a real run, they stay listed until the clean-up is over
+            lifecycle.stop(scene)
+            loop.after_clean_up(partial(lifecycle.destroy, scene))
+        for script in tuple(loop.scripts):
             if script.owner is self._runtime.owner and script not in self._own_scripts:
                 script.cancel()
-        self.ended.complete(value)
+        loop.after_clean_up(partial(self.ended.complete, value))
 
     def _switch(self, name: str) -> Switch:
         actions = self.input.bindings

@@ -101,7 +101,7 @@ class NetScene(Replicated, Scene):
         return hit
 
     def destroy(self) -> None:
-        if isinstance(self._half_, Host) and self._scene_ and not self._gone_ and not self._running_loop_.stopped:
+        if isinstance(self._half_, Host) and self._scene_ and not self._ending_ and not self._running_loop_.stopped:
             self._half_.conclude()
         super().destroy()
 
@@ -126,7 +126,7 @@ class NetScene(Replicated, Scene):
             history = max(self.rewind_limit, self.world_options.get("history", 0))
             vars(self)["world_options"] = {**self.world_options, "history": history}
         super()._begin_(game, covered)
-        if self._half_ is not None and not self._gone_:
+        if self._half_ is not None and not self._ending_:
             self._half_.start()
 
     def _say_goodbye_(self) -> None:

@@ -43,12 +43,12 @@ def is_shown(node: "Node") -> bool:
 
 def move(node: "Node", parent: "Node | None", *, keep_world: bool) -> None:
     """Put `node` last under `parent`, or under nothing."""
-    if node._gone_:
+    if node._ending_:
         if node._loop_ is not None and (runtime := current_runtime()) is not None and node._loop_ is not runtime.loop:
             advice = "make it in its scene, and not at the top of a module, in a class or as a default argument"
             raise RuntimeError(f"{node._describe_()} ended with an earlier run of a game: {advice}")
         return
-    if parent is not None and parent._gone_:
+    if parent is not None and parent._ending_:
         destroy(node)
         return
     depth, above = 0, parent
@@ -125,7 +125,7 @@ def _introduce(subtree: "list[Node]", scene: "Scene") -> None:
     scene._waking_ += 1
     try:
         for node in newcomers:
-            if not node._awoken_ and node._scene_ is not None and not node._gone_:
+            if not node._awoken_ and node._scene_ is not None and not node._ending_:
                 node._awoken_ = True
                 node._act_(_hook(node, "awake"))
     finally:
@@ -135,7 +135,7 @@ def _introduce(subtree: "list[Node]", scene: "Scene") -> None:
     starting, scene._unstarted_ = scene._unstarted_, []
     started = []
     for node in starting:
-        if node._active_ and node._awoken_ and not node._started_ and not node._gone_:
+        if node._active_ and node._awoken_ and not node._started_ and not node._ending_:
             node._started_ = True
             started.append(node)
             node._act_(_hook(node, "start"))
@@ -145,6 +145,12 @@ def _introduce(subtree: "list[Node]", scene: "Scene") -> None:
                 kind = type(node).__name__
                 raise TypeError(f"{kind}.{name} is a script, and has also been set to {method!r}: rename the script")
             Script(node, method)
+
+
+def stop(root: "Node") -> None:
+    """Cancel a subtree's scripts and cut its listeners. All else stays as it is until `destroy`."""
+    for node in walk(root):
+        node._stop_()
 
 
 def destroy(root: "Node") -> None:

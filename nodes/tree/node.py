@@ -156,8 +156,8 @@ class Node(Looks):
         if not isinstance(child, Node):
             hint = f": make one with {child.__name__}()" if isinstance(child, type) else ""
             raise TypeError(f"only a node can be added, not {child!r}{hint}")
-        is_left_over = child._gone_ and child._scene_ is not None and child._scene_._gone_
-        if is_left_over and not self._gone_ and (self._is_scene_ or self._scene_ is not None):
+        is_left_over = child._ending_ and child._scene_ is not None and child._scene_._ending_
+        if is_left_over and not self._ending_ and (self._is_scene_ or self._scene_ is not None):
             advice = "make a new one for each scene, or reparent it into the next before the last one finishes"
             raise RuntimeError(f"{child._describe_()} has been destroyed, and its scene is over: {advice}")
         Node.reparent(child, self, keep_world=False)
@@ -295,8 +295,8 @@ class Node(Looks):
                 scene._members_.setdefault(group, {})[self] = None
 
     def _leave_(self) -> None:
-        """It is leaving its scene, if it has one."""
-        if self._scene_ is not None:
+        """It is leaving its scene, if it has one. A destroyed scene keeps its groups, as it keeps its children."""
+        if self._scene_ is not None and not self._scene_._gone_:
             for group in self._groups_:
                 self._scene_._forget_member_(group, self)
 

@@ -67,15 +67,22 @@ class Scene(Searchable):
         super().__setattr__(name, value)
 
     def finish(self, result: object = None) -> None:
-        """Destroy the scene, and have `game.play` return `result`."""
-        if not self._gone_:
+        """End the scene, as `destroy` does, and have `game.play` return `result`."""
+        if not self._ending_:
             self._result_ = result
             self.destroy()
 
     def destroy(self) -> None:
-        if not self._gone_ and self._scene_ is not None:
+        """Cancel its scripts now. It stays whole for their `finally` blocks, and is destroyed at the same instant."""
+        if self._scene_ is None:
+            super().destroy()
+        elif not self._ending_:
             self._game_._scene_ending(self)
-        super().destroy()
+            lifecycle.stop(self)
+            self._running_loop_.after_clean_up(super().destroy)
+            if self._covered_ is not None:
+                Node.resume(self._covered_)
+                self._covered_ = None
 
     @overload
     def group(self, name: str) -> list[Node]: ...
@@ -128,9 +135,6 @@ class Scene(Searchable):
         if self._scene_ is not None:
             self._game_._scene_ended(self)
         self._over_.complete(self._result_)
-        if self._covered_ is not None:
-            Node.resume(self._covered_)
-            self._covered_ = None
         super()._say_goodbye_()
 
     def _forget_member_(self, group: str, node: Node) -> None:

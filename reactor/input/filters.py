@@ -22,7 +22,7 @@ class Filters:
             bound_to = getattr(function, "__self__", None)
             owner = bound_to if isinstance(bound_to, Owner) else acting.get()
         connection = Connection(self._by_priority.setdefault(priority, {}), function, True, owner)
-        if owner is not None and owner._gone_:
+        if owner is not None and owner._ending_:
             connection.disconnect()
         return connection
 

@@ -117,12 +117,16 @@ class Take:
                 loop.stopped = True
                 if loop.failure is None and (runtime.restart_at is None or runtime.asked_to_end):
                     result = self._finish()
+            except BaseException as error:
+                loop.fail(error)  # now, so that an error in a script's clean-up is not reported in its place
             finally:
                 loop.stopped = True
                 if result is None:
                     self.checks.finish(End(loop.now, None), False)
                     runtime.saves._writing = runtime.saves._writing and runtime.restart_at is None
                 try:
+                    runtime.owner._stop_()
+                    await loop.end_scripts()  # their `finally` blocks find the scenes whole
                     destroy_all([runtime.owner], self.game._end)
                 finally:
                     runtime.audio.feed.send_removals()

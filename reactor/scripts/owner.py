@@ -38,6 +38,7 @@ class Owner:
 
     _loop_: "Loop | None" = None
     _frozen_ = True
+    _ending_ = False  # its scripts have been cancelled and its listeners cut, and it gets no new ones
     _gone_ = False
     _thaw_number_ = 0
 
@@ -64,6 +65,12 @@ class Owner:
                 belonging._freeze()
             else:
                 belonging._thaw()
+
+    def _stop_(self) -> None:
+        """Run no more of its code, except its scripts' clean-up. This is the first step of its destruction."""
+        self._ending_ = True
+        for belonging in tuple(self._belongings_):
+            belonging._cut()
 
     def _bequeath_(self, belonging: Belonging, heir: "Owner") -> None:
         """Have `belonging` end with `heir` instead."""
@@ -94,8 +101,7 @@ def destroy_all(owners: Sequence[Owner], last_words: Callable[[], None] = lambda
     """
     for owner in owners:
         owner._gone_ = True
-        for belonging in tuple(owner._belongings_):
-            belonging._cut()
+        owner._stop_()
     try:
         last_words()
     finally:

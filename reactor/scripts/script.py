@@ -76,7 +76,7 @@ class Script(Belonging):
             raise TypeError(f"spawn takes a function and its arguments: spawn({function.__name__}, ...), with no call")
         self.owner = owner
         self.scope = trio.CancelScope()
-        self.done = owner._gone_
+        self.done = owner._ending_
         """Whether it has returned or been cancelled, and its `finally` blocks have run."""
         self.task: Task | None = None
         self.inboxes: list[Inbox[Any]] = []

@@ -106,7 +106,7 @@ class Signal(Awaited[T]):
         if owner is None:
             owner = bound_to if isinstance(bound_to, Owner) else acting.get()
         connection = Connection(self._connections, function, with_value, owner)
-        if self._gone or (owner is not None and owner._gone_):
+        if self._gone or (owner is not None and owner._ending_):
             connection.disconnect()
         elif self._farewell and owner is not None and owner is self._owner:
             del owner._belongings_[connection]  # it ends with the signal instead, a moment later

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import AsyncIterator
+from collections import deque
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import NoReturn
 
@@ -52,6 +53,7 @@ class Loop(trio.abc.Clock):
         self._systems: list[System] = [self.endings, self.ticks]  # last to first, the order of asking
         self._frozen = 0
         self._freezing: dict[Script, None] = {}
+        self._deferred: deque[Callable[[], None]] = deque()
         self._steps = self._events = 0
         self._instant = 0.0
         self._eventful = False  # whether a script or a listener may have run since `settled`
@@ -104,7 +106,7 @@ class Loop(trio.abc.Clock):
     async def advance(self, target: float) -> None:
         """Emit every event up to and at `target`, each followed by the scripts that it wakes."""
         while True:
-            if self.scheduler.runnable:
+            if self.scheduler.runnable or self._deferred:
                 await self._settle()
             if self.probe is not None:
                 await self.probe.after_event()
@@ -132,7 +134,7 @@ class Loop(trio.abc.Clock):
             elif settling:
                 self._eventful = False
                 self.settled.emit()
-            elif not self.scheduler.runnable:
+            elif not (self.scheduler.runnable or self._deferred):
                 return
 
     async def settle(self) -> None:
@@ -144,9 +146,21 @@ class Loop(trio.abc.Clock):
         """Stop the game at once. The first error is the one that is reported."""
         if self.failure is None:
             self.failure = blame(error, None, self.now)
-        self.stopped = True
-        for script in tuple(self.scripts):
-            script.cancel()
+        self._cancel_scripts()
+
+    def after_clean_up(self, step: Callable[[], None]) -> None:
+        """Call `step` at this instant, once every cancelled script has ended or is waiting in a shielded scope."""
+        self._deferred.append(step)
+
+    async def end_scripts(self) -> None:
+        """Stop the game, cancel all scripts, and let their clean-up run as far as it can at this instant."""
+        self._cancel_scripts()
+        try:
+            await self.settle()
+        except Unsettled as error:
+            self.fail(error)
+        while self._deferred:
+            self._run_deferred_step()
 
     def froze(self, script: Script) -> None:
         """Hold a script's tasks from now on. It may still be running, so its timers stop once the instant settles."""
@@ -176,11 +190,31 @@ class Loop(trio.abc.Clock):
 
     async def _settle(self) -> None:
         self._eventful = True
-        while waiting := len(self.scheduler.runnable):
+        while True:
+            while self._deferred and not self._is_cleaning_up():
+                self._run_deferred_step()
+            if not (waiting := len(self.scheduler.runnable)):
+                return
             self._steps += waiting
             if self._steps > STEPS_IN_AN_INSTANT + STEPS_FOR_EACH_SCRIPT * len(self.scripts):
                 self._refuse_to_spin()
             await trio.lowlevel.cancel_shielded_checkpoint()
+
+    def _is_cleaning_up(self) -> bool:
+        return any(
+            script is not None and script.scope.cancel_called for script in map(script_of, self.scheduler.runnable)
+        )
+
+    def _run_deferred_step(self) -> None:
+        try:
+            self._deferred.popleft()()
+        except BaseException as error:
+            self.fail(error)
+
+    def _cancel_scripts(self) -> None:
+        self.stopped = True
+        for script in tuple(self.scripts):
+            script.cancel()
 
     def _refuse_to_spin(self) -> NoReturn:
         self._steps = 0
@@ -198,9 +232,7 @@ class Loop(trio.abc.Clock):
         return script is not None and script.hold(task)
 
     async def _wind_down(self) -> None:
-        self.stopped = True
-        for script in tuple(self.scripts):
-            script.cancel()
+        self._cancel_scripts()
         game_limit, wall_limit = self.now + GRACE_GAME_SECONDS, time.monotonic() + GRACE_WALL_SECONDS
         try:
             while self.nursery.child_tasks and time.monotonic() < wall_limit:
