@@ -20,6 +20,14 @@ class Facilities:
         """End the game, once the scripts that are awake at this instant have had their turn."""
         self._running.quit()
 
+    def request_close(self, *, at: float | None = None) -> None:
+        """Act as if the player clicked the window's close button, now or `at` a game time."""
+        self._running.window_input.request_close(at)
+
+    def set_focus(self, focused: bool, *, at: float | None = None) -> None:
+        """For bots: act as if the window lost the focus or got it back. The real window stays as it is."""
+        self._running.window_input.set_focus(focused, at)
+
     def spawn(self, function: Callable[[*Args], Awaitable[object]], *args: *Args, **keywords: Never) -> Script:
         """Start a script that belongs to no scene, and is never paused. For keywords, use `functools.partial`."""
         refuse_keywords("spawn", function, keywords)
@@ -68,6 +76,29 @@ class Facilities:
     @fullscreen.setter
     def fullscreen(self, fullscreen: bool) -> None:
         self._running.fullscreen = bool(fullscreen)
+
+    @property
+    def close_requested(self) -> Signal[None]:
+        """The player wants to close the window. While anything listens the game stays open, until it calls `quit`.
+
+        It wakes even a paused script, and skips one that is still answering the last request.
+        """
+        return self._running.window_input.close_requested
+
+    @property
+    def focused(self) -> bool:
+        """Whether the window has the keyboard's focus. It is true at the start."""
+        return self._running.window_input.focused
+
+    @property
+    def focus_lost(self) -> Signal[None]:
+        """The player has turned to another window."""
+        return self._running.window_input.focus_lost
+
+    @property
+    def focus_gained(self) -> Signal[None]:
+        """The player has come back to the window."""
+        return self._running.window_input.focus_gained
 
     @property
     def time(self) -> float:

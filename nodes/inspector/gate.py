@@ -33,7 +33,13 @@ class Gate:
     key or a click of the inspector's waits for a frame, and input means the same however much of it comes at once.
     """
 
-    def __init__(self, handle: Any, shortcuts: Mapping[int, Callable[[], None]], own_key: int) -> None:
+    def __init__(
+        self,
+        handle: Any,
+        shortcuts: Mapping[int, Callable[[], None]],
+        own_key: int,
+        editing_code: Callable[[int, int], int],
+    ) -> None:
         self.panel_left = 0.0
         """In the framebuffer's pixels."""
         self.takes_the_view = False
@@ -41,6 +47,8 @@ class Gate:
         self._handle = handle
         self._shortcuts = shortcuts
         self._own_key = own_key
+        self._editing_code = editing_code
+        self._pressed_as: dict[int, int] = {}  # so that a key is released as it was pressed, if Num Lock changes
         self._io = imgui.get_io()
         self._was_ours = self._is_copying = self._is_typing = self._has_popup = False
         self._waiting: deque[tuple[str, tuple[Any, ...]]] = deque()
@@ -122,13 +130,16 @@ class Gate:
                 self._shortcuts[key]()
                 self._is_shut = action == glfw.PRESS
             return
+        editing = self._pressed_as.setdefault(key, self._editing_code(key, modifiers))
+        if not is_down:
+            del self._pressed_as[key]
         if key in _MODIFIERS:
             self._io.add_key_event(_MODIFIERS[key], is_down)
-        elif key in _KEYS and (self._is_typing or not is_down):
+        elif editing in _KEYS and (self._is_typing or not is_down):
             if is_down and modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER):
                 self._share_clipboard(key)
-            self._io.add_key_event(_KEYS[key], is_down)
-        self._is_shut = action != glfw.REPEAT and (key == self._own_key or (self._is_typing and key in _KEYS))
+            self._io.add_key_event(_KEYS[editing], is_down)
+        self._is_shut = action != glfw.REPEAT and (key == self._own_key or (self._is_typing and editing in _KEYS))
         is_ours = self._is_typing or (key in _MODIFIERS and self._is_over_panel)
         if not is_down or not is_ours or key == self._own_key:
             self._pass("key", key, scancode, action, modifiers)

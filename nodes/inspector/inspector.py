@@ -95,7 +95,8 @@ class Inspector:
             transport, key = self._transport, self._window.hotkey
             steps = transport.pause_or_resume, transport.step_frame, transport.step_event
             shortcuts = dict(zip((glfw.KEY_F8, glfw.KEY_F9, glfw.KEY_F10), steps, strict=True))
-            self._gate = Gate(self._handle, shortcuts, getattr(glfw, f"KEY_{key[0].upper()}") if key else 0)
+            own_key = getattr(glfw, f"KEY_{key[0].upper()}") if key else 0
+            self._gate = Gate(self._handle, shortcuts, own_key, self._window.editing_code)
             self._measure()
             if self._grown is None:
                 self._make_room()

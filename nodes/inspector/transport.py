@@ -146,6 +146,8 @@ class Transport:
                 runtime.idle()
             finally:
                 self.is_holding = False
+            if runtime.has_close_request:  # only a game that runs can answer it
+                self.mode, self.stopped_by = Mode.RUNNING, ""
             self._each_frame()
             await runtime.loop.settle()  # an edit may have woken or cancelled scripts
             sleep(max(0.0, due - perf_counter()))

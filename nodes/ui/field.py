@@ -219,7 +219,7 @@ class TextField(Widget):
     def _key_(self, control: str, is_repeat: bool) -> bool:
         if _NOT_ITS_OWN.fullmatch(control):
             return False
-        if control in ("enter", "kp_enter"):
+        if control == "enter":
             return is_repeat
         keyboard, before = self.input.keyboard, self.text
         modifiers = keyboard.modifiers

@@ -7,10 +7,13 @@ import glfw
 from msgspec.structs import replace
 
 from reactor.display.gamepads import Gamepads
-from reactor.input.controls import KEYS, MOUSE_BUTTONS, PAD_CONTROLS, US_LAYOUT
+from reactor.display.keypad import types_digits
+from reactor.input.controls import KEYPAD_EDITING, KEYS, MOUSE_BUTTONS, PAD_CONTROLS, US_LAYOUT
 from reactor.input.events import (
+    FocusChange,
     Happening,
     LayoutChange,
+    NumLockChange,
     PointerMove,
     PointerNudge,
     Press,
@@ -41,7 +44,7 @@ class Senses:
         self._move: PointerMove | None = None
         self._mode: CursorMode = "visible"
         self._captured_at: Point | None = None
-        self._focused = True
+        self._focused = self._num_lock = True
         self.layout = _read_layout()
         glfw.set_key_callback(handle, self._on_key)
         glfw.set_char_callback(handle, self._on_character)
@@ -67,7 +70,7 @@ class Senses:
     def resume(self, history: list[Happening], layout: dict[str, str]) -> None:
         """Drop what was gathered while the game was away. Let go of each key that is not down for both."""
         down: dict[str, None] = {}
-        move = None
+        move, focused, self._num_lock = None, True, True
         for event in history:
             if isinstance(event, Press) and event.control not in PAD_CONTROLS:
                 down[event.control] = None
@@ -75,8 +78,14 @@ class Senses:
                 down.pop(event.control, None)
             elif isinstance(event, PointerMove):
                 move = replace(event, time=0)
+            elif isinstance(event, FocusChange):
+                focused = event.focused
+            elif isinstance(event, NumLockChange):
+                self._num_lock = event.on
         self._held = {control: None for control in self._held if control in down}
         self._events = [Release(0, control) for control in down if control not in self._held]
+        if focused != self._focused:
+            self._events.append(FocusChange(0, self._focused))
         if layout != self.layout:
             self._events.append(LayoutChange(0, self.layout))
         if self._move is not None:
@@ -135,10 +144,18 @@ class Senses:
     def _on_key(self, _: object, key: int, scancode: int, action: int, modifiers: int) -> None:
         if action == glfw.PRESS:
             self._check_layout()
-        if key in _KEY_NAMES:
-            self._switch(_KEY_NAMES[key], action)
+        if (control := _KEY_NAMES.get(key)) is None:
+            return
+        if control in KEYPAD_EDITING and action != glfw.RELEASE and types_digits(modifiers) != self._num_lock:
+            self._num_lock = not self._num_lock
+            self._events.append(NumLockChange(0, self._num_lock))
+        self._switch(control, action)
 
     def _on_character(self, _: object, code: int) -> None:
+        key = self._events[-1] if self._events else None
+        if not self._num_lock and isinstance(key, Press | Repeat) and key.control in KEYPAD_EDITING:
+            self._num_lock = True  # some layouts type digits whatever Num Lock says, and the key must not also edit
+            self._events.insert(-1, NumLockChange(0, True))
         self._events.append(TextEntry(0, chr(code)))
 
     def _on_button(self, _: object, button: int, action: int, modifiers: int) -> None:
@@ -164,12 +181,14 @@ class Senses:
         self._events.append(Scroll(0, (x, y)))
 
     def _on_focus(self, _: object, focused: int) -> None:
-        self._focused = bool(focused)
         if focused:
             self._check_layout()
         else:  # their releases will go to another window
             for control in tuple(self._held):
                 self._switch(control, glfw.RELEASE)
+        if bool(focused) != self._focused:
+            self._focused = bool(focused)
+            self._events.append(FocusChange(0, self._focused))
 
 
 def _read_layout() -> dict[str, str]:

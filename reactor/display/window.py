@@ -1,5 +1,7 @@
 """A resizable, letterboxed window."""
 
+import math
+import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -13,6 +15,7 @@ try:
     import glfw
     from moderngl_window.context.glfw.window import Window as GlfwWindow
 
+    from reactor.display.keypad import editing_code
     from reactor.display.senses import Senses
 except (ImportError, OSError) as error:
     raise DisplayError(
@@ -25,6 +28,8 @@ if TYPE_CHECKING:
 
 ROOMY = 0.8
 """The part of the desktop that a window with integer scaling may fill when it opens."""
+INSISTENCE, LONGEST_GAP = 3.0, 1.0
+"""Requests to close that go on for the first many wall seconds, with no gap above the second, cannot be refused."""
 
 
 class Companion(Protocol):
@@ -40,6 +45,9 @@ class Companion(Protocol):
 
 
 class Window:
+    editing_code = staticmethod(editing_code)
+    """For a companion that has text fields."""
+
     def __init__(self, title: str, size: tuple[int, int], *, integer_scaling: bool, fullscreen: bool) -> None:
         self._size = size
         self._whole = integer_scaling
@@ -53,6 +61,9 @@ class Window:
         self._window = _open(title, size, integer_scaling)
         self._handle = self._window._window
         self.context = self._window.ctx
+        self._first_request = self._last_request = -math.inf  # of the latest series of requests to close
+        glfw.set_input_mode(self._handle, glfw.LOCK_KEY_MODS, True)
+        glfw.set_window_close_callback(self._handle, self._on_close)
         self.dress(title, fullscreen)
 
     @property
@@ -63,6 +74,17 @@ class Window:
     @property
     def closing(self) -> bool:
         return bool(glfw.window_should_close(self._handle))
+
+    @property
+    def player_insists(self) -> bool:
+        """Whether the player has kept asking to close it."""
+        return self._last_request >= self._first_request + INSISTENCE > -math.inf
+
+    def stay_open(self) -> None:
+        """Leave a request to close for the game to answer, and show the window, where its question will be."""
+        glfw.set_window_should_close(self._handle, False)
+        if glfw.get_window_attrib(self._handle, glfw.ICONIFIED):
+            glfw.restore_window(self._handle)
 
     @property
     def picture_size(self) -> tuple[int, int]:
@@ -155,6 +177,12 @@ class Window:
     def close(self) -> None:
         self.context.release()
         glfw.terminate()
+
+    def _on_close(self, _: object) -> None:
+        now = time.monotonic()
+        if now > self._last_request + LONGEST_GAP and not self.player_insists:
+            self._first_request = now
+        self._last_request = now
 
     def _room(self) -> tuple[int, int]:
         """The framebuffer's pixels that are the game's."""

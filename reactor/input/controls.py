@@ -20,6 +20,19 @@ KEYS = (
     *(f"{side}_{key}" for side in ("left", "right") for key in ("shift", "control", "alt", "super")),
     *(f"kp_{key}" for key in (*string.digits, "decimal", "divide", "multiply", "subtract", "add", "enter", "equal")),
 )
+KEYPAD_EDITING = {
+    "kp_7": "home",
+    "kp_8": "up",
+    "kp_9": "page_up",
+    "kp_4": "left",
+    "kp_6": "right",
+    "kp_1": "end",
+    "kp_2": "down",
+    "kp_3": "page_down",
+    "kp_0": "insert",
+    "kp_decimal": "delete",
+}
+"""What each key of the keypad stands for while Num Lock is off."""
 MOUSE_BUTTONS = tuple(f"mouse.{button}" for button in ("left", "right", "middle", "back", "forward"))
 PAD_BUTTONS = tuple(
     f"pad.{button}"

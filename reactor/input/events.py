@@ -45,6 +45,12 @@ class LayoutChange(Timed, frozen=True, tag="layout"):
     """Of the keys that differ from a US keyboard's."""
 
 
+class NumLockChange(Timed, frozen=True, tag="num_lock"):
+    """The keypad turns from typing digits to moving and editing, or back."""
+
+    on: bool
+
+
 class Sighting(Struct, frozen=True, array_like=True):
     """How the pointer looks into one scene. Frames may move a camera, so a replay cannot ask that."""
 
@@ -101,6 +107,16 @@ class PadChange(Timed, frozen=True, tag="pad", omit_defaults=True):
     player: Slot = 0
 
 
+class FocusChange(Timed, frozen=True, tag="focus"):
+    """The window loses the keyboard's focus, or gets it back."""
+
+    focused: bool
+
+
+class CloseRequest(Timed, frozen=True, tag="close"):
+    """The player asks to close the window."""
+
+
 class SaveFailure(Timed, frozen=True, tag="save_failure"):
     """A save could not be written. Like input, that comes from outside, and a game may react to it."""
 
@@ -109,4 +125,4 @@ class SaveFailure(Timed, frozen=True, tag="save_failure"):
 
 InputEvent = Press | Release | Repeat | TextEntry | PointerMove | PointerNudge | Scroll | StickMove | TriggerMove
 """What filters are offered."""
-Happening = InputEvent | LayoutChange | PadChange | SaveFailure
+Happening = InputEvent | LayoutChange | NumLockChange | PadChange | FocusChange | CloseRequest | SaveFailure

@@ -11,6 +11,7 @@ from reactor.input.controls import MOST_PLAYERS, PAD_CONTROLS, Source, control_n
 from reactor.input.events import (
     Happening,
     LayoutChange,
+    NumLockChange,
     PadChange,
     PointerMove,
     PointerNudge,
@@ -121,6 +122,8 @@ class Input(Actions):
             case LayoutChange():
                 self._board.layout = event.labels
                 self.keyboard.layout_changed.emit()
+            case NumLockChange():
+                self.keyboard._num_lock = event.on
             case PadChange():
                 self._change_pad(self.player(event.player), event.name)
 

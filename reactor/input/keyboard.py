@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from reactor.input.audience import Audience
 from reactor.input.board import Board
-from reactor.input.controls import control_name
-from reactor.input.events import LayoutChange, TextEntry
+from reactor.input.controls import KEYPAD_EDITING, control_name
+from reactor.input.events import LayoutChange, NumLockChange, TextEntry
 from reactor.input.recent import Recent
 from reactor.scripts.signal import Signal, emit_together
 
@@ -21,6 +21,7 @@ class Keyboard:
 
     def __init__(self, board: Board) -> None:
         self._board = board
+        self._num_lock = True
         self._typed = Recent[str](board.queue.loop)
 
     @property
@@ -42,6 +43,16 @@ class Keyboard:
         label = self._board.label(key)
         letter = label.lower() if label.isascii() else key  # other alphabets keep their shortcuts in the US places
         return letter if len(letter) == 1 and letter.isalpha() else None
+
+    def editing_key(self, key: str) -> str:
+        """The key that a press stands for in a text field or a menu: "home" for "kp_7" while Num Lock is off."""
+        key = control_name(key)
+        return "enter" if key == "kp_enter" else key if self._num_lock else KEYPAD_EDITING.get(key, key)
+
+    def set_num_lock(self, on: bool, *, at: float | None = None) -> None:
+        """Act as if the player turned Num Lock on or off. It is on at the start."""
+        queue = self._board.queue
+        queue.send(NumLockChange(queue.stamp(at), bool(on)))
 
     def type(self, text: str, *, at: float | None = None) -> None:
         """Enter text a character at a time, as a person would, but without pressing keys."""

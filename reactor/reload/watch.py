@@ -105,7 +105,7 @@ class _WatchedTake(Take):
                 if self._edits.take_in(stopped=True) and not runtime.asked_to_end:  # the import takes a while
                     return self.next_start
                 if window is not None:
-                    if Press(0.0, "enter") in window.poll(0.0):
+                    if any(event in (Press(0.0, "enter"), Press(0.0, "kp_enter")) for event in window.poll(0.0)):
                         self.production.journal.saves.clear()  # a new game finds them as they are now
                         return 0.0
                     message = Message(heading, self._edits.import_error or reason, covers_all=True)

@@ -19,7 +19,7 @@ from reactor.running.playable import OptionValue
 log = logging.getLogger("reactor")
 
 FORMAT = "reactor-recording"
-VERSION = 2
+VERSION = 3
 CHECK_EVERY = 1.0
 """Game seconds from one digest to the next."""
 LARGEST_FILE = 256 * 2**20

@@ -18,6 +18,7 @@ from reactor.audio.desk import Audio
 from reactor.display.offscreen import Picture, offscreen_canvas, read_picture, scaled_size
 from reactor.input.input import Input
 from reactor.input.queue import InputQueue
+from reactor.input.window import WindowInput
 from reactor.running.devices import Devices
 from reactor.running.playable import OptionValue, Playable
 from reactor.running.settings import Settings
@@ -61,6 +62,7 @@ class Runtime:
         """One frame is complete, or the first instant has settled, and the next frame has yet to begin."""
         self.input_queue = InputQueue(self.loop)
         self.input = Input(self.input_queue, game.description.actions, game._look_at)
+        self.window_input = WindowInput(self.input_queue, self._close)
         self.saves = Saves(game.description.save_name, settings, self.input)
         self.assets = Assets(game.description.folder)
         self.audio = Audio(self.loop, devices.outputs, self.assets, self.owner)
@@ -89,6 +91,7 @@ class Runtime:
         self.game = game
         self._devices = devices
         self._speed = 1.0
+        self._is_closed = False
         self._parting_picture: tuple[float, Picture] | None = None
 
     @property
@@ -119,9 +122,29 @@ class Runtime:
             self.audio.feed.greet()
 
     @property
-    def asked_to_end(self) -> bool:
+    def has_close_request(self) -> bool:
+        """Whether the player has asked to close the window, and the game is to hear that in its next frame."""
         window = self._devices.window
-        return self.signal is not None or (window is not None and window.closing)
+        if window is None or not window.closing or window.player_insists:
+            return False
+        return self._takes_live_input and not self.loop.stopped and self.window_input.close_requested.has_listeners
+
+    @property
+    def asked_to_end(self) -> bool:
+        """Whether a signal has come, or a request to close that the game does not answer."""
+        window = self._devices.window
+        is_closing = window is not None and window.closing and not self.has_close_request
+        return self.signal is not None or self._is_closed or is_closing
+
+    @property
+    def _takes_live_input(self) -> bool:
+        return self.recording_end is None and not self.fast_forwarding
+
+    def _close(self) -> None:
+        """Nothing has heard a request to close. One that is only being repeated from an earlier run ends nothing."""
+        if self._takes_live_input:
+            self._is_closed = self.instead_of_quitting is None
+            self.quit()
 
     def quit(self, value: object = None) -> None:
         """End the game once the scripts that are awake have had their turn."""

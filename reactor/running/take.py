@@ -10,7 +10,7 @@ import trio
 
 from reactor.display.canvas import GlCanvas
 from reactor.errors import writing
-from reactor.input.events import Happening
+from reactor.input.events import CloseRequest, Happening
 from reactor.running.checks import Checks
 from reactor.running.interrupts import ending_on_signals
 from reactor.running.journal import JournalledClipboard
@@ -143,6 +143,7 @@ class Take:
             queue.due.connect(recorder.write)
             saves._record = recorder.write
         queue.due.connect(self.runtime.input._apply)
+        queue.due.connect(self.runtime.window_input.apply)
         queue.due.connect(saves._hear)
         saves._first_found, saves._failures = journal.saves, journal.save_failures
         saves._writing = not self.runtime.fast_forwarding
@@ -202,6 +203,9 @@ class Take:
                     return
             target = max(start, min(loop.ticks.snap(target), self._end))
             inputs = [] if window is None else window.poll(start)
+            if window is not None and runtime.has_close_request:
+                window.stay_open()
+                inputs.append(CloseRequest(start))
             if self.keeps_journal and not runtime.real_time:  # real sockets cannot come back to a moment
                 self.production.journal.add_frame(target, inputs)
             await self._frame(target, inputs)

@@ -38,6 +38,7 @@ class Owner:
 
     _loop_: "Loop | None" = None
     _frozen_ = True
+    _active_ = True  # false for a node that is disabled, or outside a running scene
     _ending_ = False  # its scripts have been cancelled and its listeners cut, and it gets no new ones
     _gone_ = False
     _thaw_number_ = 0

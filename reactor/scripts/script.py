@@ -149,6 +149,11 @@ class Script(Belonging):
                     scope.deadline = loop.now + remainder
             self._timers.clear()
 
+    def _follow_pause(self) -> None:
+        """Freeze it again, if it was thawed while its owner stayed paused."""
+        if self.owner._frozen_ and not self.scope.cancel_called:
+            self._freeze()
+
     def _cut(self) -> None:
         self.cancel()
 

@@ -106,7 +106,7 @@ def test_a_recording_torn_mid_line_plays_what_is_whole(recorded, caplog):
     [
         (1, "hello", "not a recording"),
         (1, "[" * 5000, "not a recording"),
-        (1, '{"format":"reactor-recording","version":3}', "version 3.*Upgrade"),
+        (1, '{"format":"reactor-recording","version":4}', "version 4.*Upgrade"),
         (1, '{"format":"reactor-recording","version":1,"game":"Jumps","options":{}}', "line 1.*seed"),
         (3, '{"type":"press","time":', "line 3"),
         (3, '{"type":"explode","time":0.25}', "line 3.*explode"),
@@ -209,7 +209,7 @@ async def listen_to_everything(game):
     return heard
 
 
-def test_a_version_2_recording_plays_whole_and_is_written_again_byte_for_byte(tmp_path):
+def test_a_version_2_recording_plays_whole_and_is_written_again_as_version_3(tmp_path):
     path = Path(__file__).with_name("version_2.jsonl")
     result = Game(listen_to_everything, title="Stored").simulate(replay=path, record=tmp_path / "again")
     assert result.value == [
@@ -218,6 +218,21 @@ def test_a_version_2_recording_plays_whole_and_is_written_again_byte_for_byte(tm
         *((1, "Joypad"), "pad.left_stick_up", (0, -1), "pad.right_trigger", 1, "pad.left_stick_up"),
         *("pad.right_trigger", "pad.left_stick_up", "pad.right_trigger", (0, 0), 0, (1, None), "no room"),
     ]
+    assert (tmp_path / "again").read_bytes() == path.read_bytes().replace(b'"version":2', b'"version":3', 1)
+
+
+def test_a_version_3_recording_plays_whole_and_is_written_again_byte_for_byte(tmp_path):
+    async def main(game):
+        heard = []
+        for name in ("focus_lost", "focus_gained", "close_requested"):
+            getattr(game, name).connect(lambda name=name: heard.append((game.time, name)))
+        game.input.pressed.connect(lambda key: heard.append((game.time, game.input.keyboard.editing_key(key))))
+        await trio.sleep(1.5)
+        return heard
+
+    path = Path(__file__).with_name("version_3.jsonl")
+    result = Game(main, title="Stored").simulate(replay=path, record=tmp_path / "again")
+    assert result.value == [(0.25, "focus_lost"), (0.5, "focus_gained"), (0.75, "home"), (1.25, "close_requested")]
     assert (tmp_path / "again").read_bytes() == path.read_bytes()
 
 

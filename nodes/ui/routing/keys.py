@@ -10,7 +10,7 @@ from reactor import InputEvent, Press, Release, Repeat, Signal, StickMove, TextE
 if TYPE_CHECKING:
     from nodes.ui.routing.interface import Interface
 
-ACTIVATE = ("enter", "kp_enter", "space", "pad.a")
+ACTIVATE = ("enter", "space", "pad.a")
 BACK = ("escape", "pad.b")
 DIRECTIONS = {
     f"{device}{name}": way
@@ -30,8 +30,10 @@ class Keys:
 
     def take(self, event: InputEvent) -> bool:
         typing, self._typing = self._typing, None
+        keyboard = self._interface.game.input.keyboard
         if isinstance(event, Release):
-            if (widget := self._down.pop((event.control, event.player), None)) and event.control in ACTIVATE:
+            widget = self._down.pop((event.control, event.player), None)
+            if widget is not None and keyboard.editing_key(event.control) in ACTIVATE:
                 widget._set_("_held_", False)
             return False
         if not isinstance(event, Press | Repeat | TextEntry | StickMove):
@@ -48,14 +50,15 @@ class Keys:
                 return was_taken
             return holder._type_(event.text, event.pasted) or was_taken
         source, is_repeat = (event.control, event.player), isinstance(event, Repeat)
-        if is_repeat and (source not in self._down or event.control not in (*DIRECTIONS, "tab")):
+        control = keyboard.editing_key(event.control)
+        if is_repeat and (source not in self._down or control not in (*DIRECTIONS, "tab")):
             holder = holder if self._down.get(source) is holder else None
             taken = source in self._down
             if holder is not None:
-                holder._key_(event.control, True)
-        elif (taken := self._press(event.control, holder, is_repeat)) and not is_repeat:
+                holder._key_(control, True)
+        elif (taken := self._press(control, holder, is_repeat)) and not is_repeat:
             self._down[source] = holder
-        if event.control == "space" or len(self._interface.game.input.label(event.control)) == 1:
+        if control == "space" or control.startswith("kp_") or len(self._interface.game.input.label(control)) == 1:
             self._typing = event.time, taken, holder
         return taken
 

@@ -104,7 +104,7 @@ def test_a_maker_pauses_drags_types_saves_and_steps(display, tmp_path):
         desktop.xdotool("mouseup", 1)
         click(desktop, POSITION_X)
         until(lambda: desktop.pixels()[POSITION_X[1] - 7, 385, 2] > 100, "the number to be selected")
-        desktop.xdotool("key", "6", "0", "Return")
+        desktop.xdotool("key", "0", "KP_Home", "6", "KP_Enter")
         until(lambda: crate(desktop) == (60, 300), "the typed position")
         click(desktop, SAVE)
         saved = write(tmp_path, LEVEL.replace("[100, 100]", "[60, 300]"), "expected.toml").read_text()
@@ -122,6 +122,16 @@ def test_a_maker_pauses_drags_types_saves_and_steps(display, tmp_path):
         click(desktop, (60, 300))
         assert desktop.read() == "mouse.left True"
         assert desktop.close()[:2] == (0, "")
+
+
+def test_a_request_to_close_resumes_a_paused_game_that_answers_it(display, tmp_path):
+    source = GAME.replace('self.input.key("r").pressed', "self.game.close_requested")
+    with playing(display, tmp_path, source=source) as desktop:
+        open_inspector(desktop)
+        pause(desktop)
+        desktop.ask_to_close()
+        assert desktop.read() == "rang"
+        assert desktop.close()[0] == 0
 
 
 def test_a_click_on_the_game_reaches_it_wherever_the_mouse_has_just_been(display, tmp_path):

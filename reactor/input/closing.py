@@ -1,0 +1,90 @@
+"""The signal of the player's request to close the game."""
+
+from collections.abc import Generator
+from typing import Any
+
+from outcome import Value
+from trio.lowlevel import Task, current_task, reschedule
+
+from reactor.scripts.awaited import Tap
+from reactor.scripts.connection import Connection
+from reactor.scripts.listener import Inbox
+from reactor.scripts.script import script_of
+from reactor.scripts.signal import Signal
+
+
+class CloseSignal(Signal[None]):
+    """It differs from other signals in three ways, which keep a question from being lost or asked twice.
+
+    It wakes a script whose node is paused. A script that is still answering one request does not get the next, even
+    in `async for`. The scripts and listeners of a disabled node do not count.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._name = "close_requested"
+        self._gatherers: dict[Tap, Task] = {}
+        """The task that is waiting in each `first` or `all_of`."""
+        self._answering: dict[Task, None] = {}
+        """The tasks that a request has woken, and that have not waited for another since."""
+
+    @property
+    def has_listeners(self) -> bool:
+        """Whether the game would answer a request, or is answering one."""
+        return bool(
+            self._active_connections()
+            or self._open_inboxes()
+            or any(map(_is_active, (*self._waiters, *self._gatherers.values(), *self._answering)))
+        )
+
+    def __await__(self) -> Generator[Any, None, None]:
+        self._note_waiting(current_task())
+        return super().__await__()
+
+    def _tap(self, tap: Tap) -> None:
+        super()._tap(tap)
+        if not isinstance(tap, Inbox):
+            self._gatherers[tap] = current_task()
+            self._note_waiting(current_task())
+
+    def _untap(self, tap: Tap) -> None:
+        super()._untap(tap)
+        self._gatherers.pop(tap, None)
+
+    def _note_waiting(self, task: Task) -> None:
+        self._answering.pop(task, None)
+        if (script := script_of(task)) is not None:
+            script._follow_pause()
+
+    def deliver_request(self) -> None:
+        """Wake the scripts that are waiting for a request, and call the listeners."""
+        woken = list(filter(_is_active, self._waiters))
+        for task in woken:
+            del self._waiters[task]
+            reschedule(task, Value(None))
+        for tap, task in tuple(self._gatherers.items()):
+            if _is_active(task):
+                woken.append(task)
+                tap.take(None)
+        self._answering = dict.fromkeys(filter(_is_active, (*self._answering, *woken)))
+        for inbox in self._open_inboxes():  # a loop listens for as long as it lasts, so it needs no note of that
+            if idle := list(inbox.changed._waiters):
+                woken += idle
+                inbox.take(None)
+        for script in filter(None, map(script_of, woken)):
+            script._thaw()
+        for connection in self._active_connections():
+            connection._call(None)
+
+    def _active_connections(self) -> list[Connection]:
+        return [each for each in self._connections if each._owner is None or each._owner._active_]
+
+    def _open_inboxes(self) -> list[Inbox[None]]:
+        inboxes = [tap for tap in self._taps if isinstance(tap, Inbox) and tap._reader() is not None]
+        return [inbox for inbox in inboxes if inbox._owner is None or inbox._owner._active_]
+
+
+def _is_active(task: Task) -> bool:
+    """Whether a task has yet to end, and is not part of a disabled node."""
+    script, nursery = script_of(task), task.parent_nursery
+    return nursery is not None and task in nursery.child_tasks and (script is None or script.owner._active_)
