@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     import PIL.Image
 
 LARGEST_SIDE = 8_192
+LARGEST_FILE = 640 * 2**20
+"""In bytes: more than the largest picture takes at 16 bits, with no compression."""
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TGA")
 Texels = tuple[int, int, int, int]
 """Left, top, width and height, in an image's pixels."""
@@ -55,6 +57,8 @@ def load_image(path: Path, longest: int = LARGEST_SIDE) -> Image:
     import PIL.Image  # a game with no pictures, such as a server, starts sooner without it
     import PIL.ImageOps
 
+    if path.stat().st_size > LARGEST_FILE:
+        raise ValueError(f"it is larger than the limit of {LARGEST_FILE // 2**20} MiB")
     too_large = f"it is larger than the limit of {longest:,} pixels a side, or {LARGEST_SIDE**2:,} in all"
     try:
         with (

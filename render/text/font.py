@@ -7,6 +7,7 @@ from importlib import resources
 from pathlib import Path
 
 from render.text.segments import is_invisible
+from render.text.sfnt import check_sfnt
 
 _OUTLINE_TABLES = {"glyf", "CFF ", "CFF2"}
 _THICKENING = 0.04 / 300
@@ -20,8 +21,7 @@ class Font:
         import freetype  # a game with no text starts sooner without them
         import uharfbuzz
 
-        if data.startswith((b"wOFF", b"wOF2")):
-            raise ValueError("it is a WOFF file, which has to be converted to TTF or OTF")
+        check_sfnt(io.BytesIO(data))
         face = uharfbuzz.Face(data, index)
         if index and not 0 <= index < face.count:
             raise ValueError(f"there is no font #{index} among the file's {face.count}, which count from 0")
@@ -92,6 +92,8 @@ def _variant(font: Font, index: int, weight: float | None) -> Font:
 
 
 def load_font(path: Path) -> Font:
+    with path.open("rb") as file:
+        check_sfnt(file)  # before all of it is read
     return Font(path.read_bytes())
 
 
