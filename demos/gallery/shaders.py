@@ -57,7 +57,7 @@ uniform float amount;
 
 vec4 shade(vec4 color, vec2 uv) {
     vec3 gold = mix(vec3(0.35, 0.14, 0.0), vec3(0.95, 0.72, 0.25), smoothstep(0.15, 0.95, dot(color.rgb, vec3(0.33))));
-    float gleam = smoothstep(0.14, 0.0, abs(uv.x + 0.5 * uv.y - 0.2 - 1.1 * amount));
+    float gleam = 1.0 - smoothstep(0.0, 0.14, abs(uv.x + 0.5 * uv.y - 0.2 - 1.1 * amount));
     return vec4(gold + 0.55 * gleam, color.a);
 }
 """
@@ -66,7 +66,8 @@ vec4 shade(vec4 color, vec2 uv) {
     vec2 p = WORLD / 300.0;
     float fold = p.y + 0.35 * sin(p.x * 1.7 + 0.5 * TIME) + 0.15 * sin(p.x * 3.9 - 0.7 * TIME);
     vec3 glow = mix(vec3(0.05, 0.42, 0.4), vec3(0.36, 0.12, 0.52), 0.5 + 0.5 * sin(p.x + fold * 2.0 + 0.3 * TIME));
-    return vec4(vec3(0.04, 0.05, 0.12) + glow * pow(0.5 + 0.5 * sin(fold * 4.0), 2.0), 1.0);
+    float band = 0.5 + 0.5 * sin(fold * 4.0);
+    return vec4(vec3(0.04, 0.05, 0.12) + glow * band * band, 1.0);
 }
 """
 SHOCKWAVE = """
@@ -76,7 +77,7 @@ uniform float radius;
 
 vec4 shade(vec4 color, vec2 uv) {
     vec2 away = WORLD - center;
-    float crest = smoothstep(46.0, 0.0, abs(length(away) - radius)) * max(0.0, 1.0 - radius / 600.0);
+    float crest = (1.0 - smoothstep(0.0, 46.0, abs(length(away) - radius))) * max(0.0, 1.0 - radius / 600.0);
     return image(uv - 26.0 * crest * away / (length(away) + 1.0) / size) + vec4(vec3(0.14 * crest), 0.0);
 }
 """
