@@ -41,7 +41,9 @@ class Caption(Label):
 
     @property
     def _line_height_(self) -> float:
-        return self.layout.lines[0].height
+        """That of its first font, so that a text field keeps its height whatever is typed."""
+        style = self.layout.style
+        return style.fonts[0].line_height * style.size
 
     def _wear_(self, color: RGBA | str, size: float | None, font: AssetPath | None) -> None:
         self._wishes_ = color, size, font

@@ -3,6 +3,7 @@
 import functools
 import re
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 from render.text.carets import Carets
@@ -86,22 +87,33 @@ def _set(text: str, style: TextStyle) -> Layout:
             if wraps and style.align == "justify" and style.width is not None:
                 _justify(shaped, part, style.width)
             rows.append((offset, shaped, paragraph.level == 1, wraps))
-    font = style.fonts[0]
-    line_height = font.line_height * style.size
-    pitch = line_height * style.line_spacing
+    ascents, heights = zip(*(_ascent_and_height(row[1], style) for row in rows), strict=True)
+    tops = [0.0, *accumulate(each * style.line_spacing for each in heights)]
     count = len(rows) if rows[-1][1].end else len(rows) - 1
     width = max([row[1].width for row in rows]) if style.width is None else style.width
-    height = line_height + (count - 1) * pitch if count else 0.0
-    left, top = -width * style.anchor[0], -(height or line_height) * style.anchor[1]
+    height = max([tops[number] + heights[number] for number in range(count)], default=0.0)
+    left, top = -width * style.anchor[0], -(height or heights[0]) * style.anchor[1]
     lines = []
     for number, (offset, shaped, is_rtl, wraps) in enumerate(rows):
-        x, y = left + (width - shaped.width) * _SIDES[style.align][is_rtl], top + number * pitch
-        span, baseline = (offset + shaped.start, offset + shaped.end), y + font.ascent * style.size
-        lines.append(Line(*span, x, y, shaped.width, line_height, baseline, is_rtl, wraps, shaped))
+        x, y = left + (width - shaped.width) * _SIDES[style.align][is_rtl], top + tops[number]
+        span = offset + shaped.start, offset + shaped.end
+        lines.append(Line(*span, x, y, shaped.width, heights[number], y + ascents[number], is_rtl, wraps, shaped))
     return Layout(text, style, lines, left, top, width, height)
 
 
 _kept = functools.lru_cache(maxsize=256)(_set)
+
+
+def _ascent_and_height(line: ShapedLine, style: TextStyle) -> tuple[float, float]:
+    """Of the first font, grown above and below the baseline to hold each fallback that the line uses."""
+    first = style.fonts[0]
+    ascent, height = first.ascent, first.line_height
+    for run, _ in line.runs:
+        if (font := run.font) is not None and font is not first:
+            below = max(height - ascent, font.line_height - font.ascent)
+            ascent = max(ascent, font.ascent)
+            height = ascent + below
+    return ascent * style.size, height * style.size
 
 
 def _justify(line: ShapedLine, text: str, width: float) -> None:

@@ -12,7 +12,7 @@ class TextStyle(NamedTuple):
     """All that decides where a text's glyphs go."""
 
     fonts: tuple[Font, ...]
-    """In order of preference. The first gives the height of a line."""
+    """In order of preference. The first gives the least height of a line."""
     size: float = 24
     """Pixels to the em."""
     width: float | None = None
