@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from render.text.lines import Line
+from render.text.lines import Cell, Line
 from render.text.segments import grapheme_bounds, word_bounds
 
 
@@ -15,6 +15,14 @@ class Rectangle(NamedTuple):
     top: float
     width: float
     height: float
+
+
+class Caret(NamedTuple):
+    """A place for a caret. The index at which a line wraps has two."""
+
+    index: int  # type: ignore[assignment]  # it hides a tuple's method
+    upstream: bool = False
+    """Whether it stands at the end of the line that wraps there, and not at the start of the next."""
 
 
 class Carets:
@@ -34,22 +42,34 @@ class Carets:
         """The start of the grapheme that `index` is in."""
         return self._bounds[max(0, bisect_right(self._bounds, index) - 1)]
 
-    def line_of(self, index: int) -> int:
-        """The number of its line. The place where a line wraps belongs to the next."""
-        return bisect_right(self._lines, self.snap(index), key=lambda line: line.start) - 1
+    def line_of(self, index: int, upstream: bool = False) -> int:
+        """The number of its line. The place where a line wraps belongs to the next, unless it is `upstream`."""
+        index = self.snap(index)
+        number = bisect_right(self._lines, index, key=lambda line: line.start) - 1
+        return number - 1 if upstream and number and self._lines[number - 1].end == index else number
 
-    def at(self, index: int) -> Rectangle:
+    def at(self, index: int, upstream: bool = False) -> Rectangle:
         """The caret, which has no width and is as high as a line."""
-        number = self.line_of(index)
+        number, index = self.line_of(index, upstream), self.snap(index)
         line = self._lines[number]
-        return Rectangle(self._within(line, self._stops(number)[self.snap(index)]), line.top, 0.0, line.height)
+        x = self._ends(line, line.cells(self._bounds))[1] if index == line.end else self._stops(number)[index]
+        return Rectangle(self._within(line, x), line.top, 0.0, line.height)
 
     def index_at(self, point: Iterable[float]) -> int:
-        """The index whose caret is nearest to `point`, on the line that is nearest."""
+        """The index whose `at(index)` is nearest to `point`, on the line that is nearest."""
         x, y = point
-        number = min(range(len(self._lines)), key=lambda n: abs(self._lines[n].top + self._lines[n].height / 2 - y))
-        stops = self._stops(number)
+        stops = self._stops(self._line_at(y))
         return min(stops, key=lambda index: abs(stops[index] - x))
+
+    def nearest(self, point: Iterable[float]) -> Caret:
+        """The arguments of `at` for the caret that is nearest to `point`, which may be at the end of a wrapped line."""
+        x, y = point
+        number = self._line_at(y)
+        line, stops = self._lines[number], self._stops(number)
+        if line.wraps:
+            stops = stops | {line.end: self._ends(line, line.cells(self._bounds))[1]}
+        index = min(stops, key=lambda index: abs(stops[index] - x))
+        return Caret(index, line.wraps and index == line.end)
 
     def selection(self, start: int, end: int) -> list[Rectangle]:
         """What covers the characters between two indices. Mixed directions can give a line several rectangles."""
@@ -113,6 +133,17 @@ class Carets:
         spans = pairwise(self._word_bounds)
         return [(start, end) for start, end in spans if any(map(str.isalnum, self._text[start:end]))]
 
+    def _line_at(self, y: float) -> int:
+        """The line that `y` is least far outside of. Where lines overlap, the one that it is deepest in."""
+        outside = [max(line.top - y, y - line.top - line.height) for line in self._lines]
+        return outside.index(min(outside))
+
+    @staticmethod
+    def _ends(line: Line, cells: list[Cell]) -> tuple[float, float]:
+        """The x at which a line starts and that at which it ends, in its paragraph's direction."""
+        left, right = (cells[0].left, cells[-1].right) if cells else (line.left, line.left)
+        return (right, left) if line.is_rtl else (left, right)
+
     def _stops(self, number: int) -> dict[int, float]:
         """The x of each caret on a line, from left to right.
 
@@ -122,8 +153,7 @@ class Carets:
         if number not in self._known_stops:
             line = self._lines[number]
             cells = line.cells(self._bounds)
-            left, right = (cells[0].left, cells[-1].right) if cells else (line.left, line.left)
-            first, last = (right, left) if line.is_rtl else (left, right)
+            first, last = self._ends(line, cells)
             stops = {line.start: first}
             for one, other in pairwise(sorted(cells)):
                 stops[other.start] = one.trailing if one.level < other.level else other.leading

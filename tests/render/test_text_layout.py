@@ -262,3 +262,29 @@ def test_any_text_fits_its_width_and_a_click_on_a_caret_finds_its_place(text, wi
 def test_left_to_right_text_needs_no_bidirectional_library():
     source = "import sys; from render.text import *; lay_out('Ωé a', TextStyle((default_font(),), width=9))"
     assert python("-c", f"{source}; print('bidi' in sys.modules)").stdout == "False\n"
+
+
+def test_a_line_grows_to_hold_a_taller_fallback_and_the_others_keep_their_height():
+    tall = made.blocks(characters="xy")
+    tall.setupHorizontalHeader(ascent=1_200, descent=-400)
+    tall = Font(made.as_bytes(tall))
+    plain = Font(made.as_bytes(made.blocks(characters=" ab")))
+    layout = set_in("a\nax\nb", plain, tall)
+    assert [(line.top, line.baseline, line.height) for line in layout.lines] == [
+        (0, 7.5, 10),
+        (10, 25, 20),
+        (30, 37.5, 10),
+    ]
+    assert layout.height == 40
+    assert [layout.carets.index_at((0, y)) for y in (9, 11, 29, 31)] == [0, 2, 2, 5]
+    assert [line.top for line in set_in("a\nax\nb", plain, tall, line_spacing=2).lines] == [0, 20, 60]
+
+
+@pytest.mark.parametrize(("text", "beyond", "end"), [("漢字漢字漢", 99, 30), ("ab cd", 99, 30), ("אבגדה", -99, 0)])
+def test_a_caret_can_stand_at_the_end_of_a_wrapped_line(text, beyond, end):
+    carets = set_in(text, width=30).carets
+    caret = carets.nearest((beyond, 5))
+    assert (caret, carets.at(*caret), carets.line_of(*caret)) == ((3, True), (end, 0, 0, 10), 0)
+    assert (carets.nearest((-beyond, 15)), carets.at(3)) == ((3, False), (30 - end, 10, 0, 10))
+    assert carets.nearest((beyond, 15)) == (5, False)
+    assert set_in("ab\ncd").carets.line_of(3, upstream=True) == 1
