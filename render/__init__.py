@@ -27,6 +27,7 @@ from render.text import Carets, Font, Layout, TextStyle, default_font, lay_out, 
 from render.tiling import Tiling
 from render.tracks import Curve, Tracks
 from render.tunable import Tunable
+from render.unions import union
 from render.view import View, round_pixel
 
 __all__ = [
@@ -109,6 +110,7 @@ __all__ = [
     "round_pixel",
     "sectors_of",
     "triangles",
+    "union",
     "write_pair",
     "write_position",
 ]

@@ -13,6 +13,7 @@ from render.quads import as_array
 from render.stage.batch import CORNERS, EVERYTHING, LOOKS_FLOATS, Batch, Run
 from render.stage.rows import Row, Space
 from render.stage.stage import Stage
+from render.unions import Page, Size, pages_of
 from render.view import Point, View
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ class Film:
 
     def __init__(self, context: "moderngl.Context") -> None:
         self.batch = Batch()
+        self._pages: dict[int, tuple[object, list[Page]]] = {}  # by a run's first quad, with the view they are for
+        self._sent_corners: NDArray[np.float32] = np.empty(0, np.float32)
         self._corners = context.buffer(reserve=8, dynamic=True)
         self._looks = context.buffer(reserve=4 * LOOKS_FLOATS, dynamic=True)
         self._shifts: Mapping[Row, Point] = {}
@@ -44,6 +47,7 @@ class Film:
             for row, shift in shifts.items():
                 for first, end in batch.spans_under(row):
                     corners.reshape(-1, 2)[first:end] = exact.reshape(-1, 2)[first:end] + shift
+            self._sent_corners, self._pages = corners, {}
             _send(corners, batch.corners, self._corners)
             if changed == EVERYTHING:
                 _send(as_array(batch.looks)[: LOOKS_FLOATS * batch.count].astype(np.float32), batch.looks, self._looks)
@@ -55,16 +59,24 @@ class Film:
             above = above.parent
         return (0.0, 0.0) if above is None else self._shifts[above]
 
-    def draw(self, program: Program, run: Run) -> None:
+    def pages(self, run: Run, to_clip: tuple[float, ...], viewport: Size) -> list[Page]:
+        """`pages_of` a run, which are kept until the batch or the view changes."""
+        known = self._pages.get(run.first)
+        if known is None or known[0] != (to_clip, viewport):
+            span = slice(run.first, run.first + run.count)
+            corners, looks = self._sent_corners.reshape(-1, 2), as_array(self.batch.looks).reshape(-1, LOOKS_FLOATS)
+            pages = pages_of(run, corners[span], looks[span], to_clip, viewport)
+            known = self._pages[run.first] = (to_clip, viewport), pages
+        return known[1]
+
+    def draw(self, program: Program, first: int, count: int) -> None:
         array, stride = program.array, 4 * LOOKS_FLOATS
-        if program.bound != (self, run.first):  # GL 3.3 cannot start at another instance than the first
-            program.bound = (self, run.first)
-            array.bind(0, "f", self._corners, "2f", offset=8 * run.first, stride=8, divisor=1)
+        if program.bound != (self, first):  # GL 3.3 cannot start at another instance than the first
+            program.bound = (self, first)
+            array.bind(0, "f", self._corners, "2f", offset=8 * first, stride=8, divisor=1)
             for location, form, offset in _LOOKS:
-                array.bind(
-                    location, "f", self._looks, form, offset=stride * run.first + offset, stride=stride, divisor=1
-                )
-        array.render(_TRIANGLE_STRIP, vertices=4, instances=run.count)
+                array.bind(location, "f", self._looks, form, offset=stride * first + offset, stride=stride, divisor=1)
+        array.render(_TRIANGLE_STRIP, vertices=4, instances=count)
 
     def release(self) -> None:
         self._corners.release()

@@ -24,9 +24,9 @@ _CONSTANTS = {
     "LIGHT_RANGE": LIGHT_RANGE,
     "ROUNDING_BIAS": ROUNDING_BIAS,
     **{name: getattr(figures, name) for name in ("BOX", "TRIANGLE", "ELLIPSE", "FRINGE", "MARGIN")},
-    **{name: getattr(layout, name) for name in ("NEAREST", "MIPMAP")},
+    **{name: getattr(layout, name) for name in ("NEAREST", "MIPMAP", "MARK_STEP")},
 }
-_SWITCHES = ("FIGURES", "LIT", "NORMALS", "REPEATS", "SURFACE")
+_SWITCHES = ("FIGURES", "FIRST_PASS", "LIT", "NORMALS", "REPEATS", "SECOND_PASS", "SURFACE")
 """What main.frag.glsl tests for, after a material's code."""
 
 
@@ -139,12 +139,16 @@ class Programs:
             self._made[key] = self._compile(*key)
         return self._made[key]
 
-    def whole(self, name: str, defines: tuple[str, ...] = ()) -> Program:
-        """`shaders/<name>.glsl`, which has both stages and tells them apart by `VERTEX`."""
+    def whole(self, name: str, defines: tuple[str, ...] = (), library: str | None = None) -> Program:
+        """`shaders/<name>.glsl`, which has both stages and tells them apart by `VERTEX`.
+
+        `library` names a shader whose functions the fragment stage calls.
+        """
         key = (f"{name}.glsl", defines, None)
         if key not in self._made:
             head = "".join(f"#define {each}\n" for each in (*defines, f"LIGHT_RANGE {LIGHT_RANGE}"))
-            vertex, fragment = (f"#version 330 core\n{own}{head}{builtin(name)}" for own in ("#define VERTEX\n", ""))
+            stages = "#define VERTEX\n", builtin(library) if library else ""
+            vertex, fragment = (f"#version 330 core\n{head}{own}{builtin(name)}" for own in stages)
             program = self._made[key] = Program(self._context.program(vertex_shader=vertex, fragment_shader=fragment))
             program.array = self._context.vertex_array(program.gl, [])
         return self._made[key]
@@ -170,7 +174,7 @@ class Programs:
             program = Program(
                 self._context.program(
                     vertex_shader=head + builtin("prelude.vert") + builtin(f"{vertex}.vert"),
-                    fragment_shader=head + builtin("paint.frag") + own + builtin("main.frag"),
+                    fragment_shader=head + builtin("paint.frag") + builtin("unions.frag") + own + builtin("main.frag"),
                 )
             )
         except moderngl.Error as error:

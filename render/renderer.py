@@ -1,10 +1,12 @@
 """What a game keeps in one OpenGL 3.3 context."""
 
+import math
 import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from render.atlas import Atlas
 from render.images import Image
@@ -12,6 +14,7 @@ from render.programs import Program, Programs, Shader
 from render.quads import Floats
 from render.stage.layout import ADD_BLEND, LINEAR, NORMAL_BLEND
 from render.surfaces import Surface, Textures
+from render.unions import CoverageBuffer
 
 if TYPE_CHECKING:
     import moderngl
@@ -22,6 +25,7 @@ Viewport = tuple[int, int, int, int]
 BLENDS = {"normal": NORMAL_BLEND, "add": ADD_BLEND, "multiply": 2, "screen": 3, "erase": 4}
 FIRST_FREE_UNIT = 4
 """The texture units below are the engine's own."""
+TABLE_WIDTH = 2_048
 
 _ZERO, _ONE, _INVERSE_COLOUR, _INVERSE_ALPHA, _OLD_COLOUR = 0, 1, 0x301, 0x303, 0x306  # as GL numbers them
 _FACTORS = {
@@ -43,6 +47,7 @@ class Renderer:
         self.atlas = Atlas(context)
         self.programs = Programs(context)
         self.textures = Textures(context)
+        self.coverage = CoverageBuffer(context)
         self.draw_calls = 0
         """Since the last `begin`."""
         self.time = 0.0
@@ -52,6 +57,7 @@ class Renderer:
         self.is_software = bool(_SOFTWARE.search(context.info["GL_RENDERER"]))
         self.square = context.buffer(np.array([0, 0, 1, 0, 0, 1, 1, 1], np.float32))
         self._streams: dict[str, moderngl.Buffer] = {}
+        self._table: moderngl.Texture | None = None
 
     def begin(self) -> None:
         self.draw_calls = 0
@@ -67,7 +73,7 @@ class Renderer:
     def blend(self, mode: int) -> None:
         self.context.blend_func = _FACTORS[mode]  # type: ignore[assignment]  # it takes four too
 
-    def stream(self, name: str, values: Floats) -> "moderngl.Buffer":
+    def stream(self, name: str, values: ArrayLike) -> "moderngl.Buffer":
         """A buffer that holds these numbers in single precision, until that name is given others."""
         data = np.ascontiguousarray(values, np.float32)
         if name not in self._streams:
@@ -76,6 +82,19 @@ class Renderer:
         buffer.orphan(data.nbytes)
         buffer.write(data)
         return buffer
+
+    def table(self, values: Floats) -> "moderngl.Texture":
+        """A texture of these numbers, four to a texel and `TABLE_WIDTH` texels to a row, until the next call."""
+        rows = math.ceil(len(values) / (4 * TABLE_WIDTH))
+        if self._table is None or self._table.height < rows:
+            if self._table is not None:
+                self._table.release()
+            self._table = self.context.texture((TABLE_WIDTH, 2 ** math.ceil(math.log2(rows))), 4, dtype="f4")
+            self._table.filter = self.context.NEAREST, self.context.NEAREST
+        data = np.zeros(4 * TABLE_WIDTH * rows, np.float32)
+        data[: len(values)] = values
+        self._table.write(data, viewport=(0, 0, TABLE_WIDTH, rows))
+        return self._table
 
     def program(
         self, vertex: str, defines: tuple[str, ...], shader: Shader | None, uniforms: Mapping[str, Any]
@@ -129,6 +148,9 @@ class Renderer:
         self.atlas.release()
         self.programs.release()
         self.textures.release()
+        self.coverage.release()
         self.square.release()
+        if self._table is not None:
+            self._table.release()
         while self._streams:
             self._streams.popitem()[1].release()

@@ -12,16 +12,18 @@ from render.lighting.rig import Rig
 from render.programs import Program, Shading
 from render.renderer import Renderer, Viewport
 from render.stage.batch import Run
-from render.stage.layout import ADD_BLEND, NEEDS_FIGURES, NEEDS_MIPMAPS, NEEDS_NEAREST, NORMAL_BLEND
+from render.stage.layout import ADD_BLEND, NEEDS_FIGURES, NEEDS_MIPMAPS, NEEDS_NEAREST, NEEDS_UNIONS, NORMAL_BLEND
 from render.stage.rows import Row
 from render.surfaces import Surface, premultiply
+from render.unions import Page
 from render.view import Axes, Point, View
 
 if TYPE_CHECKING:
     import moderngl
 
 _NEEDS = {NEEDS_FIGURES: "FIGURES", NEEDS_NEAREST: "NEAREST_TOO", NEEDS_MIPMAPS: "MIPMAPS"}
-_DEFINES = [tuple(name for bit, name in _NEEDS.items() if needs & bit) for needs in range(8)]
+_DEFINES = [tuple(name for bit, name in _NEEDS.items() if needs & bit) for needs in range(16)]
+_COVERAGE_UNIT = 1
 
 
 def _is_lit(run: Run) -> bool:
@@ -137,11 +139,50 @@ class Shot:
             renderer.blend(run.style.blend)
             if run.row.custom is not None:
                 cast(Custom, run.row.custom).draw(self, run)
-                continue
-            self._film.draw(self.program(run, "quads", _DEFINES[run.needs]), run)
-            renderer.draw_calls += 1
+            else:
+                self._draw_quads(run)
         if clip is not None:
             self.framebuffer.scissor = self.viewport
+
+    def _draw_quads(self, run: Run) -> None:
+        first = run.first
+        if run.needs & NEEDS_UNIONS:
+            to_clip = self.view_of(run).to_clip((run.origin_x, run.origin_y))
+            for page in self._film.pages(run, to_clip, self.viewport[2:]):
+                self._draw_plain(run, first, page.first)
+                self._draw_page(run, page)
+                first = page.first + len(page.places)
+        self._draw_plain(run, first, run.first + run.count)
+
+    def _draw_plain(self, run: Run, first: int, end: int) -> None:
+        if end > first:
+            self._film.draw(self.program(run, "quads", _DEFINES[run.needs]), first, end - first)
+            self.renderer.draw_calls += 1
+
+    def _draw_page(self, run: Run, page: Page) -> None:
+        """Both of the passes that `render/unions.py` describes."""
+        renderer, context, places = self.renderer, self.context, self.renderer.stream("unions", page.places)
+
+        def draw(define: str, **uniforms: Any) -> None:
+            program = self.program(run, "quads", (*_DEFINES[run.needs], "UNIONS", define))
+            for name, value in uniforms.items():
+                program[name] = value
+            for column in range(2):
+                program.array.bind(5 + column, "f", places, "4f", offset=16 * column, stride=32, divisor=1)
+            self._film.draw(program, page.first, len(page.places))
+            renderer.draw_calls += 1
+
+        coverage = renderer.coverage.cleared(page.size)
+        renderer.aim(coverage.framebuffer, (0, 0, *page.size))
+        context.blend_equation, context.blend_func = (context.MAX, context.FUNC_ADD), (context.ONE, context.ONE)
+        try:
+            draw("FIRST_PASS", r_page_size=page.size)
+        finally:  # a material may not compile
+            context.blend_equation = context.FUNC_ADD, context.FUNC_ADD
+            self.framebuffer.use()
+        renderer.blend(run.style.blend)
+        coverage.texture.use(_COVERAGE_UNIT)
+        draw("SECOND_PASS", r_coverage_buffer=_COVERAGE_UNIT, r_viewport_corner=self.viewport[:2])
 
     def program(self, run: Run, vertex: str, defines: tuple[str, ...], size: tuple[float, float] = (1, 1)) -> Program:
         """A program that is ready for a run. A custom row's takes points in its own coordinates, divided by `size`."""

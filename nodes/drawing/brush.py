@@ -65,8 +65,12 @@ class Brush:
         height: float,
         filter: Filter = "linear",
         color: RGBA = (1.0, 1.0, 1.0, 1.0),
+        mark: int = 0,
     ) -> None:
-        """Stretch a rectangle of an image over a rectangle of the node. A negative width or height mirrors it."""
+        """Stretch a rectangle of an image over a rectangle of the node. A negative width or height mirrors it.
+
+        A `mark` from `render.unions` makes the image a part of a union.
+        """
         x, y, across, down = texels
         if not (across and down):
             return
@@ -75,7 +79,8 @@ class Brush:
         else:
             page, image_x, image_y = self._atlas.place(image)
             x, y = x + image_x, y + image_y
-        self._loose += (left, top, width, 0.0, 0.0, height, x, y, x + across, y + down, page, FILTERS[filter], *color)
+        sampling = FILTERS[filter] + mark
+        self._loose += (left, top, width, 0.0, 0.0, height, x, y, x + across, y + down, page, sampling, *color)
 
     def quads(self, quads: Floats, foot: float | None = None) -> None:
         """Draw rows of sixteen numbers, as `render/stage/layout.py` describes and `render.quad_rows` makes them.

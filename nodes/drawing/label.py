@@ -11,12 +11,11 @@ from nodes.colors import RGBA, Color, rgba
 from nodes.drawing.brush import Brush
 from nodes.drawing.font_file import FontFile
 from nodes.setting import Setting
-from nodes.tree.lifecycle import lineage
 from nodes.tree.node import Node, NodeOptions
 from physics import World
 from reactor import AssetPath, Pair, Vector, not_negative, pair
-from render import OPACITY
-from render.text import Align, Direction, Ink, Layout, Stamp, TextStyle, default_font, lay_out, merged, stamps
+from render.text import Align, Direction, Ink, Layout, Stamp, TextStyle, default_font, lay_out, overlap, stamps
+from render.unions import FACE, OUTLINE, SHADOW, mark
 
 Anchor = Literal["top_left", "top", "top_right", "left", "center", "right", "bottom_left", "bottom", "bottom_right"]
 Filter = Literal["linear", "nearest"]
@@ -93,6 +92,7 @@ class Label(Node):
         self._layout_: Layout | None = None
         self._recipe_: tuple[Layout, Ink, float] | None = None
         self._stamps_: list[Stamp] = []
+        self._is_union_ = False
         self._revealing_: Tween | None = None
         self._shown_: int | None = None
         self._text_ = ""
@@ -225,36 +225,17 @@ class Label(Node):
         recipe = (layout, ink, 1.0 if blocky else brush.density)
         if recipe != self._recipe_:
             self._stamps_ = stamps(*recipe, lambda: brush.areas)
+            self._is_union_ = overlap(layout, self._stamps_)
             self._recipe_ = recipe if brush.covered is None else None  # cut to the view, they serve this once
         shown = len(self._text_) if self._shown_ is None else layout.carets.snap(self._shown_)
-        drawn = self._stamps_
-        if (ink.outline or any(ink.shadow)) and self._shows_through_():
-            drawn = merged(stamp for stamp in drawn if stamp.character < shown)
-        for image, left, top, width, height, color, character, _ in drawn:
+        marks, is_first = (0, 0, 0), self._is_union_
+        if self._is_union_:
+            marks = mark(FACE, ink.color[3]), mark(OUTLINE, ink.outline_color[3]), mark(SHADOW, ink.shadow_color[3])
+        for image, left, top, width, height, color, character, coat in self._stamps_:
             if character < shown:
                 down, across, _ = image.pixels.shape
-                brush.image(image, (0, 0, across, down), left, top, width, height, filter, color)
-
-    def _shows_through_(self) -> bool:
-        """Whether its coats would show through each other, and can be merged. If not yet, it is told when."""
-        line = list(lineage(self))
-        if any(node._material_ is not None for node in line):  # which is promised glyphs, and their colour apart
-            return False
-        if self.outline and min(self.color[3], self.outline_color[3]) < 1:
-            return True
-        if any(node._values_[OPACITY] < 1 or OPACITY in node._tweens_ for node in line):
-            return True
-        for node in line:
-            if node._opaque_below_ is None:
-                node._opaque_below_ = {}
-            node._opaque_below_[self] = None
-        return False
-
-    def _detach_(self) -> None:
-        super()._detach_()
-        for node in lineage(self):
-            if node._opaque_below_:
-                node._opaque_below_.pop(self, None)
+                own, is_first = mark(coat, color[3], is_first=True) if is_first else marks[coat], False
+                brush.image(image, (0, 0, across, down), left, top, width, height, filter, color, own)
 
     def _own_state_(self) -> object:
         return self._text_, self.color

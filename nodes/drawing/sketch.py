@@ -1,21 +1,20 @@
 """Lines and filled shapes."""
 
-import contextlib
 import math
 from collections.abc import Iterable, Sequence
 from typing import Any, Unpack
 
 import numpy as np
 
-from nodes.colors import Color, rgba
+from nodes.colors import RGBA, Color, rgba
 from nodes.drawing.brush import Brush
+from nodes.drawing.triangulation import Triangle, enclosed, fans, outer_sides, triangulated_union
 from nodes.files.origins import Call, figure
-from nodes.tree.affine import Point
 from nodes.tree.lifecycle import is_shown
 from nodes.tree.node import Node, NodeOptions
 from physics import Polygon, Shape
 from reactor import Pair
-from render import Floats, boxes, ellipses, lines, triangles
+from render import Floats, boxes, ellipses, lines, triangles, union
 
 WHITE = (1, 1, 1)
 Numbers = float | Iterable[Any]
@@ -65,11 +64,12 @@ class Sketch(Node):
 
     @figure
     def polyline(self, points: Numbers, color: Numbers = WHITE, *, width: Numbers = 1, closed: bool = False) -> None:
-        """Lines from each point to the next."""
-        starts = _points(points)
-        count = len(starts) if closed else len(starts) - 1
-        _check_counts(_colors(color), lines=starts[:count], width=_sizes(width))
-        Sketch.line(self, starts[:count], np.roll(starts, -1, axis=0)[:count], color, width=width)
+        """One stroke through the points, which paints each pixel once. `color` and `width` may be one for each line."""
+        corners, widths, colors = _points(points), _sizes(width), _colors(color)
+        if closed:
+            corners = np.concatenate([corners, corners[:1]])
+        _check_counts(colors, lines=corners[1:], width=widths)
+        self._keep_(union(lines(corners[:-1], corners[1:], widths, colors)))
 
     @figure
     def rectangle(
@@ -104,21 +104,22 @@ class Sketch(Node):
         corners = _points(points)
         if not np.isfinite(corners).all():
             raise ValueError("a figure's points and sizes must be finite")
-        rgba(color, "color")
-        for part in _enclosed(corners):
-            Sketch.shape(self, part, color)  # a subclass may well have a `shape` of its own
+        paint, pieces = rgba(color, "color"), [piece for part in enclosed(corners) for piece, _ in part.parts]
+        if pieces:
+            quads = _filled(fans(pieces), paint)
+            self._keep_(union(quads) if len(pieces) > 1 else quads)
 
     @figure
     def shape(self, shape: Shape, color: Color = WHITE, *, line_width: float = 2) -> None:
         """A shape from `physics`, filled. Segments and chains are lines of `line_width`."""
         parts, paint = shape.parts, rgba(color, "color")
-        fans = [(corners[0], *side) for corners, _ in parts if len(corners) > 2 for side in _edges(corners)[1:-1]]
-        edges = {edge for triangle in fans for edge in _edges(triangle)}
-        if fans:
-            self._keep_(triangles(fans, paint, [[(b, a) not in edges for a, b in _edges(fan)] for fan in fans]))
-        for corners, radius in parts:
-            if len(corners) <= 2:
-                self._keep_(lines(corners[0], corners[-1], 2 * radius or line_width, paint))
+        pieces = [corners for corners, _ in parts if len(corners) > 2]
+        rows = [lines(ends[0], ends[-1], 2 * radius or line_width, paint) for ends, radius in parts if len(ends) <= 2]
+        if pieces:
+            may_overlap = len(pieces) > 1 and not isinstance(shape, Polygon)
+            rows.insert(0, _filled(triangulated_union(pieces) if may_overlap else fans(pieces), paint))
+        quads = np.concatenate(rows)
+        self._keep_(union(quads) if len(parts) > 1 else quads)
 
     def _keep_(self, rows: Floats) -> None:
         if not np.isfinite(rows).all():
@@ -166,24 +167,8 @@ class LiveSketch(Sketch):
         brush.until(-math.inf)
 
 
-def _enclosed(corners: Floats) -> list[Polygon]:
-    """All that an outline goes round, as polygons that do not cross themselves."""
-    with contextlib.suppress(ValueError):
-        return [Polygon(corners.tolist())]
-    if len(corners) < 4:
-        return []
-    import shapely
-
-    faces = shapely.polygonize(shapely.get_parts(shapely.node(shapely.LineString([*corners, corners[0]]))))
-    parts = []
-    for part in shapely.get_parts(shapely.union_all(shapely.get_parts(faces))):
-        with contextlib.suppress(ValueError):  # a sliver
-            parts.append(Polygon(part.exterior.coords[:-1]))
-    return parts
-
-
-def _edges(corners: Sequence[Point]) -> list[tuple[Point, Point]]:
-    return list(zip(corners, [*corners[1:], corners[0]], strict=True))
+def _filled(tiles: list[Triangle], color: RGBA) -> Floats:
+    return triangles(tiles, color, outer_sides(tiles))
 
 
 def _check_counts(colors: Floats, **arrays: Floats) -> None:

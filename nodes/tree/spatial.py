@@ -34,8 +34,6 @@ class Spatial(Owner):
     _is_plain_: ClassVar[bool] = True
     _on_visible_: Callable[[], None] | None = None
     """Set by widgets below it, whose focus and hover depend on its visibility, its opacity and its scale."""
-    _opaque_below_: "dict[Node, None] | None" = None
-    """The labels whose painting holds only while it is opaque."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -104,8 +102,6 @@ class Spatial(Owner):
     @opacity.setter
     def opacity(self, value: float) -> None:
         self._write_(OPACITY, (number(value, "opacity"),))
-        if self._opaque_below_ and value < 1:
-            self._start_fading_()
 
     @property
     def tint(self) -> tuple[float, ...]:
@@ -201,10 +197,3 @@ class Spatial(Owner):
         if tween.first < OPACITY:
             for rider in self._riders_:
                 rider._steer_soon_()
-        elif self._opaque_below_ and tween.first == OPACITY:
-            self._start_fading_()
-
-    def _start_fading_(self) -> None:
-        labels, self._opaque_below_ = self._opaque_below_, None
-        for label in labels or ():
-            label._repaint_()

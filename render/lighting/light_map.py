@@ -1,13 +1,16 @@
 """Drawing how much light falls on each pixel of a shot."""
 
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from render.lighting.rig import Rig, tinted
 from render.programs import LIGHT_RANGE, Program
 from render.quads import as_array
-from render.stage.edges import Edge, edges_in, occlusion_table, reach_of_shadows, shadow_table
+from render.renderer import TABLE_WIDTH
+from render.stage.edges import Edge, edges_in, occlusion_table
 from render.stage.grid import Grid
 from render.stage.lamps import RGB, Lamp, lamp_vertices, lamps_in, sun
+from render.stage.shadows import SECTORS, SQUARE, reach_of_shadows, shadow_table
 from render.surfaces import Surface
 
 if TYPE_CHECKING:
@@ -15,10 +18,12 @@ if TYPE_CHECKING:
 
 UNIT = 2
 """The texture unit of the light map, and of the normals while that is drawn."""
+_BLOCKERS_UNIT = 1
 _FORMAT = "nu2"
-"""Sixteen bits that saturate, as the sum of overlapping shadows has to. A float would not."""
+"""Sixteen bits that saturate, so that ambient occlusion cannot leave less than no light. A float would not."""
 _FLAT = (128 / 255, 128 / 255, 0.0, 0.0)
-_LIGHT, _SHADOW, _OCCLUSION = (4, 4, 4, 4, 3), (4, 4, 2), (4, 4, 1)  # the floats in each of a shader's inputs
+_LIGHT, _OCCLUSION = (4, 4, 4, 4, 3, 4), (4, 4, 1)  # the floats in each of a shader's inputs
+_TABLE = f"SECTORS {SECTORS}", f"SQUARE {SQUARE}", f"TABLE_WIDTH {TABLE_WIDTH}"
 
 
 def light_map(shot: "Shot", rig: Rig, camera: object) -> Surface:
@@ -60,57 +65,42 @@ def _occlude(shot: "Shot", grid: Grid, edges: list[Edge], reach: float, color: R
         program["shade"] = tuple(part * share for part in color)
         context.blend_func = context.ONE, context.ONE
         context.blend_equation = context.FUNC_REVERSE_SUBTRACT  # type: ignore[assignment]  # it takes one too
-        _draw(shot, program, shot.renderer.stream("occlusion", as_array(table)), _OCCLUSION, 0, count, corners=4)
+        _bind(program, shot.renderer.stream("occlusion", as_array(table)), _OCCLUSION, divisor=1)
+        program.array.render(context.TRIANGLE_STRIP, vertices=4, instances=count)
+        shot.renderer.draw_calls += 1
         context.blend_equation = context.FUNC_ADD  # type: ignore[assignment]
 
 
 def _shine(shot: "Shot", surface: Surface, lamps: list[Lamp], edges: list[Edge], defines: tuple[str, ...]) -> None:
-    """A light's shadows go into the alpha. The light is added where they are not, and wipes them for the next."""
+    """Add the lights, with one draw call for all that need the same shader."""
     renderer, context = shot.renderer, shot.context
-    shadows = shadow_table(lamps, edges)
-    unhidden, hidden = [lamp for lamp in lamps if not lamp.shadows], [lamp for lamp in lamps if lamp.shadows]
-    light = renderer.programs.whole("light", defines)
-    vertices = renderer.stream("lights", as_array(lamp_vertices(unhidden + hidden)))
-    if light.bound is not vertices:
-        light.bound = vertices
-        _bind(light, vertices, _LIGHT, 0, divisor=0)
-    light["pixels"], light["normals"] = surface.size, UNIT
-    adding: Any = context.ONE_MINUS_DST_ALPHA, context.ONE, context.ZERO, context.ZERO
-    if unhidden:
-        context.blend_func = adding
-        _draw_lights(shot, light, 0, len(unhidden))
-    if not hidden:
-        return
-    hiders, first = renderer.stream("shadows", as_array(shadows)), 0
-    for index, lamp in enumerate(hidden, len(unhidden)):
-        left, bottom, right, top = map(int, lamp.box)
-        surface.framebuffer.scissor = left, bottom, right - left, top - bottom
-        shadow = renderer.programs.whole("shadow", ("SUN",) if lamp.is_sun else ())
-        shadow["pixels"] = surface.size
-        context.blend_func = context.ONE, context.ONE
-        _draw(shot, shadow, hiders, _SHADOW, first, lamp.shadows, corners=6)
-        context.blend_func = adding
-        _draw_lights(shot, light, index, 1)
-        first += lamp.shadows
+    if len(shadows := shadow_table(lamps, edges)):
+        renderer.table(as_array(shadows)).use(_BLOCKERS_UNIT)
+    lamps, first = sorted(lamps, key=_shadow_defines), 0
+    vertices = renderer.stream("lights", as_array(lamp_vertices(lamps)))
+    context.blend_func = context.ONE, context.ONE
+    for shadow_defines, group in groupby(lamps, _shadow_defines):
+        program = renderer.programs.whole("light", _TABLE + defines + shadow_defines, library="shadow")
+        if program.bound is not vertices:
+            program.bound = vertices
+            _bind(program, vertices, _LIGHT, divisor=0)
+        program["pixels"], program["normals"], program["blockers"] = surface.size, UNIT, _BLOCKERS_UNIT
+        count = 6 * len(list(group))
+        program.array.render(context.TRIANGLES, vertices=count, first=first)
+        renderer.draw_calls += 1
+        first += count
 
 
-def _draw(
-    shot: "Shot", program: Program, buffer: Any, inputs: tuple[int, ...], first: int, count: int, corners: int
-) -> None:
-    """Draw `count` rows of a table as instances. GL 3.3 cannot start at another instance than the first."""
-    _bind(program, buffer, inputs, first, divisor=1)
-    program.array.render(shot.context.TRIANGLE_STRIP, vertices=corners, instances=count)
-    shot.renderer.draw_calls += 1
+def _shadow_defines(lamp: Lamp) -> tuple[str, ...]:
+    if lamp.first_cell < 0:
+        return ()
+    if lamp.is_sun:
+        return "SHADOWS", "PARTIAL", "SUN"
+    return ("SHADOWS", "PARTIAL") if lamp.meets_translucency else ("SHADOWS",)
 
 
-def _draw_lights(shot: "Shot", program: Program, first: int, count: int) -> None:
-    program.array.render(shot.context.TRIANGLES, vertices=6 * count, first=6 * first)
-    shot.renderer.draw_calls += 1
-
-
-def _bind(program: Program, buffer: Any, inputs: tuple[int, ...], first: int, divisor: int) -> None:
-    stride = 4 * sum(inputs)
-    offset = stride * first
+def _bind(program: Program, buffer: Any, inputs: tuple[int, ...], divisor: int) -> None:
+    stride, offset = 4 * sum(inputs), 0
     for location, floats in enumerate(inputs):
         program.array.bind(location, "f", buffer, f"{floats}f", offset, stride, divisor)
         offset += 4 * floats

@@ -24,6 +24,9 @@ void main() {
     r_own = vec4(r_own.rgb, 1.0) * clamp(r_own.a, 0.0, 1.0);
 #endif
     r_pixel = r_own * r_colour;
+#ifdef SECOND_PASS
+    r_pixel *= r_second_pass();
+#endif
 #ifdef LIT
     // What is added has no alpha, and is a light of its own.
     vec3 r_light = textureLod(r_light_map, gl_FragCoord.xy * r_to_light_map.xy + r_to_light_map.zw, 0.0).rgb;
@@ -39,5 +42,8 @@ void main() {
     }
 #endif
     r_pixel = vec4((r_surface_here.xy * 127.0 + 128.0) / 255.0, r_surface_here.z, 1.0) * r_pixel.a;
+#endif
+#ifdef FIRST_PASS
+    r_pixel = r_first_pass(r_own.a);
 #endif
 }

@@ -2,10 +2,17 @@
 layout(location = 0) in vec2 corner;
 layout(location = 1) in vec4 sides;
 layout(location = 2) in vec4 fill;
-layout(location = 3) in vec2 sampling;
+layout(location = 3) in vec2 marked_sampling;
 layout(location = 4) in vec4 tint;
+#ifdef UNIONS
+layout(location = 5) in vec4 union_place;  // these two are a page's `places` in unions.py
+layout(location = 6) in vec4 union_alphas;
+flat out vec4 r_union_place, r_union_alphas;
+uniform vec2 r_page_size;
+#endif
 
-void main() {
+void emit_quad() {
+    vec2 sampling = vec2(marked_sampling.x, mod(marked_sampling.y, MARK_STEP));
     vec2 part = vec2(gl_VertexID & 1, gl_VertexID >> 1);
     vec2 across = sides.xy, down = sides.zw;
 #ifdef FIGURES
@@ -30,4 +37,16 @@ void main() {
     }
 #endif
     emit_image(corner, across, down, part, tint, fill, sampling);
+}
+
+void main() {
+    emit_quad();
+#ifdef UNIONS
+    r_union_place = union_place, r_union_alphas = union_alphas;
+#endif
+#ifdef FIRST_PASS
+    // A union moves into its box, and any other quad shrinks to a point.
+    vec2 in_page = (gl_Position.xy + 1.0) * r_pixels / 2.0 + union_place.xy;
+    gl_Position.xy = union_place.z > 0.0 ? 2.0 * in_page / r_page_size - 1.0 : vec2(0.0);
+#endif
 }

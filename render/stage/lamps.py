@@ -50,8 +50,12 @@ class Lamp:
         """The radius of its source, or below 0 if it casts no shadows."""
         self.ignored = 0.0
         """The number of an occluder that does not shade it."""
-        self.shadows: i64 = 0
-        """How many edges hide it."""
+        self.emitter = (0.0, 0.0, 0.0)
+        """The place and the radius of the source that casts its shadows."""
+        self.first_cell: i64 = -1
+        """Where its cells start in the table of shadows, or -1 if no edge hides it."""
+        self.meets_translucency = False
+        """Whether a translucent edge may hide it."""
 
     def has_cone(self) -> bool:
         return self.outer_cosine > _NO_CONE
@@ -108,13 +112,14 @@ def sun(grid: Grid, direction: Point, color: RGB, elevation: float, shadow_lengt
 
 def lamp_vertices(lamps: list[Lamp]) -> vec[float]:
     """For light.glsl. They are vertices and not instances, so that a draw can start at any without binding again."""
-    table = vec[float](capacity=6 * 19 * len(lamps))
+    table = vec[float](capacity=6 * 23 * len(lamps))
     for lamp in lamps:
-        box, own, color = lamp.box, lamp.to_own, lamp.color
+        box, own, color, emitter = lamp.box, lamp.to_own, lamp.color, lamp.emitter
         for _ in range(6):
             table = with_four(table, box[0], box[1], box[2], box[3])
             table = with_four(table, lamp.x, lamp.y, lamp.height, 0.0 if lamp.is_sun else 1.0)
             table = with_four(table, own[0], own[1], own[2], own[3])
             table = with_four(table, lamp.falloff, lamp.outer_cosine, lamp.inner_cosine, lamp.reach)
             table = append(append(append(table, color[0]), color[1]), color[2])
+            table = with_four(table, emitter[0], emitter[1], emitter[2], float(lamp.first_cell))
     return table

@@ -21,7 +21,7 @@ QUAD_FLOATS: Final = 16
     2 to 5   the sides that leave it: across the texels, and down them
     6 to 9   the left, top, right and bottom of its texels in the atlas, or a figure's measures
     10       the atlas page, or below 0 the kind of figure
-    11       the filter
+    11       the filter, to which a part of a union adds its `unions.mark`
     12 to 15 red, green, blue and alpha
 
 A row's quads are in its own coordinates, with straight alpha. Packed, they are in the world's, and premultiplied.
@@ -29,11 +29,14 @@ A row's quads are in its own coordinates, with straight alpha. Packed, they are 
 LINEAR: Final = 0
 NEAREST: Final = 1
 MIPMAP: Final = 2
+MARK_STEP: Final = 4
+"""A mark is a multiple of this, which is above every filter."""
 
 # What a run of quads needs of the shader, as bits. A software renderer pays for every branch that it is given.
 NEEDS_FIGURES: Final = 1
 NEEDS_NEAREST: Final = 2
 NEEDS_MIPMAPS: Final = 4
+NEEDS_UNIONS: Final = 8
 
 INHERIT: Final = -1
 NORMAL_BLEND: Final = 0

@@ -11,11 +11,13 @@ from render.stage.layout import (
     BLUE,
     GREEN,
     INHERIT,
+    MARK_STEP,
     MIPMAP,
     NEAREST,
     NEEDS_FIGURES,
     NEEDS_MIPMAPS,
     NEEDS_NEAREST,
+    NEEDS_UNIONS,
     NORMAL_BLEND,
     OPACITY,
     QUAD_FLOATS,
@@ -261,11 +263,14 @@ class Row:
             right = max(right, x + max(across_x, 0.0) + max(down_x, 0.0))
             top = min(top, y + min(across_y, 0.0) + min(down_y, 0.0))
             bottom = max(bottom, y + max(across_y, 0.0) + max(down_y, 0.0))
+            sampling = i64(quads[at + 11])
+            if sampling >= MARK_STEP:
+                needs |= NEEDS_UNIONS
             if quads[at + 10] < 0.0:
                 needs |= NEEDS_FIGURES
-            elif quads[at + 11] == NEAREST:
+            elif sampling % MARK_STEP == NEAREST:
                 needs |= NEEDS_NEAREST
-            elif quads[at + 11] == MIPMAP:
+            elif sampling % MARK_STEP == MIPMAP:
                 needs |= NEEDS_MIPMAPS
             at += QUAD_FLOATS
         self._show(quads, None, needs, (left, top, right, bottom))

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from render.images import Image
 from render.text.glyphs import Raster, glyph_picture
 from render.text.layout import Layout, Pen
+from render.unions import FACE, OUTLINE, SHADOW
 
 LARGEST_EM = 1_024
 """Glyphs have no more texels to the em than this, and are magnified beyond."""
@@ -15,9 +17,6 @@ _MOST_SQUARE_EMS = 32 * 2**20
 _LARGEST_SMALL = 64
 _HALF = 0.5001
 """For rounding. A centred text has all its pens on halves, give or take an error, and they must go the same way."""
-
-SHADOW, OUTLINE, FACE = range(3)
-"""The coats of a text, from back to front."""
 
 RGBA = tuple[float, float, float, float]
 Area = tuple[float, float, float, float]
@@ -81,6 +80,21 @@ def stamps(layout: Layout, ink: Ink, density: float, in_view: Callable[[], Seque
                 tint = (1.0, 1.0, 1.0, color[3]) if is_colored and coat == FACE else color
                 result.append(Stamp(image, left, top, width * texel, height * texel, tint, character, coat))
     return result
+
+
+def overlap(layout: Layout, drawn: Sequence[Stamp]) -> bool:
+    """Whether some stamps may cover each other: those of different coats, of joined letters, or of tight lines."""
+    if len(drawn) < 2:
+        return False
+    if drawn[0].coat != FACE or (layout.style.line_spacing < 1 and len(layout.lines) > 1):
+        return True
+    borders = 2.5 * drawn[0].width / drawn[0].image.width  # each picture has a clear texel all round
+    return any(
+        a.left + a.width - b.left > borders
+        and b.left + b.width - a.left > borders
+        and min(a.top + a.height - b.top, b.top + b.height - a.top) > borders
+        for a, b in pairwise(drawn)
+    )
 
 
 def _raster(size: float, density: float, blocky: bool) -> Raster:

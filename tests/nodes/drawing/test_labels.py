@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import trio
 
-from nodes import Camera, Label, Node
+from nodes import Camera, Label, Material, Node
 from reactor import AssetError
 from render.text import glyphs
 from tests.fonts import made
@@ -307,3 +307,41 @@ async def test_letters_with_no_alpha_are_hollow_also_while_they_are_revealed(sce
     hollow, was_face = scene.game.screenshot()[..., :3], (opaque == GREEN).all(axis=2)
     assert was_face.sum() > 100 and (hollow[was_face] == BLUE).all()
     assert ((hollow == RED).all(axis=2) == (opaque == RED).all(axis=2)).all()
+
+
+COATS = {"color": (0, 1, 0), "outline_color": (1, 0, 0), "shadow_color": (0, 0, 1)}
+BANDS = "vec4 shade(vec4 color, vec2 uv) { return vec4(color.rgb * uv.y, color.a * step(0.3, uv.x)); }"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"text": "AVW", "size": 24, "outline": 3, "shadow": (2, 2), "material": BANDS},
+        {"text": "AVW", "size": 10, "outline": 1, "filter": "nearest", "scale": 3, "position": (0.5, 0.5)},
+        {"text": "a" * 40, "font": "blocks.ttf", "size": 200, "outline": 30, "position": (-160, -100)},
+        {"text": "a", "font": "wide.ttf", "size": 1_000, "outline": 20, "position": (-30_093, -500)},
+        {"text": "سلام", "size": 40, "fallbacks": ["Arabic.ttf"], "anchor": "left", "position": (0, 32)},
+    ],
+    ids=["material", "pixel font", "millions of texels", "magnified glyph", "joined letters"],
+)
+@in_game
+async def test_any_label_at_half_opacity_is_half_as_bright(scene, options):
+    material = {"material": Material(options["material"])} if "material" in options else {}
+    label = scene.add(Label(**COATS | options | material))
+    opaque = picture(scene)
+    label.opacity = 0.5
+    difference = picture(scene) - opaque / 2
+    assert (opaque[..., 1] > 100).sum() > 100
+    assert abs(difference).max() <= 6  # rounding, and overlapping soft edges, which are counted in sixteenths
+
+
+@in_game
+async def test_an_added_label_keeps_its_outline_out_of_its_letters(scene):
+    scene.add(blocks("ab", size=16, outline=3, shadow=(2, 2), position=(8, 8), blend="add", **COATS))
+    assert [at(scene, 16, 14), at(scene, 24, 14), at(scene, 16, 24)] == [GREEN, RED, BLUE]
+
+
+@in_game
+async def test_the_shadow_of_outlines_that_overlap_is_even(scene):
+    scene.add(blocks("ab", size=16, outline=4, shadow=(0, 30), shadow_color=(1, 1, 1, 0.5)))
+    assert np.abs(picture(scene)[36, 2:30] - 127.5).max() < 1

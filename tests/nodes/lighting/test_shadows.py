@@ -251,3 +251,71 @@ async def test_soft_shadows_of_a_segment_match_the_angle_that_it_hides(scene):
         around = np.lib.stride_tricks.sliding_window_view(expected, (3, 3))
         picture, clear = seen(scene)[1:-1, 1:-1], ~shapely.dwithin(line, PIXELS, 1)[1:-1, 1:-1]
         assert_near(picture[clear], picture.clip(around.min(axis=(2, 3)), around.max(axis=(2, 3)))[clear], 0.2)
+
+
+def light_past(segments, to_light, source, opacities, fade=lambda share_of_the_way: 1, combine=np.multiply):
+    """By 200 rays from each pixel to points across the source, which is brightest in the middle."""
+    offsets = np.linspace(-1, 1, 200)
+    across = to_light[..., ::-1] * (1, -1) / np.linalg.norm(to_light, axis=-1, keepdims=True)
+    rays = (to_light + across * source * offsets[:, None, None, None]).astype(np.float32)
+    through = np.ones(rays.shape[:3])
+    for (start, end), opacity in zip(segments, opacities, strict=True):
+        (x, y), away_x, away_y = np.subtract(end, start), start[0] - X, start[1] - Y
+        slant = rays[..., 0] * y - rays[..., 1] * x
+        on_ray, on_line = (away_x * y - away_y * x) / slant, (away_x * rays[..., 1] - away_y * rays[..., 0]) / slant
+        is_hit = (abs(on_ray - 0.5) < 0.5) & (abs(on_line - 0.5) < 0.5)
+        through = combine(through, 1 - opacity * fade(on_ray) * is_hit)
+    return np.average(through, axis=0, weights=1 - offsets**2)
+
+
+@pytest.mark.parametrize(
+    ("segments", "opacities"),
+    [
+        ([((-150, 32), (-150, 900)), ((-160, 32), (-160, 900))], [1, 1]),
+        ([((-150, 32), (-150, 900))] * 5, [1] * 5),
+        ([((-150, 32), (-150, 900)), ((-160, 32), (-160, -900))], [1, 1]),
+        ([((-150, 29), (-150, 35)), ((-170, 30), (-170, 37)), ((-120, 20), (-125, 24))], [1, 1, 1]),
+        ([((-150, 32), (-150, 900)), ((-160, 900), (-160, -900))], [0.5, 0.5]),
+        ([((-150, 32), (-150, 900)), ((-160, 30), (-160, 900))], [1, 0.6]),
+    ],
+    ids=["the same half", "five times", "both halves", "smaller than the source", "translucent", "one translucent"],
+)
+@in_game
+async def test_what_several_occluders_hide_of_a_source_is_lost_once(scene, segments, opacities):
+    floor(scene)
+    for ends, opacity in zip(segments, opacities, strict=True):
+        scene.add(Occluder(ends, opacity=opacity))
+    scene.add(flood((-350, 32), source_radius=20))
+    # Antialiasing widens the source by under a tenth, which moves a share by under 0.025. A ray is at most 1 / 32.
+    assert_near(seen(scene), light_past(segments, (-350, 32) - np.stack([X, Y], axis=-1), 20, opacities), 0.06)
+
+
+@in_game
+async def test_soft_shadows_of_many_occluders_match_a_count_of_rays_from_every_side(scene):
+    random = np.random.default_rng(7)
+    floor(scene)
+    light, occluders = scene.add(flood((0, 0), source_radius=40)), [scene.add(Occluder([])) for _ in range(6)]
+    for angle in np.arange(8) * math.tau / 8:
+        way = np.array([math.cos(angle), math.sin(angle)])
+        light.position = place = 32 + 350 * way
+        segments = 32 + 200 * way + random.uniform(-35, 35, (6, 1, 2)) + random.uniform(-15, 15, (6, 2, 2))
+        for occluder, ends in zip(occluders, segments, strict=True):
+            occluder.shape = ends
+        assert_near(seen(scene), light_past(segments, place - np.stack([X, Y], axis=-1), 40, [1] * 6), 0.04)
+
+
+@pytest.mark.parametrize("length", [1_000, 250])
+@in_game
+async def test_a_suns_shadow_is_no_darker_for_a_second_occluder_behind_the_first(scene, length):
+    floor(scene)
+    segments = [((-150, 32), (-150, 900)), ((-160, 32), (-160, 900))]
+    for ends in segments:
+        scene.add(Occluder(ends))
+    scene.add(DirectionalLight(shadow_length=length, spread=0.3))
+
+    def fade(share_of_the_way):
+        faded = np.clip(2 * share_of_the_way - 1, 0, 1)
+        return 1 - faded**2 * (3 - 2 * faded)
+
+    to_sun = np.broadcast_to((-length, 0), (64, 64, 2))
+    assert_near(seen(scene), light_past(segments, to_sun, length * math.tan(0.15), [1, 1], fade, np.minimum), 0.05)

@@ -1,0 +1,142 @@
+"""Drawing overlapping quads as one picture: a polyline, a shape of many parts, or text with an outline and a shadow.
+
+Such quads are a union, which has up to three coats. A first pass draws each union into a box of its own in a spare
+buffer, with a channel for each coat. Blending by the maximum leaves there, for each pixel, how strongly the coat covers
+it and the number of the quad that does so. The union is then drawn in its turn. Only that quad of each coat paints the
+pixel, and only with what the coats in front leave uncovered. An opaque union needs none of this, and skips it.
+"""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from render.figures import FRINGE
+from render.quads import Floats
+from render.stage.batch import Run
+from render.stage.layout import MARK_STEP, NORMAL_BLEND
+from render.surfaces import Surface
+
+if TYPE_CHECKING:
+    import moderngl
+
+Size = tuple[int, int]
+
+FACE, OUTLINE, SHADOW = range(3)
+"""The coats of a union, from front to back. A figure has only a face."""
+PAGE_SIDE = 1_024
+"""Boxes are packed into a square of this side, or into the viewport's size where that is larger."""
+_ROOM = 2
+"""Pixels round a quad that antialiasing may touch."""
+_NUMBERS = 2**15 - 1
+"""Quads are numbered from 1 to this and then from 1 again, so that a number and a coverage fit into one float."""
+_KIND, _MARK, _ALPHA = 8, 9, 13  # among a quad's looks
+
+
+def mark(coat: int = FACE, alpha: float = 1, is_first: bool = False) -> int:
+    """What a quad of a union adds to its filter. `alpha` is that of the coat's own colour."""
+    return MARK_STEP * (1 + coat + 4 * is_first + 8 * round(255 * min(max(alpha, 0), 1)))
+
+
+def union(quads: Floats) -> Floats:
+    """Mark the quads of figures as one union. The triangles among them must not overlap each other."""
+    if len(quads) > 1:
+        quads[0, 11], quads[1:, 11] = mark(is_first=True), mark()
+    return quads
+
+
+class Page(NamedTuple):
+    """Neighbouring quads, whose unions fit into the spare buffer together."""
+
+    first: int
+    size: Size
+    """How much of the buffer they take."""
+    places: NDArray[np.float32]
+    """Eight numbers for each quad: the offset from the viewport to its union's box, its number (0 if it is in no
+    union), its coat, and the alphas of the union's face and outline, first their own and then as they are drawn."""
+
+
+def pages_of(
+    run: Run, corners: NDArray[np.float32], looks: Floats, to_clip: tuple[float, ...], viewport: Size
+) -> list[Page]:
+    """The pages for those unions of a run that are in view and let something through, given a row for each quad."""
+    members = np.flatnonzero(looks[:, _MARK] >= MARK_STEP)
+    is_plain = run.style.blend == NORMAL_BLEND and run.style.material is None
+    if is_plain and looks[members, _ALPHA].min() >= 1:
+        return []
+    looks = looks[members]
+    marks = looks[:, _MARK].astype(np.int64) // MARK_STEP
+    coats, starts, unions = (marks & 3) - 1, np.flatnonzero(marks & 4), np.cumsum(marks >> 2 & 1) - 1
+    own, drawn = np.zeros((len(starts), 3)), np.ones((len(starts), 3))
+    own[unions, coats] = (marks >> 3) / 255
+    np.minimum.at(drawn, (unions, coats), looks[:, _ALPHA])
+    # A shadow is nearly always translucent, but its glyphs overlap only where an outline has grown them.
+    needed = (drawn[:, :SHADOW].min(axis=1) < 1) | ((drawn[:, SHADOW] < 1) & (own[:, OUTLINE] > 0))
+    if not is_plain:  # a material may make a figure translucent, but on text it colours each coat by itself
+        needed |= (looks[starts, _KIND] < 0) | (run.style.blend != NORMAL_BLEND)
+    if not needed.any():
+        return []
+    low, high = _boxes(corners[members].astype(float), looks, starts, to_clip, viewport)
+    needed &= (high > low).all(axis=1)
+    spots, pages = _packed((high - low)[needed].tolist(), (max(viewport[0], PAGE_SIDE), max(viewport[1], PAGE_SIDE)))
+    shared = np.zeros((len(starts), 8))
+    shared[needed, :2] = np.reshape(spots, (-1, 2)) - low[needed]
+    shared[:, 4:6], shared[:, 6:] = own[:, :SHADOW], (drawn * (own > 0))[:, :SHADOW]
+    places = np.zeros((run.count, 8), np.float32)
+    places[members], numbers = shared[unions], np.cumsum(looks[:, _KIND] != FRINGE)  # a fringe has its triangle's
+    places[members, 2], places[members, 3] = (1 + numbers % _NUMBERS) * needed[unions], coats
+    firsts, lasts = members[starts][needed].tolist(), members[np.append(starts[1:], 0) - 1][needed].tolist()
+    return [Page(run.first + firsts[a], size, places[firsts[a] : lasts[b] + 1]) for a, b, size in pages]
+
+
+def _boxes(
+    corners: Floats, looks: Floats, starts: NDArray[np.intp], to_clip: tuple[float, ...], viewport: Size
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The lowest and the highest corner of the viewport's pixels that each union may touch."""
+    matrix = np.reshape(to_clip, (3, 3))[:, :2] * viewport / 2
+    across, down = looks[:, :2] @ matrix[:2] / 2, looks[:, 2:4] @ matrix[:2] / 2
+    middle, half = corners @ matrix[:2] + across + down, abs(across) + abs(down)
+    origin = matrix[2] + np.divide(viewport, 2)
+    low = np.minimum.reduceat(middle - half, starts) + origin - _ROOM
+    high = np.maximum.reduceat(middle + half, starts) + origin + _ROOM + 1
+    return np.fmin(np.fmax(low, 0), viewport).astype(np.int64), np.fmin(np.fmax(high, 0), viewport).astype(np.int64)
+
+
+def _packed(boxes: list[list[int]], limit: Size) -> tuple[list[Size], list[tuple[int, int, Size]]]:
+    """Shelf packing, in order. Returns each box's corner, and each page's first box, last box and size."""
+    spots: list[Size] = []
+    pages: list[tuple[int, int, Size]] = []
+    first = x = y = right = top = 0
+    for index, (width, height) in enumerate(boxes):
+        if x + width > limit[0]:
+            x, y = 0, top
+        if y + height > limit[1]:
+            pages.append((first, index - 1, (right, top)))
+            first, x, y, right, top = index, 0, 0, 0, 0
+        spots.append((x, y))
+        x += width
+        right, top = max(right, x), max(top, y + height)
+    return spots, [*pages, (first, len(boxes) - 1, (right, top))] if boxes else []
+
+
+class CoverageBuffer:
+    """The spare buffer. It is made when a page first needs it, and grows to hold the largest."""
+
+    def __init__(self, context: "moderngl.Context") -> None:
+        self._context = context
+        self._surface: Surface | None = None
+
+    def cleared(self, size: Size) -> Surface:
+        """Only that much of it is cleared."""
+        held = (0, 0) if self._surface is None else self._surface.size
+        if self._surface is None or size[0] > held[0] or size[1] > held[1]:
+            self.release()
+            width, height = (max(old, -(-new // 256) * 256) for old, new in zip(held, size, strict=True))
+            self._surface = Surface(self._context, (width, height), "f4")
+        self._surface.framebuffer.clear(viewport=(0, 0, *size))
+        return self._surface
+
+    def release(self) -> None:
+        if self._surface is not None:
+            self._surface.release()
+            self._surface = None
