@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 import trio
 
-from nodes import Body, Camera, Character, Layer, Mesh, NineSlice, Node, Pattern, RenderTarget, Sprite, pick
+from nodes import Body, Camera, Character, Layer, Mesh, NineSlice, Node, Pattern, RenderTarget, Sprite, TileMap, pick
 from physics import Box, Circle, Motion
 from render import Image
-from tests.kit import TICK, play
+from tests.kit import TICK, play, save_image
 
 SIZE = (96, 64)
 NEAREST = {"filter": "nearest"}
@@ -83,6 +83,22 @@ def test_nine_slices_patterns_and_render_targets_keep_their_texels_between_pixel
         np.testing.assert_array_equal(picture[: 12 * window], image.pixels[rows.astype(int), columns.astype(int)])
 
     play(body, size=SIZE)
+
+
+@pytest.mark.parametrize("snap", [False, True])
+def test_a_tile_map_has_no_seam_and_no_uneven_texel_wherever_the_camera_is(tmp_path, snap):
+    tile = numbered(5, 5).pixels
+    save_image(tmp_path / "tile.png", tile)
+
+    async def body(scene):
+        scene.add(TileMap.from_array(np.zeros((3, 5), int), "tile.png", tile_size=5, position=(1_000.5, -3)))
+        camera = scene.add(Camera(snap=snap))
+        for camera.zoom, window, shift in itertools.product([1, 2], [1, 3], [0, 0.25, 0.5, 1 / 6, 0.497, 0.503]):
+            camera.position = 1_012 + shift, 4 + shift
+            expected = enlarged(np.tile(tile, (3, 5, 1)), int(camera.zoom) * window)
+            np.testing.assert_array_equal(cut(scene.game.screenshot(scale=window), 1)[1], expected)
+
+    play(body, folder=tmp_path)
 
 
 def test_a_viewport_that_ends_between_pixels_keeps_its_scale():
