@@ -12,7 +12,7 @@ from nodes.tree.channels import Values
 from nodes.tree.lifecycle import lineage
 from nodes.tree.node import Node, NodeOptions
 from reactor import Connection, Pair, Vector, is_muted, number, pair
-from render import ROTATION, View, round_pixel
+from render import ROTATION, View
 
 if TYPE_CHECKING:
     from nodes.drawing.target import RenderTarget
@@ -217,20 +217,13 @@ class Camera(Node):
             # Two rates with no common beat, both slow enough to show at 60 frames a second.
             right = max(left) * math.sin(83 * time + self._shake_phases_[0])
             down = max(left) * math.sin(107 * time + self._shake_phases_[1])
-        if self._snapper_ is None:
-            x, y = view.from_grid((right, down))
-            return view._replace(centre=(view.centre[0] + x, view.centre[1] + y))
-        snap, (width, height) = self._snapper_.snap(view), view.size
-        x, y = snap.x.snapped_edge + round_pixel(right), snap.y.snapped_edge + round_pixel(down)
-        return view._replace(centre=view.from_grid((x + width / 2, y + height / 2)), snaps=True)
+        if self._snapper_ is not None:
+            return self._snapper_.snapped(view, (right, down))
+        x, y = view.from_grid((right, down))
+        return view._replace(centre=(view.centre[0] + x, view.centre[1] + y))
 
     def _pixel_shifts_(self) -> dict[Node, Point]:
-        """How far `snap` moves nodes in the world, each with all below it. A node comes after those above it."""
-        if self._snapper_ is None:
-            return {}
-        snap = self._snapper_.snap(view := self._steady_view_())
-        shifts = {} if snap.node is None else {snap.node: view.from_grid(snap.subject_shift)}
-        return shifts | {self: view.from_grid(snap.camera_shift)}
+        return {} if self._snapper_ is None else self._snapper_.shifts(self._steady_view_())
 
     def _update_snapper_(self) -> None:
         if self._snap_ and self._scene_ is not None and not self._gone_:

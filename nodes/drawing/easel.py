@@ -1,10 +1,13 @@
 """Drawing one scene: its render targets, its world through each camera, its effects, and its overlay."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from nodes.drawing.camera import Camera
+from nodes.drawing.material import Material
 from nodes.drawing.painter import Painter
 from nodes.drawing.picture import Picture
+from nodes.drawing.target import RenderTarget
 from nodes.tree.lifecycle import is_shown, lineage
 from nodes.tree.node import Node
 from nodes.tree.scene import Scene
@@ -64,15 +67,26 @@ class Easel:
         self._scene._easel_ = None
 
     def _draw_targets(self, filming: dict[Camera, View]) -> None:
-        for target, space in sorted(self._painter.targets.items(), key=lambda item: _ranks(item[0]), reverse=True):
-            if (inside := target._inside_) is None or not is_shown(target):
-                continue
+        """Each comes after the targets that it shows or samples. In a circle, the latest in the tree comes first."""
+        spaces, world = self._painter.targets, self._painter.stage.world
+        cameras: dict[RenderTarget, list[Camera]] = {}
+        needs: dict[RenderTarget, set[object]] = {}
+        for target in sorted(spaces, key=_ranks, reverse=True):
+            if target._inside_ is not None and is_shown(target):
+                cameras[target] = [camera for camera in filming if camera.target is target]
+                films = [self._expose(camera, world, filming[camera]) for camera in cameras[target]]
+                films.append(self._expose(target, spaces[target], target._inside_))
+                needs[target] = {texture for film in films for texture in _textures_in(film)} - {target._texture_}
+        while needs:
+            stale = {target._texture_ for target in needs}
+            target = next((each for each in needs if needs[each].isdisjoint(stale)), next(iter(needs)))
+            del needs[target]
+            assert target._inside_ is not None
             with target._drawing_(self._renderer) as surface:
                 whole = (0, 0, *surface.size)
-                for camera, view in filming.items():
-                    if camera.target is target:
-                        self._draw_world(camera, view, surface.framebuffer, whole)
-                self._shot(target, space, inside, surface.framebuffer, whole).draw_nodes()
+                for camera in cameras[target]:
+                    self._draw_world(camera, filming[camera], surface.framebuffer, whole)
+                self._shot(target, spaces[target], target._inside_, surface.framebuffer, whole).draw_nodes()
 
     def _draw_world(
         self, camera: Camera | None, view: View, framebuffer: "moderngl.Framebuffer", viewport: Viewport
@@ -87,10 +101,14 @@ class Easel:
     def _shot(
         self, key: object, space: Space, view: View, framebuffer: "moderngl.Framebuffer", viewport: Viewport
     ) -> Shot:
+        film = self._films.get(key) or self._expose(key, space, view)
+        return Shot(self._renderer, film, view, framebuffer, viewport, self._painter.rigs.get(space))
+
+    def _expose(self, key: object, space: Space, view: View) -> Film:
         film = self._films[key] = self._unused.pop(key) if key in self._unused else Film(self._renderer.context)
         shifts = key._pixel_shifts_() if isinstance(key, Camera) else {}
         film.expose(self._painter.stage, space, view, {node._row_: by for node, by in shifts.items() if node._row_})
-        return Shot(self._renderer, film, view, framebuffer, viewport, self._painter.rigs.get(space))
+        return film
 
     def _drop_pass(self) -> None:
         if self._pass is not None:
@@ -101,3 +119,11 @@ class Easel:
 def _ranks(node: Node) -> list[int]:
     """They compare as the places of nodes in the tree do."""
     return [member._rank_ for member in lineage(node)][::-1]
+
+
+def _textures_in(film: Film) -> Iterator[object]:
+    """The `_texture_` of each render target that a film shows or samples, among other things."""
+    for run in film.batch.runs:
+        yield run.row.custom
+        if isinstance(material := run.style.material, Material):
+            yield from (value._texture_ for value in material._given.values() if isinstance(value, RenderTarget))

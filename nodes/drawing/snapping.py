@@ -51,14 +51,6 @@ class Snap(NamedTuple):
         )
         return cls(x, y, node)
 
-    @property
-    def camera_shift(self) -> Point:
-        return self.x.snapped_edge - self.x.edge, self.y.snapped_edge - self.y.edge
-
-    @property
-    def subject_shift(self) -> Point:
-        return round_pixel(self.x.subject) - self.x.subject, round_pixel(self.y.subject) - self.y.subject
-
 
 def _axis(edge: float, subject: float, before: Axis | None, smoothed: bool) -> Axis:
     rounded = round_pixel(subject)
@@ -120,8 +112,18 @@ class Snapper:
         self._looked_at_tick = -1
         self._loop.trail_with(self)
 
-    def snap(self, view: View) -> Snap:
-        return Snap.of(view, self._camera, self._last)
+    def snapped(self, view: View, shake: Point) -> View:
+        """The camera's steady view, on whole pixels, and moved by a shake of that many."""
+        (x, y, _), (width, height) = Snap.of(view, self._camera, self._last), view.size
+        left, top = x.snapped_edge + round_pixel(shake[0]), y.snapped_edge + round_pixel(shake[1])
+        return view._replace(centre=view.from_grid((left + width / 2, top + height / 2)), snaps=True)
+
+    def shifts(self, view: View) -> dict[Node, Point]:
+        """How far nodes are drawn from their places, each with all below it. A node comes after those above it."""
+        x, y, subject = Snap.of(view, self._camera, self._last)
+        rounding = round_pixel(x.subject) - x.subject, round_pixel(y.subject) - y.subject
+        shifts = {} if subject is None else {subject: view.from_grid(rounding)}
+        return shifts | {self._camera: view.from_grid((x.snapped_edge - x.edge, y.snapped_edge - y.edge))}
 
     def next_event(self, limit: float) -> float:
         loop = self._loop
@@ -129,7 +131,7 @@ class Snapper:
 
     def emit(self, now: float) -> None:
         self._looked_at_tick = self._loop.ticks.count
-        self._last = self.snap(self._camera._steady_view_())
+        self._last = Snap.of(self._camera._steady_view_(), self._camera, self._last)
 
     def stop(self) -> None:
         self._loop.remove_system(self)

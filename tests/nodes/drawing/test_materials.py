@@ -291,6 +291,21 @@ async def test_the_later_target_in_the_tree_is_drawn_first_whenever_it_was_added
     assert at(scene, 8, 8) == BLUE
 
 
+@pytest.mark.parametrize("through", ["material", "camera"])
+@in_game
+async def test_a_target_is_drawn_after_an_earlier_one_that_it_shows(scene, through):
+    source, monitor = scene.add(RenderTarget((16, 16), position=(900, 0))), scene.add(RenderTarget((16, 16)))
+    inside = source.add(Sprite("red.png", scale=2))
+    if through == "camera":
+        scene.add(Camera(target=monitor, position=(908, 8)))
+    else:
+        material = Material(shade("image(other, uv)", "uniform sampler2D other;"), other=source)
+        monitor.add(Sprite("white.png", position=(8, 8), material=material))
+    assert at(scene, 8, 8) == RED
+    inside.image = "blue.png"
+    assert at(scene, 8, 8) == BLUE
+
+
 @pytest.mark.parametrize(
     ("name", "value", "message"),
     [("effects", Bloom(), "is a list"), ("effects", [Bloom], "an effect is"), ("render_pass", RenderPass, "brackets")],
