@@ -82,7 +82,7 @@ class Lettering(Scene):
 
         self.cards = self.add(Sketch())
         self.story = self.add(Label(STORY, size=20, weight=400))
-        self.arabic = self.add(Label(ARABIC, size=21, fallbacks=FALLBACKS, line_spacing=1.25, color=COLORS[1]))
+        self.arabic = self.add(Label(ARABIC, size=21, fallbacks=FALLBACKS, color=COLORS[1]))
         self.story_width = 380
         self.add(Owl((76, 566)))
 

@@ -28,7 +28,7 @@ class Specimen(Scene):
         self.add(Label(STORY, size=15, width=160, position=(224, 124), align="center"))
         self.add(Label(STORY, size=15, width=160, position=(414, 124), align="justify"))
         arabic = "صعد الحارس 212 درجة (ببطء) فوجد أن المصباح مضاء وأن الشاي ما زال دافئا."
-        self.add(Label(arabic, size=16, width=160, position=(604, 124), fallbacks=FALLBACKS, line_spacing=1.2))
+        self.add(Label(arabic, size=16, width=160, position=(604, 124), fallbacks=FALLBACKS))
         field = self.add(Label("Select אבגדה here", size=28, position=(24, 276), fallbacks=FALLBACKS))
         for left, top, width, height in field.layout.carets.selection(3, 9):
             sketch.rectangle((24 + left + width / 2, 276 + top + height / 2), (width, height), (0.2, 0.4, 0.8))
