@@ -74,10 +74,10 @@ class Button(Captioned, Stack):
         em = self.label.size
         return self.padding or settings.edges((round(em if self.text else 0.3 * em), round(0.3 * em)), "padding")
 
-    def _wanted_width_(self) -> float:
+    def _measure_width_(self) -> None:
         if self._face_ is not None:
             self._fixed_ = self._face_.size.x, self._face_.size.y
-        return super()._wanted_width_()
+        super()._measure_width_()
 
     def _natural_width_(self) -> float:
         return max(super()._natural_width_(), self.label.extent.x + self._inset_.along(0))

@@ -13,7 +13,7 @@ from nodes.setting import Fixed, Setting
 from nodes.ui import settings
 from nodes.ui.displays import Text
 from nodes.ui.faces import Faces, grown
-from nodes.ui.placed import Placed
+from nodes.ui.placed import Placed, Room
 from nodes.ui.settings import ALIGNS, Edges, Share, Sides
 from nodes.ui.widget import Widget, WidgetOptions
 from reactor import Pair, not_negative, pair
@@ -55,7 +55,10 @@ class Stack(Widget):
         return self._content_width_(self._laid_out_()) + self._inset_.along(0)
 
     def _natural_height_(self, width: float) -> float:
-        return self._content_height_(self._laid_out_(), width - self._inset_.along(0)) + self._inset_.along(1)
+        return self._content_height_(_heights(self._rooms_(width))) + self._inset_.along(1)
+
+    def _rooms_(self, width: float) -> list[Room]:
+        return self._share_out_(self._laid_out_(), width - self._inset_.along(0))
 
     def _arrange_(self) -> None:
         self._fill_(self._laid_out_(), self._inside_)
@@ -63,12 +66,20 @@ class Stack(Widget):
     def _content_width_(self, members: list[Placed]) -> float:
         return max((member._wanted_width_() for member in members), default=0)
 
-    def _content_height_(self, members: list[Placed], width: float) -> float:
-        return max((member._wanted_height_(width, self._share_) for member in members), default=0)
+    def _share_out_(self, members: list[Placed], width: float) -> list[Room]:
+        """What each member gets of the width inside its padding."""
+        return [(member, width, self._share_) for member in members]
+
+    def _content_height_(self, heights: list[float]) -> float:
+        return max(heights, default=0)
 
     def _fill_(self, members: list[Placed], room: Rectangle) -> None:
         for member in members:
             member._fit_(room, self._share_, self._share_)
+
+
+def _heights(rooms: list[Room]) -> list[float]:
+    return [member._wanted_height_(width, share) for member, width, share in rooms]
 
 
 class Panel(Stack):
@@ -194,14 +205,16 @@ class Spaced(Stack):
 class Column(Spaced):
     """From top to bottom. `align` places its children across it."""
 
-    def _heights_(self, members: list[Placed], width: float) -> list[float]:
-        return [member._wanted_height_(width, ALIGNS[self.align]) for member in members]
+    def _share_out_(self, members: list[Placed], width: float) -> list[Room]:
+        share = ALIGNS[self.align]
+        return [(member, width, share) for member in members]
 
-    def _content_height_(self, members: list[Placed], width: float) -> float:
-        return self._total_(self._heights_(members, width))
+    def _content_height_(self, heights: list[float]) -> float:
+        return self._total_(heights)
 
     def _fill_(self, members: list[Placed], room: Rectangle) -> None:
-        cells = self._deal_(room.height, self._heights_(members, room.width), [member.grow for member in members])
+        heights = _heights(self._share_out_(members, room.width))
+        cells = self._deal_(room.height, heights, [member.grow for member in members])
         for member, (top, height) in zip(members, cells, strict=True):
             member._fit_(room._replace(top=room.top + top, height=height), ALIGNS[self.align])
 
@@ -218,8 +231,8 @@ class Row(Spaced):
     def _content_width_(self, members: list[Placed]) -> float:
         return self._total_([member._wanted_width_() for member in members])
 
-    def _content_height_(self, members: list[Placed], width: float) -> float:
-        return max((member._wanted_height_(cell[1]) for member, cell in self._cells_(members, width)), default=0)
+    def _share_out_(self, members: list[Placed], width: float) -> list[Room]:
+        return [(member, cell[1], "fill") for member, cell in self._cells_(members, width)]
 
     def _fill_(self, members: list[Placed], room: Rectangle) -> None:
         for member, (left, width) in self._cells_(members, room.width):
@@ -260,19 +273,21 @@ class Grid(Spaced):
         growth = [max(member.grow for member in file) for file in self._files_(members)]
         return self._deal_(width, self._widths_(members), growth)
 
-    def _heights_(self, members: list[Placed], width: float) -> list[float]:
+    def _share_out_(self, members: list[Placed], width: float) -> list[Room]:
         cells = zip(members, itertools.cycle(self._across_(members, width)))
-        heights = [member._wanted_height_(cell[1], ALIGNS[self.align]) for member, cell in cells]
+        return [(member, cell[1], ALIGNS[self.align]) for member, cell in cells]
+
+    def _row_heights_(self, heights: list[float]) -> list[float]:
         return [max(heights[at : at + self.columns]) for at in range(0, len(heights), self.columns)]
 
     def _content_width_(self, members: list[Placed]) -> float:
         return self._total_(self._widths_(members))
 
-    def _content_height_(self, members: list[Placed], width: float) -> float:
-        return self._total_(self._heights_(members, width))
+    def _content_height_(self, heights: list[float]) -> float:
+        return self._total_(self._row_heights_(heights))
 
     def _fill_(self, members: list[Placed], room: Rectangle) -> None:
-        heights = self._heights_(members, room.width)
+        heights = self._row_heights_(_heights(self._share_out_(members, room.width)))
         cells = itertools.product(self._deal_(0, heights, []), self._across_(members, room.width))
         for member, ((top, height), (left, width)) in zip(members, cells, strict=False):
             member._fit_(Rectangle(room.left + left, room.top + top, width, height), ALIGNS[self.align], 0.5)

@@ -1,7 +1,7 @@
 """The part of a widget that has a size, and a place in its parent's layout."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from nodes.animation.easing import Ease
 from nodes.animation.tweens import ChannelTween, Tween
@@ -18,12 +18,16 @@ from render.text import Rectangle
 
 MOST_PASSES = 100
 
+Room = tuple["Placed", float, Share]
+"""A child, the width that its parent gives it, and where it goes in that."""
+
 
 class Placed(Node):
     """Its origin is its middle.
 
     Widths are settled before heights, so that text can wrap. A layout is worked out when it is read, and otherwise
-    before time moves on, so frames never decide when.
+    before time moves on, so frames never decide when. Each pass over the tree is a loop: recursion would take
+    several calls for each level, and overflow the stack in a deep tree.
     """
 
     min_size = Setting[Iterable[float | None], tuple[float | None, float | None]](settings.sides, (None, None))
@@ -41,6 +45,7 @@ class Placed(Node):
     _top_: "Placed | None" = None  # the highest widget above it with only widgets in between
     _stale_ = True
     _settling_ = False
+    _unarranged_: "list[Placed] | None" = None  # on the highest widget, while it is being arranged
     _known_width_: float | None = None
     _known_height_: Point | None = None  # a width, and the height for it
 
@@ -78,6 +83,10 @@ class Placed(Node):
     def _natural_height_(self, width: float) -> float:
         return 0
 
+    def _rooms_(self, width: float) -> list[Room]:
+        """The children on which its height depends, at that width."""
+        return []
+
     def _arrange_(self) -> None:
         """It has its size: place what is in it."""
 
@@ -99,20 +108,41 @@ class Placed(Node):
         return [child for child in self._children_ if isinstance(child, Placed) and child._visible_ and child._enabled_]
 
     def _wanted_width_(self) -> float:
-        """With its margins, as for the next two."""
+        """With its margins, as for `_wanted_height_`."""
         if self._known_width_ is None:
-            fixed = self._fixed_[0]
-            self._known_width_ = max(_even(self._natural_width_()) if fixed is None else fixed, self.min_size[0] or 0)
+            for widget in self._bottom_up_(lambda each: each._known_width_ is None):
+                widget._measure_width_()
+        assert self._known_width_ is not None
         return self._known_width_ + self.margin.along(0)
+
+    def _measure_width_(self) -> None:
+        fixed = self._fixed_[0]
+        self._known_width_ = max(_even(self._natural_width_()) if fixed is None else fixed, self.min_size[0] or 0)
+
+    def _bottom_up_(self, is_due: "Callable[[Placed], bool]") -> "Iterable[Placed]":
+        """It and the widgets below it that are due, with children before their parents."""
+        due = [self]
+        for widget in due:
+            due += filter(is_due, widget._laid_out_())
+        return reversed(due)
 
     def _wanted_height_(self, room: float, share: Share = "fill") -> float:
         """In a room of that width."""
-        width = self._span_(0, room, self._wanted_width_(), share)[1]
-        if self._known_height_ is None or self._known_height_[0] != width:
-            fixed = self._fixed_[1]
-            height = _even(self._natural_height_(width)) if fixed is None else fixed
-            self._known_height_ = width, max(height, self.min_size[1] or 0)
+        due = self._unmeasured_(room, share)
+        for widget, width in due:
+            for member, its_room, its_share in widget._rooms_(width) if widget._fixed_[1] is None else ():
+                due += member._unmeasured_(its_room, its_share)
+        for widget, width in reversed(due):
+            fixed = widget._fixed_[1]
+            height = _even(widget._natural_height_(width)) if fixed is None else fixed
+            widget._known_height_ = width, max(height, widget.min_size[1] or 0)
+        assert self._known_height_ is not None
         return self._known_height_[1] + self.margin.along(1)
+
+    def _unmeasured_(self, room: float, share: Share) -> "list[tuple[Placed, float]]":
+        """It and its width in a room, unless its height at that width is known."""
+        width = self._span_(0, room, self._wanted_width_(), share)[1]
+        return [(self, width)] if self._known_height_ is None or self._known_height_[0] != width else []
 
     def _fit_(self, room: Rectangle, across: Share = "fill", down: Share = "fill") -> None:
         """Take its place in a rectangle of its parent's coordinates."""
@@ -134,8 +164,22 @@ class Placed(Node):
             self._size_, self._stale_ = size, True
             self._repaint_()
         if self._stale_:
-            self._stale_ = False
-            self._arrange_()
+            self._arrange_in_turn_()
+
+    def _arrange_in_turn_(self) -> None:
+        """Arrange it now, or after the widget above it that is being arranged."""
+        top = self._top_ or self
+        if top._unarranged_ is not None:
+            top._unarranged_.append(self)
+            return
+        top._unarranged_ = [self]
+        try:
+            for widget in top._unarranged_:
+                if widget._stale_ and not widget._gone_:
+                    widget._stale_ = False
+                    widget._arrange_()
+        finally:
+            top._unarranged_ = None
 
     def _go_home_(self, home: Point) -> None:
         """Carry its position, and any tween of that, by as much as its home moves."""

@@ -105,7 +105,7 @@ class Widget(Placed):
         return self._focused_
 
     def focus(self) -> None:
-        """Give the focus to it, or to the first control in it. Outside a scene, or faded out, it waits until it shows."""
+        """Give the focus to it, or to the first control in it. Outside a scene or faded out, it waits to show."""
         if self._interface_ is None:
             self._wants_focus_ = True
         else:
