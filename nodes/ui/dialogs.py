@@ -1,6 +1,7 @@
 """Questions that are awaited."""
 
 import functools
+import math
 from collections.abc import Sequence
 from typing import Any, TypedDict, Unpack
 
@@ -15,11 +16,14 @@ from nodes.ui.displays import Text
 from nodes.ui.faces import Faces
 from nodes.ui.field import TextField
 from nodes.ui.scrolling import RING, ScrollView
+from nodes.ui.settings import Edges
 from nodes.ui.theme import Theme
 from nodes.ui.widget import Widget, WidgetOptions, theme_of
 from reactor import Audience, Completion, Owner, current_owner
 
 OPENING_SECONDS = 0.14
+MOST_SHRINKING = 0.6
+"""The least scale at which a dialog is fitted to the picture's height."""
 
 
 class Dialog(Panel):
@@ -86,20 +90,30 @@ class Dialog(Panel):
         self.close()
 
 
-class _Backdrop(Canvas):
-    _is_drawn_ = True
+class _Backdrop(ScrollView, Canvas):
+    """Scales down a dialog that is too large for the picture, or scrolls one that would get too small to read."""
+
+    _is_solid_ = _is_control_ = False
     _shrunk_ = 1.0
 
     def _draw_(self, faces: Faces) -> None:
+        faces.state = "normal"
         faces.box(self._box_, self._theme_.backdrop)
+        self._draw_bar_(faces)
 
-    def _lay_out_alone_(self) -> None:
-        """A dialog that is too large for the picture is scaled down."""
-        super()._lay_out_alone_()
+    def _arrange_(self) -> None:
+        box, extent = self._box_, 0.0
         for dialog in self._laid_out_():
-            fits = (room / max(side, 1) for room, side in zip(self._size_, dialog._size_, strict=True))
-            if self._scene_ is not None and (scale := min(1, *fits)) != self._shrunk_:
+            dialog._fit_(box, 0.5, 0.5)
+            across, down = (room / max(side, 1) for room, side in zip(self._size_, dialog._size_, strict=True))
+            scrolls = down < MOST_SHRINKING * min(1, across)
+            if self._scene_ is not None and (scale := min(1, across, 1 if scrolls else down)) != self._shrunk_:
                 dialog.scale = self._shrunk_ = scale
+            if scrolls:
+                extent = 2 * math.ceil(dialog._size_[1] * self._shrunk_ / 2 + self._theme_.padding)
+                dialog._go_home_((dialog._home_[0], self._hold_(extent) + extent / 2))
+        self._hold_(extent)
+        self._is_solid_ = self._is_control_ = extent > 0
 
 
 class DialogScene(Scene):
@@ -149,7 +163,7 @@ async def ask(question: object, *choices: str, default: str | None = None, **man
     """Show a question over a row of buttons, and return the chosen one's text, or None for Escape."""
     dialog = _dialog(manner)
     buttons = _buttons(dialog, choices or ("OK",), default)
-    dialog.add(_Form(Text(question, wrap=True), Row(*buttons, justify="end")))
+    dialog.add(_Form(_Message(question), Row(*buttons, justify="end")))
     return await _answer(dialog, manner)
 
 
@@ -181,7 +195,7 @@ async def prompt(
     field.submitted.connect(dialog.close)
     yes.clicked.connect(lambda: dialog.close(field.text), owner=dialog)
     no.clicked.connect(dialog.close)
-    dialog.add(_Form(Text(question, wrap=True), field, Row(yes, no, justify="end")))
+    dialog.add(_Form(_Message(question), field, Row(yes, no, justify="end")))
     return await _answer(dialog, manner)
 
 
@@ -195,6 +209,32 @@ class _Form(Column):
     def _natural_width_(self) -> float:
         roomy = min(17 * self._theme_.text_size, self.game.size[0] - 3 * self._theme_.padding)
         return max(super()._natural_width_(), roomy)
+
+
+class _Message(ScrollView):
+    """A question, which scrolls if the picture has no room for it and for the rest of its form."""
+
+    _scrolls_ = False
+
+    def __init__(self, question: object) -> None:
+        super().__init__(Text(question, wrap=True), padding=(2 * RING, RING))
+
+    @property
+    def _inset_(self) -> Edges:
+        return super()._inset_ if self._scrolls_ else Edges()
+
+    def _natural_height_(self, width: float) -> float:
+        form, theme = self._parent_, self._theme_
+        assert isinstance(form, _Form)
+        rest = form._total_([0 if each is self else each._wanted_height_(width) for each in form._laid_out_()])
+        highest = max(self.game.size[1] - 3 * theme.padding - rest, 5 * theme.text_size)
+        height = max((text._wanted_height_(width) for text in self._laid_out_()), default=0)
+        self._scrolls_ = height > highest
+        return min(height, highest)
+
+    def _draw_(self, faces: Faces) -> None:
+        if self._scrolls_:
+            super()._draw_(faces)
 
 
 class _Choices(ScrollView):

@@ -101,7 +101,8 @@ class ListView(Scrolling, Generic[T]):
     def _arrange_(self) -> None:
         pitch, height, selected = self._pitch_, self._size_[1], self._selected_
         if self._wants_selection_ and selected is not None:
-            self._offset_ = min(max(self._offset_, (selected + 1) * pitch + 2 * RING - height), selected * pitch)
+            least, most = sorted(((selected + 1) * pitch + 2 * RING - height, selected * pitch))
+            self._offset_ = min(max(self._offset_, least), most)
         self._wants_selection_ = self._wants_selection_ and self._scene_ is None  # its size may yet change
         self._hold_(len(self._items_) * pitch + 2 * RING)
         first = max(0, math.floor((self._offset_ - RING) / pitch))
@@ -154,7 +155,16 @@ class ListView(Scrolling, Generic[T]):
             self._sound_("click")
             self.chosen.emit(self._selected_)
 
+    @property
+    def _focus_span_(self) -> Point:
+        self._settle_()
+        cell = self._cell_(self._selected_ or 0)
+        return cell.top, cell.top + cell.height
+
     def _step_(self, right: int, down: int) -> bool:
+        beyond = max(down * y for y in self._focus_span_) - self._size_[1] / 2
+        if self._selected_ is not None and 0 < beyond < self._pitch_ and self._pitch_ + 2 * RING > self._size_[1]:
+            return self._scroll_by_(down * self._key_step_)  # through the rest of a row that is taller than the list
         index = 0 if self._selected_ is None else self._selected_ + down
         if moves := bool(down) and 0 <= index < len(self._items_):
             self._choose_(index)

@@ -1,8 +1,10 @@
 """Views that show a part of something taller."""
 
+from collections.abc import Iterator
 from typing import Unpack
 
-from nodes.tree.affine import Area, Point
+from nodes.tree.affine import IDENTITY, Area, Point
+from nodes.tree.lifecycle import lineage, walk
 from nodes.ui.containers import Column
 from nodes.ui.faces import RING_GAP, RING_WIDTH, Faces, faded
 from nodes.ui.settings import Edges, Sides
@@ -56,9 +58,17 @@ class Scrolling(Widget):
         self._repaint_()
         return self._box_.top - round(self._offset_)
 
-    def _bring_(self, top: float, bottom: float) -> None:
-        """Scroll by as little as shows a stretch of the content."""
-        self.scroll = min(max(self.scroll, bottom - self.size.y), top)
+    def _scroll_by_(self, pixels: float) -> bool:
+        """Say whether it moved."""
+        before = self.scroll
+        self.scroll = before + pixels
+        return self._offset_ != before
+
+    @property
+    def _key_step_(self) -> float:
+        """How far an arrow scrolls. In a low view that is less than a notch, so that each line is seen whole."""
+        lowest = min(node._size_[1] for node in lineage(self) if isinstance(node, Scrolling))
+        return max(1, min(NOTCH * self._theme_.text_size, lowest // 4))
 
     @property
     def _thumb_(self) -> Rectangle | None:
@@ -98,13 +108,13 @@ class Scrolling(Widget):
             self.scroll = self.most_scroll * (point[1] - self._grip_ - self._box_.top - RING) / travel
 
     def _wheel_(self, by: Vector) -> bool:
-        before = self.scroll
-        self.scroll = before - by.y * NOTCH * self._theme_.text_size
-        return self._offset_ != before
+        return self._scroll_by_(-by.y * NOTCH * self._theme_.text_size)
 
 
 class ScrollView(Scrolling, Column):
-    """A column that scrolls, and keeps the focus in view. With no control in it, give it `focusable=True`."""
+    """A column that scrolls, and follows the focus. If it has more than it shows and no control, it takes the focus."""
+
+    focusable = True
 
     def __init__(
         self,
@@ -136,10 +146,99 @@ class ScrollView(Scrolling, Column):
             faces.box(self._box_, self._theme_.focus, self._theme_.radius, RING_WIDTH)
         self._draw_bar_(faces)
 
-    def _reveal_(self, widget: Widget) -> None:
-        half, zero = widget.size.y / 2, self._box_.top - round(self.scroll)
-        top, bottom = sorted(self.to_local(widget.to_world((0, y))).y - zero for y in (-half, half))
-        self._bring_(top - RING, bottom + RING)
+    # Keys
+
+    @property
+    def _scrolls_by_keys_(self) -> bool:
+        return self.most_scroll > 0 and not self._greyed_ and self._is_shown_
+
+    @property
+    def _takes_focus_(self) -> bool:
+        inside = (node for node in walk(self) if node is not self and isinstance(node, Widget) and node.focusable)
+        return self.focusable and self._scrolls_by_keys_ and not any(map(_uses_keys, inside))
 
     def _step_(self, right: int, down: int) -> bool:
-        return self._wheel_(Vector(0, -down))
+        return self._scroll_by_(down * self._key_step_)
+
+    def _page_(self, key: str) -> bool:
+        page, all_of_it = max(1, self._size_[1] - self._key_step_), self.most_scroll
+        return self._scroll_by_({"page_up": -page, "page_down": page, "home": -all_of_it, "end": all_of_it}[key])
+
+    def _reveal_(self, widget: Widget) -> None:
+        if shift := self._shift_to_(widget):
+            self.scroll = round(self.scroll) + shift
+
+    def _shift_to_(self, widget: Widget) -> float:
+        """The least scrolling that shows a widget, or that fills the view with one that is too tall for it."""
+        (top, bottom), half = self._span_of_(widget, widget._focus_span_), self.size.y / 2 - RING
+        least, most = sorted((bottom - half, top + half))
+        return min(max(0, least), most)
+
+    def _shows_(self, widget: Widget) -> bool:
+        top, bottom = self._span_of_(widget, widget._focus_span_)
+        return top < self.size.y / 2 and bottom > -self.size.y / 2
+
+    def _hides_end_of_(self, widget: Widget, down: int) -> bool:
+        return max(down * y for y in self._span_of_(widget, widget._focus_span_)) > self.size.y / 2 + 0.5
+
+    def _hides_any_(self, down: int) -> bool:
+        return next(self._leaves_(down, self.size.y / 2), None) is not None
+
+    def _would_skip_(self, target: Widget, *, is_seen: bool = True) -> bool:
+        """Whether a jump to `target` would pass anything unread, other than controls.
+
+        With `is_seen`, what is wholly in view counts as read.
+        """
+        if not (shift := self._shift_to_(target)):
+            return False
+        down = 1 if shift > 0 else -1
+        near, far = sorted(down * y for y in self._shown_span_()) if is_seen else [-self.size.y / 2] * 2
+        return any(
+            start < near + abs(shift) and (isinstance(widget, ScrollView) or not widget.focusable)
+            for widget, start in self._leaves_(down, far)
+        )
+
+    def _shown_span_(self) -> Point:
+        """The top and the bottom of the part of it that the views round it show."""
+        half = self.size.y / 2
+        if (outer := next((node for node in lineage(self._parent_) if isinstance(node, ScrollView)), None)) is None:
+            return -half, half
+        (top, bottom), (least, most) = outer._span_of_(self, (-half, half)), outer._shown_span_()
+        scale = 2 * half / (bottom - top or 1)
+        return -half + scale * max(0, least - top), half - scale * max(0, bottom - most)
+
+    def _leaves_(self, down: int, beyond: float) -> Iterator[tuple[Widget, float]]:
+        """The texts, controls and other leaves of its layout that end beyond a distance from its middle.
+
+        Each comes with its start. Distances are upwards if `down` is -1.
+        """
+        pending = self._laid_out_()
+        while pending:
+            if isinstance(widget := pending.pop(), Widget):
+                if not widget._is_control_ and (members := widget._laid_out_()):
+                    pending += members
+                    continue
+                half = widget.size.y / 2
+                start, end = sorted(down * y for y in self._span_of_(widget, (-half, half)))
+                if end > beyond + 0.5:
+                    yield widget, start
+
+    def _span_of_(self, widget: Widget, span: Point) -> Point:
+        """A top and a bottom, from a widget's coordinates to its own, cut to the views in between."""
+        top, bottom = span
+        for node in lineage(widget):
+            if node is self:
+                break
+            if isinstance(node, Scrolling):
+                half = node._size_[1] / 2
+                top, bottom = (min(max(y, -half), half) for y in (top, bottom))
+            place = IDENTITY.child(node._values_at_(None))
+            top, bottom = sorted(place.point((0, y))[1] for y in (top, bottom))
+        return top, bottom
+
+
+def _uses_keys(widget: Widget) -> bool:
+    """Whether it, or something in it, can have the focus."""
+    if isinstance(widget, ScrollView):
+        return widget.focusable and widget._scrolls_by_keys_
+    return widget._takes_focus_

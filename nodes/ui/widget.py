@@ -49,8 +49,8 @@ class Widget(Placed):
     """Whether it can have the focus."""
 
     _options_ = WidgetOptions.__optional_keys__
-    _is_solid_: ClassVar[bool] = False  # it hides what is behind it from the pointer
-    _is_control_: ClassVar[bool] = False  # it gets the pointer's presses, also those on what is inside it
+    _is_solid_ = False  # it hides what is behind it from the pointer
+    _is_control_ = False  # it gets the pointer's presses, also those on what is inside it
     _keeps_clicked_focus_: ClassVar[bool] = False
     _own_theme_: Theme | None = None
     _theme_ = DARK
@@ -156,8 +156,11 @@ class Widget(Placed):
     def _wheel_(self, by: Vector) -> bool:
         return False
 
-    def _reveal_(self, widget: "Widget") -> None:
-        """Something in it has the focus."""
+    @property
+    def _focus_span_(self) -> Point:
+        """The top and the bottom of the part that a view round it shows while it has the focus."""
+        half = self.size.y / 2
+        return -half, half
 
     # Its looks
 
@@ -208,6 +211,10 @@ class Widget(Placed):
     def _is_shown_(self) -> bool:
         is_visible = self._active_ and not self._gone_ and all(node._visible_ for node in lineage(self))
         return is_visible and not has_vanished(self)
+
+    @property
+    def _takes_focus_(self) -> bool:
+        return self.focusable and not self._greyed_ and self._is_shown_
 
     def _set_(self, flag: str, value: bool, signal: Signal[bool] | None = None) -> None:
         if getattr(self, flag) != value:

@@ -16,10 +16,10 @@ def cover_of(widget: Widget, others: Iterable[Widget]) -> Widget | None:
     It asks no camera, since a replay's may be elsewhere: a canvas covers the world that one shows if it covers the
     middle of the picture.
     """
-    point = widget._world_at_(None).point((0, 0))
+    point, subject = widget._world_at_(None).point((0, 0)), widget
     for view in lineage(widget._parent_):
         if _cuts_off(view, point) and isinstance(view, Widget):
-            point = view._world_at_(None).point((0, 0))
+            point, subject = view._world_at_(None).point((0, 0)), view
     line, sight, has_camera = set(lineage(widget)), sight_of(widget), bool(widget.scene._cameras_)
     middle = widget.game.size[0] / 2, widget.game.size[1] / 2
 
@@ -33,7 +33,7 @@ def cover_of(widget: Widget, others: Iterable[Widget]) -> Widget | None:
         for other in others
         if other._is_solid_ and other not in line and other._is_shown_ and not other._frozen_
         if (at := spot(other)) and (local := _local(other, at)) and covers(other, local)
-        if not any(node is widget or _cuts_off(node, at) for node in lineage(other._parent_))
+        if not any(node is subject or _cuts_off(node, at) for node in lineage(other._parent_))
     ]
     top = max([widget, *found], key=nearness) if found else widget
     return None if top is widget else top

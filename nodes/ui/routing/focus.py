@@ -4,19 +4,17 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from nodes.picking.vanishing import has_vanished
-from nodes.tree.affine import Area
 from nodes.tree.lifecycle import lineage, walk
 from nodes.tree.node import Node
 from nodes.tree.scene import Scene
 from nodes.ui.routing.cover import cover_of
+from nodes.ui.routing.key_scrolling import is_in_view, reveal, scroll_before_moving, views_round, views_to_page
+from nodes.ui.routing.neighbours import neighbours
 from nodes.ui.scrolling import ScrollView
 from nodes.ui.widget import Widget
 
 if TYPE_CHECKING:
     from nodes.ui.routing.interface import Interface
-
-ASIDE = 4
-"""A pixel to the side of the way counts as this many along it."""
 
 
 class Menu:
@@ -25,6 +23,8 @@ class Menu:
     was_open = False
     last: Widget | None = None
     index = 0
+    awaits_control = False
+    """Whether a scrolling view has the focus only because the menu has no control yet."""
 
 
 class Focus:
@@ -63,7 +63,9 @@ class Focus:
         if stops := stops_in(widget):
             self._wishes.clear()
             self._faded_wish = None
-            self._give(widget.scene, stops[0])
+            target = widget if widget in stops else _first_of(stops)
+            reveal(target, skip_text=target is widget)
+            self._give(widget.scene, target)
             for owner, menu in self._menus.items():
                 menu.was_open = menu.was_open or owner in lineage(widget)
         elif has_vanished(widget):
@@ -80,15 +82,15 @@ class Focus:
         """Outside a menu, a click leaves no focus on a button, where it would keep the next Space from the game."""
         if (scene := self._interface.front) is None or scene._frozen_:
             return
-        if widget is not None and widget.focusable and (widget._keeps_clicked_focus_ or self.in_menu):
-            self._give(scene, widget, reveal=False)
+        if widget is not None and widget._takes_focus_ and (widget._keeps_clicked_focus_ or self.in_menu):
+            self._give(scene, widget)
         elif not self.in_menu:
             self._give(scene, None)
 
     def mend(self) -> None:
         """Take the focus from what can no longer have it, and give it to the menus that want it."""
         for scene, widget in list(self._holders.items()):
-            if widget._scene_ is not scene or not _can_hold(widget):
+            if widget._scene_ is not scene or not widget._takes_focus_:
                 self._give(scene, None)
         if self._faded_wish is not None and (self._faded_wish._gone_ or not has_vanished(self._faded_wish)):
             self._wishes.insert(0, self._faded_wish)
@@ -103,14 +105,14 @@ class Focus:
                 menu.was_open = True
                 self._menus[widget] = self._menus.pop(widget, menu)
         for widget, menu in reversed(list(self._menus.items())):
-            if widget._is_shown_ and widget.scene not in self._holders:
+            if widget._is_shown_ and (widget.scene not in self._holders or menu.awaits_control):
                 self._resume(widget, menu, _scope_of(widget))
 
     def tab(self, by: int) -> bool:
         """Move along the tree, and round at its ends."""
         stops, holder = self._stops(), self.holder
         at = stops.index(holder) + by if holder in stops else min(by, 0)
-        return self._go_to_first(stops[(at + by * step) % len(stops)] for step in range(len(stops)))
+        return self._go_to(self._first_uncovered(stops[(at + by * step) % len(stops)] for step in range(len(stops))))
 
     def surface(self, holder: Widget) -> bool:
         """If a panel with controls has come over the holder, hand the focus to that."""
@@ -118,29 +120,27 @@ class Focus:
         cover = cover_of(holder, self._interface.widgets[holder.scene])
         line = set(lineage(holder))
         panels = [node for node in lineage(cover) if isinstance(node, Widget) and node._is_solid_ and node not in line]
-        return bool(panels) and self._go_to_first(stop for stop in stops_in(panels[-1]) if not stop._frozen_)
+        stops = stops_in(panels[-1]) if panels else []
+        return self._go_to(self._first_uncovered(stop for stop in stops if not stop._frozen_))
 
     def move(self, holder: Widget, right: int, down: int) -> None:
-        """To the nearest control that way. In a menu, up and down go round."""
-        axis, sign = (0, right) if right else (1, down)
-        here, above = _area(holder), list(lineage(holder))
-        ahead: list[tuple[tuple[float, ...], Widget]] = []
-        behind: list[tuple[tuple[float, ...], Widget]] = []
-        for widget in self._stops():
-            there = _area(widget)
-            gap = there[axis] - here[axis + 2] if sign > 0 else here[axis] - there[axis + 2]
-            lead = sign * (_middle(there, axis) - _middle(here, axis))
-            aside = max(there[1 - axis] - here[3 - axis], here[1 - axis] - there[3 - axis], 0)
-            off_centre = abs(_middle(there, 1 - axis) - _middle(here, 1 - axis))
-            if lead > 1e-6 and (gap >= -1e-6 or not aside) and not _spans(here, there, axis):
-                # What is scrolled out of sight comes before what lies past the end of its scrolling view.
-                leaves = sum(isinstance(node, ScrollView) and node not in lineage(widget) for node in above)
-                ahead.append(((leaves, gap + ASIDE * aside, off_centre), widget))
-            elif lead < -1e-6 and not _spans(here, there, axis):
-                behind.append(((gap + ASIDE * aside, off_centre), widget))
-        for choices in (ahead, behind if down and self.in_menu else []):
-            if self._go_to_first(widget for _, widget in sorted(choices, key=lambda choice: choice[0])):
-                return
+        """To the nearest control that way, after scrolling through any text. In a menu, up and down go round."""
+        ahead, behind = neighbours(holder, self._stops(), right, down)
+        target = self._first_uncovered(ahead)
+        if down and scroll_before_moving(holder, target, down):
+            return
+        if target is None and down and self.in_menu:
+            target = self._first_uncovered(behind)
+        self._go_to(target, skip_text=False)
+
+    def page(self, holder: Widget, key: str) -> bool:
+        """Scroll by one of the page keys, and say whether there is a view to scroll. The focus goes along if it can."""
+        views = views_to_page(holder)
+        if (view := next((view for view in views if view._page_(key)), None)) is not None and not is_in_view(holder):
+            stops = [stop for stop in stops_in(view) if not stop._frozen_ and is_in_view(stop)]
+            if target := self._first_uncovered(reversed(stops) if key in ("page_up", "end") else stops):
+                self._give(target.scene, target)
+        return bool(views)
 
     def _stops(self) -> list[Widget]:
         scene = self._interface.front
@@ -148,33 +148,41 @@ class Focus:
         return [] if scene is None else [widget for widget in stops_in(scene) if not widget._frozen_]
 
     def _resume(self, widget: Widget, menu: Menu, scope: Node) -> bool:
-        if stops := stops_in(scope):
-            last = menu.last
-            at = 0 if scope is not _scope_of(widget) else min(menu.index, len(stops) - 1)
-            self._give(widget.scene, last if last is not None and last in stops else stops[at])
-        return bool(stops)
+        if not (stops := stops_in(scope)):
+            return False
+        is_fresh = menu.last is None or menu.awaits_control
+        if menu.last is not None and menu.last in stops and not is_fresh:
+            target = menu.last
+        elif is_fresh or scope is not _scope_of(widget):
+            target = _first_of(stops)
+        else:
+            target = stops[min(menu.index, len(stops) - 1)]
+        if not (menu.awaits_control and self._holders.get(widget.scene) is target):
+            reveal(target, skip_text=not is_fresh)
+            self._give(widget.scene, target)
+            menu.awaits_control = is_fresh and isinstance(target, ScrollView)
+        return True
 
-    def _go_to_first(self, widgets: Iterable[Widget]) -> bool:
-        """Of those that are not covered."""
-        for widget in widgets:
-            if cover_of(widget, self._interface.widgets[widget.scene]) is None:
-                if not widget._focused_:
-                    widget._sound_("focus")
-                self._give(widget.scene, widget)
-                return True
-        return False
+    def _first_uncovered(self, widgets: Iterable[Widget]) -> Widget | None:
+        return next((each for each in widgets if cover_of(each, self._interface.widgets[each.scene]) is None), None)
 
-    def _give(self, scene: Scene, widget: Widget | None, *, reveal: bool = True) -> None:
+    def _go_to(self, widget: Widget | None, *, skip_text: bool = True) -> bool:
+        if widget is not None:
+            if not widget._focused_:
+                widget._sound_("focus")
+            reveal(widget, coming_from=self.holder, skip_text=skip_text)
+            self._give(widget.scene, widget)
+        return widget is not None
+
+    def _give(self, scene: Scene, widget: Widget | None) -> None:
         was = self._holders.pop(scene, None)
         if widget is not None:
             self._holders[scene] = widget
             line = list(lineage(widget))
             for owner, menu in self._menus.items():
+                menu.awaits_control = False
                 if (scope := _scope_of(owner)) in line:
                     menu.last, menu.index = widget, stops_in(scope).index(widget)
-            for node in line[1:]:
-                if reveal and isinstance(node, Widget):
-                    node._reveal_(widget)
         if was is not None and was is not widget:
             was._set_("_focused_", False, was.focus_changed)
         if widget is not None and self._holders.get(scene) is widget:
@@ -183,28 +191,14 @@ class Focus:
 
 def stops_in(root: Node) -> list[Widget]:
     """The widgets that can have the focus, in the tree's order."""
-    return [node for node in walk(root) if isinstance(node, Widget) and _can_hold(node)]
+    return [node for node in walk(root) if isinstance(node, Widget) and node._takes_focus_]
 
 
-def _can_hold(widget: Widget) -> bool:
-    return widget.focusable and not widget._greyed_ and widget._is_shown_
+def _first_of(stops: list[Widget]) -> Widget:
+    """A control comes before a view that only scrolls, unless going to the control would scroll past that view."""
+    return next((stop for stop in stops if not isinstance(stop, ScrollView) or views_round(stop)), stops[0])
 
 
 def _scope_of(menu: Widget) -> Node:
     """A single control with `autofocus` stands for all that it is laid out with."""
-    return (menu._top_ or menu) if menu.focusable else menu
-
-
-def _area(widget: Widget) -> Area:
-    world, (left, top, right, bottom) = widget._world_at_(None), widget._bounds_()
-    xs, ys = zip(*(world.point((x, y)) for x in (left, right) for y in (top, bottom)), strict=True)
-    return min(xs), min(ys), max(xs), max(ys)
-
-
-def _middle(area: Area, axis: int) -> float:
-    return (area[axis] + area[axis + 2]) / 2
-
-
-def _spans(one: Area, other: Area, axis: int) -> bool:
-    """Whether either reaches from end to end of the other, so that neither is further along."""
-    return (one[axis] - other[axis]) * (one[axis + 2] - other[axis + 2]) <= 0
+    return (menu._top_ or menu) if menu.focusable and not isinstance(menu, ScrollView) else menu

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING
 
 from nodes.picking.order import nearness
 from nodes.tree.lifecycle import lineage
+from nodes.ui.routing.key_scrolling import PAGE_KEYS, is_in_view, reveal, scroll_towards
+from nodes.ui.scrolling import ScrollView
 from nodes.ui.widget import Widget
 from reactor import InputEvent, Press, Release, Repeat, Signal, StickMove, TextEntry
 
@@ -51,11 +53,11 @@ class Keys:
             return holder._type_(event.text, event.pasted) or was_taken
         source, is_repeat = (event.control, event.player), isinstance(event, Repeat)
         control = keyboard.editing_key(event.control)
-        if is_repeat and (source not in self._down or control not in (*DIRECTIONS, "tab")):
+        if is_repeat and (source not in self._down or control not in (*DIRECTIONS, *PAGE_KEYS, "tab")):
             holder = holder if self._down.get(source) is holder else None
             taken = source in self._down
             if holder is not None:
-                holder._key_(control, True)
+                _offer_key(holder, control, True)
         elif (taken := self._press(control, holder, is_repeat)) and not is_repeat:
             self._down[source] = holder
         if control == "space" or control.startswith("kp_") or len(self._interface.game.input.label(control)) == 1:
@@ -74,17 +76,27 @@ class Keys:
             return not is_the_games and modifiers <= {"shift"} and self._focus.tab(-1 if modifiers else 1)
         if holder is None:
             return False
-        if holder._key_(control, is_repeat):
+        if _offer_key(holder, control, is_repeat):
             return True
         if control in DIRECTIONS:
-            if not holder._step_(*DIRECTIONS[control]):
-                self._focus.move(holder, *DIRECTIONS[control])
+            self._step(holder, *DIRECTIONS[control])
             return True
-        if control in ACTIVATE and "alt" not in keys.keyboard.modifiers:
-            holder._set_("_held_", True)
-            holder._activate_()
+        if control in ACTIVATE and "alt" not in keys.keyboard.modifiers and not isinstance(holder, ScrollView):
+            if is_in_view(holder):
+                holder._set_("_held_", True)
+                holder._activate_()
+            else:
+                reveal(holder)
             return True
-        return False
+        return control in PAGE_KEYS and self._focus.page(holder, control)
+
+    def _step(self, holder: Widget, right: int, down: int) -> None:
+        if down and scroll_towards(holder, down):
+            return
+        if (right or is_in_view(holder)) and holder._step_(right, down):
+            reveal(holder)
+        else:
+            self._focus.move(holder, right, down)
 
     def _back(self, holder: Widget | None) -> bool:
         interface = self._interface
@@ -105,3 +117,10 @@ class Keys:
             holder.unfocus()
             return True
         return False
+
+
+def _offer_key(holder: Widget, control: str, is_repeat: bool) -> bool:
+    """Say whether the widget took the key. If so, scroll to where the key had its effect."""
+    if is_taken := holder._key_(control, is_repeat):
+        reveal(holder)
+    return is_taken

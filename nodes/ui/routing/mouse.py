@@ -8,6 +8,7 @@ from nodes.picking.sightings import front_scene
 from nodes.tree.affine import Point
 from nodes.tree.lifecycle import lineage
 from nodes.ui.button import Button
+from nodes.ui.scrolling import ScrollView
 from nodes.ui.widget import Widget
 from reactor import EVERYONE, NOBODY, Audience, Connection, InputEvent, PointerMove, Press, Release, Scroll, Vector
 
@@ -47,7 +48,8 @@ class Mouse:
         audience = self.look()
         if isinstance(event, Scroll):
             line = (widget for widget in _widgets_round(self.hovered) if not widget._greyed_)
-            any(widget._wheel_(Vector(*event.by)) for widget in line)
+            if any(widget._wheel_(Vector(*event.by)) for widget in line):
+                return NOBODY
         elif isinstance(event, Press):
             if self._game._picker.confined_to is not None:
                 self._picking.add(event.control)
@@ -82,7 +84,7 @@ class Mouse:
         under = self.under_pointer() if is_free and not in_game else None
         hovered = under if self._grabbed in (None, under) else None
         audience = interface.audience
-        if self._grabbed is not None or (under is not None and (under._is_control_ or audience is EVERYONE)):
+        if (front := self._grabbed or under) is not None and (audience is EVERYONE or _uses_pointer(front)):
             audience = NOBODY
         picker = self._game._picker
         before = pointer._audience, picker.confined_to
@@ -118,7 +120,7 @@ class Mouse:
         if was is not None and was is not widget:
             was._set_("_hovered_", False, was.hover_changed)
         if widget is not None:
-            if not widget._hovered_ and widget.focusable and not widget._greyed_:
+            if not widget._hovered_ and widget._takes_focus_ and not isinstance(widget, ScrollView):
                 widget._sound_("hover")
             if (point := _local(widget)) is not None:
                 widget._hover_at_(point)
@@ -161,6 +163,14 @@ class Mouse:
 
 def _local(widget: Widget) -> Point | None:
     return None if widget._scene_ is None else Aim(widget._scene_, clips=False).local(widget)
+
+
+def _uses_pointer(widget: Widget) -> bool:
+    """In a dialog, what a widget does not use goes to the dialog's scripts. A scrolling view uses only its bar."""
+    if not isinstance(widget, ScrollView):
+        return widget._is_control_
+    point = _local(widget)
+    return widget._grip_ is not None if widget._held_ else point is not None and widget._is_on_bar_(point)
 
 
 def _widgets_round(widget: Widget | None) -> list[Widget]:

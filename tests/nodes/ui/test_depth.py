@@ -39,11 +39,12 @@ async def test_each_container_is_laid_out_at_the_limit(scene, kind):
 async def test_a_button_at_the_limit_is_drawn_themed_worked_saved_and_destroyed(scene, tmp_path):
     canvas = scene.add(Canvas(autofocus=True))
     button = nest(canvas, [*MAKERS.values()] * 5 + [ScrollView])
-    clicks, canvas.theme = collect(button.clicked), LIGHT
+    canvas.theme = LIGHT
+    save_scene(canvas, tmp_path / "deep.toml")
+    clicks = collect(button.clicked)
     left, top, _, _ = box(button)
     assert scene.game.screenshot()[int(top) + 20, int(left) + 4, :3].tolist() == [217, 222, 235]
     await keys(scene.game, "down", "enter")
     await click(button)
-    save_scene(canvas, tmp_path / "deep.toml")
     canvas.destroy()
     assert (len(clicks), button.alive, len([*load_scene(tmp_path / "deep.toml").walk()])) == (2, False, 199)

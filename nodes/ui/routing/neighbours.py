@@ -1,0 +1,70 @@
+"""Which controls lie in a direction from the one that has the focus."""
+
+from nodes.tree.affine import Area
+from nodes.ui.routing.key_scrolling import is_in_view, views_round
+from nodes.ui.scrolling import ScrollView
+from nodes.ui.widget import Widget
+
+ASIDE = 4
+"""A pixel to the side of the way counts as this many along it."""
+
+Ranked = list[tuple[tuple[float, ...], Widget]]
+
+
+def neighbours(holder: Widget, stops: list[Widget], right: int, down: int) -> tuple[list[Widget], list[Widget]]:
+    """The stops that way, from the nearest, and those the other way, from the furthest.
+
+    Seen from outside its view, a widget that is scrolled out of sight counts as being on the edge of that view.
+    """
+    axis, sign = (0, right) if right else (1, down)
+    own_area, own_views = _area(holder), views_round(holder)
+    others = (widget for widget in stops if not {*views_round(widget)} <= {*own_views})
+    showing = {view for widget in others if is_in_view(widget) for view in views_round(widget)}
+    ahead: Ranked = []
+    behind: Ranked = []
+    for widget in stops:
+        area, views = _area(widget), views_round(widget)
+        left = [view for view in own_views if view not in views]
+        entered = [view for view in views if view not in own_views]
+        here, there = _confined(own_area, left), _confined(area, entered)
+        if _spans(here, there, axis):
+            continue
+        gap = there[axis] - here[axis + 2] if sign > 0 else here[axis] - there[axis + 2]
+        lead = sign * (_middle(there, axis) - _middle(here, axis))
+        aside = max(there[1 - axis] - here[3 - axis], here[1 - axis] - there[3 - axis], 0)
+        off_centre = abs(_middle(there, 1 - axis) - _middle(here, 1 - axis))
+        if lead > 1e-6 and (gap >= -1e-6 or not aside):
+            if entered and entered[0] in showing and not is_in_view(widget):
+                continue  # the way into a view is by a control that it shows, if there is one
+            # What is scrolled out of sight comes before what lies past the end of its scrolling view.
+            ahead.append(((len(left), gap + ASIDE * aside, abs(area[1] - there[1]), off_centre), widget))
+        elif lead < -1e-6:
+            behind.append(((gap + ASIDE * aside, sign * (area[1] - there[1]), off_centre), widget))
+    return _in_order(ahead), _in_order(behind)
+
+
+def _in_order(ranked: Ranked) -> list[Widget]:
+    return [widget for _, widget in sorted(ranked, key=lambda entry: entry[0])]
+
+
+def _confined(area: Area, views: list[ScrollView]) -> Area:
+    left, top, right, bottom = area
+    for view in views:
+        _, least, _, most = _area(view)
+        top, bottom = (min(max(y, least), most) for y in (top, bottom))
+    return left, top, right, bottom
+
+
+def _area(widget: Widget) -> Area:
+    world, (left, top, right, bottom) = widget._world_at_(None), widget._bounds_()
+    xs, ys = zip(*(world.point((x, y)) for x in (left, right) for y in (top, bottom)), strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def _middle(area: Area, axis: int) -> float:
+    return (area[axis] + area[axis + 2]) / 2
+
+
+def _spans(one: Area, other: Area, axis: int) -> bool:
+    """Whether either reaches from end to end of the other, so that neither is further along."""
+    return (one[axis] - other[axis]) * (one[axis + 2] - other[axis + 2]) <= 0
