@@ -1,5 +1,6 @@
 """Buttons."""
 
+import math
 from typing import Any, Unpack
 
 from nodes.checks import flag, optional
@@ -80,11 +81,21 @@ class Button(Captioned, Stack):
         super()._measure_width_()
 
     def _natural_width_(self) -> float:
-        return max(super()._natural_width_(), self.label.extent.x + self._inset_.along(0))
+        return max(super()._natural_width_(), self.label._whole_.extent[0] + self._inset_.along(0))
 
     def _natural_height_(self, width: float) -> float:
-        text = self.label.extent.y or (0 if self._laid_out_() else self.label._line_height_)
+        text = self.label._whole_.height or (0 if self._laid_out_() else self.label._line_height_)
         return max(super()._natural_height_(width), text + self._inset_.along(1))
+
+    def _natural_narrowest_(self) -> float:
+        return max(super()._natural_narrowest_(), 3 * self.label.size if self.text else 0)
+
+    def _arrange_(self) -> None:
+        """Its text may take up its padding, and is cut short only if it would cross its edges."""
+        super()._arrange_()
+        width = self._size_[0]
+        room = width - min(self._inset_.along(0), self.label.size)
+        self.label._cut_to_(room if self.label._whole_.width > width else math.inf)
 
     def _restate_(self) -> None:
         super()._restate_()

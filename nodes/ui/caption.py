@@ -1,14 +1,17 @@
 """The text on a widget."""
 
+import math
 from typing import TYPE_CHECKING, Any, cast
 
 from nodes.checks import between, one_of, optional
 from nodes.colors import RGBA, Color, rgba
 from nodes.drawing.font_file import FontFile
 from nodes.drawing.label import Anchor, Label
+from nodes.ui.ellipsis import cut_to_fit
 from nodes.ui.faces import faded
 from nodes.ui.theme import COLORS
 from reactor import AssetPath
+from render.text import Layout
 
 if TYPE_CHECKING:
     from nodes.ui.widget import Widget
@@ -31,6 +34,8 @@ class Caption(Label):
 
     cosmetic = True
     _widget_: "Widget | None" = None
+    _cut_: Layout | None = None  # what it shows in place of a text that does not fit
+    _cut_for_: tuple[Layout, float, float] | None = None
 
     def __init__(self, widget: "Widget", text: object, anchor: Anchor, color: RGBA | str = "text") -> None:
         super().__init__(text, anchor=anchor, name="Label")
@@ -40,10 +45,31 @@ class Caption(Label):
         self._dress_()
 
     @property
+    def layout(self) -> Layout:
+        """As it is shown, which may be cut short."""
+        if self._cut_ is not None and self._widget_ is not None:
+            self._widget_._settle_()
+        return self._cut_ or self._whole_
+
+    @property
+    def _whole_(self) -> Layout:
+        """The layout of all of its text, by which its widget is measured."""
+        return super().layout
+
+    @property
     def _line_height_(self) -> float:
         """That of its first font, so that a text field keeps its height whatever is typed."""
-        style = self.layout.style
+        style = self._whole_.style
         return style.fonts[0].line_height * style.size
+
+    def _cut_to_(self, width: float = math.inf, height: float = math.inf) -> None:
+        """Show no more of its text than fits a box."""
+        whole = self._whole_
+        if (whole, width, height) != self._cut_for_:
+            self._cut_for_, cut = (whole, width, height), cut_to_fit(whole, width, height)
+            if cut is not whole or self._cut_ is not None:
+                self._cut_ = None if cut is whole else cut
+                self._repaint_()
 
     def _wear_(self, color: RGBA | str, size: float | None, font: AssetPath | None) -> None:
         self._wishes_ = color, size, font

@@ -1,15 +1,17 @@
 """Widgets that lay others out."""
 
+import bisect
 import itertools
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Literal, Unpack, get_args
 
 from nodes.checks import one_of, optional
 from nodes.colors import RGBA, Color, rgba
 from nodes.drawing.painter import Painter
 from nodes.setting import Fixed, Setting
+from nodes.tree.affine import Point
 from nodes.ui import settings
 from nodes.ui.displays import Text
 from nodes.ui.faces import Faces, grown
@@ -54,6 +56,13 @@ class Stack(Widget):
     def _natural_width_(self) -> float:
         return self._content_width_(self._laid_out_()) + self._inset_.along(0)
 
+    def _natural_narrowest_(self) -> float:
+        return self._content_narrowest_(self._laid_out_()) + self._inset_.along(0)
+
+    def _spare_sides_(self) -> Point | None:
+        inset = self._inset_
+        return inset.left, inset.right
+
     def _natural_height_(self, width: float) -> float:
         return self._content_height_(_heights(self._rooms_(width))) + self._inset_.along(1)
 
@@ -65,6 +74,9 @@ class Stack(Widget):
 
     def _content_width_(self, members: list[Placed]) -> float:
         return max((member._wanted_width_() for member in members), default=0)
+
+    def _content_narrowest_(self, members: list[Placed]) -> float:
+        return max((member._narrowest_() for member in members), default=0)
 
     def _share_out_(self, members: list[Placed], width: float) -> list[Room]:
         """What each member gets of the width inside its padding."""
@@ -148,6 +160,10 @@ class Canvas(Stack):
             for channel in (SCALE_X, SCALE_X + 1):
                 self._values_[channel] *= self._zoom_ / old
 
+    def _spare_sides_(self) -> Point | None:
+        """A child that is wider than the picture keeps its width, as a ticker has to."""
+        return math.inf, math.inf
+
     def _lay_out_alone_(self) -> None:
         width, height = (0, 0) if self._scene_ is None else self.game.size
         self._take_((width / 2, height / 2), (width / self._zoom_, height / self._zoom_))
@@ -188,6 +204,18 @@ class Spaced(Stack):
     def _total_(self, lengths: Sequence[float]) -> float:
         return sum(lengths) + self._gap_ * max(0, len(lengths) - 1)
 
+    def _squeezed_(self, room: float, widths: list[float], cells: Iterable[list[Placed]]) -> list[float]:
+        """The widths of a line of cells. If they are short of room, the widest give way first, as far as they can."""
+        if self._total_(widths) <= room:
+            return widths
+        narrowest = [max(member._narrowest_() for member in cell) for cell in cells]
+
+        def capped(cap: float) -> list[float]:
+            return [min(width, max(cap, least)) for width, least in zip(widths, narrowest, strict=True)]
+
+        caps = range(0, math.ceil(max(widths, default=0)) + 1, 2)
+        return capped(2 * (bisect.bisect_right(caps, room, key=lambda cap: self._total_(capped(cap))) - 1))
+
     def _deal_(self, room: float, lengths: Sequence[float], growth: Sequence[float]) -> list[tuple[float, float]]:
         """The start and the length of each of a line of cells."""
         spare, start, gap = max(0.0, room - self._total_(lengths)), 0.0, self._gap_
@@ -225,8 +253,14 @@ class Row(Spaced):
     _usual_align_ = "center"
 
     def _cells_(self, members: list[Placed], width: float) -> list[tuple[Placed, tuple[float, float]]]:
-        widths, growth = [member._wanted_width_() for member in members], [member.grow for member in members]
-        return list(zip(members, self._deal_(width, widths, growth), strict=True))
+        widths = self._squeezed_(width, [member._wanted_width_() for member in members], ([each] for each in members))
+        return list(zip(members, self._deal_(width, widths, [member.grow for member in members]), strict=True))
+
+    def _content_narrowest_(self, members: list[Placed]) -> float:
+        return self._total_([member._narrowest_() for member in members])
+
+    def _spare_sides_(self) -> Point | None:
+        return None
 
     def _content_width_(self, members: list[Placed]) -> float:
         return self._total_([member._wanted_width_() for member in members])
@@ -271,7 +305,13 @@ class Grid(Spaced):
 
     def _across_(self, members: list[Placed], width: float) -> list[tuple[float, float]]:
         growth = [max(member.grow for member in file) for file in self._files_(members)]
-        return self._deal_(width, self._widths_(members), growth)
+        return self._deal_(width, self._squeezed_(width, self._widths_(members), self._files_(members)), growth)
+
+    def _content_narrowest_(self, members: list[Placed]) -> float:
+        return self._total_([max(member._narrowest_() for member in file) for file in self._files_(members)])
+
+    def _spare_sides_(self) -> Point | None:
+        return None
 
     def _share_out_(self, members: list[Placed], width: float) -> list[Room]:
         cells = zip(members, itertools.cycle(self._across_(members, width)))

@@ -25,6 +25,7 @@ class Toggle(Captioned):
     focusable = True
 
     _is_drawn_ = _is_solid_ = _is_control_ = True
+    _narrowest_ems_ = 5
     _flipped_at_ = -math.inf
 
     def __init__(self, text: object = "", value: bool = False, **options: Unpack[WidgetOptions]) -> None:
@@ -47,13 +48,14 @@ class Toggle(Captioned):
         return Rectangle(self._box_.left, -height / 2, round(1.8 * height), height)
 
     def _natural_width_(self) -> float:
-        return self._track_.width + (self.label.extent.x + self._theme_.spacing if self.label.text else 0)
+        return self._track_.width + (self.label._whole_.extent[0] + self._theme_.spacing if self.label.text else 0)
 
     def _natural_height_(self, width: float) -> float:
-        return max(self._track_.height, self.label.extent.y)
+        return max(self._track_.height, self.label._whole_.height)
 
     def _arrange_(self) -> None:
         self.label.x = self._track_.left + self._track_.width + self._theme_.spacing
+        self.label._cut_to_(self._size_[0] / 2 - self.label.x + 0.01)
 
     def _draw_(self, faces: Faces) -> None:
         theme, track = self._theme_, self._track_
@@ -90,6 +92,7 @@ class Slider(Widget):
     focusable = True
 
     _is_drawn_ = _is_solid_ = _is_control_ = True
+    _narrowest_ems_ = 3
     _grip_ = 0.0
 
     def __init__(

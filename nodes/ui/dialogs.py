@@ -8,6 +8,7 @@ from typing import Any, TypedDict, Unpack
 import trio
 
 from nodes.setting import Fixed
+from nodes.tree.affine import Point
 from nodes.tree.node import Node
 from nodes.tree.scene import Scene
 from nodes.ui.button import Button
@@ -100,6 +101,9 @@ class _Backdrop(ScrollView, Canvas):
         faces.state = "normal"
         faces.box(self._box_, self._theme_.backdrop)
         self._draw_bar_(faces)
+
+    def _spare_sides_(self) -> Point | None:
+        return Canvas._spare_sides_(self)
 
     def _arrange_(self) -> None:
         box, extent = self._box_, 0.0

@@ -1,5 +1,6 @@
 """Widgets that only show something. The pointer goes through them."""
 
+import math
 from typing import Any, Literal, Unpack, get_args
 
 from nodes.checks import flag, one_of, optional
@@ -22,13 +23,16 @@ NARROWEST_WRAP = 8
 class Text(Captioned):
     """A label that takes part in a layout. `color` may name one of the theme's, such as "muted".
 
-    With `wrap` it breaks into lines at the width that it is given. `label` has further settings, such as `outline`.
+    With `wrap` it breaks into lines at the width that it is given. What does not fit ends in an ellipsis.
+    `label` has further settings, such as `outline`.
     """
 
     wrap = Setting(flag, False)
     color = Setting[Color | str, RGBA | str](checked_ink, "text", restyles=True)
     text_size = Setting[float | None, float | None](checked_size, None, restyles=True)
     font = Setting[AssetPath | None, AssetPath | None](checked_font, None, restyles=True)
+
+    _narrowest_ems_ = 2
 
     def __init__(
         self,
@@ -70,7 +74,7 @@ class Text(Captioned):
         return self.label._undimmed_ if setting == "color" else self.label.size if setting == "text_size" else None
 
     def _set_in_(self, width: float | None) -> Layout:
-        layout = self.label.layout
+        layout = self.label._whole_
         return layout if layout.style.width == width else lay_out(layout.text, layout.style._replace(width=width))
 
     def _natural_width_(self) -> float:
@@ -83,11 +87,12 @@ class Text(Captioned):
     def _arrange_(self) -> None:
         label, box = self.label, self._box_
         label.width, x = box.width if self.wrap else None, box.left
-        if not self.wrap:
-            start = float(label.layout.lines[0].is_rtl)
-            shares = {"left": 0, "center": 0.5, "right": 1, "end": 1 - start}
-            x += round((box.width - label.layout.width) * shares.get(self.align, start))
-        label.x = x
+        start = float(label._whole_.lines[0].is_rtl)
+        share = {"left": 0, "center": 0.5, "right": 1, "end": 1 - start}.get(self.align, start)
+        excess, (left, right) = label._whole_.width - box.width, self._leeway_()
+        fits = not self.wrap and excess * share <= left + 0.01 and excess * (1 - share) <= right + 0.01
+        label._cut_to_(math.inf if fits else box.width, math.inf if self._fixed_[1] is None else box.height)
+        label.x = x if self.wrap else x + round((box.width - label.layout.width) * share)
 
     def _own_state_(self) -> object:
         return self.text
@@ -147,6 +152,7 @@ class ProgressBar(Widget):
     color = Setting[Color | None, RGBA | None](optional(rgba), None)
 
     _is_drawn_ = True
+    _narrowest_ems_ = 3
 
     def __init__(
         self, value: float = 0, high: float = 1, *, color: Color | None = None, **options: Unpack[WidgetOptions]

@@ -29,6 +29,7 @@ class TextField(Widget):
     focusable = True
 
     _is_drawn_ = _is_solid_ = _is_control_ = _keeps_clicked_focus_ = True
+    _narrowest_ems_ = 3
     _touched_at_ = _offset_ = 0.0
     _word_: tuple[int, int] | None = None
     _line_view_: "_Line | None" = None

@@ -29,6 +29,7 @@ class ListView(Scrolling, Generic[T]):
     """The index on which the player pressed Enter, Space or the gamepad's A, or clicked twice."""
     focusable = _keeps_clicked_focus_ = True
 
+    _narrowest_ems_ = 3
     _selected_: int | None = None
     _pointed_: int | None = None
 

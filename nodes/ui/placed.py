@@ -47,6 +47,7 @@ class Placed(Node):
     _settling_ = False
     _unarranged_: "list[Placed] | None" = None  # on the highest widget, while it is being arranged
     _known_width_: float | None = None
+    _known_narrowest_: float | None = None
     _known_height_: Point | None = None  # a width, and the height for it
 
     @property
@@ -79,6 +80,14 @@ class Placed(Node):
 
     def _natural_width_(self) -> float:
         return 0
+
+    def _natural_narrowest_(self) -> float:
+        """The width to which it can be narrowed, by cutting its texts short."""
+        return math.inf
+
+    def _spare_sides_(self) -> Point | None:
+        """The padding left and right that a child may run into, or None if children have neighbours there."""
+        return None
 
     def _natural_height_(self, width: float) -> float:
         return 0
@@ -119,6 +128,27 @@ class Placed(Node):
         fixed = self._fixed_[0]
         self._known_width_ = max(_even(self._natural_width_()) if fixed is None else fixed, self.min_size[0] or 0)
 
+    def _narrowest_(self) -> float:
+        """With its margins. Only a layout that is short of room asks for it."""
+        if self._known_narrowest_ is None:
+            for widget in self._bottom_up_(lambda each: each._known_narrowest_ is None):
+                wanted = widget._wanted_width_() - widget.margin.along(0)
+                least = wanted if widget._fixed_[0] is not None else _even(min(widget._natural_narrowest_(), wanted))
+                widget._known_narrowest_ = min(wanted, max(least, widget.min_size[0] or 0))
+        assert self._known_narrowest_ is not None
+        return self._known_narrowest_ + self.margin.along(0)
+
+    def _leeway_(self) -> Point:
+        """How far its content may run over its left and right edges, into the padding of the containers round it."""
+        left = right = 0.0
+        for widget in self._line_():
+            parent = widget._parent_
+            sides = parent._spare_sides_() if isinstance(parent, Placed) and widget._fixed_[0] is None else None
+            if sides is None or (widget is not self and widget._is_drawn_):
+                break
+            left, right = left + sides[0], right + sides[1]
+        return left, right
+
     def _bottom_up_(self, is_due: "Callable[[Placed], bool]") -> "Iterable[Placed]":
         """It and the widgets below it that are due, with children before their parents."""
         due = [self]
@@ -155,6 +185,8 @@ class Placed(Node):
         share, margin = share if self.anchor is None else self.anchor[axis], self.margin
         if share == "fill" and self._fixed_[axis] is None:
             return margin[axis], max(room - margin.along(axis), self.min_size[axis] or 0)
+        if axis == 0 and wanted > room and wanted > room + sum(self._leeway_()):
+            wanted = max(2 * (room // 2), self._narrowest_())
         spare = (room - wanted) * (0.5 if share == "fill" else share)
         return margin[axis] + math.floor(spare + 0.5), wanted - margin.along(axis)
 
@@ -219,7 +251,8 @@ class Placed(Node):
 
     def _relayout_(self) -> None:
         for widget in self._line_():
-            widget._stale_, widget._known_width_, widget._known_height_ = True, None, None
+            widget._stale_ = True
+            widget._known_width_ = widget._known_narrowest_ = widget._known_height_ = None
         widget._moved_()
 
     def _settle_(self) -> None:

@@ -70,11 +70,12 @@ class Rebinder(Row):
         if sum(slot._wanted_width_() for slot in slots) <= room:
             return super()._cells_(members, width)
         narrowed: dict[Placed, float] = {}
-        for slot in sorted(slots, key=lambda slot: -slot._least_width_()):
+        for slot in sorted(slots, key=lambda slot: -slot._natural_narrowest_()):
             share = room // (len(slots) - len(narrowed))
-            narrowed[slot] = min(slot._wanted_width_(), max(share, slot._least_width_()))
+            narrowed[slot] = min(slot._wanted_width_(), max(share, slot._natural_narrowest_()))
             room -= narrowed[slot]
         widths = [narrowed[member] if member in narrowed else member._wanted_width_() for member in members]
+        widths = self._squeezed_(width, widths, ([member] for member in members))
         return list(zip(members, self._deal_(width, widths, [member.grow for member in members]), strict=True))
 
     def _content_width_(self, members: list[Placed]) -> float:
@@ -158,12 +159,12 @@ class _Slot(Button):
     def _natural_width_(self) -> float:
         return max(9.5 * self.label.size, math.ceil(self._longest_text_() + self.label.size))
 
-    def _least_width_(self) -> float:
+    def _natural_narrowest_(self) -> float:
         return math.ceil(self._longest_text_() + self.label.size / 2)
 
     def _longest_text_(self) -> float:
         """In its column."""
         row = self._parent_
         if not isinstance(row, Rebinder) or self not in (slots := list(row.buttons.values())):
-            return self.label.extent.x
-        return max(list(other.buttons.values())[slots.index(self)].label.extent.x for other in row._alike_())
+            return self.label._whole_.width
+        return max(list(other.buttons.values())[slots.index(self)].label._whole_.width for other in row._alike_())

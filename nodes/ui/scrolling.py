@@ -130,6 +130,10 @@ class ScrollView(Scrolling, Column):
         inset = super()._inset_
         return inset._replace(right=inset.right + self._gutter_)
 
+    def _spare_sides_(self) -> Point | None:
+        inset = self._inset_
+        return inset.left, max(0, inset.right - self._gutter_)
+
     def _natural_height_(self, width: float) -> float:
         return min(
             super()._natural_height_(width), 3 * self._gutter_ if self.grow else TALLEST * self._theme_.text_size

@@ -1,5 +1,6 @@
 """What all widgets have: a theme, states, and a part in the pointer and the focus."""
 
+import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar, Unpack, cast
 
@@ -52,6 +53,7 @@ class Widget(Placed):
     _is_solid_ = False  # it hides what is behind it from the pointer
     _is_control_ = False  # it gets the pointer's presses, also those on what is inside it
     _keeps_clicked_focus_: ClassVar[bool] = False
+    _narrowest_ems_: ClassVar[float] = math.inf  # how far a layout that is short of room may narrow it
     _own_theme_: Theme | None = None
     _theme_ = DARK
     _disabled_ = _greyed_ = _autofocus_ = _wants_focus_ = False
@@ -118,6 +120,9 @@ class Widget(Placed):
             self._interface_.focus.leave(self)
 
     # For each kind of widget to fill in. Points are in its own coordinates.
+
+    def _natural_narrowest_(self) -> float:
+        return self._narrowest_ems_ * self._theme_.text_size
 
     def _draw_(self, faces: Faces) -> None:
         """Paint it, if `_is_drawn_`."""
