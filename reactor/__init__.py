@@ -29,6 +29,7 @@ from reactor.input.audience import EVERYONE, NOBODY, Audience
 from reactor.input.clipboard import Clipboard
 from reactor.input.controls import KEYS, checked_actions, control_name
 from reactor.input.events import (
+    CameraView,
     InputEvent,
     PointerMove,
     PointerNudge,
@@ -40,6 +41,7 @@ from reactor.input.events import (
     StickMove,
     TextEntry,
     TriggerMove,
+    ViewChange,
 )
 from reactor.input.input import Input
 from reactor.input.keyboard import Keyboard
@@ -80,6 +82,7 @@ __all__ = [
     "Audio",
     "AudioClip",
     "Bus",
+    "CameraView",
     "Change",
     "Clipboard",
     "Completion",
@@ -134,6 +137,7 @@ __all__ = [
     "TriggerMove",
     "Unsettled",
     "Vector",
+    "ViewChange",
     "Winner",
     "all_of",
     "angle_of",

@@ -11,8 +11,8 @@ ELLIPSIS = "…"
 
 def cut_to_fit(layout: Layout, width: float, height: float = math.inf) -> Layout:
     """The layout itself if it fits. At least one line stays, and so does a line of which more than half fits."""
-    text, style, line_height = layout.text, layout.style, layout.lines[0].height
-    lines = [line for line in layout.lines if line.top - layout.top + line_height / 2 < height] or layout.lines[:1]
+    text, style = layout.text, layout.style
+    lines = [line for line in layout.lines if line.top - layout.top + line.height / 2 < height] or layout.lines[:1]
     has_more = bool(text[lines[-1].end :].strip())
     if not has_more and (style.width is not None or layout.width <= width):
         return layout

@@ -72,6 +72,24 @@ class PointerMove(Timed, frozen=True, tag="pointer"):
     """One for each scene that has a camera. A recording may have only `world`."""
 
 
+class CameraView(Struct, frozen=True, array_like=True):
+    """What one camera shows, and in which part of the picture."""
+
+    viewport: tuple[float, float, float, float]
+    centre: tuple[float, float]
+    zoom: Annotated[float, Meta(ge=1e-7, le=1e7)]
+    rotation: float
+
+
+class ViewChange(Timed, frozen=True, tag="views"):
+    """Where a scene's cameras are for the key that follows. Frames may move a camera, so a replay cannot ask that."""
+
+    scene: int
+    """Counted as in a `Sighting`."""
+    views: tuple[CameraView, ...]
+    """From back to front."""
+
+
 class PointerNudge(Timed, frozen=True, tag="nudge"):
     """The mouse moves while it is captured."""
 
@@ -125,4 +143,6 @@ class SaveFailure(Timed, frozen=True, tag="save_failure"):
 
 InputEvent = Press | Release | Repeat | TextEntry | PointerMove | PointerNudge | Scroll | StickMove | TriggerMove
 """What filters are offered."""
-Happening = InputEvent | LayoutChange | NumLockChange | PadChange | FocusChange | CloseRequest | SaveFailure
+Happening = (
+    InputEvent | LayoutChange | NumLockChange | ViewChange | PadChange | FocusChange | CloseRequest | SaveFailure
+)

@@ -21,6 +21,8 @@ class InputQueue:
     def __init__(self, loop: Loop) -> None:
         self.loop = loop
         self.due = Signal[Happening]()
+        self.preface: Callable[[Happening], Happening | None] = lambda event: None
+        """May give an event to emit just before one that is due. A replay has that already, and does not ask."""
         self.sealed = False
         """A replay has sent all the input that there will be."""
         self._heap: list[tuple[float, bool, int, Callable[[], None]]] = []
@@ -39,7 +41,7 @@ class InputQueue:
         """With `ahead`, it comes before the others that have been sent for its time."""
         if not self.sealed:
             turn = -next(self._counter) if ahead else next(self._counter)
-            heapq.heappush(self._heap, (event.time, True, turn, lambda: self.due.emit(event)))
+            heapq.heappush(self._heap, (event.time, True, turn, lambda: self._emit(event)))
 
     def follow(self, step: Callable[[], None], after: float = 0.0) -> None:
         """Add a consequence of an event, such as the press that a tilted stick makes. It comes before all that is sent.
@@ -48,6 +50,11 @@ class InputQueue:
         """
         when = self.stamp(self.loop.now + after) if after else self.loop.now
         heapq.heappush(self._heap, (when, False, next(self._counter), step))
+
+    def _emit(self, event: Happening) -> None:
+        if not self.sealed and (preface := self.preface(event)) is not None:
+            self.due.emit(preface)
+        self.due.emit(event)
 
     def next_event(self, limit: float) -> float:
         return self._heap[0][0] if self._heap else math.inf

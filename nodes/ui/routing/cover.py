@@ -7,14 +7,16 @@ from nodes.picking.order import nearness
 from nodes.tree.affine import Point
 from nodes.tree.lifecycle import lineage
 from nodes.tree.node import Node
+from nodes.ui.routing.views import carry
 from nodes.ui.widget import Widget
+from reactor import CameraView
 
 
-def cover_of(widget: Widget, others: Iterable[Widget]) -> Widget | None:
+def cover_of(widget: Widget, others: Iterable[Widget], views: tuple[CameraView, ...] | None) -> Widget | None:
     """The solid widget in front of its middle, or of that of the view which it is scrolled out of.
 
-    It asks no camera, since a replay's may be elsewhere: a canvas covers the world that one shows if it covers the
-    middle of the picture.
+    `views` are the recorded ones of its scene's cameras. Recordings before version 3 have none, and were made with all
+    of the world counting as being in the middle of the picture.
     """
     point, subject = widget._world_at_(None).point((0, 0)), widget
     for view in lineage(widget._parent_):
@@ -26,7 +28,11 @@ def cover_of(widget: Widget, others: Iterable[Widget]) -> Widget | None:
     def spot(other: Widget) -> Point | None:
         if not has_camera or (theirs := sight_of(other)) == sight:
             return point
-        return middle if theirs.on_overlay else None
+        if sight.on_overlay:
+            return None
+        if views is None:
+            return middle if theirs.on_overlay else None
+        return carry(point, sight, theirs, views)
 
     found = [
         other

@@ -117,7 +117,7 @@ class Focus:
     def surface(self, holder: Widget) -> bool:
         """If a panel with controls has come over the holder, hand the focus to that."""
         self._interface.lay_out()
-        cover = cover_of(holder, self._interface.widgets[holder.scene])
+        cover = self._cover_of(holder)
         line = set(lineage(holder))
         panels = [node for node in lineage(cover) if isinstance(node, Widget) and node._is_solid_ and node not in line]
         stops = stops_in(panels[-1]) if panels else []
@@ -163,8 +163,11 @@ class Focus:
             menu.awaits_control = is_fresh and isinstance(target, ScrollView)
         return True
 
+    def _cover_of(self, widget: Widget) -> Widget | None:
+        return cover_of(widget, self._interface.widgets[widget.scene], self._interface.views.of(widget.scene))
+
     def _first_uncovered(self, widgets: Iterable[Widget]) -> Widget | None:
-        return next((each for each in widgets if cover_of(each, self._interface.widgets[each.scene]) is None), None)
+        return next((each for each in widgets if self._cover_of(each) is None), None)
 
     def _go_to(self, widget: Widget | None, *, skip_text: bool = True) -> bool:
         if widget is not None:

@@ -9,6 +9,7 @@ from nodes.ui.placed import Placed
 from nodes.ui.routing.focus import Focus
 from nodes.ui.routing.keys import Keys
 from nodes.ui.routing.mouse import Mouse
+from nodes.ui.routing.views import RecordedViews
 from nodes.ui.widget import Widget
 from reactor import EVERYONE, NOBODY, Audience, InputEvent, PointerMove, Press, Release, Repeat, Scroll
 
@@ -28,6 +29,7 @@ class Interface:
     def __init__(self, game: "Game") -> None:
         self.game = game
         self.widgets: dict[Scene, dict[Widget, None]] = {}
+        self.views = RecordedViews(self)
         self.mouse = Mouse(self)
         self.focus = Focus(self)
         self._keys = Keys(self)
