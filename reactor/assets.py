@@ -1,5 +1,6 @@
 """Finding a game's files, and loading each once."""
 
+import functools
 import itertools
 import os
 import unicodedata
@@ -90,16 +91,22 @@ class Assets:
 
     def find(self, name: AssetPath, kind: str = "file") -> Path:
         """Return the path of an asset. Letter case counts on every system, so that a game that works here ships."""
-        relative = Path(name) if Path(name).is_absolute() else Path(PureWindowsPath(name).as_posix())
+        relative = _portable(name)
         tried = list(dict.fromkeys(folder / relative for folder in self._folders))
         for path in tried:
-            if (library := watching.get()) is not None:
-                library.note(path)
-            if path.is_file() and (relative.is_absolute() or _spelled_as_on_disk(path, len(relative.parts))):
+            if _is_asset(path, self._folders[0]):
                 return path
-        nearby = _files_in(relative.parent) if relative.is_absolute() else self._names()
-        hint = did_you_mean(relative.name if relative.is_absolute() else relative.as_posix(), nearby)
+        if not relative.is_absolute():
+            hint = did_you_mean(relative.as_posix(), self._names())
+        elif (spelled := _spelling(relative, self._folders[0])) is not None and spelled != relative:
+            hint = f' (did you mean "{spelled.name if spelled.parent == relative.parent else spelled}"?)'
+        else:
+            hint = did_you_mean(relative.name, _files_in(relative.parent))
         raise AssetError(f'no {kind} "{os.fspath(name)}"{hint}. Tried:' + "".join(f"\n  {path}" for path in tried))
+
+    def has(self, name: AssetPath) -> bool:
+        """Whether a file of exactly this name is in the folder itself."""
+        return _is_asset(self._folders[0] / _portable(name), self._folders[0])
 
     def _names(self) -> Iterator[str]:
         return (name for folder in self._folders for name in _files_in(folder) if not name.startswith("assets/"))
@@ -110,16 +117,51 @@ def _files_in(folder: Path) -> Iterator[str]:
         for parent, folders, files in os.walk(folder):
             folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
             yield ""  # so that empty folders count towards the limit too
-            yield from (Path(parent, name).relative_to(folder).as_posix() for name in files)
+            yield from (Path(parent, name).relative_to(folder).as_posix() for name in files if name[0] != ".")
 
     return itertools.islice(walk(), _MOST_FILES_COMPARED)
 
 
-def _spelled_as_on_disk(path: Path, depth: int) -> bool:
-    def normal(name: str) -> str:
-        return unicodedata.normalize("NFC", name)
+def _portable(name: AssetPath) -> Path:
+    return Path(name) if Path(name).is_absolute() else Path(PureWindowsPath(name).as_posix())
 
-    return all(
-        part.name == ".." or normal(part.name) in {normal(entry.name) for entry in part.parent.iterdir()}
-        for part in (path, *path.parents)[:depth]
-    )
+
+def _is_asset(path: Path, folder: Path) -> bool:
+    if (library := watching.get()) is not None:
+        library.note(path)
+    return path.is_file() and _spelling(path, folder) in (path, None)
+
+
+def _spelling(path: Path, folder: Path) -> Path | None:
+    """`path` in the disk's letter case, from where it parts from `folder`. None if a folder cannot be listed."""
+    pairs = zip(path.parts[:-1], (folder.absolute() if path.is_absolute() else folder).parts, strict=False)
+    shared = len(list(itertools.takewhile(lambda pair: _folded(pair[0]) == _folded(pair[1]), pairs)))
+    spelled = Path(*path.parts[: max(shared, path.is_absolute())])
+    for part in path.parts[len(spelled.parts) :]:
+        try:
+            listing = _listing(spelled.absolute(), spelled.stat().st_mtime_ns)
+            if _normal(part) not in listing.get(_folded(part), ()):  # the folder's time may be too coarse to have moved
+                listing = _listing.__wrapped__(spelled, 0)
+        except OSError:
+            return None
+        # A name that is not listed in any case is "..", or one of Windows' short names.
+        names = listing.get(_folded(part), [_normal(part)])
+        spelled /= part if _normal(part) in names else names[0]
+    return spelled
+
+
+@functools.lru_cache(maxsize=64)
+def _listing(folder: Path, changed: int) -> dict[str, list[str]]:
+    """Its names, under their folded forms. It is kept so that a folder of many images is not listed for each."""
+    names: dict[str, list[str]] = {}
+    for name in sorted(entry.name for entry in folder.iterdir()):
+        names.setdefault(_folded(name), []).append(_normal(name))
+    return names
+
+
+def _normal(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
+
+
+def _folded(name: str) -> str:
+    return _normal(name).casefold()

@@ -40,7 +40,7 @@ def cases(folder: Path) -> Iterator[Case]:
         for entry in json.loads(manifest.read_bytes()):
             yield Case(folder / entry["map"], folder / entry["reference"], entry.get("origin"))
         return
-    for path in sorted(folder.rglob("*")):
+    for path in sorted(folder.rglob("[!.]*")):
         if path.suffix.lower() in (".tmx", ".tmj", ".json") and path.with_suffix(".png").exists():
             yield Case(path, path.with_suffix(".png"), None)
 

@@ -244,8 +244,9 @@ def _frame(frame: _Frame) -> Frame:
 def _image(path: Path, meta: _Meta) -> Image:
     # Aseprite writes a bare name, a relative path or, in old versions, a whole path on the artist's machine.
     named = PureWindowsPath(meta.image or f"{path.stem}.png")
-    as_written = not named.anchor and (path.parent / named.as_posix()).is_file()
-    image = Assets(path.parent).load(named.as_posix() if as_written else named.name, "image", load_image)
+    beside = Assets(path.parent)
+    as_written = not named.anchor and (beside.has(named.as_posix()) or not beside.has(named.name))
+    image = beside.load(named.as_posix() if as_written else named.name, "image", load_image)
     if meta.size is not None and (meta.size.w, meta.size.h) != (image.width, image.height):
         raise ValueError(
             f"it describes an image of {meta.size.w} by {meta.size.h} pixels, "

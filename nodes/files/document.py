@@ -18,6 +18,8 @@ VERSION = 1
 VERSION_KEY = "reactor_scene"
 LARGEST = 16 * 2**20
 DEEPEST_VALUE = 32
+MOST_TABLES = 1_000_000
+"""Each step of a header or of a dotted key is one."""
 ROOT = "."
 _SECTIONS = (VERSION_KEY, "root", "node", "shared")
 
@@ -69,7 +71,7 @@ def name_in(path: str) -> str:
 def located(name: AssetPath, beside: Path | None = None) -> Path:
     """Beside the file that names it, or else where the game's assets are."""
     runtime = current_runtime()
-    if beside is not None and (beside.parent / name).is_file():
+    if beside is not None and Assets(beside.parent).has(name):
         name = Assets(beside.parent).find(name, "scene file")
     if runtime is not None:
         return runtime.assets.load(name, "scene file", Path.resolve)
@@ -101,6 +103,7 @@ def parsed(text: str, file: Path) -> Document:
     import tomllib
 
     with within(file):
+        _check_keys(text)
         try:
             sections = tomllib.loads(text)
         except RecursionError:
@@ -127,6 +130,28 @@ def parsed(text: str, file: Path) -> Document:
             _check_table(table, path)
             weight += _weight(table, weights)
     return Document(file, tables, shared, weight)
+
+
+# A string may lack its end, so that no match is ever given up and tried again further on.
+_STRING_OR_COMMENT = re.compile(
+    r"""\"{3}(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|'{3}(?:[^']++|'(?!''))*+'{0,5}|"(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?|#[^\n]*+""",
+    re.DOTALL,
+)
+_DOTTED = re.compile(r"(?<![^=,\[\]{}\n])[^=,\[\]{}\n.]*+\.[^=,\[\]{}\n]*+")
+
+
+def _check_keys(text: str) -> None:
+    """tomllib takes memory by the square of a key's steps, and about a kilobyte for each table, before any check."""
+    code, tables = _STRING_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text), 0
+    for found in _DOTTED.finditer(code):
+        steps = found[0].count(".")
+        if steps > DEEPEST_VALUE + 2:
+            line = code.count("\n", 0, found.start()) + 1
+            raise ValueError(f"its values are nested more than {DEEPEST_VALUE} deep, in line {line}")
+        if steps > 1 or code.startswith("=", found.end()):  # or else it may be a number
+            tables += steps
+    if tables > MOST_TABLES:
+        raise ValueError(f"its keys make {tables:,} tables, over the limit of {MOST_TABLES:,}")
 
 
 _TOML_SLIPS = (  # found in the line, or in the error below it

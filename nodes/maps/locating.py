@@ -14,6 +14,6 @@ def located(path: AssetPath, kind: str) -> tuple[Path, Assets]:
     try:
         return assets.find(path, kind), assets
     except AssetError:
-        if not Path(path).is_file():
+        if not (working := Assets(Path.cwd())).has(path):
             raise
-        return Path(path).absolute(), assets
+        return working.find(path, kind), assets

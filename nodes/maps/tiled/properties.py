@@ -1,7 +1,7 @@
 """Custom properties as Python values, with the defaults of the classes that a Tiled project defines."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,6 +51,12 @@ def given(owner: schema.Described, folder: Path) -> list[Given]:
     return [Given(entry, folder) for entry in entries]
 
 
+def _projects_above(map_path: Path) -> Iterator[Path]:
+    """macOS keeps a file's attributes in a "._" file beside it, on disks and in archives that cannot hold them."""
+    for folder in map_path.parents:
+        yield from sorted(path for path in folder.glob("*.tiled-project") if path.is_file() and path.name[:2] != "._")
+
+
 class PropertyReader:
     """Tiled saves only the members that differ from their class's, so the rest come from the map's project."""
 
@@ -58,7 +64,7 @@ class PropertyReader:
         self._classes: dict[str, list[Given]] = {}
         self._made: list[Properties] = []
         self._count = 0
-        for path in (path for folder in map_path.parents for path in sorted(folder.glob("*.tiled-project"))):
+        for path in _projects_above(map_path):
             with within(f'its project "{path}"'):
                 project = checked(read_document(existing(path.parent, path.name, "file"), "project"), schema.Project)
             if any(map_path.is_relative_to(beside(path.parent, folder)) for folder in project.folders or ["."]):

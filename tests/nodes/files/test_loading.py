@@ -308,3 +308,22 @@ def test_the_command_line_blames_the_games_own_line_for_a_bad_file(tmp_path):
     with pytest.raises(SceneFileError) as caught:
         load_scene(write(tmp_path, "[root"))
     assert f"from {__file__}, line" in describe(caught.value)
+
+
+@pytest.mark.parametrize("form", ["{} = 1", "[{}]", "[[{}]]", "z = {{ {} = 1 }}"])
+@pytest.mark.parametrize("step", ["a", ' "#" ', "'\"'"])
+def test_a_key_of_thousands_of_steps_is_refused_by_its_line_before_it_is_parsed(tmp_path, form, step):
+    text = '[root]\nname = """\n"""\n' + form.format(".".join([step] * 3_000))
+    assert "nested more than 32 deep, in line 5" in refusal(tmp_path, text)
+
+
+@pytest.mark.parametrize("quotes", ['"', "'", '"""', "'''"])
+def test_dots_in_texts_comments_and_numbers_are_not_the_steps_of_a_key(tmp_path, quotes):
+    dots, points = "a." * 50, [[k + 0.5, k * k + 0.5] for k in range(50)]
+    figures = f'figures = [{{ draw = "polyline", points = {points}, color = [1, 1, 1] }}]'
+    made = load_scene(write(tmp_path, f'[root]  # {dots}\ntype = "Sketch"\nname = {quotes}{dots}{quotes}\n{figures}'))
+    assert made.name == dots
+
+
+def test_keys_that_make_over_a_million_tables_are_refused_before_they_are_parsed(tmp_path):
+    assert "over the limit of 1,000,000" in refusal(tmp_path, "".join(f"k{n}{'.a' * 32}=1\n" for n in range(32_000)))
