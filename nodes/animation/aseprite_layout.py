@@ -142,7 +142,7 @@ def _by_position(names: list[FrameName], tags: Sequence[tuple[str, range]], rang
             f'its tag "{name}" has frames {frames[0]} to {frames[-1]}, but the sheet has 0 to {len(names) - 1}. '
             f"{_ALL_FRAMES}. {_CURE}"
         )
-    raise ValueError(f"its tags do not fit its frames. {_ALL_FRAMES}. {_CURE}")
+    raise ValueError(f"its tags do not fit its frames, or a tool has reordered those. {_ALL_FRAMES}. {_CURE}")
 
 
 def _is_whole(fits: list[Fit]) -> bool:
@@ -222,12 +222,19 @@ class _Search:
         tags, titles = self.tags, [f" {words(file.title)} " for file in files]
         self._spend(len(tags) * len(files))
         titled = len(files) > 1 and all(any(title in f" {tag.words} " for title in titles) for tag in tags)
+        latest = [len(files) - 1] * len(tags) + [len(files)]  # the last file that each tag can be of
+        for place in reversed(range(len(tags)) if len(files) > 1 else ()):
+            bound = latest[place + 1] - (place + 1 == len(tags) or self._starts_file[place + 1])
+            fitting = (n for n in range(bound, -1, -1) if not titled or titles[n] in f" {tags[place].words} ")
+            latest[place] = next(fitting, -1)
         results: dict[tuple[int, tuple[Placement, ...]], int] = {}
         readings = {0: _Reading(0, 0)}
-        for file, title in zip(files, titles, strict=True):
+        for number, (file, title) in enumerate(zip(files, titles, strict=True)):
             following: dict[int, _Reading] = {}
             for start, earlier in readings.items():
                 for end in self._ends(start, file, title if titled else "", file is files[-1], len(files) == 1):
+                    if latest[end] <= number:
+                        continue
                     group = tags[start:end]
                     self._spend(file.steps(group))
                     if (fit := file.fit(group, split_tags)) is None:
@@ -269,4 +276,4 @@ class _Search:
     def _spend(self, steps: int) -> None:
         self._steps += steps
         if self._steps > MOST_STEPS:
-            raise ValueError(f"it has too many ways to share its tags out among its frames. {_CURE}")
+            raise ValueError(f"its tags have too many frames, or too many ways to fit them. {_CURE}")

@@ -85,19 +85,27 @@ def parse_names(names: Sequence[str], tags: Sequence[str], layers: Sequence[str]
     plain: list[tuple[str, int | None]] = [(_EXTENSION.sub("", name), None) for name in names]
     tag_words, layer_words = set(map(words, tags)), set(map(words, layers))
     any_tag, any_layer = _any_of(tag_words), _any_of(layer_words)
+    by_word: dict[str, list[str]] = {}
+    for tag in sorted(tag_words):
+        for word in set(tag.split()):
+            by_word.setdefault(word, []).append(tag)
+
+    def holding(text: str) -> list[str]:
+        rarest = min((by_word.get(word, []) for word in text.split()), key=len, default=[])
+        return [tag for tag in rarest if f" {text} " in f" {tag} "]
+
     is_default = is_default_format(names)
     if is_default:  # an item of one frame has no number, so the 2 of "#attack 2" is the tag's
         labels = [None, *(label for label, _ in split), None]
         for index, (whole, _) in enumerate(plain):
-            if labels[index + 1] not in (labels[index], labels[index + 2]) and " #" in whole:
-                ending = words(whole.partition(" #")[2])
-                if any(tag == ending or tag.endswith(f" {ending}") for tag in tag_words):
-                    split[index] = whole, None
+            is_alone = labels[index + 1] not in (labels[index], labels[index + 2])
+            if is_alone and holding(words(whole.partition(" #")[2])):
+                split[index] = whole, None
 
     def parts(label: str, with_tag: bool, with_layer: bool) -> tuple[str, str, str]:
         layer = tag = ""
         title, mark, rest = label.partition(" #")
-        if mark and (not rest or (tag := _tag_for(words(title.partition(" (")[0]), words(rest), tag_words))):
+        if mark and (not rest or (tag := _tag_for(words(title.partition(" (")[0]), words(rest), holding(words(rest))))):
             label = title.removesuffix(" ()")
         if with_layer and label.endswith(")") and " (" in label:
             title, _, rest = label[:-1].partition(" (")
@@ -135,10 +143,6 @@ def _any_of(names: Iterable[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<!\S)(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})(?!\S)")
 
 
-def _tag_for(title: str, text: str, tags: set[str]) -> str:
-    """The tag that a frame calls `text`. `--tagname-format` may have added to its name, the title most often."""
-    for exact in (text, f"{title} {text}"):
-        if exact in tags:
-            return exact
-    holding = (tag for tag in tags if f" {text} " in f" {tag} ")
-    return min(holding, key=lambda tag: (f" {title} " not in f" {tag} ", len(tag), tag), default="")
+def _tag_for(title: str, text: str, tags: list[str]) -> str:
+    """Of the tags that hold `text`, the one that a frame calls so. `--tagname-format` may add to a tag's name."""
+    return min(tags, key=lambda tag: (tag != text, f" {title} " not in f" {tag} ", len(tag)), default="")

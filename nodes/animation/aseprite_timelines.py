@@ -1,6 +1,7 @@
 """Fitting the tags of one Aseprite file to that file's frames in a sheet."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -43,6 +44,8 @@ class SourceFile:
         self._layers: dict[str, list[int]] = {}
         for frame in frames:
             self._layers.setdefault(names[frame].layer, []).append(frame)
+        # Each time that a name comes again, there may be one more timeline in which to look for every tag.
+        self._restarts = max(Counter(names[frame] for frame in frames).values()) - 1 if self._numbered else 0
 
     def fit(self, tags: Sequence[TagRange], split_tags: bool) -> Fit | None:
         """How the exporter made these frames from a file with these tags, if it could have.
@@ -58,8 +61,8 @@ class SourceFile:
 
     def steps(self, tags: Sequence[TagRange]) -> int:
         """About how much work `fit` is, in comparisons."""
-        own = len(self._layers) * sum(10 + len(tag.frames) for tag in tags)
-        return 100 + 2 * own + len(self.frames) * (10 + len(tags) // 4)
+        pairs = (len(self._layers) + self._restarts) * sum(10 + len(tag.frames) for tag in tags)
+        return 100 + 2 * pairs + len(self.frames) * (10 + len(tags) // 4)
 
     def _fit(self, tags: Sequence[TagRange], in_turn: bool) -> Fit | None:
         """`in_turn` takes the numbers to start again with each tag, as with Split Tags, `--tag` or `{tagframe}`."""

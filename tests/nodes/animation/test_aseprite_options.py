@@ -243,3 +243,8 @@ def test_a_slice_that_could_be_any_files_is_an_error_when_asked_for(tmp_path):
             sprite.slice("beak")
 
     opened(tmp_path, [FROG, File("jay", 3, JAY.tags, slices={"beak": {0: 0}})], test)
+
+
+def test_a_small_sheet_whose_tags_would_take_millions_of_frames_is_refused(tmp_path):
+    with pytest.raises(AssetError, match="too many"):
+        opened(tmp_path, [File("a", 1, [(f"t{n}", 0, 60_000) for n in range(500)])], what_plays)
