@@ -114,13 +114,33 @@ def _shape(figure: Figure) -> Shape | None:
         left, top, right, bottom = box
         return _placed(Box(right - left, bottom - top), (left + right) / 2, (top + bottom) / 2)
     if figure.closed:
-        # The editor allows one that is flat or crosses itself. Of that, and of a vast one, the sides still serve.
         if len(points) <= MOST_CORNERS:
             with contextlib.suppress(ValueError):
                 return Polygon(points)
+            if pieces := _enclosed(points):
+                return Compound(*pieces)
+        # The editor allows one that is flat. Of that, and of a vast one, the sides still serve.
         points += points[:1] * (math.dist(points[0], points[-1]) > 1e-6)
     loop = len(points) > 3 and points[0] == points[-1]
     return Chain(points, loop=loop)
+
+
+def _enclosed(points: list[Point]) -> list[Polygon]:
+    """The areas within a polygon that crosses or touches itself, unless they have too many corners."""
+    import shapely
+
+    if len(points) < 4:
+        return []
+    sides = shapely.linestrings(list(zip(points, points[1:] + points[:1], strict=True)))
+    if shapely.STRtree(sides).query(sides, "crosses").shape[1] > 2 * MOST_CORNERS:  # which counts each crossing twice
+        return []
+    areas = shapely.get_parts(shapely.make_valid(shapely.Polygon(points), method="structure", keep_collapsed=False))
+    pieces = []
+    for area in areas[~shapely.is_empty(areas)]:
+        for part in shapely.get_parts(shapely.constrained_delaunay_triangles(area)) if area.interiors else [area]:
+            with contextlib.suppress(ValueError):  # a sliver
+                pieces.append(Polygon(part.exterior.coords[:-1]))
+    return pieces
 
 
 def _placed(shape: Shape, x: float, y: float) -> Shape:

@@ -30,6 +30,8 @@ class ObjectLayer(MapLayer):
         """In the order of the file."""
         self._drawn_ = content.drawn
         self._solid_ = solid
+        self._walls_: list[MapBody] = []
+        """Its objects' colliders that are neither triggers nor one-way."""
         for source in self.objects:
             source.layer = self
 
@@ -76,4 +78,5 @@ class ObjectLayer(MapLayer):
         bodies = [MapBody(tuple(parts), surface, (0.0, 0.0)) for surface, parts in figures.items()]
         for body in bodies:
             body.source = source
+        self._walls_ += [body for body in bodies if body._surface_.blocks]
         return bodies

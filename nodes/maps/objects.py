@@ -83,6 +83,19 @@ class MapObject:
         return as_rectangle(bounds_of((point.x, point.y) for point in self.points))
 
     @property
+    def world_center(self) -> Vector:
+        """Its `center` in the world, with the offsets of its layer and the place of its map."""
+        return self.layer.to_world(self.center)
+
+    @property
+    def world_points(self) -> list[Vector]:
+        return [self.layer.to_world(point) for point in self.points]
+
+    @property
+    def world_bounds(self) -> Rectangle:
+        return as_rectangle(bounds_of((point.x, point.y) for point in self.world_points))
+
+    @property
     def shape(self) -> Shape:
         """For a body at its `center` and `rotation`: its tile's collision shapes if there are any, or else its own."""
         figures = tuple(figure for figure, _ in self._tile_shapes()) or (self._figure,)

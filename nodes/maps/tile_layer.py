@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 from nodes.drawing.brush import Brush
 from nodes.maps.building import Workshop
 from nodes.maps.cells import Cells, Gids, check_count, distinct, joined
+from nodes.maps.coverage import Coverage, is_counted
 from nodes.maps.figures import Figure, rectangle, then
 from nodes.maps.gridded import Gridded, checked_cell
-from nodes.maps.lattice import Cell, Span
+from nodes.maps.lattice import Cell
 from nodes.maps.layer import MapLayer
 from nodes.maps.objects import MapObject
 from nodes.maps.painting import LayerLooks
@@ -112,8 +113,9 @@ class TileLayer(MapLayer, Gridded):
         return self._looked_up_(lambda tile: tile.properties.get(name, default), default)
 
     def solid_cells(self) -> NDArray[np.bool_]:
-        """Which cells have a collider that is neither a trigger nor one-way."""
-        return self._looked_up_(self._blocks_, False)
+        """Which of its cells a collider covers that is neither a trigger nor one-way."""
+        check_count(self.map.rows * self.map.columns)
+        return Coverage(self, IDENTITY).walls(self.map._span_)
 
     def outlines(self) -> list[Floats]:
         """The edges of those colliders taken together, as rings of points in the layer's own coordinates."""
@@ -140,13 +142,10 @@ class TileLayer(MapLayer, Gridded):
 
     def _counts_(self) -> bool:
         """Whether it is part of its map's arrays, which it is while it and the groups round it are enabled."""
-        node: Node | None = self
-        while node is not None and node is not self.map and node.enabled:
-            node = node.parent
-        return self.alive and (node is None or node is self.map)
+        return is_counted(self, self.map)
 
-    def _looked_up_(self, value: Callable[[Tile], Any], default: Any, span: Span | None = None) -> NDArray[Any]:
-        gids = self._cells_.read(span or self.map._span_)
+    def _looked_up_(self, value: Callable[[Tile], Any], default: Any, gids: Gids | None = None) -> NDArray[Any]:
+        gids = self._cells_.read(self.map._span_) if gids is None else gids
         known = distinct(gids)
         values = [default, *(value(self._palette_.tile(gid)) for gid in known)]
         plain = all(isinstance(each, int | float) for each in values) or all(isinstance(each, str) for each in values)
@@ -199,7 +198,7 @@ class TileLayer(MapLayer, Gridded):
         counted, self._counted_ = self._counted_, self._counts_()
         if counted != self._counted_ and self.map.alive and self.map._is_watched_:
             cells = self._cells_.find(self._cells_.distinct())
-            self.map._update_grids_(cells)
+            self.map._update_grids_(self, None)
             self.map._retiled_.emit(cells)
 
     def _write_cells_(self, corner: Cell, gids: Gids, kinds: list[int]) -> None:
@@ -227,7 +226,7 @@ class TileLayer(MapLayer, Gridded):
             self._colliders_.update(changes)
             if before is not None:
                 cells = [(corner[0] + x, corner[1] + y) for y, x in np.argwhere(before != gids).tolist()]
-                self.map._update_grids_(cells)
+                self.map._update_grids_(self, span)
                 self.changed.emit(cells)
                 self.map._retiled_.emit(cells)
 

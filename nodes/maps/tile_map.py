@@ -13,10 +13,11 @@ from nodes.drawing.choices import checked_filter
 from nodes.files.origins import factory
 from nodes.maps.assembly import Assembly, sorted_group
 from nodes.maps.building import Workshop
-from nodes.maps.cells import Cells
+from nodes.maps.cells import Cells, check_count
+from nodes.maps.coverage import Coverage, placement
 from nodes.maps.figures import as_rectangle
 from nodes.maps.gridded import Gridded
-from nodes.maps.lattice import Cell
+from nodes.maps.lattice import Cell, Span
 from nodes.maps.layer import MapLayer
 from nodes.maps.locating import located
 from nodes.maps.navigation import MapGrid
@@ -26,6 +27,7 @@ from nodes.maps.options import MapOptions, TableOptions
 from nodes.maps.parallax import OriginWatch
 from nodes.maps.plan import LayerPlan, MapPlan, within
 from nodes.maps.solids.body import MapBody
+from nodes.maps.solids.colliders import check_collider_count
 from nodes.maps.solids.outlines import Outliner, SolidPart
 from nodes.maps.tile_layer import TileLayer
 from nodes.maps.tiles import Properties, Tile, Tileset
@@ -93,6 +95,8 @@ class TileMap(Gridded):
         for layer in self.layers:
             if isinstance(layer, TileLayer | ObjectLayer):
                 layer._populate_(workshop)
+        with within(f"cannot load {plan.source}", AssetError):
+            check_collider_count(layer._colliders_ for layer in self._planned_layers_)
 
     @classmethod
     @factory
@@ -230,23 +234,27 @@ class TileMap(Gridded):
     # All its tile layers together
 
     def array(self, name: str, default: Any = 0) -> NDArray[Any]:
-        """For each cell, the property of the frontmost tile that has it, or else `default`."""
+        """For each cell, the property of the frontmost tile under its middle that has it, or else `default`."""
+        check_count(self.rows * self.columns)
         values = np.full((self.rows, self.columns), default)
         for layer in self._tile_layers_():
+            gids = Coverage(layer, placement(layer, self)).gids(self._span_)
+            has = layer._looked_up_(lambda tile: name in tile.properties, False, gids)
             values = np.where(
-                layer._looked_up_(lambda tile: name in tile.properties, False), layer.array(name, default), values
+                has, layer._looked_up_(lambda tile: tile.properties.get(name, default), default, gids), values
             )
         return values
 
     def solid_cells(self) -> NDArray[np.bool_]:
-        """Which cells are solid in any tile layer."""
+        """Which of the map's cells a solid collider of any tile layer covers, wherever that layer lies."""
+        check_count(self.rows * self.columns)
         solid = np.zeros((self.rows, self.columns), bool)
         for layer in self._tile_layers_():
-            solid |= layer.solid_cells()
+            solid |= Coverage(layer, placement(layer, self)).walls(self._span_)
         return solid
 
     def nav_grid(self, *, cost: str = "cost", moves: Literal[4, 6, 8] | None = None) -> NavGrid:
-        """A grid where the map is now, with its solid cells as walls and a property as costs. It follows changes."""
+        """A grid where the map is now, with its colliders as walls and a property as costs. It follows changes."""
         grid = MapGrid(self, cost, moves)
         self._grids_[id(grid)] = grid
         return grid
@@ -262,9 +270,10 @@ class TileMap(Gridded):
     def _is_watched_(self) -> bool:
         return bool(self._grids_) or "_retiled_" in vars(self)
 
-    def _update_grids_(self, cells: list[Cell]) -> None:
+    def _update_grids_(self, layer: TileLayer, span: Span | None) -> None:
+        """Some tiles of a layer have changed, or with None all of them."""
         for grid in list(self._grids_.values()):
-            grid._follow(cells)
+            grid._follow_tiles(layer, span)
 
     def _origin_in_world_(self) -> Point:
         """That of its parallax."""

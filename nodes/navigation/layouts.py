@@ -115,12 +115,15 @@ def _table(value: ArrayLike | None, name: str) -> NDArray[np.float64]:
         raise TypeError(f"{name} must be rows of numbers or booleans, not of {table.dtype} ({advice})")
     if table.ndim != 2 or table.size == 0:
         raise ValueError(f"{name} must have rows and columns, but its shape is {table.shape}")
-    if table.size > MOST_CELLS or max(table.shape) > LONGEST_SIDE:
-        raise ValueError(
-            f"a grid has at most {MOST_CELLS:,} cells and {LONGEST_SIDE:,} on a side, "
-            f"not {table.shape[1]:,} by {table.shape[0]:,}"
-        )
+    check_size(table.shape[1], table.shape[0])
     return table
+
+
+def check_size(columns: int, rows: int) -> None:
+    if columns * rows > MOST_CELLS or max(columns, rows) > LONGEST_SIDE:
+        raise ValueError(
+            f"a grid has at most {MOST_CELLS:,} cells and {LONGEST_SIDE:,} on a side, not {columns:,} by {rows:,}"
+        )
 
 
 def _one_of(value: str, name: str, *known: str) -> None:

@@ -107,6 +107,16 @@ class MapBody(Body):
             body.frozen = self._frozen_  # which is all that a pause means to it
         else:
             super()._activity_changed_()
+        self._update_grids_()
+
+    def _say_goodbye_(self) -> None:
+        self._update_grids_()
+        super()._say_goodbye_()
+
+    def _update_grids_(self) -> None:
+        if self.source is not None and (map := self.source.layer.map).alive:
+            for grid in list(map._grids_.values()):
+                grid._follow_object(self)
 
     def _attach_(self) -> None:
         was_in_world = self._body_ is not None

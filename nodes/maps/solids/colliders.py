@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nodes.maps.cells import BLOCK, Cells
-from nodes.maps.figures import Figure
+from nodes.maps.figures import Figure, shape_of
 from nodes.maps.lattice import Cell, Span
 from nodes.maps.solids.body import MapBody
 from nodes.maps.solids.copying import Placed, copies_of, no_collections
@@ -21,6 +21,9 @@ from nodes.tree.node import Node
 
 if TYPE_CHECKING:
     from nodes.maps.tile_layer import TileLayer
+
+
+MOST_COLLIDERS = 1_000_000
 
 
 @dataclass(slots=True)
@@ -79,6 +82,15 @@ class Colliders:
                     first, *others = grouped(spans, stamp)
                     model = self._add(stamp, first)
                     self._bodies[key, stamp] = [model, *copies_of(model, (self._laid(stamp, each) for each in others))]
+
+    def at_most(self) -> int:
+        """A quick bound on the sum of `counts`."""
+        return len(self._cells.blocks) * BLOCK**2 * sum(map(_convex_parts, self._stamps.known))
+
+    def counts(self) -> Iterator[int]:
+        """The convex parts of the colliders that `build` would make, a few at a time."""
+        for key in self._cells.blocks:
+            yield from (len(spans) * _convex_parts(stamp) for stamp, spans in self._patches(key))
 
     def solid_parts(self, shift: Affine) -> list[SolidPart]:
         """Block by block, moved by `shift`. Only those that have changed are worked out again."""
@@ -157,6 +169,23 @@ class Colliders:
         body = MapBody(figures, stamp.surface, position)
         body._patch_ = patch
         return self._holder.add(body)
+
+
+def check_collider_count(layers: Iterable[Colliders]) -> None:
+    """A few kilobytes of compressed cells can stand for millions of bodies."""
+    layers = list(layers)
+    if sum(layer.at_most() for layer in layers) > MOST_COLLIDERS and any(
+        total > MOST_COLLIDERS for total in itertools.accumulate(count for each in layers for count in each.counts())
+    ):
+        raise ValueError(
+            f"its tiles make more than the limit of {MOST_COLLIDERS:,} colliders. "
+            "Split the map, give the tiles whole rectangles, which merge, or load it with solid=False"
+        )
+
+
+def _convex_parts(stamp: Stamp) -> int:
+    shape = shape_of((stamp.figure,), IDENTITY)
+    return 0 if shape is None else len(shape.parts)
 
 
 def _mask(spans: list[Span], key: Cell) -> Mask:

@@ -50,6 +50,11 @@ class Stamps:
             self._by_gid[gid] = () if self._solid is False else tuple(dict.fromkeys(self._of(gid)))
         return self._by_gid[gid]
 
+    @property
+    def known(self) -> list[Stamp]:
+        """Those of every tile that the layer has had."""
+        return list(self._known.values())
+
     def masks(self, block: Gids) -> dict[Stamp, Mask]:
         """Which cells of a block have each."""
         gids: dict[Stamp, list[int]] = {}

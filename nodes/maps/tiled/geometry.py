@@ -7,6 +7,9 @@ from nodes.maps.objects import Kind
 from nodes.maps.tiled import schema
 from nodes.tree.affine import Affine
 
+MOST_POINTS = 2_000_000
+"""In all objects together, and in all tiles' shapes together. Each copy of a template counts."""
+
 
 def radians(entry: schema.Object) -> float:
     return math.radians(entry.rotation)

@@ -8,16 +8,13 @@ from nodes.maps.lattice import Lattice
 from nodes.maps.objects import MapObject, MapText
 from nodes.maps.plan import ObjectList, within
 from nodes.maps.tiled import schema
-from nodes.maps.tiled.geometry import figure_of, radians
+from nodes.maps.tiled.geometry import MOST_POINTS, figure_of, radians
 from nodes.maps.tiled.properties import Given, PropertyReader, color, given
 from nodes.maps.tiled.schema import checked
-from nodes.maps.tiled.templates import instance, read_template
+from nodes.maps.tiled.templates import instance
 from nodes.maps.tiled.tilesets import TilesetReader
 from nodes.maps.tiles import GID, Palette, Tile
 from reactor import Vector
-
-MOST_POINTS = 2_000_000
-"""In all objects together, where each copy of a template counts."""
 
 
 class _Template(NamedTuple):
@@ -87,7 +84,7 @@ class ObjectReader:
     def _template(self, name: str) -> _Template:
         if name not in self._templates:
             with within(f'template "{name}"'):
-                template, folder = read_template(self._folder, name)
+                template, folder = self._tilesets.templates.read(self._folder, name)
                 entry, fields = checked(template.object, schema.Object), dict(template.object)
                 if entry.gid:
                     if template.tileset is None or entry.gid & GID < template.tileset.firstgid:

@@ -3,16 +3,23 @@
 from pathlib import Path
 
 from nodes.maps.tiled import schema
-from nodes.maps.tiled.documents import existing, read_document
+from nodes.maps.tiled.documents import beside, existing, read_document
 from nodes.maps.tiled.schema import checked
 
 _SHAPES = frozenset(("ellipse", "capsule", "point", "polygon", "polyline", "text"))
 
 
-def read_template(folder: Path, name: str) -> tuple[schema.Template, Path]:
-    """And the folder that its paths start from."""
-    path = existing(folder, name, "file")
-    return checked(read_document(path, "template"), schema.Template), path.parent
+class TemplateReader:
+    """Reads each template once, however many objects stand on it and however they spell its path."""
+
+    def __init__(self) -> None:
+        self._read: dict[Path, schema.Template] = {}
+
+    def read(self, folder: Path, name: str) -> tuple[schema.Template, Path]:
+        """And the folder that its paths start from."""
+        if (path := beside(folder, name)) not in self._read:
+            self._read[path] = checked(read_document(existing(folder, name, "file"), "template"), schema.Template)
+        return self._read[path], path.parent
 
 
 def instance(template: schema.Raw, fields: schema.Raw) -> schema.Object:

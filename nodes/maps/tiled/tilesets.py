@@ -1,6 +1,7 @@
 """Reading a map's tilesets."""
 
 import functools
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,16 +10,18 @@ from nodes.maps.lattice import Isometric
 from nodes.maps.plan import within
 from nodes.maps.tiled import schema
 from nodes.maps.tiled.documents import beside, existing, read_document
-from nodes.maps.tiled.geometry import figure_of, radians
+from nodes.maps.tiled.geometry import MOST_POINTS, figure_of, radians
 from nodes.maps.tiled.images import ImageReader, is_too_long
 from nodes.maps.tiled.properties import Given, PropertyReader, given
 from nodes.maps.tiled.schema import checked
-from nodes.maps.tiled.templates import instance, read_template
+from nodes.maps.tiled.templates import TemplateReader, instance
 from nodes.maps.tiles import GID, Details, Picture, Properties, Tileset
 from nodes.tree.affine import IDENTITY
 from reactor import AssetError
 from render import Image
 
+MOST_USES = 16
+"""Of one tileset's file by one map, which reads it for each."""
 _ROOM_OF_A_MISSING_TILESET = 2**20
 """In gids, which a template's tileset must not take."""
 
@@ -28,6 +31,8 @@ class TilesetReader:
         self.tilesets: list[Tileset] = []
         self.tile_properties: dict[tuple[Tileset, int], list[Given]] = {}
         """As the files have them, for the objects that inherit them."""
+        self.templates = TemplateReader()
+        self._uses, self._points = Counter[Path](), 0
         self._by_path: dict[Path, Tileset] = {}
         self._ends: list[Callable[[], int]] = []
         self._properties = properties
@@ -46,6 +51,9 @@ class TilesetReader:
                     path = existing(folder, reference.source, "file")
                 except AssetError as fault:
                     return self._add_missing(reference, f"{place}: {fault}")
+                self._uses[path] += 1
+                if self._uses[path] > MOST_USES:
+                    raise ValueError(f"the map lists it more often than the limit of {MOST_USES} times")
                 entry, folder = read_document(path, "tileset"), path.parent
             tileset = self._read(checked(entry, schema.Tileset), reference.firstgid, folder, place)
         if path is not None:
@@ -128,8 +136,11 @@ class TilesetReader:
             return []
         projection = Isometric(grid.width, grid.height, 1).projection if grid.isometric else IDENTITY
         shapes = []
-        for shape, entries in (_shape(fields, folder) for fields in tile.objectgroup.objects):
+        for shape, entries in (_shape(fields, folder, self.templates) for fields in tile.objectgroup.objects):
             kind, figure = figure_of(shape, projection)
+            self._points += len(figure.points)
+            if self._points > MOST_POINTS:
+                raise ValueError(f"tiles' shapes are past the limit of {MOST_POINTS:,} points")
             if kind not in ("point", "text", "tile") and len(set(figure.outline)) > 1:
                 x, y = projection.point((shape.x, shape.y))
                 height = grid.height if grid.isometric else 0
@@ -138,12 +149,12 @@ class TilesetReader:
         return shapes
 
 
-def _shape(fields: schema.Raw, folder: Path) -> tuple[schema.Object, list[Given]]:
+def _shape(fields: schema.Raw, folder: Path, templates: TemplateReader) -> tuple[schema.Object, list[Given]]:
     shape = checked(fields, schema.Object)
     if not shape.template:
         return shape, given(shape, folder)
     with within(f'template "{shape.template}"'):
-        template, origin = read_template(folder, shape.template)
+        template, origin = templates.read(folder, shape.template)
         inherited = given(checked(template.object, schema.Object), origin)
     return instance(template.object, fields), inherited + given(shape, folder)
 

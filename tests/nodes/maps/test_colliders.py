@@ -396,3 +396,20 @@ def test_the_bodies_of_a_layer_share_nothing_that_one_of_them_could_change(tmp_p
     *_, one, other = play(bodies)
     shared = {name for name, value in one.items() if isinstance(value, list | dict | set) and value is other.get(name)}
     assert shared == {"_first_settings_"}  # which is only ever copied
+
+
+@pytest.mark.parametrize(
+    ("points", "inside", "outside"),
+    [
+        ("0,0 40,40 40,0 0,40", [(5, 20), (35, 20)], [(20, 5), (20, 35)]),
+        ("0,0 40,0 40,40 0,40 0,0 10,20 20,30 30,20 20,10 10,20", [(20, 35), (35, 20)], [(20, 20)]),
+    ],
+    ids=["bow tie", "ring"],
+)
+def test_a_polygon_that_crosses_or_touches_itself_is_solid_within(tmp_path, points, inside, outside):
+    async def body(scene):
+        shape = f'<object><polygon points="{points}"/></object>'
+        scene.add(TileMap.load(write_tmx(tmp_path, objects(shape)), solid="Things"))
+        return [bool(scene.world.overlap(Circle(1), point)) for point in inside + outside]
+
+    assert play(body) == [True] * len(inside) + [False] * len(outside)

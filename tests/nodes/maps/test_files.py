@@ -365,3 +365,26 @@ def test_properties_that_an_old_editor_put_on_a_tiles_shapes_are_the_tiles(tmp_p
 def test_an_animation_with_a_tile_that_has_gone_is_named(tmp_path):
     with pytest.raises(AssetError, match='tile 0 of the tileset "sheet" is animated with tile 500'):
         level(tmp_path, ["1"], '<tile id="0"><animation><frame tileid="500" duration="9"/></animation></tile>')
+
+
+def test_a_small_file_that_stands_for_millions_of_colliders_is_refused_before_any_is_made(tmp_path):
+    cells = packed(zlib.compress(np.ones((128, 128), "<u4").tobytes()))
+    data = f'<layer name="a"><data encoding="base64" compression="zlib">{cells}</data></layer>'
+    specks = "".join(f'<object x="{1 + k / 8}" y="1" width="1" height="1"/>' for k in range(62))
+    path = write_tmx(tmp_path, tileset(tile(0, specks)), data, width=128, height=128)
+    with pytest.raises(AssetError, match="more than the limit of 1,000,000 colliders"):
+        TileMap.load(path)
+    assert TileMap.load(path, solid=False).columns == 128
+
+
+def test_a_tileset_that_is_listed_again_and_again_is_refused(tmp_path):
+    (tmp_path / "a.tsx").write_text(tileset())
+    with pytest.raises(AssetError, match="limit of 16 times"):
+        TileMap.load(write_tmx(tmp_path, *(f'<tileset firstgid="{1 + 36 * k}" source="a.tsx"/>' for k in range(17))))
+
+
+def test_the_arrays_of_a_vast_empty_map_are_refused_by_their_size(tmp_path):
+    made = TileMap.load(write_tmx(tmp_path, width=10**6, height=10**6))
+    for attempt in (made.solid_cells, made.nav_grid, lambda: made.array("cost")):
+        with pytest.raises(ValueError, match=r"limit|at most"):
+            attempt()
