@@ -44,7 +44,7 @@ class Aim:
 
     def local(self, node: Node) -> Point | None:
         """The point in a node's own coordinates, or None if the node does not show there."""
-        if self._is_hidden(node):
+        if not (node._visible_ and node._enabled_):
             return None
         parent = node._parent_
         if parent is None or node._is_overlay_ or isinstance(node, Layer):
@@ -55,8 +55,8 @@ class Aim:
             point = self._known[parent]
         if point is None:
             return None
-        x, y, rotation, scale_x, scale_y = node._values_at_(None)[:5]
-        if not (scale_x and scale_y):
+        x, y, rotation, scale_x, scale_y, opacity = node._values_at_(None)[:6]
+        if not (scale_x and scale_y) or (opacity <= 0 and self._is_hidden(node)):
             return None
         x, y = point[0] - x, point[1] - y
         if node in self._shifts and not sight_of(node).on_overlay:

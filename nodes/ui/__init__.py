@@ -11,7 +11,8 @@ _MODULES = {
     "button": ("Button",),
     "containers": ("Canvas", "Column", "Grid", "Panel", "Row", "Stack"),
     "controls": ("Slider", "Toggle"),
-    "dialogs": ("Dialog", "ask", "menu", "prompt"),
+    "dialogs": ("Dialog",),
+    "questions": ("ask", "menu", "prompt"),
     "displays": ("Image", "ProgressBar", "Text"),
     "field": ("TextField",),
     "lists": ("ListView",),
@@ -26,10 +27,11 @@ if TYPE_CHECKING:  # which is also how a packed game finds them
     from nodes.ui.button import Button
     from nodes.ui.containers import Canvas, Column, Grid, Panel, Row, Stack
     from nodes.ui.controls import Slider, Toggle
-    from nodes.ui.dialogs import Dialog, ask, menu, prompt
+    from nodes.ui.dialogs import Dialog
     from nodes.ui.displays import Image, ProgressBar, Text
     from nodes.ui.field import TextField
     from nodes.ui.lists import ListView
+    from nodes.ui.questions import ask, menu, prompt
     from nodes.ui.rebinding import Rebinder
     from nodes.ui.scrolling import ScrollView
     from nodes.ui.theme import DARK, LIGHT, Skin, Theme

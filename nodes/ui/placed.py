@@ -158,21 +158,24 @@ class Placed(Node):
 
     def _wanted_height_(self, room: float, share: Share = "fill") -> float:
         """In a room of that width."""
-        due = self._unmeasured_(room, share)
+        width = self._span_(0, room, self._wanted_width_(), share)[1]
+        if self._known_height_ is None or self._known_height_[0] != width:
+            self._measure_heights_(width)
+        assert self._known_height_ is not None
+        return self._known_height_[1] + self.margin.along(1)
+
+    def _measure_heights_(self, own_width: float) -> None:
+        """Hand widths down the tree, and then work out the heights that are not known for them, children first."""
+        due = [(self, own_width)]
         for widget, width in due:
-            for member, its_room, its_share in widget._rooms_(width) if widget._fixed_[1] is None else ():
-                due += member._unmeasured_(its_room, its_share)
+            for member, room, share in widget._rooms_(width) if widget._fixed_[1] is None else ():
+                given = member._span_(0, room, member._wanted_width_(), share)[1]
+                if member._known_height_ is None or member._known_height_[0] != given:
+                    due.append((member, given))
         for widget, width in reversed(due):
             fixed = widget._fixed_[1]
             height = _even(widget._natural_height_(width)) if fixed is None else fixed
             widget._known_height_ = width, max(height, widget.min_size[1] or 0)
-        assert self._known_height_ is not None
-        return self._known_height_[1] + self.margin.along(1)
-
-    def _unmeasured_(self, room: float, share: Share) -> "list[tuple[Placed, float]]":
-        """It and its width in a room, unless its height at that width is known."""
-        width = self._span_(0, room, self._wanted_width_(), share)[1]
-        return [(self, width)] if self._known_height_ is None or self._known_height_[0] != width else []
 
     def _fit_(self, room: Rectangle, across: Share = "fill", down: Share = "fill") -> None:
         """Take its place in a rectangle of its parent's coordinates."""
