@@ -53,6 +53,7 @@ class Take:
         runtime, production = self.runtime, self.production
         with ExitStack() as stack:
             stack.enter_context(ending_on_signals(runtime))
+            stack.callback(runtime.saves._finish)
             runtime.input._board.layout = layout = self._serve_devices()
             recorder, title = None, self.game.description.title
             if (path := runtime.settings.record) is not None:  # from its start again, to match this take

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, TypeVar
@@ -12,9 +13,11 @@ from reactor.input.input import Input
 from reactor.running.recording import Loaded
 from reactor.running.settings import Settings
 from reactor.saves.bindings import Bindings
-from reactor.saves.files import users_folder
+from reactor.saves.files import remove_drafts
+from reactor.saves.names import users_folder
 from reactor.saves.save import Save
 from reactor.saves.schema import Migration, Schema
+from reactor.saves.store import Store
 from reactor.scripts.signal import Signal
 
 T = TypeVar("T")
@@ -54,14 +57,13 @@ class Saves:
             if (save._schema.kind, save._schema.version) != (kind, version):
                 raise SaveError(f'the save "{name}" is open already, with another type or version')
             return save
-        save = Save(Schema(name, kind, version, migrations), self._folder(), self._fail, self._may_write)
+        schema = Schema(name, kind, version, migrations)
+        save = Save(schema, None if self._folder is None else Store(schema, self._folder), self)
         if (recorded := self._recorded.get(name)) is not None:
             save._replay(recorded.text, recorded.problem)
         elif not self._restore(save):
             save._load()
-        found = self._first_found[name] = Loaded(self._input._queue.loop.now, name, save._text, save.problem)
-        if self._record is not None:
-            self._record(found)
+        self._note(name, save._text, save.problem)
         self._open[name] = save
         return save
 
@@ -81,15 +83,37 @@ class Saves:
         save.data.take_from(self._input)
         save.write()
 
+    @cached_property
     def _folder(self) -> Path | None:
         settings = self._settings
         if not self._save_name:
             raise SaveError('a game needs a name to keep its saves under: Game(title="My Game") or save_name="my-game"')
         if settings.replay is not None:
             return None
-        if settings.save_folder is not None:
-            return Path(settings.save_folder).absolute()
-        return None if settings.headless or settings.autopilot else users_folder(self._save_name)
+        if settings.save_folder is None and (settings.headless or settings.autopilot):
+            return None
+        given = settings.save_folder
+        folder = users_folder(self._save_name) if given is None else Path(given).absolute()
+        remove_drafts(folder, r".+\.json")
+        return folder
+
+    def _note(self, key: str, text: str | None, problem: str | None) -> None:
+        """Keep what was found on the disk, for a restart and for the recording."""
+        found = self._first_found[key] = Loaded(self._input._queue.loop.now, key, text, problem)
+        if self._record is not None:
+            self._record(found)
+
+    def _found_before(self, key: str) -> Loaded | None:
+        """What a reload found in the run that this one repeats, if that was not what the game had written."""
+        if self._writing:  # so it is no repeat, and what a run before a restart found at this point is out of date
+            self._first_found.pop(key, None)
+        return self._recorded.get(key) or self._first_found.get(key)
+
+    def _finish(self) -> None:
+        """Try once more each write that has failed."""
+        for save in self._open.values() if self._writing else ():
+            if save._store is not None:
+                save._store.finish()
 
     def _restore(self, save: Save[Any]) -> bool:
         if (found := self._first_found.get(save._schema.name)) is None:
@@ -98,7 +122,8 @@ class Saves:
             save._replay(found.text, found.problem)
         except RecordingError:  # new code has given it another type
             return False
-        save._course = {hash(found.text)}
+        if save._store is not None:
+            save._store.resume_after_restart(found.text)
         return True
 
     def _may_write(self) -> bool:

@@ -1,21 +1,26 @@
 """The text of a save, to and from a game's own type. docs/saves.md describes the format."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, is_dataclass
+from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from reactor.annotations import annotations_of
-from reactor.errors import SaveError, did_you_mean
-from reactor.plain import from_plain, to_plain
+from reactor.errors import SaveError
+from reactor.saves import json_text
+from reactor.saves.codecs.codec import TAG, TOO_DEEP, Codec, Misfit
+from reactor.saves.codecs.plain_data import PlainDataCodec, upgraded
+from reactor.saves.codecs.registry import Registry
+from reactor.saves.codecs.unions import reachable
 from reactor.saves.strays import Strays
 
 T = TypeVar("T")
 Migration = Callable[[Any], Any]
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LARGEST = 32 * 2**20
 
 
@@ -64,56 +69,78 @@ class Schema(Generic[T]):
         return data
 
     def encode(self, data: T, strays: Strays | None = None) -> str:
-        """Refuses what could not be read back."""
+        """Refuses what would not be read back as it is."""
+        registry = self._registry
         try:
-            plain = msgspec.json.encode(data, enc_hook=to_plain)
-            _check_attributes(data, msgspec.json.decode(plain, type=self.kind, dec_hook=from_plain))
-            # JSON alone would turn the key 1 into "1".
-            msgspec.convert(msgspec.to_builtins(data, enc_hook=to_plain), self.kind, dec_hook=from_plain)
-        except (TypeError, ValueError, RecursionError, msgspec.MsgspecError) as error:
-            hint = " (JSON has no infinity or NaN: use None)" if "`float`, got `null`" in str(error) else ""
-            raise SaveError(f'the data of the save "{self.name}" cannot be stored as its type: {error}{hint}') from None
-        plain = plain if strays is None else strays.added_to(data, plain)
-        file = _File("reactor-save", FORMAT_VERSION, self.version, msgspec.Raw(plain))
-        content = msgspec.json.format(msgspec.json.encode(file)) + b"\n"
+            registry.exact, registry.needs_proof = True, False
+            plain = self._codec.encode(data)
+            content = self._content(plain)
+            if registry.needs_proof:
+                again = self._codec.encode(self._codec.decode(json_text.parse(content)["data"]))
+                if (path := json_text.difference(plain, again)) is not None:
+                    raise Misfit("The value would come back changed by its class's `__post_init__` or default", path)
+            if strays is not None:
+                registry.unknown_fields = strays.assigned_in(data)
+                content = self._content(self._codec.encode(data))
+        except (Misfit, RecursionError) as error:
+            reason = error if isinstance(error, Misfit) else TOO_DEEP
+            raise SaveError(f'the data of the save "{self.name}" cannot be stored: {reason}') from None
+        finally:
+            registry.unknown_fields, registry.found_unknown = {}, []
         if len(content) > LARGEST:
             raise SaveError(f'the save "{self.name}" is over the limit of {LARGEST // 2**20} MiB: split it up')
         return content.decode()
 
     def decode(self, text: str) -> tuple[T, Strays | None]:
         """The data, and its fields that the type lacks. Those of an earlier version end with its migration."""
+        registry = self._registry
         try:
-            if msgspec.json.decode(text, type=_Preamble).format_version > FORMAT_VERSION:
+            document = json_text.parse(text)
+            if msgspec.convert(document, _Preamble).format_version > FORMAT_VERSION:
                 raise Unusable("is from a newer release of the engine")
-            file = msgspec.json.decode(text, type=_File)
+            file = msgspec.convert(document, _File)
             if file.version > self.version:
                 raise Unusable(f"is from a newer release of the game (version {file.version}, not {self.version})")
             if file.version < 1:
                 raise Unusable(f"is damaged (there is no version {file.version})")
-            data = msgspec.json.decode(self._migrated(file), type=self.kind, dec_hook=from_plain)
-            return data, Strays(data, file.data) if file.version == self.version else None
-        except (msgspec.DecodeError, RecursionError) as error:
+            is_current, has_tags = file.version == self.version, file.format_version > 1
+            plain = upgraded(file.data) if not has_tags and TAG in text else file.data
+            plain = plain if is_current else self._migrated(plain, file.version)
+            registry.exact, registry.found_unknown = is_current and has_tags, []
+            data = self._codec.decode(plain)
+            found = registry.found_unknown
+            return data, Strays(registry, data, found) if found and is_current else None
+        except (Misfit, msgspec.DecodeError, RecursionError) as error:
             raise Unusable(f"is damaged ({error})") from None
 
-    def _migrated(self, file: _File) -> bytes:
-        data = file.data
-        for version in range(file.version, self.version):
+    @cached_property
+    def _registry(self) -> Registry:
+        return Registry()
+
+    @cached_property
+    def _codec(self) -> Codec:
+        codec = self._registry.of(self.kind)
+        list(reachable([codec], with_subclasses=False))  # which raises for a faulty annotation
+        # This settles which subclasses there are. One that is defined later would be unknown to the next run's `open`.
+        list(reachable([codec]))
+        return codec
+
+    def _content(self, plain: Any) -> bytes:
+        header = {"format": "reactor-save", "format_version": FORMAT_VERSION, "version": self.version}
+        return json_text.document(header, plain)
+
+    def _migrated(self, plain: Any, stored_version: int) -> Any:
+        self._registry.exact = True
+        codec = PlainDataCodec(self._registry, [self._codec])
+        data = codec.decode(plain)
+        for version in range(stored_version, self.version):
             try:
                 data = self.migrations[version](data)
             except Exception as error:  # damaged data can make a sound migration fail in any way
                 raise Unusable(f"cannot be migrated from version {version} ({error!r})") from None
             if data is None:
                 raise TypeError(f'the migration of "{self.name}" from version {version} has to return the new data')
-        return msgspec.json.encode(data, enc_hook=to_plain)
-
-
-def _check_attributes(data: object, read_back: object) -> None:
-    """A dataclass takes any attribute, such as a misspelt one, and stores only its fields."""
-    if is_dataclass(data):
-        for name in getattr(data, "__dict__", ()):
-            if not (name.startswith("_") or hasattr(read_back, name)):
-                hint = did_you_mean(name, (field.name for field in fields(data))) or ": declare it, with a default"
-                raise TypeError(f'{type(data).__name__} has no field "{name}"{hint}')
+        return codec.encode(data)
 
 
 def _check_annotations(kind: type) -> None:

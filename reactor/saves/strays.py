@@ -1,12 +1,15 @@
 """Carrying along the fields of a stored save that this release's type does not have."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import Hashable
+from dataclasses import dataclass
 from typing import Any
 
-import msgspec
+from reactor.saves.codecs.classes import record_codec_for
+from reactor.saves.codecs.records import RecordCodec
+from reactor.saves.codecs.registry import Registry
 
-from reactor.plain import from_plain, to_plain
+_COLLECTIONS = list, tuple, set, frozenset, deque
 
 
 @dataclass
@@ -14,92 +17,71 @@ class _Holder:
     """A part of the data that has unknown fields, or has parts that do."""
 
     value: object
-    known: Any
-    unknown: Any = None
+    unknown: Any
     """The fields by name, or in order for a struct that is stored as an array."""
-    parts: "dict[str | int, _Holder]" = field(default_factory=dict)
+    parts: "dict[Hashable, _Holder]"
+    """By name or key. In a list or a set, by the fingerprint that the part had when it was read."""
 
 
 class Strays:
-    """Each goes back into the object that it was read with, wherever that has moved.
+    """Each unknown field goes back into the object that it was read with, wherever that has moved.
 
     An object that has been replaced hands them to the one with its name or key, and in a list only to an equal one.
     """
 
-    def __init__(self, data: object, stored: Any) -> None:
+    def __init__(self, registry: Registry, data: object, found: list[tuple[object, Any]]) -> None:
+        self._registry = registry
+        self._found = found  # which keeps the objects alive, so that no other gets the `id` of one
+        self._unknown = {id(value): fields for value, fields in found}
         self._by_identity: dict[int, _Holder] = {}
-        self._top = self._find(data, msgspec.json.decode(msgspec.json.encode(data, enc_hook=to_plain)), stored)
+        self._top = self._find(data)
 
-    def added_to(self, data: object, encoded: bytes) -> bytes:
-        if self._top is None:
-            return encoded
-        plain = msgspec.json.decode(encoded)
-        self._restore(data, plain, self._top)
-        return msgspec.json.encode(plain)
+    def assigned_in(self, data: object) -> dict[int, Any]:
+        """The unknown fields of each object in `data`, by its `id`."""
+        assigned = dict(self._unknown)
+        self._assign(data, self._top, assigned)
+        return assigned
 
-    def _find(self, value: Any, known: Any, stored: Any) -> _Holder | None:
-        if known == stored or type(known) is not type(stored) or not isinstance(known, dict | list):
+    def _find(self, value: object) -> _Holder | None:
+        parts = {}
+        for key, part in self._parts(value).items():
+            if holder := self._find(part):
+                parts[self._fingerprint(part) if type(value) in _COLLECTIONS else key] = holder
+        if not parts and id(value) not in self._unknown:
             return None
-        holder, parts = _Holder(value, known), _parts(value, known)
-        if isinstance(value, set | frozenset):
-            stored = _in_order_of(value, stored)
-        elif isinstance(value, msgspec.Struct) and isinstance(known, list):
-            holder.unknown = stored[len(known) :]
-        elif isinstance(known, dict):
-            holder.unknown = {name: part for name, part in stored.items() if name not in known}
-        for key, part in parts.items():
-            is_stored = key in stored if isinstance(stored, dict) else key < len(stored)
-            if is_stored and (found := self._find(part, known[key], stored[key])):
-                holder.parts[key] = found
-        if not holder.unknown and not holder.parts:
-            return None
-        self._by_identity[id(value)] = holder
+        holder = self._by_identity[id(value)] = _Holder(value, self._unknown.get(id(value)), parts)
         return holder
 
-    def _restore(self, value: object, plain: Any, holder: _Holder | None) -> None:
-        if not isinstance(plain, dict | list):
-            return
+    def _assign(self, value: object, holder: _Holder | None, assigned: dict[int, Any]) -> None:
         holder = self._by_identity.get(id(value), holder)
-        if holder is None or not _same_kind(value, holder.value):
-            holder = _Holder(value, plain)
-        was = holder.parts
-        if isinstance(plain, list) and was and not isinstance(value, msgspec.Struct):
-            equals = {msgspec.json.encode(part.known): part for part in was.values()}
-            was = {key: equals[text] for key, text in enumerate(map(msgspec.json.encode, plain)) if text in equals}
-        for key, part in _parts(value, plain).items():
-            self._restore(part, plain[key], was.get(key))
-        if holder.unknown and isinstance(plain, list):
-            plain += holder.unknown
-        elif holder.unknown:
-            plain |= holder.unknown | plain
+        if holder is not None and not _same_kind(value, holder.value):
+            holder = None
+        if holder is not None and holder.unknown:
+            assigned[id(value)] = holder.unknown
+        earlier = {} if holder is None else holder.parts
+        for key, part in self._parts(value).items():
+            if earlier and type(value) in _COLLECTIONS and id(part) not in self._by_identity:
+                key = self._fingerprint(part)
+            self._assign(part, earlier.get(key), assigned)
+
+    def _parts(self, value: Any) -> dict[Any, Any]:
+        cls = type(value)
+        if cls in self._registry.any.verbatim or cls is float:
+            return {}
+        if cls in _COLLECTIONS:
+            return dict(enumerate(value))
+        if record_codec_for(cls) and isinstance(codec := self._registry.of(cls), RecordCodec):
+            return codec.values(value)
+        return value if isinstance(value, dict) else {}
+
+    def _fingerprint(self, value: Any) -> Hashable:
+        """Equal for equal values, and unaffected by later changes to the value."""
+        if not (parts := self._parts(value)):
+            return value if type(value) in (int, float) else repr(value.tolist() if hasattr(value, "tolist") else value)
+        if isinstance(value, set | frozenset):
+            return frozenset(map(self._fingerprint, value))
+        return type(value).__qualname__, frozenset((key, self._fingerprint(part)) for key, part in parts.items())
 
 
 def _same_kind(new: object, old: object) -> bool:
-    return type(new) is type(old) or (isinstance(new, list | tuple) and isinstance(old, list | tuple))
-
-
-def _parts(value: Any, plain: Any) -> dict[Any, Any]:
-    """What is inside `value`, by the names or the numbers that its parts have in `plain`."""
-    if isinstance(value, Mapping):
-        return dict(zip(plain, value.values(), strict=True))
-    if isinstance(value, msgspec.Struct):
-        parts = msgspec.structs.astuple(value)
-        if isinstance(plain, list):
-            return dict(zip(range(value.__struct_config__.tag is not None, len(plain)), parts, strict=False))
-        return {name: part for name, part in zip(value.__struct_encode_fields__, parts, strict=True) if name in plain}
-    if isinstance(plain, dict):
-        return {name: getattr(value, name, None) for name in plain}
-    return dict(enumerate(value)) if isinstance(value, list | tuple | set | frozenset) else {}
-
-
-def _in_order_of(members: set[Any] | frozenset[Any], stored: list[Any]) -> list[Any]:
-    """A set forgets the order in which it was stored."""
-    by_member = {}
-    for kind in {type(member) for member in members}:
-        for item in stored:
-            if isinstance(item, dict | list):
-                try:
-                    by_member[msgspec.json.decode(msgspec.json.encode(item), type=kind, dec_hook=from_plain)] = item
-                except (msgspec.ValidationError, TypeError):  # it is of another of the kinds
-                    continue
-    return [by_member.get(member) for member in members]
+    return type(new) is type(old) or (type(new) in _COLLECTIONS and type(old) in _COLLECTIONS)

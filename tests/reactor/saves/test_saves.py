@@ -1,6 +1,5 @@
 import errno
 import json
-import math
 import os
 import shutil
 import subprocess
@@ -15,8 +14,7 @@ import pytest
 from nodes import Game, Label, Scene
 from reactor import RecordingError, SaveError, Vector
 from tests.kit import environment, reactor, write_game
-
-ACTIONS = {"jump": ["space", "pad.a"], "duck": "s"}
+from tests.reactor.saves.kit import ACTIONS, file, run
 
 
 @dataclass
@@ -26,25 +24,11 @@ class Progress:
     names: list[str] = field(default_factory=list)
 
 
-def run(body, folder=None, actions=ACTIONS, **settings):
-    """Call `body(game)` in a game of its own, and return what it does."""
-
-    async def main(game):
-        return body(game)
-
-    return Game(main, title="Comet", actions=actions).simulate(save_folder=folder, **settings).value
-
-
 def add_one(game, **versioning):
     save = game.saves.open("progress", Progress, **versioning)
     save.data.best += 1
     save.write()
     return save.data.best, save.problem
-
-
-def file(data, version=1, format_version=1):
-    header = {"format": "reactor-save", "format_version": format_version, "version": version}
-    return json.dumps(header | {"data": data}, indent=1).encode()
 
 
 def test_a_save_outlasts_the_run_as_its_own_type(tmp_path):
@@ -61,7 +45,7 @@ def test_a_save_outlasts_the_run_as_its_own_type(tmp_path):
 
 
 def test_stored_files_of_format_version_1_open(tmp_path):
-    shutil.copytree(Path(__file__).with_name("saves_version_1"), tmp_path, dirs_exist_ok=True)
+    shutil.copytree(Path(__file__).with_name("version_1"), tmp_path, dirs_exist_ok=True)
 
     def load(game):
         game.saves.load_bindings()
@@ -112,7 +96,7 @@ def test_migrations_run_in_turn_from_the_stored_version(tmp_path):
         (file({"best": 9}, version=-1), "damaged"),
         (file("DEEP").replace(b'"DEEP"', b"[" * 100_000), "damaged"),
         (file({"best": 9}, version=3), "newer release of the game"),
-        (b'{"format": "reactor-save", "format_version": 2}', "newer release of the engine"),
+        (b'{"format": "reactor-save", "format_version": 3}', "newer release of the engine"),
         (file({}), "cannot be migrated from version 1 (KeyError('old'))"),
     ],
     ids=range(10),
@@ -225,7 +209,7 @@ def test_a_save_from_an_editor_reads_the_same(tmp_path):
     assert run(add_one, tmp_path) == (10, None)
 
 
-@pytest.mark.parametrize(("change", "message"), [({"best": "9"}, r"\$\.best"), ({"seconds": math.inf}, "infinity")])
+@pytest.mark.parametrize(("change", "message"), [({"best": "9"}, r"\$\.best"), ({"seconds": None}, r"\$\.seconds")])
 def test_data_that_could_not_be_read_back_is_refused_and_the_old_save_stays(tmp_path, change, message):
     def spoil(game):
         save = game.saves.open("progress", Progress)
@@ -333,7 +317,7 @@ async def bot(game):
 
 def test_a_replay_has_the_saves_of_its_recording_and_touches_no_others(tmp_path):
     folder, recording = tmp_path / "saves", tmp_path / "run"
-    shutil.copytree(Path(__file__).with_name("saves_version_1"), folder)
+    shutil.copytree(Path(__file__).with_name("version_1"), folder)
     (folder / "progress.json").rename(folder / "progress.2.json")
     (folder / "progress.json").write_text("?")
     game = Game(Board, title="Comet", actions=ACTIONS, autopilot=bot)
@@ -425,7 +409,7 @@ def test_a_players_default_keys_are_not_saved_and_come_back_with_a_reset(tmp_pat
     assert json.loads((tmp_path / "reactor-bindings.json").read_text())["data"] == {"anyone": {}, "players": {}}
 
 
-def test_a_nodes_position_and_numpys_numbers_are_saved_as_plain_ones(tmp_path):
+def test_a_nodes_position_and_numpys_numbers_fit_plain_annotations_and_keep_their_types(tmp_path):
     @dataclass
     class Checkpoint:
         place: tuple[float, float] = (0, 0)
@@ -439,7 +423,8 @@ def test_a_nodes_position_and_numpys_numbers_are_saved_as_plain_ones(tmp_path):
 
     run(store, tmp_path)
     found = run(lambda game: game.saves.open("checkpoint", Checkpoint).data, tmp_path)
-    assert (found, type(found.speed)) == (Checkpoint((3, 4), Vector(6, 8), 5), Vector)
+    assert found == Checkpoint((3, 4), Vector(6, 8), 5)
+    assert (type(found.place), type(found.speed), type(found.coins)) == (Vector, type(Vector() * 2), np.int64)
 
 
 def test_an_attribute_that_is_no_field_is_refused_rather_than_lost():

@@ -1,0 +1,138 @@
+"""Codecs of single values: numbers, texts, times and enums."""
+
+import datetime
+import math
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from enum import Enum
+from typing import TYPE_CHECKING, Any
+from uuid import UUID
+
+import msgspec
+
+from reactor.errors import did_you_mean
+from reactor.saves.codecs.codec import TAG, Codec, Misfit, class_name, payload_of
+
+if TYPE_CHECKING:
+    from reactor.saves.codecs.registry import Registry
+
+PRIMITIVES = frozenset({type(None), bool, int, str})
+TEXTUAL = (bytes, bytearray, datetime.datetime, datetime.date, datetime.time, datetime.timedelta, Decimal, UUID)
+
+
+class PrimitiveCodec(Codec):
+    def __init__(self, registry: "Registry", cls: type) -> None:
+        super().__init__(registry, cls)
+        self.kinds = self.verbatim = frozenset({cls})
+
+
+class FloatCodec(Codec):
+    """An int fits too, as it does for a type checker, and stays an int."""
+
+    kinds = frozenset({float, int})
+
+    def encode(self, value: Any) -> Any:
+        if type(value) is int or (type(value) is float and math.isfinite(value)):
+            return value
+        return super().encode(value)
+
+    def write(self, value: float) -> Any:
+        return value if math.isfinite(value) else {TAG: self.tag, "value": repr(value)}
+
+    def decode(self, plain: Any) -> Any:
+        return plain if type(plain) is float else super().decode(plain)
+
+    def read(self, plain: int) -> float:
+        return plain if self.registry.exact or abs(plain) > 2**53 else float(plain)  # a larger one might be rounded
+
+    def read_tagged(self, plain: dict[str, Any]) -> Any:
+        payload = payload_of(plain)
+        return float(payload) if payload in ("inf", "-inf", "nan") else self.decode(payload)
+
+
+class TextualCodec(Codec):
+    """For the types that msgspec writes as a text, such as bytes in Base64 and times in ISO 8601."""
+
+    kinds = frozenset({str})
+
+    def __init__(self, registry: "Registry", cls: type) -> None:
+        super().__init__(registry, cls)
+        if cls is Decimal:
+            self.kinds |= {int, float}
+
+    def admits(self, cls: type) -> bool:
+        return False
+
+    def write(self, value: Any) -> Any:
+        text = msgspec.to_builtins(value)
+        if (zone := getattr(value, "tzinfo", None)) is not None and (
+            type(zone) is not datetime.timezone or self.read(text).utcoffset() != value.utcoffset()
+        ):
+            raise Misfit("Only a time zone of a fixed number of minutes can be stored, such as `datetime.UTC`")
+        return text
+
+    def read(self, plain: Any) -> Any:
+        try:
+            return msgspec.convert(plain, self.cls)
+        except msgspec.ValidationError as error:
+            raise Misfit(str(error)) from None
+
+
+class EnumCodec(Codec):
+    """A member is stored as its value if all values are ints or all are texts, and otherwise as its name."""
+
+    def __init__(self, registry: "Registry", cls: type[Enum]) -> None:
+        super().__init__(registry, cls)
+        self.tag = class_name(cls)
+        values = frozenset(type(member.value) for member in cls.__members__.values())
+        self._by_value = len(values) == 1 and values <= {int, str}
+        self.kinds = values if self._by_value else frozenset({str})
+
+    def admits(self, cls: type) -> bool:
+        return False
+
+    def write(self, value: Enum) -> Any:
+        return value.value if self._by_value else value.name
+
+    def read(self, plain: Any) -> Any:
+        try:
+            return self.cls(plain) if self._by_value else self.cls[plain]
+        except (KeyError, ValueError):
+            hint = did_you_mean(str(plain), (str(self.write(member)) for member in self.cls))
+            raise Misfit(f"`{self.tag}` has no member {plain!r}{hint}") from None
+
+
+class ConstrainedCodec(Codec):
+    """Another codec, with a `check` that raises `Misfit` for the values that the annotation rules out."""
+
+    def __init__(self, inner: Codec, check: Callable[[Any], None]) -> None:
+        super().__init__(inner.registry, inner.cls)
+        self.tag, self.kinds = inner.tag, inner.kinds
+        self._inner, self._check = inner, check
+
+    def parts(self) -> Iterable[Codec]:
+        return (self._inner,)
+
+    def encode(self, value: Any) -> Any:
+        plain = self._inner.encode(value)
+        self._check(value)
+        return plain
+
+    def decode(self, plain: Any) -> Any:
+        value = self._inner.decode(plain)
+        self._check(value)
+        return value
+
+
+class UnsupportedCodec(Codec):
+    """Refuses only when it meets a value, so that a field such as `Node | None` can be saved while it is None."""
+
+    def encode(self, value: Any) -> Any:
+        raise unsupported(self.cls)
+
+    def decode(self, plain: Any) -> Any:
+        raise unsupported(self.cls)
+
+
+def unsupported(cls: type) -> Misfit:
+    return Misfit(f"A `{class_name(cls)}` is not data, such as a number, a text, a vector, a container or a @dataclass")

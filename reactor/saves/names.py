@@ -1,0 +1,52 @@
+"""The names of saves' folders and files, which are the same on every system."""
+
+import hashlib
+import itertools
+import re
+import unicodedata
+from pathlib import Path
+
+from reactor.saves.files import names_in
+
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*%\x00-\x1f]|[ .]\Z')
+# Windows takes these for devices, also with spaces or an extension after them.
+_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|\Z)", re.IGNORECASE)
+_LONGEST = 255
+
+
+def users_folder(game: str) -> Path:
+    """The game's own folder. One whose name differs only in letter case counts, as it does on Windows and macOS."""
+    from platformdirs import user_data_path  # most runs have no use for it
+
+    parent = user_data_path("Reactor", appauthor=False)
+    escaped = _FORBIDDEN.sub(lambda match: f"%{ord(match[0]):02X}", game)
+    name = _unlike_devices(escaped)
+    if len(encoded := name.encode(errors="replace")) > _LONGEST:
+        name = f"{encoded[:200].decode(errors='ignore')}-{hashlib.sha256(_folded(name).encode()).hexdigest()[:16]}"
+    try:
+        existing = [each for each in names_in(parent) if _folded(each) in (_folded(escaped), _folded(name))]
+    except OSError:
+        existing = []
+    return parent / min(existing, key=lambda each: (each != escaped, each != name, each), default=name)
+
+
+def files_of(folder: Path, name: str) -> list[Path]:
+    """`name.json`, and then the files that stood in for it while it could not be used, the oldest first."""
+    pattern = re.compile(rf"(?:{name}|{_unlike_devices(name)})(?:\.(\d+))?\.json", re.IGNORECASE)
+    matches = filter(None, map(pattern.fullmatch, names_in(folder)))
+    in_order = sorted(matches, key=lambda match: (int(match[1] or 0), not match[0].islower(), match[0]))
+    return [folder / match[0] for match in in_order]
+
+
+def unused_file(folder: Path, name: str) -> Path:
+    stem, taken = _unlike_devices(name), {path.name.lower() for path in files_of(folder, name)}
+    names = itertools.chain([f"{stem}.json"], (f"{stem}.{count}.json" for count in itertools.count(2)))
+    return folder / next(each for each in names if each.lower() not in taken)
+
+
+def _unlike_devices(name: str) -> str:
+    return f"%{ord(name[0]):02X}{name[1:]}" if _DEVICE.match(name) else name
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name.casefold())

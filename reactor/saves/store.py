@@ -1,0 +1,172 @@
+"""Which of a save's files is read and written, so that no progress is overwritten or left behind."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from reactor.saves import files, names
+from reactor.saves.schema import Schema, Unusable
+from reactor.saves.strays import Strays
+
+T = TypeVar("T")
+
+log = logging.getLogger("reactor")
+
+
+@dataclass
+class Found(Generic[T]):
+    text: str
+    data: T
+    strays: Strays | None
+
+
+class Store(Generic[T]):
+    """A save on the disk: its first file that can be used, or else a new one beside those that cannot."""
+
+    def __init__(self, schema: Schema[T], folder: Path) -> None:
+        self._schema, self._folder = schema, folder
+        self._path: Path | None = None
+        self._text: str | None = None  # of that file, as last read or written
+        self._signature: files.Signature | None = None
+        # The files that could not be used when the game got its data. They may hold progress that it has never seen, so
+        # they are not written even if they recover. None stands for all files, if the folder could not be listed.
+        self._unseen: set[Path] | None = set()
+        self._reported: set[tuple[Path, str]] = set()
+        self._has_written = False
+        self._pending: str | None = None  # the latest text, while it is not in the file that the next run may choose
+        self._course: set[int] | None = None  # after a restart, the hashes of all that it has held, until it is written
+        self._has_warned = False
+
+    def load(self) -> tuple[Found[T] | None, str | None]:
+        """What is stored, and the first problem with a file."""
+        try:
+            paths = names.files_of(self._folder, self._schema.name)
+        except OSError as error:
+            self._unseen = None
+            return None, self._unlisted(error)
+        found, problems = self._find(paths, writing=False)
+        for path in paths[len(problems) + 1 :]:
+            if (other := files.signature(path)) and self._signature and other.modified > self._signature.modified:
+                log.warning('"%s" can be used again, so "%s", which stood in for it, is left aside', self._path, path)
+        self._unseen = set(problems)
+        return found, next(iter(problems.values()), None)
+
+    def reload(self, text: str | None, problem: str | None) -> tuple[str | None, str | None]:
+        """The text and the problem that the game should have, given those that it has.
+
+        The game keeps its own text if the disk has yet to take that, or if its file has become unusable.
+        """
+        if self._pending is not None or self._course is not None:
+            return text, problem
+        try:
+            # Once the game has written, it keeps to that progress, though an earlier file may have recovered.
+            paths = self._candidates() if self._has_written else names.files_of(self._folder, self._schema.name)
+        except OSError as error:
+            return text, self._unlisted(error)
+        own = self._path
+        found, problems = self._find(paths[: paths.index(own) + 1] if own in paths else paths, writing=False)
+        if own is not None and own in problems:
+            return text, problems[own]
+        if found is None:
+            self._path = self._text = self._signature = None
+        self._unseen = set(problems) | (self._unseen or set()).difference(paths)
+        earlier_problem = problem if self._has_written and self._unseen else None
+        return (None if found is None else found.text), next(iter(problems.values()), earlier_problem)
+
+    def resume_after_restart(self, text: str | None) -> None:
+        """The game has `text` again, as it first found it, and the disk may be ahead."""
+        self._course = {hash(text)}
+
+    def note(self, text: str) -> None:
+        """The game has written `text`, or has come to a write that it made before a restart."""
+        if self._course is not None:
+            self._course.add(hash(text))
+
+    def write(self, text: str, reencode: Callable[[Strays | None], str]) -> None:
+        """Raises `OSError` if the disk refuses. `reencode` gives the text with a changed file's unknown fields."""
+        self._pending, self._has_written = text, True
+        found, problems = self._find(self._candidates(), writing=True)
+        if self._would_lose(found):
+            self._pending = None
+            return
+        if found is not None:
+            self._pending = text = reencode(found.strays)
+        if self._path is None:
+            self._path = names.unused_file(self._folder, self._schema.name)
+            self._unseen = (self._unseen or set()) - {self._path}
+        if text != self._text:
+            files.write_atomically(self._path, text)
+            self._text, self._signature = text, files.signature(self._path)
+        if not problems:  # or else a file that this run has used may recover, and would come first in the next run
+            self._pending = None
+
+    def finish(self) -> None:
+        """As the run ends, store what has yet to reach the right file."""
+        if (text := self._pending) is not None:
+            try:
+                self.write(text, lambda _: text)
+            except OSError as error:
+                self.report(error)
+
+    def report(self, error: OSError) -> None:
+        log.error('cannot write the save "%s" in "%s": %s', self._schema.name, self._folder, error.strerror)
+
+    def _unlisted(self, error: OSError) -> str:
+        log.warning('cannot look for the save "%s" in "%s": %s', self._schema.name, self._folder, error.strerror)
+        return f'the save "{self._schema.name}" cannot be read ({error.strerror})'
+
+    def _candidates(self) -> list[Path]:
+        paths = names.files_of(self._folder, self._schema.name)
+        if self._unseen is None:
+            self._unseen = set(paths)
+        return [path for path in paths if path not in self._unseen]
+
+    def _find(self, paths: list[Path], writing: bool) -> tuple[Found[T] | None, dict[Path, str]]:
+        """Settle on the first file that can be used. Return its content, and what is wrong with those before it.
+
+        For a write there is no content if the file is as this run left it, and a failure of the disk is raised: it says
+        nothing about the file, which the next run would choose.
+        """
+        problems: dict[Path, str] = {}
+        for path in paths:
+            try:
+                if writing and path == self._path and self._is_unchanged(path):
+                    return None, problems
+                signature, text = files.signature(path), files.read(path)
+                found = Found(text, *self._schema.decode(text))
+            except OSError as error:
+                if writing and not isinstance(error, FileNotFoundError):
+                    raise
+                reason = f"cannot be read ({error.strerror})"
+            except Unusable as error:
+                reason = str(error)
+            else:
+                self._path, self._text, self._signature = path, text, signature
+                return found, problems
+            if (path, reason) not in self._reported:
+                self._reported.add((path, reason))
+                log.warning('the save "%s" %s. It is kept as it is, and the game saves beside it.', path, reason)
+            problems[path] = f'the save "{path.name}" {reason}'  # no folder, which a recording would give away
+        if writing:
+            self._path = self._text = self._signature = None
+        return None, problems
+
+    def _is_unchanged(self, path: Path) -> bool:
+        try:
+            return files.read_once(path) == self._text
+        except OSError:
+            return self._signature is not None and files.signature(path) == self._signature
+
+    def _would_lose(self, found: Found[T] | None) -> bool:
+        """Whether the game has restarted, and has not come again to what it stored before that."""
+        if self._course is not None and found is not None:
+            texts = found.text, self._schema.encode(found.data, found.strays)
+            if self._course.isdisjoint(map(hash, texts)):
+                if not self._has_warned:
+                    log.warning('the game has taken another course since its restart, so "%s" is kept', self._path)
+                self._path, self._has_warned = None, True
+                return True
+        self._course = None
+        return False
