@@ -17,7 +17,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 
-# Debian's and Ubuntu's names. The compiler builds the physics and the stage, and moderngl where that has no wheel.
+# Debian's and Ubuntu's names. The compiler builds the physics, the render tree, and moderngl where that has no wheel.
 TO_BUILD = ["g++", "libx11-dev"]
 TO_PLAY = [
     *("libegl1", "libgl1", "libgl1-mesa-dri"),
@@ -75,7 +75,7 @@ def environment(name: str, requirements: list[str], sources: list[Path]) -> Path
 
 def project(extra: str = "") -> Path:
     compiled = [ROOT / "pyproject.toml", ROOT / "setup.py", *sorted(ROOT.glob("physics/**/*.py"))]
-    compiled += sorted(ROOT.glob("render/stage/*.py"))
+    compiled += sorted(ROOT.glob("render/tree/*.py"))
     return environment(".venv", [f"--editable=.[{extra}]" if extra else "--editable=."], compiled)
 
 

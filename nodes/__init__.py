@@ -1,36 +1,36 @@
 """The scene graph: nodes that tie time, physics and drawing together."""
 
 from nodes.animation.clip import Clip
-from nodes.animation.easing import Bezier
 from nodes.animation.frames import Animation
 from nodes.animation.slices import Slice
 from nodes.animation.tracks import Key
-from nodes.animation.tweens import Tween
 from nodes.bodies.body import Body, BodyOptions
-from nodes.bodies.contact import Contact, RayHit
-from nodes.bodies.debug import PhysicsDebug
-from nodes.bodies.rewind import SceneSnapshot
-from nodes.character.node import Character
-from nodes.character.rules import CharacterOptions
-from nodes.drawing.camera import Camera
+from nodes.bodies.contact import Contact
+from nodes.character.node import Character, CharacterOptions
+from nodes.core.camera.camera import Camera
+from nodes.core.context import GameContext
+from nodes.core.material import Material
+from nodes.core.node import Node, NodeOptions
+from nodes.core.properties import Property, properties_of
+from nodes.core.queries import RayHit
+from nodes.core.scene import Scene, SceneSnapshot
+from nodes.core.tweens.easing import Bezier
+from nodes.core.tweens.tween import Tween
 from nodes.drawing.label import Label
 from nodes.drawing.layers import Layer, Overlay
-from nodes.drawing.material import Material
 from nodes.drawing.mesh import Mesh
+from nodes.drawing.normal_map import NormalMap
 from nodes.drawing.patterns import NineSlice, Pattern
+from nodes.drawing.physics_debug import PhysicsDebug
 from nodes.drawing.sketch import LiveSketch, Sketch
 from nodes.drawing.sprite import Sprite
 from nodes.drawing.target import RenderTarget
-from nodes.files.document import SceneFileError
-from nodes.files.registry import connectable, register
-from nodes.files.scenes import apply_scene, load_scene, save_scene
 from nodes.game import Game
 from nodes.joints.cloth import Cloth
 from nodes.joints.joint import Joint
 from nodes.joints.links import DistanceJoint, RopeJoint, SpringJoint
 from nodes.joints.pins import MouseJoint, PrismaticJoint, RevoluteJoint, WeldJoint, WheelJoint
 from nodes.lighting.lights import AmbientLight, DirectionalLight, Light, PointLight, SpotLight
-from nodes.lighting.normal_map import NormalMap
 from nodes.lighting.occluder import Occluder
 from nodes.maps.image_layer import ImageLayer
 from nodes.maps.layer import MapLayer
@@ -53,9 +53,10 @@ from nodes.particles.node import Particles
 from nodes.particles.settings import ParticleOptions
 from nodes.picking.pickable import Click
 from nodes.picking.search import pick
+from nodes.scene_files.document import SceneFileError
+from nodes.scene_files.registry import connectable, register
+from nodes.scene_files.scenes import apply_scene, load_scene, save_scene
 from nodes.sound import Sound
-from nodes.tree.node import Node, NodeOptions
-from nodes.tree.scene import Scene
 from nodes.ui.button import Button
 
 __all__ = [
@@ -77,6 +78,7 @@ __all__ = [
     "DistanceJoint",
     "FlowField",
     "Game",
+    "GameContext",
     "ImageLayer",
     "Joint",
     "Key",
@@ -107,6 +109,7 @@ __all__ = [
     "PhysicsDebug",
     "PointLight",
     "PrismaticJoint",
+    "Property",
     "RayHit",
     "RenderTarget",
     "RevoluteJoint",
@@ -136,6 +139,7 @@ __all__ = [
     "follow",
     "load_scene",
     "pick",
+    "properties_of",
     "register",
     "save_scene",
 ]

@@ -1,38 +1,28 @@
-"""The game: its description, its scenes, and what the runtime asks of it."""
+"""The game's description, and the place where the engine's parts are put together for a run."""
 
 import inspect
-import itertools
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
-
-import trio
+from typing import Any
 
 import reactor
-from nodes.afresh import FirstSettings
-from nodes.asset import callers_folder
-from nodes.backstage import SilentAudio, acting_scene, working_for
-from nodes.bodies.system import Physics
-from nodes.character.pacing import Pacer
-from nodes.colors import RGBA, Color, rgba
-from nodes.drawing.choices import checked_effects
-from nodes.drawing.studio import Studio
-from nodes.facilities import Facilities
-from nodes.particles.rounds import Rounds
-from nodes.picking.picker import Picker
+from nodes.bodies.rewind import rewind, take_snapshot
+from nodes.bodies.system import PhysicsSystem
+from nodes.character.system import CharacterSystem
+from nodes.core.affine import Point
+from nodes.core.asset import callers_folder
+from nodes.core.colors import RGBA, Color
+from nodes.core.context import GameContext
+from nodes.core.resources import FirstSettings
+from nodes.core.scene import Scene, SceneSnapshot
+from nodes.core.scene_stack import SceneStack
+from nodes.core.services import Services
+from nodes.drawing.game_renderer import GameRenderer
 from nodes.picking.sightings import look_at
-from nodes.tree import lifecycle
-from nodes.tree.affine import Point
-from nodes.tree.digest import state_of
-from nodes.tree.node import Node
-from nodes.tree.scene import Scene
 from reactor import GlCanvas, Option, Runtime, Script, signature_of
 from render import Effect
-
-if TYPE_CHECKING:
-    from nodes.ui.routing.interface import Interface
 
 GameScript = Callable[["Game"], Awaitable[object]]
 
@@ -40,7 +30,7 @@ LARGEST_SIDE = 8_192
 UNTITLED = "Reactor"
 
 
-class Game(Facilities):
+class Game(GameContext):
     """`main` is a scene class, or an `async def main(game)` that plays scenes. The game ends when that does.
 
     `actions` names the keys of each action. `autopilot` is an `async def` that plays through `game.input`, and
@@ -97,10 +87,7 @@ class Game(Facilities):
         self.background = background
         self._main = main
         self._autopilot = autopilot
-        self._studio = Studio(self.size)
-        self._scenes: list[Scene] = []
-        self._backstage: dict[Scene, None] = {}
-        self._silent_audio: SilentAudio | None = None
+        self.effects = ()
 
     # Running it
 
@@ -121,95 +108,11 @@ class Game(Facilities):
             raise reactor.RecordingError(result.drift)
         return result
 
-    async def play(self, scene: Scene, *, backstage: bool = False) -> Any:
-        """Run `scene` until it finishes, and return its result. Called from another scene, it pauses that one.
+    def _save_physics(self, scene: Scene) -> SceneSnapshot:
+        return take_snapshot(scene)
 
-        `backstage`, it is neither drawn nor heard, is not among `scenes`, and pauses no other.
-        """
-        if not isinstance(scene, Scene):
-            raise TypeError(f"play takes a scene, as in `await game.play(Level())`, not {scene!r}")
-        if scene._scene_ is not None:
-            raise RuntimeError(f"{scene!r} has been played already: make a new one")
-        await trio.lowlevel.checkpoint_if_cancelled()
-        caller = reactor.current_owner()
-        try:
-            if not scene._ending_:
-                if backstage:
-                    self._backstage[scene] = None
-                with working_for(scene):
-                    scene._begin_(self, caller._scene_ if isinstance(caller, Node) and not backstage else None)
-            return await scene._over_
-        finally:
-            scene.destroy()
-            if scene._scene_ is None:
-                self._backstage.pop(scene, None)
-
-    # What it has
-
-    @property
-    def size(self) -> tuple[int, int]:
-        return self.description.size
-
-    @property
-    def background(self) -> Color:
-        return self._background
-
-    @background.setter
-    def background(self, color: Color) -> None:
-        self._background = rgba(color, "background")
-
-    @property
-    def effects(self) -> list[Effect]:
-        """Post-processing of the whole picture, overlays included."""
-        return self._studio.effects
-
-    @effects.setter
-    def effects(self, effects: Iterable[Effect]) -> None:
-        self._studio.effects = checked_effects(effects)
-
-    @property
-    def scenes(self) -> list[Scene]:
-        """Those that are being played, from the back of the picture to the front."""
-        return [scene for scene in self._scenes if scene not in self._backstage]
-
-    @property
-    def audio(self) -> reactor.Audio:
-        """The buses and the music."""
-        if reactor.is_muted() or (self._backstage and acting_scene() in self._backstage):
-            self._silent_audio = self._silent_audio or SilentAudio(self._running)
-            return self._silent_audio
-        return self._running.audio
-
-    # For its scenes
-
-    def _scene_began(self, scene: Scene) -> None:
-        assert scene._world_ is not None
-        scene._serial_ = next(self._serials)
-        self._scenes.append(scene)
-        if self._interface is not None:
-            self._interface.disturb()
-        self._physics.worlds.append(scene._world_)
-
-    def _scene_ending(self, scene: Scene) -> None:
-        """Take a scene off the list, unless the whole game is ending and any script's `finally` may look for it."""
-        if not self._running.loop.stopped:
-            self._history = self._running.digest()  # so that a game whose scenes are over still has a telling one
-            if self.scenes == [scene]:
-                self._running.keep_parting_picture()
-            self._unlist(scene)
-
-    def _unlist(self, scene: Scene) -> None:
-        if scene in self._scenes:
-            self._scenes.remove(scene)
-            if self._interface is not None:
-                self._interface.disturb()
-
-    def _scene_ended(self, scene: Scene) -> None:
-        assert scene._world_ is not None
-        self._unlist(scene)
-        self._backstage.pop(scene, None)
-        self._physics.retire(scene._world_)
-        self._studio.forget(scene)
+    def _restore_physics(self, scene: Scene, saved: SceneSnapshot) -> None:
+        rewind(scene, saved)
 
     # For the runtime: `reactor.Playable`
 
@@ -217,15 +120,9 @@ class Game(Facilities):
         self._first_looks: tuple[RGBA, tuple[Effect, ...]] = self._background, tuple(self.effects)
         self._first_settings = FirstSettings()
         self._runtime = runtime
-        self._history = ""
-        self._silent_audio = None
-        self._physics = Physics(runtime.loop)
-        self._pacer = Pacer(runtime.loop)
-        self._picker = Picker(self)
-        self._interface: Interface | None = None  # made by the first widget
-        self._serials = itertools.count()
-        self._rounds: Rounds = Rounds(runtime.loop)
-        runtime.loop.lead_with(self._physics)
+        self._services = Services(self)
+        for service in (PhysicsSystem, CharacterSystem, GameRenderer):  # the others wait for their first use
+            self.services[service]
         if (window := runtime.window) is not None and not getattr(sys, "frozen", False):  # a packed game has none
             is_taken = any(self._inspector_key in controls for controls in self.description.actions.values())
             window.set_hotkey(None if is_taken else self._inspector_key, self._toggle_inspector)
@@ -245,18 +142,18 @@ class Game(Facilities):
 
     async def _play_main(self) -> None:
         main = self._main
-        self._running.quit(await (self.play(main()) if isinstance(main, type) else main(self)))
+        self.runtime.quit(await (self.play(main()) if isinstance(main, type) else main(self)))
 
     def _draw(self, canvas: GlCanvas) -> None:
-        if self._interface is not None:
-            self._interface.lay_out()
-        self._studio.draw(canvas, self.scenes, self._background, self.time)
+        for listener in self.services[SceneStack].listeners:
+            listener.before_drawing()
+        self.services[GameRenderer].draw(canvas, self.scenes, self._background, self.time)
 
     def _look_at(self, point: Point, world: Point | None) -> tuple[Point, tuple[reactor.Sighting, ...]]:
         return look_at(self, point, world)
 
     def _state(self) -> bytes:
-        return self._history.encode() + b"".join(map(state_of, self._scenes))
+        return self.services[SceneStack].state()
 
     def _swap(self, changes: Sequence[reactor.Change], exact: bool) -> bool:
         from nodes.reloading import swap
@@ -265,11 +162,8 @@ class Game(Facilities):
 
     def _end(self) -> None:
         try:
-            while self._scenes:
-                lifecycle.destroy(scene := self._scenes[-1])
-                self._unlist(scene)  # in case an error cut its destruction short
+            self.services[SceneStack].destroy_all()
         finally:
-            self._scenes.clear()
-            self._studio.release()
+            self.services[GameRenderer].release()
             self._background, self.effects = self._first_looks  # so that the next run starts as this one did
             self._first_settings.put_back()

@@ -5,22 +5,24 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from nodes.animation.aseprite import AsepriteSheet
+from nodes.core.lifecycle import walk
+from nodes.core.node import Node
+from nodes.core.scene_stack import SceneStack
+from nodes.drawing.game_renderer import GameRenderer
 from nodes.maps.reloading import retiling
-from nodes.tree.lifecycle import walk
-from nodes.tree.node import Node
 from reactor import AssetError, AudioClip, Change
 from render import Image, Shader, ShaderError
 from render.text import Font
 
 if TYPE_CHECKING:
-    from nodes.game import Game
+    from nodes.core.context import GameContext
 
 Step = Callable[[], None]
 
 
-def swap(game: "Game", changes: Sequence[Change], exact: bool) -> bool:
+def swap(game: "GameContext", changes: Sequence[Change], exact: bool) -> bool:
     """`reactor.Playable._swap`."""
-    nodes = [node for scene in game._scenes for node in walk(scene)]
+    nodes = [node for scene in game.services[SceneStack].scenes for node in walk(scene)]
     try:
         for change in changes:
             change.do()
@@ -36,11 +38,11 @@ def swap(game: "Game", changes: Sequence[Change], exact: bool) -> bool:
     for steps in plans:
         for step in steps or ():
             step()
-    game._studio.forget_images()
+    game.services[GameRenderer].forget_images()
     return True
 
 
-def _plan(game: "Game", nodes: list[Node], change: Change, exact: bool) -> list[Step] | None:
+def _plan(game: "GameContext", nodes: list[Node], change: Change, exact: bool) -> list[Step] | None:
     """What is left to do once the holder has the new version, or None if only a restart would be right."""
     old, new = change.old, change.new
     match new:
@@ -49,14 +51,14 @@ def _plan(game: "Game", nodes: list[Node], change: Change, exact: bool) -> list[
         case AsepriteSheet():
             return [] if _meaning(old) == _meaning(new) and not old.cuttings else None
         case Shader():
-            game._studio.check_shader(old, new)
+            game.services[GameRenderer].check_shader(old, new)
             return []
         case Font():  # its measures move widgets
             return None if exact else []
         case AudioClip():
             if exact and old.seconds != new.seconds:
                 return None
-            playbacks = game._running.audio.feed.playbacks
+            playbacks = game.runtime.audio.feed.playbacks
             steps = [playback._switching(old.source, new.source) for playback in playbacks]
             return [step for step in steps if step is not None]
         case bytes():
@@ -76,19 +78,19 @@ def _repaint_in_place(change: Change) -> None:
     change.undo()
 
 
-def _try_out(game: "Game", nodes: list[Node], changes: Sequence[Change], *, restarting: bool) -> None:
+def _try_out(game: "GameContext", nodes: list[Node], changes: Sequence[Change], *, restarting: bool) -> None:
     """Whatever does not fit a node that shows it raises here, rather than in the next frame."""
     try:
         _refresh(game, nodes, changes)
-        if game._studio.has_drawn:
+        if game.services[GameRenderer].has_drawn:
             game.screenshot()
     except Exception as error:
         if not restarting or isinstance(error, AssetError | ShaderError):  # otherwise, the restart will tell
             raise
 
 
-def _refresh(game: "Game", nodes: list[Node], changes: Sequence[Change]) -> None:
-    game._studio.forget_images()
+def _refresh(game: "GameContext", nodes: list[Node], changes: Sequence[Change]) -> None:
+    game.services[GameRenderer].forget_images()
     if any(isinstance(change.new, Font) for change in changes):
         for node in nodes:
             node._fonts_changed_()

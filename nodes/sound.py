@@ -5,13 +5,14 @@ import math
 from collections.abc import Iterable
 from typing import Any, Unpack
 
-from nodes.animation.easing import Ease
-from nodes.animation.tweens import Tween, start_tween
-from nodes.asset import Asset
-from nodes.checks import optional, positive
-from nodes.setting import Fixed, Setting
-from nodes.tree.lifecycle import lineage
-from nodes.tree.node import Node, NodeOptions
+from nodes.core.asset import Asset
+from nodes.core.checks import optional, positive
+from nodes.core.lifecycle import lineage
+from nodes.core.node import Node, NodeOptions
+from nodes.core.setting import Fixed, Setting
+from nodes.core.state import scene_of
+from nodes.core.tweens.easing import Ease
+from nodes.core.tweens.tween import Tween, start_tween
 from physics import World
 from reactor import (
     AssetPath,
@@ -178,7 +179,7 @@ class Sound(Node):
         holder = keeper if isinstance(keeper, Node) else None
         has_place = self._parent_ is not None or self._placed_ or any(self.position)
         source = player if isinstance(player, Node) and not has_place else self
-        scene = next(reversed(self.game.scenes), None) if holder is None else holder._scene_
+        scene = next(reversed(self.game.scenes), None) if holder is None else scene_of(holder)
         camera = None if scene is None else scene.active_camera
         (x, y), (width, height) = source.world_position, self.game.size
         if camera is None or any(node._is_overlay_ for node in lineage(source)):
@@ -191,7 +192,7 @@ class Sound(Node):
         if self._parent_ is not None or self._gone_:
             return self
         owner = current_owner()
-        return self.game._running.owner if owner is None else owner
+        return self.game.runtime.owner if owner is None else owner
 
     def _check_entry_(self, world: World) -> None:
         self._prepare_()

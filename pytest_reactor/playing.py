@@ -8,8 +8,9 @@ from typing import Any, TypeVar, cast, overload
 import trio
 
 from nodes import Game, Node, Scene
+from nodes.core import lifecycle
+from nodes.core.scene_stack import SceneStack
 from nodes.picking.aim import on_screen
-from nodes.tree import lifecycle
 from nodes.ui import find
 from pytest_reactor.choosing import no_main
 from pytest_reactor.failures import StillWaiting, describe
@@ -183,7 +184,9 @@ class Play:
     def _quit(self, value: object) -> None:
         """End the game's scripts, and with them its scenes, but not the test."""
         self._ended_at, loop = self.game.time, self._runtime.loop
-        for scene in self.game._scenes:  # as at the end of a real run, they stay listed until the clean-up is over
+        for scene in self.game.services[
+            SceneStack
+        ].scenes:  # as at the end of a real run, they stay listed until the clean-up is over
             lifecycle.stop(scene)
             loop.after_clean_up(partial(lifecycle.destroy, scene))
         for script in tuple(loop.scripts):

@@ -1,7 +1,7 @@
 """Time, signals, scripts, devices, assets and the command line."""
 
-from reactor.annotations import annotations_of, signature_of
-from reactor.assets import AssetPath, Assets, Change, Holder, read_watched
+from reactor.annotations import annotations_of, hints_of, signature_of
+from reactor.assets import AssetHandle, AssetPath, Assets, Change, read_watched
 from reactor.audio.bus import Bus
 from reactor.audio.desk import Audio, track_of
 from reactor.audio.effects import Echo, Effect, LowPass, Reverb
@@ -61,7 +61,16 @@ from reactor.scripts.connection import Connection
 from reactor.scripts.gather import Winner, all_of, first
 from reactor.scripts.listener import Listener
 from reactor.scripts.muting import is_muted, muted
-from reactor.scripts.owner import Owner, current_owner, destroy_all
+from reactor.scripts.owner import (
+    Owner,
+    act_as,
+    current_owner,
+    describe_owner,
+    destroy_all,
+    is_destroyed,
+    is_frozen,
+    loop_of,
+)
 from reactor.scripts.script import Script, script, script_names, script_of
 from reactor.scripts.signal import Signal
 from reactor.time.activity import Activity
@@ -76,6 +85,7 @@ __all__ = [
     "Actions",
     "Activity",
     "AssetError",
+    "AssetHandle",
     "AssetPath",
     "Assets",
     "Audience",
@@ -93,7 +103,6 @@ __all__ = [
     "Effect",
     "GlCanvas",
     "Gone",
-    "Holder",
     "Input",
     "InputEvent",
     "Keyboard",
@@ -139,6 +148,7 @@ __all__ = [
     "Vector",
     "ViewChange",
     "Winner",
+    "act_as",
     "all_of",
     "angle_of",
     "annotations_of",
@@ -149,12 +159,17 @@ __all__ = [
     "control_name",
     "current_owner",
     "current_runtime",
+    "describe_owner",
     "destroy_all",
     "did_you_mean",
     "direction",
     "first",
+    "hints_of",
+    "is_destroyed",
+    "is_frozen",
     "is_muted",
     "load_clip",
+    "loop_of",
     "main",
     "muted",
     "not_negative",

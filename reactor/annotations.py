@@ -5,7 +5,8 @@ From Python 3.14 on, one may name a class that is yet to be defined, or that is 
 
 import inspect
 import sys
-from collections.abc import Callable
+import typing
+from collections.abc import Callable, Mapping
 from typing import Any
 
 
@@ -24,3 +25,15 @@ def annotations_of(thing: Any) -> dict[str, Any]:
 
         return get_annotations(thing, format=Format.FORWARDREF)
     return inspect.get_annotations(thing)
+
+
+def hints_of(thing: Any, names: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """Its annotations, worked out, with `names` for what its module lacks. One that is still unknown is `Any`."""
+    thing = inspect.unwrap(thing) if inspect.isroutine(thing) else thing
+    for extra in (None, names):
+        try:
+            return typing.get_type_hints(thing, localns=extra)
+        except Exception:
+            continue
+    written = annotations_of(thing) if inspect.isfunction(thing) or isinstance(thing, type) else {}
+    return {name: Any if isinstance(kind, str | typing.ForwardRef) else kind for name, kind in written.items()}

@@ -24,7 +24,7 @@ watching: "ContextVar[Library | None]" = ContextVar("watching", default=None)
 """Set under `--watch`."""
 
 
-class Holder(Generic[T]):
+class AssetHandle(Generic[T]):
     """What a file holds. Whoever keeps this, and not its `value`, gets each new version under `--watch`."""
 
     __slots__ = ("copied", "value")
@@ -40,7 +40,7 @@ class Change:
     """A new version of a file."""
 
     path: Path
-    holder: Holder[Any]
+    holder: AssetHandle[Any]
     old: Any
     new: Any
 
@@ -62,7 +62,7 @@ class Assets:
 
     def __init__(self, folder: Path) -> None:
         self._folders = (folder, folder / "assets")
-        self._loaded: dict[tuple[object, str], Holder[Any]] = {}
+        self._loaded: dict[tuple[object, str], AssetHandle[Any]] = {}
 
     def load(self, name: AssetPath, kind: str, loader: Callable[[Path], T]) -> T:
         """Return `loader(path)`, from the cache if it is there.
@@ -73,7 +73,7 @@ class Assets:
         holder.copied = True
         return holder.value
 
-    def hold(self, name: AssetPath, kind: str, loader: Callable[[Path], T], *, lasting: bool = True) -> Holder[T]:
+    def hold(self, name: AssetPath, kind: str, loader: Callable[[Path], T], *, lasting: bool = True) -> AssetHandle[T]:
         """As `load`, for the engine's own kinds of file, which can be swapped in place and outlast a restart."""
         key = (loader, os.fspath(name))
         if key not in self._loaded:
@@ -82,7 +82,9 @@ class Assets:
             if by_path not in self._loaded:
                 library = watching.get()
                 try:
-                    holder = Holder(loader(path)) if library is None else library.hold(path, loader, lasting=lasting)
+                    holder = (
+                        AssetHandle(loader(path)) if library is None else library.hold(path, loader, lasting=lasting)
+                    )
                 except (OSError, ValueError) as error:
                     raise AssetError(f'cannot read the {kind} "{path}": {error}. Export or copy it again.') from None
                 self._loaded[by_path] = holder

@@ -3,30 +3,30 @@
 from render.atlas import Atlas, Place
 from render.effects import Bloom, Blur, Effect, Vignette
 from render.figures import boxes, ellipses, lines, triangles
-from render.film import Film
 from render.images import LARGEST_SIDE, Image, Texels, load_image
+from render.instance_buffer import InstanceBuffer
+from render.lighting.light_set import Ambience, LightSet, Sun
 from render.lighting.outlines import Sector, by_middles, edge_quads, in_sectors, sectors_of
-from render.lighting.rig import Ambience, Rig, Sun
 from render.meshes import Triangles
 from render.programs import Shader, ShaderError, load_shader
 from render.quads import FILTERS, Filter, Floats, as_vec, quad_rows
 from render.renderer import BLENDS, Renderer, Viewport
+from render.resource import Resource
 from render.sheets import Frame, Sheet, grid_frames
 from render.shot import Custom, RenderPass, Shot
-from render.stage.batch import Run
-from render.stage.flipbooks import Flipbook, Flipbooks, Schedule
-from render.stage.lamps import lamp_quad
-from render.stage.lanes import Track
-from render.stage.layout import BLUE, GREEN, NEUTRAL, OPACITY, RED, ROTATION, SCALE_X, SCALE_Y, X, Y
-from render.stage.rows import Row, Space, Style
-from render.stage.stage import Stage
-from render.stage.watches import Watch, broken, is_seen
-from render.stage.writes import write_pair, write_position
 from render.surfaces import Surface, premultiply
 from render.text import Carets, Font, Layout, TextStyle, default_font, lay_out, load_font
 from render.tiling import Tiling
 from render.tracks import Curve, Tracks
-from render.tunable import Tunable
+from render.tree.batch import Run
+from render.tree.flipbooks import Flipbook, Flipbooks, Schedule
+from render.tree.items import RenderItem, Space, Style
+from render.tree.layout import BLUE, GREEN, NEUTRAL, OPACITY, RED, ROTATION, SCALE_X, SCALE_Y, X, Y
+from render.tree.lights import lamp_quad
+from render.tree.render_tree import RenderTree
+from render.tree.tween_tracks import Track
+from render.tree.view_conditions import ViewCondition, broken, is_seen
+from render.tree.writes import write_pair, write_position
 from render.unions import union
 from render.view import View, round_pixel
 
@@ -50,7 +50,6 @@ __all__ = [
     "Curve",
     "Custom",
     "Effect",
-    "Film",
     "Filter",
     "Flipbook",
     "Flipbooks",
@@ -58,12 +57,15 @@ __all__ = [
     "Font",
     "Frame",
     "Image",
+    "InstanceBuffer",
     "Layout",
+    "LightSet",
     "Place",
+    "RenderItem",
     "RenderPass",
+    "RenderTree",
     "Renderer",
-    "Rig",
-    "Row",
+    "Resource",
     "Run",
     "Schedule",
     "Sector",
@@ -72,7 +74,6 @@ __all__ = [
     "Sheet",
     "Shot",
     "Space",
-    "Stage",
     "Style",
     "Sun",
     "Surface",
@@ -82,11 +83,10 @@ __all__ = [
     "Track",
     "Tracks",
     "Triangles",
-    "Tunable",
     "View",
+    "ViewCondition",
     "Viewport",
     "Vignette",
-    "Watch",
     "X",
     "Y",
     "as_vec",

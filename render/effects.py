@@ -9,8 +9,8 @@ from typing import Any, ClassVar, Protocol, runtime_checkable
 
 from render.programs import Shader, builtin
 from render.renderer import Renderer
+from render.resource import Resource
 from render.surfaces import Surface
-from render.tunable import Tunable
 
 _WIDEST_SIGMA = 3.0
 """What blur.glsl has taps for, in texels. A wider blur is done on a smaller picture."""
@@ -39,7 +39,7 @@ def _color(value: Any, name: str) -> Any:
     return value
 
 
-class _Checked(Tunable):
+class _Checked(Resource):
     """A number is refused below 0 only at first, since a tween's ease may overshoot."""
 
     __slots__ = ()

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from render.images import Image
 from render.quads import Floats
 from render.shot import Shot
-from render.stage.batch import Run
-from render.stage.layout import LINEAR, NEAREST
+from render.tree.batch import Run
+from render.tree.layout import LINEAR, NEAREST
 
 if TYPE_CHECKING:
     import moderngl

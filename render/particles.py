@@ -12,8 +12,8 @@ from render.particles_pool import BASE, BIRTH, CENTRE, POSITION, RECORD_FLOATS, 
 from render.quads import Floats
 from render.sheets import Sheet
 from render.shot import Shot
-from render.stage.batch import Run
-from render.stage.layout import NEAREST
+from render.tree.batch import Run
+from render.tree.layout import NEAREST
 
 if TYPE_CHECKING:
     import moderngl

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from render import figures
-from render.stage import layout
+from render.tree import layout
 from render.view import ROUNDING_BIAS
 
 if TYPE_CHECKING:

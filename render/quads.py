@@ -6,7 +6,7 @@ import numpy as np
 from librt.vecs import vec
 from numpy.typing import NDArray
 
-from render.stage.layout import LINEAR, MIPMAP, NEAREST
+from render.tree.layout import LINEAR, MIPMAP, NEAREST
 
 Floats = NDArray[np.float64]
 Filter = Literal["linear", "nearest", "mipmap"]

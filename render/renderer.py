@@ -12,8 +12,8 @@ from render.atlas import Atlas
 from render.images import Image
 from render.programs import Program, Programs, Shader
 from render.quads import Floats
-from render.stage.layout import ADD_BLEND, LINEAR, NORMAL_BLEND
 from render.surfaces import Surface, Textures
+from render.tree.layout import ADD_BLEND, LINEAR, NORMAL_BLEND
 from render.unions import CoverageBuffer
 
 if TYPE_CHECKING:

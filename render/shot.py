@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
-from render.film import Film
+from render.instance_buffer import InstanceBuffer
 from render.lighting.light_map import UNIT, light_map
-from render.lighting.rig import Rig
+from render.lighting.light_set import LightSet
 from render.programs import Program, Shading
 from render.renderer import Renderer, Viewport
-from render.stage.batch import Run
-from render.stage.layout import ADD_BLEND, NEEDS_FIGURES, NEEDS_MIPMAPS, NEEDS_NEAREST, NEEDS_UNIONS, NORMAL_BLEND
-from render.stage.rows import Row
 from render.surfaces import Surface, premultiply
+from render.tree.batch import Run
+from render.tree.items import RenderItem
+from render.tree.layout import ADD_BLEND, NEEDS_FIGURES, NEEDS_MIPMAPS, NEEDS_NEAREST, NEEDS_UNIONS, NORMAL_BLEND
 from render.unions import Page
 from render.view import Axes, Point, View
 
@@ -47,11 +47,11 @@ class Shot:
     def __init__(
         self,
         renderer: Renderer,
-        film: Film,
+        film: InstanceBuffer,
         view: View,
         framebuffer: "moderngl.Framebuffer",
         viewport: Viewport,
-        rig: Rig | None = None,
+        rig: LightSet | None = None,
     ) -> None:
         self.renderer = renderer
         self.view = view
@@ -220,7 +220,7 @@ class Shot:
         if "r_to_world" in program:
             program["r_to_world"] = (*axes[:2], 0, *axes[2:], 0, *origin, 1)
 
-    def origin_of(self, row: Row) -> Point:
+    def origin_of(self, row: RenderItem) -> Point:
         """Where in the world this camera draws a row."""
         right, down = self._film.shift_of(row)
         return row.left + right, row.top + down
@@ -236,7 +236,7 @@ class Shot:
         """The viewport's pixels that lie in the upright box round each of the windows above a run."""
         view, (x, y, width, height) = self.view_of(run), self.viewport
         left, top, right, bottom = 0.0, 0.0, *view.size
-        row: Row | None = run.style.clip
+        row: RenderItem | None = run.style.clip
         while row is not None and row.own_style is not None and row.parent is not None:
             window, origin = row.own_style.window, self.origin_of(row)
             corners = [

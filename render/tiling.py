@@ -4,8 +4,8 @@ import math
 
 from render.images import Image
 from render.shot import Shot
-from render.stage.batch import Run
-from render.stage.layout import MIPMAP, NEAREST
+from render.tree.batch import Run
+from render.tree.layout import MIPMAP, NEAREST
 
 _DEFINES = {NEAREST: ("REPEATS", "NEAREST_TOO"), MIPMAP: ("REPEATS", "MIPMAPS")}
 

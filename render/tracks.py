@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from render.quads import as_array, as_vec
-from render.stage.lanes import Lane, Track
-from render.stage.layout import X
-from render.stage.rows import Row
+from render.tree.items import RenderItem
+from render.tree.layout import X
+from render.tree.tween_tracks import Lane, Track
 
 Curve = Callable[[Any], Any]
 """Maps an array of fractions of the time to an array of fractions of the way."""
@@ -22,7 +22,7 @@ class Tracks:
 
     def add(
         self,
-        row: Row,
+        row: RenderItem,
         first: int,
         time: float,
         seconds: float,

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from render.figures import FRINGE
 from render.quads import Floats
-from render.stage.batch import Run
-from render.stage.layout import MARK_STEP, NORMAL_BLEND
 from render.surfaces import Surface
+from render.tree.batch import Run
+from render.tree.layout import MARK_STEP, NORMAL_BLEND
 
 if TYPE_CHECKING:
     import moderngl

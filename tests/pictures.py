@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from nodes.drawing.game_renderer import GameRenderer
+
 RED, GREEN, BLUE, WHITE, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255), (0, 0, 0)
 
 
@@ -16,7 +18,7 @@ def painted(scene):
 
 
 def renderer(scene):
-    return scene.game._studio._renderer
+    return scene.game.services[GameRenderer]._renderer
 
 
 def draw_calls(scene):
@@ -26,6 +28,6 @@ def draw_calls(scene):
 
 def paintings(monkeypatch, kind):
     """The list to which nodes of a kind are added whenever they are painted."""
-    nodes, paint = [], kind._paint_
-    monkeypatch.setattr(kind, "_paint_", lambda node, brush: (nodes.append(node), paint(node, brush)))
+    nodes, paint = [], kind.on_paint
+    monkeypatch.setattr(kind, "on_paint", lambda node, brush: (nodes.append(node), paint(node, brush)))
     return nodes

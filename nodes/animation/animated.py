@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from nodes.animation.aseprite import AsepriteSheet
 from nodes.animation.frames import Animation, FrameEvents, reel_for
-from nodes.tree.node import Node
+from nodes.core.node import Node
 from reactor import Signal, current_runtime
 
 
@@ -38,7 +38,7 @@ class Animated(Node):
             self._animation_.stop()
         if frame != self._frame_:
             self._frame_ = frame
-            self._repaint_()
+            self.queue_repaint()
 
     @property
     def current_animation(self) -> Animation | None:

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from nodes.animation.drives import Drive, drives_for
-from nodes.animation.easing import Ease, curve_of
 from nodes.animation.player import Player
 from nodes.animation.timeline import AtEnd, Mark, Timeline
 from nodes.animation.tracks import Track
-from nodes.tree.node import Node
-from reactor import Signal, not_negative
+from nodes.core.node import Node
+from nodes.core.tweens.easing import Ease, curve_of
+from reactor import Signal, is_destroyed, not_negative
 
 
 class Clip(Player):
@@ -79,7 +79,7 @@ class Clip(Player):
     def _take(self) -> None:
         self._release()
         for track in self._tracks:
-            if not track.node._gone_:
+            if not is_destroyed(track.node):
                 self._drives += drives_for(track, self.owner, self.stop)
 
     def _show(self, at_mark: bool) -> None:

@@ -5,12 +5,10 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from nodes.animation.tracks import LINEAR, Track
-from nodes.animation.tweens import ChannelTween
-from nodes.animation.writer import AttributeWriter
-from nodes.bodies.posed import Posed
-from nodes.tree.channels import Values
-from reactor import Activity, Connection, Owner
-from render import OPACITY
+from nodes.core.channels import Values
+from nodes.core.tweens.tween import ChannelTween
+from nodes.core.tweens.writer import AttributeWriter
+from reactor import Activity, Connection, Owner, act_as, is_destroyed, loop_of
 
 JUMP = 1e-6
 """A sudden change of less than this is rounding."""
@@ -56,7 +54,7 @@ class ChannelDrive(ChannelTween):
         part = channel - self.first
         if self.origin is None or self._displaced is None:
             return self.start[part]
-        time = self._clock._running_loop_.now if time is None else time
+        time = loop_of(self._clock).now if time is None else time
         if time >= self.ends_at:
             return self._goal[part]
         start = self.start[part]
@@ -65,36 +63,32 @@ class ChannelDrive(ChannelTween):
     def follow(self, time: float, rate: float) -> None:
         if self._displaced is None:
             return
-        stretch, parts, node = self.track.stretch(time, rate), self._parts, self._node
+        stretch, parts = self.track.stretch(time, rate), self._parts
         value = stretch.value[parts]
-        carries = self.first < OPACITY and (node._riders_ or isinstance(node, Posed))
-        jumped = carries and math.dist(value, self._present()) > JUMP
+        jumped = self.may_move_bodies and math.dist(value, self._present()) > JUMP
         if stretch.leg is None:
             if self.origin is None and value == self.start:
                 return
             self._hold(value)
         else:
-            loop = self._clock._running_loop_
+            loop = loop_of(self._clock)
             self.start, self.end, self._goal = stretch.leg.start[parts], stretch.leg.end[parts], stretch.goal[parts]
             self.curve, self.seconds = stretch.leg.curves[parts.start], stretch.seconds
             self.origin = loop.now - stretch.elapsed
             self.ends_at = loop.ticks.snap(self.origin + self.seconds)
-        node._tween_changed_(self)
-        if jumped:
-            self._sweep_after_jump()
+        self._retimed()
+        if jumped and self.report_jump():
+            self._jumped_at = loop_of(self.node).now
 
     def release(self) -> None:
         if self._leave_clip() is None:
             return
-        node = self._node
-        if isinstance(node, Posed) and node._body_ is not None:
-            tick = 1 / node._running_loop_.ticks.rate
-            if node._running_loop_.now < self._jumped_at + tick:
-                # A dynamic body would be let go before it had been swept here, so go on as a plain tween for a tick.
-                self.seconds = tick
-                Activity._begin(self)
-                return
-        self._finish(False)
+        if self._jumped_at > -math.inf and (loop := loop_of(self.node)).now < self._jumped_at + 1 / loop.ticks.rate:
+            # A dynamic body would be let go before it had been swept here, so go on as a plain tween for a tick.
+            self.seconds = 1 / loop.ticks.rate
+            Activity._begin(self)
+        else:
+            self._finish(False)
 
     def stop(self) -> None:
         displaced = self._leave_clip()
@@ -114,14 +108,6 @@ class ChannelDrive(ChannelTween):
     def _hold(self, value: Values) -> None:
         self.start = self.end = self._goal = value
         self.curve, self.seconds, self.origin, self.ends_at = LINEAR, 1.0, None, math.inf
-
-    def _sweep_after_jump(self) -> None:
-        node = self._node
-        for body in (node, *node._riders_):
-            if isinstance(body, Posed) and body._body_ is not None:
-                body._carrier_moved_()
-                if body is node and node._joined_at_ != node._running_loop_.now:
-                    self._jumped_at = node._running_loop_.now
 
     def _begin(self) -> None:
         self._hold(self.start)
@@ -166,13 +152,13 @@ class AttributeDrive:
         self._ends = self.track.ends_around(time - (rate < 0) * 1e-12)
         self._writer.stop_yielding()
         if stretch.leg is not None:
-            loop = self._clock._running_loop_
+            loop = loop_of(self._clock)
             self._stretch, self._origin = stretch, loop.now - stretch.elapsed
             self._connection = loop.moved.connect(self._clock_moved, owner=self._clock)
             self._writer.watch(self._clock)
             self._writer.start_yielding()
         if stretch.value is not self._written:
-            self._clock._act_(self._write, stretch.value)
+            act_as(self._clock, self._write, stretch.value)
 
     def release(self) -> None:
         self._disconnect()
@@ -188,12 +174,12 @@ class AttributeDrive:
 
     def _clock_moved(self, now: float) -> None:
         stretch = self._stretch
-        if stretch.leg is not None and self._slot.is_due(self._clock._running_loop_):
+        if stretch.leg is not None and self._slot.is_due(loop_of(self._clock)):
             self._write(stretch.leg.at(min((now - self._origin) / stretch.seconds, 1)))
 
     def _write(self, value: Any) -> None:
         self._written = value
-        if self.track.node._gone_:
+        if is_destroyed(self.track.node):
             self.release()
         elif self.track.is_numeric:
             self._writer.write(value, *self._ends)

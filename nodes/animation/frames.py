@@ -6,12 +6,12 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, TypeVar
 
-from nodes.animation import claims
 from nodes.animation.aseprite import AsepriteSheet, SliceTrack
 from nodes.animation.player import Alarm, Player
 from nodes.animation.reels import Reel, Tag
 from nodes.animation.timeline import START, Place
-from reactor import did_you_mean
+from nodes.core import claims
+from reactor import describe_owner, did_you_mean, is_frozen, loop_of
 from render import Schedule
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Animation(Player):
         """A game time, if nothing intervenes."""
         if self._since is None:
             return math.inf
-        return self.owner._running_loop_.now + self._index()[1] / abs(self._speed)
+        return loop_of(self.owner).now + self._index()[1] / abs(self._speed)
 
     def _schedule(self) -> Schedule | None:
         """What `frame` will be from now on, if it moves and nothing intervenes."""
@@ -56,7 +56,7 @@ class Animation(Player):
             return None
         reel, timeline, place, slack = self._reel, self._timeline, self._place(), self._slack()
         left = timeline.between(place, timeline.end) if self._forwards else timeline.between(START, place)
-        now, ahead = self.owner._running_loop_.now, place[1] + math.copysign(slack, self._speed)
+        now, ahead = loop_of(self.owner).now, place[1] + math.copysign(slack, self._speed)
         return Schedule(
             reel.frames, reel.starts, now, ahead, self._speed, math.inf if timeline.endless else left - slack
         )
@@ -94,7 +94,7 @@ class Animation(Player):
 
     def _show(self, at_mark: bool) -> None:
         if not at_mark:
-            self._sprite._repaint_()
+            self._sprite.queue_repaint()
             self._watch()
 
     def _put(self, place: Place) -> None:
@@ -104,7 +104,7 @@ class Animation(Player):
     def _release(self) -> None:
         self._turning.cancel()
         self._sprite._frame_, self._sprite._animation_ = self.frame, None
-        self._sprite._repaint_()
+        self._sprite.queue_repaint()
 
     def _announce(self, event: str | None) -> None:
         signals = vars(self._sprite)  # which has a signal only once someone has asked for it
@@ -116,8 +116,8 @@ class Animation(Player):
     def _watch(self) -> None:
         """Wake at the next change of frame, if anyone may want to hear of it."""
         self._turning.cancel()
-        if "frame_shown" in vars(self._sprite) and self.playing and not self.owner._frozen_:
-            loop = self.owner._running_loop_
+        if "frame_shown" in vars(self._sprite) and self.playing and not is_frozen(self.owner):
+            loop = loop_of(self.owner)
             self._turning.set(loop, self._next_frame_at() if self._told == self._index()[0] else loop.now, self._turn)
 
     def _turn(self) -> None:
@@ -189,7 +189,7 @@ def slice_named(export: AsepriteSheet | None, name: str, user: "Animated") -> Sl
 def _named(export: AsepriteSheet | None, named: Mapping[str, T], name: str, kind: str, user: "Animated | str") -> T:
     if name in named:
         return named[name]
-    who = user if isinstance(user, str) else user._describe_()
+    who = user if isinstance(user, str) else describe_owner(user)
     if export is not None and (kind, name) in export.unusable:
         raise LookupError(f'cannot use the {kind} "{name}" in the sheet of {who}: {export.unusable[kind, name]}.')
     if not named:

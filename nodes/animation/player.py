@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Self
 
 from nodes.animation.timeline import START, Place, Timeline
-from reactor import Completion, Loop, Owner, did_you_mean, number
+from reactor import Completion, Loop, Owner, did_you_mean, is_destroyed, is_frozen, loop_of, number
 
 
 class Alarm:
@@ -94,7 +94,7 @@ class Player(Completion[bool]):
         """Play on from where it is, or from the start if it has nowhere to go. One that is playing just goes on."""
         if speed is not None:
             self.speed = speed
-        self._gone = self.owner._gone_
+        self._gone = is_destroyed(self.owner)
         if self._gone:
             self.done = False
         elif restart or self.done:
@@ -158,7 +158,7 @@ class Player(Completion[bool]):
         self._behind, self._ahead = self._timeline.around(place)
 
     def _place(self) -> Place:
-        if self._since is None or (now := self.owner._running_loop_.now) == self._stood_at:
+        if self._since is None or (now := loop_of(self.owner).now) == self._stood_at:
             return self._stand
         if self._goal is not None and now >= self._alarm.ends_at:
             return self._goal
@@ -179,8 +179,8 @@ class Player(Completion[bool]):
     def _go(self) -> None:
         if not self.playing:
             return
-        if self._speed and not self.owner._frozen_ and self._since is None:
-            self._since = self._stood_at = self.owner._running_loop_.now
+        if self._speed and not is_frozen(self.owner) and self._since is None:
+            self._since = self._stood_at = loop_of(self.owner).now
             self._aim()
         self._show(False)
 
@@ -194,14 +194,14 @@ class Player(Completion[bool]):
         else:
             return
         due = self._since + timeline.between(self._anchor, self._goal) / self._speed
-        self._alarm.set(self.owner._running_loop_, due, call)
+        self._alarm.set(loop_of(self.owner), due, call)
 
     def _pass_mark(self) -> None:
         passed = self._ahead if self._forwards else self._behind
         mark = self._timeline.mark(passed)
         events = mark.forwards if self._forwards else mark.backwards
         self._behind, self._ahead = passed - 1, passed + 1
-        self._stand, self._stood_at = self._timeline.place_of(passed), self.owner._running_loop_.now
+        self._stand, self._stood_at = self._timeline.place_of(passed), loop_of(self.owner).now
         self._aim()
         for event in events:
             if event in self._awaited:
@@ -222,7 +222,7 @@ class Player(Completion[bool]):
         self._put(place)
         if self.playing:
             self._go()
-        elif not self.owner._gone_:
+        elif not is_destroyed(self.owner):
             self._take()
             self._show(False)
             if not self.playing:

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
 
-from nodes.animation.easing import EASES, Ease, backwards, curve_of, detour
-from nodes.animation.slots import Slot, no_such_attribute
-from nodes.tree.channels import CHANNELS, Values
-from nodes.tree.node import Node
+from nodes.core.channels import CHANNELS, Values
+from nodes.core.node import Node
+from nodes.core.state import children_of
+from nodes.core.tweens.easing import EASES, Ease, backwards, curve_of, detour
+from nodes.core.tweens.property_path import PropertyPath, no_such_attribute
 from reactor import not_negative
 from render import Curve
 
@@ -69,9 +70,9 @@ class Track:
         ordered = sorted((not_negative(time, f'the time of a key of "{path}"'), keys[time]) for time in keys)
         self.times = [time for time, _ in ordered]
         given = [key if isinstance(key, Key) else Key(key) for _, key in ordered]
-        self.slot = None if rest in CHANNELS else Slot(self.node, rest, "animate")
+        self.slot = None if rest in CHANNELS else PropertyPath(self.node, rest, "animate")
         if self.slot is not None:
-            self.slot.admit([key.value for key in given])
+            self.slot.admit([key.value for key in given], f'a key of "{path}"')
         self.channels = range(0)
         self.is_numeric = self.slot is None or self.slot.is_numeric([key.value for key in given])
         self.has_detours = any(len(key.via) for key in given)
@@ -149,7 +150,7 @@ def _node_on(node: Node, path: str) -> tuple[Node, str]:
             if not beyond or not isinstance(other := getattr(node, step), Node):
                 return node, rest
         else:
-            children = [child.name for child in node._children_]
+            children = [child.name for child in children_of(node)]
             if not beyond or not ("/" in step or step.partition("[")[0] in children):
                 raise no_such_attribute(node, step, f'cannot animate "{path}"', children if beyond else ())
             other = Node.find(node, step)

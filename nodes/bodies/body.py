@@ -4,15 +4,16 @@ from collections.abc import Callable
 from typing import Any, Unpack, cast
 
 import physics
-from nodes.animation import claims
 from nodes.bodies.contact import Contact
-from nodes.bodies.posed import Posed
+from nodes.bodies.physics_node import PhysicsNode
 from nodes.bodies.relay import Relayed, pass_on
-from nodes.checks import direction, flag, fraction, function, instance_of, optional, positive
+from nodes.core import claims
+from nodes.core.affine import Affine
+from nodes.core.checks import direction, flag, fraction, function, instance_of, optional, positive, vector
+from nodes.core.node import NodeOptions
+from nodes.core.properties import HotProperty, Property
 from nodes.picking.outlines import in_shape
 from nodes.picking.pickable import Pickable
-from nodes.tree.affine import Affine
-from nodes.tree.node import NodeOptions
 from physics import EventKind, Field, ForceLaw, Motion, Shape
 from reactor import Pair, Signal, Vector, not_negative, number, pair
 from render import ROTATION, X
@@ -26,15 +27,6 @@ _SIGNALS = {
     EventKind.TRIGGER_EXIT: "trigger_exited",
 }
 _STAYS = (_SIGNALS[EventKind.COLLISION_STAY], _SIGNALS[EventKind.TRIGGER_STAY])
-_DEFAULTS = {
-    **dict.fromkeys(("mass", "inertia", "restitution", "one_way", "field", "force_law")),
-    **dict.fromkeys(("damping", "angular_damping", "drag", "surface_speed", "torque"), 0.0),
-    **dict.fromkeys(("fixed_rotation", "trigger", "report", "report_stay"), False),
-    "friction": 0.6,
-    "gravity_scale": 1.0,
-    "layer": "default",
-    "force": (0.0, 0.0),
-}
 
 
 class BodyOptions(NodeOptions, total=False):
@@ -62,6 +54,13 @@ class BodyOptions(NodeOptions, total=False):
     layer: str
 
 
+_motion = instance_of(Motion)
+
+
+def _force_law(law: ForceLaw, name: str) -> ForceLaw:
+    return cast(ForceLaw, function(law, name))
+
+
 def _report(body: "Body") -> None:
     body.report = True
 
@@ -70,7 +69,7 @@ def _report_stay(body: "Body") -> None:
     body.report = body.report_stay = True
 
 
-class Body(Posed, Pickable):
+class Body(PhysicsNode, Pickable):
     """A shape in its scene's physics world, which is dynamic unless `motion` says otherwise.
 
     A dynamic body goes its own way, whatever its parents do. A static or kinematic one is carried by them. Carrying
@@ -85,37 +84,36 @@ class Body(Posed, Pickable):
     trigger_stayed = Signal[Contact](on_listen=_report_stay, transient=True)
     trigger_exited = Signal[Contact](on_listen=_report)
 
-    # The defaults of the first three come from the shape and the scene, and read as None until the body is in one.
-    mass = Relayed[float](optional(positive))
-    inertia = Relayed[float](optional(positive))
-    restitution = Relayed[float](optional(fraction))
-    friction = Relayed[float](not_negative)
-    gravity_scale = Relayed[float](number)
-    damping = Relayed[float](not_negative)
-    angular_damping = Relayed[float](not_negative)
-    drag = Relayed[float](not_negative)
-    surface_speed = Relayed[float](number)
-    fixed_rotation = Relayed[bool](flag)
-    one_way = Relayed[tuple[float, float] | None](optional(direction))
-    field = Relayed[Field | None](optional(instance_of(Field)))
-    force_law = Relayed[ForceLaw | None](optional(function))
-    trigger = Relayed[bool](flag)
-    layer = Relayed[str](instance_of(str))
-    force = Relayed[Vector](pair)
-    torque = Relayed[float](number)
-    # These two follow from whether anyone listens.
-    report = Relayed[bool](flag)
-    report_stay = Relayed[bool](flag)
+    # A default of None comes from the shape and the scene, and reads as None until the body is in one.
+    mass = Relayed(None, check=optional(positive), doc="In kilograms. The default is one for each square metre.")
+    inertia = Relayed(None, check=optional(positive), doc="The default follows from the mass and the shape.")
+    restitution = Relayed(None, check=optional(fraction), doc="How well it bounces, from 0 to 1.")
+    friction = Relayed(0.6, check=not_negative, doc="The coefficient of friction.")
+    gravity_scale = Relayed(1.0, check=number, doc="Multiplies the scene's gravity.")
+    damping = Relayed(0.0, check=not_negative, doc="Left alone, its velocity falls as `exp(-damping * t)`.")
+    angular_damping = Relayed(0.0, check=not_negative, doc="The same for its angular velocity.")
+    drag = Relayed(0.0, check=not_negative, doc="It slows by this times the square of its speed.")
+    surface_speed = Relayed(0.0, check=number, doc="How fast its surface runs round it, as a conveyor belt's does.")
+    fixed_rotation = Relayed(False, check=flag, doc="No impulse or torque turns it.")
+    one_way = Relayed(None, check=optional(direction), doc="The side on which alone it is solid, such as (0, -1).")
+    field = Relayed(None, check=optional(instance_of(Field)), doc="What a trigger does to the bodies in it.")
+    force_law = Relayed(None, check=optional(_force_law), doc="A force from its position, velocity and the time.")
+    trigger = Relayed(False, check=flag, doc="It reports overlaps, and stops nothing.")
+    layer = Relayed("default", check=instance_of(str), doc="Its collision layer, which is one of its scene's `layers`.")
+    force = Relayed((0.0, 0.0), check=vector, doc="A force that lasts until it is changed.")
+    torque = Relayed(0.0, check=number, doc="A torque that lasts until it is changed.")
+    report = Relayed(False, check=flag, saved=False, doc="Whether it has events. Listening to a signal sets it.")
+    report_stay = Relayed(False, check=flag, saved=False, doc="The same for the two signals that come on each tick.")
 
-    _options_ = BodyOptions.__optional_keys__
+    _reserved_ = "time touching"
+    _pushes_: tuple[Callable[[physics.Body], None], ...] = ()  # those that wait for it to join the world
 
     def __init__(self, shape: Shape, **options: Unpack[BodyOptions]) -> None:
         self._shape_ = self._checked_shape_(shape)
-        self._settings_: dict[str, Any] = dict(_DEFAULTS)
-        self._pushes_: list[Callable[[physics.Body], None]] = []
-        self._motion_ = instance_of(Motion)(options.pop("motion", Motion.DYNAMIC), "motion")
+        self._settings_: dict[str, Any] = {}
+        self._motion_ = _motion(options.pop("motion", Motion.DYNAMIC), "motion")
         super().__init__(**cast(NodeOptions, options))
-        if self.field is not None and not self.trigger:
+        if self._settings_.get("field") is not None and not self.trigger:
             raise ValueError("a field acts only on what overlaps a trigger: add trigger=True")
 
     def _checked_shape_(self, shape: Shape) -> Shape:
@@ -123,60 +121,73 @@ class Body(Posed, Pickable):
             raise TypeError(f"a body needs a shape from `physics`, such as Circle(12) or Box(32, 16), not {shape!r}")
         return shape
 
-    def _covers_(self, point: tuple[float, float]) -> bool:
+    def hit_test(self, point: tuple[float, float]) -> bool:
+        """Whether a point of its own coordinates is in its shape."""
         world, angle = self._world_at_(None), self._angle_at_(None)[0]
         unscaled = Affine().child((world.x, world.y, angle, 1, 1))
         return in_shape(self._shape_, unscaled.inverse_point(world.point(point)))
 
-    @property
-    def shape(self) -> Shape:
-        """Given another, it leaves the world and joins it again, with the same place, velocity and joints."""
+    def _get_shape_(self) -> Shape:
         return self._shape_
 
-    @shape.setter
-    def shape(self, shape: Shape) -> None:
+    def _set_shape_(self, shape: Shape) -> None:
         if self._checked_shape_(shape) is not self._shape_:
             self._shape_ = shape
             self._rejoin_()
             for child in self.children:  # such as an occluder, which borrows the shape
-                child._repaint_()
+                child.queue_repaint()
 
     def _rejoin_(self) -> None:
         if self._body_ is not None:
             self._exit_world_()
             self._activity_changed_()
 
-    @property
-    def motion(self) -> Motion:
+    def _get_motion_(self) -> Motion:
         return self._motion_
 
-    @motion.setter
-    def motion(self, motion: Motion) -> None:
+    def _set_motion_(self, motion: Motion) -> None:
         self._note_place_()
-        self._motion_ = instance_of(Motion)(motion, "motion")
+        self._motion_ = motion
         if motion is Motion.STATIC:
             self._rates_ = (0.0, 0.0, 0.0)
             if self._body_ is not None:
                 self._body_.motion = motion
         self._choose_leader_()
 
-    @property
-    def velocity(self) -> Vector:
-        """In pixels a second. A kinematic body's is on top of its parent's motion, and along its parent's axes."""
-        return Vector(*self._present_rates_()[:ROTATION])
+    def _get_velocity_(self) -> Vector:
+        x, y, _ = self._present_rates_()
+        return Vector(x, y)
 
-    @velocity.setter
-    def velocity(self, value: Pair) -> None:
-        self._set_own_rates_(X, pair(value, "velocity"))
+    def _set_velocity_(self, value: Pair) -> None:
+        velocity = pair(value, "velocity")
+        if claims.held:
+            claims.take_over(self, "velocity")
+        if not self._set_velocity_directly_(velocity):
+            self._set_own_rates_(X, velocity)
 
-    @property
-    def angular_velocity(self) -> float:
-        """In radians a second."""
+    def _get_angular_velocity_(self) -> float:
         return self._present_rates_()[ROTATION]
 
-    @angular_velocity.setter
-    def angular_velocity(self, value: float) -> None:
-        self._set_own_rates_(ROTATION, (number(value, "angular_velocity"),))
+    def _set_angular_velocity_(self, value: float) -> None:
+        self._set_own_rates_(ROTATION, (value,))
+
+    shape = Property(
+        get=_get_shape_,
+        set=_set_shape_,
+        doc="Given another, it leaves the world and joins it again, with the same place, velocity and joints.",
+    )
+    motion = Property(
+        Motion.DYNAMIC, check=_motion, get=_get_motion_, set=_set_motion_, doc="Dynamic, kinematic or static."
+    )
+    velocity = HotProperty(
+        (0, 0),
+        get=_get_velocity_,
+        set=_set_velocity_,
+        doc="In pixels a second. A kinematic body's is on top of its parent's motion, and along its parent's axes.",
+    )
+    angular_velocity = Property(
+        0, check=number, get=_get_angular_velocity_, set=_set_angular_velocity_, doc="In radians a second."
+    )
 
     def velocity_at(self, point: Pair) -> Vector:
         """The velocity of the part of it that is at a point of the world."""
@@ -240,7 +251,7 @@ class Body(Posed, Pickable):
 
     def _push_(self, push: Callable[[physics.Body], None]) -> None:
         if self._body_ is None:
-            self._pushes_.append(push)
+            self._pushes_ += (push,)
         else:
             push(self._body_)
             self._settings_.update(force=self._body_.force, torque=self._body_.torque)
@@ -250,7 +261,8 @@ class Body(Posed, Pickable):
         return self._body_
 
     def _check_entry_(self, world: physics.World) -> None:
-        world.layers.collides(self.layer, self.layer)  # which refuses a name that the scene has not declared
+        layer = self._settings_.get("layer", "default")
+        world.layers.collides(layer, layer)  # which refuses a name that the scene has not declared
 
     def _make_body_(self, **pose: Any) -> physics.Body:
         body = self.scene.world.add(self._shape_, **pose)
@@ -258,7 +270,7 @@ class Body(Posed, Pickable):
         return body
 
     def _set_up_(self, body: physics.Body) -> None:
-        if (field := self._settings_["field"]) is not None:  # which only a trigger accepts
+        if (field := self._settings_.get("field")) is not None:  # which only a trigger accepts
             body.trigger, body.field = True, field
         elif body.field is not None:
             body.field = None
@@ -273,22 +285,36 @@ class Body(Posed, Pickable):
 
     def _join_(self) -> None:
         super()._join_()
-        while self._pushes_:
-            self._push_(self._pushes_.pop(0))
+        if pushes := self._pushes_:
+            del self._pushes_
+            for push in pushes:
+                self._push_(push)
+
+    def _save_motion_(self) -> object:
+        """For a scene's snapshot: what moves it that the world does not hold."""
+        return None
+
+    def _restore_motion_(self, saved: Any) -> None:
+        """Go back to what `_save_motion_` gave."""
 
     def _hear_(self, kind: EventKind, contact: Contact) -> None:
         signals = vars(self)
-        if self._settings_["report"]:
+        if self._settings_.get("report"):
             heard = [name for name in _SIGNALS.values() if name in signals and signals[name].has_listeners]
             self.report, self.report_stay = bool(heard), any(name in heard for name in _STAYS)
         if _SIGNALS[kind] in signals:
             signals[_SIGNALS[kind]].emit(contact)
 
     def _say_goodbye_(self) -> None:
-        if self._scene_ is not None:  # its signals stay open for the exits that its removal causes
+        if self._system_ is not None:  # its signals stay open for the exits that its removal causes
             for signal in filter(self._belongings_.__contains__, map(vars(self).get, _SIGNALS.values())):
-                self._bequeath_(cast(Signal[Contact], signal), self.game._physics.departed())
+                self._bequeath_(cast(Signal[Contact], signal), self._system_.departed())
         super()._say_goodbye_()
 
     def _own_state_(self) -> object:
         return self._motion_.name, self._present_rates_()
+
+
+def physics_body(node: PhysicsNode) -> physics.Body | None:
+    """The node's body in its scene's world, while it is in one."""
+    return node._body_

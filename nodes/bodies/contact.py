@@ -20,13 +20,3 @@ class Contact:
     """Of length 1, pointing from `other` at the receiver."""
     relative_velocity: Vector
     """The receiver's velocity minus `other`'s."""
-
-
-@dataclass(frozen=True)
-class RayHit:
-    """Where a ray or a cast shape met `body`, `fraction` of the way along. `normal` points out of the body."""
-
-    body: "Body"
-    point: Vector
-    normal: Vector
-    fraction: float

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from typing import cast
 
 import physics
-from nodes.tree.node import Node
+from nodes.core.node import Node
 from physics import Event, EventKind
+from reactor import is_destroyed
 
 _EXITS = (EventKind.COLLISION_EXIT, EventKind.TRIGGER_EXIT)
 _ENTERS = (EventKind.COLLISION_ENTER, EventKind.TRIGGER_ENTER)
@@ -39,7 +40,7 @@ class Handovers:
         self._expected = {
             bodies: until
             for bodies, until in self._expected.items()
-            if until > now and not any(cast(Node, body.user)._gone_ for body in bodies)
+            if until > now and not any(is_destroyed(cast(Node, body.user)) for body in bodies)
         }
         self.due = min(self._expected.values(), default=math.inf)
         over = [nodes for nodes, event in self._held.items() if frozenset((event.a, event.b)) not in self._expected]

@@ -2,49 +2,48 @@
 
 import itertools
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import physics
+from nodes.bodies.attachment import Attachment
 from nodes.bodies.body import Body
-from nodes.bodies.guests import Guest
-from nodes.character.node import Character, Gait
-from nodes.joints.joint import Joint
-from nodes.tree.lifecycle import lineage, walk
+from nodes.bodies.nodeless import NodelessTrigger
+from nodes.bodies.system import PhysicsSystem
+from nodes.core.lifecycle import lineage, walk
+from nodes.core.scene import Scene, SceneSnapshot
+from nodes.core.state import entry_number, is_active, next_entry, scene_of
 from physics import Event, EventKind, World
-from reactor import Vector
-
-if TYPE_CHECKING:
-    from nodes.tree.scene import Scene
+from reactor import Vector, is_destroyed, loop_of
 
 Touches = dict[tuple[Body, Body, bool], tuple[physics.Body, physics.Body]]
 """By the two nodes, the elder first, and whether one is a trigger."""
 
 
 @dataclass(frozen=True)
-class SceneSnapshot:
-    """What `scene.snapshot` returns."""
-
-    _world: physics.Snapshot
-    _entries: int
-    _gaits: dict[Character, Gait]
-    _offsets: dict[physics.Joint, float]
+class _Saved(SceneSnapshot):
+    world: physics.Snapshot
+    entries: int
+    motions: dict[object, object]
+    """What nodes know beyond the world: by body node, and by the world's joint."""
 
 
-def take_snapshot(scene: "Scene") -> SceneSnapshot:
-    gaits = {node: node._gait_() for node in scene.game._pacer.characters if node._scene_ is scene}
-    offsets = {joint: joint.user._offset_ for joint in scene.world.joints if isinstance(joint.user, Joint)}
-    return SceneSnapshot(scene.world.snapshot(), next(scene._entries_), gaits, offsets)
+def take_snapshot(scene: Scene) -> SceneSnapshot:
+    world, motions = scene.world, dict[object, object]()
+    for body in world.bodies:
+        if isinstance(node := body.user, Body) and (motion := node._save_motion_()) is not None:
+            motions[node] = motion
+    motions |= {joint: joint.user._save_motion_() for joint in world.joints if isinstance(joint.user, Attachment)}
+    return _Saved(world.snapshot(), next_entry(scene), motions)
 
 
-def rewind(scene: "Scene", saved: SceneSnapshot) -> None:
+def rewind(scene: Scene, saved: SceneSnapshot) -> None:
     """Restore the world, settle every difference between it and the tree, and report what the jump has changed."""
-    if not isinstance(saved, SceneSnapshot):
+    if not isinstance(saved, _Saved):
         raise TypeError(f"rewind takes what scene.snapshot() returned, not {saved!r}")
-    world, system = scene.world, scene.game._physics
+    world, system = scene.world, scene.game.services[PhysicsSystem]
     system.flush(world)
     before = _touches(world)
-    guests = [body.user for body in world.bodies if isinstance(body.user, Guest)]
-    _restore_motion(world, saved._world)
+    guests = [body.user for body in world.bodies if isinstance(body.user, NodelessTrigger)]
+    _restore_motion(world, saved.world)
     for guest in guests:
         if guest.body is not None and guest.body.removed:
             guest.evicted()
@@ -54,7 +53,7 @@ def rewind(scene: "Scene", saved: SceneSnapshot) -> None:
         if isinstance(node, Body) and node._body_ is not None:
             _settle(node, saved)
     for node in nodes:
-        if isinstance(node, Joint) and node.alive:
+        if isinstance(node, Attachment) and not is_destroyed(node):
             node._take_charge_()
     while world.advance(world.time):  # these start from the restored contacts, of which no script has heard
         pass
@@ -73,33 +72,33 @@ def _restore_motion(world: World, saved: physics.Snapshot) -> None:
             layers.set_collides(*pair, collides)
 
 
-def _drop_or_adopt(scene: "Scene", world: World, saved: SceneSnapshot) -> None:
+def _drop_or_adopt(scene: Scene, world: World, saved: _Saved) -> None:
     """Deal with the bodies and joints that have come back."""
     for body in world.bodies:
         node = body.user
         if isinstance(node, Body) and node._body_ is not body:
-            if node._body_ is not None and node._scene_ is scene:  # it has left the world and come back since
+            if node._body_ is not None and scene_of(node) is scene:  # it has left the world and come back since
                 node._body_ = body
-                node._repaint_()
+                node._resync_()
             else:
                 world.remove(body)
-        elif isinstance(node, Guest) and node.body is not body:
+        elif isinstance(node, NodelessTrigger) and node.body is not body:
             world.remove(body)
     for joint in world.joints:
         link = joint.user
-        if isinstance(link, Joint) and link._active_ and link._scene_ is scene:
-            link._joint_, link._offset_ = joint, saved._offsets[joint]
-        elif isinstance(link, Joint):
+        if isinstance(link, Attachment) and is_active(link) and scene_of(link) is scene:
+            link._adopt_(joint, saved.motions[joint])
+        elif isinstance(link, Attachment):
             world.remove_joint(joint)
 
 
-def _settle(node: Body, saved: SceneSnapshot) -> None:
+def _settle(node: Body, saved: _Saved) -> None:
     assert node._body_ is not None
     if not node._body_.removed:
         node._take_charge_()
-        if isinstance(node, Character) and node in saved._gaits:
-            node._resume_gait_(saved._gaits[node])
-    elif newcomers := [above for above in lineage(node) if above._entry_ > saved._entries]:
+        if node in saved.motions:
+            node._restore_motion_(saved.motions[node])
+    elif newcomers := [above for above in lineage(node) if entry_number(above) > saved.entries]:
         newcomers[-1].destroy()
     else:  # it was disabled then
         node._exit_world_()
@@ -112,7 +111,7 @@ def _touches(world: World) -> Touches:
         if body.report and isinstance(body.user, Body):
             for other in body.touching():
                 if isinstance(other.user, Body):
-                    elder, younger = sorted((body.user, other.user), key=lambda node: node._entry_)
+                    elder, younger = sorted((body.user, other.user), key=entry_number)
                     touches[elder, younger, body.trigger or other.trigger] = body, other
     return touches
 
@@ -125,10 +124,10 @@ def _changes(these: Touches, not_among: Touches, *, entering: bool) -> list[Even
         else (EventKind.COLLISION_EXIT, EventKind.TRIGGER_EXIT)
     )
     events = []
-    for key in sorted(these.keys() - not_among.keys(), key=lambda key: (key[0]._entry_, key[1]._entry_)):
+    for key in sorted(these.keys() - not_among.keys(), key=lambda key: (entry_number(key[0]), entry_number(key[1]))):
         a, b = sorted(these[key], key=lambda body: body.user is key[0])
         apart, closing = complex(*a.position) - complex(*b.position) or 1, Vector(*a.velocity) - b.velocity
         normal, point = apart / abs(apart), complex(*b.position) + apart / 2
         where = (point.real, point.imag), (normal.real, normal.imag), (closing.x, closing.y)
-        events.append(Event(kinds[key[2]], key[0]._running_loop_.now, a, b, *where, None))
+        events.append(Event(kinds[key[2]], loop_of(key[0]).now, a, b, *where, None))
     return events

@@ -2,10 +2,12 @@
 
 import math
 
-from nodes.animation.easing import EASES
-from nodes.bodies.posed import Pose, Posed
-from nodes.tree.lifecycle import lineage
+from nodes.bodies.physics_node import PhysicsNode, Pose
+from nodes.core.lifecycle import lineage
+from nodes.core.state import channel_tweens, parent_angle, parent_transform
+from nodes.core.tweens.easing import EASES
 from physics import Motion
+from reactor import is_frozen, loop_of
 from render import OPACITY, ROTATION
 
 SHORTEST_SEGMENT = 1e-7
@@ -14,17 +16,17 @@ ARRIVED = 1e-6
 """In pixels and radians."""
 
 
-def steer(node: Posed) -> float:
+def steer(node: PhysicsNode) -> float:
     """Set the velocity and spin of the node's body, and return the game time at which to do so again."""
     body = node._body_
-    if body is None or (node._free_ and (node._frozen_ or ROTATION not in node._tweens_)):
+    if body is None or (node._free_ and (is_frozen(node) or ROTATION not in channel_tweens(node))):
         return math.inf
-    loop = node._running_loop_
+    loop = loop_of(node)
     tick = loop.ticks.next_time
     if tick - loop.now < SHORTEST_SEGMENT:
         tick = (loop.ticks.count + 2) / loop.ticks.rate
     here, wanted = (*body.position, body.rotation), node._pose_at_(None)
-    if node._frozen_:  # it cannot be swept, so it jumps along with a parent that goes on moving
+    if is_frozen(node):  # it cannot be swept, so it jumps along with a parent that goes on moving
         if math.dist(here, wanted) >= ARRIVED:
             body.position, body.rotation = wanted[:ROTATION], wanted[ROTATION]
         return math.inf if node._pose_at_(tick) == wanted else tick
@@ -50,24 +52,27 @@ def steer(node: Posed) -> float:
     return until
 
 
-def _course(node: Posed) -> tuple[bool, float]:
+def _course(node: PhysicsNode) -> tuple[bool, float]:
     """Whether its pose changes other than at a steady rate, and when the first tween that bears on it ends."""
-    now, curved, first_end = node._running_loop_.now, False, math.inf
-    for member in lineage(node):
+    now, curved, first_end = loop_of(node).now, False, math.inf
+    for member in (node,) if node._uses_world_axes_() else lineage(node):
         above = member is not node
-        for channel, tween in member._tweens_.items():
+        for channel, tween in channel_tweens(member).items():
             if channel < (OPACITY if above else ROTATION + 1) and now < tween.ends_at < math.inf:
                 first_end = min(first_end, tween.ends_at)
                 curved |= tween.curve is not EASES["linear"] or (above and channel >= ROTATION)
-        if isinstance(member, Posed):
+        if isinstance(member, PhysicsNode):
             curved |= member._free_ or (above and member._rates_[ROTATION] != 0)
     return curved, first_end
 
 
-def _steady_rates(node: Posed) -> Pose:
+def _steady_rates(node: PhysicsNode) -> Pose:
+    if node._uses_world_axes_():
+        x, y, spin = node._rates_
+        return x + 0.0, y + 0.0, spin
     x = y = 0.0
     for member in lineage(node):
-        if isinstance(member, Posed) and any(member._rates_):
-            own_x, own_y = member._parent_at_(None).direction(member._rates_[:2])
+        if isinstance(member, PhysicsNode) and any(member._rates_):
+            own_x, own_y = parent_transform(member).direction(member._rates_[:2])
             x, y = x + own_x, y + own_y
-    return x, y, node._rates_[ROTATION] * node._parent_angle_at_(None)[1]
+    return x, y, node._rates_[ROTATION] * parent_angle(node)[1]

@@ -4,28 +4,32 @@ import heapq
 import math
 from collections import deque
 
+from nodes.bodies.attachment import Attachment
 from nodes.bodies.body import Body
 from nodes.bodies.contact import Contact
-from nodes.bodies.guests import Guest
 from nodes.bodies.handover import Handovers
-from nodes.bodies.posed import Posed
+from nodes.bodies.nodeless import NodelessTrigger
+from nodes.bodies.physics_node import PhysicsNode
 from nodes.bodies.steering import steer
-from nodes.joints.joint import Joint
+from nodes.core.context import GameContext
+from nodes.core.scene import Scene
+from nodes.core.scene_stack import SceneListener
 from physics import Event, EventKind, World
-from reactor import Loop, Owner, Vector, destroy_all
+from reactor import Owner, Vector, destroy_all
 
 
-class Physics:
+class PhysicsSystem(SceneListener):
     """It leads the loop, so it may advance the worlds in order to find their next event."""
 
-    def __init__(self, loop: Loop) -> None:
+    def __init__(self, game: GameContext) -> None:
         self.worlds: list[World] = []
-        self.unsteered: dict[Posed, None] = {}
+        self.unsteered: dict[PhysicsNode, None] = {}
         self.handovers = Handovers()
-        self._loop = loop
+        self._loop = game.runtime.loop
+        self._loop.lead_with(self)
         self._departed: Owner | None = None
         self._events: deque[Event] = deque()
-        self._steer_at: dict[float, dict[Posed, None]] = {}
+        self._steer_at: dict[float, dict[PhysicsNode, None]] = {}
         self._steering_times: list[float] = []
 
     def departed(self) -> Owner:
@@ -34,10 +38,13 @@ class Physics:
             self._departed = Owner()
         return self._departed
 
-    def retire(self, world: World) -> None:
-        """Stop running a world. The exits that it still owes may concern bodies that live on elsewhere."""
-        self.worlds.remove(world)
-        self.flush(world)
+    def scene_began(self, scene: Scene) -> None:
+        self.worlds.append(scene.world)
+
+    def scene_ended(self, scene: Scene) -> None:
+        """The exits that its world still owes may concern bodies that live on elsewhere."""
+        self.worlds.remove(scene.world)
+        self.flush(scene.world)
 
     def flush(self, world: World) -> None:
         """Take over the events that a world has for this instant."""
@@ -67,7 +74,7 @@ class Physics:
             return
         event = self._events.popleft()
         if event.joint is not None:
-            if isinstance(event.joint.user, Joint):
+            if isinstance(event.joint.user, Attachment):
                 event.joint.user.broke.emit()
             return
         if self.handovers.due != math.inf and self.handovers.absorbs(event):
@@ -77,7 +84,7 @@ class Physics:
             if event.kind is EventKind.TRIGGER_ENTER:
                 for own, other, sign in (event.a, event.b, 1), (event.b, event.a, -1):
                     guest, node = own.user, None if other.removed else other.user
-                    if isinstance(guest, Guest) and guest.body is own and isinstance(node, Body):
+                    if isinstance(guest, NodelessTrigger) and guest.body is own and isinstance(node, Body):
                         guest.meet(node, other, event.point, sign * complex(*event.normal))
             return
         point, (nx, ny), (vx, vy) = Vector(*event.point), event.normal, event.relative_velocity

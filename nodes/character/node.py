@@ -1,15 +1,18 @@
 """The node that walks, jumps and slides."""
 
 import math
-from typing import Any, NamedTuple, Unpack, cast
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Unpack
 
 import physics
 from nodes.bodies.body import Body, BodyOptions
 from nodes.bodies.contact import Contact
-from nodes.bodies.posed import Pose, Posed
-from nodes.character.rules import JUMP_DEFAULTS, MOVER_DEFAULTS, CharacterOptions, Rule, slope
-from nodes.checks import fraction, layer_names, optional, positive
-from physics import Motion, Mover, MoverState, Shape, Touch
+from nodes.bodies.physics_node import Pose
+from nodes.character.mover_body import MoverBody
+from nodes.character.system import CharacterSystem
+from nodes.core.checks import fraction, optional, positive
+from nodes.core.properties import Property
+from physics import Mover, MoverState, Shape, Touch
 from reactor import Pair, Signal, Vector, not_negative, number, pair
 from render import ROTATION, X, Y
 
@@ -19,7 +22,7 @@ _ADRIFT = MoverState((0, 0))
 """Touching nothing."""
 
 
-class Gait(NamedTuple):
+class CharacterState(NamedTuple):
     """How a character stood before a step, for a scene's snapshot."""
 
     state: MoverState
@@ -29,7 +32,20 @@ class Gait(NamedTuple):
     jumping: bool
 
 
-class Character(Body):
+class CharacterOptions(BodyOptions, total=False):
+    """The keywords of a body, those of a `physics.Mover`, and those of jumping."""
+
+    floor_limit: float
+    step_height: float
+    push_force: float | None
+    blocked_by: Iterable[str] | None
+    coyote_time: float
+    jump_buffer: float
+    jump_cut: float
+    max_fall_speed: float | None
+
+
+class Character(MoverBody):
     """A body that goes at its `velocity` as far as the world lets it, with a step on each tick.
 
     Up is against the scene's gravity, and without gravity the view is from above. A step is taken once the scripts of
@@ -44,25 +60,13 @@ class Character(Body):
     """It has begun to stand on or press against a body, or another character has run into it."""
     crushed = Signal[Body]()
 
-    floor_limit = Rule[float](slope)
-    """In radians."""
-    step_height = Rule[float](not_negative)
-    """In pixels."""
-    push_force = Rule[float | None](optional(not_negative))
-    """In kilogram pixels a second squared."""
-    blocked_by = Rule[tuple[str, ...] | None](optional(layer_names))
-    coyote_time = Rule[float](not_negative)
-    """The seconds for which it can still jump after walking off a floor."""
-    jump_buffer = Rule[float](not_negative)
-    """The seconds for which a jump waits for a floor."""
-    jump_cut = Rule[float](fraction)
-    """What `cut_jump` multiplies the upward speed by."""
-    max_fall_speed = Rule[float | None](optional(positive))
-    """In pixels a second."""
+    coyote_time = Property(0.1, check=not_negative, doc="The seconds for which it can jump after walking off a floor.")
+    jump_buffer = Property(0.1, check=not_negative, doc="The seconds for which a jump waits for a floor.")
+    jump_cut = Property(0.5, check=fraction, doc="What `cut_jump` multiplies the upward speed by.")
+    max_fall_speed = Property(None, check=optional(positive), doc="In pixels a second.")
 
-    _options_ = CharacterOptions.__optional_keys__
-    _mover_: Mover | None = None
-    _setting_out_: Gait | None = None
+    _reserved_ = "mover"
+    _setting_out_: CharacterState | None = None
     _velocity_ = _approach_ = (0.0, 0.0)  # its own, and that with which it set out on its latest step
     _foreseen_ = _ADRIFT, (0.0, 0.0)  # how that step was to end, and the velocity that this left it with
     _arrived_ = _earlier_ = _ADRIFT  # as of the latest tick, and of the one before
@@ -73,33 +77,21 @@ class Character(Body):
     _jumping_ = _dropping_ = _tweened_ = False
 
     def __init__(self, shape: Shape, **options: Unpack[CharacterOptions]) -> None:
-        self._rules_: dict[str, Any] = MOVER_DEFAULTS | JUMP_DEFAULTS
-        self.motion = options.setdefault("motion", Motion.KINEMATIC)
-        super().__init__(shape, **cast(BodyOptions, options))
+        super().__init__(shape, **options)
 
-    def _checked_shape_(self, shape: Shape) -> Shape:
-        if len(super()._checked_shape_(shape).parts) != 1 or shape.area == 0:
-            raise ValueError(f"a character's shape must be one convex piece, such as a Box or Capsule, not {shape!r}")
-        return shape
-
-    @property
-    def motion(self) -> Motion:
-        return Motion.KINEMATIC
-
-    @motion.setter
-    def motion(self, motion: Motion) -> None:
-        if motion is not Motion.KINEMATIC:
-            raise ValueError(f"a character's motion is always Motion.KINEMATIC: use a Body for {motion}")
-
-    @property
-    def velocity(self) -> Vector:
-        """In pixels a second, on top of its floor's. Each step adds gravity, and takes away what was blocked."""
+    def _get_velocity_(self) -> Vector:
         return Vector(*self._velocity_)
 
-    @velocity.setter
-    def velocity(self, value: Pair) -> None:
+    def _set_velocity_(self, value: Pair) -> None:
         self._velocity_ = pair(value, "velocity")
         self._stop_tweens_(X, 2)
+
+    velocity = Property(
+        (0, 0),
+        get=_get_velocity_,
+        set=_set_velocity_,
+        doc="In pixels a second, on top of its floor's. Each step adds gravity, and takes away what was blocked.",
+    )
 
     @property
     def mover(self) -> Mover:
@@ -154,12 +146,12 @@ class Character(Body):
     # Stepping
 
     def _gravity_(self) -> tuple[float, float]:
-        (x, y), scale = self.scene.world.gravity, self._settings_["gravity_scale"]
+        (x, y), scale = self.scene.world.gravity, self._settings_.get("gravity_scale", 1.0)
         return x * scale, y * scale
 
     def _up_(self) -> tuple[float, float] | None:
         x, y = (0.0, 0.0) if self._scene_ is None else self.scene.world.gravity
-        length = math.hypot(x, y) * (1 if self._settings_["gravity_scale"] < 0 else -1)
+        length = math.hypot(x, y) * (1 if self._settings_.get("gravity_scale", 1.0) < 0 else -1)
         return (x / length + 0.0, y / length + 0.0) if length else None
 
     def _rise_(self) -> float:
@@ -186,7 +178,7 @@ class Character(Body):
         if (up := self._up_()) != self._mover_.up:
             self._mover_.up = up
         self._overlook_riders_(self._mover_)
-        self._setting_out_ = self._gait_()
+        self._setting_out_ = self._save_motion_()
         jumps = self._take_off_(now, tick)
         # Half of a tick's gravity on each side of the step puts it on the exact parabola.
         self._fall_(tick / 2)
@@ -200,8 +192,7 @@ class Character(Body):
     def _overlook_riders_(self, mover: Mover) -> None:
         """What it carries is not in its way."""
         if self._riders_ or self._carried_:
-            steered = [rider._body_ for rider in self._riders_ if isinstance(rider, Posed) and not rider._free_]
-            carried = [body for body in steered if body is not None]
+            carried = self._carried_bodies_()
             mover.ignored = [*(body for body in mover.ignored if body not in self._carried_), *carried]
             self._carried_ = tuple(carried)
 
@@ -284,17 +275,11 @@ class Character(Body):
 
     # Its place among the bodies
 
-    def _check_entry_(self, world: physics.World) -> None:
-        super()._check_entry_(world)
-        for layer in self.blocked_by or ():
-            world.layers.collides(layer, layer)  # which refuses a name that the scene has not declared
-
     def _make_body_(self, **pose: Any) -> physics.Body:
-        rules = {name: self._rules_[name] for name in MOVER_DEFAULTS}
-        mover = self._mover_ = Mover(self.scene.world, self._shape_, position=pose["position"], up=self._up_(), **rules)
+        mover = self._make_mover_(position=pose["position"], up=self._up_())
         mover.body.rotation, mover.body.angular_velocity = pose["rotation"], self._rates_[ROTATION]
         self._set_up_(mover.body)
-        self.game._pacer.enrol(self)
+        self.game.services[CharacterSystem].enrol(self)
         return mover.body
 
     def _rejoin_(self) -> None:
@@ -305,7 +290,7 @@ class Character(Body):
 
     def _exit_world_(self) -> None:
         super()._exit_world_()
-        del self.game._pacer.characters[self]
+        del self.game.services[CharacterSystem].characters[self]
         self._mover_, self._arrived_, self._arrives_at_, self._stood_at_ = None, _ADRIFT, None, -math.inf
 
     def _choose_leader_(self) -> None:
@@ -319,7 +304,7 @@ class Character(Body):
             self._jump_(turn=False)
             self._start_over_()
         self._free_ = not self._tweened_
-        self._repaint_()
+        self._resync_()
         self._steer_all_soon_()
 
     def _jump_(self, *, move: bool = True, turn: bool = True) -> None:
@@ -337,7 +322,7 @@ class Character(Body):
             left = 0.0 if self._arrives_at_ is None else self._arrives_at_ - self.time
             if left < wait - MOMENT:
                 self._body_.velocity = Vector(*self._body_.velocity) * (max(left, 0.0) / wait)
-            self.game._pacer.enrol(self)
+            self.game.services[CharacterSystem].enrol(self)
 
     def _take_charge_(self) -> None:
         assert self._body_ is not None
@@ -351,16 +336,18 @@ class Character(Body):
         else:
             self._start_over_()
 
-    def _gait_(self) -> Gait:
+    def _save_motion_(self) -> CharacterState:
         if self._arrives_at_ is not None and self._setting_out_ is not None:
             return self._setting_out_
-        return Gait(self.mover.state, self._arrived_, self._velocity_, self.time - self._stood_at_, self._jumping_)
+        return CharacterState(
+            self.mover.state, self._arrived_, self._velocity_, self.time - self._stood_at_, self._jumping_
+        )
 
-    def _resume_gait_(self, gait: Gait) -> None:
+    def _restore_motion_(self, gait: CharacterState) -> None:
         if not self._tweened_:
             self.mover.state, self._arrived_, self._velocity_, airborne, self._jumping_ = gait
             self._stood_at_, self._arrives_at_, self._wish_ = self.time - airborne, None, None
-            self.game._pacer.enrol(self)
+            self.game.services[CharacterSystem].enrol(self)
 
     def _own_state_(self) -> object:
         stepping = self._velocity_, self._mover_ and self._mover_.state, self.on_floor, self._arrives_at_

@@ -3,7 +3,7 @@
 import os
 import re
 
-from nodes.asset import Asset
+from nodes.core.asset import Asset
 from reactor import AssetError, AssetPath, current_runtime
 from render.text import Font, load_font
 

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable
 from typing import Literal, Unpack, get_args
 
-from nodes.animation.tweens import Tween
-from nodes.checks import between, one_of, optional, positive
-from nodes.colors import RGBA, Color, rgba
-from nodes.drawing.brush import Brush
+from nodes.core.checks import between, one_of, optional, positive
+from nodes.core.colors import RGBA, Color, rgba
+from nodes.core.draw_list import DrawList
+from nodes.core.node import Node, NodeOptions
+from nodes.core.setting import Setting
+from nodes.core.tweens.tween import Tween
 from nodes.drawing.font_file import FontFile
-from nodes.setting import Setting
-from nodes.tree.node import Node, NodeOptions
 from physics import World
 from reactor import AssetPath, Pair, Vector, not_negative, pair
 from render.text import Align, Direction, Ink, Layout, Stamp, TextStyle, default_font, lay_out, overlap, stamps
@@ -63,6 +63,8 @@ class Label(Node):
     shadow_color: Setting[Color, RGBA] = Setting(rgba)
     filter = Setting[Filter, Filter](one_of(get_args(Filter)))
     """With "nearest", glyphs are made of whole pixels, and scaling enlarges those."""
+
+    _reserved_ = "layout extent"
 
     def __init__(
         self,
@@ -119,7 +121,7 @@ class Label(Node):
             if self._revealing_ is not None:
                 self.shown = None
             self._text_, self._layout_ = text, None
-            self._repaint_()
+            self.queue_repaint()
 
     @property
     def font(self) -> AssetPath | None:
@@ -130,7 +132,7 @@ class Label(Node):
     def font(self, path: AssetPath | None) -> None:
         self._font_ = None if path is None else FontFile(path)
         self._style_ = self._layout_ = None
-        self._repaint_()
+        self.queue_repaint()
 
     @property
     def fallbacks(self) -> tuple[AssetPath, ...]:
@@ -141,7 +143,7 @@ class Label(Node):
     def fallbacks(self, paths: Iterable[AssetPath]) -> None:
         self._fallbacks_ = [FontFile(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
         self._style_ = self._layout_ = None
-        self._repaint_()
+        self.queue_repaint()
 
     @property
     def shown(self) -> int:
@@ -154,7 +156,7 @@ class Label(Node):
         if self._revealing_ is not None:
             self._revealing_.stop()
         self._revealing_, self._shown_ = None, None if whole and whole >= len(self._text_) else whole
-        self._repaint_()
+        self.queue_repaint()
 
     def reveal(self, per_second: float = 30) -> Tween:
         """Show the text a character at a time. Awaiting it gives false if `shown` or `text` was set meanwhile."""
@@ -172,7 +174,7 @@ class Label(Node):
     def _revealed_(self, count: int) -> None:
         if (shown := None if count >= len(self._text_) else count) != self._shown_:
             self._shown_ = shown
-            self._repaint_()
+            self.queue_repaint()
 
     @property
     def layout(self) -> Layout:
@@ -205,7 +207,7 @@ class Label(Node):
 
     def _fonts_changed_(self) -> None:
         self._style_ = self._layout_ = None
-        self._repaint_()
+        self.queue_repaint()
 
     def _check_entry_(self, world: World) -> None:
         for file in filter(None, (self._font_, *self._fallbacks_)):
@@ -214,19 +216,19 @@ class Label(Node):
     def _setting_changed_(self, restyles: bool) -> None:
         if restyles:
             self._style_ = self._layout_ = None
-        self._repaint_()
+        self.queue_repaint()
 
-    def _paint_(self, brush: Brush) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
         layout, filter = self.layout, self.filter
         blocky = filter == "nearest"
         ink = Ink(
             self.color, self.outline, self.outline_color, (self.shadow.x, self.shadow.y), self.shadow_color, blocky
         )
-        recipe = (layout, ink, 1.0 if blocky else brush.density)
+        recipe = (layout, ink, 1.0 if blocky else canvas.density)
         if recipe != self._recipe_:
-            self._stamps_ = stamps(*recipe, lambda: brush.areas)
+            self._stamps_ = stamps(*recipe, lambda: canvas.areas)
             self._is_union_ = overlap(layout, self._stamps_)
-            self._recipe_ = recipe if brush.covered is None else None  # cut to the view, they serve this once
+            self._recipe_ = recipe if canvas.covered is None else None  # cut to the view, they serve this once
         shown = len(self._text_) if self._shown_ is None else layout.carets.snap(self._shown_)
         marks, is_first = (0, 0, 0), self._is_union_
         if self._is_union_:
@@ -235,7 +237,7 @@ class Label(Node):
             if character < shown:
                 down, across, _ = image.pixels.shape
                 own, is_first = mark(coat, color[3], is_first=True) if is_first else marks[coat], False
-                brush.image(image, (0, 0, across, down), left, top, width, height, filter, color, own)
+                canvas.image(image, (0, 0, across, down), left, top, width, height, filter, color, own)
 
     def _own_state_(self) -> object:
         return self._text_, self.color

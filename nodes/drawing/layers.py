@@ -2,10 +2,11 @@
 
 from typing import Unpack
 
-from nodes.drawing.painter import Painter
-from nodes.lighting.fixture import Fixture
-from nodes.tree.channels import scale_pair
-from nodes.tree.node import Node, NodeOptions
+from nodes.core.channels import scale_pair
+from nodes.core.node import Node, NodeOptions
+from nodes.core.render_link import RenderLink
+from nodes.drawing.render_sync import RenderSync
+from nodes.lighting.light_node import LightNode
 from reactor import Pair, Vector, number, pair
 from render import Style
 
@@ -61,13 +62,13 @@ class Layer(Node):
 
     def _shifted_(self) -> None:
         self._restyle_()
-        if self._painter_ is not None and self._painter_.rigs:
+        if isinstance(self._render_link_, RenderSync) and self._render_link_.rigs:
             for node in Node.walk(self):
-                if isinstance(node, Fixture):
+                if isinstance(node, LightNode):
                     node._layer_changed_()
 
-    def _row_style_(self, painter: Painter) -> Style:
-        style, (width, height) = super()._row_style_(painter) or Style(), self.game.size
+    def _row_style_(self, link: RenderLink) -> Style:
+        style, (width, height) = super()._row_style_(link) or Style(), self.game.size
         style.order = self._order_
         style.parallax_x, style.parallax_y = self._parallax_
         style.origin_x, style.origin_y = self._parallax_origin_ or (width / 2, height / 2)
@@ -79,7 +80,7 @@ class Overlay(Node):
 
     _is_overlay_ = True
 
-    def _row_style_(self, painter: Painter) -> Style:
-        style = super()._row_style_(painter) or Style()
-        style.space = painter.overlay
+    def _row_style_(self, link: RenderLink) -> Style:
+        style = super()._row_style_(link) or Style()
+        style.space = link.overlay
         return style

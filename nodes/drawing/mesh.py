@@ -5,11 +5,11 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nodes.asset import Asset, image_source, loaded
-from nodes.drawing.brush import Brush
-from nodes.drawing.choices import checked_filter
-from nodes.setting import Setting
-from nodes.tree.node import Node, NodeOptions
+from nodes.core.asset import Asset, image_source, loaded
+from nodes.core.draw_list import DrawList
+from nodes.core.draw_options import checked_filter
+from nodes.core.node import Node, NodeOptions
+from nodes.core.setting import Setting
 from physics import World
 from reactor import AssetPath
 from render import FILTERS, Filter, Floats, Image, Triangles
@@ -58,7 +58,7 @@ class Mesh(Node):
         count = len(points)
         checked = points, _indices(indices, count), _colors(colors, count), _table(uvs, "uvs", count)
         self._vertices_, self._indices_, self._colors_, self._uvs_ = checked
-        self._repaint_()
+        self.queue_repaint()
 
     @property
     def image(self) -> AssetPath | Image | None:
@@ -67,7 +67,7 @@ class Mesh(Node):
     @image.setter
     def image(self, image: AssetPath | Image | None) -> None:
         self._image_ = None if image is None else image_source(image)
-        self._repaint_()
+        self.queue_repaint()
 
     @property
     def vertices(self) -> Floats:
@@ -77,7 +77,7 @@ class Mesh(Node):
     @vertices.setter
     def vertices(self, vertices: ArrayLike) -> None:
         self._vertices_ = _table(vertices, "vertices", len(self._vertices_))
-        self._repaint_()
+        self.queue_repaint()
 
     @property
     def indices(self) -> NDArray[np.intp]:
@@ -86,7 +86,7 @@ class Mesh(Node):
     @indices.setter
     def indices(self, indices: ArrayLike) -> None:
         self._indices_ = _indices(indices, len(self._vertices_))
-        self._repaint_()
+        self.queue_repaint()
 
     @property
     def colors(self) -> Floats:
@@ -96,7 +96,7 @@ class Mesh(Node):
     @colors.setter
     def colors(self, colors: ArrayLike) -> None:
         self._colors_ = _colors(colors, len(self._vertices_))
-        self._repaint_()
+        self.queue_repaint()
 
     @property
     def uvs(self) -> Floats:
@@ -105,11 +105,11 @@ class Mesh(Node):
     @uvs.setter
     def uvs(self, uvs: ArrayLike) -> None:
         self._uvs_ = _table(uvs, "uvs", len(self._vertices_))
-        self._repaint_()
+        self.queue_repaint()
 
     def _setting_changed_(self, restyles: bool) -> None:
         self._triangles_.filter = FILTERS[self.filter]
-        self._repaint_()
+        self.queue_repaint()
 
     def _check_entry_(self, world: World) -> None:
         self._picture_()
@@ -117,14 +117,14 @@ class Mesh(Node):
     def _picture_(self) -> Image:
         return loaded(self._image_ or Image.WHITE)
 
-    def _paint_(self, brush: Brush) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
         if self._indices_.size:
             self._triangles_.image = self._picture_()
             self._triangles_.set_corners(
                 np.hstack([self._vertices_, self._uvs_, self._colors_])[self._indices_.ravel()]
             )
             (left, top), (right, bottom) = self._vertices_.min(axis=0), self._vertices_.max(axis=0)
-            brush.custom(self._triangles_, (left, top, right, bottom))
+            canvas.custom(self._triangles_, (left, top, right, bottom))
 
 
 def _frozen(array: NDArray[Any]) -> NDArray[Any]:

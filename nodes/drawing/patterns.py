@@ -4,13 +4,13 @@ import itertools
 from collections.abc import Iterable
 from typing import Literal, Unpack, get_args
 
-from nodes.asset import Asset, image_source, loaded
-from nodes.checks import one_of
-from nodes.colors import RGBA
-from nodes.drawing.brush import EVERYWHERE, Brush
-from nodes.drawing.choices import checked_filter
-from nodes.setting import Setting
-from nodes.tree.node import Node, NodeOptions
+from nodes.core.asset import Asset, image_source, loaded
+from nodes.core.checks import one_of
+from nodes.core.colors import RGBA
+from nodes.core.draw_list import EVERYWHERE, DrawList
+from nodes.core.draw_options import checked_filter
+from nodes.core.node import Node, NodeOptions
+from nodes.core.setting import Setting
 from physics import World
 from reactor import AssetError, AssetPath, Pair, Vector, current_runtime, number, pair
 from render import FILTERS, Filter, Image, Tiling
@@ -36,10 +36,10 @@ class _Imaged(Node):
     @image.setter
     def image(self, image: AssetPath | Image) -> None:
         self._image_ = image_source(image)
-        self._repaint_()
+        self.queue_repaint()
 
     def _setting_changed_(self, restyles: bool) -> None:
-        self._repaint_()
+        self.queue_repaint()
 
     def _picture_(self) -> Image:
         return loaded(self._image_)
@@ -80,14 +80,14 @@ class NineSlice(_Imaged):
         if min(width, height) < 0:
             raise ValueError(f"a size cannot be negative: ({width}, {height})")
         self._size_ = width, height
-        self._repaint_()
+        self.queue_repaint()
 
     def _picture_(self) -> Image:
         return check_border_fits(super()._picture_(), self.border)
 
-    def _paint_(self, brush: Brush) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
         width, height = self._size_
-        nine_slice(brush, self._picture_(), self.border, (-width / 2, -height / 2, width, height), self.filter)
+        nine_slice(canvas, self._picture_(), self.border, (-width / 2, -height / 2, width, height), self.filter)
 
 
 def checked_border(border: float | Iterable[float]) -> Border:
@@ -107,7 +107,7 @@ def check_border_fits(image: Image, border: Border) -> Image:
 
 
 def nine_slice(
-    brush: Brush,
+    canvas: DrawList,
     image: Image,
     border: Border,
     rectangle: tuple[float, float, float, float],
@@ -124,7 +124,7 @@ def nine_slice(
         edges = (start, start + before * scale, start + length - after * scale, start + length)
         spans.append([(cuts[i], cuts[i + 1] - cuts[i], edges[i], edges[i + 1] - edges[i]) for i in range(3)])
     for (u, across, left, width), (v, down, top, height) in itertools.product(*spans):
-        brush.image(image, (u, v, across, down), left, top, width, height, filter, color)
+        canvas.image(image, (u, v, across, down), left, top, width, height, filter, color)
 
 
 class Pattern(_Imaged):
@@ -147,8 +147,8 @@ class Pattern(_Imaged):
     def _repeat_(self) -> tuple[bool, bool]:
         return self.repeat != "y", self.repeat != "x"
 
-    def _paint_(self, brush: Brush) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
         image, (across, down) = self._picture_(), self._repeat_
         left, right = EVERYWHERE[::2] if across else (0, image.width / image.density)
         top, bottom = EVERYWHERE[1::2] if down else (0, image.height / image.density)
-        brush.custom(Tiling(image, FILTERS[self.filter], self._repeat_), (left, top, right, bottom))
+        canvas.custom(Tiling(image, FILTERS[self.filter], self._repeat_), (left, top, right, bottom))

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from nodes.colors import RGBA
-from nodes.drawing.choices import checked_effects
-from nodes.tree.affine import Rectangle
+from nodes.core.affine import Rectangle
+from nodes.core.colors import RGBA
+from nodes.core.draw_options import checked_effects
 from render import Effect, Renderer, Surface, View, Viewport, premultiply
 
 if TYPE_CHECKING:

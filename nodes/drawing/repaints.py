@@ -3,14 +3,14 @@
 import heapq
 import itertools
 import math
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterator
 from typing import cast
 from weakref import WeakValueDictionary
 
-from nodes.drawing.brush import Brush, areas_of, covers
-from nodes.tree.affine import Area
-from nodes.tree.node import Node
-from render import Flipbook, Flipbooks, Row, View, Watch, broken, is_seen
+from nodes.core.affine import Area
+from nodes.core.draw_list import DrawList, areas_of, covers
+from nodes.core.node import Node
+from render import Flipbook, Flipbooks, RenderItem, View, ViewCondition, broken, is_seen
 
 
 class _Pages(dict[int, object]):
@@ -18,37 +18,38 @@ class _Pages(dict[int, object]):
 
 
 class Repaints:
-    def __init__(self, views_of: Callable[[Row], list[View]]) -> None:
+    def __init__(self, views_of: Callable[[RenderItem], list[View]], many_parts: Container[Node]) -> None:
+        self._many_parts = many_parts
         self._views_of = views_of
         self._tickets: dict[Node, int] = {}
         self._heap: list[tuple[float, int, Node]] = []
         self._counter = itertools.count()
-        self._watches: dict[object, Watch] = {}
+        self._watches: dict[object, ViewCondition] = {}
         self._covered: dict[Node, list[Area]] = {}
         self._checked: dict[Node, object] = {}
         self._flipbooks = Flipbooks()
         self._books: dict[Node, Flipbook] = {}
         self._pages: WeakValueDictionary[Hashable, _Pages] = WeakValueDictionary()
 
-    def note(self, node: Node, brush: Brush) -> None:
+    def note(self, node: Node, canvas: DrawList) -> None:
         """Keep the terms on which a node has just been painted."""
-        if brush.paged is None:
+        if canvas.paged is None:
             self.forget(node)
         else:
-            frame, look, schedule = brush.paged
+            frame, look, schedule = canvas.paged
             pages = self._pages.setdefault(look, _Pages())  # while its last book still keeps them
             self.forget(node)
             assert node._row_ is not None
             pages[frame] = node._row_.quads
             book = self._books[node] = Flipbook(node, node._row_, pages, schedule)
             self._flipbooks.add(book)
-        if brush.expires != math.inf:
+        if canvas.expires != math.inf:
             self._tickets[node] = ticket = next(self._counter)
-            heapq.heappush(self._heap, (brush.expires, ticket, node))
-        if brush.watch is not None:
-            self._watches[node] = brush.watch
-        if brush.covered is not None:
-            self._covered[node] = brush.covered
+            heapq.heappush(self._heap, (canvas.expires, ticket, node))
+        if canvas.watch is not None:
+            self._watches[node] = canvas.watch
+        if canvas.covered is not None:
+            self._covered[node] = canvas.covered
 
     def forget(self, node: Node) -> None:
         self._watches.pop(node, None)
@@ -72,10 +73,10 @@ class Repaints:
             if self._tickets.get(node) != ticket:
                 continue
             assert node._row_ is not None
-            if time == -math.inf or node in self._covered or node._parts_ or is_seen(node._row_):
+            if time == -math.inf or node in self._covered or node in self._many_parts or is_seen(node._row_):
                 yield node
             else:  # an animation that nobody sees waits until somebody does
-                self._watches[node] = watch = Watch(node._row_)
+                self._watches[node] = watch = ViewCondition(node._row_)
                 watch.unseen = True
         if self._watches:
             yield from cast(list[Node], broken(self._watches))

@@ -6,12 +6,12 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from nodes.colors import RGBA, Color, rgba
-from nodes.drawing.brush import Brush
+from nodes.core.colors import RGBA, Color, rgba
+from nodes.core.construction import Call, figure
+from nodes.core.draw_list import DrawList
+from nodes.core.lifecycle import is_shown
+from nodes.core.node import Node, NodeOptions
 from nodes.drawing.triangulation import Triangle, enclosed, fans, outer_sides, triangulated_union
-from nodes.files.origins import Call, figure
-from nodes.tree.lifecycle import is_shown
-from nodes.tree.node import Node, NodeOptions
 from physics import Polygon, Shape
 from reactor import Pair
 from render import Floats, boxes, ellipses, lines, triangles, union
@@ -38,7 +38,7 @@ class Sketch(Node):
         self._drawn_.clear()
         if self._calls_:
             self._calls_.clear()
-        self._repaint_()
+        self.queue_repaint()
 
     @figure
     def line(self, start: Numbers, end: Numbers, color: Numbers = WHITE, *, width: Numbers = 1) -> None:
@@ -125,11 +125,11 @@ class Sketch(Node):
         if not np.isfinite(rows).all():
             raise ValueError("a figure's points and sizes must be finite")
         self._drawn_.append(rows)
-        self._repaint_()
+        self.queue_repaint()
 
-    def _paint_(self, brush: Brush) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
         if (figures := self._figures_()) is not None:
-            brush.quads(figures)
+            canvas.quads(figures)
 
     def _figures_(self) -> Floats | None:
         if len(self._drawn_) > 1:
@@ -143,6 +143,8 @@ class LiveSketch(Sketch):
     Its figures are in the world's coordinates, wherever the node is. A headless game never calls `draw`.
     """
 
+    _reserved_ = "draw"
+
     def draw(self) -> None:
         """Override it to draw what the game looks like now. It must change nothing else."""
 
@@ -150,11 +152,11 @@ class LiveSketch(Sketch):
         self._drawn_.clear()
         if not is_shown(self):
             return None
-        painter, self._painter_ = self._painter_, None  # or drawing would ask for another drawing
+        painter, self._render_link_ = self._render_link_, None  # or drawing would ask for another drawing
         try:
             self._act_(self.draw)
         finally:
-            self._painter_ = painter
+            self._render_link_ = painter
         if (figures := super()._figures_()) is not None:
             world = self._world_at_(None)
             inverse = np.reshape(world.inverse()[:4], (2, 2))
@@ -162,9 +164,9 @@ class LiveSketch(Sketch):
             figures[:, :6] = (figures[:, :6].reshape(-1, 2) @ inverse).reshape(-1, 6)
         return figures
 
-    def _paint_(self, brush: Brush) -> None:
-        super()._paint_(brush)
-        brush.until(-math.inf)
+    def on_paint(self, canvas: DrawList) -> None:
+        super().on_paint(canvas)
+        canvas.until(-math.inf)
 
 
 def _filled(tiles: list[Triangle], color: RGBA) -> Floats:

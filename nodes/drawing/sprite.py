@@ -8,13 +8,13 @@ from nodes.animation import slices
 from nodes.animation.animated import Animated
 from nodes.animation.aseprite import AsepriteSheet, SliceTrack, load_aseprite
 from nodes.animation.frames import slice_named
-from nodes.asset import Asset
-from nodes.drawing.brush import Brush
-from nodes.drawing.choices import checked_filter, checked_grid
-from nodes.lighting.normal_map import NormalMap
+from nodes.core.asset import Asset
+from nodes.core.draw_list import DrawList
+from nodes.core.draw_options import checked_filter, checked_grid
+from nodes.core.node import NodeOptions
+from nodes.core.setting import Fixed
+from nodes.drawing.normal_map import NormalMap
 from nodes.picking.pickable import Pickable
-from nodes.setting import Fixed
-from nodes.tree.node import NodeOptions
 from physics import World
 from reactor import AssetError, AssetPath, Pair, Vector, current_runtime, number, pair
 from render import Filter, Frame, Image, Sheet, grid_frames, load_image
@@ -87,7 +87,7 @@ class Sprite(Animated, Pickable):
         if self._animation_ is not None and self._count_in_(source) != self._count_():
             self._animation_.stop()
         self._image_ = source
-        self._repaint_()
+        self.queue_repaint()
 
     @property
     def normal_map(self) -> NormalMap | None:
@@ -100,7 +100,7 @@ class Sprite(Animated, Pickable):
         if normals is not None and current_runtime() is not None:
             normals._fitted_to(self._cut_(self._image_)[0])
         self._normal_map_ = normals
-        self._repaint_()
+        self.queue_repaint()
 
     @property
     def size(self) -> Vector:
@@ -118,7 +118,7 @@ class Sprite(Animated, Pickable):
     @filter.setter
     def filter(self, filter: Filter) -> None:
         self._filter_ = checked_filter(filter)
-        self._repaint_()
+        self.queue_repaint()
 
     @property
     def pivot(self) -> Vector:
@@ -133,7 +133,7 @@ class Sprite(Animated, Pickable):
         if isinstance(pivot, str) and current_runtime() is not None:
             self._slice_keys_(pivot)
         self._pivot_ = pivot if isinstance(pivot, str) else pair(pivot, "pivot")
-        self._repaint_()
+        self.queue_repaint()
 
     @property
     def flip_x(self) -> bool:
@@ -144,7 +144,7 @@ class Sprite(Animated, Pickable):
     def flip_x(self, flip: bool) -> None:
         if bool(flip) != self._flip_x_:
             self._flip_x_ = bool(flip)
-            self._repaint_()
+            self.queue_repaint()
 
     @property
     def flip_y(self) -> bool:
@@ -154,7 +154,7 @@ class Sprite(Animated, Pickable):
     def flip_y(self, flip: bool) -> None:
         if bool(flip) != self._flip_y_:
             self._flip_y_ = bool(flip)
-            self._repaint_()
+            self.queue_repaint()
 
     def slice(self, name: str) -> slices.Slice | None:
         """Where a slice of its Aseprite sheet is on the present frame, if it is on that one."""
@@ -220,30 +220,30 @@ class Sprite(Animated, Pickable):
     def _check_entry_(self, world: World) -> None:
         self._check_(self._image_)
 
-    def _bounds_(self) -> tuple[float, float, float, float]:
+    def local_bounds(self) -> tuple[float, float, float, float]:
         """The left, top, right and bottom of its frame."""
         (width, height), (x, y) = self._frame_size_, self._present_pivot_()
         left, top = width * (x - 1 if self._flip_x_ else -x), height * (y - 1 if self._flip_y_ else -y)
         return left, top, left + width, top + height
 
-    def _paint_(self, brush: Brush) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
         image, frames = self._cut_(self._image_)
         frame, shown = self.frame, self._image_
         texels, (x, y), (width, height) = frames[frame]
         across = down = 1 / image.density  # a texel, in the game's pixels
-        if self._variants_ and (step := brush.zoom_step(list(self._variants_))) < len(self._variants_):
+        if self._variants_ and (step := canvas.zoom_step(list(self._variants_))) < len(self._variants_):
             image, frames = self._cut_(shown := list(self._variants_.values())[step])
             across, down = across * width / frames[frame].size[0], down * height / frames[frame].size[1]
             texels, (x, y), (width, height) = frames[frame]
         elif (normals := self._normal_map_) is not None:
-            image = brush.with_normals(image, normals._fitted_to(image), normals.green == "up")
+            image = canvas.with_normals(image, normals._fitted_to(image), normals.green == "up")
         across, down = -across if self._flip_x_ else across, -down if self._flip_y_ else down
         pivot_x, pivot_y = self._present_pivot_()
         left, top = (x - width * pivot_x) * across, (y - height * pivot_y) * down
-        brush.image(image, texels, left, top, texels[2] * across, texels[3] * down, self._filter_)
+        canvas.image(image, texels, left, top, texels[2] * across, texels[3] * down, self._filter_)
         if self._animation_ is not None and (schedule := self._animation_._schedule()) is not None:
             cut = image, _sheet_in(self._image_), _sheet_in(shown), self._grid_, across, down
-            brush.page(frame, (cut, self._pivot_, self._filter_), schedule)
+            canvas.page(frame, (cut, self._pivot_, self._filter_), schedule)
 
 
 def _source(image: Picture) -> _Source:

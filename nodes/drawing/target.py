@@ -3,15 +3,16 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Unpack
+from typing import Unpack, cast
 
-from nodes.checks import flag
-from nodes.colors import RGBA, Color, rgba
-from nodes.drawing.brush import Brush
-from nodes.drawing.choices import checked_filter
-from nodes.drawing.painter import Painter
-from nodes.setting import Setting
-from nodes.tree.node import Node, NodeOptions
+from nodes.core.checks import flag
+from nodes.core.colors import RGBA, Color, rgba
+from nodes.core.draw_list import DrawList
+from nodes.core.draw_options import checked_filter
+from nodes.core.node import Node, NodeOptions
+from nodes.core.render_link import RenderLink
+from nodes.core.setting import Setting
+from nodes.drawing.render_sync import RenderSync
 from reactor import Pair, Vector, number, pair
 from render import FILTERS, Filter, Renderer, Run, Shot, Space, Style, Surface, View, premultiply
 
@@ -31,6 +32,8 @@ class RenderTarget(Node):
     keep = Setting(flag)
 
     _is_drawn_ = True
+
+    _reserved_ = "size"
 
     def __init__(
         self,
@@ -73,30 +76,30 @@ class RenderTarget(Node):
     @shown.setter
     def shown(self, shown: bool) -> None:
         self._shown_ = bool(shown)
-        self._repaint_()
+        self.queue_repaint()
 
     def clear(self) -> None:
         """Wipe what `keep` has kept."""
         self._blank_ = True
 
     def _setting_changed_(self, restyles: bool) -> None:
-        self._repaint_()
+        self.queue_repaint()
 
-    def _row_style_(self, painter: Painter) -> Style:
-        style = super()._row_style_(painter) or Style()
-        style.inner = painter.targets.setdefault(self, Space())
+    def _row_style_(self, link: RenderLink) -> Style:
+        style = super()._row_style_(link) or Style()
+        style.inner = cast(RenderSync, link).targets.setdefault(self, Space())
         return style
 
     def _detach_(self) -> None:
         super()._detach_()
         self._texture_.release()
 
-    def _paint_(self, brush: Brush) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
         if self._shown_:
             self._texture_.filter = FILTERS[self.filter]
-            brush.custom(self._texture_, (0, 0, *self._size_))
+            canvas.custom(self._texture_, (0, 0, *self._size_))
 
-    def _look_inside_(self, painter: Painter) -> None:
+    def _look_inside_(self, painter: RenderSync) -> None:
         """Its row is in place: work out the view of what is below it."""
         row, (width, height) = self._row_, self._size_
         assert row is not None

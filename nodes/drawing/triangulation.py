@@ -4,7 +4,7 @@ import contextlib
 from collections import Counter
 from collections.abc import Sequence
 
-from nodes.tree.affine import Point
+from nodes.core.affine import Point
 from physics import Polygon
 from render import Floats
 

@@ -3,17 +3,18 @@
 import logging
 from typing import TYPE_CHECKING, Any
 
-from nodes.files.encoding import Unsavable
-from nodes.files.schema import Property
+from nodes.core.node import Node
+from nodes.core.paths import path_of
+from nodes.core.scene_stack import SceneStack
 from nodes.inspector.edits import Edits
 from nodes.inspector.transport import Transport
 from nodes.inspector.waits import Reader
-from nodes.tree.node import Node
-from nodes.tree.paths import path_of
+from nodes.scene_files.encoding import Unsavable
+from nodes.scene_files.schema import Property
 from reactor import Script
 
 if TYPE_CHECKING:
-    from nodes.game import Game
+    from nodes.core.context import GameContext
 
 log = logging.getLogger("reactor")
 
@@ -22,7 +23,7 @@ class Desk:
     def __init__(self, transport: Transport) -> None:
         self.transport = transport
         self.edits = Edits()
-        self.game: Game
+        self.game: GameContext
         self.reader: Reader
         self.selected: Node | None = None
         self.hovered: Node | None = None
@@ -34,10 +35,10 @@ class Desk:
         self.message, self.is_error = "", False
         self._lost: str | None = None
 
-    def attach(self, game: "Game") -> None:
+    def attach(self, game: "GameContext") -> None:
         self._lost = None if self.selected is None else self._lost
         self.game, self.reader, self.script = game, Reader(game), None
-        self.edits.attach(game._running)
+        self.edits.attach(game.runtime)
 
     def select(self, node: Node | None, *, reveal: bool = True) -> None:
         self.selected, self.wants_reveal = node, reveal
@@ -45,9 +46,9 @@ class Desk:
 
     def find_selected_again(self) -> None:
         """After a restart it is another object, at the same path."""
-        if self.selected is not None and self.selected._loop_ is not self.game._running.loop and self._lost:
+        if self.selected is not None and self.selected._loop_ is not self.game.runtime.loop and self._lost:
             path, self.selected = self._lost, None
-            for scene in self.game._scenes:
+            for scene in self.game.services[SceneStack].scenes:
                 try:
                     self.select(Node.find(scene, path))
                 except LookupError:
@@ -56,7 +57,7 @@ class Desk:
     @property
     def is_picking(self) -> bool:
         """While the game cannot use the mouse, it always picks."""
-        return self.picks or self.transport.is_paused or self.game._running.recording_end is not None
+        return self.picks or self.transport.is_paused or self.game.runtime.recording_end is not None
 
     def say(self, message: str, *, is_error: bool = False) -> None:
         self.message, self.is_error = message.encode(errors="replace").decode(), is_error

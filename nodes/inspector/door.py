@@ -5,17 +5,17 @@ import logging
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from nodes.game import Game
+    from nodes.core.context import GameContext
 
 log = logging.getLogger("reactor")
 
 
-def toggle(game: "Game") -> None:
-    if game._running.loop.stopped:
+def toggle(game: "GameContext") -> None:
+    if game.runtime.loop.stopped:
         return
     if importlib.util.find_spec("slimgui") is None:
         log.warning('the inspector needs Dear ImGui: install Reactor with its extra, as "path/to/reactor[inspector]"')
         return
     from nodes.inspector.inspector import Inspector
 
-    game._running.keep(Inspector).toggle(game)
+    game.runtime.keep(Inspector).toggle(game)

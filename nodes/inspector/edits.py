@@ -5,14 +5,14 @@ import logging
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nodes.files import writing
-from nodes.files.decoding import Table
-from nodes.files.document import ROOT, SceneFileError, joined, parsed, text_of
-from nodes.files.encoding import Encoder, Unsavable
-from nodes.files.schema import Property
-from nodes.tree.lifecycle import lineage
-from nodes.tree.node import Node
-from nodes.tree.paths import path_of
+from nodes.core.lifecycle import lineage
+from nodes.core.node import Node
+from nodes.core.paths import path_of
+from nodes.scene_files import writing
+from nodes.scene_files.decoding import Table
+from nodes.scene_files.document import ROOT, SceneFileError, joined, parsed, text_of
+from nodes.scene_files.encoding import Encoder, Unsavable
+from nodes.scene_files.schema import Property
 from reactor import Runtime
 
 log = logging.getLogger("reactor")

@@ -20,7 +20,7 @@ from nodes.inspector.view import View
 from reactor import Runtime, current_runtime
 
 if TYPE_CHECKING:
-    from nodes.game import Game
+    from nodes.core.context import GameContext
 
 WIDTH, LEAST_HEIGHT = 440, 640
 """Of the panel, in the units of `look`."""
@@ -51,15 +51,15 @@ class Inspector:
         self._painter = Painter(self._window.context)
         closing.callback(self._release)
 
-    def toggle(self, game: "Game") -> None:
+    def toggle(self, game: "GameContext") -> None:
         """It is called in the middle of the window's input, so all else waits for the next frame."""
         self._is_wanted = not self._is_wanted
         if self._window.companion is None:
             self._window.companion = self
-            self.follow(game._running)
+            self.follow(game.runtime)
 
     def follow(self, runtime: Runtime) -> None:
-        game: Game = runtime.game  # type: ignore[assignment]
+        game: GameContext = runtime.game  # type: ignore[assignment]
         self._transport.attach(game)
         self._desk.attach(game)
 

@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 from pyglm import glm
 
-from nodes.animation.tweens import AttributeTween, ChannelTween
 from nodes.bodies.contact import Contact
-from nodes.tree.channels import CHANNELS
-from nodes.tree.lifecycle import lineage
-from nodes.tree.node import Node
-from nodes.tree.paths import step_to
+from nodes.core.channels import CHANNELS
+from nodes.core.lifecycle import lineage
+from nodes.core.node import Node
+from nodes.core.paths import step_to
+from nodes.core.state import children_of
+from nodes.core.tweens.tween import AttributeTween, ChannelTween
 from reactor import Playback, Signal
 
 if TYPE_CHECKING:
-    from nodes.game import Game
+    from nodes.core.context import GameContext
 
 _LONGEST = 80
 _CROWD = 500
@@ -36,7 +37,7 @@ def trail(owner: object, *, numbered: bool = True) -> str:
 
 def step(node: Node) -> str:
     """Such as `Mallet[2]`."""
-    is_in_a_crowd = node._parent_ is not None and len(node._parent_._children_) > _CROWD
+    is_in_a_crowd = node.parent is not None and len(children_of(node.parent)) > _CROWD
     return node.name if is_in_a_crowd else step_to(node)
 
 
@@ -72,7 +73,7 @@ _REPR.maxstring = _LONGEST
 class Names:
     """Signals do not know whose they are unless a node owns them, so the game's own are looked up."""
 
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: "GameContext") -> None:
         self._game = game
         self._known: dict[object, str | None] = {}
 
@@ -95,9 +96,9 @@ class Names:
             size = len(source.end)
             paths = [path for path, (first, _) in CHANNELS.items() if first == source.first]
             path = paths[0] if size > 1 else next((path for path in paths if path not in ("position", "scale")), "")
-            return f"the tween of {brief(source._node)}.{path}"
+            return f"the tween of {brief(source.node)}.{path}"
         if isinstance(source, AttributeTween):
-            return f"a tween of {brief(source._node)}"
+            return f"a tween of {brief(source.node)}"
         if isinstance(source, Playback):
             return f"the sound {PurePath(source._track.body.path).name}"
         owner = getattr(source, "_owner", None)

@@ -3,12 +3,12 @@
 from collections import deque
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from nodes.core.node import Node
 from nodes.inspector.names import Names, brief
-from nodes.tree.node import Node
 from reactor import Connection, Signal, current_runtime, is_muted
 
 if TYPE_CHECKING:
-    from nodes.game import Game
+    from nodes.core.context import GameContext
 
 KEPT = 5_000
 _CONSTANT = ("game.tick", "game.frame", "game.late_frame", ".moved", ".nudged", "_stayed", ".frame_shown")
@@ -35,10 +35,10 @@ class SignalLog:
         """Since the last event, and without the constant ones."""
         self._originals: dict[str, Any] = {}
 
-    def start(self, game: "Game") -> None:
+    def start(self, game: "GameContext") -> None:
         self.stop()
         self._originals = {name: vars(Signal)[name] for name in ("emit", "_announce")}
-        emit, announce, names, runtime = Signal.emit, Signal._announce, Names(game), game._running
+        emit, announce, names, runtime = Signal.emit, Signal._announce, Names(game), game.runtime
 
         def note(signal: Signal[Any], value: object) -> None:
             if not self._originals or current_runtime() is not runtime or (name := names.of_signal(signal)) is None:

@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING
 
 import trio
 
+from nodes.bodies.system import PhysicsSystem
 from nodes.inspector.costs import LISTENERS, PHYSICS, Costs
 from nodes.inspector.signal_log import SignalLog
 from reactor import Runtime, System
 
 if TYPE_CHECKING:
-    from nodes.game import Game
+    from nodes.core.context import GameContext
 
 HELD_FRAME = 1 / 60
 SHORT_OF_THE_END = 1e-6
@@ -43,12 +44,12 @@ class Transport:
         self.is_holding = False
         self.runtime: Runtime
         self._each_frame = each_frame
-        self._game: Game | None = None
+        self._game: GameContext | None = None
         self._source: System | None = None
         self._was_held = self._is_silenced = self._is_timing = False
 
-    def attach(self, game: "Game") -> None:
-        self._game, self.runtime, self._is_timing, self._is_silenced = game, game._running, False, False
+    def attach(self, game: "GameContext") -> None:
+        self._game, self.runtime, self._is_timing, self._is_silenced = game, game.runtime, False, False
         self.runtime.loop.probe = self
         self.log.entries.clear()
         self.log.start(game)
@@ -58,7 +59,7 @@ class Transport:
         self.log.stop()
         if self._game is not None:
             self.runtime.loop.probe = None
-            vars(self._game._physics).pop("next_event", None)
+            vars(self._game.services[PhysicsSystem]).pop("next_event", None)
             if self._is_timing and trio.lowlevel.in_trio_run():
                 trio.lowlevel.remove_instrument(self.costs)
                 self._silence(False)
@@ -166,8 +167,8 @@ class Transport:
             self._is_silenced = is_silenced
             self.runtime.silence(is_silenced)
 
-    def _start_timing(self, game: "Game") -> None:
-        next_event, costs = game._physics.next_event, self.costs
+    def _start_timing(self, game: "GameContext") -> None:
+        next_event, costs = game.services[PhysicsSystem].next_event, self.costs
 
         def timed(limit: float) -> float:
             began = perf_counter()
@@ -175,7 +176,7 @@ class Transport:
             costs.add(PHYSICS, "", perf_counter() - began)
             return due
 
-        vars(game._physics)["next_event"] = timed
+        vars(game.services[PhysicsSystem])["next_event"] = timed
         trio.lowlevel.add_instrument(costs)
         self._is_timing = True
 

@@ -10,21 +10,22 @@ from pyglm import glm
 from slimgui import imgui
 
 from nodes.bodies.body import Body
-from nodes.bodies.debug import PhysicsDebug, _outline
+from nodes.core.affine import Point
+from nodes.core.lifecycle import lineage, walk
+from nodes.core.node import Node
+from nodes.core.scene import Scene
+from nodes.core.state import children_of, parent_transform, scene_of, world_transform
 from nodes.drawing.label import Label
+from nodes.drawing.physics_debug import PhysicsDebug, _outline
 from nodes.drawing.sketch import LiveSketch, Sketch
-from nodes.files.schema import schema_of
 from nodes.inspector import look
 from nodes.inspector.desk import Desk
 from nodes.picking.aim import Aim, covers, on_screen
 from nodes.picking.order import nearness
 from nodes.picking.search import pick
-from nodes.tree.affine import Point
-from nodes.tree.lifecycle import lineage, walk
-from nodes.tree.node import Node
-from nodes.tree.scene import Scene
+from nodes.scene_files.schema import schema_of
 from physics import Motion
-from reactor import Vector
+from reactor import Vector, is_destroyed
 from render import Floats
 
 MOST_OUTLINES = 100
@@ -54,7 +55,7 @@ class View:
         is_inside = left <= x < left + width and top <= y < top + height and not imgui.get_io().want_capture_mouse
         pointed = self._follow_mouse(((x - left) / self._zoom, (y - top) / self._zoom), is_inside and desk.is_picking)
         for node, color in (desk.hovered or pointed, look.BLUE), (desk.selected, look.GOLD):
-            if node is not None and not node._gone_ and node._scene_ is not None and not node._is_scene_:
+            if node is not None and not is_destroyed(node) and scene_of(node) is not None and not node._is_scene_:
                 self._mark(node, color, draw, is_selected=color is look.GOLD)
         draw.pop_clip_rect()
 
@@ -62,7 +63,7 @@ class View:
         desk, left = self._desk, imgui.MouseButton.LEFT
         if self._dragged is not None:
             node, offset = self._dragged
-            if not imgui.is_mouse_down(left) or node._gone_ or node._scene_ is None:
+            if not imgui.is_mouse_down(left) or is_destroyed(node) or scene_of(node) is None:
                 self._dragged = None
             elif imgui.is_mouse_dragging(left):
                 self._drag(node, _in_parent(node, point) + offset)
@@ -86,7 +87,7 @@ class View:
         return pointed
 
     def _is_on(self, node: Node | None, point: Point, pointed: Node | None) -> bool:
-        if node is None or node._gone_ or node._scene_ is None or node._is_scene_:
+        if node is None or is_destroyed(node) or scene_of(node) is None or node._is_scene_:
             return False
         return node in lineage(pointed) or math.dist(on_screen(node, (0, 0)), point) * self._zoom < HANDLE * look.unit()
 
@@ -99,7 +100,7 @@ class View:
             if hits and (node is None or nearness(max(hits, key=nearness)) > nearness(node)):
                 return max(hits, key=nearness)  # which has no picture of its own
             if node is not None:
-                above = node._parent_
+                above = node.parent
                 is_a_look = above is not None and (isinstance(above, Body) or hasattr(above, "_laid_out_"))
                 is_a_look = is_a_look and not hasattr(node, "_laid_out_")
                 return above if is_a_look and not exactly else node
@@ -108,7 +109,7 @@ class View:
     def _drag(self, node: Node, position: glm.dvec2) -> None:
         each = schema_of(node).properties["position"]
         value = position + Vector(*each.get(node)) - node.position  # a widget's counts from its home
-        digits = 0 if self._zoom * math.sqrt(abs(node._parent_at_(None).determinant)) < 4 else 2
+        digits = 0 if self._zoom * math.sqrt(abs(parent_transform(node).determinant)) < 4 else 2
         self._desk.change(node, "position", each, (round(value.x, digits), round(value.y, digits)))
         if isinstance(node, Body) and node.motion is Motion.DYNAMIC and not self._desk.edits.lock:
             node.velocity = (0, 0)
@@ -123,7 +124,7 @@ class View:
         pending, count = [node], 0
         while pending and (count := count + 1) <= MOST_OUTLINES:  # one with no outline shows those below it
             if not len(lines := _lines_round(member := pending.pop())):
-                pending += filter(lambda child: child._visible_, itertools.islice(member._children_, MOST_OUTLINES))
+                pending += filter(lambda child: child.visible, itertools.islice(children_of(member), MOST_OUTLINES))
             else:
                 for a, b in self._placed(member, lines.reshape(-1, 2)).reshape(-1, 2, 2).tolist():
                     draw.add_line(a, b, look.ink(look.WELL, 0.45), 3.5 * unit)
@@ -188,13 +189,13 @@ def _in_parent(node: Node, point: Point) -> Vector:
     local = Aim(node.scene, point, clips=False).local(node)
     if local is None:
         return node.position
-    return Vector(*node._parent_at_(None).inverse_point(node._world_at_(None).point(local)))
+    return Vector(*parent_transform(node).inverse_point(world_transform(node).point(local)))
 
 
 def _lines_round(node: Node) -> Floats:
     """Rows of x, y, x, y in its own coordinates."""
     if isinstance(node, Body):
-        world = node._world_at_(None)
+        world = world_transform(node)
         stretch = math.hypot(world.a, world.b) or 1, math.hypot(world.c, world.d) or 1  # which a shape ignores
         return _outline(node.shape)[:2_000] / (*stretch, *stretch)
     if isinstance(node, Label) and (lines := node.layout.lines):
@@ -204,8 +205,8 @@ def _lines_round(node: Node) -> Floats:
         corner, across, down = quads[:, :2], quads[:, 2:4], quads[:, 4:6]
         points = np.concatenate([corner, corner + across, corner + down, corner + across + down])
         box = (*points.min(axis=0), *points.max(axis=0))
-    elif hasattr(node, "_bounds_"):
-        box = node._bounds_()
+    elif (bounds := node.local_bounds()) is not None:
+        box = bounds
     else:
         return np.zeros((0, 4))
     left, top, right, bottom = box

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 from trio.lowlevel import Task
 
+from nodes.core.node import Node
+from nodes.core.paths import path_of
+from nodes.core.scene import Scene
 from nodes.inspector.names import Names, brief
-from nodes.tree.node import Node
-from nodes.tree.paths import path_of
-from nodes.tree.scene import Scene
-from reactor import Activity, Script
+from reactor import Activity, Script, is_frozen
 
 if TYPE_CHECKING:
-    from nodes.game import Game
+    from nodes.core.context import GameContext
 
 _LIBRARIES = ("trio", "nodes", "reactor", "contextlib", "outcome", "pytest_reactor")
 _TRIOS = {
@@ -77,13 +77,13 @@ class Wait:
         return self.lines[-1] if self.lines else None
 
 
-def waits_of(game: "Game") -> list[Wait]:
+def waits_of(game: "GameContext") -> list[Wait]:
     """One for each script that has started and not ended, in the order in which they started."""
     reader = Reader(game)
-    return [reader.read(script) for script in game._running.loop.scripts]
+    return [reader.read(script) for script in game.runtime.loop.scripts]
 
 
-def describe_scripts(game: "Game") -> str:
+def describe_scripts(game: "GameContext") -> str:
     """`waits_of` as text, node by node."""
     groups: dict[Node | None, list[Wait]] = {}
     for wait in waits_of(game):
@@ -108,9 +108,9 @@ RUNNING = "nothing: it is running"
 
 
 class Reader:
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: "GameContext") -> None:
         self.names = Names(game)
-        self._loop = game._running.loop
+        self._loop = game.runtime.loop
 
     def read(self, script: Script) -> Wait:
         return self._read(script, script.task, script._name)
@@ -118,7 +118,7 @@ class Reader:
     def _read(self, script: Script, task: Task | None, name: str) -> Wait:
         node = script.owner if isinstance(script.owner, Node) else None
         if task is None:
-            return Wait(node, name, "its first turn", (), None, script.owner._frozen_, ())
+            return Wait(node, name, "its first turn", (), None, is_frozen(script.owner), ())
         frames = list(_frames(task.coro))
         own = [index for index, frame in enumerate(frames) if not _is_library(frame)]
         lines = tuple(_line(frames[index]) for index in own)
@@ -127,7 +127,7 @@ class Reader:
             what, progress, lines = RUNNING, None, ()
         children = [child for child in _children(task) if not _is_of_a_gathering(child)]
         tasks = tuple(self._read(script, child, child.name.rpartition(".")[2]) for child in children)
-        return Wait(node, name, what, lines, progress, script.owner._frozen_, tasks)
+        return Wait(node, name, what, lines, progress, is_frozen(script.owner), tasks)
 
     def _what(self, script: Script, task: Task, frames: list[FrameType]) -> tuple[str, float | None]:
         """`frames` are those below the last of the game's own."""
@@ -144,7 +144,7 @@ class Reader:
                 what = f"each {self.names.of_awaited(local['self']._inbox.source)}".replace(
                     "each a ", "each value of a "
                 )
-            elif function == "Game.play" and isinstance(local["scene"], Scene):
+            elif function == "GameContext.play" and isinstance(local["scene"], Scene):
                 what = f"the scene {local['scene'].name} to finish"
             elif function == "Dialog.show":
                 what = "the player to answer a dialog"

@@ -1,22 +1,24 @@
 """Cloth, as nodes."""
 
 import math
-from typing import Any, Unpack
+from collections.abc import Iterable
+from typing import Unpack, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nodes.bodies.body import Body
-from nodes.colors import Color, rgba
-from nodes.drawing.brush import Brush
+from nodes.bodies.body import Body, physics_body
+from nodes.core.checks import instance_of
+from nodes.core.colors import Color, rgba
+from nodes.core.draw_list import DrawList
+from nodes.core.node import Node, NodeOptions
+from nodes.core.properties import Property
 from nodes.drawing.mesh import Mesh
 from nodes.drawing.sketch import LiveSketch
 from nodes.joints.links import SpringJoint
 from nodes.picking.outlines import in_triangles
-from nodes.setting import Fixed
-from nodes.tree.node import Node, NodeOptions
 from physics import Motion, Weave, World
-from reactor import AssetPath, Pair, Signal
+from reactor import AssetPath, Pair, Signal, number
 from render import Floats, Image, triangles
 
 
@@ -27,10 +29,26 @@ class Cloth(Node):
     carried by the node.
     """
 
-    weave = Fixed[Weave]()
-    color = Fixed[Any]("change its array `colors`")
-    image = Fixed[Any]()
-    damping = Fixed[Any]("set that of each of its `knots`")
+    weave = Property(check=instance_of(Weave), fixed="make a new one", doc="The plan of its knots and springs.")
+    color = Property(check=rgba, fixed="change its array `colors`", doc="The colour that it began with.")
+    image: Property[AssetPath | Image | None, AssetPath | Image | None] = Property(
+        fixed="make a new one", doc="The picture that is stretched over it."
+    )
+    damping = Property(check=number, fixed="set that of each of its `knots`", doc="What its knots began with.")
+
+    def _get_colors_(self) -> Floats:
+        return self._colors_
+
+    def _set_colors_(self, colors: Iterable[Color]) -> None:
+        self._colors_[:] = [rgba(color, "each colour") for color in colors]
+
+    colors = Property(
+        get=_get_colors_, set=_set_colors_, doc="RGBA for each of the weave's triangles. Change it for a pattern."
+    )
+
+    _reserved_ = "weave knot"
+    knots: list[Body]
+    springs: list[SpringJoint]
 
     tore = Signal[None]()
 
@@ -44,7 +62,7 @@ class Cloth(Node):
         **options: Unpack[NodeOptions],
     ) -> None:
         super().__init__(**options)
-        vars(self)["weave"] = weave
+        self.weave, self.color, self.image, self.damping = weave, color, image, damping
         self.knots = [
             self.add(
                 Body(
@@ -67,8 +85,7 @@ class Cloth(Node):
         for spring in self.springs:
             if spring.break_force < np.inf:
                 spring.broke.connect(self.tore)
-        self.colors = np.tile(rgba(color, "color"), (len(weave.triangles), 1))
-        """RGBA for each of the weave's triangles. Change it for a pattern."""
+        self._colors_ = np.tile(self.color, (len(weave.triangles), 1))
         self.add(_Fabric(self) if image is None else _Print(self, image))
 
     def knot(self, column: int, row: int) -> Body:
@@ -88,7 +105,7 @@ class Cloth(Node):
     def _check_entry_(self, world: World) -> None:
         self.weave.prepare(world)
 
-    def _covers_(self, point: tuple[float, float]) -> bool:
+    def hit_test(self, point: tuple[float, float]) -> bool:
         folds = _Folds(self)
         return in_triangles(folds.knots()[folds.corners[folds.whole()]], self._world_at_(None).point(point))
 
@@ -106,8 +123,8 @@ class _Folds:
 
     def knots(self) -> Floats:
         """In the world."""
-        slots = [0 if knot._body_ is None else knot._body_.slot for knot in self._cloth.knots]
-        return self._cloth.scene._poses_()[slots, :2]
+        slots = [0 if body is None else body.slot for body in map(physics_body, self._cloth.knots)]
+        return np.frombuffer(cast(bytes, self._cloth.scene.world.poses())).reshape(-1, 3)[slots, :2]
 
     def shades(self, points: Floats) -> Floats:
         """For triangles with these corners."""
@@ -147,8 +164,8 @@ class _Print(Mesh):
         super().__init__(cloth.weave.points, cloth.weave.triangles, image=image)
         self._cloth_, self._folds_ = cloth, _Folds(cloth)
 
-    def _paint_(self, brush: Brush) -> None:
-        brush.until(-math.inf)
+    def on_paint(self, canvas: DrawList) -> None:
+        canvas.until(-math.inf)
         if not self._active_:
             return
         folds, whole, world = self._folds_, self._folds_.whole(), self._world_at_(None)
@@ -160,4 +177,4 @@ class _Print(Mesh):
         inverse = np.reshape(world.inverse()[:4], (2, 2))
         self._vertices_, self._indices_ = (knots - (world.x, world.y)) @ inverse, corners
         self._colors_ = sums / np.maximum(counts, 1)[:, None]
-        super()._paint_(brush)
+        super().on_paint(canvas)

@@ -1,15 +1,17 @@
 """What all joint nodes share."""
 
 import math
-from typing import Any, ClassVar, Unpack, cast
+from typing import Any, Unpack, cast
 
 import physics
-from nodes.bodies.body import Body
-from nodes.bodies.relay import Relayed, pass_on
-from nodes.checks import flag
-from nodes.tree.affine import Point
-from nodes.tree.node import Node, NodeOptions
-from reactor import Signal, Vector, not_negative
+from nodes.bodies.attachment import Attachment
+from nodes.bodies.body import Body, physics_body
+from nodes.bodies.relay import Relayed, pass_on, relayed_values
+from nodes.core.affine import Point
+from nodes.core.checks import flag
+from nodes.core.node import NodeOptions
+from nodes.core.state import scene_of
+from reactor import Vector, describe_owner, is_destroyed, not_negative
 
 
 def force_limit(value: float, name: str) -> float:
@@ -21,19 +23,16 @@ class JointOptions(NodeOptions, total=False):
     collide: bool
 
 
-class Joint(Node):
+class Joint(Attachment):
     """Holds while it and both of its bodies are enabled in one scene, and is destroyed with either body.
 
     `b` may be None, for the world itself.
     """
 
-    broke = Signal[None]()
+    break_force = Relayed(math.inf, check=force_limit, doc="It breaks when it has to hold with more force than this.")
+    collide = Relayed(False, check=flag, doc="Whether its two bodies collide with each other.")
 
-    break_force = Relayed[float](force_limit)
-    collide = Relayed[bool](flag)
-
-    _options_ = JointOptions.__optional_keys__
-    _defaults_: ClassVar[dict[str, Any]] = {"break_force": math.inf, "collide": False}
+    _reserved_ = "a b broken holding"
     _joint_: physics.Joint | None = None
     _snapped_: physics.Joint | None = None
     _made_at_ = (0.0, 0.0)
@@ -44,7 +43,7 @@ class Joint(Node):
         if not isinstance(a, Body) or not isinstance(b, Body | None) or a is b:
             raise TypeError(f"a joint takes two bodies, or a body and None, not {a!r} and {b!r}")
         self._a_, self._b_ = a, b
-        self._settings_: dict[str, Any] = dict(self._defaults_)
+        self._settings_: dict[str, Any] = {}
         super().__init__(**cast(NodeOptions, options))
 
     @property
@@ -99,20 +98,19 @@ class Joint(Node):
     def _attach_(self) -> None:
         super()._attach_()
         for body in self._bodies_():
-            if self not in body._joints_:
-                body._joints_ += (self,)
+            self._attach_to_(body)
         self._activity_changed_()
 
     def _check_entry_(self, world: physics.World) -> None:
         for body in self._bodies_():
-            if not body.alive:
-                raise ValueError(f"{self._describe_()} cannot hold {body._describe_()}, which has been destroyed")
+            if is_destroyed(body):
+                raise ValueError(f"{self._describe_()} cannot hold {describe_owner(body)}, which has been destroyed")
 
     def _activity_changed_(self) -> None:
         if not self._active_:
             self._let_go_()
         elif not self.holding and not self.broken:
-            bodies = [body._body_ for body in self._bodies_() if body._scene_ is self._scene_]
+            bodies = [physics_body(body) for body in self._bodies_() if scene_of(body) is self._scene_]
             if len(bodies) == len(self._bodies_()) and None not in bodies:
                 a, b, *_ = (*bodies, None)
                 self._joint_ = self._make_(self.scene.world, cast(physics.Body, a), b)
@@ -124,14 +122,19 @@ class Joint(Node):
             self._let_go_()
             self._activity_changed_()
 
+    def _save_motion_(self) -> float:
+        return self._offset_
+
+    def _adopt_(self, joint: physics.Joint, saved: object) -> None:
+        self._joint_, self._offset_ = joint, cast(float, saved)
+
     def _take_charge_(self) -> None:
-        """The world has been restored."""
         self._activity_changed_()
         if self.holding:
             pass_on(self._keywords_now_(), self._joint_)
 
     def _keywords_now_(self) -> dict[str, Any]:
-        return self._settings_
+        return relayed_values(self)
 
     def _let_go_(self) -> None:
         if self._joint_ is not None and self.holding:
@@ -143,7 +146,7 @@ class Joint(Node):
 
     def _say_goodbye_(self) -> None:
         for body in self._bodies_():
-            body._joints_ = tuple(joint for joint in body._joints_ if joint is not self)
+            self._detach_from_(body)
         super()._say_goodbye_()
 
 

@@ -2,16 +2,16 @@
 
 import cmath
 import math
-from typing import Any, ClassVar, Unpack, cast
+from typing import Any, Unpack, cast
 
 import physics
-from nodes.bodies.body import Body
+from nodes.bodies.body import Body, physics_body
 from nodes.bodies.relay import Relayed
-from nodes.checks import direction, optional, positive
+from nodes.core.affine import Point
+from nodes.core.checks import direction, optional, positive, vector
+from nodes.core.properties import Property
 from nodes.joints.joint import Joint, JointOptions, force_limit, on_body
-from nodes.setting import Fixed
-from nodes.tree.affine import Point
-from reactor import Pair, Vector, not_negative, number, pair
+from reactor import Pair, not_negative, number, pair
 
 
 def _limits(value: Pair, name: str) -> Point:
@@ -32,6 +32,15 @@ class _Pin(Joint):
 
     _on_a_: Point | None = None
 
+    def _place_to_save_(self) -> Pair:
+        """A joint holds where its node is, and the node has stayed behind if the bodies have moved."""
+        if self._on_a_ is None or (a := physics_body(self.a)) is None:
+            return self.position
+        place = self._parent_at_(None).inverse_point(on_body(a, self._on_a_))
+        return self.position if math.dist(place, self.position) < 1e-9 else place
+
+    position = Joint.position.saved_as(_place_to_save_)
+
     def _anchor_(self, a: physics.Body) -> Point:
         if self._on_a_ is None:
             (x, y), cos, sin = self.world_position - a.position, math.cos(a.rotation), math.sin(a.rotation)
@@ -43,31 +52,34 @@ class WeldJoint(_Pin):
     """Makes two bodies move as one."""
 
     def _make_(self, world: physics.World, a: physics.Body, b: physics.Body | None) -> physics.Joint:
-        return world.weld_joint(a, b, anchor=self._anchor_(a), **self._settings_)
+        return world.weld_joint(a, b, anchor=self._anchor_(a), **self._keywords_now_())
 
 
 class _Motorised(_Pin):
-    motor_speed = Relayed[float](number)
-    motor_strength = Relayed[float](force_limit)
-    """The most torque, or force, that the motor gives. At 0 it is off."""
-
-    _options_ = MotorOptions.__optional_keys__
-    _defaults_: ClassVar = Joint._defaults_ | {"limits": None, "motor_speed": 0.0, "motor_strength": 0.0}
-
     def __init__(self, a: Body, b: Body | None, **options: Unpack[MotorOptions]) -> None:
         self._travelled_ = 0.0
         super().__init__(a, b, **cast(JointOptions, options))
 
-    @property
-    def limits(self) -> Point | None:
-        """The least and the greatest angle or translation, from where it first held."""
-        return cast(Point | None, self._settings_["limits"])
-
-    @limits.setter
-    def limits(self, limits: Pair | None) -> None:
-        self._settings_["limits"] = optional(_limits)(limits, "limits")
+    def _limits_changed_(self) -> None:
         if self.holding:
-            self._made_().limits = self._keywords_now_()["limits"]
+            self._made_().limits = self._limits_left_()
+
+    def _limits_left_(self) -> Point | None:
+        """The limits as a joint that is made now measures them."""
+        offset = self._offset_ if self.holding else self._travelled_
+        return self.limits and (self.limits[0] - offset, self.limits[1] - offset)
+
+    motor_speed = Relayed(0.0, check=number, doc="In radians or pixels a second.")
+    motor_strength = Relayed(
+        0.0, check=force_limit, doc="The most torque or force that the motor gives. At 0 it is off."
+    )
+    limits = Property(
+        None,
+        check=optional(_limits),
+        changed=_limits_changed_,
+        saved=_limits_left_,
+        doc="The least and the greatest angle or translation, from where it first held.",
+    )
 
     def _reading_(self, joint: physics.Joint) -> float:
         raise NotImplementedError
@@ -77,9 +89,7 @@ class _Motorised(_Pin):
         return self._offset_ + self._reading_(joint) if self.holding else self._travelled_
 
     def _keywords_now_(self) -> dict[str, Any]:
-        offset = self._offset_ if self.holding else self._travelled_
-        limits = self._settings_["limits"]
-        return self._settings_ | {"limits": limits and (limits[0] - offset, limits[1] - offset)}
+        return super()._keywords_now_() | {"limits": self._limits_left_()}
 
     def _activity_changed_(self) -> None:
         before = self._joint_
@@ -110,13 +120,19 @@ class RevoluteJoint(_Motorised):
 class PrismaticJoint(_Motorised):
     """A slider, along `axis` in the joint node's own axes. `limits` are distances, from where it starts."""
 
-    axis = Fixed[Any]()
-
     _a_angle_: float | None = None
     _along_ = 0j
 
+    def _angle_to_save_(self) -> float:
+        if self.b is None or self._a_angle_ is None or (a := physics_body(self.a)) is None:
+            return self.rotation
+        return self.rotation + a.rotation - self._a_angle_
+
+    axis = Property(check=direction, fixed="make a new one", doc="The direction of travel, in the joint node's axes.")
+    rotation = Joint.rotation.saved_as(_angle_to_save_)
+
     def __init__(self, a: Body, b: Body | None, *, axis: Pair, **options: Unpack[MotorOptions]) -> None:
-        self._slide_ = direction(axis, "axis")
+        self.axis = axis
         super().__init__(a, b, **options)
 
     @property
@@ -129,7 +145,7 @@ class PrismaticJoint(_Motorised):
     def _axis_(self, a: physics.Body, b: physics.Body | None) -> Point:
         """It turns with `a`, unless it is fixed in the world."""
         if b is None or self._a_angle_ is None:
-            self._along_, self._a_angle_ = complex(*self._world_at_(None).direction(self._slide_)), a.rotation
+            self._along_, self._a_angle_ = complex(*self._world_at_(None).direction(self.axis)), a.rotation
         axis = self._along_ * cmath.exp(1j * (a.rotation - self._a_angle_))
         return axis.real, axis.imag
 
@@ -140,8 +156,8 @@ class PrismaticJoint(_Motorised):
 class WheelJoint(PrismaticJoint):
     """A car's suspension: the wheel `b` rides a spring along `axis`, and the motor turns it."""
 
-    frequency = Relayed[float](positive)
-    damping_ratio = Relayed[float](not_negative)
+    frequency = Relayed(4.0, check=positive, doc="The swings a second of its spring.")
+    damping_ratio = Relayed(0.7, check=not_negative, doc="At 1 the spring just does not overshoot.")
 
     def __init__(
         self,
@@ -163,13 +179,11 @@ class WheelJoint(PrismaticJoint):
 class MouseJoint(_Pin):
     """Pulls the point of `body` that is under the joint node towards `target`, a point of the world."""
 
-    body = Fixed[Any]()
-
-    target = Relayed[Vector](pair)
-    """It starts at the point that it holds, and reads as None before that."""
-    frequency = Relayed[float](positive)
-    damping_ratio = Relayed[float](not_negative)
-    strength = Relayed[float](optional(force_limit))
+    body = Property[Body, Body](get=lambda joint: joint.a, fixed="make a new one", doc="The body that it pulls.")
+    target = Relayed(None, check=vector, doc="It starts at the point that it holds, and reads as None before that.")
+    frequency = Relayed(5.0, check=positive, doc="The swings a second of the spring by which it pulls.")
+    damping_ratio = Relayed(0.7, check=not_negative, doc="At 1 the body just does not overshoot.")
+    strength = Relayed(None, check=optional(force_limit), doc="The most force with which it pulls.")
 
     def __init__(
         self,
@@ -182,10 +196,9 @@ class MouseJoint(_Pin):
     ) -> None:
         super().__init__(body, None, **options)
         self.frequency, self.damping_ratio, self.strength = frequency, damping_ratio, strength
-        self._settings_["target"] = None
 
     def _make_(self, world: physics.World, a: physics.Body, b: physics.Body | None) -> physics.Joint:
-        settings = dict(self._settings_)
+        settings = self._keywords_now_()
         target = settings.pop("target")
         joint = world.mouse_joint(a, anchor=self._anchor_(a), **settings)
         if target is not None:

@@ -3,13 +3,13 @@
 import math
 from typing import Unpack
 
-from nodes.checks import between, flag, fraction, optional
-from nodes.colors import Color, rgba
-from nodes.lighting.fixture import Fixture
+from nodes.core.checks import between, flag, fraction, optional
+from nodes.core.colors import Color, rgba
+from nodes.core.node import NodeOptions
+from nodes.core.setting import Setting
+from nodes.lighting.light_node import LightNode
 from nodes.lighting.occluder import Occluder
-from nodes.setting import Setting
-from nodes.tree.node import NodeOptions
-from render import Ambience, Rig, Sun, lamp_quad
+from render import Ambience, LightSet, Sun, lamp_quad
 
 WHITE = (1.0, 1.0, 1.0)
 FARTHEST = 1e6
@@ -27,7 +27,7 @@ def _occluder(occluder: Occluder | None, name: str) -> Occluder | None:
     return occluder
 
 
-class Light(Fixture):
+class Light(LightNode):
     """What every kind of light has. Lights add up, and a total of 1 shows a colour as it is."""
 
     color = Setting(_color)
@@ -69,7 +69,7 @@ class AmbientLight(Light):
         super().__init__(color, energy, options)
         self.occlusion, self.occlusion_radius, self.resolution = occlusion, occlusion_radius, resolution
 
-    def _fit_(self, rig: Rig) -> None:
+    def _fit_(self, rig: LightSet) -> None:
         self._mark_(rig.sky, [Ambience(self._power_(), self.occlusion, self.occlusion_radius, self.resolution)])
 
 
@@ -106,7 +106,7 @@ class PointLight(Light):
     def _cone_angles_(self) -> tuple[float, float] | None:
         return None
 
-    def _fit_(self, rig: Rig) -> None:
+    def _fit_(self, rig: LightSet) -> None:
         source = self.source_radius if self.shadows else None
         ignored = 0 if self.ignore is None else self.ignore._number_
         radius = max(self.radius, 1e-9)
@@ -169,5 +169,5 @@ class DirectionalLight(Light):
         super().__init__(color, energy, options)
         self.elevation, self.shadows, self.shadow_length, self.spread = elevation, shadows, shadow_length, spread
 
-    def _fit_(self, rig: Rig) -> None:
+    def _fit_(self, rig: LightSet) -> None:
         self._mark_(rig.sky, [Sun(self._power_(), self.elevation, self.shadow_length * self.shadows, self.spread)])

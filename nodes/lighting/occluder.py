@@ -5,18 +5,18 @@ from collections.abc import Iterable
 from typing import Unpack
 
 from nodes.bodies.body import Body
-from nodes.checks import flag
-from nodes.lighting.fixture import Fixture
+from nodes.core.checks import flag
+from nodes.core.node import Node, NodeOptions
+from nodes.core.setting import Setting
+from nodes.lighting.light_node import LightNode
 from nodes.lighting.silhouettes import checked_rings, of_rings, of_shape
 from nodes.lighting.walls import Walls
 from nodes.maps.solids.body import MapBody
 from nodes.maps.tile_layer import TileLayer
 from nodes.maps.tile_map import TileMap
-from nodes.setting import Setting
-from nodes.tree.node import Node, NodeOptions
 from physics import Shape, World
 from reactor import Connection, Pair
-from render import Floats, Rig, by_middles, edge_quads
+from render import Floats, LightSet, by_middles, edge_quads
 
 Outline = Shape | Iterable[Pair] | Iterable[Iterable[Pair]]
 
@@ -25,7 +25,7 @@ _FEW = 64
 """So many edges are culled as one."""
 
 
-class Occluder(Fixture):
+class Occluder(LightNode):
     """It casts shadows, as dark as its opacity, and is not drawn itself.
 
     Its shape is one from `physics`, the corners of a polygon, or a list of polygons in which one inside another is a
@@ -53,7 +53,7 @@ class Occluder(Fixture):
     @shape.setter
     def shape(self, shape: Outline | None) -> None:
         self._shape_ = shape if shape is None or isinstance(shape, Shape) else checked_rings(shape)
-        self._repaint_()
+        self.queue_repaint()
 
     def _check_entry_(self, world: World) -> None:
         if self._parent_ is not None and self._scene_ is None:
@@ -83,9 +83,9 @@ class Occluder(Fixture):
     def _watch_(self, tiles: TileMap | TileLayer | None) -> None:
         if self._watching_ is not None:
             self._watching_.disconnect()
-        self._watching_ = None if tiles is None else tiles._retiled_.connect(lambda _: self._repaint_(), owner=self)
+        self._watching_ = None if tiles is None else tiles._retiled_.connect(lambda _: self.queue_repaint(), owner=self)
 
-    def _fit_(self, rig: Rig) -> None:
+    def _fit_(self, rig: LightSet) -> None:
         lender, shape = self._lender_(), self._shape_
         if isinstance(lender, TileMap | TileLayer):
             walls = self._walls_

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from nodes.core.affine import Point
+from nodes.core.node import Node
 from nodes.maps.cells import Cells
 from nodes.maps.image_layer import ImageLayer
 from nodes.maps.layer import MapLayer
@@ -10,8 +12,6 @@ from nodes.maps.object_layer import ObjectLayer
 from nodes.maps.plan import Backdrop, LayerPlan, MapPlan, ObjectList, within
 from nodes.maps.solids.surfaces import flag
 from nodes.maps.tile_layer import TileLayer
-from nodes.tree.affine import Point
-from nodes.tree.node import Node
 
 if TYPE_CHECKING:
     from nodes.maps.tile_map import TileMap

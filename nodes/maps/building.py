@@ -6,8 +6,8 @@ import keyword
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, cast
 
+from nodes.core.node import Node
 from nodes.maps.objects import MapObject
-from nodes.tree.node import Node
 from reactor import AssetError, did_you_mean, signature_of
 
 Builder = Callable[[MapObject], Node | None]

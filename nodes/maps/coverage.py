@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from nodes.core.affine import IDENTITY, Affine, Point
+from nodes.core.node import Node
+from nodes.core.state import channel_values
 from nodes.maps.cells import Gids
 from nodes.maps.figures import Figure, bounds_of, rectangle, then
 from nodes.maps.lattice import Cell, Lattice, Span
 from nodes.maps.solids.merging import Stamp
-from nodes.tree.affine import IDENTITY, Affine, Point
-from nodes.tree.node import Node
 
 if TYPE_CHECKING:
     from nodes.maps.tile_layer import TileLayer
@@ -25,7 +26,7 @@ def placement(node: Node, map: Node) -> Affine:
     """From the coordinates of a node in a map to the map's, whatever the map's own place and scale."""
     to, above = IDENTITY, node
     while above is not map and above.parent is not None:
-        to, above = then(to, IDENTITY.child(above._values_at_(None))), above.parent
+        to, above = then(to, IDENTITY.child(channel_values(above))), above.parent
     return Affine(*(round(value, 9) + 0.0 for value in to))
 
 

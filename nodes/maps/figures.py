@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from nodes.tree.affine import Affine, Area, Point, Rectangle
+from nodes.core.affine import Affine, Area, Point, Rectangle
 from physics import Box, Capsule, Chain, Circle, Compound, Polygon, Shape
 
 MOST_CORNERS = 1_000

@@ -3,8 +3,8 @@
 import operator
 from collections.abc import Iterable
 
+from nodes.core.node import Node
 from nodes.maps.lattice import Cell, Lattice
-from nodes.tree.node import Node
 from reactor import Pair, Vector
 
 

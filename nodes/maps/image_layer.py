@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from nodes.core.node import Node
 from nodes.drawing.patterns import Pattern
 from nodes.drawing.sprite import Sprite
 from nodes.maps.layer import MapLayer
 from nodes.maps.painting import nudge
 from nodes.maps.plan import Backdrop, LayerPlan
-from nodes.tree.node import Node
 from render import Image
 
 if TYPE_CHECKING:

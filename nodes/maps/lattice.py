@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from nodes.core.affine import IDENTITY, Affine, Area, Point
 from nodes.maps.figures import bounds_of, rectangle
 from nodes.maps.tiles import Tile
-from nodes.tree.affine import IDENTITY, Affine, Area, Point
 
 Cell = tuple[int, int]
 Span = tuple[int, int, int, int]

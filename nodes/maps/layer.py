@@ -3,14 +3,14 @@
 import logging
 from typing import TYPE_CHECKING, cast
 
-from nodes.drawing.choices import Blend
+from nodes.core.affine import Point
+from nodes.core.draw_options import Blend
+from nodes.core.render_link import RenderLink
+from nodes.core.setting import Fixed
 from nodes.drawing.layers import Layer
-from nodes.drawing.painter import Painter
 from nodes.maps.parallax import OriginWatch
 from nodes.maps.plan import LayerPlan
 from nodes.maps.tiles import Properties
-from nodes.setting import Fixed
-from nodes.tree.affine import Point
 from reactor import Pair, Vector, pair
 from render import Style
 
@@ -28,6 +28,8 @@ class MapLayer(Layer):
     map = Fixed["TileMap"]("load another map")
     class_name: str
     properties: Properties
+
+    _reserved_ = "map"
 
     def __init__(self, map: "TileMap", plan: LayerPlan) -> None:
         super().__init__(name=plan.name, position=plan.offset, parallax=plan.parallax, visible=plan.visible)
@@ -52,12 +54,12 @@ class MapLayer(Layer):
     def _parallax_origin_(self) -> Point:  # type: ignore[override]
         return self._own_origin_ or self.map._origin_in_world_()
 
-    def _row_style_(self, painter: Painter) -> Style:
-        if self._parallax_ != (1, 1) and self.map._origin_watch_ is None and self.map._painter_ is not None:
+    def _row_style_(self, link: RenderLink) -> Style:
+        if self._parallax_ != (1, 1) and self.map._origin_watch_ is None and self.map._render_link_ is not None:
             self.map._origin_watch_ = OriginWatch(self.map)
-        return super()._row_style_(painter)
+        return super()._row_style_(link)
 
     def _resync_(self) -> None:
         super()._resync_()
-        if self._painter_ is not None:
+        if self._render_link_ is not None:
             self.map._check_sorting_()

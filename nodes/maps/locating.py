@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from nodes.asset import callers_folder
+from nodes.core.asset import callers_folder
 from reactor import AssetError, AssetPath, Assets, current_runtime
 
 

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from nodes.core.affine import IDENTITY, Affine
+from nodes.core.node import Node
+from nodes.core.state import world_transform
 from nodes.maps.coverage import Coverage, cells_under, is_counted, placement
 from nodes.maps.figures import as_rectangle, bounds_of, then
 from nodes.maps.lattice import Cell, Span, Staggered
@@ -16,8 +19,6 @@ from nodes.maps.tile_layer import TileLayer
 from nodes.maps.tiles import Tile
 from nodes.navigation.grid import NavGrid
 from nodes.navigation.layouts import COST_RULE, HIGHEST_COST, LOWEST_COST, check_size
-from nodes.tree.affine import IDENTITY, Affine
-from nodes.tree.node import Node
 
 if TYPE_CHECKING:
     from nodes.maps.tile_map import TileMap
@@ -122,7 +123,7 @@ def _shared_offset(map: "TileMap") -> Affine:
 
 def _layout(map: "TileMap", offset: Affine) -> dict[str, Any]:
     """The keywords that lay a grid's cells on the map's."""
-    lattice, (scale_x, skew_y, skew_x, scale_y, _, _) = map._lattice_, map._world_at_(None)
+    lattice, (scale_x, skew_y, skew_x, scale_y, _, _) = map._lattice_, world_transform(map)
     if lattice.orientation == "oblique" or skew_x or skew_y or min(scale_x, scale_y) <= 0:
         raise ValueError("a NavGrid cannot lie on a map that is oblique, turned or mirrored")
     left, top, right, bottom = map._span_

@@ -2,6 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
+from nodes.core.affine import IDENTITY
+from nodes.core.node import Node
+from nodes.core.setting import Fixed
 from nodes.maps.building import Workshop
 from nodes.maps.figures import Figure, shape_of
 from nodes.maps.layer import MapLayer
@@ -10,9 +13,6 @@ from nodes.maps.objects import MapObject
 from nodes.maps.plan import LayerPlan, ObjectList, within
 from nodes.maps.solids.body import MapBody
 from nodes.maps.solids.surfaces import Surface, flag, surface_of
-from nodes.setting import Fixed
-from nodes.tree.affine import IDENTITY
-from nodes.tree.node import Node
 from reactor import AssetError
 
 if TYPE_CHECKING:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple, Unpack
 
-from nodes.colors import RGBA
+from nodes.core.affine import Affine, Point, Rectangle
+from nodes.core.colors import RGBA
+from nodes.core.node import Node, NodeOptions
 from nodes.maps.figures import Figure, as_rectangle, bounds_of, shape_of, then, turn
 from nodes.maps.lattice import Cell
 from nodes.maps.tiles import Properties, Tile
-from nodes.tree.affine import Affine, Point, Rectangle
-from nodes.tree.node import Node, NodeOptions
 from physics import Shape
 from reactor import Vector
 

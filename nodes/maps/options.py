@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from nodes.core.node import NodeOptions
 from nodes.maps.assembly import Solid
 from nodes.maps.building import Builder, Classes
-from nodes.tree.node import NodeOptions
 from render import Filter
 
 

@@ -7,14 +7,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from nodes.drawing.brush import Brush
+from nodes.core.affine import Affine, Area, Point
+from nodes.core.draw_list import DrawList
+from nodes.core.node import Node
 from nodes.maps.cells import Cells, distinct
 from nodes.maps.figures import bounds_of, rectangle
 from nodes.maps.lattice import Indices, Lattice
 from nodes.maps.tiles import Palette, Tile
-from nodes.tree.affine import Affine, Area, Point
-from nodes.tree.node import Node
-from reactor import Pair
+from reactor import Pair, is_frozen
 from render import FILTERS, Filter, Floats
 
 _EARLY = 1e-9  # so that rounding cannot hold a frame past the tick on which it changes
@@ -40,16 +40,16 @@ class Look:
             for corner in rectangle(0, 0, across, down).points
         )
 
-    def quad(self, brush: Brush, node: Node, filter: Filter) -> list[float]:
+    def quad(self, canvas: DrawList, node: Node, filter: Filter) -> list[float]:
         """That of the node's present time. It asks for a repaint when the frame will change."""
         index = 0
         if len(self._frames) > 1:
             into = (node.time + _EARLY) % self._ends[-1]
             index = bisect.bisect_right(self._ends, into)
-            if not node._frozen_:
-                brush.until(node.game.time + (self._ends[index] - into) - _EARLY)
+            if not is_frozen(node):
+                canvas.until(node.game.time + (self._ends[index] - into) - _EARLY)
         (image, left, top, width, height), (a, b, c, d, x, y) = self._frames[index]
-        page, u, v = brush.place(image)
+        page, u, v = canvas.place(image)
         texels = u + left, v + top, u + left + width, v + top + height
         return [x, y, a * width, b * width, c * height, d * height, *texels, page, FILTERS[filter], 1, 1, 1, 1]
 
@@ -78,8 +78,8 @@ class LayerLooks:
         offset = tile.properties.get("sort_offset", 0)
         self._feet[gid] = foot + (offset if isinstance(offset, int | float) and math.isfinite(offset) else 0)
 
-    def paint(self, brush: Brush, node: Node, filter: Filter, *, by_foot: bool) -> None:
-        found = [self._seen(area) for area in brush.areas]
+    def paint(self, canvas: DrawList, node: Node, filter: Filter, *, by_foot: bool) -> None:
+        found = [self._seen(area) for area in canvas.areas]
         if not found:
             return
         columns, rows, gids = found[0] if len(found) == 1 else np.unique(np.hstack(found), axis=1)
@@ -88,18 +88,18 @@ class LayerLooks:
         order = self._lattice.order(columns, rows)
         (xs, ys), known = self._lattice.anchor(columns[order], rows[order]), distinct(gids.astype(np.uint32))
         kinds = np.searchsorted(known, gids[order])
-        quads: Floats = np.array([self._looks[gid].quad(brush, node, filter) for gid in known]).take(kinds, axis=0)
+        quads: Floats = np.array([self._looks[gid].quad(canvas, node, filter) for gid in known]).take(kinds, axis=0)
         across, down = nudge(node.world_position, filter)
         quads[:, 0] += xs + across
         quads[:, 1] += ys + down
         if not by_foot:
-            brush.quads(quads)
+            canvas.quads(quads)
             return
         feet = ys + np.array([self._feet[gid] for gid in known])[kinds]
         order = np.argsort(feet, kind="stable")
         levels, starts = np.unique(feet[order], return_index=True)
         for foot, batch in zip(levels.tolist(), np.split(quads[order], starts[1:]), strict=True):
-            brush.quads(batch, foot)
+            canvas.quads(batch, foot)
 
     def foot_at(self, point: Point) -> float | None:
         """The lowest foot among the tiles whose pictures' boxes hold a point, if any do."""

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from nodes.tree.lifecycle import lineage
+from nodes.core.lifecycle import lineage
+from reactor import loop_of
 
 if TYPE_CHECKING:
     from nodes.maps.tile_map import TileMap
@@ -19,7 +20,7 @@ class OriginWatch:
         self._carriers: list[Any] = list(lineage(map))
         for carrier in self._carriers:
             carrier._riders_[self] = carrier._direct_ = None
-        self._clock = map._running_loop_.moved.connect(lambda _: self._carrier_moved_(), owner=map)
+        self._clock = loop_of(map).moved.connect(lambda _: self._carrier_moved_(), owner=map)
 
     def stop(self) -> None:
         self._clock.disconnect()
@@ -33,4 +34,4 @@ class OriginWatch:
                 if layer._parallax_ != (1, 1):
                     layer._shifted_()
 
-    _steer_soon_ = _jump_ = _note_place_ = _carrier_moved_
+    _carrier_course_changed_ = _carrier_teleported_ = _carrier_will_teleport_ = _carrier_moved_

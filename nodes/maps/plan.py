@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nodes.colors import RGBA
+from nodes.core.affine import Point
+from nodes.core.colors import RGBA
 from nodes.maps.cells import Cells
 from nodes.maps.lattice import Lattice, Span
 from nodes.maps.objects import MapObject
 from nodes.maps.tiles import Palette, Properties
-from nodes.tree.affine import Point
 from reactor import AssetError
 from render import Image
 

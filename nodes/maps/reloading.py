@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from nodes.core.node import Node
 from nodes.maps.cells import BLOCK, Cells, Gids, distinct
 from nodes.maps.lattice import Cell
 from nodes.maps.plan import LayerPlan, MapPlan
@@ -13,8 +14,7 @@ from nodes.maps.tile_layer import TileLayer
 from nodes.maps.tile_map import TileMap
 from nodes.maps.tiled.documents import Document, read_document
 from nodes.maps.tiled.reader import read_map
-from nodes.tree.node import Node
-from reactor import Assets, Change
+from reactor import Assets, Change, is_destroyed
 
 _NO_BLOCK = np.zeros((BLOCK, BLOCK), np.uint32)
 _OF_CELLS = {"data", "chunks", "encoding", "compression", "startx", "starty"}
@@ -48,7 +48,7 @@ def retiling(nodes: Iterable[Node], change: Change, assets: Assets) -> list[Call
             if _any_has_a_class(old, was[differs]) or _any_has_a_class(new, now[differs]):
                 return None
             layers = (map._planned_layers_[number] for map in maps if map._file_ == file)
-            steps += (partial(_paste, layer, key, now, differs) for layer in layers if layer.alive)
+            steps += (partial(_paste, layer, key, now, differs) for layer in layers if not is_destroyed(layer))
     return steps
 
 

@@ -7,7 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nodes.drawing.brush import Brush
+from nodes.core.affine import IDENTITY, Affine
+from nodes.core.draw_list import DrawList
+from nodes.core.node import Node
+from nodes.core.setting import Fixed
+from nodes.core.state import world_transform
 from nodes.maps.building import Workshop
 from nodes.maps.cells import Cells, Gids, check_count, distinct, joined
 from nodes.maps.coverage import Coverage, is_counted
@@ -23,10 +27,7 @@ from nodes.maps.solids.colliders import Colliders
 from nodes.maps.solids.merging import Stamps
 from nodes.maps.solids.outlines import Outliner, SolidPart
 from nodes.maps.tiles import GID, Tile, TileLike
-from nodes.setting import Fixed
-from nodes.tree.affine import IDENTITY, Affine
-from nodes.tree.node import Node
-from reactor import Signal, Vector
+from reactor import Signal, Vector, is_destroyed
 from render import Floats
 
 if TYPE_CHECKING:
@@ -47,6 +48,8 @@ class TileLayer(MapLayer, Gridded):
     _is_drawn_ = True
     _by_foot_ = False
     _counted_ = True
+
+    _reserved_ = "array"
 
     def __init__(self, map: "TileMap", plan: LayerPlan, cells: Cells, solid: bool | None) -> None:
         super().__init__(map, plan)
@@ -137,7 +140,7 @@ class TileLayer(MapLayer, Gridded):
 
     def _solid_parts_(self, frame: Node | None = None) -> list[SolidPart]:
         """In the coordinates of `frame`, or else in its own."""
-        shift = IDENTITY if frame is None else then(self._world_at_(None), frame._world_at_(None).inverse())
+        shift = IDENTITY if frame is None else then(self._world_at_(None), world_transform(frame).inverse())
         return self._colliders_.solid_parts(Affine(*(round(value, 9) for value in shift)))
 
     def _counts_(self) -> bool:
@@ -174,9 +177,9 @@ class TileLayer(MapLayer, Gridded):
         self._stamps_.of(gid)
         self._looks_.admit(gid)
 
-    def _paint_(self, brush: Brush) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
         self._by_foot_ = self._may_be_sorted_()
-        self._looks_.paint(brush, self, self.map.filter, by_foot=self._by_foot_)
+        self._looks_.paint(canvas, self, self.map.filter, by_foot=self._by_foot_)
 
     def _foot_at_(self, point: tuple[float, float]) -> float | None:
         return self._looks_.foot_at(point)
@@ -184,10 +187,10 @@ class TileLayer(MapLayer, Gridded):
     def _may_be_sorted_(self) -> bool:
         """A parent that is no part of the map could begin to sort without its knowing."""
         parent = self._parent_
-        return self._y_sort_ or not isinstance(parent, MapLayer | Gridded) or parent._y_sort_
+        return self.y_sort or not isinstance(parent, MapLayer | Gridded) or parent.y_sort
 
     def _activity_changed_(self) -> None:
-        self._repaint_()
+        self.queue_repaint()
         self._recount_()
 
     def _say_goodbye_(self) -> None:
@@ -196,7 +199,7 @@ class TileLayer(MapLayer, Gridded):
 
     def _recount_(self) -> None:
         counted, self._counted_ = self._counted_, self._counts_()
-        if counted != self._counted_ and self.map.alive and self.map._is_watched_:
+        if counted != self._counted_ and not is_destroyed(self.map) and self.map._is_watched_:
             cells = self._cells_.find(self._cells_.distinct())
             self.map._update_grids_(self, None)
             self.map._retiled_.emit(cells)
@@ -220,7 +223,7 @@ class TileLayer(MapLayer, Gridded):
         before = self._cells_.read(span) if "changed" in vars(self) or self.map._is_watched_ else None
         if changes := self._cells_.write(corner, gids):
             self.map._span_ = grown
-            self._repaint_()
+            self.queue_repaint()
             for key in changes:
                 self._hashes_.pop(key, None)
             self._colliders_.update(changes)

@@ -7,10 +7,15 @@ from typing import Any, Literal, NamedTuple, Self, TypeVar, Unpack, cast, overlo
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nodes.bodies.contact import Contact, RayHit
-from nodes.colors import RGBA
-from nodes.drawing.choices import checked_filter
-from nodes.files.origins import factory
+from nodes.bodies.contact import Contact
+from nodes.core import lifecycle
+from nodes.core.affine import Point, Rectangle
+from nodes.core.colors import RGBA
+from nodes.core.construction import factory
+from nodes.core.draw_options import checked_filter
+from nodes.core.node import NodeOptions
+from nodes.core.queries import RayHit
+from nodes.core.setting import Fixed
 from nodes.maps.assembly import Assembly, sorted_group
 from nodes.maps.building import Workshop
 from nodes.maps.cells import Cells, check_count
@@ -32,11 +37,7 @@ from nodes.maps.solids.outlines import Outliner, SolidPart
 from nodes.maps.tile_layer import TileLayer
 from nodes.maps.tiles import Properties, Tile, Tileset
 from nodes.navigation.grid import NavGrid
-from nodes.setting import Fixed
-from nodes.tree import lifecycle
-from nodes.tree.affine import Point, Rectangle
-from nodes.tree.node import NodeOptions
-from reactor import AssetError, AssetPath, Signal, Vector, did_you_mean
+from reactor import AssetError, AssetPath, Signal, Vector, did_you_mean, is_destroyed
 from render import Filter, Floats
 
 L = TypeVar("L", bound=MapLayer)
@@ -70,6 +71,8 @@ class TileMap(Gridded):
     properties: Properties
     background: RGBA | None
     """The editor's background colour, which the map does not paint."""
+
+    _reserved_ = "columns rows first_cell layers layer objects array"
 
     def __init__(self, plan: MapPlan, **options: Unpack[MapOptions]) -> None:
         if not isinstance(plan, MapPlan):
@@ -168,7 +171,7 @@ class TileMap(Gridded):
     @property
     def layers(self) -> list[MapLayer]:
         """From back to front, each group before what is in it."""
-        return [layer for layer in self._layers_ if layer.alive]
+        return [layer for layer in self._layers_ if not is_destroyed(layer)]
 
     @overload
     def layer(self, name: str) -> TileLayer: ...
@@ -287,13 +290,13 @@ class TileMap(Gridded):
 
     def _resync_(self) -> None:
         super()._resync_()
-        if self._painter_ is not None:
+        if self._render_link_ is not None:
             self._check_sorting_()
 
     def _check_sorting_(self) -> None:
         for layer in self._layers_:
             if isinstance(layer, TileLayer) and layer._by_foot_ != layer._may_be_sorted_():
-                layer._repaint_()
+                layer.queue_repaint()
 
     def _tile_layers_(self) -> list[TileLayer]:
         return [layer for layer in self.layers if isinstance(layer, TileLayer) and layer._counts_()]

@@ -4,15 +4,15 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from nodes.drawing.brush import Brush
-from nodes.drawing.choices import checked_filter
+from nodes.core.affine import Affine
+from nodes.core.draw_list import DrawList
+from nodes.core.draw_options import checked_filter
+from nodes.core.node import NodeOptions
+from nodes.core.setting import Fixed
 from nodes.maps.figures import then
 from nodes.maps.painting import Look, nudge
 from nodes.maps.tiles import Tile
 from nodes.picking.pickable import Pickable
-from nodes.setting import Fixed
-from nodes.tree.affine import Affine
-from nodes.tree.node import NodeOptions
 from reactor import Pair, pair
 from render import Filter
 
@@ -26,6 +26,8 @@ class TileSprite(Pickable):
     _is_drawn_ = True
     _hexagonal_ = False
     _look_: Look | None = None
+
+    _reserved_ = "size"
 
     def __init__(
         self, tile: Tile, *, size: Pair | None = None, filter: Filter = "nearest", **options: Unpack[NodeOptions]
@@ -46,7 +48,7 @@ class TileSprite(Pickable):
         if not isinstance(tile, Tile):
             raise TypeError(f'a tile sprite shows a Tile, such as level.tile("Coin"), not {tile!r}')
         self._tile_, self._look_ = tile, None
-        self._repaint_()
+        self.queue_repaint()
 
     def _present_look_(self) -> Look:
         if self._look_ is None:
@@ -54,16 +56,16 @@ class TileSprite(Pickable):
             self._look_ = Look(self._tile_, lambda frame: then(frame._placement(self._box_, self._hexagonal_), shift))
         return self._look_
 
-    def _bounds_(self) -> tuple[float, float, float, float]:
+    def local_bounds(self) -> tuple[float, float, float, float]:
         return self._present_look_().bounds
 
-    def _paint_(self, brush: Brush) -> None:
-        quads = np.array([self._present_look_().quad(brush, self, self._filter_)])
+    def on_paint(self, canvas: DrawList) -> None:
+        quads = np.array([self._present_look_().quad(canvas, self, self._filter_)])
         quads[0, :2] += nudge(self.to_world(quads[0, :2]), self._filter_)
-        brush.quads(quads)
+        canvas.quads(quads)
 
     def _activity_changed_(self) -> None:
-        self._repaint_()
+        self.queue_repaint()
 
     def _own_state_(self) -> object:
         return self._tile_.gid, self._tile_.flags

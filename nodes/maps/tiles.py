@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from nodes.core.affine import Affine, Point
 from nodes.maps.figures import Figure, then, turn
-from nodes.tree.affine import Affine, Point
 from reactor import did_you_mean
 from render import Image
 

@@ -5,11 +5,11 @@ from typing import Unpack
 
 import numpy as np
 
+from nodes.core import lifecycle
+from nodes.core.node import NodeOptions
 from nodes.drawing.sketch import LiveSketch
 from nodes.navigation.grid import NavGrid
 from nodes.navigation.walk import walk_of
-from nodes.tree import lifecycle
-from nodes.tree.node import NodeOptions
 
 WALL, COSTLY, ROUTE = (1.0, 0.3, 0.3, 0.7), (0.35, 0.65, 1.0, 0.7), (1.0, 0.9, 0.3)
 

@@ -19,7 +19,7 @@ from physics.paths.ground import Ground
 from physics.paths.search import Search
 from physics.paths.terrain import Costs, Terrain
 from reactor import Pair, Signal, Vector, did_you_mean, number, pair
-from render import Tunable
+from render import Resource
 
 STEPS = 5_000
 Goals = Pair | Iterable[Pair]
@@ -39,7 +39,7 @@ class RouteOptions(FlowOptions, total=False):
     """Whether a goal that cannot be reached gives the route to the nearest cell that can."""
 
 
-class NavGrid(Tunable):
+class NavGrid(Resource):
     """Walls and costs, as arrays by row and column, laid out in the world. It keeps its own copy of them.
 
     A cell is a (column, row), and the arrays start at `first_cell`. All that is outside them is wall.
@@ -213,7 +213,7 @@ class NavGrid(Tunable):
 
     def _write(self, cell: Cell, value: float) -> None:
         if value != self._read(cell):
-            Tunable._note(self, False)
+            Resource._note(self, False)
             self._terrain.write(*self._index(cell), value)
             self.changed.emit(_whole_pair(cell))
 

@@ -7,7 +7,7 @@ from typing import Literal, TypedDict
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nodes.tree.channels import scale_pair
+from nodes.core.channels import scale_pair
 from physics.paths import lattice
 from reactor import Pair, did_you_mean, number, pair
 

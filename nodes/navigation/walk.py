@@ -5,14 +5,14 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Self
 
-from nodes.animation.tweens import Tween
 from nodes.bodies.body import Body
 from nodes.character.node import Character
-from nodes.checks import positive
-from nodes.tree.node import Node
+from nodes.core.checks import positive
+from nodes.core.node import Node
+from nodes.core.tweens.tween import Tween
 from physics import Motion
 from physics.paths.outline import Point, squared_gap
-from reactor import Completion, Pair, Script, Vector, pair
+from reactor import Completion, Pair, Script, Vector, loop_of, pair
 from render import X, Y
 
 # In pixels.
@@ -123,7 +123,7 @@ class Walk(Completion[bool]):
 
     async def _steer(self, body: Body) -> bool:
         self._steered, ahead = body, self._ahead
-        rate = body._running_loop_.ticks.rate
+        rate = loop_of(body).ticks.rate
         step = self._speed / rate
         best, since, last_step = (len(ahead), math.inf), body.time, False
         while ahead and body.motion is not Motion.STATIC:

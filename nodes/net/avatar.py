@@ -8,19 +8,18 @@ from typing import Any, ClassVar, Generic, TypeVar, Unpack, cast, get_args
 import msgspec
 
 import physics
-from nodes.animation.easing import Ease
-from nodes.animation.tweens import Tween
-from nodes.bodies.body import Body, BodyOptions
-from nodes.character.rules import MOVER_DEFAULTS, Rule, slope
-from nodes.checks import layer_names, optional
+from nodes.bodies.body import BodyOptions
+from nodes.character.mover_body import MoverBody
+from nodes.core.channels import Values
+from nodes.core.scene import Scene
+from nodes.core.tweens.easing import Ease
+from nodes.core.tweens.tween import Tween
 from nodes.net.commands import Command, require_limits
 from nodes.net.deltas import Record
 from nodes.net.fields import LARGEST, Synced
 from nodes.net.replicated import ON_FLOOR, Replicated
-from nodes.tree.channels import Values
-from nodes.tree.scene import Scene
 from physics import Motion, Mover, MoverState, Shape, Touch
-from reactor import Input, Pair, Vector, not_negative, pair
+from reactor import Input, Pair, Vector, pair
 from reactor.net import Peer, encode
 from render import ROTATION, SCALE_X, X
 
@@ -43,22 +42,16 @@ class AvatarOptions(BodyOptions, total=False):
     peer: Peer | None
 
 
-class Avatar(Replicated, Body, Generic[C]):
+class Avatar(Replicated, MoverBody, Generic[C]):
     """A player's body in a `NetScene`: `class Runner(Avatar[Keys])`, with a `control` and a `step`.
 
     After each step it goes at its `velocity` for one tick, and slides and falls as a `Character` does.
     """
 
-    floor_limit = Rule[float](slope)
-    step_height = Rule[float](not_negative)
-    push_force = Rule[float | None](optional(not_negative))
-    blocked_by = Rule[tuple[str, ...] | None](optional(layer_names))
-
     _options_ = AvatarOptions.__optional_keys__
     _command_: ClassVar[type[Any]] = Command
     _commands_: ClassVar[msgspec.msgpack.Decoder[Any]] = msgspec.msgpack.Decoder(Command)
     _driven_ = True
-    _mover_: Mover | None = None
     _goal_: list[float] | None = None  # its pose in the world as of its latest step, which its body is on the way to
     _velocity_ = _carry_ = (0.0, 0.0)
     _on_floor_ = _held_ = _replaying_ = False
@@ -66,6 +59,8 @@ class Avatar(Replicated, Body, Generic[C]):
     _seen_at_: float | None = None
     _taps_: set[str] | None = None
     _last_control_ = 0  # the game's tick
+
+    _reserved_ = "control step"
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -80,12 +75,7 @@ class Avatar(Replicated, Body, Generic[C]):
                 cls._command_, cls._commands_ = command, msgspec.msgpack.Decoder(command)
 
     def __init__(self, shape: Shape, **options: Unpack[AvatarOptions]) -> None:
-        if isinstance(shape, Shape) and (len(shape.parts) != 1 or shape.area == 0):
-            raise ValueError(f"an avatar's shape must be one convex piece, such as a Circle or Box, not {shape!r}")
-        if options.setdefault("motion", Motion.KINEMATIC) is not Motion.KINEMATIC:
-            raise ValueError("an avatar's motion is always Motion.KINEMATIC")
-        self._rules_: dict[str, Any] = dict(MOVER_DEFAULTS)
-        super().__init__(shape, **cast(BodyOptions, options))
+        super().__init__(shape, **options)
 
     def control(self) -> C:
         """Override it to say what the player is doing. It is called once a tick, on the machine that works it."""
@@ -194,7 +184,7 @@ class Avatar(Replicated, Body, Generic[C]):
 
     def _move_(self, mover: Mover, seconds: float) -> None:
         assert self._goal_ is not None
-        world, scale = self.scene.world, self._settings_["gravity_scale"]
+        world, scale = self.scene.world, self.gravity_scale
         tick, (pull_x, pull_y) = 1 / world.tick_rate, world.gravity
         pull = math.hypot(pull_x, pull_y) * (1 if scale < 0 else -1)
         if (up := (pull_x / pull + 0.0, pull_y / pull + 0.0) if pull else None) != mover.up:
@@ -294,7 +284,7 @@ class Avatar(Replicated, Body, Generic[C]):
 
     def _check_entry_(self, world: physics.World) -> None:
         super()._check_entry_(world)
-        for layer in self._rules_["blocked_by"] or ():
+        for layer in self.blocked_by or ():
             world.layers.collides(layer, layer)  # which refuses a name that the scene has not declared
 
     def _change_scene_(self, scene: Scene | None) -> None:
@@ -308,7 +298,7 @@ class Avatar(Replicated, Body, Generic[C]):
             self._goal_, self._jumps_shown_ = list(self._pose_at_(None)), self._jumps_
 
     def _make_body_(self, **pose: Any) -> physics.Body:
-        mover = self._mover_ = Mover(self.scene.world, self._shape_, position=pose["position"], **self._rules_)
+        mover = self._make_mover_(position=pose["position"])
         mover.body.rotation = pose["rotation"]
         self._set_up_(mover.body)
         return mover.body

@@ -10,8 +10,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 import physics
-from nodes.bodies.contact import RayHit
-from nodes.tree.node import Node
+from nodes.core.node import Node
+from nodes.core.queries import RayHit
 from reactor import Pair, ReactorError, pair
 
 if TYPE_CHECKING:

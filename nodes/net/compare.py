@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from nodes.bodies.body import Body
+from nodes.core.lifecycle import lineage, walk
+from nodes.core.paths import path_of
 from nodes.net.differences import Difference, apart
 from nodes.net.guest import Guest
 from nodes.net.host import Host
 from nodes.net.replicated import Replicated
 from nodes.net.scene import NetScene
-from nodes.tree.lifecycle import lineage, walk
-from nodes.tree.paths import path_of
 from physics import Motion
+from reactor import is_destroyed
 from render import ROTATION
 
 
@@ -23,7 +24,13 @@ def first_difference(client: NetScene, server: NetScene) -> Difference | None:
     client is showing, and last at the client's latest misprediction.
     """
     guest, host = client._half_, server._half_
-    if not (isinstance(guest, Guest) and isinstance(host, Host) and guest.shown and client.alive and server.alive):
+    if not (
+        isinstance(guest, Guest)
+        and isinstance(host, Host)
+        and guest.shown
+        and not is_destroyed(client)
+        and not is_destroyed(server)
+    ):
         raise TypeError("first_difference takes a scene that has joined, and then the one that is being served")
     if guest.shown not in host.tables:
         return Difference(path_of(client), "tick", guest.shown, host.tick, host.tick)

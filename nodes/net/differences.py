@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from nodes.core.paths import path_of
 from nodes.net.avatar import MOTION, STANDING, Avatar
 from nodes.net.deltas import Record
-from nodes.tree.paths import path_of
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Raw
 
+from nodes.core.paths import path_of
 from nodes.net import deltas
 from nodes.net.avatar import Avatar
 from nodes.net.catalogue import Catalogue
@@ -18,7 +19,7 @@ from nodes.net.prediction import Pilot, Predictor
 from nodes.net.replicated import Replicated
 from nodes.net.routine import Routine
 from nodes.net.signals import Broadcast
-from nodes.tree.paths import path_of
+from reactor import loop_of
 from reactor.net import UNREADABLE, Client, Delivery, Disconnected, Malformed, Peer
 
 if TYPE_CHECKING:
@@ -150,7 +151,7 @@ class Guest:
     # The player
 
     def _play(self) -> Iterator[float]:
-        loop = self.scene._running_loop_
+        loop = loop_of(self.scene)
         while self.client.error is None:
             self.client.poll()
             self._check()
@@ -193,7 +194,7 @@ class Guest:
     # The others
 
     def _watch(self) -> Iterator[float]:
-        loop = self.scene._running_loop_
+        loop = loop_of(self.scene)
         while True:
             self.client.poll()
             yield from self._show()
@@ -217,7 +218,7 @@ class Guest:
 
     def _show(self) -> Iterator[float]:
         """Update the copies, emit their signals, and destroy those that are gone. Scripts run in between."""
-        now = self.scene._running_loop_.now
+        now = loop_of(self.scene).now
         table, _, snapshot = self._tables[self.shown]
         due: list[Emission] = []
         departed: Table = {}

@@ -18,6 +18,7 @@ from nodes.net.replicated import Replicated
 from nodes.net.routine import Routine
 from nodes.net.seat import Seat, Turn
 from nodes.net.signals import Request
+from reactor import is_frozen, loop_of
 from reactor.net import LARGEST_MESSAGE, UNREADABLE, Delivery, Peer, Server
 
 if TYPE_CHECKING:
@@ -132,7 +133,7 @@ class Host:
     # The tick
 
     def _serve(self) -> Iterator[float]:
-        loop, scene, server = self.scene._running_loop_, self.scene, self.server
+        loop, scene, server = loop_of(self.scene), self.scene, self.server
         stride = loop.ticks.rate // scene.tick_rate
         while True:
             yield (loop.ticks.count // stride + 1) * stride / loop.ticks.rate
@@ -142,7 +143,7 @@ class Host:
                         yield loop.now  # so that a script which waits for one player and then another gets both
                 yield loop.now
             self._clear_up_after_leavers()
-            if not scene._frozen_:
+            if not is_frozen(scene):
                 self.tick += 1
                 self._times[self.tick] = loop.now
                 self._times.pop(self.tick - round(scene.rewind_limit * scene.tick_rate) - 2, None)
@@ -159,7 +160,7 @@ class Host:
         for avatar in list(self._avatars):
             if avatar._side_ is not self:
                 continue
-            avatar._held_ = avatar._frozen_
+            avatar._held_ = is_frozen(avatar)
             seat, turn = None if avatar.peer is None else self._seats.get(avatar.peer), None
             if seat is not None:
                 turn = seat.next_turn(self.tick)
@@ -271,7 +272,7 @@ class Host:
                 seat.take(message)
             except UNREADABLE as error:
                 peer.kick(f"it sent a command outside its limits: {error}")
-        elif not seat.requests.spend(self.scene._running_loop_.now):
+        elif not seat.requests.spend(loop_of(self.scene).now):
             peer.kick("it sent too many requests")
         else:
             self._hear_plea(peer, message)

@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from nodes.animation.tweens import ChannelTween
-from nodes.bodies.posed import Posed
+from nodes.bodies.physics_node import PhysicsNode
+from nodes.core.channels import Values
+from nodes.core.node import Node
+from nodes.core.state import scene_of
+from nodes.core.tweens.tween import ChannelTween
 from nodes.net.avatar import Avatar
 from nodes.net.catalogue import Catalogue, Span
 from nodes.net.deltas import Record, Table
 from nodes.net.replicated import DISABLED, FLAGS, HIDDEN, JUMP, KIND, ON_FLOOR, OWNER, PLACE, Replicated
-from nodes.tree.channels import Values
-from nodes.tree.node import Node
 from physics import Motion
+from reactor import is_frozen
 from reactor.net import UNREADABLE, Malformed
 from render import ROTATION, SCALE_X
 
@@ -72,10 +74,10 @@ class Mirror:
         headed, self.headed = self.headed, {}
         for id, copy in self.copies.items():
             now, goal = self.shown[id], table.get(id)
-            if id in self._left_behind and not copy._frozen_:
+            if id in self._left_behind and not is_frozen(copy):
                 self._left_behind.remove(id)
                 self._pose(copy, now)
-            if goal is None or goal == now or goal[KIND] != now[KIND] or copy._frozen_ or _is_a_jump(now, goal):
+            if goal is None or goal == now or goal[KIND] != now[KIND] or is_frozen(copy) or _is_a_jump(now, goal):
                 if id in headed:
                     self._halt(copy)
             else:
@@ -88,7 +90,7 @@ class Mirror:
         kind = self._catalogue.kinds[record[KIND]]
         copy = self.copies[id] = kind.cls()
         copy.net_id, copy._kind_, copy._is_copy_ = id, kind, True
-        if isinstance(copy, Posed) and any(span.channel < SCALE_X for span in kind.spans):
+        if isinstance(copy, PhysicsNode) and any(span.channel < SCALE_X for span in kind.spans):
             copy._driven_ = True
             if copy._motion_ is Motion.DYNAMIC:
                 copy._motion_ = Motion.KINEMATIC
@@ -103,7 +105,7 @@ class Mirror:
         for field, slots in copy._kind_.fields:
             if (old is None or old[slots] != record[slots]) and not (is_predicted and field.predicted):
                 vars(copy)[field.name] = field.unpack(record[slots])
-        if self.headed.get(copy.net_id) != record or copy._frozen_:
+        if self.headed.get(copy.net_id) != record or is_frozen(copy):
             for span in copy._kind_.spans:
                 changed = old is None or old[span.slots] != record[span.slots]
                 if span.channel >= SCALE_X and changed:
@@ -117,7 +119,7 @@ class Mirror:
                 copy._on_floor_ = bool(record[FLAGS] & ON_FLOOR)
 
     def _pose(self, copy: Replicated, record: Record) -> None:
-        if copy._frozen_ and copy._scene_ is not None:
+        if is_frozen(copy) and scene_of(copy) is not None:
             self._left_behind.add(copy.net_id)
         elif copy is not self.predicted:
             for span in copy._kind_.spans:
@@ -142,12 +144,12 @@ class Mirror:
                     f"the server has put a {type(copy).__name__} under {path!r}, which this client has not "
                     "built. Add that parent in `awake`, on both sides, or replicate it too."
                 ) from error
-        if isinstance(copy, Posed) and parent is not self._scene:  # it has to know where it is before its `awake`
-            was, copy._parent_ = copy._parent_, parent
-            if copy._scene_ is None:
+        if isinstance(copy, PhysicsNode) and parent is not self._scene:  # it has to know where it is before its `awake`
+            was, copy._parent_ = copy.parent, parent
+            if scene_of(copy) is None:
                 self._pose(copy, record)
             copy._parent_ = was
-        is_new = copy._scene_ is None
+        is_new = scene_of(copy) is None
         Node.reparent(copy, parent, keep_world=False)
         if not is_new:
             self._pose(copy, record)
@@ -156,13 +158,13 @@ class Mirror:
         pose: list[Any] = [None, None, None]
         for span in copy._kind_.spans:
             values = _values(span, goal)
-            if span.channel < SCALE_X and isinstance(copy, Posed):
+            if span.channel < SCALE_X and isinstance(copy, PhysicsNode):
                 pose[span.channel : span.channel + len(values)] = values
             elif now[span.slots] != goal[span.slots]:
                 if span.channel == ROTATION:
                     values = (copy.rotation + math.remainder(values[0] - copy.rotation, math.tau),)
                 ChannelTween(copy, copy, span.channel, values, seconds, "linear")
-        if isinstance(copy, Posed) and copy._driven_ and copy is not self.predicted:
+        if isinstance(copy, PhysicsNode) and copy._driven_ and copy is not self.predicted:
             copy._glide_body_(pose[0], pose[1], pose[2], seconds)
         copy._ramps_ = {
             field.name: (copy.time, seconds, field.unpack(goal[slots]))
@@ -171,7 +173,7 @@ class Mirror:
         }
 
     def _halt(self, copy: Replicated) -> None:
-        if isinstance(copy, Posed) and copy._driven_ and copy is not self.predicted:
+        if isinstance(copy, PhysicsNode) and copy._driven_ and copy is not self.predicted:
             copy._glide_body_(None, None, None, 1)
 
 

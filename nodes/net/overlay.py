@@ -5,12 +5,12 @@ from typing import Unpack
 
 import trio
 
+from nodes.core.node import NodeOptions
 from nodes.drawing.label import Label
 from nodes.drawing.layers import Overlay
 from nodes.drawing.sketch import Sketch
 from nodes.net.guest import Guest
 from nodes.net.scene import NetScene
-from nodes.tree.node import NodeOptions
 from reactor import script
 
 WIDTH, HEIGHT, MARGIN = 220, 142, 10

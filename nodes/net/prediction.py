@@ -96,10 +96,10 @@ class Predictor:
     def _replay(self, state: Record) -> None:
         avatar = self.avatar
         assert avatar._goal_ is not None
-        before, was_there = complex(*avatar._goal_[:2]), avatar._enabled_
+        before, was_there = complex(*avatar._goal_[:2]), avatar.enabled
         avatar._load_(state)
         self._states[self._done] = state
-        if not avatar._held_ and not avatar._enabled_:  # the view will get to that later, but the steps cannot wait
+        if not avatar._held_ and not avatar.enabled:  # the view will get to that later, but the steps cannot wait
             avatar._show_(self._seconds)
             avatar.enabled = True
         avatar._replaying_ = True

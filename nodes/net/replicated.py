@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 import msgspec
 
-from nodes.bodies.posed import Posed
+from nodes.bodies.physics_node import PhysicsNode
+from nodes.core.channels import Values
+from nodes.core.lifecycle import lineage
+from nodes.core.node import Node
+from nodes.core.paths import path_of
+from nodes.core.scene import Scene
+from nodes.core.scene_stack import SceneStack
 from nodes.net.deltas import Record
-from nodes.tree.channels import Values
-from nodes.tree.lifecycle import lineage
-from nodes.tree.node import Node
-from nodes.tree.paths import path_of
-from nodes.tree.scene import Scene
 from physics import Motion, World
 from reactor import Pair
 from reactor.net import Peer
@@ -69,6 +70,8 @@ class Replicated(Node):
     _ramps_: Mapping[str, tuple[float, float, Any]] = MappingProxyType({})
     """On a client, for each smooth attribute that is changing: since when, for how long, and to what."""
 
+    _reserved_ = "is_server is_mine time"
+
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         ahead = [base for base in cls.__mro__[1 : cls.__mro__.index(Replicated)] if issubclass(base, Node)]
@@ -115,18 +118,18 @@ class Replicated(Node):
         if self._place_ is None:
             self._place_ = self._find_place_()
         record = (*slots, self._flags_(), self._peer_.id if self._peer_ else 0, self._place_, kind.number)
-        if not self._tweens_ and not isinstance(self, Posed):
+        if not self._tweens_ and not isinstance(self, PhysicsNode):
             self._sample_ = record
         return record
 
     def _channels_(self) -> Sequence[float]:
         """A body's pose is sent as it is in the world, where shots are judged. Any other is within its parent."""
-        if not isinstance(self, Posed):
+        if not isinstance(self, PhysicsNode):
             return self._values_at_(None)
         return (*self._pose_at_(None), *Node._values_at_(self, None)[SCALE_X:])
 
     def _flags_(self) -> int:
-        return HIDDEN * (not self._visible_) + DISABLED * (not self._enabled_) + JUMP * (self._jumps_ % 16)
+        return HIDDEN * (not self.visible) + DISABLED * (not self.enabled) + JUMP * (self._jumps_ % 16)
 
     def _find_place_(self) -> bytes:
         """The nearest replicated node above it, and the path from there to its parent."""
@@ -139,16 +142,16 @@ class Replicated(Node):
 
     def _put_(self, channel: int, values: Values) -> None:
         """Have channels jump to what `_channels_` gave."""
-        if isinstance(self, Posed) and channel == X:
+        if isinstance(self, PhysicsNode) and channel == X:
             values = self._parent_at_(None).inverse_point((values[0], values[1]))
-        elif isinstance(self, Posed) and channel == ROTATION:
+        elif isinstance(self, PhysicsNode) and channel == ROTATION:
             above, sense = self._parent_angle_at_(None)
             values = ((values[0] - above) * sense,)
         super()._write_(channel, values)
 
     def _glide_body_(self, x: float | None, y: float | None, rotation: float | None, seconds: float) -> bool:
         """Set its body going, to be at a pose in so many seconds, and say whether it moves. It does not stop there."""
-        assert isinstance(self, Posed)
+        assert isinstance(self, PhysicsNode)
         if (body := self._body_) is None:
             return False
         (now_x, now_y), vx, vy, spin = body.position, 0.0, 0.0, 0.0
@@ -165,7 +168,7 @@ class Replicated(Node):
             body.velocity = vx, vy
         if body.angular_velocity != spin:
             if not (spin and body.angular_velocity):
-                self._repaint_()
+                self.queue_repaint()
             body.angular_velocity = spin
         return moves
 
@@ -173,7 +176,7 @@ class Replicated(Node):
 
     def _write_(self, first: int, values: Values) -> None:
         self._sample_ = None
-        if first < ROTATION and isinstance(self, Posed):
+        if first < ROTATION and isinstance(self, PhysicsNode):
             self._jumps_ += 1
         super()._write_(first, values)
 
@@ -191,7 +194,7 @@ class Replicated(Node):
 
     def _check_entry_(self, world: World) -> None:
         super()._check_entry_(world)
-        for scene in self.game._scenes:
+        for scene in self.game.services[SceneStack].scenes:
             if scene._world_ is world and isinstance(scene, Replicated) and scene._side_ is not None:
                 scene._side_.vet(self)
 

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from nodes.backstage import working_for
-from nodes.tree.scene import Scene
+from nodes.core.backstage import working_for
+from nodes.core.scene import Scene
+from reactor import act_as
 
 
 class Routine:
@@ -16,7 +17,7 @@ class Routine:
 
     def __init__(self, scene: Scene, work: Iterator[float]) -> None:
         self._scene, self._work = scene, work
-        self._loop = scene.game._running.loop
+        self._loop = scene.game.runtime.loop
         self._due = self._loop.now
         self._loop.add_late_system(self)
 
@@ -25,7 +26,7 @@ class Routine:
 
     def emit(self, now: float) -> None:
         with working_for(self._scene):
-            self._due = self._scene._act_(next, self._work, math.inf)
+            self._due = act_as(self._scene, next, self._work, math.inf)
 
     def stop(self) -> None:
         self._loop.remove_system(self)

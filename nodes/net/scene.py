@@ -5,21 +5,21 @@ import os
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, Unpack, cast
 
-from nodes.bodies.contact import RayHit
-from nodes.bodies.queries import Filter
+from nodes.core.node import Node
+from nodes.core.queries import Filter, RayHit
+from nodes.core.scene import Scene
+from nodes.core.scene_stack import SceneStack
 from nodes.net.avatar import Avatar
 from nodes.net.catalogue import Catalogue
 from nodes.net.differences import Difference
 from nodes.net.guest import Guest
 from nodes.net.host import Host
 from nodes.net.replicated import Replicated
-from nodes.tree.node import Node
-from nodes.tree.scene import Scene
 from reactor import Pair, Signal, script
 from reactor.net import Connection, Peer
 
 if TYPE_CHECKING:
-    from nodes.game import Game
+    from nodes.core.context import GameContext
 
 Method = TypeVar("Method", bound=Callable[[Any], Awaitable[object]])
 
@@ -46,10 +46,12 @@ class NetScene(Replicated, Scene):
 
     _half_: Host | Guest | None = None
 
+    _reserved_ = "peers connection connected tick"
+
     @property
     def backstage(self) -> bool:
         """Whether it is played unseen and unheard, as a server's or a bot's is."""
-        return self in self.game._backstage
+        return self in self.game.services[SceneStack].backstage
 
     @property
     def peers(self) -> list[Peer]:
@@ -111,14 +113,14 @@ class NetScene(Replicated, Scene):
         self._half_ = self._side_ = half
         self._kind_, self._is_copy_ = half.catalogue.kinds[0], isinstance(half, Guest)
 
-    def _check_rates_(self, game: "Game") -> None:
+    def _check_rates_(self, game: "GameContext") -> None:
         rate = game.description.tick_rate
         if not (isinstance(self.tick_rate, int) and self.tick_rate > 0 and rate % self.tick_rate == 0):
             raise ValueError(f"a scene's tick_rate has to divide the game's, {rate}, and {self.tick_rate} does not")
         if not 0 <= self.rewind_limit <= 10:
             raise ValueError(f"rewind_limit must be from 0 to 10 seconds, not {self.rewind_limit}")
 
-    def _begin_(self, game: "Game", covered: Scene | None) -> None:
+    def _begin_(self, game: "GameContext", covered: Scene | None) -> None:
         self._check_rates_(game)
         if self._half_ is None:
             self._take_side_(Host(self, Catalogue(self), None))
@@ -142,7 +144,7 @@ def server_script(method: Method) -> Method:
 
 def screen_script(method: Method) -> Method:
     """A `@script` that runs only where its scene is seen and heard: not on a server or a bot that is backstage."""
-    return _script_if(method, lambda node: node.scene not in node.game._backstage)
+    return _script_if(method, lambda node: node.scene not in node.game.services[SceneStack].backstage)
 
 
 def _script_if(method: Method, applies: Callable[[Node], bool]) -> Method:

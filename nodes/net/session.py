@@ -5,7 +5,7 @@ from typing import Any, cast
 
 import trio
 
-from nodes.game import Game
+from nodes.core.context import GameContext
 from nodes.net.catalogue import Catalogue
 from nodes.net.commands import Command
 from nodes.net.guest import Guest
@@ -75,7 +75,7 @@ async def join(
     return result
 
 
-def _prepare(scene: NetScene, verb: str) -> tuple[Game, Catalogue]:
+def _prepare(scene: NetScene, verb: str) -> tuple[GameContext, Catalogue]:
     if not isinstance(cast(object, scene), NetScene):
         raise TypeError(f"{verb} takes a NetScene, as in {verb}(Yard(), ...), not {scene!r}")
     scene._check_rates_(scene.game)

@@ -1,6 +1,6 @@
 """Signals that cross the network."""
 
-from typing import Any, TypeVar, get_args, overload
+from typing import Any, Self, TypeVar, get_args, overload
 
 import msgspec
 
@@ -26,14 +26,10 @@ class Crossing(Signal[T]):
         self._decoder = decoder_of(self.payload)
         self._declared = self
 
-    def __get__(self, node: Any, cls: type | None = None) -> "Crossing[T]":
-        if node is None:
-            return self
+    def _for_instance(self, node: Any) -> Self:
         require_replicated(node, self._name)
         own = type(self)(owner=node, transient=self._transient)
-        own._name, own._declared, own._node = self._name, self, node
-        vars(own)["__orig_class__"] = vars(self)["__orig_class__"]
-        vars(node)[self._name] = own
+        own._declared, own._node = self, node
         return own
 
     def _pack(self, value: T) -> bytes:

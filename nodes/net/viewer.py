@@ -3,13 +3,13 @@
 import bisect
 import math
 
-from nodes.drawing.camera import Camera
+from nodes.core.camera.camera import Camera
+from nodes.core.scene import Scene
 from nodes.drawing.label import Label
 from nodes.drawing.layers import Overlay
 from nodes.drawing.sketch import Sketch
 from nodes.game import Game
 from nodes.net.chronicle import Dump, Frame, Point, Pose, Solid, read_dump
-from nodes.tree.scene import Scene
 from reactor import Option, ReactorError, script
 
 WIDTH, HEIGHT, PANEL = 1100, 720, 150

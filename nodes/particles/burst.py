@@ -3,6 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
+from nodes.core.state import scene_of
 from reactor import Activity, is_muted
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ class Burst(Activity):
 
     def __init__(self, node: "Particles", count: int, at: tuple[float, float] | None) -> None:
         super().__init__(node, math.inf)
-        self.count = 0 if is_muted() and node._scene_ is not None else count
+        self.count = 0 if is_muted() and scene_of(node) is not None else count
         self._node = node
         self._at = at
         self._drift: complex | None = None  # the emitter's velocity, if that is not its node's

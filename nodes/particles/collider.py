@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Literal, get_args
 
-from nodes.checks import fraction, layer_names, one_of, optional, positive
+from nodes.core.checks import fraction, layer_names, one_of, optional, positive
 from nodes.particles.recipe import Recipe, greatest
-from render import Tunable
+from render import Resource
 
 Response = Literal["die", "bounce", "stick"]
 
@@ -13,7 +13,7 @@ MOST_COLLIDING = 10_000
 """For one node: at a time, and born in a second."""
 
 
-class ParticleCollider(Tunable):
+class ParticleCollider(Resource):
     """Makes each particle a circle that is swept against the scene's bodies, and so a part of the game.
 
     Solid bodies on `layers` (or on any) give it the `response`. Those on the layers `through` are reported and do not

@@ -3,9 +3,11 @@
 from typing import Any
 
 from nodes.bodies.body import Body
-from nodes.tree.lifecycle import lineage
-from nodes.tree.node import Node
-from nodes.tree.spatial import Spatial
+from nodes.core.lifecycle import lineage
+from nodes.core.node import Node
+from nodes.core.spatial import Spatial
+from nodes.core.state import world_transform
+from reactor import is_destroyed, loop_of
 from render import OPACITY
 
 _GLANCE = 2.0**-16
@@ -14,9 +16,9 @@ _GLANCE = 2.0**-16
 
 def velocity_of(node: Node) -> complex:
     """That which bodies and tweens give it. A destroyed node has the last of the body that it was, or was on."""
-    if node._gone_:
+    if is_destroyed(node):
         return next((complex(*body.velocity) for body in lineage(node) if isinstance(body, Body)), 0j)
-    here, ahead = node._world_at_(None), node._world_at_(node._running_loop_.now + _GLANCE)
+    here, ahead = world_transform(node), world_transform(node, loop_of(node).now + _GLANCE)
     return complex(ahead.x - here.x, ahead.y - here.y) / _GLANCE
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from nodes.animation.aseprite import AsepriteSheet, load_aseprite
 from nodes.animation.frames import tag_named
 from nodes.animation.reels import Reel, Tag
-from nodes.asset import Asset, image_source
-from nodes.drawing.choices import checked_grid
+from nodes.core.asset import Asset, image_source
+from nodes.core.draw_options import checked_grid
 from reactor import AssetError, AssetPath
 from render import Image, Sheet, grid_frames
 from render.particles import MOST_CHOICES, soft_dot

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 import physics
 from nodes.bodies.body import Body
 from nodes.bodies.contact import Contact
-from nodes.bodies.guests import GUEST_LAYER, Guest
+from nodes.bodies.nodeless import NodelessTrigger
+from nodes.core.lifecycle import lineage
+from nodes.core.queries import HIDDEN_LAYER
 from nodes.particles.burst import Burst
-from nodes.tree.lifecycle import lineage
 from reactor import Connection, Vector
 from render import Floats
 
@@ -27,7 +28,7 @@ FACING = 0.5
 """A one-way body is solid to what comes from within 60 degrees of its direction."""
 
 
-class Grain(Guest):
+class Grain(NodelessTrigger):
     """It flies as a body, waits out of the world while its node is frozen, or is stuck to a host."""
 
     def __init__(
@@ -63,7 +64,7 @@ class Grain(Guest):
                 gravity_scale=0,
                 trigger=True,
                 report=True,
-                layer=GUEST_LAYER,
+                layer=HIDDEN_LAYER,
             )
             self.body.user = self
             self.feel_forces()

@@ -7,10 +7,14 @@ from typing import Any, Literal, Unpack, cast
 import numpy as np
 
 from nodes.bodies.contact import Contact
-from nodes.checks import flag, instance_of, one_of, optional, positive
-from nodes.colors import Color
-from nodes.drawing.brush import Brush
-from nodes.drawing.choices import checked_filter
+from nodes.core.affine import Affine, Area
+from nodes.core.checks import flag, instance_of, one_of, optional, positive
+from nodes.core.colors import Color
+from nodes.core.draw_list import DrawList
+from nodes.core.draw_options import checked_filter
+from nodes.core.lifecycle import lineage
+from nodes.core.node import Node, NodeOptions
+from nodes.core.setting import Fixed
 from nodes.drawing.layers import Layer, Overlay
 from nodes.drawing.target import RenderTarget
 from nodes.particles import settings
@@ -22,12 +26,8 @@ from nodes.particles.recipe import EmitterShape, Range, Recipe
 from nodes.particles.settings import Ingredient, Look, OverLife, ParticleOptions, ranged
 from nodes.particles.swarm import Swarm
 from nodes.particles.tracker import Tracker
-from nodes.setting import Fixed
-from nodes.tree.affine import Affine, Area
-from nodes.tree.lifecycle import lineage
-from nodes.tree.node import Node, NodeOptions
 from physics import World
-from reactor import AssetPath, Pair, Signal, Vector, current_runtime, not_negative, number, pair
+from reactor import AssetPath, Pair, Signal, Vector, current_runtime, is_destroyed, not_negative, number, pair
 from render import FILTERS, Filter, Floats, Image, Sheet
 from render.particles import ParticleBatch, ParticleLooks
 from render.particles_pool import ParticlePool
@@ -103,6 +103,8 @@ class Particles(Node):
     _running_ = False
     _watched_until_ = -math.inf
 
+    _reserved_ = "count time"
+
     def __init__(
         self,
         image: AssetPath | Image | Sheet | None = None,
@@ -141,7 +143,10 @@ class Particles(Node):
         if not isinstance(source, Node):
             raise TypeError(f"explode takes the node that explodes and a count, as in explode(self, 50): {source!r}")
         count, scene, above = settings.head_count(count, "count"), source.scene, list(lineage(source))
-        stage = next((node for node in above if isinstance(node, Layer | Overlay | RenderTarget) and node.alive), scene)
+        stage = next(
+            (node for node in above if isinstance(node, Layer | Overlay | RenderTarget) and not is_destroyed(node)),
+            scene,
+        )
         self.position = stage.to_local(source.to_world(self.position))
         self.z += sum(node.z for node in above[: above.index(stage)])
         stage.add(self)
@@ -162,7 +167,7 @@ class Particles(Node):
         """Remove all its particles. A stream goes on."""
         if self._flock_ is not None:
             self._flock_.clear()
-        self._repaint_()
+        self.queue_repaint()
         for burst in sorted(self._bursts_, key=lambda burst: burst is self._last_wait_):
             burst.stop()
 
@@ -185,7 +190,7 @@ class Particles(Node):
             self._recipe_ = recipe
             if self._flock_ is not None and not self._gone_:
                 self._flock_.follow(recipe)
-                self._repaint_()
+                self.queue_repaint()
 
     def _queue_(self, burst: Burst) -> Burst:
         if not self._gone_:
@@ -198,7 +203,7 @@ class Particles(Node):
         while self._running_ and self._flock_ is not None and self._unlaunched_:
             burst = self._unlaunched_.pop(0)
             (self._flock_.outlast if burst is self._last_wait_ else self._flock_.launch)(burst)
-            self._repaint_()
+            self.queue_repaint()
 
     def _burst_ended_(self, burst: Burst) -> None:
         self._bursts_.pop(burst, None)
@@ -226,7 +231,7 @@ class Particles(Node):
             self._flock_ = Tracker(self, pool, self._prewarm_) if collider is None else Swarm(self, pool, collider)
         (self._flock_.start if running else self._flock_.stop)()
         self._launch_()
-        self._repaint_()
+        self.queue_repaint()
 
     def _attach_(self) -> None:
         super()._attach_()
@@ -267,19 +272,19 @@ class Particles(Node):
                 self.size = sheet.frames[0].size[0] / sheet.image.density
         return self._looks_
 
-    def _paint_(self, brush: Brush) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
         if (flock := self._flock_) is None:
             return
         looks = self._present_looks_()
         if not self.time < self._watched_until_:
             areas = flock.areas(looks.reach)
-            if areas is not None and not (areas and self._in_view_(areas, brush.areas)):
+            if areas is not None and not (areas and self._in_view_(areas, canvas.areas)):
                 return
             self._watched_until_ = self.time + WATCH_SECONDS
-        brush.until(-math.inf)
+        canvas.until(-math.inf)
         if flock.fill_pool():
             self._batch_.looks, self._batch_.now = looks, self.time
-            brush.custom(self._batch_)
+            canvas.custom(self._batch_)
 
     def _in_view_(self, areas: list[Area], views: list[Area]) -> bool:
         if not self._local_:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
 
-from nodes.animation import claims
-from nodes.checks import Check, fraction, one_of
-from nodes.colors import RGBA, Color, rgba
+from nodes.core import claims
+from nodes.core.checks import Check, fraction, one_of
+from nodes.core.colors import RGBA, Color, rgba
+from nodes.core.node import NodeOptions
+from nodes.core.setting import Setting
 from nodes.particles.recipe import EmitterShape, Range
-from nodes.setting import Setting
-from nodes.tree.node import NodeOptions
 from reactor import Pair, Vector, not_negative, number, pair
 from render import Filter
 from render.particles import MOST_CHOICES, Ramp
@@ -84,7 +84,7 @@ class Look(Setting[Any, T]):
 
     def _write(self, node: Any, value: T) -> None:
         vars(node)[self._name], node._looks_ = value, None
-        node._repaint_()
+        node.queue_repaint()
 
 
 def ranged(check: Check) -> Check:

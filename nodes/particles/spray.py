@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nodes.core.affine import Affine, Area
 from nodes.particles.emitter import turned
 from nodes.particles.recipe import Cadence, Recipe, greatest
-from nodes.tree.affine import Affine, Area
 from render import Floats
 from render.particles_pool import BASE, BIRTH, CENTRE, MOMENT, POSITION, SIZE, VELOCITY, VORTEX, ParticlePool
 

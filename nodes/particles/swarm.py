@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nodes.bodies.guests import GUEST_LAYER
+from nodes.core.affine import Affine, Area
+from nodes.core.queries import HIDDEN_LAYER
+from nodes.core.state import world_transform
 from nodes.particles.burst import Burst
 from nodes.particles.collider import ParticleCollider
 from nodes.particles.emitter import turned, velocity_of
 from nodes.particles.grain import Grain
 from nodes.particles.recipe import Cadence, Recipe
-from nodes.tree.affine import Affine, Area
 from physics import Circle, World
+from reactor import loop_of
 from render import Floats
 from render.particles_pool import BASE, BIRTH, LIFE, MOMENT, POSITION, SIZE, VELOCITY, ParticlePool
 
@@ -49,8 +51,8 @@ class Swarm:
 
     def start(self) -> None:
         self.world = world = self.node.scene.world
-        world.layers.add(GUEST_LAYER)
-        world.layers.set_collides(GUEST_LAYER, GUEST_LAYER, False)
+        world.layers.add(HIDDEN_LAYER)
+        world.layers.set_collides(HIDDEN_LAYER, HIDDEN_LAYER, False)
         for grain in self._grains.values():
             grain.join()
         self._schedule()
@@ -71,7 +73,7 @@ class Swarm:
         self._schedule()
 
     def launch(self, burst: Burst) -> None:
-        pose = self.node._world_at_(None)
+        pose = world_transform(self.node)
         if burst._at is not None:
             pose = pose._replace(x=burst._at[0], y=burst._at[1])
         self._left[burst] = count = min(burst.count, self.recipe.limit)
@@ -132,7 +134,7 @@ class Swarm:
                 self.kill(grain)
         if (due := self._cadence.count_by(now) - self._streamed) > 0:
             self._streamed += due
-            self._bear(min(due, self.recipe.limit), self.node._world_at_(None), None)
+            self._bear(min(due, self.recipe.limit), world_transform(self.node), None)
         self._schedule()
 
     def _bear(self, count: int, pose: Affine, burst: Burst | None) -> None:
@@ -155,7 +157,7 @@ class Swarm:
         self._keep_to_limit()
         if len(self._deaths) > 2 * len(self._grains) + 64:
             self._deaths = sorted(entry for entry in self._deaths if entry[1] in self._grains)
-        self.node._repaint_()
+        self.node.queue_repaint()
 
     def _keep_to_limit(self) -> None:
         while self._grains and (oldest := next(iter(self._grains))) < self._born - self.recipe.limit:
@@ -167,7 +169,7 @@ class Swarm:
         return min(birth, self._deaths[0][0] if self._deaths else math.inf)
 
     def _schedule(self) -> None:
-        loop = self.node._running_loop_
+        loop = loop_of(self.node)
         loop.endings.discard(self)
         if self.world is not None and (due := self._next()) != math.inf:
             self.ends_at = loop.ticks.snap(loop.now + max(due - self.node.time, 0.0))

@@ -3,12 +3,15 @@
 import math
 from typing import TYPE_CHECKING, Any
 
+from nodes.core.affine import IDENTITY, Affine, Area
+from nodes.core.lifecycle import lineage
+from nodes.core.state import world_transform
 from nodes.particles.burst import Burst
 from nodes.particles.emitter import moves_only_when_written, velocity_of
 from nodes.particles.recipe import Recipe
+from nodes.particles.sampler import ParticleSampler
 from nodes.particles.spray import Spray
-from nodes.tree.affine import IDENTITY, Affine, Area
-from nodes.tree.lifecycle import lineage
+from reactor import is_frozen, loop_of
 from render import Floats
 from render.particles_pool import MOMENT, ParticlePool
 
@@ -29,7 +32,7 @@ class Tracker:
 
     def __init__(self, node: "Particles", pool: ParticlePool, prewarm: float) -> None:
         self._node = node
-        self._rounds = node.game._rounds
+        self._rounds = node.game.services[ParticleSampler]
         seed = self._rounds.seed(node.game.seed)
         self._spray = Spray(pool, node._recipe_, seed, node.time - prewarm, self._pose())
         self._began = self._seen = node.time  # the latest time at which it is known to have had the spray's pose
@@ -56,7 +59,7 @@ class Tracker:
 
     def follow(self, recipe: Recipe) -> None:
         # A tween writes whenever the clock moves, which is too often, and depends on the frames. Ticks will do.
-        if not self._node._running_loop_.moving:
+        if not loop_of(self._node).moving:
             if self._node.time > self._began:  # what is set as it starts holds for the prewarming too
                 self._catch_up()
             self._spray.follow(recipe)
@@ -124,7 +127,7 @@ class Tracker:
         return not self._node._local_ and bool(self._spray.recipe.flow or self._spray.recipe.inherit)
 
     def _pose(self) -> Affine:
-        return IDENTITY if self._node._local_ else self._node._world_at_(None)
+        return IDENTITY if self._node._local_ else world_transform(self._node)
 
     def _sample(self) -> None:
         spray, now = self._spray, self._node.time
@@ -141,7 +144,7 @@ class Tracker:
             self._resting = False
         spray.pose, self._seen = pose, now
         if spray.recipe.flow:
-            self._node._repaint_()
+            self._node.queue_repaint()
 
     def _catch_up(self) -> None:
         self._sample()
@@ -149,10 +152,10 @@ class Tracker:
 
     def _wake(self, seen: float) -> None:
         """`seen` is the time until which it has stood still, if it has been asleep."""
-        if self not in self._rounds.trackers and not self._node._frozen_:
+        if self not in self._rounds.trackers and not is_frozen(self._node):
             self._seen = max(self._seen, seen)
             self._rounds.trackers[self] = None
-            self._rounds.due = self._node._running_loop_.now
+            self._rounds.due = loop_of(self._node).now
 
     def _cut_bursts_short(self) -> None:
         """Those that have lost particles to the limit may end sooner."""
@@ -167,17 +170,17 @@ class Tracker:
 
     def _carrier_moved_(self) -> None:
         if self._cares():
-            self._wake(self._node.time - 1 / self._node._running_loop_.ticks.rate + MOMENT)
+            self._wake(self._node.time - 1 / loop_of(self._node).ticks.rate + MOMENT)
 
-    def _steer_soon_(self) -> None:
+    def _carrier_course_changed_(self) -> None:
         if self._cares():
             self._wake(self._node.time)
 
-    def _note_place_(self) -> None:
+    def _carrier_will_teleport_(self) -> None:
         self._catch_up()
 
-    def _jump_(self) -> None:
+    def _carrier_teleported_(self) -> None:
         """No particles are strewn along the way."""
         self._spray.flow_to(self._node.time, self._spray.pose)
         self._spray.pose, self._seen = self._pose(), self._node.time
-        self._node._repaint_()
+        self._node.queue_repaint()

@@ -4,18 +4,19 @@ import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from nodes.core.affine import Point
+from nodes.core.lifecycle import lineage
+from nodes.core.node import Node
+from nodes.core.state import channel_values, parent_transform, world_transform
 from nodes.drawing.layers import Layer
 from nodes.drawing.target import RenderTarget
 from nodes.picking.order import nearness
 from nodes.picking.sightings import recorded_sighting, sighting_at
 from nodes.picking.vanishing import is_transparent
-from nodes.tree.affine import Point
-from nodes.tree.lifecycle import lineage
-from nodes.tree.node import Node
 
 if TYPE_CHECKING:
-    from nodes.drawing.camera import Camera
-    from nodes.tree.scene import Scene
+    from nodes.core.camera.camera import Camera
+    from nodes.core.scene import Scene
 
 N = TypeVar("N", bound=Node)
 
@@ -44,9 +45,9 @@ class Aim:
 
     def local(self, node: Node) -> Point | None:
         """The point in a node's own coordinates, or None if the node does not show there."""
-        if not (node._visible_ and node._enabled_):
+        if not (node.visible and node.enabled):
             return None
-        parent = node._parent_
+        parent = node.parent
         if parent is None or node._is_overlay_ or isinstance(node, Layer):
             point = self._afresh(node)
         else:
@@ -55,13 +56,13 @@ class Aim:
             point = self._known[parent]
         if point is None:
             return None
-        x, y, rotation, scale_x, scale_y, opacity = node._values_at_(None)[:6]
+        x, y, rotation, scale_x, scale_y, opacity = channel_values(node)[:6]
         if not (scale_x and scale_y) or (opacity <= 0 and self._is_hidden(node)):
             return None
         x, y = point[0] - x, point[1] - y
         if node in self._shifts and not sight_of(node).on_overlay:
             (right, down), above = self._shifts[node], _shift_of(parent, self._shifts)
-            right, down = node._parent_at_(None).inverse_direction((right - above[0], down - above[1]))
+            right, down = parent_transform(node).inverse_direction((right - above[0], down - above[1]))
             x, y = x - right, y - down
         if rotation:
             cos, sin = math.cos(rotation), math.sin(rotation)
@@ -69,7 +70,7 @@ class Aim:
         return x / scale_x, y / scale_y
 
     def _is_hidden(self, node: Node) -> bool:
-        return not (node._visible_ and node._enabled_) or (self._clips and is_transparent(node))
+        return not (node.visible and node.enabled) or (self._clips and is_transparent(node))
 
     def _passed_on(self, node: Node, point: Point | None) -> Point | None:
         window = window_of(node) if self._clips else None
@@ -83,15 +84,15 @@ class Aim:
             return None
         if self._centre is not None and not sight.on_overlay:
             right, down = sight.shift(self._centre, self._snapping)
-            across, below = _shift_of(node._parent_, self._shifts)
+            across, below = _shift_of(node.parent, self._shifts)
             point = point[0] + right - across, point[1] + down - below
-        for above in lineage(node._parent_):
+        for above in lineage(node.parent):
             if self._is_hidden(above):
                 return None
             is_clipping = window_of(above) is not None and sight_of(above).on_overlay == sight.on_overlay
             if is_clipping and self._passed_on(above, self.local(above)) is None:
                 return None
-        world = node._parent_at_(None)
+        world = parent_transform(node)
         return world.inverse_point(point) if world.determinant else None
 
 
@@ -130,7 +131,7 @@ def sight_of(node: Node) -> Sight:
 
 def on_screen(node: Node, local: Point) -> Point:
     """Where in the picture a point of a node is. In a split screen, it is in the first part that shows it."""
-    point, sight, scene = node._world_at_(None).point(local), sight_of(node), node.scene
+    point, sight, scene = world_transform(node).point(local), sight_of(node), node.scene
 
     def through(camera: "Camera") -> Point:
         right, down = sight.shift(camera._view_().centre, camera)
@@ -154,10 +155,10 @@ def window_of(node: Node) -> tuple[float, float, float, float] | None:
 
 
 def covers(node: Node, point: Point) -> bool:
-    """A node says where it is by `_covers_(point)`, or by the box that `_bounds_()` gives."""
-    if (test := getattr(node, "_covers_", None)) is not None:
+    """A node says where it is by `hit_test(point)`, or by the box that `local_bounds()` gives."""
+    if (test := getattr(node, "hit_test", None)) is not None:
         return bool(test(point))
-    return (bounds := getattr(node, "_bounds_", None)) is not None and _within(bounds(), point)
+    return (bounds := getattr(node, "local_bounds", None)) is not None and _within(bounds(), point)
 
 
 def _within(area: tuple[float, float, float, float], point: Point) -> bool:

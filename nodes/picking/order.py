@@ -1,9 +1,10 @@
-"""The order of drawing, worked out from the tree. It is the twin of `render/stage/order.py`, for runs with no stage."""
+"""The order of drawing, worked out from the tree. It is the twin of `render/tree/order.py`, for runs with no stage."""
 
+from nodes.core.lifecycle import lineage
+from nodes.core.node import Node
+from nodes.core.state import sibling_rank, world_transform
 from nodes.drawing.layers import Layer
 from nodes.drawing.target import RenderTarget
-from nodes.tree.lifecycle import lineage
-from nodes.tree.node import Node
 
 Step = tuple[float, tuple[int, ...]]
 """Where a node is among those that it is sorted with: by its feet, and then by its ranks in the tree."""
@@ -20,22 +21,22 @@ def nearness(node: Node, foot: float | None = None) -> tuple[bool, tuple[Place, 
 
     def step(member: Node, offset: float, rank: int) -> None:
         if sorts:
-            world = member._world_at_(None)
+            world = world_transform(member)
             steps.append((world.y + offset * world.d, (*(steps.pop()[1] if is_joined else ()), rank)))
         else:
             steps.append((0.0, (rank,)))
 
     for member in reversed(list(lineage(node))):
-        if isinstance(member._parent_, RenderTarget):
+        if isinstance(member.parent, RenderTarget):
             targets.append((order, z, tuple(steps)))
             order = 0.0
         if member._is_overlay_ and (targets or not on_overlay):
             on_overlay, order, targets = True, 0.0, []
-        z += member._z_
+        z += member.z
         if isinstance(member, Layer):
             order += member.order
-        step(member, member._sort_offset_, member._rank_)
-        sorts, is_joined = member._y_sort_ or (sorts and hasattr(member, "_foot_at_")), sorts
+        step(member, member.sort_offset, sibling_rank(member))
+        sorts, is_joined = member.y_sort or (sorts and hasattr(member, "_foot_at_")), sorts
     if foot is not None:
         step(node, foot, -1)
     return on_overlay, (*targets, (order, z, tuple(steps)))

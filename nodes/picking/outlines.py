@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from nodes.tree.affine import Point
+from nodes.core.affine import Point
 from physics import Shape
 from render import Floats
 from render.figures import BOX, ELLIPSE, MARGIN, TRIANGLE

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from nodes.tree.node import Node
-from reactor import Signal, Vector, current_runtime
+from nodes.core.node import Node
+from reactor import Signal, Vector, current_runtime, is_destroyed
 
 
 class Click(NamedTuple):
@@ -19,10 +19,12 @@ def _enlist(node: "Pickable", *, hovers: bool = False) -> None:
     async def once_in_a_game() -> None:
         _enlist(node, hovers=hovers)
 
+    from nodes.picking.picker import Picker  # which imports this module
+
     if current_runtime() is None:
         Node.spawn(node, once_in_a_game)
-    elif not node._gone_:
-        node.game._picker.enlist(node, hovers)
+    elif not is_destroyed(node):
+        node.game.services[Picker].enlist(node, hovers)
 
 
 def _enlist_for_hover(node: "Pickable") -> None:
@@ -32,12 +34,12 @@ def _enlist_for_hover(node: "Pickable") -> None:
 class Pickable(Node):
     """Of the nodes whose pointer signals have ever been listened to, the one in front gets them."""
 
-    pointer_entered = Signal[None](on_listen=_enlist_for_hover)
-    pointer_exited = Signal[None](on_listen=_enlist_for_hover)
-    pointer_pressed = Signal[Click](on_listen=_enlist)
-    pointer_released = Signal[Click](on_listen=_enlist)
+    pointer_entered = Signal[None](on_listen=_enlist_for_hover, replaceable=True)
+    pointer_exited = Signal[None](on_listen=_enlist_for_hover, replaceable=True)
+    pointer_pressed = Signal[Click](on_listen=_enlist, replaceable=True)
+    pointer_released = Signal[Click](on_listen=_enlist, replaceable=True)
     """After each press on it, wherever the pointer has gone."""
-    pointer_clicked = Signal[Click](on_listen=_enlist)
+    pointer_clicked = Signal[Click](on_listen=_enlist, replaceable=True)
     """A press and then a release, both on it."""
 
     takes_pointer = True

@@ -3,20 +3,21 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from nodes.core.lifecycle import lineage
+from nodes.core.node import Node
+from nodes.core.state import scene_of
 from nodes.picking.aim import Aim
 from nodes.picking.pickable import Click, Pickable
-from nodes.tree.lifecycle import lineage
-from nodes.tree.node import Node
-from reactor import EVERYONE, Connection, Vector
+from reactor import EVERYONE, Connection, Vector, is_destroyed, is_frozen
 
 if TYPE_CHECKING:
-    from nodes.game import Game
+    from nodes.core.context import GameContext
 
 
 class Picker:
     """It hears what the game hears. The user interface passes on the rest, for the nodes inside its widgets."""
 
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: "GameContext") -> None:
         self._game = game
         self._nodes: dict[Pickable, None] = {}
         self._hovering: set[Pickable] = set()
@@ -29,7 +30,7 @@ class Picker:
         """The widget or the dialog's scene that keeps the pointer from the game. Only nodes below it are picked."""
 
     def enlist(self, node: Pickable, hovers: bool) -> None:
-        game, owner = self._game, self._game._running.owner
+        game, owner = self._game, self._game.runtime.owner
         if not self._listening:
             self._listening = True
             game.input.pointer.moved.connect(self.look, owner=owner)
@@ -64,7 +65,7 @@ class Picker:
         if pointer._audience is not EVERYONE:
             nodes = [] if root is None else [node for node in nodes if root in lineage(node)]
         for scene in reversed(self._game.scenes):
-            awake = [node for node in nodes if node._scene_ is scene and not node._frozen_ and node.takes_pointer]
+            awake = [node for node in nodes if scene_of(node) is scene and not is_frozen(node) and node.takes_pointer]
             if awake and (top := Aim(scene).top(awake)) is not None:
                 return top
         return None
@@ -86,7 +87,7 @@ class Picker:
             node._tell_("pointer_pressed", click)
 
     def release(self, control: str) -> None:
-        if (node := self._pressed.pop(control, None)) is not None and not node._gone_:
+        if (node := self._pressed.pop(control, None)) is not None and not is_destroyed(node):
             click, is_on_it = _click_on(node, control), self._top() is node
             node._tell_("pointer_released", click)
             if is_on_it:
@@ -94,5 +95,5 @@ class Picker:
 
 
 def _click_on(node: Pickable, button: str) -> Click:
-    point = None if node._scene_ is None else Aim(node._scene_, clips=False).local(node)
+    point = None if scene_of(node) is None else Aim(node.scene, clips=False).local(node)
     return Click(button, Vector(*point or (0, 0)))

@@ -1,5 +1,9 @@
 """Finding what is drawn at a point, whether or not anyone listens to it."""
 
+from nodes.core.affine import Point
+from nodes.core.lifecycle import walk
+from nodes.core.node import Node
+from nodes.core.scene import Scene
 from nodes.drawing.label import Label
 from nodes.drawing.mesh import Mesh
 from nodes.drawing.patterns import NineSlice, Pattern
@@ -9,10 +13,6 @@ from nodes.maps.tile_layer import TileLayer
 from nodes.picking.aim import Aim, covers
 from nodes.picking.order import nearness
 from nodes.picking.outlines import in_figures, in_triangles
-from nodes.tree.affine import Point
-from nodes.tree.lifecycle import walk
-from nodes.tree.node import Node
-from nodes.tree.scene import Scene
 from reactor import Pair, pair
 
 

@@ -4,16 +4,16 @@ from typing import TYPE_CHECKING
 
 from msgspec import UNSET
 
-from nodes.tree.affine import Point
+from nodes.core.affine import Point
 from reactor import Sighting
 
 if TYPE_CHECKING:
-    from nodes.game import Game
-    from nodes.tree.scene import Scene
+    from nodes.core.context import GameContext
+    from nodes.core.scene import Scene
 
 
-def front_scene(game: "Game") -> "Scene | None":
-    return next((scene for scene in reversed(game.scenes) if scene._visible_ and scene._enabled_), None)
+def front_scene(game: "GameContext") -> "Scene | None":
+    return next((scene for scene in reversed(game.scenes) if scene.visible and scene.enabled), None)
 
 
 def sighting_at(scene: "Scene", screen: Point) -> Sighting | None:
@@ -26,7 +26,7 @@ def sighting_at(scene: "Scene", screen: Point) -> Sighting | None:
     return Sighting(scene._serial_, view.to_world((x, y)), view.centre, in_viewport)
 
 
-def look_at(game: "Game", screen: Point, world: Point | None) -> tuple[Point, tuple[Sighting, ...]]:
+def look_at(game: "GameContext", screen: Point, world: Point | None) -> tuple[Point, tuple[Sighting, ...]]:
     """The point in the world of the scene in front, unless that is given, and the sightings for a move to there."""
     sightings = {scene: seen for scene in game.scenes if (seen := sighting_at(scene, screen)) is not None}
     if (front := front_scene(game)) is not None:

@@ -1,7 +1,7 @@
 """Whether a node has faded out or shrunk to nothing."""
 
-from nodes.tree.lifecycle import lineage
-from nodes.tree.node import Node
+from nodes.core.lifecycle import lineage
+from nodes.core.node import Node
 from render import OPACITY, SCALE_X, SCALE_Y
 
 

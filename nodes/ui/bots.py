@@ -2,15 +2,15 @@
 
 import math
 
+from nodes.core.lifecycle import lineage, walk
+from nodes.core.node import Node
 from nodes.picking.aim import Aim, on_screen
 from nodes.picking.sightings import front_scene
-from nodes.tree.lifecycle import lineage, walk
-from nodes.tree.node import Node
 from nodes.ui.caption import Caption
 from nodes.ui.field import TextField
 from nodes.ui.scrolling import NOTCH, ScrollView
 from nodes.ui.widget import Widget, interface_of
-from reactor import Pair, current_runtime, did_you_mean, pair
+from reactor import Pair, current_runtime, did_you_mean, is_frozen, pair
 
 
 def find(text: str) -> Widget:
@@ -34,10 +34,10 @@ async def click(target: Node | str, *, offset: Pair | None = None, button: str =
     It returns on the next tick. A widget that is covered, hidden or paused is an error.
     """
     node = find(target) if isinstance(target, str) else target
-    left, top, right, bottom = node._bounds_() if hasattr(node, "_bounds_") else (0, 0, 0, 0)
+    left, top, right, bottom = node.local_bounds() or (0, 0, 0, 0)
     local = ((left + right) / 2, (top + bottom) / 2) if offset is None else pair(offset, "offset")
     game, keys = node.game, node.input
-    for view in reversed(list(lineage(node._parent_))):
+    for view in reversed(list(lineage(node.parent))):
         if isinstance(view, ScrollView) and Aim(view.scene, on_screen(node, local)).local(node) is None:
             keys.pointer.move(on_screen(view, (view.size.x / 2 - 1, 0)))
             down = view.to_local(node.to_world(local)).y
@@ -75,7 +75,7 @@ def _check_reach(widget: Widget, point: tuple[float, float]) -> None:
         raise RuntimeError(f"cannot click {widget!r}: it is hidden, paused, or under another scene")
     if not (0 <= point[0] < width and 0 <= point[1] < height):
         raise RuntimeError(f"cannot click {widget!r}: it is outside the picture, at {point}")
-    solid = [other for other in interface.widgets[widget.scene] if other._is_solid_ and not other._frozen_]
+    solid = [other for other in interface.widgets[widget.scene] if other._is_solid_ and not is_frozen(other)]
     top = aim.top(solid)
     if top is not None and widget not in lineage(top) and top not in lineage(widget):
         raise RuntimeError(f"cannot click {widget!r}: {top!r} is in front of it")

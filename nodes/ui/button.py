@@ -3,11 +3,11 @@
 import math
 from typing import Any, Unpack
 
-from nodes.checks import flag, optional
-from nodes.colors import RGBA, Color
+from nodes.core.affine import Point
+from nodes.core.checks import flag, optional
+from nodes.core.colors import RGBA, Color
+from nodes.core.setting import Fixed, Setting
 from nodes.drawing.sprite import Sprite
-from nodes.setting import Fixed, Setting
-from nodes.tree.affine import Point
 from nodes.ui import settings
 from nodes.ui.caption import Caption, checked_font, checked_ink, checked_size
 from nodes.ui.captioned import Captioned
@@ -36,6 +36,7 @@ class Button(Captioned, Stack):
     text_size = Setting[float | None, float | None](checked_size, None, restyles=True)
     font = Setting[AssetPath | None, AssetPath | None](checked_font, None, restyles=True)
 
+    label: Caption
     _is_drawn_ = _is_solid_ = _is_control_ = True
     _share_ = 0.5
     _face_: Sprite | None = None

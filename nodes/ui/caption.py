@@ -3,8 +3,8 @@
 import math
 from typing import TYPE_CHECKING, Any, cast
 
-from nodes.checks import between, one_of, optional
-from nodes.colors import RGBA, Color, rgba
+from nodes.core.checks import between, one_of, optional
+from nodes.core.colors import RGBA, Color, rgba
 from nodes.drawing.font_file import FontFile
 from nodes.drawing.label import Anchor, Label
 from nodes.ui.ellipsis import cut_to_fit
@@ -69,7 +69,7 @@ class Caption(Label):
             self._cut_for_, cut = (whole, width, height), cut_to_fit(whole, width, height)
             if cut is not whole or self._cut_ is not None:
                 self._cut_ = None if cut is whole else cut
-                self._repaint_()
+                self.queue_repaint()
 
     def _wear_(self, color: RGBA | str, size: float | None, font: AssetPath | None) -> None:
         self._wishes_ = color, size, font
@@ -95,7 +95,7 @@ class Caption(Label):
         super()._attach_()
         self._dress_()
 
-    def _repaint_(self) -> None:
-        super()._repaint_()
+    def queue_repaint(self) -> None:
+        super().queue_repaint()
         if self._layout_ is None and self._widget_ is not None:
             self._widget_._relayout_()

@@ -7,11 +7,11 @@ import operator
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Literal, Unpack, get_args
 
-from nodes.checks import one_of, optional
-from nodes.colors import RGBA, Color, rgba
-from nodes.drawing.painter import Painter
-from nodes.setting import Fixed, Setting
-from nodes.tree.affine import Point
+from nodes.core.affine import Point
+from nodes.core.checks import one_of, optional
+from nodes.core.colors import RGBA, Color, rgba
+from nodes.core.render_link import RenderLink
+from nodes.core.setting import Fixed, Setting
 from nodes.ui import settings
 from nodes.ui.displays import Text
 from nodes.ui.faces import Faces, grown
@@ -168,9 +168,9 @@ class Canvas(Stack):
         width, height = (0, 0) if self._scene_ is None else self.game.size
         self._take_((width / 2, height / 2), (width / self._zoom_, height / self._zoom_))
 
-    def _row_style_(self, painter: Painter) -> Style:
-        style = super()._row_style_(painter) or Style()
-        style.space = painter.overlay
+    def _row_style_(self, link: RenderLink) -> Style:
+        style = super()._row_style_(link) or Style()
+        style.space = link.overlay
         return style
 
 

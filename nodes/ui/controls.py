@@ -4,7 +4,7 @@ import math
 from decimal import Decimal
 from typing import Unpack
 
-from nodes.tree.affine import Point
+from nodes.core.affine import Point
 from nodes.ui.caption import Caption
 from nodes.ui.captioned import Captioned
 from nodes.ui.faces import Faces, grown, mixed
@@ -40,7 +40,7 @@ class Toggle(Captioned):
     @value.setter
     def value(self, value: bool) -> None:
         self._value_ = bool(value)
-        self._repaint_()
+        self.queue_repaint()
 
     @property
     def _track_(self) -> Rectangle:
@@ -61,7 +61,7 @@ class Toggle(Captioned):
         theme, track = self._theme_, self._track_
         done = min(1.0, (self.game.time - self._flipped_at_) / FLIP_SECONDS)
         if done < 1:
-            faces.brush.until(-math.inf)
+            faces.canvas.until(-math.inf)
         share, radius = done if self._value_ else 1 - done, track.height if theme.radius else 0
         if not faces.skin("fill" if self._value_ else "track", track):
             faces.box(track, faces.lit(mixed(theme.control, theme.accent, share)), radius)
@@ -150,7 +150,7 @@ class Slider(Widget):
             notch = _plus(self._low_, round((value - self._low_) / self._notch_), self._notch_)
             value = min(min(notch, self._high_), self._high_, key=lambda stop: abs(stop - value))
         self._value_ = value
-        self._repaint_()
+        self.queue_repaint()
 
     @property
     def _knob_(self) -> Rectangle:

@@ -5,10 +5,12 @@ from typing import Any, Unpack
 
 import trio
 
-from nodes.setting import Fixed
-from nodes.tree.affine import Point
-from nodes.tree.node import Node
-from nodes.tree.scene import Scene
+from nodes.core.affine import Point
+from nodes.core.node import Node
+from nodes.core.scene import Scene
+from nodes.core.scene_stack import SceneStack
+from nodes.core.setting import Fixed
+from nodes.core.state import scene_of
 from nodes.ui.containers import Canvas, Panel
 from nodes.ui.faces import Faces
 from nodes.ui.scrolling import ScrollView
@@ -57,15 +59,13 @@ class Dialog(Panel):
             self.destroy()
             return self._early_results_[0]
         caller, game = current_owner(), self.game
-        scene = caller._scene_ if isinstance(caller, Node) else None
+        scene = scene_of(caller) if isinstance(caller, Node) else None
         theme = self._own_theme_ or theme_of(caller if scene else next(reversed(game.scenes), None))
         stage = self._stage_ = DialogScene(self, theme)
         tie = None if pause or scene is None else _Tie(caller, stage)
         try:
-            stage._begin_(game, scene if pause else None)
-            return await stage._over_
+            return await game.services[SceneStack].run(stage, scene if pause else None)
         finally:
-            stage.destroy()
             if tie is not None:
                 tie.complete(None)
 
@@ -125,7 +125,7 @@ class DialogScene(Scene):
         backdrop.tween("opacity", to=1, seconds=OPENING_SECONDS, ease="quad_out")
 
     def _includes_(self, owner: Owner | None) -> bool:
-        return isinstance(owner, Node) and dialog_scene_of(owner._scene_) is self
+        return isinstance(owner, Node) and dialog_scene_of(scene_of(owner)) is self
 
 
 def dialog_scene_of(scene: Scene | None) -> DialogScene | None:

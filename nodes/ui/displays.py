@@ -3,10 +3,10 @@
 import math
 from typing import Any, Literal, Unpack, get_args
 
-from nodes.checks import flag, one_of, optional
-from nodes.colors import RGBA, Color, rgba
+from nodes.core.checks import flag, one_of, optional
+from nodes.core.colors import RGBA, Color, rgba
+from nodes.core.setting import Fixed, Setting
 from nodes.drawing.sprite import Picture, Sprite
-from nodes.setting import Fixed, Setting
 from nodes.ui.caption import Caption, checked_font, checked_ink, checked_size
 from nodes.ui.captioned import Captioned
 from nodes.ui.faces import FADED, Faces
@@ -167,7 +167,7 @@ class ProgressBar(Widget):
     @value.setter
     def value(self, value: float) -> None:
         self._value_ = number(value, "value")
-        self._repaint_()
+        self.queue_repaint()
 
     def _themed_(self, setting: str) -> object:
         return self._theme_.accent if setting == "color" else None

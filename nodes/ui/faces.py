@@ -1,7 +1,7 @@
 """Painting the parts of widgets: as a theme's skin if it has one, and otherwise as rounded boxes."""
 
-from nodes.colors import RGBA, Color
-from nodes.drawing.brush import Brush
+from nodes.core.colors import RGBA, Color
+from nodes.core.draw_list import DrawList
 from nodes.drawing.patterns import nine_slice
 from nodes.ui.theme import State, Theme
 from render import boxes
@@ -28,8 +28,8 @@ def grown(box: Rectangle, by: float) -> Rectangle:
 
 
 class Faces:
-    def __init__(self, brush: Brush, theme: Theme, state: State) -> None:
-        self.brush = brush
+    def __init__(self, canvas: DrawList, theme: Theme, state: State) -> None:
+        self.canvas = canvas
         self.theme = theme
         self.state = state
 
@@ -42,14 +42,14 @@ class Faces:
         if box.width > 0 and box.height > 0 and color[3] > 0:
             across, down = box.width / 2, box.height / 2
             color = faded(color) if self.state == "disabled" else color
-            self.brush.quads(boxes((box.left + across, box.top + down), (across, down), 0, radius, outline, color))
+            self.canvas.quads(boxes((box.left + across, box.top + down), (across, down), 0, radius, outline, color))
 
     def skin(self, part: str, box: Rectangle) -> bool:
         """Draw the part's image, and say whether there is one."""
         exact = self.theme.skins.get(f"{part}.{self.state}")
         if (skin := exact or self.theme.skins.get(part)) is not None and box.width > 0 and box.height > 0:
             tint = (1, 1, 1, 1) if exact else _SKIN_TINTS.get(self.state, (1, 1, 1, 1))
-            nine_slice(self.brush, skin.picture(), skin.border, box, self.theme.filter, tint)
+            nine_slice(self.canvas, skin.picture(), skin.border, box, self.theme.filter, tint)
         return skin is not None
 
     def lit(self, color: Color) -> Color:

@@ -4,9 +4,9 @@ import math
 import re
 from typing import Unpack
 
-from nodes.drawing.brush import Brush
-from nodes.tree.affine import Point
-from nodes.tree.node import Node
+from nodes.core.affine import Point
+from nodes.core.draw_list import DrawList
+from nodes.core.node import Node
 from nodes.ui.caption import Caption
 from nodes.ui.editing import Editor, one_line
 from nodes.ui.faces import Faces, faded
@@ -155,14 +155,14 @@ class TextField(Widget):
         self._label_.x = room.left + round(self._offset_)
         self._hint_.x = room.left + (round(room.width - self._hint_.layout.width) if is_rtl else 0)
         if self._line_view_ is not None:
-            self._line_view_._repaint_()
+            self._line_view_.queue_repaint()
 
     def _restate_(self) -> None:
         super()._restate_()
         self._relayout_()
         if self._line_view_ is not None:
             self._touched_at_ = 0.0 if self._scene_ is None else self.game.time
-            self._line_view_._repaint_()
+            self._line_view_.queue_repaint()
 
     def _activity_changed_(self) -> None:
         self._restate_()
@@ -172,16 +172,16 @@ class TextField(Widget):
         if self._focused_:
             faces.ring(self._box_, self._theme_.radius)
 
-    def _draw_line_(self, brush: Brush) -> None:
+    def _draw_line_(self, canvas: DrawList) -> None:
         room, theme, x = self._room_, self._theme_, self._label_.x
-        brush.clip((room.left - 2, room.top, room.left + room.width + 2, room.top + room.height))
+        canvas.clip((room.left - 2, room.top, room.left + room.width + 2, room.top + room.height))
         if not self._focused_ or self._frozen_:
             return
-        faces, (start, end) = Faces(brush, theme, "normal"), map(self._to_shown_, self.selection)
+        faces, (start, end) = Faces(canvas, theme, "normal"), map(self._to_shown_, self.selection)
         for box in self._carets_.selection(start, end):
             faces.box(box._replace(left=box.left + x), faded(theme.accent, 0.55), min(theme.radius, 3))
         blinks = math.floor((self.game.time - self._touched_at_) / BLINK_SECONDS)
-        brush.until(self._touched_at_ + (blinks + 1) * BLINK_SECONDS)
+        canvas.until(self._touched_at_ + (blinks + 1) * BLINK_SECONDS)
         if blinks % 2 == 0:
             left, top, _, height = self._carets_.at(self._to_shown_(self.caret))
             faces.box(
@@ -292,5 +292,5 @@ class _Line(Node):
         super().__init__()
         self._field_ = field
 
-    def _paint_(self, brush: Brush) -> None:
-        self._field_._draw_line_(brush)
+    def on_paint(self, canvas: DrawList) -> None:
+        self._field_._draw_line_(canvas)

@@ -5,8 +5,8 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar, Unpack
 
-from nodes.setting import Fixed
-from nodes.tree.affine import Point
+from nodes.core.affine import Point
+from nodes.core.setting import Fixed
 from nodes.ui.displays import Text
 from nodes.ui.faces import Faces, faded
 from nodes.ui.scrolling import RING, TALLEST, Scrolling
@@ -111,7 +111,7 @@ class ListView(Scrolling, Generic[T]):
         for index in [index for index in self._rows_ if index not in in_view]:
             self._rows_.pop(index).destroy()
         self._pane_._take_((0, 0), self._size_)
-        self._pane_._repaint_()
+        self._pane_.queue_repaint()
         inset = round(0.4 * self._theme_.text_size)
         for index in in_view:
             if index not in self._rows_:
@@ -129,7 +129,7 @@ class ListView(Scrolling, Generic[T]):
     def _restate_(self) -> None:
         super()._restate_()
         for child in self._children_:
-            child._repaint_()
+            child.queue_repaint()
 
     def _choose_(self, index: int) -> None:
         was, self.selected = self._selected_, min(max(index, 0), len(self._items_) - 1)
@@ -195,8 +195,8 @@ class _Pane(Widget):
 
     def _draw_(self, faces: Faces) -> None:
         view, theme = self._view_, self._theme_
-        left, top, right, bottom = self._bounds_()
-        faces.brush.clip((left, top + 1, right - (RING if view._thumb_ is None else view._gutter_), bottom - 1))
+        left, top, right, bottom = self.local_bounds()
+        faces.canvas.clip((left, top + 1, right - (RING if view._thumb_ is None else view._gutter_), bottom - 1))
         radius = max(0, theme.radius - RING / 2)
         if view._hovered_ and view._pointed_ is not None:
             faces.box(view._cell_(view._pointed_), faded(theme.text, 0.08), radius)

@@ -3,16 +3,16 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 
-from nodes.animation.easing import Ease
-from nodes.animation.tweens import ChannelTween, Tween
-from nodes.checks import optional
-from nodes.setting import Setting
-from nodes.tree.affine import Affine, Point
-from nodes.tree.channels import Values
-from nodes.tree.node import Node
+from nodes.core.affine import Affine, Point
+from nodes.core.channels import Values
+from nodes.core.checks import optional
+from nodes.core.node import Node
+from nodes.core.setting import Setting
+from nodes.core.tweens.easing import Ease
+from nodes.core.tweens.tween import ChannelTween, Tween
 from nodes.ui import settings
 from nodes.ui.settings import Anchor, Edges, Share, Sides
-from reactor import Pair, Vector, not_negative, pair
+from reactor import Pair, Vector, is_destroyed, not_negative, pair
 from render import ROTATION
 from render.text import Rectangle
 
@@ -49,6 +49,8 @@ class Placed(Node):
     _known_width_: float | None = None
     _known_narrowest_: float | None = None
     _known_height_: Point | None = None  # a width, and the height for it
+
+    _reserved_ = "home"
 
     @property
     def size(self) -> Vector:
@@ -114,7 +116,7 @@ class Placed(Node):
 
     def _laid_out_(self) -> "list[Placed]":
         """The children that take up room."""
-        return [child for child in self._children_ if isinstance(child, Placed) and child._visible_ and child._enabled_]
+        return [child for child in self._children_ if isinstance(child, Placed) and child.visible and child.enabled]
 
     def _wanted_width_(self) -> float:
         """With its margins, as for `_wanted_height_`."""
@@ -142,7 +144,7 @@ class Placed(Node):
         """How far its content may run over its left and right edges, into the padding of the containers round it."""
         left = right = 0.0
         for widget in self._line_():
-            parent = widget._parent_
+            parent = widget.parent
             sides = parent._spare_sides_() if isinstance(parent, Placed) and widget._fixed_[0] is None else None
             if sides is None or (widget is not self and widget._is_drawn_):
                 break
@@ -197,7 +199,7 @@ class Placed(Node):
         self._go_home_(home)
         if size != self._size_:
             self._size_, self._stale_ = size, True
-            self._repaint_()
+            self.queue_repaint()
         if self._stale_:
             self._arrange_in_turn_()
 
@@ -210,7 +212,7 @@ class Placed(Node):
         top._unarranged_ = [self]
         try:
             for widget in top._unarranged_:
-                if widget._stale_ and not widget._gone_:
+                if widget._stale_ and not is_destroyed(widget):
                     widget._stale_ = False
                     widget._arrange_()
         finally:
@@ -244,11 +246,11 @@ class Placed(Node):
         node: Node | None = self
         while isinstance(node, Placed):
             yield node
-            node = node._parent_
+            node = node.parent
 
     def _setting_changed_(self, restyles: bool) -> None:
         self._relayout_()
-        self._repaint_()
+        self.queue_repaint()
         if restyles:
             self._redress_()
 
@@ -260,7 +262,7 @@ class Placed(Node):
 
     def _settle_(self) -> None:
         top = self._top_ or self
-        if top._stale_ and not top._settling_ and not top._gone_:
+        if top._stale_ and not top._settling_ and not is_destroyed(top):
             top._settling_ = True
             try:
                 for _ in range(MOST_PASSES):  # a list makes its rows as it is laid out

@@ -7,14 +7,14 @@ from typing import Any, Literal, Unpack
 
 import trio
 
-from nodes.setting import Fixed
-from nodes.tree.lifecycle import walk
+from nodes.core.lifecycle import walk
+from nodes.core.setting import Fixed
 from nodes.ui.button import Button
 from nodes.ui.containers import Column, Row
 from nodes.ui.displays import Text
 from nodes.ui.placed import Placed
 from nodes.ui.widget import WidgetOptions
-from reactor import Actions, Script, Signal
+from reactor import Actions, Script, Signal, is_destroyed
 
 Device = Literal["keys", "pad"]
 
@@ -131,7 +131,7 @@ class Rebinder(Row):
                 control = await self._actions_.next_control(device, cancel=cancel)
         finally:
             self._asking_ = None
-            if self.alive and self._scene_ is not None:
+            if not is_destroyed(self) and self._scene_ is not None:
                 self._show_()
         if control is not None and control != (old := self._first_(device)):
             # Those for anyone come first, since player 0 has their keys unless it has its own.

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Unpack
 
-from nodes.tree.affine import IDENTITY, Area, Point
-from nodes.tree.lifecycle import lineage, walk
+from nodes.core.affine import IDENTITY, Area, Point
+from nodes.core.lifecycle import lineage, walk
+from nodes.core.state import channel_values
 from nodes.ui.containers import Column
 from nodes.ui.faces import RING_GAP, RING_WIDTH, Faces, faded
 from nodes.ui.settings import Edges, Sides
@@ -45,7 +46,7 @@ class Scrolling(Widget):
 
     @property
     def _window_(self) -> Area:
-        return self._bounds_()
+        return self.local_bounds()
 
     @property
     def _gutter_(self) -> float:
@@ -55,7 +56,7 @@ class Scrolling(Widget):
         """Take note of how high the content is, and return the y of its top."""
         self._extent_ = extent
         self._offset_ = min(self._offset_, max(0.0, extent - self._size_[1]))
-        self._repaint_()
+        self.queue_repaint()
         return self._box_.top - round(self._offset_)
 
     def _scroll_by_(self, pixels: float) -> bool:
@@ -145,7 +146,7 @@ class ScrollView(Scrolling, Column):
         self._fill_(self._laid_out_(), self._inside_._replace(top=top, height=height))
 
     def _draw_(self, faces: Faces) -> None:
-        faces.brush.clip(self._window_)
+        faces.canvas.clip(self._window_)
         if self._focused_:
             faces.box(self._box_, self._theme_.focus, self._theme_.radius, RING_WIDTH)
         self._draw_bar_(faces)
@@ -236,7 +237,7 @@ class ScrollView(Scrolling, Column):
             if isinstance(node, Scrolling):
                 half = node._size_[1] / 2
                 top, bottom = (min(max(y, -half), half) for y in (top, bottom))
-            place = IDENTITY.child(node._values_at_(None))
+            place = IDENTITY.child(channel_values(node))
             top, bottom = sorted(place.point((0, y))[1] for y in (top, bottom))
         return top, bottom
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from nodes.checks import fraction, one_of
+from nodes.core.checks import fraction, one_of
 from reactor import not_negative
 
 Share = float | Literal["fill"]

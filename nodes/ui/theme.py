@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, Literal
 
-from nodes.asset import image_source, loaded
-from nodes.checks import between, one_of
-from nodes.colors import Color, rgba
+from nodes.core.asset import image_source, loaded
+from nodes.core.checks import between, one_of
+from nodes.core.colors import Color, rgba
 from nodes.drawing.patterns import check_border_fits, checked_border
 from reactor import AssetPath, did_you_mean
-from render import Image, Tunable
+from render import Image, Resource
 
 State = Literal["normal", "hovered", "pressed", "disabled"]
 
@@ -22,7 +22,7 @@ SKINS = (*PARTS, *(f"{part}.{state}" for part in PARTS for state in ("hovered", 
 SOUNDS = ("hover", "focus", "click", "change", "type", "back")
 
 
-class Skin(Tunable):
+class Skin(Resource):
     """A nine-slice image. `border` is how far in its corners reach: one number, or left, top, right and bottom."""
 
     def __init__(self, image: AssetPath | Image, border: float | Iterable[float] = 0) -> None:

@@ -4,23 +4,24 @@ import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar, Unpack, cast
 
-from nodes.animation.tweens import ChannelTween
-from nodes.drawing.brush import Brush
+from nodes.core.affine import Area, Point
+from nodes.core.context import GameContext
+from nodes.core.draw_list import DrawList
+from nodes.core.lifecycle import lineage, walk
+from nodes.core.node import Node, NodeOptions
+from nodes.core.spatial import watch_appearance
+from nodes.core.tweens.tween import ChannelTween
 from nodes.picking.vanishing import has_vanished
 from nodes.sound import Sound
-from nodes.tree.affine import Area, Point
-from nodes.tree.lifecycle import lineage, walk
-from nodes.tree.node import Node, NodeOptions
 from nodes.ui.caption import Caption
 from nodes.ui.faces import Faces
 from nodes.ui.placed import Placed
 from nodes.ui.settings import Anchor, Sides
 from nodes.ui.theme import DARK, State, Theme
 from physics import World
-from reactor import Signal, Vector
+from reactor import Signal, Vector, act_as
 
 if TYPE_CHECKING:
-    from nodes.game import Game
     from nodes.ui.routing.interface import Interface
 
 
@@ -43,7 +44,7 @@ class Widget(Placed):
 
     hover_changed = Signal[bool]()
     focus_changed = Signal[bool]()
-    back = Signal[None]()
+    back = Signal[None](replaceable=True)
     """Escape or the gamepad's B. It goes to the nearest widget round the focus that is listened to."""
 
     focusable = False
@@ -129,7 +130,7 @@ class Widget(Placed):
 
     def _restate_(self) -> None:
         """Its state or its theme has changed."""
-        self._repaint_()
+        self.queue_repaint()
 
     def _themed_(self, setting: str) -> object:
         """What its theme makes of a setting that is None or a name, for a tween to start from."""
@@ -173,17 +174,17 @@ class Widget(Placed):
     def _state_(self) -> State:
         return "disabled" if self._greyed_ else "pressed" if self._held_ else "hovered" if self._hovered_ else "normal"
 
-    def _paint_(self, brush: Brush) -> None:
-        self._draw_(Faces(brush, self._theme_, self._state_))
+    def on_paint(self, canvas: DrawList) -> None:
+        self._draw_(Faces(canvas, self._theme_, self._state_))
 
-    def _bounds_(self) -> Area:
+    def local_bounds(self) -> Area:
         width, height = self._size_
         return -width / 2, -height / 2, width / 2, height / 2
 
     def _sound_(self, name: str) -> None:
         """It is the game's, so that a click which closes a menu is heard to its end."""
         if (path := self._theme_.sounds.get(name)) is not None:
-            self.game._running.owner._act_(lambda: Sound(path).play())
+            act_as(self.game.runtime.owner, lambda: Sound(path).play())
 
     def _hand_down_(self) -> None:
         for node in walk(self):
@@ -214,7 +215,7 @@ class Widget(Placed):
 
     @property
     def _is_shown_(self) -> bool:
-        is_visible = self._active_ and not self._gone_ and all(node._visible_ for node in lineage(self))
+        is_visible = self._active_ and not self._gone_ and all(node.visible for node in lineage(self))
         return is_visible and not has_vanished(self)
 
     @property
@@ -246,8 +247,7 @@ class Widget(Placed):
         self._inherit_()
         if self._interface_ is not None:
             self._interface_.admit(self)
-            for above in lineage(self._parent_ if self._top_ is None else None):
-                above._on_visible_ = self._interface_.disturb
+            watch_appearance(self._parent_ if self._top_ is None else None, self._interface_.disturb)
 
     def _leave_(self) -> None:
         super()._leave_()
@@ -255,12 +255,10 @@ class Widget(Placed):
             interface_of(self._scene_._game_).dismiss(self, self._scene_)
 
 
-def interface_of(game: "Game") -> "Interface":
-    if game._interface is None:
-        from nodes.ui.routing.interface import Interface  # which a game with no widgets never loads
+def interface_of(game: GameContext) -> "Interface":
+    from nodes.ui.routing.interface import Interface  # which a game with no widgets never loads
 
-        game._interface = Interface(game)
-    return game._interface
+    return game.services[Interface]
 
 
 def theme_of(node: object) -> Theme:

@@ -32,7 +32,7 @@ INSISTENCE, LONGEST_GAP = 3.0, 1.0
 """Requests to close that go on for the first many wall seconds, with no gap above the second, cannot be refused."""
 
 
-class Companion(Protocol):
+class WindowOverlay(Protocol):
     """A tool that shares the window with the game."""
 
     margin: int
@@ -52,7 +52,7 @@ class Window:
         self._size = size
         self._whole = integer_scaling
         self._title = title
-        self.companion: Companion | None = None
+        self.companion: WindowOverlay | None = None
         self.hotkey: tuple[str, Callable[[], None]] | None = None
         """A key that the game never hears of, and what it does."""
         self._has_hotkey = False

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from reactor.assets import Change, Holder
+from reactor.assets import AssetHandle, Change
 from reactor.audio.files.clip import load_clip
 from reactor.errors import AssetError
 
@@ -18,7 +18,7 @@ T = TypeVar("T")
 class Entry:
     path: Path
     loader: Callable[[Path], Any]
-    holder: Holder[Any] = field(init=False)
+    holder: AssetHandle[Any] = field(init=False)
     parts: set[Path] = field(default_factory=set)
     """The other files that its loader has looked for, such as a sheet's image."""
     lasting: bool = False
@@ -41,15 +41,15 @@ class Library:
         if self._loading is not None:
             self._loading.parts.add(path)
 
-    def hold(self, path: Path, loader: Callable[[Path], T], *, lasting: bool) -> Holder[T]:
+    def hold(self, path: Path, loader: Callable[[Path], T], *, lasting: bool) -> AssetHandle[T]:
         """What is `lasting` is never changed by a game, and so is kept when that restarts."""
         self.note(path)
         if self._loading is not None:
-            return Holder(loader(path))
+            return AssetHandle(loader(path))
         key = loader, path.resolve()
         if key not in self._entries:
             entry = Entry(path, loader)
-            entry.holder = Holder(self._load(entry))
+            entry.holder = AssetHandle(self._load(entry))
             self._entries[key] = entry
         self._entries[key].lasting |= lasting
         return self._entries[key].holder

@@ -95,6 +95,30 @@ def current_owner() -> Owner | None:
     return acting.get()
 
 
+def is_destroyed(owner: Owner) -> bool:
+    return owner._gone_
+
+
+def is_frozen(owner: Owner) -> bool:
+    """Whether its time stands still: it is paused, disabled, destroyed or outside a running scene."""
+    return owner._frozen_
+
+
+def loop_of(owner: Owner) -> "Loop":
+    """The loop of an owner that has been in a running game."""
+    return owner._running_loop_
+
+
+def describe_owner(owner: Owner) -> str:
+    """How messages name it."""
+    return owner._describe_()
+
+
+def act_as(owner: Owner, function: Callable[Args, Result], /, *args: Args.args, **keywords: Args.kwargs) -> Result:
+    """Call `function` as the owner's code: what it connects or plays is the owner's, and so are its errors."""
+    return owner._act_(function, *args, **keywords)
+
+
 def destroy_all(owners: Sequence[Owner], last_words: Callable[[], None] = lambda: None) -> None:
     """Destroy owners as one. All their scripts are cancelled before any wait on them fails, so none sees `Gone`.
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from types import NoneType
-from typing import Any, TypeVar, get_args, overload
+from typing import Any, Self, TypeVar, cast, get_args, overload
 
 from outcome import Value
 from trio.lowlevel import reschedule
@@ -32,14 +32,17 @@ class Signal(Awaited[T]):
         transient: bool = False,
         farewell: bool = False,
         on_listen: Callable[[Any], None] | None = None,
+        replaceable: bool = False,
     ) -> None:
         """
         `owner`: the node with which it ends.
         `transient`: paused nodes miss its values, as they do ticks and key presses, rather than get them later.
         `farewell`: it is emitted while its owner is being destroyed, and the owner's own listeners still hear it.
         `on_listen`: called with the owner whenever something connects, waits or subscribes.
+        `replaceable`: a subclass may use its name for something else, so whoever emits it checks that first.
         """
         super().__init__(owner)
+        self.replaceable = replaceable
         self._transient = transient
         self._farewell = farewell
         self._on_listen = on_listen
@@ -49,15 +52,26 @@ class Signal(Awaited[T]):
     def __set_name__(self, cls: type, name: str) -> None:
         self._name = name
 
-    def __get__(self, instance: object, cls: type | None = None) -> "Signal[T]":
+    def __get__(self, instance: object, cls: type | None = None) -> Self:
         if instance is None or not self._name:
             return self
+        if self._name not in (attributes := instance.__dict__):
+            own = attributes[self._name] = self._for_instance(instance)
+            own._name = self._name
+            vars(own)["__orig_class__"] = vars(self).get("__orig_class__")
+        return cast(Self, attributes[self._name])
+
+    def __set__(self, instance: object, value: "Signal[T]") -> None:
+        if not (isinstance(value, Signal) or self.replaceable):
+            kind = type(instance).__name__
+            raise AttributeError(
+                f'"{self._name}" is a signal of {kind}, and cannot be set to {value!r}: use another name'
+            )
+        vars(instance)[self._name] = value
+
+    def _for_instance(self, instance: Any) -> Self:
         owner = instance if isinstance(instance, Owner) else None
-        own = type(self)(owner=owner, transient=self._transient, farewell=self._farewell, on_listen=self._on_listen)
-        own._name = self._name
-        vars(own)["__orig_class__"] = vars(self).get("__orig_class__")
-        vars(instance)[self._name] = own  # which hides this descriptor from now on
-        return own
+        return type(self)(owner=owner, transient=self._transient, farewell=self._farewell, on_listen=self._on_listen)
 
     @property
     def waiters(self) -> int:

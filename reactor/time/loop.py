@@ -15,7 +15,7 @@ from reactor.scripts.script import Script, script_of
 from reactor.scripts.signal import Signal
 from reactor.time import trio_internals
 from reactor.time.activity import Endings
-from reactor.time.systems import Deadlines, Probe, System, Ticks
+from reactor.time.systems import Deadlines, DebugHook, System, Ticks
 
 STEPS_IN_AN_INSTANT = 200_000
 """Script steps allowed while time stands still, on top of `STEPS_FOR_EACH_SCRIPT` for each running script."""
@@ -48,7 +48,7 @@ class Loop(trio.abc.Clock):
         self.thaws = 0
         """How often an owner has started or resumed, which orders those moments among input at the same time."""
         self.stopped = False
-        self.probe: Probe | None = None
+        self.probe: DebugHook | None = None
         self.failure: BaseException | None = None
         self._systems: list[System] = [self.endings, self.ticks]  # last to first, the order of asking
         self._frozen = 0

@@ -19,7 +19,7 @@ class System(Protocol):
         """Emit that one event. The scripts that it wakes run before any system is asked again."""
 
 
-class Probe(Protocol):
+class DebugHook(Protocol):
     """A tool that watches the loop, and may hold it for as long as it likes."""
 
     async def before_frame(self, target: float, /) -> float:

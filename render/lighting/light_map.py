@@ -3,15 +3,15 @@
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from render.lighting.rig import Rig, tinted
+from render.lighting.light_set import LightSet, tinted
 from render.programs import LIGHT_RANGE, Program
 from render.quads import as_array
 from render.renderer import TABLE_WIDTH
-from render.stage.edges import Edge, edges_in, occlusion_table
-from render.stage.grid import Grid
-from render.stage.lamps import RGB, Lamp, lamp_vertices, lamps_in, sun
-from render.stage.shadows import SECTORS, SQUARE, reach_of_shadows, shadow_table
 from render.surfaces import Surface
+from render.tree.edges import Edge, edges_in, occlusion_table
+from render.tree.light_grid import Grid
+from render.tree.lights import RGB, Lamp, lamp_vertices, lamps_in, sun
+from render.tree.shadows import SECTORS, SQUARE, reach_of_shadows, shadow_table
 
 if TYPE_CHECKING:
     from render.shot import Shot
@@ -26,7 +26,7 @@ _LIGHT, _OCCLUSION = (4, 4, 4, 4, 3, 4), (4, 4, 1)  # the floats in each of a sh
 _TABLE = f"SECTORS {SECTORS}", f"SQUARE {SQUARE}", f"TABLE_WIDTH {TABLE_WIDTH}"
 
 
-def light_map(shot: "Shot", rig: Rig, camera: object) -> Surface:
+def light_map(shot: "Shot", rig: LightSet, camera: object) -> Surface:
     """Lent for the frame. Its colours are the light over `LIGHT_RANGE`."""
     view, renderer = shot.view, shot.renderer
     ambiences = [(each, tinted(each.color, row)) for each, row in rig.ambiences()]

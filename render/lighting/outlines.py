@@ -14,7 +14,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from render.quads import Floats, quad_rows
-from render.stage.layout import QUAD_FLOATS
+from render.tree.layout import QUAD_FLOATS
 
 Sector = tuple[int, int]
 """The column and row of a square in which a large outline is culled."""

@@ -9,6 +9,8 @@ from unittest import mock
 
 import moderngl
 
+from nodes.drawing.game_renderer import GameRenderer
+
 
 class Cost(NamedTuple):
     """Milliseconds a frame."""
@@ -24,7 +26,7 @@ class Cost(NamedTuple):
 
 async def frame_cost(game, frames=120, each_frame=lambda: None, average=statistics.median):
     """Draw a headless game's next frames, as a window would."""
-    canvas, driver = game._running._devices.picture_canvas(), [0.0]
+    canvas, driver = game.runtime._devices.picture_canvas(), [0.0]
 
     def timed(call):
         def wrapper(*arguments, **keywords):
@@ -53,4 +55,4 @@ async def frame_cost(game, frames=120, each_frame=lambda: None, average=statisti
             canvas.context.finish()
             samples.append((end - start, end - middle, time.perf_counter() - wall))
     own, drawing, whole = (average(column) * 1e3 for column in zip(*samples[5:], strict=True))
-    return Cost(own, drawing, whole, game._studio._renderer.draw_calls)
+    return Cost(own, drawing, whole, game.services[GameRenderer]._renderer.draw_calls)

@@ -26,7 +26,7 @@ class Crowd(Scene):
         from nodes.inspector.costs import INSPECTOR
         sleepers = [self.add(Sleeper()) for _ in range(%d)]
         game._toggle_inspector()
-        desk = game._running.window.companion._desk
+        desk = game.runtime.window.companion._desk
         desk.select(sleepers[-1])
         for tab in "Nodes", "Scripts":
             desk.wanted_tab = tab

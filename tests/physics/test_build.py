@@ -31,7 +31,7 @@ def test_the_binaries_were_built_from_these_sources():
     built = json.loads(record.read_text()) if record.exists() else {}
     sources = {
         path.relative_to(PACKAGE.parent).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
-        for path in [*PACKAGE.rglob("*.py"), *PACKAGE.parent.glob("render/stage/*.py")]
+        for path in [*PACKAGE.rglob("*.py"), *PACKAGE.parent.glob("render/tree/*.py")]
         if path.name != "__init__.py"
     }
     stale = sorted(name for name in built | sources if built.get(name) != sources.get(name))

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from reactor.display.offscreen import create_context, offscreen_canvas, read_picture
-from render import Atlas, Film, Image, Renderer, Shot, Stage, View, as_vec, quad_rows
-from render.stage.batch import Batch
+from render import Atlas, Image, InstanceBuffer, Renderer, RenderTree, Shot, View, as_vec, quad_rows
+from render.tree.batch import Batch
 
 
 @pytest.fixture
@@ -27,8 +27,8 @@ def add_quad(stage, x, fill=(0, 0, 1, 1, 0)):
 def test_images_stay_whole_as_the_atlas_grows_and_adds_pages(canvas, monkeypatch):
     monkeypatch.setattr("render.atlas.FIRST_SIDE", 32)
     monkeypatch.setattr("render.atlas.USUAL_SIDE", 64)
-    random, renderer, stage = np.random.default_rng(1), Renderer(canvas.context), Stage()
-    film, view = Film(canvas.context), View.plain((64, 1))
+    random, renderer, stage = np.random.default_rng(1), Renderer(canvas.context), RenderTree()
+    film, view = InstanceBuffer(canvas.context), View.plain((64, 1))
     colours, covered = random.integers(0, 255, (64, 4), np.uint8), set()
     colours[:, 3] = 255
     for x, colour in enumerate(colours):
@@ -70,7 +70,7 @@ def test_the_atlas_is_in_proportion_to_its_images(canvas, sizes):
 
 
 def test_a_batch_holds_what_is_near_the_camera_and_is_packed_only_when_that_changes():
-    stage, batch = Stage(), Batch()
+    stage, batch = RenderTree(), Batch()
     rows = [add_quad(stage, 10.0 * x) for x in range(1000)]
 
     def pack(x):

@@ -9,16 +9,16 @@ from typing import Any
 from pyglm import glm
 from slimgui import imgui
 
-from nodes.files import writing
-from nodes.files.decoding import Surroundings, decoded
-from nodes.files.encoding import Encoder, Unsavable
-from nodes.files.kinds import choices_of, fitted, names_in
-from nodes.files.schema import Property
+from nodes.core.node import Node
+from nodes.core.paths import path_of
 from nodes.inspector import look
 from nodes.inspector.desk import Desk
 from nodes.inspector.names import brief
-from nodes.tree.node import Node
-from nodes.tree.paths import path_of
+from nodes.scene_files import writing
+from nodes.scene_files.decoding import Surroundings, decoded
+from nodes.scene_files.encoding import Encoder, Unsavable
+from nodes.scene_files.kinds import choices_of, fitted, names_in
+from nodes.scene_files.schema import Property
 
 UNCHANGED = object()
 NONE = "none"

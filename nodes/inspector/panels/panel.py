@@ -2,7 +2,6 @@
 
 from slimgui import imgui
 
-from nodes.files.document import SceneFileError
 from nodes.inspector import look
 from nodes.inspector.desk import Desk
 from nodes.inspector.panels.frames import FramesTab
@@ -11,6 +10,7 @@ from nodes.inspector.panels.scripts import ScriptsTab
 from nodes.inspector.panels.signals import SignalsTab
 from nodes.inspector.panels.tree import Tree
 from nodes.inspector.transport import Mode
+from nodes.scene_files.document import SceneFileError
 
 _FIXED = imgui.WindowFlags.NO_DECORATION | imgui.WindowFlags.NO_MOVE | imgui.WindowFlags.NO_SCROLL_WITH_MOUSE
 

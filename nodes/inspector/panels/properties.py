@@ -5,16 +5,16 @@ from typing import Any
 
 from slimgui import imgui
 
-from nodes.files.document import SceneFileError
-from nodes.files.scenes import destination, save_scene
-from nodes.files.schema import Property, attribute, schema_of
+from nodes.core.node import Node
 from nodes.inspector import look
 from nodes.inspector.desk import Desk
 from nodes.inspector.names import brief, counted, trail
 from nodes.inspector.panels.fields import UNCHANGED, Fields
 from nodes.inspector.panels.scripts import CARD_LINES, card
-from nodes.tree.node import Node
-from reactor import Script, Signal
+from nodes.scene_files.document import SceneFileError
+from nodes.scene_files.scenes import destination, save_scene
+from nodes.scene_files.schema import Property, attribute, schema_of
+from reactor import Script, Signal, is_destroyed
 
 _FIRST = ("position", "rotation", "scale", "opacity", "tint", "z", "visible", "enabled")
 _TOO_LONG = ("figures", "tiles")
@@ -30,7 +30,7 @@ class Properties:
 
     def show(self) -> None:
         desk, node = self._desk, self._desk.selected
-        if node is None or node._gone_:
+        if node is None or is_destroyed(node):
             gone = f"{trail(node)} has been destroyed." if node else "Select a node here, or in the picture with Pick."
             look.wrapped(look.FAINT, gone)
             return

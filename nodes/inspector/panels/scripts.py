@@ -6,11 +6,11 @@ from time import perf_counter
 
 from slimgui import imgui
 
+from nodes.core.node import Node
 from nodes.inspector import gate, look
 from nodes.inspector.desk import Desk
 from nodes.inspector.names import counted, trail
 from nodes.inspector.waits import Line, Wait, describe_scripts, variables_of
-from nodes.tree.node import Node
 from reactor import Script
 
 CARD_LINES = 3.3
@@ -30,7 +30,7 @@ class ScriptsTab:
 
     def show(self) -> None:
         desk, height = self._desk, round(CARD_LINES * look.line_height())
-        scripts = desk.game._running.loop.scripts
+        scripts = desk.game.runtime.loop.scripts
         hint = f"Find among {counted(len(scripts), 'script')} by name or node"
         search = look.search_box("scripts", hint, self._search, 56 * look.unit())
         imgui.same_line()

@@ -4,11 +4,14 @@ from time import perf_counter
 
 from slimgui import imgui
 
+from nodes.core.lifecycle import lineage, walk
+from nodes.core.node import Node
+from nodes.core.scene_stack import SceneStack
+from nodes.core.state import children_of, is_active
 from nodes.inspector import look
 from nodes.inspector.desk import Desk
 from nodes.inspector.names import step, trail
-from nodes.tree.lifecycle import lineage, walk
-from nodes.tree.node import Node
+from reactor import is_destroyed
 
 STALE = 0.25
 """Seconds after which the list of rows is made again. Only the rows that show are looked at in each frame."""
@@ -28,7 +31,7 @@ class Tree:
         desk, line = self._desk, look.line_height()
         search = look.search_box("nodes", "Find nodes by name, type or group", self._search)
         reveal, desk.wants_reveal = desk.selected if desk.wants_reveal else None, False
-        for above in lineage(reveal and reveal._parent_):
+        for above in lineage(reveal and reveal.parent):
             if not self._is_open(above):
                 self._toggled ^= {above}
         has_stepped = desk.transport.is_holding and desk.game.time != self._made_for
@@ -48,15 +51,13 @@ class Tree:
         return node._is_scene_ != (node in self._toggled)
 
     def _list(self) -> None:
-        scenes, rows = self._desk.game._scenes, []
-        self._toggled = {node for node in self._toggled if not node._gone_}
+        scenes, rows = self._desk.game.services[SceneStack].scenes, []
+        self._toggled = {node for node in self._toggled if not is_destroyed(node)}
         if self._search.strip():
             verdicts: dict[tuple[str, type, tuple[str, ...]], bool] = {}
             for node in (node for scene in scenes for node in walk(scene)):
-                if (key := (node.name, type(node), node._groups_)) not in verdicts:
-                    verdicts[key] = look.matches(
-                        self._search, " ".join((node.name, type(node).__name__, *node._groups_))
-                    )
+                if (key := (node.name, type(node), node.groups)) not in verdicts:
+                    verdicts[key] = look.matches(self._search, " ".join((node.name, type(node).__name__, *node.groups)))
                 if verdicts[key]:
                     rows.append(node)
         else:
@@ -65,24 +66,24 @@ class Tree:
             while pending:
                 rows.append(node := pending.pop())
                 if node in opened:
-                    pending.extend(reversed(node._children_))
+                    pending.extend(reversed(children_of(node)))
         self._rows, self._made_at, self._made_for = rows, perf_counter(), self._desk.game.time
 
     def _row(self, row: look.Row, node: Node) -> None:
         desk, unit, is_flat = self._desk, look.unit(), bool(self._search.strip())
-        x = 6 if is_flat else 20 + INDENT * min(16, sum(1 for _ in lineage(node._parent_)))
-        has_arrow = bool(node._children_) and not is_flat
+        x = 6 if is_flat else 20 + INDENT * min(16, sum(1 for _ in lineage(node.parent)))
+        has_arrow = bool(children_of(node)) and not is_flat
         if has_arrow:
             left, middle, r = row.left + (x - 10) * unit, (row.top + row.bottom) / 2, 4 * unit
             shut = (left - 0.6 * r, middle - r), (left + r, middle), (left - 0.6 * r, middle + r)
             opened = (left - r, middle - 0.6 * r), (left + r, middle - 0.6 * r), (left, middle + r)
             row.draw.add_triangle_filled(*(opened if self._is_open(node) else shut), look.ink(look.FAINT))
-        state = "gone" if node._gone_ else "disabled" if not node._enabled_ else "paused" if node._pauses_ else ""
-        state = state or ("" if node._visible_ else "hidden")
-        kind = trail(node._parent_) if is_flat and node._parent_ else type(node).__name__
+        state = "gone" if is_destroyed(node) else "disabled" if not node.enabled else "paused" if node._pauses_ else ""
+        state = state or ("" if node.visible else "hidden")
+        kind = trail(node.parent) if is_flat and node.parent else type(node).__name__
         count = f"{len(node._children_):,}" if has_arrow and not self._is_open(node) else ""
         row.write(
-            (look.TEXT if node._active_ else look.FAINT, step(node)),
+            (look.TEXT if is_active(node) else look.FAINT, step(node)),
             (look.FAINT, "" if kind == node.name else f"  {kind}"),
             (look.GOLD, f"  {state}"),
             x=x,

@@ -5,23 +5,24 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import physics
-from nodes.animation.tweens import ChannelTween
 from nodes.bodies.body import Body
-from nodes.bodies.posed import Posed
+from nodes.bodies.physics_node import PhysicsNode
+from nodes.bodies.system import PhysicsSystem
+from nodes.core.affine import IDENTITY, Affine, Point
+from nodes.core.channels import Values
+from nodes.core.lifecycle import lineage
+from nodes.core.node import Node
+from nodes.core.tweens.tween import ChannelTween
 from nodes.maps.figures import Figure, shape_of, then, turn
 from nodes.maps.objects import MapObject
 from nodes.maps.solids.surfaces import Surface
-from nodes.tree.affine import IDENTITY, Affine, Point
-from nodes.tree.channels import Values
-from nodes.tree.lifecycle import lineage
-from nodes.tree.node import Node
 from physics import Motion
 from reactor import Connection
 from render import OPACITY, ROTATION, SCALE_X
 
 if TYPE_CHECKING:
+    from nodes.core.scene import Scene
     from nodes.maps.solids.colliders import Patch
-    from nodes.tree.scene import Scene
 
 _NEAR = 0.006
 """In metres: a little more than the gap at which a lasting contact ends."""
@@ -56,7 +57,6 @@ class MapBody(Body):
     _first_settings_: dict[str, Any]
     _settings_ = OnDemand(lambda body: body._first_settings_.copy())
     _belongings_, _children_, _riders_, _tweens_ = (OnDemand(lambda _: {}) for _ in range(4))
-    _pushes_ = OnDemand(lambda _: [])
 
     def __init__(self, figures: tuple[Figure, ...], surface: Surface, position: Point) -> None:
         shape = shape_of(figures, IDENTITY)
@@ -83,7 +83,7 @@ class MapBody(Body):
         return shape_of(self._figures_of_shape_, IDENTITY)
 
     def _check_entry_(self, world: physics.World) -> None:
-        if (layer := self._settings_["layer"]) != "default":
+        if (layer := self._settings_.get("layer", "default")) != "default":
             world.layers.add(layer)
 
     def _change_scene_(self, scene: "Scene | None") -> None:
@@ -97,8 +97,8 @@ class MapBody(Body):
     def _is_still_(self) -> bool:
         """Whether only a write could move it."""
         node: Node | None = self
-        while node is not None and not node._tweens_ and (node is self or not isinstance(node, Posed)):
-            node = node._parent_
+        while node is not None and not node._tweens_ and (node is self or not isinstance(node, PhysicsNode)):
+            node = node.parent
         return node is None and self._motion_ is Motion.STATIC
 
     def _activity_changed_(self) -> None:
@@ -202,7 +202,7 @@ class MapBody(Body):
         self._body_.motion = old.motion
         margin = _NEAR * self.scene.unit
         staying = [other for other in touched if _is_near(other, self._body_, world, margin)]
-        self.game._physics.handovers.expect(old, staying, loop.ticks.next_time + 1 / loop.ticks.rate)
+        self.game.services[PhysicsSystem].handovers.expect(old, staying, loop.ticks.next_time + 1 / loop.ticks.rate)
 
 
 def shape_or_speck(figures: tuple[Figure, ...], stretch: Affine) -> physics.Shape:

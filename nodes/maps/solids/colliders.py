@@ -9,6 +9,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from nodes.character.system import CharacterSystem
+from nodes.core.affine import IDENTITY, Affine, Point
+from nodes.core.node import Node
+from nodes.core.state import children_of, scene_of
 from nodes.maps.cells import BLOCK, Cells
 from nodes.maps.figures import Figure, shape_of
 from nodes.maps.lattice import Cell, Span
@@ -16,8 +20,7 @@ from nodes.maps.solids.body import MapBody
 from nodes.maps.solids.copying import Placed, copies_of, no_collections
 from nodes.maps.solids.merging import Mask, Stamp, Stamps, grouped, merged
 from nodes.maps.solids.outlines import SolidPart
-from nodes.tree.affine import IDENTITY, Affine, Point
-from nodes.tree.node import Node
+from reactor import is_destroyed
 
 if TYPE_CHECKING:
     from nodes.maps.tile_layer import TileLayer
@@ -69,7 +72,7 @@ class Colliders:
     @property
     def bodies(self) -> list[MapBody]:
         self.build()
-        return [body for bodies in self._bodies.values() for body in bodies if body.alive]
+        return [body for bodies in self._bodies.values() for body in bodies if not is_destroyed(body)]
 
     def build(self) -> None:
         """Until this is called, changes cost nothing."""
@@ -118,7 +121,7 @@ class Colliders:
         """These tiles have come to these blocks, or gone from them."""
         for parts, key in itertools.product(self._parts.values(), changes):
             parts.pop(key, None)
-        if not self._built or not self._layer.alive:
+        if not self._built or is_destroyed(self._layer):
             return
         for key, gids in changes.items():
             stamps = dict.fromkeys(stamp for gid in sorted(gids) for stamp in self._stamps.of(gid))
@@ -126,12 +129,12 @@ class Colliders:
                 self._merge_again(key, stamp, self._stamps.mask(self._cells.blocks[key], stamp))
 
     def _merge_again(self, key: Cell, stamp: Stamp, free: Mask) -> None:
-        bodies = [body for body in self._bodies.get((key, stamp), ()) if not body._gone_]
+        bodies = [body for body in self._bodies.get((key, stamp), ()) if not is_destroyed(body)]
         walked_on = self._touched_by_characters()
         kept, spare = [], {}
         for body in bodies:
             assert body._patch_ is not None
-            in_use = body in walked_on or body.report or body._children_ or body._joints_ or body.touching
+            in_use = body in walked_on or body.report or children_of(body) or body._joints_ or body.touching
             if in_use and (left := (own := _mask(body._patch_.spans, key)) & free).any():
                 if (left != own).any():
                     body._patch_.spans = merged(left, stamp, key)
@@ -148,7 +151,7 @@ class Colliders:
             body.destroy()
 
     def _touched_by_characters(self) -> set[object]:
-        characters = () if self._layer._scene_ is None else self._layer.game._pacer.characters
+        characters = () if scene_of(self._layer) is None else self._layer.game.services[CharacterSystem].characters
         states = (state for character in characters for state in (character._arrived_, character.mover.state))
         return {touch.body.user for state in states for touch in state.touches}
 
@@ -163,7 +166,7 @@ class Colliders:
         return figures if len(spans) == 1 else self._figures(patch, position), position, patch
 
     def _add(self, stamp: Stamp, spans: list[Span]) -> MapBody:
-        if self._holder is None or not self._holder.alive:
+        if self._holder is None or is_destroyed(self._holder):
             self._holder = self._layer.add(Node(name="Colliders", cosmetic=True))
         figures, position, patch = self._laid(stamp, spans)
         body = MapBody(figures, stamp.surface, position)

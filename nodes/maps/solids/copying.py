@@ -5,11 +5,13 @@ import gc
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from nodes.core import lifecycle
+from nodes.core.affine import Point
+from nodes.core.state import scene_of, world_transform
 from nodes.maps.figures import Figure
 from nodes.maps.solids.body import MapBody, OnDemand, shape_or_speck
-from nodes.tree import lifecycle
-from nodes.tree.affine import Point
 from physics import Motion
+from reactor import is_frozen
 from render import ROTATION
 
 if TYPE_CHECKING:
@@ -21,13 +23,14 @@ Placed = tuple[tuple[Figure, ...], Point, "Patch"]
 
 def copies_of(model: MapBody, others: Iterable[Placed]) -> list[MapBody]:
     """Bodies as if each had been made and added like `model`, which has only just been, at a sixth of the cost."""
-    holder, scene, stretch = model._parent_, model._scene_, model._stretch_
+    holder, scene, stretch = model.parent, scene_of(model), model._stretch_
     assert holder is not None
     common = {name: value for name, value in vars(model).items() if not isinstance(vars(MapBody).get(name), OnDemand)}
+    holder._child_index_ = None
     common["_first_settings_"] = model._settings_.copy()
     common.pop("_resizing_", None)
     options, rest = dict(model._surface_.options), model._values_[ROTATION:]
-    to_world, angle, still = holder._world_at_(None).point, model._angle_at_(None)[0], model._is_still_()
+    to_world, angle, still = world_transform(holder).point, model._angle_at_(None)[0], model._is_still_()
     riders, bodies = [carrier._riders_ for carrier in lifecycle.lineage(holder)], []
     for figures, position, patch in others:
         bodies.append(body := object.__new__(MapBody))
@@ -37,14 +40,14 @@ def copies_of(model: MapBody, others: Iterable[Placed]) -> list[MapBody]:
         body._rank_, holder._children_[body] = next(lifecycle._RANKS), None
         if scene is not None:
             body._entry_ = -next(scene._entries_)
-            for group in body._groups_:
+            for group in body.groups:
                 scene._members_[group][body] = None
         if scene is not None and model._body_ is not None:
             own = body._body_ = scene.world.add(
                 body._shape_, motion=Motion.STATIC, position=to_world(position), rotation=angle, **options
             )
             own.user = body
-            if body._frozen_:
+            if is_frozen(body):
                 own.frozen = True
             for carried in riders:
                 carried[body] = None

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from nodes.core.affine import IDENTITY, Affine, Area, Point
 from nodes.maps.cells import BLOCK, Gids, distinct
 from nodes.maps.figures import Figure, rectangle, shape_of
 from nodes.maps.lattice import Cell, Lattice, Span
 from nodes.maps.plan import within
 from nodes.maps.solids.surfaces import Surface, flag, surface_of
 from nodes.maps.tiles import Palette
-from nodes.tree.affine import IDENTITY, Affine, Area, Point
 
 Mask = NDArray[np.bool_]
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from nodes.core.affine import IDENTITY, Affine
 from nodes.maps.plan import within
-from nodes.tree.affine import IDENTITY, Affine
 
 _SIDES = {"up": (0.0, -1.0), "down": (0.0, 1.0), "left": (-1.0, 0.0), "right": (1.0, 0.0)}
 _RANGES = {"friction": (0, 1e9), "restitution": (0, 1), "surface_speed": (-1e9, 1e9)}

@@ -2,10 +2,10 @@
 
 import math
 
+from nodes.core.affine import Affine
 from nodes.maps.figures import Figure, capsule, ellipse, rectangle
 from nodes.maps.objects import Kind
 from nodes.maps.tiled import schema
-from nodes.tree.affine import Affine
 
 MOST_POINTS = 2_000_000
 """In all objects together, and in all tiles' shapes together. Each copy of a template counts."""

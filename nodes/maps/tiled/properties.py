@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nodes.colors import RGBA
+from nodes.core.colors import RGBA
 from nodes.maps.objects import MapObject
 from nodes.maps.plan import within
 from nodes.maps.tiled import schema

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from nodes.core.affine import IDENTITY
 from nodes.maps.figures import Figure, turn
 from nodes.maps.lattice import Isometric
 from nodes.maps.plan import within
@@ -16,7 +17,6 @@ from nodes.maps.tiled.properties import Given, PropertyReader, given
 from nodes.maps.tiled.schema import checked
 from nodes.maps.tiled.templates import TemplateReader, instance
 from nodes.maps.tiles import GID, Details, Picture, Properties, Tileset
-from nodes.tree.affine import IDENTITY
 from reactor import AssetError
 from render import Image
 

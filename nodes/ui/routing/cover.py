@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 
+from nodes.core.affine import Point
+from nodes.core.lifecycle import lineage
+from nodes.core.node import Node
+from nodes.core.state import world_transform
 from nodes.picking.aim import covers, sight_of, window_of
 from nodes.picking.order import nearness
-from nodes.tree.affine import Point
-from nodes.tree.lifecycle import lineage
-from nodes.tree.node import Node
 from nodes.ui.routing.views import carry
 from nodes.ui.widget import Widget
-from reactor import CameraView
+from reactor import CameraView, is_frozen
 
 
 def cover_of(widget: Widget, others: Iterable[Widget], views: tuple[CameraView, ...] | None) -> Widget | None:
@@ -18,10 +19,10 @@ def cover_of(widget: Widget, others: Iterable[Widget], views: tuple[CameraView, 
     `views` are the recorded ones of its scene's cameras. Recordings before version 3 have none, and were made with all
     of the world counting as being in the middle of the picture.
     """
-    point, subject = widget._world_at_(None).point((0, 0)), widget
-    for view in lineage(widget._parent_):
+    point, subject = world_transform(widget).point((0, 0)), widget
+    for view in lineage(widget.parent):
         if _cuts_off(view, point) and isinstance(view, Widget):
-            point, subject = view._world_at_(None).point((0, 0)), view
+            point, subject = world_transform(view).point((0, 0)), view
     line, sight, has_camera = set(lineage(widget)), sight_of(widget), bool(widget.scene._cameras_)
     middle = widget.game.size[0] / 2, widget.game.size[1] / 2
 
@@ -37,9 +38,9 @@ def cover_of(widget: Widget, others: Iterable[Widget], views: tuple[CameraView, 
     found = [
         other
         for other in others
-        if other._is_solid_ and other not in line and other._is_shown_ and not other._frozen_
+        if other._is_solid_ and other not in line and other._is_shown_ and not is_frozen(other)
         if (at := spot(other)) and (local := _local(other, at)) and covers(other, local)
-        if not any(node is subject or _cuts_off(node, at) for node in lineage(other._parent_))
+        if not any(node is subject or _cuts_off(node, at) for node in lineage(other.parent))
     ]
     top = max([widget, *found], key=nearness) if found else widget
     return None if top is widget else top
@@ -52,5 +53,5 @@ def _cuts_off(node: Node, point: Point) -> bool:
 
 
 def _local(node: Node, point: Point) -> Point | None:
-    world = node._world_at_(None)
+    world = world_transform(node)
     return world.inverse_point(point) if world.determinant else None

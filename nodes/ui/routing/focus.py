@@ -3,15 +3,17 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from nodes.core.lifecycle import lineage, walk
+from nodes.core.node import Node
+from nodes.core.scene import Scene
+from nodes.core.state import scene_of
 from nodes.picking.vanishing import has_vanished
-from nodes.tree.lifecycle import lineage, walk
-from nodes.tree.node import Node
-from nodes.tree.scene import Scene
 from nodes.ui.routing.cover import cover_of
 from nodes.ui.routing.key_scrolling import is_in_view, reveal, scroll_before_moving, views_round, views_to_page
 from nodes.ui.routing.neighbours import neighbours
 from nodes.ui.scrolling import ScrollView
 from nodes.ui.widget import Widget
+from reactor import is_destroyed, is_frozen
 
 if TYPE_CHECKING:
     from nodes.ui.routing.interface import Interface
@@ -80,7 +82,7 @@ class Focus:
 
     def clicked(self, widget: Widget | None) -> None:
         """Outside a menu, a click leaves no focus on a button, where it would keep the next Space from the game."""
-        if (scene := self._interface.front) is None or scene._frozen_:
+        if (scene := self._interface.front) is None or is_frozen(scene):
             return
         if widget is not None and widget._takes_focus_ and (widget._keeps_clicked_focus_ or self.in_menu):
             self._give(scene, widget)
@@ -90,9 +92,9 @@ class Focus:
     def mend(self) -> None:
         """Take the focus from what can no longer have it, and give it to the menus that want it."""
         for scene, widget in list(self._holders.items()):
-            if widget._scene_ is not scene or not widget._takes_focus_:
+            if scene_of(widget) is not scene or not widget._takes_focus_:
                 self._give(scene, None)
-        if self._faded_wish is not None and (self._faded_wish._gone_ or not has_vanished(self._faded_wish)):
+        if self._faded_wish is not None and (is_destroyed(self._faded_wish) or not has_vanished(self._faded_wish)):
             self._wishes.insert(0, self._faded_wish)
             self._faded_wish = None
         while self._wishes:
@@ -121,7 +123,7 @@ class Focus:
         line = set(lineage(holder))
         panels = [node for node in lineage(cover) if isinstance(node, Widget) and node._is_solid_ and node not in line]
         stops = stops_in(panels[-1]) if panels else []
-        return self._go_to(self._first_uncovered(stop for stop in stops if not stop._frozen_))
+        return self._go_to(self._first_uncovered(stop for stop in stops if not is_frozen(stop)))
 
     def move(self, holder: Widget, right: int, down: int) -> None:
         """To the nearest control that way, after scrolling through any text. In a menu, up and down go round."""
@@ -137,7 +139,7 @@ class Focus:
         """Scroll by one of the page keys, and say whether there is a view to scroll. The focus goes along if it can."""
         views = views_to_page(holder)
         if (view := next((view for view in views if view._page_(key)), None)) is not None and not is_in_view(holder):
-            stops = [stop for stop in stops_in(view) if not stop._frozen_ and is_in_view(stop)]
+            stops = [stop for stop in stops_in(view) if not is_frozen(stop) and is_in_view(stop)]
             if target := self._first_uncovered(reversed(stops) if key in ("page_up", "end") else stops):
                 self._give(target.scene, target)
         return bool(views)
@@ -145,7 +147,7 @@ class Focus:
     def _stops(self) -> list[Widget]:
         scene = self._interface.front
         self._interface.lay_out()
-        return [] if scene is None else [widget for widget in stops_in(scene) if not widget._frozen_]
+        return [] if scene is None else [widget for widget in stops_in(scene) if not is_frozen(widget)]
 
     def _resume(self, widget: Widget, menu: Menu, scope: Node) -> bool:
         if not (stops := stops_in(scope)):

@@ -2,8 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from nodes.core.scene import Scene
+from nodes.core.scene_stack import SceneListener
+from nodes.core.state import scene_of
 from nodes.picking.sightings import front_scene
-from nodes.tree.scene import Scene
 from nodes.ui.dialogs import dialog_scene_of
 from nodes.ui.placed import Placed
 from nodes.ui.routing.focus import Focus
@@ -11,22 +13,22 @@ from nodes.ui.routing.keys import Keys
 from nodes.ui.routing.mouse import Mouse
 from nodes.ui.routing.views import RecordedViews
 from nodes.ui.widget import Widget
-from reactor import EVERYONE, NOBODY, Audience, InputEvent, PointerMove, Press, Release, Repeat, Scroll
+from reactor import EVERYONE, NOBODY, Audience, InputEvent, PointerMove, Press, Release, Repeat, Scroll, is_frozen
 
 if TYPE_CHECKING:
-    from nodes.game import Game
+    from nodes.core.context import GameContext
 
 PRIORITY = 100
 """Of its input filter."""
 
 
-class Interface:
+class Interface(SceneListener):
     """Only the scene in front gets input. Nothing here runs until there is a widget, or while none changes."""
 
     ends_at = 0.0
     """With `_finish`, this lets the loop call it back before time moves on."""
 
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: "GameContext") -> None:
         self.game = game
         self.widgets: dict[Scene, dict[Widget, None]] = {}
         self.views = RecordedViews(self)
@@ -43,19 +45,22 @@ class Interface:
         return scene if scene in self.widgets else None
 
     def is_live(self, widget: Widget) -> bool:
-        return not widget._frozen_ and widget._scene_ is self.front and widget._is_shown_
+        return not is_frozen(widget) and scene_of(widget) is self.front and widget._is_shown_
 
     @property
     def audience(self) -> Audience:
         """Who gets the input that no widget takes: the dialog in front, or else everyone."""
         scene = front_scene(self.game)
-        dialog = None if scene is None or scene._frozen_ else dialog_scene_of(scene)
+        dialog = None if scene is None or is_frozen(scene) else dialog_scene_of(scene)
         return EVERYONE if dialog is None else dialog.audience
+
+    def scenes_changed(self) -> None:
+        self.disturb()
 
     def admit(self, widget: Widget) -> None:
         if not self._is_listening:
             self._is_listening = True
-            self.game.input.add_filter(self._take, priority=PRIORITY, owner=self.game._running.owner)
+            self.game.input.add_filter(self._take, priority=PRIORITY, owner=self.game.runtime.owner)
         self.widgets.setdefault(widget.scene, {})[widget] = None
         self.focus.admit(widget)
         self.mouse.follow(widget)
@@ -76,7 +81,7 @@ class Interface:
             self._disturbed[top] = None
         self._is_due = self._is_listening
         if self._is_due and not self._is_booked:
-            loop = self.game._running.loop
+            loop = self.game.runtime.loop
             self._is_booked, self.ends_at = True, loop.now
             loop.endings.add(self)
 
@@ -86,6 +91,8 @@ class Interface:
             del self._disturbed[top]
             top._settle_()
 
+    before_drawing = lay_out
+
     def settle(self) -> None:
         if self._is_due:
             self._is_due = False
@@ -94,7 +101,7 @@ class Interface:
             self.mouse.stir()
 
     def _finish(self, _: bool, /) -> None:
-        self.game._running.loop.endings.discard(self)
+        self.game.runtime.loop.endings.discard(self)
         self._is_booked = False
         self.settle()
 

@@ -3,7 +3,7 @@
 `down` is 1 or -1. The functions that scroll say whether they did, and the focus then stays where it is.
 """
 
-from nodes.tree.lifecycle import lineage, walk
+from nodes.core.lifecycle import lineage, walk
 from nodes.ui.scrolling import ScrollView
 from nodes.ui.widget import Widget
 
@@ -12,7 +12,7 @@ PAGE_KEYS = ("page_up", "page_down", "home", "end")
 
 def views_round(widget: Widget) -> list[ScrollView]:
     """Those that have something to scroll, from the nearest outwards."""
-    return [node for node in lineage(widget._parent_) if isinstance(node, ScrollView) and node.most_scroll]
+    return [node for node in lineage(widget.parent) if isinstance(node, ScrollView) and node.most_scroll]
 
 
 def is_in_view(widget: Widget) -> bool:

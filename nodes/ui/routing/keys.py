@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from nodes.core.lifecycle import lineage
 from nodes.picking.order import nearness
-from nodes.tree.lifecycle import lineage
 from nodes.ui.routing.key_scrolling import PAGE_KEYS, is_in_view, reveal, scroll_towards
 from nodes.ui.scrolling import ScrollView
 from nodes.ui.widget import Widget

@@ -3,14 +3,29 @@
 import math
 from typing import TYPE_CHECKING
 
+from nodes.core.affine import Point
+from nodes.core.lifecycle import lineage
+from nodes.core.state import scene_of
 from nodes.picking.aim import Aim
+from nodes.picking.picker import Picker
 from nodes.picking.sightings import front_scene
-from nodes.tree.affine import Point
-from nodes.tree.lifecycle import lineage
 from nodes.ui.button import Button
 from nodes.ui.scrolling import ScrollView
 from nodes.ui.widget import Widget
-from reactor import EVERYONE, NOBODY, Audience, Connection, InputEvent, PointerMove, Press, Release, Scroll, Vector
+from reactor import (
+    EVERYONE,
+    NOBODY,
+    Audience,
+    Connection,
+    InputEvent,
+    PointerMove,
+    Press,
+    Release,
+    Scroll,
+    Vector,
+    is_destroyed,
+    is_frozen,
+)
 
 if TYPE_CHECKING:
     from nodes.ui.routing.interface import Interface
@@ -51,9 +66,9 @@ class Mouse:
             if any(widget._wheel_(Vector(*event.by)) for widget in line):
                 return NOBODY
         elif isinstance(event, Press):
-            if self._game._picker.confined_to is not None:
+            if self._game.services[Picker].confined_to is not None:
                 self._picking.add(event.control)
-                self._game._picker.press(event.control)
+                self._game.services[Picker].press(event.control)
             if event.control == "mouse.left":
                 self._press()
         return audience
@@ -69,7 +84,7 @@ class Mouse:
 
     def stir(self) -> None:
         if self._ticking is None and self._game.input.pointer._last.inside:
-            self._ticking = self._game.tick.connect(self._tick, owner=self._game._running.owner)
+            self._ticking = self._game.tick.connect(self._tick, owner=self._game.runtime.owner)
 
     def look(self) -> Audience:
         """Bring the hover up to date, and return who has the pointer besides the widgets."""
@@ -86,7 +101,7 @@ class Mouse:
         audience = interface.audience
         if (front := self._grabbed or under) is not None and (audience is EVERYONE or _uses_pointer(front)):
             audience = NOBODY
-        picker = self._game._picker
+        picker = self._game.services[Picker]
         before = pointer._audience, picker.confined_to
         if is_ours:  # so `pointer.inside` is right when a panel comes or goes
             pointer._audience, self._last_look = audience, (pointer._last, audience)
@@ -104,7 +119,7 @@ class Mouse:
         if (scene := self._interface.front) is None:
             return None
         self._interface.lay_out()
-        solid = [widget for widget in self._interface.widgets[scene] if widget._is_solid_ and not widget._frozen_]
+        solid = [widget for widget in self._interface.widgets[scene] if widget._is_solid_ and not is_frozen(widget)]
         top = Aim(scene).top(solid)
         return next((widget for widget in _widgets_round(top) if widget._is_control_), top)
 
@@ -137,7 +152,7 @@ class Mouse:
             widget = None
         point = None if widget is None else _local(widget)  # before the focus scrolls it
         self._interface.focus.clicked(widget)
-        if widget is not None and point is not None and not widget._gone_:
+        if widget is not None and point is not None and not is_destroyed(widget):
             self._grabbed = widget
             widget._set_("_held_", True)
             widget._press_at_(point, self._last_press[2])
@@ -151,7 +166,7 @@ class Mouse:
         self.stir()
         if control in self._picking:
             self._picking.remove(control)
-            self._game._picker.release(control)
+            self._game.services[Picker].release(control)
         if control == "mouse.left" and self._grabbed is not None:
             self.look()
             widget, self._grabbed = self._grabbed, None
@@ -162,7 +177,7 @@ class Mouse:
 
 
 def _local(widget: Widget) -> Point | None:
-    return None if widget._scene_ is None else Aim(widget._scene_, clips=False).local(widget)
+    return None if scene_of(widget) is None else Aim(widget.scene, clips=False).local(widget)
 
 
 def _uses_pointer(widget: Widget) -> bool:
@@ -179,6 +194,6 @@ def _widgets_round(widget: Widget | None) -> list[Widget]:
 
 def _is_restless(widget: Widget) -> bool:
     """Whether it is tweened, or hangs from a node that would not tell it of a move."""
-    if widget._gone_ or widget._scene_ is None:
+    if is_destroyed(widget) or scene_of(widget) is None:
         return False
-    return bool(widget._tweens_) or (widget._top_ is None and widget._parent_ is not widget._scene_)
+    return bool(widget._tweens_) or (widget._top_ is None and widget.parent is not scene_of(widget))

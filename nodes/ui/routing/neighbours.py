@@ -1,6 +1,7 @@
 """Which controls lie in a direction from the one that has the focus."""
 
-from nodes.tree.affine import Area
+from nodes.core.affine import Area
+from nodes.core.state import world_transform
 from nodes.ui.routing.key_scrolling import is_in_view, views_round
 from nodes.ui.scrolling import ScrollView
 from nodes.ui.widget import Widget
@@ -56,7 +57,7 @@ def _confined(area: Area, views: list[ScrollView]) -> Area:
 
 
 def _area(widget: Widget) -> Area:
-    world, (left, top, right, bottom) = widget._world_at_(None), widget._bounds_()
+    world, (left, top, right, bottom) = world_transform(widget), widget.local_bounds()
     xs, ys = zip(*(world.point((x, y)) for x in (left, right) for y in (top, bottom)), strict=True)
     return min(xs), min(ys), max(xs), max(ys)
 

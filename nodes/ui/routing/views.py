@@ -3,10 +3,10 @@
 import math
 from typing import TYPE_CHECKING
 
-from nodes.drawing.camera import Camera
+from nodes.core.affine import Point
+from nodes.core.camera.camera import Camera
+from nodes.core.scene import Scene
 from nodes.picking.aim import Sight, sight_of
-from nodes.tree.affine import Point
-from nodes.tree.scene import Scene
 from reactor import CameraView, Press, Repeat, StickMove, ViewChange
 from render import View
 
@@ -20,9 +20,9 @@ class RecordedViews:
     def __init__(self, interface: "Interface") -> None:
         self._interface = interface
         self._last: ViewChange | None = None
-        queue = interface.game._running.input_queue
+        queue = interface.game.runtime.input_queue
         queue.preface = self._change_before
-        queue.due.connect(self._note, owner=interface.game._running.owner)
+        queue.due.connect(self._note, owner=interface.game.runtime.owner)
 
     def of(self, scene: Scene) -> tuple[CameraView, ...] | None:
         """None if the recording has none for the scene."""

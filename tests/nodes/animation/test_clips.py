@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nodes import Bezier, Body, Character, Clip, Key, Label, Material, Node, Sprite
-from nodes.animation.claims import claims_on
+from nodes.core.claims import claims_on
 from physics import Box, Circle, Motion
 from reactor import Gone, first
 from render import Image

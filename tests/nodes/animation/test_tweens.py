@@ -4,7 +4,7 @@ import trio
 from pyglm import glm
 
 from nodes import Body, Camera, Clip, Label, Node, Sound, Sprite
-from nodes.animation.easing import EASES
+from nodes.core.tweens.easing import EASES
 from physics import Circle
 from tests.kit import in_game, play, settled, ticks
 

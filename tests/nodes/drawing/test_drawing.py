@@ -6,6 +6,7 @@ import pytest
 import trio
 
 from nodes import Body, Button, Camera, Label, Node, Overlay, Scene, Sprite
+from nodes.drawing.game_renderer import GameRenderer
 from physics import Circle
 from reactor import AssetError
 from tests.kit import collect, in_game, play, save_image, settled, ticks
@@ -123,7 +124,7 @@ async def test_tweens_and_bodies_are_drawn_at_the_very_instant_with_no_work_for_
     monkeypatch.setattr(Sprite, "_values_at_", None)
     monkeypatch.setattr(Body, "_values_at_", None)
     assert painted(scene) == (11, 0, 38, 48)
-    assert scene.game._studio._renderer.draw_calls == 1
+    assert scene.game.services[GameRenderer]._renderer.draw_calls == 1
     monkeypatch.undo()
 
 
@@ -184,7 +185,7 @@ async def test_a_label_sits_on_its_anchor(scene):
 async def test_counting_rasterises_no_more_glyphs(scene):
     label = scene.add(Label("0123456789", size=12))
     scene.game.screenshot()
-    atlas = scene.game._studio._renderer.atlas
+    atlas = scene.game.services[GameRenderer]._renderer.atlas
     before, pictures = (len(atlas), atlas.texture()), set()
     for number in range(0, 9999, 97):
         label.text = number

@@ -7,6 +7,7 @@ from tests.kit import write_game
 
 SHOW = """
     import numpy as np
+    from nodes.drawing.game_renderer import GameRenderer
     from render import Bloom, Vignette
 
     class Show(Scene):
@@ -25,7 +26,7 @@ SHOW = """
                 self.effects = [] if self.effects else [Bloom(), Vignette()]
                 self.game.screenshot(scale=3)
                 np.save(self.game.assets.find("my_game.py").with_name("shot"), self.game.screenshot(scale="full"))
-                print(self.game._studio._renderer.context.error)
+                print(self.game.services[GameRenderer]._renderer.context.error)
 
     game = Game(Show, title="Show", size=(200, 100))
 """
@@ -47,6 +48,8 @@ def test_a_resized_window_shows_what_a_screenshot_does_between_black_bars(displa
 
 def test_without_a_gpu_a_large_window_has_a_coarser_light_map_than_its_screenshots(display, tmp_path):
     source = """
+        from nodes.drawing.game_renderer import GameRenderer
+
         async def main(game):
             game.spawn(game.play, scene := Scene())
             await game.tick
@@ -55,7 +58,7 @@ def test_without_a_gpu_a_large_window_has_a_coarser_light_map_than_its_screensho
             for _ in range(3):
                 await game.frame
             game.screenshot()
-            print(sorted({surface.size for surface in game._studio._renderer.textures._surfaces}))
+            print(sorted({surface.size for surface in game.services[GameRenderer]._renderer.textures._surfaces}))
             await trio.sleep_forever()
 
         game = Game(main, title="Large", size=(960, 540))

@@ -10,6 +10,7 @@ import pytest
 import trio
 
 from nodes import Body, Camera, Layer, Mesh, NavGrid, NineSlice, Node, Overlay, Pattern, RenderTarget, Sketch, Sprite
+from nodes.drawing.game_renderer import GameRenderer
 from physics import Circle
 from reactor import AssetError
 from render import Frame, Image, Sheet, quad_rows
@@ -63,7 +64,7 @@ async def test_parts_with_feet_are_sorted_among_a_nodes_siblings(scene):
     class Fence(Node):
         _is_drawn_ = True
 
-        def _paint_(self, brush):
+        def on_paint(self, brush):
             for foot, x in (20, 0), (40, 32):
                 brush.quads(quad_rows(x, 0, 64, 0, 0, 64, 0, 0, 0, 0, -2, 0, 0, 1, 0, 1), foot)
 
@@ -238,7 +239,7 @@ async def test_a_window_clips_all_below_it_and_windows_nest(scene):
         _is_drawn_ = True
         window = (0, 0, 30, 30)
 
-        def _paint_(self, brush):
+        def on_paint(self, brush):
             if self.window:
                 brush.clip(self.window)
 
@@ -247,7 +248,7 @@ async def test_a_window_clips_all_below_it_and_windows_nest(scene):
     inner.add(Sprite("red.png", scale=20))
     assert painted(scene) == (10, 20, 35, 40)
     inner.window = None
-    inner._repaint_()
+    inner.queue_repaint()
     assert painted(scene) == (10, 10, 40, 40)
     scene.add(Sprite("red.png", position=(56, 56)))
     assert painted(scene) == (10, 10, 64, 64)
@@ -376,8 +377,8 @@ def test_after_any_changes_the_picture_is_that_of_a_fresh_painter(assets, seed):
                 await trio.sleep(0.03)
                 kept = scene.game.screenshot()
             for node in scene.walk():
-                scene._easel_.forget(node)
-            scene.game._studio.forget(scene)
+                scene._renderer_.forget(node)
+            scene.game.services[GameRenderer].scene_ended(scene)
             assert (np.abs(scene.game.screenshot().astype(int) - kept).max(axis=2) > 2).sum() <= 2
 
     play(compare, folder=assets)

@@ -6,6 +6,7 @@ import pytest
 import trio
 
 from nodes import Body, Cloth, DistanceJoint, LiveSketch, Node, PhysicsDebug, Sketch, Sprite
+from nodes.drawing.game_renderer import GameRenderer
 from physics import Box, Capsule, Circle, Compound, Motion, Weave
 from tests.kit import in_game
 
@@ -61,7 +62,7 @@ async def test_figures_take_their_place_among_sprites_in_one_draw_call(scene):
     sketch.rectangle([(0, 0), (0, 0)], [(60, 60), (40, 40)], [(0, 0, 1), (0, 1, 0)])
     scene.add(Sprite("red.png"))
     assert scene.game.screenshot()[2, [2, 15, 25], :3].tolist() == [[255, 0, 0], [0, 255, 0], [0, 0, 255]]
-    assert scene.game._studio._renderer.draw_calls == 1
+    assert scene.game.services[GameRenderer]._renderer.draw_calls == 1
 
 
 def test_bad_figures_are_refused():

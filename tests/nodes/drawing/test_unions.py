@@ -155,7 +155,7 @@ async def test_a_translucent_stroke_is_cut_off_by_a_window_that_clips_it(scene):
     class Window(Node):
         _is_drawn_ = True
 
-        def _paint_(self, brush):
+        def on_paint(self, brush):
             brush.clip((0, 0, 40, 64))
 
     scene.add(Window()).add(Sketch()).polyline(KNOT, HALF, width=4)

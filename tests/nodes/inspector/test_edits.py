@@ -3,8 +3,8 @@
 import pytest
 
 from nodes import SceneFileError, load_scene
-from nodes.files.schema import schema_of
 from nodes.inspector.edits import Edits
+from nodes.scene_files.schema import schema_of
 from tests.kit import play
 
 TEXT = 'reactor_scene = 1\n[root]\ntype = "Node"\n[node.Door]\ntype = "Node"\n'
@@ -15,7 +15,7 @@ def test_an_edit_of_a_node_that_was_renamed_by_hand_is_kept_and_leaves_the_file_
 
     async def edit(scene):
         door, edits = scene.add(load_scene("hall.toml")).find("Door"), Edits()
-        edits.attach(scene.game._running)
+        edits.attach(scene.game.runtime)
         edits.change(door, "z", schema_of(door).properties["z"], 3)
         file.write_text(renamed := TEXT.replace("Door", "Gate"))
         with pytest.raises(SceneFileError, match='has lost "Door"'):

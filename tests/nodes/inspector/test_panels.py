@@ -14,7 +14,7 @@ from nodes.inspector.transport import Transport
 from nodes.inspector.view import View
 from reactor import Signal, script
 from tests.kit import play
-from tests.nodes.files.test_every_type import SAMPLES
+from tests.nodes.scene_files.test_every_type import SAMPLES
 
 
 class Awkward(Node):
@@ -79,7 +79,7 @@ def test_looking_at_every_type_of_node_in_every_tab_changes_nothing(context, ass
                 scene.add(make())
             awkward = scene.add(Awkward())
             await trio.sleep(0.05)
-            before, desk.picks, desk.script = scene.game.digest(), True, [*scene.game._running.loop.scripts][-1]
+            before, desk.picks, desk.script = scene.game.digest(), True, [*scene.game.runtime.loop.scripts][-1]
             imgui.get_io().add_mouse_pos_event(30, 30)
             desk.select(awkward)
             desk.transport.costs.end_frame()

@@ -5,14 +5,14 @@ import trio
 
 from demos.flappy import game as flappy
 from nodes import Body, Game, Node, Scene, SceneFileError, apply_scene, load_scene
-from nodes.files.schema import schema_of
 from nodes.inspector.costs import SCRIPTS
 from nodes.inspector.edits import Edits
 from nodes.inspector.transport import Transport
+from nodes.scene_files.schema import schema_of
 from physics import Circle, Motion
 from reactor import Settings, Signal, run, script
 from tests.kit import in_game
-from tests.nodes.files.kit import write
+from tests.nodes.scene_files.kit import write
 
 
 def inspected(game, steps, monkeypatch, **settings):
@@ -136,7 +136,7 @@ def edit(edits, node, name, value):
 
 def edits_of(scene):
     edits = Edits()
-    edits.attach(scene.game._running)
+    edits.attach(scene.game.runtime)
     return edits
 
 

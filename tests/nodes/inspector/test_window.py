@@ -9,7 +9,7 @@ import pytest
 from nodes import Game, Scene
 from tests.desktop import Desktop, on_desktop, stopped, until
 from tests.kit import reactor, write_game
-from tests.nodes.files.kit import write
+from tests.nodes.scene_files.kit import write
 from tests.reactor.reload.kit import edit, watched
 
 LEVEL = """

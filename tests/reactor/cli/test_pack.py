@@ -16,9 +16,9 @@ from reactor.cli.packing.contents import Contents
 from reactor.cli.packing.output import check_replaceable, put_in_place
 from reactor.cli.packing.recipe import _FOR_MAKERS
 from tests.kit import ROOT, reactor, save_sound, write_game
-from tests.nodes.files.kit import write as write_scene
 from tests.nodes.maps.kit import tile, tileset, write_tmx
 from tests.nodes.maps.test_files import PACKERS, RAW, encoded
+from tests.nodes.scene_files.kit import write as write_scene
 
 SLOPE = '<object id="1" x="0" y="0"><polygon points="0,16 16,0 16,16"/></object>'
 GAME = """

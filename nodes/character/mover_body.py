@@ -1,0 +1,85 @@
+"""What characters and avatars share: a body that a `physics.Mover` moves."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import physics
+from nodes.bodies.body import Body
+from nodes.core.checks import layer_names, optional
+from nodes.core.properties import Property
+from physics import Motion, Mover, Shape
+from reactor import not_negative, number
+
+_RULES = ("floor_limit", "step_height", "push_force", "blocked_by")
+
+
+def _slope(value: float, name: str) -> float:
+    if not math.radians(1) <= number(value, name) <= math.radians(89):
+        raise ValueError(f"{name} must be from 1 to 89 degrees, in radians as in math.radians(50), not {value}")
+    return float(value)
+
+
+def _kinematic(motion: Motion, name: str) -> Motion:
+    if motion is not Motion.KINEMATIC:
+        raise ValueError(f"the {name} of a character or an avatar is always Motion.KINEMATIC: use a Body for {motion}")
+    return motion
+
+
+def _passed_on(rule: str) -> Callable[["MoverBody"], None]:
+    def tell_mover(node: "MoverBody") -> None:
+        if node._mover_ is not None:
+            setattr(node._mover_, rule, getattr(node, rule))
+
+    return tell_mover
+
+
+class MoverBody(Body):
+    _reserved_ = "on_floor"
+    _mover_: Mover | None = None
+
+    motion = Property(
+        Motion.KINEMATIC,
+        check=_kinematic,
+        get=Body._get_motion_,
+        set=lambda node, motion: None,
+        doc="It is always kinematic.",
+    )
+    floor_limit = Property(
+        math.radians(46), check=_slope, changed=_passed_on("floor_limit"), doc="The steepest floor, in radians."
+    )
+    step_height = Property(
+        0.0, check=not_negative, changed=_passed_on("step_height"), doc="The highest step that it walks up, in pixels."
+    )
+    push_force = Property(
+        None,
+        check=optional(not_negative),
+        changed=_passed_on("push_force"),
+        doc="The most with which it pushes a dynamic body, in kilogram pixels a second squared.",
+    )
+    blocked_by = Property(
+        None,
+        check=optional(layer_names),
+        changed=_passed_on("blocked_by"),
+        doc="The layers that stop it. With None, those are all that its own layer meets.",
+    )
+
+    def __init__(self, shape: Shape, **options: Any) -> None:
+        _kinematic(options.setdefault("motion", Motion.KINEMATIC), "motion")
+        super().__init__(shape, **options)
+
+    def _checked_shape_(self, shape: Shape) -> Shape:
+        if len(super()._checked_shape_(shape).parts) != 1 or shape.area == 0:
+            kind = type(self).__name__
+            raise ValueError(f"the shape of {kind} must be one convex piece, such as a Box or Capsule, not {shape!r}")
+        return shape
+
+    def _check_entry_(self, world: physics.World) -> None:
+        super()._check_entry_(world)
+        for layer in self.blocked_by or ():
+            world.layers.collides(layer, layer)  # which refuses a name that the scene has not declared
+
+    def _make_mover_(self, **keywords: Any) -> Mover:
+        rules = {rule: getattr(self, rule) for rule in _RULES}
+        self._mover_ = Mover(self.scene.world, self._shape_, **keywords, **rules)
+        return self._mover_

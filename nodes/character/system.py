@@ -1,0 +1,60 @@
+"""When characters step, and when they arrive."""
+
+import math
+from typing import TYPE_CHECKING
+
+from nodes.core.context import GameContext
+from reactor import is_frozen
+
+if TYPE_CHECKING:
+    from nodes.character.node import Character
+
+
+class _Departures:
+    """The system that has characters step: on a tick, after all else at that instant except input."""
+
+    def __init__(self, characters: "dict[Character, None]") -> None:
+        self.due = math.inf
+        self._characters = characters
+
+    def next_event(self, limit: float) -> float:
+        return self.due
+
+    def emit(self, now: float) -> None:
+        self.due = math.inf
+        for character in list(self._characters):
+            if not is_frozen(character):
+                character._depart_()
+
+
+class CharacterSystem:
+    """A run's characters, and the system that has them arrive just before each tick."""
+
+    def __init__(self, game: GameContext) -> None:
+        self.characters: dict[Character, None] = {}
+        self._loop = loop = game.runtime.loop
+        self._ticks = loop.ticks
+        self._departures = _Departures(self.characters)
+        loop.add_system(self)
+        loop.add_late_system(self._departures)
+
+    def enrol(self, character: "Character") -> None:
+        """One that joins or resumes on a tick still has its step on it."""
+        self.characters[character] = None
+        if (now := self._loop.now) == self._ticks.count / self._ticks.rate:
+            self._departures.due = now
+
+    def touched(self) -> set[object]:
+        """The nodes that characters stand on or press against, or will at the end of their present steps."""
+        states = (state for character in self.characters for state in (character._arrived_, character.mover.state))
+        return {touch.body.user for state in states for touch in state.touches}
+
+    def next_event(self, limit: float) -> float:
+        tick = self._ticks.next_time
+        return tick if self.characters and self._departures.due != tick else math.inf
+
+    def emit(self, now: float) -> None:
+        self._departures.due = now
+        for character in list(self.characters):
+            if not is_frozen(character):
+                character._arrive_()

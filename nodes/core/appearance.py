@@ -1,0 +1,80 @@
+"""The part of a node that says how it, and all below it, is drawn."""
+
+from nodes.core.checks import flag, optional
+from nodes.core.draw_options import checked_blend
+from nodes.core.material import Material
+from nodes.core.properties import Property
+from nodes.core.render_link import RenderLink
+from nodes.core.spatial import Spatial
+from render import BLENDS, Style
+
+
+def _material(material: Material | None, name: str) -> Material | None:
+    if material is not None:
+        if not isinstance(material, Material):
+            raise TypeError(f'{name} must be a shader, such as Material("flash.glsl"), or None: not {material!r}')
+        material._check_if_possible()
+    return material
+
+
+class Appearance(Spatial):
+    def queue_repaint(self) -> None:
+        """Have `on_paint` called again before the next picture. Calling it often costs next to nothing."""
+        if self._render_link_ is not None:
+            self._render_link_.unpainted[self] = None
+
+    def _resync_(self) -> None:
+        """Its place in the order of drawing, or the body that it is drawn from, has changed."""
+        if self._render_link_ is not None:
+            self._render_link_.unsynced[self] = None
+
+    def _restyle_(self) -> None:
+        if self._render_link_ is not None:
+            self._render_link_.unstyled[self] = None
+
+    def _visibility_changed_(self) -> None:
+        if self._appearance_listener_ is not None:
+            self._appearance_listener_()
+        self._resync_()
+
+    visible = Property(
+        True, changed=_visibility_changed_, doc="An invisible node hides all below it, and goes on working."
+    )
+    z = Property(
+        0.0,
+        changed=_resync_,
+        doc="Added to the parent's. Higher is drawn in front, and among equals the later in the tree.",
+    )
+    y_sort = Property(
+        False,
+        changed=_resync_,
+        doc="Among its children of equal `z`, the lower is drawn in front. A y-sorted child's own children join them.",
+    )
+    sort_offset = Property(0.0, changed=_resync_, doc="How far below its position its feet are, for a y-sorted parent.")
+    blend = Property(
+        None,
+        check=checked_blend,
+        changed=_restyle_,
+        doc="How it and all below it mix with what is behind. None inherits the parent's.",
+    )
+    material = Property(
+        None, check=_material, changed=_restyle_, doc="The shader for it and all below it. None inherits the parent's."
+    )
+    lit = Property(
+        None,
+        check=optional(flag),
+        changed=_restyle_,
+        doc="Whether lights and darkness act on it and all below it. None inherits the parent's.",
+    )
+
+    def _row_style_(self, link: RenderLink) -> Style | None:
+        """What it changes of the style that it inherits. It is asked when it gets a row, and after `_restyle_`."""
+        if self.blend is None and self.material is None and self.lit is None:
+            return None
+        style = Style()
+        style.material = self.material
+        if self.blend is not None:
+            style.blend = BLENDS[self.blend]
+        if self.lit is not None:
+            style.lit = int(self.lit)
+        return style

@@ -1,0 +1,52 @@
+"""A node's file, and where it is looked for."""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from reactor import AssetHandle, AssetPath, Assets, current_runtime
+from render import Image, load_image
+
+T = TypeVar("T")
+
+
+class Asset(Generic[T]):
+    """Loaded at once if a game is running, so that an error points at the line that named the file.
+
+    Under `--watch`, `get` gives the newest version, and every node is painted again: see `nodes.reloading`.
+    """
+
+    def __init__(self, path: AssetPath, kind: str, loader: Callable[[Path], T]) -> None:
+        self.path = path
+        self._kind = kind
+        self._loader = loader
+        self._holder: AssetHandle[T] | None = None
+        self._assets: Assets | None = None
+        if current_runtime() is not None:
+            self.get()
+
+    def get(self) -> T:
+        runtime = current_runtime()
+        if runtime is not None and runtime.assets is not self._assets:  # a material may serve one run after another
+            self._holder, self._assets = runtime.assets.hold(self.path, self._kind, self._loader), runtime.assets
+        if self._holder is None:
+            raise RuntimeError(f'"{self.path}" is not loaded until a game runs: do this in start() or in a script')
+        return self._holder.value
+
+
+def image_source(image: AssetPath | Image) -> Asset[Image] | Image:
+    return image if isinstance(image, Image) else Asset(image, "image", load_image)
+
+
+def loaded(source: Asset[T] | T) -> T:
+    return source.get() if isinstance(source, Asset) else source
+
+
+def callers_folder() -> Path:
+    """That of the nearest calling file outside `nodes`, or failing that the working one."""
+    frame = inspect.currentframe()
+    while frame is not None and frame.f_globals.get("__name__", "").startswith("nodes."):
+        frame = frame.f_back
+    file = frame.f_globals.get("__file__") if frame is not None else None
+    return Path(file).resolve().parent if file else Path.cwd()

@@ -1,0 +1,45 @@
+"""Scenes that are played, but neither drawn nor heard."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING
+
+from nodes.core.node import Node
+from nodes.core.scene import Scene
+from reactor import Audio, Bus, current_owner
+
+if TYPE_CHECKING:
+    from nodes.core.context import GameContext
+
+_working_for: ContextVar[Scene | None] = ContextVar("working for", default=None)
+
+
+@contextmanager
+def working_for(scene: Scene) -> Iterator[None]:
+    """Count nodes that have yet to enter a scene as this one's, here and in the scripts that start from here."""
+    token = _working_for.set(scene)
+    try:
+        yield
+    finally:
+        _working_for.reset(token)
+
+
+def acting_scene() -> Scene | None:
+    """The scene whose code is running."""
+    owner = current_owner()
+    return (owner._scene_ or _working_for.get()) if isinstance(owner, Node) else None
+
+
+class SilentAudio(Audio):
+    """The desk that code gets backstage or while it is muted. Its sounds keep their timing, and reach no output."""
+
+    def __init__(self, game: "GameContext") -> None:
+        runtime = game.runtime
+        self._heard = runtime.audio
+        super().__init__(runtime.loop, (), runtime.assets, runtime.owner)
+
+    def __getitem__(self, name: str) -> Bus:
+        if name not in self._buses:
+            self.add_bus(self._heard[name].name)
+        return super().__getitem__(name)

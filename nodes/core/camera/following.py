@@ -1,0 +1,64 @@
+"""How a camera trails a moving point, and keeps inside its limits."""
+
+import math
+from typing import NamedTuple
+
+from nodes.core.affine import Point, Rectangle
+
+
+def confined(centre: Point, limits: Rectangle | None, reach: Point, margin: Point = (0.0, 0.0)) -> Point:
+    """The nearest centre from which a view of that reach sticks out of `limits` by no more than `margin`."""
+    if limits is None:
+        return centre
+    x, y = (
+        min(max(at, start + min(half, side / 2) - spare), start + max(side - half, side / 2) + spare)
+        for at, half, spare, start, side in zip(centre, reach, margin, limits[:2], limits[2:], strict=True)
+    )
+    return x, y
+
+
+def overshoot(centre: Point, limits: Rectangle | None, reach: Point) -> Point:
+    """How far a centre is from those that `limits` allow."""
+    x, y = confined(centre, limits, reach)
+    return abs(centre[0] - x), abs(centre[1] - y)
+
+
+class Trail(NamedTuple):
+    """Where the camera was at `time`, the goal that it was making for, and half the size of what it showed."""
+
+    time: float
+    place: Point
+    goal: Point
+    reach: Point
+
+    def goal_for(self, target: Point, dead_zone: Point) -> Point:
+        """The least move of the goal that keeps `target` in a box of that size round it."""
+        x, y = (
+            min(max(goal, at - side / 2), at + side / 2)
+            for goal, at, side in zip(self.goal, target, dead_zone, strict=True)
+        )
+        return x, y
+
+    def towards(self, goal: Point, time: float, smoothing: float) -> "Trail":
+        """Solves place' = (goal - place) / smoothing exactly, for a goal that has moved in a straight line.
+
+        So a steady target is followed with no judder, and the result does not depend on when frames were drawn.
+        """
+        if smoothing == 0:
+            return Trail(time, goal, goal, self.reach)
+        passed = (time - self.time) / smoothing
+        if passed <= 0:
+            return self
+        left, behind = math.exp(-passed), -math.expm1(-passed) / passed
+        x, y = (
+            new - (new - old) * behind + (place - old) * left
+            for new, old, place in zip(goal, self.goal, self.place, strict=True)
+        )
+        return Trail(time, (x, y), goal, self.reach)
+
+    def resized(self, reach: Point, limits: Rectangle | None) -> "Trail":
+        """A view that grows against its limits is pushed back at once. One that is gliding into them glides on."""
+        if reach == self.reach:
+            return self
+        place = confined(self.place, limits, reach, overshoot(self.place, limits, self.reach))
+        return Trail(self.time, place, self.goal, reach)

@@ -1,0 +1,247 @@
+"""The game as its nodes and the engine's parts see it."""
+
+import functools
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from random import Random
+from typing import Any, Literal, Never, TypeVar, TypeVarTuple
+
+import reactor
+from nodes.core.backstage import SilentAudio, acting_scene
+from nodes.core.checks import refuse_keywords
+from nodes.core.colors import Color, rgba
+from nodes.core.draw_options import checked_effects
+from nodes.core.scene import Scene, SceneSnapshot
+from nodes.core.scene_stack import SceneStack
+from nodes.core.services import Services
+from reactor import Runtime, Script, Signal
+from render import Effect
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+
+_NOT_RUNNING = "the game is not running: do this in a script, or in main(game)"
+
+
+class GameContext(ABC):
+    """What `node.game` is typed as: a `Game`, without the means to make or run one."""
+
+    description: reactor.Description
+    _runtime: Runtime | None = None
+    _services: "Services[GameContext] | None" = None
+
+    async def play(self, scene: Scene, *, backstage: bool = False) -> Any:
+        """Run `scene` until it finishes, and return its result. Called from another scene, it pauses that one.
+
+        `backstage`, it is neither drawn nor heard, is not among `scenes`, and pauses no other.
+        """
+        return await self.services[SceneStack].play(scene, backstage)
+
+    def quit(self) -> None:
+        """End the game, once the scripts that are awake at this instant have had their turn."""
+        self.runtime.quit()
+
+    def request_close(self, *, at: float | None = None) -> None:
+        """Act as if the player clicked the window's close button, now or `at` a game time."""
+        self.runtime.window_input.request_close(at)
+
+    def set_focus(self, focused: bool, *, at: float | None = None) -> None:
+        """For bots: act as if the window lost the focus or got it back. The real window stays as it is."""
+        self.runtime.window_input.set_focus(focused, at)
+
+    def spawn(self, function: Callable[[*Args], Awaitable[object]], *args: *Args, **keywords: Never) -> Script:
+        """Start a script that belongs to no scene, and is never paused. For keywords, use `functools.partial`."""
+        refuse_keywords("spawn", function, keywords)
+        return Script(self.runtime.owner, function, *args)
+
+    async def compute(self, function: Callable[[*Args], T], *args: *Args, seconds: float, **keywords: Never) -> T:
+        """Run `function(*args)` in a thread, and return its result after exactly `seconds` of game time.
+
+        If it takes longer the game waits for it. It must not touch nodes, or anything else that the game changes.
+        """
+        refuse_keywords("compute", function, keywords)
+        return await self.runtime.compute(functools.partial(function, *args), seconds)
+
+    def add_system(self, system: reactor.System) -> None:
+        """Add a source of timed events to the loop."""
+        self.runtime.loop.add_system(system)
+
+    def remove_system(self, system: reactor.System) -> None:
+        self.runtime.loop.remove_system(system)
+
+    def screenshot(self, scale: float | Literal["full"] = 1) -> reactor.Picture:
+        """Draw the present instant, as height by width by RGBA bytes.
+
+        It is `scale` times the game's size. "full" is as many pixels as the window shows it with.
+        """
+        return self.runtime.screenshot(scale)
+
+    def digest(self) -> str:
+        """A hash of the present state: the time, the nodes, the bodies and the random generator."""
+        return self.runtime.digest()
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.description.size
+
+    @property
+    def background(self) -> Color:
+        return self._background
+
+    @background.setter
+    def background(self, color: Color) -> None:
+        self._background = rgba(color, "background")
+
+    @property
+    def effects(self) -> list[Effect]:
+        """Post-processing of the whole picture, overlays included."""
+        return self._effects
+
+    @effects.setter
+    def effects(self, effects: Iterable[Effect]) -> None:
+        self._effects = checked_effects(effects)
+
+    @property
+    def scenes(self) -> list[Scene]:
+        """Those that are being played, from the back of the picture to the front."""
+        stack = None if self._services is None else self._services[SceneStack]
+        return [] if stack is None else [scene for scene in stack.scenes if scene not in stack.backstage]
+
+    @property
+    def audio(self) -> reactor.Audio:
+        """The buses and the music."""
+        backstage = self.services[SceneStack].backstage
+        if reactor.is_muted() or (backstage and acting_scene() in backstage):
+            return self.services[SilentAudio]
+        return self.runtime.audio
+
+    @property
+    def title(self) -> str:
+        """The window's."""
+        return self.runtime.title
+
+    @title.setter
+    def title(self, title: str) -> None:
+        self.runtime.title = str(title)
+
+    @property
+    def fullscreen(self) -> bool:
+        """Whether the window fills its screen. A headless run only remembers it."""
+        return self.runtime.fullscreen
+
+    @fullscreen.setter
+    def fullscreen(self, fullscreen: bool) -> None:
+        self.runtime.fullscreen = bool(fullscreen)
+
+    @property
+    def close_requested(self) -> Signal[None]:
+        """The player wants to close the window. While anything listens the game stays open, until it calls `quit`.
+
+        It wakes even a paused script, and skips one that is still answering the last request.
+        """
+        return self.runtime.window_input.close_requested
+
+    @property
+    def focused(self) -> bool:
+        """Whether the window has the keyboard's focus. It is true at the start."""
+        return self.runtime.window_input.focused
+
+    @property
+    def focus_lost(self) -> Signal[None]:
+        """The player has turned to another window."""
+        return self.runtime.window_input.focus_lost
+
+    @property
+    def focus_gained(self) -> Signal[None]:
+        """The player has come back to the window."""
+        return self.runtime.window_input.focus_gained
+
+    @property
+    def time(self) -> float:
+        """Game time, in seconds. No pause stops it."""
+        return self.runtime.loop.now
+
+    @property
+    def speed(self) -> float:
+        """Game seconds to a second of the wall clock."""
+        return self.runtime.speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        self.runtime.speed = speed
+
+    @property
+    def tick(self) -> Signal[float]:
+        """The fixed tick. Its value is the seconds from one to the next."""
+        return self.runtime.loop.ticks.signal
+
+    @property
+    def ticks(self) -> int:
+        """How many ticks there have been."""
+        return self.runtime.loop.ticks.count
+
+    @property
+    def frame(self) -> Signal[float]:
+        """Before each frame is drawn, with the game seconds since the last. It is for looks only."""
+        return self.runtime.frame
+
+    @property
+    def late_frame(self) -> Signal[float]:
+        """After the scripts that `frame` woke."""
+        return self.runtime.late_frame
+
+    @property
+    def input(self) -> reactor.Input:
+        return self.runtime.input
+
+    @property
+    def saves(self) -> reactor.Saves:
+        return self.runtime.saves
+
+    @property
+    def assets(self) -> reactor.Assets:
+        return self.runtime.assets
+
+    @property
+    def seed(self) -> int:
+        return self.runtime.seed
+
+    @property
+    def random(self) -> Random:
+        """The seeded generator for all that matters to the game."""
+        return self.runtime.random
+
+    @property
+    def cosmetic_random(self) -> Random:
+        """A second generator, for looks, which stays out of the digest."""
+        return self.runtime.cosmetic_random
+
+    @property
+    def options(self) -> Mapping[str, Any]:
+        """The values of its own command-line options."""
+        return self.runtime.options
+
+    @property
+    def runtime(self) -> Runtime:
+        if self._runtime is None:
+            raise RuntimeError(_NOT_RUNNING)
+        return self._runtime
+
+    @property
+    def services(self) -> "Services[GameContext]":
+        """The state of the engine's parts, for the present or the latest run."""
+        if self._services is None:
+            raise RuntimeError(_NOT_RUNNING)
+        return self._services
+
+    @property
+    def _scene_stack(self) -> SceneStack:
+        return self.services[SceneStack]
+
+    @abstractmethod
+    def _save_physics(self, scene: Scene) -> SceneSnapshot:
+        """`Scene.snapshot`, which takes a knowledge of bodies that this layer lacks."""
+
+    @abstractmethod
+    def _restore_physics(self, scene: Scene, saved: SceneSnapshot) -> None:
+        """`Scene.rewind`."""

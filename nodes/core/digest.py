@@ -1,0 +1,23 @@
+"""A tree's state as bytes, for the game's digest."""
+
+import struct
+from collections.abc import Iterator
+
+from nodes.core.node import Node
+
+_NUMBERS = struct.Struct("<11d")
+
+
+def state_of(root: Node) -> bytes:
+    return b"".join(_parts(root))
+
+
+def _parts(node: Node) -> Iterator[bytes]:
+    if node.cosmetic:
+        return
+    own = (type(node).__name__, node.name, node.enabled, node.visible, node._pauses_, sorted(node._groups_))
+    yield repr((*own, node._own_state_(), node._act_(node.digest_state))).encode(errors="backslashreplace")
+    yield _NUMBERS.pack(*node._values_at_(None), node.z, node._clock_)
+    for child in node._children_:
+        yield from _parts(child)
+    yield b")"

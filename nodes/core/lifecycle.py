@@ -1,0 +1,184 @@
+"""How nodes join, move within and leave a running scene.
+
+The tree and the engine's own books are always brought fully up to date before any of the user's code runs, so a hook
+or a listener may add, move and destroy nodes freely.
+"""
+
+import functools
+import itertools
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from reactor import Script, current_runtime, destroy_all
+
+if TYPE_CHECKING:
+    from nodes.core.node import Node
+    from nodes.core.scene import Scene
+
+DEEPEST = 200
+"""Levels of nesting, which transforms follow by recursion."""
+_RANKS = itertools.count()
+
+
+def walk(root: "Node") -> Iterator["Node"]:
+    """`root` and all below it, in tree order."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending.extend(reversed(node._children_))
+
+
+def lineage(node: "Node | None") -> Iterator["Node"]:
+    """`node`, its parent, and so on up to the root."""
+    while node is not None:
+        yield node
+        node = node._parent_
+
+
+def is_shown(node: "Node") -> bool:
+    """Whether it and all above it are visible and enabled."""
+    return all(each.visible and each.enabled for each in lineage(node))
+
+
+def move(node: "Node", parent: "Node | None", *, keep_world: bool) -> None:
+    """Put `node` last under `parent`, or under nothing."""
+    if node._ending_:
+        if node._loop_ is not None and (runtime := current_runtime()) is not None and node._loop_ is not runtime.loop:
+            advice = "make it in its scene, and not at the top of a module, in a class or as a default argument"
+            raise RuntimeError(f"{node._describe_()} ended with an earlier run of a game: {advice}")
+        return
+    if parent is not None and parent._ending_:
+        destroy(node)
+        return
+    depth, above = 0, parent
+    while above is not None:
+        if above is node:
+            raise ValueError(f"cannot put {node._describe_()} inside itself")
+        depth, above = depth + 1, above._parent_
+    subtree = list(walk(node)) if node._children_ else [node]
+    if depth + len(subtree) > DEEPEST:
+        deepest = max(sum(1 for _ in lineage(member)) for member in subtree) - sum(1 for _ in lineage(node._parent_))
+        if depth + deepest > DEEPEST:
+            raise ValueError(f"nodes cannot be nested more than {DEEPEST} deep")
+    if parent is not None and parent._scene_ not in (None, node._scene_):
+        for member in subtree:
+            member._check_entry_(parent.scene.world)
+    world = node._world_at_(None) if keep_world else None
+    for member in subtree:
+        member._detach_()
+    if node._parent_ is not None:
+        _unlink(node._parent_, node)
+    node._parent_ = parent
+    if parent is not None:
+        parent._children_[node] = None
+        node._rank_ = next(_RANKS)
+        if parent._child_index_ is not None:
+            parent._child_index_.setdefault(node.name, {})[node] = None
+    if world is not None:
+        node._keep_world_(world)
+    enter(subtree, None if parent is None else parent._scene_)
+
+
+def _unlink(parent: "Node", child: "Node") -> None:
+    del parent._children_[child]
+    if parent._child_index_ is not None:
+        namesakes = parent._child_index_[child.name]
+        del namesakes[child]
+        if not namesakes:
+            del parent._child_index_[child.name]
+
+
+def enter(subtree: "list[Node]", scene: "Scene | None") -> None:
+    """Make a subtree, given in tree order, part of a running scene or of none."""
+    for node in subtree:
+        if node._scene_ is not scene:
+            node._change_scene_(scene)
+        _update(node)
+        node._attach_()
+    if scene is not None:
+        _introduce(subtree, scene)
+
+
+def refresh(root: "Node", *, enabling: bool = False) -> None:
+    """Carry a change of `enabled` or of the pauses down the tree."""
+    subtree = list(walk(root))
+    for node in subtree:
+        _update(node)
+        node._activity_changed_()
+    if enabling and root._scene_ is not None:
+        _introduce(subtree, root._scene_)
+
+
+def _update(node: "Node") -> None:
+    if node._gone_:
+        return
+    parent = node._parent_
+    node._active_ = node._scene_ is not None and node.enabled and (parent is None or parent._active_)
+    frozen = not node._active_ or node._pauses_ > 0 or (parent is not None and parent._frozen_)
+    if frozen != node._frozen_:
+        now = node._running_loop_.now
+        node._clock_ = now - node._clock_  # from the time that has run to the game time of its zero, or back
+        node._set_frozen_(frozen)
+
+
+def _hook(node: "Node", name: str) -> Callable[[], object]:
+    found = getattr(node, name)  # `self.start` may well be a place
+    return found if callable(found) else functools.partial(getattr(type(node), name), node)
+
+
+def _introduce(subtree: "list[Node]", scene: "Scene") -> None:
+    """Call every `awake`, then every `start`, and then start the scripts: once in each node's life."""
+    newcomers = [node for node in subtree if node._has_behaviour_ and not node._started_]
+    if not newcomers:
+        return
+    scene._unstarted_.extend(newcomers)
+    scene._waking_ += 1
+    try:
+        for node in newcomers:
+            if not node._awoken_ and node._scene_ is not None and not node._ending_:
+                node._awoken_ = True
+                node._act_(_hook(node, "awake"))
+    finally:
+        scene._waking_ -= 1
+    if scene._waking_:  # added by an `awake`, and others have yet to have theirs
+        return
+    starting, scene._unstarted_ = scene._unstarted_, []
+    started = []
+    for node in starting:
+        if node._active_ and node._awoken_ and not node._started_ and not node._ending_:
+            node._started_ = True
+            started.append(node)
+            node._act_(_hook(node, "start"))
+    for node in started:
+        for name in node._script_names_:
+            if not callable(method := getattr(node, name)):
+                kind = type(node).__name__
+                raise TypeError(f"{kind}.{name} is a script, and has also been set to {method!r}: rename the script")
+            Script(node, method)
+
+
+def stop(root: "Node") -> None:
+    """Cancel a subtree's scripts and cut its listeners. All else stays as it is until `destroy`."""
+    for node in walk(root):
+        node._stop_()
+
+
+def destroy(root: "Node") -> None:
+    if root._gone_:
+        return
+    subtree = list(walk(root))
+
+    def last_words() -> None:
+        for node in subtree:
+            node._detach_()
+            if not node._frozen_:
+                node._clock_, node._frozen_ = node._running_loop_.now - node._clock_, True
+            node._active_ = False
+            node._leave_()
+        if root._parent_ is not None:
+            _unlink(root._parent_, root)
+        for node in subtree:
+            node._say_goodbye_()
+
+    destroy_all(subtree, last_words)

@@ -1,0 +1,164 @@
+"""The user's own GLSL."""
+
+import copy
+import linecache
+import os
+import re
+import sys
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+
+from nodes.core.asset import Asset, loaded
+from reactor import AssetPath, Vector, current_runtime, did_you_mean
+from render import Image, Renderer, Resource, Shader, ShaderError, Surface, load_image, load_shader
+
+_SHADE = re.compile(r"\bvec4\s+shade\s*\(")
+
+
+class Material(Resource):
+    """GLSL that defines `vec4 shade(vec4 color, vec2 uv)`: the name of a file, or the code itself.
+
+    Its uniforms are its attributes, which can be set and tweened. Nodes take it as `material`, and scenes and the game
+    among their `effects`.
+    """
+
+    cosmetic = True
+    _source: Shader | Asset[Shader]
+    _checked: Shader | None
+    _given: dict[str, Any]
+    _ready: dict[str, Any]
+
+    def __init__(self, shader: AssetPath, /, **uniforms: Any) -> None:
+        is_code = isinstance(shader, str) and "{" in shader
+        source = _inline(os.fspath(shader)) if is_code else Asset(shader, "shader", load_shader)
+        vars(self).update(_source=source, _checked=None, _given=dict(uniforms), _ready={})
+        self._check_if_possible()
+
+    def __getattr__(self, name: str) -> Any:
+        given = vars(self).get("_given", {})
+        if name in given:
+            return given[name]
+        if (shader := vars(self).get("_checked")) is not None and (zero := _untouched(shader, name)) is not None:
+            return zero
+        raise AttributeError(f'this material has been given no "{name}"{did_you_mean(name, given)}')
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        Resource._note(self, False)
+        if self._checked is not None:
+            self._ready[name] = _readied(self._checked, name, value)
+        self._given[name] = value
+
+    def __dir__(self) -> list[str]:
+        return list(self._given)
+
+    def __copy__(self) -> Self:
+        """The same code, with uniforms of its own."""
+        twin = Resource.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._start_over(self._present())
+        twin._check_if_possible()
+        return twin
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.__copy__()
+
+    def apply(self, renderer: Renderer, source: Surface, target: Surface, density: float) -> None:
+        """As an effect."""
+        renderer.copy(source, target, None, *self._shading(), density)
+
+    def _present(self) -> dict[str, Any]:
+        """A copy of its uniforms, which no change in place reaches."""
+        given = vars(self).get("_given", {})
+        return {name: copy.deepcopy(value) if _is_mutable(value) else value for name, value in given.items()}
+
+    def _start_over(self, uniforms: dict[str, Any]) -> None:
+        if "_given" in vars(self):
+            vars(self).update(_checked=None, _given=uniforms, _ready={})
+
+    def _check_if_possible(self) -> None:
+        if current_runtime() is not None:
+            self._shader()
+
+    def _shader(self) -> Shader:
+        shader = loaded(self._source)
+        if shader is not self._checked:
+            if not _SHADE.search(shader.code):
+                raise ShaderError(f"{shader.file} has to define `vec4 shade(vec4 color, vec2 uv)`")
+            for name, kind in shader.uniforms.items():
+                if "sampler" in kind and kind != "sampler2D":  # it would share a unit with the atlas
+                    raise ShaderError(f'the uniform "{name}" of {shader.file} is a {kind}: use a sampler2D')
+            ready = {name: _readied(shader, name, value) for name, value in self._given.items()}
+            vars(self).update(_checked=shader, _ready=ready)
+        return shader
+
+    def _shading(self) -> tuple[Shader, Mapping[str, Any]]:
+        shader = self._shader()
+        return shader, {name: value() if callable(value) else value for name, value in self._ready.items()}
+
+
+def _inline(code: str) -> Shader:
+    """Finds where the code stands in the file that gave it, so that an error can name that line."""
+    frame = sys._getframe(1)
+    while frame.f_back is not None and frame.f_code.co_name == "__init__" and "self" in frame.f_locals:
+        if not isinstance(frame.f_locals["self"], Material):
+            break
+        frame = frame.f_back
+    file = frame.f_code.co_filename
+    before, found, _ = "".join(linecache.getlines(file)).partition(code)
+    if found:
+        return Shader(code, file, before.count("\n") + 1)
+    return Shader(code, f"the shader given at {file}:{frame.f_lineno}")
+
+
+def _untouched(shader: Shader, name: str) -> float | tuple[float, ...] | None:
+    """What a float or a vector of them is before it is set, unless the code gives it a value of its own."""
+    found = re.fullmatch(r"float|vec(\d)", shader.uniforms.get(name, ""))
+    if found is None or re.search(rf"\buniform\b[^;]*\b{name}\s*=", shader.code):
+        return None
+    return (0.0,) * int(found[1]) if found[1] else 0.0
+
+
+def _is_mutable(value: object) -> bool:
+    return hasattr(value, "__setitem__") and not isinstance(value, Vector)
+
+
+def _readied(shader: Shader, name: str, value: Any) -> Any:
+    """A list or an array is read again for each picture, since it may be changed in place."""
+    fitted = _fitted(shader, name, value)
+    return (lambda: _fitted(shader, name, value)) if _is_mutable(value) else fitted
+
+
+def _fitted(shader: Shader, name: str, value: Any) -> Any:
+    """A uniform's value as GL takes it. A texture's is a function that gives it."""
+    if name not in shader.uniforms:
+        raise ShaderError(f'{shader.file} has no uniform "{name}"{did_you_mean(name, shader.uniforms)}')
+    kind = shader.uniforms[name]
+    misfit = ShaderError(f'the uniform "{name}" of {shader.file} is a {kind}, which {value!r} does not fit')
+    if kind == "sampler2D":
+        if isinstance(value, str | os.PathLike):
+            return Asset(value, "image", load_image).get
+        if hasattr(value, "_texture_"):  # a render target
+            return lambda: value._texture_.surface
+        if isinstance(value, Image):
+            return value
+        raise misfit
+    found = re.fullmatch(r"(float|int|uint|bool|[iub]?vec|mat)(\d)?(\[(.*)\])?", kind)
+    if found is None:
+        raise ShaderError(f'the uniform "{name}" of {shader.file} is a {kind}, which a material cannot set')
+    count = int(found[2] or 1) ** (2 if found[1] == "mat" else 1)
+    try:
+        numbers = np.array(value if isinstance(value, Real | np.ndarray) else list(value), float).ravel()
+    except (TypeError, ValueError):
+        raise misfit from None
+    if kind == "vec4" and len(numbers) == 3:  # a colour
+        numbers = np.append(numbers, 1)
+    if not np.isfinite(numbers).all() or (len(numbers) % count if found[3] else len(numbers) != count):
+        raise misfit
+    if found[3] and found[4].isdecimal() and len(numbers) > count * int(found[4]):
+        raise misfit
+    rows = (numbers if found[1] in ("float", "vec", "mat") else numbers.round().astype(int)).reshape(-1, count).tolist()
+    items = [row[0] if count == 1 else tuple(row) for row in rows]
+    return items if found[3] else items[0]

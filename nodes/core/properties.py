@@ -1,0 +1,287 @@
+"""A node class declares each of its properties once. Constructors, tweens, scene files and tools read that table."""
+
+import builtins
+import functools
+import inspect
+import operator
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast, overload
+
+from nodes.core import claims
+from nodes.core.checks import Check, check_for, given_type, kept_type
+from reactor import annotations_of, hints_of, signature_of
+
+Given = TypeVar("Given")
+Kept = TypeVar("Kept")
+T = TypeVar("T")
+
+NO_DEFAULT: Any = type("NoDefault", (), {"__repr__": lambda _: "NO_DEFAULT"})()
+
+
+class Property(property, Generic[Given, Kept]):
+    """Declares an attribute of a node class: `width = Property(4.0, check=positive, changed=Node.queue_repaint)`.
+
+    The constructor takes it as a keyword, a write checks it and stops its tween, and clips, scene files and the
+    inspector know it.
+    """
+
+    @overload
+    def __init__(
+        self: "Property[Given, Kept]",
+        default: Any = ...,
+        *,
+        check: Callable[[Given, str], Kept],
+        changed: Callable[[Any], object] | None = None,
+        doc: str = "",
+        get: None = None,
+        set: None = None,
+        saved: bool | Callable[[Any], object] = True,
+        fixed: str | None = None,
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: "Property[Given, Kept]",
+        default: Any = ...,
+        *,
+        check: Callable[[Given, str], Any],
+        changed: Callable[[Any], object] | None = None,
+        doc: str = "",
+        get: Callable[[Any], Kept],
+        set: Callable[[Any, Any], object] | None = None,
+        saved: bool | Callable[[Any], object] = True,
+        fixed: str | None = None,
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: "Property[Given, Kept]",
+        default: Any = ...,
+        *,
+        changed: Callable[[Any], object] | None = None,
+        doc: str = "",
+        get: Callable[[Any], Kept],
+        set: Callable[[Any, Given], object] | None = None,
+        saved: bool | Callable[[Any], object] = True,
+        fixed: str | None = None,
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: "Property[T, T]",
+        default: T = ...,
+        *,
+        changed: Callable[[Any], object] | None = None,
+        doc: str = "",
+        saved: bool | Callable[[Any], object] = True,
+        fixed: str | None = None,
+    ) -> None: ...
+    def __init__(
+        self,
+        default: Any = NO_DEFAULT,
+        *,
+        check: Check | None = None,
+        changed: Callable[[Any], object] | None = None,
+        doc: str = "",
+        get: Callable[[Any], Any] | None = None,
+        set: Callable[[Any, Any], object] | None = None,
+        saved: bool | Callable[[Any], object] = True,
+        fixed: str | None = None,
+    ) -> None:
+        """
+        `default`: its value until it is set. Without one, the constructor has to set it.
+        `check`: takes a value and the property's name, and returns what to keep or raises. The annotation of its
+        first parameter is the property's type. Without one, a number, a bool or a text has to stay what `default` is.
+        `changed`: a method of the node, or a function of it, that is called after each write of another value.
+        `get`, `set`: read and write a value that is kept elsewhere. `set` is given the checked value.
+        `saved`: false leaves it out of the scene files that are written. A function gives the value to write instead.
+        `fixed`: only the constructor may set it. The text says what to do instead, as in "make a new one".
+        """
+        if (set is not None and get is None) or (get is not None and set is None and fixed is None):
+            raise TypeError("a property that is kept elsewhere takes both `get` and `set`")
+        if isinstance(default, list | dict | builtins.set):
+            raise TypeError(f"all nodes would share the default {default!r}: give a tuple, or set it in __init__")
+        self.default: Any = default
+        self.doc: str = doc
+        self.saved: bool | Callable[[Any], object] = saved
+        self.fixed: str | None = fixed
+        self._check: Check | None = check or (check_for(default) if get is None else None)
+        self._changed: Callable[[Any], object] | None = changed
+        self._get: Callable[[Any], Any] | None = get
+        self._set: Callable[[Any, Any], object] | None = set
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.owner, self.name = owner, name
+        self._storage = f"_{name}_value_"
+        method = getattr(self._changed, "__name__", "")
+        if self._changed is not None and getattr(owner, method, None) is self._changed:
+            self._changed = operator.methodcaller(method)  # so that a subclass's override is called
+        if self._get is None and self.default is not NO_DEFAULT:
+            self.default = self.check(self.default)
+            setattr(owner, self._storage, self.default)
+        property.__init__(self, self._get or operator.attrgetter(self._storage), self._make_setter(), None, self.doc)
+
+    if TYPE_CHECKING:  # At run time these are `property`'s own, which are written in C.
+
+        @overload
+        def __get__(self, node: None, owner: type | None = None, /) -> Self: ...
+        @overload
+        def __get__(self, node: object, owner: type | None = None, /) -> Kept: ...
+        def __get__(self, node: object, owner: type | None = None, /) -> Any: ...
+        def __set__(self, node: object, value: Given, /) -> None: ...
+
+    def getter(self, fget: Callable[[Any], Any], /) -> property:
+        return property(fget, self.fset, None, self.doc)
+
+    def setter(self, fset: Callable[[Any, Any], None], /) -> property:
+        return property(self.fget, fset, None, self.doc)
+
+    def with_getter(self, get: Callable[[Any], Kept]) -> Self:
+        """The same declaration for a subclass, which has a quicker way to read the value."""
+        return self._copy(_get=get)
+
+    def saved_as(self, value_to_save: Callable[[Any], object]) -> Self:
+        """The same declaration for a subclass, for which a scene file has to hold another value than a read gives."""
+        return self._copy(saved=value_to_save)
+
+    def _copy(self, **changes: Any) -> Self:
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self), **changes)
+        return twin
+
+    def check(self, value: Given, what: str | None = None) -> Any:
+        """Return the value as the property would keep it, or raise as a write would. `what` names it in the error."""
+        return value if self._check is None else self._check(value, what or self.name)
+
+    @functools.cached_property
+    def given_type(self) -> Any:
+        """The annotation of what a write takes."""
+        if self._check is not None:
+            return given_type(self._check)
+        written = [] if self._set is None else [kind for key, kind in hints_of(self._set).items() if key != "return"]
+        if written or self._get is not None:
+            return written[-1] if written else self.kept_type
+        return Any if self.default is None or self.default is NO_DEFAULT else type(self.default)
+
+    @functools.cached_property
+    def kept_type(self) -> Any:
+        """The annotation of what a read gives."""
+        if self._get is not None:
+            return hints_of(self._get).get("return", Any)
+        return self.given_type if self._check is None else kept_type(self._check)
+
+    def value_to_save(self, node: object) -> Any:
+        return self.saved(node) if callable(self.saved) else getattr(node, self.name)
+
+    def _make_setter(self) -> Callable[[Any, Any], None]:
+        name, check, changed, write = self.name, self._check, self._changed, self._set
+        if self.fixed is not None:
+            return self._set_once
+        if write is None:
+            write, changed = self._store, None
+
+        def set_value(node: Any, value: Any) -> None:
+            if check is not None:
+                value = check(value, name)
+            if claims.held:
+                claims.write(node, name, write, value)
+            else:
+                write(node, value)
+            if changed is not None:
+                changed(node)
+
+        return set_value
+
+    def _store(self, node: Any, value: Any) -> None:
+        old = getattr(node, self._storage, NO_DEFAULT)
+        setattr(node, self._storage, value)
+        if self._changed is not None and not _is_same(old, value):
+            self._changed(node)
+
+    def _set_once(self, node: Any, value: Any) -> None:
+        if self._get is not None or self._storage in vars(node):
+            kind = type(node).__name__
+            raise AttributeError(
+                f'"{self.name}" cannot be changed once a {kind} has been made: {self.fixed}. '
+                f"For an attribute of your own by that name, declare `{self.name}: ...` in the body of a subclass."
+            )
+        self._store(node, self.check(value))
+
+
+class HotProperty(Property[Given, Kept]):
+    """One that is written so often that its `set` checks the value and stops tweens itself, to save two calls."""
+
+    def _make_setter(self) -> Callable[[Any, Any], None]:
+        return cast("Callable[[Any, Any], None]", self._set)
+
+
+class ClassDefault(Property[Given, Kept]):
+    """A property whose default a subclass replaces with a class attribute, as in `gravity = (0, 600)`."""
+
+    def __get__(self, node: Any, owner: type | None = None, /) -> Any:
+        return getattr(owner if node is None else node, self._storage)
+
+    def for_subclass(self, subclass: type, default: object) -> None:
+        """Take the place of the plain value in the subclass's body."""
+        own = self._copy(default=default)
+        setattr(subclass, self.name, own)
+        own.__set_name__(subclass, self.name)
+        own.owner = self.owner
+
+
+def class_default(default: object, **options: Any) -> Any:
+    """Declare a `ClassDefault`. To a type checker it is a plain attribute, which a subclass may assign."""
+    return ClassDefault(default, **options)
+
+
+def properties_of(cls: type) -> Mapping[str, Property[Any, Any]]:
+    """The properties that a node class declares or inherits, by name, those of its bases first."""
+    table: Mapping[str, Property[Any, Any]] = getattr(cls, "_properties_", {})
+    return table
+
+
+def build_table(cls: type) -> dict[str, Property[Any, Any]]:
+    """Collect a new class's properties, and settle the names that its body gives another meaning."""
+    table: dict[str, Property[Any, Any]] = {}
+    for base in reversed(cls.__mro__):
+        table |= {name: member for name, member in vars(base).items() if isinstance(member, Property)}
+    for name, declared in list(table.items()):
+        member = next(vars(base)[name] for base in cls.__mro__ if name in vars(base))
+        if member is declared:
+            if declared.fixed is not None and _has_own_use_for(cls, declared):
+                setattr(cls, name, _OwnAttribute(declared))
+                del table[name]
+        elif isinstance(declared, ClassDefault) and not hasattr(member, "__get__"):
+            declared.for_subclass(cls, member)
+            table[name] = vars(cls)[name]
+        elif not hasattr(member, "__set__") or declared.fixed is not None:
+            del table[name]
+    return table
+
+
+def _has_own_use_for(cls: type, declared: Property[Any, Any]) -> bool:
+    """Whether a game's subclass declares the name of a fixed property: in its body, or as a constructor's parameter."""
+    if cls is declared.owner or is_the_engines(cls):
+        return False
+    constructor = inspect.unwrap(vars(cls).get("__init__", object.__init__))
+    takes_it = inspect.isfunction(constructor) and declared.name in signature_of(constructor).parameters
+    return takes_it or any(declared.name in annotations_of(base) for base in cls.__mro__ if not is_the_engines(base))
+
+
+def is_the_engines(cls: type) -> bool:
+    return cls.__module__.startswith(("nodes.", "physics.", "render.", "reactor."))
+
+
+class _OwnAttribute:
+    """Stands before a fixed property. It has no `__set__`, so a write makes a plain attribute of the instance."""
+
+    def __init__(self, fixed: property) -> None:
+        self._fixed = fixed
+
+    def __get__(self, node: object, owner: type | None = None) -> Any:
+        return self if node is None else self._fixed.__get__(node, owner)
+
+
+def _is_same(old: object, new: object) -> bool:
+    """A list or an array is never the same, since it may have been changed in place."""
+    try:
+        return hash(old) == hash(new) and old == new
+    except TypeError:
+        return False

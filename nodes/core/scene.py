@@ -1,0 +1,197 @@
+"""Scenes: the roots of the tree."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, Unpack, overload
+
+from nodes.core import lifecycle
+from nodes.core.checks import layer_names, positive
+from nodes.core.draw_options import checked_effects
+from nodes.core.node import Node, NodeOptions
+from nodes.core.properties import class_default
+from nodes.core.queries import Searchable
+from nodes.core.render_link import RenderLink
+from nodes.core.services import Services
+from physics import BruteForce, Grid, Tree, World
+from reactor import Completion, Pair, pair
+from render import Effect, RenderPass
+
+if TYPE_CHECKING:
+    from nodes.core.camera.camera import Camera
+    from nodes.core.context import GameContext
+    from nodes.core.scene_stack import SceneStack
+
+N = TypeVar("N", bound=Node)
+
+
+class SceneSnapshot:
+    """What `scene.snapshot` returns."""
+
+
+def _gravity(gravity: Pair, name: str) -> Pair:
+    pair(gravity, name)
+    return gravity
+
+
+def _layers(layers: Sequence[str], name: str) -> Sequence[str]:
+    layer_names(layers, name)
+    return layers
+
+
+def _effects(effects: list[Effect], name: str) -> list[Effect]:
+    listed = checked_effects(effects)
+    return effects if isinstance(effects, Sequence) else listed
+
+
+def _render_pass(render_pass: RenderPass, name: str) -> RenderPass:
+    if not isinstance(render_pass, RenderPass):
+        raise TypeError(f"{name} is an instance of a RenderPass, with its brackets, not {render_pass!r}")
+    return render_pass
+
+
+class Scene(Searchable):
+    """A level, a menu or a screen, with a physics world of its own. It runs from `game.play` until `finish`.
+
+    `unit`, `layers` and `world_options` are read as it begins.
+    """
+
+    def _gravity_changed_(self) -> None:
+        if self._world_ is not None:
+            self._world_.gravity = self.gravity
+
+    gravity: Pair = class_default(
+        (0, 0),
+        check=_gravity,
+        changed=_gravity_changed_,
+        doc="In pixels a second squared. It can be changed while the scene runs.",
+    )
+    unit: float = class_default(
+        100, check=positive, doc="Pixels in a metre, which scales the physics' tolerances and default masses."
+    )
+    layers: Sequence[str] = class_default(
+        (), check=_layers, doc='The names of its collision layers, besides "default".'
+    )
+    effects: Sequence[Effect] = class_default(
+        (), check=_effects, doc="Post-processing of its world and all behind it, but not of its overlay."
+    )
+    render_pass: RenderPass = class_default(RenderPass(), check=_render_pass, doc="How its world is drawn.")
+    world_options: ClassVar[Mapping[str, Any]] = {}
+    """Further keywords for its `physics.World`, such as `history`, `sleep` or `integrator`."""
+
+    _reserved_ = "world active_camera camera_at"
+    _is_scene_ = True
+    _game_: "GameContext"
+    _serial_: int  # how many scenes began before it
+    _renderer_: RenderLink | None = None  # made when the scene is first drawn
+    _covered_: "Scene | None" = None
+    _result_: Any = None
+
+    def __init__(self, **options: Unpack[NodeOptions]) -> None:
+        super().__init__(**options)
+        self._members_: dict[str, dict[Node, None]] = {}
+        self._cameras_: dict[Camera, None] = {}
+        self._unstarted_: list[Node] = []
+        self._waking_ = 0
+        self._entries_ = itertools.count(1)
+        self._over_ = Completion[Any]()
+        self._services_ = Services(self)
+        if isinstance(self.effects, list | tuple):
+            self.effects = list(self.effects)  # its own, so that a change does not reach the class's next scene
+
+    def finish(self, result: object = None) -> None:
+        """End the scene, as `destroy` does, and have `game.play` return `result`."""
+        if not self._ending_:
+            self._result_ = result
+            self.destroy()
+
+    def destroy(self) -> None:
+        """Cancel its scripts now. It stays whole for their `finally` blocks, and is destroyed at the same instant."""
+        if self._scene_ is None:
+            super().destroy()
+        elif not self._ending_:
+            self._game_._scene_stack.ending(self)
+            lifecycle.stop(self)
+            self._running_loop_.after_clean_up(super().destroy)
+            if self._covered_ is not None:
+                Node.resume(self._covered_)
+                self._covered_ = None
+
+    @overload
+    def group(self, name: str) -> list[Node]: ...
+    @overload
+    def group(self, name: str, kind: type[N]) -> list[N]: ...
+    def group(self, name: str, kind: type[Node] = Node) -> list[Any]:
+        """The nodes in a group, or those of them that are a `kind`, in the order in which they joined."""
+        return [node for node in self._members_.get(name, ()) if isinstance(node, kind)]
+
+    @property
+    def active_camera(self) -> "Camera | None":
+        """Of those that fill the picture, the one that was added or enabled last. Or else the first with a viewport."""
+        return next(iter(self._shown_cameras_()), None)
+
+    def camera_at(self, point: Pair) -> "Camera | None":
+        """The camera that shows a point of the picture."""
+        x, y = pair(point, "the point")
+        for camera in reversed(self._shown_cameras_()):
+            if (box := camera.viewport) is not None and 0 <= x - box[0] < box[2] and 0 <= y - box[1] < box[3]:
+                return camera
+        return self.active_camera
+
+    def snapshot(self) -> SceneSnapshot:
+        """Save its physics, for `rewind`."""
+        return self.game._save_physics(self)
+
+    def rewind(self, saved: SceneSnapshot) -> None:
+        """Put its dynamic bodies and its joints back as they were, a whole number of ticks ago. Game time goes on.
+
+        Bodies that have entered the scene since are destroyed. Those destroyed since stay gone.
+        """
+        self.game._restore_physics(self, saved)
+
+    def _begin_(self, game: "GameContext", covered: "Scene | None") -> None:
+        loop, stack = game.runtime.loop, game._scene_stack
+        checked_effects(self.effects)
+        options = {**self.world_options, "broad_phase": _broad_phase(self, stack)}
+        world = World(self.gravity, tick_rate=loop.ticks.rate, unit=self.unit, time=loop.now, **options)
+        world.layers.add(*([self.layers] if isinstance(self.layers, str) else self.layers))
+        subtree = list(lifecycle.walk(self))
+        for node in subtree:
+            node._check_entry_(world)
+        self._game_, self._loop_, self._world_, self._covered_ = game, loop, world, covered
+        stack.began(self)
+        if covered is not None:
+            Node.pause(covered)
+        lifecycle.enter(subtree, self)
+
+    def _say_goodbye_(self) -> None:
+        if self._scene_ is not None:
+            self._game_._scene_stack.ended(self)
+        self._over_.complete(self._result_)
+        super()._say_goodbye_()
+
+    def _forget_member_(self, group: str, node: Node) -> None:
+        members = self._members_.get(group, {})
+        members.pop(node, None)
+        if not members:
+            self._members_.pop(group, None)
+
+    def _shown_cameras_(self) -> "list[Camera]":
+        """From back to front."""
+        cameras = [camera for camera in self._cameras_ if camera.target is None]
+        whole = [camera for camera in cameras if camera.viewport is None]
+        return whole[-1:] + [camera for camera in cameras if camera.viewport is not None]
+
+    def _own_state_(self) -> object:
+        return self._world_ and self._world_.digest()
+
+
+def _broad_phase(scene: Scene, stack: "SceneStack") -> Any:
+    """One serves one world, while a class's options serve each of its scenes."""
+    given = scene.world_options.get("broad_phase")
+    if isinstance(given, BruteForce | Grid | Tree):
+        return type(given)()
+    if isinstance(given, type):
+        return given()
+    if given is not None and any(other.world_options.get("broad_phase") is given for other in stack.scenes):
+        raise ValueError(f"another running scene has this broad_phase: give its class, {type(given).__name__}, instead")
+    return given

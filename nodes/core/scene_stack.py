@@ -1,0 +1,109 @@
+"""The scenes that a run is playing."""
+
+import itertools
+from typing import TYPE_CHECKING, Any
+
+import trio
+
+from nodes.core import lifecycle
+from nodes.core.backstage import working_for
+from nodes.core.digest import state_of
+from nodes.core.node import Node
+from nodes.core.scene import Scene
+from reactor import current_owner
+
+if TYPE_CHECKING:
+    from nodes.core.context import GameContext
+
+
+class SceneListener:
+    """A run's service that extends this hears of its scenes, from the time that it is made."""
+
+    def scene_began(self, scene: Scene) -> None:
+        """The scene has its world, and its nodes are about to enter it."""
+
+    def scenes_changed(self) -> None:
+        """A scene has joined `game.scenes`, or left it."""
+
+    def scene_ended(self, scene: Scene) -> None:
+        """The scene has been destroyed."""
+
+    def before_drawing(self) -> None:
+        """The scenes are about to be drawn."""
+
+
+class SceneStack:
+    def __init__(self, game: "GameContext") -> None:
+        self.scenes: list[Scene] = []
+        """From the back of the picture to the front, with those that are backstage."""
+        self.backstage: dict[Scene, None] = {}
+        self._game = game
+        self._serials = itertools.count()
+        self._history = ""
+
+    @property
+    def listeners(self) -> list[SceneListener]:
+        return self._game.services.of_type(SceneListener)
+
+    async def play(self, scene: Scene, backstage: bool) -> Any:
+        if not isinstance(scene, Scene):
+            raise TypeError(f"play takes a scene, as in `await game.play(Level())`, not {scene!r}")
+        if scene._scene_ is not None:
+            raise RuntimeError(f"{scene!r} has been played already: make a new one")
+        await trio.lowlevel.checkpoint_if_cancelled()
+        caller = current_owner()
+        if backstage and not scene._ending_:
+            self.backstage[scene] = None
+        return await self.run(scene, caller._scene_ if isinstance(caller, Node) and not backstage else None)
+
+    async def run(self, scene: Scene, covered: Scene | None) -> Any:
+        """Begin a scene at once, pausing `covered` until it ends, and return its result."""
+        try:
+            if not scene._ending_:
+                with working_for(scene):
+                    scene._begin_(self._game, covered)
+            return await scene._over_
+        finally:
+            scene.destroy()
+            if scene._scene_ is None:
+                self.backstage.pop(scene, None)
+
+    def began(self, scene: Scene) -> None:
+        scene._serial_ = next(self._serials)
+        self.scenes.append(scene)
+        for listener in self.listeners:
+            listener.scenes_changed()
+            listener.scene_began(scene)
+
+    def ending(self, scene: Scene) -> None:
+        """Take a scene off the list, unless the whole game is ending and any script's `finally` may look for it."""
+        runtime = self._game.runtime
+        if not runtime.loop.stopped:
+            self._history = runtime.digest()  # so that a game whose scenes are over still has a telling digest
+            if self._game.scenes == [scene]:
+                runtime.keep_parting_picture()
+            self._unlist(scene)
+
+    def ended(self, scene: Scene) -> None:
+        self._unlist(scene)
+        self.backstage.pop(scene, None)
+        for listener in self.listeners:
+            listener.scene_ended(scene)
+
+    def destroy_all(self) -> None:
+        try:
+            while self.scenes:
+                lifecycle.destroy(scene := self.scenes[-1])
+                self._unlist(scene)  # in case an error cut its destruction short
+        finally:
+            self.scenes.clear()
+
+    def state(self) -> bytes:
+        """What the scenes add to the game's digest."""
+        return self._history.encode() + b"".join(map(state_of, self.scenes))
+
+    def _unlist(self, scene: Scene) -> None:
+        if scene in self.scenes:
+            self.scenes.remove(scene)
+            for listener in self.listeners:
+                listener.scenes_changed()

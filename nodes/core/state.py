@@ -1,0 +1,75 @@
+"""What the engine's other parts may know of any node.
+
+These are functions, and not members of `Node`, so that they take no name from a game's subclasses.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from nodes.core.affine import Affine
+from nodes.core.node import Node
+from nodes.core.scene import Scene
+from nodes.core.services import Services
+from nodes.core.tweens.tween import ChannelTween
+
+
+def scene_of(node: Node) -> Scene | None:
+    """The running scene that it is in. A destroyed node remembers its last."""
+    return node._scene_
+
+
+def services_of(scene: Scene) -> Services[Scene]:
+    return scene._services_
+
+
+def is_active(node: Node) -> bool:
+    """Whether it is in a running scene, and it and all above it are enabled. A paused node is active."""
+    return node._active_
+
+
+def children_of(node: Node) -> dict[Node, None]:
+    """Its keys are the children. It is the node's own, and only to be read, where `node.children` is a copy."""
+    return node._children_
+
+
+def sibling_rank(node: Node) -> int:
+    """A number that rises from each child to the next."""
+    return node._rank_
+
+
+def entry_number(node: Node) -> int:
+    """A number that rises in the order in which nodes entered their scene."""
+    return node._entry_
+
+
+def next_entry(scene: Scene) -> int:
+    """A number between the entry numbers of the nodes that are in the scene and of those that are yet to come."""
+    return next(scene._entries_)
+
+
+def channel_tweens(node: Node) -> Mapping[int, ChannelTween]:
+    """The tween of each of its channels that has one."""
+    return node._tweens_
+
+
+def channel_values(node: Node, time: float | None = None) -> Sequence[float]:
+    """Its position, rotation, scale, opacity and tint: now, or at a later game time if nothing intervenes."""
+    return node._values_at_(time)
+
+
+def world_transform(node: Node, time: float | None = None) -> Affine:
+    return node._world_at_(time)
+
+
+def parent_transform(node: Node, time: float | None = None) -> Affine:
+    """The world transform of its parent."""
+    return node._parent_at_(time)
+
+
+def parent_angle(node: Node) -> tuple[float, float]:
+    """Its parent's angle in the world, whole turns included, and -1 if the parent is mirrored, or else 1."""
+    return node._parent_angle_at_(None)
+
+
+def scene_serial(scene: Scene) -> int:
+    """How many scenes of the run began before it."""
+    return scene._serial_

@@ -1,0 +1,1 @@
+"""Tweens, and the writing of properties that clips share with them."""

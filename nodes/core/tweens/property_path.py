@@ -1,0 +1,150 @@
+"""The attributes that tweens and clips write, apart from a node's own transform and colour."""
+
+import inspect
+from collections.abc import Iterable, Sequence, Sized
+from enum import Enum
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from pyglm import glm
+
+from nodes.core.channels import Values
+from nodes.core.properties import Property
+from nodes.core.setting import Fixed, Setting
+from reactor import Loop, annotations_of, did_you_mean, number
+from render import Resource
+
+_PARTS = {name: place for names in ("xyzw", "rgba") for place, name in enumerate(names)}
+_PLAIN = (object.__setattr__, Resource.__setattr__)
+_VECTORS = (glm.vec2, glm.vec3, glm.vec4, glm.dvec2, glm.dvec3, glm.dvec4)
+
+
+class PropertyPath:
+    """Where a dotted path leads: an attribute, or one component of a vector in an attribute."""
+
+    def __init__(self, root: object, path: str, verb: str) -> None:
+        names = path.split(".")
+        holders = [root]
+        self.component = None
+        for name in names:
+            holder: Any = holders[-1]
+            has_parts = type(holder) in (tuple, list) or isinstance(holder, _VECTORS)
+            if has_parts and len(holders) == len(names) and _PARTS.get(name, 4) < min(len(holder), 4):
+                self.component = _PARTS[name]
+            elif name.startswith("__") or not hasattr(holder, name):
+                raise no_such_attribute(holder, name, f'cannot {verb} "{path}"')
+            else:
+                holders.append(_in_effect(holder, name))
+        self.holder, self.name = holders[-2], names[len(holders) - 2]
+        declared = inspect.getattr_static(type(self.holder), self.name, None)
+        is_frozen = getattr(getattr(self.holder, "__dataclass_params__", None), "frozen", False)
+        if is_frozen or (isinstance(declared, property) and declared.fset is None):
+            raise AttributeError(f'cannot {verb} "{path}", which is read-only')
+        if hasattr(holders[-1], "__self__"):
+            raise AttributeError(f'cannot {verb} "{path}", which is a method')
+        if isinstance(declared, Property) and declared.fixed is not None:
+            raise AttributeError(f'cannot {verb} "{path}", which cannot be changed: {declared.fixed}')
+        if isinstance(declared, Fixed):  # a subclass's own attribute, or else it raises
+            setattr(self.holder, self.name, getattr(self.holder, self.name))
+            declared = None
+        self.reports_writes = isinstance(declared, property | Setting)
+        """Whether a write goes through `claims.write`. Any other shows only as a change of the value."""
+        has_effects = hasattr(declared, "__set__") or type(self.holder).__setattr__ not in _PLAIN
+        self._ticks_only = has_effects and not getattr(self.holder, "cosmetic", False)
+        self._declared = declared
+        self._whole = False
+        self._path = path
+
+    def is_numeric(self, targets: Sequence[Any]) -> bool:
+        """Whether there are values in between two of its own, on the way to these."""
+        if hasattr(type(self.holder), "_themed_") and any(each is None or isinstance(each, str) for each in targets):
+            return False
+        value = _in_effect(self.holder, self.name)
+        parts = list(value) if isinstance(value, Iterable) and isinstance(value, Sized) else [value]
+        return bool(parts) and all(isinstance(part, Real) and not isinstance(part, bool | Enum) for part in parts)
+
+    def is_due(self, loop: Loop) -> bool:
+        """Whether to write it, now that the clock has moved.
+
+        A property may have effects on the game, and the clock's moves include frames, so it is set only on ticks,
+        unless its holder is cosmetic.
+        """
+        return not self._ticks_only or loop.now == loop.ticks.next_time
+
+    def overlaps(self, other: "PropertyPath") -> bool:
+        same_part = self.component is None or other.component is None or self.component == other.component
+        return self.holder is other.holder and self.name == other.name and same_part
+
+    def admit(self, targets: Sequence[Any], what: str) -> None:
+        """Refuse now what a setting would refuse on arrival, and settle whether the values on the way are rounded."""
+        declared = self._declared
+        if self.component is None and (check := getattr(declared, "check", None)) is not None:
+            for target in targets:
+                check(target, what) if isinstance(declared, Property) else check(target)
+        if isinstance(declared, property):
+            kind = declared.kept_type if isinstance(declared, Property) else annotations_of(declared.fget).get("return")
+            all_whole = all(isinstance(value, Integral) for value in (getattr(self.holder, self.name), *targets))
+            self._whole = kind in (int, "int") or (all_whole and kind not in (float, "float"))
+
+    def admit_frames(self, targets: Iterable[Values]) -> None:
+        """If it is a sprite's frame, refuse now one that the sprite lacks."""
+        if self.name == "frame" and (admit := getattr(self.holder, "_admit_frame_", None)) is not None:
+            for (frame,) in targets:
+                admit(round(frame))
+
+    def checked(self, value: Any, what: str) -> Values:
+        """`value` as just as many numbers as the slot holds."""
+        values, present = _numbers(value, what), self.read()
+        if len(values) == 3 and len(present) == 4:  # a colour, whose alpha stays
+            return (*values, present[3])
+        if len(values) != len(present):
+            raise ValueError(f'"{self._path}" is {len(present)} number(s), so {what} cannot be {value!r}')
+        return values
+
+    def read(self) -> Values:
+        values = _numbers(_in_effect(self.holder, self.name), f'"{self._path}", to be tweened,')
+        return values if self.component is None else (values[self.component],)
+
+    def holds(self, values: Values) -> bool:
+        try:
+            return self.read() == values
+        except (TypeError, ValueError, IndexError):  # it has been given something that no tween could have written
+            return False
+
+    def write(self, values: Values) -> None:
+        old = _in_effect(self.holder, self.name)
+        if self.component is not None:
+            values = tuple(values[0] if place == self.component else part for place, part in enumerate(old))
+        new: object = values
+        if isinstance(old, Real):
+            new = round(values[0]) if self._whole else values[0]
+        elif isinstance(old, _VECTORS):
+            new = type(old)(*values)
+        elif isinstance(old, list | np.ndarray):
+            new = list(values) if isinstance(old, list) else np.array(values)
+        setattr(self.holder, self.name, new)
+
+    def write_eased(self, values: Values, start: Values, end: Values) -> None:
+        try:
+            self.write(values)
+        except ValueError:  # an ease has overshot what the property allows
+            self.write(tuple(sorted(parts)[1] for parts in zip(start, values, end, strict=True)))
+
+
+def _in_effect(holder: object, name: str) -> Any:
+    """Where a widget leaves a colour or a size to its theme, it is the theme's."""
+    value = getattr(holder, name)
+    if (value is None or isinstance(value, str)) and hasattr(type(holder), "_themed_"):
+        return holder._themed_(name) or value  # type: ignore[attr-defined]
+    return value
+
+
+def no_such_attribute(holder: object, name: str, failure: str, others: Iterable[str] = ()) -> AttributeError:
+    known = [*others, *(other for other in dir(holder) if not other.startswith("_"))]
+    return AttributeError(f'{failure}: {type(holder).__name__} has no "{name}"{did_you_mean(name, known)}')
+
+
+def _numbers(value: Any, what: str) -> Values:
+    parts = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    return tuple(number(part, what) for part in parts)

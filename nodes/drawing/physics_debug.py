@@ -1,0 +1,75 @@
+"""Seeing what the physics sees."""
+
+import math
+from typing import Unpack, cast
+
+import numpy as np
+
+import physics
+from nodes.core.node import NodeOptions
+from nodes.drawing.sketch import LiveSketch
+from physics import Motion
+from render import Floats
+
+AWAKE, ASLEEP, TRIGGER = (1.0, 0.75, 0.3), (0.6, 0.6, 0.65), (0.85, 0.5, 1.0)
+BY_MOTION = {Motion.STATIC: (0.45, 0.9, 0.5), Motion.KINEMATIC: (0.4, 0.7, 1.0), Motion.DYNAMIC: AWAKE}
+CONTACT, NORMAL, JOINT = (1.0, 0.2, 0.2), (1.0, 1.0, 1.0), (0.3, 1.0, 0.95)
+_SIDES_OF_A_CIRCLE = 24
+
+
+class PhysicsDebug(LiveSketch):
+    """Draws its scene's shapes, contacts with their normals, and joints. Each can be switched off."""
+
+    cosmetic = True
+
+    def __init__(
+        self, *, shapes: bool = True, contacts: bool = True, joints: bool = True, **options: Unpack[NodeOptions]
+    ) -> None:
+        options.setdefault("z", 1e6)
+        options.setdefault("lit", False)
+        super().__init__(**options)
+        self.shapes, self.contacts, self.joints = shapes, contacts, joints
+        self._outlines_: dict[physics.Body, Floats] = {}
+
+    def draw(self) -> None:
+        world, camera = self.scene.world, self.scene.active_camera
+        pixel = 1 / (1 if camera is None else camera.zoom)
+        if self.shapes and (bodies := world.bodies):
+            self._draw_shapes_(bodies, pixel)
+        if self.joints and (anchors := [joint.anchors for joint in world.joints]):
+            ends = np.array(anchors)
+            self.line(ends[:, 0], ends[:, 1], JOINT, width=pixel)
+            self.circle(ends.reshape(-1, 2), 2 * pixel, JOINT)
+        if self.contacts and (contacts := [(point, normal) for _, _, point, normal in world.contacts()]):
+            points, normals = np.array(contacts).transpose(1, 0, 2)
+            self.line(points, points + 8 * pixel * normals, NORMAL, width=pixel)
+            self.circle(points, 2.5 * pixel, CONTACT)
+
+    def _draw_shapes_(self, bodies: list[physics.Body], pixel: float) -> None:
+        known = self._outlines_
+        self._outlines_ = {body: known[body] if body in known else _outline(body.shape) for body in bodies}
+        counts = [len(lines) for lines in self._outlines_.values()]
+        poses = np.frombuffer(cast(bytes, self.scene.world.poses())).reshape(-1, 3)
+        x, y, angle = poses[np.repeat([body.slot for body in bodies], counts)].T
+        # As complex numbers, turning is a product.
+        ends = np.concatenate(list(self._outlines_.values())).view(complex) * np.exp(1j * angle)[:, None]
+        points = (ends + (x + 1j * y)[:, None]).view(float)
+        colors = [TRIGGER if body.trigger else ASLEEP if body.asleep else BY_MOTION[body.motion] for body in bodies]
+        self.line(points[:, :2], points[:, 2:], np.repeat(colors, counts, axis=0), width=1.25 * pixel)
+
+
+def _outline(shape: physics.Shape) -> Floats:
+    """A row of x, y, x, y for each line round each convex part, in the body's own axes."""
+    lines: list[tuple[complex, complex]] = []
+    for vertices, radius in shape.parts:
+        corners = [complex(*vertex) for vertex in vertices]
+        if radius:
+            # Round a circle or a capsule: in each direction, out from the corner that lies furthest that way.
+            along = corners[-1] - corners[0] or 1
+            half = np.exp(1j * np.linspace(-math.pi / 2, math.pi / 2, _SIDES_OF_A_CIRCLE // 2 + 1)) * along / abs(along)
+            if len(corners) == 1:
+                lines.append((corners[0], corners[0] + radius))  # a spoke, to show it turning
+            corners = [*(corners[-1] + radius * half), *(corners[0] - radius * half)]
+        sides = list(zip(corners, [*corners[1:], corners[0]], strict=True))
+        lines.extend(sides if len(corners) > 2 else sides[:1])
+    return np.array(lines).view(float)

@@ -1,0 +1,212 @@
+"""Finding and reading a scene file, and checking all of it that does not depend on the game's types."""
+
+import functools
+import io
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from nodes.scene_files.decoding import Table
+from nodes.scene_files.kinds import fitted
+from reactor import AssetError, AssetPath, Assets, current_runtime, did_you_mean, read_watched
+
+VERSION = 1
+VERSION_KEY = "reactor_scene"
+LARGEST = 16 * 2**20
+DEEPEST_VALUE = 32
+MOST_TABLES = 1_000_000
+"""Each step of a header or of a dotted key is one."""
+ROOT = "."
+_SECTIONS = (VERSION_KEY, "root", "node", "shared")
+
+
+class SceneFileError(AssetError):
+    """A scene file cannot be loaded, or a tree cannot be saved as one."""
+
+
+@dataclass(frozen=True)
+class Document:
+    """It is kept for all instances, and so is never changed."""
+
+    file: Path
+    tables: dict[str, Table]
+    """Of each node, by its path from the root."""
+    shared: dict[str, Table]
+    weight: int
+    """How many values loading it makes, without those of its instances."""
+
+
+@contextmanager
+def within(file: object, path: str | None = None, key: str | None = None) -> Iterator[None]:
+    """Have an error say where in a file its cause is."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, SceneFileError):
+            raise
+        raise SceneFileError(f"{place(file, path, key)}: {error}") from error
+
+
+def place(file: object, path: str | None = None, key: str | None = None) -> str:
+    table = "" if path is None else ", [root]" if path == ROOT else f', [node."{path}"]'
+    return f'the scene file "{file}"{table}{"" if key is None else f", {key}"}'
+
+
+def joined(above: str, path: str) -> str:
+    return path if above == ROOT else above if path == ROOT else f"{above}/{path}"
+
+
+def parent_of(path: str) -> str:
+    return path.rpartition("/")[0] or ROOT
+
+
+def name_in(path: str) -> str:
+    return re.sub(r"(?<=.)\[\d+\]\Z", "", path.rpartition("/")[2])
+
+
+def located(name: AssetPath, beside: Path | None = None) -> Path:
+    """Beside the file that names it, or else where the game's assets are."""
+    runtime = current_runtime()
+    if beside is not None and Assets(beside.parent).has(name):
+        name = Assets(beside.parent).find(name, "scene file")
+    if runtime is not None:
+        return runtime.assets.load(name, "scene file", Path.resolve)
+    return Assets(Path.cwd() if beside is None else beside.parent).find(name, "scene file").resolve()
+
+
+def _bytes_of(file: Path) -> bytes:
+    if file.stat().st_size > LARGEST:
+        raise ValueError(f"it is over the limit of {LARGEST // 2**20} MiB")
+    return file.read_bytes()
+
+
+def text_of(file: Path, *, to_rewrite: bool = False) -> str:
+    """Under `--watch` it is the last version that worked, unless that would be written over a newer one."""
+    with within(file):
+        try:
+            content = _bytes_of(file) if to_rewrite else read_watched(file, _bytes_of)
+            return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+        except UnicodeDecodeError:
+            raise ValueError("it is not UTF-8 text: save it with that encoding") from None
+
+
+def read(file: Path) -> Document:
+    return parsed(text_of(file), file)
+
+
+@functools.lru_cache(maxsize=64)
+def parsed(text: str, file: Path) -> Document:
+    import tomllib
+
+    with within(file):
+        _check_keys(text)
+        try:
+            sections = tomllib.loads(text)
+        except RecursionError:
+            raise ValueError(f"its values are nested more than {DEEPEST_VALUE} deep") from None
+        except tomllib.TOMLDecodeError as error:
+            raise ValueError(_not_toml(error, text)) from None
+        _check_version(sections)
+        for name, section in sections.items():
+            if name not in _SECTIONS:
+                hint = did_you_mean(name, _SECTIONS) or f': a node\'s table is [node."{name}"]'
+                raise LookupError(f'it cannot have a "{name}" at the top{hint}')
+            if name != VERSION_KEY and not isinstance(section, dict):
+                raise TypeError(f'"{name}" has to be a table, in single brackets')
+        shared = sections.get("shared", {})
+        weights = {name: _weight(table, None) for name, table in shared.items()}
+    tables, weight = {ROOT: sections.get("root", {})}, sum(weights.values())
+    for path, table in sections.get("node", {}).items():
+        with within(file, path):
+            if any(step in ("", ".", "..") for step in path.split("/")):
+                raise ValueError('a path goes down from the root, as in "Hud/Score"')
+            tables[path] = table
+    for path, table in tables.items():
+        with within(file, path):
+            _check_table(table, path)
+            weight += _weight(table, weights)
+    return Document(file, tables, shared, weight)
+
+
+# A string may lack its end, so that no match is ever given up and tried again further on.
+_STRING_OR_COMMENT = re.compile(
+    r"""\"{3}(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|'{3}(?:[^']++|'(?!''))*+'{0,5}|"(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?|#[^\n]*+""",
+    re.DOTALL,
+)
+_DOTTED = re.compile(r"(?<![^=,\[\]{}\n])[^=,\[\]{}\n.]*+\.[^=,\[\]{}\n]*+")
+
+
+def _check_keys(text: str) -> None:
+    """tomllib takes memory by the square of a key's steps, and about a kilobyte for each table, before any check."""
+    code, tables = _STRING_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text), 0
+    for found in _DOTTED.finditer(code):
+        steps = found[0].count(".")
+        if steps > DEEPEST_VALUE + 2:
+            line = code.count("\n", 0, found.start()) + 1
+            raise ValueError(f"its values are nested more than {DEEPEST_VALUE} deep, in line {line}")
+        if steps > 1 or code.startswith("=", found.end()):  # or else it may be a number
+            tables += steps
+    if tables > MOST_TABLES:
+        raise ValueError(f"its keys make {tables:,} tables, over the limit of {MOST_TABLES:,}")
+
+
+_TOML_SLIPS = (  # found in the line, or in the error below it
+    (r"^\[node\.[^\"'\n]*[/ ]", ' A path goes in quotes, as in [node."Hud/Score"].'),
+    (r"\n.*twice", ' A second node of one name is "Name[2]".'),
+    (r"=\s*\(.*\nInvalid value", " A pair goes in square brackets, as in [10, 20]."),
+    (r"=\s*(True|False)\b.*\nInvalid value", " Write true and false in lower case."),
+    (r"=\s*[A-Za-z].*\nInvalid value", " A text or a name goes in quotes."),
+)
+
+
+def _not_toml(error: Exception, text: str) -> str:
+    found = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
+    hint = next((hint for pattern, hint in _TOML_SLIPS if re.search(pattern, f"{line}\n{error}")), "")
+    return f"it is not valid TOML. {error}.{hint}" + (f"\n  {line[:120]}" if line else "")
+
+
+def _check_version(sections: Table) -> None:
+    version = sections.get(VERSION_KEY)
+    if type(version) is not int or version < 1:
+        raise ValueError(f"it has to begin with `{VERSION_KEY} = {VERSION}`, as every scene file does")
+    if version > VERSION:
+        raise ValueError(f"it is of version {version}, and this Reactor reads up to {VERSION}: update Reactor")
+
+
+def _check_table(table: Any, path: str) -> None:
+    if not isinstance(table, dict):
+        raise TypeError("a node has to be a table, in single brackets")
+    for key, kind in {"type": str, "instance": str, "remove": bool, "connect": dict, "set": dict}.items():
+        if key in table:
+            try:
+                fitted(table[key], kind)
+            except TypeError as error:
+                raise TypeError(f"{key}: {error}") from None
+    for key, value in table.items():
+        if key[:1].isupper() and isinstance(value, dict) and path != ROOT:
+            raise ValueError(f'for a child, write [node."{path}/{key}"]')
+    if sum(key in table for key in ("type", "instance", "remove")) > 1:
+        raise ValueError("a node has only one of type, instance and remove")
+    if "remove" in table and path == ROOT:
+        raise ValueError("the root cannot be removed")
+    if "\0" in os.fspath(table.get("instance", "")):
+        raise ValueError("instance is not the name of a file")
+
+
+def _weight(value: Any, shared: dict[str, int] | None, depth: int = 0) -> int:
+    if depth > DEEPEST_VALUE:
+        raise ValueError(f"its values are nested more than {DEEPEST_VALUE} deep")
+    if isinstance(value, dict):
+        if "type" not in value and isinstance(name := value.get("shared"), str):
+            if shared is None:
+                raise ValueError("a shared value cannot use another")
+            return shared.get(name, 1)
+        value = list(value.values())
+    if isinstance(value, list):
+        return 1 + sum(_weight(item, shared, depth + 1) for item in value)
+    return 1 + len(value) // 16 if isinstance(value, str) else 1

@@ -1,0 +1,115 @@
+"""A scene file with all of its instances laid out: one entry for each node, and all that the files say of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from nodes.scene_files.document import ROOT, Document, SceneFileError, joined, located, place, read, within
+
+MOST_NODES = 200_000
+MOST_VALUES = 5_000_000
+DEEPEST_INSTANCE = 32
+
+
+@dataclass(eq=False)
+class Scope:
+    """One use of a file. Its paths start at `root`."""
+
+    document: Document
+    root: str
+    name: str = ""
+    shared: dict[str, Any] = field(default_factory=dict)
+
+
+class Given(NamedTuple):
+    value: Any
+    scope: Scope
+    path: str
+    """Of its table, in its own file."""
+    is_ready: bool = False
+    """It is from Python, and not from TOML."""
+
+
+@dataclass(eq=False)
+class Entry:
+    source: Given
+    """Its value is the type, or None if something else makes the node."""
+    values: dict[str, Given] = field(default_factory=dict)
+    afterwards: dict[str, Given] = field(default_factory=dict)
+    connections: list[tuple[str, Given]] = field(default_factory=list)
+    scopes: list[Scope] = field(default_factory=list)
+    """Of the files whose root it is, the innermost first."""
+    removed: bool = False
+
+    def take(self, table: Mapping[str, Any], scope: Scope, path: str, *, is_ready: bool = False) -> None:
+        for key, value in table.items():
+            if key == "connect":
+                self.connections += [(signal, Given(targets, scope, path)) for signal, targets in value.items()]
+            elif key == "set":
+                self.afterwards |= {name: Given(item, scope, path, is_ready) for name, item in value.items()}
+            elif key == "remove":
+                self.removed = value
+            elif is_ready or key not in ("type", "instance"):
+                self.afterwards.pop(key, None)
+                self.values.pop(key, None)  # so that it is set after what it overrides
+                self.values[key] = Given(value, scope, path, is_ready)
+
+
+class Plan:
+    def __init__(self, document: Document, name: str) -> None:
+        self.entries: dict[str, Entry] = {}
+        self.scope = Scope(document, ROOT, name)
+        self._instances: dict[tuple[Path, str], Document] = {}
+        self._sizes: dict[Path, tuple[int, int, int]] = {}
+        self._measure(document, ())
+        self._lay_out(self.scope)
+
+    def override(self, path: str, values: Mapping[str, Any]) -> None:
+        entry = self.entries.setdefault(path, Entry(Given(None, self.scope, path)))
+        entry.take(values, self.scope, path, is_ready=True)
+
+    def _measure(self, document: Document, above: tuple[Path, ...]) -> tuple[int, int, int]:
+        """Its nodes, values and depth of instances, counted without making any."""
+        file = document.file
+        if file in above:
+            circle = " -> ".join(each.name for each in (*above[above.index(file) :], file))
+            raise SceneFileError(f"{place(file)} is an instance inside itself: {circle}")
+        if file not in self._sizes:
+            nodes, values, depth = len(document.tables), document.weight, 0
+            for path, table in document.tables.items():
+                if "instance" in table and len(above) <= DEEPEST_INSTANCE:
+                    if (key := (file, table["instance"])) not in self._instances:
+                        with within(file, path):
+                            self._instances[key] = read(located(table["instance"], file))
+                    inner = self._measure(self._instances[key], (*above, file))
+                    nodes, values, depth = nodes + inner[0] - 1, values + inner[1], max(depth, inner[2] + 1)
+            for count, most, what in (nodes, MOST_NODES, "nodes"), (values, MOST_VALUES, "values"):
+                if count > most:
+                    raise SceneFileError(f"{place(file)} comes to {count:,} {what}, over the limit of {most:,}")
+            if depth > DEEPEST_INSTANCE:
+                raise SceneFileError(f"{place(file)} has instances nested more than {DEEPEST_INSTANCE} deep")
+            self._sizes[file] = nodes, values, depth
+        return self._sizes[file]
+
+    def _lay_out(self, scope: Scope) -> None:
+        file = scope.document.file
+        for path, table in scope.document.tables.items():
+            whole = joined(scope.root, path)
+            earlier = self.entries.get(whole)
+            if "type" in table or "instance" in table:
+                if earlier is not None and earlier.source.value is not None:
+                    raise SceneFileError(f"{place(file, path)}: {already_there(path)}")
+                if "instance" in table:
+                    self._lay_out(Scope(self._instances[file, table["instance"]], whole, table["instance"]))
+            entry = self.entries.setdefault(whole, Entry(Given(None, scope, path)))
+            if "type" in table:
+                entry.source = Given(table["type"], scope, path)
+            if "instance" in table and path != ROOT:
+                entry.values.pop("name", None)  # an instance is named by its path
+            entry.take(table, scope, path)
+        self.entries[scope.root].scopes.append(scope)
+
+
+def already_there(path: str) -> str:
+    return f'there is such a node already. To change it, leave out the type. To add another, call that "{path}[2]".'

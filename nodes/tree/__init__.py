@@ -1,1 +1,0 @@
-"""The tree: transforms, nodes and scenes."""

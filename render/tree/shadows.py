@@ -1,0 +1,196 @@
+"""Which edges may hide which light, sorted into cells so that a pixel has few edges to test.
+
+A lamp's cells are sectors round it, and a sun's are squares of the light map. The table for shadow.glsl has four
+numbers to a texel. Each light has one texel for each of its cells, which gives the first texel of the cell's edges and
+the texel after their last. An edge takes two texels: its ends, and then its `Blocker.distance` and its opacity.
+"""
+
+import math
+from operator import attrgetter
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from render.tree.edges import Edge
+from render.tree.light_grid import Grid, Point, length, with_four
+from render.tree.lights import Lamp
+
+SECTORS: Final = 64
+SQUARE: Final = 16
+"""The side of a sun's cell, in pixels."""
+_TOUCHING: Final = 0.05
+"""In pixels: a light this near an edge is on it, and counts as outside."""
+_WIDEST_SOURCE: Final = 0.7
+"""A source shrinks to this share of the way to the nearest edge, so that none of it pokes through."""
+_BLUR: Final = 1.0
+"""In pixels: more than antialiasing widens a shadow by."""
+_BY_DISTANCE: Final = attrgetter("distance")
+
+
+@final
+class Blocker:
+    """A part of an edge, which stops the light that crosses it to its left."""
+
+    def __init__(self, edge: Edge, first: float, last: float, turned: bool, distance: float) -> None:
+        self.start_x, self.start_y = edge.at(last if turned else first)
+        self.end_x, self.end_y = edge.at(first if turned else last)
+        self.opacity = edge.opacity
+        self.distance = distance
+        """Pixels that are nearer to the light than this are not in its shadow."""
+
+
+def reach_of_shadows(lamps: list[Lamp], grid: Grid, view_reach: Point, occlusion: float) -> Point:
+    """How far from a view's centre an edge can be, and still shade the picture."""
+    across, down = view_reach[0] + occlusion, view_reach[1] + occlusion
+    for lamp in lamps:
+        if lamp.source < 0.0:
+            continue
+        if lamp.is_sun:
+            x, y = grid.reach_of(grid.width / 2.0, grid.height / 2.0, _reach(lamp))
+            x, y = x + view_reach[0], y + view_reach[1]
+        else:
+            x, y = grid.reach_of(lamp.x, lamp.y, _reach(lamp))
+        across, down = max(across, x), max(down, y)
+    return across, down
+
+
+def shadow_table(lamps: list[Lamp], edges: list[Edge]) -> vec[float]:
+    """The table for shadow.glsl. Each lamp that an edge may hide is given its `first_cell` and its `emitter`."""
+    table = vec[float]()
+    for lamp in lamps:
+        if lamp.source < 0.0:
+            continue
+        cells = _squares(lamp, edges) if lamp.is_sun else _sectors(lamp, _blockers(lamp, edges))
+        if not any(cells):
+            continue
+        lamp.first_cell = len(table) >> 2
+        texel = lamp.first_cell + len(cells)
+        for cell in cells:
+            table = with_four(table, float(texel), float(texel + 2 * len(cell)), 0.0, 0.0)
+            texel += 2 * len(cell)
+        for cell in cells:
+            for each in cell:
+                table = with_four(table, each.start_x, each.start_y, each.end_x, each.end_y)
+                table = with_four(table, each.distance, each.opacity, 0.0, 0.0)
+                lamp.meets_translucency = lamp.meets_translucency or each.opacity < 1.0
+    if len(table) > 0:  # the shader reads an edge even for an empty cell, which may be the last
+        table = with_four(with_four(table, 0.0, 0.0, 0.0, 0.0), 0.0, 0.0, 0.0, 0.0)
+    return table
+
+
+def _reach(lamp: Lamp) -> float:
+    return lamp.reach + lamp.source + 2.0
+
+
+def _squares(sun: Lamp, edges: list[Edge]) -> list[list[Blocker]]:
+    """Row by row. An edge goes into the squares that meet the box round its shadow, and the band in which that lies."""
+    sun.emitter = sun.x, sun.y, sun.source
+    columns, rows = math.ceil(sun.box[2] / SQUARE), math.ceil(sun.box[3] / SQUARE)
+    cells: list[list[Blocker]] = [[] for _ in range(columns * rows)]
+    room = sun.source + _BLUR
+    side_x, side_y = -sun.y / sun.reach, sun.x / sun.reach
+    slack = room + SQUARE * (abs(side_x) + abs(side_y)) / 2.0
+    for edge in edges:
+        aside = edge.way_x * sun.y - edge.way_y * sun.x
+        if (-aside if edge.dark else aside) >= room:
+            continue
+        blocker, (x, y) = Blocker(edge, 0.0, edge.length, edge.dark, 0.0), edge.at(edge.length)
+        left, right = _shaded_squares(edge.x, x, sun.x, room, columns)
+        bottom, top = _shaded_squares(edge.y, y, sun.y, room, rows)
+        one, other = edge.x * side_x + edge.y * side_y, x * side_x + y * side_y
+        for row in range(bottom, top):
+            for column in range(left, right):
+                middle = SQUARE * ((column + 0.5) * side_x + (row + 0.5) * side_y)
+                if min(one, other) - slack <= middle <= max(one, other) + slack:
+                    cells[row * columns + column].append(blocker)
+    return cells
+
+
+def _shaded_squares(start: float, end: float, to_sun: float, room: float, count: int) -> tuple[int, int]:
+    """Along one axis: the first square that an edge's shadow reaches, and the square after the last."""
+    low, high = min(start, end) - max(to_sun, 0.0) - room, max(start, end) - min(to_sun, 0.0) + room
+    return max(math.floor(low / SQUARE), 0), min(math.ceil(high / SQUARE), count)
+
+
+def _blockers(lamp: Lamp, edges: list[Edge]) -> list[Blocker]:
+    """The edges that may hide a lamp, nearest first. The lamp's `emitter` is moved and shrunk to keep clear of them."""
+    x, y, source, reach = lamp.x, lamp.y, lamp.source, _reach(lamp)
+    near: list[Edge] = []
+    for edge in edges:
+        middle_x, middle_y = edge.at(edge.length / 2.0)
+        if length(middle_x - lamp.x, middle_y - lamp.y) <= reach + edge.length / 2.0 and edge.occluder != lamp.ignored:
+            near.append(edge)
+            edge.measure(lamp.x, lamp.y)
+            if edge.distance < _TOUCHING:
+                # Unequal steps, so that those of a line's two sides do not cancel.
+                step = _TOUCHING * (5.0 if edge.way_x + 0.3 * edge.way_y > 0.0 else 3.0)
+                x, y = x - edge.way_y * step, y + edge.way_x * step
+    for edge in near:
+        edge.measure(x, y)
+        source = min(source, _WIDEST_SOURCE * edge.distance)
+    lamp.emitter = x, y, source
+    blockers: list[Blocker] = []
+    occluder, is_inside = math.nan, False
+    for index in range(len(near)):
+        edge = near[index]
+        if edge.occluder != occluder:
+            occluder, is_inside = edge.occluder, _is_inside(near, index)
+        turned = edge.dark and not is_inside  # a dark inside is shaded by the edges that face the light
+        if (-edge.left if turned else edge.left) < source + _BLUR and edge.distance < reach:
+            # Only what is in reach is kept of a long edge, so that single precision is enough.
+            first, last = max(edge.foot - reach, 0.0), min(edge.foot + reach, edge.length)
+            blockers.append(Blocker(edge, first, last, turned, edge.distance - source - _BLUR))
+    blockers.sort(key=_BY_DISTANCE)
+    return blockers
+
+
+def _sectors(lamp: Lamp, blockers: list[Blocker]) -> list[list[Blocker]]:
+    """An edge goes into the sectors that it would fill if it were as thick as the source."""
+    if not blockers:
+        return []
+    cells: list[list[Blocker]] = [[] for _ in range(SECTORS)]
+    x, y, source = lamp.emitter
+    for blocker in blockers:
+        first, last = 0, SECTORS - 1
+        if blocker.distance > 0.0:
+            start_x, start_y = blocker.start_x - x, blocker.start_y - y
+            middle = _turns(start_x, start_y)
+            one = _tangents(start_x, start_y, source + _BLUR, middle)
+            other = _tangents(blocker.end_x - x, blocker.end_y - y, source + _BLUR, middle)
+            first, last = math.floor(SECTORS * min(one[0], other[0])), math.floor(SECTORS * max(one[1], other[1]))
+        for sector in range(first, last + 1):
+            cells[sector % SECTORS].append(blocker)
+    return cells
+
+
+def _tangents(x: float, y: float, radius: float, middle: float) -> Point:
+    """The `_turns` of the two rays from the origin that touch a circle, each within half a turn of `middle`."""
+    along = math.sqrt(max(x * x + y * y - radius * radius, 0.0))
+    low = _turns(x * along + y * radius, y * along - x * radius)
+    high = _turns(x * along - y * radius, y * along + x * radius)
+    return low - math.floor(low - middle + 0.5), high - math.floor(high - middle + 0.5)
+
+
+def _turns(x: float, y: float) -> float:
+    """A pseudo-angle from 0 to 1, which rises with a direction's angle and needs no arc tangent. As in shadow.glsl."""
+    share = x / max(abs(x) + abs(y), 1e-9)
+    return (1.0 - share) / 4.0 if y >= 0.0 else (3.0 + share) / 4.0
+
+
+def _is_inside(measured: list[Edge], first: i64) -> bool:
+    """Of the occluder whose edges start there.
+
+    A light is inside if it is behind the nearest edge: at a corner, the one that faces it more squarely.
+    """
+    behind = before = math.inf
+    index = first
+    while index < len(measured) and measured[index].occluder == measured[first].occluder:
+        edge = measured[index]
+        rank = edge.distance - 1e-6 * abs(edge.left)
+        if edge.left < 0.0:
+            behind = min(behind, rank)
+        else:
+            before = min(before, rank)
+        index += 1
+    return behind < before
