@@ -10,7 +10,6 @@ from typing import Any
 import reactor
 from nodes.bodies.rewind import rewind, take_snapshot
 from nodes.bodies.system import PhysicsSystem
-from nodes.character.system import CharacterSystem
 from nodes.core.affine import Point
 from nodes.core.asset import callers_folder
 from nodes.core.colors import RGBA, Color
@@ -121,7 +120,7 @@ class Game(GameContext):
         self._first_settings = FirstSettings()
         self._runtime = runtime
         self._services = Services(self)
-        for service in (PhysicsSystem, CharacterSystem, GameRenderer):  # the others wait for their first use
+        for service in (PhysicsSystem, GameRenderer):  # the others wait for their first use
             self.services[service]
         if (window := runtime.window) is not None and not getattr(sys, "frozen", False):  # a packed game has none
             is_taken = any(self._inspector_key in controls for controls in self.description.actions.values())

@@ -5,7 +5,7 @@ import time
 
 import trio
 
-from reactor import Loop, Signal
+from reactor import Loop, Phase, Signal
 
 PATIENCE = 10.0
 """Seconds of the wall clock for which game time waits for a thread, a process or a socket."""
@@ -27,7 +27,7 @@ class Stillness:
         self._held_since: float | None = None
         self._free_until = 0.0
         self._endless_threads = 0
-        loop.trail_with(self)
+        loop.add_system(self, Phase.TEST)
 
     def next_event(self, limit: float) -> float:
         if self.settled.has_listeners or self._must_wait():

@@ -75,7 +75,7 @@ from reactor.scripts.script import Script, script, script_names, script_of
 from reactor.scripts.signal import Signal
 from reactor.time.activity import Activity
 from reactor.time.loop import Loop
-from reactor.time.systems import System
+from reactor.time.systems import Phase, System
 from reactor.vectors import Pair, Vector, number, pair
 
 __all__ = [
@@ -115,6 +115,7 @@ __all__ = [
     "Owner",
     "Pad",
     "Pair",
+    "Phase",
     "Picture",
     "Playable",
     "Playback",

@@ -15,7 +15,7 @@ from nodes.core.context import GameContext
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneListener
 from physics import Event, EventKind, World
-from reactor import Owner, Vector, destroy_all
+from reactor import Owner, Phase, Vector, destroy_all
 
 
 class PhysicsSystem(SceneListener):
@@ -26,7 +26,7 @@ class PhysicsSystem(SceneListener):
         self.unsteered: dict[PhysicsNode, None] = {}
         self.handovers = Handovers()
         self._loop = game.runtime.loop
-        self._loop.lead_with(self)
+        self._loop.add_system(self, Phase.PHYSICS)
         self._departed: Owner | None = None
         self._events: deque[Event] = deque()
         self._steer_at: dict[float, dict[PhysicsNode, None]] = {}

@@ -4,7 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 from nodes.core.context import GameContext
-from reactor import is_frozen
+from reactor import Phase, is_frozen
 
 if TYPE_CHECKING:
     from nodes.character.node import Character
@@ -35,8 +35,8 @@ class CharacterSystem:
         self._loop = loop = game.runtime.loop
         self._ticks = loop.ticks
         self._departures = _Departures(self.characters)
-        loop.add_system(self)
-        loop.add_late_system(self._departures)
+        loop.add_system(self, Phase.CHARACTER_ARRIVALS)
+        loop.add_system(self._departures, Phase.CHARACTER_STEPS)
 
     def enrol(self, character: "Character") -> None:
         """One that joins or resumes on a tick still has its step on it."""

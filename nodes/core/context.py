@@ -14,7 +14,7 @@ from nodes.core.draw_options import checked_effects
 from nodes.core.scene import Scene, SceneSnapshot
 from nodes.core.scene_stack import SceneStack
 from nodes.core.services import Services
-from reactor import Runtime, Script, Signal
+from reactor import Phase, Runtime, Script, Signal
 from render import Effect
 
 T = TypeVar("T")
@@ -64,7 +64,7 @@ class GameContext(ABC):
 
     def add_system(self, system: reactor.System) -> None:
         """Add a source of timed events to the loop."""
-        self.runtime.loop.add_system(system)
+        self.runtime.loop.add_system(system, Phase.GAME)
 
     def remove_system(self, system: reactor.System) -> None:
         self.runtime.loop.remove_system(system)

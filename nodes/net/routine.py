@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from nodes.core.backstage import working_for
 from nodes.core.scene import Scene
-from reactor import act_as
+from reactor import Phase, act_as
 
 
 class Routine:
@@ -19,7 +19,7 @@ class Routine:
         self._scene, self._work = scene, work
         self._loop = scene.game.runtime.loop
         self._due = self._loop.now
-        self._loop.add_late_system(self)
+        self._loop.add_system(self, Phase.NETWORK)
 
     def next_event(self, limit: float) -> float:
         return self._due

@@ -5,6 +5,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from nodes.core.context import GameContext
+from reactor import Phase
 
 if TYPE_CHECKING:
     from nodes.particles.tracker import Tracker
@@ -24,7 +25,7 @@ class ParticleSampler:
         """A script can await a burst, so its luck must not depend on what frames have drawn or made before."""
         now = self._loop.now
         if self._seeded_at is None:  # a game with no particles does not pay for the system
-            self._loop.add_late_system(self)
+            self._loop.add_system(self, Phase.PARTICLES)
         self._seeded_at, self._seeds = now, self._seeds + 1 if now == self._seeded_at else 0
         return Random(f"particles {game_seed} {now} {self._seeds}").getrandbits(64)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from reactor.audio.commands import BusCommand, Command, Frame, Output, Remove, Speed
 from reactor.audio.format import RATE
 from reactor.time.loop import Loop
+from reactor.time.systems import Phase
 
 if TYPE_CHECKING:
     from reactor.audio.playback import Playback
@@ -29,7 +30,7 @@ class Feed:
         self._since = (0.0, 0.0)  # the game time at which the speed was set, and the mix's position then
         if outputs:
             loop.moved.connect(self._follow_places)
-            loop.trail_with(self)
+            loop.add_system(self, Phase.AUDIO)
 
     def next_event(self, limit: float) -> float:
         return self._loop.now if self.newly_placed or self._removals else math.inf

@@ -21,6 +21,7 @@ from reactor.running.recording import End, Recorder
 from reactor.running.runtime import Runtime, current
 from reactor.running.settings import Result
 from reactor.scripts.owner import destroy_all
+from reactor.time.systems import Phase
 
 ATTENTION = 0.02
 """Wall seconds between two looks at the window while fast-forwarding."""
@@ -138,8 +139,8 @@ class Take:
     def _connect_input(self, recorder: Recorder | None) -> None:
         queue, saves, journal = self.runtime.input_queue, self.runtime.saves, self.production.journal
         if recorder is not None or self.replay is not None:
-            self.runtime.loop.trail_with(self.checks)
-        self.runtime.loop.trail_with(queue)
+            self.runtime.loop.add_system(self.checks, Phase.CHECKS)
+        self.runtime.loop.add_system(queue, Phase.INPUT)
         if recorder is not None:
             queue.due.connect(recorder.write)
             saves._record = recorder.write

@@ -15,7 +15,7 @@ from reactor.scripts.script import Script, script_of
 from reactor.scripts.signal import Signal
 from reactor.time import trio_internals
 from reactor.time.activity import Endings
-from reactor.time.systems import Deadlines, DebugHook, System, Ticks
+from reactor.time.systems import Deadlines, DebugHook, Phase, System, Ticks
 
 STEPS_IN_AN_INSTANT = 200_000
 """Script steps allowed while time stands still, on top of `STEPS_FOR_EACH_SCRIPT` for each running script."""
@@ -50,13 +50,16 @@ class Loop(trio.abc.Clock):
         self.stopped = False
         self.probe: DebugHook | None = None
         self.failure: BaseException | None = None
-        self._systems: list[System] = [self.endings, self.ticks]  # last to first, the order of asking
+        self._phases: dict[Phase, list[System]] = {phase: [] for phase in Phase}
+        self._systems: list[System] = []  # last to first, the order of asking
         self._frozen = 0
         self._freezing: dict[Script, None] = {}
         self._deferred: deque[Callable[[], None]] = deque()
         self._steps = self._events = 0
         self._instant = 0.0
         self._eventful = False  # whether a script or a listener may have run since `settled`
+        self.add_system(self.ticks, Phase.TICK)
+        self.add_system(self.endings, Phase.ENDINGS)
 
     def start_clock(self) -> None:
         """Game time starts at 0."""
@@ -67,35 +70,27 @@ class Loop(trio.abc.Clock):
     def deadline_to_sleep_time(self, deadline: float) -> float:
         return 0.0 if deadline <= self.now else math.inf
 
-    def add_system(self, system: System) -> None:
-        """Add a source of events. In a tie it comes just before the tick, and after those added earlier."""
-        self._systems.insert(self._systems.index(self.ticks) + 1, system)
-
-    def add_late_system(self, system: System) -> None:
-        """Add one that in a tie comes just after trio's timers."""
-        self._systems.insert(self._systems.index(self._deadlines), system)
+    def add_system(self, system: System, phase: Phase) -> None:
+        """Add a source of events. Its phase decides ties with other systems."""
+        peers = self._phases[phase]
+        peers.insert(0 if phase is Phase.NETWORK else len(peers), system)
+        self._list_systems()
 
     def remove_system(self, system: System) -> None:
-        self._systems.remove(system)
+        peers = next((peers for peers in self._phases.values() if system in peers), None)
+        if peers is None:
+            raise ValueError(f"{system!r} is not among the game's systems")
+        peers.remove(system)
+        self._list_systems()
 
-    def lead_with(self, system: System) -> None:
-        """Add the one system that wins every tie.
-
-        It is asked last, so the clock does move to the earlier of its answer and its limit, and it may simulate
-        that far in order to answer.
-        """
-        self._systems.append(system)
-
-    def trail_with(self, system: System) -> None:
-        """Add a system that loses ties to all that are there."""
-        self._systems.insert(0, system)
+    def _list_systems(self) -> None:
+        self._systems = [system for peers in self._phases.values() for system in peers][::-1]
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Take over trio's scheduling. On the way out, cancel all scripts and let their clean-up run."""
         with trio_internals.Scheduler(self._hold) as self.scheduler:
-            self._deadlines = Deadlines(self.scheduler, self.ticks)
-            self.trail_with(self._deadlines)
+            self.add_system(Deadlines(self.scheduler, self.ticks), Phase.TIMERS)
             async with trio.open_nursery() as self.nursery:
                 try:
                     yield

@@ -1,5 +1,6 @@
 """The loop's protocol for sources of events, and the two that it always has besides timed activities."""
 
+from enum import IntEnum, auto
 from typing import Protocol
 
 from reactor.scripts.signal import Signal
@@ -7,6 +8,31 @@ from reactor.time.trio_internals import Scheduler
 
 SNAP = 1e-9
 """A deadline this close to a tick, in seconds, counts as on it."""
+
+
+class Phase(IntEnum):
+    """The order of events that are due at the same time. The systems of one phase go in the order they were added."""
+
+    PHYSICS = auto()
+    """Has one system. The loop asks it last, with the final limit, so it may simulate that far in order to answer."""
+    CHARACTER_ARRIVALS = auto()
+    GAME = auto()
+    """The game's own systems."""
+    TICK = auto()
+    ENDINGS = auto()
+    """The ends of tweens, animations and sounds."""
+    AUDIO = auto()
+    TIMERS = auto()
+    NETWORK = auto()
+    """Here the newest system goes first, so that a client has its turn before the server that it joined."""
+    PARTICLES = auto()
+    CHARACTER_STEPS = auto()
+    CHECKS = auto()
+    """The digests of a recording, which so see the same state in a run and in its replay."""
+    INPUT = auto()
+    TEST = auto()
+    """A test goes on here, when all that the game does at the instant has happened."""
+    CAMERAS = auto()
 
 
 class System(Protocol):

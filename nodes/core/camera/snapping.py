@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from nodes.core.affine import Point
 from nodes.core.lifecycle import lineage, walk
 from nodes.core.node import Node
+from reactor import Phase
 from render import View, round_pixel
 
 if TYPE_CHECKING:
@@ -109,7 +110,7 @@ class Snapper:
         self._loop = camera._running_loop_
         self._last: Snap | None = None
         self._looked_at_tick = -1
-        self._loop.trail_with(self)
+        self._loop.add_system(self, Phase.CAMERAS)
 
     def snapped(self, view: View, shake: Point) -> View:
         """The camera's steady view, on whole pixels, and moved by a shake of that many."""
