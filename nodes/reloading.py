@@ -59,7 +59,7 @@ def _plan(game: "GameContext", nodes: list[Node], change: Change, exact: bool) -
             if exact and old.seconds != new.seconds:
                 return None
             playbacks = game.runtime.audio.feed.playbacks
-            steps = [playback._switching(old.source, new.source) for playback in playbacks]
+            steps = [playback.plan_reload(old.source, new.source) for playback in playbacks]
             return [step for step in steps if step is not None]
         case bytes():
             steps_of_maps = retiling(nodes, change, game.assets)

@@ -3,11 +3,11 @@
 from reactor.annotations import annotations_of, hints_of, signature_of
 from reactor.assets import AssetHandle, AssetPath, Assets, Change, read_watched
 from reactor.audio.bus import Bus
-from reactor.audio.desk import Audio, track_of
+from reactor.audio.desk import Audio
 from reactor.audio.effects import Echo, Effect, LowPass, Reverb
 from reactor.audio.files.clip import AudioClip, load_clip
 from reactor.audio.files.track import Track
-from reactor.audio.levels import checked_pan, checked_pitch, checked_volume, not_negative
+from reactor.audio.levels import checked_pan, checked_pitch, checked_volume
 from reactor.audio.playback import Playback
 from reactor.cli.main import main
 from reactor.directions import angle_of, direction, polar
@@ -76,7 +76,7 @@ from reactor.scripts.signal import Signal
 from reactor.time.activity import Activity
 from reactor.time.loop import Loop
 from reactor.time.systems import Phase, System
-from reactor.vectors import Pair, Vector, number, pair
+from reactor.vectors import Pair, Vector, not_negative, number, pair
 
 __all__ = [
     "EVERYONE",
@@ -183,6 +183,5 @@ __all__ = [
     "script_names",
     "script_of",
     "signature_of",
-    "track_of",
     "write_atomically",
 ]

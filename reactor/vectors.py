@@ -100,3 +100,10 @@ def number(value: float, what: str) -> float:
     except TypeError:
         raise TypeError(f"{what} must be a number, not {value!r}") from None
     raise ValueError(f"{what} must be finite, not {value}")
+
+
+def not_negative(value: float, what: str) -> float:
+    """Check that `value` is a finite number, 0 or more. `what` names it in the error."""
+    if number(value, what) < 0:
+        raise ValueError(f"{what} must be 0 or more, not {value}")
+    return float(value)

@@ -17,7 +17,7 @@ _working_for: ContextVar[Scene | None] = ContextVar("working for", default=None)
 
 @contextmanager
 def working_for(scene: Scene) -> Iterator[None]:
-    """Count nodes that have yet to enter a scene as this one's, here and in the scripts that start from here."""
+    """Within the block, and in scripts that start from it, nodes that are in no scene yet count as `scene`'s."""
     token = _working_for.set(scene)
     try:
         yield
@@ -32,7 +32,7 @@ def acting_scene() -> Scene | None:
 
 
 class SilentAudio(Audio):
-    """The desk that code gets backstage or while it is muted. Its sounds keep their timing, and reach no output."""
+    """`game.audio` for code that is backstage or muted. Its sounds keep their timing, and reach no output."""
 
     def __init__(self, game: "GameContext") -> None:
         runtime = game.runtime
@@ -40,6 +40,6 @@ class SilentAudio(Audio):
         super().__init__(runtime.loop, (), runtime.assets, runtime.owner)
 
     def __getitem__(self, name: str) -> Bus:
-        if name not in self._buses:
+        if name not in self:
             self.add_bus(self._heard[name].name)
         return super().__getitem__(name)

@@ -26,6 +26,11 @@ def is_active(node: Node) -> bool:
     return node._active_
 
 
+def is_overlay(node: Node) -> bool:
+    """Whether it and all below it are placed on the screen, where no camera moves them."""
+    return node._is_overlay_
+
+
 def children_of(node: Node) -> dict[Node, None]:
     """Its keys are the children. It is the node's own, and only to be read, where `node.children` is a copy."""
     return node._children_

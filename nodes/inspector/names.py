@@ -100,7 +100,7 @@ class Names:
         if isinstance(source, AttributeTween):
             return f"a tween of {brief(source.node)}"
         if isinstance(source, Playback):
-            return f"the sound {PurePath(source._track.body.path).name}"
+            return f"the sound {PurePath(source.track.body.path).name}"
         owner = getattr(source, "_owner", None)
         return f"{source._label()}{f' of {owner.name}' if isinstance(owner, Node) else ''}"
 

@@ -6,9 +6,10 @@ from typing import TypeVar
 from reactor.audio.commands import Command, Duck, Insert, Level, Remove, Route, Tune
 from reactor.audio.effects import Echo, Effect, LowPass, Reverb
 from reactor.audio.feed import Feed
-from reactor.audio.levels import checked_volume, not_negative
+from reactor.audio.levels import checked_volume
 from reactor.audio.output.packing import pack
 from reactor.scripts.owner import Belonging, Owner, current_owner
+from reactor.vectors import not_negative
 
 E = TypeVar("E", bound=Effect)
 

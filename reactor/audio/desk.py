@@ -9,9 +9,8 @@ from reactor.assets import AssetPath, Assets
 from reactor.audio.bus import Bus
 from reactor.audio.commands import Command, Load, Output, VoiceLimit
 from reactor.audio.feed import Feed
-from reactor.audio.files.clip import AudioClip, load_clip
+from reactor.audio.files.clip import load_clip
 from reactor.audio.files.track import Track
-from reactor.audio.levels import not_negative
 from reactor.audio.playback import Playback
 from reactor.errors import did_you_mean
 from reactor.scripts.owner import Owner
@@ -20,15 +19,6 @@ from reactor.time.loop import Loop
 MOST_VOICES = 1_024
 _PRELOADED = 256
 """How many of the latest tracks a mixer is taken to have, and a new one is told of."""
-
-
-def track_of(clip: AudioClip, intro: AudioClip | None, loop: bool, loop_start: float) -> Track:
-    """`loop_start` is the second of `clip` to which a loop goes back."""
-    body = clip.source
-    loop_from = round(not_negative(loop_start, "loop_start") * body.rate)
-    if loop_from >= body.frames:
-        raise ValueError(f'loop_start is {loop_start} s, but "{body.path.name}" lasts only {body.seconds:g} s')
-    return Track(body, None if intro is None else intro.source, loop_from if loop else None)
 
 
 class Audio:
@@ -117,9 +107,9 @@ class Audio:
             raise ValueError("loop_start needs loop=True")
         clip = self._assets.hold(path, "sound", load_clip).value
         opening = None if intro is None else self._assets.hold(intro, "sound", load_clip).value
-        track = track_of(clip, opening, loop, loop_start)
+        track = Track.of(clip, opening, loop, loop_start)
         old = self._music[-1] if self._music else None
-        if old is not None and old._track == track and not old.over and old._stops_at == math.inf and not start:
+        if old is not None and old.track == track and not old.over and old._stops_at == math.inf and not start:
             old.volume = volume
             return old
         new = Playback(self._owner, self.music, track, volume=volume, start=start, fade=fade, priority=math.inf)

@@ -1,6 +1,6 @@
-"""Checks of the numbers that sounds and buses take."""
+"""Checks of volumes, pans and pitches. Each takes a value and its name for the error."""
 
-from reactor.vectors import number
+from reactor.vectors import not_negative, number
 
 LOWEST_PITCH, HIGHEST_PITCH = 0.01, 16.0
 
@@ -8,27 +8,19 @@ LOUDEST = 1_000_000
 """Far above any use, and far below where volumes that multiply would overflow the mix."""
 
 
-def not_negative(value: float, what: str) -> float:
-    if number(value, what) < 0:
-        raise ValueError(f"{what} must be 0 or more, not {value}")
-    return float(value)
-
-
-def checked_volume(volume: float) -> float:
-    if not_negative(volume, "volume") > LOUDEST:
-        raise ValueError(f"volume must be at most {LOUDEST:,}, not {volume}: 1 is as it was recorded")
+def checked_volume(volume: float, name: str = "volume") -> float:
+    if not_negative(volume, name) > LOUDEST:
+        raise ValueError(f"{name} must be at most {LOUDEST:,}, not {volume}: 1 is as it was recorded")
     return float(volume)
 
 
-def checked_pan(pan: float) -> float:
-    if not -1 <= number(pan, "pan") <= 1:
-        raise ValueError(f"pan must be from -1 (left) to 1 (right), not {pan}")
+def checked_pan(pan: float, name: str = "pan") -> float:
+    if not -1 <= number(pan, name) <= 1:
+        raise ValueError(f"{name} must be from -1 (left) to 1 (right), not {pan}")
     return float(pan)
 
 
-def checked_pitch(pitch: float) -> float:
-    if not LOWEST_PITCH <= number(pitch, "pitch") <= HIGHEST_PITCH:
-        raise ValueError(
-            f"pitch must be from {LOWEST_PITCH} to {HIGHEST_PITCH:g}, where 2 is an octave up, not {pitch}"
-        )
+def checked_pitch(pitch: float, name: str = "pitch") -> float:
+    if not LOWEST_PITCH <= number(pitch, name) <= HIGHEST_PITCH:
+        raise ValueError(f"{name} must be from {LOWEST_PITCH} to {HIGHEST_PITCH:g}, not {pitch}: 2 is an octave up")
     return float(pitch)

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 from reactor.audio.commands import Align, Command, Fade, Gain, Hold, Pitch, Play, Stop
 from reactor.audio.files.decoding import Source
 from reactor.audio.files.track import Track
-from reactor.audio.levels import checked_pan, checked_pitch, checked_volume, not_negative
+from reactor.audio.levels import checked_pan, checked_pitch, checked_volume
 from reactor.errors import AssetError
 from reactor.scripts.muting import is_muted
 from reactor.scripts.owner import Owner
 from reactor.time.activity import Activity
+from reactor.vectors import not_negative
 
 if TYPE_CHECKING:
     from reactor.audio.bus import Bus
@@ -44,7 +45,7 @@ class Playback(Activity):
         start, fade = min(not_negative(start, "start"), track.seconds), not_negative(fade, "fade")
         super().__init__(owner, (track.seconds - start) / self._pitch)
         self._is_rerun = is_muted()
-        self._bus, self._feed, self._track, self._priority, self._locate = bus, bus._feed, track, priority, locate
+        self._bus, self._feed, self.track, self._priority, self._locate = bus, bus._feed, track, priority, locate
         self._number = self._feed.next_number()
         self._anchor = 0.0, start  # `elapsed`, and the place in the track then
         self._fade = 0.0, 0.0 if fade else 1.0, 1.0, fade  # `elapsed` at its start, from, to, seconds
@@ -94,7 +95,7 @@ class Playback(Activity):
             self._asked_at = self.elapsed
             if since <= FOLLOWED_WITHIN:
                 self._send(Align(self._play_from(self._place())))
-        return self._track.folded(self._place())
+        return self.track.folded(self._place())
 
     def stop(self, *, fade: float = 0) -> None:
         """End it, now or after fading out for `fade` seconds. Either way, awaiting it then gives false."""
@@ -107,9 +108,12 @@ class Playback(Activity):
             self._reschedule()
             self._send(self._fading())
 
-    def _switching(self, old: Source, new: Source) -> Callable[[], None] | None:
-        """What would make it go on with a file's new version, if it plays that file. One that is unfit raises."""
-        body, intro, loop_from = self._track
+    def plan_reload(self, old: Source, new: Source) -> Callable[[], None] | None:
+        """Return a function that moves the playback to a file's new version, or None if it plays another file.
+
+        A new version that is too short for the loop raises now, before anything has changed.
+        """
+        body, intro, loop_from = self.track
         if old not in (body, intro):
             return None
         if body == old and loop_from is not None:
@@ -121,7 +125,7 @@ class Playback(Activity):
         def switch() -> None:
             self._send(Stop(self._number))
             self._anchor = self.elapsed, min(self._place(), track.seconds)
-            self._track, self._number = track, self._feed.next_number()
+            self.track, self._number = track, self._feed.next_number()
             self._feed.send(*self._description(True))
             self._reschedule()
 
@@ -132,11 +136,11 @@ class Playback(Activity):
 
     def _place(self) -> float:
         elapsed, place = self._anchor
-        return min(place + (self.elapsed - elapsed) * self._pitch, self._track.seconds)
+        return min(place + (self.elapsed - elapsed) * self._pitch, self.track.seconds)
 
     def _natural_end(self) -> float:
         elapsed, place = self._anchor
-        return elapsed + (self._track.seconds - place) / self._pitch
+        return elapsed + (self.track.seconds - place) / self._pitch
 
     def _fading(self) -> Fade:
         """What is left of its last fade."""
@@ -187,7 +191,7 @@ class Playback(Activity):
         return commands
 
     def _play_from(self, start: float) -> Play:
-        return Play(self._number, self._track, start, self._bus.name, self._priority, *self._gains, self._pitch)
+        return Play(self._number, self.track, start, self._bus.name, self._priority, *self._gains, self._pitch)
 
     def _gains_now(self) -> tuple[float, float]:
         share, shift = (1.0, 0.0) if self._locate is None else self._locate()

@@ -76,6 +76,7 @@ INTERNAL = {
     "Layout": "pens",
     "Material": "cosmetic apply",
     "NetOverlay": "readings",
+    "Playback": "track plan_reload",
     "Player": "owner",
     "Port": "open accept close",
     "Predicted": "predicted",

@@ -3,7 +3,9 @@
 import math
 from typing import NamedTuple
 
+from reactor.audio.files.clip import AudioClip
 from reactor.audio.files.decoding import Source
+from reactor.vectors import not_negative
 
 
 class Track(NamedTuple):
@@ -12,6 +14,15 @@ class Track(NamedTuple):
     body: Source
     intro: Source | None = None
     loop_from: int | None = None
+
+    @staticmethod
+    def of(clip: AudioClip, intro: AudioClip | None, loop: bool, loop_start: float) -> "Track":
+        """`loop_start` is the second of `clip` to which a loop goes back."""
+        body = clip.source
+        loop_from = round(not_negative(loop_start, "loop_start") * body.rate)
+        if loop_from >= body.frames:
+            raise ValueError(f'loop_start is {loop_start} s, but "{body.path.name}" lasts only {body.seconds:g} s')
+        return Track(body, None if intro is None else intro.source, loop_from if loop else None)
 
     @property
     def first_pass(self) -> float:
