@@ -8,8 +8,8 @@ from nodes.animation.aseprite import AsepriteSheet
 from nodes.core.lifecycle import walk
 from nodes.core.node import Node
 from nodes.core.scene_stack import SceneStack
+from nodes.core.state import tell_file_changed
 from nodes.drawing.game_renderer import GameRenderer
-from nodes.maps.reloading import retiling
 from reactor import AssetError, AudioClip, Change
 from render import Image, Shader, ShaderError
 from render.text import Font
@@ -62,8 +62,8 @@ def _plan(game: "GameContext", nodes: list[Node], change: Change, exact: bool) -
             steps = [playback.plan_reload(old.source, new.source) for playback in playbacks]
             return [step for step in steps if step is not None]
         case bytes():
-            steps_of_maps = retiling(nodes, change, game.assets)
-            return None if exact else steps_of_maps
+            taken = [each for node in nodes if (each := tell_file_changed(node, change)) is not None]
+            return [step for each in taken for step in each] if taken and not exact else None
     return None
 
 
@@ -91,6 +91,7 @@ def _try_out(game: "GameContext", nodes: list[Node], changes: Sequence[Change], 
 
 def _refresh(game: "GameContext", nodes: list[Node], changes: Sequence[Change]) -> None:
     game.services[GameRenderer].forget_images()
-    if any(isinstance(change.new, Font) for change in changes):
-        for node in nodes:
-            node._fonts_changed_()
+    for change in changes:
+        if not isinstance(change.new, bytes):  # nodes take in a data file by steps, which run only after a swap is kept
+            for node in nodes:
+                tell_file_changed(node, change)

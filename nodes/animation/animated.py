@@ -2,9 +2,11 @@
 
 import operator
 from collections.abc import Iterable
+from typing import cast
 
 from nodes.animation.aseprite import AsepriteSheet
 from nodes.animation.frames import Animation, FrameEvents, reel_for
+from nodes.core.construction import CheckArguments, FileKey, Table
 from nodes.core.node import Node
 from reactor import Signal, current_runtime
 
@@ -78,6 +80,28 @@ class Animated(Node):
             return present.play(speed=speed)
         reel = reel_for(self, export, wanted, fps, loop, events or {})
         return Animation(self, reel, request, name, 1 if speed is None else speed).play()
+
+    def _animation_for_file_(self) -> Table | None:
+        if (playing := self._animation_) is None:
+            return None
+        given = dict(
+            zip(("frames", "fps", "loop", "events"), cast("tuple[object, ...]", playing._request), strict=False)
+        )
+        given["speed"] = None if playing.speed == 1 else playing.speed
+        return {name: value for name, value in given.items() if value is not None} or {"loop": True}
+
+    def _animate_from_file_(self, wanted: Table | str | None, check: CheckArguments) -> None:
+        if wanted is None:
+            self.frame = self.frame
+        else:
+            given = {"frames": wanted} if isinstance(wanted, str) else wanted
+            self.animate(**check(Animated.animate, given, "an animation"))
+
+    _file_keys_ = (
+        FileKey(
+            "animate", Table | str | None, _animation_for_file_, _animate_from_file_, "A tag, or `animate`'s arguments."
+        ),
+    )
 
     def _count_(self) -> int:
         raise NotImplementedError

@@ -1,10 +1,13 @@
-"""What a node notes while it is made, so that a scene file can make it again."""
+"""What a node notes while it is made, and what its class declares, so that a scene file can make the node again."""
 
 import functools
+import weakref
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from nodes.core.lifecycle import walk
+from reactor import Owner
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -13,8 +16,32 @@ if TYPE_CHECKING:
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
+Table = dict[str, Any]
 Call = tuple[str | None, tuple[Any, ...], Mapping[str, Any]]
 """A method's name, or None for the constructor, and its arguments."""
+CheckArguments = Callable[[Callable[..., Any], Mapping[str, Any], str], Table]
+"""Returns a file's table as keywords that fit a method's annotations, or raises. The text names the call in errors."""
+
+
+class Unsavable(ValueError):
+    """A value cannot be written to a scene file. The message continues a sentence that begins with the value's name."""
+
+
+class FileKey(NamedTuple):
+    """A key of scene files that is not an attribute, such as a camera's `follow`. A class lists its in `_file_keys_`.
+
+    A key with the name of a property takes that property's place in files and in the inspector.
+    """
+
+    name: str
+    kind: Any
+    """The annotation of the key's value."""
+    get: Callable[[Any], Any]
+    """Gives a node's value, which is saved if a fresh node's differs."""
+    set: Callable[[Any, Any, CheckArguments], object] | None
+    """None for state that a file cannot hold. `get` then gives a fingerprint, and a changed node is refused."""
+    doc: str
+    """What the key means. For a key with no `set`, why a changed node is refused."""
 
 
 class Origin(NamedTuple):
@@ -23,7 +50,30 @@ class Origin(NamedTuple):
     name: str
     file: "Path"
     members: "Mapping[str, Node]"
-    """All that the instance began with, by path."""
+    """All the nodes that the instance began with, by path."""
+
+
+@dataclass(slots=True, eq=False)
+class Construction:
+    """How one node was made."""
+
+    maker: weakref.ref[Owner] | None = None
+    """The owner whose script, hook or constructor made the node."""
+    call: Call | None = None
+    parts: "tuple[Node, ...]" = ()
+    """The nodes that the constructor made below the node."""
+    origin: Origin | None = None
+
+
+def construction_of(node: "Node") -> Construction:
+    """The node's record, which is made on first use."""
+    if node._construction_ is None:
+        node._construction_ = Construction()
+    return node._construction_
+
+
+def file_keys_of(cls: "type[Node]") -> tuple[FileKey, ...]:
+    return cls._file_keys_
 
 
 def remember_arguments(cls: "type[Node]") -> None:
@@ -33,9 +83,10 @@ def remember_arguments(cls: "type[Node]") -> None:
     def construct(node: "Node", /, *args: Any, **keywords: Any) -> None:
         constructor(node, *args, **keywords)
         if type(node).__init__ is construct:
-            node._made_with_ = None, args, keywords
+            record = construction_of(node)
+            record.call = None, args, keywords
             if node._children_:
-                node._parts_made_ = tuple(_made_below(node, [*args, *keywords.values()]))
+                record.parts = tuple(_made_below(node, [*args, *keywords.values()]))
 
     cls.__init__ = construct  # type: ignore[method-assign,assignment]
 
@@ -46,31 +97,15 @@ def factory(method: Method) -> Method:
     @functools.wraps(method)
     def make(cls: type, /, *args: Any, **keywords: Any) -> Any:
         node = method(cls, *args, **keywords)
-        node._made_with_ = method.__name__, args, keywords
+        construction_of(node).call = method.__name__, args, keywords
         return node
 
     vars(make)["_is_factory_"] = True
     return cast(Method, make)
 
 
-def figure(method: Method) -> Method:
-    """Mark a method of a sketch as one that draws a figure, which a scene file may list."""
-
-    @functools.wraps(method)
-    def draw(sketch: Any, /, *args: Any, **keywords: Any) -> None:
-        if (calls := sketch._calls_) is None:
-            method(sketch, *args, **keywords)
-            return
-        count = len(calls)
-        method(sketch, *args, **keywords)
-        calls[count:] = [(method.__name__, args, keywords)]  # in place of the figures that it is made of
-
-    vars(draw)["_is_figure_"] = True
-    return cast(Method, draw)
-
-
 def _made_below(node: "Node", arguments: list[Any]) -> "Iterator[Node]":
-    """What is below it, without the nodes that it was given."""
+    """The node's descendants, without those that its constructor was given."""
     offered = {id(item) for value in arguments for item in (value if isinstance(value, list | tuple) else (value,))}
     given: set[Node] = set()
     for member in walk(node):

@@ -11,7 +11,7 @@ from nodes.core.affine import Affine, Area, Point
 from nodes.core.appearance import Appearance
 from nodes.core.checks import any_text, refuse_keywords
 from nodes.core.colors import Color
-from nodes.core.construction import Call, Origin, remember_arguments
+from nodes.core.construction import Construction, FileKey, remember_arguments
 from nodes.core.draw_list import DrawList
 from nodes.core.draw_options import Blend
 from nodes.core.material import Material
@@ -21,6 +21,7 @@ from nodes.core.tweens.easing import Ease
 from nodes.core.tweens.tween import Tween, start_tween
 from physics import World
 from reactor import (
+    Change,
     Input,
     Pair,
     Script,
@@ -93,11 +94,8 @@ class Node(Appearance):
     _clock_ = 0.0  # while frozen, `time`; otherwise the game time at which `time` was 0
     _groups_: tuple[str, ...] = ()
     _child_index_: "dict[str, dict[Node, None]] | None" = None  # its children by name, from the first `find` on
-    # For scene files: the call that made it, what that made below it, whose code it was, and the file that it is of.
-    _made_with_: Call | None = None
-    _parts_made_: "tuple[Node, ...]" = ()
-    _made_by_: "weakref.ref[Any] | None" = None
-    _origin_: Origin | None = None
+    _construction_: Construction | None = None
+    _file_keys_: ClassVar[tuple[FileKey, ...]] = ()
 
     def _renamed_(self) -> None:
         if self._parent_ is not None:
@@ -152,7 +150,7 @@ class Node(Appearance):
         super().__init__()
         self._children_: dict[Node, None] = {}
         if (maker := current_owner()) is not None and maker is not self:
-            self._made_by_ = weakref.ref(maker)
+            self._construction_ = Construction(weakref.ref(maker))
         for option, value in cast("dict[str, Any]", options).items():
             if option not in self._properties_ and option not in getattr(self, "_options_", ()):
                 known = {*self._properties_, *getattr(self, "_options_", ()), *signature_of(type(self)).parameters}
@@ -322,8 +320,12 @@ class Node(Appearance):
     def _check_entry_(self, world: World) -> None:
         """Raise if it cannot enter the scene that has `world`, say for a bad file. Nothing has been changed yet."""
 
-    def _fonts_changed_(self) -> None:
-        """A font's file has been swapped: drop what was made from it."""
+    def _file_changed_(self, change: Change) -> Iterable[Callable[[], None]] | None:
+        """`--watch` has swapped a file: drop what was made from it, or raise if the new version is spoilt.
+
+        A node that can take in a data file's new content returns the steps that do so. Those run if the swap is kept.
+        """
+        return None
 
     def _change_scene_(self, scene: "Scene | None") -> None:
         self._leave_()

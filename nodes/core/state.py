@@ -3,13 +3,14 @@
 These are functions, and not members of `Node`, so that they take no name from a game's subclasses.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from nodes.core.affine import Affine
 from nodes.core.node import Node
 from nodes.core.scene import Scene
 from nodes.core.services import Services
 from nodes.core.tweens.tween import ChannelTween
+from reactor import Change
 
 
 def scene_of(node: Node) -> Scene | None:
@@ -73,6 +74,11 @@ def parent_transform(node: Node, time: float | None = None) -> Affine:
 def parent_angle(node: Node) -> tuple[float, float]:
     """Its parent's angle in the world, whole turns included, and -1 if the parent is mirrored, or else 1."""
     return node._parent_angle_at_(None)
+
+
+def tell_file_changed(node: Node, change: Change) -> Iterable[Callable[[], None]] | None:
+    """Call the node's `_file_changed_` hook."""
+    return node._file_changed_(change)
 
 
 def scene_serial(scene: Scene) -> int:

@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
+from nodes.core.construction import Construction
 from nodes.core.properties import ClassDefault, Property, is_the_engines
 from nodes.core.setting import Fixed
 from reactor import Owner, Signal, annotations_of, current_owner
@@ -85,7 +86,7 @@ def as_its_own(cls: type, constructor: Callable[..., None]) -> Callable[..., Non
     def construct(node: Any, /, *args: Any, **keywords: Any) -> None:
         cause = None
         if (maker := current_owner()) is not None and maker is not node:
-            node._made_by_ = weakref.ref(maker)
+            node._construction_ = Construction(weakref.ref(maker))
         try:
             node._act_(constructor, node, *args, **keywords)
         except AttributeError as error:

@@ -13,8 +13,8 @@ from nodes.core.setting import Setting
 from nodes.core.tweens.tween import Tween
 from nodes.drawing.font_file import FontFile
 from physics import World
-from reactor import AssetPath, Pair, Vector, not_negative, pair
-from render.text import Align, Direction, Ink, Layout, Stamp, TextStyle, default_font, lay_out, overlap, stamps
+from reactor import AssetPath, Change, Pair, Vector, not_negative, pair
+from render.text import Align, Direction, Font, Ink, Layout, Stamp, TextStyle, default_font, lay_out, overlap, stamps
 from render.unions import FACE, OUTLINE, SHADOW, mark
 
 Anchor = Literal["top_left", "top", "top_right", "left", "center", "right", "bottom_left", "bottom", "bottom_right"]
@@ -205,9 +205,10 @@ class Label(Node):
             anchor,
         )
 
-    def _fonts_changed_(self) -> None:
-        self._style_ = self._layout_ = None
-        self.queue_repaint()
+    def _file_changed_(self, change: Change) -> None:
+        if isinstance(change.new, Font):
+            self._style_ = self._layout_ = None
+            self.queue_repaint()
 
     def _check_entry_(self, world: World) -> None:
         for file in filter(None, (self._font_, *self._fallbacks_)):

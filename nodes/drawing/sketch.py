@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any, Unpack
+from typing import Any, ClassVar, Unpack
 
 import numpy as np
 
 from nodes.core.colors import RGBA, Color, rgba
-from nodes.core.construction import Call, figure
+from nodes.core.construction import Call, FileKey
 from nodes.core.draw_list import DrawList
 from nodes.core.lifecycle import is_shown
 from nodes.core.node import Node, NodeOptions
+from nodes.drawing.figure_calls import figure, figures_key
 from nodes.drawing.triangulation import Triangle, enclosed, fans, outer_sides, triangulated_union
 from physics import Polygon, Shape
 from reactor import Pair
@@ -28,6 +29,7 @@ class Sketch(Node):
     """
 
     _is_drawn_ = True
+    _file_keys_: ClassVar[tuple[FileKey, ...]] = (figures_key(lambda: Sketch()),)
 
     def __init__(self, **options: Unpack[NodeOptions]) -> None:
         super().__init__(**options)
@@ -144,6 +146,7 @@ class LiveSketch(Sketch):
     """
 
     _reserved_ = "draw"
+    _file_keys_ = ()
 
     def draw(self) -> None:
         """Override it to draw what the game looks like now. It must change nothing else."""

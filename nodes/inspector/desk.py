@@ -3,13 +3,13 @@
 import logging
 from typing import TYPE_CHECKING, Any
 
+from nodes.core.construction import Unsavable
 from nodes.core.node import Node
 from nodes.core.paths import path_of
 from nodes.core.scene_stack import SceneStack
 from nodes.inspector.edits import Edits
 from nodes.inspector.transport import Transport
 from nodes.inspector.waits import Reader
-from nodes.scene_files.encoding import Unsavable
 from nodes.scene_files.schema import Property
 from reactor import Script
 

@@ -5,13 +5,14 @@ import logging
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from nodes.core.construction import Unsavable, construction_of
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.paths import path_of
 from nodes.scene_files import writing
 from nodes.scene_files.decoding import Table
 from nodes.scene_files.document import ROOT, SceneFileError, joined, parsed, text_of
-from nodes.scene_files.encoding import Encoder, Unsavable
+from nodes.scene_files.encoding import Encoder
 from nodes.scene_files.schema import Property
 from reactor import Runtime
 
@@ -82,8 +83,8 @@ class Edits:
             return self._homes[node]
         line = list(lineage(node))
         for above in reversed(line):
-            if above._origin_ is not None and (path := _member(above, node)) is not None:
-                return Home(above._origin_.file, path, above, True)
+            if (origin := construction_of(above).origin) is not None and (path := _member(above, node)) is not None:
+                return Home(origin.file, path, above, True)
         name = "".join(letter if letter.isalnum() else "_" for letter in line[-1].name.lower())
         file = self.runtime.game.description.folder / f"{name}.edits.toml"
         return Home(file, _path_below(line[-1], node), line[-1], False)
@@ -121,7 +122,7 @@ def _tables_in(file: Path) -> set[str]:
 
 
 def _member(root: Node, node: Node) -> str | None:
-    members = {} if root._origin_ is None else root._origin_.members
+    members = {} if (origin := construction_of(root).origin) is None else origin.members
     return next((path for path, member in members.items() if member is node), None)
 
 

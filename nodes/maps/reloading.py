@@ -1,17 +1,16 @@
 """Giving the maps that are in play the tiles of their changed file."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from nodes.core.node import Node
 from nodes.maps.cells import BLOCK, Cells, Gids, distinct
 from nodes.maps.lattice import Cell
 from nodes.maps.plan import LayerPlan, MapPlan
 from nodes.maps.tile_layer import TileLayer
-from nodes.maps.tile_map import TileMap
 from nodes.maps.tiled.documents import Document, read_document
 from nodes.maps.tiled.reader import read_map
 from reactor import Assets, Change, is_destroyed
@@ -21,17 +20,15 @@ _OF_CELLS = {"data", "chunks", "encoding", "compression", "startx", "starty"}
 _OF_THE_EDITOR = {"editorsettings", "locked", "nextlayerid", "nextobjectid", "tiledversion", "compressionlevel"}
 
 
-def retiling(nodes: Iterable[Node], change: Change, assets: Assets) -> list[Callable[[], None]] | None:
+def retiling(file: Path, layers: list[TileLayer], change: Change, assets: Assets) -> list[Callable[[], None]] | None:
     """The steps that repaint the cells that differ. None if more differs, or a tile that may have become a node.
 
-    `change` has been done. If it spoils a map, this raises.
+    `layers` are those of a map that was loaded from `file`. `change` has been done. If it spoils the map, this raises.
     """
-    maps = [node for node in nodes if isinstance(node, TileMap) and node._file_ is not None]
-    plans = {file: read_map(file, assets) for file in dict.fromkeys(map._file_ for map in maps) if file is not None}
-    file = next((file for file in plans if file.resolve() == change.path), None)
-    if file is None:  # a tileset, a template, a table, or a map that is over
+    new = read_map(file, assets)
+    if file.resolve() != change.path:  # a tileset, a template, a table, or another map
         return None
-    new, new_outline = plans[file], _without_cells(read_document(file, "map"))
+    new_outline = _without_cells(read_document(file, "map"))
     change.undo()
     try:
         old, old_outline = read_map(file, assets), _without_cells(read_document(file, "map"))
@@ -40,15 +37,15 @@ def retiling(nodes: Iterable[Node], change: Change, assets: Assets) -> list[Call
     if old_outline != new_outline or old.span != new.span:
         return None
     steps: list[Callable[[], None]] = []
-    for number, (before, after) in enumerate(zip(_cells_in(old.layers), _cells_in(new.layers), strict=True)):
+    for layer, before, after in zip(layers, _cells_in(old.layers), _cells_in(new.layers), strict=False):
         for key in sorted(before.blocks.keys() | after.blocks.keys()):
             was, now = (cells.blocks.get(key, _NO_BLOCK) for cells in (before, after))
             if not (differs := was != now).any():
                 continue
             if _any_has_a_class(old, was[differs]) or _any_has_a_class(new, now[differs]):
                 return None
-            layers = (map._planned_layers_[number] for map in maps if map._file_ == file)
-            steps += (partial(_paste, layer, key, now, differs) for layer in layers if not is_destroyed(layer))
+            if not is_destroyed(layer):
+                steps.append(partial(_paste, layer, key, now, differs))
     return steps
 
 

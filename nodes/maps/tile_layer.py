@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nodes.core.affine import IDENTITY, Affine
+from nodes.core.construction import FileKey
 from nodes.core.draw_list import DrawList
 from nodes.core.node import Node
 from nodes.core.setting import Fixed
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 
 FARTHEST = 10**9
 """Cells from the origin, in an infinite map."""
+_TILES_CHANGED = "have been changed since the map was made, and only a map's own file can hold them"
 
 
 class TileLayer(MapLayer, Gridded):
@@ -238,3 +240,5 @@ class TileLayer(MapLayer, Gridded):
             if key not in self._hashes_:
                 self._hashes_[key] = hashlib.sha256(repr(key).encode() + block.tobytes()).digest() * bool(block.any())
         return hashlib.sha256(b"".join(sorted(self._hashes_.values()))).hexdigest()
+
+    _file_keys_ = (FileKey("tiles", Any, _own_state_, None, _TILES_CHANGED),)

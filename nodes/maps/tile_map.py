@@ -1,7 +1,7 @@
 """The node that a map becomes."""
 
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple, Self, TypeVar, Unpack, cast, overload
 
 import numpy as np
@@ -37,7 +37,7 @@ from nodes.maps.solids.outlines import Outliner, SolidPart
 from nodes.maps.tile_layer import TileLayer
 from nodes.maps.tiles import Properties, Tile, Tileset
 from nodes.navigation.grid import NavGrid
-from reactor import AssetError, AssetPath, Signal, Vector, did_you_mean, is_destroyed
+from reactor import AssetError, AssetPath, Change, Signal, Vector, did_you_mean, is_destroyed
 from render import Filter, Floats
 
 L = TypeVar("L", bound=MapLayer)
@@ -277,6 +277,13 @@ class TileMap(Gridded):
         """Some tiles of a layer have changed, or with None all of them."""
         for grid in list(self._grids_.values()):
             grid._follow_tiles(layer, span)
+
+    def _file_changed_(self, change: Change) -> list[Callable[[], None]] | None:
+        if self._file_ is None or not isinstance(change.new, bytes):
+            return None
+        from nodes.maps.reloading import retiling
+
+        return retiling(self._file_, self._planned_layers_, change, self.game.assets)
 
     def _origin_in_world_(self) -> Point:
         """That of its parallax."""

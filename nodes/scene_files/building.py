@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from nodes.core import lifecycle
-from nodes.core.construction import Origin
+from nodes.core.construction import Origin, construction_of
 from nodes.core.node import Node
 from nodes.core.paths import children_by_step
 from nodes.core.state import children_of
@@ -190,7 +190,7 @@ class Builder:
                     break
                 above = parent_of(above)
         for path, scopes in roots.items():
-            self.nodes[path]._origin_ = Origin(scopes[-1].name, scopes[-1].document.file, members[path])
+            construction_of(self.nodes[path]).origin = Origin(scopes[-1].name, scopes[-1].document.file, members[path])
 
 
 def _at(given: Given, key: str | None = None) -> AbstractContextManager[None]:

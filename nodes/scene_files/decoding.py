@@ -59,6 +59,10 @@ def _made(name: str, given: Table) -> Any:
 
 
 def called(function: Callable[..., Any], signature: Signature, given: Mapping[str, Any], what: str) -> Any:
+    return signature.call(function, checked_arguments(signature, given, what))
+
+
+def checked_arguments(signature: Signature, given: Mapping[str, Any], what: str) -> Table:
     arguments = {}
     for name, value in given.items():
         if name not in signature.kinds or name.startswith("_"):
@@ -71,7 +75,7 @@ def called(function: Callable[..., Any], signature: Signature, given: Mapping[st
             raise TypeError(f'the "{name}" of {what}: {error}') from None
     if missing := [name for name in signature.required if name not in given]:
         raise TypeError(f'{what} needs "{missing[0]}"')
-    return signature.call(function, arguments)
+    return arguments
 
 
 def value_signature(cls: type) -> Signature:

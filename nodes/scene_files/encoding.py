@@ -12,6 +12,7 @@ import numpy as np
 from pyglm import glm
 
 from nodes.core.asset import Asset
+from nodes.core.construction import Unsavable
 from nodes.core.material import Material
 from nodes.core.node import Node
 from nodes.scene_files import registry
@@ -22,10 +23,6 @@ from nodes.scene_files.shapes import Placed, shape_arguments, weave_arguments
 from physics import Shape, Weave
 
 _VECTORS = (glm.dvec2, glm.vec2, glm.ivec2, glm.dvec3, glm.vec3, glm.dvec4, glm.vec4)
-
-
-class Unsavable(ValueError):
-    """Its message goes on from the name of a property."""
 
 
 class Encoder:

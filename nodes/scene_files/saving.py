@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from nodes.core import lifecycle
+from nodes.core.construction import Unsavable, construction_of
 from nodes.core.node import Node
 from nodes.core.paths import path_of
 from nodes.core.state import children_of
 from nodes.scene_files import registry
 from nodes.scene_files.decoding import Table
 from nodes.scene_files.document import ROOT, SceneFileError, joined, name_in
-from nodes.scene_files.encoding import Encoder, Unsavable
+from nodes.scene_files.encoding import Encoder
 from nodes.scene_files.likeness import same
 from nodes.scene_files.particulars import managed_for
 from nodes.scene_files.schema import schema_of
@@ -146,7 +147,7 @@ class Survey:
         return table | ({"set": afterwards} if afterwards else {}) | ({"connect": connections} if connections else {})
 
     def _instance_name(self, node: Node) -> str:
-        origin = node._origin_
+        origin = construction_of(node).origin
         assert origin is not None
         if origin.file == self._file:
             self._complaints.append(f"{path_of(node)} is an instance of that very file")
@@ -155,7 +156,7 @@ class Survey:
 
     def _overridden_arguments(self, node: Node, twin: Node, properties: Collection[str]) -> dict[str, Any]:
         """What an instance's node was made with in place of what its file says, and which cannot be set later."""
-        if node._made_with_ is None and type(node)._arguments_ is Node._arguments_:
+        if construction_of(node).call is None and type(node)._arguments_ is Node._arguments_:
             return {}
         given, fresh = arguments_of(node), arguments_of(twin)
         changed = {
@@ -165,7 +166,7 @@ class Survey:
             and not (name in fresh and same(value, fresh[name], self._twins.of.get))
         }
         is_from_a_file = any(above in self._twins.instances for above in lifecycle.lineage(node)) and not any(
-            node in above._parts_made_ for above in lifecycle.lineage(node.parent)
+            node in construction_of(above).parts for above in lifecycle.lineage(node.parent)
         )
         return changed if is_from_a_file else {}
 

@@ -9,6 +9,7 @@ from inspect import Parameter
 from typing import Any, ClassVar
 
 import reactor
+from nodes.core.construction import FileKey, construction_of, file_keys_of
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import properties_of
 from nodes.core.setting import Fixed
@@ -30,6 +31,29 @@ class Property:
 
 def attribute(name: str, kind: Any, home: type) -> Property:
     return Property(kind, lambda node: getattr(node, name), lambda node, value: setattr(node, name, value), home=home)
+
+
+def _keyed(key: FileKey, cls: type) -> Property:
+    from nodes.scene_files.decoding import checked_arguments
+
+    def check(method: Callable[..., Any], given: Mapping[str, Any], what: str) -> Any:
+        return checked_arguments(signature_of(method, skip=1), given, what)
+
+    def write(node: Node, value: Any) -> None:
+        if key.set is None:
+            raise TypeError("a scene file cannot hold it")
+        key.set(node, value, check)
+
+    home = next(base for base in cls.__mro__ if "_file_keys_" in vars(base))
+    return Property(
+        key.kind, key.get if key.set else lambda node: _Fingerprint(key.get(node), key.doc), write, home=home
+    )
+
+
+@dataclass
+class _Fingerprint:
+    digest: object
+    why_unsavable: str
 
 
 def hints_of(thing: Any) -> dict[str, Any]:
@@ -106,6 +130,7 @@ class Schema:
             self.arguments = inherited | self.signature.options | self.arguments
         self.properties = self._properties(inherited | self.arguments)
         adjust(cls, self.properties)
+        self.properties |= {key.name: _keyed(key, cls) for key in file_keys_of(cls)}
         self._unsaved = registry.unsaved_of(cls)
         for name in self._unsaved:
             self.properties.pop(name, None)
@@ -193,7 +218,8 @@ schema_for: Callable[..., Schema] = functools.lru_cache(maxsize=1024)(Schema)
 
 
 def schema_of(node: Node) -> Schema:
-    return schema_for(type(node), node._made_with_[0] if node._made_with_ else None)
+    call = construction_of(node).call
+    return schema_for(type(node), call[0] if call else None)
 
 
 def schema_named(name: str) -> Schema:

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from typing import Any
 
 from nodes.core import lifecycle
+from nodes.core.construction import Unsavable, construction_of
 from nodes.core.node import Node
 from nodes.core.paths import path_of
 from nodes.core.properties import properties_of
 from nodes.scene_files import registry
 from nodes.scene_files.building import Builder, members_of
 from nodes.scene_files.document import ROOT, read
-from nodes.scene_files.encoding import Unsavable
 from nodes.scene_files.likeness import same
 from nodes.scene_files.plan import Plan
 from nodes.scene_files.schema import Schema, schema_of
@@ -34,9 +34,9 @@ def without_trace() -> Iterator[None]:
 
 def arguments_of(node: Node) -> dict[str, Any]:
     """What it was made with."""
-    if node._made_with_ is None:
+    if (call := construction_of(node).call) is None:
         return node._arguments_()
-    return schema_of(node).signature.by_name(*node._made_with_[1:])
+    return schema_of(node).signature.by_name(*call[1:])
 
 
 class Twins:
@@ -74,7 +74,7 @@ class Twins:
             is_an_argument = not self._making.isdisjoint(lifecycle.lineage(above))
             if not is_an_argument and self.twin(above) is None:
                 return None
-            maker = node._made_by_ and node._made_by_()
+            maker = made_by() if (made_by := construction_of(node).maker) else None
             is_remade = (
                 node in self._unmatched or self.is_code_of_the_tree(maker) or is_private(node) or is_private(above)
             )
@@ -82,7 +82,7 @@ class Twins:
                 return self.of.get(node)
         self._making.add(node)
         try:
-            if node._origin_ is not None and node is not self.root:
+            if construction_of(node).origin is not None and node is not self.root:
                 self._instance(node)
             else:
                 self._construct(node)
@@ -91,7 +91,7 @@ class Twins:
         return self.of[node]
 
     def _instance(self, node: Node) -> None:
-        origin = node._origin_
+        origin = construction_of(node).origin
         assert origin is not None
         builder = Builder(Plan(read(origin.file), origin.name))
         self._fresh.append(builder.build())
@@ -114,7 +114,7 @@ class Twins:
         if registry.name_of(type(node)) is None:
             hint = "only the node that it belongs to can make one" if registry.is_the_engines(type(node)) else ""
             raise Unsavable(f"is a {type(node).__name__}: {hint or 'mark that class with @register'}")
-        schema, given, parts_made = schema_of(node), arguments_of(node), node._parts_made_
+        schema, given, parts_made = schema_of(node), arguments_of(node), construction_of(node).parts
         if registry.is_the_engines(type(node)) and given.pop("children", None):  # which are saved as any others are
             parts_made = ()
         present, twin = self._first_that_fits(node, schema, given)
@@ -122,12 +122,14 @@ class Twins:
         if node is not self.root:
             twin.name = node.name
         self.steps |= {member: path.rpartition("/")[2] for path, member in members_of(twin) if member is not twin}
-        if [type(part) for part in parts_made] == [type(part) for part in twin._parts_made_]:
-            parts = zip(parts_made, twin._parts_made_, strict=True)
+        if [type(part) for part in parts_made] == [type(part) for part in construction_of(twin).parts]:
+            parts = zip(parts_made, construction_of(twin).parts, strict=True)
             self.of |= {part: other for part, other in parts if not is_destroyed(part) and not is_destroyed(other)}
         else:  # they are left to chance, and so to the constructor
             self._unmatched.update(parts_made)
-            self.steps = {member: step for member, step in self.steps.items() if member not in twin._parts_made_}
+            self.steps = {
+                member: step for member, step in self.steps.items() if member not in construction_of(twin).parts
+            }
 
     def _first_that_fits(self, node: Node, schema: Schema, given: dict[str, Any]) -> tuple[dict[str, Any], Node]:
         """Its arguments as they are now. Or with all others, which may depend on them. Or as they were at first."""
@@ -150,7 +152,7 @@ class Twins:
         if all(same(each.get(node), each.get(twin), self.of.get) for each in shown):
             return twin
         for child in twin.children:
-            if child not in twin._parts_made_:
+            if child not in construction_of(twin).parts:
                 Node.reparent(child, None, keep_world=False)
         return None
 

@@ -9,6 +9,7 @@ from nodes.core.camera.following import Trail, confined, overshoot
 from nodes.core.camera.snapping import Snapper
 from nodes.core.channels import Values
 from nodes.core.colors import RGBA, Color, rgba
+from nodes.core.construction import CheckArguments, FileKey, Table
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node, NodeOptions
 from reactor import Connection, Pair, Vector, is_muted, number, pair
@@ -239,6 +240,26 @@ class Camera(Node):
             self._snapper_ = None
 
     # Following. The trail moves on with the ticks, and is carried on from there for whoever asks in between.
+
+    def _following_for_file_(self) -> Table | Node | None:
+        if self._followed_ is None or self._followed_._gone_:
+            return None
+        manner = zip(("smoothing", "dead_zone", "offset"), self._manner_, strict=True)
+        given = {name: value for name, value in manner if value not in (0, (0, 0))}
+        return {"target": self._followed_, **given} if given else self._followed_
+
+    def _follow_from_file_(self, wanted: Table | Node | None, check: CheckArguments) -> None:
+        given = wanted if isinstance(wanted, dict) else {"target": wanted}
+        self._follow_target_(**check(Camera._follow_target_, given, "following"))
+
+    def _follow_target_(
+        self, target: Node | None, smoothing: float = 0, dead_zone: Pair = (0, 0), offset: Pair = (0, 0)
+    ) -> None:
+        self.follow(target, smoothing=smoothing, dead_zone=dead_zone, offset=offset)
+
+    _file_keys_ = (
+        FileKey("follow", Table | Node | None, _following_for_file_, _follow_from_file_, "The node that it follows."),
+    )
 
     def _start_following_(self) -> None:
         if self._followed_ is None:

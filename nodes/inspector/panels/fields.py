@@ -9,6 +9,7 @@ from typing import Any
 from pyglm import glm
 from slimgui import imgui
 
+from nodes.core.construction import Unsavable
 from nodes.core.node import Node
 from nodes.core.paths import path_of
 from nodes.inspector import look
@@ -16,7 +17,7 @@ from nodes.inspector.desk import Desk
 from nodes.inspector.names import brief
 from nodes.scene_files import writing
 from nodes.scene_files.decoding import Surroundings, decoded
-from nodes.scene_files.encoding import Encoder, Unsavable
+from nodes.scene_files.encoding import Encoder
 from nodes.scene_files.kinds import choices_of, fitted, names_in
 from nodes.scene_files.schema import Property
 
