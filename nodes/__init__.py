@@ -51,7 +51,7 @@ from nodes.particles.burst import Burst
 from nodes.particles.collider import ParticleCollider
 from nodes.particles.node import Particles
 from nodes.particles.settings import ParticleOptions
-from nodes.picking.pickable import Click
+from nodes.picking.pickable import Click, Pickable
 from nodes.picking.search import pick
 from nodes.scene_files.document import SceneFileError
 from nodes.scene_files.registry import connectable, register
@@ -107,6 +107,7 @@ __all__ = [
     "PathDebug",
     "Pattern",
     "PhysicsDebug",
+    "Pickable",
     "PointLight",
     "PrismaticJoint",
     "Property",

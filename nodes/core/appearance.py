@@ -1,5 +1,8 @@
 """The part of a node that says how it, and all below it, is drawn."""
 
+from typing import ClassVar, NamedTuple
+
+from nodes.core.affine import Area, Point
 from nodes.core.checks import flag, optional
 from nodes.core.draw_options import checked_blend
 from nodes.core.material import Material
@@ -17,7 +20,19 @@ def _material(material: Material | None, name: str) -> Material | None:
     return material
 
 
+class Layering(NamedTuple):
+    """What a layer does to the nodes below it."""
+
+    order: float
+    parallax: Point
+    origin: Point | None
+    """Where a camera is when the layer is not shifted. None is the middle of the picture."""
+
+
 class Appearance(Spatial):
+    _is_render_target_: ClassVar[bool] = False
+    _is_drawn_by_parts_: ClassVar[bool] = False  # its children paint it, but `pick` finds the node itself
+
     def queue_repaint(self) -> None:
         """Have `on_paint` called again before the next picture. Calling it often costs next to nothing."""
         if self._render_link_ is not None:
@@ -78,3 +93,17 @@ class Appearance(Spatial):
         if self.lit is not None:
             style.lit = int(self.lit)
         return style
+
+    # What picking has to know of the picture, in a run that may have no renderer
+
+    def _layering_(self) -> Layering | None:
+        """A layer's order and parallax."""
+        return None
+
+    def _clip_area_(self) -> Area | None:
+        """The part of its own coordinates outside which its children do not show."""
+        return None
+
+    def _foot_at_(self, point: Point) -> float | None:
+        """For a node that draws tiles, each of which is y-sorted by itself: the foot of the front tile at a point."""
+        return None

@@ -2,6 +2,7 @@
 
 from typing import Unpack
 
+from nodes.core.appearance import Layering
 from nodes.core.channels import scale_pair
 from nodes.core.node import Node, NodeOptions
 from nodes.core.render_link import RenderLink
@@ -59,6 +60,10 @@ class Layer(Node):
     def parallax_origin(self, origin: Pair | None) -> None:
         self._parallax_origin_ = None if origin is None else pair(origin, "parallax_origin")
         self._shifted_()
+
+    def _layering_(self) -> Layering:
+        across, down = self._parallax_
+        return Layering(self._order_, (across, down), self._parallax_origin_)
 
     def _shifted_(self) -> None:
         self._restyle_()

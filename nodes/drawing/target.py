@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Unpack, cast
 
+from nodes.core.affine import Area
 from nodes.core.checks import flag
 from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.draw_list import DrawList
@@ -34,6 +35,7 @@ class RenderTarget(Node):
     _is_drawn_ = True
 
     _reserved_ = "size"
+    _is_render_target_ = True
 
     def __init__(
         self,
@@ -89,6 +91,9 @@ class RenderTarget(Node):
         style = super()._row_style_(link) or Style()
         style.inner = cast(RenderSync, link).targets.setdefault(self, Space())
         return style
+
+    def _clip_area_(self) -> Area:
+        return (0, 0, *self._size_) if self.shown else (0, 0, 0, 0)
 
     def _detach_(self) -> None:
         super()._detach_()

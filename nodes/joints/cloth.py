@@ -47,6 +47,7 @@ class Cloth(Node):
     )
 
     _reserved_ = "weave knot"
+    _is_drawn_by_parts_ = True
     knots: list[Body]
     springs: list[SpringJoint]
 
@@ -163,6 +164,10 @@ class _Print(Mesh):
     def __init__(self, cloth: Cloth, image: AssetPath | Image) -> None:
         super().__init__(cloth.weave.points, cloth.weave.triangles, image=image)
         self._cloth_, self._folds_ = cloth, _Folds(cloth)
+
+    def hit_test(self, point: tuple[float, float]) -> bool:
+        """The cloth answers instead: only frames bring this mesh up to date, so it would not replay."""
+        return False
 
     def on_paint(self, canvas: DrawList) -> None:
         canvas.until(-math.inf)

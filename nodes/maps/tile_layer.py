@@ -183,6 +183,10 @@ class TileLayer(MapLayer, Gridded):
         self._by_foot_ = self._may_be_sorted_()
         self._looks_.paint(canvas, self, self.map.filter, by_foot=self._by_foot_)
 
+    def hit_test(self, point: tuple[float, float]) -> bool:
+        """Whether a point of its own coordinates is in the box of a tile's picture."""
+        return self._foot_at_(point) is not None
+
     def _foot_at_(self, point: tuple[float, float]) -> float | None:
         return self._looks_.foot_at(point)
 

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from nodes.core.affine import Point
+from nodes.core.drawn import clip_area, is_overlay, is_seen_as_parent, layering_of
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.state import channel_values, parent_transform, world_transform
-from nodes.drawing.layers import Layer
-from nodes.drawing.target import RenderTarget
 from nodes.picking.order import nearness
 from nodes.picking.sightings import recorded_sighting, sighting_at
 from nodes.picking.vanishing import is_transparent
@@ -48,7 +47,7 @@ class Aim:
         if not (node.visible and node.enabled):
             return None
         parent = node.parent
-        if parent is None or node._is_overlay_ or isinstance(node, Layer):
+        if parent is None or not is_seen_as_parent(node):
             point = self._afresh(node)
         else:
             if parent not in self._known:
@@ -73,7 +72,7 @@ class Aim:
         return not (node.visible and node.enabled) or (self._clips and is_transparent(node))
 
     def _passed_on(self, node: Node, point: Point | None) -> Point | None:
-        window = window_of(node) if self._clips else None
+        window = clip_area(node) if self._clips else None
         return point if point is None or window is None or _within(window, point) else None
 
     def _afresh(self, node: Node) -> Point | None:
@@ -89,7 +88,7 @@ class Aim:
         for above in lineage(node.parent):
             if self._is_hidden(above):
                 return None
-            is_clipping = window_of(above) is not None and sight_of(above).on_overlay == sight.on_overlay
+            is_clipping = clip_area(above) is not None and sight_of(above).on_overlay == sight.on_overlay
             if is_clipping and self._passed_on(above, self.local(above)) is None:
                 return None
         world = parent_transform(node)
@@ -121,11 +120,11 @@ def sight_of(node: Node) -> Sight:
     across = down = 1.0
     origin = None
     for member in lineage(node):
-        if member._is_overlay_:
+        if is_overlay(member):
             return Sight(True, (1, 1), (0, 0))
-        if isinstance(member, Layer) and member._parallax_ != (1, 1):
-            across, down = across * member._parallax_[0], down * member._parallax_[1]
-            origin = origin or member._parallax_origin_ or (node.game.size[0] / 2, node.game.size[1] / 2)
+        if (layer := layering_of(member)) is not None and layer.parallax != (1, 1):
+            across, down = across * layer.parallax[0], down * layer.parallax[1]
+            origin = origin or layer.origin or (node.game.size[0] / 2, node.game.size[1] / 2)
     return Sight(False, (across, down), origin or (0, 0))
 
 
@@ -145,13 +144,6 @@ def on_screen(node: Node, local: Point) -> Point:
         if _within((left, top, left + width, top + height), place) and scene.camera_at(place) is camera:
             return place
     return next(iter(places.values()), point)
-
-
-def window_of(node: Node) -> tuple[float, float, float, float] | None:
-    """The part of its own coordinates outside which its children do not show."""
-    if isinstance(node, RenderTarget):
-        return (0, 0, *node._size_) if node._shown_ else (0, 0, 0, 0)
-    return getattr(node, "_window_", None)
 
 
 def covers(node: Node, point: Point) -> bool:

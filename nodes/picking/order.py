@@ -1,10 +1,9 @@
 """The order of drawing, worked out from the tree. It is the twin of `render/tree/order.py`, for runs with no stage."""
 
+from nodes.core.drawn import draws_tiles, is_overlay, is_render_target, layering_of
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.state import sibling_rank, world_transform
-from nodes.drawing.layers import Layer
-from nodes.drawing.target import RenderTarget
 
 Step = tuple[float, tuple[int, ...]]
 """Where a node is among those that it is sorted with: by its feet, and then by its ranks in the tree."""
@@ -27,16 +26,16 @@ def nearness(node: Node, foot: float | None = None) -> tuple[bool, tuple[Place, 
             steps.append((0.0, (rank,)))
 
     for member in reversed(list(lineage(node))):
-        if isinstance(member.parent, RenderTarget):
+        if member.parent is not None and is_render_target(member.parent):
             targets.append((order, z, tuple(steps)))
             order = 0.0
-        if member._is_overlay_ and (targets or not on_overlay):
+        if is_overlay(member) and (targets or not on_overlay):
             on_overlay, order, targets = True, 0.0, []
         z += member.z
-        if isinstance(member, Layer):
-            order += member.order
+        if (layer := layering_of(member)) is not None:
+            order += layer.order
         step(member, member.sort_offset, sibling_rank(member))
-        sorts, is_joined = member.y_sort or (sorts and hasattr(member, "_foot_at_")), sorts
+        sorts, is_joined = member.y_sort or (sorts and draws_tiles(member)), sorts
     if foot is not None:
         step(node, foot, -1)
     return on_overlay, (*targets, (order, z, tuple(steps)))

@@ -32,7 +32,10 @@ def _enlist_for_hover(node: "Pickable") -> None:
 
 
 class Pickable(Node):
-    """Of the nodes whose pointer signals have ever been listened to, the one in front gets them."""
+    """The base that gives a node type the pointer's signals. The type says where it is by `local_bounds` or `hit_test`.
+
+    Of the nodes whose pointer signals have ever been listened to, the one that is drawn in front gets them.
+    """
 
     pointer_entered = Signal[None](on_listen=_enlist_for_hover, replaceable=True)
     pointer_exited = Signal[None](on_listen=_enlist_for_hover, replaceable=True)

@@ -1,6 +1,7 @@
 """Finding what is drawn at a point, whether or not anyone listens to it."""
 
 from nodes.core.affine import Point
+from nodes.core.drawn import foot_at, has_picture
 from nodes.core.lifecycle import walk
 from nodes.core.node import Node
 from nodes.core.scene import Scene
@@ -8,8 +9,6 @@ from nodes.drawing.label import Label
 from nodes.drawing.mesh import Mesh
 from nodes.drawing.patterns import NineSlice, Pattern
 from nodes.drawing.sketch import LiveSketch, Sketch
-from nodes.joints.cloth import Cloth
-from nodes.maps.tile_layer import TileLayer
 from nodes.picking.aim import Aim, covers
 from nodes.picking.order import nearness
 from nodes.picking.outlines import in_figures, in_triangles
@@ -26,10 +25,8 @@ def pick(scene: Scene, point: Pair | None = None) -> Node | None:
     aim = Aim(scene, None if point is None else pair(point, "the point"))
     feet: dict[Node, float | None] = {}
     for node in walk(scene):
-        if (node._is_drawn_ or isinstance(node, Cloth)) and (local := aim.local(node)) is not None:
-            foot = node._foot_at_(local) if isinstance(node, TileLayer) else None
-            if foot is not None or _shows_at(node, local):
-                feet[node] = foot
+        if has_picture(node) and (local := aim.local(node)) is not None and _shows_at(node, local):
+            feet[node] = foot_at(node, local)
     return max(feet, key=lambda node: nearness(node, feet[node]), default=None)
 
 

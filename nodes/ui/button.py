@@ -6,13 +6,14 @@ from typing import Any, Unpack
 from nodes.core.affine import Point
 from nodes.core.checks import flag, optional
 from nodes.core.colors import RGBA, Color
+from nodes.core.draw_list import DrawList
 from nodes.core.setting import Fixed, Setting
 from nodes.drawing.sprite import Sprite
 from nodes.ui import settings
 from nodes.ui.caption import Caption, checked_font, checked_ink, checked_size
 from nodes.ui.captioned import Captioned
 from nodes.ui.containers import Stack
-from nodes.ui.faces import FADED, Faces
+from nodes.ui.faces import FADED
 from nodes.ui.settings import Edges, Sides
 from nodes.ui.widget import WidgetOptions
 from reactor import AssetPath, Signal
@@ -37,7 +38,7 @@ class Button(Captioned, Stack):
     font = Setting[AssetPath | None, AssetPath | None](checked_font, None, restyles=True)
 
     label: Caption
-    _is_drawn_ = _is_solid_ = _is_control_ = True
+    _is_solid_ = _is_control_ = True
     _share_ = 0.5
     _face_: Sprite | None = None
 
@@ -103,7 +104,8 @@ class Button(Captioned, Stack):
         if self._face_ is not None:
             self._face_.frame, self._face_.opacity = _FRAMES.get(self._state_, 0), FADED if self._greyed_ else 1
 
-    def _draw_(self, faces: Faces) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
+        faces = self._painter_(canvas)
         theme = self._theme_
         if self._face_ is None:
             is_apart = self.primary and ("primary" in theme.skins or "button" not in theme.skins)

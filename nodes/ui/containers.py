@@ -10,11 +10,12 @@ from typing import Any, ClassVar, Literal, Unpack, get_args
 from nodes.core.affine import Point
 from nodes.core.checks import one_of, optional
 from nodes.core.colors import RGBA, Color, rgba
+from nodes.core.draw_list import DrawList
 from nodes.core.render_link import RenderLink
 from nodes.core.setting import Fixed, Setting
 from nodes.ui import settings
 from nodes.ui.displays import Text
-from nodes.ui.faces import Faces, grown
+from nodes.ui.faces import grown
 from nodes.ui.placed import Placed, Room
 from nodes.ui.settings import ALIGNS, Edges, Share, Sides
 from nodes.ui.widget import Widget, WidgetOptions
@@ -99,7 +100,7 @@ class Panel(Stack):
 
     color = Setting[Color | None, RGBA | None](optional(rgba), None)
 
-    _is_drawn_ = _is_solid_ = True
+    _is_solid_ = True
 
     def __init__(
         self,
@@ -118,7 +119,8 @@ class Panel(Stack):
     def _themed_(self, setting: str) -> object:
         return self._theme_.panel if setting == "color" else None
 
-    def _draw_(self, faces: Faces) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
+        faces = self._painter_(canvas)
         faces.state, box, theme = "normal", self._box_, self._theme_
         if self.color is not None or not faces.skin("panel", box):
             color, radius = self.color or theme.panel, theme.radius * 1.6

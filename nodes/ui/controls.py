@@ -5,9 +5,10 @@ from decimal import Decimal
 from typing import Unpack
 
 from nodes.core.affine import Point
+from nodes.core.draw_list import DrawList
 from nodes.ui.caption import Caption
 from nodes.ui.captioned import Captioned
-from nodes.ui.faces import Faces, grown, mixed
+from nodes.ui.faces import grown, mixed
 from nodes.ui.widget import Widget, WidgetOptions
 from reactor import Signal, number
 from render.text import Rectangle
@@ -24,7 +25,7 @@ class Toggle(Captioned):
     """The player has flipped it. Setting `value` does not emit it."""
     focusable = True
 
-    _is_drawn_ = _is_solid_ = _is_control_ = True
+    _is_solid_ = _is_control_ = True
     _narrowest_ems_ = 5
     _flipped_at_ = -math.inf
 
@@ -57,11 +58,12 @@ class Toggle(Captioned):
         self.label.x = self._track_.left + self._track_.width + self._theme_.spacing
         self.label._cut_to_(self._size_[0] / 2 - self.label.x + 0.01)
 
-    def _draw_(self, faces: Faces) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
+        faces = self._painter_(canvas)
         theme, track = self._theme_, self._track_
         done = min(1.0, (self.game.time - self._flipped_at_) / FLIP_SECONDS)
         if done < 1:
-            faces.canvas.until(-math.inf)
+            canvas.until(-math.inf)
         share, radius = done if self._value_ else 1 - done, track.height if theme.radius else 0
         if not faces.skin("fill" if self._value_ else "track", track):
             faces.box(track, faces.lit(mixed(theme.control, theme.accent, share)), radius)
@@ -91,7 +93,7 @@ class Slider(Widget):
     """The player has moved it. Setting `value` does not emit it."""
     focusable = True
 
-    _is_drawn_ = _is_solid_ = _is_control_ = True
+    _is_solid_ = _is_control_ = True
     _narrowest_ems_ = 3
     _grip_ = 0.0
 
@@ -164,7 +166,8 @@ class Slider(Widget):
     def _natural_height_(self, width: float) -> float:
         return 1.35 * self._theme_.text_size
 
-    def _draw_(self, faces: Faces) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
+        faces = self._painter_(canvas)
         theme, knob = self._theme_, self._knob_
         half, radius = max(1, round(knob.height / 6)), knob.height if theme.radius else 0
         track = self._box_._replace(top=-half, height=2 * half)

@@ -6,13 +6,13 @@ from typing import Any, Unpack
 import trio
 
 from nodes.core.affine import Point
+from nodes.core.draw_list import DrawList
 from nodes.core.node import Node
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneStack
 from nodes.core.setting import Fixed
 from nodes.core.state import scene_of
 from nodes.ui.containers import Canvas, Panel
-from nodes.ui.faces import Faces
 from nodes.ui.scrolling import ScrollView
 from nodes.ui.theme import Theme
 from nodes.ui.widget import Widget, WidgetOptions, theme_of
@@ -91,7 +91,8 @@ class _Backdrop(ScrollView, Canvas):
     _is_solid_ = _is_control_ = False
     _shrunk_ = 1.0
 
-    def _draw_(self, faces: Faces) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
+        faces = self._painter_(canvas)
         faces.state = "normal"
         faces.box(self._box_, self._theme_.backdrop)
         self._draw_bar_(faces)

@@ -5,11 +5,12 @@ from typing import Any, Literal, Unpack, get_args
 
 from nodes.core.checks import flag, one_of, optional
 from nodes.core.colors import RGBA, Color, rgba
+from nodes.core.draw_list import DrawList
 from nodes.core.setting import Fixed, Setting
 from nodes.drawing.sprite import Picture, Sprite
 from nodes.ui.caption import Caption, checked_font, checked_ink, checked_size
 from nodes.ui.captioned import Captioned
-from nodes.ui.faces import FADED, Faces
+from nodes.ui.faces import FADED
 from nodes.ui.widget import Widget, WidgetOptions
 from reactor import AssetPath, not_negative, number
 from render import Filter
@@ -151,7 +152,6 @@ class ProgressBar(Widget):
     high = Setting(not_negative, 1.0)
     color = Setting[Color | None, RGBA | None](optional(rgba), None)
 
-    _is_drawn_ = True
     _narrowest_ems_ = 3
 
     def __init__(
@@ -178,7 +178,8 @@ class ProgressBar(Widget):
     def _natural_height_(self, width: float) -> float:
         return 0.6 * self._theme_.text_size
 
-    def _draw_(self, faces: Faces) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
+        faces = self._painter_(canvas)
         box, theme = self._box_, self._theme_
         share = min(max(self._value_ / self.high, 0), 1) if self.high else 1
         filled = box._replace(width=box.width * share)

@@ -28,7 +28,7 @@ class TextField(Widget):
     """Enter, or the gamepad's A."""
     focusable = True
 
-    _is_drawn_ = _is_solid_ = _is_control_ = _keeps_clicked_focus_ = True
+    _is_solid_ = _is_control_ = _keeps_clicked_focus_ = True
     _narrowest_ems_ = 3
     _touched_at_ = _offset_ = 0.0
     _word_: tuple[int, int] | None = None
@@ -167,7 +167,8 @@ class TextField(Widget):
     def _activity_changed_(self) -> None:
         self._restate_()
 
-    def _draw_(self, faces: Faces) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
+        faces = self._painter_(canvas)
         faces.sunken("field", self._box_, self._theme_.radius, reacts=True)
         if self._focused_:
             faces.ring(self._box_, self._theme_.radius)
@@ -286,7 +287,6 @@ class _Line(Node):
     """The window through which a field's text shows, with its selection and its caret."""
 
     cosmetic = True
-    _is_drawn_ = True
 
     def __init__(self, field: TextField) -> None:
         super().__init__()

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar, Unpack
 
 from nodes.core.affine import Point
+from nodes.core.draw_list import DrawList
 from nodes.core.setting import Fixed
 from nodes.ui.displays import Text
-from nodes.ui.faces import Faces, faded
+from nodes.ui.faces import faded
 from nodes.ui.scrolling import RING, TALLEST, Scrolling
 from nodes.ui.widget import Widget, WidgetOptions
 from reactor import Signal, not_negative
@@ -120,7 +121,8 @@ class ListView(Scrolling, Generic[T]):
             cell, row = self._cell_(index), self._rows_[index]
             row._fit_(cell._replace(left=cell.left + inset, width=cell.width - 2 * inset), "fill", 0.5)
 
-    def _draw_(self, faces: Faces) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
+        faces = self._painter_(canvas)
         faces.sunken("list", self._box_, self._theme_.radius)
         if self._focused_:
             faces.ring(self._box_, self._theme_.radius)
@@ -187,16 +189,16 @@ class _Pane(Widget):
     """What the rows show through, so that the list's own frame is not clipped."""
 
     cosmetic = True
-    _is_drawn_ = True
 
     def __init__(self, view: "ListView[T]") -> None:
         super().__init__()
         self._view_ = view
 
-    def _draw_(self, faces: Faces) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
+        faces = self._painter_(canvas)
         view, theme = self._view_, self._theme_
         left, top, right, bottom = self.local_bounds()
-        faces.canvas.clip((left, top + 1, right - (RING if view._thumb_ is None else view._gutter_), bottom - 1))
+        canvas.clip((left, top + 1, right - (RING if view._thumb_ is None else view._gutter_), bottom - 1))
         radius = max(0, theme.radius - RING / 2)
         if view._hovered_ and view._pointed_ is not None:
             faces.box(view._cell_(view._pointed_), faded(theme.text, 0.08), radius)

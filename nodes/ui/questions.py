@@ -4,11 +4,11 @@ import functools
 from collections.abc import Sequence
 from typing import TypedDict, Unpack
 
+from nodes.core.draw_list import DrawList
 from nodes.ui.button import Button
 from nodes.ui.containers import Column, Row
 from nodes.ui.dialogs import Dialog
 from nodes.ui.displays import Text
-from nodes.ui.faces import Faces
 from nodes.ui.field import TextField
 from nodes.ui.scrolling import RING, ScrollView
 from nodes.ui.settings import Edges
@@ -96,9 +96,9 @@ class _Message(ScrollView):
         self._scrolls_ = height > highest
         return min(height, highest)
 
-    def _draw_(self, faces: Faces) -> None:
+    def on_paint(self, canvas: DrawList) -> None:
         if self._scrolls_:
-            super()._draw_(faces)
+            super().on_paint(canvas)
 
 
 class _Choices(ScrollView):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Unpack
 
 from nodes.core.affine import IDENTITY, Area, Point
+from nodes.core.draw_list import DrawList
 from nodes.core.lifecycle import lineage, walk
 from nodes.core.state import channel_values
 from nodes.ui.containers import Column
@@ -21,7 +22,7 @@ NOTCH, TALLEST = 2.5, 12
 class Scrolling(Widget):
     """The offset, the bar and the wheel."""
 
-    _is_drawn_ = _is_solid_ = _is_control_ = True
+    _is_solid_ = _is_control_ = True
     _offset_ = _extent_ = 0.0
     _grip_: float | None = None
     _on_bar_ = False
@@ -44,8 +45,7 @@ class Scrolling(Widget):
         self._settle_()
         return max(0.0, self._extent_ - self._size_[1])
 
-    @property
-    def _window_(self) -> Area:
+    def _clip_area_(self) -> Area:
         return self.local_bounds()
 
     @property
@@ -145,8 +145,9 @@ class ScrollView(Scrolling, Column):
         top, height = self._hold_(extent) + inset.top, max(extent, self._size_[1]) - inset.along(1)
         self._fill_(self._laid_out_(), self._inside_._replace(top=top, height=height))
 
-    def _draw_(self, faces: Faces) -> None:
-        faces.canvas.clip(self._window_)
+    def on_paint(self, canvas: DrawList) -> None:
+        faces = self._painter_(canvas)
+        canvas.clip(self.local_bounds())
         if self._focused_:
             faces.box(self._box_, self._theme_.focus, self._theme_.radius, RING_WIDTH)
         self._draw_bar_(faces)

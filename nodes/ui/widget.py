@@ -125,9 +125,6 @@ class Widget(Placed):
     def _natural_narrowest_(self) -> float:
         return self._narrowest_ems_ * self._theme_.text_size
 
-    def _draw_(self, faces: Faces) -> None:
-        """Paint it, if `_is_drawn_`."""
-
     def _restate_(self) -> None:
         """Its state or its theme has changed."""
         self.queue_repaint()
@@ -174,8 +171,8 @@ class Widget(Placed):
     def _state_(self) -> State:
         return "disabled" if self._greyed_ else "pressed" if self._held_ else "hovered" if self._hovered_ else "normal"
 
-    def on_paint(self, canvas: DrawList) -> None:
-        self._draw_(Faces(canvas, self._theme_, self._state_))
+    def _painter_(self, canvas: DrawList) -> Faces:
+        return Faces(canvas, self._theme_, self._state_)
 
     def local_bounds(self) -> Area:
         width, height = self._size_

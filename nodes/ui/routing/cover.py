@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from nodes.core.affine import Point
+from nodes.core.drawn import clip_area
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.state import world_transform
-from nodes.picking.aim import covers, sight_of, window_of
+from nodes.picking.aim import covers, sight_of
 from nodes.picking.order import nearness
 from nodes.ui.routing.views import carry
 from nodes.ui.widget import Widget
@@ -47,7 +48,7 @@ def cover_of(widget: Widget, others: Iterable[Widget], views: tuple[CameraView, 
 
 
 def _cuts_off(node: Node, point: Point) -> bool:
-    if (window := window_of(node)) is None or (local := _local(node, point)) is None:
+    if (window := clip_area(node)) is None or (local := _local(node, point)) is None:
         return False
     return not (window[0] <= local[0] < window[2] and window[1] <= local[1] < window[3])
 

@@ -92,6 +92,7 @@ SAMPLES = {
     "Pattern": lambda: Pattern("sheet.png", repeat="x"),
     "Layer": lambda: holding(Sprite("red.png"), root=Layer(order=2, parallax=0.5, blend="add")),
     "Overlay": lambda: holding(Sprite("red.png", material=Material("dim.glsl", amount=0.5)), root=Overlay()),
+    "Pickable": lambda: holding(Sprite("red.png"), root=Pickable(position=(9, 9))),
     "Camera": following,
     "RenderTarget": filmed,
     "Sound": lambda: Sound("half_second.wav", volume=0.5, loop=True, loop_start=0.1, bus="music", reach=90),

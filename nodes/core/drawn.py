@@ -1,0 +1,44 @@
+"""What the engine's other parts may know of how a node is drawn, without asking the renderer."""
+
+from nodes.core.affine import Area, Point
+from nodes.core.appearance import Layering
+from nodes.core.node import Node
+
+
+def has_picture(node: Node) -> bool:
+    """Whether it paints, or has parts that paint on its behalf."""
+    return node._is_drawn_ or node._is_drawn_by_parts_
+
+
+def is_overlay(node: Node) -> bool:
+    """Whether the nodes below it are placed in the picture, and not in the world."""
+    return node._is_overlay_
+
+
+def is_render_target(node: Node) -> bool:
+    return node._is_render_target_
+
+
+def layering_of(node: Node) -> Layering | None:
+    """Its order and parallax, if it is a layer."""
+    return node._layering_()
+
+
+def is_seen_as_parent(node: Node) -> bool:
+    """False for an overlay or a layer, to which a camera may do something else than to its parent."""
+    return not node._is_overlay_ and type(node)._layering_ is Node._layering_
+
+
+def clip_area(node: Node) -> Area | None:
+    """The part of its own coordinates outside which its children do not show."""
+    return node._clip_area_()
+
+
+def draws_tiles(node: Node) -> bool:
+    """Whether what it draws is y-sorted tile by tile, among its siblings, when its parent sorts."""
+    return type(node)._foot_at_ is not Node._foot_at_
+
+
+def foot_at(node: Node, point: Point) -> float | None:
+    """The y of the foot of its front tile at a point of its own coordinates, if it has a tile there."""
+    return node._foot_at_(point)
