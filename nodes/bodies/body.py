@@ -12,6 +12,7 @@ from nodes.core.affine import Affine
 from nodes.core.checks import direction, flag, fraction, function, instance_of, optional, positive, vector
 from nodes.core.node import NodeOptions
 from nodes.core.properties import HotProperty, Property
+from nodes.core.queries import node_of
 from nodes.picking.outlines import in_shape
 from nodes.picking.pickable import Pickable
 from physics import EventKind, Field, ForceLaw, Motion, Shape
@@ -225,7 +226,7 @@ class Body(PhysicsNode, Pickable):
     def touching(self) -> "list[Body]":
         """The bodies that it touches or overlaps now."""
         others = [] if self._body_ is None else self._body_.touching()
-        return [other.user for other in others if isinstance(other.user, Body)]
+        return [node for node in map(node_of, others) if isinstance(node, Body)]
 
     @property
     def asleep(self) -> bool:

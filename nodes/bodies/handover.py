@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Iterable
-from typing import cast
 
 import physics
-from nodes.core.node import Node
+from nodes.core.queries import node_of
 from physics import Event, EventKind
 from reactor import is_destroyed
 
@@ -29,7 +28,7 @@ class Handovers:
             self.due = min(self.due, until)
 
     def absorbs(self, event: Event) -> bool:
-        nodes = frozenset((event.a.user, event.b.user))
+        nodes = frozenset((node_of(event.a), node_of(event.b)))
         if event.kind in _EXITS and frozenset((event.a, event.b)) in self._expected:
             self._held[nodes] = event
             return True
@@ -40,7 +39,7 @@ class Handovers:
         self._expected = {
             bodies: until
             for bodies, until in self._expected.items()
-            if until > now and not any(is_destroyed(cast(Node, body.user)) for body in bodies)
+            if until > now and not any(is_destroyed(node_of(body)) for body in bodies)
         }
         self.due = min(self._expected.values(), default=math.inf)
         over = [nodes for nodes, event in self._held.items() if frozenset((event.a, event.b)) not in self._expected]

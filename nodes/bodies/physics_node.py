@@ -256,8 +256,10 @@ class PhysicsNode(Node, Rider):
 
     def _carried_bodies_(self) -> list[physics.Body]:
         """Those of the nodes below it that go where it takes them."""
-        steered = (rider._body_ for rider in self._riders_ if isinstance(rider, PhysicsNode) and not rider._free_)
-        return [body for body in steered if body is not None]
+        return [body for rider in self._riders_ for body in rider._steered_bodies_()]
+
+    def _steered_bodies_(self) -> list[physics.Body]:
+        return [] if self._body_ is None or self._free_ else [self._body_]
 
     def _take_over_(self, channels: range) -> None:
         if channels[0] <= ROTATION:

@@ -9,6 +9,7 @@ from nodes.bodies.body import Body
 from nodes.bodies.nodeless import NodelessTrigger
 from nodes.bodies.system import PhysicsSystem
 from nodes.core.lifecycle import lineage, walk
+from nodes.core.queries import LazyNode, node_of
 from nodes.core.scene import Scene, SceneSnapshot
 from nodes.core.state import entry_number, is_active, next_entry, scene_of
 from physics import Event, EventKind, World
@@ -43,12 +44,17 @@ def rewind(scene: Scene, saved: SceneSnapshot) -> None:
     system.flush(world)
     before = _touches(world)
     guests = [body.user for body in world.bodies if isinstance(body.user, NodelessTrigger)]
+    lazy = {body: _placing(body) for body in world.bodies if isinstance(body.user, LazyNode)}
     _restore_motion(world, saved.world)
+    for body in dict.fromkeys([*lazy, *world.bodies]):
+        if isinstance(body.user, LazyNode) and lazy.get(body) != _placing(body):
+            body.user = node_of(body)  # the rewind has disturbed this body, and its node will put that right
     for guest in guests:
         if guest.body is not None and guest.body.removed:
             guest.evicted()
     _drop_or_adopt(scene, world, saved)
-    nodes = list(walk(scene))
+    # A map's colliders have negative entry numbers. They go by those, and not by which of them were asked for first.
+    nodes = sorted(walk(scene), key=lambda node: max(-entry_number(node), 0))
     for node in nodes:
         if isinstance(node, Body) and node._body_ is not None:
             _settle(node, saved)
@@ -59,6 +65,10 @@ def rewind(scene: Scene, saved: SceneSnapshot) -> None:
         pass
     after = _touches(world)
     system.report([*_changes(before, after, entering=False), *_changes(after, before, entering=True)])
+
+
+def _placing(body: physics.Body) -> object:
+    return body.removed, body.position, body.rotation, body.frozen
 
 
 def _restore_motion(world: World, saved: physics.Snapshot) -> None:
@@ -110,8 +120,8 @@ def _touches(world: World) -> Touches:
     for body in world.bodies:
         if body.report and isinstance(body.user, Body):
             for other in body.touching():
-                if isinstance(other.user, Body):
-                    elder, younger = sorted((body.user, other.user), key=entry_number)
+                if isinstance(node := node_of(other), Body):
+                    elder, younger = sorted((body.user, node), key=entry_number)
                     touches[elder, younger, body.trigger or other.trigger] = body, other
     return touches
 
@@ -125,7 +135,7 @@ def _changes(these: Touches, not_among: Touches, *, entering: bool) -> list[Even
     )
     events = []
     for key in sorted(these.keys() - not_among.keys(), key=lambda key: (entry_number(key[0]), entry_number(key[1]))):
-        a, b = sorted(these[key], key=lambda body: body.user is key[0])
+        a, b = sorted(these[key], key=lambda body: node_of(body) is key[0])
         apart, closing = complex(*a.position) - complex(*b.position) or 1, Vector(*a.velocity) - b.velocity
         normal, point = apart / abs(apart), complex(*b.position) + apart / 2
         where = (point.real, point.imag), (normal.real, normal.imag), (closing.x, closing.y)

@@ -12,6 +12,7 @@ from nodes.bodies.nodeless import NodelessTrigger
 from nodes.bodies.physics_node import PhysicsNode
 from nodes.bodies.steering import steer
 from nodes.core.context import GameContext
+from nodes.core.queries import node_of
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneListener
 from physics import Event, EventKind, World
@@ -79,11 +80,11 @@ class PhysicsSystem(SceneListener):
             return
         if self.handovers.due != math.inf and self.handovers.absorbs(event):
             return
-        a, b = event.a.user, event.b.user
+        a, b = node_of(event.a), node_of(event.b)
         if not isinstance(a, Body) or not isinstance(b, Body):  # put into `scene.world` without a node
             if event.kind is EventKind.TRIGGER_ENTER:
                 for own, other, sign in (event.a, event.b, 1), (event.b, event.a, -1):
-                    guest, node = own.user, None if other.removed else other.user
+                    guest, node = own.user, None if other.removed else node_of(other)
                     if isinstance(guest, NodelessTrigger) and guest.body is own and isinstance(node, Body):
                         guest.meet(node, other, event.point, sign * complex(*event.normal))
             return

@@ -12,6 +12,7 @@ from nodes.character.mover_body import MoverBody
 from nodes.character.system import CharacterSystem
 from nodes.core.checks import fraction, optional, positive
 from nodes.core.properties import Property
+from nodes.core.queries import node_of
 from physics import Mover, MoverState, Shape, Touch
 from reactor import Pair, Signal, Vector, not_negative, number, pair
 from render import ROTATION, X, Y
@@ -240,8 +241,8 @@ class Character(MoverBody):
         if state.on_floor and not before.on_floor:
             x, y = state.carry[0] - self._approach_[0], state.carry[1] - self._approach_[1]
             self.landed.emit(max(x * up_x + y * up_y, 0.0))
-        if state.crushed_by and not before.crushed_by and isinstance(state.crushed_by.user, Body):
-            self.crushed.emit(state.crushed_by.user)
+        if state.crushed_by and not before.crushed_by and isinstance(crusher := node_of(state.crushed_by), Body):
+            self.crushed.emit(crusher)
 
     def _bump_(self, contact: Contact, body: physics.Body) -> None:
         """Of two characters each hears once, whichever runs into which."""
@@ -260,7 +261,7 @@ class Character(MoverBody):
                 other.bumped.emit(Contact(self, contact.point, *back))
 
     def _contact_(self, touch: Touch | None) -> Contact | None:
-        if touch is None or not isinstance(other := touch.body.user, Body):
+        if touch is None or not isinstance(other := node_of(touch.body), Body):
             return None
         relative = Vector(*self._approach_) - Vector(*touch.body.velocity_at(touch.point))
         return Contact(other, Vector(*touch.point), Vector(*touch.normal), Vector(*relative))
@@ -357,4 +358,5 @@ class Character(MoverBody):
 def _continues(touch: Touch, earlier: list[Touch]) -> bool:
     """Whether it is the same body as before, on roughly the same side."""
     x, y = touch.normal
-    return any(old.body.user is touch.body.user and old.normal[0] * x + old.normal[1] * y > 0.5 for old in earlier)
+    node = node_of(touch.body)
+    return any(node_of(old.body) is node and old.normal[0] * x + old.normal[1] * y > 0.5 for old in earlier)

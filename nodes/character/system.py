@@ -4,6 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 from nodes.core.context import GameContext
+from nodes.core.queries import node_of
 from reactor import Phase, is_frozen
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ class CharacterSystem:
     def touched(self) -> set[object]:
         """The nodes that characters stand on or press against, or will at the end of their present steps."""
         states = (state for character in self.characters for state in (character._arrived_, character.mover.state))
-        return {touch.body.user for state in states for touch in state.touches}
+        return {node_of(touch.body) for state in states for touch in state.touches}
 
     def next_event(self, limit: float) -> float:
         tick = self._ticks.next_time

@@ -15,6 +15,22 @@ HIDDEN_LAYER = "(particles)"
 """The layer of the triggers that the engine puts in a world with no node of their own. Queries leave it out."""
 
 
+class LazyNode:
+    """Stands for a node that is made only when something asks for it: as a physics body's `user`, and in a group."""
+
+    __slots__ = ()
+
+    def node(self) -> Node:
+        """The same node on every call. It is a destroyed one if the thing that it stands for is gone."""
+        raise NotImplementedError
+
+
+def node_of(body: physics.Body) -> Any:
+    """The node of a body in a scene's world, which this call may make. For a body that has none, its `user`."""
+    user = body.user
+    return user.node() if isinstance(user, LazyNode) else user
+
+
 @dataclass(frozen=True)
 class RayHit:
     """Where a ray or a cast shape met `body`, `fraction` of the way along. `normal` points out of the body."""
@@ -61,12 +77,12 @@ class Searchable(Node):
 
     def point_query(self, point: Pair, **among: Unpack[Filter]) -> list[Body]:
         """The bodies that a point is in, oldest first."""
-        return [body.user for body in self.world.point_query(point, **self._filter_(among))]
+        return [node_of(body) for body in self.world.point_query(point, **self._filter_(among))]
 
     def overlap(self, shape: physics.Shape, position: Pair, rotation: float = 0, **among: Unpack[Filter]) -> list[Body]:
         """The bodies that a shape would overlap, oldest first."""
         found = self.world.overlap(shape, position, rotation, **self._filter_(among))
-        return [body.user for body in found]
+        return [node_of(body) for body in found]
 
     def _filter_(self, among: Filter) -> dict[str, Any]:
         if among.get("triggers") and among.get("layers") is None:
@@ -83,4 +99,4 @@ class Searchable(Node):
 def _hit(hit: physics.Hit | None) -> RayHit | None:
     if hit is None:
         return None
-    return RayHit(hit.body.user, Vector(*hit.point), Vector(*hit.normal), hit.fraction)
+    return RayHit(node_of(hit.body), Vector(*hit.point), Vector(*hit.normal), hit.fraction)

@@ -9,7 +9,7 @@ from nodes.core.checks import layer_names, positive
 from nodes.core.draw_options import checked_effects
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import class_default
-from nodes.core.queries import Searchable
+from nodes.core.queries import LazyNode, Searchable
 from nodes.core.render_link import RenderLink
 from nodes.core.services import Services
 from physics import BruteForce, Grid, Tree, World
@@ -88,7 +88,8 @@ class Scene(Searchable):
 
     def __init__(self, **options: Unpack[NodeOptions]) -> None:
         super().__init__(**options)
-        self._members_: dict[str, dict[Node, None]] = {}
+        self._members_: dict[str, dict[Node | LazyNode, None]] = {}
+        self._lazy_groups_: set[str] = set()  # the groups that may have a `LazyNode` among their members
         self._cameras_: dict[Camera, None] = {}
         self._unstarted_: list[Node] = []
         self._waking_ = 0
@@ -122,6 +123,10 @@ class Scene(Searchable):
     def group(self, name: str, kind: type[N]) -> list[N]: ...
     def group(self, name: str, kind: type[Node] = Node) -> list[Any]:
         """The nodes in a group, or those of them that are a `kind`, in the order in which they joined."""
+        if name in self._lazy_groups_:
+            self._lazy_groups_.remove(name)
+            nodes = [each.node() if isinstance(each, LazyNode) else each for each in list(self._members_.get(name, ()))]
+            self._members_[name] = {node: None for node in nodes if name in node._groups_ and node._scene_ is self}
         return [node for node in self._members_.get(name, ()) if isinstance(node, kind)]
 
     @property
@@ -169,7 +174,7 @@ class Scene(Searchable):
         self._over_.complete(self._result_)
         super()._say_goodbye_()
 
-    def _forget_member_(self, group: str, node: Node) -> None:
+    def _forget_member_(self, group: str, node: Node | LazyNode) -> None:
         members = self._members_.get(group, {})
         members.pop(node, None)
         if not members:

@@ -14,6 +14,7 @@ from reactor import Owner, Pair, Vector, number, pair
 from render import NEUTRAL, OPACITY, RED, ROTATION, SCALE_X, SCALE_Y, RenderItem, X, Y, write_pair, write_position
 
 if TYPE_CHECKING:
+    import physics
     from nodes.core.node import Node
     from nodes.core.tweens.tween import ChannelTween
 
@@ -37,6 +38,10 @@ class Rider:
 
     def _carrier_skipped_(self) -> None:
         """A clip has made a carrier's value jump, at a step or a seam."""
+
+    def _steered_bodies_(self) -> "list[physics.Body]":
+        """The rider's bodies that go wherever a carrier takes them."""
+        return []
 
 
 class Spatial(Owner):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from nodes.core.affine import Affine
 from nodes.core.node import Node
+from nodes.core.queries import LazyNode
 from nodes.core.scene import Scene
 from nodes.core.services import Services
 from nodes.core.tweens.tween import ChannelTween
@@ -50,6 +51,17 @@ def entry_number(node: Node) -> int:
 def next_entry(scene: Scene) -> int:
     """A number between the entry numbers of the nodes that are in the scene and of those that are yet to come."""
     return next(scene._entries_)
+
+
+def join_group(scene: Scene, group: str, member: LazyNode) -> None:
+    """Keep a place in a group for a node that has yet to be made. `scene.group` makes it."""
+    scene._members_.setdefault(group, {})[member] = None
+    scene._lazy_groups_.add(group)
+
+
+def leave_group(scene: Scene, group: str, member: LazyNode) -> None:
+    if not scene._gone_:  # a destroyed scene keeps its groups
+        scene._forget_member_(group, member)
 
 
 def channel_tweens(node: Node) -> Mapping[int, ChannelTween]:
