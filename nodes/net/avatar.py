@@ -26,10 +26,10 @@ from render import ROTATION, SCALE_X, X
 C = TypeVar("C", bound=Command)
 
 MOTION = ("position.x", "position.y", "rotation", "velocity.x", "velocity.y", "carry.x", "carry.y")
-"""The first slots of an avatar's state. Then come the three of `STANDING`, and its predicted attributes."""
-STANDING = ("on_floor", "teleports", "paused")
-PAUSED = len(MOTION) + STANDING.index("paused")
-TURN_GRAIN = math.tau / 2**16
+"""The first slots of an avatar's state. Then come the three of `STATUS`, and its predicted attributes."""
+STATUS = ("on_floor", "teleports", "paused")
+PAUSED = len(MOTION) + STATUS.index("paused")
+ROTATION_PRECISION = math.tau / 2**16
 
 
 class AvatarOptions(BodyOptions, total=False):
@@ -49,13 +49,15 @@ class Avatar(Replicated, MoverBody, Generic[C]):
     """
 
     _options_ = AvatarOptions.__optional_keys__
-    _command_: ClassVar[type[Any]] = Command
-    _commands_: ClassVar[msgspec.msgpack.Decoder[Any]] = msgspec.msgpack.Decoder(Command)
+    _command_type_: ClassVar[type[Any]] = Command
+    _command_decoder_: ClassVar[msgspec.msgpack.Decoder[Any]] = msgspec.msgpack.Decoder(Command)
     _driven_ = True
-    _goal_: list[float] | None = None  # its pose in the world as of its latest step, which its body is on the way to
+    _step_pose_: list[float] | None = (
+        None  # its pose in the world as of its latest step, which its body is on the way to
+    )
     _velocity_ = _carry_ = (0.0, 0.0)
-    _on_floor_ = _held_ = _replaying_ = False
-    _jumps_shown_ = 0
+    _on_floor_ = _suspended_ = _replaying_ = False
+    _teleports_shown_ = 0
     _seen_at_: float | None = None
     _taps_: set[str] | None = None
     _last_control_ = 0  # the game's tick
@@ -72,14 +74,14 @@ class Avatar(Replicated, MoverBody, Generic[C]):
                 require_limits(command, command.__name__)
                 if required := [field.name for field in msgspec.structs.fields(command) if field.required]:
                     raise TypeError(f"{command.__name__}.{required[0]} needs a default, for a player who is silent")
-                cls._command_, cls._commands_ = command, msgspec.msgpack.Decoder(command)
+                cls._command_type_, cls._command_decoder_ = command, msgspec.msgpack.Decoder(command)
 
     def __init__(self, shape: Shape, **options: Unpack[AvatarOptions]) -> None:
         super().__init__(shape, **options)
 
     def control(self) -> C:
         """Override it to say what the player is doing. It is called once a tick, on the machine that works it."""
-        return cast(C, self._command_())
+        return cast(C, self._command_type_())
 
     def step(self, command: C, seconds: float) -> None:
         """Override it with the rules of one tick. It runs on the server and the owner's machine, and there again after
@@ -105,7 +107,7 @@ class Avatar(Replicated, MoverBody, Generic[C]):
     def velocity(self) -> Vector:
         """In pixels a second. Each step adds gravity, and takes away what was blocked."""
         return Vector(
-            *(self._velocity_ if self._goal_ is not None or not self._is_copy_ else self._present_rates_()[:2])
+            *(self._velocity_ if self._step_pose_ is not None or not self._is_replica_ else self._present_rates_()[:2])
         )
 
     @velocity.setter
@@ -151,28 +153,28 @@ class Avatar(Replicated, MoverBody, Generic[C]):
         self._last_control_ = tick
         self._taps_.clear()
         name = type(self).__name__
-        if not isinstance(command, self._command_):
-            raise TypeError(f"{name}.control has to return a {self._command_.__name__}, not {command!r}")
-        if self._command_ is Command and command.__struct_fields__:
+        if not isinstance(command, self._command_type_):
+            raise TypeError(f"{name}.control has to return a {self._command_type_.__name__}, not {command!r}")
+        if self._command_type_ is Command and command.__struct_fields__:
             raise TypeError(f"{name} has to name its command: class {name}(Avatar[{type(command).__name__}])")
         try:
             packed = encode(command)
-            return packed, self._commands_.decode(packed)
+            return packed, self._command_decoder_.decode(packed)
         except (msgspec.ValidationError, TypeError) as error:
             raise ValueError(f"{command!r} is outside its own limits: {error}") from None
 
-    def _run_(self, command: C, seconds: float, seen_at: float | None = None) -> None:
+    def _run_step_(self, command: C, seconds: float, seen_at: float | None = None) -> None:
         """One step, which leaves its body where it is. One that raises leaves its pose and velocity as they were."""
-        if self._held_ or self._mover_ is None:
+        if self._suspended_ or self._mover_ is None:
             return
-        assert self._goal_ is not None
-        before = list(self._goal_), self._velocity_, self._carry_
+        assert self._step_pose_ is not None
+        before = list(self._step_pose_), self._velocity_, self._carry_
         try:
             self._call_step_(command, seconds, seen_at)
             if self._mover_ is not None:
                 self._move_(self._mover_, seconds)
         except Exception:
-            self._goal_, self._velocity_, self._carry_ = before
+            self._step_pose_, self._velocity_, self._carry_ = before
             raise
 
     def _call_step_(self, command: C, seconds: float, seen_at: float | None) -> None:
@@ -183,7 +185,7 @@ class Avatar(Replicated, MoverBody, Generic[C]):
             self._stepping_, self._seen_at_ = False, None
 
     def _move_(self, mover: Mover, seconds: float) -> None:
-        assert self._goal_ is not None
+        assert self._step_pose_ is not None
         world, scale = self.scene.world, self.gravity_scale
         tick, (pull_x, pull_y) = 1 / world.tick_rate, world.gravity
         pull = math.hypot(pull_x, pull_y) * (1 if scale < 0 else -1)
@@ -191,75 +193,77 @@ class Avatar(Replicated, MoverBody, Generic[C]):
             mover.up = up
         # Half of a tick's gravity on each side of a move puts it on the exact parabola.
         fall_x, fall_y = pull_x * scale * tick / 2, pull_y * scale * tick / 2
-        (vx, vy), state = self._velocity_, MoverState(self._goal_[:2], (0, 0), self._on_floor_, self._carry_)
+        (vx, vy), state = self._velocity_, MoverState(self._step_pose_[:2], (0, 0), self._on_floor_, self._carry_)
         for _ in range(round(seconds / tick)):
             wanted = vx + fall_x, vy + fall_y
             state = mover.predict(state, wanted)
             vx, vy = state.velocity
             if not state.on_floor:
                 vx, vy = vx + fall_x, vy + fall_y
-            if not self._is_copy_:
+            if not self._is_replica_:
                 _push(mover, state.touches, wanted, tick)
-        self._goal_[:2], self._velocity_, self._carry_ = state.position, (vx, vy), state.carry
+        self._step_pose_[:2], self._velocity_, self._carry_ = state.position, (vx, vy), state.carry
         self._on_floor_ = state.on_floor
-        if max(map(abs, slots := self._save_motion_())) > LARGEST:
-            raise ValueError(f"a step has left a pose of {self._goal_} and a velocity of {vx, vy}: too large to send")
-        self._load_motion_(slots)  # both machines have to go on from the very numbers that are sent
+        if max(map(abs, slots := self._pack_motion_())) > LARGEST:
+            raise ValueError(
+                f"a step has left a pose of {self._step_pose_} and a velocity of {vx, vy}: too large to send"
+            )
+        self._unpack_motion_(slots)  # both machines have to go on from the very numbers that are sent
 
-    def _show_(self, seconds: float, offset: tuple[float, float] = (0.0, 0.0)) -> None:
+    def _follow_step_(self, seconds: float, offset: tuple[float, float] = (0.0, 0.0)) -> None:
         """Send its body after the latest step."""
-        assert self._goal_ is not None
-        x, y, rotation = self._goal_
-        if self._jumps_shown_ != self._jumps_ or self._body_ is None:
-            self._put_(X, (x, y))
-            self._put_(ROTATION, (rotation,))
-            self._jumps_shown_ = self._jumps_
+        assert self._step_pose_ is not None
+        x, y, rotation = self._step_pose_
+        if self._teleports_shown_ != self._teleports_ or self._body_ is None:
+            self._set_channels_(X, (x, y))
+            self._set_channels_(ROTATION, (rotation,))
+            self._teleports_shown_ = self._teleports_
         self._glide_body_(x + offset[0], y + offset[1], rotation, seconds)
 
     # Its state, as the owner gets it
 
     @classmethod
     def _blank_state_(cls, predicted: Sequence[Synced[Any]]) -> Record:
-        return (0,) * len(MOTION + STANDING) + tuple(slot for f in predicted for slot in f.pack(f.default))
+        return (0,) * len(MOTION + STATUS) + tuple(slot for f in predicted for slot in f.pack(f.default))
 
     @property
-    def _grains_(self) -> tuple[float, ...]:
+    def _motion_precisions_(self) -> tuple[float, ...]:
         grain = self.scene.unit / 102_400
-        return grain, grain, TURN_GRAIN, grain, grain, grain, grain
+        return grain, grain, ROTATION_PRECISION, grain, grain, grain, grain
 
-    def _save_motion_(self) -> list[int]:
-        assert self._goal_ is not None
-        values = (*self._goal_, *self._velocity_, *self._carry_)
-        return [round(value / grain) for value, grain in zip(values, self._grains_, strict=True)]
+    def _pack_motion_(self) -> list[int]:
+        assert self._step_pose_ is not None
+        values = (*self._step_pose_, *self._velocity_, *self._carry_)
+        return [round(value / grain) for value, grain in zip(values, self._motion_precisions_, strict=True)]
 
-    def _load_motion_(self, slots: Sequence[int]) -> None:
+    def _unpack_motion_(self, slots: Sequence[int]) -> None:
         x, y, rotation, vx, vy, carry_x, carry_y = (
-            slot * grain for slot, grain in zip(slots, self._grains_, strict=True)
+            slot * grain for slot, grain in zip(slots, self._motion_precisions_, strict=True)
         )
-        self._goal_, self._velocity_, self._carry_ = [x, y, rotation], (vx, vy), (carry_x, carry_y)
+        self._step_pose_, self._velocity_, self._carry_ = [x, y, rotation], (vx, vy), (carry_x, carry_y)
 
-    def _save_(self) -> Record:
-        state: list[Any] = [*self._save_motion_(), int(self._on_floor_), self._jumps_, int(self._held_)]
-        for field in self._kind_.predicted:
+    def _save_state_(self) -> Record:
+        state: list[Any] = [*self._pack_motion_(), int(self._on_floor_), self._teleports_, int(self._suspended_)]
+        for field in self._record_layout_.predicted:
             state += field.pack(vars(self).get(field.name, field.default))
         return tuple(state)
 
-    def _load_(self, state: Record) -> None:
-        self._load_motion_(state[: len(MOTION)])
-        on_floor, self._jumps_, held = state[len(MOTION) : (at := len(MOTION + STANDING))]
-        self._on_floor_, self._held_ = bool(on_floor), bool(held)
-        for field in self._kind_.predicted:
+    def _load_state_(self, state: Record) -> None:
+        self._unpack_motion_(state[: len(MOTION)])
+        on_floor, self._teleports_, held = state[len(MOTION) : (at := len(MOTION + STATUS))]
+        self._on_floor_, self._suspended_ = bool(on_floor), bool(held)
+        for field in self._record_layout_.predicted:
             vars(self)[field.name] = field.unpack(state[at : (at := at + field.width)])
 
     # In a step it is where the steps have taken it, and otherwise where its body is
 
     def _pose_at_(self, time: float | None) -> tuple[float, float, float]:
-        if self._stepping_ and self._goal_ is not None:
-            return self._goal_[0], self._goal_[1], self._goal_[2]
+        if self._stepping_ and self._step_pose_ is not None:
+            return self._step_pose_[0], self._step_pose_[1], self._step_pose_[2]
         return super()._pose_at_(time)
 
     def _write_(self, first: int, values: Values) -> None:
-        if first >= SCALE_X or self._goal_ is None:
+        if first >= SCALE_X or self._step_pose_ is None:
             super()._write_(first, values)
             return
         if self._stepping_:
@@ -267,15 +271,15 @@ class Avatar(Replicated, MoverBody, Generic[C]):
             local[first : first + len(values)] = values
             above, sense = self._parent_angle_at_(None)
             pose = (*self._parent_at_(None).point((local[0], local[1])), above + sense * local[ROTATION])
-            self._jumps_ += first < ROTATION
+            self._teleports_ += first < ROTATION
         else:
             super()._write_(first, values)
-            pose, self._jumps_shown_ = self._pose_at_(None), self._jumps_
+            pose, self._teleports_shown_ = self._pose_at_(None), self._teleports_
             self._glide_body_(None, None, None, 1)
         if first < ROTATION:
-            self._goal_[:ROTATION], self._on_floor_ = pose[:ROTATION], False
+            self._step_pose_[:ROTATION], self._on_floor_ = pose[:ROTATION], False
         else:
-            self._goal_[ROTATION] = pose[ROTATION]
+            self._step_pose_[ROTATION] = pose[ROTATION]
 
     def _flags_(self) -> int:
         return super()._flags_() + ON_FLOOR * self._on_floor_
@@ -294,8 +298,8 @@ class Avatar(Replicated, MoverBody, Generic[C]):
 
     def _attach_(self) -> None:
         super()._attach_()
-        if self._scene_ is not None and not self._is_copy_:
-            self._goal_, self._jumps_shown_ = list(self._pose_at_(None)), self._jumps_
+        if self._scene_ is not None and not self._is_replica_:
+            self._step_pose_, self._teleports_shown_ = list(self._pose_at_(None)), self._teleports_
 
     def _make_body_(self, **pose: Any) -> physics.Body:
         mover = self._make_mover_(position=pose["position"])
@@ -308,7 +312,7 @@ class Avatar(Replicated, MoverBody, Generic[C]):
         self._mover_ = None
 
     def _own_state_(self) -> object:
-        return super()._own_state_(), self._goal_ and self._save_()
+        return super()._own_state_(), self._step_pose_ and self._save_state_()
 
 
 def _push(mover: Mover, touches: list[Touch], wanted: tuple[float, float], tick: float) -> None:

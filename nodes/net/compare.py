@@ -7,11 +7,11 @@ from itertools import zip_longest
 from nodes.bodies.body import Body
 from nodes.core.lifecycle import lineage, walk
 from nodes.core.paths import path_of
-from nodes.net.differences import Difference, apart
-from nodes.net.guest import Guest
-from nodes.net.host import Host
+from nodes.net.client import ReplicationClient
+from nodes.net.differences import Difference, distance
 from nodes.net.replicated import Replicated
 from nodes.net.scene import NetScene
+from nodes.net.server import ReplicationServer
 from physics import Motion
 from reactor import is_destroyed
 from render import ROTATION
@@ -25,8 +25,8 @@ def first_difference(client: NetScene, server: NetScene) -> Difference | None:
     """
     guest, host = client._half_, server._half_
     if not (
-        isinstance(guest, Guest)
-        and isinstance(host, Host)
+        isinstance(guest, ReplicationClient)
+        and isinstance(host, ReplicationServer)
         and guest.shown
         and not is_destroyed(client)
         and not is_destroyed(server)
@@ -59,24 +59,26 @@ def _fixtures(scene: NetScene) -> list[Body]:
     return [body for body in static if not any(isinstance(node, Replicated) for node in list(lineage(body))[:-1])]
 
 
-def _in_the_copies(guest: Guest, host: Host) -> Iterator[tuple[str, str, object, object]]:
+def _in_the_copies(guest: ReplicationClient, host: ReplicationServer) -> Iterator[tuple[str, str, object, object]]:
     share = guest.scene.tick - guest.shown
     for id, record in host.tables[guest.shown].items():
-        if (copy := guest.mirror.copies.get(id)) is None:
-            yield f"{host.catalogue.kinds[record[-1]].cls.__name__} {id}", "alive", False, True
+        if (copy := guest.replicas.copies.get(id)) is None:
+            yield f"{host.schema.kinds[record[-1]].cls.__name__} {id}", "alive", False, True
             continue
-        is_predicted = copy is guest.mirror.predicted
-        for field, slots in copy._kind_.fields:
+        is_predicted = copy is guest.replicas.predicted
+        for field, slots in copy._record_layout_.fields:
             value = vars(copy).get(field.name, field.default)
             if field.pack(value) != record[slots] and not (is_predicted and field.predicted):
                 yield path_of(copy), field.name, value, field.unpack(record[slots])
-        if is_predicted or (share and id in guest.mirror.headed):  # it is rightly somewhere else
+        if is_predicted or (share and id in guest.replicas.targets):  # it is rightly somewhere else
             continue
-        for span in copy._kind_.spans:
+        for span in copy._record_layout_.spans:
             theirs = tuple(slot * span.precision for slot in record[span.slots])
-            ours = tuple(copy._channels_()[span.channel : span.channel + len(theirs)])
+            ours = tuple(copy._sent_channels_()[span.channel : span.channel + len(theirs)])
             gap = (
-                abs(math.remainder(ours[0] - theirs[0], math.tau)) if span.channel == ROTATION else apart(ours, theirs)
+                abs(math.remainder(ours[0] - theirs[0], math.tau))
+                if span.channel == ROTATION
+                else distance(ours, theirs)
             )
             if gap > span.precision:
                 is_one = len(ours) == 1

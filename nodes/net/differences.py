@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from nodes.core.paths import path_of
-from nodes.net.avatar import MOTION, STANDING, Avatar
+from nodes.net.avatar import MOTION, STATUS, Avatar
 from nodes.net.deltas import Record
 
 
@@ -27,22 +27,24 @@ class Difference:
         )
 
 
-def in_states(avatar: Avatar[Any], ours: Record, theirs: Record, tick: int, tolerance: float) -> Difference | None:
+def state_difference(
+    avatar: Avatar[Any], ours: Record, theirs: Record, tick: int, tolerance: float
+) -> Difference | None:
     """Between two states of an avatar. Its own attributes come first, since they are more often the cause."""
     named: list[tuple[str, Any, Any, bool]] = []
-    at = len(MOTION + STANDING)
-    for field in avatar._kind_.predicted:
+    at = len(MOTION + STATUS)
+    for field in avatar._record_layout_.predicted:
         slots = slice(at, at := at + field.width)
-        named.append((field.name, field.unpack(ours[slots]), field.unpack(theirs[slots]), field.is_measure))
-    for index, (name, grain) in enumerate(zip(MOTION, avatar._grains_, strict=True)):
+        named.append((field.name, field.unpack(ours[slots]), field.unpack(theirs[slots]), field.is_continuous))
+    for index, (name, grain) in enumerate(zip(MOTION, avatar._motion_precisions_, strict=True)):
         named.append((name, ours[index] * grain, theirs[index] * grain, True))
-    named += ((name, ours[index], theirs[index], False) for index, name in enumerate(STANDING, len(MOTION)))
-    for name, client, server, is_measure in named:
-        if apart(client, server) > tolerance if is_measure else client != server:
+    named += ((name, ours[index], theirs[index], False) for index, name in enumerate(STATUS, len(MOTION)))
+    for name, client, server, is_continuous in named:
+        if distance(client, server) > tolerance if is_continuous else client != server:
             return Difference(path_of(avatar), name, client, server, tick)
     return None
 
 
-def apart(a: Any, b: Any) -> float:
+def distance(a: Any, b: Any) -> float:
     """The greatest difference between two numbers, or between the parts of two vectors."""
     return float(abs(a - b) if isinstance(a, float) else max(abs(x - y) for x, y in zip(a, b, strict=True)))

@@ -37,16 +37,16 @@ class Synced(Generic[T]):
             isinstance(default, tuple | Vector) and len(default) == 2 and all(isinstance(v, Real) for v in default)
         )
         self.kind = kind or (Vector if is_pair else type(default))
-        self.is_measure = self.kind in (float, Vector)
+        self.is_continuous = self.kind in (float, Vector)
         if not number(precision, "precision") > 0:
             raise ValueError(f"precision must be above 0, not {precision}")
-        if smooth and not self.is_measure:
+        if smooth and not self.is_continuous:
             raise TypeError(f"only a float or a vector can be smooth, and not {default!r}")
         self.name = "a synced attribute"
         self.precision = precision
         self.smooth = smooth
         self.width = 2 if self.kind is Vector else 1
-        self._decoder = None if self.is_measure or self.kind in (int, bool) else decoder_of(self.kind)
+        self._decoder = None if self.is_continuous or self.kind in (int, bool) else decoder_of(self.kind)
         self.default = self._checked(default)
 
     def __set_name__(self, cls: type, name: str) -> None:
@@ -68,22 +68,22 @@ class Synced(Generic[T]):
 
     def __set__(self, node: Replicated, value: T) -> None:
         require_replicated(node, self.name)
-        if node._is_copy_ and not (self.predicted and node._stepping_):
+        if node._is_replica_ and not (self.predicted and node._stepping_):
             where = "in its step" if self.predicted else "on the server"
             raise RuntimeError(
                 f"{type(node).__name__}.{self.name} can be changed only {where}, and this is a client. "
                 "Put the change in a @server_script, or under `if self.is_server:`."
             )
         vars(node)[self.name] = self._checked(value)
-        node._sample_ = None
+        node._cached_record_ = None
 
     def pack(self, value: Any) -> tuple[Slot, ...]:
-        if self.is_measure:
+        if self.is_continuous:
             return tuple(round(part / self.precision) for part in (value if self.width == 2 else (value,)))
         return (int(value) if self._decoder is None else encode(value),)
 
     def unpack(self, slots: Sequence[Any]) -> Any:
-        if self.is_measure:
+        if self.is_continuous:
             return self.kind(*(slot * self.precision for slot in slots))
         try:
             return self.kind(slots[0]) if self._decoder is None else self._decoder.decode(slots[0])
@@ -91,7 +91,7 @@ class Synced(Generic[T]):
             raise Malformed(f"{self.name}: {error}") from None
 
     def _checked(self, value: Any) -> Any:
-        if self.is_measure:
+        if self.is_continuous:
             value = Vector(*pair(value, self.name)) if self.width == 2 else number(value, self.name)
             size = (max(map(abs, value)) if self.width == 2 else abs(value)) / self.precision
         elif self.kind is bool:
@@ -107,7 +107,7 @@ class Synced(Generic[T]):
         if size > LARGEST:
             raise ValueError(f"{self.name} cannot be sent: {value} is too large")
         # Both machines have to go on from the very value that is sent.
-        return self.unpack(self.pack(value)) if self.predicted and self.is_measure else value
+        return self.unpack(self.pack(value)) if self.predicted and self.is_continuous else value
 
     def _checked_whole(self, value: Any) -> Any:
         try:

@@ -14,19 +14,19 @@ BASELINES = 64
 Count = Annotated[int, Meta(ge=0, le=2**48)]
 
 
-class Snapshot(Struct, array_like=True, tag=0, omit_defaults=True):
+class SnapshotMessage(Struct, array_like=True, tag=0, omit_defaults=True):
     tick: Count
     age: Count
     """How many ticks older its baseline is, or 0 if it has none."""
     delta: Raw
     own: Raw
     """The delta of the state of the client's own avatar."""
-    bulletins: Count
+    batches: Count
     """How many have been sent to this client so far."""
     last: bool = False
 
 
-class Emission(Struct, array_like=True, omit_defaults=True):
+class SignalEvent(Struct, array_like=True, omit_defaults=True):
     node: Count
     signal: Count
     value: Raw
@@ -36,33 +36,33 @@ class Emission(Struct, array_like=True, omit_defaults=True):
     """The number of the client's own command, if it was the step for that which emitted it."""
 
 
-class Bulletin(Struct, array_like=True, tag=1):
+class EventBatch(Struct, array_like=True, tag=1):
     """Broadcasts that were emitted after the tick before."""
 
     tick: Count
-    emissions: list[Emission]
+    events: list[SignalEvent]
 
 
-class Order(Struct, array_like=True):
+class InputCommand(Struct, array_like=True):
     seen: Count
     """What the client was showing of the others, in subticks."""
     command: Raw
 
 
-class Orders(Struct, array_like=True, tag=0):
+class InputBatch(Struct, array_like=True, tag=0):
     acknowledged: Count
     """The newest snapshot that the client has."""
     avatar: Count
     newest: Count
     """The number of the last of `orders`. They are counted from 1, whatever the avatar."""
-    orders: Annotated[list[Order], Meta(max_length=REDUNDANCY)]
+    orders: Annotated[list[InputCommand], Meta(max_length=REDUNDANCY)]
 
 
-class Plea(Struct, array_like=True, tag=1):
+class RequestMessage(Struct, array_like=True, tag=1):
     node: Count
     signal: Count
     value: Raw
 
 
-FromServer = Snapshot | Bulletin
-FromClient = Orders | Plea
+FromServer = SnapshotMessage | EventBatch
+FromClient = InputBatch | RequestMessage

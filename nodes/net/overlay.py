@@ -9,7 +9,7 @@ from nodes.core.node import NodeOptions
 from nodes.drawing.label import Label
 from nodes.drawing.layers import Overlay
 from nodes.drawing.sketch import Sketch
-from nodes.net.guest import Guest
+from nodes.net.client import ReplicationClient
 from nodes.net.scene import NetScene
 from reactor import script
 
@@ -55,7 +55,7 @@ class NetOverlay(Overlay):
                 "in": f"{incoming / 1e3:.1f} kB/s",
                 "out": f"{outgoing / 1e3:.1f} kB/s",
             }
-            if isinstance(scene._half_, Guest):
+            if isinstance(scene._half_, ReplicationClient):
                 self.readings["mispredictions"] = f"{scene.mispredictions:,}"
             else:
                 self.readings["clients"] = f"{len(links)}"

@@ -21,26 +21,26 @@ from reactor.net import Peer
 from render import ROTATION, SCALE_X, X
 
 if TYPE_CHECKING:
-    from nodes.net.catalogue import Kind
+    from nodes.net.schema import RecordLayout
 
-FLAGS, OWNER, PLACE, KIND = range(-4, 0)
+FLAGS, OWNER, PARENT, KIND = range(-4, 0)
 """The last slots of a record."""
 HIDDEN, DISABLED, ON_FLOOR, JUMP = 1, 2, 4, 8
 """The flags. From `JUMP` up they count teleports."""
 ARRIVED = 1e-9
 
 
-class Side(Protocol):
+class Replicator(Protocol):
     """The server's or a client's half of a networked scene."""
 
-    def vet(self, node: "Replicated", /) -> None:
+    def check_entry(self, node: "Replicated", /) -> None:
         """Raise if the node may not enter."""
 
-    def admit(self, node: "Replicated", /) -> None: ...
+    def register(self, node: "Replicated", /) -> None: ...
 
-    def dismiss(self, node: "Replicated", /) -> None: ...
+    def unregister(self, node: "Replicated", /) -> None: ...
 
-    def hand_over(self, node: "Replicated", peer: Peer | None, /) -> None: ...
+    def set_owner(self, node: "Replicated", peer: Peer | None, /) -> None: ...
 
     def broadcast(self, node: "Replicated", signal: str, value: bytes, /) -> None: ...
 
@@ -60,13 +60,13 @@ class Replicated(Node):
     net_id = 0
     """The same on every machine, from when it enters a networked scene. The scene's own is 0."""
 
-    _kind_: "Kind"
-    _side_: Side | None = None
+    _record_layout_: "RecordLayout"
+    _replicator_: Replicator | None = None
     _peer_: Peer | None = None
-    _sample_: Record | None = None  # on the server, its record while that is sure to hold
-    _place_: bytes | None = None
-    _jumps_ = 0
-    _is_copy_ = _is_mine_ = _stepping_ = False
+    _cached_record_: Record | None = None  # on the server, its record while that is sure to hold
+    _parent_path_: bytes | None = None
+    _teleports_ = 0
+    _is_replica_ = _is_mine_ = _stepping_ = False
     _ramps_: Mapping[str, tuple[float, float, Any]] = MappingProxyType({})
     """On a client, for each smooth attribute that is changing: since when, for how long, and to what."""
 
@@ -81,12 +81,12 @@ class Replicated(Node):
     @property
     def is_server(self) -> bool:
         """Whether it is the real one, and not a client's copy. With no network it is."""
-        return not self._is_copy_
+        return not self._is_replica_
 
     @property
     def is_mine(self) -> bool:
         """Whether this machine works it: on a client, one that is that client's; on the server, one with no `peer`."""
-        return self._is_mine_ if self._is_copy_ else self._peer_ is None
+        return self._is_mine_ if self._is_replica_ else self._peer_ is None
 
     @property
     def peer(self) -> Peer | None:
@@ -97,41 +97,41 @@ class Replicated(Node):
     def peer(self, peer: Peer | None) -> None:
         if not isinstance(peer, Peer | None):
             raise TypeError(f"peer is what the scene's `joined` gives, or None, not {peer!r}")
-        if self._side_ is not None:
-            self._side_.hand_over(self, peer)
-        self._peer_, self._sample_ = peer, None
+        if self._replicator_ is not None:
+            self._replicator_.set_owner(self, peer)
+        self._peer_, self._cached_record_ = peer, None
 
     def teleport(self, position: Pair) -> None:
-        self._jumps_ += 1
+        self._teleports_ += 1
         super().teleport(position)
 
     # On the server
 
     def _record_(self) -> Record:
-        if self._sample_ is not None:
-            return self._sample_
-        kind, own = self._kind_, vars(self)
-        values = self._channels_()
+        if self._cached_record_ is not None:
+            return self._cached_record_
+        kind, own = self._record_layout_, vars(self)
+        values = self._sent_channels_()
         slots: list[Any] = [round(values[channel] / precision) for channel, precision in kind.channels]
         for field, _ in kind.fields:
             slots += field.pack(own.get(field.name, field.default))
-        if self._place_ is None:
-            self._place_ = self._find_place_()
-        record = (*slots, self._flags_(), self._peer_.id if self._peer_ else 0, self._place_, kind.number)
+        if self._parent_path_ is None:
+            self._parent_path_ = self._find_parent_path_()
+        record = (*slots, self._flags_(), self._peer_.id if self._peer_ else 0, self._parent_path_, kind.number)
         if not self._tweens_ and not isinstance(self, PhysicsNode):
-            self._sample_ = record
+            self._cached_record_ = record
         return record
 
-    def _channels_(self) -> Sequence[float]:
+    def _sent_channels_(self) -> Sequence[float]:
         """A body's pose is sent as it is in the world, where shots are judged. Any other is within its parent."""
         if not isinstance(self, PhysicsNode):
             return self._values_at_(None)
         return (*self._pose_at_(None), *Node._values_at_(self, None)[SCALE_X:])
 
     def _flags_(self) -> int:
-        return HIDDEN * (not self.visible) + DISABLED * (not self.enabled) + JUMP * (self._jumps_ % 16)
+        return HIDDEN * (not self.visible) + DISABLED * (not self.enabled) + JUMP * (self._teleports_ % 16)
 
-    def _find_place_(self) -> bytes:
+    def _find_parent_path_(self) -> bytes:
         """The nearest replicated node above it, and the path from there to its parent."""
         if self._parent_ is None or self._parent_._is_scene_:
             return b""
@@ -140,8 +140,8 @@ class Replicated(Node):
 
     # Moving it for the network
 
-    def _put_(self, channel: int, values: Values) -> None:
-        """Have channels jump to what `_channels_` gave."""
+    def _set_channels_(self, channel: int, values: Values) -> None:
+        """Have channels jump to what `_sent_channels_` gave."""
         if isinstance(self, PhysicsNode) and channel == X:
             values = self._parent_at_(None).inverse_point((values[0], values[1]))
         elif isinstance(self, PhysicsNode) and channel == ROTATION:
@@ -175,43 +175,43 @@ class Replicated(Node):
     # Following the node's life
 
     def _write_(self, first: int, values: Values) -> None:
-        self._sample_ = None
+        self._cached_record_ = None
         if first < ROTATION and isinstance(self, PhysicsNode):
-            self._jumps_ += 1
+            self._teleports_ += 1
         super()._write_(first, values)
 
     def _tween_changed_(self, tween: Any) -> None:
-        self._sample_ = None
+        self._cached_record_ = None
         super()._tween_changed_(tween)
 
     def _resync_(self) -> None:
-        self._sample_ = None
+        self._cached_record_ = None
         super()._resync_()
 
     def _attach_(self) -> None:
-        self._sample_ = self._place_ = None
+        self._cached_record_ = self._parent_path_ = None
         super()._attach_()
 
     def _check_entry_(self, world: World) -> None:
         super()._check_entry_(world)
         for scene in self.game.services[SceneStack].scenes:
-            if scene._world_ is world and isinstance(scene, Replicated) and scene._side_ is not None:
-                scene._side_.vet(self)
+            if scene._world_ is world and isinstance(scene, Replicated) and scene._replicator_ is not None:
+                scene._replicator_.check_entry(self)
 
     def _change_scene_(self, scene: Scene | None) -> None:
         super()._change_scene_(scene)
         if isinstance(scene, Replicated) and scene is not self:
-            assert scene._side_ is not None
-            scene._side_.vet(self)  # for those that are in it as it begins
-            scene._side_.admit(self)
+            assert scene._replicator_ is not None
+            scene._replicator_.check_entry(self)  # for those that are in it as it begins
+            scene._replicator_.register(self)
 
     def _leave_(self) -> None:
-        if self._side_ is not None and self._scene_ is not None:
-            self._side_.dismiss(self)
+        if self._replicator_ is not None and self._scene_ is not None:
+            self._replicator_.unregister(self)
         super()._leave_()
 
     def _own_state_(self) -> object:
-        fields = self._kind_.fields if self._side_ is not None else ()
+        fields = self._record_layout_.fields if self._replicator_ is not None else ()
         return super()._own_state_(), [field.pack(vars(self).get(field.name, field.default)) for field, _ in fields]
 
 

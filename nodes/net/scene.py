@@ -10,11 +10,11 @@ from nodes.core.queries import Filter, RayHit
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneStack
 from nodes.net.avatar import Avatar
-from nodes.net.catalogue import Catalogue
+from nodes.net.client import ReplicationClient
 from nodes.net.differences import Difference
-from nodes.net.guest import Guest
-from nodes.net.host import Host
 from nodes.net.replicated import Replicated
+from nodes.net.schema import NetSchema
+from nodes.net.server import ReplicationServer
 from reactor import Pair, Signal, script
 from reactor.net import Connection, Peer
 
@@ -44,7 +44,7 @@ class NetScene(Replicated, Scene):
     mispredicted = Signal[Difference]()
     """On a client, after the correction."""
 
-    _half_: Host | Guest | None = None
+    _half_: ReplicationServer | ReplicationClient | None = None
 
     _reserved_ = "peers connection connected tick"
 
@@ -56,62 +56,71 @@ class NetScene(Replicated, Scene):
     @property
     def peers(self) -> list[Peer]:
         """On the server, its clients, in the order in which they joined."""
-        return self._half_.peers if isinstance(self._half_, Host) else []
+        return self._half_.peers if isinstance(self._half_, ReplicationServer) else []
 
     @property
     def avatar(self) -> Avatar[Any] | None:
         """On a client, the one that it works."""
-        return self._half_.predictor.avatar if isinstance(self._half_, Guest) and self._half_.predictor else None
+        return (
+            self._half_.predictor.avatar
+            if isinstance(self._half_, ReplicationClient) and self._half_.predictor
+            else None
+        )
 
     @property
     def connection(self) -> Connection | None:
         """On a client: its round trip, loss and traffic."""
-        return self._half_.client.connection if isinstance(self._half_, Guest) else None
+        return self._half_.client.connection if isinstance(self._half_, ReplicationClient) else None
 
     @property
     def connected(self) -> bool:
         """False on a client while the server is out of reach, and it is trying again."""
-        return not isinstance(self._half_, Guest) or self._half_.client.connected
+        return not isinstance(self._half_, ReplicationClient) or self._half_.client.connected
 
     @property
     def mispredictions(self) -> int:
-        return self._half_.mispredictions if isinstance(self._half_, Guest) else 0
+        return self._half_.mispredictions if isinstance(self._half_, ReplicationClient) else 0
 
     @property
     def tick(self) -> float:
         """The server's latest tick, counted from 1. On a client, the one that is being shown, with its fraction."""
-        if isinstance(self._half_, Guest):
-            return self._half_.playhead.at(self.game.time)
+        if isinstance(self._half_, ReplicationClient):
+            return self._half_.clock.at(self.game.time)
         return 0 if self._half_ is None else self._half_.tick
 
     def replica(self, net_id: int) -> Replicated | None:
         """The node with this `net_id`, if it is here."""
-        if isinstance(self._half_, Guest):
-            return self._half_.mirror.copies.get(net_id)
+        if isinstance(self._half_, ReplicationClient):
+            return self._half_.replicas.copies.get(net_id)
         return None if self._half_ is None else self._half_.nodes.get(net_id)
 
     def dump(self, path: str | os.PathLike[str]) -> None:
         """On the server, save its last ten seconds of bodies, commands and shots as JSON, for `nodes.net.viewer`."""
-        if not isinstance(self._half_, Host):
+        if not isinstance(self._half_, ReplicationServer):
             raise RuntimeError("only a server that is running, or has run, has a history to dump")
-        self._half_.chronicle.save(path)
+        self._half_.history.save(path)
 
     def raycast(self, start: Pair, end: Pair, **among: Unpack[Filter]) -> RayHit | None:
         hit = super().raycast(start, end, **among)
-        if isinstance(self._half_, Host) and (at := among.get("at")) is not None:
-            self._half_.chronicle.note_shot(start, end, at, hit)
+        if isinstance(self._half_, ReplicationServer) and (at := among.get("at")) is not None:
+            self._half_.history.record_shot(start, end, at, hit)
         return hit
 
     def destroy(self) -> None:
-        if isinstance(self._half_, Host) and self._scene_ and not self._ending_ and not self._running_loop_.stopped:
-            self._half_.conclude()
+        if (
+            isinstance(self._half_, ReplicationServer)
+            and self._scene_
+            and not self._ending_
+            and not self._running_loop_.stopped
+        ):
+            self._half_.send_final_snapshot()
         super().destroy()
 
-    def _take_side_(self, half: Host | Guest) -> None:
+    def _take_side_(self, half: ReplicationServer | ReplicationClient) -> None:
         if self._half_ is not None:
             raise RuntimeError(f"{self!r} has been played already: make a new one for the server and for each client")
-        self._half_ = self._side_ = half
-        self._kind_, self._is_copy_ = half.catalogue.kinds[0], isinstance(half, Guest)
+        self._half_ = self._replicator_ = half
+        self._record_layout_, self._is_replica_ = half.schema.kinds[0], isinstance(half, ReplicationClient)
 
     def _check_rates_(self, game: "GameContext") -> None:
         rate = game.description.tick_rate
@@ -123,7 +132,7 @@ class NetScene(Replicated, Scene):
     def _begin_(self, game: "GameContext", covered: Scene | None) -> None:
         self._check_rates_(game)
         if self._half_ is None:
-            self._take_side_(Host(self, Catalogue(self), None))
+            self._take_side_(ReplicationServer(self, NetSchema(self), None))
         if self.is_server:
             history = max(self.rewind_limit, self.world_options.get("history", 0))
             vars(self)["world_options"] = {**self.world_options, "history": history}
@@ -139,7 +148,7 @@ class NetScene(Replicated, Scene):
 
 def server_script(method: Method) -> Method:
     """A `@script` that runs on the server alone. The rules of a game go in these."""
-    return _script_if(method, lambda node: not (isinstance(node.scene, NetScene) and node.scene._is_copy_))
+    return _script_if(method, lambda node: not (isinstance(node.scene, NetScene) and node.scene._is_replica_))
 
 
 def screen_script(method: Method) -> Method:

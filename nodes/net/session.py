@@ -6,32 +6,32 @@ from typing import Any, cast
 import trio
 
 from nodes.core.context import GameContext
-from nodes.net.catalogue import Catalogue
+from nodes.net.client import ReplicationClient
 from nodes.net.commands import Command
-from nodes.net.guest import Guest
-from nodes.net.host import Host
 from nodes.net.messages import FromClient, FromServer
 from nodes.net.scene import NetScene
-from reactor.net import Client, Disconnected, Door, Route, Server
+from nodes.net.schema import NetSchema
+from nodes.net.server import ReplicationServer
+from reactor.net import Acceptor, Client, Connector, Disconnected, Server
 
 LINGER = 2.0
 """For how many seconds at most a server whose scene has finished waits for its last messages to arrive."""
 
 
 async def serve(
-    scene: NetScene, *doors: Door, password: str = "", version: str = "", capacity: int = 64, backstage: bool = True
+    scene: NetScene, *doors: Acceptor, password: str = "", version: str = "", capacity: int = 64, backstage: bool = True
 ) -> Any:
     """Play `scene` as the server for those who come through `doors`, each a `Port` or a `SimulatedLink`.
 
     Returns what was passed to `finish`. With `backstage=False` the server's own scene is seen and heard.
     """
-    game, catalogue = _prepare(scene, "serve")
+    game, schema = _prepare(scene, "serve")
     if not doors:
         raise TypeError("serve needs a way in for its clients: serve(scene, Port()) or serve(scene, SimulatedLink())")
-    version = _full_version(version, catalogue)
+    version = _full_version(version, schema)
     server: Server[FromClient] = Server(doors, FromClient, version=version, password=password, capacity=capacity)
     with server:
-        scene._take_side_(Host(scene, catalogue, server))
+        scene._take_side_(ReplicationServer(scene, schema, server))
         result = await game.play(scene, backstage=backstage)
         server.capacity = 0
         with trio.move_on_after(LINGER):
@@ -44,7 +44,7 @@ async def serve(
 
 async def join(
     scene: NetScene,
-    server: Route | str,
+    server: Connector | str,
     *,
     name: str = "",
     password: str = "",
@@ -57,11 +57,11 @@ async def join(
     Returns what this client passed to `finish`, and raises `Refused` or `Disconnected`. For a bot, `pilot(avatar)`
     takes the place of the avatar's `control`, and `backstage` keeps its scene unseen and unheard.
     """
-    game, catalogue = _prepare(scene, "join")
-    version = _full_version(version, catalogue)
+    game, schema = _prepare(scene, "join")
+    version = _full_version(version, schema)
     client: Client[FromServer] = Client(server, FromServer, version=version, password=password, name=name)
     with client:
-        scene._take_side_(guest := Guest(scene, catalogue, client, pilot))
+        scene._take_side_(guest := ReplicationClient(scene, schema, client, pilot))
         while not guest.newest:
             if client.closed:
                 raise client.error or Disconnected("the server closed before the game began")
@@ -75,12 +75,12 @@ async def join(
     return result
 
 
-def _prepare(scene: NetScene, verb: str) -> tuple[GameContext, Catalogue]:
+def _prepare(scene: NetScene, verb: str) -> tuple[GameContext, NetSchema]:
     if not isinstance(cast(object, scene), NetScene):
         raise TypeError(f"{verb} takes a NetScene, as in {verb}(Yard(), ...), not {scene!r}")
     scene._check_rates_(scene.game)
-    return scene.game, Catalogue(scene)
+    return scene.game, NetSchema(scene)
 
 
-def _full_version(version: str, catalogue: Catalogue) -> str:
-    return f"{version} #{catalogue.fingerprint}".lstrip()
+def _full_version(version: str, schema: NetSchema) -> str:
+    return f"{version} #{schema.fingerprint}".lstrip()

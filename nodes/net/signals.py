@@ -11,10 +11,10 @@ from reactor.net import decoder_of, encode
 T = TypeVar("T")
 
 
-class Crossing(Signal[T]):
+class NetSignal(Signal[T]):
     """A class attribute of a replicated node, whose value is of a type that msgspec knows, or a `Vector`."""
 
-    _declared: "Crossing[T]"
+    _declared: "NetSignal[T]"
     _node: Replicated
     payload: Any
 
@@ -48,7 +48,7 @@ class Crossing(Signal[T]):
         Signal.emit(self, value)
 
 
-class Broadcast(Crossing[T]):
+class Broadcast(NetSignal[T]):
     """A signal that the server emits, and each client's copy of the node emits once too: `scored = Broadcast[int]()`.
 
     One that an avatar's step emits reaches the owner at once, by prediction, and not a second time from the server.
@@ -59,12 +59,12 @@ class Broadcast(Crossing[T]):
     @overload
     def emit(self, value: T, /) -> None: ...
     def emit(self, value: Any = None, /) -> None:
-        if self._node._side_ is not None and not is_muted():
-            self._node._side_.broadcast(self._node, self._name, self._pack(value))
+        if self._node._replicator_ is not None and not is_muted():
+            self._node._replicator_.broadcast(self._node, self._name, self._pack(value))
         self._emit_here(value)
 
 
-class Request(Crossing[T]):
+class Request(NetSignal[T]):
     """A signal that a node's owner emits and the server alone hears: `said = Request[Line]()`. It needs limits."""
 
     @overload
@@ -73,7 +73,7 @@ class Request(Crossing[T]):
     def emit(self, value: T, /) -> None: ...
     def emit(self, value: Any = None, /) -> None:
         packed = self._pack(value)
-        if not self._node._is_copy_:
+        if not self._node._is_replica_:
             self._emit_here(value)
-        elif self._node._side_ is not None and not is_muted():
-            self._node._side_.request(self._node, self._name, packed)
+        elif self._node._replicator_ is not None and not is_muted():
+            self._node._replicator_.request(self._node, self._name, packed)

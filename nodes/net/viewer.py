@@ -9,7 +9,7 @@ from nodes.drawing.label import Label
 from nodes.drawing.layers import Overlay
 from nodes.drawing.sketch import Sketch
 from nodes.game import Game
-from nodes.net.chronicle import Dump, Frame, Point, Pose, Solid, read_dump
+from nodes.net.history import Dump, DumpBody, DumpFrame, Point, Pose, read_dump
 from reactor import Option, ReactorError, script
 
 WIDTH, HEIGHT, PANEL = 1100, 720, 150
@@ -106,7 +106,7 @@ class Viewer(Scene):
         return between
 
 
-def _caption(frame: Frame) -> list[str]:
+def _caption(frame: DumpFrame) -> list[str]:
     lines = [f"a shot {(frame.time - s.at) * 1e3:.0f} ms into the past hit {s.hit or 'nothing'}" for s in frame.shots]
     for deed in frame.commands:
         fields = (f"{name} {round(v, 2) if isinstance(v, float) else v}" for name, v in deed.command.items())
@@ -121,7 +121,7 @@ def _placed(corners: list[Point], pose: Pose) -> list[Point]:
     return [(x + c * u - s * v, y + s * u + c * v) for u, v in corners]
 
 
-def _draw(sketch: Sketch, solid: Solid, pose: Pose, color: tuple[float, ...] | None = None) -> None:
+def _draw(sketch: Sketch, solid: DumpBody, pose: Pose, color: tuple[float, ...] | None = None) -> None:
     color = color or (TRIGGER if solid.trigger else COLORS[solid.motion])
     for part in solid.parts:
         corners = _placed(part.corners, pose)

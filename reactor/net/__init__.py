@@ -7,27 +7,27 @@ from reactor.net.packets import LARGEST_MESSAGE, UNREADABLE, Delivery, decoder_o
 from reactor.net.server import Peer, Server
 from reactor.net.simulated import SimulatedLink
 from reactor.net.sockets import Port
-from reactor.net.wire import Allowance, Door, Route, Wire
+from reactor.net.transport import Acceptor, Connector, TokenBucket, Transport
 
 __all__ = [
     "LARGEST_MESSAGE",
     "UNREADABLE",
-    "Allowance",
+    "Acceptor",
     "Client",
     "Connection",
+    "Connector",
     "Delivery",
     "Disconnected",
-    "Door",
     "Malformed",
     "NetError",
     "Peer",
     "Port",
     "Refused",
-    "Route",
     "Server",
     "SimulatedLink",
+    "TokenBucket",
     "Traffic",
-    "Wire",
+    "Transport",
     "decoder_of",
     "encode",
 ]

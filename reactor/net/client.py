@@ -6,7 +6,7 @@ from typing import Any, Generic, Self, TypeVar
 
 import trio
 
-from reactor.net.connection import HEARTBEAT, LARGEST_BACKLOG, Connection, hang_up
+from reactor.net.connection import HEARTBEAT, LARGEST_BACKLOG, Connection, disconnect
 from reactor.net.errors import Disconnected, Malformed, NetError, Refused
 from reactor.net.packets import (
     LONGEST_NAME,
@@ -17,15 +17,15 @@ from reactor.net.packets import (
     Delivery,
     Hello,
     Welcome,
+    checked_credential,
     decode,
     decoder_of,
     encode,
     printable,
-    word,
 )
 from reactor.net.server import PATIENCE, TIMEOUT
 from reactor.net.sockets import Address
-from reactor.net.wire import Route, is_an_instance
+from reactor.net.transport import Connector, is_an_instance
 from reactor.scripts.signal import Signal
 
 T = TypeVar("T")
@@ -39,7 +39,7 @@ class Client(Generic[T]):
 
     def __init__(
         self,
-        route: Route | str,
+        route: Connector | str,
         receives: type[T] | Any,
         *,
         version: str = "",
@@ -47,8 +47,8 @@ class Client(Generic[T]):
         name: str = "",
         patience: float = PATIENCE,
     ) -> None:
-        version, password = word(version, "version"), word(password, "password")
-        if not isinstance(route, str) and not is_an_instance(route, Route):
+        version, password = checked_credential(version, "version"), checked_credential(password, "password")
+        if not isinstance(route, str) and not is_an_instance(route, Connector):
             raise TypeError(f"a client needs its server's join string, or a SimulatedLink, not {route!r}")
         self.received = Signal[T]()
         self.id: int | None = None
@@ -91,21 +91,21 @@ class Client(Generic[T]):
     def poll(self) -> None:
         """Take what has come, and emit `received`."""
         now, connection = trio.current_time(), self.connection
-        for arrived, datagram in connection.wire.receive():
+        for arrived, datagram in connection.transport.receive():
             if not self.closed:
-                self._hear(datagram, arrived)
+                self._handle_datagram(datagram, arrived)
         if self.closed:
             return
-        if connection.wire.failure is not None:
-            self.fail(Refused(connection.wire.failure))
+        if connection.transport.failure is not None:
+            self.fail(Refused(connection.transport.failure))
         elif now - connection.heard_at > self._patience:
             what = "did not answer" if self.id is None else "has been silent"
             self.fail(Disconnected(f"the server at {self._route} {what} for {self._patience:g} s"))
         elif connection.backlog > LARGEST_BACKLOG:
             self.fail(Disconnected("the server has fallen too far behind this client's messages"))
         elif now - max(connection.heard_at, self._dialled_at) > TIMEOUT:
-            connection.wire.close()
-            connection.wire, self._dialled_at, self.connected = self._route.dial(), now, False
+            connection.transport.close()
+            connection.transport, self._dialled_at, self.connected = self._route.dial(), now, False
 
     def flush(self) -> None:
         """Send what has been queued."""
@@ -119,7 +119,7 @@ class Client(Generic[T]):
         """Leave."""
         if not self.closed:
             self.closed, self.connected = True, False
-            hang_up(self.connection.wire, "", orderly=True)
+            disconnect(self.connection.transport, "", orderly=True)
 
     def fail(self, error: NetError) -> None:
         """Leave, for a reason that becomes its `error`."""
@@ -127,7 +127,7 @@ class Client(Generic[T]):
             self.error = error
             self.close()
 
-    def _hear(self, datagram: bytes, arrived: float) -> None:
+    def _handle_datagram(self, datagram: bytes, arrived: float) -> None:
         self.connection.incoming.count(arrived, datagram)
         try:
             packet = decode(datagram)

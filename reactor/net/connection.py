@@ -1,23 +1,23 @@
-"""Messages over a wire, and what their passage tells of it."""
+"""Messages over a transport, and what their passage tells of it."""
 
 import math
 from collections import deque
 
 import trio
 
-from reactor.net.packets import LARGEST_PIECE, MOST_PIECES, Bye, Data, Delivery, Packet, Piece, encode
-from reactor.net.streams import PIECE_COST, ReliableIn, ReliableOut, UnreliableIn, cut
-from reactor.net.wire import HEADERS, Wire
+from reactor.net.packets import LARGEST_FRAGMENT, MOST_FRAGMENTS, Bye, Data, Delivery, Fragment, Packet, encode
+from reactor.net.streams import FRAGMENT_OVERHEAD, ReliableReceiver, ReliableSender, UnreliableReceiver, split_message
+from reactor.net.transport import HEADERS, Transport
 
 HEARTBEAT = 0.25
 """The most seconds between two packets."""
-REMEMBERED = 256
+ACK_WINDOW = 256
 """The packets over which loss is counted. One that is later than that is taken for a repeat."""
 CLOCK_EVERY = 8
 LARGEST_BACKLOG = 2**20
 """In bytes of reliable messages that are still to be confirmed."""
 SMOOTHING = 0.1
-FAREWELLS = 3
+BYE_REPEATS = 3
 """How often a goodbye is sent, since nothing answers it."""
 
 
@@ -42,33 +42,33 @@ class Traffic:
 
 
 class Connection:
-    """One side of a conversation. It outlasts its wire, so reliable messages survive a reconnection."""
+    """One side of a conversation. It outlasts its transport, so reliable messages survive a reconnection."""
 
-    def __init__(self, wire: Wire) -> None:
+    def __init__(self, transport: Transport) -> None:
         self.round_trip = 0.0
         """In seconds, smoothed. The time for which the other side kept a packet before answering is left out."""
         self.jitter = 0.0
         """By how many seconds a round trip usually differs from that."""
         self.incoming = Traffic()
         self.outgoing = Traffic()
-        self.wire = wire
+        self.transport = transport
         self.heard_at = trio.current_time()
-        self._reliable_out = ReliableOut()
-        self._reliable_in = ReliableIn()
-        self._streams = UnreliableIn(sequenced=False), UnreliableIn(sequenced=True), self._reliable_in
-        self._queued: list[Piece] = []
+        self._reliable_out = ReliableSender()
+        self._reliable_in = ReliableReceiver()
+        self._streams = UnreliableReceiver(sequenced=False), UnreliableReceiver(sequenced=True), self._reliable_in
+        self._queued: list[Fragment] = []
         self._messages = self._packets = 0
         self._sent_at: dict[int, float] = {}
         self._flushed_at = -math.inf
-        self._owes_answer = self._measured = False
+        self._owes_ack = self._measured = False
         self._newest, self._newest_at = 0, self.heard_at
-        self._had = 0  # bit n: whether packet `_newest - n` has come
+        self._received_bits = 0  # bit n: whether packet `_newest - n` has come
         self._offsets: deque[float] = deque(maxlen=32)
 
     @property
     def loss(self) -> float:
         """The share of the other side's last 256 packets that have not come."""
-        return 1 - self._had.bit_count() / min(self._newest, REMEMBERED) if self._newest else 0.0
+        return 1 - self._received_bits.bit_count() / min(self._newest, ACK_WINDOW) if self._newest else 0.0
 
     @property
     def remote_time(self) -> float:
@@ -85,60 +85,60 @@ class Connection:
         if delivery is Delivery.RELIABLE:
             self._reliable_out.add(message)
             return
-        parts = cut(message)
+        parts = split_message(message)
         self._messages += 1
         number = self._messages if delivery is Delivery.SEQUENCED or len(parts) > 1 else 0  # which is shorter
-        self._queued += (Piece(delivery, number, data, part, len(parts)) for part, data in enumerate(parts))
+        self._queued += (Fragment(delivery, number, data, part, len(parts)) for part, data in enumerate(parts))
 
     def flush(self) -> None:
         """Send what is queued or overdue, or else a sign of life if one is needed."""
         now = trio.current_time()
         patience = self.round_trip + 2 * self.jitter + 0.07 if self._measured else HEARTBEAT
-        pieces, self._queued = self._reliable_out.due(now, patience) + self._queued, []
-        if not pieces and not self._owes_answer and now - self._flushed_at < HEARTBEAT:
+        fragments, self._queued = self._reliable_out.due(now, patience) + self._queued, []
+        if not fragments and not self._owes_ack and now - self._flushed_at < HEARTBEAT:
             return
-        self._flushed_at, self._owes_answer = now, False
-        load: list[Piece] = []
+        self._flushed_at, self._owes_ack = now, False
+        load: list[Fragment] = []
         size = 0
-        for piece in pieces:
-            if load and (size + len(piece.data) > LARGEST_PIECE or len(load) == MOST_PIECES):
+        for fragment in fragments:
+            if load and (size + len(fragment.data) > LARGEST_FRAGMENT or len(load) == MOST_FRAGMENTS):
                 self._send_data(load, now)
                 load, size = [], 0
-            load.append(piece)
-            size += len(piece.data) + PIECE_COST
+            load.append(fragment)
+            size += len(fragment.data) + FRAGMENT_OVERHEAD
         self._send_data(load, now)
 
     def transmit(self, packet: Packet) -> None:
         datagram = encode(packet)
         self.outgoing.count(trio.current_time(), datagram)
-        self.wire.send(datagram)
+        self.transport.send(datagram)
 
     def take(self, packet: Data, arrived: float) -> list[bytes]:
-        """The messages that a packet completes. Raises `Malformed` if its pieces make no sense."""
+        """The messages that a packet completes. Raises `Malformed` if its fragments make no sense."""
         age = self._newest - packet.number
         if age < 0:
-            self._had = (self._had << min(-age, REMEMBERED) | 1) & (2**REMEMBERED - 1)
+            self._received_bits = (self._received_bits << min(-age, ACK_WINDOW) | 1) & (2**ACK_WINDOW - 1)
             self._newest, self._newest_at = packet.number, arrived
-        elif age >= min(self._newest, REMEMBERED) or self._had >> age & 1:
+        elif age >= min(self._newest, ACK_WINDOW) or self._received_bits >> age & 1:
             return []
         else:
-            self._had |= 1 << age
+            self._received_bits |= 1 << age
         self.heard_at = max(self.heard_at, arrived)
         self._measure(packet, arrived)
-        self._reliable_out.confirm(packet.wanted)
+        self._reliable_out.confirm(packet.next_reliable)
         messages = []
-        for piece in packet.pieces:
-            self._owes_answer |= piece.delivery is Delivery.RELIABLE
-            messages += self._streams[piece.delivery].take(piece)
+        for fragment in packet.fragments:
+            self._owes_ack |= fragment.delivery is Delivery.RELIABLE
+            messages += self._streams[fragment.delivery].take(fragment)
         return messages
 
-    def _send_data(self, pieces: list[Piece], now: float) -> None:
+    def _send_data(self, fragments: list[Fragment], now: float) -> None:
         number = self._packets = self._packets + 1
         self._sent_at[number] = now
-        self._sent_at.pop(number - REMEMBERED, None)
+        self._sent_at.pop(number - ACK_WINDOW, None)
         held = max(0, round(1000 * (now - self._newest_at)))
         clock = round(1000 * now) if number <= CLOCK_EVERY or number % CLOCK_EVERY == 0 else None
-        self.transmit(Data(number, self._newest, held, self._reliable_in.wanted, pieces, clock))
+        self.transmit(Data(number, self._newest, held, self._reliable_in.next_reliable, fragments, clock))
 
     def _measure(self, packet: Data, arrived: float) -> None:
         if packet.clock is not None:
@@ -152,8 +152,8 @@ class Connection:
         self.round_trip += SMOOTHING * (sample - self.round_trip)
 
 
-def hang_up(wire: Wire, reason: str, *, orderly: bool = False) -> None:
-    """Say why, and close the wire."""
-    for _ in range(FAREWELLS):
-        wire.send(encode(Bye(reason[:256], orderly)))
-    wire.close()
+def disconnect(transport: Transport, reason: str, *, orderly: bool = False) -> None:
+    """Say why, and close the transport."""
+    for _ in range(BYE_REPEATS):
+        transport.send(encode(Bye(reason[:256], orderly)))
+    transport.close()

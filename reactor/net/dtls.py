@@ -16,14 +16,14 @@ from OpenSSL import SSL
 
 from reactor.net import udp
 from reactor.net.errors import NetError
-from reactor.net.wire import Allowance, Wire
+from reactor.net.transport import TokenBucket, Transport
 from reactor.running.runtime import Runtime
 from reactor.scripts.script import Script
 from reactor.time.trio_internals import unlock_sending
 
-FROM_A_CLIENT = 32
+MOST_A_TICK = 32
 """The datagrams from one address that a server takes in one tick."""
-FROM_A_STRANGER = 64
+MOST_BEFORE_ADMISSION = 64
 """All that it takes from one that it has not let in, the handshake included. OpenSSL hoards what follows a failure."""
 INBOX = 256
 MOST_HANDSHAKES = 128
@@ -39,23 +39,23 @@ def is_a_record(datagram: bytes) -> bool:
     return RECORD_HEADER < len(datagram) <= LARGEST_RECORD
 
 
-class DtlsWire:
-    """A `Wire` over a DTLS channel."""
+class DtlsTransport:
+    """A `Transport` over a DTLS channel."""
 
     def __init__(self, origin: str) -> None:
         self.origin = origin
         self.failure: str | None = None
         self.scope = trio.CancelScope()
-        self.credit: float = FROM_A_STRANGER
+        self.credit: float = MOST_BEFORE_ADMISSION
         """How many more datagrams a server takes from it."""
         self._inbox: deque[tuple[float, bytes]] = deque(maxlen=INBOX)
         self._outbox: deque[bytes] = deque(maxlen=INBOX)
-        self._stirred = trio.lowlevel.ParkingLot()
+        self._wakeup = trio.lowlevel.ParkingLot()
 
     def send(self, datagram: bytes) -> None:
         self.credit = math.inf
         self._outbox.append(datagram)
-        self._stirred.unpark_all()
+        self._wakeup.unpark_all()
 
     def receive(self) -> list[tuple[float, bytes]]:
         arrived = list(self._inbox)
@@ -72,7 +72,7 @@ class DtlsWire:
             try:
                 while True:
                     if not self._outbox:
-                        await self._stirred.park()
+                        await self._wakeup.park()
                     await self._empty_outbox(channel)
             finally:
                 await self._empty_outbox(channel)
@@ -83,13 +83,13 @@ class DtlsWire:
                 await channel.send(self._outbox.popleft())
 
     async def _listen(self, channel: trio.DTLSChannel) -> None:
-        with suppress(*BROKEN):  # the wire falls silent, and the connection's timeout sees to it
+        with suppress(*BROKEN):  # the transport falls silent, and the connection's timeout sees to it
             while True:
                 datagram = await channel.receive()
                 self._inbox.append((trio.current_time(), datagram))
 
 
-async def operate(
+async def run_endpoint(
     runtime: Runtime, sock: udp.Sockets, drain: Callable[[], None], work: Callable[[trio.DTLSEndpoint], Awaitable[None]]
 ) -> None:
     """Drain the socket on every tick, for as long as `work` takes."""
@@ -107,7 +107,7 @@ async def operate(
             nursery.cancel_scope.cancel()
 
 
-class Listener:
+class DtlsAcceptor:
     """A server's socket."""
 
     def __init__(self, runtime: Runtime, host: str, port: int, context: SSL.Context) -> None:
@@ -120,14 +120,14 @@ class Listener:
         self.address: tuple[str, int] = self._socket.getsockname()[:2]
         self._context = context
         self._started = False
-        self._fresh: list[Wire] = []
-        self._wires: dict[udp.Flow, DtlsWire] = {}
+        self._accepted: list[Transport] = []
+        self._transports: dict[udp.FlowKey, DtlsTransport] = {}
         self._handshakes: dict[trio.CancelScope, None] = {}
-        self._hellos = Allowance(120, 2 * MOST_HANDSHAKES)
-        self._script = Script(runtime.owner, operate, runtime, self._socket, self._drain, self._serve)
+        self._hellos = TokenBucket(120, 2 * MOST_HANDSHAKES)
+        self._script = Script(runtime.owner, run_endpoint, runtime, self._socket, self._drain, self._serve)
 
-    def accept(self) -> list[Wire]:
-        fresh, self._fresh = self._fresh, []
+    def accept(self) -> list[Transport]:
+        fresh, self._accepted = self._accepted, []
         return fresh
 
     def close(self) -> None:
@@ -138,36 +138,36 @@ class Listener:
     def _drain(self) -> None:
         now, taken = trio.current_time(), Counter[udp.SocketAddress]()
 
-        def is_wanted(datagram: bytes, flow: udp.Flow) -> bool:
+        def is_wanted(datagram: bytes, flow: udp.FlowKey) -> bool:
             if not is_a_record(datagram):
                 return False
             taken[flow.remote] += 1
             if datagram[0] == HANDSHAKE and datagram[RECORD_HEADER] == CLIENT_HELLO:
                 return taken[flow.remote] == 1 and self._hellos.spend(now)
-            if (wire := self._wires.get(flow)) is None or taken[flow.remote] > FROM_A_CLIENT:
+            if (transport := self._transports.get(flow)) is None or taken[flow.remote] > MOST_A_TICK:
                 return False
-            wire.credit -= 1
-            return wire.credit >= 0
+            transport.credit -= 1
+            return transport.credit >= 0
 
         self._socket.drain(is_wanted)
 
     async def _serve(self, endpoint: trio.DTLSEndpoint) -> None:
         self._started = True
-        await endpoint.serve(self._context, self._attend)
+        await endpoint.serve(self._context, self._handle_client)
 
-    async def _attend(self, channel: trio.DTLSChannel) -> None:
-        flow: udp.Flow = channel.peer_address
-        wire = self._wires[flow] = DtlsWire(origin_of(flow.remote[0]))
+    async def _handle_client(self, channel: trio.DTLSChannel) -> None:
+        flow: udp.FlowKey = channel.peer_address
+        transport = self._transports[flow] = DtlsTransport(origin_of(flow.remote[0]))
         try:
-            if await self._shake_hands(channel):
-                self._fresh.append(wire)
-                with wire.scope:
-                    await wire.carry(channel)
+            if await self._handshake(channel):
+                self._accepted.append(transport)
+                with transport.scope:
+                    await transport.carry(channel)
         finally:
-            if self._wires.get(flow) is wire:
-                del self._wires[flow]
+            if self._transports.get(flow) is transport:
+                del self._transports[flow]
 
-    async def _shake_hands(self, channel: trio.DTLSChannel) -> bool:
+    async def _handshake(self, channel: trio.DTLSChannel) -> bool:
         if len(self._handshakes) >= MOST_HANDSHAKES:
             oldest = next(iter(self._handshakes))
             del self._handshakes[oldest]

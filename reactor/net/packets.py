@@ -7,22 +7,22 @@ import msgspec
 from msgspec import Meta, Struct
 
 from reactor.net.errors import Malformed
-from reactor.net.wire import LARGEST_DATAGRAM
+from reactor.net.transport import LARGEST_DATAGRAM
 from reactor.plain import from_plain, to_plain
 
 PROTOCOL = 1
 """It goes up with any change to what is sent. `Hello` and `Bye` keep their first fields, to get the news across."""
-LARGEST_PIECE = 1_120
+LARGEST_FRAGMENT = 1_120
 MOST_PARTS = 64
 LARGEST_MESSAGE = 65_536
-MOST_PIECES = 64
+MOST_FRAGMENTS = 64
 """In one datagram."""
 LONGEST_NAME = 32
-LONGEST_WORD = 128
+LONGEST_CREDENTIAL = 128
 """Of a password or a version, in characters."""
 
 Count = Annotated[int, Meta(ge=0, le=2**48)]
-Word = Annotated[str, Meta(max_length=LONGEST_WORD)]
+Credential = Annotated[str, Meta(max_length=LONGEST_CREDENTIAL)]
 
 
 class Delivery(IntEnum):
@@ -36,8 +36,8 @@ class Delivery(IntEnum):
     """It arrives, after all reliable ones that were sent before it."""
 
 
-class Piece(Struct, array_like=True, omit_defaults=True):
-    """A message, or part of a long one. Reliable pieces are numbered one by one, and the others by their message."""
+class Fragment(Struct, array_like=True, omit_defaults=True):
+    """A message, or part of a long one. Reliable fragments are numbered one by one, and the others by their message."""
 
     delivery: Delivery
     number: Count
@@ -50,8 +50,8 @@ class Hello(Struct, array_like=True, tag=0):
     """A client asks to join, or with the same `token` to come back."""
 
     protocol: int
-    version: Word = ""
-    password: Word = ""
+    version: Credential = ""
+    password: Credential = ""
     name: Annotated[str, Meta(max_length=LONGEST_NAME)] = ""
     token: Annotated[bytes, Meta(max_length=16)] = b""
     returning: bool = False
@@ -77,9 +77,9 @@ class Data(Struct, array_like=True, tag=3, omit_defaults=True):
     """The newest packet that the sender has had."""
     held: Count
     """For how many milliseconds it has had that."""
-    wanted: Count
-    """The first reliable piece that it lacks."""
-    pieces: Annotated[list[Piece], Meta(max_length=MOST_PIECES)]
+    next_reliable: Count
+    """The first reliable fragment that it lacks."""
+    fragments: Annotated[list[Fragment], Meta(max_length=MOST_FRAGMENTS)]
     clock: Annotated[int, Meta(ge=-(2**48), le=2**48)] | None = None
     """The sender's time, in milliseconds."""
 
@@ -107,12 +107,12 @@ def decode(datagram: bytes) -> Packet:
         raise Malformed(str(error)) from None
 
 
-def word(text: object, what: str) -> str:
+def checked_credential(text: object, what: str) -> str:
     """Check a password or a version. No error shows it."""
     if not isinstance(text, str):
         raise TypeError(f'the {what} must be text, not {type(text).__name__}: give "" for none')
-    if len(text) > LONGEST_WORD:
-        raise ValueError(f"the {what} can have {LONGEST_WORD} characters")
+    if len(text) > LONGEST_CREDENTIAL:
+        raise ValueError(f"the {what} can have {LONGEST_CREDENTIAL} characters")
     if text.encode(errors="replace").decode() != text:
         raise ValueError(f"the {what} has bytes that are not UTF-8")
     return text

@@ -7,7 +7,7 @@ from typing import Any, Generic, NoReturn, Self, TypeVar
 
 import trio
 
-from reactor.net.connection import LARGEST_BACKLOG, Connection, hang_up
+from reactor.net.connection import LARGEST_BACKLOG, Connection, disconnect
 from reactor.net.errors import Malformed
 from reactor.net.packets import (
     PROTOCOL,
@@ -17,13 +17,13 @@ from reactor.net.packets import (
     Delivery,
     Hello,
     Welcome,
+    checked_credential,
     decode,
     decoder_of,
     encode,
     printable,
-    word,
 )
-from reactor.net.wire import Allowance, Door, Wire, is_an_instance
+from reactor.net.transport import Acceptor, TokenBucket, Transport, is_an_instance
 from reactor.scripts.signal import Signal
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ TIMEOUT = 3.0
 """The seconds of silence after which the other side counts as out of reach."""
 PATIENCE = 15.0
 """The seconds of silence after which it is given up."""
-MOST_STRANGERS = 256
+MOST_PENDING = 256
 """Wires that have yet to say hello."""
 PACKETS_A_SECOND = 300
 """From one client. The rest are dropped."""
@@ -43,17 +43,17 @@ GUESS_EVERY = 1.0
 class Peer:
     """A client, as the server knows it."""
 
-    def __init__(self, server: "Server[Any]", id: int, hello: Hello, wire: Wire) -> None:
+    def __init__(self, server: "Server[Any]", id: int, hello: Hello, transport: Transport) -> None:
         self.id = id
         """Counted from 1, and never given out twice."""
         self.name = printable(hello.name)
         """What the client calls itself."""
-        self.connection = Connection(wire)
+        self.connection = Connection(transport)
         self.reason: str | None = None
         """Why it left, once it has."""
         self._server = server
         self._token = hello.token
-        self._allowance = Allowance(PACKETS_A_SECOND, PACKETS_A_SECOND)
+        self._rate_limit = TokenBucket(PACKETS_A_SECOND, PACKETS_A_SECOND)
 
     def __repr__(self) -> str:
         return f"<Peer {self.id} {self.name!r}>"
@@ -81,7 +81,7 @@ class Server(Generic[T]):
 
     def __init__(
         self,
-        doors: Iterable[Door],
+        doors: Iterable[Acceptor],
         receives: type[T] | Any,
         *,
         version: str = "",
@@ -89,7 +89,7 @@ class Server(Generic[T]):
         capacity: int = 64,
         patience: float = PATIENCE,
     ) -> None:
-        version, password = word(version, "version"), word(password, "password")
+        version, password = checked_credential(version, "version"), checked_credential(password, "password")
         self.joined = Signal[Peer]()
         self.left = Signal[Peer]()
         self.received = Signal[tuple[Peer, T]]()
@@ -101,13 +101,13 @@ class Server(Generic[T]):
         self._password = password.encode()
         self._patience = patience
         self._peers: dict[bytes, Peer] = {}
-        self._strangers: dict[Wire, float] = {}
-        self._barred: dict[str, float] = {}
+        self._pending: dict[Transport, float] = {}
+        self._blocked_until: dict[str, float] = {}
         self._ids = 0
-        self._doors: list[Door] = []
+        self._doors: list[Acceptor] = []
         try:
             for door in doors:
-                if not is_an_instance(door, Door):
+                if not is_an_instance(door, Acceptor):
                     raise TypeError(f"a server's door is a Port(), a Port(47800) or a SimulatedLink(), not {door!r}")
                 door.open()
                 self._doors.append(door)
@@ -138,17 +138,17 @@ class Server(Generic[T]):
         """Take what has come, and emit the signals."""
         now = trio.current_time()
         for door in self._doors:
-            self._strangers.update(dict.fromkeys(door.accept(), now))
-        for wire, since in list(self._strangers.items()):
-            if now - since > TIMEOUT or len(self._strangers) > MOST_STRANGERS:
-                del self._strangers[wire]
-                wire.close()
-            elif (hello := self._hello_from(wire)) is not None:
-                self._greet(wire, hello, now)
+            self._pending.update(dict.fromkeys(door.accept(), now))
+        for transport, since in list(self._pending.items()):
+            if now - since > TIMEOUT or len(self._pending) > MOST_PENDING:
+                del self._pending[transport]
+                transport.close()
+            elif (hello := self._hello_from(transport)) is not None:
+                self._handle_hello(transport, hello, now)
         for peer in self.peers:
-            for arrived, datagram in peer.connection.wire.receive():
+            for arrived, datagram in peer.connection.transport.receive():
                 if peer.reason is None:
-                    self._hear(peer, datagram, arrived)
+                    self._handle_datagram(peer, datagram, arrived)
             if now - peer.connection.heard_at > self._patience:
                 peer.kick(f"it was silent for {self._patience:g} s")
             elif peer.connection.backlog > LARGEST_BACKLOG:
@@ -164,15 +164,15 @@ class Server(Generic[T]):
         """Say goodbye to all. `left` is not emitted."""
         for peer in self._peers.values():
             peer.reason = reason
-            hang_up(peer.connection.wire, reason, orderly=True)
-        for wire in self._strangers:
-            wire.close()
+            disconnect(peer.connection.transport, reason, orderly=True)
+        for transport in self._pending:
+            transport.close()
         for door in self._doors:
             door.close()
-        self._peers, self._strangers, self._doors = {}, {}, []
+        self._peers, self._pending, self._doors = {}, {}, []
 
-    def _hello_from(self, wire: Wire) -> Hello | None:
-        for _, datagram in wire.receive():
+    def _hello_from(self, transport: Transport) -> Hello | None:
+        for _, datagram in transport.receive():
             try:
                 if isinstance(packet := decode(datagram), Hello):
                     return packet
@@ -180,29 +180,29 @@ class Server(Generic[T]):
                 self.ignored += 1
         return None
 
-    def _greet(self, wire: Wire, hello: Hello, now: float) -> None:
+    def _handle_hello(self, transport: Transport, hello: Hello, now: float) -> None:
         peer = self._peers.get(hello.token)
-        if peer is None and now < self._barred.get(wire.origin, -math.inf):
+        if peer is None and now < self._blocked_until.get(transport.origin, -math.inf):
             return  # it will ask again
-        del self._strangers[wire]
+        del self._pending[transport]
         if peer is not None:
-            peer.connection.wire.close()
-            peer.connection.wire, peer.connection.heard_at = wire, now
+            peer.connection.transport.close()
+            peer.connection.transport, peer.connection.heard_at = transport, now
             peer.connection.transmit(Welcome(peer.id))
-        elif (objection := self._objection(wire, hello, now)) is not None:
-            hang_up(wire, objection)
+        elif (refusal := self._reason_to_refuse(transport, hello, now)) is not None:
+            disconnect(transport, refusal)
         else:
             self._ids += 1
-            peer = self._peers[hello.token] = Peer(self, self._ids, hello, wire)
+            peer = self._peers[hello.token] = Peer(self, self._ids, hello, transport)
             peer.connection.transmit(Welcome(peer.id))
             self.joined.emit(peer)
 
-    def _objection(self, wire: Wire, hello: Hello, now: float) -> str | None:
+    def _reason_to_refuse(self, transport: Transport, hello: Hello, now: float) -> str | None:
         if hello.protocol != PROTOCOL or len(hello.token) != 16:
             return f"the server speaks protocol {PROTOCOL}, and the client {hello.protocol}: use the same Reactor"
         if self._password and not hmac.compare_digest(hello.password.encode(), self._password):
-            self._barred = {origin: until for origin, until in self._barred.items() if until > now}
-            self._barred[wire.origin] = now + GUESS_EVERY
+            self._blocked_until = {origin: until for origin, until in self._blocked_until.items() if until > now}
+            self._blocked_until[transport.origin] = now + GUESS_EVERY
             return "the password is wrong" if hello.password else "the server asks for a password"
         if hello.version != self._version:
             return f'the server has version "{self._version}" of the game, and the client "{hello.version}"'
@@ -212,9 +212,9 @@ class Server(Generic[T]):
             return f"the server is full, with {self.capacity} players"
         return None
 
-    def _hear(self, peer: Peer, datagram: bytes, arrived: float) -> None:
+    def _handle_datagram(self, peer: Peer, datagram: bytes, arrived: float) -> None:
         try:
-            packet = decode(datagram) if peer._allowance.spend(arrived) else None
+            packet = decode(datagram) if peer._rate_limit.spend(arrived) else None
         except Malformed:
             packet = None
         peer.connection.incoming.count(arrived, datagram)
@@ -238,5 +238,5 @@ class Server(Generic[T]):
         if peer.reason is None:
             peer.reason = reason
             del self._peers[peer._token]
-            hang_up(peer.connection.wire, reason)
+            disconnect(peer.connection.transport, reason)
             self.left.emit(peer)

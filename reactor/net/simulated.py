@@ -7,7 +7,7 @@ from random import Random
 
 import trio
 
-from reactor.net.wire import Wire
+from reactor.net.transport import Transport
 from reactor.running.runtime import current_runtime
 from reactor.vectors import number
 
@@ -43,7 +43,7 @@ class SimulatedLink:
         self._seed = seed
         self._dials = 0
         self._is_open = False
-        self._waiting: deque[Wire] = deque(maxlen=MOST_IN_FLIGHT)
+        self._waiting: deque[Transport] = deque(maxlen=MOST_IN_FLIGHT)
 
     def __setattr__(self, name: str, value: float) -> None:
         if name in _MOST and not 0 <= number(value, name) <= _MOST[name]:
@@ -54,11 +54,11 @@ class SimulatedLink:
     def __str__(self) -> str:
         return "the simulated link"
 
-    def dial(self) -> Wire:
+    def dial(self) -> Transport:
         self._dials += 1
         runtime = current_runtime()
         name = f"link {runtime.seed if runtime else 0} {self._seed} {self._dials}"
-        near, far = _End(self, Random(f"{name} up")), _End(self, Random(f"{name} down"))
+        near, far = _SimulatedTransport(self, Random(f"{name} up")), _SimulatedTransport(self, Random(f"{name} down"))
         near.other, far.other = far, near
         self._waiting.append(far)
         return near
@@ -68,21 +68,21 @@ class SimulatedLink:
             raise RuntimeError("this link leads to a server already: make one for each")
         self._is_open = True
 
-    def accept(self) -> list[Wire]:
-        wires = list(self._waiting)
+    def accept(self) -> list[Transport]:
+        transports = list(self._waiting)
         self._waiting.clear()
-        return wires
+        return transports
 
     def close(self) -> None:
         self._is_open = False
 
 
-class _End:
+class _SimulatedTransport:
     origin = "the simulated link"
     failure: str | None = None
 
     def __init__(self, link: SimulatedLink, random: Random) -> None:
-        self.other: _End | None = None
+        self.other: _SimulatedTransport | None = None
         self._link = link
         self._random = random
         self._coming: list[tuple[float, int, bytes]] = []

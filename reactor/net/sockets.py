@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reactor.net.errors import NetError
+from reactor.net.transport import Transport
 from reactor.net.udp import EVERYWHERE
-from reactor.net.wire import Wire
 from reactor.running.runtime import Runtime, current_runtime
 
 if TYPE_CHECKING:
-    from reactor.net.dialling import Dialler
-    from reactor.net.dtls import Listener
+    from reactor.net.connector import DtlsConnector
+    from reactor.net.dtls import DtlsAcceptor
 
 _JOIN_STRING = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]{1,253})):(\d{1,5})/([a-z2-7]{32})", re.ASCII)
 
@@ -41,7 +41,7 @@ class Port:
         self.host = host
         self._public_name = public_name
         self._identity = None if identity is None else Path(identity)
-        self._listener: Listener | None = None
+        self._acceptor: DtlsAcceptor | None = None
         self._join_string: str | None = None
 
     @property
@@ -52,25 +52,25 @@ class Port:
         return self._join_string
 
     def open(self) -> None:
-        if self._listener is not None:
+        if self._acceptor is not None:
             raise RuntimeError("this port is open already")
         runtime = _go_live()
         from reactor.net import dtls, identity
 
         context, pin = identity.server_context(self._identity)
-        self._listener = dtls.Listener(runtime, self.host, self.number, context)
-        host, self.number = self._listener.address
+        self._acceptor = dtls.DtlsAcceptor(runtime, self.host, self.number, context)
+        host, self.number = self._acceptor.address
         host = self._public_name or (socket.gethostname() if host in EVERYWHERE else host)
         self._join_string = f"{f'[{host}]' if ':' in host else host}:{self.number}/{pin}"
         print(f"Join with {self._join_string}", flush=True)
 
-    def accept(self) -> list[Wire]:
-        return [] if self._listener is None else self._listener.accept()
+    def accept(self) -> list[Transport]:
+        return [] if self._acceptor is None else self._acceptor.accept()
 
     def close(self) -> None:
-        if self._listener is not None:
-            self._listener.close()
-            self._listener = None
+        if self._acceptor is not None:
+            self._acceptor.close()
+            self._acceptor = None
 
 
 class Address:
@@ -86,18 +86,18 @@ class Address:
         self.host: str = match[1] or match[2]
         self.port = int(match[3])
         self.pin: str = match[4]
-        self._dialler: Dialler | None = None
+        self._connector: DtlsConnector | None = None
 
     def __str__(self) -> str:
         return f"{self.host}:{self.port}"
 
-    def dial(self) -> Wire:
-        if self._dialler is None:
+    def dial(self) -> Transport:
+        if self._connector is None:
             runtime = _go_live()
-            from reactor.net import dialling
+            from reactor.net import connector
 
-            self._dialler = dialling.Dialler(runtime, self.host, self.port, self.pin)
-        return self._dialler.dial()
+            self._connector = connector.DtlsConnector(runtime, self.host, self.port, self.pin)
+        return self._connector.dial()
 
 
 def _go_live() -> Runtime:

@@ -1,75 +1,75 @@
-"""Cutting messages into pieces and putting them together again, with or without the promise that they arrive."""
+"""Cutting messages into fragments and putting them together again, with or without the promise that they arrive."""
 
 import math
 from collections import deque
 from itertools import islice
 
 from reactor.net.errors import Malformed
-from reactor.net.packets import LARGEST_MESSAGE, LARGEST_PIECE, MOST_PARTS, Delivery, Piece
+from reactor.net.packets import LARGEST_FRAGMENT, LARGEST_MESSAGE, MOST_PARTS, Delivery, Fragment
 
 WINDOW = 256
-"""Reliable pieces that can be on their way."""
-BURST = 8 * LARGEST_PIECE
+"""Reliable fragments that can be on their way."""
+BURST = 8 * LARGEST_FRAGMENT
 """The reliable bytes in one flush."""
-PIECE_COST = 16
-"""At most what a piece's own fields take, in bytes."""
+FRAGMENT_OVERHEAD = 16
+"""At most what a fragment's own fields take, in bytes."""
 MOST_UNFINISHED = 4
 
 
-def cut(message: bytes) -> list[bytes]:
+def split_message(message: bytes) -> list[bytes]:
     if len(message) > LARGEST_MESSAGE:
         raise ValueError(f"a message can be {LARGEST_MESSAGE:,} bytes, and this one is {len(message):,}")
-    return [message[start : start + LARGEST_PIECE] for start in range(0, len(message) or 1, LARGEST_PIECE)]
+    return [message[start : start + LARGEST_FRAGMENT] for start in range(0, len(message) or 1, LARGEST_FRAGMENT)]
 
 
-class ReliableOut:
-    """Keeps each piece, and sends it again and again, until the other side has it and all before it."""
+class ReliableSender:
+    """Keeps each fragment, and sends it again and again, until the other side has it and all before it."""
 
     def __init__(self) -> None:
         self.backlog = 0
         """The bytes that it is keeping."""
-        self._pieces: deque[Piece] = deque()
+        self._fragments: deque[Fragment] = deque()
         self._sent_at: dict[int, float] = {}
         self._count = 0
 
     def add(self, message: bytes) -> None:
-        parts = cut(message)
+        parts = split_message(message)
         for part, data in enumerate(parts):
-            self._pieces.append(Piece(Delivery.RELIABLE, self._count, data, part, len(parts)))
+            self._fragments.append(Fragment(Delivery.RELIABLE, self._count, data, part, len(parts)))
             self._count += 1
-            self.backlog += len(data) + PIECE_COST
+            self.backlog += len(data) + FRAGMENT_OVERHEAD
 
-    def confirm(self, wanted: int) -> None:
-        while self._pieces and self._pieces[0].number < wanted:
-            piece = self._pieces.popleft()
-            self._sent_at.pop(piece.number, None)
-            self.backlog -= len(piece.data) + PIECE_COST
+    def confirm(self, next_reliable: int) -> None:
+        while self._fragments and self._fragments[0].number < next_reliable:
+            fragment = self._fragments.popleft()
+            self._sent_at.pop(fragment.number, None)
+            self.backlog -= len(fragment.data) + FRAGMENT_OVERHEAD
 
-    def due(self, now: float, patience: float) -> list[Piece]:
+    def due(self, now: float, patience: float) -> list[Fragment]:
         """Those that are new, or have gone unconfirmed for `patience` seconds."""
-        pieces, room = [], BURST
-        for piece in islice(self._pieces, WINDOW):
-            if now - self._sent_at.get(piece.number, -math.inf) >= patience:
-                self._sent_at[piece.number] = now
-                pieces.append(piece)
-                if (room := room - len(piece.data) - PIECE_COST) <= 0:
+        fragments, room = [], BURST
+        for fragment in islice(self._fragments, WINDOW):
+            if now - self._sent_at.get(fragment.number, -math.inf) >= patience:
+                self._sent_at[fragment.number] = now
+                fragments.append(fragment)
+                if (room := room - len(fragment.data) - FRAGMENT_OVERHEAD) <= 0:
                     break
-        return pieces
+        return fragments
 
 
-class ReliableIn:
+class ReliableReceiver:
     def __init__(self) -> None:
-        self.wanted = 0
-        self._early: dict[int, Piece] = {}
+        self.next_reliable = 0
+        self._early: dict[int, Fragment] = {}
         self._parts: list[bytes] = []
 
-    def take(self, piece: Piece) -> list[bytes]:
+    def take(self, fragment: Fragment) -> list[bytes]:
         """The messages that it completes, in order."""
-        if self.wanted <= piece.number < self.wanted + WINDOW:
-            self._early[piece.number] = piece
+        if self.next_reliable <= fragment.number < self.next_reliable + WINDOW:
+            self._early[fragment.number] = fragment
         messages = []
-        while (ready := self._early.pop(self.wanted, None)) is not None:
-            self.wanted += 1
+        while (ready := self._early.pop(self.next_reliable, None)) is not None:
+            self.next_reliable += 1
             if ready.part != len(self._parts) or len(self._parts) >= MOST_PARTS:
                 raise Malformed("the parts of a message out of turn")
             self._parts.append(ready.data)
@@ -79,7 +79,7 @@ class ReliableIn:
         return messages
 
 
-class UnreliableIn:
+class UnreliableReceiver:
     """A long message is lost with any of its parts."""
 
     def __init__(self, *, sequenced: bool) -> None:
@@ -87,21 +87,21 @@ class UnreliableIn:
         self._newest = -1
         self._unfinished: dict[tuple[int, int], dict[int, bytes]] = {}
 
-    def take(self, piece: Piece) -> list[bytes]:
-        if piece.part >= piece.parts:
+    def take(self, fragment: Fragment) -> list[bytes]:
+        if fragment.part >= fragment.parts:
             raise Malformed("a part beyond the end of its message")
-        if self._sequenced and piece.number <= self._newest:
+        if self._sequenced and fragment.number <= self._newest:
             return []
-        message = piece.data
-        if piece.parts > 1:
-            key = piece.number, piece.parts
+        message = fragment.data
+        if fragment.parts > 1:
+            key = fragment.number, fragment.parts
             parts = self._unfinished.setdefault(key, {})
-            parts[piece.part] = piece.data
-            if len(parts) < piece.parts:
+            parts[fragment.part] = fragment.data
+            if len(parts) < fragment.parts:
                 if len(self._unfinished) > MOST_UNFINISHED:
                     del self._unfinished[min(self._unfinished)]
                 return []
             del self._unfinished[key]
-            message = b"".join(parts[part] for part in range(piece.parts))
-        self._newest = piece.number
+            message = b"".join(parts[part] for part in range(fragment.parts))
+        self._newest = fragment.number
         return [message]

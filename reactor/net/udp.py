@@ -31,7 +31,7 @@ SocketAddress = tuple[Any, ...]
 """A host and a port, and for IPv6 a flow label and a scope."""
 
 
-class Flow(NamedTuple):
+class FlowKey(NamedTuple):
     """The two ends of a conversation. trio's DTLS takes it for the peer's address, and signs all of it in a cookie."""
 
     remote: SocketAddress
@@ -50,10 +50,10 @@ class Sockets:
         self.family = max(sock.family for sock in sockets)  # IPv6 if any is, since trio allows for its longer header
         self.getsockname = sockets[0].getsockname
         self._sockets = sockets
-        self._read: deque[tuple[bytes, Flow]] = deque()
-        self._stirred = trio.lowlevel.ParkingLot()
+        self._read: deque[tuple[bytes, FlowKey]] = deque()
+        self._wakeup = trio.lowlevel.ParkingLot()
 
-    def drain(self, is_wanted: Callable[[bytes, Flow], bool]) -> None:
+    def drain(self, is_wanted: Callable[[bytes, FlowKey], bool]) -> None:
         """Read a bounded number of datagrams, from each socket in turn, and keep the wanted ones for `recvfrom`."""
         turns = deque(range(len(self._sockets)))
         for _ in range(READS_A_TICK):
@@ -71,16 +71,16 @@ class Sockets:
                     self._read.append((datagram, flow))
             turns.append(index)
         if self._read:
-            self._stirred.unpark_all()
+            self._wakeup.unpark_all()
 
-    async def recvfrom(self, _: int) -> tuple[bytes, Flow]:
+    async def recvfrom(self, _: int) -> tuple[bytes, FlowKey]:
         while self._sockets[0].fileno() >= 0:
             if self._read:
                 return self._read.popleft()
-            await self._stirred.park()
+            await self._wakeup.park()
         raise trio.ClosedResourceError
 
-    async def sendto(self, datagram: bytes, flow: Flow) -> None:
+    async def sendto(self, datagram: bytes, flow: FlowKey) -> None:
         sock = self._sockets[flow.socket]
         with suppress(OSError):  # it is lost, as any datagram may be
             if flow.local is None:
@@ -91,14 +91,14 @@ class Sockets:
     def close(self) -> None:
         for sock in self._sockets:
             sock.close()
-        self._stirred.unpark_all()
+        self._wakeup.unpark_all()
 
-    def _receive(self, index: int) -> tuple[bytes, Flow]:
+    def _receive(self, index: int) -> tuple[bytes, FlowKey]:
         if IP_PKTINFO is None:
             datagram, remote = self._sockets[index].recvfrom(LARGEST_READ)
-            return datagram, Flow(remote, index)
+            return datagram, FlowKey(remote, index)
         datagram, ancillary, _, remote = self._sockets[index].recvmsg(LARGEST_READ, 64)
-        return datagram, Flow(remote, index, _destination(*ancillary[0]) if ancillary else None)
+        return datagram, FlowKey(remote, index, _destination(*ancillary[0]) if ancillary else None)
 
 
 def new_socket(family: socket.AddressFamily) -> socket.socket:

@@ -18,8 +18,8 @@ from demos.arena.bots import Brain
 from demos.arena.controls import Keys
 from demos.arena.match import Arena
 from nodes.net import join, serve
-from nodes.net.catalogue import Catalogue
-from nodes.net.messages import Snapshot
+from nodes.net.messages import SnapshotMessage
+from nodes.net.schema import NetSchema
 from reactor.net import Port, SimulatedLink
 from tests.kit import ROOT, environment
 from tests.net.kit import BAD, CLEAN, ByHand, Ring, along_walls, in_a_game, play
@@ -106,7 +106,7 @@ class Extra(ByHand):
 
     def note(self, message):
         super().note(message)
-        if isinstance(message, Snapshot) and not message.age and len(message.own) > 2:
+        if isinstance(message, SnapshotMessage) and not message.age and len(message.own) > 2:
             self.net_id = msgspec.msgpack.decode(message.own)[1]
 
     def act(self):
@@ -122,7 +122,7 @@ class Extra(ByHand):
 
 def crowd(join_string):
     async def body(game):
-        extras = [Extra(join_string, Catalogue(Arena()).fingerprint, seed) for seed in range(CROWD)]
+        extras = [Extra(join_string, NetSchema(Arena()).fingerprint, seed) for seed in range(CROWD)]
         while not all(extra.closed for extra in extras):
             for extra in extras:
                 extra.act()

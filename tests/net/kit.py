@@ -22,8 +22,8 @@ from nodes.net import (
     serve,
     server_script,
 )
-from nodes.net.catalogue import Catalogue
-from nodes.net.messages import FromServer, Order, Orders, Snapshot
+from nodes.net.messages import FromServer, InputBatch, InputCommand, SnapshotMessage
+from nodes.net.schema import NetSchema
 from physics import Box, Circle, Motion
 from reactor.net import Client, Delivery, SimulatedLink
 from tests.kit import ACTIONS
@@ -120,7 +120,7 @@ class Match:
 
     async def by_hand(self):
         """A client that sends whatever the test likes, over a link of its own."""
-        client = ByHand(self.spare_link, Catalogue(self.kind()).fingerprint)
+        client = ByHand(self.spare_link, NetSchema(self.kind()).fingerprint)
         self.game.spawn(client.keep_up)
         while not client.tick:
             await self.game.tick
@@ -137,7 +137,7 @@ class ByHand(Client):
         self.received.connect(self.note)
 
     def note(self, message):
-        if isinstance(message, Snapshot):
+        if isinstance(message, SnapshotMessage):
             self.tick = max(self.tick, message.tick)
 
     async def keep_up(self):
@@ -148,8 +148,8 @@ class ByHand(Client):
 
     def order(self, *commands, seen=0, avatar=None):
         self.number += len(commands)
-        orders = [Order(round(seen * 256), msgspec.Raw(msgspec.msgpack.encode(command))) for command in commands]
-        self.send(Orders(self.tick, avatar or self.avatar.net_id, self.number, orders), Delivery.SEQUENCED)
+        orders = [InputCommand(round(seen * 256), msgspec.Raw(msgspec.msgpack.encode(command))) for command in commands]
+        self.send(InputBatch(self.tick, avatar or self.avatar.net_id, self.number, orders), Delivery.SEQUENCED)
         self.flush()
 
 

@@ -147,7 +147,7 @@ def test_another_server_at_one_address_gets_nothing_and_is_named_only_if_the_pin
         names["host.test"] = ["127.0.0.2", "127.0.0.3"]
         with pytest.raises(Refused, match="is not the one that the join string names"):
             await Client(at("host.test", port), str).run(60)
-        assert not impostor.peers and not impostor._strangers
+        assert not impostor.peers and not impostor._pending
 
     live(body)
 
@@ -164,7 +164,7 @@ def test_a_lookup_that_is_slow_or_that_fails_in_an_outage_does_not_keep_a_client
         client = await echoed(game, at("host.test", echo_server(game)[1]))
         names.clear()
         monkeypatch.setattr(trio.socket, "getaddrinfo", at_once)
-        client.connection.wire.close()
+        client.connection.transport.close()
         client.send("back")
         assert await client.received == "BACK"
         with pytest.raises(Refused, match=r'cannot find the server "host\.test"'):

@@ -9,10 +9,10 @@ import msgspec
 import pytest
 import trio
 
-from nodes.net.catalogue import Catalogue
-from nodes.net.messages import Order, Orders, Plea
+from nodes.net.messages import InputBatch, InputCommand, RequestMessage
+from nodes.net.schema import NetSchema
 from reactor.net import Delivery, packets
-from reactor.net.packets import Bye, Data, Hello, Piece
+from reactor.net.packets import Bye, Data, Fragment, Hello
 from tests.kit import collect
 from tests.net.kit import SPEED, STEP, Field, Keys, Runner, idle, play
 
@@ -45,11 +45,11 @@ def packed(value):
 
 @harmless
 async def test_truncated_oversized_and_random_packets_are_ignored(match, cheat, _):
-    luck, wire = random.Random(1), cheat.connection.wire
-    whole = packets.encode(Data(10**6, 0, 0, 0, [Piece(Delivery.RELIABLE, 0, bytes(40))]))
+    luck, wire = random.Random(1), cheat.connection.transport
+    whole = packets.encode(Data(10**6, 0, 0, 0, [Fragment(Delivery.RELIABLE, 0, bytes(40))]))
     for length in range(len(whole)):
         wire.send(whole[:length])
-        wire.send(packets.encode(Data(10**6, 0, 0, 0, [Piece(Delivery.RELIABLE, 0, bytes(1_200 + length * 999))])))
+        wire.send(packets.encode(Data(10**6, 0, 0, 0, [Fragment(Delivery.RELIABLE, 0, bytes(1_200 + length * 999))])))
         wire.send(luck.randbytes(luck.randrange(1, 1_200)))
         await match.game.tick
     cheat.order(Keys(x=1))
@@ -59,10 +59,10 @@ async def test_truncated_oversized_and_random_packets_are_ignored(match, cheat, 
 
 @harmless
 async def test_a_repeated_packet_or_command_counts_once(match, cheat, _):
-    sent, send = [], cheat.connection.wire.send
-    cheat.connection.wire.send = lambda datagram: (sent.append(datagram), send(datagram))
+    sent, send = [], cheat.connection.transport.send
+    cheat.connection.transport.send = lambda datagram: (sent.append(datagram), send(datagram))
     heard = collect(cheat.avatar.said)
-    cheat.send(Plea(cheat.avatar.net_id, 1, packed("once")))
+    cheat.send(RequestMessage(cheat.avatar.net_id, 1, packed("once")))
     cheat.order(Keys(x=1))
     for _ in range(60):
         send(sent[0])
@@ -102,11 +102,11 @@ def test_a_command_outside_its_limits_sends_its_client_away(command):
 @pytest.mark.parametrize(
     ("message", "reason"),
     [
-        (lambda id: Orders(0, id, 9, [Order(0, packed([]))] * 9), "malformed"),
-        (lambda id: Plea(id, 0, packed(1)), "not a request"),
-        (lambda id: Plea(id, 99, packed(1)), "not a request"),
-        (lambda id: Plea(id, 1, packed("x" * 21)), "outside its limits"),
-        (lambda id: Plea(id, 1, msgspec.Raw(b"\x91" * 50_000 + b"\x01")), ""),
+        (lambda id: InputBatch(0, id, 9, [InputCommand(0, packed([]))] * 9), "malformed"),
+        (lambda id: RequestMessage(id, 0, packed(1)), "not a request"),
+        (lambda id: RequestMessage(id, 99, packed(1)), "not a request"),
+        (lambda id: RequestMessage(id, 1, packed("x" * 21)), "outside its limits"),
+        (lambda id: RequestMessage(id, 1, msgspec.Raw(b"\x91" * 50_000 + b"\x01")), ""),
     ],
 )
 def test_a_message_that_no_honest_client_sends_ends_its_connection(message, reason):
@@ -122,7 +122,7 @@ def test_a_message_that_no_honest_client_sends_ends_its_connection(message, reas
 async def test_a_flood_of_requests_ends_its_connection(match, cheat, _):
     heard = collect(cheat.avatar.said)
     for _ in range(500):
-        cheat.send(Plea(cheat.avatar.net_id, 1, packed("spam")))
+        cheat.send(RequestMessage(cheat.avatar.net_id, 1, packed("spam")))
     await trio.sleep(0.2)
     assert (len(heard), cheat.peer.reason) == (100, "it sent too many requests")
 
@@ -132,7 +132,7 @@ async def test_a_client_cannot_act_for_another(match, cheat, victim):
     heard = collect(victim.said)
     for _ in range(30):
         cheat.order(Keys(y=1, fire=True), avatar=victim.net_id)
-        cheat.send(Plea(victim.net_id, 1, packed("I give up")))
+        cheat.send(RequestMessage(victim.net_id, 1, packed("I give up")))
         await trio.sleep(STEP)
     assert (heard, victim.shots, cheat.avatar.y) == ([], 0, 100)
 
@@ -157,7 +157,7 @@ async def test_a_client_that_completes_no_message_and_confirms_nothing_takes_bou
     async def abuse(seconds):
         for _ in range(seconds * 30):
             for delivery in Delivery:
-                piece = Piece(delivery, luck.randrange(1, 300 if delivery == 2 else 10**9), bytes(1_000), 1, 64)
+                piece = Fragment(delivery, luck.randrange(1, 300 if delivery == 2 else 10**9), bytes(1_000), 1, 64)
                 cheat.connection.transmit(Data(next(numbers), 0, 0, 0, [piece]))
             match.spare_link.dial().send(bytes(1_000))
             await trio.sleep(STEP)
@@ -182,7 +182,7 @@ async def test_requests_that_a_slow_script_cannot_keep_up_with_end_the_connectio
 
     cheat.avatar.spawn(chat)
     for _ in range(300):  # within the rate that is allowed
-        cheat.send(Plea(cheat.avatar.net_id, 1, packed("spam")))
+        cheat.send(RequestMessage(cheat.avatar.net_id, 1, packed("spam")))
         await trio.sleep(STEP)
     assert cheat.peer.reason == "it sent more requests than the game has dealt with"
 
@@ -205,7 +205,7 @@ def test_comers_and_goers_cannot_pile_up_for_a_script_that_is_busy():
         await match.join(idle)
         assert len(match.server.children) == 1
 
-    luck, version = random.Random(1), f"#{Catalogue(Field()).fingerprint}"
+    luck, version = random.Random(1), f"#{NetSchema(Field()).fingerprint}"
     play(body)
 
 

@@ -7,7 +7,7 @@ import trio
 
 from nodes import Body, Game
 from nodes.net import NetOverlay, first_difference, join, serve, viewer
-from nodes.net.chronicle import read_dump
+from nodes.net.history import read_dump
 from physics import Box, Motion
 from reactor import Option, ReactorError
 from reactor.net import SimulatedLink

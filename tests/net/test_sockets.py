@@ -85,7 +85,7 @@ def test_a_server_with_another_key_never_gets_the_password():
         joined = collect(server.joined)
         with pytest.raises(Refused, match="is not the one that the join string names"):
             await Client(port.join_string[:-32] + "a" * 32, bytes, password="secret").run(60)
-        assert not joined and not server._strangers
+        assert not joined and not server._pending
 
     live(body)
 
@@ -98,7 +98,7 @@ def test_a_wrong_password_is_refused_and_a_client_finds_its_way_back_from_anothe
         with pytest.raises(Refused, match="the password is wrong"):
             await Client(port.join_string, bytes, password="guess").run(60)
         (peer,) = server.peers
-        client.connection.wire.close()
+        client.connection.transport.close()
         peer.send(b"still there?")
         game.speed = 8
         assert await client.received == b"still there?"

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reactor.net import Client, Delivery, Disconnected, Malformed, NetError, Refused, Server, SimulatedLink, packets
-from reactor.net.packets import Data, Hello, Piece
+from reactor.net.packets import Data, Fragment, Hello
 from tests.kit import collect
 from tests.net.kit import AWFUL, BAD, in_a_game
 
@@ -252,16 +252,16 @@ def test_strangers_who_never_say_hello_are_not_kept():
         for _ in range(2_000):
             link.dial().send(b"\xc1")
         await trio.sleep(0.1)
-        assert len(server._strangers) == 256
+        assert len(server._pending) == 256
         await trio.sleep(3.1)
-        assert not server._strangers and client.connected
+        assert not server._pending and client.connected
 
     in_a_game(body)
 
 
 COUNTS = st.integers(0, 5) | st.integers(0, 2**48)
 PIECES = st.builds(
-    Piece, st.sampled_from(Delivery), COUNTS, st.binary(max_size=9), st.integers(0, 3), st.integers(1, 3)
+    Fragment, st.sampled_from(Delivery), COUNTS, st.binary(max_size=9), st.integers(0, 3), st.integers(1, 3)
 )
 DATA = st.builds(Data, COUNTS, COUNTS, COUNTS, COUNTS, st.lists(PIECES, max_size=4), st.none() | COUNTS)
 PACKETS = DATA | st.builds(Hello, st.integers(0, 9), st.text(max_size=9), token=st.binary(max_size=16))

@@ -12,7 +12,7 @@ from nodes.net.commands import require_limits
 from nodes.net.deltas import MOST_SLOTS, Record
 from nodes.net.fields import Synced
 from nodes.net.replicated import Replicated
-from nodes.net.signals import Crossing, Request
+from nodes.net.signals import NetSignal, Request
 from reactor import did_you_mean, signature_of
 from render import NEUTRAL, OPACITY, RED, ROTATION, SCALE_X, X
 
@@ -30,7 +30,7 @@ _CHANNELS = {
 }
 
 
-class Span(NamedTuple):
+class ChannelSlots(NamedTuple):
     """One of the properties that every node has."""
 
     name: str
@@ -39,14 +39,14 @@ class Span(NamedTuple):
     precision: float
 
 
-class Kind:
+class RecordLayout:
     """A record is the spans, the public fields, the flags, the owner's id, the place in the tree, and the kind."""
 
     def __init__(self, cls: type[Replicated], number: int, grain: float) -> None:
         if cls.precision is not None and not 0 < (grain := cls.precision) < math.inf:
             raise ValueError(f"{cls.__name__}.precision must be above 0, not {cls.precision}")
         self.cls, self.number = cls, number
-        self.spans: list[Span] = []
+        self.spans: list[ChannelSlots] = []
         self.fields: list[tuple[Synced[Any], slice]] = []
         blank: list[Any] = []
         for name in [cls.replicates] if isinstance(cls.replicates, str) else cls.replicates:
@@ -54,7 +54,7 @@ class Kind:
                 hint = did_you_mean(name, _CHANNELS) or f": declare your own with `{name} = Synced(...)`"
                 raise TypeError(f'{cls.__name__}.replicates cannot have "{name}"{hint}')
             channel, width, precision = _CHANNELS[name]
-            self.spans.append(Span(name, channel, slice(len(blank), len(blank) + width), precision or grain))
+            self.spans.append(ChannelSlots(name, channel, slice(len(blank), len(blank) + width), precision or grain))
             blank += (round(value / (precision or grain)) for value in NEUTRAL[channel : channel + width])
         self.channels = [
             (span.channel + part, span.precision) for span in self.spans for part in range(len(blank[span.slots]))
@@ -73,7 +73,7 @@ class Kind:
             raise TypeError(f"{cls.__name__}.{self.predicted[0].name} is Predicted, which is for an Avatar: use Synced")
         if max(len(self.blank), len(self.own_blank)) > MOST_SLOTS:
             raise TypeError(f"{cls.__name__} replicates over {MOST_SLOTS - 4} numbers: group some in a tuple or struct")
-        signals = _declared(cls, Crossing)
+        signals = _declared(cls, NetSignal)
         self.signals = list(signals)
         for name, signal in signals.items():
             if isinstance(signal, Request):
@@ -84,13 +84,13 @@ class Kind:
             [(name, type(field).__name__, field.private, field.precision) for name, field in declared.items()],
             [_shape_of(field.kind) for field in declared.values()],
             [(name, type(signal).__name__, _shape_of(signal.payload)) for name, signal in signals.items()],
-            _shape_of(cls._command_) if issubclass(cls, Avatar) else None,
+            _shape_of(cls._command_type_) if issubclass(cls, Avatar) else None,
             self.blank,
             self.own_blank,
         ]
 
 
-class Catalogue:
+class NetSchema:
     """The kinds of one scene. The scene itself is the first."""
 
     def __init__(self, scene: "NetScene") -> None:
@@ -107,7 +107,7 @@ class Catalogue:
                     "default, and keep what the copy has to know in Synced attributes"
                 ) from None
         grain = scene.unit / 800
-        self.kinds = [Kind(cls, number, grain) for number, cls in enumerate((type(scene), *scene.replicas))]
+        self.kinds = [RecordLayout(cls, number, grain) for number, cls in enumerate((type(scene), *scene.replicas))]
         self.by_class = {kind.cls: kind for kind in self.kinds}
         self.blanks: Sequence[Record] = [kind.blank for kind in self.kinds]
         self.own_blanks: Sequence[Record] = [kind.own_blank for kind in self.kinds]

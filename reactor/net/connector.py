@@ -7,8 +7,8 @@ import trio
 from OpenSSL import SSL
 
 from reactor.net import identity, udp
-from reactor.net.dtls import RETRY_SECONDS, DtlsWire, is_a_record, operate
-from reactor.net.wire import Wire
+from reactor.net.dtls import RETRY_SECONDS, DtlsTransport, is_a_record, run_endpoint
+from reactor.net.transport import Transport
 from reactor.running.runtime import Runtime
 from reactor.scripts.script import Script
 
@@ -21,8 +21,8 @@ LAST_CHANCE = 1.0
 MOST_ADDRESSES = 64
 
 
-class Dialler:
-    """Makes a client's wires. The name is looked up once, since that can outlast a wire, and fails in an outage."""
+class DtlsConnector:
+    """Makes a client's transports. The name is looked up only once, since a look-up is slow and fails in an outage."""
 
     def __init__(self, runtime: Runtime, host: str, port: int, pin: str) -> None:
         self._runtime, self._host, self._port, self._pin = runtime, host, port, pin
@@ -31,11 +31,11 @@ class Dialler:
         self._looked_up = trio.Event()
         Script(runtime.owner, self._look_up)
 
-    def dial(self) -> Wire:
-        """A wire that starts to work once a server has proved to be the pinned one. Nothing is sent on it before."""
-        wire = DtlsWire(self._host)
-        Script(self._runtime.owner, self._connect, wire)
-        return wire
+    def dial(self) -> Transport:
+        """Return a transport, which sends nothing until a server has proved that it holds the pinned key."""
+        transport = DtlsTransport(self._host)
+        Script(self._runtime.owner, self._connect, transport)
+        return transport
 
     async def _look_up(self) -> None:
         try:
@@ -44,27 +44,29 @@ class Dialler:
             self._lookup_error = error
         self._looked_up.set()
 
-    async def _connect(self, wire: DtlsWire) -> None:
-        with wire.scope:
+    async def _connect(self, transport: DtlsTransport) -> None:
+        with transport.scope:
             await self._looked_up.wait()
             if self._lookup_error is not None:
-                wire.failure = f'cannot find the server "{self._host}": {self._lookup_error}'
+                transport.failure = f'cannot find the server "{self._host}": {self._lookup_error}'
             else:
-                await _Race(self._runtime, f"{self._host}:{self._port}", self._pin, wire).run(self._addresses)
+                await _HandshakeRace(self._runtime, f"{self._host}:{self._port}", self._pin, transport).run(
+                    self._addresses
+                )
 
 
-class _Race:
-    """Handshakes with several addresses, each from a socket of its own. The first to finish carries the wire."""
+class _HandshakeRace:
+    """Handshakes with several addresses, each from a socket of its own. The first to finish carries the transport."""
 
-    def __init__(self, runtime: Runtime, server: str, pin: str, wire: DtlsWire) -> None:
-        self._runtime, self._server, self._pin, self._wire = runtime, server, pin, wire
+    def __init__(self, runtime: Runtime, server: str, pin: str, transport: DtlsTransport) -> None:
+        self._runtime, self._server, self._pin, self._wire = runtime, server, pin, transport
         self._starting = trio.CancelScope()
         self._attempts: dict[trio.CancelScope, trio.Event] = {}  # each with the event of its end
         self._errors: list[OSError] = []
         self._met_impostor = trio.Event()
 
     async def run(self, addresses: list[tuple[socket.AddressFamily, udp.SocketAddress]]) -> None:
-        """Work the wire until cancelled, or give it a `failure`. Silence is left to the client's own timeout."""
+        """Work the transport until cancelled, or give it a `failure`. Silence is left to the client's own timeout."""
         delay = min(ATTEMPT_DELAY, ALL_STARTED_WITHIN / len(addresses))
         async with trio.open_nursery() as nursery:
             with self._starting:
@@ -95,7 +97,7 @@ class _Race:
             scope.cancel()
 
         async def work(endpoint: trio.DTLSEndpoint) -> None:
-            channel = endpoint.connect(udp.Flow(address), identity.client_context(self._pin, impostor))  # type: ignore[arg-type]
+            channel = endpoint.connect(udp.FlowKey(address), identity.client_context(self._pin, impostor))  # type: ignore[arg-type]
             with channel, suppress(SSL.Error):
                 await channel.do_handshake(initial_retransmit_timeout=RETRY_SECONDS)
                 if not scope.cancel_called:  # as it is when another has finished in the same instant
@@ -108,7 +110,9 @@ class _Race:
             self._errors.append(error)
         else:
             with scope:  # the endpoint ignores datagrams from any address but its channel's
-                await operate(self._runtime, sockets, lambda: sockets.drain(lambda data, _: is_a_record(data)), work)
+                await run_endpoint(
+                    self._runtime, sockets, lambda: sockets.drain(lambda data, _: is_a_record(data)), work
+                )
         self._attempts[scope].set()
 
     def _cancel_all_but(self, winner: trio.CancelScope) -> None:

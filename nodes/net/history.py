@@ -26,21 +26,21 @@ Point = tuple[Number, Number]
 Pose = tuple[Number, Number, Number]
 
 
-class Part(Struct):
+class DumpPart(Struct):
     """A convex piece of a shape: its corners, rounded by a radius."""
 
     corners: Annotated[list[Point], Meta(min_length=1)]
     radius: Annotated[float, Meta(ge=0, le=1e15)]
 
 
-class Solid(Struct):
+class DumpBody(Struct):
     name: str
     motion: Literal["static", "kinematic", "dynamic"]
     trigger: bool
-    parts: list[Part]
+    parts: list[DumpPart]
 
 
-class Shot(Struct):
+class DumpShot(Struct):
     """A ray that was cast into the past."""
 
     start: Point
@@ -50,65 +50,65 @@ class Shot(Struct):
     point: Point | None
 
 
-class Deed(Struct):
+class DumpCommand(Struct):
     avatar: str
     command: dict[str, Any]
     seen_at: Number | None
 
 
-class Frame(Struct):
+class DumpFrame(Struct):
     tick: int
     time: Number
     poses: dict[int, Pose | None]
     """By the body's place in `bodies`: those that differ from the frame before, and None for those that have left."""
-    commands: list[Deed]
-    shots: list[Shot]
+    commands: list[DumpCommand]
+    shots: list[DumpShot]
 
 
 class Dump(Struct):
     format: Literal["reactor-server-dump"]
     version: int
     tick_rate: Annotated[int, Meta(ge=1)]
-    bodies: list[Solid]
-    frames: list[Frame]
+    bodies: list[DumpBody]
+    frames: list[DumpFrame]
 
 
 @dataclass(slots=True)
-class _Tick:
+class _RecordedTick:
     number: int
     time: float
     bodies: list[physics.Body] = field(default_factory=list)
     poses: bytes = b""
     commands: list[tuple[Node, Any, float | None]] = field(default_factory=list)
-    shots: list[Shot] = field(default_factory=list)
+    shots: list[DumpShot] = field(default_factory=list)
 
 
-class Chronicle:
+class ServerHistory:
     """It keeps what is cheap to keep, and does the rest of the work when it is saved."""
 
     def __init__(self, scene: "NetScene") -> None:
         self._scene = scene
-        self._ticks: deque[_Tick] = deque(maxlen=SECONDS * scene.tick_rate)
+        self._ticks: deque[_RecordedTick] = deque(maxlen=SECONDS * scene.tick_rate)
 
-    def open_frame(self, tick: int) -> None:
-        self._ticks.append(_Tick(tick, self._scene.game.time))
-        self.close_frame()
+    def begin_tick(self, tick: int) -> None:
+        self._ticks.append(_RecordedTick(tick, self._scene.game.time))
+        self.record_poses()
 
-    def close_frame(self) -> None:
+    def record_poses(self) -> None:
         world, tick = self._scene.world, self._ticks[-1]
         tick.bodies, tick.poses = world.bodies, bytes(memoryview(world.poses()))
 
-    def note_command(self, avatar: Node, command: Any, seen_at: float | None) -> None:
+    def record_command(self, avatar: Node, command: Any, seen_at: float | None) -> None:
         self._ticks[-1].commands.append((avatar, command, seen_at))
 
-    def note_shot(self, start: Pair, end: Pair, at: float, hit: RayHit | None) -> None:
+    def record_shot(self, start: Pair, end: Pair, at: float, hit: RayHit | None) -> None:
         if self._ticks:
             struck = (None, None) if hit is None else (_name(hit.body), (hit.point.x, hit.point.y))
-            self._ticks[-1].shots.append(Shot(pair(start, "start"), pair(end, "end"), at, *struck))
+            self._ticks[-1].shots.append(DumpShot(pair(start, "start"), pair(end, "end"), at, *struck))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         numbers: dict[physics.Body, int] = {}
-        frames: list[Frame] = []
+        frames: list[DumpFrame] = []
         before: dict[int, Pose] = {}
         for tick in self._ticks:
             values = memoryview(tick.poses).cast("d")
@@ -117,15 +117,15 @@ class Chronicle:
                 x, y, rotation = values[3 * body.slot : 3 * body.slot + 3]
                 now[numbers.setdefault(body, len(numbers))] = x, y, rotation
             poses = {number: now.get(number) for number in before | now if now.get(number) != before.get(number)}
-            deeds = [Deed(_name(who), msgspec.structs.asdict(what), seen) for who, what, seen in tick.commands]
-            frames.append(Frame(tick.number, tick.time, poses, deeds, tick.shots))
+            deeds = [DumpCommand(_name(who), msgspec.structs.asdict(what), seen) for who, what, seen in tick.commands]
+            frames.append(DumpFrame(tick.number, tick.time, poses, deeds, tick.shots))
             before = now
         dump = Dump("reactor-server-dump", VERSION, self._scene.tick_rate, list(map(_solid, numbers)), frames)
         Path(path).write_bytes(msgspec.json.encode(dump) + b"\n")
 
 
 def read_dump(path: str | os.PathLike[str]) -> Dump:
-    class Heading(Struct):
+    class Header(Struct):
         format: str = ""
         version: int = 0
 
@@ -133,7 +133,7 @@ def read_dump(path: str | os.PathLike[str]) -> Dump:
         if Path(path).stat().st_size > LARGEST_FILE:
             raise ReactorError(f'"{path}" is larger than the {LARGEST_FILE >> 20} MiB that a dump can be')
         text = Path(path).read_text("utf-8-sig")
-        heading = msgspec.json.decode(text, type=Heading)
+        heading = msgspec.json.decode(text, type=Header)
         if heading.format != FORMAT:
             raise ReactorError(f'"{path}" is not a server\'s dump: scene.dump(path) writes one')
         if heading.version != VERSION:
@@ -155,6 +155,6 @@ def _name(node: object) -> str:
     return f"{name} {id}" if (id := getattr(node, "net_id", 0)) else name
 
 
-def _solid(body: physics.Body) -> Solid:
-    parts = [Part(corners, radius) for corners, radius in body.shape.parts]
-    return Solid(_name(body.user), body.motion.name.lower(), body.trigger, parts)  # type: ignore[arg-type]
+def _solid(body: physics.Body) -> DumpBody:
+    parts = [DumpPart(corners, radius) for corners, radius in body.shape.parts]
+    return DumpBody(_name(body.user), body.motion.name.lower(), body.trigger, parts)  # type: ignore[arg-type]

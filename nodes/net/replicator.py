@@ -8,7 +8,7 @@ from nodes.core.scene import Scene
 from reactor import Phase, act_as
 
 
-class Routine:
+class GeneratorSystem:
     """A system made of a generator, which yields the game time at which to go on.
 
     Its turn comes after the tick, the ends of tweens and the timers of that instant. By yielding the present time it

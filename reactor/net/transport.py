@@ -8,7 +8,7 @@ HEADERS = 20 + 8 + 13 + 16
 """The bytes that IPv4, UDP, a DTLS record and its tag add to each datagram."""
 
 
-class Wire(Protocol):
+class Transport(Protocol):
     """Carries datagrams between two ends, and may lose, repeat or reorder them."""
 
     origin: str
@@ -17,7 +17,7 @@ class Wire(Protocol):
     """Why it will never work, once that is known."""
 
     def send(self, datagram: bytes, /) -> None:
-        """A server sends nothing on a wire that it means to keep until it has let the client in."""
+        """A server sends nothing on a transport that it means to keep until it has let the client in."""
 
     def receive(self) -> list[tuple[float, bytes]]:
         """All that has come since the last call, each with the time at which it came."""
@@ -27,22 +27,22 @@ class Wire(Protocol):
 
 
 @runtime_checkable
-class Door(Protocol):
+class Acceptor(Protocol):
     """Where a server's clients come in."""
 
     def open(self) -> None: ...
 
-    def accept(self) -> list[Wire]:
-        """The wires that have been dialled since the last call."""
+    def accept(self) -> list[Transport]:
+        """The transports that have been dialled since the last call."""
 
     def close(self) -> None: ...
 
 
 @runtime_checkable
-class Route(Protocol):
+class Connector(Protocol):
     """A client's way to a server."""
 
-    def dial(self) -> Wire: ...
+    def dial(self) -> Transport: ...
 
 
 def is_an_instance(value: object, protocol: type) -> bool:
@@ -50,7 +50,7 @@ def is_an_instance(value: object, protocol: type) -> bool:
     return isinstance(value, protocol) and not isinstance(value, type)
 
 
-class Allowance:
+class TokenBucket:
     """A rate limit: so many a second, of which up to `burst` can be saved up."""
 
     def __init__(self, per_second: float, burst: float) -> None:
