@@ -50,7 +50,7 @@ from nodes.navigation.walk import Walk, follow
 from nodes.particles.burst import Burst
 from nodes.particles.collider import ParticleCollider
 from nodes.particles.node import Particles
-from nodes.particles.settings import ParticleOptions
+from nodes.particles.options import ParticleOptions
 from nodes.picking.pickable import Click, Pickable
 from nodes.picking.search import pick
 from nodes.scene_files.document import SceneFileError

@@ -96,9 +96,9 @@ class ParticleBatch:
         table = self._send(shot.context, place)
         wanted = {
             "NEAREST_TOO": looks.filter == NEAREST,
-            "STIRRED": pool.stirred,
-            "PLAYED": looks.play_frames,
-            "FACING": looks.face_velocity,
+            "SWIRL": pool.has_swirl,
+            "PLAY_FRAMES": looks.play_frames,
+            "FACE_VELOCITY": looks.face_velocity,
         }
         program = shot.program(run, "particles", tuple(name for name in wanted if wanted[name]))
         x, y, axes, row = self._origin.real, self._origin.imag, (1.0, 0.0, 0.0, 1.0), run.row
@@ -108,10 +108,10 @@ class ParticleBatch:
         shot.set_transform(program, run, (x, y), axes)
         table.use(_TABLE_UNIT)
         program["r_table"], program["r_now"] = _TABLE_UNIT, self.now - self._epoch
-        program["r_forces"] = pool.forces.push.real, pool.forces.push.imag, pool.forces.drag
-        _, position, velocity, carry, kept = pool.gust_at(self.now)
+        program["r_forces"] = pool.forces.acceleration.real, pool.forces.acceleration.imag, pool.forces.drag
+        _, position, velocity, carry, kept = pool.offset_at(self.now)
         program["r_hold"] = min(self.now, pool.held_at) - self._epoch, carry, kept
-        program["r_gust"] = position.real, position.imag, velocity.real, velocity.imag
+        program["r_offset"] = position.real, position.imag, velocity.real, velocity.imag
         program["r_page_and_filter"] = place.page, looks.filter
         program["r_choices"] = len(looks.sheet.frames), len(looks.palette)
         # It reads no attribute, but some drivers draw nothing while the first is disabled.

@@ -13,14 +13,14 @@ Points = NDArray[np.complex128]
 RECORD_FLOATS = 16
 POSITION, VELOCITY, CENTRE = 0, 1, 6
 """Columns of a record that is viewed as complex numbers. The first two hold at the time `BASE`."""
-BASE, BIRTH, LIFE, SIZE, TURN, SPIN, LUCK, TURBULENCE = range(4, 12)
+BASE, BIRTH, LIFE, SIZE, TURN, SPIN, RANDOM, TURBULENCE = range(4, 12)
 ATTRACTION, VORTEX = 14, 15
 """The rates at which the path shrinks toward `CENTRE`, and turns round it."""
 
 MOMENT = 1e-9
 """In seconds. A birth or a death that is this near has happened, so that rounding cannot put it off."""
 _SMALLEST = 64
-_STRONGEST_GUST = 2048
+_LARGEST_OFFSET = 2048
 """In pixels, and pixels a second. A stronger one is written into the records, for single precision."""
 _LEAST_KEPT, _LONGEST_CARRY = 1 / 16, 8.0
 """So is one that has slowed the records' own velocities to this share, or carried them on for so many seconds."""
@@ -28,17 +28,17 @@ _WAVES, _PACES = np.array([211.0, 337.0, 463.0, 587.0]), np.array([2.1, 2.6, 4.7
 
 
 class Forces(NamedTuple):
-    """A particle accelerates by `push - drag * velocity`."""
+    """A particle accelerates by `acceleration - drag * velocity`."""
 
-    push: complex = 0j
+    acceleration: complex = 0j
     drag: float = 0.0
 
 
-class Gust(NamedTuple):
+class ForceOffset(NamedTuple):
     """What changes of the forces have done by a time: from x and v, a particle is at x + carry v + position, and has
     the velocity kept v + velocity.
 
-    Motion is linear in those, so one gust serves all, and changing it rewrites no record.
+    Motion is linear in those, so one offset serves all, and changing it rewrites no record.
     """
 
     time: float
@@ -48,29 +48,29 @@ class Gust(NamedTuple):
     kept: float = 1.0
 
 
-def flown(position: Any, velocity: Any, push: complex, drag: float, seconds: Any) -> tuple[Any, Any]:
+def integrate(position: Any, velocity: Any, acceleration: complex, drag: float, seconds: Any) -> tuple[Any, Any]:
     # With v' = a - k v: x = x0 + v0 f1 + a f2, where f1 = (1 - exp(-k t)) / k and f2 = (t - f1) / k.
     f1 = -np.expm1(-drag * seconds) / drag if drag > 1e-9 else seconds
     f2 = (seconds - f1) / drag if drag > 1e-9 else seconds * seconds / 2
-    return position + velocity * f1 + push * f2, velocity + (push - drag * velocity) * f1
+    return position + velocity * f1 + acceleration * f2, velocity + (acceleration - drag * velocity) * f1
 
 
-def _is_too_strong(gust: Gust) -> bool:
-    strength = max(abs(gust.position), abs(gust.velocity))
-    return bool(strength > _STRONGEST_GUST or gust.kept < _LEAST_KEPT or gust.carry > _LONGEST_CARRY)
+def _is_too_large(offset: ForceOffset) -> bool:
+    strength = max(abs(offset.position), abs(offset.velocity))
+    return bool(strength > _LARGEST_OFFSET or offset.kept < _LEAST_KEPT or offset.carry > _LONGEST_CARRY)
 
 
 class ParticlePool:
     """The records from `start` to `end`, in order of birth. Those from `unborn` on have been made in advance.
 
     Some may be dead, and are then drawn with no size. A record flies under `forces` until `held_at`, which is when
-    the drag first changed, and the gust does the rest.
+    the drag first changed, and the offset does the rest.
     """
 
     def __init__(self) -> None:
         self.forces = self._present = Forces()
         self.held_at = math.inf
-        self._gust: Gust | None = None
+        self._offset: ForceOffset | None = None
         self.clear()
 
     def clear(self) -> None:
@@ -78,29 +78,29 @@ class ParticlePool:
         self.start = self.unborn = self.end = 0
         self.unchanged = 0
         """The records before this one are as they were when they were last sent."""
-        self.stirred = False
+        self.has_swirl = False
         """Whether any may have attraction, a vortex or turbulence."""
         self._deaths: Floats = np.zeros(0)
         self._serials = np.zeros(0, np.int64)
 
     def add(self, records: Floats, first_serial: int, now: float) -> None:
         count = len(records)
-        if self._gust is not None and _is_too_strong(self.gust_at(records[-1, BASE])):
+        if self._offset is not None and _is_too_large(self.offset_at(records[-1, BASE])):
             self._rebase(min(float(records[0, BASE]), now))
         if self.end + count > len(self.records):
             self._compact(now, count)
         new = slice(self.end, self.end + count)
         self.records[new], self._deaths[new] = records, records[:, BIRTH] + records[:, LIFE] - MOMENT
-        if self._gust is not None:  # the record has what the gust turns into the state at birth
-            points, gust = self.records[new].view(complex), self.gust_at(records[:, BASE])
-            points[:, VELOCITY] = (points[:, VELOCITY] - gust.velocity) / gust.kept
-            points[:, POSITION] -= gust.position + gust.carry * points[:, VELOCITY]
+        if self._offset is not None:  # the record has what the offset turns into the state at birth
+            points, offset = self.records[new].view(complex), self.offset_at(records[:, BASE])
+            points[:, VELOCITY] = (points[:, VELOCITY] - offset.velocity) / offset.kept
+            points[:, POSITION] -= offset.position + offset.carry * points[:, VELOCITY]
             self.records[new, BASE] = np.minimum(records[:, BASE], self.held_at)
         self._serials[new] = np.arange(first_serial, first_serial + count)
-        self.stirred = self.stirred or bool(records[:, [TURBULENCE, ATTRACTION, VORTEX]].any())
+        self.has_swirl = self.has_swirl or bool(records[:, [TURBULENCE, ATTRACTION, VORTEX]].any())
         self.end += count
 
-    def take_back(self, serial: int) -> None:
+    def truncate(self, serial: int) -> None:
         """Forget the particle of that number, and all later ones."""
         self.end = self._index_of(serial)
         self.unchanged = min(self.unchanged, self.end)
@@ -116,7 +116,7 @@ class ParticlePool:
         if self.unborn - self.start > 1.25 * count + _SMALLEST or len(self.records) > 8 * kept:
             self._compact(now, 0)
             self.unborn = self._index_of(born)
-        if self._gust is not None and _is_too_strong(self.gust_at(now)):
+        if self._offset is not None and _is_too_large(self.offset_at(now)):
             self._rebase(now)
         return count
 
@@ -129,44 +129,48 @@ class ParticlePool:
             self._present = forces
             self._rebase(time)
         elif forces != self._present:
-            self._gust, self._present = self.gust_at(time), forces
+            self._offset, self._present = self.offset_at(time), forces
             if forces.drag != self.forces.drag:
                 self.held_at = min(self.held_at, time)
 
-    def gust_at(self, time: Any) -> Gust:
+    def offset_at(self, time: Any) -> ForceOffset:
         """For an array of times, its parts are arrays."""
-        if self._gust is None:
-            return Gust(time)
-        (since, position, velocity, carry, kept), (push, drag) = self._gust, self._present
+        if self._offset is None:
+            return ForceOffset(time)
+        (since, position, velocity, carry, kept), (acceleration, drag) = self._offset, self._present
         if self.held_at == math.inf:
-            return Gust(time, *flown(position, velocity, push - self.forces.push, drag, time - since))
-        return Gust(
-            time, *flown(position, velocity, push, drag, time - since), *flown(carry, kept, 0, drag, time - since)
+            return ForceOffset(
+                time, *integrate(position, velocity, acceleration - self.forces.acceleration, drag, time - since)
+            )
+        return ForceOffset(
+            time,
+            *integrate(position, velocity, acceleration, drag, time - since),
+            *integrate(carry, kept, 0, drag, time - since),
         )
 
     def positions(self, now: float) -> Points:
         """Of the living, as the shader finds them."""
         records = self.records[self.start : self.unborn][self._deaths[self.start : self.unborn] > now]
-        age, centre, luck = now - records[:, BIRTH], records.view(complex)[:, CENTRE], records[:, LUCK, None]
+        age, centre, random = now - records[:, BIRTH], records.view(complex)[:, CENTRE], records[:, RANDOM, None]
         whirl = np.expm1((1j * records[:, VORTEX] - records[:, ATTRACTION]) * age)
-        sway = np.sin(luck * _WAVES + _PACES * (0.7 + 0.6 * luck) * age[:, None]) - np.sin(luck * _WAVES)
-        at = self._flown(records, now)[0]
+        sway = np.sin(random * _WAVES + _PACES * (0.7 + 0.6 * random) * age[:, None]) - np.sin(random * _WAVES)
+        at = self._integrate(records, now)[0]
         points: Points = at + (at - centre) * whirl + records[:, TURBULENCE] * (sway @ [1 / 3, 1j / 3, 1 / 6, 1j / 6])
         return points
 
-    def _flown(self, records: Floats, time: Any) -> tuple[Points, Points]:
-        points, gust, until = records.view(complex), self.gust_at(time), np.minimum(time, self.held_at)
-        position, velocity = flown(points[:, POSITION], points[:, VELOCITY], *self.forces, until - records[:, BASE])
-        return position + gust.carry * velocity + gust.position, gust.kept * velocity + gust.velocity
+    def _integrate(self, records: Floats, time: Any) -> tuple[Points, Points]:
+        points, offset, until = records.view(complex), self.offset_at(time), np.minimum(time, self.held_at)
+        position, velocity = integrate(points[:, POSITION], points[:, VELOCITY], *self.forces, until - records[:, BASE])
+        return position + offset.carry * velocity + offset.position, offset.kept * velocity + offset.velocity
 
     def _rebase(self, time: float) -> None:
-        """Write the gust into the records."""
+        """Write the offset into the records."""
         if self.start < self.end:
             records = self.records[self.start : self.end]
             points, base = records.view(complex), np.maximum(records[:, BIRTH], time)
-            points[:, POSITION], points[:, VELOCITY] = self._flown(records, base)
+            points[:, POSITION], points[:, VELOCITY] = self._integrate(records, base)
             records[:, BASE], self.unchanged = base, 0
-        self.forces, self.held_at, self._gust = self._present, math.inf, None
+        self.forces, self.held_at, self._offset = self._present, math.inf, None
 
     def _index_of(self, serial: int) -> int:
         return self.start + int(self._serials[self.start : self.end].searchsorted(serial))

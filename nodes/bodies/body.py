@@ -319,3 +319,8 @@ class Body(PhysicsNode, Pickable):
 def physics_body(node: PhysicsNode) -> physics.Body | None:
     """The node's body in its scene's world, while it is in one."""
     return node._body_
+
+
+def pose_of(node: PhysicsNode) -> tuple[float, float, float]:
+    """The x, y and angle that the node's body has in the world now."""
+    return node._pose_at_(None)

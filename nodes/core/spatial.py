@@ -232,6 +232,15 @@ def is_at_origin(node: "Spatial | None") -> bool:
     return True
 
 
+def moves_only_when_written(node: "Spatial | None") -> bool:
+    """Whether no tween, body or other cause moves the node, or one above it, without telling its riders."""
+    while node is not None:
+        if type(node)._values_at_ is not Spatial._values_at_ or any(channel < OPACITY for channel in node._tweens_):
+            return False
+        node = node._parent_
+    return True
+
+
 def mount(rider: Rider, carrier: "Spatial | None") -> None:
     """Tell the rider of every move of the carrier and of the nodes above it, until `dismount`."""
     while carrier is not None:

@@ -1,36 +1,40 @@
-"""Waiting for particles to die."""
+"""A burst of particles, which a script can wait for."""
 
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import NamedTuple
 
-from nodes.core.state import scene_of
-from reactor import Activity, is_muted
-
-if TYPE_CHECKING:
-    from nodes.particles.node import Particles
+from nodes.core.node import Node
+from reactor import Activity
 
 
 class Burst(Activity):
     """What `particles.burst` returns. Awaiting it gives true as its last particle dies, or false after `clear`."""
 
-    def __init__(self, node: "Particles", count: int, at: tuple[float, float] | None) -> None:
+    def __init__(self, node: Node, count: int, on_end: Callable[["Burst"], None]) -> None:
         super().__init__(node, math.inf)
-        self.count = 0 if is_muted() and scene_of(node) is not None else count
-        self._node = node
-        self._at = at
-        self._drift: complex | None = None  # the emitter's velocity, if that is not its node's
+        self.count = count
+        self._on_end = on_end
         self._begin()
-
-    def _last(self, seconds: float) -> None:
-        """Have it end so long from now."""
-        if not self.over:
-            self._halt()
-            self.seconds = self.elapsed + max(seconds, 0.0)
-            self._begin()
 
     def _label(self) -> str:
         return "a burst"
 
     def _finish(self, reached_end: bool) -> None:
         super()._finish(reached_end)
-        self._node._burst_ended_(self)
+        self._on_end(self)
+
+
+class BurstOrigin(NamedTuple):
+    """Where a burst starts, and the velocity that it inherits. None stands for the emitter's own."""
+
+    point: tuple[float, float] | None = None
+    velocity: complex | None = None
+
+
+def end_after(burst: Burst, seconds: float) -> None:
+    """Have the burst end so many seconds from now."""
+    if not burst.over:
+        burst._halt()
+        burst.seconds = burst.elapsed + max(seconds, 0.0)
+        burst._begin()

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from typing import Literal, get_args
 
 from nodes.core.checks import fraction, layer_names, one_of, optional, positive
-from nodes.particles.recipe import Recipe, greatest
+from nodes.particles.emitter_settings import EmitterSettings, magnitude
 from render import Resource
 
 Response = Literal["die", "bounce", "stick"]
 
 MOST_COLLIDING = 10_000
-"""For one node: at a time, and born in a second."""
+"""The most colliding particles that one node may have alive, and the most that it may emit in a second."""
 
 
 class ParticleCollider(Resource):
@@ -41,10 +41,10 @@ class ParticleCollider(Resource):
         self.friction: float = fraction(friction, "friction")
 
 
-def check_can_collide(recipe: Recipe) -> None:
+def check_can_collide(settings: EmitterSettings) -> None:
     for name in "attraction", "vortex", "turbulence":
-        if greatest(getattr(recipe, name)):
+        if magnitude(getattr(settings, name)):
             raise ValueError(f"colliding particles have no {name}: they feel only gravity, drag and wind")
     for name in "limit", "rate":
-        if getattr(recipe, name) > MOST_COLLIDING:
+        if getattr(settings, name) > MOST_COLLIDING:
             raise ValueError(f"the {name} of colliding particles is at most {MOST_COLLIDING:,}")

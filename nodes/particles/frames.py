@@ -14,7 +14,9 @@ from render import Image, Sheet, grid_frames
 from render.particles import MOST_CHOICES, soft_dot
 
 
-class Frames:
+class ParticleFrames:
+    """Loads the `image` of a `Particles` node, and cuts it as `frames` says."""
+
     def __init__(self, image: AssetPath | Image | Sheet | None, frames: int | tuple[int, int] | str) -> None:
         self._tag = frames if isinstance(frames, str) else None
         self._grid = (1, 1) if isinstance(frames, str) else checked_grid(frames)
@@ -30,7 +32,7 @@ class Frames:
 
     @property
     def is_stale(self) -> bool:
-        """Whether `--watch` has swapped the file since the last `sheet`."""
+        """Whether `--watch` has swapped the file since the last call of `sheet`."""
         return self._loaded() is not self._last
 
     def sheet(self, *, timed: bool) -> Sheet:

@@ -1,109 +1,130 @@
 """The node that emits particles."""
 
 import math
-from collections.abc import Sequence
-from typing import Any, Literal, Unpack, cast
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar, Unpack, cast, get_args
 
 import numpy as np
 
 from nodes.bodies.contact import Contact
 from nodes.core.affine import Affine, Area
-from nodes.core.checks import flag, instance_of, one_of, optional, positive
-from nodes.core.colors import Color
+from nodes.core.checks import flag, instance_of, kept_type, one_of, optional, positive, vector
 from nodes.core.draw_list import DrawList
-from nodes.core.draw_options import checked_filter
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node, NodeOptions
-from nodes.core.setting import Fixed
+from nodes.core.properties import Property, properties_of
 from nodes.drawing.layers import Layer, Overlay
 from nodes.drawing.target import RenderTarget
-from nodes.particles import settings
-from nodes.particles.burst import Burst
+from nodes.particles import options as checks
+from nodes.particles.burst import Burst, BurstOrigin
 from nodes.particles.collider import MOST_COLLIDING, ParticleCollider, check_can_collide
-from nodes.particles.emitter import velocity_of
-from nodes.particles.frames import Frames
-from nodes.particles.recipe import EmitterShape, Range, Recipe
-from nodes.particles.settings import Ingredient, Look, OverLife, ParticleOptions, ranged
-from nodes.particles.swarm import Swarm
-from nodes.particles.tracker import Tracker
+from nodes.particles.colliding_particles import CollidingParticles
+from nodes.particles.emitter_motion import velocity_of
+from nodes.particles.emitter_settings import EmitterSettings, EmitterShape
+from nodes.particles.frames import ParticleFrames
+from nodes.particles.gpu_particles import GpuParticles
+from nodes.particles.options import ParticleOptions, as_given, ranged
 from physics import World
-from reactor import AssetPath, Pair, Signal, Vector, current_runtime, is_destroyed, not_negative, number, pair
-from render import FILTERS, Filter, Floats, Image, Sheet
+from reactor import AssetPath, Pair, Signal, Vector, current_runtime, is_destroyed, is_muted, not_negative, number, pair
+from render import FILTERS, Floats, Image, Sheet
 from render.particles import ParticleBatch, ParticleLooks
 from render.particles_pool import ParticlePool
 
-WATCH_SECONDS = 0.25
-"""Once it has been found to be in view, it is taken to be so for this long."""
+Given = TypeVar("Given")
+Kept = TypeVar("Kept")
+
+CULLING_SECONDS = 0.25
+"""Particles that were found to be in view are drawn for this long before they are tested again."""
+_MAKE_ANEW = "make a new one"
+
+
+class EmitterProperty(Property[Given, Kept]):
+    """A field of the node's `EmitterSettings`. Those are immutable, so a logged birth keeps those of its time."""
+
+    def __init__(self, check: Callable[[Given, str], Kept], doc: str) -> None:
+        super().__init__(check=check, doc=doc, get=self._read, set=self._write)
+        self.kept_type = kept_type(check)
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.default = EmitterSettings._field_defaults[name]
+        super().__set_name__(owner, name)
+
+    def _read(self, node: "Particles") -> Any:
+        value = getattr(node._settings_, self.name)
+        return Vector(*value) if self.kept_type is Vector else value
+
+    def _write(self, node: "Particles", value: Any) -> None:
+        node._change_setting_(self.name, tuple(value) if self.kept_type is Vector else value)
 
 
 class Particles(Node):
-    """Emits `rate` particles a second, and more with `burst`. A setting that is a `Range` varies between particles.
+    """Emits `rate` particles a second, and more with `burst`. Without a `collider` the node is cosmetic.
 
-    `frames` cuts the image as for a sprite, or names a tag of an Aseprite sheet.
-    In "world" `space` particles stay behind as it moves, and in "local" they
-    go with it. With `prewarm` it starts as if it had run for so many seconds. Without a `collider` it is cosmetic.
+    A range is a number, or a pair between which each particle gets a value of its own.
     """
-
-    image = Fixed[Any]()
-    frames = Fixed[Any]()
-    space = Fixed[Any]()
-    prewarm = Fixed[Any]()
-    collider = Fixed[Any]()
 
     hit = Signal[Contact]()
     """A colliding particle has met a body. The normal points out of that body."""
 
-    rate = Ingredient[float](settings.birth_rate)
-    emitting = Ingredient[bool](flag)
-    limit = Ingredient[int](settings.head_count)
-    """A particle gives way when this many more have been born."""
-    shape = Ingredient[EmitterShape](settings.emitter_shape)
-    extent = Ingredient[Vector](settings.extent)
-    """The shape's full width and height. A line is the diagonal of that box."""
-    life = Ingredient[Range](ranged(positive))
-    speed = Ingredient[Range](ranged(number))
-    angle = Ingredient[Range](ranged(number))
-    """The direction of flight: from the node's x axis or, if `outward`, from straight out of the shape."""
-    outward = Ingredient[bool](flag)
-    inherit = Ingredient[float](number)
-    """The share of the emitter's velocity that a particle gets."""
-    size = Ingredient[Range](ranged(not_negative))
-    """The width, in pixels. The default is the image's own, or 8."""
-    turn = Ingredient[Range](ranged(number))
-    """The image's rotation at birth."""
-    spin = Ingredient[Range](ranged(number))
-    gravity = Ingredient[Vector](pair)
-    drag = Ingredient[float](not_negative)
-    """Per second: the velocity nears that of the `wind` as exp(-drag t)."""
-    wind = Ingredient[Vector](pair)
-    focus = Ingredient[Vector](pair)
-    """The centre of `attraction` and `vortex`, in the node's own coordinates."""
-    attraction = Ingredient[Range](ranged(not_negative))
-    """Per second: the distance from the focus shrinks as exp(-attraction t)."""
-    vortex = Ingredient[Range](ranged(number))
-    """Radians a second, round the focus."""
-    turbulence = Ingredient[Range](ranged(not_negative))
-    """The pixels by which a particle may wander off its path, along each axis."""
+    image = Property(None, check=checks.picture, fixed=_MAKE_ANEW, doc="What a particle shows. None is a soft dot.")
+    frames = Property(
+        1, check=as_given(checks.grid_or_tag), fixed=_MAKE_ANEW, doc="Cuts the image as for a sprite, or names a tag."
+    )
+    space = Property(
+        "world", check=one_of(("world", "local")), fixed=_MAKE_ANEW, doc='Only "local" particles move with the node.'
+    )
+    prewarm = Property(0, check=not_negative, fixed=_MAKE_ANEW, doc="The stream starts as if it had run for so long.")
+    collider = Property(
+        None, check=optional(instance_of(ParticleCollider)), fixed=_MAKE_ANEW, doc="How the particles meet bodies."
+    )
 
-    colors = Look[OverLife[Color] | Color](settings.color_ramp, (1, 1, 1))
-    opacities = Look[OverLife[float] | float](settings.opacity_ramp, (1, 1, 0))
-    scales = Look[OverLife[float] | float](settings.scale_ramp, 1)
-    palette = Look[Sequence[Color]](settings.color_choices, ((1, 1, 1),))
-    """Each particle is tinted with one of these."""
-    play_frames = Look[bool](flag, False)
-    """Whether a particle shows all frames in the course of its life, and not one at random."""
-    face_velocity = Look[bool](flag, False)
-    filter = Look[Filter](lambda filter, _: checked_filter(filter, mipmaps=False), "linear")
+    rate = EmitterProperty(checks.birth_rate, "The particles that the stream emits in a second.")
+    emitting = EmitterProperty(flag, "Whether the stream is on. Bursts do not depend on it.")
+    limit = EmitterProperty(checks.particle_count, "A particle gives way when this many more have been born.")
+    shape = EmitterProperty(one_of(get_args(EmitterShape)), "The figure round the node in which particles are born.")
+    extent = EmitterProperty(checks.width_and_height, "The shape's width and height. A line is that box's diagonal.")
+    life = EmitterProperty(ranged(positive), "The range of the particles' lives, in seconds.")
+    speed = EmitterProperty(ranged(number), "The range of speeds at birth, in pixels a second.")
+    angle = EmitterProperty(ranged(number), "The range of directions of flight, in radians from the node's x axis.")
+    outward = EmitterProperty(flag, "Whether `angle` is measured from straight out of the shape instead.")
+    inherit = EmitterProperty(number, "The share of the emitter's velocity that a particle gets.")
+    size = EmitterProperty(ranged(not_negative), "The range of widths, in pixels. The default is the image's, or 8.")
+    turn = EmitterProperty(ranged(number), "The range of the image's rotations at birth, in radians.")
+    spin = EmitterProperty(ranged(number), "The range of the image's radians a second.")
+    gravity = EmitterProperty(vector, "The particles' acceleration. The scene's gravity has no effect on them.")
+    drag = EmitterProperty(not_negative, "A particle's velocity nears that of the `wind` as `exp(-drag * t)`.")
+    wind = EmitterProperty(vector, "The velocity of the air, which acts only through `drag`.")
+    focus = EmitterProperty(vector, "The centre of `attraction` and `vortex`, in the node's own coordinates.")
+    attraction = EmitterProperty(ranged(not_negative), "The distance from `focus` shrinks as `exp(-attraction * t)`.")
+    vortex = EmitterProperty(ranged(number), "The range of radians a second by which a path turns round `focus`.")
+    turbulence = EmitterProperty(ranged(not_negative), "The range of pixels by which a particle wanders off its path.")
 
-    _is_drawn_ = True
-    _options_ = ParticleOptions.__optional_keys__
-    _flock_: Tracker | Swarm | None = None
-    _looks_: ParticleLooks | None = None
-    _last_wait_: Burst | None = None
-    _running_ = False
-    _watched_until_ = -math.inf
+    def _looks_changed_(self) -> None:
+        self._looks_ = None
+        self.queue_repaint()
+
+    colors = Property(
+        (1, 1, 1), check=as_given(checks.color_ramp), changed=_looks_changed_, doc="A particle's colour over its life."
+    )
+    opacities = Property(
+        (1, 1, 0), check=as_given(checks.opacity_ramp), changed=_looks_changed_, doc="A particle's opacity over life."
+    )
+    scales = Property(1, check=as_given(checks.scale_ramp), changed=_looks_changed_, doc="Multiplies `size` over life.")
+    palette = Property(
+        ((1, 1, 1),), check=as_given(checks.color_choices), changed=_looks_changed_, doc="Each particle gets one tint."
+    )
+    play_frames = Property(False, changed=_looks_changed_, doc="A particle plays all frames, and not one at random.")
+    face_velocity = Property(False, changed=_looks_changed_, doc="The image's x axis turns along the velocity.")
+    filter = Property(
+        "linear", check=one_of(("linear", "nearest")), changed=_looks_changed_, doc="How the image is sampled."
+    )
 
     _reserved_ = "count time"
+    _system_: GpuParticles | CollidingParticles | None = None
+    _looks_: ParticleLooks | None = None
+    _last_wait_: Burst | None = None  # the empty burst by which `finish` waits for the last particle
+    _running_ = False
+    _in_view_until_ = -math.inf
 
     def __init__(
         self,
@@ -115,18 +136,19 @@ class Particles(Node):
         collider: ParticleCollider | None = None,
         **options: Unpack[ParticleOptions],
     ) -> None:
-        self._local_ = one_of(("world", "local"))(space, "space") == "local"
-        self._prewarm_: float = not_negative(prewarm, "prewarm")
-        self._collider_: ParticleCollider | None = optional(instance_of(ParticleCollider))(collider, "collider")
+        fixed = {"image": image, "frames": frames, "space": space, "prewarm": prewarm, "collider": collider}
+        for name, value in fixed.items():  # a subclass may have its own use for these names, so it is passed over
+            properties_of(Particles)[name].__set__(self, value)
+        self._local_, self._prewarm_, self._collider_ = space == "local", float(prewarm), collider
         if collider is not None and (self._local_ or prewarm or options.get("cosmetic")):
             raise ValueError("colliding particles are part of the game: they cannot be local, prewarmed or cosmetic")
-        self._frames_ = Frames(image, frames)
-        self._sized_ = image is None
-        self._recipe_ = Recipe(angle=0.0) if options.get("outward") else Recipe()
+        self._frames_ = ParticleFrames(image, frames)
+        self._has_size_ = image is None
+        self._settings_ = EmitterSettings(angle=0.0) if options.get("outward") else EmitterSettings()
         if collider is not None:
-            self._recipe_ = self._recipe_._replace(limit=MOST_COLLIDING)
+            self._settings_ = self._settings_._replace(limit=MOST_COLLIDING)
         self._bursts_: dict[Burst, None] = {}
-        self._unlaunched_: list[Burst] = []
+        self._unlaunched_: dict[Burst, BurstOrigin] = {}
         self._pool_ = ParticlePool()
         self._batch_ = ParticleBatch(self._pool_, self._local_)
         options.setdefault("cosmetic", collider is None)
@@ -135,24 +157,22 @@ class Particles(Node):
             self._present_looks_()
 
     def burst(self, count: int, *, at: Pair | None = None) -> Burst:
-        """Emit so many at once, from where it is or from a point of the world. Await it for the last one's death."""
-        return self._queue_(Burst(self, settings.head_count(count, "count"), optional(pair)(at, "at")))
+        """Emit particles at once, from the node or from a point of the world. The result waits for the last to die."""
+        return self._queue_(checks.particle_count(count, "count"), BurstOrigin(None if at is None else pair(at, "at")))
 
     def explode(self, source: Node, count: int) -> Burst:
         """Join the scene where `source` is, burst, and be destroyed with the last particle. It outlives `source`."""
         if not isinstance(source, Node):
             raise TypeError(f"explode takes the node that explodes and a count, as in explode(self, 50): {source!r}")
-        count, scene, above = settings.head_count(count, "count"), source.scene, list(lineage(source))
-        stage = next(
+        count, scene, above = checks.particle_count(count, "count"), source.scene, list(lineage(source))
+        parent = next(
             (node for node in above if isinstance(node, Layer | Overlay | RenderTarget) and not is_destroyed(node)),
             scene,
         )
-        self.position = stage.to_local(source.to_world(self.position))
-        self.z += sum(node.z for node in above[: above.index(stage)])
-        stage.add(self)
-        burst = Burst(self, count, None)
-        burst._drift = velocity_of(source)
-        self._queue_(burst)
+        self.position = parent.to_local(source.to_world(self.position))
+        self.z += sum(node.z for node in above[: above.index(parent)])
+        parent.add(self)
+        burst = self._queue_(count, BurstOrigin(velocity=velocity_of(source)))
         Particles.finish(self)
         return burst
 
@@ -160,61 +180,62 @@ class Particles(Node):
         """Stop the stream, and be destroyed when the last particle has died."""
         self.emitting = False
         if self._last_wait_ is None:
-            self._last_wait_ = Burst(self, 0, None)
-            self._queue_(self._last_wait_)
+            self._queue_(0, BurstOrigin(), is_last=True)
 
     def clear(self) -> None:
         """Remove all its particles. A stream goes on."""
-        if self._flock_ is not None:
-            self._flock_.clear()
+        if self._system_ is not None:
+            self._system_.clear()
         self.queue_repaint()
         for burst in sorted(self._bursts_, key=lambda burst: burst is self._last_wait_):
             burst.stop()
 
     @property
     def count(self) -> int:
-        """How many are alive."""
-        return 0 if self._flock_ is None or self._gone_ else self._flock_.fill_pool()
+        """How many particles are alive."""
+        return 0 if self._system_ is None or self._gone_ else self._system_.fill_pool()
 
     @property
     def positions(self) -> Floats:
-        """A new array with x and y of each that is alive, oldest first, in its `space`."""
+        """A new array with x and y of each living particle, oldest first, in the node's `space`."""
         points = self._pool_.positions(self.time) if self.count else np.zeros(0, complex)
         return np.column_stack([points.real, points.imag])
 
-    def _follow_(self, recipe: Recipe, name: str) -> None:
+    def _change_setting_(self, name: str, value: Any) -> None:
+        settings = self._settings_._replace(**{name: value})
         if self._collider_ is not None:
-            check_can_collide(recipe)
-        self._sized_ = self._sized_ or name == "size"
-        if recipe != self._recipe_:
-            self._recipe_ = recipe
-            if self._flock_ is not None and not self._gone_:
-                self._flock_.follow(recipe)
+            check_can_collide(settings)
+        self._has_size_ = self._has_size_ or name == "size"
+        if settings != self._settings_:
+            self._settings_ = settings
+            if self._system_ is not None and not self._gone_:
+                self._system_.configure(settings)
                 self.queue_repaint()
 
-    def _queue_(self, burst: Burst) -> Burst:
+    def _queue_(self, count: int, origin: BurstOrigin, *, is_last: bool = False) -> Burst:
+        burst = Burst(self, 0 if is_muted() and self._scene_ is not None else count, self._burst_ended_)
         if not self._gone_:
-            self._bursts_[burst] = None
-            self._unlaunched_.append(burst)
+            self._last_wait_ = burst if is_last else self._last_wait_
+            self._bursts_[burst], self._unlaunched_[burst] = None, origin
             self._launch_()
         return burst
 
     def _launch_(self) -> None:
-        while self._running_ and self._flock_ is not None and self._unlaunched_:
-            burst = self._unlaunched_.pop(0)
-            (self._flock_.outlast if burst is self._last_wait_ else self._flock_.launch)(burst)
+        while self._running_ and self._system_ is not None and self._unlaunched_:
+            origin = self._unlaunched_.pop(burst := next(iter(self._unlaunched_)))
+            if burst is self._last_wait_:
+                self._system_.end_with_last(burst)
+            else:
+                self._system_.launch(burst, origin)
             self.queue_repaint()
 
     def _burst_ended_(self, burst: Burst) -> None:
         self._bursts_.pop(burst, None)
-        if burst in self._unlaunched_:
-            self._unlaunched_.remove(burst)
-        if self._flock_ is not None:
-            self._flock_.forget(burst)
+        self._unlaunched_.pop(burst, None)
+        if self._system_ is not None:
+            self._system_.forget(burst)
         if self._last_wait_ is not None and not self._bursts_:
             self.destroy()
-
-    # Its life in the tree
 
     def _check_entry_(self, world: World) -> None:
         self._present_looks_()
@@ -226,12 +247,17 @@ class Particles(Node):
         if running == self._running_:
             return
         self._running_ = running
-        if self._flock_ is None:
-            collider, pool = self._collider_, self._pool_
-            self._flock_ = Tracker(self, pool, self._prewarm_) if collider is None else Swarm(self, pool, collider)
-        (self._flock_.start if running else self._flock_.stop)()
+        if self._system_ is None:
+            if self._collider_ is None:
+                self._system_ = GpuParticles(self, self._pool_, self._settings_, self._local_, self._prewarm_)
+            else:
+                self._system_ = CollidingParticles(self, self._pool_, self._settings_, self._collider_, self._hit_)
+        (self._system_.start if running else self._system_.stop)()
         self._launch_()
         self.queue_repaint()
+
+    def _hit_(self, contact: Contact) -> None:
+        self.hit.emit(contact)
 
     def _attach_(self) -> None:
         super()._attach_()
@@ -245,51 +271,52 @@ class Particles(Node):
         super()._detach_()
 
     def _say_goodbye_(self) -> None:
-        if self._flock_ is not None:
-            self._flock_.clear()
+        if self._system_ is not None:
+            self._system_.clear()
         self._pool_.clear()
+        self._bursts_, self._unlaunched_, self._last_wait_ = {}, {}, None  # these and the system refer back to the node
+        if self._collider_ is None:  # a colliding system stays, for the digest of a scene that has ended
+            self._system_ = None
         super()._say_goodbye_()
 
     def _own_state_(self) -> object:
-        return self._flock_ and self._flock_.state()
-
-    # Drawing
+        return self._system_ and self._system_.state()
 
     def _present_looks_(self) -> ParticleLooks:
         if self._looks_ is None or self._frames_.is_stale:
-            sheet = self._frames_.sheet(timed=bool(self.play_frames))
+            sheet = self._frames_.sheet(timed=self.play_frames)
             self._looks_ = ParticleLooks(
                 sheet,
                 FILTERS[self.filter],
-                settings.color_ramp(self.colors, "colors"),
-                settings.opacity_ramp(self.opacities, "opacities"),
-                settings.scale_ramp(self.scales, "scales"),
-                settings.color_choices(self.palette, "palette"),
-                bool(self.play_frames),
-                bool(self.face_velocity),
+                checks.color_ramp(self.colors, "colors"),
+                checks.opacity_ramp(self.opacities, "opacities"),
+                checks.scale_ramp(self.scales, "scales"),
+                checks.color_choices(self.palette, "palette"),
+                self.play_frames,
+                self.face_velocity,
             )
-            if not self._sized_:
+            if not self._has_size_:
                 self.size = sheet.frames[0].size[0] / sheet.image.density
         return self._looks_
 
     def on_paint(self, canvas: DrawList) -> None:
-        if (flock := self._flock_) is None:
+        if (system := self._system_) is None:
             return
         looks = self._present_looks_()
-        if not self.time < self._watched_until_:
-            areas = flock.areas(looks.reach)
+        if not self.time < self._in_view_until_:
+            areas = system.areas(looks.reach)
             if areas is not None and not (areas and self._in_view_(areas, canvas.areas)):
                 return
-            self._watched_until_ = self.time + WATCH_SECONDS
+            self._in_view_until_ = self.time + CULLING_SECONDS
         canvas.until(-math.inf)
-        if flock.fill_pool():
+        if system.fill_pool():
             self._batch_.looks, self._batch_.now = looks, self.time
             canvas.custom(self._batch_)
 
     def _in_view_(self, areas: list[Area], views: list[Area]) -> bool:
         if not self._local_:
             pose = self._world_at_(None)
-            if not views:  # it is scaled to nothing, which those that it has left behind are not
+            if not views:  # the node is scaled to nothing, but the particles that it has left behind are not
                 return True
             views = [_box_round(view, pose) for view in views]
         return any(a[0] <= v[2] and v[0] <= a[2] and a[1] <= v[3] and v[1] <= a[3] for a in areas for v in views)

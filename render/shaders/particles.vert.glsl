@@ -4,8 +4,8 @@ uniform sampler2D r_table;
 uniform vec4 r_tint;
 uniform float r_now;
 uniform vec3 r_forces;  // the acceleration at rest, and the drag
-uniform vec4 r_gust;    // what changes of the forces have added to every position and velocity
-uniform vec3 r_hold;    // until when records fly by themselves, and the gust's `carry` and `kept`
+uniform vec4 r_offset;    // what changes of the forces have added to every position and velocity
+uniform vec3 r_hold;    // until when records fly by themselves, and the offset's `carry` and `kept`
 uniform vec2 r_page_and_filter;
 uniform vec2 r_choices; // how many frames there are, and how many colours in the palette
 
@@ -27,7 +27,7 @@ void main() {
     int index = gl_VertexID / 6, corner = gl_VertexID - 6 * index;
     int column = 4 * index & (WIDTH - 1), row = FIRST_RECORD_ROW + 4 * index / WIDTH;
     vec4 motion = cell(column, row), span = cell(column + 1, row), own = cell(column + 2, row);
-    float t = r_hold.x - span.x, age = max(r_now - span.y, 0.0), lived = age / span.z, luck = own.z;
+    float t = r_hold.x - span.x, age = max(r_now - span.y, 0.0), lived = age / span.z, random = own.z;
 
     // With v' = a - k v: x = x0 + v0 f1 + a f2, where f1 = (1 - exp(-k t)) / k and f2 = (t - f1) / k.
     float k = r_forces.z, u = k * t;
@@ -37,32 +37,32 @@ void main() {
         f2 = (t - f1) / k;
     }
     vec2 velocity = motion.zw * exp(-u) + r_forces.xy * f1;
-    vec2 at = motion.xy + motion.zw * f1 + r_forces.xy * f2 + r_hold.y * velocity + r_gust.xy;
-    velocity = r_hold.z * velocity + r_gust.zw;
-#ifdef STIRRED
+    vec2 at = motion.xy + motion.zw * f1 + r_forces.xy * f2 + r_hold.y * velocity + r_offset.xy;
+    velocity = r_hold.z * velocity + r_offset.zw;
+#ifdef SWIRL
     vec4 whirl = cell(column + 3, row);
     vec2 rate = vec2(-whirl.z, whirl.w), turn = exp(rate.x * age) * vec2(cos(rate.y * age), sin(rate.y * age));
     velocity = times(velocity + times(rate, at - whirl.xy), turn);
     at = whirl.xy + times(at - whirl.xy, turn);
-    vec4 phase = luck * vec4(211.0, 337.0, 463.0, 587.0), pace = vec4(2.1, 2.6, 4.7, 5.3) * (0.7 + 0.6 * luck);
+    vec4 phase = random * vec4(211.0, 337.0, 463.0, 587.0), pace = vec4(2.1, 2.6, 4.7, 5.3) * (0.7 + 0.6 * random);
     vec4 sway = sin(phase + pace * age) - sin(phase), drift = pace * cos(phase + pace * age);
     at += own.w * (sway.xy / 3.0 + sway.zw / 6.0);
     velocity += own.w * (drift.xy / 3.0 + drift.zw / 6.0);
 #endif
 
-    int stage = 2 * int(min(lived, 1.0) * float(STEPS - 1) + 0.5);
-    vec4 colour = cell(stage, 0) * cell(choice(fract(luck * 251.0), r_choices.y), 2);
-    float size = lived < 1.0 ? span.w * cell(stage + 1, 0).x : 0.0;
-#ifdef PLAYED
+    int life_column = 2 * int(min(lived, 1.0) * float(STEPS - 1) + 0.5);
+    vec4 colour = cell(life_column, 0) * cell(choice(fract(random * 251.0), r_choices.y), 2);
+    float size = lived < 1.0 ? span.w * cell(life_column + 1, 0).x : 0.0;
+#ifdef PLAY_FRAMES
     int frame = 2 * choice(lived, r_choices.x);
 #else
-    int frame = 2 * choice(luck, r_choices.x);
+    int frame = 2 * choice(random, r_choices.x);
 #endif
     vec4 box = cell(frame + 1, 1);
 
     float angle = own.x + own.y * age;
     vec2 across = size * vec2(cos(angle), sin(angle));
-#ifdef FACING
+#ifdef FACE_VELOCITY
     if (dot(velocity, velocity) > 1e-30) across = times(across, normalize(velocity));
 #endif
     vec2 down = vec2(-across.y, across.x), part = vec2(0x1A >> corner & 1, 0x34 >> corner & 1);

@@ -1,22 +1,18 @@
-"""The settings of `Particles`, and their checks."""
+"""The keywords of `Particles`, and their checks."""
 
-import operator
-from collections.abc import Iterable, Mapping, Sequence
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Real
-from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
+from typing import Any, TypeVar, cast
 
-from nodes.core import claims
-from nodes.core.checks import Check, fraction, one_of
+from nodes.core.checks import Check, fraction, given_type, typed, vector, whole
 from nodes.core.colors import RGBA, Color, rgba
+from nodes.core.draw_options import checked_grid
 from nodes.core.node import NodeOptions
-from nodes.core.setting import Setting
-from nodes.particles.recipe import EmitterShape, Range
-from reactor import Pair, Vector, not_negative, number, pair
-from render import Filter
+from nodes.particles.emitter_settings import EmitterShape, Range
+from reactor import AssetPath, Pair, Vector, not_negative
+from render import Filter, Image, Sheet
 from render.particles import MOST_CHOICES, Ramp
-
-if TYPE_CHECKING:
-    from nodes.particles.node import Particles
 
 T = TypeVar("T")
 OverLife = Sequence[T] | Mapping[float, T]
@@ -58,51 +54,39 @@ class ParticleOptions(NodeOptions, total=False):
     filter: Filter
 
 
-class Ingredient(Setting[Any, T]):
-    """A field of the node's recipe."""
+def as_given(convert: Callable[[T, str], object]) -> Callable[[T, str], T]:
+    """A check that refuses what `convert` refuses, and keeps the value as it was given."""
 
-    def __init__(self, check: Check) -> None:
-        super().__init__(check)
+    def check(value: T, name: str) -> T:
+        convert(value, name)
+        return value
 
-    def _read(self, node: "Particles") -> Any:
-        value = getattr(node._recipe_, self._name)
-        return Vector(*value) if self._check in (pair, extent) else value
-
-    def _write(self, node: "Particles", value: Any) -> None:
-        node._follow_(node._recipe_._replace(**{self._name: value}), self._name)
+    return typed(check, given_type(convert), given_type(convert))
 
 
-class Look(Setting[Any, T]):
-    """It changes how all are drawn, the living too. It reads back as it was given."""
-
-    def __init__(self, check: Check, default: T) -> None:
-        super().__init__(check, default)
-
-    def __set__(self, node: Any, value: T) -> None:
-        self.check(value)
-        claims.write(node, self._name, self._write, value)
-
-    def _write(self, node: Any, value: T) -> None:
-        vars(node)[self._name], node._looks_ = value, None
-        node.queue_repaint()
+def picture(value: AssetPath | Image | Sheet | None, name: str) -> AssetPath | Image | Sheet | None:
+    if not isinstance(value, str | os.PathLike | Image | Sheet | None):
+        raise TypeError(f"{name} must be a path, an Image, a Sheet or None, not {value!r}")
+    return value
 
 
-def ranged(check: Check) -> Check:
+def grid_or_tag(value: int | tuple[int, int] | str, name: str) -> object:
+    return value if isinstance(value, str) else checked_grid(value)
+
+
+def ranged(check: Callable[[float, str], float]) -> Callable[[Range, str], Range]:
     def checked(value: Any, name: str) -> Range:
         if isinstance(value, Real):
-            return cast(float, check(value, name))
+            return check(cast(float, value), name)
         if isinstance(value, str) or not isinstance(value, Iterable) or len(ends := tuple(value)) != 2:
             raise TypeError(f"{name} must be a number, or a range such as (1, 2), not {value!r}")
         return check(ends[0], name), check(ends[1], name)
 
-    return checked
+    return typed(checked, Range, Range)
 
 
-emitter_shape = one_of(get_args(EmitterShape))
-
-
-def extent(value: Any, name: str) -> tuple[float, float]:
-    return (number(cast(float, value), name),) * 2 if isinstance(value, Real) else pair(value, name)
+def width_and_height(value: Pair | float, name: str) -> Vector:
+    return vector(cast(Pair, (value, value) if isinstance(value, Real) else value), name)
 
 
 def birth_rate(value: float, name: str) -> float:
@@ -111,21 +95,19 @@ def birth_rate(value: float, name: str) -> float:
     return float(value)
 
 
-def head_count(value: Any, name: str) -> int:
-    if not hasattr(value, "__index__"):
-        raise TypeError(f"{name} must be a whole number, not {value!r}")
-    if not 0 <= value <= MOST_PARTICLES:
+def particle_count(value: int, name: str) -> int:
+    if not 0 <= (count := whole(value, name)) <= MOST_PARTICLES:
         raise ValueError(f"{name} must be from 0 to {MOST_PARTICLES:,}, not {value:,}")
-    return operator.index(value)
+    return count
 
 
-def color_ramp(value: Any, name: str) -> Ramp:
+def color_ramp(value: OverLife[Color] | Color, name: str) -> Ramp:
     is_one = isinstance(value, Sequence) and (isinstance(value, str) or any(isinstance(part, Real) for part in value))
     return tuple((share, *rgba(color, f"each of {name}")) for share, color in _keys([value] if is_one else value, name))
 
 
-def number_ramp(check: Check) -> Check:
-    def checked(value: Any, name: str) -> Ramp:
+def number_ramp(check: Check) -> Callable[[OverLife[float] | float, str], Ramp]:
+    def checked(value: OverLife[float] | float, name: str) -> Ramp:
         keys = _keys([value] if isinstance(value, Real) else value, name)
         return tuple((share, check(part, f"each of {name}")) for share, part in keys)
 
@@ -135,7 +117,7 @@ def number_ramp(check: Check) -> Check:
 opacity_ramp, scale_ramp = number_ramp(fraction), number_ramp(not_negative)
 
 
-def color_choices(value: Any, name: str) -> tuple[RGBA, ...]:
+def color_choices(value: Sequence[Color], name: str) -> tuple[RGBA, ...]:
     if not isinstance(value, Sequence) or not 1 <= len(value) <= MOST_CHOICES:
         raise ValueError(f"{name} must be a list of 1 to {MOST_CHOICES:,} colours")
     return tuple(rgba(color, f"each colour of {name}") for color in value)

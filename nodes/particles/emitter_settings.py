@@ -1,4 +1,4 @@
-"""What particles are born with. A particle's luck follows from its number alone, however they are batched."""
+"""What particles are born with. A particle's random values follow from its serial number, however they are batched."""
 
 import math
 from typing import Literal, NamedTuple
@@ -6,32 +6,17 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from render import Floats
-from render.particles_pool import (
-    ATTRACTION,
-    CENTRE,
-    LIFE,
-    LUCK,
-    MOMENT,
-    POSITION,
-    RECORD_FLOATS,
-    SIZE,
-    SPIN,
-    TURBULENCE,
-    TURN,
-    VELOCITY,
-    VORTEX,
-    Forces,
-)
+from render import particles_pool as pool
 
 Range = float | tuple[float, float]
 """One value, or two between which each particle gets its own."""
 EmitterShape = Literal["point", "circle", "ring", "box", "line"]
 
-_DRAWS = 16
-"""The random numbers that are set aside for each particle. The first is for its life."""
+_RANDOMS_EACH = 16
+"""The random numbers that are set aside for each particle. The first decides its life."""
 
 
-class Recipe(NamedTuple):
+class EmitterSettings(NamedTuple):
     """The settings that bear on births and motion. `Particles` describes them."""
 
     rate: float = 0.0
@@ -56,39 +41,39 @@ class Recipe(NamedTuple):
     turbulence: Range = 0.0
 
     @property
-    def flow(self) -> float:
-        """Births a second."""
+    def stream_rate(self) -> float:
+        """The stream's births a second."""
         return self.rate if self.emitting else 0.0
 
     @property
-    def forces(self) -> Forces:
-        return Forces(complex(*self.gravity) + self.drag * complex(*self.wind), self.drag)
+    def forces(self) -> pool.Forces:
+        return pool.Forces(complex(*self.gravity) + self.drag * complex(*self.wind), self.drag)
 
     def lives(self, seed: int, first: int, count: int) -> Floats:
-        return _within(self.life, _chances(seed, first, count, 1)[0])
+        return _within(self.life, _uniforms(seed, first, count, 1)[0])
 
     def records(self, seed: int, first: int, count: int) -> Floats:
-        """For the particles from number `first` on, in the emitter's own coordinates and with no times."""
-        chances = iter(_chances(seed, first, count, 12))
-        records = np.zeros((count, RECORD_FLOATS))
+        """The records of the particles from number `first` on, in the emitter's own coordinates and with no times."""
+        uniforms = iter(_uniforms(seed, first, count, 12))
+        records = np.zeros((count, pool.RECORD_FLOATS))
         points = records.view(complex)
-        columns = LIFE, SIZE, TURN, SPIN, TURBULENCE, ATTRACTION, VORTEX
+        columns = pool.LIFE, pool.SIZE, pool.TURN, pool.SPIN, pool.TURBULENCE, pool.ATTRACTION, pool.VORTEX
         ranges = self.life, self.size, self.turn, self.spin, self.turbulence, self.attraction, self.vortex
         for column, between in zip(columns, ranges, strict=True):
-            records[:, column] = _within(between, next(chances))
-        speed, angle, u, v, luck = chances
-        records[:, LUCK] = luck.astype(np.float32)  # so that the shader has the very same
-        x, y = self._spots(u, v)
-        points[:, POSITION] = spots = x * self.extent[0] + 1j * self.extent[1] * y
+            records[:, column] = _within(between, next(uniforms))
+        speed, angle, u, v, random = uniforms
+        records[:, pool.RANDOM] = random.astype(np.float32)  # so that the shader has the very same
+        x, y = self._points_in_shape(u, v)
+        points[:, pool.POSITION] = offsets = x * self.extent[0] + 1j * self.extent[1] * y
         heading = _within(self.angle, angle)
         if self.outward:
-            heading += np.where(spots == 0, math.tau * u, np.angle(spots))
-        points[:, VELOCITY] = _within(self.speed, speed) * np.exp(1j * heading)
-        points[:, CENTRE] = complex(*self.focus)
+            heading += np.where(offsets == 0, math.tau * u, np.angle(offsets))
+        points[:, pool.VELOCITY] = _within(self.speed, speed) * np.exp(1j * heading)
+        points[:, pool.CENTRE] = complex(*self.focus)
         return records
 
-    def _spots(self, u: Floats, v: Floats) -> tuple[Floats, Floats]:
-        """Spread evenly over the shape, in a square of side 1."""
+    def _points_in_shape(self, u: Floats, v: Floats) -> tuple[Floats, Floats]:
+        """Points that are spread evenly over the shape, when that is fitted into a square of side 1."""
         if self.shape in ("circle", "ring"):
             radius = np.sqrt(v) / 2 if self.shape == "circle" else 0.5
             return radius * np.cos(math.tau * u), radius * np.sin(math.tau * u)
@@ -97,7 +82,7 @@ class Recipe(NamedTuple):
         return u - 0.5, (v if self.shape == "box" else u) - 0.5
 
 
-class Cadence(NamedTuple):
+class BirthSchedule(NamedTuple):
     """When a stream's particles are born: the nth as its phase reaches n. A change of rate keeps the phase."""
 
     since: float = 0.0
@@ -105,30 +90,32 @@ class Cadence(NamedTuple):
     rate: float = 0.0
 
     def count_by(self, time: float) -> int:
-        return math.floor(self.phase + self.rate * (time - self.since + MOMENT))
+        return math.floor(self.phase + self.rate * (time - self.since + pool.MOMENT))
 
     def time_of(self, count: int) -> float:
         return self.since + (count - self.phase) / self.rate if self.rate else math.inf
 
-    def changed(self, time: float, rate: float) -> "Cadence":
+    def changed(self, time: float, rate: float) -> "BirthSchedule":
         if rate == self.rate:
             return self
-        return Cadence(time, max(self.phase + self.rate * (time - self.since), self.count_by(time)), rate)
+        return BirthSchedule(time, max(self.phase + self.rate * (time - self.since), self.count_by(time)), rate)
 
 
-def greatest(between: Range) -> float:
-    """The largest size that a value can have."""
+def magnitude(between: Range) -> float:
+    """The largest absolute value in a range."""
     return max(map(abs, between)) if isinstance(between, tuple) else abs(between)
 
 
-def _within(between: Range, chances: Floats) -> Floats:
+def _within(between: Range, uniforms: Floats) -> Floats:
     low, high = between if isinstance(between, tuple) else (between, between)
-    return low + (high - low) * chances
+    return low + (high - low) * uniforms
 
 
-def _chances(seed: int, first: int, count: int, draws: int) -> Floats:
+def _uniforms(seed: int, first: int, count: int, draws: int) -> Floats:
     """`draws` rows of numbers from 0 to 1. It is SplitMix64, which can start anywhere in its sequence."""
-    places = np.arange(first, first + count, dtype=np.uint64) * _DRAWS + np.arange(draws, dtype=np.uint64)[:, None]
+    places = (
+        np.arange(first, first + count, dtype=np.uint64) * _RANDOMS_EACH + np.arange(draws, dtype=np.uint64)[:, None]
+    )
     bits = places * np.uint64(0x9E3779B97F4A7C15) + np.uint64(seed)
     bits = (bits ^ (bits >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> 27)) * np.uint64(0x94D049BB133111EB)
