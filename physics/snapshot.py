@@ -43,6 +43,8 @@ class Snapshot:
         size = BODY_NUMBERS * len(self._slots) + CONTACT_NUMBERS * len(self._contacts) + LINK_NUMBERS * len(self._links)
         self._tape: Final = Tape(size + PIECE_NUMBERS * len(self._pieces))
         self._transcribe()
+        for state in simulation.states():
+            state.saved = True
 
     def _transcribe(self) -> None:
         simulation, tape = self._simulation, self._tape

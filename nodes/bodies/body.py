@@ -10,13 +10,14 @@ from nodes.bodies.relay import Relayed, pass_on
 from nodes.core import claims
 from nodes.core.affine import Affine
 from nodes.core.checks import direction, flag, fraction, function, instance_of, optional, positive, vector
+from nodes.core.context import GameContext
 from nodes.core.node import NodeOptions
 from nodes.core.properties import HotProperty, Property
 from nodes.core.queries import node_of
 from nodes.picking.outlines import in_shape
 from nodes.picking.pickable import Pickable
 from physics import EventKind, Field, ForceLaw, Motion, Shape
-from reactor import Pair, Signal, Vector, not_negative, number, pair
+from reactor import Owner, Pair, Signal, Vector, destroy_all, not_negative, number, pair
 from render import ROTATION, X
 
 _SIGNALS = {
@@ -55,6 +56,7 @@ class BodyOptions(NodeOptions, total=False):
     layer: str
 
 
+_STATIC = Motion.STATIC
 _motion = instance_of(Motion)
 
 
@@ -68,6 +70,21 @@ def _report(body: "Body") -> None:
 
 def _report_stay(body: "Body") -> None:
     body.report = body.report_stay = True
+
+
+class Departed:
+    """A run's service that keeps destroyed bodies' signals open, until the exits that they cause have been emitted."""
+
+    def __init__(self, game: GameContext) -> None:
+        self.owner: Owner | None = None
+
+    def heir(self) -> Owner:
+        self.owner = self.owner or Owner()
+        return self.owner
+
+    def close(self) -> None:
+        owner, self.owner = self.owner, None
+        destroy_all([] if owner is None else [owner])
 
 
 class Body(PhysicsNode, Pickable):
@@ -163,7 +180,16 @@ class Body(PhysicsNode, Pickable):
         velocity = pair(value, "velocity")
         if claims.held:
             claims.take_over(self, "velocity")
-        if not self._set_velocity_directly_(velocity):
+        body = self._body_
+        if body is None or self._tweens_ or self._riders_ or self._motion_ is _STATIC:
+            self._set_own_rates_(X, velocity)
+        elif self._steady_:
+            self._note_place_()
+            self._rates_ = velocity[0], velocity[1], self._rates_[ROTATION]
+            body.velocity = velocity
+        elif self._free_ and self._has_own_pose_:
+            body.velocity = velocity
+        else:
             self._set_own_rates_(X, velocity)
 
     def _get_angular_velocity_(self) -> float:
@@ -235,7 +261,11 @@ class Body(PhysicsNode, Pickable):
     def _set_own_rates_(self, first: int, rates: tuple[float, ...]) -> None:
         if self._motion_ is Motion.STATIC and any(rates):
             raise ValueError("a static body cannot have a velocity: give it motion=Motion.KINEMATIC")
-        self._set_rates_(first, rates)
+        if self._body_ is None and not self._tweens_:
+            x, y, spin = (*self._rates_[:first], *rates, *self._rates_[first + len(rates) :])
+            self._rates_ = x, y, spin
+        else:
+            self._set_rates_(first, rates)
 
     def _refuse_if_kinematic_(self, push: str, rate: str) -> None:
         if self._motion_ is Motion.KINEMATIC:
@@ -266,6 +296,9 @@ class Body(PhysicsNode, Pickable):
         world.layers.collides(layer, layer)  # which refuses a name that the scene has not declared
 
     def _make_body_(self, **pose: Any) -> physics.Body:
+        settings = self._settings_
+        if "force" not in settings and "torque" not in settings:  # the only two that are no keywords of `World.add`
+            return self.scene.world.add(self._shape_, **pose, **settings)
         body = self.scene.world.add(self._shape_, **pose)
         self._set_up_(body)
         return body
@@ -307,9 +340,11 @@ class Body(PhysicsNode, Pickable):
             signals[_SIGNALS[kind]].emit(contact)
 
     def _say_goodbye_(self) -> None:
-        if self._system_ is not None:  # its signals stay open for the exits that its removal causes
+        if (
+            self._belongings_ and self._scene_ is not None
+        ):  # its signals stay open for the exits that its removal causes
             for signal in filter(self._belongings_.__contains__, map(vars(self).get, _SIGNALS.values())):
-                self._bequeath_(cast(Signal[Contact], signal), self._system_.departed())
+                self._bequeath_(cast(Signal[Contact], signal), self.game.services[Departed].heir())
         super()._say_goodbye_()
 
     def _own_state_(self) -> object:

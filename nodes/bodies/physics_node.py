@@ -8,8 +8,10 @@ import math
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import physics
+from nodes.bodies.steering import Pose, Steering
 from nodes.core.affine import Affine
 from nodes.core.channels import Values
+from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.spatial import Rider, dismount, is_at_origin, mount
 from nodes.core.tweens.tween import ChannelTween
@@ -19,10 +21,9 @@ from render import OPACITY, ROTATION, SCALE_X, X, Y
 
 if TYPE_CHECKING:
     from nodes.bodies.attachment import Attachment
-    from nodes.bodies.system import PhysicsSystem
 
-Pose = tuple[float, float, float]
-"""x, y and the angle, or their rates of change."""
+
+_STILL = (0.0, 0.0, 0.0)
 
 
 class PhysicsNode(Node, Rider):
@@ -43,8 +44,11 @@ class PhysicsNode(Node, Rider):
     """Its earlier bodies that queries into the past can still find, and when each was removed."""
     _joints_: "tuple[Attachment, ...]" = ()
 
-    _system_: "PhysicsSystem | None" = None
-    """The service that runs its world, from the time that it first joins one."""
+    _steering_: Steering | None = None
+    """Its run's, from the time that it first joins a world."""
+    _steady_ = False
+    """It is steered, only its own rates move it, and its body has them already. So it needs no steering."""
+    _has_mover_: ClassVar[bool] = False
     _in_world_axes_: bool | None = None
     """Whether the nodes above it leave its pose as it is. None until that is asked again."""
     _has_own_pose_: ClassVar[bool] = True
@@ -52,7 +56,9 @@ class PhysicsNode(Node, Rider):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls._has_own_pose_ = cls._write_ is PhysicsNode._write_ and cls._values_at_ is PhysicsNode._values_at_
+        cls._starts_plain_ = cls._has_own_pose_ = (
+            cls._write_ is PhysicsNode._write_ and cls._values_at_ is PhysicsNode._values_at_
+        )
 
     def _make_body_(self, **pose: Any) -> physics.Body:
         raise NotImplementedError
@@ -60,16 +66,19 @@ class PhysicsNode(Node, Rider):
     # Where it is. Most bodies have no tweens, and no parent that moves, and the shortcuts here are for those.
 
     def _get_position_(self) -> Vector:
-        if self._has_own_pose_ and not self._tweens_:
-            if not self._free_:
-                (x, y, *_), (vx, vy, spin), since = self._values_, self._rates_, self._drifting_since_
-                if since is None or not (vx or vy or spin):
-                    return Vector(x, y)
-                elapsed = self._loop_.now - since  # type: ignore[union-attr]
-                return Vector(x + vx * elapsed, y + vy * elapsed)
-            if self._in_world_axes_ or self._uses_world_axes_():
-                x, y = self._body_.position  # type: ignore[union-attr]
-                return Vector(x, y)
+        if self._steady_:
+            values, rates, since = self._values_, self._rates_, self._drifting_since_
+            elapsed = 0.0 if since is None else self._running_loop_.now - since
+            return Vector(values[X] + rates[X] * elapsed, values[Y] + rates[Y] * elapsed)
+        body = self._body_
+        if (
+            self._free_
+            and body is not None
+            and self._has_own_pose_
+            and (self._in_world_axes_ or self._uses_world_axes_())
+        ):
+            x, y = body.position
+            return Vector(x, y)
         return super()._get_position_()
 
     def _get_world_position_(self) -> Vector:
@@ -83,10 +92,17 @@ class PhysicsNode(Node, Rider):
             self._in_world_axes_ = is_at_origin(self._parent_)
         return bool(self._in_world_axes_)
 
+    def _can_be_steady_(self) -> bool:
+        return self._has_own_pose_ and min(self._tweens_, default=SCALE_X) > ROTATION and self._uses_world_axes_()
+
+    def _moving_line_(self) -> "list[PhysicsNode]":
+        """It and the bodies above it."""
+        return [self] if self._uses_world_axes_() else [each for each in lineage(self) if isinstance(each, PhysicsNode)]
+
     def _pose_at_(self, time: float | None) -> Pose:
         """In the world."""
         if not self._free_:
-            if self._uses_world_axes_():
+            if self._in_world_axes_ or self._uses_world_axes_():
                 x, y, angle = self._values_at_(time)[:SCALE_X]
                 return x + 0.0, y + 0.0, angle + 0.0  # as the product with the identity has no negative zero
             world = self._world_at_(time)
@@ -139,11 +155,19 @@ class PhysicsNode(Node, Rider):
 
     def _note_place_(self) -> None:
         """Store the present pose and rates in the node, as the start of whatever comes next."""
-        if self._body_ is not None:
-            self._values_[:SCALE_X] = self._values_at_(None)[:SCALE_X]
+        if self._body_ is None:
+            return
+        now, since, values = self._running_loop_.now, self._drifting_since_, self._values_
+        if not self._steady_:
+            values[:SCALE_X] = self._values_at_(None)[:SCALE_X]
             if self._free_:
                 self._rates_ = self._present_rates_()
-            self._drifting_since_ = None if self._frozen_ else self._running_loop_.now
+        elif since is not None and self._rates_ != _STILL:
+            (vx, vy, spin), elapsed = self._rates_, now - since
+            values[X] += vx * elapsed
+            values[Y] += vy * elapsed
+            values[ROTATION] += spin * elapsed
+        self._drifting_since_ = None if self._frozen_ else now
 
     def _bodies_in_queries_(self) -> list[physics.Body]:
         return [body for body in (self._body_, *(old for _, old in self._former_)) if body is not None]
@@ -154,26 +178,6 @@ class PhysicsNode(Node, Rider):
         return self._body_.slot, ROTATION not in self._tweens_ and (self._free_ or self._rates_[ROTATION] != 0)
 
     # What moves it
-
-    def _set_velocity_directly_(self, velocity: tuple[float, float]) -> bool:
-        """Do what `_set_rates_` would for a moving body with no tweens and no riders, or else return False."""
-        body = self._body_
-        if body is None or self._tweens_ or self._riders_ or self._frozen_ or not self._has_own_pose_:
-            return False
-        if self._free_:
-            body.velocity = velocity
-            return True
-        if self._motion_ is not Motion.KINEMATIC:
-            return False
-        (vx, vy, spin), values, now = self._rates_, self._values_, self._loop_.now  # type: ignore[union-attr]
-        if vx or vy or spin:
-            elapsed = now - self._drifting_since_  # type: ignore[operator]
-            values[X] += vx * elapsed
-            values[Y] += vy * elapsed
-            values[ROTATION] += spin * elapsed
-        self._rates_, self._drifting_since_ = (velocity[0], velocity[1], spin), now
-        self._system_.unsteered[self] = None  # type: ignore[union-attr]
-        return True
 
     def _set_rates_(self, first: int, rates: Values) -> None:
         self._stop_tweens_(first, len(rates))
@@ -246,8 +250,9 @@ class PhysicsNode(Node, Rider):
         return self._body_ is not None and self._joined_at_ != self._running_loop_.now
 
     def _steer_soon_(self) -> None:
-        if self._system_ is not None and self._body_ is not None and (not self._free_ or ROTATION in self._tweens_):
-            self._system_.unsteered[self] = None
+        self._steady_ = False
+        if self._steering_ is not None and self._body_ is not None and (not self._free_ or ROTATION in self._tweens_):
+            self._steering_.pending[self] = None
 
     def _steer_all_soon_(self) -> None:
         self._steer_soon_()
@@ -264,6 +269,7 @@ class PhysicsNode(Node, Rider):
     def _take_over_(self, channels: range) -> None:
         if channels[0] <= ROTATION:
             self._note_place_()
+            self._steady_ = False
             x, y, spin = (0.0 if channel in channels else rate for channel, rate in enumerate(self._rates_))
             self._rates_ = x, y, spin
 
@@ -303,11 +309,14 @@ class PhysicsNode(Node, Rider):
     # Joining and leaving the world
 
     def _detach_(self) -> None:
-        super()._detach_()
+        if self._scene_ is not None:
+            super()._detach_()
         if self._body_ is not None:
             self._note_place_()
             self._free_ = False  # so that it moves with the subtree
-            self._dismount_()
+            if not self._gone_:  # or else it is about to leave the world
+                self._steady_ = False
+                self._dismount_()
 
     def _attach_(self) -> None:
         super()._attach_()
@@ -323,11 +332,14 @@ class PhysicsNode(Node, Rider):
             self._join_()
         elif self._body_ is not None and not self._active_:
             self._exit_world_()
-        if self._body_ is not None and self._body_.frozen != self._frozen_:
-            self._note_place_()
-            self._body_.frozen = self._frozen_
-            self._resync_()
-            self._steer_all_soon_()
+        if (body := self._body_) is not None and body.frozen != self._frozen_:
+            if not self._free_:
+                self._note_place_()
+            body.frozen = self._frozen_
+            if self._render_link_ is not None:
+                self._resync_()
+            if self._riders_ or self._tweens_ or not (self._steady_ or self._free_):
+                self._steer_all_soon_()
 
     def _leave_(self) -> None:
         super()._leave_()
@@ -337,31 +349,40 @@ class PhysicsNode(Node, Rider):
             self._former_ = ()
 
     def _join_(self) -> None:
-        from nodes.bodies.system import PhysicsSystem  # which imports this module
-
-        self._system_ = self.game.services[PhysicsSystem]
-        x, y, angle = self._pose_at_(None)
-        self._body_ = self._make_body_(motion=self._motion_, position=(x, y), rotation=angle)
-        self._body_.user = self
-        self._joined_at_ = self._drifting_since_ = self._running_loop_.now
+        self._steering_, self._direct_ = self.game.services[Steering], None
         self._mount_()
-        self._choose_leader_()
+        self._in_world_axes_ = is_at_origin(self._parent_)
+        x, y, angle = self._pose_at_(None)
+        body = self._body_ = self._make_body_(motion=self._motion_, position=(x, y), rotation=angle)
+        body.user = self
+        self._joined_at_ = self._drifting_since_ = self._running_loop_.now
+        is_steered = self._motion_ is not Motion.DYNAMIC and not self._has_mover_ and not self._driven_
+        if is_steered and not (self._frozen_ or self._riders_) and self._can_be_steady_():
+            self._steady_, (vx, vy, spin) = True, self._rates_
+            body.velocity, body.angular_velocity = (vx + 0.0, vy + 0.0), spin
+            self._resync_()
+        else:
+            self._choose_leader_()
         for joint in self._joints_:
             joint._body_joined_()
 
     def _exit_world_(self) -> None:
-        assert self._body_ is not None
-        self._note_place_()
+        body, scene = self._body_, self._scene_
+        assert body is not None and scene is not None
+        if not self._gone_:  # or else `_detach_` has just done so
+            self._note_place_()
         for joint in self._joints_:
             joint._let_go_()
-        if not self._body_.removed:
-            if history := self.scene.world_options.get("history", 0):
+        if not body.removed:
+            if history := scene.world_options.get("history", 0):
                 now = self._running_loop_.now
-                self._former_ = (*((t, old) for t, old in self._former_ if t >= now - history), (now, self._body_))
-            self.scene.world.remove(self._body_)
-        self._body_, self._free_, self._drifting_since_ = None, False, None
+                self._former_ = (*((t, old) for t, old in self._former_ if t >= now - history), (now, body))
+            scene.world.remove(body)
+        self._body_ = self._drifting_since_ = None
+        self._free_ = self._steady_ = False
         self._dismount_()
-        self._resync_()
+        if self._render_link_ is not None:
+            self._resync_()
 
     def _mount_(self) -> None:
         self._in_world_axes_ = None

@@ -1,8 +1,10 @@
 """Moving a body in the world after its node, on straight segments, so that it is swept and never teleported."""
 
+import heapq
 import math
+from typing import TYPE_CHECKING
 
-from nodes.bodies.physics_node import PhysicsNode, Pose
+from nodes.core.context import GameContext
 from nodes.core.lifecycle import lineage
 from nodes.core.state import channel_tweens, parent_angle, parent_transform
 from nodes.core.tweens.easing import EASES
@@ -10,13 +12,45 @@ from physics import Motion
 from reactor import is_frozen, loop_of
 from render import OPACITY, ROTATION
 
+if TYPE_CHECKING:
+    from nodes.bodies.physics_node import PhysicsNode
+
+Pose = tuple[float, float, float]
+"""x, y and the angle, or their rates of change."""
+
 SHORTEST_SEGMENT = 1e-7
 """In seconds. A shorter one would need an absurd speed."""
 ARRIVED = 1e-6
 """In pixels and radians."""
 
 
-def steer(node: PhysicsNode) -> float:
+class Steering:
+    """A run's service, which knows when each body has to be given a new velocity."""
+
+    def __init__(self, game: GameContext) -> None:
+        self.pending: dict[PhysicsNode, None] = {}
+        """The nodes whose bodies have to be steered before the worlds advance."""
+        self._loop = game.runtime.loop
+        self._due: dict[float, dict[PhysicsNode, None]] = {}
+        self._times: list[float] = []
+
+    def update(self) -> float:
+        """Steer those that are due, and return the game time at which the next one is."""
+        times, now = self._times, self._loop.now
+        if self.pending or (times and times[0] <= now):
+            nodes, self.pending = self.pending, {}
+            while times and times[0] <= now:
+                nodes |= self._due.pop(heapq.heappop(times))
+            for node in nodes:
+                if (again := _steer(node)) != math.inf:
+                    if again not in self._due:
+                        self._due[again] = {}
+                        heapq.heappush(times, again)
+                    self._due[again][node] = None
+        return times[0] if times else math.inf
+
+
+def _steer(node: "PhysicsNode") -> float:
     """Set the velocity and spin of the node's body, and return the game time at which to do so again."""
     body = node._body_
     if body is None or (node._free_ and (is_frozen(node) or ROTATION not in channel_tweens(node))):
@@ -48,11 +82,12 @@ def steer(node: PhysicsNode) -> float:
         if body.motion is not Motion.STATIC or node._motion_ is not Motion.STATIC or vx or vy or spin:
             body.motion = Motion.KINEMATIC
         body.velocity = vx, vy
+        node._steady_ = until == math.inf and node._can_be_steady_()
     body.angular_velocity = spin
     return until
 
 
-def _course(node: PhysicsNode) -> tuple[bool, float]:
+def _course(node: "PhysicsNode") -> tuple[bool, float]:
     """Whether its pose changes other than at a steady rate, and when the first tween that bears on it ends."""
     now, curved, first_end = loop_of(node).now, False, math.inf
     for member in (node,) if node._uses_world_axes_() else lineage(node):
@@ -61,18 +96,15 @@ def _course(node: PhysicsNode) -> tuple[bool, float]:
             if channel < (OPACITY if above else ROTATION + 1) and now < tween.ends_at < math.inf:
                 first_end = min(first_end, tween.ends_at)
                 curved |= tween.curve is not EASES["linear"] or (above and channel >= ROTATION)
-        if isinstance(member, PhysicsNode):
-            curved |= member._free_ or (above and member._rates_[ROTATION] != 0)
+    for member in node._moving_line_():
+        curved |= member._free_ or (member is not node and member._rates_[ROTATION] != 0)
     return curved, first_end
 
 
-def _steady_rates(node: PhysicsNode) -> Pose:
-    if node._uses_world_axes_():
-        x, y, spin = node._rates_
-        return x + 0.0, y + 0.0, spin
+def _steady_rates(node: "PhysicsNode") -> Pose:
     x = y = 0.0
-    for member in lineage(node):
-        if isinstance(member, PhysicsNode) and any(member._rates_):
+    for member in node._moving_line_():
+        if any(member._rates_):
             own_x, own_y = parent_transform(member).direction(member._rates_[:2])
             x, y = x + own_x, y + own_y
     return x, y, node._rates_[ROTATION] * parent_angle(node)[1]

@@ -1,22 +1,20 @@
 """The system that runs every scene's physics world on the game's clock."""
 
-import heapq
 import math
 from collections import deque
 
 from nodes.bodies.attachment import Attachment
-from nodes.bodies.body import Body
+from nodes.bodies.body import Body, Departed
 from nodes.bodies.contact import Contact
 from nodes.bodies.handover import Handovers
 from nodes.bodies.nodeless import NodelessTrigger
-from nodes.bodies.physics_node import PhysicsNode
-from nodes.bodies.steering import steer
+from nodes.bodies.steering import Steering
 from nodes.core.context import GameContext
 from nodes.core.queries import node_of
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneListener
 from physics import Event, EventKind, World
-from reactor import Owner, Phase, Vector, destroy_all
+from reactor import Phase, Vector
 
 
 class PhysicsSystem(SceneListener):
@@ -24,20 +22,11 @@ class PhysicsSystem(SceneListener):
 
     def __init__(self, game: GameContext) -> None:
         self.worlds: list[World] = []
-        self.unsteered: dict[PhysicsNode, None] = {}
         self.handovers = Handovers()
         self._loop = game.runtime.loop
         self._loop.add_system(self, Phase.PHYSICS)
-        self._departed: Owner | None = None
         self._events: deque[Event] = deque()
-        self._steer_at: dict[float, dict[PhysicsNode, None]] = {}
-        self._steering_times: list[float] = []
-
-    def departed(self) -> Owner:
-        """An owner that lasts until the events of this instant have been emitted."""
-        if self._departed is None:
-            self._departed = Owner()
-        return self._departed
+        self._steering, self._departed = game.services[Steering], game.services[Departed]
 
     def scene_began(self, scene: Scene) -> None:
         self.worlds.append(scene.world)
@@ -58,10 +47,8 @@ class PhysicsSystem(SceneListener):
     def next_event(self, limit: float) -> float:
         if self._events:
             return self._loop.now
-        times = self._steering_times
-        if self.unsteered or (times and times[0] <= self._loop.now):
-            self._steer()
-        own_event = self._loop.now if self._departed is not None else times[0] if times else math.inf
+        steering = self._steering.update()
+        own_event = self._loop.now if self._departed.owner is not None else steering
         own_event = min(own_event, self.handovers.due)
         reached = self._advance(min(limit, own_event))
         return reached if self._events else own_event
@@ -70,8 +57,7 @@ class PhysicsSystem(SceneListener):
         if self.handovers.due != math.inf and not self._events:
             self._events.extend(self.handovers.release(now))  # before those who have departed stop listening
         if not self._events:  # it may be the end of a segment, which the next question deals with
-            departed, self._departed = self._departed, None
-            destroy_all([] if departed is None else [departed])
+            self._departed.close()
             return
         event = self._events.popleft()
         if event.joint is not None:
@@ -91,17 +77,6 @@ class PhysicsSystem(SceneListener):
         point, (nx, ny), (vx, vy) = Vector(*event.point), event.normal, event.relative_velocity
         b._hear_(event.kind, Contact(a, point, Vector(-nx, -ny), Vector(-vx, -vy)))
         a._hear_(event.kind, Contact(b, point, Vector(nx, ny), Vector(vx, vy)))
-
-    def _steer(self) -> None:
-        bodies, self.unsteered = self.unsteered, {}
-        while self._steering_times and self._steering_times[0] <= self._loop.now:
-            bodies |= self._steer_at.pop(heapq.heappop(self._steering_times))
-        for body in bodies:
-            if (again := steer(body)) != math.inf:
-                if again not in self._steer_at:
-                    self._steer_at[again] = {}
-                    heapq.heappush(self._steering_times, again)
-                self._steer_at[again][body] = None
 
     def _advance(self, limit: float) -> float:
         """Bring all worlds to `limit` or to the first event in any of them, and return the time reached."""

@@ -36,6 +36,7 @@ def _passed_on(rule: str) -> Callable[["MoverBody"], None]:
 
 class MoverBody(Body):
     _reserved_ = "on_floor"
+    _has_mover_ = True
     _mover_: Mover | None = None
 
     motion = Property(

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Unpack
 import physics
 from nodes.bodies.body import Body, BodyOptions
 from nodes.bodies.contact import Contact
-from nodes.bodies.physics_node import Pose
+from nodes.bodies.steering import Pose
 from nodes.character.mover_body import MoverBody
 from nodes.character.system import CharacterSystem
 from nodes.core.checks import fraction, optional, positive

@@ -9,6 +9,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from nodes.core.cycles import CycleBreaker
 from reactor import Script, current_runtime, destroy_all
 
 if TYPE_CHECKING:
@@ -20,13 +21,14 @@ DEEPEST = 200
 _RANKS = itertools.count()
 
 
-def walk(root: "Node") -> Iterator["Node"]:
+def walk(root: "Node") -> "list[Node]":
     """`root` and all below it, in tree order."""
-    pending = [root]
+    nodes, pending = [], [root]
     while pending:
-        node = pending.pop()
-        yield node
-        pending.extend(reversed(node._children_))
+        nodes.append(node := pending.pop())
+        if node._children_:
+            pending += reversed(node._children_)
+    return nodes
 
 
 def lineage(node: "Node | None") -> Iterator["Node"]:
@@ -43,6 +45,8 @@ def is_shown(node: "Node") -> bool:
 
 def move(node: "Node", parent: "Node | None", *, keep_world: bool) -> None:
     """Put `node` last under `parent`, or under nothing."""
+    if node._is_scene_:
+        raise TypeError("a scene cannot be a child: play it, with `await game.play(scene)`")
     if node._ending_:
         if node._loop_ is not None and (runtime := current_runtime()) is not None and node._loop_ is not runtime.loop:
             advice = "make it in its scene, and not at the top of a module, in a class or as a default argument"
@@ -56,15 +60,17 @@ def move(node: "Node", parent: "Node | None", *, keep_world: bool) -> None:
         if above is node:
             raise ValueError(f"cannot put {node._describe_()} inside itself")
         depth, above = depth + 1, above._parent_
-    subtree = list(walk(node)) if node._children_ else [node]
+    subtree = walk(node) if node._children_ else [node]
     if depth + len(subtree) > DEEPEST:
         deepest = max(sum(1 for _ in lineage(member)) for member in subtree) - sum(1 for _ in lineage(node._parent_))
         if depth + deepest > DEEPEST:
             raise ValueError(f"nodes cannot be nested more than {DEEPEST} deep")
-    if parent is not None and parent._scene_ not in (None, node._scene_):
+    scene = None if parent is None else parent._scene_
+    if scene is not None and scene is not node._scene_:
+        world = scene.world
         for member in subtree:
-            member._check_entry_(parent.scene.world)
-    world = node._world_at_(None) if keep_world else None
+            member._check_entry_(world)
+    place = node._world_at_(None) if keep_world else None
     for member in subtree:
         member._detach_()
     if node._parent_ is not None:
@@ -75,9 +81,9 @@ def move(node: "Node", parent: "Node | None", *, keep_world: bool) -> None:
         node._rank_ = next(_RANKS)
         if parent._child_index_ is not None:
             parent._child_index_.setdefault(node.name, {})[node] = None
-    if world is not None:
-        node._keep_world_(world)
-    enter(subtree, None if parent is None else parent._scene_)
+    if place is not None:
+        node._keep_world_(place)
+    enter(subtree, scene)
 
 
 def _unlink(parent: "Node", child: "Node") -> None:
@@ -96,13 +102,13 @@ def enter(subtree: "list[Node]", scene: "Scene | None") -> None:
             node._change_scene_(scene)
         _update(node)
         node._attach_()
-    if scene is not None:
+    if scene is not None and (len(subtree) > 1 or subtree[0]._has_behaviour_):
         _introduce(subtree, scene)
 
 
 def refresh(root: "Node", *, enabling: bool = False) -> None:
     """Carry a change of `enabled` or of the pauses down the tree."""
-    subtree = list(walk(root))
+    subtree = walk(root)
     for node in subtree:
         _update(node)
         node._activity_changed_()
@@ -114,11 +120,11 @@ def _update(node: "Node") -> None:
     if node._gone_:
         return
     parent = node._parent_
-    node._active_ = node._scene_ is not None and node.enabled and (parent is None or parent._active_)
-    frozen = not node._active_ or node._pauses_ > 0 or (parent is not None and parent._frozen_)
+    active = node._active_ = node._scene_ is not None and node.enabled and (parent is None or parent._active_)
+    frozen = not active or node._pauses_ > 0 or (parent is not None and parent._frozen_)
     if frozen != node._frozen_:
-        now = node._running_loop_.now
-        node._clock_ = now - node._clock_  # from the time that has run to the game time of its zero, or back
+        # From the time that has run to the game time of its zero, or back.
+        node._clock_ = node._running_loop_.now - node._clock_
         node._set_frozen_(frozen)
 
 
@@ -167,18 +173,20 @@ def stop(root: "Node") -> None:
 def destroy(root: "Node") -> None:
     if root._gone_:
         return
-    subtree = list(walk(root))
+    subtree, scene = walk(root) if root._children_ else [root], root._scene_
+    destroy_all(subtree, _take_down, subtree)
+    if scene is not None and scene is not root:
+        scene._game_.services[CycleBreaker].add(root)
 
-    def last_words() -> None:
-        for node in subtree:
-            node._detach_()
-            if not node._frozen_:
-                node._clock_, node._frozen_ = node._running_loop_.now - node._clock_, True
-            node._active_ = False
-            node._leave_()
-        if root._parent_ is not None:
-            _unlink(root._parent_, root)
-        for node in subtree:
-            node._say_goodbye_()
 
-    destroy_all(subtree, last_words)
+def _take_down(subtree: "list[Node]") -> None:
+    for node in subtree:
+        node._detach_()
+        if not node._frozen_:
+            node._clock_, node._frozen_ = node._running_loop_.now - node._clock_, True
+        node._active_ = False
+        node._leave_()
+    if (parent := subtree[0]._parent_) is not None:
+        _unlink(parent, subtree[0])
+    for node in subtree:
+        node._say_goodbye_()

@@ -214,13 +214,11 @@ class Node(Appearance):
         if is_left_over and not self._ending_ and (self._is_scene_ or self._scene_ is not None):
             advice = "make a new one for each scene, or reparent it into the next before the last one finishes"
             raise RuntimeError(f"{child._describe_()} has been destroyed, and its scene is over: {advice}")
-        Node.reparent(child, self, keep_world=False)
+        lifecycle.move(child, self, keep_world=False)
         return child
 
     def reparent(self, parent: "Node | None", *, keep_world: bool = True) -> None:
         """Move it under `parent`, with its scripts going on. Outside a running scene, it waits as if paused."""
-        if self._is_scene_:
-            raise TypeError("a scene cannot be a child: play it, with `await game.play(scene)`")
         lifecycle.move(self, parent, keep_world=keep_world)
 
     def destroy(self) -> None:
@@ -229,7 +227,7 @@ class Node(Appearance):
 
     def walk(self) -> "Iterator[Node]":
         """It and all below it, in tree order, as they are at the time of the call."""
-        return iter(list(lifecycle.walk(self)))
+        return iter(lifecycle.walk(self))
 
     @overload
     def find(self, path: str) -> "Node": ...
@@ -328,7 +326,8 @@ class Node(Appearance):
         return None
 
     def _change_scene_(self, scene: "Scene | None") -> None:
-        self._leave_()
+        if self._scene_ is not None:
+            self._leave_()
         self._scene_ = scene
         if scene is not None:
             self._loop_ = scene._loop_
@@ -357,8 +356,8 @@ class Node(Appearance):
 
     def _say_goodbye_(self) -> None:
         """It has been destroyed, and its signals are about to close."""
-        if "destroyed" in vars(self):
-            vars(self)["destroyed"].emit()
+        if self._belongings_ and (signal := vars(self).get("destroyed")) is not None:
+            signal.emit()
 
     def _keep_world_(self, world: Affine) -> None:
         parent, values = self._parent_at_(None), self._values_at_(None)

@@ -55,17 +55,20 @@ class Spatial(Owner):
     _row_: RenderItem | None = None
     """The link and the row are set while the renderer mirrors the node."""
     _is_plain_: ClassVar[bool] = True
+    """Whether its class leaves the reading and writing of channels as they are here."""
+    _starts_plain_: ClassVar[bool] = True
+    """The same, for the time until the node first enters a scene."""
     _appearance_listener_: Callable[[], None] | None = None
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls._is_plain_ = cls._write_ is Spatial._write_ and cls._values_at_ is Spatial._values_at_
+        cls._starts_plain_ = cls._is_plain_ = cls._write_ is Spatial._write_ and cls._values_at_ is Spatial._values_at_
 
     def __init__(self) -> None:
         super().__init__()
         self._values_ = list(NEUTRAL)
-        self._direct_ = self._values_ if self._is_plain_ else None
-        """The same list as `_values_`, while the node has no tweens and no riders. Otherwise it is None."""
+        self._direct_ = self._values_ if self._starts_plain_ else None
+        """The same list as `_values_`, while nothing else has a say in them: no tween, rider, body or layout."""
         self._tweens_: dict[int, ChannelTween] = {}
         self._riders_: dict[Rider, None] = {}
 

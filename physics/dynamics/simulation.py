@@ -1,5 +1,6 @@
 """The event loop of one world, and the changes that a caller can make to it."""
 
+from collections import deque
 from typing import Final
 
 from mypy_extensions import i64
@@ -75,6 +76,8 @@ class Simulation:
         self.impact: Contact | None = None
         self.watcher: Watcher | None = None
         self._advancing = False
+        # Removed bodies, each with the time from which no event, mover or query into the past can ask for it.
+        self._removed: Final[deque[tuple[float, State]]] = deque()
 
     def states(self) -> list[State]:
         """The bodies in the world, by slot."""
@@ -93,6 +96,8 @@ class Simulation:
 
     def advance(self, until: float) -> list[Event]:
         self.check_idle()
+        while self._removed and self._removed[0][0] < self.now:
+            self._removed.popleft()[1].release()
         watcher = self.watcher
         if watcher is not None:
             if watcher.pending:
@@ -244,6 +249,7 @@ class Simulation:
         self.atlas.remove(state, self.now)
         self.slots[state.slot] = None
         self.free_slots.append(state.slot)
+        self._removed.append((self.now + self.atlas.history.seconds + 1.5 * self.tolerances.tick, state))
         if state.report_stay:
             self.ledger.note_stayer(state, self.now)
 

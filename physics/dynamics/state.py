@@ -187,6 +187,14 @@ class State(Path):
         self.emerging = 0.0
         self.shape: Final = shape
         self.body: Body | None = None
+        # A snapshot holds it, and so may bring it back after its removal.
+        self.saved = False
+
+    def release(self) -> None:
+        """Cut the reference cycles of a body that has been removed, so that reference counting frees it."""
+        if self.removed and not self.saved:
+            self.body = self.only = None
+            self.pieces.clear()
 
     def ux_at(self, time: float) -> float:
         """The velocity that others feel, which for a frozen body is zero."""

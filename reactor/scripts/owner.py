@@ -1,13 +1,15 @@
 """Owners: what scripts, connections, signals and activities belong to, pause with and end with."""
 
+import operator
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, ParamSpec, TypeVar, TypeVarTuple
 
 if TYPE_CHECKING:
     from reactor.time.loop import Loop
 
 Args = ParamSpec("Args")
+Given = TypeVarTuple("Given")
 Result = TypeVar("Result")
 Error = TypeVar("Error", bound=BaseException)
 
@@ -50,22 +52,27 @@ class Owner:
         """How messages name it."""
         return "the game"
 
-    @property
-    def _running_loop_(self) -> "Loop":
-        assert self._loop_ is not None
-        return self._loop_
+    if TYPE_CHECKING:
+
+        @property
+        def _running_loop_(self) -> "Loop": ...
+
+    else:  # `_loop_`, where it is known not to be None
+        _running_loop_ = property(operator.attrgetter("_loop_"))
 
     def _set_frozen_(self, frozen: bool) -> None:
         if frozen == self._frozen_:
             return
         self._frozen_ = frozen
         if not frozen:
-            self._thaw_number_ = self._running_loop_.thaws = self._running_loop_.thaws + 1
-        for belonging in tuple(self._belongings_):
-            if frozen:
-                belonging._freeze()
-            else:
-                belonging._thaw()
+            loop = self._running_loop_
+            self._thaw_number_ = loop.thaws = loop.thaws + 1
+        if self._belongings_:
+            for belonging in tuple(self._belongings_):
+                if frozen:
+                    belonging._freeze()
+                else:
+                    belonging._thaw()
 
     def _stop_(self) -> None:
         """Run no more of its code, except its scripts' clean-up. This is the first step of its destruction."""
@@ -119,21 +126,24 @@ def act_as(owner: Owner, function: Callable[Args, Result], /, *args: Args.args, 
     return owner._act_(function, *args, **keywords)
 
 
-def destroy_all(owners: Sequence[Owner], last_words: Callable[[], None] = lambda: None) -> None:
+def destroy_all(owners: Sequence[Owner], last_words: Callable[[*Given], None] | None = None, *args: *Given) -> None:
     """Destroy owners as one. All their scripts are cancelled before any wait on them fails, so none sees `Gone`.
 
-    `last_words` runs in between, when their signals still reach the living.
+    `last_words(*args)` runs in between, when their signals still reach the living.
     """
     for owner in owners:
-        owner._gone_ = True
-        owner._stop_()
+        owner._gone_ = owner._ending_ = True
+        if owner._belongings_:
+            owner._stop_()
     try:
-        last_words()
+        if last_words is not None:
+            last_words(*args)
     finally:
         for owner in owners:
-            for belonging in tuple(owner._belongings_):
-                belonging._close()
-            owner._belongings_.clear()
+            if owner._belongings_:
+                for belonging in tuple(owner._belongings_):
+                    belonging._close()
+                owner._belongings_.clear()
 
 
 def blame(error: Error, culprit: str | None, time: float) -> Error:
