@@ -96,7 +96,8 @@ class Script(Belonging):
         if self.done:
             return
         if self._started:
-            self._thaw()
+            if self._held is not None:
+                self._thaw()
             trio_internals.cancel_at_once(self.scope)
         else:
             self.done = True
@@ -119,10 +120,10 @@ class Script(Belonging):
         return [max(0.0, seconds) for seconds in left if seconds < math.inf]
 
     def freeze_timers(self) -> None:
-        now = self.owner._running_loop_.now
+        loop = self.owner._running_loop_
         for scope in trio_internals.timed_scopes(self.scope):
-            self._timers.append((scope, scope.deadline - now))
-            scope.deadline = math.inf
+            self._timers.append((scope, scope.deadline - loop.now))
+            loop.scheduler.move_deadline(scope, math.inf)
 
     def _freeze(self) -> None:
         if self._started and self._held is None:
@@ -146,7 +147,7 @@ class Script(Belonging):
             self._held = None
             for scope, remainder in self._timers:
                 if scope.deadline == math.inf:
-                    scope.deadline = loop.now + remainder
+                    loop.scheduler.move_deadline(scope, loop.now + remainder)
             self._timers.clear()
 
     def _follow_pause(self) -> None:
@@ -168,7 +169,8 @@ class Script(Belonging):
         except BaseException as error:
             loop.fail(blame(error, self.describe(), loop.now))
         finally:
-            self._thaw()
+            if self._held is not None:
+                self._thaw()
             self.done, self.task = True, None
             del loop.scripts[self]
             self.owner._belongings_.pop(self, None)

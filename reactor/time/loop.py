@@ -162,8 +162,7 @@ class Loop(trio.abc.Clock):
         self._frozen += 1
         self._freezing[script] = None
         self.scheduler.holding = True
-        if trio_internals.is_due_to_run(script.scope):
-            self.scheduler.hold_rest_of_batch()
+        self.scheduler.hold_rest_of_batch(script.scope)
 
     def thawed(self, script: Script) -> None:
         self._frozen -= 1

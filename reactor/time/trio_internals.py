@@ -6,7 +6,7 @@ trio's public API cannot fix the order of tasks, hold a task back, or say when t
 import ctypes
 import math
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any, NoReturn, Self
 
@@ -95,10 +95,20 @@ class Scheduler(trio.abc.Instrument):
             batch.remove(self._driver)
             batch.append(self._driver)
 
-    def hold_rest_of_batch(self) -> None:
-        """Offer `hold` the tasks that are still to run in the present batch, as soon as the running one yields."""
-        if self._batch:
+    def hold_rest_of_batch(self, scope: trio.CancelScope) -> None:
+        """If a task under `scope` is still to run in this batch, offer it to `hold` once the running one yields."""
+        others_wait = bool(self._batch) and self._batch[-1] is not self._driver
+        if others_wait and (scope._cancel_status is None or _woken(scope)):  # the first has yet to enter its scope
             trio.lowlevel.add_instrument(self)
+
+    def move_deadline(self, scope: trio.CancelScope, deadline: float) -> None:
+        """Set the deadline of a scope, in a third of the time that trio's own setter takes."""
+        if scope._registered_deadline != math.inf:
+            self._deadlines.remove(scope._registered_deadline, scope)
+        is_live = scope._cancel_status is not None and not scope._cancel_called
+        scope._deadline, scope._registered_deadline = deadline, deadline if is_live else math.inf
+        if scope._registered_deadline != math.inf:
+            self._deadlines.add(deadline, scope)
 
     def after_task_step(self, task: Task) -> None:
         trio.lowlevel.remove_instrument(self)
@@ -117,12 +127,11 @@ class Scheduler(trio.abc.Instrument):
         _run.Deadlines.expire(self._deadlines, until)
 
 
-def _statuses(scope: trio.CancelScope) -> Iterator[_run.CancelStatus]:
-    pending = [scope._cancel_status] if scope._cancel_status else []
-    while pending:
-        status = pending.pop()
-        pending.extend(status._children)
-        yield status
+def _statuses(scope: trio.CancelScope) -> list[_run.CancelStatus]:
+    statuses = [scope._cancel_status] if scope._cancel_status else []
+    for status in statuses:
+        statuses += status._children
+    return statuses
 
 
 def timed_scopes(scope: trio.CancelScope) -> list[trio.CancelScope]:
@@ -144,11 +153,6 @@ def _woken(scope: trio.CancelScope) -> list[Task]:
     return [task for status in _statuses(scope) for task in status._tasks if task._next_send_fn is not None]
 
 
-def is_due_to_run(scope: trio.CancelScope) -> bool:
-    """Whether a task under `scope`, or one that has yet to enter it, is waiting for its turn."""
-    return scope._cancel_status is None or bool(_woken(scope))
-
-
 def tasks_under(scope: trio.CancelScope) -> list[Task]:
     return sorted((task for status in _statuses(scope) for task in status._tasks), key=lambda task: task._counter)
 
@@ -164,10 +168,13 @@ _ABANDONED = {
 _RELEASED = {"AsyncContextManagerMixin.__aenter__", "_LockImpl.acquire", "Semaphore.acquire"}
 
 
+_EXPLICIT = _run.CancelReason(source="explicit")
+
+
 def cancel_at_once(scope: trio.CancelScope) -> None:
     """Cancel `scope`, also for tasks that were already woken, which trio would let run to their next `await`."""
     woken = _woken(scope)
-    scope.cancel()
+    scope._cancel(_EXPLICIT)  # `cancel` would also work out a description of the calling task
     for task in woken:
         if task._cancel_status.effectively_cancelled:
             _wake_cancelled(task)
