@@ -16,9 +16,9 @@ from nodes.core.tweens.tween import Tween, start_tween
 from physics import World
 from reactor import (
     AssetPath,
+    AudioTrack,
     Owner,
     Playback,
-    Track,
     checked_pan,
     checked_pitch,
     checked_volume,
@@ -145,9 +145,9 @@ class Sound(Node):
     def tween(self, path: str, *, to: float | Iterable[float], seconds: float, ease: Ease = "linear") -> Tween:
         return start_tween(self._player_(), self, path, to, seconds, ease)
 
-    def _track_(self) -> Track:
+    def _track_(self) -> AudioTrack:
         intro = None if self._intro_ is None else self._intro_.get()
-        return Track.of(self._clip_.get(), intro, self.loop, self.loop_start)
+        return AudioTrack.of(self._clip_.get(), intro, self.loop, self.loop_start)
 
     def _preload_(self) -> None:
         if (runtime := current_runtime()) is not None:

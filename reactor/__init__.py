@@ -6,7 +6,7 @@ from reactor.audio.bus import Bus
 from reactor.audio.desk import Audio
 from reactor.audio.effects import Echo, Effect, LowPass, Reverb
 from reactor.audio.files.clip import AudioClip, load_clip
-from reactor.audio.files.track import Track
+from reactor.audio.files.track import AudioTrack
 from reactor.audio.levels import checked_pan, checked_pitch, checked_volume
 from reactor.audio.playback import Playback
 from reactor.cli.main import main
@@ -91,6 +91,7 @@ __all__ = [
     "Audience",
     "Audio",
     "AudioClip",
+    "AudioTrack",
     "Bus",
     "CameraView",
     "Change",
@@ -143,7 +144,6 @@ __all__ = [
     "Switch",
     "System",
     "TextEntry",
-    "Track",
     "TriggerMove",
     "Unsettled",
     "Vector",

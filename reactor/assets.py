@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from reactor.errors import AssetError, did_you_mean
 
 if TYPE_CHECKING:
-    from reactor.reload.library import Library
+    from reactor.reload.watched_assets import WatchedAssets
 
 T = TypeVar("T")
 AssetPath = str | os.PathLike[str]
 
 _MOST_FILES_COMPARED = 5_000
 
-watching: "ContextVar[Library | None]" = ContextVar("watching", default=None)
+watching: "ContextVar[WatchedAssets | None]" = ContextVar("watching", default=None)
 """Set under `--watch`."""
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
-from reactor.audio.commands import Command, Duck, Insert, Level, Remove, Route, Tune
+from reactor.audio.command_queue import CommandQueue
+from reactor.audio.commands import AddBus, AddEffect, Command, Duck, RemoveEffect, SetBusGain, TuneEffect
 from reactor.audio.effects import Echo, Effect, LowPass, Reverb
-from reactor.audio.feed import Feed
 from reactor.audio.levels import checked_volume
-from reactor.audio.output.packing import pack
+from reactor.audio.output.pickling import pack
 from reactor.scripts.owner import Belonging, Owner, current_owner
 from reactor.vectors import not_negative
 
@@ -17,13 +17,13 @@ E = TypeVar("E", bound=Effect)
 class Bus:
     """Its sounds go through its effects, in the order they were added, and then its volume."""
 
-    __slots__ = ("_ducks", "_feed", "_inserts", "_into", "_muted", "_name", "_volume")
+    __slots__ = ("_ducks", "_effects", "_into", "_muted", "_name", "_queue", "_volume")
 
-    def __init__(self, feed: Feed, name: str, into: "Bus | None") -> None:
-        self._feed, self._name, self._into = feed, name, into
+    def __init__(self, feed: CommandQueue, name: str, into: "Bus | None") -> None:
+        self._queue, self._name, self._into = feed, name, into
         self._volume, self._muted = 1.0, False
         self._ducks: dict[str, Duck] = {}
-        self._inserts: list[_Insert] = []
+        self._effects: list[_BusEffect] = []
         feed.send(self._route())
 
     def __repr__(self) -> str:
@@ -41,7 +41,7 @@ class Bus:
     @volume.setter
     def volume(self, volume: float) -> None:
         self._volume = checked_volume(volume)
-        self._feed.send_to_bus(self._level())
+        self._queue.send_to_bus(self._level())
 
     @property
     def muted(self) -> bool:
@@ -51,11 +51,11 @@ class Bus:
     @muted.setter
     def muted(self, muted: bool) -> None:
         self._muted = bool(muted)
-        self._feed.send_to_bus(self._level())
+        self._queue.send_to_bus(self._level())
 
     @property
     def effects(self) -> list[Effect]:
-        return [insert.effect for insert in self._inserts]
+        return [added.effect for added in self._effects]
 
     def duck(self, *, under: "Bus", to: float = 0.3, attack: float = 0.05, release: float = 0.5) -> None:
         """Fall to `to` times the volume while a sound is heard on `under`. Times are seconds. `to=1` undoes it."""
@@ -69,7 +69,7 @@ class Bus:
             self._name, under._name, float(to), not_negative(attack, "attack"), not_negative(release, "release")
         )
         self._ducks[under._name] = duck
-        self._feed.send_to_bus(duck)
+        self._queue.send_to_bus(duck)
 
     def add_effect(self, effect: E, *, owner: Owner | None = None) -> E:
         """Add `effect` and return it. It stays until `owner` ends: by default, the node whose code adds it."""
@@ -77,50 +77,50 @@ class Bus:
             raise TypeError(f"an effect is an Effect with a `process` method, such as LowPass(800), not {effect!r}")
         owner = owner or current_owner()
         if owner is None or not owner._gone_:
-            self._inserts.append(_Insert(self, effect, owner))
+            self._effects.append(_BusEffect(self, effect, owner))
         return effect
 
     def remove_effect(self, effect: Effect) -> None:
         """Does nothing if it is not there."""
-        for insert in [insert for insert in self._inserts if insert.effect is effect]:
-            insert._close()
+        for added in [added for added in self._effects if added.effect is effect]:
+            added._close()
 
     def _feeds(self, other: "Bus") -> bool:
         return self is other or (self._into is not None and self._into._feeds(other))
 
-    def _route(self) -> Route:
-        return Route(self._name, None if self._into is None else self._into._name)
+    def _route(self) -> AddBus:
+        return AddBus(self._name, None if self._into is None else self._into._name)
 
-    def _level(self) -> Level:
-        return Level(self._name, 0.0 if self._muted else self._volume)
+    def _level(self) -> SetBusGain:
+        return SetBusGain(self._name, 0.0 if self._muted else self._volume)
 
     def _settings(self) -> Iterator[Command]:
         yield self._level()
         yield from self._ducks.values()
-        yield from (insert.command for insert in self._inserts)
+        yield from (added.command for added in self._effects)
 
 
-class _Insert(Belonging):
+class _BusEffect(Belonging):
     """An effect's place on a bus."""
 
     def __init__(self, bus: Bus, effect: Effect, owner: Owner | None) -> None:
         self.effect, self._bus, self._owner = effect, bus, owner
-        self.command = Insert(bus.name, bus._feed.next_number(), effect)
+        self.command = AddEffect(bus.name, bus._queue.next_number(), effect)
         if type(effect) not in (LowPass, Echo, Reverb):
             pack(0, self.command)  # so that what would fail with a device also fails in a headless test
-        bus._feed.send_to_bus(self.command)
+        bus._queue.send_to_bus(self.command)
         effect._watchers += (self._tune,)
         if owner is not None:
             owner._belongings_[self] = None
 
     def _tune(self, name: str, value: object) -> None:
-        command = Tune(self._bus.name, self.command.slot, name, value)
+        command = TuneEffect(self._bus.name, self.command.slot, name, value)
         pack(0, command)
-        self._bus._feed.send_to_bus(command)
+        self._bus._queue.send_to_bus(command)
 
     def _close(self) -> None:
-        self._bus._inserts.remove(self)
+        self._bus._effects.remove(self)
         self.effect._watchers = tuple(watcher for watcher in self.effect._watchers if watcher != self._tune)
         if self._owner is not None:
             self._owner._belongings_.pop(self, None)
-        self._bus._feed.send_to_bus(Remove(self._bus.name, self.command.slot))
+        self._bus._queue.send_to_bus(RemoveEffect(self._bus.name, self.command.slot))

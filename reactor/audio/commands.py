@@ -3,18 +3,18 @@
 from typing import NamedTuple, Protocol
 
 from reactor.audio.effects import Effect
-from reactor.audio.files.track import Track
+from reactor.audio.files.track import AudioTrack
 
 
-class Load(NamedTuple):
+class Preload(NamedTuple):
     """This is likely to be played."""
 
-    track: Track
+    track: AudioTrack
 
 
-class Play(NamedTuple):
+class StartVoice(NamedTuple):
     voice: int
-    track: Track
+    track: AudioTrack
     start: float
     bus: str
     priority: float
@@ -23,19 +23,19 @@ class Play(NamedTuple):
     pitch: float
 
 
-class Align(NamedTuple):
+class Resync(NamedTuple):
     """The game is following where this voice is. One that has lost step is to be played anew, from there."""
 
-    play: Play
+    play: StartVoice
 
 
-class Gain(NamedTuple):
+class SetGain(NamedTuple):
     voice: int
     left: float
     right: float
 
 
-class Pitch(NamedTuple):
+class SetPitch(NamedTuple):
     voice: int
     pitch: float
 
@@ -49,23 +49,23 @@ class Fade(NamedTuple):
     seconds: float
 
 
-class Hold(NamedTuple):
+class SetPaused(NamedTuple):
     voice: int
-    held: bool
+    paused: bool
 
 
-class Stop(NamedTuple):
+class StopVoice(NamedTuple):
     voice: int
 
 
-class Route(NamedTuple):
+class AddBus(NamedTuple):
     """A new bus."""
 
     bus: str
     into: str | None
 
 
-class Level(NamedTuple):
+class SetBusGain(NamedTuple):
     bus: str
     gain: float
 
@@ -78,29 +78,29 @@ class Duck(NamedTuple):
     release: float
 
 
-class Insert(NamedTuple):
+class AddEffect(NamedTuple):
     bus: str
     slot: int
     effect: Effect
 
 
-class Tune(NamedTuple):
+class TuneEffect(NamedTuple):
     bus: str
     slot: int
     name: str
     value: object
 
 
-class Remove(NamedTuple):
+class RemoveEffect(NamedTuple):
     bus: str
     slot: int
 
 
-class Speed(NamedTuple):
+class SetSpeed(NamedTuple):
     speed: float
 
 
-class VoiceLimit(NamedTuple):
+class SetVoiceLimit(NamedTuple):
     voices: int
 
 
@@ -108,13 +108,15 @@ class Reset(NamedTuple):
     """The game has started again: forget all voices and buses."""
 
 
-class Frame(NamedTuple):
+class BeginFrame(NamedTuple):
     """The game is starting on a frame, at this command's stamp."""
 
 
-VoiceCommand = Gain | Pitch | Fade | Hold | Stop
-BusCommand = Level | Duck | Insert | Tune | Remove
-Command = Load | Play | Align | VoiceCommand | Route | BusCommand | Speed | VoiceLimit | Reset | Frame
+VoiceCommand = SetGain | SetPitch | Fade | SetPaused | StopVoice
+BusCommand = SetBusGain | Duck | AddEffect | TuneEffect | RemoveEffect
+Command = (
+    Preload | StartVoice | Resync | VoiceCommand | AddBus | BusCommand | SetSpeed | SetVoiceLimit | Reset | BeginFrame
+)
 
 
 class Output(Protocol):

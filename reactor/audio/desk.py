@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 
 from reactor.assets import AssetPath, Assets
 from reactor.audio.bus import Bus
-from reactor.audio.commands import Command, Load, Output, VoiceLimit
-from reactor.audio.feed import Feed
+from reactor.audio.command_queue import CommandQueue
+from reactor.audio.commands import Command, Output, Preload, SetVoiceLimit
 from reactor.audio.files.clip import load_clip
-from reactor.audio.files.track import Track
+from reactor.audio.files.track import AudioTrack
 from reactor.audio.playback import Playback
 from reactor.errors import did_you_mean
 from reactor.scripts.owner import Owner
@@ -31,8 +31,8 @@ class Audio:
         self._buses: dict[str, Bus] = {}
         self._max_voices = 64
         self._music: list[Playback] = []  # those that are fading out, and last the music itself
-        self._loaded: OrderedDict[Track, None] = OrderedDict()
-        self.feed = Feed(loop, outputs, self._settings)
+        self._loaded: OrderedDict[AudioTrack, None] = OrderedDict()
+        self.feed = CommandQueue(loop, outputs, self._settings)
         self._buses["master"] = Bus(self.feed, "master", None)
         self.add_bus("music")
         self.add_bus("sfx")
@@ -86,7 +86,7 @@ class Audio:
         if not isinstance(voices, numbers.Integral) or not 1 <= voices <= MOST_VOICES:
             raise ValueError(f"max_voices must be a whole number from 1 to {MOST_VOICES:,}, not {voices!r}")
         self._max_voices = int(voices)
-        self.feed.send(VoiceLimit(self._max_voices))
+        self.feed.send(SetVoiceLimit(self._max_voices))
 
     def play_music(
         self,
@@ -107,7 +107,7 @@ class Audio:
             raise ValueError("loop_start needs loop=True")
         clip = self._assets.hold(path, "sound", load_clip).value
         opening = None if intro is None else self._assets.hold(intro, "sound", load_clip).value
-        track = Track.of(clip, opening, loop, loop_start)
+        track = AudioTrack.of(clip, opening, loop, loop_start)
         old = self._music[-1] if self._music else None
         if old is not None and old.track == track and not old.over and old._stops_at == math.inf and not start:
             old.volume = volume
@@ -122,18 +122,18 @@ class Audio:
         for playback in self._music:
             playback.stop(fade=fade)
 
-    def preload(self, track: Track) -> None:
+    def preload(self, track: AudioTrack) -> None:
         """Have the device's mixer decode a short track before it is played."""
         if track not in self._loaded:
-            self.feed.send(Load(track))
+            self.feed.send(Preload(track))
         self._loaded[track] = None
         self._loaded.move_to_end(track)
         if len(self._loaded) > _PRELOADED:
             self._loaded.popitem(last=False)
 
     def _settings(self) -> Iterator[Command]:
-        yield VoiceLimit(self._max_voices)
+        yield SetVoiceLimit(self._max_voices)
         yield from (bus._route() for bus in self)
         for bus in self:
             yield from bus._settings()
-        yield from map(Load, self._loaded)
+        yield from map(Preload, self._loaded)

@@ -104,7 +104,7 @@ class _Butterworth:
         return result
 
 
-class _Line:
+class _DelayLine:
     """The last `length` frames of some channels."""
 
     def __init__(self, length: int, channels: int) -> None:
@@ -128,12 +128,12 @@ class Echo(Effect):
 
     def __init__(self, seconds: float = 0.3, *, feedback: float = 0.4, wet: float = 0.5) -> None:
         self.seconds, self.feedback, self.wet = seconds, feedback, wet
-        self._line: _Line | None = None
+        self._line: _DelayLine | None = None
 
     def process(self, samples: Samples) -> NDArray[np.floating[Any]]:
         now = round(self.seconds * RATE), self.feedback, self.wet
         if self._line is None:
-            self._line, self._last = _Line(5 * RATE, 2), now
+            self._line, self._last = _DelayLine(5 * RATE, 2), now
         (delay, feedback, wet), self._last = self._last, now
         echo = self._line.back(delay)
         if now[0] != delay:
@@ -154,11 +154,11 @@ class Reverb(Effect):
 
     def __init__(self, seconds: float = 1.5, *, damping: float = 0.5, wet: float = 0.3) -> None:
         self.seconds, self.damping, self.wet = seconds, damping, wet
-        self._line: _Line | None = None
+        self._line: _DelayLine | None = None
 
     def process(self, samples: Samples) -> NDArray[np.floating[Any]]:
         if self._line is None:
-            self._line, self._wet = _Line(int(self._DELAYS[-1]), 8), self.wet
+            self._line, self._wet = _DelayLine(int(self._DELAYS[-1]), 8), self.wet
             self._edge = np.zeros((2, 8), np.float32)
         wet, self._wet = self._wet, self.wet
         taps = np.concatenate([self._edge, self._line.back(self._DELAYS)])

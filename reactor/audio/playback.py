@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from reactor.audio.commands import Align, Command, Fade, Gain, Hold, Pitch, Play, Stop
-from reactor.audio.files.decoding import Source
-from reactor.audio.files.track import Track
+from reactor.audio.commands import Command, Fade, Resync, SetGain, SetPaused, SetPitch, StartVoice, StopVoice
+from reactor.audio.files.decoding import AudioFile
+from reactor.audio.files.track import AudioTrack
 from reactor.audio.levels import checked_pan, checked_pitch, checked_volume
 from reactor.errors import AssetError
 from reactor.scripts.muting import is_muted
@@ -31,7 +31,7 @@ class Playback(Activity):
         self,
         owner: Owner,
         bus: "Bus",
-        track: Track,
+        track: AudioTrack,
         *,
         volume: float = 1,
         pan: float = 0,
@@ -45,14 +45,14 @@ class Playback(Activity):
         start, fade = min(not_negative(start, "start"), track.seconds), not_negative(fade, "fade")
         super().__init__(owner, (track.seconds - start) / self._pitch)
         self._is_rerun = is_muted()
-        self._bus, self._feed, self.track, self._priority, self._locate = bus, bus._feed, track, priority, locate
-        self._number = self._feed.next_number()
+        self._bus, self._queue, self.track, self._priority, self._locate = bus, bus._queue, track, priority, locate
+        self._number = self._queue.next_number()
         self._anchor = 0.0, start  # `elapsed`, and the place in the track then
         self._fade = 0.0, 0.0 if fade else 1.0, 1.0, fade  # `elapsed` at its start, from, to, seconds
         self._stops_at = math.inf
         self._gains = 0.0, 0.0
         self._asked_at = -math.inf
-        self._held: bool | None = None  # None until it has begun
+        self._paused: bool | None = None  # None until it has begun
         self._begin()
 
     @property
@@ -83,7 +83,7 @@ class Playback(Activity):
         if checked_pitch(pitch) != self._pitch:
             self._anchor, self._pitch = (self.elapsed, self._place()), float(pitch)
             self._reschedule()
-            self._send(Pitch(self._number, self._pitch))
+            self._send(SetPitch(self._number, self._pitch))
 
     @property
     def position(self) -> float:
@@ -94,7 +94,7 @@ class Playback(Activity):
         if (since := self.elapsed - self._asked_at) >= ALIGN_EVERY:
             self._asked_at = self.elapsed
             if since <= FOLLOWED_WITHIN:
-                self._send(Align(self._play_from(self._place())))
+                self._send(Resync(self._play_from(self._place())))
         return self.track.folded(self._place())
 
     def stop(self, *, fade: float = 0) -> None:
@@ -108,7 +108,7 @@ class Playback(Activity):
             self._reschedule()
             self._send(self._fading())
 
-    def plan_reload(self, old: Source, new: Source) -> Callable[[], None] | None:
+    def plan_reload(self, old: AudioFile, new: AudioFile) -> Callable[[], None] | None:
         """Return a function that moves the playback to a file's new version, or None if it plays another file.
 
         A new version that is too short for the loop raises now, before anything has changed.
@@ -120,13 +120,13 @@ class Playback(Activity):
             seconds, loop_from = loop_from / old.rate, round(loop_from / old.rate * new.rate)
             if loop_from >= new.frames:
                 raise AssetError(f'"{new.path.name}" lasts {new.seconds:g} s, and loops from {seconds:g} s')
-        track = Track(new if body == old else body, new if intro == old else intro, loop_from)
+        track = AudioTrack(new if body == old else body, new if intro == old else intro, loop_from)
 
         def switch() -> None:
-            self._send(Stop(self._number))
+            self._send(StopVoice(self._number))
             self._anchor = self.elapsed, min(self._place(), track.seconds)
-            self.track, self._number = track, self._feed.next_number()
-            self._feed.send(*self._description(True))
+            self.track, self._number = track, self._queue.next_number()
+            self._queue.send(*self._description(True))
             self._reschedule()
 
         return switch
@@ -160,23 +160,23 @@ class Playback(Activity):
         super()._finish(reached_end and self._stops_at == math.inf)
 
     def _retimed(self) -> None:
-        held, was_held = self.origin is None, self._held
-        if was_held is None and not held:
-            self._held = False
-            self._feed.playbacks[self] = None
-            if self._feed.heard:
-                self._feed.send(*self._description(True))
+        paused, was_paused = self.origin is None, self._paused
+        if was_paused is None and not paused:
+            self._paused = False
+            self._queue.playbacks[self] = None
+            if self._queue.heard:
+                self._queue.send(*self._description(True))
                 if self._locate is not None:
-                    self._feed.newly_placed.append(self)
-        elif was_held is not None and held != was_held:
-            self._held = held
+                    self._queue.newly_placed.append(self)
+        elif was_paused is not None and paused != was_paused:
+            self._paused = paused
             self._send_gains()
-            self._send(Hold(self._number, held))
+            self._send(SetPaused(self._number, paused))
 
     def _ended(self) -> None:
         if self.elapsed < self._natural_end():  # otherwise a mixer, which may lag, is left to play it out
-            self._send(Stop(self._number))
-        self._feed.playbacks.pop(self, None)
+            self._send(StopVoice(self._number))
+        self._queue.playbacks.pop(self, None)
 
     def _description(self, first_listener: bool) -> list[Command]:
         """What makes a mixer that has not heard of it take it up from here. All mixers have the same gains."""
@@ -186,12 +186,12 @@ class Playback(Activity):
         commands: list[Command] = [self._play_from(start)]
         if (fade := self._fading()).seconds:
             commands.append(fade)
-        if self._held:
-            commands.append(Hold(self._number, True))
+        if self._paused:
+            commands.append(SetPaused(self._number, True))
         return commands
 
-    def _play_from(self, start: float) -> Play:
-        return Play(self._number, self.track, start, self._bus.name, self._priority, *self._gains, self._pitch)
+    def _play_from(self, start: float) -> StartVoice:
+        return StartVoice(self._number, self.track, start, self._bus.name, self._priority, *self._gains, self._pitch)
 
     def _gains_now(self) -> tuple[float, float]:
         share, shift = (1.0, 0.0) if self._locate is None else self._locate()
@@ -200,11 +200,11 @@ class Playback(Activity):
         return (far, volume) if pan > 0 else (volume, far)
 
     def _send_gains(self) -> None:
-        heard = self._feed.heard and self._held is False and not self.over
+        heard = self._queue.heard and self._paused is False and not self.over
         if heard and (gains := self._gains_now()) != self._gains:
             self._gains = gains
-            self._feed.send(Gain(self._number, *gains))
+            self._queue.send(SetGain(self._number, *gains))
 
     def _send(self, command: Command) -> None:
-        if self in self._feed.playbacks:
-            self._feed.send(command)
+        if self in self._queue.playbacks:
+            self._queue.send(command)

@@ -4,12 +4,12 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-Report = Callable[[str, float], None]
+ReportProgress = Callable[[str, float], None]
 """Takes the name of the present step, and how much of the whole job is done, from 0 to 1."""
 
 
 @contextmanager
-def progress() -> Iterator[Report]:
+def progress() -> Iterator[ReportProgress]:
     """A bar in a terminal. Anywhere else, such as in a log, a line for each step."""
     if not sys.stderr.isatty():
         seen: set[str] = set()

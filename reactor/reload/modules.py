@@ -12,11 +12,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from reactor.reload.ownership import Ownership
+from reactor.reload.ownership import GameFileFilter
 from reactor.running.playable import Playable
 
 
-class Source(NamedTuple):
+class GameSource(NamedTuple):
     """Where a game comes from."""
 
     load: Callable[[], Playable]
@@ -25,20 +25,20 @@ class Source(NamedTuple):
     """The game's top-level package, or its file if it is in no package."""
 
 
-class Modules:
+class GameModules:
     """The modules of a game's own. `on_use` is told of the file of each."""
 
-    def __init__(self, source: Source, on_use: Callable[[Path], None]) -> None:
+    def __init__(self, source: GameSource, on_use: Callable[[Path], None]) -> None:
         self.files: set[Path] = set()
         self._load = source.load
         self._on_use = on_use
-        self._ownership = Ownership(source.home)
+        self._filter = GameFileFilter(source.home)
         self._context = contextvars.copy_context()  # in which no game runs, as at the first import
         self._verdicts: dict[str, bool] = {}
         self._edited: set[Path] = set()  # since the last import that worked
         self._count = 0
 
-    def survey(self) -> None:
+    def scan(self) -> None:
         """Take note of what has been imported since the last call."""
         if len(sys.modules) != self._count:
             self._count = len(sys.modules)
@@ -97,7 +97,7 @@ class Modules:
 
     def _is_own(self, place: str) -> bool:
         if place not in self._verdicts:
-            self._verdicts[place] = self._ownership.is_own(place)
+            self._verdicts[place] = self._filter.is_own(place)
             if self._verdicts[place] and (path := Path(place).resolve()).suffix == ".py":
                 self.files.add(path)
                 self._on_use(path)

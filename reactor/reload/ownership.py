@@ -20,7 +20,7 @@ _ENGINE = tuple(ENGINE_FOLDER / package for package in (*ENGINE_PACKAGES, "pytes
 _SITE_NAMES = ("site-packages", "dist-packages")
 
 
-class Ownership:
+class GameFileFilter:
     """`home` is the game's top-level package, or its file if it is in no package."""
 
     def __init__(self, home: Path) -> None:

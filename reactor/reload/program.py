@@ -18,7 +18,7 @@ class Handover(BaseException):
         self.game = game
 
 
-class Program:
+class MainScript:
     """The file that Python was started with."""
 
     def __init__(self) -> None:

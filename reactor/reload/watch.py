@@ -8,9 +8,9 @@ from reactor.cli.report import describe, leaves
 from reactor.display.canvas import GlCanvas
 from reactor.errors import RecordingError
 from reactor.input.events import Press
-from reactor.reload.edits import Edits, say
-from reactor.reload.modules import Source
-from reactor.reload.notice import Message, Notice
+from reactor.reload.error_panel import ErrorMessage, ErrorPanel
+from reactor.reload.modules import GameSource
+from reactor.reload.reloader import Reloader, say
 from reactor.running.interrupts import ending_on_signals
 from reactor.running.playable import Playable
 from reactor.running.production import Production
@@ -20,16 +20,16 @@ from reactor.running.take import Take
 IDLE_FRAME = 0.04
 
 
-def watch(game: Playable, settings: Settings, source: Source) -> Result | int:
+def watch(game: Playable, settings: Settings, source: GameSource) -> Result | int:
     """Run `game`, and each new one from `source`. If it is left at an error, return an exit status."""
     with ExitStack() as closing:
-        edits = Edits(game, source, settings, closing)
+        reloader = Reloader(game, source, settings, closing)
         production = Production(game, settings, closing)
-        notice = Notice(game.description.folder)
-        closing.callback(notice.release)
+        panel = ErrorPanel(game.description.folder)
+        closing.callback(panel.release)
         resume_at = None
         while True:
-            take = _WatchedTake(production, resume_at, edits, notice)
+            take = _WatchedTake(production, resume_at, reloader, panel)
             ending = take.attempt()
             if isinstance(ending, Result):
                 return ending
@@ -41,11 +41,11 @@ def watch(game: Playable, settings: Settings, source: Source) -> Result | int:
 class _WatchedTake(Take):
     follows_the_wall = keeps_journal = True
 
-    def __init__(self, production: Production, resume_at: float | None, edits: Edits, notice: Notice) -> None:
-        edits.library.start_again()
-        super().__init__(edits.game, production, resume_at)
-        self._edits = edits
-        self._notice = notice
+    def __init__(self, production: Production, resume_at: float | None, reloader: Reloader, panel: ErrorPanel) -> None:
+        reloader.assets.start_again()
+        super().__init__(reloader.game, production, resume_at)
+        self._reloader = reloader
+        self._panel = panel
         self._arriving = resume_at is not None
 
     @property
@@ -66,19 +66,19 @@ class _WatchedTake(Take):
             if cannot_record or runtime.asked_to_end or not all(isinstance(cause, Exception) for cause in causes):
                 raise
             for cause in causes:
-                self._edits.modules.note_files_in(cause)
-            if self.game is not self._edits.game:  # the old code's last words do not hold up the new
+                self._reloader.modules.note_files_in(cause)
+            if self.game is not self._reloader.game:  # the old code's last words do not hold up the new
                 say(describe(error))
                 return None
-            return None if self._edits.take_back(error) else describe(error)
+            return None if self._reloader.revert_files(error) else describe(error)
         if result is not None and runtime.fast_forwarding and not runtime.asked_to_end:
             return f"reactor: the game has ended at {result.time:.2f} s, on its way back to {self.resume_at:.2f} s."
         return result
 
     def draw(self, canvas: GlCanvas) -> None:
         super().draw(canvas)
-        if (message := self._edits.message) is not None:
-            self._notice.draw(canvas, message)
+        if (message := self._reloader.message) is not None:
+            self._panel.draw(canvas, message)
 
     def attend(self) -> None:
         runtime = self.runtime
@@ -87,9 +87,9 @@ class _WatchedTake(Take):
         live = not runtime.fast_forwarding
         if live and self._arriving:
             self._arriving = False
-            self._edits.survived()
+            self._reloader.survived()
             say(f"reactor: restarted, and back at {self.resume_at:.2f} s")
-        if self._edits.take_in(live=live):
+        if self._reloader.apply_saves(live=live):
             runtime.restart(None if live else self.resume_at)
 
     def wait_for_a_save(self, reason: str) -> float | None:
@@ -102,13 +102,13 @@ class _WatchedTake(Take):
         with ending_on_signals(runtime):
             say(f"{reason.rstrip()}\nreactor: stopped: save a file to try again")
             while not runtime.asked_to_end:
-                if self._edits.take_in(stopped=True) and not runtime.asked_to_end:  # the import takes a while
+                if self._reloader.apply_saves(stopped=True) and not runtime.asked_to_end:  # the import takes a while
                     return self.next_start
                 if window is not None:
                     if any(event in (Press(0.0, "enter"), Press(0.0, "kp_enter")) for event in window.poll(0.0)):
                         self.production.journal.saves.clear()  # a new game finds them as they are now
                         return 0.0
-                    message = Message(heading, self._edits.import_error or reason, covers_all=True)
-                    window.show(partial(self._notice.draw, message=message))
+                    message = ErrorMessage(heading, self._reloader.import_error or reason, covers_all=True)
+                    window.show(partial(self._panel.draw, message=message))
                 time.sleep(IDLE_FRAME)
         return None

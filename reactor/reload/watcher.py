@@ -26,14 +26,14 @@ class _Seen(NamedTuple):
     digest: bytes | None
 
 
-class Saved(NamedTuple):
+class SavedFiles(NamedTuple):
     touched: set[Path]
     """Files that have been added, and other Python files beside them."""
     changed: set[Path]
     """The files that have been added whose content is different."""
 
 
-class Watcher:
+class FileWatcher:
     """Watches the files that are added to it, whether they exist or not, and never the `ignored` or what is in them.
 
     It watches their folders, which outlast an editor that saves by renaming, and nothing below those. So a cache or a
@@ -60,7 +60,7 @@ class Watcher:
             self._seen[path] = _look_at(path)
             self._parents.add(path.parent)
 
-    def saved(self) -> Saved | None:
+    def saved(self) -> SavedFiles | None:
         """What has been saved since the last call, once the writing has stopped."""
         self._take_own_writes_as_seen()
         with self._lock:
@@ -74,7 +74,7 @@ class Watcher:
                 touched.remove(path)
             elif before.digest != self._seen[path].digest:
                 changed.add(path)
-        return Saved(touched, changed) if touched else None
+        return SavedFiles(touched, changed) if touched else None
 
     def close(self) -> None:
         self._over.set()

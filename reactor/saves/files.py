@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeVar
 
-from reactor.saves.schema import LARGEST, Unusable
+from reactor.saves.schema import LARGEST, UnusableSave
 
 if sys.platform != "win32":
     import fcntl
@@ -43,23 +43,23 @@ def names_in(folder: Path) -> list[str]:
 
 
 def read(path: Path) -> str:
-    """Raises `OSError` if the disk refuses, and `Unusable` if the file itself is at fault."""
+    """Raises `OSError` if the disk refuses, and `UnusableSave` if the file itself is at fault."""
     return _retried(lambda: read_once(path))
 
 
 def read_once(path: Path) -> str:
     status = path.stat()
     if not stat.S_ISREG(status.st_mode):
-        raise Unusable("is not a file")
+        raise UnusableSave("is not a file")
     if status.st_size > LARGEST:
-        raise Unusable(f"is over the limit of {LARGEST // 2**20} MiB")
+        raise UnusableSave(f"is over the limit of {LARGEST // 2**20} MiB")
     try:
         return path.read_text("utf-8-sig")
     except UnicodeDecodeError:
-        raise Unusable("is damaged (it is not UTF-8 text)") from None
+        raise UnusableSave("is damaged (it is not UTF-8 text)") from None
 
 
-class Signature(NamedTuple):
+class FileStamp(NamedTuple):
     """Changes when a file does, and can be had while another program holds the file."""
 
     inode: int
@@ -67,12 +67,12 @@ class Signature(NamedTuple):
     modified: int
 
 
-def signature(path: Path) -> Signature | None:
+def stamp(path: Path) -> FileStamp | None:
     try:
         status = path.stat()
     except OSError:
         return None
-    return Signature(status.st_ino, status.st_size, status.st_mtime_ns)
+    return FileStamp(status.st_ino, status.st_size, status.st_mtime_ns)
 
 
 def write_atomically(path: Path, text: str) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from reactor.saves.codecs.codec import DEEPEST, TOO_DEEP, Misfit, shown
+from reactor.saves.codecs.codec import DEEPEST, TOO_DEEP, CodecError, shown
 
 _INDENT = 2
 
@@ -24,11 +24,11 @@ def parse(text: str | bytes) -> Any:
 
 
 def document(header: dict[str, Any], data: Any) -> bytes:
-    """Raises `Misfit` for what JSON cannot hold, or what `parse` could not read."""
+    """Raises `CodecError` for what JSON cannot hold, or what `parse` could not read."""
     try:
         compact = _checked(header | {"data": data})
     except (ValueError, msgspec.MsgspecError):
-        raise _first_fault(data, []) or Misfit("The data is not JSON") from None
+        raise _first_fault(data, []) or CodecError("The data is not JSON") from None
     content = msgspec.json.format(compact, indent=_INDENT) + b"\n"
     # The indentation shows whether anything is deep, far sooner than a walk through the data would.
     if b"\n" + b" " * (_INDENT * (DEEPEST + 2)) in content and (fault := _first_fault(data, [])):
@@ -53,16 +53,16 @@ def _checked(plain: Any) -> bytes:
     return compact
 
 
-def _first_fault(plain: Any, path: list[str]) -> Misfit | None:
+def _first_fault(plain: Any, path: list[str]) -> CodecError | None:
     if len(path) > DEEPEST:
-        return Misfit(TOO_DEEP, path)
+        return CodecError(TOO_DEEP, path)
     try:
         if type(plain) in (str, int):
             _checked(plain)
     except UnicodeEncodeError:
-        return Misfit("The text has a lone surrogate, which UTF-8 cannot hold", path)
+        return CodecError("The text has a lone surrogate, which UTF-8 cannot hold", path)
     except (ValueError, msgspec.MsgspecError):
-        return Misfit("The number has too many digits", path)
+        return CodecError("The number has too many digits", path)
     for step, key, part in _parts(plain):
         if fault := _first_fault(key, path) or _first_fault(part, [*path, step]):
             return fault

@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from reactor.errors import RecordingError
-from reactor.saves.schema import Schema, Unusable
+from reactor.saves.schema import SaveSchema, UnusableSave
 from reactor.saves.store import Store
-from reactor.saves.strays import Strays
+from reactor.saves.unknown_fields import UnknownFields
 
 if TYPE_CHECKING:
     from reactor.saves.saves import Saves
@@ -17,9 +17,9 @@ class Save(Generic[T]):
     """What `game.saves.open` returns. Change `data`, and then `write` it."""
 
     # So that `save.best = 9`, which would never be stored, is an error.
-    __slots__ = ("_reloads", "_saves", "_schema", "_store", "_strays", "_text", "data", "problem")
+    __slots__ = ("_reloads", "_saves", "_schema", "_store", "_text", "_unknown", "data", "problem")
 
-    def __init__(self, schema: Schema[T], store: Store[T] | None, saves: "Saves") -> None:
+    def __init__(self, schema: SaveSchema[T], store: Store[T] | None, saves: "Saves") -> None:
         self.data = schema.fresh()
         self.problem: str | None = None
         """What to tell the player, if a file had to be passed over when it was opened or reloaded."""
@@ -27,12 +27,12 @@ class Save(Generic[T]):
         self._store = store
         self._saves = saves
         self._text: str | None = None  # as the game last got or wrote it, which a replay knows without a disk
-        self._strays: Strays | None = None
+        self._unknown: UnknownFields | None = None
         self._reloads = 0
 
     def write(self) -> None:
         """Store `data` now. If the disk refuses, the old save stays, and `game.saves.failed` says so."""
-        self._text = self._schema.encode(self.data, self._strays)
+        self._text = self._schema.encode(self.data, self._unknown)
         if self._store is None:
             return
         self._store.note(self._text)
@@ -59,19 +59,19 @@ class Save(Generic[T]):
             self._store.note(found[0])
         self._replay(*found)
 
-    def _encode_with(self, strays: Strays | None) -> str:
-        self._strays = strays
-        return self._schema.encode(self.data, strays)
+    def _encode_with(self, unknown: UnknownFields | None) -> str:
+        self._unknown = unknown
+        return self._schema.encode(self.data, unknown)
 
     def _load(self) -> None:
         if self._store is not None:
             found, self.problem = self._store.load()
             if found is not None:
-                self._text, self.data, self._strays = found.text, found.data, found.strays
+                self._text, self.data, self._unknown = found.text, found.data, found.unknown
 
     def _replay(self, text: str | None, problem: str | None) -> None:
         try:
-            self.data, self._strays = (self._schema.fresh(), None) if text is None else self._schema.decode(text)
-        except Unusable as reason:
+            self.data, self._unknown = (self._schema.fresh(), None) if text is None else self._schema.decode(text)
+        except UnusableSave as reason:
             raise RecordingError(f'the save "{self._schema.name}" in the recording {reason}') from None
         self._text, self.problem = text, problem

@@ -16,7 +16,7 @@ from reactor.saves.bindings import Bindings
 from reactor.saves.files import remove_drafts
 from reactor.saves.names import users_folder
 from reactor.saves.save import Save
-from reactor.saves.schema import Migration, Schema
+from reactor.saves.schema import Migration, SaveSchema
 from reactor.saves.store import Store
 from reactor.scripts.signal import Signal
 
@@ -57,7 +57,7 @@ class Saves:
             if (save._schema.kind, save._schema.version) != (kind, version):
                 raise SaveError(f'the save "{name}" is open already, with another type or version')
             return save
-        schema = Schema(name, kind, version, migrations)
+        schema = SaveSchema(name, kind, version, migrations)
         save = Save(schema, None if self._folder is None else Store(schema, self._folder), self)
         if (recorded := self._recorded.get(name)) is not None:
             save._replay(recorded.text, recorded.problem)

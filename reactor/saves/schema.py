@@ -11,11 +11,11 @@ from msgspec import Struct
 from reactor.annotations import annotations_of
 from reactor.errors import SaveError
 from reactor.saves import json_text
-from reactor.saves.codecs.codec import TAG, TOO_DEEP, Codec, Misfit
+from reactor.saves.codecs.codec import TAG, TOO_DEEP, Codec, CodecError
 from reactor.saves.codecs.plain_data import PlainDataCodec, upgraded
-from reactor.saves.codecs.registry import Registry
+from reactor.saves.codecs.registry import CodecRegistry
 from reactor.saves.codecs.unions import reachable
-from reactor.saves.strays import Strays
+from reactor.saves.unknown_fields import UnknownFields
 
 T = TypeVar("T")
 Migration = Callable[[Any], Any]
@@ -24,7 +24,7 @@ FORMAT_VERSION = 2
 LARGEST = 32 * 2**20
 
 
-class Unusable(Exception):
+class UnusableSave(Exception):
     """A stored save cannot be read by this game. The message goes on from "the save ..."."""
 
 
@@ -41,7 +41,7 @@ class _File(_Preamble):
 
 
 @dataclass(frozen=True)
-class Schema(Generic[T]):
+class SaveSchema(Generic[T]):
     name: str
     kind: type[T]
     version: int
@@ -68,7 +68,7 @@ class Schema(Generic[T]):
         self.encode(data)  # so that a type which cannot be saved is found now
         return data
 
-    def encode(self, data: T, strays: Strays | None = None) -> str:
+    def encode(self, data: T, unknown: UnknownFields | None = None) -> str:
         """Refuses what would not be read back as it is."""
         registry = self._registry
         try:
@@ -78,12 +78,14 @@ class Schema(Generic[T]):
             if registry.needs_proof:
                 again = self._codec.encode(self._codec.decode(json_text.parse(content)["data"]))
                 if (path := json_text.difference(plain, again)) is not None:
-                    raise Misfit("The value would come back changed by its class's `__post_init__` or default", path)
-            if strays is not None:
-                registry.unknown_fields = strays.assigned_in(data)
+                    raise CodecError(
+                        "The value would come back changed by its class's `__post_init__` or default", path
+                    )
+            if unknown is not None:
+                registry.unknown_fields = unknown.assigned_in(data)
                 content = self._content(self._codec.encode(data))
-        except (Misfit, RecursionError) as error:
-            reason = error if isinstance(error, Misfit) else TOO_DEEP
+        except (CodecError, RecursionError) as error:
+            reason = error if isinstance(error, CodecError) else TOO_DEEP
             raise SaveError(f'the data of the save "{self.name}" cannot be stored: {reason}') from None
         finally:
             registry.unknown_fields, registry.found_unknown = {}, []
@@ -91,31 +93,31 @@ class Schema(Generic[T]):
             raise SaveError(f'the save "{self.name}" is over the limit of {LARGEST // 2**20} MiB: split it up')
         return content.decode()
 
-    def decode(self, text: str) -> tuple[T, Strays | None]:
+    def decode(self, text: str) -> tuple[T, UnknownFields | None]:
         """The data, and its fields that the type lacks. Those of an earlier version end with its migration."""
         registry = self._registry
         try:
             document = json_text.parse(text)
             if msgspec.convert(document, _Preamble).format_version > FORMAT_VERSION:
-                raise Unusable("is from a newer release of the engine")
+                raise UnusableSave("is from a newer release of the engine")
             file = msgspec.convert(document, _File)
             if file.version > self.version:
-                raise Unusable(f"is from a newer release of the game (version {file.version}, not {self.version})")
+                raise UnusableSave(f"is from a newer release of the game (version {file.version}, not {self.version})")
             if file.version < 1:
-                raise Unusable(f"is damaged (there is no version {file.version})")
+                raise UnusableSave(f"is damaged (there is no version {file.version})")
             is_current, has_tags = file.version == self.version, file.format_version > 1
             plain = upgraded(file.data) if not has_tags and TAG in text else file.data
             plain = plain if is_current else self._migrated(plain, file.version)
             registry.exact, registry.found_unknown = is_current and has_tags, []
             data = self._codec.decode(plain)
             found = registry.found_unknown
-            return data, Strays(registry, data, found) if found and is_current else None
-        except (Misfit, msgspec.DecodeError, RecursionError) as error:
-            raise Unusable(f"is damaged ({error})") from None
+            return data, UnknownFields(registry, data, found) if found and is_current else None
+        except (CodecError, msgspec.DecodeError, RecursionError) as error:
+            raise UnusableSave(f"is damaged ({error})") from None
 
     @cached_property
-    def _registry(self) -> Registry:
-        return Registry()
+    def _registry(self) -> CodecRegistry:
+        return CodecRegistry()
 
     @cached_property
     def _codec(self) -> Codec:
@@ -137,7 +139,7 @@ class Schema(Generic[T]):
             try:
                 data = self.migrations[version](data)
             except Exception as error:  # damaged data can make a sound migration fail in any way
-                raise Unusable(f"cannot be migrated from version {version} ({error!r})") from None
+                raise UnusableSave(f"cannot be migrated from version {version} ({error!r})") from None
             if data is None:
                 raise TypeError(f'the migration of "{self.name}" from version {version} has to return the new data')
         return codec.encode(data)

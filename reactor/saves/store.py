@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from reactor.saves import files, names
-from reactor.saves.schema import Schema, Unusable
-from reactor.saves.strays import Strays
+from reactor.saves.schema import SaveSchema, UnusableSave
+from reactor.saves.unknown_fields import UnknownFields
 
 T = TypeVar("T")
 
@@ -19,17 +19,17 @@ log = logging.getLogger("reactor")
 class Found(Generic[T]):
     text: str
     data: T
-    strays: Strays | None
+    unknown: UnknownFields | None
 
 
 class Store(Generic[T]):
     """A save on the disk: its first file that can be used, or else a new one beside those that cannot."""
 
-    def __init__(self, schema: Schema[T], folder: Path) -> None:
+    def __init__(self, schema: SaveSchema[T], folder: Path) -> None:
         self._schema, self._folder = schema, folder
         self._path: Path | None = None
         self._text: str | None = None  # of that file, as last read or written
-        self._signature: files.Signature | None = None
+        self._stamp: files.FileStamp | None = None
         # The files that could not be used when the game got its data. They may hold progress that it has never seen, so
         # they are not written even if they recover. None stands for all files, if the folder could not be listed.
         self._unseen: set[Path] | None = set()
@@ -48,7 +48,7 @@ class Store(Generic[T]):
             return None, self._unlisted(error)
         found, problems = self._find(paths, writing=False)
         for path in paths[len(problems) + 1 :]:
-            if (other := files.signature(path)) and self._signature and other.modified > self._signature.modified:
+            if (other := files.stamp(path)) and self._stamp and other.modified > self._stamp.modified:
                 log.warning('"%s" can be used again, so "%s", which stood in for it, is left aside', self._path, path)
         self._unseen = set(problems)
         return found, next(iter(problems.values()), None)
@@ -70,7 +70,7 @@ class Store(Generic[T]):
         if own is not None and own in problems:
             return text, problems[own]
         if found is None:
-            self._path = self._text = self._signature = None
+            self._path = self._text = self._stamp = None
         self._unseen = set(problems) | (self._unseen or set()).difference(paths)
         earlier_problem = problem if self._has_written and self._unseen else None
         return (None if found is None else found.text), next(iter(problems.values()), earlier_problem)
@@ -84,7 +84,7 @@ class Store(Generic[T]):
         if self._course is not None:
             self._course.add(hash(text))
 
-    def write(self, text: str, reencode: Callable[[Strays | None], str]) -> None:
+    def write(self, text: str, reencode: Callable[[UnknownFields | None], str]) -> None:
         """Raises `OSError` if the disk refuses. `reencode` gives the text with a changed file's unknown fields."""
         self._pending, self._has_written = text, True
         found, problems = self._find(self._candidates(), writing=True)
@@ -92,13 +92,13 @@ class Store(Generic[T]):
             self._pending = None
             return
         if found is not None:
-            self._pending = text = reencode(found.strays)
+            self._pending = text = reencode(found.unknown)
         if self._path is None:
             self._path = names.unused_file(self._folder, self._schema.name)
             self._unseen = (self._unseen or set()) - {self._path}
         if text != self._text:
             files.write_atomically(self._path, text)
-            self._text, self._signature = text, files.signature(self._path)
+            self._text, self._stamp = text, files.stamp(self._path)
         if not problems:  # or else a file that this run has used may recover, and would come first in the next run
             self._pending = None
 
@@ -134,35 +134,35 @@ class Store(Generic[T]):
             try:
                 if writing and path == self._path and self._is_unchanged(path):
                     return None, problems
-                signature, text = files.signature(path), files.read(path)
+                stamp, text = files.stamp(path), files.read(path)
                 found = Found(text, *self._schema.decode(text))
             except OSError as error:
                 if writing and not isinstance(error, FileNotFoundError):
                     raise
                 reason = f"cannot be read ({error.strerror})"
-            except Unusable as error:
+            except UnusableSave as error:
                 reason = str(error)
             else:
-                self._path, self._text, self._signature = path, text, signature
+                self._path, self._text, self._stamp = path, text, stamp
                 return found, problems
             if (path, reason) not in self._reported:
                 self._reported.add((path, reason))
                 log.warning('the save "%s" %s. It is kept as it is, and the game saves beside it.', path, reason)
             problems[path] = f'the save "{path.name}" {reason}'  # no folder, which a recording would give away
         if writing:
-            self._path = self._text = self._signature = None
+            self._path = self._text = self._stamp = None
         return None, problems
 
     def _is_unchanged(self, path: Path) -> bool:
         try:
             return files.read_once(path) == self._text
         except OSError:
-            return self._signature is not None and files.signature(path) == self._signature
+            return self._stamp is not None and files.stamp(path) == self._stamp
 
     def _would_lose(self, found: Found[T] | None) -> bool:
         """Whether the game has restarted, and has not come again to what it stored before that."""
         if self._course is not None and found is not None:
-            texts = found.text, self._schema.encode(found.data, found.strays)
+            texts = found.text, self._schema.encode(found.data, found.unknown)
             if self._course.isdisjoint(map(hash, texts)):
                 if not self._has_warned:
                     log.warning('the game has taken another course since its restart, so "%s" is kept', self._path)

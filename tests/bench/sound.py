@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from reactor import Track, load_clip
+from reactor import AudioTrack, load_clip
 from reactor.audio import commands
 from reactor.audio.mixing.mixer import Mixer
 from tests.bench.pulse import RATE, Pulse
@@ -67,14 +67,15 @@ game = Game(main, size=(64, 64), options=[Option("length", 30), Option("loads", 
 MEMORY = """
 import resource, sys
 from pathlib import Path
-from reactor import Track, load_clip
+from reactor import AudioTrack, load_clip
 from reactor.audio import commands
 from reactor.audio.mixing.mixer import Mixer
 
 def play(name):
     mixer, source = Mixer(), load_clip(Path(name)).source
-    play = commands.Play(0, Track(source), 0, "master", 0, 1, 1, 1)
-    mixer.queue.extend((0, mixer.prepare(it)) for it in (commands.VoiceLimit(1), commands.Route("master", None), play))
+    play = commands.StartVoice(0, AudioTrack(source), 0, "master", 0, 1, 1, 1)
+    for command in (commands.SetVoiceLimit(1), commands.AddBus("master", None), play):
+        mixer.queue.append((0, mixer.prepare(command)))
     most = 0
     for block in range(int(source.seconds * 100)):
         mixer.mix()
@@ -139,12 +140,16 @@ def return_of_the_device(game, pulse, display):
 def mixing_cost(folder, pitch=1.0, moving=False):
     """The share of a core, for 32 stereo loops that were recorded at 44.1 kHz."""
     mixer, seconds = Mixer(), 5
-    script = [(0, commands.VoiceLimit(64)), (0, commands.Route("master", None)), (0, commands.Route("sfx", "master"))]
+    script = [
+        (0, commands.SetVoiceLimit(64)),
+        (0, commands.AddBus("master", None)),
+        (0, commands.AddBus("sfx", "master")),
+    ]
     for number in range(32):
-        track = Track(load_clip(folder / f"loop{number % 31}.wav").source, None, 0)
-        script.append((0, commands.Play(number, track, 0, "sfx", 0, 1, 1, pitch)))
+        track = AudioTrack(load_clip(folder / f"loop{number % 31}.wav").source, None, 0)
+        script.append((0, commands.StartVoice(number, track, 0, "sfx", 0, 1, 1, pitch)))
     for tick in range(60 * seconds if moving else 0):
-        script += [(800 * tick, commands.Gain(number, tick % 7 / 7, 0.5)) for number in range(32)]
+        script += [(800 * tick, commands.SetGain(number, tick % 7 / 7, 0.5)) for number in range(32)]
     mixer.queue.extend((stamp, mixer.prepare(command)) for stamp, command in script)
     spent = 0
     while mixer.position < seconds * RATE:

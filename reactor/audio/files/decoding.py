@@ -10,7 +10,7 @@ import numpy as np
 
 from reactor.audio.files.containers.detection import streams
 from reactor.audio.files.containers.libsndfile import incomplete, opened
-from reactor.audio.files.containers.view import CUT_SHORT, View
+from reactor.audio.files.containers.view import CUT_SHORT, FileView
 from reactor.audio.files.containers.wav import PLACEHOLDERS_FROM
 from reactor.audio.format import Samples
 
@@ -24,10 +24,10 @@ _RUN_UP = 16_384  # after a seek, a lossy decoder needs some frames to settle
 _SLACK = 2_304  # two MP3 frames, by which encoders' counts differ
 
 
-class Stream(NamedTuple):
+class FilePart(NamedTuple):
     """A part of a file that is decoded in one go. Files that were joined end to end have several."""
 
-    view: View | None
+    view: FileView | None
     frames: int
     """As the decoder counts them."""
 
@@ -36,7 +36,7 @@ class Stream(NamedTuple):
         return 0 if self.view is None else self.view.skip
 
 
-class Source(NamedTuple):
+class AudioFile(NamedTuple):
     """One version of a file that has been checked. It is small, and is all that a mixer needs to play the file."""
 
     path: Path
@@ -44,7 +44,7 @@ class Source(NamedTuple):
     rate: int
     channels: int
     frames: int
-    streams: tuple[Stream, ...]
+    streams: tuple[FilePart, ...]
 
     @property
     def seconds(self) -> float:
@@ -55,9 +55,9 @@ class Source(NamedTuple):
         return self.seconds > STREAMED_FROM
 
 
-def examine(path: Path) -> Source:
+def examine(path: Path) -> AudioFile:
     """Check all of a short file, and both ends of a long one. A bad file raises `ValueError`."""
-    source = _described(path)
+    source = _describe(path)
     if source.channels > 2:
         raise ValueError(f"it has {source.channels} channels, and only mono and stereo can be played")
     if not LOWEST_RATE <= source.rate <= HIGHEST_RATE:
@@ -73,7 +73,7 @@ def examine(path: Path) -> Source:
     return source
 
 
-def decode(source: Source, first: int) -> Iterator[Samples]:
+def decode(source: AudioFile, first: int) -> Iterator[Samples]:
     """Exactly the frames from `first` to the end, in chunks of frames by channels."""
     for stream in source.streams:
         first += stream.skip
@@ -86,7 +86,7 @@ def decode(source: Source, first: int) -> Iterator[Samples]:
         first = max(0, first - stream.frames)
 
 
-def _described(path: Path) -> Source:
+def _describe(path: Path) -> AudioFile:
     views = list(itertools.islice(streams(path), MOST_STREAMS + 1))
     if len(views) > MOST_STREAMS:
         raise ValueError(f"it is joined from more than the limit of {MOST_STREAMS:,} files")
@@ -97,13 +97,13 @@ def _described(path: Path) -> Source:
         with opened(path, view) as file:
             if _is_cut(file.extra_info):
                 raise ValueError(CUT_SHORT)
-            found.append(Stream(view, file.frames))
+            found.append(FilePart(view, file.frames))
             forms.add((file.samplerate, file.channels))
     if len(forms) > 1:
         raise ValueError("it is joined from files that differ in their rate or their number of channels")
     rate, channels = forms.pop()
     frames = sum(stream.frames - stream.skip for stream in found)
-    return Source(path, path.stat().st_mtime_ns, rate, channels, frames, tuple(found))
+    return AudioFile(path, path.stat().st_mtime_ns, rate, channels, frames, tuple(found))
 
 
 def _is_cut(remarks: str) -> bool:
@@ -112,7 +112,7 @@ def _is_cut(remarks: str) -> bool:
     return sizes is not None and int(sizes[2]) + _SLACK < int(sizes[1]) < PLACEHOLDERS_FROM
 
 
-def _go_to(file: Any, frame: int, view: View | None) -> None:
+def _go_to(file: Any, frame: int, view: FileView | None) -> None:
     place = 0
     if file.can_seek:
         place = max(0, frame - _RUN_UP)

@@ -4,25 +4,25 @@ import math
 from typing import NamedTuple
 
 from reactor.audio.files.clip import AudioClip
-from reactor.audio.files.decoding import Source
+from reactor.audio.files.decoding import AudioFile
 from reactor.vectors import not_negative
 
 
-class Track(NamedTuple):
+class AudioTrack(NamedTuple):
     """The intro, then the body, and then for ever, if it loops, the body from the frame `loop_from`."""
 
-    body: Source
-    intro: Source | None = None
+    body: AudioFile
+    intro: AudioFile | None = None
     loop_from: int | None = None
 
     @staticmethod
-    def of(clip: AudioClip, intro: AudioClip | None, loop: bool, loop_start: float) -> "Track":
+    def of(clip: AudioClip, intro: AudioClip | None, loop: bool, loop_start: float) -> "AudioTrack":
         """`loop_start` is the second of `clip` to which a loop goes back."""
         body = clip.source
         loop_from = round(not_negative(loop_start, "loop_start") * body.rate)
         if loop_from >= body.frames:
             raise ValueError(f'loop_start is {loop_start} s, but "{body.path.name}" lasts only {body.seconds:g} s')
-        return Track(body, None if intro is None else intro.source, loop_from if loop else None)
+        return AudioTrack(body, None if intro is None else intro.source, loop_from if loop else None)
 
     @property
     def first_pass(self) -> float:

@@ -5,12 +5,22 @@ from collections import deque
 import numpy as np
 
 from reactor.audio import commands
-from reactor.audio.commands import Align, Command, Load, Play, Reset, Route, Speed, Stop, VoiceLimit
-from reactor.audio.files.shelf import Shelf
+from reactor.audio.commands import (
+    AddBus,
+    Command,
+    Preload,
+    Reset,
+    Resync,
+    SetSpeed,
+    SetVoiceLimit,
+    StartVoice,
+    StopVoice,
+)
+from reactor.audio.files.sample_cache import SampleCache
 from reactor.audio.format import BLOCK, RATE, Samples
-from reactor.audio.mixing.glide import CUT
+from reactor.audio.mixing.bus_mixer import BusMixer
 from reactor.audio.mixing.limiter import Limiter
-from reactor.audio.mixing.strip import Strip
+from reactor.audio.mixing.ramp import CUT
 from reactor.audio.mixing.voice import Voice
 
 IN_STEP = RATE // 25
@@ -27,8 +37,8 @@ class Mixer:
         self._offset = 0
         self.queue: deque[tuple[int, Command | Voice]] = deque()
         self._stop_ends: deque[int] = deque()  # gains are straight from cut to cut, so a stop ends at one
-        self._shelf = Shelf()
-        self._strips: dict[str, Strip] = {}
+        self._cache = SampleCache()
+        self._buses: dict[str, BusMixer] = {}
         self._voices: dict[int, Voice] = {}
         self._limiter = Limiter()
         self._speed = 1.0
@@ -40,27 +50,27 @@ class Mixer:
         """Added to a stamp, it gives the command's frame. A command that is late is obeyed at once."""
         if offset != self._offset:
             for voice in self._voices.values():
-                voice.lead += 0 if voice.held else offset - self._offset
+                voice.lead += 0 if voice.paused else offset - self._offset
             self._offset = offset
 
     def prepare(self, command: Command) -> Command | Voice:
         """Do a command's slow part, before it is queued. This may run beside `mix`, in one other thread."""
-        if isinstance(command, Load):
-            self._shelf.stock(command.track)
-        if isinstance(command, Align) and (old := self._voices.get(command.play.voice)) is not None:
-            was_astray, old.astray = old.astray, abs(old.lead) > IN_STEP
-            if was_astray and old.astray:  # twice, since a late frame puts all out of step until the next
-                voice = Voice(command.play, self._shelf)
+        if isinstance(command, Preload):
+            self._cache.preload(command.track)
+        if isinstance(command, Resync) and (old := self._voices.get(command.play.voice)) is not None:
+            was_out_of_step, old.out_of_step = old.out_of_step, abs(old.lead) > IN_STEP
+            if was_out_of_step and old.out_of_step:  # twice, since a late frame puts all out of step until the next
+                voice = Voice(command.play, self._cache)
                 voice.replaces = True
                 return voice
-        return Voice(command, self._shelf) if isinstance(command, Play) else command
+        return Voice(command, self._cache) if isinstance(command, StartVoice) else command
 
     def mix(self) -> Samples:
         """The next block, as frames by channels. It is `limiter.LAG` frames behind."""
         done, queue = 0, self.queue
         while done < BLOCK:
             while queue and queue[0][0] + self._offset <= self.position + done:
-                self._obey(queue.popleft()[1], done)
+                self._apply(queue.popleft()[1], done)
             if self._recount and (self._crowded or len(self._voices) > self._limit):
                 self._choose_voices()
             self._recount = False
@@ -69,64 +79,64 @@ class Mixer:
                 self._stop_ends.popleft()
             if self._stop_ends:
                 end = min(end, self._stop_ends[0] - self.position)
-            for strip in self._strips.values():
-                for voice in strip.mix(done, end - done, self._speed) if strip.voices else ():
-                    del strip.voices[voice.number], self._voices[voice.number]
+            for bus in self._buses.values():
+                for voice in bus.mix(done, end - done, self._speed) if bus.voices else ():
+                    del bus.voices[voice.number], self._voices[voice.number]
                     self._recount = True
             done = end
         self.position += BLOCK
         return self._limiter.process(self._finish()).T
 
-    def _obey(self, command: Command | Voice, frame: int) -> None:
+    def _apply(self, command: Command | Voice, frame: int) -> None:
         self._recount = True
         if isinstance(command, commands.VoiceCommand):
             if command.voice in self._voices:
-                self._voices[command.voice].obey(command)
-                if isinstance(command, Stop):
+                self._voices[command.voice].apply(command)
+                if isinstance(command, StopVoice):
                     self._stop_ends.append(self.position + frame + CUT)
         elif isinstance(command, Voice) and command.replaces:
             self._replace(command)
         elif isinstance(command, Voice):
             self._add(command)
         elif isinstance(command, commands.BusCommand):
-            self._strips[command.bus].obey(command, frame)
-        elif isinstance(command, Route):
-            self._strips[command.bus] = Strip(None if command.into is None else self._strips[command.into])
-        elif isinstance(command, Speed):
+            self._buses[command.bus].apply(command, frame)
+        elif isinstance(command, AddBus):
+            self._buses[command.bus] = BusMixer(None if command.into is None else self._buses[command.into])
+        elif isinstance(command, SetSpeed):
             self._speed = command.speed
-        elif isinstance(command, VoiceLimit):
+        elif isinstance(command, SetVoiceLimit):
             self._limit = command.voices
         elif isinstance(command, Reset):
-            self._strips.clear()
+            self._buses.clear()
             self._voices.clear()
 
     def _add(self, voice: Voice) -> None:
-        self._voices[voice.number] = self._strips[voice.bus].voices[voice.number] = voice
+        self._voices[voice.number] = self._buses[voice.bus].voices[voice.number] = voice
 
     def _replace(self, voice: Voice) -> None:
         old = self._voices.get(voice.number)
-        if old is not None and not (old.stopped or old.held or old.benched):
+        if old is not None and not (old.stopped or old.paused or old.virtual):
             voice.take_over(old)
             old.number = ~old.number  # under which it dies away
             self._add(old)
             self._add(voice)
 
     def _choose_voices(self) -> None:
-        rivals = sorted((voice for voice in self._voices.values() if voice.competes), key=lambda voice: voice.rank)
-        excess = len(rivals) - self._limit
-        for place, voice in enumerate(rivals):
-            voice.bench(place < excess)
-        self._crowded = any(voice.benched for voice in self._voices.values())
+        competing = sorted((voice for voice in self._voices.values() if voice.competes), key=lambda voice: voice.rank)
+        excess = len(competing) - self._limit
+        for place, voice in enumerate(competing):
+            voice.set_virtual(place < excess)
+        self._crowded = any(voice.virtual for voice in self._voices.values())
 
     def _finish(self) -> Samples:
-        strips = self._strips
-        for strip in strips.values():
-            if strip.ducks:
-                strip.duck([duck for under, duck in strip.ducks.items() if strips[under].heard])
+        buses = self._buses
+        for bus in buses.values():
+            if bus.ducks:
+                bus.duck([duck for under, duck in bus.ducks.items() if buses[under].heard])
         block, fed = None, set()
-        for strip in reversed(strips.values()):  # a bus is younger than the one that it feeds, and master is first
-            block = strip.finish(strip in fed)
-            if block is not None and strip.into is not None:
-                strip.into.sum += block
-                fed.add(strip.into)
+        for bus in reversed(buses.values()):  # a bus is younger than the one that it feeds, and master is first
+            block = bus.finish(bus in fed)
+            if block is not None and bus.into is not None:
+                bus.into.sum += block
+                fed.add(bus.into)
         return _SILENCE if block is None else block

@@ -3,7 +3,7 @@
 import numpy as np
 
 from reactor.audio.format import BLOCK, Samples
-from reactor.audio.mixing.tape import Tape
+from reactor.audio.mixing.sample_reader import SampleReader
 
 AHEAD = 20 * BLOCK
 
@@ -11,11 +11,11 @@ AHEAD = 20 * BLOCK
 class Premix:
     """The sum of some tapes' next frames. The tapes stand still until it is used up, or dissolved."""
 
-    def __init__(self, tapes: dict[Tape, float], weights: list[float]) -> None:
+    def __init__(self, readers: dict[SampleReader, float], weights: list[float]) -> None:
         """Each tape has its step. `weights` are the gains to the left and right, of each of their channels in turn."""
-        rows = np.concatenate([tape.peek(AHEAD, step) for tape, step in tapes.items()])
+        rows = np.concatenate([reader.peek(AHEAD, step) for reader, step in readers.items()])
         self._samples = np.array(weights, np.float32).reshape(-1, 2).T @ rows
-        self.tapes = tapes
+        self.readers = readers
         self._used = 0
 
     def add_to(self, out: Samples) -> None:
@@ -26,6 +26,6 @@ class Premix:
 
     def dissolve(self) -> None:
         """Move the tapes past what has been heard, and let go of them."""
-        for tape, step in self.tapes.items():
-            tape.read(self._used, step)
-        self.tapes = {}
+        for reader, step in self.readers.items():
+            reader.read(self._used, step)
+        self.readers = {}

@@ -8,7 +8,7 @@ import soxr
 from reactor.audio.format import RATE, Samples
 
 
-class Converter:
+class FormatConverter:
     """Hands out the blocks that `mix` makes, in any number of frames at a time. It starts in the mix's own format."""
 
     def __init__(self, mix: Callable[[], Samples]) -> None:

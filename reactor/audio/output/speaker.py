@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from reactor.audio.commands import Command
-from reactor.audio.output.packing import pack
+from reactor.audio.output.pickling import pack
 from reactor.errors import AssetError, ReactorError
 
 log = logging.getLogger("reactor")
@@ -31,7 +31,7 @@ _PROGRAM = """
 import signal, sys
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 sys.path = [sys.argv[1], *sys.path, *sys.argv[2:]]
-from reactor.audio.output.player import serve
+from reactor.audio.output.process import serve
 sys.path = sys.argv[2:]
 serve()
 """
@@ -55,7 +55,7 @@ if hasattr(os, "register_at_fork"):
 def serve_if_asked() -> None:
     """A frozen game has no Python to start, so it starts itself again, and that copy turns off here."""
     if getattr(sys, "frozen", False) and os.environ.pop(ROLE, None):
-        from reactor.audio.output.player import serve
+        from reactor.audio.output.process import serve
 
         serve()
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from reactor.audio.commands import Align, Command, Frame, Insert, Load, Tune
+from reactor.audio.commands import AddEffect, BeginFrame, Command, Preload, Resync, TuneEffect
 from reactor.audio.format import BLOCK, RATE
 from reactor.audio.mixing.limiter import LAG
 from reactor.audio.mixing.mixer import Mixer
@@ -37,9 +37,9 @@ class WavFile:
         self._failed = False
 
     def send(self, stamp: int, command: Command) -> None:
-        if isinstance(command, Insert | Tune):
+        if isinstance(command, AddEffect | TuneEffect):
             command = copy.deepcopy(command)
-        if not isinstance(command, Frame | Load | Align):
+        if not isinstance(command, BeginFrame | Preload | Resync):
             self._mixer.queue.append((stamp, self._mixer.prepare(command)))
 
     def flush(self) -> None:

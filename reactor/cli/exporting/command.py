@@ -13,9 +13,9 @@ from pathlib import Path
 from PIL import Image
 
 from reactor.cli.arguments import Parser, UsageError, parse
-from reactor.cli.exporting.encoder import FORMATS, Encoder
+from reactor.cli.exporting.encoder import FORMATS, VideoEncoder
 from reactor.cli.main import conclude
-from reactor.cli.progress import Report, progress
+from reactor.cli.progress import ReportProgress, progress
 from reactor.cli.target import load_game
 from reactor.errors import ReactorError, WriteError, writing
 from reactor.running.recording import read_recording
@@ -47,18 +47,18 @@ def export(argv: Sequence[str]) -> int:
 
     with _scratch_folder(path) as scratch, progress() as report:
         sound = None if suffix == ".gif" else Path(settings.wav or scratch / "sound.wav").resolve()
-        with closing(Encoder(scratch, path, size, fps)) as encoder:
-            filming = _Filming(encoder, own.start, end, own.scale, report)
+        with closing(VideoEncoder(scratch, path, size, fps)) as encoder:
+            capture = _FrameCapture(encoder, own.start, end, own.scale, report)
 
             def begin(runtime: Runtime) -> None:
-                runtime.between_frames.connect(lambda: filming.shoot(runtime))
+                runtime.between_frames.connect(lambda: capture.capture_frame(runtime))
                 game._begin(runtime)
 
             result = run(game, replace(settings, headless=True, fps=fps, wav=sound or settings.wav), begin)
             if not encoder.frames:
                 raise ReactorError(f"the game ended at {result.time:g} s, before the first frame to be saved")
             report("Finishing the file", 0.9)
-            whole = encoder.finish(sound, filming.skipped / fps)
+            whole = encoder.finish(sound, capture.skipped / fps)
             with writing("video", path):
                 whole.replace(path)
     facts = f"{encoder.frames / fps:.1f} s, {size[0]} by {size[1]}, {path.stat().st_size / 1e6:.2f} MB"
@@ -80,13 +80,13 @@ def _scratch_folder(path: Path) -> Iterator[Path]:
             raise WriteError("video", path, error.cause) from None
 
 
-class _Filming:
-    def __init__(self, encoder: Encoder, start: float, end: float, scale: float, report: Report) -> None:
+class _FrameCapture:
+    def __init__(self, encoder: VideoEncoder, start: float, end: float, scale: float, report: ReportProgress) -> None:
         self.skipped = 0
         self._encoder, self._start, self._end, self._report = encoder, start, end, report
         self._scale = max(scale, 1)  # images have no mipmaps, so a small picture is smoother when shrunk afterwards
 
-    def shoot(self, runtime: Runtime) -> None:
+    def capture_frame(self, runtime: Runtime) -> None:
         now = runtime.loop.now
         if now < self._start - 1e-9:
             self.skipped += 1

@@ -12,7 +12,7 @@ from typing import IO, NamedTuple, NoReturn
 from reactor.errors import ReactorError
 
 
-class Format(NamedTuple):
+class VideoFormat(NamedTuple):
     filters: str
     picture: str
     sound: str
@@ -22,16 +22,18 @@ class Format(NamedTuple):
 _FOR_PLAYERS = ":out_color_matrix=bt709,format=yuv444p,pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p"
 _COLOURS = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"
 FORMATS = {
-    ".gif": Format("", "-c:v ffv1 -f nut", ""),  # lossless, until the palette is known
-    ".mp4": Format(_FOR_PLAYERS, f"-c:v libx264 -crf 18 {_COLOURS} -f mp4", "-c:a aac -b:a 192k -movflags +faststart"),
-    ".webm": Format(
+    ".gif": VideoFormat("", "-c:v ffv1 -f nut", ""),  # lossless, until the palette is known
+    ".mp4": VideoFormat(
+        _FOR_PLAYERS, f"-c:v libx264 -crf 18 {_COLOURS} -f mp4", "-c:a aac -b:a 192k -movflags +faststart"
+    ),
+    ".webm": VideoFormat(
         _FOR_PLAYERS, f"-c:v libvpx-vp9 -crf 26 -b:v 0 -cpu-used 4 -row-mt 1 {_COLOURS} -f webm", "-c:a libopus"
     ),
 }
 _ERROR = re.compile(r"\[(error|fatal|panic)\] ")
 
 
-class Encoder:
+class VideoEncoder:
     """Works in `folder`, under names of its own. `path` is the file that the result is meant for."""
 
     def __init__(self, folder: Path, path: Path, size: tuple[int, int], fps: float) -> None:

@@ -14,10 +14,10 @@ from pathlib import Path
 import msgspec
 
 from reactor.cli.arguments import Parser
-from reactor.cli.packing.contents import Contents
+from reactor.cli.packing.contents import GameFiles
 from reactor.cli.packing.output import check_replaceable, put_in_place
-from reactor.cli.packing.recipe import Recipe
-from reactor.cli.progress import Report, progress
+from reactor.cli.packing.recipe import BuildSpec
+from reactor.cli.progress import ReportProgress, progress
 from reactor.cli.target import ENGINE_FOLDER, game_of, load_module
 from reactor.errors import ReactorError
 
@@ -51,7 +51,7 @@ def pack(argv: Sequence[str]) -> int:
     try:
         check_replaceable(folder)
         include = [Path(os.path.normpath(path.absolute())) for path in options.include]
-        contents = Contents(root, entry, assets, include, options.exclude)
+        contents = GameFiles(root, entry, assets, include, options.exclude)
         _list(contents)
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".pack-", dir=folder.parent) as scratch, progress() as report:
@@ -88,7 +88,7 @@ def _default_name(entry: Path) -> str:
     return entry.parent.name if entry.stem in ("__init__", "__main__") else entry.stem
 
 
-def _list(contents: Contents) -> None:
+def _list(contents: GameFiles) -> None:
     size = sum(file.stat().st_size for file in contents.files)
     lines = [f"reactor: packing {len(contents.files):,} of the game's files ({size / 1e6:.1f} MB)"]
     for path, why in list(contents.left_out.items())[:MOST_LISTED]:
@@ -102,7 +102,7 @@ def _list(contents: Contents) -> None:
     print(*lines, sep="\n", file=sys.stderr)
 
 
-def _write_spec(scratch: Path, name: str, contents: Contents, places: tuple[Path, ...], icon: Path | None) -> Path:
+def _write_spec(scratch: Path, name: str, contents: GameFiles, places: tuple[Path, ...], icon: Path | None) -> Path:
     """`places` are the arguments of `packed.start`."""
     try:
         top = Path(os.path.commonpath([*places, *contents.files]))
@@ -113,12 +113,12 @@ def _write_spec(scratch: Path, name: str, contents: Contents, places: tuple[Path
     launcher.write_text(f"from reactor.cli.packed import start\nraise SystemExit(start(*{arguments!a}))\n")
     files = {file.relative_to(top).as_posix(): str(file) for file in sorted(contents.files)}
     icon_file = str(icon.resolve()) if icon is not None and sys.platform == "win32" else None
-    recipe.write_bytes(msgspec.json.encode(Recipe(name, str(launcher), files, sorted(contents.imports), icon_file)))
+    recipe.write_bytes(msgspec.json.encode(BuildSpec(name, str(launcher), files, sorted(contents.imports), icon_file)))
     spec.write_text(f"from reactor.cli.packing.recipe import build\nbuild({str(recipe)!a}, globals())\n")
     return spec
 
 
-def _freeze(spec: Path, report: Report) -> None:
+def _freeze(spec: Path, report: ReportProgress) -> None:
     # It runs in the scratch folder, so the path has to be absolute. PyInstaller cannot follow an editable install.
     path = [
         ENGINE_FOLDER,

@@ -10,9 +10,9 @@ from pathlib import Path, PurePosixPath
 
 import platformdirs
 
-from reactor.cli.packing.mentions import Mentions, mentions_in
 from reactor.cli.packing.output import MANIFEST
-from reactor.cli.packing.spelling import Listings, folded, normal
+from reactor.cli.packing.references import References, references_in
+from reactor.cli.packing.spelling import FolderListings, folded, normal
 from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
 from reactor.errors import ReactorError
 
@@ -30,7 +30,7 @@ _TESTS = ("tests", "test", "test_*.py", "*_test.py", "conftest.py")
 _BY_PRODUCTS = ("build", "dist", "screenshots")
 
 
-class Contents:
+class GameFiles:
     """`files` is what goes in, `left_out` says why of others, and `imports` are the modules that the code wants."""
 
     def __init__(self, root: Path, entry: Path, assets: Path, include: Sequence[Path], exclude: Sequence[str]) -> None:
@@ -39,7 +39,7 @@ class Contents:
         self.left_out: dict[Path, str] = {}
         self.imports: set[str] = set()
         self._root, self._exclude = root, [folded(pattern) for pattern in exclude]
-        self._disk = Listings(entry.parent)
+        self._disk = FolderListings(entry.parent)
         self._folders = list(dict.fromkeys([entry.parent, assets, assets / "assets"]))
         self._unread: list[Path] = []
         self._unclaimed: set[Path] = set()
@@ -60,10 +60,10 @@ class Contents:
             for file in self._walk(found) if found.is_dir() else [found]:
                 self._add(file)
         for folder in dict.fromkeys([entry.parent, assets]):
-            self._survey(folder)
+            self._scan_folder(folder)
         while self._unread:
             while self._unread:
-                self._follow(path := self._unread.pop(), mentions_in(path))
+                self._follow(path := self._unread.pop(), references_in(path))
             for source, variable, text in self._constants:
                 if variable in self._path_variables:
                     self._paths.add(text)
@@ -83,7 +83,7 @@ class Contents:
     def _imports_by_name(self) -> bool:
         return any(name.partition(".")[0] == "importlib" for name in self.imports)
 
-    def _survey(self, folder: Path) -> None:
+    def _scan_folder(self, folder: Path) -> None:
         """A package or a folder of assets is all the game's. Any other may hold the user's notes and scripts too."""
         if folder in _personal_folders() or folder in Path.home().resolve().parents:
             raise ReactorError(
@@ -103,7 +103,7 @@ class Contents:
             self.files.add(file)
             self._unread.append(file)
 
-    def _follow(self, source: Path, found: Mentions) -> None:
+    def _follow(self, source: Path, found: References) -> None:
         self._texts |= found.texts
         self._paths |= found.paths
         self._path_variables |= found.path_variables
@@ -139,7 +139,7 @@ class Contents:
             is_named = is_path or (bool(path.suffix) and path.is_file())
             if exact and is_named:
                 self._take(path)
-            elif (exact or is_named) and self._is_users(path) and self._objection(path) is None:
+            elif (exact or is_named) and self._is_users(path) and self._reason_to_exclude(path) is None:
                 why = "is not seen to be used as a path" if exact else "has another letter case"
                 self._doubtful[path] = f'"{text}" in {source.name} {why}'
 
@@ -186,7 +186,7 @@ class Contents:
             if any(folder.is_relative_to(step) for folder in self._folders):
                 break
             # An import proves that a module is not a test, whatever its name.
-            if (why := self._objection(step, named=step == path and path.suffix == ".py")) is not None:
+            if (why := self._reason_to_exclude(step, named=step == path and path.suffix == ".py")) is not None:
                 self.left_out[step] = why or "it is hidden"
                 return
         for file in self._walk(path) if path.is_dir() else [path]:
@@ -211,7 +211,7 @@ class Contents:
             self._walked += 1
             if self._walked > MOST_FILES:
                 raise ReactorError(f'the game has over {MOST_FILES:,} files, some in "{folder}": --exclude some')
-            if (why := self._objection(path)) is not None:
+            if (why := self._reason_to_exclude(path)) is not None:
                 if why:
                     self.left_out[path] = why
             elif path.is_file():
@@ -219,7 +219,7 @@ class Contents:
             elif path.is_dir() and not any(seen.is_relative_to(path.resolve()) for seen in (real, *above)):
                 yield from self._walk(path, above | {real})
 
-    def _objection(self, path: Path, *, named: bool = False) -> str | None:
+    def _reason_to_exclude(self, path: Path, *, named: bool = False) -> str | None:
         """Why a file or a folder is not shipped, which is "" if that goes without saying, or None if it is."""
         if any(_fits(folded(path.as_posix()), Path(pattern).as_posix()) for pattern in self._exclude):
             return "--exclude"

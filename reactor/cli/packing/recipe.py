@@ -12,16 +12,16 @@ import msgspec
 
 from reactor.cli.packed import GAME_FILES
 from reactor.cli.packing.licences import write_licences
-from reactor.cli.packing.mentions import mentions_in
+from reactor.cli.packing.references import references_in
 from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
 from reactor.time.trio_internals import DTLS_MODULE
 
-_FOR_MAKERS = (
+_DEVELOPER_TOOLS = (
     "reactor.cli.packing",
     "reactor.cli.exporting",
     "reactor.cli.new",
     "reactor.cli.progress",
-    *(f"reactor.reload.{name}" for name in ("command", "edits", "first_import", "modules", "notice", "watch")),
+    *(f"reactor.reload.{name}" for name in ("command", "reloader", "first_import", "modules", "error_panel", "watch")),
     "reactor.reload.ownership",
     "reactor.reload.watcher",
     *(f"nodes.inspector.{name}" for name in ("door", "gate", "inspector", "look", "painter", "panels", "view")),
@@ -36,7 +36,7 @@ _UNWANTED = (
     *("readline", "curses", "_curses", "_dbm", "_gdbm"),
 )
 # On Linux the player's drivers load these too, and need their own system's. PortAudio has to match its ALSA and JACK.
-_THE_PLAYERS = (
+_SYSTEM_LIBRARIES = (
     *("libstdc++.*", "libgcc_s.*", "libz.*", "libexpat.*", "libbsd.*", "libmd.*", "libdrm*", "libgbm.*"),
     *("libX*", "libxcb*", "libxkb*", "libwayland*", "libGL*", "libEGL*"),
     *("libfreetype.so.*", "libpng16.so.*", "libbrotli*.so.1"),
@@ -44,7 +44,7 @@ _THE_PLAYERS = (
 )
 
 
-class Recipe(msgspec.Struct):
+class BuildSpec(msgspec.Struct):
     name: str
     launcher: str
     files: dict[str, str]
@@ -57,7 +57,7 @@ def build(recipe_file: str, spec: dict[str, Any]) -> None:
     """`spec` is the spec file's namespace, which holds PyInstaller's classes."""
     from PyInstaller.utils.hooks import collect_dynamic_libs, collect_submodules
 
-    recipe = msgspec.json.decode(Path(recipe_file).read_bytes(), type=Recipe)
+    recipe = msgspec.json.decode(Path(recipe_file).read_bytes(), type=BuildSpec)
     wanted = {name.partition(".")[0] for name in recipe.imports}
     # PyInstaller still finds the network, if the game or one of its libraries imports that.
     engine, engine_data = _engine(without=() if "importlib" in wanted else _FOR_NETWORKS)
@@ -68,11 +68,11 @@ def build(recipe_file: str, spec: dict[str, Any]) -> None:
         [recipe.launcher],
         # PyInstaller cannot see what a compiled module imports, nor the back end that moderngl picks by name.
         hiddenimports=[*engine, *recipe.imports, *collect_submodules("glcontext"), *collect_submodules("librt")],
-        excludes=[*_FOR_MAKERS, *(name for name in _UNWANTED if name.partition(".")[0] not in wanted)],
+        excludes=[*_DEVELOPER_TOOLS, *(name for name in _UNWANTED if name.partition(".")[0] not in wanted)],
         binaries=collect_dynamic_libs("glfw"),
         hookspath=[str(hooks)],
     )
-    binaries = [entry for entry in analysis.binaries if not _is_the_players(entry[0])]
+    binaries = [entry for entry in analysis.binaries if not _is_system_library(entry[0])]
     data = [*analysis.datas, *engine_data]
     program = spec["EXE"](
         spec["PYZ"](analysis.pure),
@@ -96,7 +96,7 @@ def _engine(without: tuple[str, ...]) -> tuple[list[str], list[tuple[str, str, s
     for path in (path for package in ENGINE_PACKAGES for path in (ENGINE_FOLDER / package).rglob("*")):
         place = path.relative_to(ENGINE_FOLDER)
         name = ".".join([*place.parent.parts, path.name.partition(".")[0]]).removesuffix(".__init__")
-        skipped = (*_FOR_MAKERS, *without, "reactor.cli.template", "reactor.__main__")
+        skipped = (*_DEVELOPER_TOOLS, *without, "reactor.cli.template", "reactor.__main__")
         if not path.is_file() or "__pycache__" in place.parts or name.startswith(skipped):
             continue
         if path.suffix not in (".py", ".so", ".pyd"):
@@ -104,7 +104,7 @@ def _engine(without: tuple[str, ...]) -> tuple[list[str], list[tuple[str, str, s
             continue
         modules.add(name)
         if path.suffix != ".py" and (source := path.with_name(path.name.partition(".")[0] + ".py")).exists():
-            imported = {module.partition(".")[0] for module in mentions_in(source).modules}
+            imported = {module.partition(".")[0] for module in references_in(source).modules}
             modules.update(module for module in imported if module and importlib.util.find_spec(module))
     return sorted(modules), data
 
@@ -131,5 +131,5 @@ def _segments(library: Path) -> bytes:
     return subprocess.run(["readelf", "--segments", "--wide", library], capture_output=True).stdout
 
 
-def _is_the_players(place: str) -> bool:
-    return sys.platform == "linux" and any(fnmatch.fnmatchcase(place, pattern) for pattern in _THE_PLAYERS)
+def _is_system_library(place: str) -> bool:
+    return sys.platform == "linux" and any(fnmatch.fnmatchcase(place, pattern) for pattern in _SYSTEM_LIBRARIES)

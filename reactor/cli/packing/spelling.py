@@ -14,7 +14,7 @@ def folded(name: str) -> str:
     return normal(name.casefold())
 
 
-class Listings:
+class FolderListings:
     """Looks names up in the lists of their folders, and never asks the disk whether a name exists."""
 
     def __init__(self, root: Path) -> None:

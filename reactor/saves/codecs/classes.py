@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, NotRequired, Required, get_origin
 from msgspec import Struct, structs
 
 from reactor.errors import did_you_mean
-from reactor.saves.codecs.codec import Misfit, class_name, is_numeric, shown
+from reactor.saves.codecs.codec import CodecError, class_name, is_numeric, shown
 from reactor.saves.codecs.records import RecordCodec
 
 if TYPE_CHECKING:
-    from reactor.saves.codecs.registry import Registry
+    from reactor.saves.codecs.registry import CodecRegistry
 
 
 class DataclassCodec(RecordCodec):
-    def __init__(self, registry: "Registry", cls: Any, arguments: tuple[Any, ...]) -> None:
+    def __init__(self, registry: "CodecRegistry", cls: Any, arguments: tuple[Any, ...]) -> None:
         super().__init__(registry, cls, arguments)
         self._own_fields = dataclasses.fields(cls)
         self._attributes = {field.name for field in self._own_fields}
@@ -24,7 +24,7 @@ class DataclassCodec(RecordCodec):
 
     def describe(self, annotations: dict[str, Any]) -> Iterable[tuple[str, str, bool]]:
         if any(isinstance(annotation, dataclasses.InitVar) for annotation in annotations.values()):
-            raise Misfit(f"`{self.tag}` has an `InitVar`, which cannot be stored")
+            raise CodecError(f"`{self.tag}` has an `InitVar`, which cannot be stored")
         for field in self._own_fields:
             yield field.name, field.name, field.default is field.default_factory is dataclasses.MISSING
 
@@ -49,12 +49,12 @@ class DataclassCodec(RecordCodec):
             is_derived = name.startswith("_") or isinstance(getattr(self.cls, name, None), cached_property)
             if not is_derived and not (self._has_hook and name in vars(self.read(plain))):
                 hint = did_you_mean(name, (field.name for field in self.fields)) or ": declare it, with a default"
-                raise Misfit(f'{self.tag} has no field "{name}"{hint}')
+                raise CodecError(f'{self.tag} has no field "{name}"{hint}')
             self._attributes.add(name)
 
 
 class StructCodec(RecordCodec):
-    def __init__(self, registry: "Registry", cls: type[Struct], arguments: tuple[Any, ...]) -> None:
+    def __init__(self, registry: "CodecRegistry", cls: type[Struct], arguments: tuple[Any, ...]) -> None:
         config = cls.__struct_config__
         self.is_array, self.forbids_unknown = config.array_like, config.forbid_unknown_fields
         self.discriminator = None if config.tag_field is None else (config.tag_field, config.tag)
@@ -95,7 +95,7 @@ class NamedTupleCodec(RecordCodec):
 
 
 class TypedDictCodec(RecordCodec):
-    def __init__(self, registry: "Registry", cls: Any, arguments: tuple[Any, ...]) -> None:
+    def __init__(self, registry: "CodecRegistry", cls: Any, arguments: tuple[Any, ...]) -> None:
         super().__init__(registry, cls, arguments)
         self.cls = dict
 
@@ -108,10 +108,10 @@ class TypedDictCodec(RecordCodec):
     def check_attributes(self, value: Any, plain: Any) -> None:
         for key in value:
             if key not in plain or type(key) is not str:
-                raise Misfit(f"{self.tag} has no field {shown(key)}{did_you_mean(shown(key), self._keys)}")
+                raise CodecError(f"{self.tag} has no field {shown(key)}{did_you_mean(shown(key), self._keys)}")
 
-    def refusal(self, value: object) -> Misfit:
-        return Misfit(f"Expected a plain dict for `{self.tag}`, got `{class_name(type(value))}`")
+    def refusal(self, value: object) -> CodecError:
+        return CodecError(f"Expected a plain dict for `{self.tag}`, got `{class_name(type(value))}`")
 
 
 def record_codec_for(cls: type) -> type[RecordCodec] | None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from reactor.vectors import ExactVector, Vector
 
 if TYPE_CHECKING:
-    from reactor.saves.codecs.registry import Registry
+    from reactor.saves.codecs.registry import CodecRegistry
 
 TAG = "$type"
 DEEPEST = 100
@@ -20,7 +20,7 @@ TOO_DEEP = f"The data contains itself, or is nested more than {DEEPEST} deep"
 _JSON_NAMES = {dict: "object", list: "array", type(None): "null"}
 
 
-class Misfit(Exception):
+class CodecError(Exception):
     """A value, or its JSON, does not fit its annotation. The message ends with the path to the value."""
 
     def __init__(self, reason: str, path: Iterable[str] = ()) -> None:
@@ -30,9 +30,11 @@ class Misfit(Exception):
         return f"{self.reason} - at `${''.join(self.path[:12])}{'...' * (len(self.path) > 12)}`"
 
 
-def within(error: Misfit | RecursionError, step: str) -> Misfit:
+def within(error: CodecError | RecursionError, step: str) -> CodecError:
     """The error of a part, as its container reports it."""
-    return Misfit(error.reason, [step, *error.path]) if isinstance(error, Misfit) else Misfit(TOO_DEEP, [step])
+    return (
+        CodecError(error.reason, [step, *error.path]) if isinstance(error, CodecError) else CodecError(TOO_DEEP, [step])
+    )
 
 
 def shown(value: object) -> str:
@@ -47,7 +49,7 @@ def tag_in(plain: Any) -> str | None:
     if type(plain) is not dict or TAG not in plain:
         return None
     if type(tag := plain[TAG]) is not str:
-        raise Misfit(f'"{TAG}" has to be the name of a type')
+        raise CodecError(f'"{TAG}" has to be the name of a type')
     return tag
 
 
@@ -64,7 +66,7 @@ def class_name(cls: type) -> str:
 
 def payload_of(plain: dict[str, Any]) -> Any:
     if "value" not in plain:
-        raise Misfit(f'A `{plain[TAG]}` needs a "value"')
+        raise CodecError(f'A `{plain[TAG]}` needs a "value"')
     return plain["value"]
 
 
@@ -88,7 +90,7 @@ class Codec:
     verbatim: frozenset[type] = frozenset()
     """The types whose values are their own JSON, so that a container can copy them without a call."""
 
-    def __init__(self, registry: "Registry", cls: Any) -> None:
+    def __init__(self, registry: "CodecRegistry", cls: Any) -> None:
         self.registry = registry
         self.cls = cls
         self.tag = tag_of(cls)
@@ -138,11 +140,11 @@ class Codec:
         converted = self.decode(as_builtin(value))
         return value if self.registry.exact and self.admits(codec.cls) else converted
 
-    def refusal(self, value: object) -> Misfit:
+    def refusal(self, value: object) -> CodecError:
         name = class_name(type(value))
         is_storable = isinstance(value, Enum) or hasattr(value, "_fields")  # as an IntEnum or a NamedTuple is
         hint = f" (name `{name}` in the annotation)" if is_storable and isinstance(value, self.cls) else ""
-        return Misfit(f"Expected `{self.tag}`, got `{name}`{hint}")
+        return CodecError(f"Expected `{self.tag}`, got `{name}`{hint}")
 
-    def mismatch(self, plain: Any) -> Misfit:
-        return Misfit(f"Expected `{self.tag}`, got `{_JSON_NAMES.get(type(plain), type(plain).__name__)}`")
+    def mismatch(self, plain: Any) -> CodecError:
+        return CodecError(f"Expected `{self.tag}`, got `{_JSON_NAMES.get(type(plain), type(plain).__name__)}`")

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from reactor.saves.codecs.codec import TAG, Codec, Misfit, payload_of, shown, tag_of, within
+from reactor.saves.codecs.codec import TAG, Codec, CodecError, payload_of, shown, tag_of, within
 
 if TYPE_CHECKING:
-    from reactor.saves.codecs.registry import Registry
+    from reactor.saves.codecs.registry import CodecRegistry
 
 SEQUENCES = {tag_of(cls): cls for cls in (list, tuple, set, frozenset, deque)}
 MAPPINGS = {tag_of(cls): cls for cls in (dict, OrderedDict, Counter, defaultdict)}
@@ -24,7 +24,7 @@ class SequenceCodec(Codec):
 
     kinds = frozenset({list})
 
-    def __init__(self, registry: "Registry", cls: type, items: tuple[Any, ...], is_fixed: bool = False) -> None:
+    def __init__(self, registry: "CodecRegistry", cls: type, items: tuple[Any, ...], is_fixed: bool = False) -> None:
         super().__init__(registry, cls)
         self._annotations, self._is_fixed = items, is_fixed
 
@@ -66,7 +66,7 @@ class SequenceCodec(Codec):
         items = self._each(payload, encoding=False)
         if cls is deque and (limit := plain.get("maxlen")) is not None:
             if type(limit) is not int or not len(items) <= limit < 2**63:
-                raise Misfit(f'The "maxlen" of a deque of {len(items)} items cannot be {limit!r}')
+                raise CodecError(f'The "maxlen" of a deque of {len(items)} items cannot be {limit!r}')
             return deque(items, limit)
         return _filled(cls, items)
 
@@ -75,14 +75,14 @@ class SequenceCodec(Codec):
 
     def _each(self, items: Any, encoding: bool) -> list[Any]:
         if self._is_fixed and len(items) != len(self._items):
-            raise Misfit(f"Expected {len(self._items)} items, got {len(items)}")
+            raise CodecError(f"Expected {len(self._items)} items, got {len(items)}")
         if self._verbatim.issuperset(map(type, items)):
             return list(items)
         done: list[Any] = []
         try:
             for codec, item in zip(self._items if self._is_fixed else repeat(self._items[0]), items, strict=False):
                 done.append(codec.encode(item) if encoding else codec.decode(item))
-        except (Misfit, RecursionError) as error:
+        except (CodecError, RecursionError) as error:
             raise within(error, f"[{len(done)}]") from None
         return done
 
@@ -91,7 +91,7 @@ def _filled(cls: Any, items: list[Any]) -> Any:
     try:
         return items if cls is list else cls(items)
     except TypeError as error:
-        raise Misfit(f"A {cls.__name__} cannot hold this: {error}") from None
+        raise CodecError(f"A {cls.__name__} cannot hold this: {error}") from None
 
 
 class MappingCodec(Codec):
@@ -99,7 +99,7 @@ class MappingCodec(Codec):
 
     kinds = frozenset({dict})
 
-    def __init__(self, registry: "Registry", cls: type, key: Any, value: Any) -> None:
+    def __init__(self, registry: "CodecRegistry", cls: type, key: Any, value: Any) -> None:
         super().__init__(registry, cls)
         self._annotations = key, value
 
@@ -126,7 +126,9 @@ class MappingCodec(Codec):
         plain: dict[str, Any] = {TAG: tag_of(type(value))}
         if (factory := getattr(value, "default_factory", None)) is not None:
             if factory not in FACTORIES.values():
-                raise Misfit("A defaultdict can be stored only if its factory is a built-in type, such as int or list")
+                raise CodecError(
+                    "A defaultdict can be stored only if its factory is a built-in type, such as int or list"
+                )
             plain["default"] = tag_of(factory)
         key_codec, value_codec = self._parts
         keys, values = list(value), list(value.values())
@@ -134,7 +136,7 @@ class MappingCodec(Codec):
             for index, key in enumerate(keys):
                 try:
                     keys[index], values[index] = key_codec.encode(key), value_codec.encode(values[index])
-                except (Misfit, RecursionError) as error:
+                except (CodecError, RecursionError) as error:
                     raise within(error, f"[{shown(key)}]") from None
         key_kinds = {str} if str in key_codec.kinds else {int, float}
         if key_kinds.issuperset(map(type, keys)) and TAG not in keys:
@@ -151,9 +153,9 @@ class MappingCodec(Codec):
         if type(payload) is not dict and not (
             type(payload) is list and all(type(pair) is list and len(pair) == 2 for pair in payload)
         ):
-            raise Misfit(f'The "value" of a `{plain[TAG]}` has to be an object, or a list of pairs')
+            raise CodecError(f'The "value" of a `{plain[TAG]}` has to be an object, or a list of pairs')
         if (factory := plain.get("default")) not in (None, *FACTORIES):
-            raise Misfit(f'The "default" of a defaultdict cannot be {factory!r}')
+            raise CodecError(f'The "default" of a defaultdict cannot be {factory!r}')
         if self.registry.exact or issubclass(MAPPINGS[plain[TAG]], self.cls):
             return self._build(MAPPINGS[plain[TAG]], payload, factory)
         return self._build(self.cls, payload, factory or self._usual_factory)
@@ -171,9 +173,9 @@ class MappingCodec(Codec):
                 key = _number(key) if has_number_keys else key
                 key = key if type(key) in key_codec.verbatim else self._decode_key(key)
                 if _is_in(key, items) and exact:
-                    raise Misfit("The key comes twice")
+                    raise CodecError("The key comes twice")
                 items[key] = part if type(part) in value_codec.verbatim else value_codec.decode(part)
-            except (Misfit, RecursionError) as error:
+            except (CodecError, RecursionError) as error:
                 raise within(error, f"[{shown(key)}]") from None
         if cls is defaultdict:
             return defaultdict(FACTORIES.get(factory), items)
@@ -182,9 +184,9 @@ class MappingCodec(Codec):
     def _decode_key(self, key: Any) -> Any:
         try:
             return self._parts[0].decode(key)
-        except Misfit:
+        except CodecError:
             if not self.registry.exact and type(key) in (str, int, float):
-                with suppress(Misfit):  # format 1 and migrations make no difference between a number and its text
+                with suppress(CodecError):  # format 1 and migrations make no difference between a number and its text
                     return self._parts[0].decode(_number(key) if type(key) is str else repr(key))
             raise
 
@@ -193,11 +195,11 @@ def _is_in(key: Any, items: dict[Any, Any]) -> bool:
     try:
         return key in items
     except TypeError:
-        raise Misfit(f"A `{type(key).__name__}` cannot be a key") from None
+        raise CodecError(f"A `{type(key).__name__}` cannot be a key") from None
 
 
 def _number(text: str) -> Any:
     try:
         return float(text) if text in ("inf", "-inf", "nan") else msgspec.json.decode(text, type=int | float)
     except msgspec.DecodeError:
-        raise Misfit("The key cannot be a text") from None
+        raise CodecError("The key cannot be a text") from None

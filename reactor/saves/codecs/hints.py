@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Final, NewType, NotRequired, Required, TypeVar, get_args, get_origin, get_type_hints
 
 from reactor.annotations import annotations_of
-from reactor.saves.codecs.codec import Misfit, class_name
+from reactor.saves.codecs.codec import CodecError, class_name
 
 
 def unwrapped(annotation: Any) -> Any:
@@ -28,7 +28,7 @@ def field_annotations(cls: type, arguments: tuple[Any, ...]) -> dict[str, Any]:
     try:
         annotations = get_type_hints(cls, include_extras=True)
     except (NameError, TypeError, AttributeError) as error:
-        raise Misfit(f"The annotations of `{class_name(cls)}` cannot be read: {error}") from None
+        raise CodecError(f"The annotations of `{class_name(cls)}` cannot be read: {error}") from None
     scopes = {cls: dict(zip(getattr(cls, "__parameters__", ()), arguments, strict=False))}
     owners: dict[str, type] = {}
     for owner in cls.__mro__:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from pyglm import glm
 
-from reactor.saves.codecs.codec import TAG, Codec, Misfit, is_numeric, payload_of
+from reactor.saves.codecs.codec import TAG, Codec, CodecError, is_numeric, payload_of
 from reactor.vectors import ExactVector, Vector
 
 if TYPE_CHECKING:
-    from reactor.saves.codecs.registry import Registry
+    from reactor.saves.codecs.registry import CodecRegistry
 
 LARGEST_ARRAY = 256 * 2**20
 _GLM_NAME = re.compile(r"([bdiu]\d*)?(vec\d|quat|mat\dx\d)")
@@ -24,7 +24,7 @@ class VectorCodec(Codec):
 
     kinds = frozenset({list})
 
-    def __init__(self, registry: "Registry", cls: type) -> None:
+    def __init__(self, registry: "CodecRegistry", cls: type) -> None:
         super().__init__(registry, cls)
         self._components = registry.of(_annotation_like(cls().to_list()))
 
@@ -42,7 +42,7 @@ class VectorCodec(Codec):
         except (TypeError, OverflowError):
             value = None
         if value is None or (type(value[0]) is int and value.to_list() != list(components)):  # glm wraps ints around
-            raise Misfit(f"The numbers do not fit a `{self.tag}`")
+            raise CodecError(f"The numbers do not fit a `{self.tag}`")
         return value
 
 
@@ -63,7 +63,7 @@ class NumpyScalarCodec(Codec):
             with np.errstate(over="raise"):
                 return self.cls(item)
         except ArithmeticError:
-            raise Misfit(f"The number does not fit a `{self.tag}`") from None
+            raise CodecError(f"The number does not fit a `{self.tag}`") from None
 
 
 class ArrayCodec(Codec):
@@ -74,7 +74,7 @@ class ArrayCodec(Codec):
 
     kinds = frozenset({list})
 
-    def __init__(self, registry: "Registry", cls: type, dtype_of_lists: type | None = None) -> None:
+    def __init__(self, registry: "CodecRegistry", cls: type, dtype_of_lists: type | None = None) -> None:
         super().__init__(registry, cls)
         self._dtype_of_lists = dtype_of_lists
 
@@ -96,10 +96,10 @@ class ArrayCodec(Codec):
             with np.errstate(over="raise"):
                 array = np.array(plain, self._dtype_of_lists)
         except (TypeError, ValueError, ArithmeticError) as error:
-            raise Misfit(f"The lists do not make an array: {error}") from None
+            raise CodecError(f"The lists do not make an array: {error}") from None
         _check_array(str(array.dtype), array.shape)
         if array.dtype.kind != "f" and array.tolist() != plain:
-            raise Misfit(f"The items do not all fit the dtype {array.dtype}")
+            raise CodecError(f"The items do not all fit the dtype {array.dtype}")
         return array
 
     def read_tagged(self, plain: dict[str, Any]) -> Any:
@@ -118,7 +118,7 @@ class ArrayCodec(Codec):
                 raise ValueError("an item does not fit the dtype")
             return array.reshape(shape)
         except (ValueError, ArithmeticError) as error:
-            raise Misfit(f"Expected an array of {name} in the shape {shape}, but {error}") from None
+            raise CodecError(f"Expected an array of {name} in the shape {shape}, but {error}") from None
 
 
 def _parse_rows(rows: list[str], kind: str, width: int) -> list[Any]:
@@ -135,6 +135,6 @@ def _check_array(dtype: str, shape: Any) -> None:
     import numpy as np
 
     if not _DTYPE.fullmatch(dtype):
-        raise Misfit(f"An array can hold bools, numbers or texts, but not the dtype {dtype}")
+        raise CodecError(f"An array can hold bools, numbers or texts, but not the dtype {dtype}")
     if len(shape) > 64 or math.prod(shape) * np.dtype(dtype).itemsize > LARGEST_ARRAY:
-        raise Misfit(f"The array is over the limit of {LARGEST_ARRAY // 2**20} MiB or 64 dimensions")
+        raise CodecError(f"The array is over the limit of {LARGEST_ARRAY // 2**20} MiB or 64 dimensions")

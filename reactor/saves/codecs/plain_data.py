@@ -6,7 +6,7 @@ from enum import Enum
 from typing import Any
 
 from reactor.saves.codecs.classes import record_codec_for
-from reactor.saves.codecs.codec import TAG, Misfit, tag_in
+from reactor.saves.codecs.codec import TAG, CodecError, tag_in
 from reactor.saves.codecs.containers import FACTORIES, MAPPINGS
 from reactor.saves.codecs.records import RecordCodec
 from reactor.saves.codecs.unions import AnyCodec
@@ -31,7 +31,7 @@ class PlainDataCodec(AnyCodec):
             pairs = [[_hashable(pair[0]), *pair[1:]] if type(pair) is list and pair else pair for pair in pairs]
             plain = plain | {"value": pairs}
         if tag not in self.classes:
-            with suppress(Misfit):  # a class that is gone, or a set or dict whose keys are the game's objects
+            with suppress(CodecError):  # a class that is gone, or a set or dict whose keys are the game's objects
                 value = super().decode(plain)
                 if tag in MAPPINGS and TAG in value:
                     items = [(_OwnKey(key) if key == TAG else key, part) for key, part in value.items()]

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from msgspec import UNSET
 
 from reactor.errors import did_you_mean
-from reactor.saves.codecs.codec import TAG, Codec, Misfit, class_name, within
+from reactor.saves.codecs.codec import TAG, Codec, CodecError, class_name, within
 from reactor.saves.codecs.hints import field_annotations, subclasses_of
 
 if TYPE_CHECKING:
-    from reactor.saves.codecs.registry import Registry
+    from reactor.saves.codecs.registry import CodecRegistry
 
 
-class Field(NamedTuple):
+class RecordField(NamedTuple):
     name: str
     key: str
     """The field's name in the file."""
@@ -30,7 +30,7 @@ class RecordCodec(Codec):
     """The field and the value by which a tagged `msgspec.Struct` is told from others."""
     forbids_unknown = False
 
-    def __init__(self, registry: "Registry", cls: Any, arguments: tuple[Any, ...]) -> None:
+    def __init__(self, registry: "CodecRegistry", cls: Any, arguments: tuple[Any, ...]) -> None:
         super().__init__(registry, cls)
         self.declared, self._arguments = cls, arguments
         self.tag = class_name(cls)
@@ -48,10 +48,10 @@ class RecordCodec(Codec):
         """Refuse a value that has more in it than its fields."""
 
     @cached_property
-    def fields(self) -> list[Field]:
+    def fields(self) -> list[RecordField]:
         annotations = field_annotations(self.declared, self._arguments)
         return [
-            Field(name, key, self.registry.of(annotations.get(name, Any)), is_required)
+            RecordField(name, key, self.registry.of(annotations.get(name, Any)), is_required)
             for name, key, is_required in self.describe(annotations)
         ]
 
@@ -80,7 +80,7 @@ class RecordCodec(Codec):
         if self.cls is dict or not issubclass(cls, self.cls):
             return super().encode(value)
         if (codec := self._subclass_named(class_name(cls))) is None or codec.cls is not cls:
-            raise Misfit(f"`{class_name(cls)}` has to be defined before the save is opened")
+            raise CodecError(f"`{class_name(cls)}` has to be defined before the save is opened")
         return codec.encode_tagged(value)
 
     def encode_tagged(self, value: Any) -> Any:
@@ -100,10 +100,10 @@ class RecordCodec(Codec):
                 elif part is not UNSET:
                     encoded[key] = codec.encode(part)
                 elif is_required or self.is_array:
-                    raise Misfit("The field has no value")
+                    raise CodecError("The field has no value")
                 else:  # it may come back with a default
                     self.registry.needs_proof = True
-            except (Misfit, RecursionError) as error:
+            except (CodecError, RecursionError) as error:
                 raise within(error, f".{name}") from None
         plain = self.arranged(encoded)
         self.check_attributes(value, plain)
@@ -125,22 +125,22 @@ class RecordCodec(Codec):
         elif not self._keys.issuperset(plain):
             unknown = {key: part for key, part in plain.items() if key not in self._keys}
         if self.discriminator and plain.get(*self.discriminator) != self.discriminator[1]:
-            raise Misfit(f"Expected `{self.tag}`, got {plain[self.discriminator[0]]!r}")
+            raise CodecError(f"Expected `{self.tag}`, got {plain[self.discriminator[0]]!r}")
         if unknown and self.forbids_unknown:
-            raise Misfit(f"`{self.tag}` has no field for {next(iter(unknown))!r}")
+            raise CodecError(f"`{self.tag}` has no field for {next(iter(unknown))!r}")
         values = {}
         for name, key, codec, is_required in self.fields:
             try:
                 if (part := plain.get(key, UNSET)) is not UNSET:
                     values[name] = part if type(part) in codec.verbatim else codec.decode(part)
                 elif is_required:
-                    raise Misfit("The field is missing")
-            except (Misfit, RecursionError) as error:
+                    raise CodecError("The field is missing")
+            except (CodecError, RecursionError) as error:
                 raise within(error, f".{key}") from None
         try:
             value = self.build(values)
         except (TypeError, ValueError) as error:  # as `__post_init__` raises to refuse a value
-            raise Misfit(str(error)) from None
+            raise CodecError(str(error)) from None
         if unknown:
             self.registry.found_unknown.append((value, unknown))
         return value
@@ -153,7 +153,7 @@ class RecordCodec(Codec):
             return codec.read_tagged(plain)
         if self.registry.any.find(plain[TAG]) is None:
             hint = did_you_mean(plain[TAG], [self.tag, *(codec.tag for codec in self.subclasses)])
-            raise Misfit(f"`{self.tag}` has no subclass `{plain[TAG]}`{hint}")
+            raise CodecError(f"`{self.tag}` has no subclass `{plain[TAG]}`{hint}")
         return super().read_other(plain)
 
     def _subclass_named(self, name: str) -> Codec | None:
@@ -163,5 +163,5 @@ class RecordCodec(Codec):
 def only(namesakes: list[Codec]) -> Codec | None:
     if len(namesakes) > 1:
         modules = " and ".join(sorted(codec.cls.__module__ for codec in namesakes))
-        raise Misfit(f"There is a class `{namesakes[0].tag}` in each of {modules}: rename one")
+        raise CodecError(f"There is a class `{namesakes[0].tag}` in each of {modules}: rename one")
     return namesakes[0] if namesakes else None

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 import msgspec
 
 from reactor.saves.codecs.classes import record_codec_for
-from reactor.saves.codecs.codec import Codec, Misfit, as_builtin, is_numeric, shown, tag_of
+from reactor.saves.codecs.codec import Codec, CodecError, as_builtin, is_numeric, shown, tag_of
 from reactor.saves.codecs.containers import MAPPINGS, SEQUENCES, MappingCodec, SequenceCodec
 from reactor.saves.codecs.hints import unwrapped
 from reactor.saves.codecs.numeric import NUMPY_SCALAR, VECTORS, ArrayCodec, VectorCodec
@@ -32,7 +32,7 @@ _CONCRETE: dict[Any, type] = {
 }
 
 
-class Registry:
+class CodecRegistry:
     """The codecs of one save, and the state that they share while they encode or decode it."""
 
     def __init__(self) -> None:
@@ -74,7 +74,7 @@ class Registry:
         if origin in (Union, UnionType):
             return self._union(arguments)
         if not isinstance(origin, type):
-            raise Misfit(f"{annotation!r} is not a type that can be stored")
+            raise CodecError(f"{annotation!r} is not a type that can be stored")
         return self._of_class(_CONCRETE.get(origin, origin), arguments, is_bare=not hasattr(annotation, "__args__"))
 
     def _union(self, annotations: abc.Iterable[Any]) -> Codec:
@@ -96,7 +96,7 @@ class Registry:
             return SequenceCodec(self, cls, arguments[:1] or (Any,))
         if cls in MAPPINGS.values():
             if arguments and cls is not Counter and len(arguments) != 2:
-                raise Misfit(f"`{cls.__name__}[...]` needs the type of its keys and the type of its values")
+                raise CodecError(f"`{cls.__name__}[...]` needs the type of its keys and the type of its values")
             return MappingCodec(self, cls, *(*arguments, Any, Any)[:2])
         if cls in VECTORS:
             return VectorCodec(self, cls)
@@ -118,14 +118,14 @@ def _check_limits(limits: list[msgspec.Meta], cls: type, value: Any) -> None:
     try:
         msgspec.convert(value, Annotated[cls, *limits])
     except (msgspec.ValidationError, TypeError) as error:
-        raise Misfit(str(error)) from None
+        raise CodecError(str(error)) from None
 
 
 def _check_choice(choices: tuple[Any, ...], value: Any) -> None:
     if not any(type(value) is type(choice) and value == choice for choice in choices):
-        raise Misfit(f"Expected one of {list(choices)}, got {shown(value)}")
+        raise CodecError(f"Expected one of {list(choices)}, got {shown(value)}")
 
 
 def _check_scalar(cls: type, value: Any) -> None:
     if not isinstance(value, cls | int | float):
-        raise Misfit(f"Expected `{tag_of(cls)}`, got `{type(value).__name__}`")
+        raise CodecError(f"Expected `{tag_of(cls)}`, got `{type(value).__name__}`")

@@ -11,17 +11,17 @@ from uuid import UUID
 import msgspec
 
 from reactor.errors import did_you_mean
-from reactor.saves.codecs.codec import TAG, Codec, Misfit, class_name, payload_of
+from reactor.saves.codecs.codec import TAG, Codec, CodecError, class_name, payload_of
 
 if TYPE_CHECKING:
-    from reactor.saves.codecs.registry import Registry
+    from reactor.saves.codecs.registry import CodecRegistry
 
 PRIMITIVES = frozenset({type(None), bool, int, str})
 TEXTUAL = (bytes, bytearray, datetime.datetime, datetime.date, datetime.time, datetime.timedelta, Decimal, UUID)
 
 
 class PrimitiveCodec(Codec):
-    def __init__(self, registry: "Registry", cls: type) -> None:
+    def __init__(self, registry: "CodecRegistry", cls: type) -> None:
         super().__init__(registry, cls)
         self.kinds = self.verbatim = frozenset({cls})
 
@@ -55,7 +55,7 @@ class TextualCodec(Codec):
 
     kinds = frozenset({str})
 
-    def __init__(self, registry: "Registry", cls: type) -> None:
+    def __init__(self, registry: "CodecRegistry", cls: type) -> None:
         super().__init__(registry, cls)
         if cls is Decimal:
             self.kinds |= {int, float}
@@ -68,20 +68,20 @@ class TextualCodec(Codec):
         if (zone := getattr(value, "tzinfo", None)) is not None and (
             type(zone) is not datetime.timezone or self.read(text).utcoffset() != value.utcoffset()
         ):
-            raise Misfit("Only a time zone of a fixed number of minutes can be stored, such as `datetime.UTC`")
+            raise CodecError("Only a time zone of a fixed number of minutes can be stored, such as `datetime.UTC`")
         return text
 
     def read(self, plain: Any) -> Any:
         try:
             return msgspec.convert(plain, self.cls)
         except msgspec.ValidationError as error:
-            raise Misfit(str(error)) from None
+            raise CodecError(str(error)) from None
 
 
 class EnumCodec(Codec):
     """A member is stored as its value if all values are ints or all are texts, and otherwise as its name."""
 
-    def __init__(self, registry: "Registry", cls: type[Enum]) -> None:
+    def __init__(self, registry: "CodecRegistry", cls: type[Enum]) -> None:
         super().__init__(registry, cls)
         self.tag = class_name(cls)
         values = frozenset(type(member.value) for member in cls.__members__.values())
@@ -99,11 +99,11 @@ class EnumCodec(Codec):
             return self.cls(plain) if self._by_value else self.cls[plain]
         except (KeyError, ValueError):
             hint = did_you_mean(str(plain), (str(self.write(member)) for member in self.cls))
-            raise Misfit(f"`{self.tag}` has no member {plain!r}{hint}") from None
+            raise CodecError(f"`{self.tag}` has no member {plain!r}{hint}") from None
 
 
 class ConstrainedCodec(Codec):
-    """Another codec, with a `check` that raises `Misfit` for the values that the annotation rules out."""
+    """Another codec, with a `check` that raises `CodecError` for the values that the annotation rules out."""
 
     def __init__(self, inner: Codec, check: Callable[[Any], None]) -> None:
         super().__init__(inner.registry, inner.cls)
@@ -134,5 +134,7 @@ class UnsupportedCodec(Codec):
         raise unsupported(self.cls)
 
 
-def unsupported(cls: type) -> Misfit:
-    return Misfit(f"A `{class_name(cls)}` is not data, such as a number, a text, a vector, a container or a @dataclass")
+def unsupported(cls: type) -> CodecError:
+    return CodecError(
+        f"A `{class_name(cls)}` is not data, such as a number, a text, a vector, a container or a @dataclass"
+    )

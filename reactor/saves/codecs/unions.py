@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from reactor.errors import did_you_mean
 from reactor.saves.codecs.classes import record_codec_for
-from reactor.saves.codecs.codec import TAG, Codec, Misfit, class_name, tag_in, tag_of
+from reactor.saves.codecs.codec import TAG, Codec, CodecError, class_name, tag_in, tag_of
 from reactor.saves.codecs.containers import MAPPINGS, SEQUENCES, MappingCodec, SequenceCodec
 from reactor.saves.codecs.numeric import NUMPY_SCALAR, VECTORS, NumpyScalarCodec
 from reactor.saves.codecs.records import RecordCodec, only
 from reactor.saves.codecs.scalars import PRIMITIVES, TEXTUAL, EnumCodec, unsupported
 
 if TYPE_CHECKING:
-    from reactor.saves.codecs.registry import Registry
+    from reactor.saves.codecs.registry import CodecRegistry
 
 _SINGLE_VALUES = {tag_of(cls): cls for cls in (float, *TEXTUAL, *VECTORS)}
 
@@ -33,7 +33,7 @@ def reachable(codecs: Iterable[Codec], with_subclasses: bool = True) -> Iterator
             yield codec
             if with_subclasses and isinstance(codec, RecordCodec):
                 waiting += codec.subclasses
-            with suppress(Misfit) if with_subclasses else nullcontext():
+            with suppress(CodecError) if with_subclasses else nullcontext():
                 waiting += codec.parts()
 
 
@@ -43,7 +43,7 @@ class AnyCodec(Codec):
     kinds = PRIMITIVES | {float, list, dict}
     verbatim = PRIMITIVES
 
-    def __init__(self, registry: "Registry", members: Iterable[Codec] = ()) -> None:
+    def __init__(self, registry: "CodecRegistry", members: Iterable[Codec] = ()) -> None:
         super().__init__(registry, object)
         self._members = members
         self._by_tag: dict[str, Codec | None] = {}
@@ -63,7 +63,7 @@ class AnyCodec(Codec):
 
     def named(self, tag: str) -> Codec:
         if (codec := self.find(tag)) is None:
-            raise Misfit(f"The annotation names no class `{tag}`{did_you_mean(tag, self.classes)}")
+            raise CodecError(f"The annotation names no class `{tag}`{did_you_mean(tag, self.classes)}")
         return codec
 
     def encode(self, value: Any) -> Any:
@@ -88,7 +88,9 @@ class AnyCodec(Codec):
         if codec is not None and codec.cls is cls:
             return codec
         if is_games_own:
-            raise Misfit(f"A `{class_name(cls)}` can be stored only where the annotation names it or its base class")
+            raise CodecError(
+                f"A `{class_name(cls)}` can be stored only where the annotation names it or its base class"
+            )
         raise unsupported(cls)
 
     def _built_in(self, tag: str) -> Codec | None:
@@ -129,7 +131,7 @@ class UnionCodec(Codec):
     Every other value is written as under `Any`, so its meaning never depends on the order of the members.
     """
 
-    def __init__(self, registry: "Registry", members: list[Codec]) -> None:
+    def __init__(self, registry: "CodecRegistry", members: list[Codec]) -> None:
         super().__init__(registry, object)
         self.tag = " | ".join(member.tag for member in members)
         self.kinds = frozenset().union(*(member.kinds for member in members))
@@ -161,10 +163,10 @@ class UnionCodec(Codec):
         try:
             value = self._any.decode(plain)
             self._check(value)
-        except Misfit:
+        except CodecError:
             return self._convert(plain, members)
         if not self.registry.exact and not any(member.cls in (type(value), object) for member in self._members):
-            with suppress(Misfit):
+            with suppress(CodecError):
                 return self._convert(plain, members)
         return value
 
@@ -176,20 +178,20 @@ class UnionCodec(Codec):
         )
 
     def _check(self, value: Any) -> None:
-        """Raise `Misfit` unless the value fits a member."""
+        """Raise `CodecError` unless the value fits a member."""
         errors = []
         was_checking, self.registry.only_checking = self.registry.only_checking, True
         try:
             for member in self._members:
                 try:
                     member.encode(value)
-                except Misfit as error:
+                except CodecError as error:
                     errors.append(error)
                 else:
                     return
         finally:
             self.registry.only_checking = was_checking
-        raise _deepest(errors, Misfit(f"Expected `{self.tag}`, got `{class_name(type(value))}`"))
+        raise _deepest(errors, CodecError(f"Expected `{self.tag}`, got `{class_name(type(value))}`"))
 
     def _convert(self, plain: Any, members: list[Codec]) -> Any:
         """Read JSON that does not say which member it is, such as that from before the field became a union."""
@@ -197,7 +199,7 @@ class UnionCodec(Codec):
         for member in members:
             try:
                 readings.append((member, member.decode(plain)))
-            except Misfit as error:
+            except CodecError as error:
                 errors.append(error)
         if not readings:
             raise errors[0] if len(errors) == 1 else _deepest(errors, self.mismatch(plain))
@@ -206,7 +208,7 @@ class UnionCodec(Codec):
         if len(readings) > 1 and type(plain) is int:  # an enum's member comes before a float
             readings = [(member, value) for member, value in readings if member.cls is not float]
         if len(readings) != 1:
-            raise Misfit(f'A "{TAG}" has to say which of `{self.tag}` this is')
+            raise CodecError(f'A "{TAG}" has to say which of `{self.tag}` this is')
         return readings[0][1]
 
 
@@ -219,6 +221,6 @@ def _has_just(member: Codec, plain: dict[str, Any]) -> bool:
     return isinstance(member, RecordCodec) and {field.key for field in member.fields} == plain.keys()
 
 
-def _deepest(errors: list[Misfit], otherwise: Misfit) -> Misfit:
+def _deepest(errors: list[CodecError], otherwise: CodecError) -> CodecError:
     """The member that got furthest is most likely the one that was meant."""
     return max([otherwise, *errors], key=lambda error: len(error.path))

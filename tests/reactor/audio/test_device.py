@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from reactor.audio.output.delay import MOST_IN_HAND, SLACK, SPARE, Delay
+from reactor.audio.output.jitter_buffer import MOST_BUFFERED, SLACK, SPARE, JitterBuffer
 from tests.kit import ROOT, python, reactor, save_sound, write_game
 from tests.reactor.audio.signals import loudness, same, steepest, tone
 
@@ -251,7 +251,7 @@ def test_a_frozen_game_starts_itself_as_its_sound_process(hear, tmp_path):
 
 def offsets(lags):
     """The offset after each frame of 20 ms, whose news comes that many frames of the mix late."""
-    delay = Delay()
+    delay = JitterBuffer()
     return np.array([delay.offset_after(960 * frame + lag, 960 * frame, True) for frame, lag in enumerate(lags)])
 
 
@@ -261,7 +261,7 @@ def test_uneven_frames_leave_the_spacing_of_sounds_alone():
 
 def test_after_a_hitch_the_delay_is_soon_as_short_as_before():
     after = offsets([0] * 10 + [4_000] + [0] * 60)
-    assert after[11] <= MOST_IN_HAND + SPARE
+    assert after[11] <= MOST_BUFFERED + SPARE
     assert after[-1] == after[0]
 
 

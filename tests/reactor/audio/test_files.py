@@ -7,7 +7,7 @@ import trio
 
 from nodes import Sound
 from reactor import AssetError, load_clip
-from reactor.audio.files import decoding, shelf
+from reactor.audio.files import decoding, sample_cache
 from tests.kit import play, save_sound
 from tests.reactor.audio.signals import loudness, same, tone
 
@@ -130,7 +130,7 @@ def test_a_long_track_is_not_held_in_memory(mix, tmp_path):
 
 
 def test_short_files_do_not_pile_up_in_memory_and_play_again_once_dropped(mix, tmp_path, monkeypatch):
-    monkeypatch.setattr(shelf, "MOST_KEPT", 500_000)
+    monkeypatch.setattr(sample_cache, "MOST_CACHED", 500_000)
     for number in range(20):
         save_sound(tmp_path / f"line{number}.wav", np.full(48_000, number / 32))
 

@@ -12,9 +12,9 @@ from PIL import Image
 
 import physics
 from reactor import ReactorError, main
-from reactor.cli.packing.contents import Contents
+from reactor.cli.packing.contents import GameFiles
 from reactor.cli.packing.output import check_replaceable, put_in_place
-from reactor.cli.packing.recipe import _FOR_MAKERS
+from reactor.cli.packing.recipe import _DEVELOPER_TOOLS
 from tests.kit import ROOT, reactor, save_sound, write_game
 from tests.nodes.maps.kit import tile, tileset, write_tmx
 from tests.nodes.maps.test_files import PACKERS, RAW, encoded
@@ -134,7 +134,7 @@ def test_the_parts_of_the_engine_that_are_imported_late_are_there(packed, tmp_pa
         file for package in ("nodes", "physics", "render", "reactor") for file in (ROOT / package).rglob("[!_]*.py")
     ]
     modules = [".".join(file.relative_to(ROOT).with_suffix("").parts) for file in files]
-    wanted = " ".join(module for module in modules if not module.startswith(_FOR_MAKERS))
+    wanted = " ".join(module for module in modules if not module.startswith(_DEVELOPER_TOOLS))
     run = start(packed[0], "--help", cwd=tmp_path, IMPORT=wanted)
     assert (run.returncode, run.stderr) == (0, "")
 
@@ -180,7 +180,7 @@ def chosen(folder, files, entry, assets=None, include=(), exclude=()):
     write(folder, files)
     entry = folder / entry
     assets = entry.parent if assets is None else folder / assets
-    contents = Contents(folder, entry, assets, [folder / path for path in include], exclude)
+    contents = GameFiles(folder, entry, assets, [folder / path for path in include], exclude)
     return {path.relative_to(folder).as_posix() for path in contents.files}
 
 

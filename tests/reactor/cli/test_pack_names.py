@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from reactor import ReactorError, main
-from reactor.cli.packing.contents import Contents
+from reactor.cli.packing.contents import GameFiles
 from tests.reactor.cli.test_pack import chosen, write
 
 COMPOSED, DECOMPOSED = (unicodedata.normalize(form, "café") for form in ("NFC", "NFD"))
@@ -42,7 +42,7 @@ def disk(request, tmp_path, monkeypatch):
 
 
 def left_out(folder, entry):
-    contents = Contents(folder, folder / entry, (folder / entry).parent, [], [])
+    contents = GameFiles(folder, folder / entry, (folder / entry).parent, [], [])
     return {path.relative_to(folder).as_posix(): why for path, why in contents.left_out.items()}
 
 

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from reactor.reload import watcher as watching
-from reactor.reload.watcher import Watcher
+from reactor.reload.watcher import FileWatcher
 from tests.desktop import until
 
 
@@ -28,7 +28,7 @@ def hooks(monkeypatch):
 
 @pytest.fixture
 def watcher(clock, hooks, tmp_path):
-    with closing(Watcher((), lambda _: None)) as watcher:
+    with closing(FileWatcher((), lambda _: None)) as watcher:
         for name in "ab":
             (tmp_path / name).touch()
             watcher.add(tmp_path / name)

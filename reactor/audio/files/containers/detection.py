@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from reactor.audio.files.containers import flac, mp3, ogg, wav
-from reactor.audio.files.containers.view import PLAYABLE, Contents, View
+from reactor.audio.files.containers.view import PLAYABLE, FileBytes, FileView
 
 _UNPLAYABLE = {
     rb"....ftyp": "an M4A or MP4 file",
@@ -23,10 +23,10 @@ _UNPLAYABLE = {
 }
 
 
-def streams(path: Path) -> Iterator[View | None]:
+def streams(path: Path) -> Iterator[FileView | None]:
     """The streams that play one after another, with None for the file as it is. A bad file raises `ValueError`."""
     with path.open("rb") as file:
-        data = Contents(file)
+        data = FileBytes(file)
         first = data.after_id3(0)
         start = data[first : first + 32]
         for signature, name in _UNPLAYABLE.items():
@@ -44,6 +44,6 @@ def streams(path: Path) -> Iterator[View | None]:
         elif mp3.follows(data, first, within=mp3.LONGEST_JUNK if path.suffix.lower() == ".mp3" else 1):
             yield from mp3.streams(data, first, data.size)
         elif path.suffix.lower() in (".mp3", ".raw"):  # libsndfile would go by these names, and a view has none
-            yield View(b"", ((first, data.size),))
+            yield FileView(b"", ((first, data.size),))
         else:
             yield None

@@ -6,7 +6,7 @@ The header of the last frame says where the sound ends.
 
 import re
 
-from reactor.audio.files.containers.view import CUT_SHORT, Contents, View
+from reactor.audio.files.containers.view import CUT_SHORT, FileBytes, FileView
 
 _HEAD = 42
 """Bytes of the signature and of the STREAMINFO block."""
@@ -16,7 +16,7 @@ _LONGEST_FRAME = 1 << 20
 _BLOCK_SIZES = (0, 192, 576, 1_152, 2_304, 4_608, 0, 0, *(256 << shift for shift in range(8)))
 
 
-def stream(data: Contents, first: int) -> View | None:
+def stream(data: FileBytes, first: int) -> FileView | None:
     head = bytearray(data[first : first + _HEAD])
     field = int.from_bytes(head[_LENGTH])
     if field & _LENGTH_MASK:
@@ -29,7 +29,7 @@ def stream(data: Contents, first: int) -> View | None:
     return data.view_from(first + _HEAD, bytes(head))
 
 
-def _length(data: Contents, frames: int, block_size: int) -> int:
+def _length(data: FileBytes, frames: int, block_size: int) -> int:
     """The samples up to the end of the last frame. The first frame begins at the byte `frames`."""
     model, tail = data[frames : frames + 4], data[max(frames, data.size - _LONGEST_FRAME) : data.size]
     if len(model) == 4:

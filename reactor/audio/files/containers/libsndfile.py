@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from reactor.audio.files.containers.ogg_pages import DelayedReader
-from reactor.audio.files.containers.view import View, ViewReader
+from reactor.audio.files.containers.view import FileView, FileViewReader
 
 
 @contextmanager
-def opened(path: Path, view: View | None) -> Iterator[Any]:
+def opened(path: Path, view: FileView | None) -> Iterator[Any]:
     """Yields a `soundfile.SoundFile`, whose errors are raised as `ValueError`."""
     import soundfile  # a silent game starts sooner without it
 
     with ExitStack() as stack:
-        origin: Path | ViewReader = path
+        origin: Path | FileViewReader = path
         if view is not None:
-            origin = (DelayedReader if view.skip else ViewReader)(stack.enter_context(path.open("rb")), view)
+            origin = (DelayedReader if view.skip else FileViewReader)(stack.enter_context(path.open("rb")), view)
         try:
             file = stack.enter_context(_reader()(origin))
         except soundfile.LibsndfileError as error:

@@ -9,7 +9,7 @@ import functools
 import struct
 from collections.abc import Iterator
 
-from reactor.audio.files.containers.view import Contents, View
+from reactor.audio.files.containers.view import FileBytes, FileView
 
 LONGEST_JUNK = 65_536
 _MPEG_1, _MPEG_2, _MPEG_2_5 = 3, 2, 0
@@ -22,12 +22,12 @@ _SLACK = 2
 _ID3V1 = 128
 
 
-def follows(data: Contents, place: int, within: int = LONGEST_JUNK) -> bool:
+def follows(data: FileBytes, place: int, within: int = LONGEST_JUNK) -> bool:
     """Whether frames of layer III begin within that many bytes of `place`."""
     return _next_frame(data, place, data.size, within) >= 0
 
 
-def streams(data: Contents, place: int, end: int) -> Iterator[View | None]:
+def streams(data: FileBytes, place: int, end: int) -> Iterator[FileView | None]:
     """The files that were joined to make the bytes from `place` to `end`. Mostly there is one."""
     first, is_first = _next_frame(data, place, end), True
     while first >= 0:
@@ -37,13 +37,13 @@ def streams(data: Contents, place: int, end: int) -> Iterator[View | None]:
         count, last = _count_frames(data, sound, end, header, claimed)
         if claimed is None:
             if is_first or count > _SLACK:
-                yield View(_lame_tag(header, count), ((sound, last),))
+                yield FileView(_lame_tag(header, count), ((sound, last),))
         elif count < claimed - _SLACK:
             raise ValueError("it is damaged, or cut short")
         elif first == data.after_id3(0) and last >= data.size - _ID3V1:
             yield None
         else:
-            yield View(b"", ((first, last),))
+            yield FileView(b"", ((first, last),))
         first, is_first = _next_frame(data, max(last, first + 1), end), False
 
 
@@ -58,7 +58,7 @@ def _tag(frame: bytes) -> tuple[bool, int | None]:
     return True, (int.from_bytes(body[8:12]) or None) if is_complete else None
 
 
-def _count_frames(data: Contents, place: int, end: int, model: bytes, most: int | None) -> tuple[int, int]:
+def _count_frames(data: FileBytes, place: int, end: int, model: bytes, most: int | None) -> tuple[int, int]:
     """The number of frames up to the next tag or change of format, and the byte at which they end."""
     count, last, wanted = 0, place, _format(model)
     while place >= 0 and count != most:
@@ -103,7 +103,7 @@ def _frame_size(header: bytes) -> int:
     return (144_000 if version == _MPEG_1 else 72_000) * kilobits // _RATES[version][rate] + (header[2] >> 1 & 1)
 
 
-def _next_frame(data: Contents, place: int, end: int, within: int = LONGEST_JUNK) -> int:
+def _next_frame(data: FileBytes, place: int, end: int, within: int = LONGEST_JUNK) -> int:
     """Where a run of frames begins after any tags and junk, or -1. One or two headers in a row occur by chance."""
     place += _ID3V1 * (data[place : place + 3] == b"TAG")
     place = data.after_id3(place)
@@ -114,7 +114,7 @@ def _next_frame(data: Contents, place: int, end: int, within: int = LONGEST_JUNK
     return -1
 
 
-def _begins_run(data: Contents, place: int, end: int) -> bool:
+def _begins_run(data: FileBytes, place: int, end: int) -> bool:
     """Whether four frames of one format follow each other, or at least two that reach the end."""
     model = data[place : place + 4]
     for count in range(4):

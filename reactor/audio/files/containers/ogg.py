@@ -9,27 +9,27 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from reactor.audio.files.containers.libsndfile import opened
-from reactor.audio.files.containers.ogg_pages import BEGINS, ENDS, OPUS, VORBIS, Page, pages
-from reactor.audio.files.containers.view import CUT_SHORT, PLAYABLE, Contents, View
+from reactor.audio.files.containers.ogg_pages import BEGINS, ENDS, OPUS, VORBIS, OggPage, pages
+from reactor.audio.files.containers.view import CUT_SHORT, PLAYABLE, FileBytes, FileView
 
 _OPUS_RATE = 48_000
 _UNPLAYABLE = {b"\x7fFLAC": "Ogg FLAC", b"fLaC": "Ogg FLAC", b"Speex": "Ogg Speex"}
 
 
-class _Link:
+class _ChainLink:
     """Takes the pages of one link, and keeps the spans of the first stream that can be played."""
 
-    def __init__(self, data: Contents) -> None:
+    def __init__(self, data: FileBytes) -> None:
         self.past_beginnings = False
-        self.last: Page | None = None
+        self.last: OggPage | None = None
         """The sound's latest page."""
         self._data = data
         self._codecs: dict[int, bytes] = {}
         self._spans: list[tuple[int, int]] = []
-        self._opening: Page | None = None  # the first page that ends after 0 s
+        self._opening: OggPage | None = None  # the first page that ends after 0 s
         self._granule = self._last_page = 0  # where the latest page ends, and its length in samples
 
-    def add(self, page: Page) -> None:
+    def add(self, page: OggPage) -> None:
         if page.flags & BEGINS:
             self._codecs[page.serial] = self._data[page.body : page.body + 12]
         elif page.serial in self._codecs:
@@ -48,9 +48,9 @@ class _Link:
             self._last_page, self._granule = page.granule - self._granule, page.granule
         self.last = page
 
-    def view(self, path: Path) -> View:
+    def view(self, path: Path) -> FileView:
         if self._spans:
-            return View(b"", tuple(self._spans), self._early_frames(path), max(0, self._last_page))
+            return FileView(b"", tuple(self._spans), self._early_frames(path), max(0, self._last_page))
         for codec, (signature, name) in itertools.product(self._codecs.values(), _UNPLAYABLE.items()):
             if codec.startswith(signature):
                 raise ValueError(f"it is {name}, which cannot be played, though a .flac file or Ogg Vorbis can")
@@ -66,20 +66,20 @@ class _Link:
         if opening is None or (opening.flags & ENDS and self._last_page == opening.granule):
             return 0
         codec, spans = self._codecs[opening.serial], (*self._spans[:-1], (self._spans[-1][0], opening.end))
-        with opened(path, View(b"", spans, skip=1)) as file:
+        with opened(path, FileView(b"", spans, skip=1)) as file:
             frames: int = opening.granule
             if codec.startswith(OPUS):
                 frames = (frames - int.from_bytes(codec[10:12], "little")) * file.samplerate // _OPUS_RATE
             return max(0, int(file.frames) - frames)
 
 
-def streams(path: Path, data: Contents, first: int) -> Iterator[View]:
+def streams(path: Path, data: FileBytes, first: int) -> Iterator[FileView]:
     """The sound of each link."""
-    link, end = _Link(data), first
+    link, end = _ChainLink(data), first
     for page in pages(data, first):
         if page.flags & BEGINS and link.past_beginnings:
             yield link.view(path)
-            link = _Link(data)
+            link = _ChainLink(data)
         link.add(page)
         end = page.end
     # Some encoders never mark their last page, so the lack of that mark counts only if other bytes follow.

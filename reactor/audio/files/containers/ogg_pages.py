@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from typing import Any, BinaryIO, NamedTuple
 
-from reactor.audio.files.containers.view import CUT_SHORT, Contents, View, ViewReader
+from reactor.audio.files.containers.view import CUT_SHORT, FileBytes, FileView, FileViewReader
 
 BEGINS, ENDS = 2, 4
 VORBIS, OPUS = b"\x01vorbis", b"OpusHead"
@@ -19,7 +19,7 @@ _DELAY = 1 << 30
 _BITS_REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
-class Page(NamedTuple):
+class OggPage(NamedTuple):
     first: int
     body: int
     end: int
@@ -31,7 +31,7 @@ class Page(NamedTuple):
     """How many end on it."""
 
 
-def pages(data: Contents, place: int) -> Iterator[Page]:
+def pages(data: FileBytes, place: int) -> Iterator[OggPage]:
     """Skips what lies between pages or after them, such as tags."""
     while place < data.size:
         header = data[place : place + _HEADER.size + 255]
@@ -46,7 +46,7 @@ def pages(data: Contents, place: int) -> Iterator[Page]:
         first, place = place, body + sum(lacing)
         if place > data.size:
             raise ValueError(CUT_SHORT)
-        yield Page(first, body, place, flags, granule, serial, segments - lacing.count(255))
+        yield OggPage(first, body, place, flags, granule, serial, segments - lacing.count(255))
 
 
 def header_packets(codec: bytes) -> int:
@@ -54,13 +54,13 @@ def header_packets(codec: bytes) -> int:
     return 2 if codec.startswith(OPUS) else 3
 
 
-class DelayedReader(ViewReader):
+class DelayedReader(FileViewReader):
     """Reads a view of an Ogg stream with later granule positions, so that none of its samples lies before 0."""
 
-    def __init__(self, file: BinaryIO, view: View) -> None:
+    def __init__(self, file: BinaryIO, view: FileView) -> None:
         super().__init__(file, view)
-        self._data = Contents(ViewReader(file, view))
-        self._pages: list[Page] = []  # those whose positions count samples
+        self._data = FileBytes(FileViewReader(file, view))
+        self._pages: list[OggPage] = []  # those whose positions count samples
         first = next(pages(self._data, 0), None)
         if first is not None:
             headers = header_packets(self._data[first.body : first.end])
@@ -80,7 +80,7 @@ class DelayedReader(ViewReader):
             buffer[first - start : end - start] = self._delayed(page)[first - page.first : end - page.first]
         return count
 
-    def _delayed(self, page: Page) -> bytes:
+    def _delayed(self, page: OggPage) -> bytes:
         data = bytearray(self._data[page.first : page.end].ljust(_HEADER.size, b"\0"))
         error = int.from_bytes(data[_CHECKSUM]) ^ _checksum(data)  # kept, so that a damaged page stays invalid
         data[_GRANULE] = (page.granule + _DELAY).to_bytes(9, "little", signed=True)[:8]

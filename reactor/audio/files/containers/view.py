@@ -7,7 +7,7 @@ CUT_SHORT = "it is cut short"
 PLAYABLE = "only WAV, FLAC, Ogg Vorbis, Opus and MP3 can be played"
 
 
-class View(NamedTuple):
+class FileView(NamedTuple):
     """A file that consists of `head`, and then of some spans of a real file. A span is a start and an end, in bytes."""
 
     head: bytes
@@ -18,10 +18,10 @@ class View(NamedTuple):
     """Frames in the last page of an Ogg stream. In Vorbis, a seek to one of them lands on the wrong sample."""
 
 
-class Contents:
+class FileBytes:
     """The bytes of an open file, which are read by slicing."""
 
-    def __init__(self, file: "BinaryIO | ViewReader") -> None:
+    def __init__(self, file: "BinaryIO | FileViewReader") -> None:
         self.size = file.seek(0, io.SEEK_END)
         self._file = file
 
@@ -29,9 +29,9 @@ class Contents:
         self._file.seek(min(span.start, self.size))
         return self._file.read(max(0, span.stop - span.start)) or b""
 
-    def view_from(self, first: int, head: bytes = b"") -> View | None:
+    def view_from(self, first: int, head: bytes = b"") -> FileView | None:
         """The rest of the file behind `head`, or None if that is the file as it is."""
-        return View(head, ((first, self.size),)) if first or head else None
+        return FileView(head, ((first, self.size),)) if first or head else None
 
     def after_id3(self, place: int) -> int:
         """Where the ID3v2 tags that begin at `place` end."""
@@ -41,10 +41,10 @@ class Contents:
         return place
 
 
-class ViewReader(io.RawIOBase):
-    """Reads a `View` of an open file."""
+class FileViewReader(io.RawIOBase):
+    """Reads a `FileView` of an open file."""
 
-    def __init__(self, file: BinaryIO, view: View) -> None:
+    def __init__(self, file: BinaryIO, view: FileView) -> None:
         self._file, self._view = file, view
         self._place = 0
         self._size = len(view.head) + sum(end - first for first, end in view.spans)

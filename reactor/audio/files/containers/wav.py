@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from reactor.audio.files.containers import mp3
-from reactor.audio.files.containers.view import CUT_SHORT, Contents, View
+from reactor.audio.files.containers.view import CUT_SHORT, FileBytes, FileView
 
 _UNCOMPRESSED = {0x01, 0x03, 0x06, 0x07}  # integers, floats, A-law and mu-law
 _COMPRESSED = {0x02, 0x11, 0x31, 0x38, 0x40}  # ADPCM of four kinds, and GSM
@@ -18,7 +18,7 @@ _SLACK = 2_304
 """Bytes by which a size may be too large. Some programs count the header in."""
 
 
-def streams(data: Contents, first: int) -> Iterator[View | None]:
+def streams(data: FileBytes, first: int) -> Iterator[FileView | None]:
     riff = data[first : first + 8]
     order: Literal["big", "little"] = "big" if riff.startswith(b"RIFX") else "little"
     chunks, start, size = _chunks(data, first + 12, order)
@@ -43,7 +43,7 @@ def streams(data: Contents, first: int) -> Iterator[View | None]:
         yield data.view_from(first)
 
 
-def _chunks(data: Contents, place: int, order: Literal["big", "little"]) -> tuple[dict[bytes, bytes], int, int]:
+def _chunks(data: FileBytes, place: int, order: Literal["big", "little"]) -> tuple[dict[bytes, bytes], int, int]:
     """The chunks that describe the samples, the byte at which the samples begin, and the size that they claim."""
     chunks: dict[bytes, bytes] = {}
     while len(header := data[place : place + 8]) == 8:

@@ -8,11 +8,11 @@ MEMORY = RATE
 """Frames for which a late arrival is remembered."""
 SPARE = RATE // 1_000
 SLACK = 3 * SPARE
-MOST_IN_HAND = 20 * SPARE
+MOST_BUFFERED = 20 * SPARE
 """The most by which sound is delayed to even out frames that come unevenly."""
 
 
-class Delay:
+class JitterBuffer:
     """Finds the least offset from a stamp to the mixer's position at which commands still come in time.
 
     While it holds, sounds are spaced exactly as in game time. It changes after a stall, or as the two clocks drift,
@@ -30,9 +30,9 @@ class Delay:
             needs.pop()
         needs.append((position, need))
         if is_frame:  # what was far later than this was a stall, and is not worth allowing for
-            while needs[0][0] < position - MEMORY or needs[0][1] > need + 2 * MOST_IN_HAND:
+            while needs[0][0] < position - MEMORY or needs[0][1] > need + 2 * MOST_BUFFERED:
                 needs.popleft()
-        wanted = min(needs[0][1], need + MOST_IN_HAND) if is_frame else need
+        wanted = min(needs[0][1], need + MOST_BUFFERED) if is_frame else need
         if self._offset is None or wanted > self._offset or (is_frame and wanted < self._offset - SLACK):
             self._offset = wanted + SPARE
         return self._offset

@@ -9,7 +9,7 @@ import numpy as np
 from reactor.audio.files.decoding import CHUNK
 from reactor.audio.format import BLOCK, Samples
 from reactor.audio.mixing.cubic import Cubic
-from reactor.audio.mixing.glide import CHANGE
+from reactor.audio.mixing.ramp import CHANGE
 from reactor.audio.mixing.sinc import REACH, Sinc
 
 _LONGEST_RUN = 10 * BLOCK
@@ -20,7 +20,7 @@ _FILTERED_FROM = 1.25
 """Up to this step, all that can be heard in a file is still below half of the rate, and so cannot fold over."""
 
 
-class Tape:
+class SampleReader:
     """A window that moves along a stream of chunks. What it returns is channels by frames, and silent past the end."""
 
     def __init__(self, chunks: Iterator[Samples], channels: int) -> None:

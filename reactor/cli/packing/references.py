@@ -26,7 +26,7 @@ _QUOTED_FILE = re.compile(rf"""["']([^"'\n]{{1,{LONGEST_NAME}}}\.\w{{1,8}})["']"
 
 
 @dataclass
-class Mentions:
+class References:
     modules: set[str] = field(default_factory=set)
     """As they are imported: a relative one starts with its dots."""
     texts: set[str] = field(default_factory=set)
@@ -40,8 +40,8 @@ class Mentions:
     """The names to which a module or a class assigns a text, each with its text."""
 
 
-def mentions_in(path: Path) -> Mentions:
-    found, suffix = Mentions(), path.suffix.lower()
+def references_in(path: Path) -> References:
+    found, suffix = References(), path.suffix.lower()
     if suffix == ".py":
         _read_code(path, found)
     elif suffix in LINKING and path.stat().st_size <= LARGEST_READ:
@@ -61,7 +61,7 @@ def _may_be_a_name(text: str) -> bool:
     return len(text.encode(errors="replace")) <= LONGEST_NAME and text.isprintable() and bool(text.strip("./\\* "))
 
 
-def _read_code(path: Path, found: Mentions) -> None:
+def _read_code(path: Path, found: References) -> None:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(path.read_bytes())
@@ -117,7 +117,7 @@ def _is_path_function(function: ast.expr) -> bool:
     return name in _PATH_FUNCTIONS or f"{owner}.{name}" in _PATH_FUNCTIONS
 
 
-def _note_path(parts: list[ast.AST], found: Mentions) -> None:
+def _note_path(parts: list[ast.AST], found: References) -> None:
     for is_text, run in itertools.groupby(parts, key=lambda part: _text(part) is not None):
         if is_text:
             found.paths.add("/".join(str(_text(part)) for part in run))

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from reactor.audio.commands import BusCommand, Command, Frame, Output, Remove, Speed
+from reactor.audio.commands import BeginFrame, BusCommand, Command, Output, RemoveEffect, SetSpeed
 from reactor.audio.format import RATE
 from reactor.time.loop import Loop
 from reactor.time.systems import Phase
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from reactor.audio.playback import Playback
 
 
-class Feed:
+class CommandQueue:
     """Keeps the outputs told. With none listening, it does nothing. `settings` gives all that is not a playback."""
 
     def __init__(self, loop: Loop, outputs: Sequence[Output], settings: Callable[[], Iterable[Command]]) -> None:
@@ -25,7 +25,7 @@ class Feed:
         self.heard: list[Output] = []
         self.next_number = itertools.count().__next__
         self._loop, self._outputs, self._settings = loop, outputs, settings
-        self._removals: list[Remove] = []
+        self._removals: list[RemoveEffect] = []
         self._speed = 1.0
         self._since = (0.0, 0.0)  # the game time at which the speed was set, and the mix's position then
         if outputs:
@@ -46,7 +46,7 @@ class Feed:
         A removal waits until its instant has settled, and so follows the stops of the sounds that end with the effect.
         Once the run is over, the buses stay as they are until every sound has been stopped.
         """
-        if isinstance(command, Remove):
+        if isinstance(command, RemoveEffect):
             if self.heard:
                 self._removals.append(command)
         elif not self._loop.stopped:
@@ -69,11 +69,11 @@ class Feed:
     def set_speed(self, speed: float) -> None:
         """Sound follows the game's speed, as on a tape, so that it still ends at its game time."""
         self._since, self._speed = (self._loop.now, self._position()), speed
-        self.send(Speed(speed))
+        self.send(SetSpeed(speed))
 
     def begin_frame(self) -> None:
         self.greet()
-        self.send(Frame())
+        self.send(BeginFrame())
 
     def end_frame(self) -> None:
         for output in self._outputs:
@@ -87,7 +87,7 @@ class Feed:
             if output not in known:
                 stamp = round(self._position())
                 sounds = [command for playback in self.playbacks for command in playback._description(not known)]
-                for command in (Speed(self._speed), *self._settings(), *sounds):
+                for command in (SetSpeed(self._speed), *self._settings(), *sounds):
                     output.send(stamp, command)
 
     def _position(self) -> float:

@@ -18,13 +18,13 @@ from typing import Any, BinaryIO, NoReturn
 
 import soundfile  # noqa: F401  (now, and not when the first sound is due)
 
-from reactor.audio.commands import Command, Frame
+from reactor.audio.commands import BeginFrame, Command
 from reactor.audio.format import BLOCK, RATE, Samples
 from reactor.audio.mixing.mixer import Mixer
 from reactor.audio.mixing.voice import Voice
-from reactor.audio.output.converter import Converter
-from reactor.audio.output.delay import Delay
-from reactor.audio.output.packing import unpack
+from reactor.audio.output.converter import FormatConverter
+from reactor.audio.output.jitter_buffer import JitterBuffer
+from reactor.audio.output.pickling import unpack
 from reactor.errors import AssetError
 
 LATENCY = 0.015
@@ -41,12 +41,12 @@ PATIENCE_SECONDS = 2.0
 """A device that asks for nothing for this long has gone. A dead sound server gives no other sign."""
 
 
-class Player:
+class SoundProcess:
     def __init__(self, reports: int) -> None:
         self._reports = reports
         self._mixer = Mixer()
-        self._delay = Delay()
-        self._converter = Converter(self._mix)
+        self._jitter_buffer = JitterBuffer()
+        self._converter = FormatConverter(self._mix)
         self._dropouts = 0.0
         self._inbox: deque[tuple[int, Command | Voice]] = deque()
 
@@ -121,9 +121,9 @@ class Player:
         mixer, inbox = self._mixer, self._inbox
         while inbox:
             stamp, command = entry = inbox.popleft()
-            is_frame = isinstance(command, Frame)
+            is_frame = isinstance(command, BeginFrame)
             if is_frame or isinstance(command, Voice):
-                mixer.set_offset(self._delay.offset_after(mixer.position, stamp, is_frame))
+                mixer.set_offset(self._jitter_buffer.offset_after(mixer.position, stamp, is_frame))
             if not is_frame:
                 mixer.queue.append(entry)
         return mixer.mix()
@@ -136,7 +136,7 @@ class Player:
         except Exception as error:
             if function == self._keep_device:
                 self._end("never", f"the sound device failed ({error!r})")
-            self._end("failed", _account(error))
+            self._end("failed", _effect_traceback(error))
 
     def _report(self, news: str, detail: str = "") -> None:
         try:
@@ -149,7 +149,7 @@ class Player:
         os._exit(0)
 
 
-def _account(error: Exception) -> str:
+def _effect_traceback(error: Exception) -> str:
     """The traceback from an effect's own code on, or all of it if the fault is the mixer's."""
     frames = [
         (frame, line)
@@ -175,4 +175,4 @@ def serve() -> NoReturn:
         os.dup2(nowhere.fileno(), 2)
     sys.setswitchinterval(0.001)
     gc.freeze()
-    Player(reports).serve(commands)
+    SoundProcess(reports).serve(commands)

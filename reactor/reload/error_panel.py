@@ -32,19 +32,19 @@ out vec4 color;
 void main() { color = texture(panel, uv); }"""
 
 
-class Message(NamedTuple):
+class ErrorMessage(NamedTuple):
     heading: str
     text: str
     covers_all: bool = False
 
 
-class _Line(NamedTuple):
+class _TextLine(NamedTuple):
     text: str
     kind: str
     marked: range = range(0)
 
 
-class Notice:
+class ErrorPanel:
     """A panel at the top of the picture. It has GL objects of its own, since it outlives the game's."""
 
     def __init__(self, folder: Path) -> None:
@@ -53,7 +53,7 @@ class Notice:
         self._texture: Any = None
         self._array: Any = None
 
-    def draw(self, canvas: GlCanvas, message: Message) -> None:
+    def draw(self, canvas: GlCanvas, message: ErrorMessage) -> None:
         context, (left, bottom, width, height) = canvas.context, canvas.viewport
         if self._array is None:
             program: Any = context.program(vertex_shader=_VERTEX, fragment_shader=_FRAGMENT)
@@ -62,7 +62,7 @@ class Notice:
         if self._shown != (message, width, height):
             self._shown = message, width, height
             text = message.text.replace(f"{self._folder}{os.sep}", "")
-            panel = _panel(message._replace(text=text), width, height)
+            panel = _draw_panel(message._replace(text=text), width, height)
             if self._texture is not None:
                 self._texture.release()
             self._texture = context.texture(panel.size, 3, panel.tobytes())
@@ -80,15 +80,15 @@ class Notice:
                 made.release()
 
 
-def _panel(message: Message, width: int, height: int) -> Image.Image:
+def _draw_panel(message: ErrorMessage, width: int, height: int) -> Image.Image:
     size = max(11, min(round(width / 34), round(height / 38)))
     font, step, margin = _font(size), round(size * 1.45), size * 3 // 4
-    heading = list(_wrapped(_Line(message.heading, "plain"), font, width - 2 * margin))
+    heading = list(_wrapped(_TextLine(message.heading, "plain"), font, width - 2 * margin))
     lines = [part for line in _lines(message.text) for part in _wrapped(line, font, width - 2 * margin)]
     bar = len(heading) * step + margin
     room = max(1, int(height * (1 if message.covers_all else _BANNER_SHARE) - bar - 2 * margin) // step)
     if len(lines) > room:  # the end of a traceback says the most
-        lines = [_Line("…", "place"), *lines[len(lines) - room + 1 :]]
+        lines = [_TextLine("…", "place"), *lines[len(lines) - room + 1 :]]
     needed = bar + len(lines) * step + 2 * margin
     panel = Image.new("RGB", (width, height if message.covers_all else min(height, needed)), _PANEL)
     pen = ImageDraw.Draw(panel)
@@ -103,29 +103,29 @@ def _panel(message: Message, width: int, height: int) -> Image.Image:
     return panel
 
 
-def _lines(text: str) -> list[_Line]:
+def _lines(text: str) -> list[_TextLine]:
     """The font is not monospaced, so a row of carets becomes a mark on the line above it."""
-    lines: list[_Line] = []
+    lines: list[_TextLine] = []
     for line in text.expandtabs(4).splitlines()[-_LAST_LINES:]:
         line = line.removeprefix("reactor: ")[:_LONGEST_LINE]
         if lines and (carets := re.fullmatch(r" *([~^]+)", line)):
             lines[-1] = lines[-1]._replace(marked=range(*carets.span(1)))
         elif line.startswith(("Traceback (", '  File "')):
-            lines.append(_Line(line.strip(), "place"))
+            lines.append(_TextLine(line.strip(), "place"))
         else:
-            lines.append(_Line(line, "code" if line.startswith("    ") else "plain"))
+            lines.append(_TextLine(line, "code" if line.startswith("    ") else "plain"))
     return lines
 
 
-def _wrapped(line: _Line, font: ImageFont.FreeTypeFont, width: int) -> Iterator[_Line]:
+def _wrapped(line: _TextLine, font: ImageFont.FreeTypeFont, width: int) -> Iterator[_TextLine]:
     text, kind, marked = line
     while True:
         fits = next((count for count in range(1, len(text)) if font.getlength(text[: count + 1]) > width), len(text))
         if fits == len(text):
-            yield _Line(text, kind, range(max(0, marked.start), marked.stop))
+            yield _TextLine(text, kind, range(max(0, marked.start), marked.stop))
             return
         cut = space + 1 if (space := text.rfind(" ", 0, fits + 1)) > fits // 2 else fits
-        yield _Line(text[:cut], kind, range(max(0, marked.start), min(cut, marked.stop)))
+        yield _TextLine(text[:cut], kind, range(max(0, marked.start), min(cut, marked.stop)))
         text, marked = text[cut:], range(marked.start - cut, marked.stop - cut)
 
 

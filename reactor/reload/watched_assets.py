@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 @dataclass(eq=False)
-class Entry:
+class WatchedAsset:
     path: Path
     loader: Callable[[Path], Any]
     holder: AssetHandle[Any] = field(init=False)
@@ -24,15 +24,15 @@ class Entry:
     lasting: bool = False
 
 
-class Library:
+class WatchedAssets:
     """Every `Assets` loads through it under `--watch`. It tells `on_use` of each file before that is read."""
 
     def __init__(self, on_use: Callable[[Path], None], scratch: Path) -> None:
         self.files: set[Path] = set()
         self._on_use = on_use
         self._scratch = scratch
-        self._entries: dict[tuple[object, Path], Entry] = {}
-        self._loading: Entry | None = None
+        self._entries: dict[tuple[object, Path], WatchedAsset] = {}
+        self._loading: WatchedAsset | None = None
 
     def note(self, path: Path) -> None:
         path = path.resolve()
@@ -48,17 +48,17 @@ class Library:
             return AssetHandle(loader(path))
         key = loader, path.resolve()
         if key not in self._entries:
-            entry = Entry(path, loader)
+            entry = WatchedAsset(path, loader)
             entry.holder = AssetHandle(self._load(entry))
             self._entries[key] = entry
         self._entries[key].lasting |= lasting
         return self._entries[key].holder
 
-    def made_from(self, paths: Iterable[Path]) -> list[Entry]:
+    def made_from(self, paths: Iterable[Path]) -> list[WatchedAsset]:
         wanted = set(paths)
         return [entry for (_, path), entry in self._entries.items() if path in wanted or entry.parts & wanted]
 
-    def reread(self, entry: Entry) -> Change:
+    def reread(self, entry: WatchedAsset) -> Change:
         """Load it again, but leave its holder as it is. A bad file raises."""
         try:
             return Change(entry.path.resolve(), entry.holder, entry.holder.value, self._load(entry))
@@ -74,7 +74,7 @@ class Library:
     def start_again(self) -> None:
         self._entries = {key: entry for key, entry in self._entries.items() if entry.lasting}
 
-    def _load(self, entry: Entry) -> Any:
+    def _load(self, entry: WatchedAsset) -> Any:
         self._loading = entry
         try:
             if entry.loader is not load_clip:

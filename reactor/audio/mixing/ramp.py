@@ -6,7 +6,7 @@ CHANGE = 800
 """Frames over which a volume changes. It is one default tick, so that a tween comes out as a straight line."""
 
 
-class Glide:
+class Ramp:
     """A number that moves to its target at a steady rate."""
 
     __slots__ = ("_rate", "target", "value")

@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 from reactor.assets import Change, watching
 from reactor.cli.report import describe
 from reactor.errors import AssetError
-from reactor.reload.library import Library
-from reactor.reload.modules import Modules, Source
-from reactor.reload.notice import Message
-from reactor.reload.watcher import Watcher
+from reactor.reload.error_panel import ErrorMessage
+from reactor.reload.modules import GameModules, GameSource
+from reactor.reload.watched_assets import WatchedAssets
+from reactor.reload.watcher import FileWatcher
 from reactor.running.playable import Playable
 from reactor.running.settings import Settings
 
@@ -21,43 +21,43 @@ def say(text: str) -> None:
     print(text.rstrip(), file=sys.stderr, flush=True)
 
 
-class Edits:
+class Reloader:
     """Keeps `game` the newest that could be imported, and each file the newest that could be used."""
 
-    def __init__(self, game: Playable, source: Source, settings: Settings, closing: ExitStack) -> None:
+    def __init__(self, game: Playable, source: GameSource, settings: Settings, closing: ExitStack) -> None:
         self.game = game
         outputs = (settings.record, settings.wav, settings.screenshot, settings.save_folder)
         folder = game.description.folder
         written = (Path(output).resolve() for output in outputs if output is not None)
         ignored = [path for path in written if not folder.is_relative_to(path)]
-        self._watcher = Watcher(ignored, lambda path: self.library.forget(path))
+        self._watcher = FileWatcher(ignored, lambda path: self.assets.forget(path))
         closing.callback(self._watcher.close)
         scratch = closing.enter_context(TemporaryDirectory(prefix="reactor-", ignore_cleanup_errors=True))
-        self.library = Library(self._watcher.add, Path(scratch))
-        closing.callback(watching.reset, watching.set(self.library))
-        self.modules = Modules(source, self._watcher.add)
-        self.modules.survey()
+        self.assets = WatchedAssets(self._watcher.add, Path(scratch))
+        closing.callback(watching.reset, watching.set(self.assets))
+        self.modules = GameModules(source, self._watcher.add)
+        self.modules.scan()
         self._exact = settings.record is not None or settings.replay is not None
         self.import_error: str | None = None
         self._refused: dict[Path, str] = {}  # they are tried again at each save, as another file may make them fit
         self._on_trial: list[Change] = []
 
     @property
-    def message(self) -> Message | None:
+    def message(self) -> ErrorMessage | None:
         """What to show over a game that goes on."""
         errors = "".join(dict.fromkeys([*self._refused.values(), self.import_error or ""]))
         kept = "code" if self.import_error else "file" if len(self._refused) == 1 else "files"
-        return Message(f"Still running the old {kept}", errors) if errors else None
+        return ErrorMessage(f"Still running the old {kept}", errors) if errors else None
 
-    def take_in(self, *, live: bool = False, stopped: bool = False) -> bool:
+    def apply_saves(self, *, live: bool = False, stopped: bool = False) -> bool:
         """Return whether to restart. A `live` game can have files swapped, and any save restarts a `stopped` one."""
-        self.modules.survey()
+        self.modules.scan()
         if (saved := self._watcher.saved()) is None:
             return False
         sources = {path for path in saved.touched if path.suffix == ".py"}
         self.modules.note_edits(sources)
         code = bool(saved.changed & self.modules.files or (sources and (stopped or self.import_error)))
-        files = saved.changed & self.library.files
+        files = saved.changed & self.assets.files
         if not (code or files or stopped):
             return False
         suspects = self._refused.keys() - files
@@ -83,7 +83,7 @@ class Edits:
         if self._refused:
             say("".join(dict.fromkeys(self._refused.values())))
 
-    def take_back(self, error: BaseException) -> bool:
+    def revert_files(self, error: BaseException) -> bool:
         """Go back to the old versions of the files that came with a restart that has failed, if there were any."""
         changes, self._on_trial = self._on_trial, []
         for change in reversed(changes):
@@ -105,13 +105,13 @@ class Edits:
         """Return the new versions, and whether there is also a file that the game has read for itself."""
         self._refused = {}
         changes, unmanaged = [], False
-        for entry in self.library.made_from(paths):
+        for entry in self.assets.made_from(paths):
             try:
-                changes.append(self.library.reread(entry))
+                changes.append(self.assets.reread(entry))
             except Exception as error:  # a game's own loader may raise anything
                 self._refuse(entry.path.resolve(), error, bool(announce & {entry.path.resolve(), *entry.parts}))
         for path in sorted(paths):
-            if self.library.made_from([path]):
+            if self.assets.made_from([path]):
                 continue
             if path.is_file():
                 unmanaged = True

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reactor.audio.commands import BusCommand, Duck, Insert, Level, Remove, Tune
+from reactor.audio.commands import AddEffect, BusCommand, Duck, RemoveEffect, SetBusGain, TuneEffect
 from reactor.audio.effects import Effect, sweep
 from reactor.audio.format import BLOCK, RATE, Samples
-from reactor.audio.mixing.glide import CHANGE, CUT, Glide
 from reactor.audio.mixing.premix import AHEAD, Premix
+from reactor.audio.mixing.ramp import CHANGE, CUT, Ramp
 from reactor.audio.mixing.voice import Voice
 
 _STEADY = 4 * BLOCK
@@ -19,17 +19,17 @@ _STEPS = np.arange(BLOCK, dtype=np.float32)
 
 
 @dataclass
-class _Slot:
+class _EffectSlot:
     effect: Effect
     was_in: bool
     gone_at: int | None = None
     """For an effect that has been removed: the frame, counted from this block's start, at which it has faded out."""
 
 
-class Strip:
+class BusMixer:
     """Sums its voices, a stretch between two commands at a time, and then finishes the block as a whole."""
 
-    def __init__(self, into: "Strip | None") -> None:
+    def __init__(self, into: "BusMixer | None") -> None:
         self.into = into
         self.voices: dict[int, Voice] = {}
         self.sum = np.zeros((2, BLOCK), np.float32)
@@ -39,27 +39,27 @@ class Strip:
         """The same, and no bus on its way out is silenced."""
         self.ducks: dict[str, Duck] = {}
         self._was_silent = True
-        self._level, self._ducked = Glide(1), Glide(1)
+        self._level, self._ducked = Ramp(1), Ramp(1)
         self._release = 0.0
-        self._slots: dict[int, _Slot] = {}
+        self._slots: dict[int, _EffectSlot] = {}
         self._premixes: list[Premix] = []
         self._speed = 1.0
         self._weights: list[float] = []
         self._as_matrix = np.empty((2, 0), np.float32)
 
-    def obey(self, command: BusCommand, frame: int) -> None:
+    def apply(self, command: BusCommand, frame: int) -> None:
         """`frame` is where in the block the command falls."""
         silent = self._was_silent and not self.sounding
         match command:
-            case Level(_, gain):
+            case SetBusGain(_, gain):
                 self._level.aim(gain, 0 if silent else CHANGE)
             case Duck():
                 self.ducks[command.under] = command
-            case Insert(_, slot, effect):
-                self._slots[slot] = _Slot(effect, was_in=silent)
-            case Tune(_, slot, name, value):
+            case AddEffect(_, slot, effect):
+                self._slots[slot] = _EffectSlot(effect, was_in=silent)
+            case TuneEffect(_, slot, name, value):
                 setattr(self._slots[slot].effect, name, value)
-            case Remove(_, slot) if slot in self._slots:  # one that was added after the run's end never came
+            case RemoveEffect(_, slot) if slot in self._slots:  # one that was added after the run's end never came
                 self._slots[slot].gone_at = frame + 2 * CUT  # first the sounds that stop with it fade, and then it does
 
     def mix(self, first: int, count: int, speed: float) -> list[Voice]:
@@ -67,12 +67,12 @@ class Strip:
         if speed != self._speed:
             self._speed = speed
             for voice in self.voices.values():
-                voice.unsettle()
-        voices = [voice for voice in self.voices.values() if voice.premix is None or not voice.premix.tapes]
+                voice.leave_premix()
+        voices = [voice for voice in self.voices.values() if voice.premix is None or not voice.premix.readers]
         if first == 0 and len(voices) >= _PREMIXED:  # so a premix also ends with a block
             voices = self._premix(voices)
         out = self.sum[:, first : first + count]
-        self._premixes = [premix for premix in self._premixes if premix.tapes]
+        self._premixes = [premix for premix in self._premixes if premix.readers]
         for premix in self._premixes:
             premix.add_to(out)
         over, parts = [], []
@@ -83,9 +83,9 @@ class Strip:
                 if voice.stopped:
                     over.append(voice)
                 continue
-            tape, voice.fresh = voice.tape, False
+            reader, voice.fresh = voice.reader, False
             if voice.changing or voice.audible:
-                parts.append(tape.read(count, voice.pitch * speed))
+                parts.append(reader.read(count, voice.pitch * speed))
                 before += voice.weights
                 if voice.changing:
                     voice.advance(count, speed)
@@ -93,8 +93,8 @@ class Strip:
                     voice.steady_for += count
                 after += voice.weights
             else:
-                tape.skip(count, voice.pitch * speed)
-            if tape.cursor >= tape.length:
+                reader.skip(count, voice.pitch * speed)
+            if reader.cursor >= reader.length:
                 over.append(voice)
         if parts:
             # One product weighs all channels of all voices, and one more brings in the change of their gains.
@@ -119,12 +119,12 @@ class Strip:
         for voice in voices:
             if voice.steady_for >= _STEADY and len(chosen) < _PREMIXED:
                 step = voice.pitch * self._speed
-                if voice.tape.can_foresee(AHEAD, step):
+                if voice.reader.can_foresee(AHEAD, step):
                     chosen[voice] = step
         if len(chosen) < _PREMIXED:
             return voices
         weights = [weight for voice in chosen for weight in voice.weights]
-        self._premixes.append(Premix({voice.tape: step for voice, step in chosen.items()}, weights))
+        self._premixes.append(Premix({voice.reader: step for voice, step in chosen.items()}, weights))
         for voice in chosen:
             voice.premix = self._premixes[-1]
         return [voice for voice in voices if voice not in chosen]
@@ -166,7 +166,7 @@ class Strip:
         return block.T if before == after == 1 else (block * sweep(before, after)).T
 
 
-def _processed(slot: _Slot, dry: Samples) -> Samples:
+def _processed(slot: _EffectSlot, dry: Samples) -> Samples:
     try:
         wet = np.asarray(slot.effect.process(dry.copy()))
     except Exception as error:

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from reactor.audio.commands import Command, Insert, Tune
+from reactor.audio.commands import AddEffect, Command, TuneEffect
 from reactor.audio.effects import Effect
 
 _LIBRARIES = {"reactor", "nodes", "physics", "render", "numpy", *sys.stdlib_module_names}
@@ -13,12 +13,14 @@ _LIBRARIES = {"reactor", "nodes", "physics", "render", "numpy", *sys.stdlib_modu
 
 def pack(stamp: int, command: Command) -> bytes:
     """The game's own code travels as code: to import it there would run the game's module a second time."""
-    cargo = command.effect if isinstance(command, Insert) else command.value if isinstance(command, Tune) else None
-    if type(cargo) in (type(None), bool, int, float):
+    payload = (
+        command.effect if isinstance(command, AddEffect) else command.value if isinstance(command, TuneEffect) else None
+    )
+    if type(payload) in (type(None), bool, int, float):
         return pickle.dumps((stamp, command, ()))
     import cloudpickle
 
-    names = _games_modules(cargo)
+    names = _games_modules(payload)
     modules = [sys.modules[name] for name in names - cloudpickle.list_registry_pickle_by_value()]
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
@@ -26,7 +28,7 @@ def pack(stamp: int, command: Command) -> bytes:
         return bytes(cloudpickle.dumps((stamp, command, names)))
     except Exception as error:  # each kind of object refuses in its own way
         raise TypeError(
-            f"{type(cargo).__name__} cannot be copied to the mixer ({error}). An effect can use numbers, arrays, "
+            f"{type(payload).__name__} cannot be copied to the mixer ({error}). An effect can use numbers, arrays, "
             "functions and the like, but not nodes, the game, open files, or a module that has those in it."
         ) from None
     finally:
@@ -42,9 +44,9 @@ def unpack(pipe: BinaryIO) -> tuple[int, Command]:
     return stamp, command
 
 
-def _games_modules(cargo: object) -> set[str]:
+def _games_modules(payload: object) -> set[str]:
     """The top-level modules and packages in the game's folder, and those that an effect is from."""
-    kinds = [kind for kind in type(cargo).__mro__ if issubclass(kind, Effect)]
+    kinds = [kind for kind in type(payload).__mro__ if issubclass(kind, Effect)]
     names = {kind.__module__.partition(".")[0] for kind in kinds}
     folder = Path(sys.path[0]).resolve()  # where Python, the command line and a packed game all put it
     loaded = set() if folder.name.endswith("-packages") else {name for name in sys.modules.copy() if "." not in name}

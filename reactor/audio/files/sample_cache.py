@@ -8,29 +8,29 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 import soxr
 
-from reactor.audio.files.decoding import CHUNK, Source, decode
-from reactor.audio.files.track import Track
+from reactor.audio.files.decoding import CHUNK, AudioFile, decode
+from reactor.audio.files.track import AudioTrack
 from reactor.audio.format import RATE, Samples
 from reactor.errors import AssetError
 
-MOST_KEPT = 128_000_000
+MOST_CACHED = 128_000_000
 """Bytes of samples: five and a half minutes of stereo. Those that were used longest ago go first."""
 
 
-class Shelf:
+class SampleCache:
     """Keeps short files decoded and resampled, and streams long ones. All is in chunks of frames by channels."""
 
     def __init__(self) -> None:
-        self._kept: OrderedDict[tuple[Source, str], Samples] = OrderedDict()
+        self._samples: OrderedDict[tuple[AudioFile, str], Samples] = OrderedDict()
         self._size = 0
         self._lock = threading.Lock()  # a sound begins in one thread, and loops in another
 
-    def stock(self, track: Track) -> None:
+    def preload(self, track: AudioTrack) -> None:
         """Do now the work that playing `track` would begin with."""
         if not track.body.streamed:
             next(self.chunks(track, 0))
 
-    def chunks(self, track: Track, start: float) -> Iterator[Samples]:
+    def chunks(self, track: AudioTrack, start: float) -> Iterator[Samples]:
         """The track from `start` seconds, without end if it loops."""
         body, intro, start = track.body, track.intro, track.folded(start)
         if intro is None and not body.streamed and not track.loop_from:
@@ -50,7 +50,7 @@ class Shelf:
                 yield from _at_our_rate(opening, intro.rate, track.channels)
         yield from _at_our_rate(rest, body.rate, track.channels)
 
-    def _body(self, track: Track, first: int) -> Iterator[Samples]:
+    def _body(self, track: AudioTrack, first: int) -> Iterator[Samples]:
         body, loop_from = track.body, track.loop_from
         for chunk in self._native(body, first):
             yield _widened(chunk, track)
@@ -61,46 +61,46 @@ class Shelf:
             for chunk in self._native(body, loop_from):
                 yield _widened(chunk, track)
 
-    def _native(self, source: Source, first: int) -> Iterator[Samples]:
+    def _native(self, source: AudioFile, first: int) -> Iterator[Samples]:
         return _decoded(source, first) if source.streamed else _cut(self._whole(source)[first:])
 
-    def _whole(self, source: Source) -> Samples:
-        return self._keep(source, "native", lambda: _all_of(source))
+    def _whole(self, source: AudioFile) -> Samples:
+        return self._cached(source, "native", lambda: _all_of(source))
 
-    def _resampled(self, source: Source, loops: bool) -> Samples:
+    def _resampled(self, source: AudioFile, loops: bool) -> Samples:
         if source.rate == RATE:
             return self._whole(source)
         if loops:
-            return self._keep(source, "loop", lambda: _one_turn(source))
-        return self._keep(source, "once", lambda: soxr.resample(_all_of(source), source.rate, RATE))
+            return self._cached(source, "loop", lambda: _one_turn(source))
+        return self._cached(source, "once", lambda: soxr.resample(_all_of(source), source.rate, RATE))
 
-    def _keep(self, source: Source, form: str, make: Callable[[], Samples]) -> Samples:
+    def _cached(self, source: AudioFile, form: str, make: Callable[[], Samples]) -> Samples:
         key = source, form
         with self._lock:
-            if key in self._kept:
-                self._kept.move_to_end(key)
-                return self._kept[key]
+            if key in self._samples:
+                self._samples.move_to_end(key)
+                return self._samples[key]
         samples = make().copy("F")  # as a tape reads it
         with self._lock:
-            self._size += 0 if key in self._kept else samples.nbytes
-            self._kept[key] = samples
-            while self._size > MOST_KEPT:
-                self._size -= self._kept.popitem(last=False)[1].nbytes
+            self._size += 0 if key in self._samples else samples.nbytes
+            self._samples[key] = samples
+            while self._size > MOST_CACHED:
+                self._size -= self._samples.popitem(last=False)[1].nbytes
         return samples
 
 
-def _all_of(source: Source) -> Samples:
+def _all_of(source: AudioFile) -> Samples:
     return np.concatenate(list(_decoded(source, 0)))
 
 
-def _one_turn(source: Source) -> Samples:
+def _one_turn(source: AudioFile) -> Samples:
     """At our rate. The middle one of several turns has no edges. Its length is rounded to whole frames."""
     length, side = max(1, round(source.seconds * RATE)), 1 + 1_024 // source.frames
     turns: Samples = soxr.resample(np.tile(_all_of(source), (2 * side + 1, 1)), source.frames, length)
     return turns[side * length : (side + 1) * length]
 
 
-def _decoded(source: Source, first: int) -> Iterator[Samples]:
+def _decoded(source: AudioFile, first: int) -> Iterator[Samples]:
     try:
         yield from decode(source, first)
     except (OSError, ValueError) as error:
@@ -116,7 +116,7 @@ def _a_chunk_of(turn: Samples) -> Samples:
     return turn if len(turn) >= CHUNK else np.tile(turn, (CHUNK // len(turn), 1))
 
 
-def _widened(chunk: Samples, track: Track) -> Samples:
+def _widened(chunk: Samples, track: AudioTrack) -> Samples:
     return chunk if chunk.shape[1] == track.channels else np.repeat(chunk, 2, axis=1)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from reactor.saves.codecs.classes import record_codec_for
 from reactor.saves.codecs.records import RecordCodec
-from reactor.saves.codecs.registry import Registry
+from reactor.saves.codecs.registry import CodecRegistry
 
 _COLLECTIONS = list, tuple, set, frozenset, deque
 
@@ -23,13 +23,13 @@ class _Holder:
     """By name or key. In a list or a set, by the fingerprint that the part had when it was read."""
 
 
-class Strays:
+class UnknownFields:
     """Each unknown field goes back into the object that it was read with, wherever that has moved.
 
     An object that has been replaced hands them to the one with its name or key, and in a list only to an equal one.
     """
 
-    def __init__(self, registry: Registry, data: object, found: list[tuple[object, Any]]) -> None:
+    def __init__(self, registry: CodecRegistry, data: object, found: list[tuple[object, Any]]) -> None:
         self._registry = registry
         self._found = found  # which keeps the objects alive, so that no other gets the `id` of one
         self._unknown = {id(value): fields for value, fields in found}
