@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -12,8 +13,8 @@ from nodes.bodies.rewind import rewind, take_snapshot
 from nodes.bodies.system import PhysicsSystem
 from nodes.core.affine import Point
 from nodes.core.asset import callers_folder
-from nodes.core.colors import RGBA, Color
-from nodes.core.context import GameContext
+from nodes.core.colors import Color
+from nodes.core.context import GameContext, GameLooks
 from nodes.core.resources import FirstSettings
 from nodes.core.scene import Scene, SceneSnapshot
 from nodes.core.scene_stack import SceneStack
@@ -21,7 +22,6 @@ from nodes.core.services import Services
 from nodes.drawing.game_renderer import GameRenderer
 from nodes.picking.sightings import look_at
 from reactor import GlCanvas, Option, Runtime, Script, signature_of
-from render import Effect
 
 GameScript = Callable[["Game"], Awaitable[object]]
 
@@ -76,6 +76,7 @@ class Game(GameContext):
             tuple(options),
             tick_rate,
             autopilot is not None,
+            partial(_Adapter, self),
             fullscreen=bool(fullscreen),
             integer_scaling=bool(integer_scaling),
             save_name=save_name or (None if title == UNTITLED else title),
@@ -83,12 +84,10 @@ class Game(GameContext):
         self._inspector_key = None if inspector is None else reactor.control_name(inspector)
         if self._inspector_key not in (None, *reactor.KEYS):
             raise ValueError(f'inspector is a key of the keyboard, such as "f12", or None: not {inspector!r}')
+        self._looks = self._declared_looks = GameLooks()
         self.background = background
         self._main = main
         self._autopilot = autopilot
-        self.effects = ()
-
-    # Running it
 
     def run(self, argv: Sequence[str] | None = None) -> None:
         """Run it as `python -m reactor` would, with the program's own arguments. A failure exits with its status."""
@@ -113,56 +112,64 @@ class Game(GameContext):
     def _restore_physics(self, scene: Scene, saved: SceneSnapshot) -> None:
         rewind(scene, saved)
 
-    # For the runtime: `reactor.Playable`
 
-    def _prepare(self, runtime: Runtime) -> None:
-        self._first_looks: tuple[RGBA, tuple[Effect, ...]] = self._background, tuple(self.effects)
+class _Adapter:
+    """The `reactor.GameAdapter` of one run of a `Game`."""
+
+    def __init__(self, game: Game, runtime: Runtime) -> None:
+        self._game, self._runtime = game, runtime
+        self._services = Services[GameContext](game)
+        self._looks = GameLooks(game._declared_looks.background, list(game._declared_looks.effects))
+
+    def activate(self) -> None:
+        self._game._runtime, self._game._services, self._game._looks = self._runtime, self._services, self._looks
+
+    def prepare(self) -> None:
         self._first_settings = FirstSettings()
-        self._runtime = runtime
-        self._services = Services(self)
-        for service in (PhysicsSystem, GameRenderer):  # the others wait for their first use
-            self.services[service]
-        if (window := runtime.window) is not None and not getattr(sys, "frozen", False):  # a packed game has none
-            is_taken = any(self._inspector_key in controls for controls in self.description.actions.values())
-            window.set_hotkey(None if is_taken else self._inspector_key, self._toggle_inspector)
-            if window.companion is not None:
-                window.companion.follow(runtime)
+        for service in (PhysicsSystem, GameRenderer):  # they have to hear of every scene; the others wait for a use
+            self._services[service]
+        if (window := self._runtime.window) is not None and not getattr(sys, "frozen", False):  # a packed game has none
+            key, actions = self._game._inspector_key, self._game.description.actions
+            window.set_hotkey(None if any(key in keys for keys in actions.values()) else key, self.toggle_inspector)
+            if window.overlay is not None:
+                window.overlay.follow(self._runtime)
 
-    def _toggle_inspector(self) -> None:
+    def toggle_inspector(self) -> None:
         from nodes.inspector.door import toggle
 
-        toggle(self)
+        toggle(self._game)
 
-    def _begin(self, runtime: Runtime) -> None:
-        self._prepare(runtime)
-        Script(runtime.owner, self._play_main, name=self._main)
-        if runtime.settings.autopilot and self._autopilot is not None:
-            Script(runtime.owner, self._autopilot, self)
+    def start(self) -> None:
+        Script(self._runtime.owner, self._play_main, name=self._game._main)
+
+    def start_autopilot(self) -> None:
+        if (autopilot := self._game._autopilot) is not None:
+            Script(self._runtime.owner, autopilot, self._game)
 
     async def _play_main(self) -> None:
-        main = self._main
-        self.runtime.quit(await (self.play(main()) if isinstance(main, type) else main(self)))
+        game, main = self._game, self._game._main
+        self._runtime.quit(await (game.play(main()) if isinstance(main, type) else main(game)))
 
-    def _draw(self, canvas: GlCanvas) -> None:
-        for listener in self.services[SceneStack].listeners:
+    def draw(self, canvas: GlCanvas) -> None:
+        for listener in self._services[SceneStack].listeners:
             listener.before_drawing()
-        self.services[GameRenderer].draw(canvas, self.scenes, self._background, self.time)
+        self._services[GameRenderer].draw(canvas, self._game.scenes, self._looks.background, self._runtime.loop.now)
 
-    def _look_at(self, point: Point, world: Point | None) -> tuple[Point, tuple[reactor.Sighting, ...]]:
-        return look_at(self, point, world)
+    def look_at(self, point: Point, world: Point | None) -> tuple[Point, tuple[reactor.Sighting, ...]]:
+        return look_at(self._game, point, world)
 
-    def _state(self) -> bytes:
-        return self.services[SceneStack].state()
+    def state(self) -> bytes:
+        return self._services[SceneStack].state()
 
-    def _swap(self, changes: Sequence[reactor.Change], exact: bool) -> bool:
+    def swap(self, changes: Sequence[reactor.Change], exact: bool) -> bool:
         from nodes.reloading import swap
 
-        return swap(self, changes, exact)
+        return swap(self._game, changes, exact)
 
-    def _end(self) -> None:
+    def end(self) -> None:
         try:
-            self.services[SceneStack].destroy_all()
+            self._services[SceneStack].destroy_all()
         finally:
-            self.services[GameRenderer].release()
-            self._background, self.effects = self._first_looks  # so that the next run starts as this one did
+            self._services[GameRenderer].release()
+            self._game._looks = self._game._declared_looks
             self._first_settings.put_back()

@@ -21,7 +21,7 @@ Step = Callable[[], None]
 
 
 def swap(game: "GameContext", changes: Sequence[Change], exact: bool) -> bool:
-    """`reactor.Playable._swap`."""
+    """`reactor.GameAdapter.swap`."""
     nodes = [node for scene in game.services[SceneStack].scenes for node in walk(scene)]
     try:
         for change in changes:

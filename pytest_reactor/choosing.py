@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import pytest
 
-from nodes import Game
+from nodes import Game, Scene
 from reactor import ReactorError, Settings, did_you_mean
 from reactor.cli.target import load_game
 
@@ -16,8 +16,13 @@ KEYWORDS = ("seed", "seconds", "fps", "options", "save_folder", "wav", "record")
 _LOADED = pytest.StashKey[dict[str, object]]()
 
 
-async def no_main(game: Game) -> None:
-    """The `main` of the blank game in which scenes are played when no game is named."""
+class BlankGame(Game):
+    """The game in which scenes are played when no game is named."""
+
+
+def require_named(game: Game) -> None:
+    if isinstance(game, BlankGame):
+        raise ReactorError("no game is named: mark the test with @pytest.mark.game(game), or set `reactor_game`")
 
 
 def chosen_game(item: pytest.Item) -> Game:
@@ -25,7 +30,7 @@ def chosen_game(item: pytest.Item) -> Game:
     named = (marker.args[0] for marker in item.iter_markers("game") if marker.args)
     game = next(named, item.config.getini("reactor_game"))
     if game == "":
-        return Game(no_main, folder=item.path.parent)
+        return BlankGame(Scene, folder=item.path.parent)
     if isinstance(game, str):
         loaded = item.config.stash.setdefault(_LOADED, {})
         if game not in loaded:

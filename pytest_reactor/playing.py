@@ -12,11 +12,11 @@ from nodes.core import lifecycle
 from nodes.core.scene_stack import SceneStack
 from nodes.picking.aim import on_screen
 from nodes.ui import find
-from pytest_reactor.choosing import no_main
+from pytest_reactor.choosing import require_named
 from pytest_reactor.failures import StillWaiting, describe
 from pytest_reactor.screenshots import TOLERANCE, Screenshots
 from pytest_reactor.stillness import Stillness
-from reactor import Completion, Input, Pair, ReactorError, Runtime, Script, Signal, Switch, did_you_mean
+from reactor import Completion, Input, Pair, ReactorError, Runtime, Script, Signal, Switch, describe_owner, did_you_mean
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Scene)
@@ -49,19 +49,19 @@ class Play:
         if scene is not None and not isinstance(scene, Scene):
             advice = "To choose the game, use @pytest.mark.game(game)" if isinstance(scene, Game) else "Call the class"
             raise TypeError(f"play takes a scene, as in `await play(Level())`, or nothing, not {scene!r}. {advice}.")
-        if scene is None and game._main is no_main:
-            raise ReactorError("no game is named: mark the test with @pytest.mark.game(game), or set `reactor_game`")
-        if autopilot and game._autopilot is None:
+        if scene is None:
+            require_named(game)
+        if autopilot and not game.description.has_autopilot:
             raise ReactorError(f'"{game.title}" has no autopilot: give it one with Game(autopilot=...)')
         if self._stillness.begun:
             self.ended, self._ended_at = _Ending(), None
         self._stillness.begun = True
         if scene is None:
-            Script(self._runtime.owner, game._play_main, name=game._main)
+            self._runtime.adapter.start()
         else:
             Script(self._runtime.owner, self._play_scene, scene, self.ended, name=type(scene))
-        if autopilot and game._autopilot is not None:
-            game.spawn(game._autopilot, game)
+        if autopilot:
+            self._runtime.adapter.start_autopilot()
         await self.settle()
         return game if scene is None else scene
 
@@ -174,7 +174,6 @@ class Play:
         self._stillness = Stillness(runtime.loop)
         self._own_scripts = (test, Script(runtime.owner, self._stillness.keep_trio_turning))
         runtime.instead_of_quitting = self._quit
-        self.game._prepare(runtime)
 
     async def _play_scene(self, scene: Scene, ended: Completion[Any]) -> None:
         ended.complete(await self.game.play(scene))
@@ -227,5 +226,5 @@ class Play:
 def _on_screen(node: Node) -> Pair:
     (x, y), (width, height) = on_screen(node, (0, 0)), node.game.size
     if not (0 <= x < width and 0 <= y < height):
-        raise AssertionError(f"nobody could click {node._describe_()}: at ({x:g}, {y:g}) it is outside the picture")
+        raise AssertionError(f"nobody could click {describe_owner(node)}: at ({x:g}, {y:g}) it is outside the picture")
     return x, y

@@ -8,10 +8,10 @@ import numpy as np
 from PIL import Image
 
 from nodes import Game
-from pytest_reactor.choosing import no_main
+from pytest_reactor.choosing import require_named
 from pytest_reactor.failures import shortened
 from pytest_reactor.screenshots import TOLERANCE, Screenshots
-from reactor import ReactorError, Result
+from reactor import Result
 
 
 class Replay:
@@ -32,8 +32,7 @@ class Replay:
     ) -> Result:
         """Fail unless the game repeats `recording`, and its last frame is like the screenshot `looks_like`."""
         __tracebackhide__ = True
-        if self._game._main is no_main:
-            raise ReactorError("no game is named: mark the test with @pytest.mark.game(game), or set `reactor_game`")
+        require_named(self._game)
         with tempfile.TemporaryDirectory() as scratch:
             picture = None if looks_like is None else Path(scratch, "last.png")
             try:

@@ -48,9 +48,10 @@ from reactor.input.keyboard import Keyboard
 from reactor.input.pad import Pad
 from reactor.input.player import Player
 from reactor.input.pointer import Pointer
+from reactor.input.recent import looking_back
 from reactor.input.switch import Switch
-from reactor.running.playable import Description, Option, OptionValue, Playable
-from reactor.running.run import run
+from reactor.running.launch import run
+from reactor.running.playable import Description, GameAdapter, Option, OptionValue, Playable
 from reactor.running.runtime import Runtime, current_runtime
 from reactor.running.settings import Result, Settings
 from reactor.saves.files import write_atomically
@@ -102,6 +103,7 @@ __all__ = [
     "DisplayError",
     "Echo",
     "Effect",
+    "GameAdapter",
     "GlCanvas",
     "Gone",
     "Input",
@@ -170,6 +172,7 @@ __all__ = [
     "is_frozen",
     "is_muted",
     "load_clip",
+    "looking_back",
     "loop_of",
     "main",
     "muted",

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
-from reactor.running import production
+from reactor.running import application
 from tests.kit import ROOT, save_image, save_sound
 from tests.xvfb import xvfb
 
@@ -39,7 +39,8 @@ def data_home(tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=True)
 def unchosen_seeds(request, monkeypatch):
     """The games that a test gives no seed get different ones, but the same in every run of the test."""
-    monkeypatch.setattr(production, "secrets", SimpleNamespace(randbits=random.Random(request.node.nodeid).getrandbits))
+    seeds = random.Random(request.node.nodeid)
+    monkeypatch.setattr(application, "secrets", SimpleNamespace(randbits=seeds.getrandbits))
 
 
 @pytest.fixture(scope="session")

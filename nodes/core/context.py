@@ -3,13 +3,14 @@
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Literal, Never, TypeVar, TypeVarTuple
 
 import reactor
 from nodes.core.backstage import SilentAudio, acting_scene
 from nodes.core.checks import refuse_keywords
-from nodes.core.colors import Color, rgba
+from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.draw_options import checked_effects
 from nodes.core.scene import Scene, SceneSnapshot
 from nodes.core.scene_stack import SceneStack
@@ -23,10 +24,19 @@ Args = TypeVarTuple("Args")
 _NOT_RUNNING = "the game is not running: do this in a script, or in main(game)"
 
 
+@dataclass
+class GameLooks:
+    """What a run may change of its game. Each run works on a copy, so that the next starts as the first did."""
+
+    background: RGBA = (0, 0, 0, 1)
+    effects: list[Effect] = field(default_factory=list)
+
+
 class GameContext(ABC):
     """What `node.game` is typed as: a `Game`, without the means to make or run one."""
 
     description: reactor.Description
+    _looks: GameLooks
     _runtime: Runtime | None = None
     _services: "Services[GameContext] | None" = None
 
@@ -86,20 +96,20 @@ class GameContext(ABC):
 
     @property
     def background(self) -> Color:
-        return self._background
+        return self._looks.background
 
     @background.setter
     def background(self, color: Color) -> None:
-        self._background = rgba(color, "background")
+        self._looks.background = rgba(color, "background")
 
     @property
     def effects(self) -> list[Effect]:
         """Post-processing of the whole picture, overlays included."""
-        return self._effects
+        return self._looks.effects
 
     @effects.setter
     def effects(self, effects: Iterable[Effect]) -> None:
-        self._effects = checked_effects(effects)
+        self._looks.effects = checked_effects(effects)
 
     @property
     def scenes(self) -> list[Scene]:

@@ -34,7 +34,7 @@ class Inspector:
         runtime = current_runtime()
         assert runtime is not None and runtime.window is not None
         self.margin = 0
-        self._window, self._handle = runtime.window, runtime.window._handle
+        self._window, self._handle = runtime.window, runtime.window.handle
         self._transport = Transport(self._open_or_close)
         self._desk = Desk(self._transport)
         self._panel, self._view = Panel(self._desk), View(self._desk)
@@ -54,8 +54,8 @@ class Inspector:
     def toggle(self, game: "GameContext") -> None:
         """It is called in the middle of the window's input, so all else waits for the next frame."""
         self._is_wanted = not self._is_wanted
-        if self._window.companion is None:
-            self._window.companion = self
+        if self._window.overlay is None:
+            self._window.overlay = self
             self.follow(game.runtime)
 
     def follow(self, runtime: Runtime) -> None:
@@ -103,7 +103,7 @@ class Inspector:
                 self._measure()
         elif not self._is_wanted:
             self._transport.detach()
-            grown, self._grown, self._window.companion = self._grown, None, None
+            grown, self._grown, self._window.overlay = self._grown, None, None
             if grown is not None:
                 self._window.restore_cursor()
                 if self._can_resize():

@@ -107,16 +107,7 @@ class Names:
     def _games_own(self) -> Iterator[tuple[str, Signal[Any]]]:
         game, game_input = self._game, self._game.input
         yield from {"game.tick": game.tick, "game.frame": game.frame, "game.late_frame": game.late_frame}.items()
-        holders: dict[str, object] = {"game.saves": game.saves}
-        holders |= {"input.pointer": game_input.pointer, "input.keyboard": game_input.keyboard}
-        players = {f"input.player({number})": player for number, player in enumerate(game_input._players)}
-        for prefix, actions in {"input": game_input, **players}.items():
-            holders[prefix] = actions
-            holders |= {f'{prefix}["{name}"]': switch for name, switch in actions._actions.items()}
-            holders |= {f'{prefix}.key("{name}")': switch for name, switch in actions._keys.items()}
-            holders |= {f"{prefix}: {', '.join(names)}": axis for names, axis in actions._axes.items()}
-        for prefix, player in players.items():
-            holders |= {f"{prefix}.pad.{name}": part for name, part in vars(player.pad).items() if name[0] != "_"}
+        holders = {"game.saves": game.saves, **game_input.signal_holders()}
         for prefix, holder in holders.items():
             for name, value in getattr(holder, "__dict__", {}).items():
                 if isinstance(value, Signal):

@@ -50,7 +50,7 @@ class Transport:
 
     def attach(self, game: "GameContext") -> None:
         self._game, self.runtime, self._is_timing, self._is_silenced = game, game.runtime, False, False
-        self.runtime.loop.probe = self
+        self.runtime.loop.debug_hook = self
         self.log.entries.clear()
         self.log.start(game)
 
@@ -58,7 +58,7 @@ class Transport:
         self.mode = Mode.RUNNING
         self.log.stop()
         if self._game is not None:
-            self.runtime.loop.probe = None
+            self.runtime.loop.debug_hook = None
             vars(self._game.services[PhysicsSystem]).pop("next_event", None)
             if self._is_timing and trio.lowlevel.in_trio_run():
                 trio.lowlevel.remove_instrument(self.costs)

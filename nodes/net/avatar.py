@@ -19,7 +19,7 @@ from nodes.net.deltas import Record
 from nodes.net.fields import LARGEST, Synced
 from nodes.net.replicated import ON_FLOOR, Replicated
 from physics import Motion, Mover, MoverState, Shape, Touch
-from reactor import Input, Pair, Vector, pair
+from reactor import Input, Pair, Vector, looking_back, pair
 from reactor.net import Peer, encode
 from render import ROTATION, SCALE_X, X
 
@@ -148,7 +148,7 @@ class Avatar(Replicated, MoverBody, Generic[C]):
             taps = self._taps_ = set()
             for action in self.input.bindings:
                 self.input[action].pressed.connect(lambda action=action: taps.add(action), owner=self)  # type: ignore[misc]
-        with self.input._looking_back(tick - self._last_control_):
+        with looking_back(tick - self._last_control_):
             command = self._act_(self.control) if pilot is None else self._act_(pilot, self)
         self._last_control_ = tick
         self._taps_.clear()

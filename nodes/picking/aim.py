@@ -28,7 +28,7 @@ class Aim:
 
     def __init__(self, scene: "Scene", screen: Point | None = None, *, clips: bool = True) -> None:
         seen = recorded_sighting(scene) if screen is None else sighting_at(scene, screen)
-        self._screen = screen or scene.input.pointer._last.screen
+        self._screen = screen or scene.input.pointer.last_move.screen
         self._clips = clips
         self._known: dict[Node, Point | None] = {}
         self._world = self._screen if seen is None else seen.world if seen.in_viewport or not clips else None

@@ -60,9 +60,9 @@ class Picker:
     def _top(self) -> Pickable | None:
         pointer = self._game.input.pointer
         root, nodes = self.confined_to, list(self._nodes)
-        if not pointer._last.inside or pointer.mode == "captured":
+        if not pointer.last_move.inside or pointer.mode == "captured":
             return None
-        if pointer._audience is not EVERYONE:
+        if pointer.audience is not EVERYONE:
             nodes = [] if root is None else [node for node in nodes if root in lineage(node)]
         for scene in reversed(self._game.scenes):
             awake = [node for node in nodes if scene_of(node) is scene and not is_frozen(node) and node.takes_pointer]

@@ -39,7 +39,7 @@ def look_at(game: "GameContext", screen: Point, world: Point | None) -> tuple[Po
 
 def recorded_sighting(scene: "Scene") -> Sighting | None:
     """That of the pointer's last move."""
-    move = scene.input.pointer._last
+    move = scene.input.pointer.last_move
     if move.sightings is UNSET:
         is_in_front = scene is front_scene(scene.game)
         return _moved(scene, move.screen, move.world) if is_in_front else sighting_at(scene, move.screen)

@@ -9,8 +9,8 @@ from reactor.cli.arguments import COMMANDS, UsageError, find_target, parse
 from reactor.cli.report import describe, leaves
 from reactor.cli.target import load_game, loading
 from reactor.reload.program import Handover, rerunning
+from reactor.running.launch import run
 from reactor.running.playable import Playable
-from reactor.running.run import run
 from reactor.running.settings import Result
 
 log = logging.getLogger("reactor")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import glfw
 
 from reactor.input.controls import MOST_PLAYERS, PAD_BUTTONS
-from reactor.input.events import Happening, PadChange, Press, Release, Side, StickMove, TriggerMove
+from reactor.input.events import ExternalEvent, PadChange, Press, Release, Side, StickMove, TriggerMove
 from reactor.input.input import Input
 
 _BUTTONS = {
@@ -42,7 +42,7 @@ class Gamepads:
         self.input = game_input
         self._slots: dict[int, _Slot] = {}
 
-    def poll(self, now: float, focused: bool) -> list[Happening]:
+    def poll(self, now: float, focused: bool) -> list[ExternalEvent]:
         """What has changed. With the focus elsewhere, every gamepad counts as let go."""
         states = {
             joystick: state
@@ -50,7 +50,7 @@ class Gamepads:
             if glfw.joystick_is_gamepad(joystick) and (state := glfw.get_gamepad_state(joystick))
         }
         models = {joystick: glfw.get_joystick_guid(joystick) for joystick in states}
-        events: list[Happening] = []
+        events: list[ExternalEvent] = []
         for slot in self._slots.values():
             if slot.connected and (slot.joystick not in models or models[slot.joystick] != slot.model):
                 slot.connected = False
@@ -67,9 +67,9 @@ class Gamepads:
             events += self._buttons(now, seated[joystick], buttons) + self._axes(now, seated[joystick], axes, focused)
         return events
 
-    def resume(self, history: list[Happening]) -> list[Happening]:
+    def resume(self, history: list[ExternalEvent]) -> list[ExternalEvent]:
         """Take `history` for all that has been reported, and return the plugging and unplugging that it lacks."""
-        events: list[Happening] = []
+        events: list[ExternalEvent] = []
         for slot in self._slots.values():
             name, slot.buttons, slot.sticks, slot.triggers = None, set(), {}, {}
             for event in history:
@@ -98,17 +98,17 @@ class Gamepads:
         )
         return len(self._slots) if likeliest is None else likeliest.player
 
-    def _buttons(self, now: float, slot: _Slot, buttons: list[int]) -> list[Happening]:
+    def _buttons(self, now: float, slot: _Slot, buttons: list[int]) -> list[ExternalEvent]:
         was, slot.buttons = slot.buttons, {name for name, index in _BUTTONS.items() if buttons[index]}
         return [
             *(Release(now, name, slot.player) for name in sorted(was - slot.buttons)),
             *(Press(now, name, slot.player) for name in sorted(slot.buttons - was)),
         ]
 
-    def _axes(self, now: float, slot: _Slot, axes: list[float], focused: bool) -> list[Happening]:
+    def _axes(self, now: float, slot: _Slot, axes: list[float], focused: bool) -> list[ExternalEvent]:
         """Values are rounded, and 0 within the dead zone, so that a gamepad at rest adds nothing to a recording."""
         pad = self.input.player(slot.player).pad
-        events: list[Happening] = []
+        events: list[ExternalEvent] = []
         for side, (x, y, trigger) in _AXES.items():
             stick = round(axes[x], 3), round(axes[y], 3)
             if math.hypot(*stick) <= pad.dead_zone:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from reactor.display.canvas import GL_ADVICE, GlCanvas, Rectangle, letterbox, to_picture
 from reactor.errors import DisplayError
-from reactor.input.events import Happening
+from reactor.input.events import ExternalEvent
 from reactor.input.input import Input
 from reactor.input.pointer import Point
 
@@ -15,8 +15,8 @@ try:
     import glfw
     from moderngl_window.context.glfw.window import Window as GlfwWindow
 
+    from reactor.display.glfw_input import GlfwInput
     from reactor.display.keypad import editing_code
-    from reactor.display.senses import Senses
 except (ImportError, OSError) as error:
     raise DisplayError(
         f"cannot load the window library ({error}). On Debian or Ubuntu: apt install libx11-6 libxcursor1 libxi6 "
@@ -46,24 +46,24 @@ class WindowOverlay(Protocol):
 
 class Window:
     editing_code = staticmethod(editing_code)
-    """For a companion that has text fields."""
+    """For an overlay that has text fields."""
 
     def __init__(self, title: str, size: tuple[int, int], *, integer_scaling: bool, fullscreen: bool) -> None:
         self._size = size
         self._whole = integer_scaling
         self._title = title
-        self.companion: WindowOverlay | None = None
+        self.overlay: WindowOverlay | None = None
         self.hotkey: tuple[str, Callable[[], None]] | None = None
         """A key that the game never hears of, and what it does."""
         self._has_hotkey = False
-        self._senses: Senses | None = None
+        self._input: GlfwInput | None = None
         self._windowed: Rectangle | None = None  # where it was, while it fills a screen
         self._window = _open(title, size, integer_scaling)
-        self._handle = self._window._window
+        self.handle = self._window._window
         self.context = self._window.ctx
         self._first_request = self._last_request = -math.inf  # of the latest series of requests to close
-        glfw.set_input_mode(self._handle, glfw.LOCK_KEY_MODS, True)
-        glfw.set_window_close_callback(self._handle, self._on_close)
+        glfw.set_input_mode(self.handle, glfw.LOCK_KEY_MODS, True)
+        glfw.set_window_close_callback(self.handle, self._on_close)
         self.dress(title, fullscreen)
 
     @property
@@ -73,7 +73,7 @@ class Window:
 
     @property
     def closing(self) -> bool:
-        return bool(glfw.window_should_close(self._handle))
+        return bool(glfw.window_should_close(self.handle))
 
     @property
     def player_insists(self) -> bool:
@@ -82,9 +82,9 @@ class Window:
 
     def stay_open(self) -> None:
         """Leave a request to close for the game to answer, and show the window, where its question will be."""
-        glfw.set_window_should_close(self._handle, False)
-        if glfw.get_window_attrib(self._handle, glfw.ICONIFIED):
-            glfw.restore_window(self._handle)
+        glfw.set_window_should_close(self.handle, False)
+        if glfw.get_window_attrib(self.handle, glfw.ICONIFIED):
+            glfw.restore_window(self.handle)
 
     @property
     def picture_size(self) -> tuple[int, int]:
@@ -104,12 +104,12 @@ class Window:
         self.hotkey = None if key is None else (key, action)
         if not self._has_hotkey:
             self._has_hotkey = True
-            games: Any = glfw.set_key_callback(self._handle, on_key)
+            games: Any = glfw.set_key_callback(self.handle, on_key)
 
     def restore_cursor(self) -> None:
-        """Hide or capture it again, if the game wants that and a companion has freed it."""
-        if self._senses is not None:
-            self._senses._set_mode(self._senses._mode)
+        """Hide or capture it again, if the game wants that and an overlay has freed it."""
+        if self._input is not None:
+            self._input._set_mode(self._input._mode)
 
     def pump(self) -> None:
         """Answer the window system, and keep the input for `poll`."""
@@ -117,49 +117,49 @@ class Window:
 
     def serve(self, game_input: Input) -> dict[str, str]:
         """Read the devices and lend the clipboard from now on. Return the keyboard's layout."""
-        if self._senses is None:
-            self._senses = Senses(self._handle, game_input, self._to_picture)
+        if self._input is None:
+            self._input = GlfwInput(self.handle, game_input, self._to_picture)
         else:
-            self._senses.serve(game_input)
-        game_input.clipboard._holder = self._senses
-        return self._senses.layout
+            self._input.serve(game_input)
+        game_input.clipboard._holder = self._input
+        return self._input.layout
 
-    def resume(self, history: list[Happening], layout: dict[str, str]) -> None:
+    def resume(self, history: list[ExternalEvent], layout: dict[str, str]) -> None:
         """Have the next `poll` bring a game that has had `history` into line with the devices as they are now."""
         self.pump()
-        if self._senses is not None:
-            self._senses.resume(history, layout)
+        if self._input is not None:
+            self._input.resume(history, layout)
 
     def reshape(self, size: tuple[int, int], *, integer_scaling: bool) -> None:
         """Show a picture of this size from now on, at the same scale as the last."""
         if size != self._size and self._windowed is None:
-            scale = min(side / old for side, old in zip(glfw.get_window_size(self._handle), self._size, strict=True))
-            glfw.set_window_size(self._handle, *(max(1, round(side * scale)) for side in size))
+            scale = min(side / old for side, old in zip(glfw.get_window_size(self.handle), self._size, strict=True))
+            glfw.set_window_size(self.handle, *(max(1, round(side * scale)) for side in size))
         self._size, self._whole = size, integer_scaling
 
-    def poll(self, now: float) -> list[Happening]:
+    def poll(self, now: float) -> list[ExternalEvent]:
         """The input since the last call, stamped with `now`."""
         self.pump()
-        return [] if self._senses is None else self._senses.poll(now)
+        return [] if self._input is None else self._input.poll(now)
 
     def dress(self, title: str, fullscreen: bool) -> None:
         """Take this title, and fill the screen or stop doing so."""
         if title != self._title:
             self._title = title
-            glfw.set_window_title(self._handle, title)
+            glfw.set_window_title(self.handle, title)
         if fullscreen and self._windowed is None:
-            place = (*glfw.get_window_pos(self._handle), *glfw.get_window_size(self._handle))
+            place = (*glfw.get_window_pos(self.handle), *glfw.get_window_size(self.handle))
             if monitor := _monitor_under(place):
                 self._windowed, mode = place, glfw.get_video_mode(monitor)
-                glfw.set_window_monitor(self._handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
+                glfw.set_window_monitor(self.handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
                 glfw.swap_interval(1)  # which some systems forget here
         elif not fullscreen and self._windowed is not None:
-            glfw.set_window_monitor(self._handle, None, *self._windowed, glfw.DONT_CARE)  # type: ignore[arg-type]
+            glfw.set_window_monitor(self.handle, None, *self._windowed, glfw.DONT_CARE)  # type: ignore[arg-type]
             glfw.swap_interval(1)
             self._windowed = None
 
     def show(self, draw: Callable[[GlCanvas], None]) -> None:
-        pixels = glfw.get_framebuffer_size(self._handle)  # moderngl's own idea of it goes stale
+        pixels = glfw.get_framebuffer_size(self.handle)  # moderngl's own idea of it goes stale
         if not all(pixels):  # minimised
             return
         screen = self.context.screen
@@ -168,11 +168,11 @@ class Window:
         if viewport[2:] != pixels:
             screen.clear(0, 0, 0, 1, viewport=(0, 0, *pixels))
         canvas = GlCanvas(self.context, screen, viewport)
-        if self.companion is None:
+        if self.overlay is None:
             draw(canvas)
         else:
-            self.companion.draw(lambda: draw(canvas), viewport)
-        glfw.swap_buffers(self._handle)
+            self.overlay.draw(lambda: draw(canvas), viewport)
+        glfw.swap_buffers(self.handle)
 
     def close(self) -> None:
         self.context.release()
@@ -186,11 +186,11 @@ class Window:
 
     def _room(self) -> tuple[int, int]:
         """The framebuffer's pixels that are the game's."""
-        width, height = glfw.get_framebuffer_size(self._handle)
-        return max(min(width, 1), width - (0 if self.companion is None else self.companion.margin)), height
+        width, height = glfw.get_framebuffer_size(self.handle)
+        return max(min(width, 1), width - (0 if self.overlay is None else self.overlay.margin)), height
 
     def _to_picture(self, point: Point) -> Point | None:
-        window, pixels = glfw.get_window_size(self._handle), glfw.get_framebuffer_size(self._handle)
+        window, pixels = glfw.get_window_size(self.handle), glfw.get_framebuffer_size(self.handle)
         if not all(window) or not all(pixels):
             return None
         room = self._room()

@@ -8,10 +8,10 @@ from typing import Any, Literal
 from reactor.errors import did_you_mean
 from reactor.input.audience import Audience, caller_hears
 from reactor.input.axis import Axis, difference, direction
-from reactor.input.board import Board
 from reactor.input.controls import CONTROLS, PAD_CONTROLS, Source, control_name, control_names
 from reactor.input.events import InputEvent, Press, Release, Repeat
 from reactor.input.filters import Filters
+from reactor.input.key_state import KeyState
 from reactor.input.switch import Switch
 from reactor.scripts.awaited import Completion
 from reactor.scripts.signal import Emits, Signal, emit_together
@@ -30,14 +30,14 @@ class Actions:
     rebound = Signal[str]()
     """The name of an action whose controls have changed."""
 
-    def __init__(self, board: Board, filters: Filters, defaults: Table, player: int | None) -> None:
-        self._board = board
+    def __init__(self, state: KeyState, filters: Filters, defaults: Table, player: int | None) -> None:
+        self._state = state
         self._filters = filters
         self._player = player
         self._defaults = defaults
         self._own_defaults: dict[str, tuple[str, ...]] = {}
         self._changes: dict[str, tuple[str, ...]] = {}
-        self._actions = {name: Switch(board, name, controls, player) for name, controls in defaults.items()}
+        self._actions = {name: Switch(state, name, controls, player) for name, controls in defaults.items()}
         self._keys: dict[str, Switch] = {}
         self._axes: dict[tuple[str, ...], Axis[Any]] = {}
 
@@ -59,7 +59,7 @@ class Actions:
     def key(self, name: str) -> Switch:
         name = self._key_name(name)
         if name not in self._keys:
-            self._keys[name] = Switch(self._board, name, (name,), self._player)
+            self._keys[name] = Switch(self._state, name, (name,), self._player)
         return self._keys[name]
 
     def axis(self, negative: str, positive: str) -> float:
@@ -72,12 +72,12 @@ class Actions:
 
     def axis_changed(self, negative: str, positive: str) -> Signal[float]:
         """The signal of each new value of that `axis`."""
-        axis = Axis(self._board, partial(difference, self[negative], self[positive]))
+        axis = Axis(self._state, partial(difference, self[negative], self[positive]))
         return self._axes.setdefault((negative, positive), axis).changed
 
     def vector_changed(self, left: str, right: str, up: str, down: str) -> Signal[Vector]:
         """The signal of each new value of that `vector`."""
-        axis = Axis(self._board, partial(direction, self[left], self[right], self[up], self[down]))
+        axis = Axis(self._state, partial(direction, self[left], self[right], self[up], self[down]))
         return self._axes.setdefault((left, right, up, down), axis).changed
 
     @property
@@ -125,6 +125,14 @@ class Actions:
             return await choice
         finally:
             connection.disconnect()
+
+    def _signal_holders(self, own_name: str) -> dict[str, object]:
+        return {
+            own_name: self,
+            **{f'{own_name}["{name}"]': switch for name, switch in self._actions.items()},
+            **{f'{own_name}.key("{name}")': switch for name, switch in self._keys.items()},
+            **{f"{own_name}: {', '.join(names)}": axis for names, axis in self._axes.items()},
+        }
 
     def _key_name(self, name: str) -> str:
         if isinstance(name, str) and name in self._actions and name.lower() not in CONTROLS:

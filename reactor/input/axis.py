@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, Generic, NoReturn, TypeVar
 
 from reactor.input.audience import EVERYONE, Audience, Hears, caller_hears
-from reactor.input.board import Board
+from reactor.input.key_state import KeyState
 from reactor.input.switch import Switch
 from reactor.scripts.connection import Connection
 from reactor.scripts.signal import Emits, Reaches, Signal
@@ -36,10 +36,10 @@ class _Changes(Signal[Any]):
 class Axis(Generic[T]):
     """A value to poll, and a signal with each new one."""
 
-    def __init__(self, board: Board, read: Callable[[Hears], T]) -> None:
+    def __init__(self, state: KeyState, read: Callable[[Hears], T]) -> None:
         self.changed: Signal[T] = _Changes()
         self._read: Callable[[Hears], T] = read
-        self._board = board
+        self._state = state
         self._announced: dict[Audience, T] = self._values()
         """The last value for each audience that has input of its own, and under `EVERYONE` for all other owners."""
 
@@ -51,7 +51,7 @@ class Axis(Generic[T]):
         raise TypeError("a stick or a trigger is neither true nor false. In an `if`, compare its `.value`")
 
     def _values(self) -> dict[Audience, T]:
-        return {audience: self._read(audience.hears) for audience in (EVERYONE, *self._board.confined_to())}
+        return {audience: self._read(audience.hears) for audience in (EVERYONE, *self._state.confined_to())}
 
     def _due(self) -> Emits:
         last, self._announced = self._announced, self._values()

@@ -143,6 +143,6 @@ class SaveFailure(Timed, frozen=True, tag="save_failure"):
 
 InputEvent = Press | Release | Repeat | TextEntry | PointerMove | PointerNudge | Scroll | StickMove | TriggerMove
 """What filters are offered."""
-Happening = (
+ExternalEvent = (
     InputEvent | LayoutChange | NumLockChange | ViewChange | PadChange | FocusChange | CloseRequest | SaveFailure
 )

@@ -5,11 +5,11 @@ from typing import Literal
 
 from reactor.input.actions import Actions, Table
 from reactor.input.audience import EVERYONE, NOBODY, Audience
-from reactor.input.board import Board
+from reactor.input.axis import Axis
 from reactor.input.clipboard import Clipboard
 from reactor.input.controls import MOST_PLAYERS, PAD_CONTROLS, Source, control_name, source_of
 from reactor.input.events import (
-    Happening,
+    ExternalEvent,
     LayoutChange,
     NumLockChange,
     PadChange,
@@ -24,11 +24,11 @@ from reactor.input.events import (
     TriggerMove,
 )
 from reactor.input.filters import Filters, InputFilter
+from reactor.input.key_state import KeyState
 from reactor.input.keyboard import Keyboard
 from reactor.input.player import Player
 from reactor.input.pointer import Look, Pointer
 from reactor.input.queue import InputQueue
-from reactor.input.recent import looking_back
 from reactor.scripts.connection import Connection
 from reactor.scripts.owner import Owner
 from reactor.scripts.signal import Emits, Signal, emit_together
@@ -49,14 +49,12 @@ class Input(Actions):
     pad_disconnected = Signal[Player]()
     device_changed = Signal[Device]()
 
-    _looking_back = staticmethod(looking_back)
-
     def __init__(self, queue: InputQueue, actions: Table, look_at: Look) -> None:
-        super().__init__(Board(queue), Filters(), actions, None)
+        super().__init__(KeyState(queue), Filters(), actions, None)
         self.pointer = Pointer(queue, look_at)
-        self.keyboard = Keyboard(self._board)
+        self.keyboard = Keyboard(self._state)
         self.clipboard = Clipboard(queue)
-        self._queue = queue
+        self.queue = queue
         self._players: list[Player] = []
         self._device: Device = "keys"
         self._confined_key: tuple[float, Audience] | None = None
@@ -82,7 +80,7 @@ class Input(Actions):
 
     def label(self, control: str) -> str:
         """What the player sees on a key or a button: "Z" for "w" on a French keyboard."""
-        return self._board.label(control_name(control))
+        return self._state.label(control_name(control))
 
     def add_filter(self, function: InputFilter, *, priority: float = 0, owner: Owner | None = None) -> Connection:
         """Offer each event to `function` before the game sees it. It returns True to take the event.
@@ -91,7 +89,16 @@ class Input(Actions):
         """
         return self._filters.add(function, number(priority, "priority"), owner)
 
-    def _note_device(self, event: Happening) -> None:
+    def signal_holders(self) -> dict[str, object]:
+        """The objects of input that exist so far and have signals, by the expressions that give them, for tools."""
+        holders: dict[str, object] = {"input.pointer": self.pointer, "input.keyboard": self.keyboard}
+        holders |= self._signal_holders("input")
+        for player in self._players:
+            holders |= player._signal_holders(name := f"input.player({player.number})")
+            holders |= {f"{name}.pad.{key}": part for key, part in vars(player.pad).items() if isinstance(part, Axis)}
+        return holders
+
+    def _note_device(self, event: ExternalEvent) -> None:
         """A stick counts once it presses a direction, and the mouse if it moves in the picture."""
         device = self._device
         if isinstance(event, Press):
@@ -102,7 +109,7 @@ class Input(Actions):
             self._device = device
             self.device_changed.emit(device)
 
-    def _apply(self, event: Happening) -> None:
+    def _apply(self, event: ExternalEvent) -> None:
         self._note_device(event)
         key, self._confined_key = self._confined_key, None
         match event:
@@ -120,7 +127,7 @@ class Input(Actions):
                 if audience is not NOBODY:
                     self.keyboard._enter(event.text, audience)
             case LayoutChange():
-                self._board.layout = event.labels
+                self._state.layout = event.labels
                 self.keyboard.layout_changed.emit()
             case NumLockChange():
                 self.keyboard._num_lock = event.on
@@ -128,21 +135,21 @@ class Input(Actions):
                 self._change_pad(self.player(event.player), event.name)
 
     def _switch(self, event: Press | Release | Repeat) -> Emits:
-        board, source = self._board, source_of(event.control, event.player)
-        if (source in board.down) == isinstance(event, Press):
+        state, source = self._state, source_of(event.control, event.player)
+        if (source in state.down) == isinstance(event, Press):
             return []
         if isinstance(event, Release):
-            audience = board.audiences.pop(source)
-            del board.down[source]
-            board.tilted.discard(source)
+            audience = state.audiences.pop(source)
+            del state.down[source]
+            state.tilted.discard(source)
             self._filters.tell(event)
         elif isinstance(event, Repeat):
-            audience = self._filters.offer(event) & board.audiences[source]
+            audience = self._filters.offer(event) & state.audiences[source]
         else:
-            board.down[source] = event
+            state.down[source] = event
             if event.control in PAD_CONTROLS:
-                self._queue.follow(partial(self._repeat, source, event), FIRST_REPEAT)
-            audience = board.audiences[source] = self._filters.offer(event)
+                self.queue.follow(partial(self._repeat, source, event), FIRST_REPEAT)
+            audience = state.audiences[source] = self._filters.offer(event)
         if audience is NOBODY:
             return []
         if audience is not EVERYONE and not isinstance(event, Release):
@@ -151,47 +158,47 @@ class Input(Actions):
         return [emit for actions in (self, *self._players) for emit in actions._hear(event, source, audience)]
 
     def _repeat(self, source: Source, press: Press) -> None:
-        if self._board.down.get(source) is press:
-            self._queue.follow(partial(self._repeat, source, press), NEXT_REPEAT)
-            self._apply(Repeat(self._queue.loop.now, *source))
+        if self._state.down.get(source) is press:
+            self.queue.follow(partial(self._repeat, source, press), NEXT_REPEAT)
+            self._apply(Repeat(self.queue.loop.now, *source))
 
     def _tilt(self, player: int, tilts: dict[str, float], audience: Audience) -> None:
-        board, now = self._board, self._queue.loop.now
+        state, now = self._state, self.queue.loop.now
         presses: list[Press] = []
         for control, tilt in tilts.items():
             source = control, player
-            board.tilts.pop(source, None)
+            state.tilts.pop(source, None)
             if tilt:
-                board.tilts[source] = tilt, audience
-            if source in board.tilted and tilt < RELEASE_AT:
-                self._queue.follow(partial(self._cross, Release(now, *source)))
-            elif source not in board.down and tilt >= PRESS_AT:
+                state.tilts[source] = tilt, audience
+            if source in state.tilted and tilt < RELEASE_AT:
+                self.queue.follow(partial(self._cross, Release(now, *source)))
+            elif source not in state.down and tilt >= PRESS_AT:
                 presses.append(Press(now, *source))
         for press in presses:
-            self._queue.follow(partial(self._cross, press))
+            self.queue.follow(partial(self._cross, press))
         # Last, so that a direction which a filter takes never shows in an axis.
-        self._queue.follow(lambda: emit_together(self._moved_axes()))
+        self.queue.follow(lambda: emit_together(self._moved_axes()))
 
     def _cross(self, event: Press | Release) -> None:
         self._note_device(event)
         if isinstance(event, Press):
-            self._board.tilted.add((event.control, event.player))
+            self._state.tilted.add((event.control, event.player))
         emit_together(self._switch(event))
 
     def _change_pad(self, player: Player, name: str | None) -> None:
-        board, was_connected = self._board, player.pad.connected
+        state, was_connected = self._state, player.pad.connected
         player.pad._name = name
         if name is not None:
             if not was_connected:
                 self.pad_connected.emit(player)
             return
-        board.tilts = {source: tilt for source, tilt in board.tilts.items() if source[1] != player.number}
-        for control, owner in board.down:
+        state.tilts = {source: tilt for source, tilt in state.tilts.items() if source[1] != player.number}
+        for control, owner in state.down:
             if control in PAD_CONTROLS and owner == player.number:
-                self._queue.follow(partial(self._cross, Release(self._queue.loop.now, control, owner)))
-        self._queue.follow(lambda: emit_together(self._moved_axes()))
+                self.queue.follow(partial(self._cross, Release(self.queue.loop.now, control, owner)))
+        self.queue.follow(lambda: emit_together(self._moved_axes()))
         if was_connected:
-            self._queue.follow(lambda: self.pad_disconnected.emit(player))
+            self.queue.follow(lambda: self.pad_disconnected.emit(player))
 
     def _rebind(self) -> Emits:
         own = super()._rebind()

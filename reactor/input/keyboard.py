@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from reactor.input.audience import Audience
-from reactor.input.board import Board
 from reactor.input.controls import KEYPAD_EDITING, control_name
 from reactor.input.events import LayoutChange, NumLockChange, TextEntry
+from reactor.input.key_state import KeyState
 from reactor.input.recent import Recent
 from reactor.scripts.signal import Signal, emit_together
 
@@ -19,10 +19,10 @@ class Keyboard:
     """A character as the player's layout makes it, or the whole of a pasted text."""
     layout_changed = Signal[None]()
 
-    def __init__(self, board: Board) -> None:
-        self._board = board
+    def __init__(self, state: KeyState) -> None:
+        self._state = state
         self._num_lock = True
-        self._typed = Recent[str](board.queue.loop)
+        self._typed = Recent[str](state.queue.loop)
 
     @property
     def just_typed(self) -> str:
@@ -32,7 +32,7 @@ class Keyboard:
     @property
     def modifiers(self) -> frozenset[str]:
         """Which of "shift", "control", "alt" and "super" are down, even if a filter took their keys."""
-        down = self._board.down
+        down = self._state.down
         return frozenset(name for name in MODIFIERS if (f"left_{name}", 0) in down or (f"right_{name}", 0) in down)
 
     def shortcut(self, key: str) -> str | None:
@@ -40,7 +40,7 @@ class Keyboard:
         key, modifiers = control_name(key), self.modifiers
         if "alt" in modifiers or modifiers.isdisjoint(("control", "super")):  # Windows sends AltGr as Control and Alt
             return None
-        label = self._board.label(key)
+        label = self._state.label(key)
         letter = label.lower() if label.isascii() else key  # other alphabets keep their shortcuts in the US places
         return letter if len(letter) == 1 and letter.isalpha() else None
 
@@ -51,18 +51,18 @@ class Keyboard:
 
     def set_num_lock(self, on: bool, *, at: float | None = None) -> None:
         """Act as if the player turned Num Lock on or off. It is on at the start."""
-        queue = self._board.queue
+        queue = self._state.queue
         queue.send(NumLockChange(queue.stamp(at), bool(on)))
 
     def type(self, text: str, *, at: float | None = None) -> None:
         """Enter text a character at a time, as a person would, but without pressing keys."""
-        queue = self._board.queue
+        queue = self._state.queue
         for character in checked_text(text):
             queue.send(TextEntry(queue.stamp(at), character))
 
     def change_layout(self, labels: Mapping[str, str], *, at: float | None = None) -> None:
         """Act as if the player chose a layout that differs from the US one in `labels`: `{"w": "Z", "z": "W"}`."""
-        queue = self._board.queue
+        queue = self._state.queue
         checked = {control_name(key): checked_text(label) for key, label in labels.items()}
         queue.send(LayoutChange(queue.stamp(at), checked))
 

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 
 from reactor.input.axis import Axis, direction
-from reactor.input.board import Board
 from reactor.input.controls import STICK_DIRECTIONS, TRIGGERS
 from reactor.input.events import PadChange, Side, StickMove, TriggerMove
+from reactor.input.key_state import KeyState
 from reactor.input.switch import Switch
 from reactor.vectors import Pair, Vector, number, pair
 
@@ -14,10 +14,10 @@ from reactor.vectors import Pair, Vector, number, pair
 class Stick(Axis[Vector]):
     """No longer than 1, with y down."""
 
-    def __init__(self, board: Board, player: int, side: Side, key: Callable[[str], Switch]) -> None:
+    def __init__(self, state: KeyState, player: int, side: Side, key: Callable[[str], Switch]) -> None:
         left, right, up, down = map(key, STICK_DIRECTIONS[side])
-        super().__init__(board, lambda hears: direction(left, right, up, down, hears))
-        self._queue, self._player, self._side = board.queue, player, side
+        super().__init__(state, lambda hears: direction(left, right, up, down, hears))
+        self._queue, self._player, self._side = state.queue, player, side
 
     def move(self, to: Pair, *, at: float | None = None) -> None:
         """Tilt it as a thumb would. The dead zone comes off `to`."""
@@ -30,9 +30,9 @@ class Stick(Axis[Vector]):
 class Trigger(Axis[float]):
     """From 0 to 1."""
 
-    def __init__(self, board: Board, player: int, side: Side, key: Callable[[str], Switch]) -> None:
-        super().__init__(board, key(TRIGGERS[side])._strength)
-        self._queue, self._player, self._side = board.queue, player, side
+    def __init__(self, state: KeyState, player: int, side: Side, key: Callable[[str], Switch]) -> None:
+        super().__init__(state, key(TRIGGERS[side])._strength)
+        self._queue, self._player, self._side = state.queue, player, side
 
     def move(self, to: float, *, at: float | None = None) -> None:
         """Pull it as a finger would. The dead zone comes off `to`."""
@@ -44,12 +44,12 @@ class Trigger(Axis[float]):
 class Pad:
     """The gamepad in a player's slot. Its buttons are keys: `player.key("pad.a")`."""
 
-    def __init__(self, board: Board, player: int, key: Callable[[str], Switch]) -> None:
-        self.left_stick = Stick(board, player, "left", key)
-        self.right_stick = Stick(board, player, "right", key)
-        self.left_trigger = Trigger(board, player, "left", key)
-        self.right_trigger = Trigger(board, player, "right", key)
-        self._queue = board.queue
+    def __init__(self, state: KeyState, player: int, key: Callable[[str], Switch]) -> None:
+        self.left_stick = Stick(state, player, "left", key)
+        self.right_stick = Stick(state, player, "right", key)
+        self.left_trigger = Trigger(state, player, "left", key)
+        self.right_trigger = Trigger(state, player, "right", key)
+        self._queue = state.queue
         self._player = player
         self._name: str | None = None
         self._dead_zone = 0.2

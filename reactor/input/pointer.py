@@ -32,9 +32,9 @@ class Pointer:
 
     def __init__(self, queue: InputQueue, look_at: Look) -> None:
         self._queue = queue
-        self._look_at = look_at
-        self._last = PointerMove(0.0, (0.0, 0.0), (0.0, 0.0), inside=False, sightings=())
-        self._audience = EVERYONE
+        self.look_at = look_at
+        self.last_move = PointerMove(0.0, (0.0, 0.0), (0.0, 0.0), inside=False, sightings=())
+        self.audience = EVERYONE
         """Who got its last move."""
         self._mode: CursorMode = "visible"
         self._nudges = Recent[Point](queue.loop)
@@ -43,17 +43,17 @@ class Pointer:
     @property
     def position(self) -> Vector:
         """In the game's picture, whatever the size of the window."""
-        return Vector(*self._last.screen)
+        return Vector(*self.last_move.screen)
 
     @property
     def world(self) -> Vector:
         """Through the camera of the scene in front."""
-        return Vector(*self._last.world)
+        return Vector(*self.last_move.world)
 
     @property
     def inside(self) -> bool:
         """Whether it is over the window, and no filter took its last move. False until it first moves."""
-        return self._last.inside and caller_hears(self._audience)
+        return self.last_move.inside and caller_hears(self.audience)
 
     @property
     def just_nudged(self) -> Vector:
@@ -80,7 +80,7 @@ class Pointer:
     def move(self, to: Pair, *, world: Pair | None = None, inside: bool = True, at: float | None = None) -> None:
         """Move it to a point of the picture, as a person would. `world` defaults to what the camera shows there now."""
         screen = pair(to, "the pointer's position")
-        in_world, sightings = self._look_at(screen, None if world is None else pair(world, "world"))
+        in_world, sightings = self.look_at(screen, None if world is None else pair(world, "world"))
         self._queue.send(PointerMove(self._queue.stamp(at), screen, in_world, bool(inside), sightings))
 
     def nudge(self, by: Pair, *, at: float | None = None) -> None:
@@ -90,24 +90,24 @@ class Pointer:
     def scroll(self, by: Pair, *, at: float | None = None) -> None:
         self._queue.send(Scroll(self._queue.stamp(at), pair(by, "the scroll")))
 
-    def _catch_up(self) -> None:
+    def look_into_new_scenes(self) -> None:
         """Before any further input, look into the scenes that had no camera when it was last sent somewhere."""
 
         def look() -> None:
-            if (last := self._last).inside and last.sightings is not UNSET:
+            if (last := self.last_move).inside and last.sightings is not UNSET:
                 known = {each.scene for each in last.sightings}
-                if new := [each for each in self._look_at(last.screen, None)[1] if each.scene not in known]:
+                if new := [each for each in self.look_at(last.screen, None)[1] if each.scene not in known]:
                     move = replace(last, time=self._queue.stamp(None), sightings=(*last.sightings, *new))
                     self._queue.send(move, ahead=True)
 
-        if self._last.inside:
+        if self.last_move.inside:
             self._queue.follow(look)
 
     def _apply(self, event: PointerMove | PointerNudge | Scroll, offer: Callable[[InputEvent], Audience]) -> None:
         if isinstance(event, PointerMove):
-            last, self._last = self._last, event  # whoever takes it, a click that follows needs the true position
-            self._catch_up()  # it may have been sent ahead of time
-            audience = self._audience = offer(event)
+            last, self.last_move = self.last_move, event  # even if a filter takes it, the next click needs the place
+            self.look_into_new_scenes()  # it may have been sent ahead of time
+            audience = self.audience = offer(event)
             if audience is NOBODY:
                 return
             emits: Emits = [(self.moved, self.position, audience.includes)]

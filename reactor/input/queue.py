@@ -5,7 +5,7 @@ import itertools
 import math
 from collections.abc import Callable
 
-from reactor.input.events import Happening
+from reactor.input.events import ExternalEvent
 from reactor.scripts.signal import Signal
 from reactor.time.loop import Loop
 from reactor.vectors import number
@@ -20,8 +20,8 @@ class InputQueue:
 
     def __init__(self, loop: Loop) -> None:
         self.loop = loop
-        self.due = Signal[Happening]()
-        self.preface: Callable[[Happening], Happening | None] = lambda event: None
+        self.due = Signal[ExternalEvent]()
+        self.preface: Callable[[ExternalEvent], ExternalEvent | None] = lambda event: None
         """May give an event to emit just before one that is due. A replay has that already, and does not ask."""
         self.sealed = False
         """A replay has sent all the input that there will be."""
@@ -37,7 +37,7 @@ class InputQueue:
             raise ValueError(f"cannot send input at game time {at}, which has passed: it is now {now}")
         return max(now, self.loop.ticks.snap(float(at)))
 
-    def send(self, event: Happening, *, ahead: bool = False) -> None:
+    def send(self, event: ExternalEvent, *, ahead: bool = False) -> None:
         """With `ahead`, it comes before the others that have been sent for its time."""
         if not self.sealed:
             turn = -next(self._counter) if ahead else next(self._counter)
@@ -51,7 +51,7 @@ class InputQueue:
         when = self.stamp(self.loop.now + after) if after else self.loop.now
         heapq.heappush(self._heap, (when, False, next(self._counter), step))
 
-    def _emit(self, event: Happening) -> None:
+    def _emit(self, event: ExternalEvent) -> None:
         if not self.sealed and (preface := self.preface(event)) is not None:
             self.due.emit(preface)
         self.due.emit(event)

@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, NoReturn
 
 from reactor.input.audience import EVERYONE, Audience, Hears, caller_hears
-from reactor.input.board import Board
 from reactor.input.controls import PAD_CONTROLS, Source, source_of
 from reactor.input.events import Press, Release, Repeat
+from reactor.input.key_state import KeyState
 from reactor.input.recent import Recent
 from reactor.scripts.owner import Owner
 from reactor.scripts.signal import Emits, Signal
@@ -33,15 +33,15 @@ class Switch:
     repeated: Signal[None] = _Edge(transient=True)
     """Again and again while it is held, as a key repeats. That is not a press."""
 
-    def __init__(self, board: Board, name: str, controls: tuple[str, ...], player: int | None) -> None:
-        self._board = board
+    def __init__(self, state: KeyState, name: str, controls: tuple[str, ...], player: int | None) -> None:
+        self._state = state
         self._name = name
         self._controls = controls
         self._player = player
         self._down: dict[Source, Audience] = {}
         """The controls that hold it, each with who got its press. It is held only for those."""
-        self._presses = Recent[None](board.queue.loop)
-        self._releases = Recent[None](board.queue.loop)
+        self._presses = Recent[None](state.queue.loop)
+        self._releases = Recent[None](state.queue.loop)
 
     def __bool__(self) -> NoReturn:
         raise TypeError(f'"{self._name}" is neither true nor false. In an `if`, use its {_FLAGS}')
@@ -58,7 +58,7 @@ class Switch:
     @property
     def labels(self) -> tuple[str, ...]:
         """What the player sees on each of its controls."""
-        return tuple(map(self._board.label, self._controls))
+        return tuple(map(self._state.label, self._controls))
 
     @property
     def held(self) -> bool:
@@ -102,7 +102,7 @@ class Switch:
         if not self._controls:
             whose = "" if self._player is None else f" of player {self._player}"
             raise LookupError(f'the action "{self._name}"{whose} has no key or button to work: bind one first')
-        queue = self._board.queue
+        queue = self._state.queue
         queue.send(kind(queue.stamp(at), *source_of(self._controls[0], self._player or 0)))
 
     def _answers(self, source: Source) -> bool:
@@ -110,13 +110,13 @@ class Switch:
         return control in self._controls and (self._player in (None, player) or control not in PAD_CONTROLS)
 
     def _strength(self, hears: Hears) -> float:
-        board = self._board
-        if any(source not in board.tilted and hears(audience) for source, audience in self._down.items()):
+        state = self._state
+        if any(source not in state.tilted and hears(audience) for source, audience in self._down.items()):
             return 1.0
         tilts = (
             tilt
-            for source, (tilt, audience) in board.tilts.items()
-            if self._answers(source) and hears(audience & board.audiences.get(source, EVERYONE))
+            for source, (tilt, audience) in state.tilts.items()
+            if self._answers(source) and hears(audience & state.audiences.get(source, EVERYONE))
         )
         return max(tilts, default=0.0)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from reactor.input.closing import CloseSignal
-from reactor.input.events import CloseRequest, FocusChange, Happening
+from reactor.input.events import CloseRequest, ExternalEvent, FocusChange
 from reactor.input.queue import InputQueue
 from reactor.scripts.signal import Signal
 
@@ -26,7 +26,7 @@ class WindowInput:
     def set_focus(self, focused: bool, at: float | None) -> None:
         self._queue.send(FocusChange(self._queue.stamp(at), bool(focused)))
 
-    def apply(self, event: Happening) -> None:
+    def apply(self, event: ExternalEvent) -> None:
         match event:
             case CloseRequest() if self.close_requested.has_listeners:
                 self.close_requested.deliver_request()

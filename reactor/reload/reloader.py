@@ -14,6 +14,7 @@ from reactor.reload.modules import GameModules, GameSource
 from reactor.reload.watched_assets import WatchedAssets
 from reactor.reload.watcher import FileWatcher
 from reactor.running.playable import Playable
+from reactor.running.runtime import current_runtime
 from reactor.running.settings import Settings
 
 
@@ -124,7 +125,7 @@ class Reloader:
         if not changes:
             return []
         try:
-            if not self.game._swap(changes, self._exact):
+            if (runtime := current_runtime()) is None or not runtime.adapter.swap(changes, self._exact):
                 return changes
         except Exception as error:
             if len(changes) == 1:

@@ -11,11 +11,11 @@ from reactor.input.events import Press
 from reactor.reload.error_panel import ErrorMessage, ErrorPanel
 from reactor.reload.modules import GameSource
 from reactor.reload.reloader import Reloader, say
+from reactor.running.application import Application
 from reactor.running.interrupts import ending_on_signals
 from reactor.running.playable import Playable
-from reactor.running.production import Production
+from reactor.running.run import Run
 from reactor.running.settings import Result, Settings
-from reactor.running.take import Take
 
 IDLE_FRAME = 0.04
 
@@ -24,26 +24,26 @@ def watch(game: Playable, settings: Settings, source: GameSource) -> Result | in
     """Run `game`, and each new one from `source`. If it is left at an error, return an exit status."""
     with ExitStack() as closing:
         reloader = Reloader(game, source, settings, closing)
-        production = Production(game, settings, closing)
+        application = Application(game, settings, closing)
         panel = ErrorPanel(game.description.folder)
         closing.callback(panel.release)
         resume_at = None
         while True:
-            take = _WatchedTake(production, resume_at, reloader, panel)
-            ending = take.attempt()
+            run = _WatchedRun(application, resume_at, reloader, panel)
+            ending = run.attempt()
             if isinstance(ending, Result):
                 return ending
-            resume_at = take.next_start
-            if ending is not None and (resume_at := take.wait_for_a_save(ending)) is None:
-                return 1 if take.runtime.signal is None else 128 + take.runtime.signal
+            resume_at = run.next_start
+            if ending is not None and (resume_at := run.wait_for_a_save(ending)) is None:
+                return 1 if run.runtime.signal is None else 128 + run.runtime.signal
 
 
-class _WatchedTake(Take):
-    follows_the_wall = keeps_journal = True
+class _WatchedRun(Run):
+    follows_the_wall = keeps_history = True
 
-    def __init__(self, production: Production, resume_at: float | None, reloader: Reloader, panel: ErrorPanel) -> None:
+    def __init__(self, app: Application, resume_at: float | None, reloader: Reloader, panel: ErrorPanel) -> None:
         reloader.assets.start_again()
-        super().__init__(reloader.game, production, resume_at)
+        super().__init__(reloader.game, app, resume_at)
         self._reloader = reloader
         self._panel = panel
         self._arriving = resume_at is not None
@@ -53,7 +53,7 @@ class _WatchedTake(Take):
         """Where the maker was, however far this take has got."""
         if self.runtime.restart_at is not None:
             return self.runtime.restart_at
-        return self.resume_at if self.runtime.fast_forwarding else self.production.journal.end
+        return self.resume_at if self.runtime.fast_forwarding else self.application.history.end
 
     def attempt(self) -> Result | str | None:
         """Return how the game ended, or why it has stopped short of that, or None to restart."""
@@ -106,7 +106,7 @@ class _WatchedTake(Take):
                     return self.next_start
                 if window is not None:
                     if any(event in (Press(0.0, "enter"), Press(0.0, "kp_enter")) for event in window.poll(0.0)):
-                        self.production.journal.saves.clear()  # a new game finds them as they are now
+                        self.application.history.saves.clear()  # a new game finds them as they are now
                         return 0.0
                     message = ErrorMessage(heading, self._reloader.import_error or reason, covers_all=True)
                     window.show(partial(self._panel.draw, message=message))

@@ -1,7 +1,7 @@
 """What the runtime needs of a game. `nodes.Game` provides it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
@@ -69,6 +69,7 @@ class Description:
     options: Sequence[Option]
     tick_rate: int
     has_autopilot: bool
+    make_adapter: "Callable[[Runtime], GameAdapter]"
     fullscreen: bool = False
     integer_scaling: bool = False
     save_name: str | None = None
@@ -78,23 +79,35 @@ class Description:
 class Playable(Protocol):
     description: Description
 
-    def _begin(self, runtime: "Runtime", /) -> None:
-        """Start the game's scripts. The game ends when it calls `runtime.quit`."""
 
-    def _draw(self, canvas: GlCanvas, /) -> None:
+class GameAdapter(Protocol):
+    """The engine's side of a game, for one run. It keeps these methods out of the class that users see."""
+
+    def activate(self) -> None:
+        """Point the game at this run, which is about to have a turn. Several runs of one game may be open."""
+
+    def prepare(self) -> None:
+        """Set up all that scenes need. The loop is running, and no script has started."""
+
+    def start(self) -> None:
+        """Start the game's main script. The game ends when that script calls `runtime.quit`."""
+
+    def start_autopilot(self) -> None: ...
+
+    def draw(self, canvas: GlCanvas, /) -> None:
         """Draw the present instant, and change nothing."""
 
-    def _look_at(self, point: Point, world: Point | None, /) -> tuple[Point, tuple[Sighting, ...]]:
-        """What is at a point of the picture: in the world in front, unless that is given, and in each scene."""
+    def look_at(self, point: Point, world: Point | None, /) -> tuple[Point, tuple[Sighting, ...]]:
+        """Where a point of the picture is in the world in front, unless `world` gives that, and in each scene."""
 
-    def _state(self) -> bytes:
-        """All that is not just for looks, for the digest."""
+    def state(self) -> bytes:
+        """All of the game's state that is not just for looks, for the digest."""
 
-    def _swap(self, changes: Sequence[Change], exact: bool, /) -> bool:
+    def swap(self, changes: Sequence[Change], exact: bool, /) -> bool:
         """Take in new versions of files, or return False if that needs a restart. If one is unfit, raise and keep all.
 
         With `exact`, nothing may be swapped that could change the course of the game.
         """
 
-    def _end(self) -> None:
+    def end(self) -> None:
         """Destroy what is left, and free what was made in GL."""

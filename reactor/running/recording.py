@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from reactor.errors import RecordingError, did_you_mean
 from reactor.input.controls import control_name
-from reactor.input.events import Happening, Switching, Timed
+from reactor.input.events import ExternalEvent, Switching, Timed
 from reactor.running.playable import OptionValue
 
 log = logging.getLogger("reactor")
@@ -61,13 +61,13 @@ class Loaded(Timed, frozen=True, tag="save"):
     problem: str | None
 
 
-Entry = Happening | Loaded | Check | End
+Entry = ExternalEvent | Loaded | Check | End
 
 
 @dataclass(frozen=True)
 class Recording:
     header: Header
-    inputs: list[Happening]
+    inputs: list[ExternalEvent]
     saves: dict[str, Loaded]
     checks: dict[float, str]
     end: End
@@ -145,7 +145,7 @@ class _Reader:
     def read(self) -> Recording:
         header = self._header()
         entries = self._entries()
-        inputs = [entry for entry in entries if isinstance(entry, Happening)]
+        inputs = [entry for entry in entries if isinstance(entry, ExternalEvent)]
         saves = {entry.name: entry for entry in entries if isinstance(entry, Loaded)}
         checks = {entry.time: entry.digest for entry in entries if isinstance(entry, Check)}
         end = entries[-1] if entries else None

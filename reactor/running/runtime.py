@@ -60,8 +60,9 @@ class Runtime:
         self.late_frame = Signal[float](transient=True)
         self.between_frames = Signal[None]()
         """One frame is complete, or the first instant has settled, and the next frame has yet to begin."""
+        self.adapter = game.description.make_adapter(self)
         self.input_queue = InputQueue(self.loop)
-        self.input = Input(self.input_queue, game.description.actions, game._look_at)
+        self.input = Input(self.input_queue, game.description.actions, self.adapter.look_at)
         self.window_input = WindowInput(self.input_queue, self._close)
         self.saves = Saves(game.description.save_name, settings, self.input)
         self.assets = Assets(game.description.folder)
@@ -175,7 +176,7 @@ class Runtime:
     def digest(self) -> str:
         _, generator, gauss = self.random.getstate()
         own = struct.pack(f"<2d{len(generator)}I", self.loop.now, gauss or 0.0, *generator)
-        return hashlib.sha256(own + self.game._state()).hexdigest()[:32]
+        return hashlib.sha256(own + self.adapter.state()).hexdigest()[:32]
 
     def screenshot(self, scale: float | Literal["full"] = 1) -> Picture:
         canvas, window = self._devices.picture_canvas(), self._devices.window
@@ -186,7 +187,7 @@ class Runtime:
             size = window.picture_size
         own = nullcontext(canvas) if size == canvas.viewport[2:] else offscreen_canvas(canvas.context, size)
         with own as drawn_on:
-            self.game._draw(drawn_on)
+            self.adapter.draw(drawn_on)
             canvas.framebuffer.use()  # moderngl goes back to the last one used, so that has to outlive this
             return read_picture(drawn_on)
 

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Any, TypeVar
 
 from reactor.errors import RecordingError, SaveError
-from reactor.input.events import Happening, SaveFailure
+from reactor.input.events import ExternalEvent, SaveFailure
 from reactor.input.input import Input
 from reactor.running.recording import Loaded
 from reactor.running.settings import Settings
@@ -99,7 +99,7 @@ class Saves:
 
     def _note(self, key: str, text: str | None, problem: str | None) -> None:
         """Keep what was found on the disk, for a restart and for the recording."""
-        found = self._first_found[key] = Loaded(self._input._queue.loop.now, key, text, problem)
+        found = self._first_found[key] = Loaded(self._input.queue.loop.now, key, text, problem)
         if self._record is not None:
             self._record(found)
 
@@ -128,7 +128,7 @@ class Saves:
 
     def _may_write(self) -> bool:
         """A write that is left out fails if it did the first time."""
-        queue = self._input._queue
+        queue = self._input.queue
         for number, failure in enumerate(() if self._writing else self._failures):
             if failure.time == queue.loop.now and number not in self._failures_repeated:
                 self._failures_repeated.add(number)
@@ -137,10 +137,10 @@ class Saves:
         return self._writing
 
     def _fail(self, message: str) -> None:
-        queue = self._input._queue
+        queue = self._input.queue
         self._failures.append(SaveFailure(queue.loop.now, message))
         queue.send(self._failures[-1])
 
-    def _hear(self, event: Happening) -> None:
+    def _hear(self, event: ExternalEvent) -> None:
         if isinstance(event, SaveFailure):
             self.failed.emit(event.message)

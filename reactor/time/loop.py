@@ -48,7 +48,7 @@ class Loop(trio.abc.Clock):
         self.thaws = 0
         """How often an owner has started or resumed, which orders those moments among input at the same time."""
         self.stopped = False
-        self.probe: DebugHook | None = None
+        self.debug_hook: DebugHook | None = None
         self.failure: BaseException | None = None
         self._phases: dict[Phase, list[System]] = {phase: [] for phase in Phase}
         self._systems: list[System] = []  # last to first, the order of asking
@@ -103,8 +103,8 @@ class Loop(trio.abc.Clock):
         while True:
             if self.scheduler.runnable or self._deferred:
                 await self._settle()
-            if self.probe is not None:
-                await self.probe.after_event()
+            if self.debug_hook is not None:
+                await self.debug_hook.after_event()
             if self.stopped:
                 return
             if self._freezing:
@@ -119,10 +119,10 @@ class Loop(trio.abc.Clock):
                 self._move_to(when)
             if source is not None:
                 self._eventful = True
-                if self.probe is None:
+                if self.debug_hook is None:
                     source.emit(when)
                 else:
-                    self.probe.emit(source, when)
+                    self.debug_hook.emit(source, when)
                 self._events += 1
                 if self._events > EVENTS_IN_AN_INSTANT:
                     self._refuse_to_spin()

@@ -47,13 +47,13 @@ def frame_seconds(idlers, drawn):
         await game.frame
         canvas = game.runtime._devices.picture_canvas() if drawn else None
         if canvas:
-            game._draw(canvas)
+            game.runtime.adapter.draw(canvas)
         gc.collect()
         start = time.thread_time()  # which leaves out the threads in which llvmpipe rasterises
         for _ in range(frames):
             await game.frame
             if canvas:
-                game._draw(canvas)
+                game.runtime.adapter.draw(canvas)
                 canvas.context.finish()
         return (time.thread_time() - start) / frames
 

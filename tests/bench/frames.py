@@ -50,7 +50,7 @@ async def frame_cost(game, frames=120, each_frame=lambda: None, average=statisti
             await game.frame
             each_frame()
             middle = time.thread_time()
-            game._draw(canvas)
+            game.runtime.adapter.draw(canvas)
             end = time.thread_time() - driver[0]
             canvas.context.finish()
             samples.append((end - start, end - middle, time.perf_counter() - wall))

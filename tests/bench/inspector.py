@@ -25,8 +25,8 @@ class Crowd(Scene):
     async def measure(self):
         from nodes.inspector.costs import INSPECTOR
         sleepers = [self.add(Sleeper()) for _ in range(%d)]
-        game._toggle_inspector()
-        desk = game.runtime.window.companion._desk
+        game.runtime.adapter.toggle_inspector()
+        desk = game.runtime.window.overlay._desk
         desk.select(sleepers[-1])
         for tab in "Nodes", "Scripts":
             desk.wanted_tab = tab

@@ -81,13 +81,13 @@ async def created(scene):
     """Microseconds to make and add one, and for its share of the first picture."""
     places, canvas = sprite_peers.scene(), scene.game.runtime._devices.picture_canvas()
     scene.add(Sprite("dot.png"))
-    scene.game._draw(canvas)
+    scene.game.runtime.adapter.draw(canvas)
     scene.add(Camera(position=(9_000, 0)))  # so that the driver's time stays out
     start = time.thread_time()
     for x, y, *_ in places:
         scene.add(Sprite("dot.png", position=(x, y)))
     made = time.thread_time()
-    scene.game._draw(canvas)
+    scene.game.runtime.adapter.draw(canvas)
     return (made - start) / COUNT * 1e6, (time.thread_time() - made) / COUNT * 1e6
 
 
@@ -112,7 +112,7 @@ async def bullets(scene):
     for seconds in (10, 30):
         for _ in range(10 * seconds):
             await trio.sleep(0.1)
-            scene.game._draw(canvas)
+            scene.game.runtime.adapter.draw(canvas)
         sizes.append(tracemalloc.get_traced_memory()[0] / 2**20)
     tracemalloc.stop()
     return cost, sizes

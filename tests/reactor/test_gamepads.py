@@ -30,7 +30,7 @@ class Ports(dict):
         self.reader = self.reader or Gamepads(scene.input)
         events = self.reader.poll(scene.game.time, focused)
         for event in events:
-            scene.input._queue.send(event)
+            scene.input.queue.send(event)
         await scene.game.tick
         return events
 

@@ -327,7 +327,7 @@ class Camera(Node):
         self._held_ = self._frozen_
         if self._scene_ is not None and self._active_:
             self._scene_._cameras_.setdefault(self)
-            self.input.pointer._catch_up()
+            self.input.pointer.look_into_new_scenes()
         elif self._scene_ is not None:
             self._scene_._cameras_.pop(self, None)
 

@@ -53,7 +53,7 @@ class Mouse:
     def take(self, event: InputEvent) -> Audience:
         """Give an event to the widget under the pointer, and return who else gets it."""
         if isinstance(event, PointerMove):
-            self._game.input.pointer._audience = EVERYONE  # it has come this far
+            self._game.input.pointer.audience = EVERYONE  # it has come this far
             self._drag()
             self.stir()
             return self.look()
@@ -83,7 +83,7 @@ class Mouse:
         self._restless.pop(widget, None)
 
     def stir(self) -> None:
-        if self._ticking is None and self._game.input.pointer._last.inside:
+        if self._ticking is None and self._game.input.pointer.last_move.inside:
             self._ticking = self._game.tick.connect(self._tick, owner=self._game.runtime.owner)
 
     def look(self) -> Audience:
@@ -93,8 +93,8 @@ class Mouse:
         if self._grabbed is not None and (self._grabbed._greyed_ or not interface.is_live(self._grabbed)):
             self._grabbed._set_("_held_", False)
             self._grabbed = None
-        is_ours = pointer._audience is EVERYONE or self._last_look == (pointer._last, pointer._audience)
-        is_free = is_ours and pointer._last.inside and pointer.mode != "captured"
+        is_ours = pointer.audience is EVERYONE or self._last_look == (pointer.last_move, pointer.audience)
+        is_free = is_ours and pointer.last_move.inside and pointer.mode != "captured"
         in_game = any(keys.key(button)._down for button in BUTTONS) and self._grabbed is None
         under = self.under_pointer() if is_free and not in_game else None
         hovered = under if self._grabbed in (None, under) else None
@@ -102,14 +102,14 @@ class Mouse:
         if (front := self._grabbed or under) is not None and (audience is EVERYONE or _uses_pointer(front)):
             audience = NOBODY
         picker = self._game.services[Picker]
-        before = pointer._audience, picker.confined_to
+        before = pointer.audience, picker.confined_to
         if is_ours:  # so `pointer.inside` is right when a panel comes or goes
-            pointer._audience, self._last_look = audience, (pointer._last, audience)
+            pointer.audience, self._last_look = audience, (pointer.last_move, audience)
         if hovered is not None:
             picker.confined_to = None if hovered._greyed_ else hovered
         else:
             picker.confined_to = front_scene(self._game) if is_ours and audience not in (EVERYONE, NOBODY) else None
-        if picker.confined_to is not None or before != (pointer._audience, None):
+        if picker.confined_to is not None or before != (pointer.audience, None):
             picker.look()
         self._hover(hovered)
         return audience
@@ -125,7 +125,7 @@ class Mouse:
 
     def _tick(self, _: float) -> None:
         self._restless = {widget: None for widget in self._restless if _is_restless(widget)}
-        if self._ticking is not None and not (self._restless and self._game.input.pointer._last.inside):
+        if self._ticking is not None and not (self._restless and self._game.input.pointer.last_move.inside):
             self._ticking.disconnect()
             self._ticking = None
         self.look()

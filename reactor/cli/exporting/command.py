@@ -18,8 +18,8 @@ from reactor.cli.main import conclude
 from reactor.cli.progress import ReportProgress, progress
 from reactor.cli.target import load_game
 from reactor.errors import ReactorError, WriteError, writing
+from reactor.running.launch import run
 from reactor.running.recording import read_recording
-from reactor.running.run import run
 from reactor.running.runtime import Runtime
 from reactor.running.settings import Settings
 
@@ -52,7 +52,7 @@ def export(argv: Sequence[str]) -> int:
 
             def begin(runtime: Runtime) -> None:
                 runtime.between_frames.connect(lambda: capture.capture_frame(runtime))
-                game._begin(runtime)
+                runtime.adapter.start()
 
             result = run(game, replace(settings, headless=True, fps=fps, wav=sound or settings.wav), begin)
             if not encoder.frames:

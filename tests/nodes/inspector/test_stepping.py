@@ -22,7 +22,7 @@ def inspected(game, steps, monkeypatch, **settings):
     maker = steps(transport)
 
     def begin(runtime):
-        game._begin(runtime)
+        runtime.adapter.start()
         runtime.idle = lambda: next(maker, True) and transport.pause_or_resume()
         transport.attach(game)
         if not runtime.restarted:

@@ -18,7 +18,7 @@ from demos import flappy
 from nodes import Game, Scene, Sound, Sprite
 from reactor import Settings, current_runtime, run
 from reactor.net import Port, Server
-from reactor.running.take import Take
+from reactor.running.run import Run
 from reactor.saves import files
 from render import Effect
 from tests.desktop import on_desktop
@@ -39,11 +39,11 @@ def jumping(game, jumps, **settings):
                 arrivals.append(runtime.loop.now - seconds)
                 arrival.disconnect()
 
-        game._begin(runtime)
+        runtime.adapter.start()
         arrival = runtime.frame.connect(on_frame)
         runtime.late_frame.connect(after_frame)
 
-    with mock.patch.object(Take, "keeps_journal", True):
+    with mock.patch.object(Run, "keeps_history", True):
         result = run(game, Settings(headless=True, **settings), begin)
     assert not jumps
     return result, arrivals
@@ -237,9 +237,9 @@ WALKER = """
             if not current_runtime().fast_forwarding:
                 current_runtime().restart(to)
 
-    from reactor.running.take import Take
+    from reactor.running.run import Run
 
-    Take.keeps_journal = True  # as under --watch
+    Run.keeps_history = True  # as under --watch
     game = Game(Room, title="Walker", size=(100, 100), actions={"right": "d"})
 """
 

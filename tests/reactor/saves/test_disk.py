@@ -15,7 +15,7 @@ import trio
 
 from nodes import Game
 from reactor import current_runtime, write_atomically
-from reactor.running.take import Take
+from reactor.running.run import Run
 from reactor.saves.names import users_folder
 from tests.reactor.saves.kit import file, run
 
@@ -247,7 +247,7 @@ def test_a_reload_sees_what_other_programs_did_to_the_file_and_so_do_a_replay_an
             await trio.sleep_forever()
 
     game = Game(main, title="Comet")
-    with mock.patch.object(Take, "keeps_journal", True):
+    with mock.patch.object(Run, "keeps_history", True):
         game.simulate(save_folder=path.parent, record=tmp_path / "run")
     game.simulate(replay=tmp_path / "run")
     assert runs == [[(7, False), (7, True), (8, False), (0, False)]] * 3

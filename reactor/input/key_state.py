@@ -5,7 +5,7 @@ from reactor.input.controls import Source, plain_label
 from reactor.input.queue import InputQueue
 
 
-class Board:
+class KeyState:
     """The state of the devices, which all switches and axes read."""
 
     def __init__(self, queue: InputQueue) -> None:

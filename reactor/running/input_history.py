@@ -4,11 +4,11 @@ from array import array
 from collections import deque
 
 from reactor.input.clipboard import TextHolder
-from reactor.input.events import Happening, SaveFailure
+from reactor.input.events import ExternalEvent, SaveFailure
 from reactor.running.recording import Loaded
 
 
-class Journal:
+class InputHistory:
     """Unlike a recording, it holds no input that the game's own scripts sent: an autopilot will send that again.
 
     It has the time of each frame, so that even a game that wrongly depends on frames comes back as it was.
@@ -16,7 +16,7 @@ class Journal:
 
     def __init__(self) -> None:
         self.frames = array("d")
-        self.inputs: dict[int, list[Happening]] = {}
+        self.inputs: dict[int, list[ExternalEvent]] = {}
         """By the number of the frame at whose start they came."""
         self.saves: dict[str, Loaded] = {}
         """Each as it was first found."""
@@ -28,7 +28,7 @@ class Journal:
         """The game time up to which it goes."""
         return self.frames[-1] if self.frames else 0.0
 
-    def add_frame(self, time: float, inputs: list[Happening]) -> None:
+    def add_frame(self, time: float, inputs: list[ExternalEvent]) -> None:
         if inputs:
             self.inputs[len(self.frames)] = inputs
         self.frames.append(time)
@@ -40,25 +40,25 @@ class Journal:
         self.save_failures[:] = [failure for failure in self.save_failures if failure.time <= time]
         self.pastes[:] = [paste for paste in self.pastes if paste[0] <= time]
 
-    def history(self) -> list[Happening]:
+    def events(self) -> list[ExternalEvent]:
         return [event for inputs in self.inputs.values() for event in inputs]
 
 
-class JournalledClipboard:
+class HistoryClipboard:
     """The system's clipboard. Until `live` is set it leaves that alone, and gives what was pasted the first time."""
 
-    def __init__(self, holder: TextHolder, journal: Journal) -> None:
+    def __init__(self, holder: TextHolder, history: InputHistory) -> None:
         self.live = False
         self._holder = holder
-        self._journal = journal
-        self._again = deque(text for _, text in journal.pastes)
+        self._history = history
+        self._again = deque(text for _, text in history.pastes)
 
     @property
     def clipboard(self) -> str:
         if not self.live:
             return self._again.popleft() if self._again else ""
         text = self._holder.clipboard
-        self._journal.pastes.append((self._journal.end, text))
+        self._history.pastes.append((self._history.end, text))
         return text
 
     @clipboard.setter

@@ -8,13 +8,13 @@ import trio
 
 from reactor.errors import ReactorError, did_you_mean
 from reactor.running.devices import Devices
-from reactor.running.journal import Journal
+from reactor.running.input_history import InputHistory
 from reactor.running.playable import Description, OptionValue, Playable
 from reactor.running.recording import Recording, read_recording
 from reactor.running.settings import Settings
 
 
-class Production:
+class Application:
     """The devices, the seed, the options and the input so far, which all takes share. `closing` closes it."""
 
     def __init__(self, game: Playable, settings: Settings, closing: ExitStack) -> None:
@@ -29,7 +29,7 @@ class Production:
         self.chosen_options = _chosen_options(description, settings, self.replay)
         self.layout = None if self.replay is None else self.replay.header.layout
         """The keyboard's at the start, once it is known."""
-        self.journal = Journal()
+        self.history = InputHistory()
         self.signal: int | None = None
         """One that has asked for the end."""
         self.devices = Devices(game, settings, closing)

@@ -10,8 +10,8 @@ from reactor.display.gamepads import Gamepads
 from reactor.display.keypad import types_digits
 from reactor.input.controls import KEYPAD_EDITING, KEYS, MOUSE_BUTTONS, PAD_CONTROLS, US_LAYOUT
 from reactor.input.events import (
+    ExternalEvent,
     FocusChange,
-    Happening,
     LayoutChange,
     NumLockChange,
     PointerMove,
@@ -31,7 +31,7 @@ _NO_WINDOW: Any = None
 _CURSORS = {"visible": glfw.CURSOR_NORMAL, "hidden": glfw.CURSOR_HIDDEN, "captured": glfw.CURSOR_DISABLED}
 
 
-class Senses:
+class GlfwInput:
     """Gathers events between frames. They get their game time in `poll`."""
 
     def __init__(self, handle: Any, game_input: Input, to_picture: Callable[[Point], Point | None]) -> None:
@@ -39,7 +39,7 @@ class Senses:
         self._pointer = game_input.pointer
         self._to_picture = to_picture
         self._gamepads = Gamepads(game_input)
-        self._events: list[Happening] = []
+        self._events: list[ExternalEvent] = []
         self._held: dict[str, None] = {}
         self._move: PointerMove | None = None
         self._mode: CursorMode = "visible"
@@ -67,7 +67,7 @@ class Senses:
         """Turn to a game that has started again."""
         self._pointer, self._gamepads.input = game_input.pointer, game_input
 
-    def resume(self, history: list[Happening], layout: dict[str, str]) -> None:
+    def resume(self, history: list[ExternalEvent], layout: dict[str, str]) -> None:
         """Drop what was gathered while the game was away. Let go of each key that is not down for both."""
         down: dict[str, None] = {}
         move, focused, self._num_lock = None, True, True
@@ -93,7 +93,7 @@ class Senses:
             self._point(now_at.screen, now_at.inside)
         self._events += self._gamepads.resume(history)
 
-    def poll(self, now: float) -> list[Happening]:
+    def poll(self, now: float) -> list[ExternalEvent]:
         """The input since the last call, stamped with `now`."""
         if self._pointer.mode != self._mode:
             self._set_mode(self._pointer.mode)
@@ -120,7 +120,7 @@ class Senses:
                 del self._held[control]
 
     def _point(self, screen: Point, inside: bool) -> None:
-        world, sightings = self._pointer._look_at(screen, None)
+        world, sightings = self._pointer.look_at(screen, None)
         move = PointerMove(0, screen, world, inside, sightings)
         if move != self._move:
             self._move = move
