@@ -2,18 +2,28 @@
 
 import operator
 from collections.abc import Iterable
-from typing import cast
+from typing import Any, cast
 
 from nodes.animation.aseprite import AsepriteSheet
-from nodes.animation.frames import Animation, FrameEvents, reel_for
+from nodes.animation.frames import Animation, FrameEvents, sequence_for
 from nodes.core.construction import CheckArguments, FileKey, Table
 from nodes.core.node import Node
-from reactor import Signal, current_runtime
+from nodes.core.properties import Property
+from reactor import Signal, current_runtime, number
 
 
 def _watch_frames(sprite: "Animated") -> None:
     if sprite._animation_ is not None:
-        sprite._animation_._watch()
+        sprite._animation_.watch_frames()
+
+
+class _Frame(Property[int, int]):
+    steps = True
+    limited_by = "image"
+
+    def admit(self, node: "Animated", value: Any, what: str) -> None:
+        if current_runtime() is not None:  # until then its sheet may be unread
+            node._checked_(round(number(value, what)))
 
 
 class Animated(Node):
@@ -28,19 +38,24 @@ class Animated(Node):
     _animation_: Animation | None = None
     _last_animation_: Animation | None = None
 
-    @property
-    def frame(self) -> int:
-        """Counted along the rows, from 0. Setting it stops an animation."""
+    def _get_frame_(self) -> int:
         return self._frame_ if self._animation_ is None else self._animation_.frame
 
-    @frame.setter
-    def frame(self, frame: int) -> None:
+    def _set_frame_(self, frame: int) -> None:
         frame = self._checked_(frame)
         if self._animation_ is not None:
             self._animation_.stop()
         if frame != self._frame_:
             self._frame_ = frame
             self.queue_repaint()
+
+    frame = _Frame(
+        0,
+        get=_get_frame_,
+        set=_set_frame_,
+        saved=lambda sprite: sprite.frame if sprite._animation_ is None else 0,
+        doc="Counted along the rows, from 0. Setting it stops an animation.",
+    )
 
     @property
     def current_animation(self) -> Animation | None:
@@ -76,16 +91,16 @@ class Animated(Node):
         request = wanted, fps, loop, events, export
         if restart is None:
             restart = name is None
-        if not restart and present is not None and present._request == request:
+        if not restart and present is not None and present.request == request:
             return present.play(speed=speed)
-        reel = reel_for(self, export, wanted, fps, loop, events or {})
-        return Animation(self, reel, request, name, 1 if speed is None else speed).play()
+        sequence = sequence_for(self, export, wanted, fps, loop, events or {})
+        return Animation(self, sequence, request, name, 1 if speed is None else speed).play()
 
     def _animation_for_file_(self) -> Table | None:
         if (playing := self._animation_) is None:
             return None
         given = dict(
-            zip(("frames", "fps", "loop", "events"), cast("tuple[object, ...]", playing._request), strict=False)
+            zip(("frames", "fps", "loop", "events"), cast("tuple[object, ...]", playing.request), strict=False)
         )
         given["speed"] = None if playing.speed == 1 else playing.speed
         return {name: value for name, value in given.items() if value is not None} or {"loop": True}
@@ -113,10 +128,6 @@ class Animated(Node):
         if not 0 <= operator.index(frame) < self._count_():
             raise IndexError(f"no frame {frame}: this sprite has frames 0 to {self._count_() - 1}")
         return int(frame)
-
-    def _admit_frame_(self, frame: int) -> None:
-        if current_runtime() is not None:  # until then its sheet may be unread
-            self._checked_(frame)
 
     def _own_state_(self) -> object:
         return self.frame

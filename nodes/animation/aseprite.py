@@ -12,7 +12,7 @@ import msgspec
 
 from nodes.animation.aseprite_layout import Layout, Origin, files_of, find_layout
 from nodes.animation.aseprite_names import sheet_order, split_numbers, without_durations
-from nodes.animation.reels import Reel, Tag
+from nodes.animation.sequences import FrameSequence, Tag
 from reactor import Assets
 from render import Frame, Image, Sheet, load_image
 
@@ -119,7 +119,7 @@ class AsepriteSheet(Sheet):
     """Why a "tag" or a "slice" that the export lists cannot be used by that name."""
     events: dict[int, tuple[str, ...]]
     """By frame."""
-    reels: dict[object, Reel] = field(default_factory=dict)
+    sequences: dict[object, FrameSequence] = field(default_factory=dict)
     """Those of its tags, which all its sprites share."""
     cuttings: dict[tuple[str, int], Image] = field(default_factory=dict)
     """The images of its slices, by name and frame."""

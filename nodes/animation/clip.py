@@ -6,16 +6,16 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from nodes.animation.drives import Drive, drives_for
-from nodes.animation.player import Player
-from nodes.animation.timeline import AtEnd, Mark, Timeline
-from nodes.animation.tracks import Track
+from nodes.animation.bindings import Binding, bindings_for
+from nodes.animation.playhead import Playhead
+from nodes.animation.timeline import AtEnd, Marker, Timeline
+from nodes.animation.tracks import ClipTrack
 from nodes.core.node import Node
 from nodes.core.tweens.easing import Ease, curve_of
 from reactor import Signal, is_destroyed, not_negative
 
 
-class Clip(Player):
+class Clip(Playhead):
     """Keys for some of a node's properties: `Clip(door, {"rotation": {0: 0, 0.5: 1.6}}).play()`.
 
     It pauses and ends with its node, and can be played any number of times.
@@ -42,9 +42,9 @@ class Clip(Player):
         if not isinstance(node, Node) or not isinstance(tracks, Mapping):
             raise TypeError('a clip takes a node and a dict of tracks, as in Clip(self, {"x": {0: 0, 1: 100}})')
         curve_of(ease)
-        self._tracks = [Track(node, path, keys, ease) for path, keys in tracks.items()]
+        paths = [path for path in tracks if isinstance(path, str)]
+        self._tracks = [ClipTrack(node, path, keys, ease, paths) for path, keys in tracks.items()]
         _refuse_overlaps(self._tracks)
-        _refuse_missing_frames(self._tracks)
         names: dict[float, tuple[str, ...]] = {time: () for track in self._tracks for time in track.times}
         for name, times in (events or {}).items():
             if not isinstance(name, str):
@@ -57,9 +57,9 @@ class Clip(Player):
         if seconds < last and not math.isclose(seconds, last):
             raise ValueError(f"the clip lasts {seconds:g} s, but has a key or an event at {last:g} s")
         seconds = max(seconds, last)
-        marks = [Mark(time, here, here) for time, here in sorted(({0.0: (), seconds: ()} | names).items())]
+        marks = [Marker(time, here, here) for time, here in sorted(({0.0: (), seconds: ()} | names).items())]
         super().__init__(node, Timeline(seconds, marks, at_end, repeat), speed)
-        self._drives: list[Drive] = []
+        self._bindings: list[Binding] = []
         self._rate = 0.0
         self._showings = 0
 
@@ -80,7 +80,7 @@ class Clip(Player):
         self._release()
         for track in self._tracks:
             if not is_destroyed(track.node):
-                self._drives += drives_for(track, self.owner, self.stop)
+                self._bindings += bindings_for(track, self.owner, self.stop)
 
     def _show(self, at_mark: bool) -> None:
         timeline, place = self._timeline, self._place()
@@ -90,16 +90,16 @@ class Clip(Player):
         only_keys = at_mark and rate == self._rate and 0 < time < timeline.seconds
         self._rate = rate
         showing = self._showings = self._showings + 1
-        for drive in self._drives:
+        for binding in self._bindings:
             if showing != self._showings:  # a property's setter has paused or moved the clip, which has dealt with all
                 return
-            if not only_keys or drive.track.has_key_at(time):
-                drive.follow(time, rate)
+            if not only_keys or binding.track.has_key_at(time):
+                binding.follow(time, rate)
 
     def _release(self) -> None:
-        drives, self._drives = self._drives, []
-        for drive in drives:
-            drive.release()
+        bindings, self._bindings = self._bindings, []
+        for binding in bindings:
+            binding.release()
 
     def _announce(self, event: str | None) -> None:
         if event is not None and "event" in vars(self):
@@ -108,16 +108,8 @@ class Clip(Player):
             self.finished.emit()
 
 
-def _refuse_missing_frames(tracks: list[Track]) -> None:
-    """A sprite whose image the clip changes may have other frames by then."""
-    recut = {track.node for track in tracks if track.slot is not None and track.slot.name == "image"}
-    for track in tracks:
-        if track.slot is not None and track.node not in recut:
-            track.slot.admit_frames(track.values)
-
-
-def _refuse_overlaps(tracks: list[Track]) -> None:
-    by_node: dict[Node, list[Track]] = {}
+def _refuse_overlaps(tracks: list[ClipTrack]) -> None:
+    by_node: dict[Node, list[ClipTrack]] = {}
     for track in tracks:
         by_node.setdefault(track.node, []).append(track)
     for siblings in by_node.values():

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, TypeVar
 
 from nodes.animation.aseprite import AsepriteSheet, SliceTrack
-from nodes.animation.player import Alarm, Player
-from nodes.animation.reels import Reel, Tag
-from nodes.animation.timeline import START, Place
+from nodes.animation.playhead import Alarm, Playhead
+from nodes.animation.sequences import FrameSequence, Tag
+from nodes.animation.timeline import START, Position
 from nodes.core import claims
 from reactor import describe_owner, did_you_mean, is_frozen, loop_of
 from render import Schedule
@@ -24,25 +24,27 @@ EARLY = 2e-9
 """In seconds, so that rounding cannot hold a frame past the tick on which it changes."""
 
 
-class Animation(Player):
+class Animation(Playhead):
     """What `sprite.animate` returns. The frame is worked out from the time, so no event is needed to turn it."""
 
     _told: int | None
-    """The place in the reel that `frame_shown` last told of."""
+    """The place in the sequence that `frame_shown` last told of."""
 
-    def __init__(self, sprite: "Animated", reel: Reel, request: object, name: str | None, speed: float) -> None:
-        super().__init__(sprite, reel.timeline, speed)
+    def __init__(
+        self, sprite: "Animated", sequence: FrameSequence, request: object, name: str | None, speed: float
+    ) -> None:
+        super().__init__(sprite, sequence.timeline, speed)
         self.name = name
         """Its tag, if it is of one."""
         self._sprite = sprite
-        self._reel = reel
-        self._request = request
+        self._sequence = sequence
+        self.request = request
         self._turning = Alarm()
 
     @property
     def frame(self) -> int:
         """In the sheet."""
-        return self._reel.frames[self._index()[0]]
+        return self._sequence.frames[self._index()[0]]
 
     def _next_frame_at(self) -> float:
         """A game time, if nothing intervenes."""
@@ -50,23 +52,23 @@ class Animation(Player):
             return math.inf
         return loop_of(self.owner).now + self._index()[1] / abs(self._speed)
 
-    def _schedule(self) -> Schedule | None:
+    def schedule(self) -> Schedule | None:
         """What `frame` will be from now on, if it moves and nothing intervenes."""
         if self._since is None:
             return None
-        reel, timeline, place, slack = self._reel, self._timeline, self._place(), self._slack()
+        sequence, timeline, place, slack = self._sequence, self._timeline, self._place(), self._slack()
         left = timeline.between(place, timeline.end) if self._forwards else timeline.between(START, place)
         now, ahead = loop_of(self.owner).now, place[1] + math.copysign(slack, self._speed)
         return Schedule(
-            reel.frames, reel.starts, now, ahead, self._speed, math.inf if timeline.endless else left - slack
+            sequence.frames, sequence.starts, now, ahead, self._speed, math.inf if timeline.endless else left - slack
         )
 
     def _slack(self) -> float:
         return EARLY * max(1, abs(self._speed))
 
     def _index(self) -> tuple[int, float]:
-        """The place of its frame in the reel, and the reel's seconds until that is over."""
-        starts, timeline, (lap, time) = self._reel.starts, self._timeline, self._place()
+        """The place of its frame in the sequence, and the sequence's seconds until that is over."""
+        starts, timeline, (lap, time) = self._sequence.starts, self._timeline, self._place()
         slack, count = self._slack(), len(starts) - 1
         parked = self._since is None and (lap, time) == self._put_at  # it has not come here from either side
         if self._forwards or parked:
@@ -95,9 +97,9 @@ class Animation(Player):
     def _show(self, at_mark: bool) -> None:
         if not at_mark:
             self._sprite.queue_repaint()
-            self._watch()
+            self.watch_frames()
 
-    def _put(self, place: Place) -> None:
+    def _put(self, place: Position) -> None:
         super()._put(place)
         self._put_at, self._told = place, None
 
@@ -113,8 +115,8 @@ class Animation(Player):
         elif event is None and "animation_finished" in signals:
             self._sprite.animation_finished.emit(self)
 
-    def _watch(self) -> None:
-        """Wake at the next change of frame, if anyone may want to hear of it."""
+    def watch_frames(self) -> None:
+        """Wake at the next change of frame, if anything listens to `frame_shown`."""
         self._turning.cancel()
         if "frame_shown" in vars(self._sprite) and self.playing and not is_frozen(self.owner):
             loop = loop_of(self.owner)
@@ -124,24 +126,24 @@ class Animation(Player):
         index, left = self._index()
         is_new = index != self._told or left != math.inf  # or else this is the end of the last frame
         self._told = index
-        self._watch()
+        self.watch_frames()
         if is_new:
             self._sprite.frame_shown.emit(self.frame)
 
 
-def reel_for(
+def sequence_for(
     sprite: "Animated",
     export: AsepriteSheet | None,
     frames: str | tuple[int, ...] | None,
     fps: float | None,
     loop: bool | None,
     events: FrameEvents,
-) -> Reel:
+) -> FrameSequence:
     if fps is not None and not 0 < fps < math.inf:
         raise ValueError(f"an animation needs an fps above 0, not {fps}")
     shared = isinstance(frames, str) and fps is None and not events
-    if shared and export is not None and (frames, loop) in export.reels:
-        return export.reels[frames, loop]
+    if shared and export is not None and (frames, loop) in export.sequences:
+        return export.sequences[frames, loop]
     if isinstance(frames, str):
         tag = tag_named(export, frames, sprite)
     else:
@@ -149,19 +151,19 @@ def reel_for(
         if not tag.frames:
             raise ValueError("an animation needs at least one frame")
     if export is None and not events:
-        return _even_reel(tag, loop, fps or 12)
+        return _even_sequence(tag, loop, fps or 12)
     by_frame = _events_by_frame(events, tag, export)
     if export is None or fps is not None:
-        return Reel(tag, loop, None, fps or 12, by_frame)
-    reel = Reel(tag, loop, export.durations, 1000, by_frame)
+        return FrameSequence(tag, loop, None, fps or 12, by_frame)
+    sequence = FrameSequence(tag, loop, export.durations, 1000, by_frame)
     if shared:
-        export.reels[frames, loop] = reel
-    return reel
+        export.sequences[frames, loop] = sequence
+    return sequence
 
 
 @functools.lru_cache(maxsize=256)
-def _even_reel(tag: Tag, loop: bool | None, fps: float) -> Reel:
-    return Reel(tag, loop, None, fps, {})
+def _even_sequence(tag: Tag, loop: bool | None, fps: float) -> FrameSequence:
+    return FrameSequence(tag, loop, None, fps, {})
 
 
 def _events_by_frame(events: FrameEvents, tag: Tag, export: AsepriteSheet | None) -> dict[int, tuple[str, ...]]:

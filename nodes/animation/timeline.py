@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple, get_args
 from reactor import did_you_mean
 
 AtEnd = Literal["stop", "reset", "loop", "ping_pong"]
-Place = tuple[int, float]
+Position = tuple[int, float]
 """A lap, and the seconds into it. The end of one lap and the start of the next are two places."""
 
-START: Place = (0, 0.0)
+START: Position = (0, 0.0)
 
 
-class Mark(NamedTuple):
+class Marker(NamedTuple):
     """A moment at which something happens."""
 
     time: float
@@ -28,7 +28,7 @@ class Timeline:
     A lap of a ping-pong is the way there and back, and has the marks at its two turns once each.
     """
 
-    def __init__(self, seconds: float, marks: Sequence[Mark], at_end: AtEnd, repeat: int | None) -> None:
+    def __init__(self, seconds: float, marks: Sequence[Marker], at_end: AtEnd, repeat: int | None) -> None:
         """`marks` are in order of time."""
         if at_end not in get_args(AtEnd):
             hint = did_you_mean(str(at_end), get_args(AtEnd))
@@ -45,7 +45,7 @@ class Timeline:
         self._marks = list(marks)
         self._offsets = [mark.time for mark in marks]
         passes = repeat or 1
-        self.end: Place = (passes - 1, seconds)
+        self.end: Position = (passes - 1, seconds)
         """If it is endless, that of the first pass."""
         if at_end == "ping_pong":
             way_back = [mark for mark in reversed(marks) if 0 < mark.time < seconds]
@@ -59,24 +59,24 @@ class Timeline:
     def has(self, number: int) -> bool:
         return bool(self._marks) and (self.endless or 0 <= number <= self._last)
 
-    def mark(self, number: int) -> Mark:
+    def mark(self, number: int) -> Marker:
         return self._marks[number % len(self._marks)]
 
-    def place_of(self, number: int) -> Place:
+    def place_of(self, number: int) -> Position:
         lap, index = divmod(number, len(self._marks))
         return lap, self._offsets[index]
 
-    def around(self, place: Place) -> tuple[int, int]:
+    def around(self, place: Position) -> tuple[int, int]:
         """The numbers of the first marks to be met from `place`, backwards and forwards. One that is there counts."""
         lap, offset = place
         first = lap * len(self._marks)
         return first + bisect.bisect_right(self._offsets, offset) - 1, first + bisect.bisect_left(self._offsets, offset)
 
-    def time_at(self, place: Place) -> float:
+    def time_at(self, place: Position) -> float:
         offset = place[1]
         return offset if offset <= self.seconds else self._exact.get(offset, self.lap - offset)
 
-    def place_for(self, time: float, present: Place) -> Place:
+    def place_for(self, time: float, present: Position) -> Position:
         """Where `time` is, in the same pass as `present`."""
         lap, offset = present
         if self.lap > self.seconds:
@@ -86,9 +86,9 @@ class Timeline:
                 return (lap, self.lap - time) if time > 0 else (lap + 1, 0.0)
         return lap, time
 
-    def between(self, start: Place, end: Place) -> float:
+    def between(self, start: Position, end: Position) -> float:
         return (end[0] - start[0]) * self.lap + (end[1] - start[1])
 
-    def after(self, start: Place, seconds: float) -> Place:
+    def after(self, start: Position, seconds: float) -> Position:
         laps, offset = divmod(start[1] + seconds, self.lap)
         return start[0] + int(laps), offset

@@ -1,7 +1,7 @@
 """A clip's keys for one property, checked and ready to play."""
 
 import bisect
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
 
@@ -28,7 +28,7 @@ class Key:
     """One or two values, as the control points of a Bézier curve."""
 
 
-class Leg(NamedTuple):
+class KeySpan(NamedTuple):
     """The way from one key to the next. Each part is `start + (end - start) * curve(fraction of the time)`."""
 
     start: Values
@@ -38,18 +38,18 @@ class Leg(NamedTuple):
     def at(self, fraction: float) -> Values:
         return tuple(start + (end - start) * float(curve(fraction)) for start, end, curve in zip(*self, strict=True))
 
-    def turned(self) -> "Leg":
+    def turned(self) -> "KeySpan":
         if all(curve is LINEAR for curve in self.curves):  # and stays so, for a body to be swept in one go
-            return Leg(self.end, self.start, self.curves)
-        return Leg(self.start, self.end, tuple(map(backwards, self.curves)))
+            return KeySpan(self.end, self.start, self.curves)
+        return KeySpan(self.start, self.end, tuple(map(backwards, self.curves)))
 
 
-class Stretch(NamedTuple):
+class TrackState(NamedTuple):
     """What a track does from now until its next key."""
 
     value: Any
     """Now."""
-    leg: Leg | None = None
+    span: KeySpan | None = None
     """In the direction of play, or nothing if the value holds."""
     goal: Values = ()
     elapsed: float = 0.0
@@ -57,10 +57,11 @@ class Stretch(NamedTuple):
     """Of game time, like `elapsed`."""
 
 
-class Track:
-    """It leads either to some of a node's `channels`, or to a `slot`."""
+class ClipTrack:
+    """It leads either to some of a node's `channels`, or to a `target`."""
 
-    def __init__(self, root: Node, path: str, keys: Mapping[float, Any], ease: Ease) -> None:
+    def __init__(self, root: Node, path: str, keys: Mapping[float, Any], ease: Ease, paths: Iterable[str]) -> None:
+        """`paths` are those of all of the clip's tracks."""
         self.path = path
         self.node, rest = _node_on(root, path)
         if rest.partition(".")[0] == "world_position":
@@ -70,33 +71,36 @@ class Track:
         ordered = sorted((not_negative(time, f'the time of a key of "{path}"'), keys[time]) for time in keys)
         self.times = [time for time, _ in ordered]
         given = [key if isinstance(key, Key) else Key(key) for _, key in ordered]
-        self.slot = None if rest in CHANNELS else PropertyPath(self.node, rest, "animate")
-        if self.slot is not None:
-            self.slot.admit([key.value for key in given], f'a key of "{path}"')
+        self.target = None if rest in CHANNELS else PropertyPath(self.node, rest, "animate")
+        if self.target is not None:
+            beside = [
+                other.rpartition(".")[2] for other in paths if other.rpartition(".")[0] == path.rpartition(".")[0]
+            ]
+            self.target.admit([key.value for key in given], f'a key of "{path}"', beside)
         self.channels = range(0)
-        self.is_numeric = self.slot is None or self.slot.is_numeric([key.value for key in given])
+        self.is_numeric = self.target is None or self.target.is_numeric([key.value for key in given])
         self.has_detours = any(len(key.via) for key in given)
         if not self.is_numeric:
             if self.has_detours or any(key.ease not in (None, "constant") for key in given):
                 raise ValueError(f'"{path}" is not made of numbers, so it can only step from key to key, with no ease')
             self.values: list[Any] = [key.value for key in given]
-            self._legs: list[Leg | None] = [None] * (len(given) - 1)
+            self._spans: list[KeySpan | None] = [None] * (len(given) - 1)
             return
-        self._check = CHANNELS[rest][1] if self.slot is None else self.slot.checked
+        self._check = CHANNELS[rest][1] if self.target is None else self.target.checked
         self.values = [self._check(key.value, f'a key of "{path}"') for key in given]
-        if self.slot is None:
+        if self.target is None:
             self.channels = range(CHANNELS[rest][0], CHANNELS[rest][0] + len(self.values[0]))
         if given[0].ease is not None or len(given[0].via):
             raise ValueError(f'the first key of "{path}" takes no ease or via: those describe the way to a key')
-        usual = CONSTANT if rest == "frame" else curve_of(ease)
-        self._legs = [self._leg(*ends, usual) for ends in zip(self.values, self.values[1:], given[1:], strict=False)]
-        if self.slot is not None:  # so that a whole number stays one, on its key
+        usual = CONSTANT if self.target and getattr(self.target.declared, "steps", False) else curve_of(ease)
+        self._spans = [self._span(*ends, usual) for ends in zip(self.values, self.values[1:], given[1:], strict=False)]
+        if self.target is not None:  # so that a whole number stays one, on its key
             self.values = [
                 (key.value,) if isinstance(key.value, int) else parts
                 for key, parts in zip(given, self.values, strict=True)
             ]
 
-    def _leg(self, start: Values, end: Values, key: Key, usual: Curve) -> Leg | None:
+    def _span(self, start: Values, end: Values, key: Key, usual: Curve) -> KeySpan | None:
         curve = usual if key.ease is None else curve_of(key.ease)
         handles = [self._check(handle, f'a control point of "{self.path}"') for handle in key.via]
         if len(handles) > 2:
@@ -104,34 +108,34 @@ class Track:
         if curve is CONSTANT or (start == end and not handles):
             return None
         if not handles:
-            return Leg(start, end, (curve,) * len(start))
+            return KeySpan(start, end, (curve,) * len(start))
         if len(handles) == 1:  # the cubic that equals the quadratic
             handles = [tuple((a + 2 * b) / 3 for a, b in zip(side, handles[0], strict=True)) for side in (start, end)]
         # The curve gives the distance from the start, which also serves a part that ends where it began.
         curves = tuple(detour(curve, b - a, c - a, d - a) for a, b, c, d in zip(start, *handles, end, strict=True))
-        return Leg(start, tuple(part + 1 for part in start), curves)
+        return KeySpan(start, tuple(part + 1 for part in start), curves)
 
-    def overlaps(self, other: "Track") -> bool:
-        if self.slot is not None and other.slot is not None:
-            return self.slot.overlaps(other.slot)
+    def overlaps(self, other: "ClipTrack") -> bool:
+        if self.target is not None and other.target is not None:
+            return self.target.overlaps(other.target)
         return self.node is other.node and any(channel in other.channels for channel in self.channels)
 
     def has_key_at(self, time: float) -> bool:
         return self.times[bisect.bisect_right(self.times, time) - 1] == time
 
-    def stretch(self, time: float, rate: float) -> Stretch:
+    def state_at(self, time: float, rate: float) -> TrackState:
         """`rate` is the clip's seconds for each one of the game."""
         index = (bisect.bisect_left if rate < 0 else bisect.bisect_right)(self.times, time) - 1
-        if not 0 <= index < len(self._legs) or (leg := self._legs[index]) is None:
-            return Stretch(self.values[max(index, 0)])
+        if not 0 <= index < len(self._spans) or (span := self._spans[index]) is None:
+            return TrackState(self.values[max(index, 0)])
         early, late = self.times[index : index + 2]
         on_key = time in (early, late)
-        value = self.values[index + (time == late)] if on_key else leg.at((time - early) / (late - early))
+        value = self.values[index + (time == late)] if on_key else span.at((time - early) / (late - early))
         if rate > 0:
-            return Stretch(value, leg, self.values[index + 1], (time - early) / rate, (late - early) / rate)
+            return TrackState(value, span, self.values[index + 1], (time - early) / rate, (late - early) / rate)
         if rate < 0:
-            return Stretch(value, leg.turned(), self.values[index], (time - late) / rate, (early - late) / rate)
-        return Stretch(value)
+            return TrackState(value, span.turned(), self.values[index], (time - late) / rate, (early - late) / rate)
+        return TrackState(value)
 
     def ends_around(self, time: float) -> tuple[Values, Values]:
         """The values of the keys on either side."""

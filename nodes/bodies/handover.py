@@ -12,7 +12,7 @@ _EXITS = (EventKind.COLLISION_EXIT, EventKind.TRIGGER_EXIT)
 _ENTERS = (EventKind.COLLISION_ENTER, EventKind.TRIGGER_ENTER)
 
 
-class Handovers:
+class ContactHandover:
     """Holds back the exits from a replaced body, and drops each along with the enter into its successor."""
 
     def __init__(self) -> None:

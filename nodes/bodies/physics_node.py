@@ -297,6 +297,11 @@ class PhysicsNode(Node, Rider):
         self._resync_()
         self._steer_all_soon_()
 
+    def _adopt_(self, body: physics.Body) -> None:
+        """A rewind has brought back the body that it had before it last left the world."""
+        self._body_, self._steady_ = body, False
+        self._resync_()
+
     def _take_charge_(self) -> None:
         """The world has been restored: make the body agree again with all that the node decides."""
         assert self._body_ is not None

@@ -88,8 +88,7 @@ def _drop_or_adopt(scene: Scene, world: World, saved: _Saved) -> None:
         node = body.user
         if isinstance(node, Body) and node._body_ is not body:
             if node._body_ is not None and scene_of(node) is scene:  # it has left the world and come back since
-                node._body_ = body
-                node._resync_()
+                node._adopt_(body)
             else:
                 world.remove(body)
         elif isinstance(node, NodelessTrigger) and node.body is not body:

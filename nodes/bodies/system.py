@@ -6,7 +6,7 @@ from collections import deque
 from nodes.bodies.attachment import Attachment
 from nodes.bodies.body import Body, Departed
 from nodes.bodies.contact import Contact
-from nodes.bodies.handover import Handovers
+from nodes.bodies.handover import ContactHandover
 from nodes.bodies.nodeless import NodelessTrigger
 from nodes.bodies.steering import Steering
 from nodes.core.context import GameContext
@@ -22,7 +22,7 @@ class PhysicsSystem(SceneListener):
 
     def __init__(self, game: GameContext) -> None:
         self.worlds: list[World] = []
-        self.handovers = Handovers()
+        self.handovers = ContactHandover()
         self._loop = game.runtime.loop
         self._loop.add_system(self, Phase.PHYSICS)
         self._events: deque[Event] = deque()

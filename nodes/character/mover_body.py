@@ -39,10 +39,13 @@ class MoverBody(Body):
     _has_mover_ = True
     _mover_: Mover | None = None
 
+    def _get_motion_(self) -> Motion:
+        return Motion.KINEMATIC
+
     motion = Property(
         Motion.KINEMATIC,
         check=_kinematic,
-        get=Body._get_motion_,
+        get=_get_motion_,
         set=lambda node, motion: None,
         doc="It is always kinematic.",
     )

@@ -25,6 +25,11 @@ class Property(property, Generic[Given, Kept]):
     inspector know it.
     """
 
+    steps = False
+    """Whether a clip holds it from key to key, unless a key has an ease of its own."""
+    limited_by: str | None = None
+    """The name of another property on which `admit` depends. A clip that animates both cannot ask in advance."""
+
     @overload
     def __init__(
         self: "Property[Given, Kept]",
@@ -149,6 +154,10 @@ class Property(property, Generic[Given, Kept]):
     def check(self, value: Given, what: str | None = None) -> Any:
         """Return the value as the property would keep it, or raise as a write would. `what` names it in the error."""
         return value if self._check is None else self._check(value, what or self.name)
+
+    def admit(self, node: Any, value: Any, what: str) -> None:
+        """Raise now for a value that a tween or a clip would fail to write to the node later."""
+        self.check(value, what)
 
     @functools.cached_property
     def given_type(self) -> Any:

@@ -41,7 +41,7 @@ class RayHit:
     fraction: float
 
 
-class Filter(TypedDict, total=False):
+class QueryFilter(TypedDict, total=False):
     """The keywords of every query."""
 
     layers: Iterable[str] | None
@@ -53,7 +53,7 @@ class Filter(TypedDict, total=False):
     """A past game time, within the scene's `history`."""
 
 
-class Searchable(Node):
+class SceneQueries(Node):
     """The queries of a `Scene`. Points are in the world."""
 
     _world_: physics.World | None = None
@@ -63,28 +63,30 @@ class Searchable(Node):
         """Its physics world, for the collision matrix. The loop advances it, and bodies join it as nodes."""
         return self._world_ if self._world_ is not None else cast(physics.World, self.scene._world_)
 
-    def raycast(self, start: Pair, end: Pair, **among: Unpack[Filter]) -> RayHit | None:
+    def raycast(self, start: Pair, end: Pair, **among: Unpack[QueryFilter]) -> RayHit | None:
         """The first body on the way from `start` to `end`."""
         return _hit(self.world.raycast(start, end, **self._filter_(among)))
 
-    def circle_cast(self, radius: float, start: Pair, end: Pair, **among: Unpack[Filter]) -> RayHit | None:
+    def circle_cast(self, radius: float, start: Pair, end: Pair, **among: Unpack[QueryFilter]) -> RayHit | None:
         return _hit(self.world.circle_cast(radius, start, end, **self._filter_(among)))
 
     def shape_cast(
-        self, shape: physics.Shape, start: Pair, end: Pair, rotation: float = 0, **among: Unpack[Filter]
+        self, shape: physics.Shape, start: Pair, end: Pair, rotation: float = 0, **among: Unpack[QueryFilter]
     ) -> RayHit | None:
         return _hit(self.world.shape_cast(shape, start, end, rotation, **self._filter_(among)))
 
-    def point_query(self, point: Pair, **among: Unpack[Filter]) -> list[Body]:
+    def point_query(self, point: Pair, **among: Unpack[QueryFilter]) -> list[Body]:
         """The bodies that a point is in, oldest first."""
         return [node_of(body) for body in self.world.point_query(point, **self._filter_(among))]
 
-    def overlap(self, shape: physics.Shape, position: Pair, rotation: float = 0, **among: Unpack[Filter]) -> list[Body]:
+    def overlap(
+        self, shape: physics.Shape, position: Pair, rotation: float = 0, **among: Unpack[QueryFilter]
+    ) -> list[Body]:
         """The bodies that a shape would overlap, oldest first."""
         found = self.world.overlap(shape, position, rotation, **self._filter_(among))
         return [node_of(body) for body in found]
 
-    def _filter_(self, among: Filter) -> dict[str, Any]:
+    def _filter_(self, among: QueryFilter) -> dict[str, Any]:
         if among.get("triggers") and among.get("layers") is None:
             among = {**among, "layers": [name for name in self.world.layers.names if name != HIDDEN_LAYER]}
         if (ignore := among.get("ignore")) is None:

@@ -9,7 +9,7 @@ from nodes.core.checks import layer_names, positive
 from nodes.core.draw_options import checked_effects
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import class_default
-from nodes.core.queries import LazyNode, Searchable
+from nodes.core.queries import LazyNode, SceneQueries
 from nodes.core.render_link import RenderLink
 from nodes.core.services import Services
 from physics import BruteForce, Grid, Tree, World
@@ -49,7 +49,7 @@ def _render_pass(render_pass: RenderPass, name: str) -> RenderPass:
     return render_pass
 
 
-class Scene(Searchable):
+class Scene(SceneQueries):
     """A level, a menu or a screen, with a physics world of its own. It runs from `game.play` until `finish`.
 
     `unit`, `layers` and `world_options` are read as it begins.

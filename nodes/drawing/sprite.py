@@ -241,7 +241,7 @@ class Sprite(Animated, Pickable):
         pivot_x, pivot_y = self._present_pivot_()
         left, top = (x - width * pivot_x) * across, (y - height * pivot_y) * down
         canvas.image(image, texels, left, top, texels[2] * across, texels[3] * down, self._filter_)
-        if self._animation_ is not None and (schedule := self._animation_._schedule()) is not None:
+        if self._animation_ is not None and (schedule := self._animation_.schedule()) is not None:
             cut = image, _sheet_in(self._image_), _sheet_in(shown), self._grid_, across, down
             canvas.page(frame, (cut, self._pivot_, self._filter_), schedule)
 

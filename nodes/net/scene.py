@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, Unpack, cast
 
 from nodes.core.node import Node
-from nodes.core.queries import Filter, RayHit
+from nodes.core.queries import QueryFilter, RayHit
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneStack
 from nodes.net.avatar import Avatar
@@ -100,7 +100,7 @@ class NetScene(Replicated, Scene):
             raise RuntimeError("only a server that is running, or has run, has a history to dump")
         self._half_.history.save(path)
 
-    def raycast(self, start: Pair, end: Pair, **among: Unpack[Filter]) -> RayHit | None:
+    def raycast(self, start: Pair, end: Pair, **among: Unpack[QueryFilter]) -> RayHit | None:
         hit = super().raycast(start, end, **among)
         if isinstance(self._half_, ReplicationServer) and (at := among.get("at")) is not None:
             self._half_.history.record_shot(start, end, at, hit)

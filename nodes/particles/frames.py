@@ -6,7 +6,7 @@ import numpy as np
 
 from nodes.animation.aseprite import AsepriteSheet, load_aseprite
 from nodes.animation.frames import tag_named
-from nodes.animation.reels import Reel, Tag
+from nodes.animation.sequences import FrameSequence, Tag
 from nodes.core.asset import Asset, image_source
 from nodes.core.draw_options import checked_grid
 from reactor import AssetError, AssetPath
@@ -50,7 +50,7 @@ class ParticleFrames:
             raise ValueError(f"particles can have at most {MOST_CHOICES:,} frames, not {len(tag.frames):,}")
         numbers = list(tag.frames)
         if timed and export is not None:
-            reel = Reel(tag._replace(repeat=0), False, export.durations, 1, {})
+            reel = FrameSequence(tag._replace(repeat=0), False, export.durations, 1, {})
             middles = (np.arange(MOST_CHOICES) + 0.5) / MOST_CHOICES * reel.starts[-1]
             numbers = [reel.frames[index - 1] for index in np.searchsorted(reel.starts, middles)]
         self._last = whole

@@ -27,7 +27,6 @@ def adjust(cls: type[Node], properties: dict[str, Property]) -> None:
 
     if issubclass(cls, Sprite):
         read("pivot", lambda sprite: sprite._pivot_)
-        read("frame", lambda sprite: sprite.frame if sprite._animation_ is None else 0)
     if issubclass(cls, Widget):
         properties["position"] = Property(Pair, _distance_from_home, _move_from_home)
         read("size", lambda widget: widget._fixed_)

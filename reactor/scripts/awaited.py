@@ -98,6 +98,12 @@ class Completion(Awaited[T]):
             self._owner._belongings_.pop(self, None)
         self._deliver(value)
 
+    def _restart(self) -> None:
+        """Forget the result, for something that can be played again."""
+        self.done = False
+        if self._owner is not None:
+            self._owner._belongings_[self] = None
+
     def __await__(self) -> Generator[Any, None, T]:
         if not self.done:
             return (yield from super().__await__())

@@ -60,6 +60,7 @@ GIVEN = {
 # Members and parameters that only the engine uses, by the name of the class that defines them.
 INTERNAL = {
     "Activity": "owner origin ends_at elapsed",
+    "Animation": "request schedule watch_frames",
     "Assets": "hold",
     "Audio": "feed preload",
     "Bloom": "cosmetic apply",

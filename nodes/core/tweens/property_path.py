@@ -1,7 +1,7 @@
 """The attributes that tweens and clips write, apart from a node's own transform and colour."""
 
 import inspect
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Container, Iterable, Sequence, Sized
 from enum import Enum
 from numbers import Integral, Real
 from typing import Any
@@ -52,7 +52,7 @@ class PropertyPath:
         """Whether a write goes through `claims.write`. Any other shows only as a change of the value."""
         has_effects = hasattr(declared, "__set__") or type(self.holder).__setattr__ not in _PLAIN
         self._ticks_only = has_effects and not getattr(self.holder, "cosmetic", False)
-        self._declared = declared
+        self.declared = declared
         self._whole = False
         self._path = path
 
@@ -76,25 +76,22 @@ class PropertyPath:
         same_part = self.component is None or other.component is None or self.component == other.component
         return self.holder is other.holder and self.name == other.name and same_part
 
-    def admit(self, targets: Sequence[Any], what: str) -> None:
-        """Refuse now what a setting would refuse on arrival, and settle whether the values on the way are rounded."""
-        declared = self._declared
-        if self.component is None and (check := getattr(declared, "check", None)) is not None:
+    def admit(self, targets: Sequence[Any], what: str, also_animated: Container[str | None] = ()) -> None:
+        """Refuse now what the property would refuse on arrival, and settle whether values on the way are rounded."""
+        declared = self.declared
+        if self.component is None and isinstance(declared, Property) and declared.limited_by not in also_animated:
             for target in targets:
-                check(target, what) if isinstance(declared, Property) else check(target)
+                declared.admit(self.holder, target, what)
+        elif self.component is None and isinstance(declared, Setting):
+            for target in targets:
+                declared.check(target)
         if isinstance(declared, property):
             kind = declared.kept_type if isinstance(declared, Property) else annotations_of(declared.fget).get("return")
             all_whole = all(isinstance(value, Integral) for value in (getattr(self.holder, self.name), *targets))
             self._whole = kind in (int, "int") or (all_whole and kind not in (float, "float"))
 
-    def admit_frames(self, targets: Iterable[Values]) -> None:
-        """If it is a sprite's frame, refuse now one that the sprite lacks."""
-        if self.name == "frame" and (admit := getattr(self.holder, "_admit_frame_", None)) is not None:
-            for (frame,) in targets:
-                admit(round(frame))
-
     def checked(self, value: Any, what: str) -> Values:
-        """`value` as just as many numbers as the slot holds."""
+        """`value` as just as many numbers as the target holds."""
         values, present = _numbers(value, what), self.read()
         if len(values) == 3 and len(present) == 4:  # a colour, whose alpha stays
             return (*values, present[3])

@@ -81,15 +81,14 @@ class AttributeTween(Tween):
     """
 
     def __init__(self, owner: Owner, node: Spatial, path: str, to: Any, seconds: float, ease: Ease) -> None:
-        self._slot = slot = PropertyPath(node, path, "tween")
-        end = slot.checked(to, f'the target of "{path}"')
-        slot.admit([to], f'the target of "{path}"')
-        slot.admit_frames([end])
+        self._target = target = PropertyPath(node, path, "tween")
+        end = target.checked(to, f'the target of "{path}"')
+        target.admit([to], f'the target of "{path}"')
         super().__init__(owner, seconds, ease)
         self.node = node
-        self._writer = AttributeWriter(slot, self)
+        self._writer = AttributeWriter(target, self)
         self._writer.start_yielding()
-        self.start, self.end = slot.read(), end
+        self.start, self.end = target.read(), end
         self._connection: Connection | None = None
         self._begin()
 
@@ -99,7 +98,7 @@ class AttributeTween(Tween):
             self._writer.watch(self.owner)
 
     def _clock_moved(self, now: float) -> None:
-        if self.origin is not None and self._slot.is_due(self.owner._running_loop_):
+        if self.origin is not None and self._target.is_due(self.owner._running_loop_):
             self._apply()
 
     def _apply(self) -> None:
@@ -136,9 +135,9 @@ def start_tween(owner: Owner, node: Spatial, path: str, to: Any, seconds: float,
         is_below = any(above is owner for above in lineage(other._parent_))
         return start_tween(other if is_below else owner, other, rest, to, seconds, ease)
     if is_rerun:
-        slot = PropertyPath(node, path, "tween")
-        for claim in claims_on(slot.holder, slot.name):
-            tween, end = claim.animation, slot.checked(to, f'the target of "{path}"')
-            if isinstance(tween, AttributeTween) and tween._slot.overlaps(slot) and tween.end == end:
+        target = PropertyPath(node, path, "tween")
+        for claim in claims_on(target.holder, target.name):
+            tween, end = claim.animation, target.checked(to, f'the target of "{path}"')
+            if isinstance(tween, AttributeTween) and tween._target.overlaps(target) and tween.end == end:
                 return tween
     return AttributeTween(owner, node, path, to, 0 if is_rerun else seconds, ease)

@@ -12,26 +12,26 @@ class AttributeWriter(Claim):
     _expected: Values | None = None
     _watching: Connection | None = None
 
-    def __init__(self, slot: PropertyPath, animation: Stoppable) -> None:
-        super().__init__(slot.holder, slot.name, slot.component, animation)
-        self.slot = slot
-        if slot.reports_writes:
-            watch_property(type(slot.holder), slot.name)
+    def __init__(self, target: PropertyPath, animation: Stoppable) -> None:
+        super().__init__(target.holder, target.name, target.component, animation)
+        self.target = target
+        if target.reports_writes:
+            watch_property(type(target.holder), target.name)
 
     def start_yielding(self) -> None:
         """From now on, a write to the attribute stops the animation."""
-        self.yields, self._expected = True, None if self.slot.reports_writes else self.slot.read()
+        self.yields, self._expected = True, None if self.target.reports_writes else self.target.read()
 
     def stop_yielding(self) -> None:
         self.yields, self._expected = False, None
 
     def watch(self, owner: Owner) -> None:
         """Compare a plain attribute at the end of each instant, so that the time of a stop depends on no frame."""
-        if not self.slot.reports_writes and self._watching is None:
+        if not self.target.reports_writes and self._watching is None:
             self._watching = owner._running_loop_.settled.connect(self.check, owner=owner)
 
     def check(self) -> None:
-        if self._expected is not None and not self.slot.holds(self._expected):
+        if self._expected is not None and not self.target.holds(self._expected):
             self.overrule()
 
     def write(self, values: Values, start: Values, end: Values) -> None:
@@ -41,11 +41,11 @@ class AttributeWriter(Claim):
             return
         self.writing = True
         try:
-            self.slot.write_eased(values, start, end)
+            self.target.write_eased(values, start, end)
         finally:
             self.writing = False
         if self._expected is not None:
-            self._expected = self.slot.read()
+            self._expected = self.target.read()
 
     def release(self) -> None:
         super().release()

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Self
 
-from nodes.animation.timeline import START, Place, Timeline
+from nodes.animation.timeline import START, Position, Timeline
 from reactor import Completion, Loop, Owner, did_you_mean, is_destroyed, is_frozen, loop_of, number
 
 
@@ -44,7 +44,7 @@ class _Reaching(Completion[bool]):
         return f'the event "{self._event}"'
 
 
-class Player(Completion[bool]):
+class Playhead(Completion[bool]):
     """Awaiting it gives true when it comes to its end, or false if it is stopped first.
 
     The playhead is worked out from the time, since the last change of speed or place. It wakes only at marks.
@@ -59,7 +59,7 @@ class Player(Completion[bool]):
         self._forwards = self._speed >= 0  # at a speed of 0, the way that it last went
         self._alarm = Alarm()
         self._since: float | None = None  # while it moves: the game time at which it was at `_anchor`
-        self._goal: Place | None = None  # where it will be when the alarm rings
+        self._goal: Position | None = None  # where it will be when the alarm rings
         self._awaited: dict[str, Completion[bool]] = {}
         self._put(START)
 
@@ -103,8 +103,7 @@ class Player(Completion[bool]):
             if restart or (self._anchor == last and not (self._timeline.endless and self._forwards)):
                 self._put(first)
             if self.done:
-                self.done = False
-                self.owner._belongings_[self] = None
+                self._restart()
                 self._take()
             self._go()
         return self
@@ -153,11 +152,11 @@ class Player(Completion[bool]):
 
     # The playhead
 
-    def _put(self, place: Place) -> None:
+    def _put(self, place: Position) -> None:
         self._anchor = self._stand = place
         self._behind, self._ahead = self._timeline.around(place)
 
-    def _place(self) -> Place:
+    def _place(self) -> Position:
         if self._since is None or (now := loop_of(self.owner).now) == self._stood_at:
             return self._stand
         if self._goal is not None and now >= self._alarm.ends_at:
@@ -217,7 +216,7 @@ class Player(Completion[bool]):
         self._put(place)
         self._end(True)
 
-    def _jump(self, place: Place) -> None:
+    def _jump(self, place: Position) -> None:
         self._halt()
         self._put(place)
         if self.playing:

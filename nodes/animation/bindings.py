@@ -1,10 +1,10 @@
-"""What holds a property while a clip plays, in the place of a tween, and takes it along one stretch after another."""
+"""What holds a property while a clip plays, in the place of a tween, and takes it along one state after another."""
 
 import math
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from nodes.animation.tracks import LINEAR, Track
+from nodes.animation.tracks import LINEAR, ClipTrack
 from nodes.core.channels import Values
 from nodes.core.tweens.tween import ChannelTween
 from nodes.core.tweens.writer import AttributeWriter
@@ -15,8 +15,8 @@ JUMP = 1e-6
 _UNWRITTEN = object()
 
 
-class Drive(Protocol):
-    track: Track
+class Binding(Protocol):
+    track: ClipTrack
 
     def follow(self, time: float, rate: float) -> None:
         """The playhead is at `time`, and moves by `rate` for each second of the game, at least until the next key."""
@@ -25,22 +25,22 @@ class Drive(Protocol):
         """Leave the property as it is."""
 
 
-def drives_for(track: Track, owner: Owner, displaced: Callable[[], None]) -> list[Drive]:
+def bindings_for(track: ClipTrack, owner: Owner, displaced: Callable[[], None]) -> list[Binding]:
     """Take the track's property from whatever animates it. `displaced` is called if it is taken away in turn."""
-    if track.slot is not None:
-        return [AttributeDrive(track, owner, displaced)]
+    if track.target is not None:
+        return [AttributeBinding(track, owner, displaced)]
     count = len(track.channels)
     groups = [slice(part, part + 1) for part in range(count)] if track.has_detours else [slice(0, count)]
-    return [ChannelDrive(track, parts, owner, displaced) for parts in groups]
+    return [ChannelBinding(track, parts, owner, displaced) for parts in groups]
 
 
-class ChannelDrive(ChannelTween):
+class ChannelBinding(ChannelTween):
     """To the renderer and the physics it is one tween, which is given new ends at each key.
 
     So nothing is done between keys, and a dynamic body is not let go at each of them.
     """
 
-    def __init__(self, track: Track, parts: slice, clip_owner: Owner, displaced: Callable[[], None]) -> None:
+    def __init__(self, track: ClipTrack, parts: slice, clip_owner: Owner, displaced: Callable[[], None]) -> None:
         self.track = track
         self._parts = parts
         self._clock = clip_owner
@@ -63,18 +63,18 @@ class ChannelDrive(ChannelTween):
     def follow(self, time: float, rate: float) -> None:
         if self._displaced is None:
             return
-        stretch, parts = self.track.stretch(time, rate), self._parts
-        value = stretch.value[parts]
+        state, parts = self.track.state_at(time, rate), self._parts
+        value = state.value[parts]
         jumped = self.may_move_bodies and math.dist(value, self._present()) > JUMP
-        if stretch.leg is None:
+        if state.span is None:
             if self.origin is None and value == self.start:
                 return
             self._hold(value)
         else:
             loop = loop_of(self._clock)
-            self.start, self.end, self._goal = stretch.leg.start[parts], stretch.leg.end[parts], stretch.goal[parts]
-            self.curve, self.seconds = stretch.leg.curves[parts.start], stretch.seconds
-            self.origin = loop.now - stretch.elapsed
+            self.start, self.end, self._goal = state.span.start[parts], state.span.end[parts], state.goal[parts]
+            self.curve, self.seconds = state.span.curves[parts.start], state.seconds
+            self.origin = loop.now - state.elapsed
             self.ends_at = loop.ticks.snap(self.origin + self.seconds)
         self._retimed()
         if jumped and self.report_jump():
@@ -126,39 +126,39 @@ class ChannelDrive(ChannelTween):
             super()._close()
 
 
-class AttributeDrive:
+class AttributeBinding:
     """Writes at each key, and between two that differ as often as a tween would.
 
     A write between two such keys stops the clip. While the track holds a value, a write lasts until the next key.
     """
 
-    def __init__(self, track: Track, clip_owner: Owner, displaced: Callable[[], None]) -> None:
-        assert track.slot is not None
+    def __init__(self, track: ClipTrack, clip_owner: Owner, displaced: Callable[[], None]) -> None:
+        assert track.target is not None
         self.track = track
-        self._slot = track.slot
+        self._target = track.target
         self._clock = clip_owner
         self._displaced = displaced
         self._connection: Connection | None = None
         self._written: Any = _UNWRITTEN
-        self._writer = AttributeWriter(self._slot, self)
+        self._writer = AttributeWriter(self._target, self)
         self._writer.stop_yielding()
 
     def follow(self, time: float, rate: float) -> None:
         self._writer.check()
         if self._writer.animation is None:
             return
-        stretch = self.track.stretch(time, rate)
+        state = self.track.state_at(time, rate)
         self._disconnect()
         self._ends = self.track.ends_around(time - (rate < 0) * 1e-12)
         self._writer.stop_yielding()
-        if stretch.leg is not None:
+        if state.span is not None:
             loop = loop_of(self._clock)
-            self._stretch, self._origin = stretch, loop.now - stretch.elapsed
+            self._state, self._origin = state, loop.now - state.elapsed
             self._connection = loop.moved.connect(self._clock_moved, owner=self._clock)
             self._writer.watch(self._clock)
             self._writer.start_yielding()
-        if stretch.value is not self._written:
-            act_as(self._clock, self._write, stretch.value)
+        if state.value is not self._written:
+            act_as(self._clock, self._write, state.value)
 
     def release(self) -> None:
         self._disconnect()
@@ -173,9 +173,9 @@ class AttributeDrive:
             self._connection = None
 
     def _clock_moved(self, now: float) -> None:
-        stretch = self._stretch
-        if stretch.leg is not None and self._slot.is_due(loop_of(self._clock)):
-            self._write(stretch.leg.at(min((now - self._origin) / stretch.seconds, 1)))
+        state = self._state
+        if state.span is not None and self._target.is_due(loop_of(self._clock)):
+            self._write(state.span.at(min((now - self._origin) / state.seconds, 1)))
 
     def _write(self, value: Any) -> None:
         self._written = value
@@ -184,4 +184,4 @@ class AttributeDrive:
         elif self.track.is_numeric:
             self._writer.write(value, *self._ends)
         else:
-            setattr(self._slot.holder, self._slot.name, value)
+            setattr(self._target.holder, self._target.name, value)

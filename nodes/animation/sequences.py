@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from nodes.animation.timeline import Mark, Timeline
+from nodes.animation.timeline import Marker, Timeline
 
 LONGEST = 200_000
 """Frames in one pass, or in all those of a ping-pong that ends."""
@@ -17,7 +17,7 @@ class Tag(NamedTuple):
     """Its passes, or 0 if it does not say. The way there is one, and back another."""
 
 
-class Reel:
+class FrameSequence:
     """It does not change, so any number of sprites may play it."""
 
     def __init__(
@@ -43,5 +43,5 @@ class Reel:
         marks = []
         for index, frame in enumerate(order if events else ()):
             if frame in events:  # they come as the frame appears, from whichever side
-                marks += [Mark(self.starts[index], events[frame]), Mark(self.starts[index + 1], (), events[frame])]
+                marks += [Marker(self.starts[index], events[frame]), Marker(self.starts[index + 1], (), events[frame])]
         self.timeline = Timeline(self.starts[-1], marks, "loop", None if endless else passes)
