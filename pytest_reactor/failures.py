@@ -8,10 +8,8 @@ from types import TracebackType
 import _pytest
 import pytest_trio
 
-from reactor import ReactorError
+from reactor import ReactorError, introspection
 from reactor.cli.report import is_users_file, leaves
-from reactor.scripts.awaited import Awaited
-from reactor.scripts.listener import Listener
 
 _TEST_MACHINERY = tuple(Path(str(file)).parent for file in (__file__, pytest_trio.__file__, _pytest.__file__))
 
@@ -41,40 +39,24 @@ def shortened(error: BaseException) -> BaseException:
 
 def still_waiting(cancellation: BaseException, when: str) -> StillWaiting:
     """The failure of code that had to be cancelled, with its traceback."""
-    entries = _deepest(cancellation)
-    error = StillWaiting(f"{when}, still waiting for {_awaited(entries)}{_place(entries)}")
-    return error.with_traceback(_linked(_users(entries)))
+    error = StillWaiting(f"{when}, still waiting for {whereabouts(cancellation)}")
+    return error.with_traceback(_linked(_users(_all_entries(cancellation))))
 
 
 def whereabouts(cancellation: BaseException) -> str:
     """What cancelled code had been waiting for, and where."""
-    entries = _deepest(cancellation)
-    return _awaited(entries) + _place(entries)
+    entries = _all_entries(cancellation)
+    stated = next(filter(None, map(introspection.awaited_until, _nest(cancellation))), None)
+    return (_library_call(entries) if stated is None else introspection.describe(stated)) + _place(entries)
 
 
-def describe(source: object) -> str:
-    if isinstance(source, Listener):
-        source = source._inbox.source
-    if isinstance(source, Awaited):
-        return source._label() + ("" if source._owner is None else f" of {source._owner._describe_()}")
-    return f"{getattr(source, '__qualname__', type(source).__name__)}()"
-
-
-def _awaited(entries: list[TracebackType]) -> str:
-    """Read it off the outermost frame that knows, among those below the user's last."""
+def _library_call(entries: list[TracebackType]) -> str:
+    """The function that the traceback shows below the user's last line."""
     users = _users(entries)
-    below = entries[entries.index(users[-1]) + 1 :] if users else []
-    for frame in (entry.tb_frame for entry in below):
-        names, function, module = frame.f_locals, frame.f_code.co_qualname, frame.f_globals.get("__name__", "")
-        if module == "pytest_reactor.playing" and "wanted" in names:
-            return str(names["wanted"])
-        if module == "reactor.scripts.gather" and function in ("first", "all_of"):
-            return (" or " if function == "first" else " and ").join(map(describe, names["sources"]))
-        if isinstance(names.get("self"), Awaited | Listener):
-            return describe(names["self"])
-        if module.startswith("trio."):
-            return f"trio.sleep({names['seconds']:g})" if function == "sleep" else f"trio's {function}()"
-    return f"{below[0].tb_frame.f_code.co_qualname}()" if below else "something"
+    for entry in entries[entries.index(users[-1]) + 1 :] if users else ():
+        is_trios = str(entry.tb_frame.f_globals.get("__name__")).startswith("trio.")
+        return "trio's " * is_trios + f"{entry.tb_frame.f_code.co_qualname}()"
+    return "something"
 
 
 def _place(entries: list[TracebackType]) -> str:
@@ -83,10 +65,14 @@ def _place(entries: list[TracebackType]) -> str:
     )
 
 
-def _deepest(error: BaseException) -> list[TracebackType]:
-    """Its frames and, if it is a group, those of the first member that has some of the user's."""
-    members = map(_deepest, error.exceptions if isinstance(error, BaseExceptionGroup) else ())
-    return [*_entries(error), *next(filter(_users, members), [])]
+def _nest(error: BaseException) -> list[BaseException]:
+    """The error and, if it is a group, the same for its first member that has some of the user's frames."""
+    members = error.exceptions if isinstance(error, BaseExceptionGroup) else ()
+    return [error, *next((_nest(member) for member in members if _users(_all_entries(member))), [])]
+
+
+def _all_entries(error: BaseException) -> list[TracebackType]:
+    return [entry for member in _nest(error) for entry in _entries(member)]
 
 
 def _entries(error: BaseException) -> Iterator[TracebackType]:

@@ -13,10 +13,23 @@ from nodes.core.scene_stack import SceneStack
 from nodes.picking.aim import on_screen
 from nodes.ui import find
 from pytest_reactor.choosing import require_named
-from pytest_reactor.failures import StillWaiting, describe
+from pytest_reactor.failures import StillWaiting
 from pytest_reactor.screenshots import TOLERANCE, Screenshots
 from pytest_reactor.stillness import Stillness
-from reactor import Completion, Input, Pair, ReactorError, Runtime, Script, Signal, Switch, describe_owner, did_you_mean
+from reactor import (
+    Completion,
+    Input,
+    Pair,
+    ReactorError,
+    Runtime,
+    Script,
+    Signal,
+    Switch,
+    describe_owner,
+    did_you_mean,
+    introspection,
+    waiting_for,
+)
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Scene)
@@ -29,8 +42,6 @@ class _Ending(Completion[Any]):
 
 class Play:
     """Plays a scene or a whole game. The test runs beside it in game time, and no pause reaches the test."""
-
-    # A method that waits names what it waits for in a variable `wanted`, where the time limit's message finds it.
 
     def __init__(self, game: Game, screenshots: Screenshots) -> None:
         self.game = game
@@ -112,8 +123,8 @@ class Play:
 
     async def wait(self, source: Awaitable[T], *, within: float) -> T:
         """Await a signal, a tween or a coroutine, and fail unless it comes within so many seconds."""
-        wanted = describe(source)
-        with self._deadline(within):
+        wanted = introspection.describe(source)
+        with self._deadline(within), waiting_for(wanted):
             return await source
         raise self._late(wanted, within)
 
@@ -122,7 +133,7 @@ class Play:
         if not callable(condition):
             raise TypeError(f"until takes a function, as in `until(lambda: ball.y > 100)`, not {condition!r}")
         wanted = "the condition to come true"
-        with self._deadline(within):
+        with self._deadline(within), waiting_for(wanted):
             await self.settle()
             while not (value := condition()):
                 await self.game.tick
@@ -135,7 +146,7 @@ class Play:
         if not isinstance(cast(object, kind), type):
             raise TypeError(f"reach takes a scene's class, as in `reach(Level)`, not {kind!r}")
         wanted = f"the scene {kind.__name__}"
-        with self._deadline(within):
+        with self._deadline(within), waiting_for(wanted):
             await self.until(lambda: self.game.scenes and isinstance(self.scene, kind))
             scene: S = self.scene
             return scene

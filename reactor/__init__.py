@@ -57,10 +57,11 @@ from reactor.running.settings import Result, Settings
 from reactor.saves.files import write_atomically
 from reactor.saves.save import Save
 from reactor.saves.saves import Saves
-from reactor.scripts.awaited import Completion
+from reactor.scripts import introspection
+from reactor.scripts.awaited import Awaited, Completion, waiting_for
 from reactor.scripts.connection import Connection
-from reactor.scripts.gather import Winner, all_of, first
-from reactor.scripts.listener import Listener
+from reactor.scripts.gather import Gathering, Winner, all_of, first
+from reactor.scripts.listener import Listener, NextValue
 from reactor.scripts.muting import is_muted, muted
 from reactor.scripts.owner import (
     Owner,
@@ -77,6 +78,7 @@ from reactor.scripts.signal import Signal
 from reactor.time.activity import Activity
 from reactor.time.loop import Loop
 from reactor.time.systems import Phase, System
+from reactor.time.trio_internals import Sleep
 from reactor.vectors import Pair, Vector, not_negative, number, pair
 
 __all__ = [
@@ -93,6 +95,7 @@ __all__ = [
     "Audio",
     "AudioClip",
     "AudioTrack",
+    "Awaited",
     "Bus",
     "CameraView",
     "Change",
@@ -104,6 +107,7 @@ __all__ = [
     "Echo",
     "Effect",
     "GameAdapter",
+    "Gathering",
     "GlCanvas",
     "Gone",
     "Input",
@@ -112,6 +116,7 @@ __all__ = [
     "Listener",
     "Loop",
     "LowPass",
+    "NextValue",
     "Option",
     "OptionValue",
     "Overflow",
@@ -142,6 +147,7 @@ __all__ = [
     "Settings",
     "Sighting",
     "Signal",
+    "Sleep",
     "StickMove",
     "Switch",
     "System",
@@ -168,6 +174,7 @@ __all__ = [
     "direction",
     "first",
     "hints_of",
+    "introspection",
     "is_destroyed",
     "is_frozen",
     "is_muted",
@@ -186,5 +193,6 @@ __all__ = [
     "script_names",
     "script_of",
     "signature_of",
+    "waiting_for",
     "write_atomically",
 ]

@@ -10,7 +10,7 @@ from nodes.core.backstage import working_for
 from nodes.core.digest import state_of
 from nodes.core.node import Node
 from nodes.core.scene import Scene
-from reactor import current_owner
+from reactor import current_owner, waiting_for
 
 if TYPE_CHECKING:
     from nodes.core.context import GameContext
@@ -54,7 +54,8 @@ class SceneStack:
         caller = current_owner()
         if backstage and not scene._ending_:
             self.backstage[scene] = None
-        return await self.run(scene, caller._scene_ if isinstance(caller, Node) and not backstage else None)
+        with waiting_for(f"the scene {scene.name} to finish"):
+            return await self.run(scene, caller._scene_ if isinstance(caller, Node) and not backstage else None)
 
     async def run(self, scene: Scene, covered: Scene | None) -> Any:
         """Begin a scene at once, pausing `covered` until it ends, and return its result."""

@@ -6,7 +6,7 @@ from time import perf_counter
 import trio
 from trio.lowlevel import Task
 
-from reactor import Script, script_of
+from reactor import Script, introspection, script_of
 
 KEPT = 180
 """Frames."""
@@ -60,5 +60,5 @@ class Costs(trio.abc.Instrument):
     def after_task_step(self, task: Task) -> None:
         if (script := script_of(task)) is not None:
             now = self.last_ran[script] = perf_counter()
-            self._sheet[SCRIPTS, script._name] += now - self._step_began
+            self._sheet[SCRIPTS, introspection.name_of(script)] += now - self._step_began
             self.woken.append(script)

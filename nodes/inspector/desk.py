@@ -9,7 +9,7 @@ from nodes.core.paths import path_of
 from nodes.core.scene_stack import SceneStack
 from nodes.inspector.edits import Edits
 from nodes.inspector.transport import Transport
-from nodes.inspector.waits import Reader
+from nodes.inspector.waits import WaitReader
 from nodes.scene_files.schema import Property
 from reactor import Script
 
@@ -24,7 +24,7 @@ class Desk:
         self.transport = transport
         self.edits = Edits()
         self.game: GameContext
-        self.reader: Reader
+        self.reader: WaitReader
         self.selected: Node | None = None
         self.hovered: Node | None = None
         """In a panel, this frame."""
@@ -37,7 +37,7 @@ class Desk:
 
     def attach(self, game: "GameContext") -> None:
         self._lost = None if self.selected is None else self._lost
-        self.game, self.reader, self.script = game, Reader(game), None
+        self.game, self.reader, self.script = game, WaitReader(game), None
         self.edits.attach(game.runtime)
 
     def select(self, node: Node | None, *, reveal: bool = True) -> None:

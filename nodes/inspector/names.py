@@ -15,7 +15,7 @@ from nodes.core.node import Node
 from nodes.core.paths import step_to
 from nodes.core.state import children_of
 from nodes.core.tweens.tween import AttributeTween, ChannelTween
-from reactor import Playback, Signal
+from reactor import Awaited, NextValue, Playback, Signal, introspection
 
 if TYPE_CHECKING:
     from nodes.core.context import GameContext
@@ -78,18 +78,21 @@ class Names:
         self._known: dict[object, str | None] = {}
 
     def of_signal(self, signal: Signal[Any]) -> str | None:
-        owner = signal._owner
+        owner, name = introspection.owner_of(signal), introspection.name_of(signal)
         if isinstance(owner, Node):
-            name = signal._name or next((name for name, value in vars(owner).items() if value is signal), "")
+            name = name or next((name for name, value in vars(owner).items() if value is signal), "")
             return f"{owner.name}.{name}" if name and not name.startswith("_") else None
         if signal not in self._known:
             if len(self._known) > 10_000:
                 self._known.clear()
             self._known |= {each: name for name, each in self._games_own()}
-            self._known.setdefault(signal, signal._name if not signal._name.startswith("_") else None)
+            self._known.setdefault(signal, None if name.startswith("_") else name)
         return self._known[signal] or None
 
-    def of_awaited(self, source: Any) -> str:
+    def of_awaited(self, source: Awaited[Any]) -> str:
+        if isinstance(source, NextValue):
+            name = self.of_signal(source.signal) if isinstance(source.signal, Signal) else None
+            return f"each {name or 'value of a signal'}"
         if isinstance(source, Signal):
             return self.of_signal(source) or "a signal"
         if isinstance(source, ChannelTween):
@@ -101,13 +104,13 @@ class Names:
             return f"a tween of {brief(source.node)}"
         if isinstance(source, Playback):
             return f"the sound {PurePath(source.track.body.path).name}"
-        owner = getattr(source, "_owner", None)
-        return f"{source._label()}{f' of {owner.name}' if isinstance(owner, Node) else ''}"
+        owner = introspection.owner_of(source)
+        return f"{introspection.label_of(source)}{f' of {owner.name}' if isinstance(owner, Node) else ''}"
 
     def _games_own(self) -> Iterator[tuple[str, Signal[Any]]]:
-        game, game_input = self._game, self._game.input
+        game = self._game
         yield from {"game.tick": game.tick, "game.frame": game.frame, "game.late_frame": game.late_frame}.items()
-        holders = {"game.saves": game.saves, **game_input.signal_holders()}
+        holders = {"game.saves": game.saves, **game.input.signal_holders()}
         for prefix, holder in holders.items():
             for name, value in getattr(holder, "__dict__", {}).items():
                 if isinstance(value, Signal):

@@ -15,7 +15,7 @@ import trio
 from nodes.bodies.system import PhysicsSystem
 from nodes.inspector.costs import LISTENERS, PHYSICS, Costs
 from nodes.inspector.signal_log import SignalLog
-from reactor import Runtime, System
+from reactor import Runtime, System, introspection
 
 if TYPE_CHECKING:
     from nodes.core.context import GameContext
@@ -59,7 +59,6 @@ class Transport:
         self.log.stop()
         if self._game is not None:
             self.runtime.loop.debug_hook = None
-            vars(self._game.services[PhysicsSystem]).pop("next_event", None)
             if self._is_timing and trio.lowlevel.in_trio_run():
                 trio.lowlevel.remove_instrument(self.costs)
                 self._silence(False)
@@ -98,7 +97,8 @@ class Transport:
         if self._game is None:
             return target
         if not self._is_timing:
-            self._start_timing(self._game)
+            trio.lowlevel.add_instrument(self.costs)
+            self._is_timing = True
         if self._was_held and self.mode is Mode.TO_NEXT_FRAME:
             self.mode = Mode.PAUSED
         is_at_end = loop.now >= self.last_moment
@@ -109,6 +109,13 @@ class Transport:
         self.costs.begin_frame()
         self._forget_event()
         return target if is_at_end or self._game is None else min(target, self.last_moment)
+
+    def next_event(self, system: System, limit: float) -> float:
+        if not isinstance(system, PhysicsSystem):
+            return system.next_event(limit)
+        began, due = perf_counter(), system.next_event(limit)  # which is when the world is stepped
+        self.costs.add(PHYSICS, "", perf_counter() - began)
+        return due
 
     def emit(self, source: System, now: float) -> None:
         self._source, began = source, perf_counter()
@@ -125,7 +132,10 @@ class Transport:
 
     def _event(self) -> str:
         """A tick or a frame is no event, unless it leads to a signal that is heard."""
-        heard, woken = list(dict.fromkeys(self.log.heard)), list(dict.fromkeys(each._name for each in self.costs.woken))
+        heard, woken = (
+            list(dict.fromkeys(self.log.heard)),
+            list(dict.fromkeys(map(introspection.name_of, self.costs.woken))),
+        )
         if not heard and (not woken or self._source in (None, self.runtime.loop.ticks)):
             return ""
         causes = {"Deadlines": "A timer", "Endings": "The end of a tween, a sound or an animation"}
@@ -166,19 +176,6 @@ class Transport:
         if is_silenced != self._is_silenced:
             self._is_silenced = is_silenced
             self.runtime.silence(is_silenced)
-
-    def _start_timing(self, game: "GameContext") -> None:
-        next_event, costs = game.services[PhysicsSystem].next_event, self.costs
-
-        def timed(limit: float) -> float:
-            began = perf_counter()
-            due = next_event(limit)
-            costs.add(PHYSICS, "", perf_counter() - began)
-            return due
-
-        vars(game.services[PhysicsSystem])["next_event"] = timed
-        trio.lowlevel.add_instrument(costs)
-        self._is_timing = True
 
 
 def _listed(names: list[str]) -> str:

@@ -1,10 +1,11 @@
-"""Every script, with the line on which it waits and what for. It is read from the suspended coroutines."""
+"""Every script, with what it says that it waits for, and the lines at which it stands."""
 
 import gc
 import linecache
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, Any
@@ -13,28 +14,14 @@ from trio.lowlevel import Task
 
 from nodes.core.node import Node
 from nodes.core.paths import path_of
-from nodes.core.scene import Scene
 from nodes.inspector.names import Names, brief
-from reactor import Activity, Script, is_frozen
+from reactor import Activity, Awaited, Gathering, Script, Sleep, introspection, is_frozen
 
 if TYPE_CHECKING:
     from nodes.core.context import GameContext
 
 _LIBRARIES = ("trio", "nodes", "reactor", "contextlib", "outcome", "pytest_reactor")
-_TRIOS = {
-    "MemoryReceiveChannel.receive": "a value from a channel",
-    "MemorySendChannel.send": "room in a channel",
-    "Event.wait": "a trio.Event",
-    "_LockImpl.acquire": "a lock",
-    "Semaphore.acquire": "a semaphore",
-    "Condition.wait": "a condition",
-    "NurseryManager.__aexit__": "its tasks to end",
-    "Nursery.start": "a task to start",
-    "Runtime.compute": "a computation",
-    "to_thread_run_sync": "a thread",
-    "sleep_forever": "its cancellation",
-    "checkpoint": "its turn",
-}
+RUNNING = "nothing: it is running"
 
 
 @dataclass(frozen=True)
@@ -79,7 +66,7 @@ class Wait:
 
 def waits_of(game: "GameContext") -> list[Wait]:
     """One for each script that has started and not ended, in the order in which they started."""
-    reader = Reader(game)
+    reader = WaitReader(game)
     return [reader.read(script) for script in game.runtime.loop.scripts]
 
 
@@ -104,88 +91,58 @@ def _text(wait: Wait, indent: str) -> Iterator[str]:
         yield from _text(task, indent + "  ")
 
 
-RUNNING = "nothing: it is running"
-
-
-class Reader:
+class WaitReader:
     def __init__(self, game: "GameContext") -> None:
-        self.names = Names(game)
-        self._loop = game.runtime.loop
+        self._names = Names(game)
 
     def read(self, script: Script) -> Wait:
-        return self._read(script, script.task, script._name)
+        return self._read(script, script.task, introspection.name_of(script))
 
     def _read(self, script: Script, task: Task | None, name: str) -> Wait:
-        node = script.owner if isinstance(script.owner, Node) else None
+        node, is_paused = script.owner if isinstance(script.owner, Node) else None, is_frozen(script.owner)
         if task is None:
-            return Wait(node, name, "its first turn", (), None, is_frozen(script.owner), ())
-        frames = list(_frames(task.coro))
-        own = [index for index, frame in enumerate(frames) if not _is_library(frame)]
-        lines = tuple(_line(frames[index]) for index in own)
-        what, progress = self._what(script, task, frames[own[-1] + 1 if own else 0 :])
+            return Wait(node, name, "its first turn", (), None, is_paused, ())
+        awaited = introspection.awaited_by(task)
+        followers = awaited.followers.values() if isinstance(awaited, Gathering) else ()
+        children = (child for nursery in task.child_nurseries for child in nursery.child_tasks)
+        named = sorted(((child.name, child) for child in children if child not in followers), key=itemgetter(0))
+        tasks = tuple(self._read(script, child, name.rpartition(".")[2]) for name, child in named)
         if getattr(task.coro, "cr_running", False):
-            what, progress, lines = RUNNING, None, ()
-        children = [child for child in _children(task) if not _is_of_a_gathering(child)]
-        tasks = tuple(self._read(script, child, child.name.rpartition(".")[2]) for child in children)
-        return Wait(node, name, what, lines, progress, is_frozen(script.owner), tasks)
+            return Wait(node, name, RUNNING, (), None, is_paused, tasks)
+        timers, sleep = script.timers_of(task), introspection.sleep_of(task)
+        left = timers.pop(0) if sleep is not None and timers else None  # the innermost deadline ends a sleep
+        if isinstance(awaited, Sleep) and left is not None:
+            what, progress = f"{left:.2f} s more", 1 - left / awaited.seconds if awaited.seconds < math.inf else None
+        else:
+            what, progress = self._describe(script, awaited)
+        what += f", for at most {min(timers):.2f} s more" if timers else ""
+        lines = tuple(_line(frame) for frame in _frames(task.coro) if not _is_library(frame))
+        return Wait(node, name, what, lines, progress, is_paused, tasks)
 
-    def _what(self, script: Script, task: Task, frames: list[FrameType]) -> tuple[str, float | None]:
-        """`frames` are those below the last of the game's own."""
-        left = script.timers_of(task)
-        what, progress = "its turn", None
-        for frame in frames:
-            function, local = frame.f_code.co_qualname, frame.f_locals
-            if function in ("sleep", "sleep_until") and left:
-                seconds, whole = left.pop(0), local.get("seconds", math.inf)
-                what, progress = f"{seconds:.2f} s more", 1 - seconds / whole if 0 < whole < math.inf else None
-            elif function == "_Gathering.wait":
-                what, progress = self._gathering(script, task, local["self"])
-            elif function == "Listener.__anext__":
-                what = f"each {self.names.of_awaited(local['self']._inbox.source)}".replace(
-                    "each a ", "each value of a "
-                )
-            elif function == "GameContext.play" and isinstance(local["scene"], Scene):
-                what = f"the scene {local['scene'].name} to finish"
-            elif function == "Dialog.show":
-                what = "the player to answer a dialog"
-            elif function == "Actions.next_control":
-                what = "the player to press a control"
-            elif function.endswith(".__await__") and hasattr(local.get("self"), "_label"):
-                what, progress = self._source(local["self"])
-            elif function in _TRIOS:
-                what = _TRIOS[function]
-                del left[: function == "Runtime.compute"]
-            else:
-                continue
-            break
-        return what + (f", for at most {min(left):.2f} s more" if left else ""), progress
+    def _describe(self, script: Script, awaited: object) -> tuple[str, float | None]:
+        """A phrase for what is awaited, and how far the wait has got."""
+        if isinstance(awaited, Gathering):
+            return self._describe_gathering(script, awaited)
+        if isinstance(awaited, Activity) and 0 < awaited.seconds < math.inf:
+            left = awaited.seconds - awaited.elapsed
+            return f"{self._names.of_awaited(awaited)} ({left:.2f} s more)", awaited.elapsed / awaited.seconds
+        if isinstance(awaited, Awaited):
+            return self._names.of_awaited(awaited), None
+        return "its cancellation" if isinstance(awaited, Sleep) else str(awaited or "its turn"), None
 
-    def _source(self, source: Any) -> tuple[str, float | None]:
-        name = self.names.of_awaited(source)
-        if isinstance(source, Activity) and 0 < source.seconds < math.inf:
-            return f"{name} ({source.seconds - source.elapsed:.2f} s more)", source.elapsed / source.seconds
-        return name, None
-
-    def _gathering(self, script: Script, task: Task, gathering: Any) -> tuple[str, float | None]:
-        followers = {
-            frame.f_locals["self"]._index: child
-            for child in _children(task)
-            for frame in _frames(child.coro)
-            if frame.f_code.co_qualname == "_Entry.follow" and frame.f_locals["self"]._gathering is gathering
-        }
+    def _describe_gathering(self, script: Script, gathering: Gathering) -> tuple[str, float | None]:
         parts = []
         for index, source in enumerate(gathering.sources):
             if index in gathering.values:
                 continue
-            if index in followers:
-                wait = self._read(script, followers[index], "")
+            if index in gathering.followers:
+                wait = self._read(script, gathering.followers[index], "")
                 parts.append((f"{wait.lines[0].function}()" if wait.lines else wait.what, wait.progress))
-            else:
-                parts.append(self._source(source) if hasattr(source, "_label") else ("", None))
+            elif isinstance(source, Awaited):
+                parts.append(self._describe(script, source))
         known = [progress for _, progress in parts if progress is not None]
-        is_first = gathering.needed < len(gathering.sources)
-        what = (" or " if is_first else " and ").join(name for name, _ in parts if name)
-        return what or "its turn", (max if is_first else min)(known, default=None)
+        furthest = max if gathering.needed < len(gathering.sources) else min
+        return gathering.conjunction.join(name for name, _ in parts) or "its turn", furthest(known, default=None)
 
 
 def variables_of(line: Line) -> dict[str, str]:
@@ -215,12 +172,3 @@ def _is_library(frame: FrameType) -> bool:
 def _line(frame: FrameType) -> Line:
     function = frame.f_code.co_qualname.rpartition("<locals>.")[2]
     return Line(frame.f_code.co_filename, frame.f_lineno, function, frame)
-
-
-def _children(task: Task) -> list[Task]:
-    tasks = [child for nursery in task.child_nurseries for child in nursery.child_tasks]
-    return sorted(tasks, key=lambda child: child.name)
-
-
-def _is_of_a_gathering(task: Task) -> bool:
-    return task.name.endswith("_Entry.follow")

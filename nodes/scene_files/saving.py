@@ -177,7 +177,7 @@ class Survey:
             match = next((other for other in remade if _is_same_wire(wire, other, twins)), None)
             if match is not None:
                 remade.remove(match)
-            elif not twins.is_code_of_the_tree(wire.connection._maker) and not _is_the_engines(wire):
+            elif not twins.is_code_of_the_tree(wire.maker) and not _is_the_engines(wire):
                 with self._noting(node, wire.signal):
                     targets.setdefault(wire.signal, []).append(self._target(wire))
         living = set(map(twins.of.get, self._paths)) if remade else set()

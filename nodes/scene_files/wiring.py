@@ -8,7 +8,7 @@ from nodes.core.node import Node
 from nodes.scene_files.document import ROOT
 from nodes.scene_files.kinds import fitted
 from nodes.scene_files.schema import schema_of
-from reactor import Connection, Signal, did_you_mean, signature_of
+from reactor import Signal, did_you_mean, introspection, signature_of
 
 
 class _WithoutValue:
@@ -44,7 +44,8 @@ def _takes_value(method: Callable[..., object]) -> bool:
 
 class Wire(NamedTuple):
     signal: str
-    connection: Connection
+    maker: object
+    """The owner whose code made the connection."""
     function: Any
     receiver: Node | None
     name: str
@@ -61,12 +62,11 @@ class Wire(NamedTuple):
 def wires_of(node: Node) -> Iterator[Wire]:
     for signal, source in list(vars(node).items()):
         if isinstance(source, Signal) and not signal.startswith("_"):
-            for connection in source._connections:
-                function: Any = connection._function
-                function = function.method if isinstance(function, _WithoutValue) else function
+            for handler, maker in introspection.listeners_of(source):
+                function = handler.method if isinstance(handler, _WithoutValue) else handler
                 bound = getattr(function, "__self__", None)
                 function = function.func if isinstance(function, functools.partial) else function
                 name = getattr(function, "__name__", type(function).__name__)
                 if isinstance(bound, Signal):
-                    name, bound = bound._name, bound._owner
-                yield Wire(signal, connection, function, bound if isinstance(bound, Node) else None, name)
+                    name, bound = introspection.name_of(bound), introspection.owner_of(bound)
+                yield Wire(signal, maker, function, bound if isinstance(bound, Node) else None, name)

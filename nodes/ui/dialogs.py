@@ -16,7 +16,7 @@ from nodes.ui.containers import Canvas, Panel
 from nodes.ui.scrolling import ScrollView
 from nodes.ui.theme import Theme
 from nodes.ui.widget import Widget, WidgetOptions, theme_of
-from reactor import Audience, Completion, Owner, current_owner
+from reactor import Audience, Completion, Owner, current_owner, waiting_for
 
 OPENING_SECONDS = 0.14
 MOST_SHRINKING = 0.6
@@ -64,7 +64,8 @@ class Dialog(Panel):
         stage = self._stage_ = DialogScene(self, theme)
         tie = None if pause or scene is None else _Tie(caller, stage)
         try:
-            return await game.services[SceneStack].run(stage, scene if pause else None)
+            with waiting_for("the player to answer a dialog"):
+                return await game.services[SceneStack].run(stage, scene if pause else None)
         finally:
             if tie is not None:
                 tie.complete(None)

@@ -13,7 +13,7 @@ from reactor.input.events import InputEvent, Press, Release, Repeat
 from reactor.input.filters import Filters
 from reactor.input.key_state import KeyState
 from reactor.input.switch import Switch
-from reactor.scripts.awaited import Completion
+from reactor.scripts.awaited import Completion, waiting_for
 from reactor.scripts.signal import Emits, Signal, emit_together
 from reactor.vectors import Vector
 
@@ -122,7 +122,8 @@ class Actions:
 
         connection = self._filters.add(choose, math.inf, None)
         try:
-            return await choice
+            with waiting_for("the player to press a control"):
+                return await choice
         finally:
             connection.disconnect()
 

@@ -23,6 +23,7 @@ from reactor.running.devices import Devices
 from reactor.running.playable import OptionValue, Playable
 from reactor.running.settings import Settings
 from reactor.saves.saves import Saves
+from reactor.scripts.awaited import waiting_for
 from reactor.scripts.owner import Owner
 from reactor.scripts.signal import Signal
 from reactor.time.loop import Loop
@@ -210,7 +211,8 @@ class Runtime:
         # A daemon, so that work whose script has been cancelled cannot keep the program from ending.
         thread = threading.Thread(target=lambda: results.append(outcome.capture(function)), daemon=True)
         thread.start()
-        await trio.sleep(seconds)
+        with waiting_for("a computation"):
+            await trio.sleep(seconds)
         # If it is late the whole game waits: letting other scripts run first would change their order.
         while thread.is_alive():
             thread.join(0.02)

@@ -1,9 +1,11 @@
 """What signals and one-off results share: waiting tasks, and an owner whose end they have to hear of."""
 
-from collections.abc import Generator
-from typing import Any, Generic, Protocol, TypeVar, cast
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from typing import Any, Generic, Protocol, TypeVar
 
 from outcome import Error, Value
+from trio import Cancelled
 from trio.lowlevel import Abort, Task, checkpoint, current_task, reschedule, wait_task_rescheduled
 
 from reactor.errors import Gone
@@ -40,12 +42,18 @@ class Awaited(Belonging, Generic[T]):
             raise self._gone_error()
         task = current_task()
         self._waiters[task] = None
+        task.custom_sleep_data = self  # for tools. trio clears it as the task wakes.
 
         def abort(_: object) -> Abort:
             del self._waiters[task]
             return Abort.SUCCEEDED
 
-        return cast(T, (yield from wait_task_rescheduled(abort).__await__()))
+        try:
+            value: T = yield from wait_task_rescheduled(abort).__await__()
+        except Cancelled as cancellation:
+            vars(cancellation)["awaited"] = self
+            raise
+        return value
 
     def _tap(self, tap: Tap) -> None:
         if self._gone:
@@ -115,3 +123,22 @@ class Completion(Awaited[T]):
             tap.take(self._value)
         else:
             super()._tap(tap)
+
+
+stated_waits: dict[Task, Awaited[Any] | str] = {}
+
+
+@contextmanager
+def waiting_for(what: Awaited[Any] | str) -> Iterator[None]:
+    """Have tools show this task's waits inside the block as one wait, such as "the player to answer a dialog"."""
+    task = current_task()
+    is_outermost = task not in stated_waits
+    stated_waits.setdefault(task, what)
+    try:
+        yield
+    except (Cancelled, BaseExceptionGroup) as cancellation:
+        vars(cancellation)["awaited"] = what
+        raise
+    finally:
+        if is_outermost:
+            del stated_waits[task]

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, overload
 
 import trio
+from trio.lowlevel import Task, current_task
 
 from reactor.errors import Gone
-from reactor.scripts.awaited import Awaited, Completion
+from reactor.scripts.awaited import Awaited, Completion, waiting_for
 from reactor.scripts.owner import Owner, acting
 
 T_co = TypeVar("T_co", covariant=True)
@@ -39,7 +40,7 @@ async def first(*sources: Awaitable[Any]) -> Winner[Any]:
     """
     if not sources:
         raise ValueError("first() needs something to wait for")
-    ((index, value),) = (await _Gathering(sources, 1).wait()).items()
+    ((index, value),) = (await Gathering(sources, 1).wait()).items()
     return Winner(index, sources[index], value)
 
 
@@ -54,20 +55,27 @@ async def all_of(*sources: Awaitable[Any]) -> tuple[Any, ...]:
 
     Raises `Gone` as soon as one that is still to come is gone.
     """
-    values = await _Gathering(sources, len(sources)).wait()
+    values = await Gathering(sources, len(sources)).wait()
     return tuple(values[index] for index in range(len(sources)))
 
 
-class _Gathering:
+class Gathering(Completion[Exception | None]):
     """Waits until `needed` sources have given a value, or until that can no longer happen."""
 
     def __init__(self, sources: Sequence[Awaitable[Any]], needed: int) -> None:
+        super().__init__()
         self.sources = sources
         self.needed = needed
         self.spare = len(sources) - needed
         self.values: dict[int, Any] = {}
-        self.decided = Completion[Exception | None]()
+        self.followers: dict[int, Task] = {}
+        """The task that awaits each source that is a coroutine."""
         self.owner = acting.get()
+
+    @property
+    def conjunction(self) -> str:
+        """The word between the names of its sources."""
+        return " or " if self.needed < len(self.sources) else " and "
 
     async def wait(self) -> dict[int, Any]:
         entries = [_Entry(self, index) for index in range(len(self.sources))]
@@ -76,19 +84,21 @@ class _Gathering:
                 if not inspect.isawaitable(source):
                     raise TypeError(f"cannot wait for {source!r}: pass a signal, a tween or a call like trio.sleep(2)")
             if not self.needed:
-                self.decided.complete(None)
+                self.complete(None)
             # Signals are tapped before anything else can run, so that the one emitted first wins.
             others = [entry for entry in entries if not entry.tap()]
-            if others and not self.decided.done:
-                async with trio.open_nursery() as nursery:
-                    for entry in others:
-                        nursery.start_soon(entry.follow)
-                    error = await self.decided
-                    nursery.cancel_scope.cancel()
+            if others and not self.done:
+                with waiting_for(self):
+                    async with trio.open_nursery() as nursery:
+                        for entry in others:
+                            nursery.start_soon(entry.follow)
+                        error = await self
+                        nursery.cancel_scope.cancel()
                 await trio.lowlevel.checkpoint_if_cancelled()
             else:
-                error = await self.decided
+                error = await self
         finally:
+            self.followers.clear()
             for entry in entries:
                 entry.let_go()
         if error is not None:
@@ -99,7 +109,7 @@ class _Gathering:
 class _Entry:
     """One source of a gathering."""
 
-    def __init__(self, gathering: _Gathering, index: int) -> None:
+    def __init__(self, gathering: Gathering, index: int) -> None:
         self._gathering = gathering
         self._index = index
         self._source = gathering.sources[index]
@@ -116,16 +126,17 @@ class _Entry:
 
     async def follow(self) -> None:
         await trio.lowlevel.checkpoint_if_cancelled()
-        if self._gathering.decided.done:
+        if self._gathering.done:
             return
+        self._gathering.followers[self._index] = current_task()
         try:
             value = await self._source
         except Gone as error:
             self.source_gone(error)
         except Exception as error:
-            if self._gathering.decided.done:
+            if self._gathering.done:
                 raise
-            self._gathering.decided.complete(error)
+            self._gathering.complete(error)
         else:
             self.take(value)
 
@@ -133,15 +144,15 @@ class _Entry:
         gathering = self._gathering
         if isinstance(self._source, Awaited):
             self._source._untap(self)
-        if not gathering.decided.done:
+        if not gathering.done:
             gathering.values[self._index] = value
             if len(gathering.values) == gathering.needed:
-                gathering.decided.complete(None)
+                gathering.complete(None)
 
     def source_gone(self, error: Gone) -> None:
         self._gathering.spare -= 1
         if self._gathering.spare < 0:
-            self._gathering.decided.complete(error)
+            self._gathering.complete(error)
 
     def let_go(self) -> None:
         if isinstance(self._source, Awaited):

@@ -2,7 +2,7 @@
 
 import weakref
 from collections import deque
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from trio.lowlevel import checkpoint
 
@@ -17,13 +17,21 @@ BUFFER_LIMIT = 65_536
 """How many values a subscription keeps for a script that is busy."""
 
 
+class NextValue(Awaited[None]):
+    """What a loop over a signal waits for while its inbox is empty."""
+
+    def __init__(self, signal: Awaited[Any]) -> None:
+        super().__init__()
+        self.signal = signal
+
+
 class Inbox(Belonging, Generic[T]):
     """The part of a subscription that the signal holds."""
 
     def __init__(self, source: Awaited[T], reader: object) -> None:
         self.source = source
         self.values: deque[T] = deque()
-        self.changed = Awaited[None]()
+        self.changed = NextValue(source)
         self.open = True
         self.overflowed = False
         # Nothing tells an iterator of a `break`. Once it is unreachable nobody can see its values, so they are let go.

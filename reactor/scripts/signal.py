@@ -17,6 +17,8 @@ from reactor.scripts.script import script_of
 T = TypeVar("T")
 Reaches = Callable[[Owner | None], bool]
 """Says whether an emit is meant for the scripts and listeners of an owner."""
+EmitObserver = Callable[["Signal[Any]", object], None]
+emit_observers: list[EmitObserver] = []
 
 
 class Signal(Awaited[T]):
@@ -94,7 +96,7 @@ class Signal(Awaited[T]):
     def emit(self, value: T, /) -> None: ...
     def emit(self, value: Any = None, /) -> None:
         """Wake the scripts that wait, and call the listeners now, in the order they were connected."""
-        if (self._waiters or self._taps or self._connections) and not hush.get():
+        if (self._waiters or self._taps or self._connections or emit_observers) and not hush.get():
             for connection in self._announce(value):
                 connection._call(value)
 
@@ -149,6 +151,9 @@ class Signal(Awaited[T]):
 
     def _announce(self, value: T, reaches: Reaches | None = None) -> list[Connection]:
         """Wake the scripts that wait, and return the listeners to call."""
+        if emit_observers:
+            for observer in emit_observers:
+                observer(self, value)
         if reaches is None and not self._transient:
             self._deliver(value)
             return list(self._connections)

@@ -110,19 +110,19 @@ class Loop(trio.abc.Clock):
             if self._freezing:
                 self._freeze_timers()
             settling = self._eventful and self.settled.has_listeners
-            when, source = self.now if settling else target, None
+            when, source, hook = self.now if settling else target, None, self.debug_hook
             for system in self._systems:
-                due = system.next_event(when)
+                due = system.next_event(when) if hook is None else hook.next_event(system, when)
                 if due <= when:
                     when, source = max(float(due), self.now), system  # it may be numpy's
             if when > self.now:
                 self._move_to(when)
             if source is not None:
                 self._eventful = True
-                if self.debug_hook is None:
+                if hook is None:
                     source.emit(when)
                 else:
-                    self.debug_hook.emit(source, when)
+                    hook.emit(source, when)
                 self._events += 1
                 if self._events > EVENTS_IN_AN_INSTANT:
                     self._refuse_to_spin()
@@ -133,7 +133,7 @@ class Loop(trio.abc.Clock):
                 return
 
     async def settle(self) -> None:
-        """For a probe that holds the loop: let the scripts that are awake run, however often it is asked."""
+        """For a hook that holds the loop: let the scripts that are awake run, however often it is asked."""
         self._steps = 0
         await self._settle()
 

@@ -51,6 +51,9 @@ class DebugHook(Protocol):
     async def before_frame(self, target: float, /) -> float:
         """Return the game time of the frame that is about to begin, which would be `target`."""
 
+    def next_event(self, system: System, limit: float, /) -> float:
+        """Return `system.next_event(limit)`."""
+
     def emit(self, source: System, now: float, /) -> None:
         """Call `source.emit(now)`."""
 

@@ -8,7 +8,7 @@ import math
 import threading
 from collections.abc import Callable
 from contextlib import nullcontext
-from typing import Any, NoReturn, Self
+from typing import Any, NamedTuple, NoReturn, Self
 
 import outcome
 import trio
@@ -22,6 +22,13 @@ DTLS_MODULE = trio._dtls.__name__
 
 class _GatedDeadlines(_run.Deadlines):
     """trio's heap of deadlines, hidden from trio so that only the game's loop fires them."""
+
+    def add(self, deadline: float, cancel_scope: trio.CancelScope) -> None:
+        """Also note the scope's length on the task that is entering it, in case that is about to sleep."""
+        _run.Deadlines.add(self, deadline, cancel_scope)
+        for task in cancel_scope._cancel_status._tasks:  # type: ignore[union-attr]
+            if task._abort_func is None:
+                task.custom_sleep_data = deadline - task._runner.clock.current_time()
 
     def next_deadline(self) -> float:
         return math.inf
@@ -147,6 +154,34 @@ def scopes_round(task: Task) -> list[trio.CancelScope]:
         scopes.append(status._scope)
         status = status._parent  # type: ignore[assignment]
     return scopes
+
+
+class Sleep(NamedTuple):
+    """A wait that only a cancel scope ends: `trio.sleep`, `sleep_until` or `sleep_forever`."""
+
+    seconds: float
+    """Its whole length, or infinity if that is not known."""
+
+
+# By the function of trio's that made the callback with which a waiting task is cancelled.
+_TRIOS_WAITS = {
+    "MemoryReceiveChannel.receive": "a value from a channel",
+    "MemorySendChannel.send": "room in a channel",
+    "Event.wait": "a trio.Event",
+    "ParkingLot.park": "a lock, a semaphore or a condition",
+    "Nursery._nested_child_finished": "its tasks to end",
+    "to_thread_run_sync": "a thread",
+}
+
+
+def parked_in(task: Task) -> Sleep | str | None:
+    """The wait of trio's own in which a task is suspended, or None if the task is running or due to run."""
+    if task._abort_func is None:
+        return None
+    function = getattr(task._abort_func, "__qualname__", "").partition(".<locals>")[0]
+    if function == "sleep_forever":
+        return Sleep(task.custom_sleep_data or math.inf)
+    return _TRIOS_WAITS.get(function, "input or output")
 
 
 def _woken(scope: trio.CancelScope) -> list[Task]:

@@ -1,6 +1,5 @@
 """The selected node's scripts, properties and attributes."""
 
-import itertools
 from typing import Any
 
 from slimgui import imgui
@@ -14,7 +13,7 @@ from nodes.inspector.panels.scripts import CARD_LINES, card
 from nodes.scene_files.document import SceneFileError
 from nodes.scene_files.scenes import destination, save_scene
 from nodes.scene_files.schema import Property, attribute, schema_of
-from reactor import Script, Signal, is_destroyed
+from reactor import Signal, introspection, is_destroyed
 
 _FIRST = ("position", "rotation", "scale", "opacity", "tint", "z", "visible", "enabled")
 _TOO_LONG = ("figures", "tiles")
@@ -39,8 +38,7 @@ class Properties:
         imgui.push_id(str(id(node)))
         if desk.edits.lock:
             look.wrapped(look.GOLD, desk.edits.lock)
-        scripts = (each for each in tuple(node._belongings_) if isinstance(each, Script) and each._started)
-        for index, script in enumerate(itertools.islice(scripts, MOST_SCRIPTS)):
+        for index, script in enumerate(introspection.scripts_of(node)[:MOST_SCRIPTS]):
             if card(desk, look.Row(index, CARD_LINES * look.line_height()), script, with_node=False):
                 desk.script, desk.wanted_tab = script, "Scripts"
         properties = schema_of(node).properties_of(node)

@@ -11,7 +11,7 @@ from nodes.inspector import gate, look
 from nodes.inspector.desk import Desk
 from nodes.inspector.names import counted, trail
 from nodes.inspector.waits import Line, Wait, describe_scripts, variables_of
-from reactor import Script
+from reactor import Script, introspection
 
 CARD_LINES = 3.3
 GLOW = 0.7
@@ -41,7 +41,9 @@ class ScriptsTab:
             self._found = list(scripts)
         elif search != self._search or perf_counter() > self._found_at + STALE:
             self._found = [
-                each for each in scripts if look.matches(search, f"{each._name} {trail(each.owner, numbered=False)}")
+                each
+                for each in scripts
+                if look.matches(search, f"{introspection.name_of(each)} {trail(each.owner, numbered=False)}")
             ]
             self._found_at = perf_counter()
         self._search = search
@@ -56,7 +58,7 @@ class ScriptsTab:
         if desk.script is not None:
             imgui.begin_child("script", child_flags=imgui.ChildFlags.ALWAYS_USE_WINDOW_PADDING)
             if desk.script.done:
-                look.wrapped(look.FAINT, f"{desk.script._name} has ended.")
+                look.wrapped(look.FAINT, f"{introspection.name_of(desk.script)} has ended.")
             else:
                 _detail(desk.reader.read(desk.script))
             imgui.end_child()
@@ -66,7 +68,7 @@ def card(desk: Desk, row: look.Row, script: Script, *, with_node: bool) -> bool:
     """Returns whether it was clicked."""
     unit, step = look.unit(), look.line_height() / look.unit()
     if script.done:
-        row.write((look.FAINT, f"{script._name} has ended"), y=3)
+        row.write((look.FAINT, f"{introspection.name_of(script)} has ended"), y=3)
         return False
     wait = desk.reader.read(script)
     transport = desk.transport
