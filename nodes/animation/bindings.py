@@ -1,4 +1,4 @@
-"""What holds a property while a clip plays, in the place of a tween, and takes it along one state after another."""
+"""Bindings connect a playing clip's tracks to the properties that they write, and hold those as a tween would."""
 
 import math
 from collections.abc import Callable

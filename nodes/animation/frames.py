@@ -21,21 +21,21 @@ T = TypeVar("T")
 FrameEvents = Mapping[str, int | Iterable[int]]
 
 EARLY = 2e-9
-"""In seconds, so that rounding cannot hold a frame past the tick on which it changes."""
+"""A frame changes this many seconds early, so that rounding cannot hold it past its tick."""
 
 
 class Animation(Playhead):
     """What `sprite.animate` returns. The frame is worked out from the time, so no event is needed to turn it."""
 
     _told: int | None
-    """The place in the sequence that `frame_shown` last told of."""
+    """The index in the sequence for which `frame_shown` was last emitted."""
 
     def __init__(
         self, sprite: "Animated", sequence: FrameSequence, request: object, name: str | None, speed: float
     ) -> None:
         super().__init__(sprite, sequence.timeline, speed)
         self.name = name
-        """Its tag, if it is of one."""
+        """The name of the tag that it plays, or None."""
         self._sprite = sprite
         self._sequence = sequence
         self.request = request
@@ -43,17 +43,17 @@ class Animation(Playhead):
 
     @property
     def frame(self) -> int:
-        """In the sheet."""
+        """The number, in the sheet, of the frame that it shows."""
         return self._sequence.frames[self._index()[0]]
 
     def _next_frame_at(self) -> float:
-        """A game time, if nothing intervenes."""
+        """The game time of the next change of frame, if nothing intervenes."""
         if self._since is None:
             return math.inf
         return loop_of(self.owner).now + self._index()[1] / abs(self._speed)
 
     def schedule(self) -> Schedule | None:
-        """What `frame` will be from now on, if it moves and nothing intervenes."""
+        """The frames that the renderer is to show from now on, unless something intervenes. None while it stands."""
         if self._since is None:
             return None
         sequence, timeline, place, slack = self._sequence, self._timeline, self._place(), self._slack()
@@ -67,10 +67,10 @@ class Animation(Playhead):
         return EARLY * max(1, abs(self._speed))
 
     def _index(self) -> tuple[int, float]:
-        """The place of its frame in the sequence, and the sequence's seconds until that is over."""
+        """The index of the present frame in the sequence, and the sequence's seconds that are left of that frame."""
         starts, timeline, (lap, time) = self._sequence.starts, self._timeline, self._place()
         slack, count = self._slack(), len(starts) - 1
-        parked = self._since is None and (lap, time) == self._put_at  # it has not come here from either side
+        parked = self._since is None and (lap, time) == self._put_at  # the playhead was put here, not played here
         if self._forwards or parked:
             index = bisect.bisect_right(starts, time + slack) - 1
             if index < count:
@@ -124,7 +124,7 @@ class Animation(Playhead):
 
     def _turn(self) -> None:
         index, left = self._index()
-        is_new = index != self._told or left != math.inf  # or else this is the end of the last frame
+        is_new = index != self._told or left != math.inf  # false at the end of the last frame
         self._told = index
         self.watch_frames()
         if is_new:

@@ -14,11 +14,11 @@ class Tag(NamedTuple):
     frames: Sequence[int]
     ping_pong: bool = False
     repeat: int = 0
-    """Its passes, or 0 if it does not say. The way there is one, and back another."""
+    """How many passes the tag asks for, or 0 for no count. A ping-pong's way there is one, and back another."""
 
 
 class FrameSequence:
-    """It does not change, so any number of sprites may play it."""
+    """Frames with their start times. A sequence is immutable, so any number of sprites may play it."""
 
     def __init__(
         self,
@@ -39,7 +39,7 @@ class FrameSequence:
         self.frames = order
         sums = range(len(order) + 1) if lengths is None else [0, *itertools.accumulate(lengths[f] for f in order)]
         self.starts = [total / per_second for total in sums]
-        """Of each frame, and then the end."""
+        """The start time of each frame, and then the end of the last."""
         marks = []
         for index, frame in enumerate(order if events else ()):
             if frame in events:  # they come as the frame appears, from whichever side

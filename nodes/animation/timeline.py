@@ -18,7 +18,7 @@ class Marker(NamedTuple):
 
     time: float
     forwards: tuple[str, ...] = ()
-    """Its events, when the speed is positive."""
+    """The events to emit when the playhead passes forwards."""
     backwards: tuple[str, ...] = ()
 
 
@@ -46,7 +46,7 @@ class Timeline:
         self._offsets = [mark.time for mark in marks]
         passes = repeat or 1
         self.end: Position = (passes - 1, seconds)
-        """If it is endless, that of the first pass."""
+        """Where playing ends. For an endless timeline, this is the end of the first pass."""
         if at_end == "ping_pong":
             way_back = [mark for mark in reversed(marks) if 0 < mark.time < seconds]
             self.lap = 2 * seconds

@@ -23,7 +23,7 @@ class Key:
     value: Any
     _: KW_ONLY
     ease: Ease | None = None
-    """In place of the clip's."""
+    """The ease on the way to this key, in place of the clip's."""
     via: Sequence[Any] = ()
     """One or two values, as the control points of a Bézier curve."""
 
@@ -48,17 +48,17 @@ class TrackState(NamedTuple):
     """What a track does from now until its next key."""
 
     value: Any
-    """Now."""
+    """The track's present value."""
     span: KeySpan | None = None
-    """In the direction of play, or nothing if the value holds."""
+    """The span that is being crossed, turned in the direction of play, or None if the value holds."""
     goal: Values = ()
     elapsed: float = 0.0
     seconds: float = 0.0
-    """Of game time, like `elapsed`."""
+    """The length of the span in game time, in which `elapsed` is measured too."""
 
 
 class ClipTrack:
-    """It leads either to some of a node's `channels`, or to a `target`."""
+    """The keys of one path, which leads either to some of a node's `channels` or to a `target` attribute."""
 
     def __init__(self, root: Node, path: str, keys: Mapping[float, Any], ease: Ease, paths: Iterable[str]) -> None:
         """`paths` are those of all of the clip's tracks."""

@@ -28,7 +28,7 @@ class Attachment(Node):
         """One of its bodies is leaving the world."""
 
     def _save_motion_(self) -> object:
-        """For a scene's snapshot: what it knows of its joint that the world does not."""
+        """The state of its joint that the world's own snapshot lacks."""
         return None
 
     def _adopt_(self, joint: physics.Joint, saved: object) -> None:

@@ -325,7 +325,7 @@ class Body(PhysicsNode, Pickable):
                 self._push_(push)
 
     def _save_motion_(self) -> object:
-        """For a scene's snapshot: what moves it that the world does not hold."""
+        """The state of its motion that the world's own snapshot lacks."""
         return None
 
     def _restore_motion_(self, saved: Any) -> None:

@@ -14,7 +14,7 @@ class NodelessTrigger:
     body: physics.Body | None = None
 
     def meet(self, other: "Body", solid: physics.Body, point: tuple[float, float], normal: complex) -> None:
-        """It has entered `solid`, which is the body of `other`. The normal points at the guest."""
+        """The trigger has entered `solid`, which is the body of `other`. The normal points at the trigger."""
 
     def evicted(self) -> None:
         """A rewind has taken its body out of the world."""

@@ -37,7 +37,7 @@ class PhysicsNode(Node, Rider):
     _driven_ = False
     """The network sets its kinematic body's velocity, so it is free although it is not dynamic."""
     _rates_: Pose = (0.0, 0.0, 0.0)
-    """Its own velocity and spin. Unless it is free, these move it on from its stored pose, from `_drifting_since_`."""
+    """The node's own velocity and spin. A steered node is at its stored pose plus these since `_drifting_since_`."""
     _drifting_since_: float | None = None
     _joined_at_ = -math.inf
     _former_: tuple[tuple[float, physics.Body], ...] = ()
@@ -45,9 +45,9 @@ class PhysicsNode(Node, Rider):
     _joints_: "tuple[Attachment, ...]" = ()
 
     _steering_: Steering | None = None
-    """Its run's, from the time that it first joins a world."""
+    """The run's steering service, from the time that the node first joins a world."""
     _steady_ = False
-    """It is steered, only its own rates move it, and its body has them already. So it needs no steering."""
+    """True while only the node's own rates move it and its body has those already, so that steering can be skipped."""
     _has_mover_: ClassVar[bool] = False
     _in_world_axes_: bool | None = None
     """Whether the nodes above it leave its pose as it is. None until that is asked again."""
@@ -96,11 +96,11 @@ class PhysicsNode(Node, Rider):
         return self._has_own_pose_ and min(self._tweens_, default=SCALE_X) > ROTATION and self._uses_world_axes_()
 
     def _moving_line_(self) -> "list[PhysicsNode]":
-        """It and the bodies above it."""
+        """This node and the physics nodes above it, whose motions add up."""
         return [self] if self._uses_world_axes_() else [each for each in lineage(self) if isinstance(each, PhysicsNode)]
 
     def _pose_at_(self, time: float | None) -> Pose:
-        """In the world."""
+        """The pose in the world: now, or at a later game time if nothing intervenes."""
         if not self._free_:
             if self._in_world_axes_ or self._uses_world_axes_():
                 x, y, angle = self._values_at_(time)[:SCALE_X]
@@ -260,7 +260,7 @@ class PhysicsNode(Node, Rider):
             rider._carrier_course_changed_()
 
     def _carried_bodies_(self) -> list[physics.Body]:
-        """Those of the nodes below it that go where it takes them."""
+        """The world's bodies of the steered nodes below this one."""
         return [body for rider in self._riders_ for body in rider._steered_bodies_()]
 
     def _steered_bodies_(self) -> list[physics.Body]:
@@ -319,7 +319,7 @@ class PhysicsNode(Node, Rider):
         if self._body_ is not None:
             self._note_place_()
             self._free_ = False  # so that it moves with the subtree
-            if not self._gone_:  # or else it is about to leave the world
+            if not self._gone_:  # a destroyed node dismounts as it leaves the world
                 self._steady_ = False
                 self._dismount_()
 
@@ -374,7 +374,7 @@ class PhysicsNode(Node, Rider):
     def _exit_world_(self) -> None:
         body, scene = self._body_, self._scene_
         assert body is not None and scene is not None
-        if not self._gone_:  # or else `_detach_` has just done so
+        if not self._gone_:  # for a destroyed node, `_detach_` has just done this
             self._note_place_()
         for joint in self._joints_:
             joint._let_go_()

@@ -19,9 +19,9 @@ class HasCounterpart(Protocol):
 
 
 class Relayed(Property[Given, Kept]):
-    """It reads from the counterpart, which may have worked a default out. The node keeps what it was given too.
+    """A read asks the counterpart, which may have worked a default out. The node also keeps the value it was given.
 
-    That serves while the node is out of the world, and is what a scene file saves.
+    That value is read while the node is out of the world, and is the one that a scene file saves.
     """
 
     def __init__(self, default: Any, *, check: Callable[[Given, str], Kept], doc: str, saved: bool = True) -> None:

@@ -109,7 +109,7 @@ def _settle(node: Body, saved: _Saved) -> None:
             node._restore_motion_(saved.motions[node])
     elif newcomers := [above for above in lineage(node) if entry_number(above) > saved.entries]:
         newcomers[-1].destroy()
-    else:  # it was disabled then
+    else:  # the node was disabled at the snapshot
         node._exit_world_()
         node._activity_changed_()
 

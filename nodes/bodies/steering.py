@@ -19,9 +19,9 @@ Pose = tuple[float, float, float]
 """x, y and the angle, or their rates of change."""
 
 SHORTEST_SEGMENT = 1e-7
-"""In seconds. A shorter one would need an absurd speed."""
+"""The shortest time, in seconds, over which a body is steered. Less would need an absurd speed."""
 ARRIVED = 1e-6
-"""In pixels and radians."""
+"""A body this near to its node, in pixels and radians, counts as there."""
 
 
 class Steering:

@@ -18,7 +18,7 @@ from reactor import Phase, Vector
 
 
 class PhysicsSystem(SceneListener):
-    """It leads the loop, so it may advance the worlds in order to find their next event."""
+    """The loop asks this system last, so it may advance the worlds in order to find their next event."""
 
     def __init__(self, game: GameContext) -> None:
         self.worlds: list[World] = []
@@ -55,8 +55,8 @@ class PhysicsSystem(SceneListener):
 
     def emit(self, now: float) -> None:
         if self.handovers.due != math.inf and not self._events:
-            self._events.extend(self.handovers.release(now))  # before those who have departed stop listening
-        if not self._events:  # it may be the end of a segment, which the next question deals with
+            self._events.extend(self.handovers.release(now))  # before destroyed bodies' signals close
+        if not self._events:  # a body may be due for steering, which `next_event` does
             self._departed.close()
             return
         event = self._events.popleft()

@@ -67,13 +67,13 @@ class Character(MoverBody):
     max_fall_speed = Property(None, check=optional(positive), doc="In pixels a second.")
 
     _reserved_ = "mover"
-    _setting_out_: CharacterState | None = None
+    _step_start_: CharacterState | None = None
     _velocity_ = _approach_ = (0.0, 0.0)  # its own, and that with which it set out on its latest step
-    _foreseen_ = _ADRIFT, (0.0, 0.0)  # how that step was to end, and the velocity that this left it with
+    _predicted_ = _ADRIFT, (0.0, 0.0)  # the predicted end of that step, and the velocity there
     _arrived_ = _earlier_ = _ADRIFT  # as of the latest tick, and of the one before
-    _arrives_at_: float | None = None  # like the next two, in its own time
+    _arrives_at_: float | None = None  # this and the next two are in the node's own time
     _stood_at_ = -math.inf
-    _wish_: tuple[float, float] | None = None  # a jump's speed, and until when it waits
+    _buffered_jump_: tuple[float, float] | None = None  # a jump's speed, and until when it waits
     _carried_: tuple[physics.Body, ...] = ()
     _jumping_ = _dropping_ = _tweened_ = False
 
@@ -125,12 +125,12 @@ class Character(MoverBody):
 
     def jump(self, speed: float) -> None:
         """Leave the floor at a speed in pixels a second: on the next step, or on one within `jump_buffer`."""
-        self._wish_ = positive(speed, "speed"), self.time + self.jump_buffer
+        self._buffered_jump_ = positive(speed, "speed"), self.time + self.jump_buffer
 
     def cut_jump(self) -> None:
         """Make the jump that is rising, or waiting, a lower one. Call it when the button is let go."""
-        if self._wish_ is not None:
-            self._wish_ = self._wish_[0] * self.jump_cut, self._wish_[1]
+        if self._buffered_jump_ is not None:
+            self._buffered_jump_ = self._buffered_jump_[0] * self.jump_cut, self._buffered_jump_[1]
         elif self._jumping_ and self._rise_() > 0:
             self._set_rise_(self._rise_() * self.jump_cut)
         self._jumping_ = False
@@ -178,33 +178,33 @@ class Character(MoverBody):
             return
         if (up := self._up_()) != self._mover_.up:
             self._mover_.up = up
-        self._overlook_riders_(self._mover_)
-        self._setting_out_ = self._save_motion_()
+        self._ignore_riders_(self._mover_)
+        self._step_start_ = self._save_motion_()
         jumps = self._take_off_(now, tick)
         # Half of a tick's gravity on each side of the step puts it on the exact parabola.
         self._fall_(tick / 2)
         state = self._mover_.step(self._velocity_, drop=self._dropping_)
         self._approach_, self._arrives_at_, self._dropping_ = self._velocity_, now + tick, False
-        self._foresee_(state)
+        self._predict_(state)
         self._steer_all_soon_()
         if jumps:
             self.jumped.emit()
 
-    def _overlook_riders_(self, mover: Mover) -> None:
-        """What it carries is not in its way."""
+    def _ignore_riders_(self, mover: Mover) -> None:
+        """Have the mover ignore the bodies that the character carries."""
         if self._riders_ or self._carried_:
             carried = self._carried_bodies_()
             mover.ignored = [*(body for body in mover.ignored if body not in self._carried_), *carried]
             self._carried_ = tuple(carried)
 
-    def _foresee_(self, state: MoverState) -> None:
+    def _predict_(self, state: MoverState) -> None:
         self._velocity_ = state.velocity
         if not state.on_floor:
             self._fall_(1 / self._running_loop_.ticks.rate / 2)
-        self._foreseen_ = state, self._velocity_
+        self._predicted_ = state, self._velocity_
 
     def _pose_at_(self, time: float | None) -> Pose:
-        """What it carries heads for the end of its step, which a blow on the way puts off its body's present line."""
+        """At the end of a step this is the mover's goal, since a blow on the way can bend the body's present line."""
         pose = super()._pose_at_(time)
         if time is None or self._arrives_at_ is None or self._frozen_:
             return pose
@@ -212,16 +212,16 @@ class Character(MoverBody):
         return (*self.mover.state.position, pose[ROTATION]) if arrives else pose
 
     def _take_off_(self, now: float, tick: float) -> bool:
-        wish, rise = self._wish_, self._rise_()
+        wish, rise = self._buffered_jump_, self._rise_()
         self._jumping_ = self._jumping_ and rise > 0
         if self.on_floor:  # only walking off earns coyote time
             self._stood_at_ = -math.inf if self._dropping_ or rise > MOMENT else now
         if wish is not None and (self.on_floor or now - self._stood_at_ <= self.coyote_time + MOMENT):
             self._set_rise_(max(wish[0], rise))
-            self._wish_, self._stood_at_, self._jumping_ = None, -math.inf, True
+            self._buffered_jump_, self._stood_at_, self._jumping_ = None, -math.inf, True
             return True
         if wish is not None and now + tick > wish[1] + MOMENT:
-            self._wish_ = None
+            self._buffered_jump_ = None
         return False
 
     def _arrive_(self) -> None:
@@ -229,9 +229,9 @@ class Character(MoverBody):
             return
         before, state, body, (up_x, up_y) = self._arrived_, self._mover_.state, self._mover_.body, self._up_() or (0, 0)
         self._earlier_, self._arrived_, self._arrives_at_ = before, state, None
-        if state is not self._foreseen_[0]:  # something changed course on the way. What a script has set since stands
-            (x, y), (left_x, left_y) = self._velocity_, self._foreseen_[1]
-            self._foresee_(state)
+        if state is not self._predicted_[0]:  # something changed course on the way. What a script has set since stands
+            (x, y), (left_x, left_y) = self._velocity_, self._predicted_[1]
+            self._predict_(state)
             self._velocity_ = self._velocity_[0] if x == left_x else x, self._velocity_[1] if y == left_y else y
         for touch in state.touches:
             if not _continues(touch, before.touches) and (contact := self._contact_(touch)) is not None:
@@ -245,7 +245,7 @@ class Character(MoverBody):
             self.crushed.emit(crusher)
 
     def _bump_(self, contact: Contact, body: physics.Body) -> None:
-        """Of two characters each hears once, whichever runs into which."""
+        """Emit `bumped`. When two characters meet each hears it once, whichever runs into the other."""
         other = contact.other
         if not isinstance(other, Character) or other._mover_ is None:
             self.bumped.emit(contact)
@@ -267,9 +267,9 @@ class Character(MoverBody):
         return Contact(other, Vector(*touch.point), Vector(*touch.normal), Vector(*relative))
 
     def _start_over_(self) -> None:
-        """It has been put somewhere, so its step is void."""
+        """Drop the step that is under way, because the character has been teleported."""
         if (mover := self._mover_) is not None:
-            self._overlook_riders_(mover)
+            self._ignore_riders_(mover)
             here = mover.predict(MoverState(mover.body.position), (0, 0))
             mover.state = MoverState(mover.body.position, on_floor=here.on_floor)
             self._arrived_, self._arrives_at_, self._stood_at_ = here, None, -math.inf
@@ -338,21 +338,21 @@ class Character(MoverBody):
             self._start_over_()
 
     def _save_motion_(self) -> CharacterState:
-        if self._arrives_at_ is not None and self._setting_out_ is not None:
-            return self._setting_out_
+        if self._arrives_at_ is not None and self._step_start_ is not None:
+            return self._step_start_
         return CharacterState(
             self.mover.state, self._arrived_, self._velocity_, self.time - self._stood_at_, self._jumping_
         )
 
-    def _restore_motion_(self, gait: CharacterState) -> None:
+    def _restore_motion_(self, state: CharacterState) -> None:
         if not self._tweened_:
-            self.mover.state, self._arrived_, self._velocity_, airborne, self._jumping_ = gait
-            self._stood_at_, self._arrives_at_, self._wish_ = self.time - airborne, None, None
+            self.mover.state, self._arrived_, self._velocity_, airborne, self._jumping_ = state
+            self._stood_at_, self._arrives_at_, self._buffered_jump_ = self.time - airborne, None, None
             self.game.services[CharacterSystem].enrol(self)
 
     def _own_state_(self) -> object:
         stepping = self._velocity_, self._mover_ and self._mover_.state, self.on_floor, self._arrives_at_
-        return super()._own_state_(), stepping, self._stood_at_, self._wish_, self._jumping_, self._dropping_
+        return super()._own_state_(), stepping, self._stood_at_, self._buffered_jump_, self._jumping_, self._dropping_
 
 
 def _continues(touch: Touch, earlier: list[Touch]) -> bool:

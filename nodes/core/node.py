@@ -336,26 +336,26 @@ class Node(Appearance):
                 scene._members_.setdefault(group, {})[self] = None
 
     def _leave_(self) -> None:
-        """It is leaving its scene, if it has one. A destroyed scene keeps its groups, as it keeps its children."""
+        """Called as the node leaves its scene. A destroyed scene keeps its groups, as it keeps its children."""
         if self._scene_ is not None and not self._scene_._gone_:
             for group in self._groups_:
                 self._scene_._forget_member_(group, self)
 
     def _detach_(self) -> None:
-        """It is about to be moved or destroyed, with a node above it perhaps."""
+        """Called before the node, or a node above it, is moved or destroyed."""
         if self._scene_ is not None and self._scene_._renderer_ is not None:
             self._scene_._renderer_.forget(self)
 
     def _attach_(self) -> None:
-        """It has a new place in a tree, and the nodes above it are up to date."""
+        """Called once the node has a new place in a tree, and the nodes above it are up to date."""
         if self._is_drawn_ and self._scene_ is not None and self._scene_._renderer_ is not None:
             self._scene_._renderer_.unpainted[self] = None
 
     def _activity_changed_(self) -> None:
-        """It may have been paused, resumed, disabled or enabled."""
+        """Called when the node may have been paused, resumed, disabled or enabled."""
 
     def _say_goodbye_(self) -> None:
-        """It has been destroyed, and its signals are about to close."""
+        """Called once the node has been destroyed, before its signals close."""
         if self._belongings_ and (signal := vars(self).get("destroyed")) is not None:
             signal.emit()
 
@@ -375,7 +375,7 @@ class Node(Appearance):
         return ()
 
     def _source_(self) -> tuple[int, bool]:
-        """Its slot in the physics world's poses if it is drawn from there, or -1, and whether its angle is too."""
+        """The physics slot from which the renderer reads the position, or -1, and whether it reads the angle too."""
         return -1, False
 
     def _own_state_(self) -> object:

@@ -131,7 +131,7 @@ class Scene(SceneQueries):
 
     @property
     def active_camera(self) -> "Camera | None":
-        """Of those that fill the picture, the one that was added or enabled last. Or else the first with a viewport."""
+        """The camera filling the picture that was added or enabled last, or else the first with a viewport."""
         return next(iter(self._shown_cameras_()), None)
 
     def camera_at(self, point: Pair) -> "Camera | None":
@@ -181,7 +181,7 @@ class Scene(SceneQueries):
             self._members_.pop(group, None)
 
     def _shown_cameras_(self) -> "list[Camera]":
-        """From back to front."""
+        """The cameras that draw on the picture, from back to front."""
         cameras = [camera for camera in self._cameras_ if camera.target is None]
         whole = [camera for camera in cameras if camera.viewport is None]
         return whole[-1:] + [camera for camera in cameras if camera.viewport is not None]

@@ -57,7 +57,7 @@ class Spatial(Owner):
     _is_plain_: ClassVar[bool] = True
     """Whether its class leaves the reading and writing of channels as they are here."""
     _starts_plain_: ClassVar[bool] = True
-    """The same, for the time until the node first enters a scene."""
+    """Whether the class leaves them so until the node first enters a scene."""
     _appearance_listener_: Callable[[], None] | None = None
 
     def __init_subclass__(cls) -> None:
@@ -147,11 +147,11 @@ class Spatial(Owner):
         return self._angle_at_(None)[0]
 
     def to_world(self, point: Pair) -> Vector:
-        """From this node's own coordinates."""
+        """Convert a point from this node's own coordinates to the world's."""
         return Vector(*self._world_at_(None).point(pair(point, "the point")))
 
     def to_local(self, point: Pair) -> Vector:
-        """Into this node's own coordinates."""
+        """Convert a point of the world to this node's own coordinates."""
         return Vector(*self._world_at_(None).inverse_point(pair(point, "the point")))
 
     def teleport(self, position: Pair) -> None:

@@ -123,12 +123,12 @@ class _Folds:
         return np.flatnonzero(np.array([spring.holding for spring in self._cloth.springs])[self.sides].all(axis=1))
 
     def knots(self) -> Floats:
-        """In the world."""
+        """The positions of the knots in the world."""
         slots = [0 if body is None else body.slot for body in map(physics_body, self._cloth.knots)]
         return np.frombuffer(cast(bytes, self._cloth.scene.world.poses())).reshape(-1, 3)[slots, :2]
 
     def shades(self, points: Floats) -> Floats:
-        """For triangles with these corners."""
+        """The brightness of the triangles with these corners, which is lower where the cloth is bunched."""
         spread = np.abs(np.linalg.det(points[:, 1:] - points[:, :1])) / self._flat_area
         shades: Floats = np.clip(0.45 + 0.5 * spread, 0, 1)
         return shades

@@ -151,6 +151,6 @@ class Joint(Attachment):
 
 
 def on_body(body: physics.Body, point: Point) -> Point:
-    """From a body's own axes into the world."""
+    """Convert a point from a body's own axes to the world's."""
     (x, y), cos, sin = body.position, math.cos(body.rotation), math.sin(body.rotation)
     return x + point[0] * cos - point[1] * sin, y + point[0] * sin + point[1] * cos

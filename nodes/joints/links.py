@@ -17,7 +17,7 @@ _LENGTH = "Unless it is given, it is the distance between the anchors when it fi
 
 
 class _Link(Joint):
-    """Between a point on each body, given in that body's own axes. With no `b`, `anchor_b` is in the joint node's."""
+    """A joint between a point on each body."""
 
     anchor_a = Property((0, 0), check=pair, fixed="make a new one", doc="In the axes of `a`.")
     anchor_b = Property((0, 0), check=pair, fixed="make a new one", doc="In the axes of `b`, or of the joint node.")

@@ -28,7 +28,7 @@ class MotorOptions(JointOptions, total=False):
 
 
 class _Pin(Joint):
-    """At one point: where the joint node is when it first holds."""
+    """A joint that holds at one point: where the joint node is when it first holds."""
 
     _on_a_: Point | None = None
 
@@ -143,7 +143,7 @@ class PrismaticJoint(_Motorised):
         return joint.translation
 
     def _axis_(self, a: physics.Body, b: physics.Body | None) -> Point:
-        """It turns with `a`, unless it is fixed in the world."""
+        """The direction of travel in the world, which turns with `a` unless the joint has no `b`."""
         if b is None or self._a_angle_ is None:
             self._along_, self._a_angle_ = complex(*self._world_at_(None).direction(self.axis)), a.rotation
         axis = self._along_ * cmath.exp(1j * (a.rotation - self._a_angle_))

@@ -38,7 +38,7 @@ class Tween(Activity):
 
 
 class ChannelTween(Tween):
-    """Of a node's transform or colour. The node and the renderer each work out its value when they need it."""
+    """A tween of a node's transform or colour. The node and the renderer each work out its value on demand."""
 
     def __init__(self, owner: Owner, node: Spatial, first: int, end: Values, seconds: float, ease: Ease) -> None:
         super().__init__(owner, seconds, ease)
@@ -74,7 +74,7 @@ class ChannelTween(Tween):
 
 
 class AttributeTween(Tween):
-    """Of any other number, or sequence of numbers.
+    """A tween of any other number, or sequence of numbers.
 
     A plain attribute is brought up to date whenever the clock moves. A property may have effects on the game, and
     the clock's moves include frames, so it is set only on ticks and at the end, unless its node is cosmetic.
@@ -121,7 +121,7 @@ def start_tween(owner: Owner, node: Spatial, path: str, to: Any, seconds: float,
         x, y = node.world_position
         goal = {"world_position.x": (to, y), "world_position.y": (x, to)}.get(path, to)
         path, to = "position", node._parent_at_(None).inverse_point(pair(goal, f'the target of "{path}"'))
-    is_rerun = is_muted() and owner._loop_ is not None  # which leaves its first run's tween alone, or has the outcome
+    is_rerun = is_muted() and owner._loop_ is not None  # a client's second run of a step starts no tween anew
     if path in CHANNELS:
         first, check = CHANNELS[path]
         end, running = check(to, f'the target of "{path}"'), node._tweens_.get(first)
