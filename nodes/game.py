@@ -135,7 +135,7 @@ class _Adapter:
                 window.overlay.follow(self._runtime)
 
     def toggle_inspector(self) -> None:
-        from nodes.inspector.door import toggle
+        from nodes.inspector.hotkey import toggle
 
         toggle(self._game)
 

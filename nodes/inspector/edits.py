@@ -12,18 +12,18 @@ from nodes.core.paths import path_of
 from nodes.scene_files import writing
 from nodes.scene_files.decoding import Table
 from nodes.scene_files.document import ROOT, SceneFileError, joined, parsed, text_of
-from nodes.scene_files.encoding import Encoder
+from nodes.scene_files.encoding import ValueEncoder
 from nodes.scene_files.schema import Property
 from reactor import Runtime
 
 log = logging.getLogger("reactor")
 
 
-class Locked(Exception):
+class EditingLocked(Exception):
     """Nothing may be edited."""
 
 
-class Home(NamedTuple):
+class EditTarget(NamedTuple):
     """Where a node's edits go."""
 
     file: Path
@@ -39,12 +39,12 @@ class Edits:
     def __init__(self) -> None:
         self.unsaved: dict[Path, dict[str, Table]] = {}
         self.runtime: Runtime
-        self._homes: dict[Node, Home] = {}
+        self._targets: dict[Node, EditTarget] = {}
         self._tables_seen: dict[Path, set[str]] = {}  # in each file, at its first unsaved edit
         self._has_warned = False
 
     def attach(self, runtime: Runtime) -> None:
-        self.runtime, self._homes, self._has_warned = runtime, {}, False
+        self.runtime, self._targets, self._has_warned = runtime, {}, False
 
     @property
     def count(self) -> int:
@@ -59,8 +59,8 @@ class Edits:
     def change(self, node: Node, name: str, each: Property, value: Any, *, keep: bool = True) -> None:
         """Set a property. The setter's error is raised, and so is `Unsavable` once the value has been set."""
         if self.lock:
-            raise Locked(self.lock)
-        home = self._homes.setdefault(node, self.home_of(node))  # before it may be renamed
+            raise EditingLocked(self.lock)
+        target = self._targets.setdefault(node, self.target_of(node))  # before it may be renamed
         each.set(node, value)
         if self.runtime.recording_end is not None and not self._has_warned:
             self._has_warned = True
@@ -68,26 +68,26 @@ class Edits:
                 "%s has been edited in the inspector: the replay may now drift from its recording", path_of(node)
             )
         if keep:
-            encoded = Encoder(lambda other: _path_in(home, other)).encoded(each.get(node), each.kind)
-            if home.file not in self.unsaved:
-                self._tables_seen[home.file] = _tables_in(home.file)
-            self.unsaved.setdefault(home.file, {}).setdefault(home.path, {})[name] = copy.deepcopy(encoded)
+            encoded = ValueEncoder(lambda other: _path_in(target, other)).encoded(each.get(node), each.kind)
+            if target.file not in self.unsaved:
+                self._tables_seen[target.file] = _tables_in(target.file)
+            self.unsaved.setdefault(target.file, {}).setdefault(target.path, {})[name] = copy.deepcopy(encoded)
 
     def is_edited(self, node: Node, name: str) -> bool:
-        home = self._homes.get(node)
-        return home is not None and name in self.unsaved.get(home.file, {}).get(home.path, ())
+        target = self._targets.get(node)
+        return target is not None and name in self.unsaved.get(target.file, {}).get(target.path, ())
 
-    def home_of(self, node: Node) -> Home:
+    def target_of(self, node: Node) -> EditTarget:
         """The outermost scene file that has it, or else a file for its scene."""
-        if node in self._homes:
-            return self._homes[node]
+        if node in self._targets:
+            return self._targets[node]
         line = list(lineage(node))
         for above in reversed(line):
             if (origin := construction_of(above).origin) is not None and (path := _member(above, node)) is not None:
-                return Home(origin.file, path, above, True)
+                return EditTarget(origin.file, path, above, True)
         name = "".join(letter if letter.isalnum() else "_" for letter in line[-1].name.lower())
         file = self.runtime.game.description.folder / f"{name}.edits.toml"
-        return Home(file, _path_below(line[-1], node), line[-1], False)
+        return EditTarget(file, _path_below(line[-1], node), line[-1], False)
 
     def save(self) -> list[Path]:
         """Each file keeps all else that it has, comments included. What fails stays unsaved."""
@@ -130,9 +130,9 @@ def _path_below(root: Node, node: Node) -> str:
     return joined(ROOT, path_of(node).removeprefix(path_of(root)).lstrip("/") or ROOT)
 
 
-def _path_in(home: Home, node: Node) -> str:
-    if home.is_its_own and (path := _member(home.root, node)) is not None:
+def _path_in(target: EditTarget, node: Node) -> str:
+    if target.is_its_own and (path := _member(target.root, node)) is not None:
         return path
-    if not home.is_its_own and home.root in lineage(node):
-        return _path_below(home.root, node)
-    raise Unsavable(f"refers to {path_of(node)}, which is not in {home.file.name}")
+    if not target.is_its_own and target.root in lineage(node):
+        return _path_below(target.root, node)
+    raise Unsavable(f"refers to {path_of(node)}, which is not in {target.file.name}")

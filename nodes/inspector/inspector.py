@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 import glfw
 from slimgui import imgui
 
-from nodes.inspector import look
-from nodes.inspector.costs import DRAWING, INSPECTOR
-from nodes.inspector.desk import Desk
-from nodes.inspector.gate import Gate
-from nodes.inspector.painter import Painter
-from nodes.inspector.panels.panel import Panel
-from nodes.inspector.transport import Mode, Transport
-from nodes.inspector.view import View
+from nodes.inspector import style
+from nodes.inspector.debugger import Debugger, RunMode
+from nodes.inspector.gizmos import Gizmos
+from nodes.inspector.imgui_input import ImguiInput
+from nodes.inspector.imgui_renderer import ImguiRenderer
+from nodes.inspector.panels.panel import InspectorPanel
+from nodes.inspector.profiler import DRAWING, INSPECTOR
+from nodes.inspector.state import InspectorState
 from reactor import Runtime, current_runtime
 
 if TYPE_CHECKING:
@@ -35,11 +35,11 @@ class Inspector:
         assert runtime is not None and runtime.window is not None
         self.margin = 0
         self._window, self._handle = runtime.window, runtime.window.handle
-        self._transport = Transport(self._open_or_close)
-        self._desk = Desk(self._transport)
-        self._panel, self._view = Panel(self._desk), View(self._desk)
+        self._debugger = Debugger(self._open_or_close)
+        self._state = InspectorState(self._debugger)
+        self._panel, self._gizmos = InspectorPanel(self._state), Gizmos(self._state)
         self._is_wanted = False
-        self._gate: Gate | None = None
+        self._input: ImguiInput | None = None
         self._grown: tuple[int, int] | None = None  # by how much, while it is open
         self._scale = 0.0
         self._last_frame = perf_counter()
@@ -47,8 +47,8 @@ class Inspector:
         imgui.set_current_context(self._context)
         io = imgui.get_io()
         io.ini_filename, io.config_drag_click_to_input_text = None, True
-        look.load_font()
-        self._painter = Painter(self._window.context)
+        style.load_font()
+        self._renderer = ImguiRenderer(self._window.context)
         closing.callback(self._release)
 
     def toggle(self, game: "GameContext") -> None:
@@ -60,49 +60,49 @@ class Inspector:
 
     def follow(self, runtime: Runtime) -> None:
         game: GameContext = runtime.game  # type: ignore[assignment]
-        self._transport.attach(game)
-        self._desk.attach(game)
+        self._debugger.attach(game)
+        self._state.attach(game)
 
     def draw(self, draw_game: Callable[[], None], picture: tuple[int, int, int, int]) -> None:
-        costs, began = self._transport.costs, perf_counter()
+        profiler, began = self._debugger.profiler, perf_counter()
         draw_game()
         drawn = perf_counter()
-        if self._transport.runtime.loop.stopped:  # `--watch` shows why, and has the window until the next run
+        if self._debugger.runtime.loop.stopped:  # `--watch` shows why, and has the window until the next run
             self._step_aside()
-        if self._gate is None:
+        if self._input is None:
             return
         imgui.set_current_context(self._context)
         io, (width, height) = imgui.get_io(), glfw.get_framebuffer_size(self._handle)
         io.display_size, io.delta_time = (width, height), max(1e-4, drawn - self._last_frame)
         self._last_frame = drawn
-        self._desk.find_selected_again()
+        self._state.find_selected_again()
         imgui.new_frame()  # type: ignore[no-untyped-call]
         self._panel.show(width - self.margin, self.margin, height)
         left, bottom, across, down = picture
-        self._view.show(left, height - bottom - down, across, down)
+        self._gizmos.show(left, height - bottom - down, across, down)
         imgui.render()
-        self._painter.paint(imgui.get_draw_data(), (width, height))
-        self._gate.takes_the_view = self._desk.is_picking
-        self._gate.after_frame(is_stepping=self._transport.mode is Mode.TO_NEXT_FRAME)
+        self._renderer.paint(imgui.get_draw_data(), (width, height))
+        self._input.takes_the_view = self._state.is_picking
+        self._input.after_frame(is_stepping=self._debugger.mode is RunMode.TO_NEXT_FRAME)
         self._measure()
-        if not self._transport.is_holding:
-            costs.add(DRAWING, "", drawn - began)
-            costs.add(INSPECTOR, "", perf_counter() - drawn)
-            costs.end_frame()
+        if not self._debugger.is_holding:
+            profiler.add(DRAWING, "", drawn - began)
+            profiler.add(INSPECTOR, "", perf_counter() - drawn)
+            profiler.end_frame()
 
     def _open_or_close(self) -> None:
-        if self._is_wanted and self._gate is None:
-            transport, key = self._transport, self._window.hotkey
-            steps = transport.pause_or_resume, transport.step_frame, transport.step_event
+        if self._is_wanted and self._input is None:
+            debugger, key = self._debugger, self._window.hotkey
+            steps = debugger.pause_or_resume, debugger.step_frame, debugger.step_event
             shortcuts = dict(zip((glfw.KEY_F8, glfw.KEY_F9, glfw.KEY_F10), steps, strict=True))
             own_key = getattr(glfw, f"KEY_{key[0].upper()}") if key else 0
-            self._gate = Gate(self._handle, shortcuts, own_key, self._window.editing_code)
+            self._input = ImguiInput(self._handle, shortcuts, own_key, self._window.editing_code)
             self._measure()
             if self._grown is None:
                 self._make_room()
                 self._measure()
         elif not self._is_wanted:
-            self._transport.detach()
+            self._debugger.detach()
             grown, self._grown, self._window.overlay = self._grown, None, None
             if grown is not None:
                 self._window.restore_cursor()
@@ -110,22 +110,22 @@ class Inspector:
                     width, height = glfw.get_window_size(self._handle)
                     glfw.set_window_size(self._handle, max(64, width - grown[0]), max(64, height - grown[1]))
             self._step_aside()  # last, since the input that it hands on may open the inspector again
-        elif self._gate is not None:
-            self._gate.let_through()
+        elif self._input is not None:
+            self._input.let_through()
 
     def _step_aside(self) -> None:
-        gate, self._gate, self.margin = self._gate, None, 0
-        if gate is not None:
-            gate.close()
+        closing, self._input, self.margin = self._input, None, 0
+        if closing is not None:
+            closing.close()
 
     def _measure(self) -> None:
-        assert self._gate is not None
+        assert self._input is not None
         if (scale := max(1.0, glfw.get_window_content_scale(self._handle)[0])) != self._scale:
             self._scale = scale
-            look.dress(scale)
+            style.apply_style(scale)
         width = glfw.get_framebuffer_size(self._handle)[0]
         self.margin = round(min(WIDTH * scale, 0.8 * width))
-        self._gate.panel_left = width - self.margin
+        self._input.panel_left = width - self.margin
 
     def _can_resize(self) -> bool:
         return not glfw.get_window_monitor(self._handle) and not glfw.get_window_attrib(self._handle, glfw.MAXIMIZED)
@@ -150,8 +150,8 @@ class Inspector:
                 glfw.set_window_pos(self._handle, left + most_width - wider, y)
 
     def _release(self) -> None:
-        self._transport.detach()
-        if self._desk.edits.unsaved:
-            log.warning("the inspector's edits were not saved. They were:\n%s", self._desk.edits.as_text())
-        self._painter.release()
+        self._debugger.detach()
+        if self._state.edits.unsaved:
+            log.warning("the inspector's edits were not saved. They were:\n%s", self._state.edits.as_text())
+        self._renderer.release()
         imgui.destroy_context(self._context)

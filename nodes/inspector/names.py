@@ -28,7 +28,7 @@ def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
-def trail(owner: object, *, numbered: bool = True) -> str:
+def path_label(owner: object, *, numbered: bool = True) -> str:
     """Its path, with the numbers that tell namesakes apart only if they are quick to find."""
     if not isinstance(owner, Node):
         return "the game"
@@ -70,7 +70,7 @@ _REPR = _Repr()
 _REPR.maxstring = _LONGEST
 
 
-class Names:
+class SignalNames:
     """Signals do not know whose they are unless a node owns them, so the game's own are looked up."""
 
     def __init__(self, game: "GameContext") -> None:

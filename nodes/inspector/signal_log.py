@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nodes.core.node import Node
-from nodes.inspector.names import Names, brief
+from nodes.inspector.names import SignalNames, brief
 from reactor import Runtime, Signal, current_runtime, introspection
 
 if TYPE_CHECKING:
@@ -37,14 +37,14 @@ class SignalLog:
 
     def start(self, game: "GameContext") -> None:
         self.stop()
-        self._stop = introspection.watch_emits(partial(self._note, game.runtime, Names(game)))
+        self._stop = introspection.watch_emits(partial(self._note, game.runtime, SignalNames(game)))
 
     def stop(self) -> None:
         if self._stop is not None:
             self._stop()
             self._stop = None
 
-    def _note(self, runtime: Runtime, names: Names, signal: Signal[Any], value: object) -> None:
+    def _note(self, runtime: Runtime, names: SignalNames, signal: Signal[Any], value: object) -> None:
         if current_runtime() is not runtime or (name := names.of_signal(signal)) is None:
             return
         heard_by, is_constant = introspection.audience_size(signal), name.endswith(_CONSTANT)

@@ -14,7 +14,7 @@ from trio.lowlevel import Task
 
 from nodes.core.node import Node
 from nodes.core.paths import path_of
-from nodes.inspector.names import Names, brief
+from nodes.inspector.names import SignalNames, brief
 from reactor import Activity, Awaited, Gathering, Script, Sleep, introspection, is_frozen
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def _text(wait: Wait, indent: str) -> Iterator[str]:
 
 class WaitReader:
     def __init__(self, game: "GameContext") -> None:
-        self._names = Names(game)
+        self._names = SignalNames(game)
 
     def read(self, script: Script) -> Wait:
         return self._read(script, script.task, introspection.name_of(script))

@@ -1,4 +1,4 @@
-"""Making the nodes of a plan."""
+"""Making the nodes of a packed."""
 
 import re
 from collections.abc import Iterator
@@ -12,17 +12,25 @@ from nodes.core.construction import Origin, construction_of
 from nodes.core.node import Node
 from nodes.core.paths import children_by_step
 from nodes.core.state import children_of
-from nodes.scene_files import wiring
-from nodes.scene_files.decoding import Surroundings, decoded
+from nodes.scene_files import connections
+from nodes.scene_files.coercion import fitted
+from nodes.scene_files.decoding import Resolver, decoded
 from nodes.scene_files.document import ROOT, SceneFileError, joined, name_in, parent_of, place, within
-from nodes.scene_files.kinds import fitted
-from nodes.scene_files.plan import DEEPEST_INSTANCE, MOST_NODES, Entry, Given, Plan, Scope, already_there
-from nodes.scene_files.schema import Schema, schema_named, schema_of
+from nodes.scene_files.packed_scene import (
+    DEEPEST_INSTANCE,
+    MOST_NODES,
+    FileValue,
+    InstanceScope,
+    NodeEntry,
+    PackedScene,
+    already_there,
+)
+from nodes.scene_files.schema import NodeSchema, schema_named, schema_of
 from reactor import did_you_mean, is_destroyed
 
 LONGEST_CHAIN = 50
 """Of nodes that each need a later one in order to be made."""
-_loading: "ContextVar[tuple[Builder, ...]]" = ContextVar("loading", default=())
+_loading: "ContextVar[tuple[SceneBuilder, ...]]" = ContextVar("loading", default=())
 
 
 def members_of(node: Node, path: str = ROOT) -> Iterator[tuple[str, Node]]:
@@ -33,13 +41,13 @@ def members_of(node: Node, path: str = ROOT) -> Iterator[tuple[str, Node]]:
             yield from members_of(child, joined(path, step))
 
 
-class Builder:
+class SceneBuilder:
     """Makes every node, each after those that its constructor needs. Then it sets, joins and connects them."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, packed: PackedScene) -> None:
         self.nodes: dict[str, Node] = {}
-        self.file: Path = plan.scope.document.file
-        self._entries = plan.entries
+        self.file: Path = packed.scope.document.file
+        self._entries = packed.entries
         self._made: dict[str, Node] = {}
         self._passed: dict[str, set[str]] = {}
         self._making: list[str] = []
@@ -72,7 +80,7 @@ class Builder:
             for path, entry in self._entries.items():
                 for signal, given in entry.connections:
                     with _at(given, f"connect.{signal}"):
-                        wiring.connect(nodes[path], signal, given.value, self._surroundings(given.scope).node)
+                        connections.connect(nodes[path], signal, given.value, self._resolver(given.scope).node)
             for path, entry in self._entries.items():
                 if entry.removed:
                     nodes[path].destroy()
@@ -96,7 +104,7 @@ class Builder:
         finally:
             _loading.reset(token)
 
-    def _find(self, path: str, asker: Given | None = None) -> Node:
+    def _find(self, path: str, asker: FileValue | None = None) -> Node:
         above = path
         while path not in self.nodes:  # whatever is above it may make it
             has_type = above in self._entries and self._entries[above].source.value is not None
@@ -147,7 +155,7 @@ class Builder:
         if self._count[0] > MOST_NODES:
             raise ValueError(f"with what their constructors make, its nodes are over the limit of {MOST_NODES:,}")
 
-    def _set(self, node: Node, path: str, entry: Entry) -> None:
+    def _set(self, node: Node, path: str, entry: NodeEntry) -> None:
         schema, passed = schema_of(node), self._passed.get(path, ())
         properties = schema.properties_of(node)
         values = [(name, given) for name, given in entry.values.items() if name not in passed]
@@ -157,26 +165,26 @@ class Builder:
                     raise schema.refuse(name, node)
                 properties[name].set(node, self._value(given, properties[name].kind))
 
-    def _attach(self, path: str, source: Given) -> None:
+    def _attach(self, path: str, source: FileValue) -> None:
         with _at(source):
             node, parent = self.nodes[path], self._find(parent_of(path))
             if node.parent is None:  # or else a constructor that was given it has added it
                 parent.add(node)
 
-    def _value(self, given: Given, kind: Any) -> Any:
-        return given.value if given.is_ready else fitted(decoded(given.value, self._surroundings(given.scope)), kind)
+    def _value(self, given: FileValue, kind: Any) -> Any:
+        return given.value if given.is_ready else fitted(decoded(given.value, self._resolver(given.scope)), kind)
 
-    def _surroundings(self, scope: Scope) -> Surroundings:
+    def _resolver(self, scope: InstanceScope) -> Resolver:
         def shared(name: str) -> Any:
             tables = scope.document.shared
             if name not in tables:
                 raise LookupError(f"there is no [shared.{name}]{did_you_mean(name, tables)}")
             if name not in scope.shared:
-                scope.shared[name] = decoded(tables[name], around)
+                scope.shared[name] = decoded(tables[name], resolver)
             return scope.shared[name]
 
-        around = Surroundings(lambda path: self._find(joined(scope.root, path)), shared)
-        return around
+        resolver = Resolver(lambda path: self._find(joined(scope.root, path)), shared)
+        return resolver
 
     def _note_origins(self) -> None:
         roots = {path: entry.scopes for path, entry in self._entries.items() if entry.scopes}
@@ -193,17 +201,17 @@ class Builder:
             construction_of(self.nodes[path]).origin = Origin(scopes[-1].name, scopes[-1].document.file, members[path])
 
 
-def _at(given: Given, key: str | None = None) -> AbstractContextManager[None]:
+def _at(given: FileValue, key: str | None = None) -> AbstractContextManager[None]:
     return within(given.scope.document.file, given.path, key)
 
 
-def _can_wait(name: str, given: Given, schema: Schema) -> bool:
+def _can_wait(name: str, given: FileValue, schema: NodeSchema) -> bool:
     """Nodes may refer to each other, as long as their constructors do not need that."""
     is_reference = isinstance(given.value, dict) and "node" in given.value
     return is_reference and name in schema.properties and name not in schema.signature.required
 
 
-def _constructed(schema: Schema, arguments: dict[str, Any]) -> Node:
+def _constructed(schema: NodeSchema, arguments: dict[str, Any]) -> Node:
     """Takes out of `arguments` those that the constructor turns out to give to its base class itself."""
     while True:
         try:

@@ -8,36 +8,36 @@ from typing import Any, NamedTuple
 from nodes.core.material import Material
 from nodes.core.node import Node
 from nodes.scene_files import registry
-from nodes.scene_files.kinds import fitted, shown
-from nodes.scene_files.schema import Signature, signature_of
+from nodes.scene_files.coercion import fitted, shown
+from nodes.scene_files.schema import Parameters, signature_of
 from physics import Shape
 from reactor import did_you_mean
 
 Table = dict[str, Any]
 
 
-class Surroundings(NamedTuple):
+class Resolver(NamedTuple):
     """Gives what `{ node = ... }` and `{ shared = ... }` stand for."""
 
     node: Callable[[str], Node]
     shared: Callable[[str], Any]
 
 
-def decoded(raw: Any, around: Surroundings) -> Any:
+def decoded(raw: Any, resolver: Resolver) -> Any:
     if isinstance(raw, list):
-        return tuple(decoded(item, around) for item in raw)
+        return tuple(decoded(item, resolver) for item in raw)
     if not isinstance(raw, dict):
         if not isinstance(raw, bool | int | float | str):
             raise TypeError(f"{raw} reads as a date or a time: put it in quotes")
         if raw != raw:
             raise ValueError("nan is not a number")
         return raw
-    for word, find in zip(around._fields, around, strict=True):
+    for word, find in zip(resolver._fields, resolver, strict=True):
         if word in raw and "type" not in raw:
             if len(raw) > 1 or not isinstance(raw[word], str):
                 raise TypeError(f'write {{ {word} = "name" }}, with nothing else in it')
             return find(raw[word])
-    given = {key: decoded(item, around) for key, item in raw.items() if key != "type"}
+    given = {key: decoded(item, resolver) for key, item in raw.items() if key != "type"}
     return _made(fitted(raw["type"], str), given) if "type" in raw else given
 
 
@@ -58,11 +58,11 @@ def _made(name: str, given: Table) -> Any:
     return value
 
 
-def called(function: Callable[..., Any], signature: Signature, given: Mapping[str, Any], what: str) -> Any:
+def called(function: Callable[..., Any], signature: Parameters, given: Mapping[str, Any], what: str) -> Any:
     return signature.call(function, checked_arguments(signature, given, what))
 
 
-def checked_arguments(signature: Signature, given: Mapping[str, Any], what: str) -> Table:
+def checked_arguments(signature: Parameters, given: Mapping[str, Any], what: str) -> Table:
     arguments = {}
     for name, value in given.items():
         if name not in signature.kinds or name.startswith("_"):
@@ -78,7 +78,7 @@ def checked_arguments(signature: Signature, given: Mapping[str, Any], what: str)
     return arguments
 
 
-def value_signature(cls: type) -> Signature:
+def value_signature(cls: type) -> Parameters:
     from nodes.scene_files.compiled import SIGNATURES
 
     return signature_of(SIGNATURES[cls]) if cls in SIGNATURES else signature_of(cls)

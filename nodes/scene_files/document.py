@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from nodes.scene_files.coercion import fitted
 from nodes.scene_files.decoding import Table
-from nodes.scene_files.kinds import fitted
 from reactor import AssetError, AssetPath, Assets, current_runtime, did_you_mean, read_watched
 
 VERSION = 1
@@ -29,7 +29,7 @@ class SceneFileError(AssetError):
 
 
 @dataclass(frozen=True)
-class Document:
+class SceneDocument:
     """It is kept for all instances, and so is never changed."""
 
     file: Path
@@ -94,12 +94,12 @@ def text_of(file: Path, *, to_rewrite: bool = False) -> str:
             raise ValueError("it is not UTF-8 text: save it with that encoding") from None
 
 
-def read(file: Path) -> Document:
+def read(file: Path) -> SceneDocument:
     return parsed(text_of(file), file)
 
 
 @functools.lru_cache(maxsize=64)
-def parsed(text: str, file: Path) -> Document:
+def parsed(text: str, file: Path) -> SceneDocument:
     import tomllib
 
     with within(file):
@@ -129,7 +129,7 @@ def parsed(text: str, file: Path) -> Document:
         with within(file, path):
             _check_table(table, path)
             weight += _weight(table, weights)
-    return Document(file, tables, shared, weight)
+    return SceneDocument(file, tables, shared, weight)
 
 
 # A string may lack its end, so that no match is ever given up and tried again further on.

@@ -16,16 +16,16 @@ from nodes.core.construction import Unsavable
 from nodes.core.material import Material
 from nodes.core.node import Node
 from nodes.scene_files import registry
+from nodes.scene_files.coercion import choices_of
 from nodes.scene_files.decoding import Table, value_signature
-from nodes.scene_files.kinds import choices_of
-from nodes.scene_files.likeness import same
-from nodes.scene_files.shapes import Placed, shape_arguments, weave_arguments
+from nodes.scene_files.equality import same
+from nodes.scene_files.physics_values import ValueCall, shape_arguments, weave_arguments
 from physics import Shape, Weave
 
 _VECTORS = (glm.dvec2, glm.vec2, glm.ivec2, glm.dvec3, glm.vec3, glm.dvec4, glm.vec4)
 
 
-class Encoder:
+class ValueEncoder:
     """A material, or another value that can change, goes into `shared` once a second node turns out to have it."""
 
     def __init__(self, path_of: Callable[[Node], str]) -> None:
@@ -64,7 +64,7 @@ class Encoder:
         return self._object(value)
 
     def _object(self, value: Any) -> Table:
-        if isinstance(value, Shape | Weave | Placed):
+        if isinstance(value, Shape | Weave | ValueCall):
             placed = shape_arguments(value) if isinstance(value, Shape) else value
             placed = weave_arguments(placed) if isinstance(placed, Weave) else placed
             return self._table(placed.cls, placed.arguments)

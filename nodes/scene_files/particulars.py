@@ -9,8 +9,8 @@ from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.drawing.sprite import Sprite
 from nodes.picking.pickable import Pickable
+from nodes.scene_files.baselines import is_private
 from nodes.scene_files.schema import Property, attribute
-from nodes.scene_files.twins import is_private
 from nodes.ui.caption import Caption
 from nodes.ui.containers import Canvas
 from nodes.ui.widget import Widget

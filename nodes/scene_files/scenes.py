@@ -9,9 +9,9 @@ from nodes.core import lifecycle
 from nodes.core.node import Node
 from nodes.core.paths import path_of
 from nodes.joints.joint import Joint
-from nodes.scene_files.building import Builder
+from nodes.scene_files.building import SceneBuilder
 from nodes.scene_files.document import ROOT, SceneFileError, located, parsed, place, read
-from nodes.scene_files.plan import Plan
+from nodes.scene_files.packed_scene import PackedScene
 from reactor import AssetError, AssetPath, current_runtime, is_destroyed
 
 N = TypeVar("N", bound=Node)
@@ -29,20 +29,20 @@ def load_scene(
 
     `values` take the place of the root's in the file, and `overrides` of those of the nodes below, by their paths.
     """
-    plan = Plan(read(located(path)), os.fspath(path))
+    packed = PackedScene(read(located(path)), os.fspath(path))
     for below, table in {**(overrides or {}), **({ROOT: values} if values else {})}.items():
-        plan.override(below, table)
-    root = Builder(plan).build()
+        packed.override(below, table)
+    root = SceneBuilder(packed).build()
     if not isinstance(root, kind):
         lifecycle.destroy(root)
         found = f"its root is a {type(root).__name__}, not a {kind.__name__}"
-        raise SceneFileError(f"{place(plan.scope.document.file)}: {found}")
+        raise SceneFileError(f"{place(packed.scope.document.file)}: {found}")
     return root
 
 
 def apply_scene(node: N, path: AssetPath) -> N:
     """Take `node` as the root of a scene file: change it and what is below it, add the file's nodes, and return it."""
-    Builder(Plan(read(located(path)), os.fspath(path))).apply_to(node)
+    SceneBuilder(PackedScene(read(located(path)), os.fspath(path))).apply_to(node)
     return node
 
 
@@ -53,8 +53,8 @@ def save_scene(node: Node, path: AssetPath, *, keep: Iterable[Node] = (), leave_
     Those in `keep` are saved all the same.
     """
     from nodes.scene_files import writing
-    from nodes.scene_files.saving import Survey
-    from nodes.scene_files.twins import without_trace
+    from nodes.scene_files.baselines import without_trace
+    from nodes.scene_files.saving import SceneSerializer
 
     if not isinstance(node, Node) or is_destroyed(node):
         raise TypeError(f"save_scene takes a node that has not been destroyed, and then a path: not {node!r}")
@@ -62,14 +62,14 @@ def save_scene(node: Node, path: AssetPath, *, keep: Iterable[Node] = (), leave_
     with without_trace():
         kept = {member for each in keep for member in lifecycle.walk(each)}
         broken = {each for each in lifecycle.walk(node) if isinstance(each, Joint) and each.broken}
-        survey = Survey(node, file, kept, {*leave_out, *broken} - {node})
-        text = writing.as_text(survey.tables, survey.shared)
+        serializer = SceneSerializer(node, file, kept, {*leave_out, *broken} - {node})
+        text = writing.as_text(serializer.tables, serializer.shared)
         try:
-            lifecycle.destroy(Builder(Plan(parsed(text, file), os.fspath(path))).build())
+            lifecycle.destroy(SceneBuilder(PackedScene(parsed(text, file), os.fspath(path))).build())
         except SceneFileError as error:
             raise SceneFileError(f"cannot save {path_of(node)}, because it would not load again: {error}") from None
     writing.replace(file, text)
-    return survey.left_out
+    return serializer.left_out
 
 
 def destination(path: AssetPath) -> Path:

@@ -71,7 +71,7 @@ def hints_of(thing: Any) -> dict[str, Any]:
             return {name: Any if isinstance(kind, str | typing.ForwardRef) else kind for name, kind in written.items()}
 
 
-class Signature:
+class Parameters:
     """A function's parameters, all by name. Those of `*args` are one list."""
 
     def __init__(self, function: Callable[..., Any], *, skip: int = 0) -> None:
@@ -115,14 +115,14 @@ class Signature:
         return function(*args, **keywords)
 
 
-class Schema:
+class NodeSchema:
     """Of a node class, as made by its constructor or by one of its factories."""
 
     def __init__(self, cls: type[Node], factory: str | None) -> None:
         from nodes.scene_files.particulars import adjust
 
         self.cls, self.factory = cls, factory
-        self.signature = Signature(cls.__init__, skip=1) if factory is None else Signature(getattr(cls, factory))
+        self.signature = Parameters(cls.__init__, skip=1) if factory is None else Parameters(getattr(cls, factory))
         self.arguments = {name: kind for name, kind in self.signature.kinds.items() if not name.startswith("_")}
         """What it can be made with, and the kind of each."""
         inherited = self._inherited()
@@ -168,7 +168,7 @@ class Schema:
         kinds = hints_of(NodeOptions)
         for ancestor in reversed(self.cls.__mro__):
             if issubclass(ancestor, Node) and "__init__" in vars(ancestor):
-                signature = Signature(ancestor.__init__, skip=1)
+                signature = Parameters(ancestor.__init__, skip=1)
                 kinds |= signature.options
                 if self.factory is None and not registry.is_the_engines(self.cls):
                     kinds |= signature.kinds
@@ -214,15 +214,15 @@ def _is_variable(kind: Any) -> bool:
     return origin not in (ClassVar, typing.Final, Signal)
 
 
-schema_for: Callable[..., Schema] = functools.lru_cache(maxsize=1024)(Schema)
+schema_for: Callable[..., NodeSchema] = functools.lru_cache(maxsize=1024)(NodeSchema)
 
 
-def schema_of(node: Node) -> Schema:
+def schema_of(node: Node) -> NodeSchema:
     call = construction_of(node).call
     return schema_for(type(node), call[0] if call else None)
 
 
-def schema_named(name: str) -> Schema:
+def schema_named(name: str) -> NodeSchema:
     """From a file's `type`, such as "Sprite" or "TileMap.load"."""
     head, dot, factory = name.partition(".")
     cls = registry.type_named(head, node=True)
@@ -233,4 +233,4 @@ def schema_named(name: str) -> Schema:
     return schema_for(cls, factory or None)
 
 
-signature_of = functools.lru_cache(maxsize=1024)(Signature)
+signature_of = functools.lru_cache(maxsize=1024)(Parameters)

@@ -23,16 +23,16 @@ class Sleeper(Node):
 class Crowd(Scene):
     @reactor.script
     async def measure(self):
-        from nodes.inspector.costs import INSPECTOR
+        from nodes.inspector.profiler import INSPECTOR
         sleepers = [self.add(Sleeper()) for _ in range(%d)]
         game.runtime.adapter.toggle_inspector()
-        desk = game.runtime.window.overlay._desk
-        desk.select(sleepers[-1])
+        state = game.runtime.window.overlay._state
+        state.select(sleepers[-1])
         for tab in "Nodes", "Scripts":
-            desk.wanted_tab = tab
+            state.wanted_tab = tab
             for _ in range(70):
                 await game.frame
-            print(statistics.mean(frame[INSPECTOR, ""] for frame in list(desk.transport.costs.frames)[-60:]))
+            print(statistics.mean(frame[INSPECTOR, ""] for frame in list(state.debugger.profiler.frames)[-60:]))
         self.finish()
 
 game = Game(Crowd)

@@ -5,33 +5,33 @@ from time import perf_counter
 
 from slimgui import imgui
 
-from nodes.inspector import costs, look
-from nodes.inspector.costs import KEPT, PARTS, Sheet
-from nodes.inspector.desk import Desk
+from nodes.inspector import profiler, style
 from nodes.inspector.names import counted
+from nodes.inspector.profiler import KEPT, PARTS, FrameTimes
+from nodes.inspector.state import InspectorState
 
 _COLORS = dict(
-    zip(PARTS, (look.BLUE, look.GOLD, look.VIOLET, look.GREEN, look.FAINT, (0.3, 0.33, 0.41, 1)), strict=True)
+    zip(PARTS, (style.BLUE, style.GOLD, style.VIOLET, style.GREEN, style.FAINT, (0.3, 0.33, 0.41, 1)), strict=True)
 )
 _SYSTEMS = {"Ticks": "of ticks", "Physics": "of contacts", "InputQueue": "of input", "Deadlines": "of timers"}
 _SYSTEMS |= {"Endings": "of tweens and sounds", "Checks": "the recording's digest"}
 BUDGET = 1 / 60
 STALE = 0.5
-Line = tuple[str, str, float, float]
+CostRow = tuple[str, str, float, float]
 """A part, a name within it or none, and the mean and the most seconds."""
 
 
 class FramesTab:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._lines: list[Line] = []
+    def __init__(self, state: InspectorState) -> None:
+        self._state = state
+        self._lines: list[CostRow] = []
         self._made_at = 0.0
-        self._totals: dict[int, tuple[Sheet, list[float]]] = {}
+        self._totals: dict[int, tuple[FrameTimes, list[float]]] = {}
 
     def show(self) -> None:
-        frames = list(self._desk.transport.costs.frames)
+        frames = list(self._state.debugger.profiler.frames)
         if not frames:
-            look.wrapped(look.FAINT, "No frame has been measured yet.")
+            style.wrapped(style.FAINT, "No frame has been measured yet.")
             return
         pointed = self._chart(frames)
         if pointed is not None or perf_counter() > self._made_at + STALE:
@@ -41,52 +41,56 @@ class FramesTab:
         title = (
             f"The last {counted(len(frames), 'frame')}: {total * 1e3:.2f} ms each" if pointed is None else "This frame"
         )
-        line = look.line_height()
-        heading = look.Row(0, line)
-        heading.write((look.TEXT, title), x=0)
-        _columns(heading, look.FAINT, "mean", "most")
-        imgui.begin_child("costs")
-        for index in look.in_view(len(self._lines), line):
-            (part, name, mean, most), row = self._lines[index], look.Row(index, line)
+        line = style.line_height()
+        heading = style.ListRow(0, line)
+        heading.write((style.TEXT, title), x=0)
+        _columns(heading, style.FAINT, "mean", "most")
+        imgui.begin_child("profiler")
+        for index in style.in_view(len(self._lines), line):
+            (part, name, mean, most), row = self._lines[index], style.ListRow(index, line)
             if not name:
-                unit = look.unit()
+                unit = style.unit()
                 corner = row.left + 6 * unit, row.top + 5 * unit
                 row.draw.add_rect_filled(
-                    corner, (corner[0] + 10 * unit, corner[1] + 10 * unit), look.ink(_COLORS[part]), 2
+                    corner, (corner[0] + 10 * unit, corner[1] + 10 * unit), style.packed_color(_COLORS[part]), 2
                 )
-            color = look.FAINT if name else look.TEXT
-            label = (_SYSTEMS.get(name, name) if part == costs.LISTENERS else name) or part
-            row.write((color, look.fitting(label, row.right - row.left - 160 * look.unit())), x=34 if name else 22)
+            color = style.FAINT if name else style.TEXT
+            label = (_SYSTEMS.get(name, name) if part == profiler.LISTENERS else name) or part
+            row.write((color, style.fitting(label, row.right - row.left - 160 * style.unit())), x=34 if name else 22)
             _columns(row, color, f"{mean * 1e3:.3f}", f"{most * 1e3:.2f}")
         imgui.end_child()
 
-    def _chart(self, frames: list[Sheet]) -> Sheet | None:
+    def _chart(self, frames: list[FrameTimes]) -> FrameTimes | None:
         """Returns the frame under the mouse."""
         self._totals = {id(frame): self._totals.get(id(frame)) or (frame, _by_part(frame)) for frame in frames}
-        unit, chart = look.unit(), look.Row(-1, 110 * look.unit())
-        chart.wash(look.WELL, 1)
+        unit, chart = style.unit(), style.ListRow(-1, 110 * style.unit())
+        chart.wash(style.WELL, 1)
         tallest = max(sum(parts) for _, parts in self._totals.values())
         ceiling = next((step for step in (BUDGET / 4, BUDGET / 2, BUDGET, 2 * BUDGET) if step > tallest), 4 * BUDGET)
         width, per_second = (chart.right - chart.left) / KEPT, (chart.bottom - chart.top) / ceiling
-        inks, pointed = [look.ink(_COLORS[part]) for part in PARTS], None
+        inks, pointed = [style.packed_color(_COLORS[part]) for part in PARTS], None
         for index, (frame, parts) in enumerate(self._totals.values(), KEPT - len(frames)):
             left, right, bottom = (
                 round(chart.left + index * width),
                 round(chart.left + (index + 1) * width),
                 chart.bottom,
             )
-            for ink, seconds in zip(inks, parts, strict=True):
+            for packed_color, seconds in zip(inks, parts, strict=True):
                 top = max(chart.top, bottom - seconds * per_second)
-                chart.draw.add_rect_filled((left, top), (right, bottom), ink)
+                chart.draw.add_rect_filled((left, top), (right, bottom), packed_color)
                 bottom = top
             if chart.is_hovered and left <= imgui.get_mouse_pos()[0] < right:
                 pointed = frame
-                chart.draw.add_rect_filled((left, chart.top), (right, chart.bottom), look.ink(look.TEXT, 0.35))
-        chart.draw.add_text((chart.left + 4 * unit, chart.top), look.ink(look.TEXT), f"{ceiling * 1e3:.1f} ms")
+                chart.draw.add_rect_filled(
+                    (left, chart.top), (right, chart.bottom), style.packed_color(style.TEXT, 0.35)
+                )
+        chart.draw.add_text(
+            (chart.left + 4 * unit, chart.top), style.packed_color(style.TEXT), f"{ceiling * 1e3:.1f} ms"
+        )
         return pointed
 
 
-def summary(frames: list[Sheet]) -> list[Line]:
+def summary(frames: list[FrameTimes]) -> list[CostRow]:
     """Each part, followed by what is in it, the dearest first."""
     seconds: dict[tuple[str, str], list[float]] = defaultdict(list)
     for frame in frames:
@@ -99,14 +103,14 @@ def summary(frames: list[Sheet]) -> list[Line]:
     return sorted(lines, key=lambda line: (PARTS.index(line[0]), bool(line[1]), -line[2]))
 
 
-def _by_part(frame: Sheet) -> list[float]:
+def _by_part(frame: FrameTimes) -> list[float]:
     totals = dict.fromkeys(PARTS, 0.0)
     for (part, _), seconds in frame.items():
         totals[part] += seconds
     return list(totals.values())
 
 
-def _columns(row: look.Row, color: look.Color, *texts: str) -> None:
+def _columns(row: style.ListRow, color: style.Color, *texts: str) -> None:
     for text, inset in zip(texts, (72, 14), strict=True):
-        left = row.right - inset * look.unit() - imgui.calc_text_size(text)[0]
-        row.draw.add_text((left, row.top + look.unit()), look.ink(color), text)
+        left = row.right - inset * style.unit() - imgui.calc_text_size(text)[0]
+        row.draw.add_text((left, row.top + style.unit()), style.packed_color(color), text)

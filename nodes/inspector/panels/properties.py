@@ -5,11 +5,11 @@ from typing import Any
 from slimgui import imgui
 
 from nodes.core.node import Node
-from nodes.inspector import look
-from nodes.inspector.desk import Desk
-from nodes.inspector.names import brief, counted, trail
-from nodes.inspector.panels.fields import UNCHANGED, Fields
+from nodes.inspector import style
+from nodes.inspector.names import brief, counted, path_label
+from nodes.inspector.panels.editors import UNCHANGED, ValueEditors
 from nodes.inspector.panels.scripts import CARD_LINES, card
+from nodes.inspector.state import InspectorState
 from nodes.scene_files.document import SceneFileError
 from nodes.scene_files.scenes import destination, save_scene
 from nodes.scene_files.schema import Property, attribute, schema_of
@@ -21,26 +21,30 @@ _READINGS = ("shape", "asleep", "on_floor", "holding", "playing", "count")
 MOST_SCRIPTS = 8
 
 
-class Properties:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._fields = Fields(desk)
+class PropertiesPanel:
+    def __init__(self, state: InspectorState) -> None:
+        self._state = state
+        self._editors = ValueEditors(state)
         self._file_name = ""
 
     def show(self) -> None:
-        desk, node = self._desk, self._desk.selected
+        state, node = self._state, self._state.selected
         if node is None or is_destroyed(node):
-            gone = f"{trail(node)} has been destroyed." if node else "Select a node here, or in the picture with Pick."
-            look.wrapped(look.FAINT, gone)
+            gone = (
+                f"{path_label(node)} has been destroyed."
+                if node
+                else "Select a node here, or in the picture with Pick."
+            )
+            style.wrapped(style.FAINT, gone)
             return
         self._heading(node)
         imgui.begin_child("properties", child_flags=imgui.ChildFlags.ALWAYS_USE_WINDOW_PADDING)
         imgui.push_id(str(id(node)))
-        if desk.edits.lock:
-            look.wrapped(look.GOLD, desk.edits.lock)
+        if state.edits.lock:
+            style.wrapped(style.GOLD, state.edits.lock)
         for index, script in enumerate(introspection.scripts_of(node)[:MOST_SCRIPTS]):
-            if card(desk, look.Row(index, CARD_LINES * look.line_height()), script, with_node=False):
-                desk.script, desk.wanted_tab = script, "Scripts"
+            if card(state, style.ListRow(index, CARD_LINES * style.line_height()), script, with_node=False):
+                state.script, state.wanted_tab = script, "Scripts"
         properties = schema_of(node).properties_of(node)
         groups: dict[str, dict[str, Property]] = {"Node": {name: properties[name] for name in _FIRST}}
         for name, each in sorted(properties.items(), key=lambda item: -len(item[1].home.__mro__)):
@@ -59,16 +63,16 @@ class Properties:
         imgui.end_child()
 
     def _heading(self, node: Node) -> None:
-        width = imgui.get_content_region_avail()[0] - imgui.calc_text_size("Save as…")[0] - 26 * look.unit()
+        width = imgui.get_content_region_avail()[0] - imgui.calc_text_size("Save as…")[0] - 26 * style.unit()
         imgui.align_text_to_frame_padding()
-        imgui.text_colored(look.GOLD, look.fitting(trail(node), width))
-        imgui.same_line(width + 12 * look.unit())
+        imgui.text_colored(style.GOLD, style.fitting(path_label(node), width))
+        imgui.same_line(width + 12 * style.unit())
         if imgui.button("Save as…"):
-            self._file_name = look.printable(f"{node.name.lower()}.toml")
+            self._file_name = style.printable(f"{node.name.lower()}.toml")
             imgui.open_popup("save as")
         imgui.set_item_tooltip("Write this node and all below it to a scene file, as they are now")
         if imgui.begin_popup("save as"):
-            imgui.set_next_item_width(240 * look.unit())
+            imgui.set_next_item_width(240 * style.unit())
             self._file_name = imgui.input_text("##file", self._file_name)[1]
             is_entered = imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.KEY_ENTER)
             imgui.same_line()
@@ -82,16 +86,16 @@ class Properties:
         try:
             left_out = save_scene(node, self._file_name)
         except Exception as error:  # a constructor of the game's may raise anything
-            self._desk.say(str(error) if isinstance(error, SceneFileError) else repr(error), is_error=True)
+            self._state.say(str(error) if isinstance(error, SceneFileError) else repr(error), is_error=True)
         else:
             without = f", without the {counted(len(left_out), 'node')} that its scripts make" if left_out else ""
-            self._desk.say(f"Saved {destination(self._file_name)}{without}")
+            self._state.say(f"Saved {destination(self._file_name)}{without}")
 
     def _group(self, node: Node, title: str, properties: dict[str, Property], *, keep: bool) -> None:
         if not properties:
             return
-        desk = self._desk
-        imgui.push_style_color(imgui.Col.TEXT, look.BLUE)
+        state = self._state
+        imgui.push_style_color(imgui.Col.TEXT, style.BLUE)
         imgui.separator_text(title)
         imgui.pop_style_color()
         column = imgui.get_content_region_avail()[0] * 0.38
@@ -100,31 +104,31 @@ class Properties:
                 imgui.dummy((1, imgui.get_frame_height()))
                 continue
             imgui.align_text_to_frame_padding()
-            color = look.GOLD if desk.edits.is_edited(node, name) else look.TEXT
-            imgui.text_colored(color, look.fitting(name, column - 4 * look.unit()))
-            imgui.same_line(column + 10 * look.unit())
+            color = style.GOLD if state.edits.is_edited(node, name) else style.TEXT
+            imgui.text_colored(color, style.fitting(name, column - 4 * style.unit()))
+            imgui.same_line(column + 10 * style.unit())
             try:
                 value = each.get(node)
             except Exception as error:
-                imgui.text_colored(look.FAINT, f"<{type(error).__name__}>")
+                imgui.text_colored(style.FAINT, f"<{type(error).__name__}>")
                 continue
             if not keep and (each.kind is None or not isinstance(value, bool | int | float | str)):
                 self._reading(value)
                 continue
-            imgui.begin_disabled(bool(desk.edits.lock))
+            imgui.begin_disabled(bool(state.edits.lock))
             imgui.set_next_item_width(-1)
-            new = self._fields.show(node, name, each, value)
+            new = self._editors.show(node, name, each, value)
             imgui.end_disabled()
             if new is not UNCHANGED:
-                desk.change(node, name, each, new, keep=keep)
+                state.change(node, name, each, new, keep=keep)
 
     def _reading(self, value: object) -> None:
-        text = look.fitting(brief(value), imgui.get_content_region_avail()[0])
-        imgui.text_colored(look.BLUE if isinstance(value, Node) else look.FAINT, text)
+        text = style.fitting(brief(value), imgui.get_content_region_avail()[0])
+        imgui.text_colored(style.BLUE if isinstance(value, Node) else style.FAINT, text)
         if isinstance(value, Node) and imgui.is_item_hovered():
-            self._desk.hovered = value
+            self._state.hovered = value
             if imgui.is_item_clicked():
-                self._desk.select(value)
+                self._state.select(value)
 
 
 def _exists(name: str) -> bool:

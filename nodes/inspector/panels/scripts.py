@@ -7,9 +7,9 @@ from time import perf_counter
 from slimgui import imgui
 
 from nodes.core.node import Node
-from nodes.inspector import gate, look
-from nodes.inspector.desk import Desk
-from nodes.inspector.names import counted, trail
+from nodes.inspector import imgui_input, style
+from nodes.inspector.names import counted, path_label
+from nodes.inspector.state import InspectorState
 from nodes.inspector.waits import Line, Wait, describe_scripts, variables_of
 from reactor import Script, introspection
 
@@ -22,97 +22,103 @@ CONTEXT = 3
 
 
 class ScriptsTab:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, state: InspectorState) -> None:
+        self._state = state
         self._search = ""
         self._found: list[Script] = []
         self._found_at = 0.0
 
     def show(self) -> None:
-        desk, height = self._desk, round(CARD_LINES * look.line_height())
-        scripts = desk.game.runtime.loop.scripts
+        state, height = self._state, round(CARD_LINES * style.line_height())
+        scripts = state.game.runtime.loop.scripts
         hint = f"Find among {counted(len(scripts), 'script')} by name or node"
-        search = look.search_box("scripts", hint, self._search, 56 * look.unit())
+        search = style.search_box("scripts", hint, self._search, 56 * style.unit())
         imgui.same_line()
         if imgui.button("Copy", (-1, 0)):
-            gate.copy(describe_scripts(desk.game))
-            desk.say("All scripts are on the clipboard, as text")
+            imgui_input.copy(describe_scripts(state.game))
+            state.say("All scripts are on the clipboard, as text")
         if not search.strip():
             self._found = list(scripts)
         elif search != self._search or perf_counter() > self._found_at + STALE:
             self._found = [
                 each
                 for each in scripts
-                if look.matches(search, f"{introspection.name_of(each)} {trail(each.owner, numbered=False)}")
+                if style.matches(search, f"{introspection.name_of(each)} {path_label(each.owner, numbered=False)}")
             ]
             self._found_at = perf_counter()
         self._search = search
-        imgui.begin_child("scripts", (0, imgui.get_content_region_avail()[1] * 0.5 if desk.script else 0))
-        for index in look.in_view(len(self._found), height):
+        imgui.begin_child("scripts", (0, imgui.get_content_region_avail()[1] * 0.5 if state.script else 0))
+        for index in style.in_view(len(self._found), height):
             script = self._found[index]
-            if card(desk, look.Row(index, height, script is desk.script), script, with_node=True):
-                desk.script = None if script is desk.script else script
+            if card(state, style.ListRow(index, height, script is state.script), script, with_node=True):
+                state.script = None if script is state.script else script
                 if isinstance(script.owner, Node):
-                    desk.select(script.owner)
+                    state.select(script.owner)
         imgui.end_child()
-        if desk.script is not None:
+        if state.script is not None:
             imgui.begin_child("script", child_flags=imgui.ChildFlags.ALWAYS_USE_WINDOW_PADDING)
-            if desk.script.done:
-                look.wrapped(look.FAINT, f"{introspection.name_of(desk.script)} has ended.")
+            if state.script.done:
+                style.wrapped(style.FAINT, f"{introspection.name_of(state.script)} has ended.")
             else:
-                _detail(desk.reader.read(desk.script))
+                _detail(state.reader.read(state.script))
             imgui.end_child()
 
 
-def card(desk: Desk, row: look.Row, script: Script, *, with_node: bool) -> bool:
+def card(state: InspectorState, row: style.ListRow, script: Script, *, with_node: bool) -> bool:
     """Returns whether it was clicked."""
-    unit, step = look.unit(), look.line_height() / look.unit()
+    unit, step = style.unit(), style.line_height() / style.unit()
     if script.done:
-        row.write((look.FAINT, f"{introspection.name_of(script)} has ended"), y=3)
+        row.write((style.FAINT, f"{introspection.name_of(script)} has ended"), y=3)
         return False
-    wait = desk.reader.read(script)
-    transport = desk.transport
-    if transport.is_holding and transport.stopped_by:
-        glow = float(script in transport.costs.woken)
+    wait = state.reader.read(script)
+    debugger = state.debugger
+    if debugger.is_holding and debugger.stopped_by:
+        glow = float(script in debugger.profiler.woken)
     else:
-        glow = 1 - (perf_counter() - transport.costs.last_ran.get(script, -GLOW)) / GLOW
+        glow = 1 - (perf_counter() - debugger.profiler.last_ran.get(script, -GLOW)) / GLOW
     if glow > 0:
-        row.wash(look.GREEN, 0.1 * glow)
-        row.draw.add_rect_filled((row.left, row.top), (row.left + 3 * unit, row.bottom), look.ink(look.GREEN, glow))
-    name = (look.FAINT if wait.paused else look.TEXT, wait.name), (look.GOLD, "  paused" * wait.paused)
-    tasks = look.VIOLET, f"  +{counted(len(wait.tasks), 'task')}" if wait.tasks else ""
-    fits = row.write(*name, tasks, x=9, y=3, aside=(look.FAINT, trail(script.owner)) if with_node else None)
-    fits &= row.write((look.FAINT, "waits for "), (look.GOLD, wait.what), x=9, y=2 + step)
+        row.wash(style.GREEN, 0.1 * glow)
+        row.draw.add_rect_filled(
+            (row.left, row.top), (row.left + 3 * unit, row.bottom), style.packed_color(style.GREEN, glow)
+        )
+    name = (style.FAINT if wait.paused else style.TEXT, wait.name), (style.GOLD, "  paused" * wait.paused)
+    tasks = style.VIOLET, f"  +{counted(len(wait.tasks), 'task')}" if wait.tasks else ""
+    fits = row.write(*name, tasks, x=9, y=3, aside=(style.FAINT, path_label(script.owner)) if with_node else None)
+    fits &= row.write((style.FAINT, "waits for "), (style.GOLD, wait.what), x=9, y=2 + step)
     if (line := wait.line) is not None:
-        fits &= row.write((look.BLUE, line.code), x=9, y=1 + 2 * step, aside=(look.FAINT, line.place))
-    row.draw.add_line((row.left, row.bottom - 1), (row.right, row.bottom - 1), look.ink(look.FAINT, 0.18), unit)
+        fits &= row.write((style.BLUE, line.code), x=9, y=1 + 2 * step, aside=(style.FAINT, line.place))
+    row.draw.add_line(
+        (row.left, row.bottom - 1), (row.right, row.bottom - 1), style.packed_color(style.FAINT, 0.18), unit
+    )
     if wait.progress is not None:
         end = row.left + (row.right - row.left) * min(max(wait.progress, 0), 1)
-        row.draw.add_rect_filled((row.left, row.bottom - 2 * unit), (end, row.bottom), look.ink(look.GOLD, 0.8))
+        row.draw.add_rect_filled(
+            (row.left, row.bottom - 2 * unit), (end, row.bottom), style.packed_color(style.GOLD, 0.8)
+        )
     if row.is_hovered:
-        desk.hovered = wait.node
+        state.hovered = wait.node
         if not fits and imgui.begin_item_tooltip():
             imgui.push_text_wrap_pos(380 * unit)
-            imgui.text(look.printable(trail(script.owner)))
-            imgui.text_colored(look.GOLD, look.printable(wait.what))
-            imgui.text_colored(look.BLUE, "" if line is None else line.code)
+            imgui.text(style.printable(path_label(script.owner)))
+            imgui.text_colored(style.GOLD, style.printable(wait.what))
+            imgui.text_colored(style.BLUE, "" if line is None else line.code)
             imgui.pop_text_wrap_pos()
             imgui.end_tooltip()
     return row.is_clicked
 
 
 def _detail(wait: Wait) -> None:
-    look.wrapped(look.GOLD, f"{wait.name} waits for {wait.what}")
+    style.wrapped(style.GOLD, f"{wait.name} waits for {wait.what}")
     for line in reversed(wait.lines):
         imgui.separator_text(f"{line.function}   {line.place}")
         if imgui.is_item_clicked():
-            gate.copy(f"{line.file}:{line.number}")
+            imgui_input.copy(f"{line.file}:{line.number}")
         imgui.set_item_tooltip(f"{line.file}:{line.number}\nClick to copy")
         _code(line, CONTEXT if line is wait.line else 0)
         for name, value in variables_of(line).items():
-            imgui.text_colored(look.VIOLET, name)
+            imgui.text_colored(style.VIOLET, name)
             imgui.same_line()
-            imgui.text(look.fitting(f"= {value}", imgui.get_content_region_avail()[0]))
+            imgui.text(style.fitting(f"= {value}", imgui.get_content_region_avail()[0]))
     for task in wait.tasks[:20]:
         imgui.spacing()
         _detail(task)
@@ -123,13 +129,15 @@ def _code(line: Line, context: int) -> None:
     last = min(line.number + context, max(number or 0 for *_, number in line.frame.f_code.co_lines()))
     numbers = range(first, max(last, line.number) + 1)
     text = textwrap.dedent("".join(linecache.getline(line.file, number) or "\n" for number in numbers))
-    draw, height, unit = imgui.get_window_draw_list(), look.line_height(), look.unit()
+    draw, height, unit = imgui.get_window_draw_list(), style.line_height(), style.unit()
     (left, top), width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()[0]
     for index, (number, code) in enumerate(zip(numbers, text.split("\n"), strict=False)):
         y, is_it = top + index * height, number == line.number
         if is_it:
-            draw.add_rect_filled((left - 3 * unit, y), (left + width, y + height), look.ink(look.CHOSEN, 0.6), 3 * unit)
-        draw.add_text((left, y + unit), look.ink(look.FAINT), str(number))
-        code = look.fitting(code.replace("    ", "      "), width - 36 * unit)
-        draw.add_text((left + 36 * unit, y + unit), look.ink(look.TEXT if is_it else look.FAINT), code)
+            draw.add_rect_filled(
+                (left - 3 * unit, y), (left + width, y + height), style.packed_color(style.CHOSEN, 0.6), 3 * unit
+            )
+        draw.add_text((left, y + unit), style.packed_color(style.FAINT), str(number))
+        code = style.fitting(code.replace("    ", "      "), width - 36 * unit)
+        draw.add_text((left + 36 * unit, y + unit), style.packed_color(style.TEXT if is_it else style.FAINT), code)
     imgui.dummy((1, height * len(numbers)))

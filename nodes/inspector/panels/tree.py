@@ -8,9 +8,9 @@ from nodes.core.lifecycle import lineage, walk
 from nodes.core.node import Node
 from nodes.core.scene_stack import SceneStack
 from nodes.core.state import children_of, is_active
-from nodes.inspector import look
-from nodes.inspector.desk import Desk
-from nodes.inspector.names import step, trail
+from nodes.inspector import style
+from nodes.inspector.names import path_label, step
+from nodes.inspector.state import InspectorState
 from reactor import is_destroyed
 
 STALE = 0.25
@@ -18,9 +18,9 @@ STALE = 0.25
 INDENT = 14
 
 
-class Tree:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+class TreePanel:
+    def __init__(self, state: InspectorState) -> None:
+        self._state = state
         self._search = ""
         self._toggled: set[Node] = set()  # a scene starts open, and any other node shut
         self._rows: list[Node] = []
@@ -28,13 +28,13 @@ class Tree:
         self._made_for = -1.0
 
     def show(self, height: float) -> None:
-        desk, line = self._desk, look.line_height()
-        search = look.search_box("nodes", "Find nodes by name, type or group", self._search)
-        reveal, desk.wants_reveal = desk.selected if desk.wants_reveal else None, False
+        state, line = self._state, style.line_height()
+        search = style.search_box("nodes", "Find nodes by name, type or group", self._search)
+        reveal, state.wants_reveal = state.selected if state.wants_reveal else None, False
         for above in lineage(reveal and reveal.parent):
             if not self._is_open(above):
                 self._toggled ^= {above}
-        has_stepped = desk.transport.is_holding and desk.game.time != self._made_for
+        has_stepped = state.debugger.is_holding and state.game.time != self._made_for
         if reveal or has_stepped or search != self._search or perf_counter() > self._made_at + STALE:
             self._search = search
             self._list()
@@ -43,21 +43,23 @@ class Tree:
             top = self._rows.index(reveal) * line
             if not 0 <= top - imgui.get_scroll_y() <= height - line:
                 imgui.set_scroll_y(top - height / 2)
-        for index in look.in_view(len(self._rows), line):
-            self._row(look.Row(index, line, self._rows[index] is desk.selected), self._rows[index])
+        for index in style.in_view(len(self._rows), line):
+            self._row(style.ListRow(index, line, self._rows[index] is state.selected), self._rows[index])
         imgui.end_child()
 
     def _is_open(self, node: Node) -> bool:
         return node._is_scene_ != (node in self._toggled)
 
     def _list(self) -> None:
-        scenes, rows = self._desk.game.services[SceneStack].scenes, []
+        scenes, rows = self._state.game.services[SceneStack].scenes, []
         self._toggled = {node for node in self._toggled if not is_destroyed(node)}
         if self._search.strip():
             verdicts: dict[tuple[str, type, tuple[str, ...]], bool] = {}
             for node in (node for scene in scenes for node in walk(scene)):
                 if (key := (node.name, type(node), node.groups)) not in verdicts:
-                    verdicts[key] = look.matches(self._search, " ".join((node.name, type(node).__name__, *node.groups)))
+                    verdicts[key] = style.matches(
+                        self._search, " ".join((node.name, type(node).__name__, *node.groups))
+                    )
                 if verdicts[key]:
                     rows.append(node)
         else:
@@ -67,34 +69,34 @@ class Tree:
                 rows.append(node := pending.pop())
                 if node in opened:
                     pending.extend(reversed(children_of(node)))
-        self._rows, self._made_at, self._made_for = rows, perf_counter(), self._desk.game.time
+        self._rows, self._made_at, self._made_for = rows, perf_counter(), self._state.game.time
 
-    def _row(self, row: look.Row, node: Node) -> None:
-        desk, unit, is_flat = self._desk, look.unit(), bool(self._search.strip())
+    def _row(self, row: style.ListRow, node: Node) -> None:
+        state, unit, is_flat = self._state, style.unit(), bool(self._search.strip())
         x = 6 if is_flat else 20 + INDENT * min(16, sum(1 for _ in lineage(node.parent)))
         has_arrow = bool(children_of(node)) and not is_flat
         if has_arrow:
             left, middle, r = row.left + (x - 10) * unit, (row.top + row.bottom) / 2, 4 * unit
             shut = (left - 0.6 * r, middle - r), (left + r, middle), (left - 0.6 * r, middle + r)
             opened = (left - r, middle - 0.6 * r), (left + r, middle - 0.6 * r), (left, middle + r)
-            row.draw.add_triangle_filled(*(opened if self._is_open(node) else shut), look.ink(look.FAINT))
-        state = "gone" if is_destroyed(node) else "disabled" if not node.enabled else "paused" if node._pauses_ else ""
-        state = state or ("" if node.visible else "hidden")
-        kind = trail(node.parent) if is_flat and node.parent else type(node).__name__
+            row.draw.add_triangle_filled(*(opened if self._is_open(node) else shut), style.packed_color(style.FAINT))
+        status = "gone" if is_destroyed(node) else "disabled" if not node.enabled else "paused" if node._pauses_ else ""
+        status = status or ("" if node.visible else "hidden")
+        kind = path_label(node.parent) if is_flat and node.parent else type(node).__name__
         count = f"{len(node._children_):,}" if has_arrow and not self._is_open(node) else ""
         row.write(
-            (look.TEXT if is_active(node) else look.FAINT, step(node)),
-            (look.FAINT, "" if kind == node.name else f"  {kind}"),
-            (look.GOLD, f"  {state}"),
+            (style.TEXT if is_active(node) else style.FAINT, step(node)),
+            (style.FAINT, "" if kind == node.name else f"  {kind}"),
+            (style.GOLD, f"  {status}"),
             x=x,
-            aside=(look.FAINT, count),
+            aside=(style.FAINT, count),
         )
         if row.is_hovered:
-            desk.hovered = node
+            state.hovered = node
         is_on_arrow = imgui.get_mouse_pos()[0] < row.left + x * unit
         is_double = row.is_hovered and not is_on_arrow and imgui.is_mouse_double_clicked(imgui.MouseButton.LEFT)
         if has_arrow and (is_double or (row.is_clicked and is_on_arrow)):
             self._toggled ^= {node}
             self._made_at = 0.0
         elif row.is_clicked:
-            desk.select(node, reveal=False)
+            state.select(node, reveal=False)

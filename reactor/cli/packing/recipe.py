@@ -24,7 +24,9 @@ _DEVELOPER_TOOLS = (
     *(f"reactor.reload.{name}" for name in ("command", "reloader", "first_import", "modules", "error_panel", "watch")),
     "reactor.reload.ownership",
     "reactor.reload.watcher",
-    *(f"nodes.inspector.{name}" for name in ("door", "gate", "inspector", "look", "painter", "panels", "view")),
+    *(f"nodes.inspector.{name}" for name in ("gizmos", "hotkey", "imgui_input", "imgui_renderer", "inspector")),
+    "nodes.inspector.panels",
+    "nodes.inspector.style",
 )
 # With cryptography, which only these import, they take 11 MB.
 _FOR_NETWORKS = ("nodes.net", "reactor.net")

@@ -7,11 +7,11 @@ import trio
 from slimgui import imgui
 
 from nodes import Node
-from nodes.inspector import look
-from nodes.inspector.desk import Desk
-from nodes.inspector.panels.panel import Panel
-from nodes.inspector.transport import Transport
-from nodes.inspector.view import View
+from nodes.inspector import style
+from nodes.inspector.debugger import Debugger
+from nodes.inspector.gizmos import Gizmos
+from nodes.inspector.panels.panel import InspectorPanel
+from nodes.inspector.state import InspectorState
 from reactor import Signal, script
 from tests.kit import play
 from tests.nodes.scene_files.test_every_type import SAMPLES
@@ -53,7 +53,7 @@ def context():
     io = imgui.get_io()
     io.ini_filename, io.display_size = None, (504, 4_000)
     io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES | imgui.BackendFlags.RENDERER_HAS_VTX_OFFSET
-    look.load_font()
+    style.load_font()
     yield
     imgui.destroy_context(context)
 
@@ -63,10 +63,10 @@ def test_looking_at_every_type_of_node_in_every_tab_changes_nothing(context, ass
     (folder / "dim.glsl").write_text("uniform float amount; vec4 shade(vec4 color, vec2 uv) { return color * amount; }")
 
     async def body(scene):
-        desk = Desk(Transport())
-        desk.transport.attach(scene.game)
-        desk.attach(scene.game)
-        panel, view = Panel(desk), View(desk)
+        state = InspectorState(Debugger())
+        state.debugger.attach(scene.game)
+        state.attach(scene.game)
+        panel, view = InspectorPanel(state), Gizmos(state)
 
         def frame():
             imgui.new_frame()
@@ -79,20 +79,20 @@ def test_looking_at_every_type_of_node_in_every_tab_changes_nothing(context, ass
                 scene.add(make())
             awkward = scene.add(Awkward())
             await trio.sleep(0.05)
-            before, desk.picks, desk.script = scene.game.digest(), True, [*scene.game.runtime.loop.scripts][-1]
+            before, state.picks, state.script = scene.game.digest(), True, [*scene.game.runtime.loop.scripts][-1]
             imgui.get_io().add_mouse_pos_event(30, 30)
-            desk.select(awkward)
-            desk.transport.costs.end_frame()
-            for desk.wanted_tab in ("Scripts", "Signals", "Frames", "Nodes"):
+            state.select(awkward)
+            state.debugger.profiler.end_frame()
+            for state.wanted_tab in ("Scripts", "Signals", "Frames", "Nodes"):
                 frame()
                 frame()
             for node in {type(node): node for node in scene.walk()}.values():
-                desk.select(node)
+                state.select(node)
                 frame()
-            desk.shows_physics = True
+            state.shows_physics = True
             frame()
-            return scene.game.digest() == before, desk.edits.count, desk.message
+            return scene.game.digest() == before, state.edits.count, state.message
         finally:
-            desk.transport.detach()
+            state.debugger.detach()
 
     assert play(body, folder=folder) == (True, 0, "")

@@ -5,9 +5,9 @@ import trio
 
 from demos.flappy import game as flappy
 from nodes import Body, Game, Node, Scene, SceneFileError, apply_scene, load_scene
-from nodes.inspector.costs import SCRIPTS
+from nodes.inspector.debugger import Debugger
 from nodes.inspector.edits import Edits
-from nodes.inspector.transport import Transport
+from nodes.inspector.profiler import SCRIPTS
 from nodes.scene_files.schema import schema_of
 from physics import Circle, Motion
 from reactor import Settings, Signal, run, script
@@ -16,22 +16,22 @@ from tests.nodes.scene_files.kit import write
 
 
 def inspected(game, steps, monkeypatch, **settings):
-    """Run it headless and paused. Each time that it is held, the generator `steps(transport)` goes on."""
-    monkeypatch.setattr("nodes.inspector.transport.HELD_FRAME", 0)
-    transport = Transport()
-    maker = steps(transport)
+    """Run it headless and paused. Each time that it is held, the generator `steps(debugger)` goes on."""
+    monkeypatch.setattr("nodes.inspector.debugger.HELD_FRAME", 0)
+    debugger = Debugger()
+    maker = steps(debugger)
 
     def begin(runtime):
         runtime.adapter.start()
-        runtime.idle = lambda: next(maker, True) and transport.pause_or_resume()
-        transport.attach(game)
+        runtime.idle = lambda: next(maker, True) and debugger.pause_or_resume()
+        debugger.attach(game)
         if not runtime.restarted:
-            transport.pause_or_resume()
+            debugger.pause_or_resume()
 
     try:
         return run(game, Settings(headless=True, seed=1, **settings), begin)
     finally:
-        transport.detach()
+        debugger.detach()
 
 
 class Alley(Scene):
@@ -58,13 +58,13 @@ class Alley(Scene):
 def test_a_step_is_one_frame_or_goes_to_the_very_instant_of_the_next_event(monkeypatch):
     game, seen = Game(Alley), []
 
-    def steps(transport):
-        for step in transport.step_frame, transport.step_frame, transport.step_event, transport.step_event:
+    def steps(debugger):
+        for step in debugger.step_frame, debugger.step_frame, debugger.step_event, debugger.step_event:
             yield  # and nothing happens
             yield step()
-            seen.append((game.time, game.scenes[0].ticks, transport.stopped_by))
-        seen.append([(entry.name, entry.value, entry.heard_by) for entry in transport.log.entries][:2])
-        yield transport.step_frame()
+            seen.append((game.time, game.scenes[0].ticks, debugger.stopped_by))
+        seen.append([(entry.name, entry.value, entry.heard_by) for entry in debugger.log.entries][:2])
+        yield debugger.step_frame()
         seen.append(game.time)
 
     inspected(game, steps, monkeypatch, seconds=1)
@@ -81,11 +81,11 @@ def test_a_step_is_one_frame_or_goes_to_the_very_instant_of_the_next_event(monke
 def test_stepping_through_flappy_does_not_change_it_and_leaves_nothing_behind(monkeypatch):
     methods, events = (Signal.emit, Signal._announce), []
 
-    def steps(transport):
+    def steps(debugger):
         while True:
-            yield transport.step_event()
-            events.append(transport.stopped_by)
-            yield transport.step_frame()
+            yield debugger.step_event()
+            events.append(debugger.stopped_by)
+            yield debugger.step_frame()
 
     plain = flappy.simulate(seconds=6, seed=1, autopilot=True)
     assert inspected(flappy, steps, monkeypatch, seconds=6, autopilot=True).digest == plain.digest
@@ -97,13 +97,13 @@ def test_a_replay_jumps_both_ways_to_the_states_that_it_had_and_waits_at_its_end
     recorded = flappy.simulate(seconds=4, seed=1, autopilot=True, record=tmp_path / "a.jsonl")
     seen = {}
 
-    def steps(transport):
+    def steps(debugger):
         for time in 3.21, 1.5:
-            yield transport.jump(time)
+            yield debugger.jump(time)
             seen[flappy.time] = flappy.digest()
-        yield transport.pause_or_resume()
-        yield transport.step_frame()
-        assert (flappy.time, transport.stopped_by[:23]) == (pytest.approx(4, abs=1e-5), "The recording ends here")
+        yield debugger.pause_or_resume()
+        yield debugger.step_frame()
+        assert (flappy.time, debugger.stopped_by[:23]) == (pytest.approx(4, abs=1e-5), "The recording ends here")
 
     result = inspected(flappy, steps, monkeypatch, replay=tmp_path / "a.jsonl")
     assert (result.digest, result.drift) == (recorded.digest, None)
@@ -112,7 +112,7 @@ def test_a_replay_jumps_both_ways_to_the_states_that_it_had_and_waits_at_its_end
 
 def test_a_frames_time_is_put_down_to_the_script_that_spent_it(monkeypatch):
     clock = [0.0]
-    monkeypatch.setattr("nodes.inspector.costs.perf_counter", lambda: clock[0])
+    monkeypatch.setattr("nodes.inspector.profiler.perf_counter", lambda: clock[0])
 
     class Slow(Scene):
         @script
@@ -120,10 +120,10 @@ def test_a_frames_time_is_put_down_to_the_script_that_spent_it(monkeypatch):
             async for _ in self.game.tick:
                 clock[0] += 0.25
 
-    def steps(transport):
-        yield transport.step_frame()
-        transport.costs.end_frame()
-        assert transport.costs.frames[-1][SCRIPTS, "Slow.think"] == 0.25
+    def steps(debugger):
+        yield debugger.step_frame()
+        debugger.profiler.end_frame()
+        assert debugger.profiler.frames[-1][SCRIPTS, "Slow.think"] == 0.25
         clock.append("checked")
 
     inspected(Game(Slow), steps, monkeypatch, seconds=0.1)

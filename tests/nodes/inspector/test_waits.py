@@ -5,7 +5,7 @@ import trio
 
 from nodes import Clip, Node, Scene, Sound
 from nodes.inspector import describe_scripts, waits_of
-from nodes.inspector.names import counted, trail
+from nodes.inspector.names import counted, path_label
 from nodes.ui import menu
 from reactor import Signal, all_of, first, script
 from tests.kit import in_game, settled
@@ -145,5 +145,5 @@ async def test_waits_for_the_player_and_for_a_clips_event_are_named(scene):
 
 @in_game
 async def test_namesakes_have_labels_of_their_own_and_one_script_is_not_plural(scene):
-    assert [trail(scene.add(Guard())) for _ in range(2)] == ["Level/Guard", "Level/Guard[2]"]
+    assert [path_label(scene.add(Guard())) for _ in range(2)] == ["Level/Guard", "Level/Guard[2]"]
     assert [counted(count, "script") for count in (1, 1000)] == ["1 script", "1,000 scripts"]

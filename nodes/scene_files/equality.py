@@ -17,23 +17,23 @@ _DEEPEST = 8
 _ARRAYS = (tuple, list, glm.dvec2)
 
 
-def same(a: Any, b: Any, twin: Callable[[Node], Node | None] = lambda node: node, depth: int = 0) -> bool:
-    """`twin` gives the node that `b` should have where `a` has one."""
+def same(a: Any, b: Any, baseline: Callable[[Node], Node | None] = lambda node: node, depth: int = 0) -> bool:
+    """`baseline` gives the node that `b` should have where `a` has one."""
     if isinstance(a, Node):
-        return twin(a) is b is not None
+        return baseline(a) is b is not None
     if a is b:
         return True
     if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
         return np.array_equal(a, b)
     if isinstance(a, _ARRAYS) and isinstance(b, _ARRAYS):
-        return len(a) == len(b) and all(same(x, y, twin, depth + 1) for x, y in zip(a, b, strict=True))
+        return len(a) == len(b) and all(same(x, y, baseline, depth + 1) for x, y in zip(a, b, strict=True))
     if isinstance(a, int | float | str) or type(a) is not type(b) or depth > _DEEPEST:
         return isinstance(a, int | float | str) and isinstance(b, int | float | str) and a == b
     if isinstance(a, Mapping):
-        return a.keys() == b.keys() and all(same(a[key], b[key], twin, depth + 1) for key in a)
+        return a.keys() == b.keys() and all(same(a[key], b[key], baseline, depth + 1) for key in a)
     if (parts := _parts(a)) is None:
         return bool(a == b)
-    return same(parts, _parts(b), twin, depth + 1)
+    return same(parts, _parts(b), baseline, depth + 1)
 
 
 def _parts(value: Any) -> Any:

@@ -26,7 +26,7 @@ _MODIFIERS = {
 _NO_WINDOW: Any = None
 
 
-class Gate:
+class ImguiInput:
     """It stands before the window's own callbacks until `close`. A release always reaches whoever had the press.
 
     Whose an event is depends on what the last one did, which Dear ImGui finds out only as it draws. So what follows a

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from nodes.core.node import Node
+from nodes.scene_files.coercion import fitted
 from nodes.scene_files.document import ROOT
-from nodes.scene_files.kinds import fitted
 from nodes.scene_files.schema import schema_of
 from reactor import Signal, did_you_mean, introspection, signature_of
 
@@ -42,7 +42,7 @@ def _takes_value(method: Callable[..., object]) -> bool:
     return any(each.kind not in (each.KEYWORD_ONLY, each.VAR_KEYWORD) for each in parameters)
 
 
-class Wire(NamedTuple):
+class SavedConnection(NamedTuple):
     signal: str
     maker: object
     """The owner whose code made the connection."""
@@ -59,7 +59,7 @@ class Wire(NamedTuple):
         return self.name in schema.offered or self.name in schema.signals_of(self.receiver)
 
 
-def wires_of(node: Node) -> Iterator[Wire]:
+def connections_of(node: Node) -> Iterator[SavedConnection]:
     for signal, source in list(vars(node).items()):
         if isinstance(source, Signal) and not signal.startswith("_"):
             for handler, maker in introspection.listeners_of(source):
@@ -69,4 +69,4 @@ def wires_of(node: Node) -> Iterator[Wire]:
                 name = getattr(function, "__name__", type(function).__name__)
                 if isinstance(bound, Signal):
                     name, bound = introspection.name_of(bound), introspection.owner_of(bound)
-                yield Wire(signal, maker, function, bound if isinstance(bound, Node) else None, name)
+                yield SavedConnection(signal, maker, function, bound if isinstance(bound, Node) else None, name)

@@ -7,8 +7,8 @@ from nodes.core.construction import Unsavable
 from nodes.core.node import Node
 from nodes.core.paths import path_of
 from nodes.core.scene_stack import SceneStack
+from nodes.inspector.debugger import Debugger
 from nodes.inspector.edits import Edits
-from nodes.inspector.transport import Transport
 from nodes.inspector.waits import WaitReader
 from nodes.scene_files.schema import Property
 from reactor import Script
@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 log = logging.getLogger("reactor")
 
 
-class Desk:
-    def __init__(self, transport: Transport) -> None:
-        self.transport = transport
+class InspectorState:
+    def __init__(self, debugger: Debugger) -> None:
+        self.debugger = debugger
         self.edits = Edits()
         self.game: GameContext
         self.reader: WaitReader
@@ -57,7 +57,7 @@ class Desk:
     @property
     def is_picking(self) -> bool:
         """While the game cannot use the mouse, it always picks."""
-        return self.picks or self.transport.is_paused or self.game.runtime.recording_end is not None
+        return self.picks or self.debugger.is_paused or self.game.runtime.recording_end is not None
 
     def say(self, message: str, *, is_error: bool = False) -> None:
         self.message, self.is_error = message.encode(errors="replace").decode(), is_error

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import trio
 
 from nodes.bodies.system import PhysicsSystem
-from nodes.inspector.costs import LISTENERS, PHYSICS, Costs
+from nodes.inspector.profiler import LISTENERS, PHYSICS, Profiler
 from nodes.inspector.signal_log import SignalLog
 from reactor import Runtime, System, introspection
 
@@ -25,21 +25,21 @@ SHORT_OF_THE_END = 1e-6
 """A replay is held this many seconds before its end, which would close the window."""
 
 
-class Mode(enum.Enum):
+class RunMode(enum.Enum):
     RUNNING = enum.auto()
     PAUSED = enum.auto()
     TO_NEXT_FRAME = enum.auto()
     TO_NEXT_EVENT = enum.auto()
 
 
-class Transport:
+class Debugger:
     """The loop's `Probe`. It outlasts a restart, after which it is attached again."""
 
     def __init__(self, each_frame: Callable[[], None] = lambda: None) -> None:
-        self.mode = Mode.RUNNING
+        self.mode = RunMode.RUNNING
         self.stopped_by = ""
         """What the last step came to."""
-        self.costs = Costs()
+        self.profiler = Profiler()
         self.log = SignalLog()
         self.is_holding = False
         self.runtime: Runtime
@@ -55,12 +55,12 @@ class Transport:
         self.log.start(game)
 
     def detach(self) -> None:
-        self.mode = Mode.RUNNING
+        self.mode = RunMode.RUNNING
         self.log.stop()
         if self._game is not None:
             self.runtime.loop.debug_hook = None
             if self._is_timing and trio.lowlevel.in_trio_run():
-                trio.lowlevel.remove_instrument(self.costs)
+                trio.lowlevel.remove_instrument(self.profiler)
                 self._silence(False)
         self._game = None
 
@@ -68,16 +68,16 @@ class Transport:
 
     @property
     def is_paused(self) -> bool:
-        return self.mode in (Mode.PAUSED, Mode.TO_NEXT_FRAME)
+        return self.mode in (RunMode.PAUSED, RunMode.TO_NEXT_FRAME)
 
     def pause_or_resume(self) -> None:
-        self.mode, self.stopped_by = Mode.RUNNING if self.is_paused else Mode.PAUSED, ""
+        self.mode, self.stopped_by = RunMode.RUNNING if self.is_paused else RunMode.PAUSED, ""
 
     def step_frame(self) -> None:
-        self.mode, self.stopped_by = Mode.TO_NEXT_FRAME, ""
+        self.mode, self.stopped_by = RunMode.TO_NEXT_FRAME, ""
 
     def step_event(self) -> None:
-        self.mode, self.stopped_by = Mode.TO_NEXT_EVENT, ""
+        self.mode, self.stopped_by = RunMode.TO_NEXT_EVENT, ""
 
     @property
     def last_moment(self) -> float:
@@ -86,7 +86,7 @@ class Transport:
 
     def jump(self, time: float) -> None:
         """Run the game again from its start up to `time`, and pause there."""
-        self.mode, self.stopped_by = Mode.PAUSED, ""
+        self.mode, self.stopped_by = RunMode.PAUSED, ""
         self.runtime.restart(min(max(time, 0.0), self.last_moment))
 
     # What the loop asks
@@ -97,16 +97,16 @@ class Transport:
         if self._game is None:
             return target
         if not self._is_timing:
-            trio.lowlevel.add_instrument(self.costs)
+            trio.lowlevel.add_instrument(self.profiler)
             self._is_timing = True
-        if self._was_held and self.mode is Mode.TO_NEXT_FRAME:
-            self.mode = Mode.PAUSED
+        if self._was_held and self.mode is RunMode.TO_NEXT_FRAME:
+            self.mode = RunMode.PAUSED
         is_at_end = loop.now >= self.last_moment
-        is_late, self._was_held = self._was_held, self.mode is Mode.TO_NEXT_FRAME
+        is_late, self._was_held = self._was_held, self.mode is RunMode.TO_NEXT_FRAME
         await (self._hold_at_the_end() if is_at_end else self._hold())
         if is_late or self._was_held:  # the wall clock has run on meanwhile
             target = loop.now + self.runtime.speed / (self.runtime.settings.fps or 60)
-        self.costs.begin_frame()
+        self.profiler.begin_frame()
         self._forget_event()
         return target if is_at_end or self._game is None else min(target, self.last_moment)
 
@@ -114,27 +114,27 @@ class Transport:
         if not isinstance(system, PhysicsSystem):
             return system.next_event(limit)
         began, due = perf_counter(), system.next_event(limit)  # which is when the world is stepped
-        self.costs.add(PHYSICS, "", perf_counter() - began)
+        self.profiler.add(PHYSICS, "", perf_counter() - began)
         return due
 
     def emit(self, source: System, now: float) -> None:
         self._source, began = source, perf_counter()
         source.emit(now)
-        self.costs.add(LISTENERS, type(source).__name__, perf_counter() - began)
+        self.profiler.add(LISTENERS, type(source).__name__, perf_counter() - began)
 
     async def after_event(self) -> None:
-        if self.mode is Mode.TO_NEXT_EVENT and self._is_timing and (event := self._event()):
-            self.mode, self.stopped_by = Mode.PAUSED, event
-            aside = self.costs.set_aside()
+        if self.mode is RunMode.TO_NEXT_EVENT and self._is_timing and (event := self._event()):
+            self.mode, self.stopped_by = RunMode.PAUSED, event
+            aside = self.profiler.set_aside()
             await self._hold()
-            self.costs.take_up(aside)
+            self.profiler.take_up(aside)
         self._forget_event()
 
     def _event(self) -> str:
         """A tick or a frame is no event, unless it leads to a signal that is heard."""
         heard, woken = (
             list(dict.fromkeys(self.log.heard)),
-            list(dict.fromkeys(map(introspection.name_of, self.costs.woken))),
+            list(dict.fromkeys(map(introspection.name_of, self.profiler.woken))),
         )
         if not heard and (not woken or self._source in (None, self.runtime.loop.ticks)):
             return ""
@@ -145,12 +145,12 @@ class Transport:
     def _forget_event(self) -> None:
         self._source = None
         self.log.heard.clear()
-        self.costs.woken.clear()
+        self.profiler.woken.clear()
 
     async def _hold(self) -> None:
         runtime = self.runtime
         self._silence(self.is_paused)
-        while self.mode is Mode.PAUSED and not (runtime.loop.stopped or runtime.asked_to_end):
+        while self.mode is RunMode.PAUSED and not (runtime.loop.stopped or runtime.asked_to_end):
             self.is_holding = self._was_held = True
             due = perf_counter() + HELD_FRAME
             try:
@@ -158,7 +158,7 @@ class Transport:
             finally:
                 self.is_holding = False
             if runtime.has_close_request:  # only a game that runs can answer it
-                self.mode, self.stopped_by = Mode.RUNNING, ""
+                self.mode, self.stopped_by = RunMode.RUNNING, ""
             self._each_frame()
             await runtime.loop.settle()  # an edit may have woken or cancelled scripts
             sleep(max(0.0, due - perf_counter()))
@@ -167,9 +167,9 @@ class Transport:
     async def _hold_at_the_end(self) -> None:
         """No step goes past it."""
         while True:
-            self.mode, self.stopped_by = Mode.PAUSED, "The recording ends here. Resume closes it."
+            self.mode, self.stopped_by = RunMode.PAUSED, "The recording ends here. Resume closes it."
             await self._hold()
-            if self.mode in (Mode.RUNNING, Mode.PAUSED):
+            if self.mode in (RunMode.RUNNING, RunMode.PAUSED):
                 return
 
     def _silence(self, is_silenced: bool) -> None:

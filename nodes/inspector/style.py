@@ -39,27 +39,27 @@ def load_font() -> None:
     imgui.get_io().fonts.add_font_from_memory_ttf(font, FONT_SIZE)
 
 
-def dress(scale: float) -> None:
+def apply_style(scale: float) -> None:
     """`scale` is the screen's pixels to a unit of the measures here."""
-    style = imgui.get_style()
+    theme = imgui.get_style()
     for color, names in _COLORS.items():
         for name in names.split():
-            style.colors[imgui.Col[name]] = color
-    style.font_scale_main = scale
+            theme.colors[imgui.Col[name]] = color
+    theme.font_scale_main = scale
     pairs = {"window_padding": (10, 8), "frame_padding": (7, 3), "item_spacing": (6, 5), "item_inner_spacing": (4, 4)}
     for name, (x, y) in (pairs | {"cell_padding": (4, 2), "separator_text_padding": (0, 4)}).items():
-        setattr(style, name, (round(x * scale), round(y * scale)))
+        setattr(theme, name, (round(x * scale), round(y * scale)))
     lengths = dict.fromkeys(("frame_rounding", "grab_rounding", "tab_rounding", "child_rounding", "popup_rounding"), 4)
     lengths |= {"scrollbar_size": 11, "grab_min_size": 10, "window_border_size": 0, "separator_text_border_size": 1}
     for name, length in lengths.items():
-        setattr(style, name, round(length * scale))
+        setattr(theme, name, round(length * scale))
 
 
 def unit() -> float:
     return imgui.get_style().font_scale_main
 
 
-def ink(color: Color, alpha: float = 1) -> int:
+def packed_color(color: Color, alpha: float = 1) -> int:
     return imgui.color_convert_float4_to_u32((*color[:3], color[3] * alpha))
 
 
@@ -101,7 +101,7 @@ def matches(search: str, text: str) -> bool:
     return all(word[1:] not in text if word[0] == "-" else word in text for word in words if word != "-")
 
 
-class Row:
+class ListRow:
     """One row of a long list, on which text is laid from the left and from the right."""
 
     def __init__(self, index: int, height: float, is_chosen: bool = False) -> None:
@@ -115,7 +115,7 @@ class Row:
             self.wash(CHOSEN if is_chosen else _CONTROL, 0.7 if is_chosen else 1)
 
     def wash(self, color: Color, alpha: float) -> None:
-        self.draw.add_rect_filled((self.left, self.top), (self.right, self.bottom), ink(color, alpha))
+        self.draw.add_rect_filled((self.left, self.top), (self.right, self.bottom), packed_color(color, alpha))
 
     def write(
         self, *pieces: tuple[Color, str], x: float = 6, y: float = 1, aside: tuple[Color, str] | None = None
@@ -125,11 +125,11 @@ class Row:
         if aside is not None:
             text = fitting(aside[1], (right - left) / 2)
             right -= imgui.calc_text_size(text)[0]
-            self.draw.add_text((right, top), ink(aside[0]), text)
+            self.draw.add_text((right, top), packed_color(aside[0]), text)
             right -= 8 * unit()
         for color, whole in pieces:
             text = fitting(whole, right - left)
-            self.draw.add_text((left, top), ink(color), text)
+            self.draw.add_text((left, top), packed_color(color), text)
             left += imgui.calc_text_size(text)[0]
             if text != whole:
                 return False
@@ -145,7 +145,7 @@ def fitting(text: str, width: float) -> str:
 
 
 def in_view(count: int, height: float) -> Iterator[int]:
-    """The rows of a child window that show. The cursor is put at each, so a list costs the same at any length."""
+    """The rows of a child window that show. The cursor is put at each, so a list profiler the same at any length."""
     first = max(0, min(int(imgui.get_scroll_y() / height), count - 1))
     for index in range(first, min(count, first + int(imgui.get_window_height() / height) + 2)):
         imgui.set_cursor_pos_y(index * height)

@@ -12,13 +12,13 @@ from slimgui import imgui
 from nodes.core.construction import Unsavable
 from nodes.core.node import Node
 from nodes.core.paths import path_of
-from nodes.inspector import look
-from nodes.inspector.desk import Desk
+from nodes.inspector import style
 from nodes.inspector.names import brief
+from nodes.inspector.state import InspectorState
 from nodes.scene_files import writing
-from nodes.scene_files.decoding import Surroundings, decoded
-from nodes.scene_files.encoding import Encoder
-from nodes.scene_files.kinds import choices_of, fitted, names_in
+from nodes.scene_files.coercion import choices_of, fitted, names_in
+from nodes.scene_files.decoding import Resolver, decoded
+from nodes.scene_files.encoding import ValueEncoder
 from nodes.scene_files.schema import Property
 
 UNCHANGED = object()
@@ -29,9 +29,9 @@ _SWITCHES = (None, True, False)
 _EXACT = imgui.SliderFlags.NO_ROUND_TO_FORMAT
 
 
-class Fields:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+class ValueEditors:
+    def __init__(self, state: InspectorState) -> None:
+        self._state = state
         self._typed = ""
 
     def show(self, node: Node, name: str, each: Property, value: Any) -> Any:
@@ -72,7 +72,7 @@ class Fields:
     def _text(self, label: str, text: str, hint: str = "") -> Any:
         """It counts once the typing ends."""
         changed, typed = imgui.input_text_with_hint(
-            label, hint, look.printable(text), imgui.InputTextFlags.AUTO_SELECT_ALL
+            label, hint, style.printable(text), imgui.InputTextFlags.AUTO_SELECT_ALL
         )
         if changed:
             self._typed = typed
@@ -82,11 +82,11 @@ class Fields:
         try:
             if len(getattr(value, "shape", ())) > 1 and len(value) > 16:
                 raise Unsavable
-            text = "" if value is None else writing.inline(Encoder(path_of).encoded(value, each.kind))
+            text = "" if value is None else writing.inline(ValueEncoder(path_of).encoded(value, each.kind))
         except (Unsavable, TypeError, RecursionError):
             text = None
         if text is None or len(text) > _LONGEST:
-            imgui.text_colored(look.FAINT, look.fitting(brief(value), imgui.get_content_region_avail()[0]))
+            imgui.text_colored(style.FAINT, style.fitting(brief(value), imgui.get_content_region_avail()[0]))
             return UNCHANGED
         if (typed := self._text(label, text, NONE)) is UNCHANGED:
             return UNCHANGED
@@ -97,9 +97,9 @@ class Fields:
                 raw = tomllib.loads(f"value = {typed}")["value"]
             except tomllib.TOMLDecodeError:
                 raw = typed  # a word, or the name of a file, without its quotes
-            return fitted(decoded(raw, Surroundings(node.find, _nothing_shared)), each.kind)
+            return fitted(decoded(raw, Resolver(node.find, _nothing_shared)), each.kind)
         except Exception as error:
-            self._desk.say(f"{label[2:]}: {error}", is_error=True)
+            self._state.say(f"{label[2:]}: {error}", is_error=True)
             return UNCHANGED
 
 

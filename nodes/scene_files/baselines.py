@@ -1,4 +1,4 @@
-"""Fresh copies of a tree's nodes, as loading would make them. What a node and its twin differ in is saved."""
+"""Fresh copies of a tree's nodes, as loading would make them. What a node and its baseline differ in is saved."""
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -10,11 +10,11 @@ from nodes.core.node import Node
 from nodes.core.paths import path_of
 from nodes.core.properties import properties_of
 from nodes.scene_files import registry
-from nodes.scene_files.building import Builder, members_of
+from nodes.scene_files.building import SceneBuilder, members_of
 from nodes.scene_files.document import ROOT, read
-from nodes.scene_files.likeness import same
-from nodes.scene_files.plan import Plan
-from nodes.scene_files.schema import Schema, schema_of
+from nodes.scene_files.equality import same
+from nodes.scene_files.packed_scene import PackedScene
+from nodes.scene_files.schema import NodeSchema, schema_of
 from reactor import current_runtime, is_destroyed, muted
 
 
@@ -39,7 +39,7 @@ def arguments_of(node: Node) -> dict[str, Any]:
     return schema_of(node).signature.by_name(*call[1:])
 
 
-class Twins:
+class Baselines:
     def __init__(self, root: Node, keep: Collection[Node], leave_out: Collection[Node]) -> None:
         self.root = root
         self.of: dict[Node, Node] = {}
@@ -47,7 +47,7 @@ class Twins:
         """Of the nodes that get a type in the file."""
         self.instances: set[Node] = set()
         self.steps: dict[Node, str] = {}
-        """For each twin that came with one above it, the last step of its path."""
+        """For each baseline that came with one above it, the last step of its path."""
         self.members = set(lifecycle.walk(root))
         self._keep, self._leave_out = keep, leave_out
         self._making: set[Node] = set()
@@ -55,14 +55,14 @@ class Twins:
         self._fresh: list[Node] = []
 
     def release(self) -> None:
-        for twin in self._fresh:
-            lifecycle.destroy(twin)
+        for baseline in self._fresh:
+            lifecycle.destroy(baseline)
 
     def is_code_of_the_tree(self, maker: object) -> bool:
         """Whether loading the tree runs this owner's code again."""
         return maker in self.members and maker not in self._leave_out
 
-    def twin(self, node: Node) -> Node | None:
+    def baseline(self, node: Node) -> Node | None:
         """None for what is not saved."""
         if node in self.of or node not in self.members or node in self._leave_out:
             return self.of.get(node)
@@ -72,7 +72,7 @@ class Twins:
             above = node.parent
             assert above is not None
             is_an_argument = not self._making.isdisjoint(lifecycle.lineage(above))
-            if not is_an_argument and self.twin(above) is None:
+            if not is_an_argument and self.baseline(above) is None:
                 return None
             maker = made_by() if (made_by := construction_of(node).maker) else None
             is_remade = (
@@ -93,20 +93,20 @@ class Twins:
     def _instance(self, node: Node) -> None:
         origin = construction_of(node).origin
         assert origin is not None
-        builder = Builder(Plan(read(origin.file), origin.name))
+        builder = SceneBuilder(PackedScene(read(origin.file), origin.name))
         self._fresh.append(builder.build())
         self.instances.add(node)
-        for path, twin in builder.nodes.items():
+        for path, baseline in builder.nodes.items():
             if path != ROOT:
-                self.steps[twin] = path.rpartition("/")[2]
+                self.steps[baseline] = path.rpartition("/")[2]
             member = origin.members.get(path)
             if (
                 member is not None
                 and not is_destroyed(member)
-                and not is_destroyed(twin)
-                and type(member) is type(twin)
+                and not is_destroyed(baseline)
+                and type(member) is type(baseline)
             ):
-                self.of[member] = twin
+                self.of[member] = baseline
         if node not in self.of:
             raise Unsavable(f'is an instance of "{origin.name}", whose root has become another type')
 
@@ -117,46 +117,48 @@ class Twins:
         schema, given, parts_made = schema_of(node), arguments_of(node), construction_of(node).parts
         if registry.is_the_engines(type(node)) and given.pop("children", None):  # which are saved as any others are
             parts_made = ()
-        present, twin = self._first_that_fits(node, schema, given)
-        self.of[node], self.arguments[node] = twin, present
+        present, baseline = self._first_that_fits(node, schema, given)
+        self.of[node], self.arguments[node] = baseline, present
         if node is not self.root:
-            twin.name = node.name
-        self.steps |= {member: path.rpartition("/")[2] for path, member in members_of(twin) if member is not twin}
-        if [type(part) for part in parts_made] == [type(part) for part in construction_of(twin).parts]:
-            parts = zip(parts_made, construction_of(twin).parts, strict=True)
+            baseline.name = node.name
+        self.steps |= {
+            member: path.rpartition("/")[2] for path, member in members_of(baseline) if member is not baseline
+        }
+        if [type(part) for part in parts_made] == [type(part) for part in construction_of(baseline).parts]:
+            parts = zip(parts_made, construction_of(baseline).parts, strict=True)
             self.of |= {part: other for part, other in parts if not is_destroyed(part) and not is_destroyed(other)}
         else:  # they are left to chance, and so to the constructor
             self._unmatched.update(parts_made)
             self.steps = {
-                member: step for member, step in self.steps.items() if member not in construction_of(twin).parts
+                member: step for member, step in self.steps.items() if member not in construction_of(baseline).parts
             }
 
-    def _first_that_fits(self, node: Node, schema: Schema, given: dict[str, Any]) -> tuple[dict[str, Any], Node]:
+    def _first_that_fits(self, node: Node, schema: NodeSchema, given: dict[str, Any]) -> tuple[dict[str, Any], Node]:
         """Its arguments as they are now. Or with all others, which may depend on them. Or as they were at first."""
         present = _present_arguments(node, schema, given)
         tied = [name for name in schema.signature.parameters if name in schema.properties and _is_current(name, node)]
         for arguments in present, present | {name: schema.properties[name].get(node) for name in tied}:
             try:
-                if (twin := self._fitting_twin(node, schema, arguments)) is not None:
-                    return arguments, twin
+                if (baseline := self._fitting_baseline(node, schema, arguments)) is not None:
+                    return arguments, baseline
             except Unsavable:
                 raise
             except Exception:  # its constructor refuses them
                 continue
         return given, self._make(schema, given)
 
-    def _fitting_twin(self, node: Node, schema: Schema, arguments: Mapping[str, Any]) -> Node | None:
-        twin = self._make(schema, arguments)
+    def _fitting_baseline(self, node: Node, schema: NodeSchema, arguments: Mapping[str, Any]) -> Node | None:
+        baseline = self._make(schema, arguments)
         properties = schema.properties_of(node)
         shown = [properties[name] for name in arguments if name in properties and _is_current(name, node)]
-        if all(same(each.get(node), each.get(twin), self.of.get) for each in shown):
-            return twin
-        for child in twin.children:
-            if child not in construction_of(twin).parts:
+        if all(same(each.get(node), each.get(baseline), self.of.get) for each in shown):
+            return baseline
+        for child in baseline.children:
+            if child not in construction_of(baseline).parts:
                 Node.reparent(child, None, keep_world=False)
         return None
 
-    def _make(self, schema: Schema, arguments: Mapping[str, Any]) -> Node:
+    def _make(self, schema: NodeSchema, arguments: Mapping[str, Any]) -> Node:
         self._fresh.append(schema.make({name: self._swapped(value, name) for name, value in arguments.items()}))
         return self._fresh[-1]
 
@@ -169,9 +171,9 @@ class Twins:
             raise Unsavable(f"was given its {name} as an iterator, which is used up: give it a list")
         if not isinstance(value, Node):
             return value
-        if (twin := self.twin(value)) is None:
+        if (baseline := self.baseline(value)) is None:
             raise Unsavable(f"was given {path_of(value)} as its {name}, which is not among the nodes that are saved")
-        return twin
+        return baseline
 
 
 def is_private(node: Node) -> bool:
@@ -187,7 +189,7 @@ def _is_current(name: str, node: Node) -> bool:
     )
 
 
-def _present_arguments(node: Node, schema: Schema, given: Mapping[str, Any]) -> dict[str, Any]:
+def _present_arguments(node: Node, schema: NodeSchema, given: Mapping[str, Any]) -> dict[str, Any]:
     """Its arguments, as they are now."""
     properties, present = schema.properties_of(node), {}
     for name, value in given.items():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nodes.scene_files.document import ROOT, Document, SceneFileError, joined, located, place, read, within
+from nodes.scene_files.document import ROOT, SceneDocument, SceneFileError, joined, located, place, read, within
 
 MOST_NODES = 200_000
 MOST_VALUES = 5_000_000
@@ -13,18 +13,18 @@ DEEPEST_INSTANCE = 32
 
 
 @dataclass(eq=False)
-class Scope:
+class InstanceScope:
     """One use of a file. Its paths start at `root`."""
 
-    document: Document
+    document: SceneDocument
     root: str
     name: str = ""
     shared: dict[str, Any] = field(default_factory=dict)
 
 
-class Given(NamedTuple):
+class FileValue(NamedTuple):
     value: Any
-    scope: Scope
+    scope: InstanceScope
     path: str
     """Of its table, in its own file."""
     is_ready: bool = False
@@ -32,44 +32,44 @@ class Given(NamedTuple):
 
 
 @dataclass(eq=False)
-class Entry:
-    source: Given
+class NodeEntry:
+    source: FileValue
     """Its value is the type, or None if something else makes the node."""
-    values: dict[str, Given] = field(default_factory=dict)
-    afterwards: dict[str, Given] = field(default_factory=dict)
-    connections: list[tuple[str, Given]] = field(default_factory=list)
-    scopes: list[Scope] = field(default_factory=list)
+    values: dict[str, FileValue] = field(default_factory=dict)
+    afterwards: dict[str, FileValue] = field(default_factory=dict)
+    connections: list[tuple[str, FileValue]] = field(default_factory=list)
+    scopes: list[InstanceScope] = field(default_factory=list)
     """Of the files whose root it is, the innermost first."""
     removed: bool = False
 
-    def take(self, table: Mapping[str, Any], scope: Scope, path: str, *, is_ready: bool = False) -> None:
+    def take(self, table: Mapping[str, Any], scope: InstanceScope, path: str, *, is_ready: bool = False) -> None:
         for key, value in table.items():
             if key == "connect":
-                self.connections += [(signal, Given(targets, scope, path)) for signal, targets in value.items()]
+                self.connections += [(signal, FileValue(targets, scope, path)) for signal, targets in value.items()]
             elif key == "set":
-                self.afterwards |= {name: Given(item, scope, path, is_ready) for name, item in value.items()}
+                self.afterwards |= {name: FileValue(item, scope, path, is_ready) for name, item in value.items()}
             elif key == "remove":
                 self.removed = value
             elif is_ready or key not in ("type", "instance"):
                 self.afterwards.pop(key, None)
                 self.values.pop(key, None)  # so that it is set after what it overrides
-                self.values[key] = Given(value, scope, path, is_ready)
+                self.values[key] = FileValue(value, scope, path, is_ready)
 
 
-class Plan:
-    def __init__(self, document: Document, name: str) -> None:
-        self.entries: dict[str, Entry] = {}
-        self.scope = Scope(document, ROOT, name)
-        self._instances: dict[tuple[Path, str], Document] = {}
+class PackedScene:
+    def __init__(self, document: SceneDocument, name: str) -> None:
+        self.entries: dict[str, NodeEntry] = {}
+        self.scope = InstanceScope(document, ROOT, name)
+        self._instances: dict[tuple[Path, str], SceneDocument] = {}
         self._sizes: dict[Path, tuple[int, int, int]] = {}
         self._measure(document, ())
         self._lay_out(self.scope)
 
     def override(self, path: str, values: Mapping[str, Any]) -> None:
-        entry = self.entries.setdefault(path, Entry(Given(None, self.scope, path)))
+        entry = self.entries.setdefault(path, NodeEntry(FileValue(None, self.scope, path)))
         entry.take(values, self.scope, path, is_ready=True)
 
-    def _measure(self, document: Document, above: tuple[Path, ...]) -> tuple[int, int, int]:
+    def _measure(self, document: SceneDocument, above: tuple[Path, ...]) -> tuple[int, int, int]:
         """Its nodes, values and depth of instances, counted without making any."""
         file = document.file
         if file in above:
@@ -92,7 +92,7 @@ class Plan:
             self._sizes[file] = nodes, values, depth
         return self._sizes[file]
 
-    def _lay_out(self, scope: Scope) -> None:
+    def _lay_out(self, scope: InstanceScope) -> None:
         file = scope.document.file
         for path, table in scope.document.tables.items():
             whole = joined(scope.root, path)
@@ -101,10 +101,10 @@ class Plan:
                 if earlier is not None and earlier.source.value is not None:
                     raise SceneFileError(f"{place(file, path)}: {already_there(path)}")
                 if "instance" in table:
-                    self._lay_out(Scope(self._instances[file, table["instance"]], whole, table["instance"]))
-            entry = self.entries.setdefault(whole, Entry(Given(None, scope, path)))
+                    self._lay_out(InstanceScope(self._instances[file, table["instance"]], whole, table["instance"]))
+            entry = self.entries.setdefault(whole, NodeEntry(FileValue(None, scope, path)))
             if "type" in table:
-                entry.source = Given(table["type"], scope, path)
+                entry.source = FileValue(table["type"], scope, path)
             if "instance" in table and path != ROOT:
                 entry.values.pop("name", None)  # an instance is named by its path
             entry.take(table, scope, path)

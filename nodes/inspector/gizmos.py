@@ -18,8 +18,8 @@ from nodes.core.state import children_of, parent_transform, scene_of, world_tran
 from nodes.drawing.label import Label
 from nodes.drawing.physics_debug import PhysicsDebug, _outline
 from nodes.drawing.sketch import LiveSketch, Sketch
-from nodes.inspector import look
-from nodes.inspector.desk import Desk
+from nodes.inspector import style
+from nodes.inspector.state import InspectorState
 from nodes.picking.aim import Aim, covers, on_screen
 from nodes.picking.order import nearness
 from nodes.picking.search import pick
@@ -33,9 +33,9 @@ HANDLE = 9
 """The reach of the selected node's origin, by which it can always be dragged."""
 
 
-class View:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+class Gizmos:
+    def __init__(self, state: InspectorState) -> None:
+        self._state = state
         self._corner = np.zeros(2)
         self._zoom = 1.0
         self._dragged: tuple[Node, glm.dvec2] | None = None  # and from the mouse to its origin, in its parent
@@ -45,22 +45,22 @@ class View:
 
     def show(self, left: float, top: float, width: float, height: float) -> None:
         """The picture's place in the window."""
-        desk, draw = self._desk, imgui.get_background_draw_list()
-        self._corner, self._zoom = np.array([left, top]), width / desk.game.size[0]
+        state, draw = self._state, imgui.get_background_draw_list()
+        self._corner, self._zoom = np.array([left, top]), width / state.game.size[0]
         draw.push_clip_rect((left, top), (left + width, top + height))
-        if desk.shows_physics:
-            for scene in desk.game.scenes:
+        if state.shows_physics:
+            for scene in state.game.scenes:
                 self._draw_physics(scene, draw)
         x, y = imgui.get_mouse_pos()
         is_inside = left <= x < left + width and top <= y < top + height and not imgui.get_io().want_capture_mouse
-        pointed = self._follow_mouse(((x - left) / self._zoom, (y - top) / self._zoom), is_inside and desk.is_picking)
-        for node, color in (desk.hovered or pointed, look.BLUE), (desk.selected, look.GOLD):
+        pointed = self._follow_mouse(((x - left) / self._zoom, (y - top) / self._zoom), is_inside and state.is_picking)
+        for node, color in (state.hovered or pointed, style.BLUE), (state.selected, style.GOLD):
             if node is not None and not is_destroyed(node) and scene_of(node) is not None and not node._is_scene_:
-                self._mark(node, color, draw, is_selected=color is look.GOLD)
+                self._mark(node, color, draw, is_selected=color is style.GOLD)
         draw.pop_clip_rect()
 
     def _follow_mouse(self, point: Point, is_picking: bool) -> Node | None:
-        desk, left = self._desk, imgui.MouseButton.LEFT
+        state, left = self._state, imgui.MouseButton.LEFT
         if self._dragged is not None:
             node, offset = self._dragged
             if not imgui.is_mouse_down(left) or is_destroyed(node) or scene_of(node) is None:
@@ -77,23 +77,25 @@ class View:
             self._may_search_at = began + 10 * (perf_counter() - began)  # hovering gets a tenth of the time at most
         pointed = self._pointed[1]
         if is_clicked:
-            if not self._is_on(desk.selected, point, pointed):
-                desk.select(pointed)
-                desk.wanted_tab = "Nodes"
+            if not self._is_on(state.selected, point, pointed):
+                state.select(pointed)
+                state.wanted_tab = "Nodes"
             elif imgui.is_mouse_double_clicked(left) and pointed is not None:
-                desk.select(self._node_at(point, exactly=True))
-            if (chosen := desk.selected) is not None and not chosen._is_scene_:
+                state.select(self._node_at(point, exactly=True))
+            if (chosen := state.selected) is not None and not chosen._is_scene_:
                 self._dragged = chosen, chosen.position - _in_parent(chosen, point)
         return pointed
 
     def _is_on(self, node: Node | None, point: Point, pointed: Node | None) -> bool:
         if node is None or is_destroyed(node) or scene_of(node) is None or node._is_scene_:
             return False
-        return node in lineage(pointed) or math.dist(on_screen(node, (0, 0)), point) * self._zoom < HANDLE * look.unit()
+        return (
+            node in lineage(pointed) or math.dist(on_screen(node, (0, 0)), point) * self._zoom < HANDLE * style.unit()
+        )
 
     def _node_at(self, point: Point, *, exactly: bool = False) -> Node | None:
         """A picture stands for the body or the widget that it is the look of."""
-        for scene in reversed(self._desk.game.scenes):
+        for scene in reversed(self._state.game.scenes):
             node, aim = pick(scene, point), Aim(scene, point)
             bodies = (each for each in walk(scene) if isinstance(each, Body) and not (node and each.trigger))
             hits = [body for body in bodies if (local := aim.local(body)) is not None and covers(body, local)]
@@ -110,8 +112,8 @@ class View:
         each = schema_of(node).properties["position"]
         value = position + Vector(*each.get(node)) - node.position  # a widget's counts from its home
         digits = 0 if self._zoom * math.sqrt(abs(parent_transform(node).determinant)) < 4 else 2
-        self._desk.change(node, "position", each, (round(value.x, digits), round(value.y, digits)))
-        if isinstance(node, Body) and node.motion is Motion.DYNAMIC and not self._desk.edits.lock:
+        self._state.change(node, "position", each, (round(value.x, digits), round(value.y, digits)))
+        if isinstance(node, Body) and node.motion is Motion.DYNAMIC and not self._state.edits.lock:
             node.velocity = (0, 0)
 
     def _placed(self, node: Node, points: Floats) -> Floats:
@@ -119,29 +121,31 @@ class View:
         origin, across, down = (np.array(on_screen(node, each)) for each in ((0, 0), (1, 0), (0, 1)))
         return (origin + points @ np.array([across - origin, down - origin])) * self._zoom + self._corner  # type: ignore[no-any-return]
 
-    def _mark(self, node: Node, color: look.Color, draw: Any, *, is_selected: bool) -> None:
-        unit = look.unit()
+    def _mark(self, node: Node, color: style.Color, draw: Any, *, is_selected: bool) -> None:
+        unit = style.unit()
         pending, count = [node], 0
         while pending and (count := count + 1) <= MOST_OUTLINES:  # one with no outline shows those below it
             if not len(lines := _lines_round(member := pending.pop())):
                 pending += filter(lambda child: child.visible, itertools.islice(children_of(member), MOST_OUTLINES))
             else:
                 for a, b in self._placed(member, lines.reshape(-1, 2)).reshape(-1, 2, 2).tolist():
-                    draw.add_line(a, b, look.ink(look.WELL, 0.45), 3.5 * unit)
-                    draw.add_line(a, b, look.ink(color, 1 if member is node else 0.7), 1.5 * unit)
+                    draw.add_line(a, b, style.packed_color(style.WELL, 0.45), 3.5 * unit)
+                    draw.add_line(a, b, style.packed_color(color, 1 if member is node else 0.7), 1.5 * unit)
         x, y = self._placed(node, np.zeros((1, 2)))[0].tolist()
         if is_selected:
-            draw.add_circle_filled((x, y), 5.5 * unit, look.ink(look.WELL))
-            draw.add_circle_filled((x, y), 4 * unit, look.ink(color))
-        elif node is self._desk.selected:
+            draw.add_circle_filled((x, y), 5.5 * unit, style.packed_color(style.WELL))
+            draw.add_circle_filled((x, y), 4 * unit, style.packed_color(color))
+        elif node is self._state.selected:
             return
-        name = look.fitting(node.name, 240 * unit)
+        name = style.fitting(node.name, 240 * unit)
         (width, height), pad = imgui.calc_text_size(name), 4 * unit
         (least_x, least_y), (most_x, most_y) = draw.get_clip_rect_min(), draw.get_clip_rect_max()
         x = round(max(least_x + pad, min(x + 14 * unit, most_x - width - pad)))
         y = round(max(least_y + pad, min(y + 12 * unit, most_y - height - pad)))
-        draw.add_rect_filled((x - pad, y - unit), (x + width + pad, y + height + unit), look.ink(look.WELL, 0.85), pad)
-        draw.add_text((x, y), look.ink(color), name)
+        draw.add_rect_filled(
+            (x - pad, y - unit), (x + width + pad, y + height + unit), style.packed_color(style.WELL, 0.85), pad
+        )
+        draw.add_text((x, y), style.packed_color(color), name)
 
     def _draw_physics(self, scene: Scene, draw: Any) -> None:
         cameras: list[Any] = scene._shown_cameras_()
@@ -171,17 +175,20 @@ class _Physics(PhysicsDebug):
         least, most = self._target_.get_clip_rect_min(), self._target_.get_clip_rect_max()
         seen = ((np.maximum(starts, ends) >= least) & (np.minimum(starts, ends) <= most)).all(axis=1)
         inks = (np.broadcast_to(color, (len(starts), 3)) * 255).astype(np.int64) @ (1, 1 << 8, 1 << 16) + (255 << 24)
-        add_line, thickness = self._target_.add_line, 1.5 * look.unit()
-        lines, shadow = list(zip(starts[seen].tolist(), ends[seen].tolist(), strict=True)), look.ink(look.WELL, 0.7)
+        add_line, thickness = self._target_.add_line, 1.5 * style.unit()
+        lines, shadow = (
+            list(zip(starts[seen].tolist(), ends[seen].tolist(), strict=True)),
+            style.packed_color(style.WELL, 0.7),
+        )
         for a, b in lines:
             add_line(a, b, shadow, 2.5 * thickness)
-        for (a, b), ink in zip(lines, inks[seen].tolist(), strict=True):
-            add_line(a, b, ink, thickness)
+        for (a, b), packed_color in zip(lines, inks[seen].tolist(), strict=True):
+            add_line(a, b, packed_color, thickness)
 
     def circle(self, center: Any, radius: Any, color: Any = None, *, outline: float = 0) -> None:
-        ink, size = look.ink((color[0], color[1], color[2], 1)), 2.5 * look.unit()
+        packed_color, size = style.packed_color((color[0], color[1], color[2], 1)), 2.5 * style.unit()
         for point in (np.reshape(center, (-1, 2)) @ self._turn_ + self._shift_).tolist():
-            self._target_.add_circle_filled(point, size, ink, 6)
+            self._target_.add_circle_filled(point, size, packed_color, 6)
 
 
 def _in_parent(node: Node, point: Point) -> Vector:

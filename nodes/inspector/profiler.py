@@ -18,39 +18,39 @@ PHYSICS, SCRIPTS, LISTENERS, DRAWING, ENGINE, INSPECTOR = PARTS = (
     "The rest",
     "The inspector",
 )
-Sheet = dict[tuple[str, str], float]
+FrameTimes = dict[tuple[str, str], float]
 """Seconds, by part and by the name of a script or a system."""
 
 
-class Costs(trio.abc.Instrument):
+class Profiler(trio.abc.Instrument):
     """Wall time. Waiting for the screen, and time spent paused, are in no part."""
 
     def __init__(self) -> None:
-        self.frames: deque[Sheet] = deque(maxlen=KEPT)
+        self.frames: deque[FrameTimes] = deque(maxlen=KEPT)
         self.woken: list[Script] = []
         """Since the last event."""
         self.last_ran: dict[Script, float] = {}
         """On the wall clock."""
-        self._sheet: Sheet = defaultdict(float)
+        self._times: FrameTimes = defaultdict(float)
         self._began = self._step_began = 0.0
 
     def add(self, part: str, name: str, seconds: float) -> None:
-        self._sheet[part, name] += seconds
+        self._times[part, name] += seconds
 
     def begin_frame(self) -> None:
-        self._sheet, self._began = defaultdict(float), perf_counter()
+        self._times, self._began = defaultdict(float), perf_counter()
 
-    def set_aside(self) -> "tuple[Sheet, float]":
+    def set_aside(self) -> "tuple[FrameTimes, float]":
         """The frame is about to be held in its middle. `take_up` goes on with it."""
-        return self._sheet.copy(), perf_counter() - self._began
+        return self._times.copy(), perf_counter() - self._began
 
-    def take_up(self, aside: "tuple[Sheet, float]") -> None:
-        self._sheet, self._began = aside[0], perf_counter() - aside[1]
+    def take_up(self, aside: "tuple[FrameTimes, float]") -> None:
+        self._times, self._began = aside[0], perf_counter() - aside[1]
 
     def end_frame(self) -> None:
-        sheet = self._sheet
-        sheet[ENGINE, ""] = max(0.0, perf_counter() - self._began - sum(sheet.values()))
-        self.frames.append(dict(sheet))
+        times = self._times
+        times[ENGINE, ""] = max(0.0, perf_counter() - self._began - sum(times.values()))
+        self.frames.append(dict(times))
         if len(self.last_ran) > 1_000:
             self.last_ran = {script: at for script, at in self.last_ran.items() if not script.done}
 
@@ -60,5 +60,5 @@ class Costs(trio.abc.Instrument):
     def after_task_step(self, task: Task) -> None:
         if (script := script_of(task)) is not None:
             now = self.last_ran[script] = perf_counter()
-            self._sheet[SCRIPTS, introspection.name_of(script)] += now - self._step_began
+            self._times[SCRIPTS, introspection.name_of(script)] += now - self._step_began
             self.woken.append(script)

@@ -14,7 +14,7 @@ _WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: 
 _ARRAYS = (tuple, list, set, frozenset, abc.Iterable, abc.Sequence, abc.Collection)
 
 
-class Misfit(TypeError):
+class Mismatch(TypeError):
     pass
 
 
@@ -33,11 +33,11 @@ def fitted(value: Any, kind: Any) -> Any:
     for choice in choices:
         try:
             return _fitted(value, choice)
-        except Misfit:
+        except Mismatch:
             pass
     names = [name for choice in choices for name in names_in(choice)]
     hint = did_you_mean(value, names) if isinstance(value, str) else ""
-    raise Misfit(f"expected {describe(kind)}, not {shown(value)}{hint}")
+    raise Mismatch(f"expected {describe(kind)}, not {shown(value)}{hint}")
 
 
 def _fitted(value: Any, kind: Any) -> Any:
@@ -67,7 +67,7 @@ def _fitted(value: Any, kind: Any) -> Any:
     else:
         fits = not isinstance(origin, type) or origin is Any or _is_protocol(origin) or isinstance(value, origin)
     if not fits:
-        raise Misfit
+        raise Mismatch
     return value
 
 
@@ -75,11 +75,11 @@ def _array(value: Any, origin: Any, inner: tuple[Any, ...]) -> Any:
     if isinstance(value, str) and inner == (str,) and origin in (abc.Iterable, abc.Sequence):
         return (value,)
     if isinstance(value, str | abc.Mapping) or not isinstance(value, abc.Iterable):
-        raise Misfit
+        raise Mismatch
     items = tuple(value)
     kinds = inner if origin is tuple and inner and inner[-1] is not ... else (inner[:1] or (Any,)) * len(items)
     if len(kinds) != len(items):
-        raise Misfit
+        raise Mismatch
     return (origin if origin in (list, set, frozenset) else tuple)(map(fitted, items, kinds))
 
 

@@ -32,7 +32,7 @@ void main() {
 """
 
 
-class Painter:
+class ImguiRenderer:
     def __init__(self, context: moderngl.Context) -> None:
         self._context = context
         self._program = context.program(vertex_shader=_VERTEX, fragment_shader=_FRAGMENT)
