@@ -15,7 +15,7 @@ from nodes.core.affine import Point
 from nodes.core.asset import callers_folder
 from nodes.core.colors import Color
 from nodes.core.context import GameContext, GameLooks
-from nodes.core.resources import FirstSettings
+from nodes.core.resources import ResourceChanges
 from nodes.core.scene import Scene, SceneSnapshot
 from nodes.core.scene_stack import SceneStack
 from nodes.core.services import Services
@@ -125,7 +125,7 @@ class _Adapter:
         self._game._runtime, self._game._services, self._game._looks = self._runtime, self._services, self._looks
 
     def prepare(self) -> None:
-        self._first_settings = FirstSettings()
+        self._resource_changes = ResourceChanges(self._runtime)
         for service in (PhysicsSystem, GameRenderer):  # they have to hear of every scene; the others wait for a use
             self._services[service]
         if (window := self._runtime.window) is not None and not getattr(sys, "frozen", False):  # a packed game has none
@@ -172,4 +172,4 @@ class _Adapter:
         finally:
             self._services[GameRenderer].release()
             self._game._looks = self._game._declared_looks
-            self._first_settings.put_back()
+            self._resource_changes.undo()

@@ -4,7 +4,7 @@ from reactor.annotations import annotations_of, hints_of, signature_of
 from reactor.assets import AssetHandle, AssetPath, Assets, Change, read_watched
 from reactor.audio.bus import Bus
 from reactor.audio.desk import Audio
-from reactor.audio.effects import Echo, Effect, LowPass, Reverb
+from reactor.audio.effects import Echo, Effect, LowPass, Reverb, effect_observers
 from reactor.audio.files.clip import AudioClip, load_clip
 from reactor.audio.files.track import AudioTrack
 from reactor.audio.levels import checked_pan, checked_pitch, checked_volume
@@ -172,6 +172,7 @@ __all__ = [
     "destroy_all",
     "did_you_mean",
     "direction",
+    "effect_observers",
     "first",
     "hints_of",
     "introspection",

@@ -11,7 +11,7 @@ from render.meshes import Triangles
 from render.programs import Shader, ShaderError, load_shader
 from render.quads import FILTERS, Filter, Floats, as_vec, quad_rows
 from render.renderer import BLENDS, Renderer, Viewport
-from render.resource import Resource
+from render.resource import Resource, resource_observers, snapshot_settings
 from render.sheets import Frame, Sheet, grid_frames
 from render.shot import Custom, RenderPass, Shot
 from render.surfaces import Surface, premultiply
@@ -107,8 +107,10 @@ __all__ = [
     "load_shader",
     "premultiply",
     "quad_rows",
+    "resource_observers",
     "round_pixel",
     "sectors_of",
+    "snapshot_settings",
     "triangles",
     "union",
     "write_pair",

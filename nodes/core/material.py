@@ -5,7 +5,7 @@ import linecache
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any, Self
 
@@ -40,13 +40,15 @@ class Material(Resource):
     def __getattr__(self, name: str) -> Any:
         given = vars(self).get("_given", {})
         if name in given:
+            if _is_mutable(given[name]):  # the caller may change it in place
+                self._note_change()
             return given[name]
         if (shader := vars(self).get("_checked")) is not None and (zero := _untouched(shader, name)) is not None:
             return zero
         raise AttributeError(f'this material has been given no "{name}"{did_you_mean(name, given)}')
 
     def __setattr__(self, name: str, value: Any) -> None:
-        Resource._note(self, False)
+        self._note_change()
         if self._checked is not None:
             self._ready[name] = _readied(self._checked, name, value)
         self._given[name] = value
@@ -56,9 +58,9 @@ class Material(Resource):
 
     def __copy__(self) -> Self:
         """The same code, with uniforms of its own."""
-        twin = Resource.__new__(type(self))
+        twin = Resource.__new__(self.__class__)
         vars(twin).update(vars(self))
-        twin._start_over(self._present())
+        twin._snapshot()()
         twin._check_if_possible()
         return twin
 
@@ -69,14 +71,11 @@ class Material(Resource):
         """As an effect."""
         renderer.copy(source, target, None, *self._shading(), density)
 
-    def _present(self) -> dict[str, Any]:
-        """A copy of its uniforms, which no change in place reaches."""
+    def _snapshot(self) -> Callable[[], None]:
+        """It copies the lists and arrays among the uniforms, which may be changed in place."""
         given = vars(self).get("_given", {})
-        return {name: copy.deepcopy(value) if _is_mutable(value) else value for name, value in given.items()}
-
-    def _start_over(self, uniforms: dict[str, Any]) -> None:
-        if "_given" in vars(self):
-            vars(self).update(_checked=None, _given=uniforms, _ready={})
+        saved = {name: copy.deepcopy(value) if _is_mutable(value) else value for name, value in given.items()}
+        return lambda: vars(self).update(_checked=None, _given=saved, _ready={})
 
     def _check_if_possible(self) -> None:
         if current_runtime() is not None:

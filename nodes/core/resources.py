@@ -1,106 +1,106 @@
-"""Giving each run the materials, effects, grids and the like as the first run had them.
+"""Keeping one run's changes to materials, effects, colliders, grids and skins from reaching another run.
 
-One that was made before a run is put back at the run's end. One that a run makes may be cached, and is put back when
-the next run begins: to what it was when the function that made it returned, or when time moved on.
+A run's end undoes its changes to the resources that it found. A resource that the run itself made keeps its changes, so
+that a test can read them, and no other run may use it. Nor may a run use one that another open run has changed.
 """
 
-import dataclasses
-import sys
+import functools
 import weakref
-from collections.abc import Iterator
-from types import CodeType, FrameType
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
-import reactor
-from render import Resource
+from reactor import Runtime, current_runtime, effect_observers
+from render import resource_observers, snapshot_settings
 
-_GO_BETWEENS = ("nodes", "render", "reactor", "copy", "copyreg", "dataclasses")
-
-
-class _Making(NamedTuple):
-    """The call of the game's own code that made something. The frame itself would keep its variables alive."""
-
-    frame: int
-    code: CodeType
-    time: float | None
+_open_runs: "dict[Runtime | None, ResourceChanges]" = {}
+_changers: "list[ResourceChanges]" = []
+"""The runs that are open, and those that have left changed resources behind."""
 
 
-class _Newcomer(weakref.ref[Any]):
-    making: _Making | None
-    first: Any
-    """Its settings, from its first change after the `making`, which is then None."""
+class ResourceChanges:
+    """Observes the resources that one run makes and changes. Code outside any run may change them freely."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime: Runtime | None = runtime
+        self._made = weakref.WeakValueDictionary[int, Any]()  # by id, since a dataclass has no hash
+        self._changed = weakref.WeakValueDictionary[int, Any]()
+        self._restorers: list[Callable[[], None]] = []
+        _open_runs[runtime] = self
+        for listed in (_changers, resource_observers, effect_observers):
+            listed.append(self)
+        _update_guards()
+
+    def made(self, resource: object) -> None:
+        if current_runtime() is self._runtime:
+            self._made[id(resource)] = resource
+
+    def changing(self, resource: object, is_first_value: bool) -> None:
+        if id(resource) in self._changed or current_runtime() is not self._runtime:
+            return
+        if id(resource) not in self._made:
+            self._restorers.append(snapshot_settings(resource))
+        elif is_first_value:
+            return
+        self._changed[id(resource)] = resource
+        self._guard(resource)
+
+    def undo(self) -> None:
+        """Call this as the run ends."""
+        if _open_runs.pop(self._runtime, None) is None:
+            return
+        self._runtime = None
+        resource_observers.remove(self)
+        effect_observers.remove(self)
+        for key in set(self._changed) - set(self._made):
+            _set_guarded(self._changed.pop(key), False)
+        while self._restorers:
+            self._restorers.pop()()
+        _update_guards()
+
+    def _guard(self, resource: object) -> None:
+        _set_guarded(resource, any(run is not self for run in tuple(_open_runs.values())))
+
+    def _refuse(self, resource: Any) -> None:
+        """Raise if this run has changed the resource, and the code of another run is using it."""
+        if id(resource) not in self._changed or _open_runs.get(current_runtime(), self) is self:
+            return
+        if id(resource) in self._made:
+            problem = "was made and then changed by another run of a game"
+            cure = "make it at the top of a module that is imported before the game runs, or anew in each run"
+        else:
+            problem, cure = "has been changed by another run that is still open", "give each run one of its own"
+        raise RuntimeError(f"this {resource.__class__.__name__} {problem}, so this run would not repeat: {cure}")
 
 
-_newcomers: dict[int, _Newcomer] = {}
+def _update_guards() -> None:
+    for run in tuple(_changers):
+        for resource in list(run._changed.values()):
+            run._guard(resource)
+        if run._runtime is None and not run._changed:
+            _changers.remove(run)
 
 
-class FirstSettings:
-    """Those of all such objects that exist now."""
-
-    in_force: ClassVar[bool] = False
-
-    def __init__(self) -> None:
-        FirstSettings.in_force = True
-        for key in list(_newcomers):
-            _settle(key)
-        things = (*Resource._all.values(), *reactor.Effect._all.values())
-        self._kept = [(thing, _settings(thing)) for thing in things]
-
-    def put_back(self) -> None:
-        FirstSettings.in_force = False
-        while self._kept:
-            _put_back(*self._kept.pop())
+def _set_guarded(resource: Any, guarded: bool) -> None:
+    """A resource has a guarded class only while a run that may not use it is open, so no other read is slowed."""
+    wanted = _guarded(resource.__class__) if guarded else resource.__class__
+    if type(resource) is not wanted:
+        object.__setattr__(resource, "__class__", wanted)
 
 
-def _note(thing: Any, is_new: bool) -> None:
-    key = id(thing)
-    if not is_new and key not in _newcomers:
-        return
-    runtime = reactor.current_runtime()
-    now = None if runtime is None else runtime.loop.now
-    if not FirstSettings.in_force:
-        _settle(key)  # so that a change between runs is not undone
-    elif is_new:
-        own = (frame for frame in _callers() if frame.f_globals.get("__name__", "").split(".")[0] not in _GO_BETWEENS)
-        if (maker := next(own, None)) is not None:
-            _newcomers[key] = newcomer = _Newcomer(thing, lambda _, known=_newcomers: known.pop(key, None))  # type: ignore[misc]
-            newcomer.making = _Making(id(maker), maker.f_code, now)
-    elif (newcomer := _newcomers[key]).making is not None:
-        calls = (_Making(id(frame), frame.f_code, now) for frame in _callers())
-        if newcomer.making not in calls:
-            newcomer.making, newcomer.first = None, _settings(thing)
+@functools.lru_cache(maxsize=64)
+def _guarded(cls: Any) -> type:
+    """A subclass that checks the run at each use of an attribute or a method, and otherwise passes for `cls`."""
 
+    def checked_attribute(resource: Any, name: str) -> Any:
+        if name == "__class__":
+            return cls
+        for run in tuple(_changers):
+            run._refuse(resource)
+        return cls.__getattribute__(resource, name)
 
-Resource._note = reactor.Effect._note = _note
+    def reduce_as_original(resource: Any, protocol: int) -> Any:
+        make, (_, *arguments), *state = cls.__reduce_ex__(resource, protocol)
+        return make, (cls, *arguments), *state
 
-
-def _callers() -> Iterator[FrameType]:
-    frame = sys._getframe().f_back
-    while frame is not None:
-        yield frame
-        frame = frame.f_back
-
-
-def _settle(key: int) -> None:
-    newcomer = _newcomers.pop(key, None)
-    if newcomer is not None and newcomer.making is None and (thing := newcomer()) is not None:
-        _put_back(thing, newcomer.first)
-
-
-def _settings(thing: Any) -> Any:
-    """A material or a grid has `_present` and `_start_over`. The others' are their public attributes."""
-    if hasattr(type(thing), "_start_over"):
-        return thing._present()
-    fields = [field.name for field in dataclasses.fields(thing)] if dataclasses.is_dataclass(thing) else []
-    names = (*fields, *getattr(thing, "__dict__", ()))
-    return {name: getattr(thing, name) for name in names if not name.startswith("_") and hasattr(thing, name)}
-
-
-def _put_back(thing: Any, first: Any) -> None:
-    if hasattr(type(thing), "_start_over"):
-        thing._start_over(first)
-        return
-    for name in _settings(thing).keys() - first.keys():
-        object.__delattr__(thing, name)
-    for name, value in first.items():
-        object.__setattr__(thing, name, value)  # of which no mixer needs to hear
+    members = {"__getattribute__": checked_attribute, "__reduce_ex__": reduce_as_original}
+    return type(cls.__name__, (cls,), {"__slots__": (), "__module__": cls.__module__, **members})

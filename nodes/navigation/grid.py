@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TypedDict, Unpack
 
 import numpy as np
@@ -17,7 +17,7 @@ from physics.paths.finder import ALL_STEPS, LARGEST_RADIUS, Finder
 from physics.paths.flow import Flow
 from physics.paths.ground import Ground
 from physics.paths.search import Search
-from physics.paths.terrain import Costs, Terrain
+from physics.paths.terrain import Terrain
 from reactor import Pair, Signal, Vector, did_you_mean, number, pair
 from render import Resource
 
@@ -189,17 +189,16 @@ class NavGrid(Resource):
         await long_work.in_thread(flow.advance, seconds)
         return FlowField(flow)
 
-    def _present(self) -> Costs | None:
-        """Its costs, which the next change leaves alone, as it does those of a search."""
-        if not hasattr(self, "_terrain"):
-            return None
-        self._terrain.costs.readers += 1
-        return self._terrain.costs
+    def _snapshot(self) -> Callable[[], None]:
+        costs, restore_attributes = self._terrain.costs, super()._snapshot()
+        costs.readers += 1  # so the next change works on a copy, as it does during a search
 
-    def _start_over(self, costs: Costs | None) -> None:
-        if costs is not None:
+        def restore() -> None:
             costs.readers -= 1
             self._terrain.costs = costs
+            restore_attributes()
+
+        return restore
 
     def _index(self, cell: Cell) -> Cell:
         column, row = _whole_pair(cell)
@@ -213,7 +212,7 @@ class NavGrid(Resource):
 
     def _write(self, cell: Cell, value: float) -> None:
         if value != self._read(cell):
-            Resource._note(self, False)
+            self._note_change()
             self._terrain.write(*self._index(cell), value)
             self.changed.emit(_whole_pair(cell))
 

@@ -4,7 +4,6 @@ import cmath
 import math
 from collections.abc import Callable
 from typing import Any, ClassVar, Self
-from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +13,9 @@ from reactor.errors import did_you_mean
 from reactor.vectors import number
 
 _HUM = 1e-18  # keeps a dying tail out of the denormal numbers, which are slow
+
+effect_observers: list[Any] = []
+"""Each open run has a `render.ResourceObserver` here, so that it can undo its changes to effects when it ends."""
 
 
 class Effect:
@@ -25,13 +27,11 @@ class Effect:
 
     _ranges: ClassVar[dict[str, tuple[float, float]]] = {}
     _watchers: tuple[Callable[[str, object], None], ...] = ()
-    _all: ClassVar[WeakValueDictionary[int, "Effect"]] = WeakValueDictionary()  # a run's end puts their settings back
-    _note: ClassVar[Callable[[Any, bool], None]] = lambda effect, is_new: None  # told when one is made or to be changed
 
     def __new__(cls, /, *args: Any, **keywords: Any) -> Self:
         made = super().__new__(cls)
-        Effect._all[id(made)] = made
-        Effect._note(made, True)
+        for observer in tuple(effect_observers):
+            observer.made(made)
         return made
 
     def process(self, samples: Samples) -> NDArray[np.floating[Any]]:
@@ -45,12 +45,14 @@ class Effect:
                 raise ValueError(f"{name} must be from {low:g} to {high:g}, not {value:g}")
         elif type(self).__module__ == __name__ and not name.startswith("_"):
             raise AttributeError(f'{type(self).__name__} has no setting "{name}"{did_you_mean(name, self._ranges)}')
-        if not name.startswith("_"):
-            Effect._note(self, False)
+        if name.startswith("_"):
+            super().__setattr__(name, value)
+            return
+        for observer in tuple(effect_observers):
+            observer.changing(self, not hasattr(self, name))
         super().__setattr__(name, value)
-        if not name.startswith("_"):
-            for watcher in self._watchers:
-                watcher(name, value)
+        for watcher in self._watchers:
+            watcher(name, value)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_watchers"}

@@ -1,6 +1,9 @@
 """What a scene or a run leaves behind does not reach the next."""
 
+import copy
 import functools
+import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import trio
@@ -140,50 +143,106 @@ def maze():
     return grid
 
 
-@pytest.mark.parametrize("cached", [False, True])
-def test_a_door_that_a_run_shut_in_a_grid_is_open_in_the_next(cached):
-    grid = functools.cache(maze)
-    if not cached:
-        grid()
+def test_a_door_that_a_run_shut_in_a_grid_is_open_in_the_next():
+    grid = maze()
 
     async def body(scene):
-        before = grid().find_cells((0, 0), (2, 0)).cost
-        grid().set_wall((1, 0))
-        return before, grid().find_cells((0, 0), (2, 0)).cost
+        before = grid.find_cells((0, 0), (2, 0)).cost
+        grid.set_wall((1, 0))
+        return before, grid.find_cells((0, 0), (2, 0)).cost
 
     assert play(body) == play(body) == play(body) == (2, 8)
 
 
+MAKERS = [
+    (functools.partial(Material, GLOW, amount=0.5), "amount"),
+    (functools.partial(Bloom, strength=0.5), "strength"),
+    (functools.partial(Echo, wet=0.5), "wet"),
+    (functools.partial(ParticleCollider, radius=0.5), "radius"),
+]
+
+
+@pytest.mark.parametrize(("make", "name"), MAKERS)
+def test_what_a_run_cached_and_did_not_change_serves_later_runs_as_if_they_had_found_it(make, name):
+    shared = functools.cache(make)
+
+    async def read(scene):
+        return getattr(shared(), name)
+
+    async def change(scene):
+        setattr(shared(), name, getattr(shared(), name) + 0.25)
+        return await read(scene)
+
+    assert [play(body) for body in (read, read, change, change, read)] == [0.5, 0.5, 0.75, 0.75, 0.5]
+
+
+@pytest.mark.parametrize("pause", [0, 1])
+@pytest.mark.parametrize(("make", "name"), MAKERS)
+def test_what_a_run_made_and_changed_is_refused_by_a_later_run_but_can_be_read_outside(make, name, pause):
+    shared = functools.cache(make)
+
+    async def change(scene):
+        shared()
+        if pause:
+            await trio.sleep(pause)
+        setattr(shared(), name, 0.25)
+
+    async def read(scene):
+        return getattr(shared(), name)
+
+    play(change)
+    with pytest.raises(RuntimeError, match=r"made and then changed by another run.*at the top of a module"):
+        play(read)
+    assert (getattr(shared(), name), type(shared())) == (0.25, type(make()))
+
+
 @pytest.mark.parametrize(
-    ("make", "name"),
-    [(functools.partial(Material, GLOW), "amount"), (Bloom, "strength"), (Echo, "wet"), (ParticleCollider, "radius")],
+    ("make", "change", "use"),
+    [
+        (maze, lambda grid: None, lambda grid: grid.find((0, 0), (2, 0))),
+        (lambda: Material(GLOW, spots=[0, 0]), lambda glow: glow.spots.reverse(), copy.copy),
+    ],
 )
-def test_what_a_run_made_and_cached_starts_the_next_as_its_maker_left_it(make, name):
-    @functools.cache
-    def shared():
-        setattr(thing := make(), name, 0.25)
-        return thing
+def test_so_are_a_grid_that_was_edited_and_a_material_whose_list_was(make, change, use):
+    shared = functools.cache(make)
 
     async def body(scene):
-        first = getattr(shared(), name)
-        setattr(shared(), name, first + 0.25)
-        return first
+        use(shared())
+        change(shared())
 
-    assert play(body) == play(body) == play(body) == 0.25
+    play(body)
+    with pytest.raises(RuntimeError, match="made and then changed by another run"):
+        play(body)
 
 
-def test_so_does_what_a_script_made_and_later_changed_but_a_change_between_runs_stays():
-    kept = []
+def test_runs_that_are_open_at_once_share_a_resource_until_one_changes_it():
+    echo = Echo(wet=0.5)
+
+    async def read(scene):
+        return echo.wet
 
     async def body(scene):
-        kept[:] = kept or [Bloom()]
-        await trio.sleep(1)
-        kept[0].strength += 1
-        return kept[0].strength, kept[0].radius
+        with ThreadPoolExecutor(1) as other:
+            assert other.submit(play, read).result() == 0.5
+            echo.wet = 1
+            with pytest.raises(RuntimeError, match="Echo has been changed by another run that is still open"):
+                other.submit(play, read).result()
+        return echo.wet
 
-    assert play(body) == (2, 24)
-    kept[0].radius = 5
-    assert play(body) == (2, 5)
+    assert (play(body), echo.wet, type(echo)) == (1, 0.5, Echo)
+
+
+def test_a_run_can_use_and_copy_what_it_changed_while_another_run_is_open():
+    async def inner(scene):
+        (echo := Echo()).wet = 1
+        twin = pickle.loads(pickle.dumps(echo))
+        return echo.wet, twin.wet, type(twin)
+
+    async def body(scene):
+        with ThreadPoolExecutor(1) as other:
+            return other.submit(play, inner).result()
+
+    assert play(body) == (1, 1, Echo)
 
 
 class Boxes(dict):
