@@ -141,8 +141,9 @@ class Node(Appearance):
         cls._script_names_ = script_names(cls)
         cls._has_behaviour_ = bool(cls._script_names_) or cls.awake is not Node.awake or cls.start is not Node.start
         cls._is_drawn_ |= cls.on_paint is not Node.on_paint
-        if is_a_games and "__init__" in vars(cls):
-            cls.__init__ = subclassing.as_its_own(cls, vars(cls)["__init__"])  # type: ignore[method-assign]
+        declares_fixed = any(each.fixed and each.owner is cls for each in cls._properties_.values())
+        if is_a_games and ("__init__" in vars(cls) or declares_fixed):
+            cls.__init__ = subclassing.as_its_own(cls, cls.__init__)  # type: ignore[method-assign]
         elif "__init__" in vars(cls) and "_arguments_" not in vars(cls):
             remember_arguments(cls)
 

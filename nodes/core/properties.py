@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast, overload
 
 from nodes.core import claims
 from nodes.core.checks import Check, check_for, given_type, kept_type
-from reactor import annotations_of, hints_of, signature_of
+from reactor import annotations_of, current_owner, hints_of, signature_of
 
 Given = TypeVar("Given")
 Kept = TypeVar("Kept")
@@ -121,7 +121,8 @@ class Property(property, Generic[Given, Kept]):
         if self._get is None and self.default is not NO_DEFAULT:
             self.default = self.check(self.default)
             setattr(owner, self._storage, self.default)
-        property.__init__(self, self._get or operator.attrgetter(self._storage), self._make_setter(), None, self.doc)
+        property.__init__(self, self._get or operator.attrgetter(self._storage), self._make_setter())
+        self.__doc__ = self.doc
 
     if TYPE_CHECKING:  # At run time these are `property`'s own, which are written in C.
 
@@ -205,7 +206,9 @@ class Property(property, Generic[Given, Kept]):
             self._changed(node)
 
     def _set_once(self, node: Any, value: Any) -> None:
-        if self._get is not None or self._storage in vars(node):
+        # The engine's constructors set each of their fixed properties. A game's may leave one at its default.
+        is_being_made = is_the_engines(self.owner) or (current_owner() is node and node._loop_ is None)
+        if self._get is not None or self._storage in vars(node) or not is_being_made:
             kind = type(node).__name__
             raise AttributeError(
                 f'"{self.name}" cannot be changed once a {kind} has been made: {self.fixed}. '
