@@ -9,11 +9,8 @@ from nodes.core.checks import flag
 from nodes.core.node import Node, NodeOptions
 from nodes.core.setting import Setting
 from nodes.lighting.light_node import LightNode
+from nodes.lighting.outline_lender import OutlineLender, ShadowEdges
 from nodes.lighting.silhouettes import checked_rings, of_rings, of_shape
-from nodes.lighting.walls import Walls
-from nodes.maps.solids.body import MapBody
-from nodes.maps.tile_layer import TileLayer
-from nodes.maps.tile_map import TileMap
 from physics import Shape, World
 from reactor import Connection, Pair
 from render import Floats, LightSet, by_middles, edge_quads
@@ -35,7 +32,7 @@ class Occluder(LightNode):
     inside_lit = Setting(flag)
     """Whether light falls on what is inside it, such as the sprite of a crate. Otherwise its shadow covers that too."""
 
-    _walls_: Walls | None = None
+    _lent_edges_: ShadowEdges | None = None
     _watching_: Connection | None = None
 
     def __init__(
@@ -53,6 +50,10 @@ class Occluder(LightNode):
     @shape.setter
     def shape(self, shape: Outline | None) -> None:
         self._shape_ = shape if shape is None or isinstance(shape, Shape) else checked_rings(shape)
+        self._setting_changed_(False)
+
+    def _setting_changed_(self, restyles: bool) -> None:
+        self._drop_edges_()
         self.queue_repaint()
 
     def _check_entry_(self, world: World) -> None:
@@ -65,37 +66,35 @@ class Occluder(LightNode):
             self._lender_()
 
     def _detach_(self) -> None:
-        self._watch_(None)
-        self._walls_ = None
+        self._drop_edges_()
         super()._detach_()
 
     def _lender_(self) -> Node | None:
         """The node whose shape it takes."""
         if self._shape_ is not None:
             return None
-        if not isinstance(self._parent_, Body | TileMap | TileLayer):
+        if not isinstance(self._parent_, Body | OutlineLender):
             raise TypeError(
                 f"an Occluder with no shape takes that of a body, a tile map or a tile layer, and {self._parent_!r} is "
                 "none: give it one, as in Occluder(Box(32, 32))"
             )
         return self._parent_
 
-    def _watch_(self, tiles: TileMap | TileLayer | None) -> None:
+    def _drop_edges_(self) -> None:
         if self._watching_ is not None:
             self._watching_.disconnect()
-        self._watching_ = None if tiles is None else tiles._retiled_.connect(lambda _: self.queue_repaint(), owner=self)
+        self._lent_edges_ = self._watching_ = None
 
     def _fit_(self, rig: LightSet) -> None:
         lender, shape = self._lender_(), self._shape_
-        if isinstance(lender, TileMap | TileLayer):
-            walls = self._walls_
-            if walls is None or walls.owner is not lender or walls.inside_lit != self.inside_lit:
-                walls = self._walls_ = Walls(lender, self._number_, self.inside_lit)
-            self._watch_(lender)
-            self._mark_(rig.edges, walls.quads())
-            return
-        if isinstance(lender, MapBody):
-            shape = lender._unscaled_shape_
+        if isinstance(lender, OutlineLender):
+            lent = self._lent_edges_ or lender._lent_outline_(self._number_, self.inside_lit)
+            if lent is not None and not isinstance(lent, Shape):
+                self._lent_edges_ = lent
+                self._watching_ = self._watching_ or lent.changed.connect(lambda _: self.queue_repaint(), owner=self)
+                self._mark_(rig.edges, lent.quads())
+                return
+            shape = lent
         elif isinstance(lender, Body):
             shape = lender.shape
         silhouette = of_shape(shape) if isinstance(shape, Shape) else of_rings(shape or [])

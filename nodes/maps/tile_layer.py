@@ -13,6 +13,7 @@ from nodes.core.draw_list import DrawList
 from nodes.core.node import Node
 from nodes.core.setting import Fixed
 from nodes.core.state import world_transform
+from nodes.lighting.outline_lender import OutlineLender
 from nodes.maps.building import Workshop
 from nodes.maps.cells import Cells, Gids, check_count, distinct, joined
 from nodes.maps.coverage import Coverage, is_counted
@@ -28,6 +29,7 @@ from nodes.maps.solids.colliders import Colliders
 from nodes.maps.solids.merging import Stamps
 from nodes.maps.solids.outlines import Outliner, SolidPart
 from nodes.maps.tiles import GID, Tile, TileLike
+from nodes.maps.walls import Walls
 from reactor import Signal, Vector, is_destroyed
 from render import Floats
 
@@ -39,7 +41,7 @@ FARTHEST = 10**9
 _TILES_CHANGED = "have been changed since the map was made, and only a map's own file can hold them"
 
 
-class TileLayer(MapLayer, Gridded):
+class TileLayer(MapLayer, Gridded, OutlineLender):
     """`layer[column, row]` is a `Tile` or None, and can be set. Its arrays are indexed by row first."""
 
     solid = Fixed[Any]("load its map again")
@@ -139,6 +141,9 @@ class TileLayer(MapLayer, Gridded):
     def _retiled_(self) -> Signal[list[Cell]]:
         """Named as its map's."""
         return self.changed
+
+    def _lent_outline_(self, occluder_id: int, inside_lit: bool) -> Walls:
+        return Walls(self._solid_parts_, self._retiled_, occluder_id, inside_lit)
 
     def _solid_parts_(self, frame: Node | None = None) -> list[SolidPart]:
         """In the coordinates of `frame`, or else in its own."""

@@ -16,6 +16,7 @@ from nodes.core.draw_options import checked_filter
 from nodes.core.node import NodeOptions
 from nodes.core.queries import RayHit
 from nodes.core.setting import Fixed
+from nodes.lighting.outline_lender import OutlineLender
 from nodes.maps.assembly import Assembly, sorted_group
 from nodes.maps.building import Workshop
 from nodes.maps.cells import Cells, check_count
@@ -36,6 +37,7 @@ from nodes.maps.solids.colliders import check_collider_count
 from nodes.maps.solids.outlines import Outliner, SolidPart
 from nodes.maps.tile_layer import TileLayer
 from nodes.maps.tiles import Properties, Tile, Tileset
+from nodes.maps.walls import Walls
 from nodes.navigation.grid import NavGrid
 from reactor import AssetError, AssetPath, Change, Signal, Vector, did_you_mean, is_destroyed
 from render import Filter, Floats
@@ -52,7 +54,7 @@ class TileHit(NamedTuple):
     """What is there by now."""
 
 
-class TileMap(Gridded):
+class TileMap(Gridded, OutlineLender):
     """A map, whose children are its layers. Make one with `load`, `from_csv` or `from_array`."""
 
     classes = Fixed[Any]()
@@ -265,6 +267,9 @@ class TileMap(Gridded):
     def outlines(self) -> list[Floats]:
         """The edges of what is solid in its tile layers, as rings of points in the map's own coordinates."""
         return self._outliner_.rings(self._solid_parts_())
+
+    def _lent_outline_(self, occluder_id: int, inside_lit: bool) -> Walls:
+        return Walls(self._solid_parts_, self._retiled_, occluder_id, inside_lit)
 
     def _solid_parts_(self) -> list[SolidPart]:
         return [part for layer in self._tile_layers_() for part in layer._solid_parts_(self)]

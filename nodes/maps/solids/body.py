@@ -13,6 +13,7 @@ from nodes.core.channels import Values
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.tweens.tween import ChannelTween
+from nodes.lighting.outline_lender import OutlineLender
 from nodes.maps.figures import Figure, shape_of, then, turn
 from nodes.maps.objects import MapObject
 from nodes.maps.solids.surfaces import Surface
@@ -41,7 +42,7 @@ class OnDemand:
         return self if body is None else vars(body).setdefault(self._name, self._make(body))
 
 
-class MapBody(Body):
+class MapBody(Body, OutlineLender):
     """Some cells of a tile layer, or an object. It is in a group named as their class, and follows the map's scale."""
 
     cosmetic = True  # the world's digest has it already, and its layer's has its cells
@@ -77,8 +78,7 @@ class MapBody(Body):
         """Those of its layer, tileset, tile and shape, of which the later override the earlier."""
         return self._surface_.properties
 
-    @property
-    def _unscaled_shape_(self) -> physics.Shape | None:
+    def _lent_outline_(self, occluder_id: int, inside_lit: bool) -> physics.Shape | None:
         """In its own coordinates. Its `shape` has its scale in the world."""
         return shape_of(self._figures_of_shape_, IDENTITY)
 
