@@ -10,7 +10,7 @@ import trio
 from nodes import Game, Node, Scene
 from nodes.core import lifecycle
 from nodes.core.scene_stack import SceneStack
-from nodes.picking.aim import on_screen
+from nodes.picking.spaces import on_screen
 from nodes.ui import find
 from pytest_reactor.choosing import require_named
 from pytest_reactor.failures import StillWaiting

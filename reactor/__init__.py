@@ -31,6 +31,7 @@ from reactor.input.controls import KEYS, checked_actions, control_name
 from reactor.input.events import (
     CameraView,
     InputEvent,
+    PixelSnap,
     PointerMove,
     PointerNudge,
     Press,
@@ -125,6 +126,7 @@ __all__ = [
     "Pair",
     "Phase",
     "Picture",
+    "PixelSnap",
     "Playable",
     "Playback",
     "Player",

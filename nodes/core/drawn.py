@@ -2,7 +2,9 @@
 
 from nodes.core.affine import Area, Point
 from nodes.core.appearance import Layering
+from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
+from render import OPACITY, SCALE_X, SCALE_Y
 
 
 def has_picture(node: Node) -> bool:
@@ -42,3 +44,25 @@ def draws_tiles(node: Node) -> bool:
 def foot_at(node: Node, point: Point) -> float | None:
     """The y of the foot of its front tile at a point of its own coordinates, if it has a tile there."""
     return node._foot_at_(point)
+
+
+def is_transparent(node: Node) -> bool:
+    """Whether its own opacity is 0 or less. A node that is starting to fade in does not count."""
+    return max(_now_and_next(node, OPACITY)) <= 0
+
+
+def has_vanished(node: Node) -> bool:
+    """Whether it, or a node above it, is transparent or has a scale of 0 that is not about to grow."""
+    for each in lineage(node):
+        if each._tweens_ or min(each._values_[SCALE_X : OPACITY + 1]) <= 0:  # which spares most nodes a closer look
+            has_area = any(_now_and_next(each, SCALE_X)) and any(_now_and_next(each, SCALE_Y))
+            if not has_area or is_transparent(each):
+                return True
+    return False
+
+
+def _now_and_next(node: Node, channel: int) -> tuple[float, ...]:
+    """A channel's value, and the one that a tween is taking it to."""
+    if (tween := node._tweens_.get(channel)) is None:
+        return (node._values_[channel],)
+    return tween.channel_at(channel, None), tween.end[channel - tween.first]

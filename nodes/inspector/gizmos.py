@@ -20,9 +20,10 @@ from nodes.drawing.physics_debug import PhysicsDebug, _outline
 from nodes.drawing.sketch import LiveSketch, Sketch
 from nodes.inspector import style
 from nodes.inspector.state import InspectorState
-from nodes.picking.aim import Aim, covers, on_screen
-from nodes.picking.order import nearness
+from nodes.picking.hit_tester import HitTester
+from nodes.picking.order import frontmost
 from nodes.picking.search import pick
+from nodes.picking.spaces import on_screen
 from nodes.scene_files.schema import schema_of
 from physics import Motion
 from reactor import Vector, is_destroyed
@@ -96,11 +97,11 @@ class Gizmos:
     def _node_at(self, point: Point, *, exactly: bool = False) -> Node | None:
         """A picture stands for the body or the widget that it is the look of."""
         for scene in reversed(self._state.game.scenes):
-            node, aim = pick(scene, point), Aim(scene, point)
+            node = pick(scene, point)
             bodies = (each for each in walk(scene) if isinstance(each, Body) and not (node and each.trigger))
-            hits = [body for body in bodies if (local := aim.local(body)) is not None and covers(body, local)]
-            if hits and (node is None or nearness(max(hits, key=nearness)) > nearness(node)):
-                return max(hits, key=nearness)  # which has no picture of its own
+            top = frontmost([*filter(None, [node]), *HitTester(scene, point).hits(bodies)])
+            if top is not node:
+                return top  # a body that has no picture of its own
             if node is not None:
                 above = node.parent
                 is_a_look = above is not None and (isinstance(above, Body) or hasattr(above, "_laid_out_"))
@@ -193,7 +194,7 @@ class _Physics(PhysicsDebug):
 
 def _in_parent(node: Node, point: Point) -> Vector:
     """A point of the picture, in the coordinates in which the node's position is."""
-    local = Aim(node.scene, point, clips=False).local(node)
+    local = HitTester(node.scene, point, clips=False).local(node)
     if local is None:
         return node.position
     return Vector(*parent_transform(node).inverse_point(world_transform(node).point(local)))

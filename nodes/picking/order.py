@@ -1,18 +1,27 @@
-"""The order of drawing, worked out from the tree. It is the twin of `render/tree/order.py`, for runs with no stage."""
+"""The order of drawing, worked out from the tree. It matches `render/tree/order.py`, and needs no renderer."""
+
+from typing import TypeVar
 
 from nodes.core.drawn import draws_tiles, is_overlay, is_render_target, layering_of
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.state import sibling_rank, world_transform
 
+N = TypeVar("N", bound=Node)
+
 Step = tuple[float, tuple[int, ...]]
-"""Where a node is among those that it is sorted with: by its feet, and then by its ranks in the tree."""
+"""Where a node is among the nodes that it is sorted with: by its feet, and then by its ranks in the tree."""
 Place = tuple[float, float, tuple[Step, ...]]
-"""Layer, z and steps, within one space."""
+"""The layer's order, the z and the steps, within the scene or within one render target."""
 
 
-def nearness(node: Node, foot: float | None = None) -> tuple[bool, tuple[Place, ...]]:
-    """Of two nodes in a scene, the one with the greater is drawn in front. With a `foot`, it is of a layer's tile."""
+def frontmost(nodes: list[N]) -> N | None:
+    """Of some nodes of one scene, the one that is drawn in front."""
+    return max(nodes, key=draw_order) if len(nodes) > 1 else next(iter(nodes), None)
+
+
+def draw_order(node: Node, foot: float | None = None) -> tuple[bool, tuple[Place, ...]]:
+    """A key by which a scene's nodes sort from back to front. With a `foot`, it is the key of one tile."""
     on_overlay, order, z = False, 0.0, 0.0
     targets: list[Place] = []
     steps: list[Step] = []

@@ -10,7 +10,7 @@ from render import Floats
 from render.figures import BOX, ELLIPSE, MARGIN, TRIANGLE
 
 THINNEST = 2.0
-"""A segment has no area, so a point this near to it counts."""
+"""A segment has no area, so a point this near to one counts as on it."""
 
 
 def in_shape(shape: Shape, point: Point) -> bool:

@@ -9,8 +9,8 @@ from nodes.drawing.label import Label
 from nodes.drawing.mesh import Mesh
 from nodes.drawing.patterns import NineSlice, Pattern
 from nodes.drawing.sketch import LiveSketch, Sketch
-from nodes.picking.aim import Aim, covers
-from nodes.picking.order import nearness
+from nodes.picking.hit_tester import HitTester
+from nodes.picking.order import draw_order
 from nodes.picking.outlines import in_figures, in_triangles
 from reactor import Pair, pair
 
@@ -22,12 +22,12 @@ def pick(scene: Scene, point: Pair | None = None) -> Node | None:
     """
     if not isinstance(scene, Scene):
         raise TypeError(f"pick takes a scene, as in pick(self.scene, point), not {scene!r}")
-    aim = Aim(scene, None if point is None else pair(point, "the point"))
+    tester = HitTester(scene, None if point is None else pair(point, "the point"))
     feet: dict[Node, float | None] = {}
     for node in walk(scene):
-        if has_picture(node) and (local := aim.local(node)) is not None and _shows_at(node, local):
+        if has_picture(node) and (local := tester.local(node)) is not None and _shows_at(node, local):
             feet[node] = foot_at(node, local)
-    return max(feet, key=lambda node: nearness(node, feet[node]), default=None)
+    return max(feet, key=lambda node: draw_order(node, feet[node]), default=None)
 
 
 def _shows_at(node: Node, point: Point) -> bool:
@@ -47,7 +47,7 @@ def _shows_at(node: Node, point: Point) -> bool:
     if isinstance(node, Sketch):
         figures = None if isinstance(node, LiveSketch) else node._figures_()
         return figures is not None and in_figures(figures, point)
-    return covers(node, point)
+    return node.hit_test(point)
 
 
 def _has_ink(label: Label) -> bool:

@@ -8,9 +8,8 @@ from nodes.core.construction import construction_of
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.drawing.sprite import Sprite
-from nodes.picking.pickable import Pickable
 from nodes.scene_files.baselines import is_private
-from nodes.scene_files.schema import Property, attribute
+from nodes.scene_files.schema import Property
 from nodes.ui.caption import Caption
 from nodes.ui.containers import Canvas
 from nodes.ui.widget import Widget
@@ -34,8 +33,6 @@ def adjust(cls: type[Node], properties: dict[str, Property]) -> None:
         read("disabled", lambda widget: widget._disabled_)
     if issubclass(cls, Canvas):
         read("scale", lambda canvas: canvas.scale / canvas._zoom_)
-    if issubclass(cls, Pickable):
-        properties["takes_pointer"] = attribute("takes_pointer", bool, Node)
 
 
 def managed_for(node: Node) -> Collection[str]:

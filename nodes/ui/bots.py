@@ -4,13 +4,14 @@ import math
 
 from nodes.core.lifecycle import lineage, walk
 from nodes.core.node import Node
-from nodes.picking.aim import Aim, on_screen
+from nodes.picking.hit_tester import HitTester
 from nodes.picking.sightings import front_scene
+from nodes.picking.spaces import on_screen
 from nodes.ui.caption import Caption
 from nodes.ui.field import TextField
 from nodes.ui.scrolling import NOTCH, ScrollView
 from nodes.ui.widget import Widget, interface_of
-from reactor import Pair, current_runtime, did_you_mean, is_frozen, pair
+from reactor import Pair, current_runtime, did_you_mean, pair
 
 
 def find(text: str) -> Widget:
@@ -38,7 +39,7 @@ async def click(target: Node | str, *, offset: Pair | None = None, button: str =
     local = ((left + right) / 2, (top + bottom) / 2) if offset is None else pair(offset, "offset")
     game, keys = node.game, node.input
     for view in reversed(list(lineage(node.parent))):
-        if isinstance(view, ScrollView) and Aim(view.scene, on_screen(node, local)).local(node) is None:
+        if isinstance(view, ScrollView) and HitTester(view.scene, on_screen(node, local)).local(node) is None:
             keys.pointer.move(on_screen(view, (view.size.x / 2 - 1, 0)))
             down = view.to_local(node.to_world(local)).y
             keys.pointer.scroll((0, -math.ceil(down) / (NOTCH * view.theme.text_size)))
@@ -69,13 +70,11 @@ async def type_in(target: TextField | str, text: str, *, submit: bool = False) -
 
 
 def _check_reach(widget: Widget, point: tuple[float, float]) -> None:
-    interface, aim = interface_of(widget.game), Aim(widget.scene, point)
-    width, height = widget.game.size
-    if not interface.is_live(widget) or aim.local(widget) is None:
+    interface, (width, height) = interface_of(widget.game), widget.game.size
+    if not interface.is_live(widget) or HitTester(widget.scene, point).local(widget) is None:
         raise RuntimeError(f"cannot click {widget!r}: it is hidden, paused, or under another scene")
     if not (0 <= point[0] < width and 0 <= point[1] < height):
         raise RuntimeError(f"cannot click {widget!r}: it is outside the picture, at {point}")
-    solid = [other for other in interface.widgets[widget.scene] if other._is_solid_ and not is_frozen(other)]
-    top = aim.top(solid)
+    top = interface.pointer.solid_at(point)
     if top is not None and widget not in lineage(top) and top not in lineage(widget):
         raise RuntimeError(f"cannot click {widget!r}: {top!r} is in front of it")

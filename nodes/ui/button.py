@@ -3,7 +3,6 @@
 import math
 from typing import Any, Unpack
 
-from nodes.core.affine import Point
 from nodes.core.checks import flag, optional
 from nodes.core.colors import RGBA, Color
 from nodes.core.draw_list import DrawList
@@ -114,7 +113,7 @@ class Button(Captioned, Stack):
         if self._focused_:
             faces.ring(self._box_, theme.radius)
 
-    def _click_(self, point: Point) -> None:
+    def _click_(self) -> None:
         self._activate_()
 
     def _activate_(self) -> None:

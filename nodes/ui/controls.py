@@ -74,7 +74,7 @@ class Toggle(Captioned):
         if self._focused_:
             faces.ring(track, radius)
 
-    def _click_(self, point: Point) -> None:
+    def _click_(self) -> None:
         self._activate_()
 
     def _activate_(self) -> None:
@@ -199,7 +199,7 @@ class Slider(Widget):
         travel = max(self._size_[0] - self._knob_.width, 1)
         self._move_to_(self._low_ + (self._high_ - self._low_) * ((point[0] - self._grip_) / travel + 0.5))
 
-    def _click_(self, point: Point) -> None:
+    def _click_(self) -> None:
         self._sound_("change")
 
     def _step_(self, right: int, down: int) -> bool:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, ClassVar, Unpack, cast
 from nodes.core.affine import Area, Point
 from nodes.core.context import GameContext
 from nodes.core.draw_list import DrawList
+from nodes.core.drawn import has_vanished
 from nodes.core.lifecycle import lineage, walk
 from nodes.core.node import Node, NodeOptions
 from nodes.core.spatial import watch_appearance
 from nodes.core.tweens.tween import ChannelTween
-from nodes.picking.vanishing import has_vanished
 from nodes.sound import Sound
 from nodes.ui.caption import Caption
 from nodes.ui.faces import Faces
@@ -140,7 +140,7 @@ class Widget(Placed):
 
     def _drag_to_(self, point: Point) -> None: ...
 
-    def _click_(self, point: Point) -> None:
+    def _click_(self) -> None:
         """The button has gone down and up on it."""
 
     def _activate_(self) -> None:
@@ -233,7 +233,7 @@ class Widget(Placed):
     def _tween_changed_(self, tween: ChannelTween) -> None:
         super()._tween_changed_(tween)
         if (interface := self._interface_) is not None:
-            interface.mouse.follow(self)
+            interface.pointer.invalidate(self)
             interface.disturb()
 
     def _activity_changed_(self) -> None:

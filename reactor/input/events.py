@@ -51,6 +51,21 @@ class NumLockChange(Timed, frozen=True, tag="num_lock"):
     on: bool
 
 
+class PixelSnap(Struct, frozen=True, array_like=True):
+    """How a camera with `snap` rounds what it draws."""
+
+    size: tuple[Annotated[float, Meta(gt=0, le=1e9)], Annotated[float, Meta(gt=0, le=1e9)]]
+    """Of the camera's viewport."""
+    axes: tuple[float, float, float, float]
+    """A pixel's step across and its step down, in the world."""
+    shifts: tuple[tuple[tuple[Annotated[int, Meta(ge=-(2**31), le=2**31)], ...], tuple[float, float]], ...]
+    """The nodes that are drawn off their places: each one's address in the scene's tree, and its shift."""
+
+    def __post_init__(self) -> None:
+        if self.axes[0] * self.axes[3] == self.axes[1] * self.axes[2]:
+            raise ValueError("the axes of a view cannot be parallel")
+
+
 class Sighting(Struct, frozen=True, array_like=True):
     """How the pointer looks into one scene. Frames may move a camera, so a replay cannot ask that."""
 
@@ -60,6 +75,7 @@ class Sighting(Struct, frozen=True, array_like=True):
     centre: tuple[float, float]
     """Of what the camera shows."""
     in_viewport: bool
+    snap: PixelSnap | None = None
 
 
 class PointerMove(Timed, frozen=True, tag="pointer"):

@@ -65,6 +65,11 @@ class Switch:
         return any(map(caller_hears, self._down.values()))
 
     @property
+    def held_for_anyone(self) -> bool:
+        """As `held`, but also true if only a dialog got the press."""
+        return bool(self._down)
+
+    @property
     def strength(self) -> float:
         """From 0 to 1: how far its stick or trigger is pushed, or 1 for a key or a button that is down."""
         return self._strength(caller_hears)

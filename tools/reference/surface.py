@@ -89,6 +89,7 @@ INTERNAL = {
     "Signal": "farewell on_listen",
     "SimulatedLink": "dial open accept close",
     "Skin": "picture",
+    "Switch": "held_for_anyone",
     "Synced": "predicted private is_continuous name width default pack unpack",
     "TileLayer": "colliders __iter__",
     "Tileset": "picture details alignment fits_grid keeps_aspect isometric",

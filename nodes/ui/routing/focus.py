@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from nodes.core.drawn import has_vanished
 from nodes.core.lifecycle import lineage, walk
 from nodes.core.node import Node
 from nodes.core.scene import Scene
 from nodes.core.state import scene_of
-from nodes.picking.vanishing import has_vanished
 from nodes.ui.routing.cover import cover_of
 from nodes.ui.routing.key_scrolling import is_in_view, reveal, scroll_before_moving, views_round, views_to_page
 from nodes.ui.routing.neighbours import neighbours

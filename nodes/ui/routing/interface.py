@@ -10,7 +10,7 @@ from nodes.ui.dialogs import dialog_scene_of
 from nodes.ui.placed import Placed
 from nodes.ui.routing.focus import Focus
 from nodes.ui.routing.keys import Keys
-from nodes.ui.routing.mouse import Mouse
+from nodes.ui.routing.pointer import WidgetTargets
 from nodes.ui.routing.views import RecordedViews
 from nodes.ui.widget import Widget
 from reactor import EVERYONE, NOBODY, Audience, InputEvent, PointerMove, Press, Release, Repeat, Scroll, is_frozen
@@ -32,7 +32,7 @@ class Interface(SceneListener):
         self.game = game
         self.widgets: dict[Scene, dict[Widget, None]] = {}
         self.views = RecordedViews(self)
-        self.mouse = Mouse(self)
+        self.pointer = WidgetTargets(self)
         self.focus = Focus(self)
         self._keys = Keys(self)
         self._disturbed: dict[Placed, None] = {}
@@ -63,7 +63,7 @@ class Interface(SceneListener):
             self.game.input.add_filter(self._take, priority=PRIORITY, owner=self.game.runtime.owner)
         self.widgets.setdefault(widget.scene, {})[widget] = None
         self.focus.admit(widget)
-        self.mouse.follow(widget)
+        self.pointer.invalidate(widget)
         self.disturb()
 
     def dismiss(self, widget: Widget, scene: Scene) -> None:
@@ -72,7 +72,7 @@ class Interface(SceneListener):
         if not members:
             self.widgets.pop(scene, None)
         self.focus.dismiss(widget)
-        self.mouse.dismiss(widget)
+        self.pointer.forget(widget)
         self.disturb()
 
     def disturb(self, top: Placed | None = None) -> None:
@@ -98,7 +98,7 @@ class Interface(SceneListener):
             self._is_due = False
             self.lay_out()
             self.focus.mend()
-            self.mouse.stir()
+            self.pointer.invalidate()
 
     def _finish(self, _: bool, /) -> None:
         self.game.runtime.loop.endings.discard(self)
@@ -110,5 +110,5 @@ class Interface(SceneListener):
         audience = self.audience  # as it is before the event closes a dialog
         is_mouse = isinstance(event, Press | Release | Repeat) and event.control.startswith("mouse.")
         if is_mouse or isinstance(event, PointerMove | Scroll):
-            return audience & self.mouse.take(event)
+            return audience & self.pointer.take(event)
         return NOBODY if self._keys.take(event) else audience

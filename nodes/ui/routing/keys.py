@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from nodes.core.lifecycle import lineage
-from nodes.picking.order import nearness
+from nodes.picking.order import frontmost
 from nodes.ui.routing.key_scrolling import PAGE_KEYS, is_in_view, reveal, scroll_towards
 from nodes.ui.scrolling import ScrollView
 from nodes.ui.widget import Widget
@@ -31,6 +31,12 @@ class Keys:
         """Of a key whose character may follow: its time, whether it was taken, and who had the focus."""
 
     def take(self, event: InputEvent) -> bool:
+        """Give an event to the widget that has the focus, and return whether the game is to go without it."""
+        is_taken = self._take(event)
+        self._interface.views.record_each_tick(any(control.startswith("pad.") for control, _ in self._down))
+        return is_taken
+
+    def _take(self, event: InputEvent) -> bool:
         typing, self._typing = self._typing, None
         keyboard = self._interface.game.input.keyboard
         if isinstance(event, Release):
@@ -109,7 +115,7 @@ class Keys:
             if interface.is_live(widget) and not widget._greyed_
         ]
         nearest = next((node for node in lineage(holder) if isinstance(node, Widget) and node in listened), None)
-        if widget := nearest or max(listened, key=nearness, default=None):
+        if widget := nearest or frontmost(listened):
             widget._sound_("back")
             widget.back.emit()
             return True

@@ -1,13 +1,15 @@
-"""Where the cameras are for keys and gamepads. That is recorded before a key, since frames may move cameras."""
+"""Where the cameras are for keys and gamepads. That is recorded, since frames may move cameras."""
 
 import math
 from typing import TYPE_CHECKING
 
 from nodes.core.affine import Point
 from nodes.core.camera.camera import Camera
+from nodes.core.camera.state import shown_cameras, view_of
 from nodes.core.scene import Scene
-from nodes.picking.aim import Sight, sight_of
-from reactor import CameraView, Press, Repeat, StickMove, ViewChange
+from nodes.core.state import scene_serial
+from nodes.picking.spaces import DrawSpace, in_viewport, space_of
+from reactor import CameraView, Connection, Press, Repeat, StickMove, ViewChange
 from render import View
 
 if TYPE_CHECKING:
@@ -18,60 +20,66 @@ class RecordedViews:
     """Views are recorded only for a scene that has controls in its world, and only when they have changed."""
 
     def __init__(self, interface: "Interface") -> None:
-        self._interface = interface
+        self._interface, self._runtime = interface, interface.game.runtime
         self._last: ViewChange | None = None
-        queue = interface.game.runtime.input_queue
-        queue.preface = self._change_before
-        queue.due.connect(self._note, owner=interface.game.runtime.owner)
+        self._ticking: Connection | None = None
+        self._runtime.input_queue.preface = self._change_before
+        self._runtime.input_queue.due.connect(self._note, owner=self._runtime.owner)
 
     def of(self, scene: Scene) -> tuple[CameraView, ...] | None:
-        """None if the recording has none for the scene."""
-        return self._last.views if self._last is not None and self._last.scene == scene._serial_ else None
+        """The scene's views, or None if the recording has none for it."""
+        return self._last.views if self._last is not None and self._last.scene == scene_serial(scene) else None
+
+    def record_each_tick(self, wanted: bool) -> None:
+        """A gamepad's repeats are derived and not recorded, so no view can be recorded just before one of them."""
+        if wanted:
+            self._ticking = self._ticking or self._interface.game.tick.connect(self._tick, owner=self._runtime.owner)
+        elif self._ticking is not None:
+            self._ticking.disconnect()
+            self._ticking = None
+
+    def _tick(self, _: float) -> None:
+        if (change := self._change()) is not None:
+            self._runtime.input_queue.send(change)
 
     def _note(self, event: object) -> None:
         if isinstance(event, ViewChange):
             self._last = event
 
     def _change_before(self, event: object) -> ViewChange | None:
-        scene = self._interface.front
-        if not isinstance(event, Press | Repeat | StickMove) or scene is None or not scene._cameras_:
+        return self._change() if isinstance(event, Press | Repeat | StickMove) else None
+
+    def _change(self) -> ViewChange | None:
+        if (scene := self._interface.front) is None or not (cameras := shown_cameras(scene)):
             return None
-        if not any(widget.focusable and not sight_of(widget).on_overlay for widget in self._interface.widgets[scene]):
+        if not any(widget.focusable and not space_of(widget).on_overlay for widget in self._interface.widgets[scene]):
             return None
-        views = tuple(map(_view_of, scene._shown_cameras_()))
-        return None if views == self.of(scene) else ViewChange(event.time, scene._serial_, views)
+        views = tuple(map(_record_of, cameras))
+        return None if views == self.of(scene) else ViewChange(self._interface.game.time, scene_serial(scene), views)
 
 
-def _view_of(camera: Camera) -> CameraView:
-    view = camera._view_()
+def _record_of(camera: Camera) -> CameraView:
+    view = view_of(camera)
     left, top, width, height = map(float, camera.viewport or (0, 0, *view.size))
     return CameraView((left, top, width, height), view.centre, view.zoom, math.atan2(view.axes[1], view.axes[0]))
 
 
-def carry(point: Point, start: Sight, end: Sight, views: tuple[CameraView, ...]) -> Point:
+def same_place(point: Point, start: DrawSpace, end: DrawSpace, views: tuple[CameraView, ...]) -> Point:
     """From a layer of the world to the point of the overlay, or of another layer, that is drawn at the same place.
 
-    In a split screen, it is by the first part that shows the point.
+    In a split screen, the first viewport that shows the point decides.
     """
-    places = [_on_screen(point, start, view) for view in views]
-    if not places:
+    if not (places := [(_on_screen(point, start, view), view) for view in views]):
         return point
-    place, view = next(
-        ((place, view) for place, view in zip(places, views, strict=True) if _holds(view, place)), (places[0], views[0])
-    )
+    place, view = next(((place, view) for place, view in places if in_viewport(view.viewport, place)), places[0])
     if end.on_overlay:
         return place
-    (from_x, from_y), (to_x, to_y) = start.shift(view.centre, None), end.shift(view.centre, None)
+    (from_x, from_y), (to_x, to_y) = start.shift(view.centre), end.shift(view.centre)
     return point[0] - from_x + to_x, point[1] - from_y + to_y
 
 
-def _on_screen(point: Point, sight: Sight, view: CameraView) -> Point:
-    (left, top, width, height), (right, down) = view.viewport, sight.shift(view.centre, None)
+def _on_screen(point: Point, space: DrawSpace, view: CameraView) -> Point:
+    (left, top, width, height), (right, down) = view.viewport, space.shift(view.centre)
     projection = View.of_camera((width, height), view.centre, view.zoom, view.rotation)
     x, y = projection.to_screen((point[0] - right, point[1] - down))
     return left + x, top + y
-
-
-def _holds(view: CameraView, place: Point) -> bool:
-    left, top, width, height = view.viewport
-    return 0 <= place[0] - left < width and 0 <= place[1] - top < height

@@ -1,6 +1,7 @@
 """The pointer on sprites and bodies, and what is drawn at a point."""
 
 import itertools
+import math
 import random
 
 import numpy as np
@@ -19,6 +20,7 @@ from nodes import (
     Node,
     Overlay,
     Pattern,
+    Pickable,
     RenderTarget,
     Scene,
     Sketch,
@@ -200,6 +202,60 @@ def test_clicks_replay_exactly_though_frames_move_turn_and_zoom_the_camera(is_be
     game, path = Game(Drifting, size=(64, 64), folder=assets, autopilot=bot), tmp_path / "run.jsonl"
     digest = game.simulate(seconds=0.5, autopilot=True, record=path).digest
     assert game.simulate(replay=path, fps=500).digest == digest
+
+
+@pytest.mark.parametrize("target", ["hero", "far"])
+def test_clicks_replay_exactly_though_frames_change_the_zoom_and_the_subject_of_a_snapping_camera(
+    target, assets, tmp_path
+):
+    class Snapping(Scene):
+        def start(self):
+            self.hits, self.camera = [], self.add(Camera(snap=True))
+            self.rival = self.add(Sprite("blue.png", position=(3.4, 9.2)))
+            self.far = self.add(Layer(parallax=0.37)).add(Sprite("red.png", position=(10.3, 0)))
+
+        @script
+        async def drift(self):
+            for count in itertools.count():
+                await self.game.frame
+                self.add(Node(cosmetic=True))
+                self.camera.zoom += 0.013
+                self.camera.follow(getattr(self, "hero", None) if count < 30 else self.rival)
+
+        @script
+        async def listen(self):
+            await trio.sleep(0.1)
+            self.hero = self.add(Sprite("red.png", position=(0.3, 0.4)))
+            async for hit in getattr(self, target).pointer_clicked:
+                self.hits.append(tuple(hit.point))
+
+        def digest_state(self):
+            return self.hits
+
+    async def bot(game):
+        await trio.sleep(0.25)
+        await click(getattr(game.scenes[0], target), offset=(3, 4))
+        assert game.scenes[0].hits == [pytest.approx((3, 4))]
+
+    game, path = Game(Snapping, size=(64, 64), folder=assets, autopilot=bot), tmp_path / "run.jsonl"
+    digest = game.simulate(seconds=0.5, fps=60, autopilot=True, record=path).digest
+    assert game.simulate(replay=path, fps=500).digest == digest
+
+
+@in_game
+async def test_a_games_own_node_type_is_picked_where_it_says(scene):
+    class Disc(Pickable):
+        def hit_test(self, point):
+            return math.hypot(*point) < 10
+
+    class Card(Panel, Pickable):
+        pass
+
+    lines = diary(scene.add(Disc(position=(10, 10))), scene.add(Card(size=(20, 20), position=(50, 50))))
+    for place in ((19, 19), (12, 12), (50, 50)):
+        await drag(scene.game, place, place)
+    clicked = ["entered", "pressed", "released", "clicked"]
+    assert lines == [f"Disc {each}" for each in (*clicked, "exited")] + [f"Card {each}" for each in clicked]
 
 
 def test_a_sprite_can_be_listened_to_before_the_game_runs(assets):

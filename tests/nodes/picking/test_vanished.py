@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import trio
 
-from nodes import Body, Label, Layer, Mesh, Node, Overlay, RenderTarget, Sketch, Sprite, pick
-from nodes.ui import Button, Canvas, Column, Panel, click
+from nodes import Body, Label, Layer, Mesh, Node, Overlay, Pickable, RenderTarget, Sketch, Sprite, pick
+from nodes.ui import DARK, Button, Canvas, Column, Panel, click
 from physics import Box, Motion
 from tests.kit import collect, in_game, save_image
 from tests.nodes.ui.kit import drag, keys, on_screen
@@ -43,11 +43,16 @@ async def test_pick_passes_through_what_is_painted_with_no_alpha(scene):
 
 @in_game
 async def test_each_invisible_hot_spot_of_the_manual_is_clicked(scene, tmp_path):
+    class Spot(Pickable):
+        def local_bounds(self):
+            return -4, -4, 4, 4
+
     save_image(tmp_path / "clear.png", np.zeros((8, 8, 4)))
-    spots = Body(Box(8, 8), motion=Motion.STATIC, trigger=True), Sprite(tmp_path / "clear.png")
-    for number, spot in enumerate((*spots, Sprite("red.png", opacity=0.001))):
-        spot.position = 10 + 20 * number, 20
-        clicks = collect(scene.add(spot).pointer_clicked)
+    spots = Spot(), Body(Box(8, 8), motion=Motion.STATIC, trigger=True), Sprite(tmp_path / "clear.png")
+    button = Button(size=(8, 8), theme=DARK.but(control=CLEAR, border=CLEAR))
+    for number, spot in enumerate((*spots, Sprite("red.png", opacity=0.001), button)):
+        scene.add(spot).position = 6 + 13 * number, 20
+        clicks = collect(spot.clicked if spot is button else spot.pointer_clicked)
         await click(spot)
         assert len(clicks) == 1
     assert not scene.game.screenshot()[..., :3].any()

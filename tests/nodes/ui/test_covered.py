@@ -136,3 +136,25 @@ def test_what_keys_reach_replays_whatever_frames_do_to_the_camera(tmp_path):
     lines = path.read_text().replace('"version":3', '"version":2').splitlines(keepends=True)
     path.write_text("".join(line for line in lines if '"views"' not in line and '"end"' not in line))
     assert game.simulate(replay=path).value == ""  # in version 2, a panel over the middle covers all of the world
+
+
+class Scrolled(Scene):
+    """Frames carry the button "c" out from under a panel, after a direction is pressed and before it repeats."""
+
+    def start(self):
+        self.camera = self.add(Camera(position=(400, 300)))
+        places = zip("abcd", (20, 100, 400, 760), strict=True)
+        self.buttons = [self.add(Button(text, position=(x, 300))) for text, x in places]
+        self.add(Canvas(Panel(size=(100, 100))))
+        self.buttons[0].focus()
+        self.input.key("pad.right").press(at=0.05)
+        self.input.key("f1").tap(at=0.5)
+
+    drift, report = Drifting.drift, Drifting.report
+
+
+def test_a_held_gamepads_repeats_see_the_cameras_as_they_are_and_replay(tmp_path):
+    game, path = Game(Scrolled, size=(800, 600)), tmp_path / "run.jsonl"
+    assert game.simulate(seconds=1, fps=60, record=path).value == "c"
+    assert game.simulate(replay=path, fps=5).value == "c"
+    assert game.simulate(seconds=1, fps=5).value == "d"

@@ -1,0 +1,22 @@
+"""What the engine's other parts may know of cameras. These functions take no name from a game's subclasses."""
+
+from nodes.core.affine import Point
+from nodes.core.camera.camera import Camera
+from nodes.core.node import Node
+from nodes.core.scene import Scene
+from render import View
+
+
+def shown_cameras(scene: Scene) -> list[Camera]:
+    """The cameras that draw into the picture, from back to front."""
+    return scene._shown_cameras_()
+
+
+def view_of(camera: Camera) -> View:
+    """What a camera shows now, with its shake and its snapping."""
+    return camera._view_()
+
+
+def pixel_shifts(camera: Camera) -> dict[Node, Point]:
+    """The nodes that a camera with `snap` draws off their places, each with all below it, and by how much."""
+    return camera._pixel_shifts_()
