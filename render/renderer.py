@@ -14,7 +14,7 @@ from render.programs import Program, Programs, Shader
 from render.quads import Floats
 from render.surfaces import Surface, Textures
 from render.tree.layout import ADD_BLEND, LINEAR, NORMAL_BLEND
-from render.unions import CoverageBuffer
+from render.unions import CoverageBuffers
 
 if TYPE_CHECKING:
     import moderngl
@@ -47,7 +47,7 @@ class Renderer:
         self.atlas = Atlas(context)
         self.programs = Programs(context)
         self.textures = Textures(context)
-        self.coverage = CoverageBuffer(context)
+        self.coverage = CoverageBuffers(context)
         self.draw_calls = 0
         """Since the last `begin`."""
         self.time = 0.0

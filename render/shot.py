@@ -163,8 +163,9 @@ class Shot:
         """Both of the passes that `render/unions.py` describes."""
         renderer, context, places = self.renderer, self.context, self.renderer.stream("unions", page.places)
 
-        def draw(define: str, **uniforms: Any) -> None:
-            program = self.program(run, "quads", (*_DEFINES[run.needs], "UNIONS", define))
+        def draw(defines: tuple[str, ...], only_boxes: bool, **uniforms: Any) -> None:
+            needs = ("FIGURES", "ONLY_BOXES") if only_boxes else _DEFINES[run.needs]
+            program = self.program(run, "quads", (*needs, "UNIONS", *defines))
             for name, value in uniforms.items():
                 program[name] = value
             for column in range(2):
@@ -172,17 +173,18 @@ class Shot:
             self._film.draw(program, page.first, len(page.places))
             renderer.draw_calls += 1
 
-        coverage = renderer.coverage.cleared(page.size)
+        coverage = renderer.coverage.cleared_for(page)
         renderer.aim(coverage.framebuffer, (0, 0, *page.size))
         context.blend_equation, context.blend_func = (context.MAX, context.FUNC_ADD), (context.ONE, context.ONE)
         try:
-            draw("FIRST_PASS", r_page_size=page.size)
+            draw(("FIRST_PASS",), page.strokes, r_page_size=page.size)
         finally:  # a material may not compile
             context.blend_equation = context.FUNC_ADD, context.FUNC_ADD
             self.framebuffer.use()
         renderer.blend(run.style.blend)
         coverage.texture.use(_COVERAGE_UNIT)
-        draw("SECOND_PASS", r_coverage_buffer=_COVERAGE_UNIT, r_viewport_corner=self.viewport[:2])
+        defines = ("SECOND_PASS", "STROKES") if page.strokes else ("SECOND_PASS",)
+        draw(defines, page.only_boxes, r_coverage_buffer=_COVERAGE_UNIT, r_viewport_corner=self.viewport[:2])
 
     def program(self, run: Run, vertex: str, defines: tuple[str, ...], size: tuple[float, float] = (1, 1)) -> Program:
         """A program that is ready for a run. A custom row's takes points in its own coordinates, divided by `size`."""

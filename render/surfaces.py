@@ -19,9 +19,11 @@ def premultiply(straight: tuple[float, float, float, float]) -> tuple[float, flo
 class Surface:
     """A texture with premultiplied alpha, bottom row first, and its framebuffer. Its maker has to `release` it."""
 
-    def __init__(self, context: "moderngl.Context", size: tuple[int, int], dtype: str = "f1") -> None:
+    def __init__(
+        self, context: "moderngl.Context", size: tuple[int, int], dtype: str = "f1", channels: int = 4
+    ) -> None:
         self.size = size
-        self.texture = context.texture(size, 4, dtype=dtype)
+        self.texture = context.texture(size, channels, dtype=dtype)
         self.texture.repeat_x = self.texture.repeat_y = False
         self.framebuffer = context.framebuffer(self.texture)
 

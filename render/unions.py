@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from render.figures import FRINGE
+from render.figures import BOX, FRINGE
 from render.quads import Floats
 from render.surfaces import Surface
 from render.tree.batch import Run
@@ -25,7 +25,10 @@ Size = tuple[int, int]
 FACE, OUTLINE, SHADOW = range(3)
 """The coats of a union, from front to back. A figure has only a face."""
 PAGE_SIDE = 1_024
-"""Boxes are packed into a square of this side, or into the viewport's size where that is larger."""
+"""Boxes are packed into a square of this side, or into the viewport's size where that is larger.
+
+Strokes take a quarter of the memory for each pixel, and get a square of twice the side.
+"""
 _ROOM = 2
 """Pixels round a quad that antialiasing may touch."""
 _NUMBERS = 2**15 - 1
@@ -54,6 +57,10 @@ class Page(NamedTuple):
     places: NDArray[np.float32]
     """Eight numbers for each quad: the offset from the viewport to its union's box, its number (0 if it is in no
     union), its coat, and the alphas of the union's face and outline, first their own and then as they are drawn."""
+    strokes: bool
+    """Whether its unions are all made of boxes, as polylines are. Those need one channel, and far shorter shaders."""
+    only_boxes: bool
+    """Whether the quads between those unions are boxes too."""
 
 
 def pages_of(
@@ -64,7 +71,7 @@ def pages_of(
     is_plain = run.style.blend == NORMAL_BLEND and run.style.material is None
     if is_plain and looks[members, _ALPHA].min() >= 1:
         return []
-    looks = looks[members]
+    is_box, looks = looks[:, _KIND] == BOX, looks[members]
     marks = looks[:, _MARK].astype(np.int64) // MARK_STEP
     coats, starts, unions = (marks & 3) - 1, np.flatnonzero(marks & 4), np.cumsum(marks >> 2 & 1) - 1
     own, drawn = np.zeros((len(starts), 3)), np.ones((len(starts), 3))
@@ -78,7 +85,9 @@ def pages_of(
         return []
     low, high = _boxes(corners[members].astype(float), looks, starts, to_clip, viewport)
     needed &= (high > low).all(axis=1)
-    spots, pages = _packed((high - low)[needed].tolist(), (max(viewport[0], PAGE_SIDE), max(viewport[1], PAGE_SIDE)))
+    strokes = bool(is_box[members[needed[unions]]].all())
+    side = 2 * PAGE_SIDE if strokes else PAGE_SIDE
+    spots, pages = _packed((high - low)[needed].tolist(), (max(viewport[0], side), max(viewport[1], side)))
     shared = np.zeros((len(starts), 8))
     shared[needed, :2] = np.reshape(spots, (-1, 2)) - low[needed]
     shared[:, 4:6], shared[:, 6:] = own[:, :SHADOW], (drawn * (own > 0))[:, :SHADOW]
@@ -86,7 +95,8 @@ def pages_of(
     places[members], numbers = shared[unions], np.cumsum(looks[:, _KIND] != FRINGE)  # a fringe has its triangle's
     places[members, 2], places[members, 3] = (1 + numbers % _NUMBERS) * needed[unions], coats
     firsts, lasts = members[starts][needed].tolist(), members[np.append(starts[1:], 0) - 1][needed].tolist()
-    return [Page(run.first + firsts[a], size, places[firsts[a] : lasts[b] + 1]) for a, b, size in pages]
+    spans = [(slice(firsts[a], lasts[b] + 1), size) for a, b, size in pages]
+    return [Page(run.first + span.start, size, places[span], strokes, bool(is_box[span].all())) for span, size in spans]
 
 
 def _boxes(
@@ -119,24 +129,26 @@ def _packed(boxes: list[list[int]], limit: Size) -> tuple[list[Size], list[tuple
     return spots, [*pages, (first, len(boxes) - 1, (right, top))] if boxes else []
 
 
-class CoverageBuffer:
-    """The spare buffer. It is made when a page first needs it, and grows to hold the largest."""
+class CoverageBuffers:
+    """The spare buffers, of one channel and of four. Each is made when a page needs it, and grows to the largest."""
 
     def __init__(self, context: "moderngl.Context") -> None:
         self._context = context
-        self._surface: Surface | None = None
+        self._surfaces: dict[int, Surface] = {}
 
-    def cleared(self, size: Size) -> Surface:
-        """Only that much of it is cleared."""
-        held = (0, 0) if self._surface is None else self._surface.size
-        if self._surface is None or size[0] > held[0] or size[1] > held[1]:
-            self.release()
-            width, height = (max(old, -(-new // 256) * 256) for old, new in zip(held, size, strict=True))
-            self._surface = Surface(self._context, (width, height), "f4")
-        self._surface.framebuffer.clear(viewport=(0, 0, *size))
-        return self._surface
+    def cleared_for(self, page: Page) -> Surface:
+        """Only the part that the page takes is cleared."""
+        channels = 1 if page.strokes else 4
+        surface = self._surfaces.get(channels)
+        held = (0, 0) if surface is None else surface.size
+        if surface is None or page.size[0] > held[0] or page.size[1] > held[1]:
+            if surface is not None:
+                surface.release()
+            width, height = (max(old, -(-new // 256) * 256) for old, new in zip(held, page.size, strict=True))
+            surface = self._surfaces[channels] = Surface(self._context, (width, height), "f4", channels)
+        surface.framebuffer.clear(viewport=(0, 0, *page.size))
+        return surface
 
     def release(self) -> None:
-        if self._surface is not None:
-            self._surface.release()
-            self._surface = None
+        while self._surfaces:
+            self._surfaces.popitem()[1].release()

@@ -9,7 +9,11 @@ void main() {
 #endif
 #ifdef FIGURES
     vec2 r_dx = dFdx(r_at), r_dy = dFdy(r_at);  // derivatives are undefined inside a branch
+#ifdef ONLY_BOXES
+    const bool r_is_figure = true;
+#else
     bool r_is_figure = r_sampling.x < 0.0;
+#endif
     vec4 r_own = r_is_figure ? vec4(r_coverage(r_dx, r_dy)) : r_sample(r_texel);
 #else
     vec4 r_own = r_sample(r_texel);

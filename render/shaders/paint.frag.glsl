@@ -67,6 +67,7 @@ vec4 r_sample(vec2 texel) {
 #ifdef FIGURES
 // How much of this pixel a figure covers. `dx` and `dy` are the steps of `r_at` to the next pixels.
 float r_coverage(vec2 dx, vec2 dy) {
+#ifndef ONLY_BOXES
     if (r_sampling.x == FRINGE) return clamp(0.5 - r_at.y, 0.0, 1.0);
     if (r_sampling.x == TRIANGLE) {
         vec3 x = vec3(dx.y, dx.x + dx.y, dx.x), y = vec3(dy.y, dy.x + dy.y, dy.x);
@@ -74,15 +75,18 @@ float r_coverage(vec2 dx, vec2 dy) {
         vec3 covered = mix(vec3(1.0), clamp(0.5 + inside, 0.0, 1.0), r_bounds.xyz);
         return min(covered.x, min(covered.y, covered.z));
     }
+#endif
     float pixel_size = sqrt(0.5 * (dot(dx, dx) + dot(dy, dy)));
     float hair = r_bounds.y == 0.0 && r_bounds.x > 0.0 ? 0.5 * pixel_size : 0.0;
     vec2 beyond = abs(r_at) - r_bounds.xy + r_bounds.z;
     float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - r_bounds.z - hair;
+#ifndef ONLY_BOXES
     if (r_sampling.x == ELLIPSE) {
         // |p / r| - 1 over the length of its gradient: exact at the edge.
         vec2 at = max(abs(r_at), 1e-4 * r_bounds.xy) / r_bounds.xy;
         outside = length(at) * (length(at) - 1.0) / length(at / r_bounds.xy);
     }
+#endif
     // What it covers, less what lies deeper than its outline. A solid one ends at its far side.
     float depth = r_bounds.w > 0.0 ? r_bounds.w : 2.0 * (min(r_bounds.x, r_bounds.y) + hair);
     vec2 covered = clamp(0.5 - vec2(outside, outside + depth) / pixel_size, 0.0, 1.0);

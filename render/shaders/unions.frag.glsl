@@ -26,6 +26,9 @@ float r_second_pass() {
     if (r_union_place.z == 0.0) return 1.0;
     ivec2 spot = ivec2(gl_FragCoord.xy - r_viewport_corner + r_union_place.xy);
     ivec4 keys = ivec4(texelFetch(r_coverage_buffer, spot, 0));
+#ifdef STROKES  // the buffer has one channel
+    return float(keys.x == 0 || (keys.x >> 1 & 0x7FFF) == int(r_union_place.z));
+#else
     int coat = int(r_union_place.w), key = coat == 0 ? keys.x : coat == 1 ? keys.y : keys.z;
     // The passes may round a hard edge differently, so a triangle never yields to a triangle or to its own fringe.
     bool is_rival = key > 0 && ((key & 1) == 0 || r_sampling.x != TRIANGLE);
@@ -41,6 +44,7 @@ float r_second_pass() {
     vec2 in_front = covered.xy * vec2(coat > 0, coat > 1 ? 1.0 - covered.x : 0.0);
     float shown = 1.0 - (coat == 1 ? in_front.x : dot(in_front, r_union_alphas.xy));
     return gain * max(shown, 0.0) / max(1.0 - dot(in_front, r_union_alphas.zw), 1e-4);
+#endif
 }
 #endif
 

@@ -86,6 +86,16 @@ async def test_strokes_blend_with_each_other_and_with_what_is_drawn_between_them
 
 
 @in_game
+async def test_a_sprite_between_two_translucent_strokes_is_drawn_in_its_turn(scene):
+    scene.add(Sketch()).polyline(KNOT, HALF, width=5)
+    scene.add(Sprite("red.png", position=(32, 32), opacity=0.5))
+    scene.add(Sketch()).polyline(KNOT, HALF, width=9)
+    expected = 0.5 * coverage(KNOT, 5)
+    expected[24:40, 24:40] += (1 - expected[24:40, 24:40]) * 0.5
+    assert_near(red(scene), expected + (1 - expected) * 0.5 * coverage(KNOT, 9))
+
+
+@in_game
 async def test_a_stroke_stays_even_under_a_camera_that_moves_in_a_part_of_the_picture(scene):
     scene.add(Sketch(position=(5_000, 0))).polyline(KNOT, HALF, width=4)
     camera = scene.add(Camera(position=(5_032, 32), zoom=2, viewport=(16, 8, 40, 48)))
