@@ -30,6 +30,7 @@ class Layering(NamedTuple):
 
 
 class Appearance(Spatial):
+    _has_texel_grid_: ClassVar[bool] = False  # a snapping camera puts the corner of its bounds on a whole pixel
     _is_render_target_: ClassVar[bool] = False
     _is_drawn_by_parts_: ClassVar[bool] = False  # its children paint it, but `pick` finds the node itself
 

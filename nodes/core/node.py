@@ -140,7 +140,7 @@ class Node(Appearance):
         cls._properties_ = build_table(cls)
         cls._script_names_ = script_names(cls)
         cls._has_behaviour_ = bool(cls._script_names_) or cls.awake is not Node.awake or cls.start is not Node.start
-        cls._is_drawn_ |= cls.on_paint is not Node.on_paint
+        cls._is_drawn_ = cls.on_paint is not Node.on_paint
         declares_fixed = any(each.fixed and each.owner is cls for each in cls._properties_.values())
         if is_a_games and ("__init__" in vars(cls) or declares_fixed):
             cls.__init__ = subclassing.as_its_own(cls, cls.__init__)  # type: ignore[method-assign]

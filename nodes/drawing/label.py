@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal, Unpack, get_args
 
+from nodes.core.affine import Area, Point
 from nodes.core.checks import between, one_of, optional, positive
 from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.draw_list import DrawList
@@ -36,8 +37,6 @@ def _language_tag(tag: str, name: str) -> str:
 
 class Label(Node):
     """Lines of text. Each argument is also an attribute, which can be changed."""
-
-    _is_drawn_ = True
 
     size = Setting(between(0.001, 100_000), restyles=True)
     """Pixels to the em."""
@@ -218,6 +217,19 @@ class Label(Node):
         if restyles:
             self._style_ = self._layout_ = None
         self.queue_repaint()
+
+    def local_bounds(self) -> Area | None:
+        """The box round its lines."""
+        if not (lines := self.layout.lines):
+            return None
+        left, right = min(line.left for line in lines), max(line.left + line.width for line in lines)
+        return left, lines[0].top, right, lines[-1].top + lines[-1].height
+
+    def hit_test(self, point: Point) -> bool:
+        """Whether the point is in the box of one of its lines. A label that shows nothing covers nothing."""
+        has_outline, has_shadow = self.outline and self.outline_color[3], any(self.shadow) and self.shadow_color[3]
+        lines = self.layout.lines if self.shown and (self.color[3] or has_outline or has_shadow) else ()
+        return any(0 <= point[0] - line.left < line.width and 0 <= point[1] - line.top < line.height for line in lines)
 
     def on_paint(self, canvas: DrawList) -> None:
         layout, filter = self.layout, self.filter

@@ -5,11 +5,13 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from nodes.core.affine import Area, Point
 from nodes.core.asset import Asset, image_source, loaded
 from nodes.core.draw_list import DrawList
 from nodes.core.draw_options import checked_filter
 from nodes.core.node import Node, NodeOptions
 from nodes.core.setting import Setting
+from nodes.picking.outlines import in_triangles
 from physics import World
 from reactor import AssetPath
 from render import FILTERS, Filter, Floats, Image, Triangles
@@ -23,8 +25,6 @@ class Mesh(Node):
     """
 
     filter = Setting[Filter, Filter](lambda filter, _: checked_filter(filter, mipmaps=False))
-
-    _is_drawn_ = True
 
     def __init__(
         self,
@@ -116,6 +116,17 @@ class Mesh(Node):
 
     def _picture_(self) -> Image:
         return loaded(self._image_ or Image.WHITE)
+
+    def local_bounds(self) -> Area | None:
+        if not self._indices_.size:
+            return None
+        (left, top), (right, bottom) = self._vertices_.min(axis=0).tolist(), self._vertices_.max(axis=0).tolist()
+        return left, top, right, bottom
+
+    def hit_test(self, point: Point) -> bool:
+        """Whether the point is in a triangle that is not wholly transparent."""
+        painted = self._indices_[self._colors_[self._indices_, 3].any(axis=1)]
+        return in_triangles(self._vertices_[painted], point)
 
     def on_paint(self, canvas: DrawList) -> None:
         if self._indices_.size:

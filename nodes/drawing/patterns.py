@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable
 from typing import Literal, Unpack, get_args
 
+from nodes.core.affine import Area, Point
 from nodes.core.asset import Asset, image_source, loaded
 from nodes.core.checks import one_of
 from nodes.core.colors import RGBA
@@ -22,8 +23,6 @@ Repeat = Literal["x", "y", "both"]
 
 class _Imaged(Node):
     filter = Setting[Filter, Filter](lambda filter, _: checked_filter(filter, mipmaps=False))
-
-    _is_drawn_ = True
 
     def __init__(self, image: AssetPath | Image, filter: Filter, **options: Unpack[NodeOptions]) -> None:
         super().__init__(**options)
@@ -84,6 +83,10 @@ class NineSlice(_Imaged):
 
     def _picture_(self) -> Image:
         return check_border_fits(super()._picture_(), self.border)
+
+    def local_bounds(self) -> Area:
+        width, height = self._size_
+        return -width / 2, -height / 2, width / 2, height / 2
 
     def on_paint(self, canvas: DrawList) -> None:
         width, height = self._size_
@@ -146,6 +149,11 @@ class Pattern(_Imaged):
     @property
     def _repeat_(self) -> tuple[bool, bool]:
         return self.repeat != "y", self.repeat != "x"
+
+    def hit_test(self, point: Point) -> bool:
+        """It has no end, and so no `local_bounds`."""
+        image, (across, down), (x, y) = self._picture_(), self._repeat_, point
+        return (across or 0 <= x * image.density < image.width) and (down or 0 <= y * image.density < image.height)
 
     def on_paint(self, canvas: DrawList) -> None:
         image, (across, down) = self._picture_(), self._repeat_

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Unpack
 
 import numpy as np
 
+from nodes.core.affine import Area, Point
 from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.construction import Call, FileKey
 from nodes.core.draw_list import DrawList
@@ -13,9 +14,11 @@ from nodes.core.lifecycle import is_shown
 from nodes.core.node import Node, NodeOptions
 from nodes.drawing.figure_calls import figure, figures_key
 from nodes.drawing.triangulation import Triangle, enclosed, fans, outer_sides, triangulated_union
+from nodes.picking.outlines import in_figures
 from physics import Polygon, Shape
 from reactor import Pair
 from render import Floats, boxes, ellipses, lines, triangles, union
+from render.figures import FRINGE, MARGIN, TRIANGLE
 
 WHITE = (1, 1, 1)
 Numbers = float | Iterable[Any]
@@ -28,7 +31,6 @@ class Sketch(Node):
     Where a method takes a point, a size or a colour, it also takes an array of them, and draws them all at once.
     """
 
-    _is_drawn_ = True
     _file_keys_: ClassVar[tuple[FileKey, ...]] = (figures_key(lambda: Sketch()),)
 
     def __init__(self, **options: Unpack[NodeOptions]) -> None:
@@ -129,6 +131,13 @@ class Sketch(Node):
         self._drawn_.append(rows)
         self.queue_repaint()
 
+    def local_bounds(self) -> Area | None:
+        return None if (figures := self._figures_()) is None else _bounds_of(figures)
+
+    def hit_test(self, point: Point) -> bool:
+        """A figure that has only an outline counts as filled, and a transparent one does not count."""
+        return (figures := self._figures_()) is not None and in_figures(figures, point)
+
     def on_paint(self, canvas: DrawList) -> None:
         if (figures := self._figures_()) is not None:
             canvas.quads(figures)
@@ -167,9 +176,31 @@ class LiveSketch(Sketch):
             figures[:, :6] = (figures[:, :6].reshape(-1, 2) @ inverse).reshape(-1, 6)
         return figures
 
+    def local_bounds(self) -> Area | None:
+        """None: its figures exist only where frames are drawn, so a game that asked about them would not replay."""
+        return None
+
+    def hit_test(self, point: Point) -> bool:
+        return False
+
     def on_paint(self, canvas: DrawList) -> None:
         super().on_paint(canvas)
         canvas.until(-math.inf)
+
+
+def _bounds_of(quads: Floats) -> Area | None:
+    kinds = quads[:, 10]
+    flat, rounded = quads[kinds == TRIANGLE], quads[(kinds != TRIANGLE) & (kinds != FRINGE)]
+    # A box's quad has a margin. Its round corners are the corners of a smaller box, grown by their radius.
+    halves, radii = rounded[:, 6:8], rounded[:, 8:9]
+    shares = (halves - radii) / (halves + MARGIN) / 2
+    middles = rounded[:, :2] + (rounded[:, 2:4] + rounded[:, 4:6]) / 2
+    reach = abs(rounded[:, 2:4]) * shares[:, :1] + abs(rounded[:, 4:6]) * shares[:, 1:] + radii
+    corners = flat[:, :2], flat[:, :2] + flat[:, 2:4], flat[:, :2] + flat[:, 4:6]
+    if not len(points := np.concatenate([middles - reach, middles + reach, *corners])):
+        return None
+    (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    return left, top, right, bottom
 
 
 def _filled(tiles: list[Triangle], color: RGBA) -> Floats:

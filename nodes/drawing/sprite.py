@@ -33,7 +33,7 @@ class Sprite(Animated, Pickable):
     frames = Fixed[Any]("make a new one, or set `image` to a render.Sheet")
     variants = Fixed[Any]()
 
-    _is_drawn_ = True
+    _has_texel_grid_ = True
     _filter_: Filter = "linear"
     _pivot_: tuple[float, float] | str = (0.5, 0.5)
     _flip_x_ = _flip_y_ = False

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Unpack, cast
 
-from nodes.core.affine import Area
+from nodes.core.affine import Area, Point
 from nodes.core.checks import flag
 from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.draw_list import DrawList
@@ -31,8 +31,6 @@ class RenderTarget(Node):
     filter = Setting[Filter, Filter](lambda filter, _: checked_filter(filter, mipmaps=False))
     background: Setting[Color, RGBA] = Setting(rgba)
     keep = Setting(flag)
-
-    _is_drawn_ = True
 
     _reserved_ = "size"
     _is_render_target_ = True
@@ -98,6 +96,13 @@ class RenderTarget(Node):
     def _detach_(self) -> None:
         super()._detach_()
         self._texture_.release()
+
+    def local_bounds(self) -> Area:
+        return (0, 0, *self._size_)
+
+    def hit_test(self, point: Point) -> bool:
+        """False: the pointer goes to the nodes inside it, or else to what is behind it."""
+        return False
 
     def on_paint(self, canvas: DrawList) -> None:
         if self._shown_:

@@ -169,6 +169,9 @@ class _Print(Mesh):
         """The cloth answers instead: only frames bring this mesh up to date, so it would not replay."""
         return False
 
+    def hit_test(self, point: tuple[float, float]) -> bool:
+        return False  # its vertices change only where frames are drawn, and the cloth answers for it
+
     def on_paint(self, canvas: DrawList) -> None:
         canvas.until(-math.inf)
         if not self._active_:

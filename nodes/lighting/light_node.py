@@ -15,7 +15,6 @@ class LightNode(Node):
     """It draws nothing itself. It keeps rows below its own in the `LightSet` of the space that it is in."""
 
     cosmetic = True
-    _is_drawn_ = True
     _render_link_: RenderSync | None
     _rig_: tuple[Space, LightSet] | None = None
     _marks_: tuple[RenderItem, ...] = ()

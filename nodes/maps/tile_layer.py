@@ -49,7 +49,6 @@ class TileLayer(MapLayer, Gridded, OutlineLender):
     changed = Signal[list[Cell]]()
     """With the cells whose tiles have been changed, once their colliders are up to date."""
 
-    _is_drawn_ = True
     _by_foot_ = False
     _counted_ = True
 

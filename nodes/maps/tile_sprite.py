@@ -23,7 +23,7 @@ class TileSprite(Pickable):
     size = Fixed[Any]("set its `scale`")
     filter = Fixed[Any]()
 
-    _is_drawn_ = True
+    _has_texel_grid_ = True
     _hexagonal_ = False
     _look_: Look | None = None
 
