@@ -30,10 +30,12 @@ def annotations_of(thing: Any) -> dict[str, Any]:
 def hints_of(thing: Any, names: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """Its annotations, worked out, with `names` for what its module lacks. One that is still unknown is `Any`."""
     thing = inspect.unwrap(thing) if inspect.isroutine(thing) else thing
+    written = annotations_of(thing) if inspect.isfunction(thing) or isinstance(thing, type) else {}
     for extra in (None, names):
         try:
-            return typing.get_type_hints(thing, localns=extra)
+            hints = typing.get_type_hints(thing, localns=extra)
         except Exception:
             continue
-    written = annotations_of(thing) if inspect.isfunction(thing) or isinstance(thing, type) else {}
+        # An alias such as `Color` stays the same object, by which tools tell it from an equal annotation.
+        return {name: written[name] if written.get(name, ()) == kind else kind for name, kind in hints.items()}
     return {name: Any if isinstance(kind, str | typing.ForwardRef) else kind for name, kind in written.items()}

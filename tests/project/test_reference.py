@@ -47,5 +47,18 @@ def test_it_leaves_out_what_is_for_the_engines_own_use(files):
 
 def test_a_class_links_to_a_public_base_and_shows_the_members_of_a_hidden_one(files):
     sprite = entry(files, "nodes", "Sprite")
-    assert "[`Node`](nodes.md#node)" in sprite and "destroy(" not in sprite
+    assert "[`Pickable`](nodes.md#pickable)" in sprite and "destroy(" not in sprite
     assert "`animate(" in sprite and "Animated" not in sprite
+
+
+def test_each_property_has_a_line_with_its_type_default_and_doc(files):
+    assert "\n- `position: Pair -> Vector = (0, 0)`: In pixels, with y down.\n" in entry(files, "nodes", "Node")
+    assert "\n- `motion: Motion = Motion.DYNAMIC`: " in entry(files, "nodes", "Body")
+    assert "\n- `weave: Weave`, fixed: " in entry(files, "nodes", "Cloth")
+    assert "`position: " not in entry(files, "nodes", "Body")
+
+
+def test_the_games_entry_has_all_that_a_game_can_call(files):
+    game = entry(files, "nodes", "Game")
+    assert "async play(" in game and "simulate(" in game
+    assert "runtime" not in game and "services" not in game

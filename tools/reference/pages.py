@@ -1,4 +1,4 @@
-"""The reference's Markdown. griffe reads the source, and imports none of it."""
+"""The reference's Markdown. griffe reads the signatures and docstrings from the source."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,8 @@ from pathlib import Path
 import griffe
 
 from tools.reference import signatures
-from tools.reference.surface import GIVEN, PAGES
+from tools.reference.properties import property_lines, table_of
+from tools.reference.surface import GIVEN, LISTED_UNDER, PAGES
 
 ROOT = Path(__file__).resolve().parents[2]
 FOLDER = ROOT / "docs" / "reference"
@@ -44,6 +45,11 @@ class Reference:
             "or takes\nthe arguments of its base or its own fields. `**options` stands for the keywords that its type "
             "lists."
         )
+        yield (
+            "A node's constructor also takes each of its properties as a keyword. `size: Pair -> Vector = (1, 1)` is a "
+            "property\nthat takes a `Pair`, reads as a `Vector`, and starts as `(1, 1)`. Only the constructor sets one "
+            "that is marked fixed."
+        )
 
     def _page(self, package: str) -> Iterator[str]:
         entries = self.entries[package]
@@ -62,7 +68,7 @@ class Reference:
 
     def _class(self, entry: griffe.Class, *, is_made: bool) -> Iterator[str]:
         """A base that is not in the reference has its members shown here, as the class's own."""
-        shown = [base for base in entry.mro() if base.path in self._links]
+        shown = [base for base in entry.mro() if base.path in self._links and base.name not in LISTED_UNDER]
         inherited = [ancestor for base in shown for ancestor in base.mro()]
         own = [entry, *(base for base in entry.mro() if base not in shown + inherited)]
         nearest = [self._links[base.path] for base in shown if base not in inherited]
@@ -77,18 +83,24 @@ class Reference:
             yield _docstring(_defined(constructor))
         if any("__await__" in each.members for each in own):
             facts.append("It can be awaited.")
+        if heir := LISTED_UNDER.get(entry.name):
+            yield f"Its members are listed under [`{heir}`](#{heir.lower()})."
+            return
         yield " ".join(facts)
 
         members: dict[str, griffe.Object] = {}
+        properties = table_of(entry)
         for each in own:
             for name, member in each.members.items():
                 repeated = not member.docstring and any(name in base.members for base in shown + inherited)
                 if isinstance(member, griffe.Object) and signatures.is_public(name, each) and not repeated:
                     members.setdefault(name, member)
-        yield from _members(list(members.values()))
+        yield from _members(
+            [each for name, each in members.items() if name not in properties], property_lines(entry, shown)
+        )
 
     def _keywords(self, function: griffe.Function) -> Iterator[str]:
-        """What its `**options` are: a link to their type if the reference has it, and otherwise each one."""
+        """Say what a function's `**options` are: by a link to their type if the reference has it, or one by one."""
         for parameter in function.parameters:
             kind = parameter.annotation
             if isinstance(kind, griffe.ExprSubscript) and str(kind.left) == "Unpack":
@@ -102,14 +114,13 @@ class Reference:
                 yield f"Takes {', '.join(listed)}."
 
 
-def _members(members: list[griffe.Object]) -> Iterator[str]:
-    """Attributes that have no docstring share a paragraph. What is only there to refuse a write is left out."""
-    members = [each for each in members if not str(getattr(each, "value", "")).startswith("Fixed[Any]")]
+def _members(members: list[griffe.Object], properties: list[str]) -> Iterator[str]:
+    """Attributes that have no docstring share a paragraph. Then come the properties, and then the other members."""
     bare = [each for each in members if each.is_attribute and not each.docstring]
     if bare:
         yield f"Has {', '.join(map(_code, bare))}."
     lines = (f"- {_code(each)}: {' '.join(_docstring(each).split())}" for each in members if each not in bare)
-    yield "\n".join(line.removesuffix(": ") for line in lines)
+    yield "\n".join(line.removesuffix(": ") for line in (*properties, *lines))
 
 
 def _entries(module: griffe.Module) -> list[griffe.Object]:

@@ -47,15 +47,12 @@ def call(function: griffe.Function, name: str | None = None) -> str:
 
 
 def attribute(member: griffe.Attribute) -> str:
-    """With its value, if that is a plain one that a class states."""
+    """An attribute with its type, and with its value if the class states a literal one."""
     kind, value = member.annotation, member.value
     if kind is None and isinstance(value, griffe.ExprCall):
         maker = value.function
-        made = class_named(maker, member)
-        if isinstance(maker, griffe.ExprSubscript) or (made and not _is_setting(made)):
+        if isinstance(maker, griffe.ExprSubscript) or class_named(maker, member):
             kind = maker
-    if isinstance(kind, griffe.ExprSubscript) and _is_setting(class_named(kind.left, member)):
-        kind = kind.slice.elements[-1] if isinstance(kind.slice, griffe.ExprTuple) else kind.slice
     stated = "class-attribute" in member.labels and _is_literal(str(value))
     return _declared(member.name, kind, value if stated else None)
 
@@ -63,11 +60,6 @@ def attribute(member: griffe.Attribute) -> str:
 def alias(member: griffe.Attribute) -> str:
     """A module's constant by its name, and a type's alias with what it stands for."""
     return attribute(member) if member.name.isupper() else f"{member.name} = {member.value}"
-
-
-def _is_setting(kind: griffe.Class | None) -> bool:
-    """A descriptor that reads as its last type argument: `Setting[Color, RGBA]` takes the one, and gives the other."""
-    return kind is not None and "__get__" in kind.all_members and "emit" not in kind.all_members
 
 
 def _declared(name: str, kind: object, default: object) -> str:

@@ -57,6 +57,9 @@ GIVEN = {
     "pytest_reactor": "Play Replay",
 }
 
+# Base classes whose members are shown in a subclass's entry, where users look for them.
+LISTED_UNDER = {"GameContext": "Game"}
+
 # Members and parameters that only the engine uses, by the name of the class that defines them.
 INTERNAL = {
     "Activity": "owner origin ends_at elapsed",
@@ -71,6 +74,7 @@ INTERNAL = {
     "Connection": "transport heard_at backlog queue flush transmit take",
     "NetSignal": "payload",
     "Game": "description",
+    "GameContext": "description runtime services",
     "Grid": "reserve search search_roughly cast",
     "Image": "normals WHITE",
     "Index": "boxes found taken search search_roughly cast store overlaps is_crossed",
@@ -83,6 +87,7 @@ INTERNAL = {
     "Pointer": "last_move audience look_at look_into_new_scenes",
     "Port": "open accept close",
     "Predicted": "predicted",
+    "Property": "getter setter with_getter saved_as steps limited_by admit value_to_save",
     "Rebinder": "buttons",
     "Script": "owner scope task inboxes describe hold timers_of freeze_timers",
     "Shot": "renderer view shows_normal_maps draw_normals program set_transform origin_of view_of defines uniforms",
