@@ -83,7 +83,7 @@ class Appearance(Spatial):
         doc="Whether lights and darkness act on it and all below it. None inherits the parent's.",
     )
 
-    def _row_style_(self, link: RenderLink) -> Style | None:
+    def _render_style_(self, link: RenderLink) -> Style | None:
         """What it changes of the style that it inherits. It is asked when it gets a row, and after `_restyle_`."""
         if self.blend is None and self.material is None and self.lit is None:
             return None

@@ -65,7 +65,7 @@ class DrawList:
         """An image to draw in place of this one, which lights shade by a normal map of the same size."""
         return self._atlas.paired(image, normal_map, green_is_up)
 
-    def image(
+    def image_region(
         self,
         image: Image,
         texels: Texels,
@@ -111,9 +111,13 @@ class DrawList:
         left, top, right, bottom = window
         self.window = float(left), float(top), float(right), float(bottom)
 
-    def until(self, time: float) -> None:
-        """Ask for a repaint at a game time. `-math.inf` asks for one in every picture."""
+    def repaint_at(self, time: float) -> None:
+        """Have `on_paint` called again in the first frame at or after a `game.time`."""
         self.expires = min(self.expires, time)
+
+    def repaint_next_frame(self) -> None:
+        """Have `on_paint` called again in the next frame."""
+        self.expires = -math.inf
 
     def page(self, frame: int, look: Hashable, schedule: Schedule) -> None:
         """Say that the images drawn are one frame of an animation, and serve every node that gives an equal `look`.

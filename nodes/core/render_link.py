@@ -27,12 +27,12 @@ class RenderLink:
         raise NotImplementedError
 
     def link(self, node: "Node", row: RenderItem) -> None:
-        node._row_, node._render_link_ = row, self
+        node._render_item_, node._render_link_ = row, self
 
     def unlink(self, node: "Node") -> None:
-        node._row_ = node._render_link_ = None
+        node._render_item_ = node._render_link_ = None
 
 
-def row_of(node: "Spatial") -> RenderItem | None:
+def render_item_of(node: "Spatial") -> RenderItem | None:
     """The node's row in the render tree, while it is mirrored there."""
-    return node._row_
+    return node._render_item_

@@ -52,7 +52,7 @@ class Spatial(Owner):
 
     _parent_: "Node | None" = None
     _render_link_: RenderLink | None = None
-    _row_: RenderItem | None = None
+    _render_item_: RenderItem | None = None
     """The link and the row are set while the renderer mirrors the node."""
     _is_plain_: ClassVar[bool] = True
     """Whether its class leaves the reading and writing of channels as they are here."""
@@ -77,21 +77,21 @@ class Spatial(Owner):
         return Vector(values[X], values[Y])
 
     def _set_position_(self, value: Pair) -> None:
-        if not write_pair(self._direct_, self._row_, value, dvec2):
+        if not write_pair(self._direct_, self._render_item_, value, dvec2):
             self._write_(X, pair(value, "position"))
 
     def _get_x_(self) -> float:
         return (self._direct_ or self._values_at_(None))[X]
 
     def _set_x_(self, value: float) -> None:
-        if not write_position(self._direct_, self._row_, value, self._values_[Y]):
+        if not write_position(self._direct_, self._render_item_, value, self._values_[Y]):
             self._write_(X, (number(value, "x"),))
 
     def _get_y_(self) -> float:
         return (self._direct_ or self._values_at_(None))[Y]
 
     def _set_y_(self, value: float) -> None:
-        if not write_position(self._direct_, self._row_, self._values_[X], value):
+        if not write_position(self._direct_, self._render_item_, self._values_[X], value):
             self._write_(Y, (number(value, "y"),))
 
     def _get_rotation_(self) -> float:
@@ -190,8 +190,8 @@ class Spatial(Owner):
         if self._tweens_:
             self._stop_tweens_(first, len(values))
         self._values_[first : first + len(values)] = values
-        if self._row_ is not None:
-            self._row_.write(first, values)
+        if self._render_item_ is not None:
+            self._render_item_.write(first, values)
         if self._appearance_listener_ is not None and SCALE_X <= first <= OPACITY:
             self._appearance_listener_()
         if self._riders_ and first < OPACITY:

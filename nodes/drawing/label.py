@@ -250,7 +250,7 @@ class Label(Node):
             if character < shown:
                 down, across, _ = image.pixels.shape
                 own, is_first = mark(coat, color[3], is_first=True) if is_first else marks[coat], False
-                canvas.image(image, (0, 0, across, down), left, top, width, height, filter, color, own)
+                canvas.image_region(image, (0, 0, across, down), left, top, width, height, filter, color, own)
 
     def _own_state_(self) -> object:
         return self._text_, self.color

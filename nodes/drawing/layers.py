@@ -72,8 +72,8 @@ class Layer(Node):
                 if isinstance(node, LightNode):
                     node._layer_changed_()
 
-    def _row_style_(self, link: RenderLink) -> Style:
-        style, (width, height) = super()._row_style_(link) or Style(), self.game.size
+    def _render_style_(self, link: RenderLink) -> Style:
+        style, (width, height) = super()._render_style_(link) or Style(), self.game.size
         style.order = self._order_
         style.parallax_x, style.parallax_y = self._parallax_
         style.origin_x, style.origin_y = self._parallax_origin_ or (width / 2, height / 2)
@@ -85,7 +85,7 @@ class Overlay(Node):
 
     _is_overlay_ = True
 
-    def _row_style_(self, link: RenderLink) -> Style:
-        style = super()._row_style_(link) or Style()
+    def _render_style_(self, link: RenderLink) -> Style:
+        style = super()._render_style_(link) or Style()
         style.space = link.overlay
         return style

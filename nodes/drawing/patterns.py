@@ -127,7 +127,7 @@ def nine_slice(
         edges = (start, start + before * scale, start + length - after * scale, start + length)
         spans.append([(cuts[i], cuts[i + 1] - cuts[i], edges[i], edges[i + 1] - edges[i]) for i in range(3)])
     for (u, across, left, width), (v, down, top, height) in itertools.product(*spans):
-        canvas.image(image, (u, v, across, down), left, top, width, height, filter, color)
+        canvas.image_region(image, (u, v, across, down), left, top, width, height, filter, color)
 
 
 class Pattern(_Imaged):

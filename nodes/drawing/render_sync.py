@@ -43,7 +43,7 @@ class RenderSync(RenderLink):
 
     def forget(self, node: Node) -> None:
         self.unpainted.pop(node, None)
-        if (row := node._row_) is None:
+        if (row := node._render_item_) is None:
             return
         self.unstyled.pop(node, None)
         self.unsynced.pop(node, None)
@@ -80,7 +80,7 @@ class RenderSync(RenderLink):
             self._generation = self._atlas.generation
             self.unpainted.update((node, None) for node in walk(self._scene) if node._is_drawn_)
         for node in cast(dict[Node, None], self.unpainted):
-            if node._row_ is None:
+            if node._render_item_ is None:
                 self._add(node)
             else:
                 self.unsynced[node] = None
@@ -97,7 +97,7 @@ class RenderSync(RenderLink):
         if self.unpainted:
             self._paint_all()
         for turned in self._repaints.turn_pages(now):
-            self._paint(turned, cast(RenderItem, turned._row_))
+            self._paint(turned, cast(RenderItem, turned._render_item_))
         stage.finish()
         self.unpainted.update(dict.fromkeys(self._repaints.due(now)))
         if self.unpainted:
@@ -106,7 +106,7 @@ class RenderSync(RenderLink):
 
     def _add(self, node: Node) -> RenderItem:
         parent = node.parent
-        above = self.stage.root if parent is None else parent._row_ or self._add(parent)
+        above = self.stage.root if parent is None else parent._render_item_ or self._add(parent)
         row = self.stage.add(above, FIRST_CHILD_RANK + sibling_rank(node))
         self.link(node, row)
         self._style(node)
@@ -114,7 +114,7 @@ class RenderSync(RenderLink):
         return row
 
     def _style(self, node: Node, window: Area | None = None) -> None:
-        row, style = node._row_, node._row_style_(self)
+        row, style = node._render_item_, node._render_style_(self)
         assert row is not None
         if window is None and row.own_style is not None and row.own_style.clip is not None:
             window = row.own_style.window
@@ -124,7 +124,7 @@ class RenderSync(RenderLink):
         row.restyle(style)
 
     def _sync(self, node: Node) -> None:
-        row = node._row_
+        row = node._render_item_
         assert row is not None
         row.arrange(node.z, not (node.visible and node.enabled), node.y_sort, node.sort_offset)
         self.stage.follow(row, *node._source_())
@@ -142,8 +142,8 @@ class RenderSync(RenderLink):
     def _paint_all(self) -> None:
         nodes, self.unpainted = self.unpainted, {}  # what a painting asks for waits for the next
         for node in cast(dict[Node, None], nodes):
-            if node._is_drawn_ and node._row_ is not None:
-                self._paint(node, node._row_)
+            if node._is_drawn_ and node._render_item_ is not None:
+                self._paint(node, node._render_item_)
 
     def _paint(self, node: Node, row: RenderItem) -> None:
         canvas = DrawList(self.views_of, self._atlas, row)

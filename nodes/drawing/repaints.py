@@ -39,9 +39,9 @@ class Repaints:
             frame, look, schedule = canvas.paged
             pages = self._pages.setdefault(look, _Pages())  # while its last book still keeps them
             self.forget(node)
-            assert node._row_ is not None
-            pages[frame] = node._row_.quads
-            book = self._books[node] = Flipbook(node, node._row_, pages, schedule)
+            assert node._render_item_ is not None
+            pages[frame] = node._render_item_.quads
+            book = self._books[node] = Flipbook(node, node._render_item_, pages, schedule)
             self._flipbooks.add(book)
         if canvas.expires != math.inf:
             self._tickets[node] = ticket = next(self._counter)
@@ -72,16 +72,16 @@ class Repaints:
             time, ticket, node = heapq.heappop(self._heap)
             if self._tickets.get(node) != ticket:
                 continue
-            assert node._row_ is not None
-            if time == -math.inf or node in self._covered or node in self._many_parts or is_seen(node._row_):
+            assert node._render_item_ is not None
+            if time == -math.inf or node in self._covered or node in self._many_parts or is_seen(node._render_item_):
                 yield node
             else:  # an animation that nobody sees waits until somebody does
-                self._watches[node] = watch = ViewCondition(node._row_)
+                self._watches[node] = watch = ViewCondition(node._render_item_)
                 watch.unseen = True
         if self._watches:
             yield from cast(list[Node], broken(self._watches))
         for node, covered in self._covered.items():
-            row = node._row_
+            row = node._render_item_
             assert row is not None
             views = self._views_of(row)
             state = (views, row.style, row.left, row.top, row.a, row.b, row.c, row.d)

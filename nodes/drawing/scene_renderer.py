@@ -34,7 +34,7 @@ class SceneRenderer:
         shown = shown or {None: plain}
         filming = {camera: camera._view_() for camera in scene._cameras_ if camera.target is not None}
         for camera in scene._cameras_:
-            if camera._row_ is not None:  # what is below it goes where it has followed to
+            if camera._render_item_ is not None:  # what is below it goes where it has followed to
                 painter.unsynced[camera] = None
         painter.see(world, [*shown.values(), *filming.values()], picture.density)
         painter.see(painter.overlay, [plain], picture.density)
@@ -110,7 +110,12 @@ class SceneRenderer:
             self._unused.pop(key) if key in self._unused else InstanceBuffer(self._renderer.context)
         )
         shifts = key._pixel_shifts_() if isinstance(key, Camera) else {}
-        film.expose(self._painter.stage, space, view, {node._row_: by for node, by in shifts.items() if node._row_})
+        film.expose(
+            self._painter.stage,
+            space,
+            view,
+            {node._render_item_: by for node, by in shifts.items() if node._render_item_},
+        )
         return film
 
     def _drop_pass(self) -> None:

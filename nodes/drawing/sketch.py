@@ -1,6 +1,5 @@
 """Lines and filled shapes."""
 
-import math
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Unpack
 
@@ -185,7 +184,7 @@ class LiveSketch(Sketch):
 
     def on_paint(self, canvas: DrawList) -> None:
         super().on_paint(canvas)
-        canvas.until(-math.inf)
+        canvas.repaint_next_frame()
 
 
 def _bounds_of(quads: Floats) -> Area | None:

@@ -19,7 +19,7 @@ from physics import World
 from reactor import AssetError, AssetPath, Pair, Vector, current_runtime, number, pair
 from render import Filter, Frame, Image, Sheet, grid_frames, load_image
 
-Picture = AssetPath | Image | Sheet
+SpriteImage = AssetPath | Image | Sheet
 _Source = Asset[Image] | Asset[AsepriteSheet] | Image | Sheet
 
 
@@ -43,7 +43,7 @@ class Sprite(Animated, Pickable):
 
     def __init__(
         self,
-        image: Picture,
+        image: SpriteImage,
         *,
         frames: int | tuple[int, int] = 1,
         frame: int = 0,
@@ -51,7 +51,7 @@ class Sprite(Animated, Pickable):
         pivot: Pair | str | None = None,
         flip_x: bool = False,
         flip_y: bool = False,
-        variants: Mapping[float, Picture] | None = None,
+        variants: Mapping[float, SpriteImage] | None = None,
         normal_map: AssetPath | Image | NormalMap | None = None,
         **options: Unpack[NodeOptions],
     ) -> None:
@@ -75,12 +75,12 @@ class Sprite(Animated, Pickable):
             self._frame_ = self._checked_(frame)
 
     @property
-    def image(self) -> Picture:
+    def image(self) -> SpriteImage:
         """Set it to show another image, cut into the same frames."""
         return self._image_.path if isinstance(self._image_, Asset) else self._image_
 
     @image.setter
-    def image(self, image: Picture) -> None:
+    def image(self, image: SpriteImage) -> None:
         source = _source(image)
         if current_runtime() is not None:
             self._check_(source)
@@ -240,13 +240,13 @@ class Sprite(Animated, Pickable):
         across, down = -across if self._flip_x_ else across, -down if self._flip_y_ else down
         pivot_x, pivot_y = self._present_pivot_()
         left, top = (x - width * pivot_x) * across, (y - height * pivot_y) * down
-        canvas.image(image, texels, left, top, texels[2] * across, texels[3] * down, self._filter_)
+        canvas.image_region(image, texels, left, top, texels[2] * across, texels[3] * down, self._filter_)
         if self._animation_ is not None and (schedule := self._animation_.schedule()) is not None:
             cut = image, _sheet_in(self._image_), _sheet_in(shown), self._grid_, across, down
             canvas.page(frame, (cut, self._pivot_, self._filter_), schedule)
 
 
-def _source(image: Picture) -> _Source:
+def _source(image: SpriteImage) -> _Source:
     if isinstance(image, (Image, Sheet)):
         return image
     return Asset(image, "sheet", load_aseprite) if _is_export(image) else Asset(image, "image", load_image)

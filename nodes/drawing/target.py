@@ -85,8 +85,8 @@ class RenderTarget(Node):
     def _setting_changed_(self, restyles: bool) -> None:
         self.queue_repaint()
 
-    def _row_style_(self, link: RenderLink) -> Style:
-        style = super()._row_style_(link) or Style()
+    def _render_style_(self, link: RenderLink) -> Style:
+        style = super()._render_style_(link) or Style()
         style.inner = cast(RenderSync, link).targets.setdefault(self, Space())
         return style
 
@@ -111,7 +111,7 @@ class RenderTarget(Node):
 
     def _look_inside_(self, painter: RenderSync) -> None:
         """Its row is in place: work out the view of what is below it."""
-        row, (width, height) = self._row_, self._size_
+        row, (width, height) = self._render_item_, self._size_
         assert row is not None
         outside = row.present_style().space
         assert outside is not None

@@ -1,6 +1,5 @@
 """Cloth, as nodes."""
 
-import math
 from collections.abc import Iterable
 from typing import Unpack, cast
 
@@ -169,11 +168,8 @@ class _Print(Mesh):
         """The cloth answers instead: only frames bring this mesh up to date, so it would not replay."""
         return False
 
-    def hit_test(self, point: tuple[float, float]) -> bool:
-        return False  # its vertices change only where frames are drawn, and the cloth answers for it
-
     def on_paint(self, canvas: DrawList) -> None:
-        canvas.until(-math.inf)
+        canvas.repaint_next_frame()
         if not self._active_:
             return
         folds, whole, world = self._folds_, self._folds_.whole(), self._world_at_(None)

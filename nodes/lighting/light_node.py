@@ -28,7 +28,7 @@ class LightNode(Node):
         self.queue_repaint()
 
     def on_paint(self, canvas: DrawList) -> None:
-        painter, row = self._render_link_, self._row_
+        painter, row = self._render_link_, self._render_item_
         assert painter is not None and row is not None
         if self._rig_ is None:
             space = row.present_style().space
@@ -41,7 +41,7 @@ class LightNode(Node):
 
     def _mark_(self, space: Space, contents: Sequence[object]) -> None:
         """Have one row in that space for each of the contents: quads, or else a description."""
-        painter, row = self._render_link_, self._row_
+        painter, row = self._render_link_, self._render_item_
         assert painter is not None and row is not None
         if len(contents) != len(self._marks_):
             self._unmark_()

@@ -54,10 +54,10 @@ class MapLayer(Layer):
     def _parallax_origin_(self) -> Point:  # type: ignore[override]
         return self._own_origin_ or self.map._origin_in_world_()
 
-    def _row_style_(self, link: RenderLink) -> Style:
+    def _render_style_(self, link: RenderLink) -> Style:
         if self._parallax_ != (1, 1) and self.map._origin_watch_ is None and self.map._render_link_ is not None:
             self.map._origin_watch_ = OriginWatch(self.map)
-        return super()._row_style_(link)
+        return super()._render_style_(link)
 
     def _resync_(self) -> None:
         super()._resync_()

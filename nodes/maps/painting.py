@@ -47,7 +47,7 @@ class Look:
             into = (node.time + _EARLY) % self._ends[-1]
             index = bisect.bisect_right(self._ends, into)
             if not is_frozen(node):
-                canvas.until(node.game.time + (self._ends[index] - into) - _EARLY)
+                canvas.repaint_at(node.game.time + (self._ends[index] - into) - _EARLY)
         (image, left, top, width, height), (a, b, c, d, x, y) = self._frames[index]
         page, u, v = canvas.place(image)
         texels = u + left, v + top, u + left + width, v + top + height

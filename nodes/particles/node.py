@@ -308,7 +308,7 @@ class Particles(Node):
             if areas is not None and not (areas and self._in_view_(areas, canvas.areas)):
                 return
             self._in_view_until_ = self.time + CULLING_SECONDS
-        canvas.until(-math.inf)
+        canvas.repaint_next_frame()
         if system.fill_pool():
             self._batch_.looks, self._batch_.now = looks, self.time
             canvas.custom(self._batch_)

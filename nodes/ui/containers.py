@@ -170,8 +170,8 @@ class Canvas(Stack):
         width, height = (0, 0) if self._scene_ is None else self.game.size
         self._take_((width / 2, height / 2), (width / self._zoom_, height / self._zoom_))
 
-    def _row_style_(self, link: RenderLink) -> Style:
-        style = super()._row_style_(link) or Style()
+    def _render_style_(self, link: RenderLink) -> Style:
+        style = super()._render_style_(link) or Style()
         style.space = link.overlay
         return style
 

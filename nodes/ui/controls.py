@@ -63,7 +63,7 @@ class Toggle(Captioned):
         theme, track = self._theme_, self._track_
         done = min(1.0, (self.game.time - self._flipped_at_) / FLIP_SECONDS)
         if done < 1:
-            canvas.until(-math.inf)
+            canvas.repaint_next_frame()
         share, radius = done if self._value_ else 1 - done, track.height if theme.radius else 0
         if not faces.skin("fill" if self._value_ else "track", track):
             faces.box(track, faces.lit(mixed(theme.control, theme.accent, share)), radius)

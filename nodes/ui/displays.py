@@ -7,7 +7,7 @@ from nodes.core.checks import flag, one_of, optional
 from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.draw_list import DrawList
 from nodes.core.setting import Fixed, Setting
-from nodes.drawing.sprite import Picture, Sprite
+from nodes.drawing.sprite import Sprite, SpriteImage
 from nodes.ui.caption import Caption, checked_font, checked_ink, checked_size
 from nodes.ui.captioned import Captioned
 from nodes.ui.faces import FADED
@@ -110,7 +110,7 @@ class Image(Widget):
 
     def __init__(
         self,
-        image: Picture,
+        image: SpriteImage,
         *,
         fit: Fit = "contain",
         frames: int | tuple[int, int] = 1,
@@ -123,11 +123,11 @@ class Image(Widget):
         self.fit, self._filter_ = fit, filter
 
     @property
-    def image(self) -> Picture:
+    def image(self) -> SpriteImage:
         return self.sprite.image
 
     @image.setter
-    def image(self, image: Picture) -> None:
+    def image(self, image: SpriteImage) -> None:
         self.sprite.image = image
         self._relayout_()
 

@@ -182,7 +182,7 @@ class TextField(Widget):
         for box in self._carets_.selection(start, end):
             faces.box(box._replace(left=box.left + x), faded(theme.accent, 0.55), min(theme.radius, 3))
         blinks = math.floor((self.game.time - self._touched_at_) / BLINK_SECONDS)
-        canvas.until(self._touched_at_ + (blinks + 1) * BLINK_SECONDS)
+        canvas.repaint_at(self._touched_at_ + (blinks + 1) * BLINK_SECONDS)
         if blinks % 2 == 0:
             left, top, _, height = self._carets_.at(self._to_shown_(self.caret))
             faces.box(
