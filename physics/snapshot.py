@@ -45,6 +45,8 @@ class Snapshot:
         self._transcribe()
         for state in simulation.states():
             state.saved = True
+        for link in self._links:
+            link.saved = True
 
     def _transcribe(self) -> None:
         simulation, tape = self._simulation, self._tape

@@ -35,6 +35,8 @@ class Driver:
         self.disturbed: list[State] = []
         # The joints, oldest first.
         self.links: list[Link] = []
+        # Removed joints, whose reference cycles are yet to be cut.
+        self.unlinked: Final[list[Link]] = []
         self.island: Final = Island()
         self.rigid: Final = RigidSolver(tolerances)
         self._soft: Final = SoftSolver(tolerances)
@@ -327,6 +329,7 @@ class Driver:
     def unlink(self, link: Link) -> None:
         link.removed = True
         self.links.remove(link)
+        self.unlinked.append(link)
         for state in (link.a, link.b):
             if state.slot >= 0:
                 state.links.remove(link)

@@ -98,6 +98,10 @@ class Simulation:
         self.check_idle()
         while self._removed and self._removed[0][0] < self.now:
             self._removed.popleft()[1].release()
+        while self.driver.unlinked:
+            link = self.driver.unlinked.pop()
+            if not link.saved:
+                link.joint = None
         watcher = self.watcher
         if watcher is not None:
             if watcher.pending:

@@ -41,6 +41,8 @@ class Link:
         self.island_mark: i64 = 0
         self.rest_angle: Final = a.angle_at(now) - b.angle_at(now)
         self.joint: Joint | None = None
+        # A snapshot holds it, and so may bring it back after its removal.
+        self.saved = False
         self.removed = False
         self.broken = False
         self.collide = False

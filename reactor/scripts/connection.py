@@ -7,6 +7,10 @@ from reactor.annotations import signature_of
 from reactor.scripts.owner import Belonging, Owner, acting
 
 
+def _nothing(*_: object) -> None:
+    pass
+
+
 class Connection(Belonging):
     """What `Signal.connect` returns. It lasts until it is cut, or its owner or its signal's owner is destroyed."""
 
@@ -31,6 +35,7 @@ class Connection(Belonging):
     def disconnect(self) -> None:
         """Cut it, also from within an emit that has yet to reach it."""
         self._siblings.pop(self, None)
+        self._function = _nothing  # a method's object may hold this connection, which would be a cycle
         if self._owner is not None:
             self._owner._belongings_.pop(self, None)
 
