@@ -1,6 +1,6 @@
 """Retained, batched drawing into a moderngl context. Nothing here imports GL until it is given one."""
 
-from render.atlas import Atlas, Place
+from render.atlas import Atlas, AtlasPlace
 from render.effects import Bloom, Blur, Effect, Vignette
 from render.figures import boxes, ellipses, lines, triangles
 from render.images import LARGEST_SIDE, Image, Texels, load_image
@@ -13,11 +13,11 @@ from render.quads import FILTERS, Filter, Floats, as_vec, quad_rows
 from render.renderer import BLENDS, Renderer, Viewport
 from render.resource import Resource, resource_observers, snapshot_settings
 from render.sheets import Frame, Sheet, grid_frames
-from render.shot import Custom, RenderPass, Shot
+from render.shot import CustomDraw, RenderPass, Shot
 from render.surfaces import Surface, premultiply
 from render.text import Carets, Font, Layout, TextStyle, default_font, lay_out, load_font
 from render.tiling import Tiling
-from render.tracks import Curve, Tracks
+from render.tracks import Curve, TweenTracks
 from render.tree.batch import Run
 from render.tree.flipbooks import Flipbook, Flipbooks, Schedule
 from render.tree.items import RenderItem, Space, Style
@@ -44,11 +44,12 @@ __all__ = [
     "SCALE_Y",
     "Ambience",
     "Atlas",
+    "AtlasPlace",
     "Bloom",
     "Blur",
     "Carets",
     "Curve",
-    "Custom",
+    "CustomDraw",
     "Effect",
     "Filter",
     "Flipbook",
@@ -60,7 +61,6 @@ __all__ = [
     "InstanceBuffer",
     "Layout",
     "LightSet",
-    "Place",
     "RenderItem",
     "RenderPass",
     "RenderTree",
@@ -81,8 +81,8 @@ __all__ = [
     "TextStyle",
     "Tiling",
     "Track",
-    "Tracks",
     "Triangles",
+    "TweenTracks",
     "View",
     "ViewCondition",
     "Viewport",

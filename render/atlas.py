@@ -21,12 +21,12 @@ HEADROOM = 1.25
 SLACK = 4_096**2
 """The atlas starts afresh when it holds this many texels more than twice what it needed after its last start."""
 HAS_NORMALS = 0.25
-"""Added to the page of an image that has them. GL rounds it away."""
+"""Added to the page of an image that has normals. GL rounds it away."""
 TRANSPOSED = 0.0625
 """Added to the page of an image that is stored with its rows as columns. The shader swaps x and y for it."""
 
 
-class Place(NamedTuple):
+class AtlasPlace(NamedTuple):
     page: float
     left: int
     top: int
@@ -51,9 +51,9 @@ class Atlas:
         self._context = context
         self._largest_side = int(context.info["GL_MAX_TEXTURE_SIZE"])
         self._texture: moderngl.TextureArray | None = None
-        self._twin: moderngl.TextureArray | None = None
+        self._normals: moderngl.TextureArray | None = None
         self.generation = 0
-        """Places hold until this changes, which only `tidy` and `empty` do."""
+        """Places hold until this changes, which only `trim` and `empty` do."""
         self.empty()
 
     def empty(self) -> None:
@@ -61,7 +61,7 @@ class Atlas:
         self._width, self._height = FIRST_SIDE, FIRST_SIDE // 4
         self._page_heights = [0]
         self._shelves: list[_Shelf] = []
-        self._places: dict[Image, Place] = {}
+        self._places: dict[Image, AtlasPlace] = {}
         self._mipmapped: dict[tuple[Image, Texels], Image] = {}
         self._unsent: list[Image] = []
         self._paired: dict[tuple[Image, Image, bool], Image] = {}
@@ -70,8 +70,8 @@ class Atlas:
         self._texels = 0
         self._needed: int | None = None
 
-    def tidy(self) -> None:
-        """Between frames: forget every image if many may be unused, so that making ever more is bounded."""
+    def trim(self) -> None:
+        """Between frames: start afresh if many images may be unused, which bounds a game that keeps making new ones."""
         if self._needed is None:
             self._needed = self._texels or None
         elif self._texels > 2 * self._needed + SLACK:
@@ -80,7 +80,7 @@ class Atlas:
     def __len__(self) -> int:
         return len(self._places)
 
-    def place(self, image: Image) -> Place:
+    def place(self, image: Image) -> AtlasPlace:
         if image not in self._places:
             place = self._pack(image)
             if image.normals is not None:
@@ -91,30 +91,30 @@ class Atlas:
             self._texels += image.width * image.height
         return self._places[image]
 
-    def place_mipmaps(self, image: Image, texels: Texels) -> Place:
-        """Where a copy of that rectangle is, with its smaller levels beside it."""
+    def place_mipmaps(self, image: Image, texels: Texels) -> AtlasPlace:
+        """Where a copy of a rectangle of the image is, with its smaller levels beside it."""
         if (image, texels) not in self._mipmapped:
             self._mipmapped[image, texels] = with_mipmaps(image, texels)
         return self.place(self._mipmapped[image, texels])
 
     def paired(self, image: Image, normal_map: Image, green_is_up: bool) -> Image:
-        """The image with those normals, which is the same one for all who ask."""
+        """The image with those normals. Equal arguments give the same object."""
         key = image, normal_map, green_is_up
         if key not in self._paired:
             self._paired[key] = with_normals(*key)
         return self._paired[key]
 
     def normals(self) -> "moderngl.TextureArray":
-        """A twin of the texture, with the images' normals in the same places."""
+        """A second texture, with the images' normals in the same places."""
         size = self.texture().size
-        if self._twin is None:
-            self._twin = self._context.texture_array(size, 4)
+        if self._normals is None:
+            self._normals = self._context.texture_array(size, 4)
             self._unsent_normals = list(self._places)
         for image in self._unsent_normals:
             if image.normals is not None:
-                self._send(image, image.normals, self._twin)
+                self._send(image, image.normals, self._normals)
         self._unsent_normals.clear()
-        return self._twin
+        return self._normals
 
     def texture(self) -> "moderngl.TextureArray":
         """The texture, with every image placed so far in it."""
@@ -129,10 +129,10 @@ class Atlas:
         return self._texture
 
     def release(self) -> None:
-        for texture in self._texture, self._twin:
+        for texture in self._texture, self._normals:
             if texture is not None:
                 texture.release()
-        self._texture = self._twin = None
+        self._texture = self._normals = None
 
     def _send(self, image: Image, pixels: NDArray[np.uint8], texture: "moderngl.TextureArray") -> None:
         page, left, top = self._places[image]
@@ -140,16 +140,16 @@ class Atlas:
             pixels, left, top = pixels.swapaxes(0, 1), top, left
         texture.write(pixels.tobytes(), (left, top, int(page), pixels.shape[1], pixels.shape[0], 1))
 
-    def _pack(self, image: Image) -> Place:
+    def _pack(self, image: Image) -> AtlasPlace:
         if max(image.width, image.height) > self._largest_side:
             raise ValueError(f"{image.name} is larger than this graphics card's limit of {self._largest_side} pixels")
         if not _is_transposed(image):
             return self._reserve(image.width, image.height)
         self.has_transposed = True
         page, left, top = self._reserve(image.height, image.width)
-        return Place(page + TRANSPOSED, top, left)
+        return AtlasPlace(page + TRANSPOSED, top, left)
 
-    def _reserve(self, width: int, height: int) -> Place:
+    def _reserve(self, width: int, height: int) -> AtlasPlace:
         usual = min(USUAL_SIDE, self._largest_side)
         step = 1 << max(height.bit_length() - 3, 0)  # with few heights of shelves, few are left half empty
         shelf_height = max(height, min(math.ceil(height / step) * step, usual))
@@ -163,7 +163,7 @@ class Atlas:
             else:
                 self._page_heights.append(0)
         shelf.used += width
-        return Place(shelf.page, shelf.used - width, shelf.top)
+        return AtlasPlace(shelf.page, shelf.used - width, shelf.top)
 
     def _shelf_for(self, width: int, height: int) -> _Shelf | None:
         for shelf in self._shelves:

@@ -1,4 +1,4 @@
-"""Lines, discs, boxes, ellipses and triangles, as quads that a stage can draw among its sprites.
+"""Lines, discs, boxes, ellipses and triangles, as quads that a render tree can draw among its sprites.
 
 Each function takes one figure or arrays of many, and returns a quad for each.
 """
@@ -11,7 +11,7 @@ from render.quads import Floats, quad_rows
 # In place of an atlas page. The shaders know the same numbers, and the margin.
 BOX, TRIANGLE, ELLIPSE, FRINGE = -1, -2, -3, -4
 MARGIN = 1.0
-"""What a box's quad has beyond it, in its own units, so that even a line of no width has two sides."""
+"""How far a box's quad reaches beyond the box, so that even a line of no width has two sides."""
 
 
 def boxes(
@@ -42,7 +42,7 @@ def lines(starts: ArrayLike, ends: ArrayLike, widths: ArrayLike, colours: ArrayL
 
 
 def triangles(corners: ArrayLike, colours: ArrayLike, soft: ArrayLike | None = None) -> Floats:
-    """Their edges are hard, so that neighbours join, except where `soft` is true: for ab, bc and ca of each.
+    """Triangles with hard edges, so that neighbours join, except where `soft` is true: for ab, bc and ca of each.
 
     A soft edge fades to half inside its triangle, and to nothing in a fringe that comes just after it.
     """

@@ -26,7 +26,7 @@ class Image:
     pixels: NDArray[np.uint8]
     """Height by width by RGBA, with premultiplied alpha."""
     density: float = 1.0
-    """Its pixels to one pixel of the game."""
+    """How many of its pixels span one pixel of the game."""
     name: str = "an image"
     normals: NDArray[np.uint8] | None = None
     """For each pixel, how far the surface leans to the right and downwards (128 is neither), and two spare bytes."""
@@ -94,7 +94,7 @@ def _as_rgba(picture: "PIL.Image.Image") -> "PIL.Image.Image":
 
 
 def white_image(coverage: NDArray[np.uint8], density: float) -> Image:
-    """White, as opaque as `coverage` says: tinting gives it any colour."""
+    """A white image that is as opaque as `coverage` says, so that a tint gives it any colour."""
     return Image(np.repeat(coverage[:, :, None], 4, axis=2), density)
 
 

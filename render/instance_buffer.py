@@ -13,7 +13,7 @@ from render.quads import as_array
 from render.tree.batch import CORNERS, EVERYTHING, LOOKS_FLOATS, Batch, Run
 from render.tree.items import RenderItem, Space
 from render.tree.render_tree import RenderTree
-from render.unions import Page, Size, pages_of
+from render.unions import Size, UnionPage, pages_of
 from render.view import Point, View
 
 if TYPE_CHECKING:
@@ -24,43 +24,43 @@ _LOOKS = ((1, "4f", 0), (2, "4f", 16), (3, "2f", 32), (4, "4f", 40))  # location
 
 
 class InstanceBuffer:
-    """What one camera sees. Only what has changed is sent again."""
+    """The instances that one camera sees. Only the arrays that have changed are sent again."""
 
     def __init__(self, context: "moderngl.Context") -> None:
         self.batch = Batch()
-        self._pages: dict[int, tuple[object, list[Page]]] = {}  # by a run's first quad, with the view they are for
+        self._pages: dict[int, tuple[object, list[UnionPage]]] = {}  # by a run's first quad, with the view they are for
         self._sent_corners: NDArray[np.float32] = np.empty(0, np.float32)
         self._corners = context.buffer(reserve=8, dynamic=True)
         self._looks = context.buffer(reserve=4 * LOOKS_FLOATS, dynamic=True)
         self._shifts: Mapping[RenderItem, Point] = {}
 
-    def expose(
-        self, stage: RenderTree, space: Space, view: View, shifts: Mapping[RenderItem, Point] = MappingProxyType({})
+    def update(
+        self, tree: RenderTree, space: Space, view: View, shifts: Mapping[RenderItem, Point] = MappingProxyType({})
     ) -> None:
-        """`shifts` moves rows, with all under them, in this film alone. A row has to come after those above it."""
+        """`shifts` moves items and their descendants for this camera alone. It lists an item after its ancestors."""
         batch = self.batch
-        changed = batch.pack(stage, space, *view.centre, *view.reach, view.parallax)
+        changed = batch.pack(tree, space, *view.centre, *view.reach, view.parallax)
         shifted, self._shifts = self._shifts, shifts
         if batch.count and (changed >= CORNERS or shifts != shifted):
             exact = as_array(batch.corners)[: 2 * batch.count]
             corners = exact.astype(np.float32)
-            for row, shift in shifts.items():
-                for first, end in batch.spans_under(row):
+            for item, shift in shifts.items():
+                for first, end in batch.spans_under(item):
                     corners.reshape(-1, 2)[first:end] = exact.reshape(-1, 2)[first:end] + shift
             self._sent_corners, self._pages = corners, {}
             _send(corners, batch.corners, self._corners)
             if changed == EVERYTHING:
                 _send(as_array(batch.looks)[: LOOKS_FLOATS * batch.count].astype(np.float32), batch.looks, self._looks)
 
-    def shift_of(self, row: RenderItem) -> Point:
-        """How far from its place in the world a row is drawn."""
-        above = row if self._shifts else None
+    def shift_of(self, item: RenderItem) -> Point:
+        """How far from its place in the world this camera draws an item."""
+        above = item if self._shifts else None
         while above is not None and above not in self._shifts:
             above = above.parent
         return (0.0, 0.0) if above is None else self._shifts[above]
 
-    def pages(self, run: Run, to_clip: tuple[float, ...], viewport: Size) -> list[Page]:
-        """`pages_of` a run, which are kept until the batch or the view changes."""
+    def pages(self, run: Run, to_clip: tuple[float, ...], viewport: Size) -> list[UnionPage]:
+        """The union pages of a run, which are cached until the batch or the view changes."""
         known = self._pages.get(run.first)
         if known is None or known[0] != (to_clip, viewport):
             span = slice(run.first, run.first + run.count)

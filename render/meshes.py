@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Triangles:
-    """A `Custom` that keeps one buffer, however often its corners change."""
+    """The `CustomDraw` of a mesh. It keeps one buffer, however often its corners change."""
 
     def __init__(self) -> None:
         self.image = Image.WHITE

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from render.atlas import Place
+from render.atlas import AtlasPlace
 from render.images import Image, white_image
 from render.particles_pool import BASE, BIRTH, CENTRE, POSITION, RECORD_FLOATS, ParticlePool
 from render.quads import Floats
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # The table is a texture. Its first three rows hold the looks over life, the frames and the palette; records follow.
 WIDTH, STEPS, FIRST_RECORD_ROW = 2048, 1024, 3
 MOST_CHOICES = WIDTH // 2
-"""Of frames, and of colours in a palette."""
+"""The most frames, and the most colours in a palette."""
 _IN_A_ROW = 4 * WIDTH // RECORD_FLOATS
 _TABLE_UNIT = 1
 _FURTHEST, _LONGEST = 16_384.0, 32.0
@@ -48,8 +48,8 @@ class ParticleLooks:
         tallest = max(frame.size[1] / frame.size[0] for frame in self.sheet.frames)
         return max(abs(scale) for _, scale in self.scales) * (1 + tallest) / 2
 
-    def rows(self, place: Place) -> Floats:
-        """The head of the table."""
+    def rows(self, place: AtlasPlace) -> Floats:
+        """The first rows of the table, which hold the looks."""
         rows = np.zeros((FIRST_RECORD_ROW, WIDTH, 4))
         rows[0, ::2] = _premultiplied(_sampled(self.colors)) * _sampled(self.opacities)
         rows[0, 1::2] = _sampled(self.scales)
@@ -71,14 +71,14 @@ def _premultiplied(colors: Floats) -> Floats:
 
 @functools.cache
 def soft_dot() -> Image:
-    """White in the middle, and fading smoothly to nothing at its rim."""
+    """The default image, which is white in the middle and fades smoothly to nothing at its rim."""
     across = (np.arange(32) - 15.5) / 16
     depth = np.clip((1 - np.hypot(across[None, :], across[:, None])) / 0.8, 0, 1)
     return white_image(np.round(depth * depth * (3 - 2 * depth) * 255).astype(np.uint8), 1)
 
 
 class ParticleBatch:
-    """The `Custom` that draws a pool, in its row's coordinates if it is `local` and otherwise in the world's."""
+    """The `CustomDraw` that draws a pool, in its item's coordinates if it is `local` and otherwise in the world's."""
 
     looks: ParticleLooks
 
@@ -87,7 +87,7 @@ class ParticleBatch:
         self._pool = pool
         self._local = local
         self._table: moderngl.Texture | None = None
-        self._head: tuple[ParticleLooks, Place] | None = None
+        self._head: tuple[ParticleLooks, AtlasPlace] | None = None
         self._origin, self._epoch = 0j, 0.0
 
     def draw(self, shot: Shot, run: Run) -> None:
@@ -101,10 +101,10 @@ class ParticleBatch:
             "FACE_VELOCITY": looks.face_velocity,
         }
         program = shot.program(run, "particles", tuple(name for name in wanted if wanted[name]))
-        x, y, axes, row = self._origin.real, self._origin.imag, (1.0, 0.0, 0.0, 1.0), run.row
+        x, y, axes, item = self._origin.real, self._origin.imag, (1.0, 0.0, 0.0, 1.0), run.row
         if self._local:
-            left, top = shot.origin_of(row)
-            x, y, axes = left + row.a * x + row.c * y, top + row.b * x + row.d * y, (row.a, row.b, row.c, row.d)
+            left, top = shot.origin_of(item)
+            x, y, axes = left + item.a * x + item.c * y, top + item.b * x + item.d * y, (item.a, item.b, item.c, item.d)
         shot.set_transform(program, run, (x, y), axes)
         table.use(_TABLE_UNIT)
         program["r_table"], program["r_now"] = _TABLE_UNIT, self.now - self._epoch
@@ -124,7 +124,7 @@ class ParticleBatch:
             self._table.release()
             self._table = self._head = None
 
-    def _send(self, context: "moderngl.Context", place: Place) -> "moderngl.Texture":
+    def _send(self, context: "moderngl.Context", place: AtlasPlace) -> "moderngl.Texture":
         """Bring the table up to date, with only the rows that have changed."""
         pool = self._pool
         height = FIRST_RECORD_ROW - (-len(pool.records) // _IN_A_ROW)

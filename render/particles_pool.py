@@ -21,13 +21,13 @@ MOMENT = 1e-9
 """In seconds. A birth or a death that is this near has happened, so that rounding cannot put it off."""
 _SMALLEST = 64
 _LARGEST_OFFSET = 2048
-"""In pixels, and pixels a second. A stronger one is written into the records, for single precision."""
+"""In pixels, and pixels a second. A larger `ForceOffset` is written into the records, for single precision."""
 _LEAST_KEPT, _LONGEST_CARRY = 1 / 16, 8.0
-"""So is one that has slowed the records' own velocities to this share, or carried them on for so many seconds."""
+"""So is an offset that has slowed the records' own velocities to this share, or carried them on for so many seconds."""
 _WAVES, _PACES = np.array([211.0, 337.0, 463.0, 587.0]), np.array([2.1, 2.6, 4.7, 5.3])  # as in the shader
 
 
-class Forces(NamedTuple):
+class ParticleForces(NamedTuple):
     """A particle accelerates by `acceleration - drag * velocity`."""
 
     acceleration: complex = 0j
@@ -35,10 +35,9 @@ class Forces(NamedTuple):
 
 
 class ForceOffset(NamedTuple):
-    """What changes of the forces have done by a time: from x and v, a particle is at x + carry v + position, and has
-    the velocity kept v + velocity.
+    """What changes of the forces have added by a time. Motion is linear, so one offset serves all records.
 
-    Motion is linear in those, so one offset serves all, and changing it rewrites no record.
+    A particle whose record gives x and v is at x + carry v + position, and has the velocity kept v + velocity.
     """
 
     time: float
@@ -61,14 +60,14 @@ def _is_too_large(offset: ForceOffset) -> bool:
 
 
 class ParticlePool:
-    """The records from `start` to `end`, in order of birth. Those from `unborn` on have been made in advance.
+    """Holds records from `start` to `end`, in order of birth. Those from `unborn` on have been made in advance.
 
     Some may be dead, and are then drawn with no size. A record flies under `forces` until `held_at`, which is when
     the drag first changed, and the offset does the rest.
     """
 
     def __init__(self) -> None:
-        self.forces = self._present = Forces()
+        self.forces = self._present = ParticleForces()
         self.held_at = math.inf
         self._offset: ForceOffset | None = None
         self.clear()
@@ -79,7 +78,7 @@ class ParticlePool:
         self.unchanged = 0
         """The records before this one are as they were when they were last sent."""
         self.has_swirl = False
-        """Whether any may have attraction, a vortex or turbulence."""
+        """Whether any particle may have attraction, a vortex or turbulence."""
         self._deaths: Floats = np.zeros(0)
         self._serials = np.zeros(0, np.int64)
 
@@ -106,7 +105,7 @@ class ParticlePool:
         self.unchanged = min(self.unchanged, self.end)
 
     def sweep(self, now: float, first_kept: int, born: int) -> int:
-        """Let go of the dead and of all before a number, and count the rest of the first `born`."""
+        """Drop the dead particles and those before `first_kept`, and count the living among the first `born`."""
         self.start = self._index_of(first_kept)
         self.unborn = self._index_of(born)
         alive = self._deaths[self.start : self.unborn] > now
@@ -123,8 +122,8 @@ class ParticlePool:
     def last_death(self, otherwise: float) -> float:
         return float(self._deaths[self.start : self.unborn].max()) + MOMENT if self.unborn > self.start else otherwise
 
-    def change_forces(self, forces: Forces, time: float) -> None:
-        """Have all go on under other forces, from where they are at a time."""
+    def change_forces(self, forces: ParticleForces, time: float) -> None:
+        """Have all particles go on under other forces, from where they are at a time."""
         if self.start == self.end:
             self._present = forces
             self._rebase(time)
@@ -134,7 +133,7 @@ class ParticlePool:
                 self.held_at = min(self.held_at, time)
 
     def offset_at(self, time: Any) -> ForceOffset:
-        """For an array of times, its parts are arrays."""
+        """For an array of times, the parts of the offset are arrays."""
         if self._offset is None:
             return ForceOffset(time)
         (since, position, velocity, carry, kept), (acceleration, drag) = self._offset, self._present
@@ -149,7 +148,7 @@ class ParticlePool:
         )
 
     def positions(self, now: float) -> Points:
-        """Of the living, as the shader finds them."""
+        """The positions of the living particles, as the shader works them out."""
         records = self.records[self.start : self.unborn][self._deaths[self.start : self.unborn] > now]
         age, centre, random = now - records[:, BIRTH], records.view(complex)[:, CENTRE], records[:, RANDOM, None]
         whirl = np.expm1((1j * records[:, VORTEX] - records[:, ATTRACTION]) * age)
@@ -176,7 +175,7 @@ class ParticlePool:
         return self.start + int(self._serials[self.start : self.end].searchsorted(serial))
 
     def _compact(self, now: float, more: int) -> None:
-        """Move the living to the front, with room for as many again."""
+        """Move the living records to the front, with room for as many again."""
         kept = self.start + np.flatnonzero(self._deaths[self.start : self.end] > now)
         count, old = len(kept), (self.records, self._deaths, self._serials)
         needed = count + more + _SMALLEST

@@ -1,4 +1,4 @@
-"""Shader programs: put together from parts, compiled once, and blamed on the user's own file and line."""
+"""Shader programs: put together from parts, compiled once, and with errors at the user's own file and line."""
 
 import functools
 import re
@@ -44,24 +44,24 @@ class Shader:
 
     @functools.cached_property
     def code(self) -> str:
-        """Without comments, which drivers may refuse for their letters, or a `#version`. Each line keeps its place."""
+        """The source without comments, whose letters a driver may refuse, or `#version`. Lines stay in place."""
         blank = r"//[^\n]*|/\*.*?\*/|#[ \t]*version[^\n]*"
         source = self.source.replace("\N{NO-BREAK SPACE}", " ")  # as in code that is pasted from a web page
         return re.sub(blank, lambda found: " " + "\n" * found[0].count("\n"), source, flags=re.DOTALL)
 
     @functools.cached_property
     def uniforms(self) -> dict[str, str]:
-        """The GLSL type of each that it declares, with an array's length in brackets after it."""
+        """The GLSL type of each declared uniform, with an array's length in brackets after it."""
         declared = re.findall(r"\buniform\s+(?:(?:lowp|mediump|highp)\s+)?(\w+)\s*(\[[^\]]*\])?([^;{]*);", self.code)
         return {
-            name: kind + (f"[{self._spelled_out((many or own)[1:-1].strip())}]" if many or own else "")
+            name: kind + (f"[{self._array_length((many or own)[1:-1].strip())}]" if many or own else "")
             for kind, many, names in declared
             for name, own in re.findall(
                 r"(?:^|,)\s*(\w+)\s*(\[[^\]]*\])?", re.sub(r"\(.*?\)(?=\s*(,|$))", "", names, flags=re.DOTALL)
             )
         }
 
-    def _spelled_out(self, length: str) -> str:
+    def _array_length(self, length: str) -> str:
         """The number that a constant or a macro plainly stands for."""
         found = re.search(rf"(?:#\s*define|\bconst\s+int)\s+{re.escape(length)}[\s=]+(\d+)\s*?(?:;|\n)", self.code)
         return found[1] if found else length
@@ -86,14 +86,14 @@ def builtin(name: str) -> str:
 
 
 class Program:
-    """It remembers its uniforms, and sends only those that change."""
+    """A compiled program. It remembers the values of its uniforms, and sends only those that change."""
 
-    def __init__(self, gl: "moderngl.Program") -> None:
-        self.gl = gl
-        self.array: Any = None
-        """A vertex array for it, whose buffers each caller binds."""
+    def __init__(self, context: "moderngl.Context", vertex: str, fragment: str) -> None:
+        self.gl = gl = context.program(vertex_shader=vertex, fragment_shader=fragment)
+        self.array: Any = context.vertex_array(gl, [])
+        """The vertex array, whose buffers each caller binds."""
         self.bound: object = None
-        """What they were last bound to, for a caller that wants to save doing it again."""
+        """What the array was last bound to, for a caller that wants to skip binding it again."""
         self._uniforms: dict[str, Any] = {name: gl[name] for name in gl}
         self._values: dict[str, Any] = {}
         self._defaults: dict[str, Any] = {}
@@ -118,7 +118,7 @@ class Program:
                 raise ShaderError(f'{shader.file}: {value!r} does not fit the uniform "{name}"') from None
 
     def _resized(self, name: str, items: list[Any]) -> Any:
-        """A driver drops the end of an array that the code does not read. What is not given is 0."""
+        """Fit values to a uniform array, of which a driver drops the end that is not read. Missing values are 0."""
         if name not in self._uniforms:
             return items
         uniform = self._uniforms[name]
@@ -127,7 +127,7 @@ class Program:
         return items if len(items) > 1 else items[0]
 
 
-class Programs:
+class ProgramCache:
     def __init__(self, context: "moderngl.Context") -> None:
         self._context = context
         self._made: dict[tuple[str, tuple[str, ...], Shader | None], Program] = {}
@@ -139,7 +139,7 @@ class Programs:
             self._made[key] = self._compile(*key)
         return self._made[key]
 
-    def whole(self, name: str, defines: tuple[str, ...] = (), library: str | None = None) -> Program:
+    def standalone(self, name: str, defines: tuple[str, ...] = (), library: str | None = None) -> Program:
         """`shaders/<name>.glsl`, which has both stages and tells them apart by `VERTEX`.
 
         `library` names a shader whose functions the fragment stage calls.
@@ -149,8 +149,7 @@ class Programs:
             head = "".join(f"#define {each}\n" for each in (*defines, f"LIGHT_RANGE {LIGHT_RANGE}"))
             stages = "#define VERTEX\n", builtin(library) if library else ""
             vertex, fragment = (f"#version 330 core\n{head}{own}{builtin(name)}" for own in stages)
-            program = self._made[key] = Program(self._context.program(vertex_shader=vertex, fragment_shader=fragment))
-            program.array = self._context.vertex_array(program.gl, [])
+            self._made[key] = Program(self._context, vertex, fragment)
         return self._made[key]
 
     def release(self) -> None:
@@ -170,22 +169,16 @@ class Programs:
         if shader is not None:  # the engine's names are free again for the user's code, and back after it
             freed = "".join(f"#undef {name}\n" for name in dict.fromkeys((*macros, *_SWITCHES)))
             own = f"{freed}#line {_USERS_FIRST_LINE}\n{shader.code}\n{freed}{defined}"
+        fragment = head + builtin("paint.frag") + builtin("unions.frag") + own + builtin("main.frag")
         try:
-            program = Program(
-                self._context.program(
-                    vertex_shader=head + builtin("prelude.vert") + builtin(f"{vertex}.vert"),
-                    fragment_shader=head + builtin("paint.frag") + builtin("unions.frag") + own + builtin("main.frag"),
-                )
-            )
+            return Program(self._context, head + builtin("prelude.vert") + builtin(f"{vertex}.vert"), fragment)
         except moderngl.Error as error:
             if shader is None:
                 raise
-            raise ShaderError(_blame(shader, str(error))) from None
-        program.array = self._context.vertex_array(program.gl, [])
-        return program
+            raise ShaderError(_error_in_users_terms(shader, str(error))) from None
 
 
-def _blame(shader: Shader, log: str) -> str:
+def _error_in_users_terms(shader: Shader, log: str) -> str:
     """The driver's first complaint, in terms of the user's file."""
     lines = shader.source.splitlines() or [""]
     for complaint in log.splitlines():

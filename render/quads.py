@@ -1,4 +1,4 @@
-"""Arrays of quads, one to a row, in the layout that `stage/layout.py` describes."""
+"""Arrays of quads, one to a row, in the layout that `tree/layout.py` describes."""
 
 from typing import Any, Literal, cast
 
@@ -14,7 +14,7 @@ FILTERS = {"linear": LINEAR, "nearest": NEAREST, "mipmap": MIPMAP}
 
 
 def quad_rows(*columns: Any) -> Floats:
-    """From sixteen columns, each a number or an array."""
+    """Quads from sixteen columns, each a number or an array."""
     return np.column_stack(np.broadcast_arrays(*map(np.atleast_1d, columns))).astype(np.float64, copy=False)
 
 
@@ -24,5 +24,5 @@ def as_vec(values: NDArray[Any]) -> vec[float]:
 
 
 def as_array(values: vec[float]) -> Floats:
-    """A view, which cannot be written to."""
+    """A read-only array that shares the numbers."""
     return np.frombuffer(cast(bytes, values))

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 
 from render.atlas import Atlas
 from render.images import Image
-from render.programs import Program, Programs, Shader
+from render.programs import Program, ProgramCache, Shader
 from render.quads import Floats
-from render.surfaces import Surface, Textures
+from render.surfaces import Surface, TexturePool
 from render.tree.layout import ADD_BLEND, LINEAR, NORMAL_BLEND
 from render.unions import CoverageBuffers
 
@@ -24,7 +24,7 @@ Viewport = tuple[int, int, int, int]
 
 BLENDS = {"normal": NORMAL_BLEND, "add": ADD_BLEND, "multiply": 2, "screen": 3, "erase": 4}
 FIRST_FREE_UNIT = 4
-"""The texture units below are the engine's own."""
+"""The texture units below this one are the engine's own."""
 TABLE_WIDTH = 2_048
 
 _ZERO, _ONE, _INVERSE_COLOUR, _INVERSE_ALPHA, _OLD_COLOUR = 0, 1, 0x301, 0x303, 0x306  # as GL numbers them
@@ -40,20 +40,20 @@ _WHOLE = (2, 0, 0, 0, -2, 0, -1, 1, 1)  # from the unit square to clip space
 
 
 class Renderer:
-    """Call `begin` for each frame, and `release` while the context still lives."""
+    """Owns the atlas, the programs and the pooled textures. Call `begin` for each frame, and `release` at the end."""
 
     def __init__(self, context: "moderngl.Context") -> None:
         self.context = context
         self.atlas = Atlas(context)
-        self.programs = Programs(context)
-        self.textures = Textures(context)
+        self.programs = ProgramCache(context)
+        self.textures = TexturePool(context)
         self.coverage = CoverageBuffers(context)
         self.draw_calls = 0
-        """Since the last `begin`."""
+        """The count since the last `begin`."""
         self.time = 0.0
         """What materials get as `TIME`."""
         self.light_resolution = 1.0
-        """For a scene that asks for none."""
+        """The light map's resolution, for a scene that asks for none."""
         self.is_software = bool(_SOFTWARE.search(context.info["GL_RENDERER"]))
         self.square = context.buffer(np.array([0, 0, 1, 0, 0, 1, 1, 1], np.float32))
         self._streams: dict[str, moderngl.Buffer] = {}
@@ -62,10 +62,10 @@ class Renderer:
     def begin(self) -> None:
         self.draw_calls = 0
         self.textures.next_frame()
-        self.atlas.tidy()
+        self.atlas.trim()
 
-    def aim(self, framebuffer: "moderngl.Framebuffer", viewport: Viewport) -> None:
-        """Draw there from now on, with the state that the engine needs."""
+    def bind(self, framebuffer: "moderngl.Framebuffer", viewport: Viewport) -> None:
+        """Draw into this viewport from now on, with the GL state that the engine needs."""
         framebuffer.use()
         framebuffer.viewport = framebuffer.scissor = viewport
         self.context.enable_only(self.context.BLEND)
@@ -134,7 +134,7 @@ class Renderer:
     ) -> None:
         """Stretch `source` over a target, or over its `viewport`, through any shader. `over` blends it."""
         viewport = viewport or (0, 0, *target.size)
-        self.aim(target.framebuffer if isinstance(target, Surface) else target, viewport)
+        self.bind(target.framebuffer if isinstance(target, Surface) else target, viewport)
         if over:
             self.blend(NORMAL_BLEND)
         else:

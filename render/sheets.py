@@ -12,9 +12,9 @@ class Frame(NamedTuple):
 
     texels: Texels
     offset: tuple[float, float]
-    """Of the rectangle's corner in the whole frame."""
+    """Where the rectangle's corner is in the whole frame."""
     size: tuple[float, float]
-    """Of the whole frame."""
+    """The width and height of the whole frame."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""Drawing one space of a stage, through one view, into one viewport."""
+"""Drawing one space of the render tree, through one view, into one viewport."""
 
 import copy
 import math
@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from render.instance_buffer import InstanceBuffer
-from render.lighting.light_map import UNIT, light_map
+from render.lighting.light_map import UNIT, draw_light_map
 from render.lighting.light_set import LightSet
 from render.programs import Program, Shading
 from render.renderer import Renderer, Viewport
@@ -15,7 +15,7 @@ from render.surfaces import Surface, premultiply
 from render.tree.batch import Run
 from render.tree.items import RenderItem
 from render.tree.layout import ADD_BLEND, NEEDS_FIGURES, NEEDS_MIPMAPS, NEEDS_NEAREST, NEEDS_UNIONS, NORMAL_BLEND
-from render.unions import Page
+from render.unions import UnionPage
 from render.view import Axes, Point, View
 
 if TYPE_CHECKING:
@@ -27,18 +27,18 @@ _COVERAGE_UNIT = 1
 
 
 def _is_lit(run: Run) -> bool:
-    """The other blends work on what has been lit already. Added quads share runs, and the shader passes them over."""
+    """Other blends act on pixels that are lit already. Additive quads share runs, so the shader leaves those unlit."""
     return bool(run.style.lit) and run.style.blend in (NORMAL_BLEND, ADD_BLEND)
 
 
-class Custom(Protocol):
-    """What a row draws with calls of its own, in its turn among the quads."""
+class CustomDraw(Protocol):
+    """Something that an item draws with its own GL calls, in its turn among the quads."""
 
     def draw(self, shot: "Shot", run: Run) -> None:
-        """The blend and the scissor are set. `shot.program(run, ...)` has the row's transform, colour and material."""
+        """The blend and the scissor are set. `shot.program` applies the item's transform, colour and material."""
 
     def release(self) -> None:
-        """Free what it has in GL. It may be drawn again afterwards."""
+        """Free its GL objects. It may be drawn again afterwards."""
 
 
 class Shot:
@@ -47,20 +47,20 @@ class Shot:
     def __init__(
         self,
         renderer: Renderer,
-        film: InstanceBuffer,
+        instances: InstanceBuffer,
         view: View,
         framebuffer: "moderngl.Framebuffer",
         viewport: Viewport,
-        rig: LightSet | None = None,
+        light_set: LightSet | None = None,
     ) -> None:
         self.renderer = renderer
         self.view = view
         self.framebuffer = framebuffer
         self.viewport = viewport
         """Left, bottom, width and height, in the framebuffer's pixels."""
-        self._film = film
-        self._rig = rig if rig is not None and rig.has_light() else None
-        self._light_maps: list[Surface] = []  # at most one, which its copies share
+        self._instances = instances
+        self._light_set = light_set if light_set is not None and light_set.has_light() else None
+        self._light_maps: list[Surface] = []  # at most one, which the copies of the shot share
         self._defines: tuple[str, ...] = ()
         self._uniforms: Mapping[str, Any] = {}
 
@@ -70,7 +70,7 @@ class Shot:
 
     @property
     def world_to_clip(self) -> tuple[float, ...]:
-        """For a `mat3` uniform."""
+        """The matrix from the world to clip space, as the value of a `mat3` uniform."""
         return self.view.to_clip()
 
     def surface(self) -> Surface:
@@ -87,7 +87,7 @@ class Shot:
 
     def aim(self) -> None:
         """Make its framebuffer and viewport current, with the normal blend for premultiplied alpha."""
-        self.renderer.aim(self.framebuffer, self.viewport)
+        self.renderer.bind(self.framebuffer, self.viewport)
         self.renderer.blend(NORMAL_BLEND)
 
     def show(self, surface: Surface, material: Shading | None = None) -> None:
@@ -108,24 +108,24 @@ class Shot:
 
     def draw_nodes(self, defines: tuple[str, ...] = (), uniforms: Mapping[str, Any] = MappingProxyType({})) -> None:
         """Draw what the camera sees. The arguments reach every program, and are for the engine's own passes."""
-        runs, lit = self._film.batch.runs, defines
-        if self._rig is not None and any(map(_is_lit, runs)):
+        runs, lit = self._instances.batch.runs, defines
+        if self._light_set is not None and any(map(_is_lit, runs)):
             if not self._light_maps:
-                self._light_maps.append(light_map(self, self._rig, self._film))
+                self._light_maps.append(draw_light_map(self, self._light_set, self._instances))
             x, y, width, height = self.viewport
             to_map = 1 / width, 1 / height, -x / width, -y / height
             lit, uniforms = (*defines, "LIT"), {**uniforms, "r_light_map": UNIT, "r_to_light_map": to_map}
         self._draw(runs, defines, lit, uniforms)
 
     def shows_normal_maps(self) -> bool:
-        """Whether a lit quad in the box round the view has one."""
-        batch, reach = self._film.batch, self.view.reach
+        """Whether a lit quad in the box round the view has a normal map."""
+        batch, reach = self._instances.batch, self.view.reach
         runs = filter(_is_lit, batch.runs) if self.renderer.atlas.has_normals else ()
         return any(batch.shows_normals(run, *self.view_of(run).centre, *reach) for run in runs)
 
     def draw_normals(self) -> None:
-        """Draw how the lit nodes lean, in place of their colours."""
-        self._draw(list(filter(_is_lit, self._film.batch.runs)), ("NORMALS",), ("NORMALS",), {"r_normals": UNIT})
+        """Draw the normals of the lit nodes in place of their colours."""
+        self._draw(list(filter(_is_lit, self._instances.batch.runs)), ("NORMALS",), ("NORMALS",), {"r_normals": UNIT})
 
     def _draw(self, runs: list[Run], unlit: tuple[str, ...], lit: tuple[str, ...], uniforms: Mapping[str, Any]) -> None:
         renderer, clip = self.renderer, None
@@ -138,7 +138,7 @@ class Shot:
                 self.framebuffer.scissor = self._scissor(run)
             renderer.blend(run.style.blend)
             if run.row.custom is not None:
-                cast(Custom, run.row.custom).draw(self, run)
+                cast(CustomDraw, run.row.custom).draw(self, run)
             else:
                 self._draw_quads(run)
         if clip is not None:
@@ -148,7 +148,7 @@ class Shot:
         first = run.first
         if run.needs & NEEDS_UNIONS:
             to_clip = self.view_of(run).to_clip((run.origin_x, run.origin_y))
-            for page in self._film.pages(run, to_clip, self.viewport[2:]):
+            for page in self._instances.pages(run, to_clip, self.viewport[2:]):
                 self._draw_plain(run, first, page.first)
                 self._draw_page(run, page)
                 first = page.first + len(page.places)
@@ -156,10 +156,10 @@ class Shot:
 
     def _draw_plain(self, run: Run, first: int, end: int) -> None:
         if end > first:
-            self._film.draw(self.program(run, "quads", _DEFINES[run.needs]), first, end - first)
+            self._instances.draw(self.program(run, "quads", _DEFINES[run.needs]), first, end - first)
             self.renderer.draw_calls += 1
 
-    def _draw_page(self, run: Run, page: Page) -> None:
+    def _draw_page(self, run: Run, page: UnionPage) -> None:
         """Both of the passes that `render/unions.py` describes."""
         renderer, context, places = self.renderer, self.context, self.renderer.stream("unions", page.places)
 
@@ -170,11 +170,11 @@ class Shot:
                 program[name] = value
             for column in range(2):
                 program.array.bind(5 + column, "f", places, "4f", offset=16 * column, stride=32, divisor=1)
-            self._film.draw(program, page.first, len(page.places))
+            self._instances.draw(program, page.first, len(page.places))
             renderer.draw_calls += 1
 
         coverage = renderer.coverage.cleared_for(page)
-        renderer.aim(coverage.framebuffer, (0, 0, *page.size))
+        renderer.bind(coverage.framebuffer, (0, 0, *page.size))
         context.blend_equation, context.blend_func = (context.MAX, context.FUNC_ADD), (context.ONE, context.ONE)
         try:
             draw(("FIRST_PASS",), page.strokes, r_page_size=page.size)
@@ -187,17 +187,20 @@ class Shot:
         draw(defines, page.only_boxes, r_coverage_buffer=_COVERAGE_UNIT, r_viewport_corner=self.viewport[:2])
 
     def program(self, run: Run, vertex: str, defines: tuple[str, ...], size: tuple[float, float] = (1, 1)) -> Program:
-        """A program that is ready for a run. A custom row's takes points in its own coordinates, divided by `size`."""
-        renderer, row, material = self.renderer, run.row, run.style.material
+        """A program that is set up for a run. For a custom draw it takes the item's coordinates, divided by `size`."""
+        renderer, item, material = self.renderer, run.row, run.style.material
         shader, uniforms = (None, {}) if material is None else cast(Shading, material)._shading()
         defines += (*self._defines, "TRANSPOSED_TOO") if renderer.atlas.has_transposed else self._defines
         program = renderer.program(vertex, defines, shader, uniforms)
         origin, axes = (run.origin_x, run.origin_y), (1.0, 0.0, 0.0, 1.0)
-        if row.custom is not None:
-            origin, axes = self.origin_of(row), (row.a * size[0], row.b * size[0], row.c * size[1], row.d * size[1])
-            alpha = row.alpha
+        if item.custom is not None:
+            origin, axes = (
+                self.origin_of(item),
+                (item.a * size[0], item.b * size[0], item.c * size[1], item.d * size[1]),
+            )
+            alpha = item.alpha
             cover = 0 if run.style.blend == ADD_BLEND else alpha
-            program["r_tint"] = row.tint_red * alpha, row.tint_green * alpha, row.tint_blue * alpha, cover
+            program["r_tint"] = item.tint_red * alpha, item.tint_green * alpha, item.tint_blue * alpha, cover
         self.set_transform(program, run, origin, axes)
         if "r_atlas" in program:
             texture = renderer.atlas.texture()
@@ -222,10 +225,10 @@ class Shot:
         if "r_to_world" in program:
             program["r_to_world"] = (*axes[:2], 0, *axes[2:], 0, *origin, 1)
 
-    def origin_of(self, row: RenderItem) -> Point:
-        """Where in the world this camera draws a row."""
-        right, down = self._film.shift_of(row)
-        return row.left + right, row.top + down
+    def origin_of(self, item: RenderItem) -> Point:
+        """Where in the world this camera draws an item."""
+        right, down = self._instances.shift_of(item)
+        return item.left + right, item.top + down
 
     def view_of(self, run: Run) -> View:
         """The view, as a run's layer shifts it."""
@@ -238,17 +241,17 @@ class Shot:
         """The viewport's pixels that lie in the upright box round each of the windows above a run."""
         view, (x, y, width, height) = self.view_of(run), self.viewport
         left, top, right, bottom = 0.0, 0.0, *view.size
-        row: RenderItem | None = run.style.clip
-        while row is not None and row.own_style is not None and row.parent is not None:
-            window, origin = row.own_style.window, self.origin_of(row)
+        item: RenderItem | None = run.style.clip
+        while item is not None and item.own_style is not None and item.parent is not None:
+            window, origin = item.own_style.window, self.origin_of(item)
             corners = [
-                view.to_screen((origin[0] + row.a * u + row.c * v, origin[1] + row.b * u + row.d * v))
+                view.to_screen((origin[0] + item.a * u + item.c * v, origin[1] + item.b * u + item.d * v))
                 for u in window[::2]
                 for v in window[1::2]
             ]
             xs, ys = zip(*corners, strict=True)
             left, top, right, bottom = max(left, min(xs)), max(top, min(ys)), min(right, max(xs)), min(bottom, max(ys))
-            row = row.parent.style.clip if row.parent.style.space is row.style.space else None
+            item = item.parent.style.clip if item.parent.style.space is item.style.space else None
         if left >= right or top >= bottom:
             return x, y, 0, 0
         left, right = (math.floor(side * width / view.size[0] + 0.5) for side in (left, right))
@@ -263,4 +266,4 @@ class RenderPass:
         shot.draw_nodes()
 
     def release(self) -> None:
-        """Called when the scene ends, or gets another pass: free what it has made in GL."""
+        """Called when the scene ends, or gets another pass: free the GL objects that it has made."""

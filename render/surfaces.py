@@ -35,8 +35,8 @@ class Surface:
         self.texture.release()
 
 
-class Textures:
-    """Lends them for a frame, and frees those that are no longer asked for."""
+class TexturePool:
+    """Lends surfaces and textures for a frame, and frees those that are no longer asked for."""
 
     def __init__(self, context: "moderngl.Context") -> None:
         self._context = context
@@ -50,7 +50,7 @@ class Textures:
             self._free(self._frame - KEPT_FOR)
 
     def surface(self, size: tuple[int, int], dtype: str = "f1") -> Surface:
-        """One that nothing else has had in this frame. It holds whatever it last did. `"f2"` holds values above 1."""
+        """A surface that nothing else has had in this frame. It is not cleared. `"f2"` holds values above 1."""
         free = (
             surface
             for surface, frame in self._surfaces.items()
@@ -61,7 +61,7 @@ class Textures:
         return surface
 
     def of_image(self, image: Image) -> "moderngl.Texture":
-        """It repeats, and is laid out as a surface is."""
+        """A texture of the image, which repeats and has its bottom row first, as a surface does."""
         if image in self._images:
             texture = self._images[image][0]
         else:

@@ -11,7 +11,7 @@ _DEFINES = {NEAREST: ("REPEATS", "NEAREST_TOO"), MIPMAP: ("REPEATS", "MIPMAPS")}
 
 
 class Tiling:
-    """A `Custom` that fills each camera's view with one quad, however many copies of the image that takes."""
+    """A `CustomDraw` that fills each camera's view with one quad, however many copies of the image that takes."""
 
     def __init__(self, image: Image, filter: int, repeats: tuple[bool, bool]) -> None:
         self._image = image
@@ -19,12 +19,12 @@ class Tiling:
         self._repeats = repeats
 
     def draw(self, shot: Shot, run: Run) -> None:
-        image, row, view, atlas = self._image, run.row, shot.view_of(run), shot.renderer.atlas
+        image, item, view, atlas = self._image, run.row, shot.view_of(run), shot.renderer.atlas
         width, height = image.width / image.density, image.height / image.density
-        a, b, c, d = axes = row.a * width, row.b * width, row.c * height, row.d * height  # the sides of one copy
+        a, b, c, d = axes = item.a * width, item.b * width, item.c * height, item.d * height  # the sides of one copy
         if not (determinant := a * d - b * c):
             return
-        left, top = shot.origin_of(row)
+        left, top = shot.origin_of(item)
         pixels = view.zoom * shot.viewport[2] / view.size[0]  # to a unit of the world
         x, y, (across, down) = view.centre[0] - left, view.centre[1] - top, (side + 1 / pixels for side in view.reach)
         middles = (d * x - c * y) / determinant, (a * y - b * x) / determinant
@@ -33,7 +33,7 @@ class Tiling:
             _span(middle, reach / abs(determinant)) if repeats else (0, 1)
             for middle, reach, repeats in zip(middles, reaches, self._repeats, strict=True)
         )
-        filter = MIPMAP if pixels * row.magnification() / image.density < 0.5 else self._filter
+        filter = MIPMAP if pixels * item.magnification() / image.density < 0.5 else self._filter
         page, u, v = (
             atlas.place_mipmaps(image, (0, 0, image.width, image.height)) if filter == MIPMAP else atlas.place(image)
         )
@@ -46,7 +46,7 @@ class Tiling:
         shot.renderer.draw_calls += 1
 
     def release(self) -> None:
-        """It has nothing of its own in GL."""
+        """It owns no GL objects."""
 
 
 def _span(middle: float, reach: float) -> tuple[float, float]:

@@ -14,15 +14,15 @@ Curve = Callable[[Any], Any]
 """Maps an array of fractions of the time to an array of fractions of the way."""
 
 
-class Tracks:
-    """Each curve is called once a frame, for all the tracks that have it."""
+class TweenTracks:
+    """Moves the tweened channels of items. Each curve is called once a frame, for all the tracks that share it."""
 
     def __init__(self) -> None:
-        self._lanes: dict[Curve, Lane] = {}
+        self._groups: dict[Curve, Lane] = {}
 
     def add(
         self,
-        row: RenderItem,
+        item: RenderItem,
         first: int,
         time: float,
         seconds: float,
@@ -31,11 +31,11 @@ class Tracks:
         curve: Curve,
     ) -> list[Track]:
         """Move the channels from `first` on, starting at `time`, for `seconds` (above 0)."""
-        lane = self._lanes.get(curve) or self._lanes.setdefault(curve, Lane(curve))
+        group = self._groups.get(curve) or self._groups.setdefault(curve, Lane(curve))
         if first == X:
-            return [lane.add(row, X, time, seconds, [*start], [*end])]
+            return [group.add(item, X, time, seconds, [*start], [*end])]
         return [
-            lane.add(row, channel, time, seconds, [a], [b])
+            group.add(item, channel, time, seconds, [a], [b])
             for channel, (a, b) in enumerate(zip(start, end, strict=True), first)
         ]
 
@@ -43,10 +43,10 @@ class Tracks:
         track.lane.remove(track)
 
     def apply(self, time: float) -> None:
-        for curve, lane in list(self._lanes.items()):
-            if lane.tracks:
-                fractions = lane.fractions(time)
-                ways = curve(given := as_array(fractions))
-                lane.apply(fractions if ways is given else as_vec(np.asarray(ways)))
+        for curve, group in list(self._groups.items()):
+            if group.tracks:
+                fractions = group.fractions(time)
+                progress = curve(given := as_array(fractions))
+                group.apply(fractions if progress is given else as_vec(np.asarray(progress)))
             else:
-                del self._lanes[curve]
+                del self._groups[curve]

@@ -1,9 +1,9 @@
 """Drawing overlapping quads as one picture: a polyline, a shape of many parts, or text with an outline and a shadow.
 
-Such quads are a union, which has up to three coats. A first pass draws each union into a box of its own in a spare
-buffer, with a channel for each coat. Blending by the maximum leaves there, for each pixel, how strongly the coat covers
-it and the number of the quad that does so. The union is then drawn in its turn. Only that quad of each coat paints the
-pixel, and only with what the coats in front leave uncovered. An opaque union needs none of this, and skips it.
+Such quads are a union, which has up to three layers: a fill, an outline and a shadow. A first pass draws each union
+into a box of its own in a coverage buffer, with a channel for each layer. Blending by the maximum leaves in each pixel
+the layer's strongest coverage, and the number of the quad that gives it. The second pass draws the union in its turn.
+Only that quad paints the pixel, and only with what the layers in front leave uncovered. An opaque union skips all this.
 """
 
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 Size = tuple[int, int]
 
-FACE, OUTLINE, SHADOW = range(3)
-"""The coats of a union, from front to back. A figure has only a face."""
+FILL, OUTLINE, SHADOW = range(3)
+"""The layers of a union, from front to back. A figure has only a fill."""
 PAGE_SIDE = 1_024
 """Boxes are packed into a square of this side, or into the viewport's size where that is larger.
 
@@ -33,12 +33,12 @@ _ROOM = 2
 """Pixels round a quad that antialiasing may touch."""
 _NUMBERS = 2**15 - 1
 """Quads are numbered from 1 to this and then from 1 again, so that a number and a coverage fit into one float."""
-_KIND, _MARK, _ALPHA = 8, 9, 13  # among a quad's looks
+_KIND, _MARK, _ALPHA = 8, 9, 13  # among a quad's attributes
 
 
-def mark(coat: int = FACE, alpha: float = 1, is_first: bool = False) -> int:
-    """What a quad of a union adds to its filter. `alpha` is that of the coat's own colour."""
-    return MARK_STEP * (1 + coat + 4 * is_first + 8 * round(255 * min(max(alpha, 0), 1)))
+def mark(layer: int = FILL, alpha: float = 1, is_first: bool = False) -> int:
+    """What a quad of a union adds to its filter. `alpha` is that of the layer's own colour."""
+    return MARK_STEP * (1 + layer + 4 * is_first + 8 * round(255 * min(max(alpha, 0), 1)))
 
 
 def union(quads: Floats) -> Floats:
@@ -48,15 +48,15 @@ def union(quads: Floats) -> Floats:
     return quads
 
 
-class Page(NamedTuple):
-    """Neighbouring quads, whose unions fit into the spare buffer together."""
+class UnionPage(NamedTuple):
+    """Neighbouring quads, whose unions fit into the coverage buffer together."""
 
     first: int
     size: Size
-    """How much of the buffer they take."""
+    """How much of the buffer the unions take."""
     places: NDArray[np.float32]
     """Eight numbers for each quad: the offset from the viewport to its union's box, its number (0 if it is in no
-    union), its coat, and the alphas of the union's face and outline, first their own and then as they are drawn."""
+    union), its layer, and the alphas of the union's fill and outline, first their own and then as they are drawn."""
     strokes: bool
     """Whether its unions are all made of boxes, as polylines are. Those need one channel, and far shorter shaders."""
     only_boxes: bool
@@ -64,26 +64,26 @@ class Page(NamedTuple):
 
 
 def pages_of(
-    run: Run, corners: NDArray[np.float32], looks: Floats, to_clip: tuple[float, ...], viewport: Size
-) -> list[Page]:
-    """The pages for those unions of a run that are in view and let something through, given a row for each quad."""
-    members = np.flatnonzero(looks[:, _MARK] >= MARK_STEP)
+    run: Run, corners: NDArray[np.float32], attributes: Floats, to_clip: tuple[float, ...], viewport: Size
+) -> list[UnionPage]:
+    """The pages for those unions of a run that are in view and translucent, from a row of numbers for each quad."""
+    members = np.flatnonzero(attributes[:, _MARK] >= MARK_STEP)
     is_plain = run.style.blend == NORMAL_BLEND and run.style.material is None
-    if is_plain and looks[members, _ALPHA].min() >= 1:
+    if is_plain and attributes[members, _ALPHA].min() >= 1:
         return []
-    is_box, looks = looks[:, _KIND] == BOX, looks[members]
-    marks = looks[:, _MARK].astype(np.int64) // MARK_STEP
-    coats, starts, unions = (marks & 3) - 1, np.flatnonzero(marks & 4), np.cumsum(marks >> 2 & 1) - 1
+    is_box, attributes = attributes[:, _KIND] == BOX, attributes[members]
+    marks = attributes[:, _MARK].astype(np.int64) // MARK_STEP
+    layers, starts, unions = (marks & 3) - 1, np.flatnonzero(marks & 4), np.cumsum(marks >> 2 & 1) - 1
     own, drawn = np.zeros((len(starts), 3)), np.ones((len(starts), 3))
-    own[unions, coats] = (marks >> 3) / 255
-    np.minimum.at(drawn, (unions, coats), looks[:, _ALPHA])
+    own[unions, layers] = (marks >> 3) / 255
+    np.minimum.at(drawn, (unions, layers), attributes[:, _ALPHA])
     # A shadow is nearly always translucent, but its glyphs overlap only where an outline has grown them.
     needed = (drawn[:, :SHADOW].min(axis=1) < 1) | ((drawn[:, SHADOW] < 1) & (own[:, OUTLINE] > 0))
-    if not is_plain:  # a material may make a figure translucent, but on text it colours each coat by itself
-        needed |= (looks[starts, _KIND] < 0) | (run.style.blend != NORMAL_BLEND)
+    if not is_plain:  # a material may make a figure translucent, but on text it colours each layer by itself
+        needed |= (attributes[starts, _KIND] < 0) | (run.style.blend != NORMAL_BLEND)
     if not needed.any():
         return []
-    low, high = _boxes(corners[members].astype(float), looks, starts, to_clip, viewport)
+    low, high = _boxes(corners[members].astype(float), attributes, starts, to_clip, viewport)
     needed &= (high > low).all(axis=1)
     strokes = bool(is_box[members[needed[unions]]].all())
     side = 2 * PAGE_SIDE if strokes else PAGE_SIDE
@@ -92,19 +92,21 @@ def pages_of(
     shared[needed, :2] = np.reshape(spots, (-1, 2)) - low[needed]
     shared[:, 4:6], shared[:, 6:] = own[:, :SHADOW], (drawn * (own > 0))[:, :SHADOW]
     places = np.zeros((run.count, 8), np.float32)
-    places[members], numbers = shared[unions], np.cumsum(looks[:, _KIND] != FRINGE)  # a fringe has its triangle's
-    places[members, 2], places[members, 3] = (1 + numbers % _NUMBERS) * needed[unions], coats
+    places[members], numbers = shared[unions], np.cumsum(attributes[:, _KIND] != FRINGE)  # a fringe has its triangle's
+    places[members, 2], places[members, 3] = (1 + numbers % _NUMBERS) * needed[unions], layers
     firsts, lasts = members[starts][needed].tolist(), members[np.append(starts[1:], 0) - 1][needed].tolist()
     spans = [(slice(firsts[a], lasts[b] + 1), size) for a, b, size in pages]
-    return [Page(run.first + span.start, size, places[span], strokes, bool(is_box[span].all())) for span, size in spans]
+    return [
+        UnionPage(run.first + span.start, size, places[span], strokes, bool(is_box[span].all())) for span, size in spans
+    ]
 
 
 def _boxes(
-    corners: Floats, looks: Floats, starts: NDArray[np.intp], to_clip: tuple[float, ...], viewport: Size
+    corners: Floats, attributes: Floats, starts: NDArray[np.intp], to_clip: tuple[float, ...], viewport: Size
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The lowest and the highest corner of the viewport's pixels that each union may touch."""
     matrix = np.reshape(to_clip, (3, 3))[:, :2] * viewport / 2
-    across, down = looks[:, :2] @ matrix[:2] / 2, looks[:, 2:4] @ matrix[:2] / 2
+    across, down = attributes[:, :2] @ matrix[:2] / 2, attributes[:, 2:4] @ matrix[:2] / 2
     middle, half = corners @ matrix[:2] + across + down, abs(across) + abs(down)
     origin = matrix[2] + np.divide(viewport, 2)
     low = np.minimum.reduceat(middle - half, starts) + origin - _ROOM
@@ -130,13 +132,13 @@ def _packed(boxes: list[list[int]], limit: Size) -> tuple[list[Size], list[tuple
 
 
 class CoverageBuffers:
-    """The spare buffers, of one channel and of four. Each is made when a page needs it, and grows to the largest."""
+    """The coverage buffers, of one channel and of four. Each is made when a page needs it, and grows to the largest."""
 
     def __init__(self, context: "moderngl.Context") -> None:
         self._context = context
         self._surfaces: dict[int, Surface] = {}
 
-    def cleared_for(self, page: Page) -> Surface:
+    def cleared_for(self, page: UnionPage) -> Surface:
         """Only the part that the page takes is cleared."""
         channels = 1 if page.strokes else 4
         surface = self._surfaces.get(channels)

@@ -16,20 +16,20 @@ def round_pixel(pixels: float) -> int:
 
 
 class View(NamedTuple):
-    """`centre` is the point of the world in the middle of a picture of `size`."""
+    """A camera's transform. `centre` is the point of the world in the middle of a picture of `size`."""
 
     size: Point
     centre: Point
     axes: Axes = (1.0, 0.0, 0.0, 1.0)
     """The picture's x and y, in the world."""
     parallax: bool = False
-    """Whether layers shift with it."""
+    """Whether parallax layers shift as the view moves."""
     snaps: bool = False
     """Whether layers shift by whole pixels of the picture."""
 
     @classmethod
     def plain(cls, size: Point) -> "View":
-        """With the world's origin at the top-left corner."""
+        """A view with the world's origin at the top-left corner."""
         return cls(size, (size[0] / 2, size[1] / 2))
 
     @classmethod
@@ -44,7 +44,7 @@ class View(NamedTuple):
 
     @property
     def reach(self) -> Point:
-        """Half the width and height of the upright box of the world round it."""
+        """Half the width and height of the upright box of the world that holds the view."""
         (a, b, c, d), (width, height) = self.axes, self.size
         return (abs(a) * width + abs(c) * height) / 2, (abs(b) * width + abs(d) * height) / 2
 

@@ -11,11 +11,11 @@ from nodes.core.colors import RGBA
 from render import (
     FILTERS,
     Atlas,
-    Custom,
+    AtlasPlace,
+    CustomDraw,
     Filter,
     Floats,
     Image,
-    Place,
     RenderItem,
     Schedule,
     Texels,
@@ -35,7 +35,7 @@ class Part(NamedTuple):
 
     quads: vec[float]
     foot: float | None = None
-    custom: Custom | None = None
+    custom: CustomDraw | None = None
     bounds: Area = EVERYWHERE
 
 
@@ -57,7 +57,7 @@ class DrawList:
         self._row = row
         self._loose: list[float] = []
 
-    def place(self, image: Image) -> Place:
+    def place(self, image: Image) -> AtlasPlace:
         """Where an image is in the atlas. It holds for this painting only."""
         return self._atlas.place(image)
 
@@ -101,7 +101,7 @@ class DrawList:
             self.lift()
             self.parts.append(Part(as_vec(quads), foot))
 
-    def custom(self, custom: Custom, bounds: Area = EVERYWHERE) -> None:
+    def custom(self, custom: CustomDraw, bounds: Area = EVERYWHERE) -> None:
         """Make draw calls of one's own, whenever `bounds` is in view. It is released once it is no longer drawn."""
         self.lift()
         self.parts.append(Part(vec[float](), None, custom, bounds))

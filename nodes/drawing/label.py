@@ -15,8 +15,20 @@ from nodes.core.tweens.tween import Tween
 from nodes.drawing.font_file import FontFile
 from physics import World
 from reactor import AssetPath, Change, Pair, Vector, not_negative, pair
-from render.text import Align, Direction, Font, Ink, Layout, Stamp, TextStyle, default_font, lay_out, overlap, stamps
-from render.unions import FACE, OUTLINE, SHADOW, mark
+from render.text import (
+    Align,
+    Direction,
+    Font,
+    GlyphQuad,
+    Layout,
+    TextPaint,
+    TextStyle,
+    default_font,
+    glyph_quads,
+    lay_out,
+    quads_overlap,
+)
+from render.unions import FILL, OUTLINE, SHADOW, mark
 
 Anchor = Literal["top_left", "top", "top_right", "left", "center", "right", "bottom_left", "bottom", "bottom_right"]
 Filter = Literal["linear", "nearest"]
@@ -91,8 +103,8 @@ class Label(Node):
         super().__init__(**options)
         self._style_: TextStyle | None = None
         self._layout_: Layout | None = None
-        self._recipe_: tuple[Layout, Ink, float] | None = None
-        self._stamps_: list[Stamp] = []
+        self._recipe_: tuple[Layout, TextPaint, float] | None = None
+        self._stamps_: list[GlyphQuad] = []
         self._is_union_ = False
         self._revealing_: Tween | None = None
         self._shown_: int | None = None
@@ -234,22 +246,22 @@ class Label(Node):
     def on_paint(self, canvas: DrawList) -> None:
         layout, filter = self.layout, self.filter
         blocky = filter == "nearest"
-        ink = Ink(
+        ink = TextPaint(
             self.color, self.outline, self.outline_color, (self.shadow.x, self.shadow.y), self.shadow_color, blocky
         )
         recipe = (layout, ink, 1.0 if blocky else canvas.density)
         if recipe != self._recipe_:
-            self._stamps_ = stamps(*recipe, lambda: canvas.areas)
-            self._is_union_ = overlap(layout, self._stamps_)
+            self._stamps_ = glyph_quads(*recipe, lambda: canvas.areas)
+            self._is_union_ = quads_overlap(layout, self._stamps_)
             self._recipe_ = recipe if canvas.covered is None else None  # cut to the view, they serve this once
         shown = len(self._text_) if self._shown_ is None else layout.carets.snap(self._shown_)
         marks, is_first = (0, 0, 0), self._is_union_
         if self._is_union_:
-            marks = mark(FACE, ink.color[3]), mark(OUTLINE, ink.outline_color[3]), mark(SHADOW, ink.shadow_color[3])
-        for image, left, top, width, height, color, character, coat in self._stamps_:
+            marks = mark(FILL, ink.color[3]), mark(OUTLINE, ink.outline_color[3]), mark(SHADOW, ink.shadow_color[3])
+        for image, left, top, width, height, color, character, layer in self._stamps_:
             if character < shown:
                 down, across, _ = image.pixels.shape
-                own, is_first = mark(coat, color[3], is_first=True) if is_first else marks[coat], False
+                own, is_first = mark(layer, color[3], is_first=True) if is_first else marks[layer], False
                 canvas.image_region(image, (0, 0, across, down), left, top, width, height, filter, color, own)
 
     def _own_state_(self) -> object:

@@ -67,7 +67,7 @@ class Picture:
     def present(self) -> None:
         if self._surface is not None:
             self._renderer.copy(self._surface, *self._canvas)
-        self._renderer.aim(*self._canvas)
+        self._renderer.bind(*self._canvas)
 
     def _move_to(self, surface: Surface) -> None:
         self._surface, self.framebuffer, self.viewport = surface, surface.framebuffer, (0, 0, *surface.size)

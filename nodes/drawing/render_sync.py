@@ -11,7 +11,7 @@ from nodes.core.node import Node
 from nodes.core.render_link import RenderLink
 from nodes.core.state import channel_tweens, channel_values, sibling_rank
 from nodes.drawing.repaints import Repaints
-from render import Atlas, Custom, LightSet, RenderItem, RenderTree, Space, Style, Track, Tracks, View
+from render import Atlas, CustomDraw, LightSet, RenderItem, RenderTree, Space, Style, Track, TweenTracks, View
 
 if TYPE_CHECKING:
     from nodes.core.scene import Scene
@@ -35,7 +35,7 @@ class RenderSync(RenderLink):
         self._scene = scene
         self._atlas = atlas
         self._generation = 0
-        self._tracks = Tracks()
+        self._tracks = TweenTracks()
         self._tracks_of: dict[Node, list[Track]] = {}
         self._parts: dict[Node, list[RenderItem]] = {}  # the rows that a node's painting takes besides its own
         self._repaints = Repaints(self.views_of, self._parts)
@@ -53,7 +53,7 @@ class RenderSync(RenderLink):
             self._views.pop(self.targets.pop(cast("RenderTarget", node)), None)
         for part in (*self._parts.pop(node, ()), row):
             if part.custom is not None:
-                cast(Custom, part.custom).release()
+                cast(CustomDraw, part.custom).release()
             self.stage.remove(part)
         self.unlink(node)
 
@@ -175,7 +175,7 @@ class RenderSync(RenderLink):
             parts = [_NOTHING, *parts]
         rows = [row, *self._parts.pop(node, ())]
         for unused in {old.custom for old in rows} - {part.custom for part in parts} - {None}:
-            cast(Custom, unused).release()
+            cast(CustomDraw, unused).release()
         while len(rows) > len(parts):
             self.stage.remove(rows.pop())
         while len(rows) < len(parts):

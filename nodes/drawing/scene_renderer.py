@@ -110,7 +110,7 @@ class SceneRenderer:
             self._unused.pop(key) if key in self._unused else InstanceBuffer(self._renderer.context)
         )
         shifts = key._pixel_shifts_() if isinstance(key, Camera) else {}
-        film.expose(
+        film.update(
             self._painter.stage,
             space,
             view,

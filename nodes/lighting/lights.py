@@ -70,7 +70,9 @@ class AmbientLight(Light):
         self.occlusion, self.occlusion_radius, self.resolution = occlusion, occlusion_radius, resolution
 
     def _fit_(self, rig: LightSet) -> None:
-        self._mark_(rig.sky, [Ambience(self._power_(), self.occlusion, self.occlusion_radius, self.resolution)])
+        self._mark_(
+            rig.global_lights, [Ambience(self._power_(), self.occlusion, self.occlusion_radius, self.resolution)]
+        )
 
 
 class PointLight(Light):
@@ -111,7 +113,7 @@ class PointLight(Light):
         ignored = 0 if self.ignore is None else self.ignore._number_
         radius = max(self.radius, 1e-9)
         quad = lamp_quad(radius, self._power_(), self.falloff, self.height, self._cone_angles_(), source, ignored)
-        self._mark_(rig.lamps, [quad])
+        self._mark_(rig.point_lights, [quad])
 
 
 class PointLightOptions(NodeOptions, total=False):
@@ -170,4 +172,6 @@ class DirectionalLight(Light):
         self.elevation, self.shadows, self.shadow_length, self.spread = elevation, shadows, shadow_length, spread
 
     def _fit_(self, rig: LightSet) -> None:
-        self._mark_(rig.sky, [Sun(self._power_(), self.elevation, self.shadow_length * self.shadows, self.spread)])
+        self._mark_(
+            rig.global_lights, [Sun(self._power_(), self.elevation, self.shadow_length * self.shadows, self.spread)]
+        )

@@ -46,8 +46,8 @@ class EmitterSettings(NamedTuple):
         return self.rate if self.emitting else 0.0
 
     @property
-    def forces(self) -> pool.Forces:
-        return pool.Forces(complex(*self.gravity) + self.drag * complex(*self.wind), self.drag)
+    def forces(self) -> pool.ParticleForces:
+        return pool.ParticleForces(complex(*self.gravity) + self.drag * complex(*self.wind), self.drag)
 
     def lives(self, seed: int, first: int, count: int) -> Floats:
         return _within(self.life, _uniforms(seed, first, count, 1)[0])

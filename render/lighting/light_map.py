@@ -26,41 +26,52 @@ _LIGHT, _OCCLUSION = (4, 4, 4, 4, 3, 4), (4, 4, 1)  # the floats in each of a sh
 _TABLE = f"SECTORS {SECTORS}", f"SQUARE {SQUARE}", f"TABLE_WIDTH {TABLE_WIDTH}"
 
 
-def light_map(shot: "Shot", rig: LightSet, camera: object) -> Surface:
-    """Lent for the frame. Its colours are the light over `LIGHT_RANGE`."""
+def draw_light_map(shot: "Shot", light_set: LightSet, camera: object) -> Surface:
+    """The surface is lent for the frame. Its colours are the light divided by `LIGHT_RANGE`."""
     view, renderer = shot.view, shot.renderer
-    ambiences = [(each, tinted(each.color, row)) for each, row in rig.ambiences()]
+    ambiences = [(each, tinted(each.color, item)) for each, item in light_set.ambiences()]
     red, green, blue = map(sum, zip(*(color for _, color in ambiences), strict=True)) if ambiences else (1, 1, 1)
     occluding = [(each, color) for each, color in ambiences if each.occlusion and each.occlusion_radius]
     resolution = (ambiences[-1][0].resolution if ambiences else None) or renderer.light_resolution
     width, height = (max(1, min(shot.viewport[2 + axis], round(view.size[axis] * resolution))) for axis in (0, 1))
     size, grid = (width, height), Grid(width, height, view.to_clip(), view.centre, view.parallax)
-    lamps = lamps_in(rig.near(rig.lamps, camera, view, view.reach), grid)
-    for sky, row in rig.suns():
-        lamps.append(sun(grid, (row.a, row.b), tinted(sky.color, row), sky.elevation, sky.shadow_length, sky.spread))
+    lights = lamps_in(light_set.cull(light_set.point_lights, camera, view, view.reach), grid)
+    for directional, item in light_set.suns():
+        lights.append(
+            sun(
+                grid,
+                (item.a, item.b),
+                tinted(directional.color, item),
+                directional.elevation,
+                directional.shadow_length,
+                directional.spread,
+            )
+        )
     occlusion, edges = max((each.occlusion_radius for each, _ in occluding), default=0.0), []
-    if rig.edges.order and (occlusion or any(lamp.source >= 0 for lamp in lamps)):
-        edges = edges_in(rig.near(rig.edges, camera, view, reach_of_shadows(lamps, grid, view.reach, occlusion)), grid)
-    defines: tuple[str, ...] = ("CONES",) if any(map(Lamp.has_cone, lamps)) else ()
-    if lamps and shot.shows_normal_maps():
+    if light_set.edges.order and (occlusion or any(light.source >= 0 for light in lights)):
+        edges = edges_in(
+            light_set.cull(light_set.edges, camera, view, reach_of_shadows(lights, grid, view.reach, occlusion)), grid
+        )
+    defines: tuple[str, ...] = ("CONES",) if any(map(Lamp.has_cone, lights)) else ()
+    if lights and shot.shows_normal_maps():
         normals = renderer.textures.surface(size)
         normals.clear(_FLAT)
         shot.into(normals).draw_normals()
         normals.texture.use(UNIT)
         defines += ("NORMALS",)
-    surface = renderer.textures.surface(size if lamps or edges else (1, 1), _FORMAT)
-    renderer.aim(surface.framebuffer, (0, 0, *surface.size))
+    surface = renderer.textures.surface(size if lights or edges else (1, 1), _FORMAT)
+    renderer.bind(surface.framebuffer, (0, 0, *surface.size))
     surface.clear((red / LIGHT_RANGE, green / LIGHT_RANGE, blue / LIGHT_RANGE, 0))
     for each, color in occluding:
-        _occlude(shot, grid, edges, each.occlusion_radius * grid.density, color, each.occlusion)
-    if lamps:
-        _shine(shot, surface, lamps, edges, defines)
+        _subtract_occlusion(shot, grid, edges, each.occlusion_radius * grid.density, color, each.occlusion)
+    if lights:
+        _add_lights(shot, surface, lights, edges, defines)
     return surface
 
 
-def _occlude(shot: "Shot", grid: Grid, edges: list[Edge], reach: float, color: RGB, share: float) -> None:
+def _subtract_occlusion(shot: "Shot", grid: Grid, edges: list[Edge], reach: float, color: RGB, share: float) -> None:
     if count := len(table := occlusion_table(edges, grid, reach)) // sum(_OCCLUSION):
-        context, program = shot.context, shot.renderer.programs.whole("occlusion")
+        context, program = shot.context, shot.renderer.programs.standalone("occlusion")
         program["pixels"], program["reach"] = (grid.width, grid.height), reach
         program["shade"] = tuple(part * share for part in color)
         context.blend_func = context.ONE, context.ONE
@@ -71,16 +82,18 @@ def _occlude(shot: "Shot", grid: Grid, edges: list[Edge], reach: float, color: R
         context.blend_equation = context.FUNC_ADD  # type: ignore[assignment]
 
 
-def _shine(shot: "Shot", surface: Surface, lamps: list[Lamp], edges: list[Edge], defines: tuple[str, ...]) -> None:
+def _add_lights(
+    shot: "Shot", surface: Surface, lights: list[Lamp], edges: list[Edge], defines: tuple[str, ...]
+) -> None:
     """Add the lights, with one draw call for all that need the same shader."""
     renderer, context = shot.renderer, shot.context
-    if len(shadows := shadow_table(lamps, edges)):
+    if len(shadows := shadow_table(lights, edges)):
         renderer.table(as_array(shadows)).use(_BLOCKERS_UNIT)
-    lamps, first = sorted(lamps, key=_shadow_defines), 0
-    vertices = renderer.stream("lights", as_array(lamp_vertices(lamps)))
+    lights, first = sorted(lights, key=_shadow_defines), 0
+    vertices = renderer.stream("lights", as_array(lamp_vertices(lights)))
     context.blend_func = context.ONE, context.ONE
-    for shadow_defines, group in groupby(lamps, _shadow_defines):
-        program = renderer.programs.whole("light", _TABLE + defines + shadow_defines, library="shadow")
+    for shadow_defines, group in groupby(lights, _shadow_defines):
+        program = renderer.programs.standalone("light", _TABLE + defines + shadow_defines, library="shadow")
         if program.bound is not vertices:
             program.bound = vertices
             _bind(program, vertices, _LIGHT, divisor=0)
@@ -91,12 +104,12 @@ def _shine(shot: "Shot", surface: Surface, lamps: list[Lamp], edges: list[Edge],
         first += count
 
 
-def _shadow_defines(lamp: Lamp) -> tuple[str, ...]:
-    if lamp.first_cell < 0:
+def _shadow_defines(light: Lamp) -> tuple[str, ...]:
+    if light.first_cell < 0:
         return ()
-    if lamp.is_sun:
+    if light.is_sun:
         return "SHADOWS", "PARTIAL", "SUN"
-    return ("SHADOWS", "PARTIAL") if lamp.meets_translucency else ("SHADOWS",)
+    return ("SHADOWS", "PARTIAL") if light.meets_translucency else ("SHADOWS",)
 
 
 def _bind(program: Program, buffer: Any, inputs: tuple[int, ...], divisor: int) -> None:

@@ -1,6 +1,6 @@
 """The lights and occluders of one space.
 
-They are rows of the stage, in spaces of their own that are never drawn as they are. So the stage moves, tints, hides
+They are items of the render tree, in spaces of their own that are never drawn directly. So the tree moves, tints, hides
 and culls them in compiled code, as it does sprites.
 """
 
@@ -17,6 +17,8 @@ from render.view import Point, View
 
 @dataclass(frozen=True)
 class Ambience:
+    """The settings of an ambient light."""
+
     color: RGB
     occlusion: float
     occlusion_radius: float
@@ -25,48 +27,48 @@ class Ambience:
 
 @dataclass(frozen=True)
 class Sun:
-    """It shines along its row's x axis."""
+    """The settings of a directional light, which shines along its item's x axis."""
 
     color: RGB
     elevation: float
     shadow_length: float
-    """0 for no shadows."""
+    """A length of 0 casts no shadows."""
     spread: float
     """The angle that its disc fills."""
 
 
 class LightSet:
-    def __init__(self, stage: RenderTree) -> None:
-        self.lamps = Space()
+    def __init__(self, tree: RenderTree) -> None:
+        self.point_lights = Space()
         """Quads as `lamp_quad` makes them."""
         self.edges = Space()
         """Quads as `outlines.edge_quads` makes them."""
-        self.sky = Space()
-        """Rows whose `custom` is an `Ambience` or a `Sun`."""
+        self.global_lights = Space()
+        """Items whose `custom` is an `Ambience` or a `Sun`."""
         self.users = 0
-        self._stage = stage
+        self._tree = tree
         self._batches: WeakKeyDictionary[object, dict[Space, Batch]] = WeakKeyDictionary()
 
     def has_light(self) -> bool:
-        return bool(self.sky.order or self.lamps.order)
+        return bool(self.global_lights.order or self.point_lights.order)
 
     def ambiences(self) -> Iterator[tuple[Ambience, RenderItem]]:
-        return ((row.custom, row) for row in self.sky.order if isinstance(row.custom, Ambience))
+        return ((item.custom, item) for item in self.global_lights.order if isinstance(item.custom, Ambience))
 
     def suns(self) -> Iterator[tuple[Sun, RenderItem]]:
-        return ((row.custom, row) for row in self.sky.order if isinstance(row.custom, Sun))
+        return ((item.custom, item) for item in self.global_lights.order if isinstance(item.custom, Sun))
 
-    def near(self, space: Space, camera: object, view: View, reach: Point) -> Batch:
-        """Its quads within `reach` of a view's centre, and some more."""
+    def cull(self, space: Space, camera: object, view: View, reach: Point) -> Batch:
+        """A batch of the space's quads within `reach` of a view's centre, and some more."""
         batches = self._batches.setdefault(camera, {})
         batch = batches.get(space) or batches.setdefault(space, Batch())
-        batch.pack(self._stage, space, *view.centre, *reach, view.parallax)
+        batch.pack(self._tree, space, *view.centre, *reach, view.parallax)
         return batch
 
 
-def tinted(color: RGB, row: RenderItem) -> RGB:
+def tinted(color: RGB, item: RenderItem) -> RGB:
     return (
-        color[0] * row.tint_red * row.alpha,
-        color[1] * row.tint_green * row.alpha,
-        color[2] * row.tint_blue * row.alpha,
+        color[0] * item.tint_red * item.alpha,
+        color[1] * item.tint_green * item.alpha,
+        color[2] * item.tint_blue * item.alpha,
     )

@@ -1,4 +1,4 @@
-"""Outlines as quads, one for each edge, which a stage can move and cull.
+"""Outlines as quads, one for each edge, which a render tree can move and cull.
 
 A quad's first side is the edge. Its second points outwards, so that a mirror cannot turn it inside out. Then come:
 
@@ -24,7 +24,7 @@ _SIDE, _OFFSET = 256.0, 8.3719  # so that no wall lies along the border of a sec
 
 
 def edge_quads(rings: Sequence[Floats], lines: Sequence[Floats], number: int, inside_lit: bool) -> Floats:
-    """For rings that run clockwise on screen round what is solid, and for open lines."""
+    """The quads of rings that run clockwise on screen round what is solid, and of open lines."""
     loops = [*rings, *(np.concatenate([line, line[-2:0:-1]]) for line in lines)]
     if not loops:
         return np.empty((0, QUAD_FLOATS))
@@ -42,7 +42,7 @@ def edge_quads(rings: Sequence[Floats], lines: Sequence[Floats], number: int, in
 
 
 def sectors_of(bounds: tuple[float, float, float, float]) -> tuple[range, range]:
-    """The columns and rows that a box touches."""
+    """The columns and rows of the sectors that a box touches."""
     left, top, right, bottom = ((side - _OFFSET) / _SIDE for side in bounds)
     return range(math.floor(left), math.floor(right) + 1), range(math.floor(top), math.floor(bottom) + 1)
 
@@ -60,7 +60,7 @@ def by_middles(quads: Floats) -> dict[Sector, Floats]:
 
 
 def in_sectors(quads: Floats) -> dict[Sector, Floats]:
-    """Edges cut at the sectors' borders, so that one sector's can be replaced."""
+    """Edges cut at the sectors' borders, so that the edges of one sector can be replaced."""
     for axis in 0, 1:
         start, run = (quads[:, axis] - _OFFSET) / _SIDE, quads[:, 2 + axis] / _SIDE
         counts = 1 + np.abs(np.floor(start + run) - np.floor(start)).astype(int)

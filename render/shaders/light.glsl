@@ -1,4 +1,4 @@
-// Six like vertices for each light, in the light map's pixels. stage/lamps.py has the layout.
+// Six like vertices for each light, in the light map's pixels. tree/lights.py has the layout.
 // shadow.glsl comes before it in the fragment stage.
 #ifdef VERTEX
 uniform vec2 pixels;

@@ -1,4 +1,4 @@
-// One instance for each quad of a batch. stage/layout.py has the layout.
+// One instance for each quad of a batch. tree/layout.py has the layout.
 layout(location = 0) in vec2 corner;
 layout(location = 1) in vec4 sides;
 layout(location = 2) in vec4 fill;

@@ -1,4 +1,4 @@
-// How much of a light's source a pixel sees, past the edges in its cell. stage/shadows.py has the table's layout.
+// How much of a light's source a pixel sees, past the edges in its cell. tree/shadows.py has the table's layout.
 // Each ray to the source is counted by itself, so what two edges both hide is lost only once.
 uniform sampler2D blockers;
 uniform vec2 pixels;

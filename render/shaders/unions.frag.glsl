@@ -1,6 +1,6 @@
-// The two passes that unions.py describes. A channel of the spare buffer holds, from its highest bits down, a coat's
-// coverage (8 bits), the number of the quad that gives it (15 bits), and whether that is a triangle (1 bit).
-// Its alpha adds up the soft edges of each coat's glyphs, in sixteenths and in a byte for each coat.
+// The two passes that unions.py describes. A channel of the coverage buffer holds, from its highest bits down, a
+// layer's coverage (8 bits), the number of the quad that gives it (15 bits), and whether that is a triangle.
+// Its alpha adds up the soft edges of each layer's glyphs, in sixteenths and in a byte for each layer.
 #ifdef UNIONS
 flat in vec4 r_union_place, r_union_alphas;
 uniform sampler2D r_coverage_buffer;
@@ -29,20 +29,20 @@ float r_second_pass() {
 #ifdef STROKES  // the buffer has one channel
     return float(keys.x == 0 || (keys.x >> 1 & 0x7FFF) == int(r_union_place.z));
 #else
-    int coat = int(r_union_place.w), key = coat == 0 ? keys.x : coat == 1 ? keys.y : keys.z;
+    int layer = int(r_union_place.w), key = layer == 0 ? keys.x : layer == 1 ? keys.y : keys.z;
     // The passes may round a hard edge differently, so a triangle never yields to a triangle or to its own fringe.
     bool is_rival = key > 0 && ((key & 1) == 0 || r_sampling.x != TRIANGLE);
     if (is_rival && (key >> 1 & 0x7FFF) != int(r_union_place.z)) return 0.0;
-    // The other glyphs of a coat cover a share of what its strongest leaves bare, as they do when they are opaque.
+    // The other glyphs of a layer cover a share of what its strongest leaves bare, as they do when they are opaque.
     vec3 strongest = vec3(keys.xyz >> 16) / 255.0;
     ivec3 others = (ivec3(keys.w) >> ivec3(0, 8, 16) & 0xFF) - r_sixteenths(keys.xyz >> 16);
     vec3 covered = mix(strongest, vec3(1.0), clamp(vec3(others) / 16.0, 0.0, 1.0));
-    vec3 own = vec3(equal(ivec3(coat), ivec3(0, 1, 2)));
+    vec3 own = vec3(equal(ivec3(layer), ivec3(0, 1, 2)));
     float gain = 1.0 + dot(own, (covered - strongest) / max(strongest, 1e-3));
-    // An outline shows where the face is not, and a shadow through what the own colours of those two let pass. Both are
-    // made stronger by as much as the coats in front will dim them when those are blended.
-    vec2 in_front = covered.xy * vec2(coat > 0, coat > 1 ? 1.0 - covered.x : 0.0);
-    float shown = 1.0 - (coat == 1 ? in_front.x : dot(in_front, r_union_alphas.xy));
+    // An outline shows where the fill is not, and a shadow through what the own colours of those two let pass. Both are
+    // made stronger by as much as the layers in front will dim them when those are blended.
+    vec2 in_front = covered.xy * vec2(layer > 0, layer > 1 ? 1.0 - covered.x : 0.0);
+    float shown = 1.0 - (layer == 1 ? in_front.x : dot(in_front, r_union_alphas.xy));
     return gain * max(shown, 0.0) / max(1.0 - dot(in_front, r_union_alphas.zw), 1e-4);
 #endif
 }

@@ -2,9 +2,9 @@
 
 from render.text.carets import Caret, Carets, Rectangle
 from render.text.font import Font, default_font, load_font
+from render.text.glyph_quads import GlyphQuad, TextPaint, glyph_quads, quads_overlap
 from render.text.glyphs import Glyph
 from render.text.layout import Layout, lay_out
-from render.text.stamps import Ink, Stamp, overlap, stamps
 from render.text.style import Align, Direction, TextStyle
 
 __all__ = [
@@ -14,14 +14,14 @@ __all__ = [
     "Direction",
     "Font",
     "Glyph",
-    "Ink",
+    "GlyphQuad",
     "Layout",
     "Rectangle",
-    "Stamp",
+    "TextPaint",
     "TextStyle",
     "default_font",
+    "glyph_quads",
     "lay_out",
     "load_font",
-    "overlap",
-    "stamps",
+    "quads_overlap",
 ]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from render.text.lines import Cell, Line
+from render.text.lines import GraphemeBox, TextLine
 from render.text.segments import grapheme_bounds, word_bounds
 
 
@@ -31,7 +31,7 @@ class Carets:
     One outside the text counts as its nearer end, and one inside a grapheme as the grapheme's start.
     """
 
-    def __init__(self, text: str, lines: list[Line], limits: tuple[float, float] | None) -> None:
+    def __init__(self, text: str, lines: list[TextLine], limits: tuple[float, float] | None) -> None:
         self._text = text
         self._lines = lines
         self._limits = limits
@@ -43,7 +43,7 @@ class Carets:
         return self._bounds[max(0, bisect_right(self._bounds, index) - 1)]
 
     def line_of(self, index: int, upstream: bool = False) -> int:
-        """The number of its line. The place where a line wraps belongs to the next, unless it is `upstream`."""
+        """The number of the index's line. The place where a line wraps belongs to the next, unless `upstream`."""
         index = self.snap(index)
         number = bisect_right(self._lines, index, key=lambda line: line.start) - 1
         return number - 1 if upstream and number and self._lines[number - 1].end == index else number
@@ -52,7 +52,7 @@ class Carets:
         """The caret, which has no width and is as high as a line."""
         number, index = self.line_of(index, upstream), self.snap(index)
         line = self._lines[number]
-        x = self._ends(line, line.cells(self._bounds))[1] if index == line.end else self._stops(number)[index]
+        x = self._ends(line, line.boxes(self._bounds))[1] if index == line.end else self._stops(number)[index]
         return Rectangle(self._within(line, x), line.top, 0.0, line.height)
 
     def index_at(self, point: Iterable[float]) -> int:
@@ -67,7 +67,7 @@ class Carets:
         number = self._line_at(y)
         line, stops = self._lines[number], self._stops(number)
         if line.wraps:
-            stops = stops | {line.end: self._ends(line, line.cells(self._bounds))[1]}
+            stops = stops | {line.end: self._ends(line, line.boxes(self._bounds))[1]}
         index = min(stops, key=lambda index: abs(stops[index] - x))
         return Caret(index, line.wraps and index == line.end)
 
@@ -77,12 +77,12 @@ class Carets:
         rectangles = []
         for line in self._lines[self.line_of(start) : self.line_of(end) + 1]:
             spans: list[list[float]] = []
-            for cell in line.cells(self._bounds):
-                if start <= cell.start < end:
-                    if spans and spans[-1][1] == cell.left:
-                        spans[-1][1] = cell.right
+            for box in line.boxes(self._bounds):
+                if start <= box.start < end:
+                    if spans and spans[-1][1] == box.left:
+                        spans[-1][1] = box.right
                     else:
-                        spans.append([cell.left, cell.right])
+                        spans.append([box.left, box.right])
             for span in spans:
                 left, right = (self._within(line, x) for x in span)
                 if right > left:
@@ -134,14 +134,14 @@ class Carets:
         return [(start, end) for start, end in spans if any(map(str.isalnum, self._text[start:end]))]
 
     def _line_at(self, y: float) -> int:
-        """The line that `y` is least far outside of. Where lines overlap, the one that it is deepest in."""
+        """The line that `y` is least far outside of. Where lines quads_overlap, the one that it is deepest in."""
         outside = [max(line.top - y, y - line.top - line.height) for line in self._lines]
         return outside.index(min(outside))
 
     @staticmethod
-    def _ends(line: Line, cells: list[Cell]) -> tuple[float, float]:
+    def _ends(line: TextLine, boxes: list[GraphemeBox]) -> tuple[float, float]:
         """The x at which a line starts and that at which it ends, in its paragraph's direction."""
-        left, right = (cells[0].left, cells[-1].right) if cells else (line.left, line.left)
+        left, right = (boxes[0].left, boxes[-1].right) if boxes else (line.left, line.left)
         return (right, left) if line.is_rtl else (left, right)
 
     def _stops(self, number: int) -> dict[int, float]:
@@ -152,10 +152,10 @@ class Carets:
         """
         if number not in self._known_stops:
             line = self._lines[number]
-            cells = line.cells(self._bounds)
-            first, last = self._ends(line, cells)
+            boxes = line.boxes(self._bounds)
+            first, last = self._ends(line, boxes)
             stops = {line.start: first}
-            for one, other in pairwise(sorted(cells)):
+            for one, other in pairwise(sorted(boxes)):
                 stops[other.start] = one.trailing if one.level < other.level else other.leading
             if not line.wraps:
                 stops[line.end] = last
@@ -172,7 +172,7 @@ class Carets:
             return self.before(line.start)
         return self._lines[number + 1].start if number + 1 < len(self._lines) else index
 
-    def _within(self, line: Line, x: float) -> float:
+    def _within(self, line: TextLine, x: float) -> float:
         """Spaces that hang outside the box take no caret with them."""
         if self._limits is None:
             return x

@@ -35,12 +35,12 @@ class Font:
         self.is_colored = bool(face.has_color_png or face.has_color_layers or face.has_color_paint)
         self.shaper = uharfbuzz.Font(face)
         self.units: int = face.upem
-        """Of the shaper, to the em."""
+        """The shaper's units to the em."""
         extents = self.shaper.get_font_extents("ltr")
         self.ascent: float = extents.ascender / self.units
         self.line_height: float = (extents.ascender - extents.descender + extents.line_gap) / self.units or 1.0
         self.thickening = 0.0
-        """Added to each stem, to stand in for a weight that the font lacks."""
+        """The ems that are added to each stem, to stand in for a weight that the font lacks."""
         if weight is not None:
             try:
                 self._set_weight(weight)

@@ -19,7 +19,7 @@ _LONGEST_SIDE = 2_048
 """In texels. Some glyphs are whole phrases, ten ems wide."""
 
 
-class Raster(NamedTuple):
+class RasterSettings(NamedTuple):
     """How glyphs are turned into texels."""
 
     em: int
@@ -43,14 +43,14 @@ class Glyph(NamedTuple):
     is_colored: bool = False
 
 
-class _Cache:
+class _GlyphCache:
     """Drops the glyphs that have gone unused for longest."""
 
     def __init__(self) -> None:
-        self._glyphs: OrderedDict[tuple[Font, int, Raster], Glyph | None] = OrderedDict()
+        self._glyphs: OrderedDict[tuple[Font, int, RasterSettings], Glyph | None] = OrderedDict()
         self._bytes = 0
 
-    def get(self, font: Font, number: int, raster: Raster) -> Glyph | None:
+    def get(self, font: Font, number: int, raster: RasterSettings) -> Glyph | None:
         """A glyph's picture, or None for a blank one."""
         key = (font, number, raster)
         try:
@@ -58,33 +58,33 @@ class _Cache:
             return self._glyphs[key]
         except KeyError:
             glyph = self._glyphs[key] = _rasterise(font, number, raster)
-        self._bytes += _weight(glyph)
+        self._bytes += _bytes_of(glyph)
         while self._bytes > CACHE_BYTES:
-            self._bytes -= _weight(self._glyphs.popitem(last=False)[1])
+            self._bytes -= _bytes_of(self._glyphs.popitem(last=False)[1])
         return glyph
 
 
-glyph_picture = _Cache().get
+glyph_picture = _GlyphCache().get
 
 
-def _weight(glyph: Glyph | None) -> int:
+def _bytes_of(glyph: Glyph | None) -> int:
     return _ENTRY_BYTES + (glyph.image.pixels.nbytes if glyph else 0)
 
 
-def _rasterise(font: Font, number: int, raster: Raster) -> Glyph | None:
+def _rasterise(font: Font, number: int, raster: RasterSettings) -> Glyph | None:
     box = font.shaper.get_glyph_extents(number)
     longest = max(abs(box.width), abs(box.height)) / font.units * raster.em + 2 * raster.outline if box else 0
     if longest <= _LONGEST_SIDE:
         return _picture(font, number, raster)
     em = max(1, int(raster.em * _LONGEST_SIDE / longest))
     times = raster.em / em
-    if (small := _picture(font, number, Raster(em, 1, raster.outline / times, raster.blocky))) is None:
+    if (small := _picture(font, number, RasterSettings(em, 1, raster.outline / times, raster.blocky))) is None:
         return None
     image, left, top, width, height, is_colored = small
     return Glyph(image, left * times, top * times, width * times, height * times, is_colored)
 
 
-def _picture(font: Font, number: int, raster: Raster) -> Glyph | None:
+def _picture(font: Font, number: int, raster: RasterSettings) -> Glyph | None:
     import freetype
 
     if font.is_colored and (glyph := _colored(font, number, raster.em)):
@@ -112,7 +112,7 @@ def _picture(font: Font, number: int, raster: Raster) -> Glyph | None:
     return Glyph(white_image(coverage, 1), left, top, right - left, bottom - top)
 
 
-def _coverage(font: Font, number: int, raster: Raster, stroke: float) -> tuple[NDArray[np.uint8], int, int]:
+def _coverage(font: Font, number: int, raster: RasterSettings, stroke: float) -> tuple[NDArray[np.uint8], int, int]:
     """The glyph, or with `stroke` a band that wide on each side of its edge, and its left and top."""
     import freetype
 

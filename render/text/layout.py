@@ -8,20 +8,20 @@ from typing import NamedTuple
 
 from render.text.carets import Carets
 from render.text.font import Font
-from render.text.lines import Line
+from render.text.lines import TextLine
 from render.text.segments import paragraphs
 from render.text.shaping import Paragraph, ShapedLine
 from render.text.style import TextStyle
 from render.text.wrapping import wrap
 
-_LONGEST_KEPT = 500
+_LONGEST_CACHED = 500
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _STRETCHY = " \xa0"
 _SIDES = {"left": (0, 0), "center": (0.5, 0.5), "right": (1, 1), "start": (0, 1), "end": (1, 0), "justify": (0, 1)}
 """The share of the spare width that lies left of a line, if it runs left to right and if it runs right to left."""
 
 
-class Pen(NamedTuple):
+class PlacedGlyph(NamedTuple):
     """A glyph in its place."""
 
     font: Font
@@ -38,12 +38,12 @@ class Layout:
 
     text: str
     style: TextStyle
-    lines: list[Line]
-    """At least one. After a final line break comes an empty one, which is there for a caret and adds no height."""
+    lines: list[TextLine]
+    """At least one line. After a final line break comes an empty line for the caret, which adds no height."""
     left: float
     top: float
     width: float
-    """Of its box: the width that it wraps at, or else that of its widest line."""
+    """The width of its box: the width that it wraps at, or else that of its widest line."""
     height: float
 
     @property
@@ -52,31 +52,31 @@ class Layout:
         return max(line.width for line in self.lines), self.height
 
     @functools.cached_property
-    def pens(self) -> list[Pen]:
-        """Line by line, from left to right."""
-        pens = []
+    def glyphs(self) -> list[PlacedGlyph]:
+        """The glyphs in their places, line by line and from left to right."""
+        placed = []
         for line in self.lines:
             x, y, offset = line.first_pen, line.baseline, line.start - line.shaped.start
             for run, glyphs in line.shaped.runs:
                 for glyph, index, advance, right, down in glyphs:
                     if run.font is not None:
-                        pens.append(Pen(run.font, glyph, x + right, y + down, offset + index))
+                        placed.append(PlacedGlyph(run.font, glyph, x + right, y + down, offset + index))
                     x += advance
-        return pens
+        return placed
 
     @functools.cached_property
     def carets(self) -> Carets:
-        """What a text field needs."""
+        """Converts between indices and places, as a text field has to."""
         limits = None if self.style.width is None else (self.left, self.left + self.width)
         return Carets(self.text, self.lines, limits)
 
 
 def lay_out(text: str, style: TextStyle) -> Layout:
     """Shape and wrap a text as a label would, which is how to measure one."""
-    return _kept(text, style) if len(text) <= _LONGEST_KEPT else _set(text, style)
+    return _cached_lay_out(text, style) if len(text) <= _LONGEST_CACHED else _lay_out(text, style)
 
 
-def _set(text: str, style: TextStyle) -> Layout:
+def _lay_out(text: str, style: TextStyle) -> Layout:
     if not text.isascii():
         text = _SURROGATE.sub("\ufffd", text)
     rows = []
@@ -97,15 +97,15 @@ def _set(text: str, style: TextStyle) -> Layout:
     for number, (offset, shaped, is_rtl, wraps) in enumerate(rows):
         x, y = left + (width - shaped.width) * _SIDES[style.align][is_rtl], top + tops[number]
         span = offset + shaped.start, offset + shaped.end
-        lines.append(Line(*span, x, y, shaped.width, heights[number], y + ascents[number], is_rtl, wraps, shaped))
+        lines.append(TextLine(*span, x, y, shaped.width, heights[number], y + ascents[number], is_rtl, wraps, shaped))
     return Layout(text, style, lines, left, top, width, height)
 
 
-_kept = functools.lru_cache(maxsize=256)(_set)
+_cached_lay_out = functools.lru_cache(maxsize=256)(_lay_out)
 
 
 def _ascent_and_height(line: ShapedLine, style: TextStyle) -> tuple[float, float]:
-    """Of the first font, grown above and below the baseline to hold each fallback that the line uses."""
+    """The first font's measures, grown above and below the baseline to hold each fallback that the line uses."""
     first = style.fonts[0]
     ascent, height = first.ascent, first.line_height
     for run, _ in line.runs:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from render.text.shaping import ShapedLine
 
 
-class Cell(NamedTuple):
+class GraphemeBox(NamedTuple):
     """A grapheme on its line."""
 
     start: int
@@ -25,7 +25,7 @@ class Cell(NamedTuple):
         return self.left if self.level % 2 else self.right
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     start: int
     end: int
     """The index after its last character. A line break is not part of it; the space that it wraps at is."""
@@ -45,9 +45,9 @@ class Line(NamedTuple):
         """The x of its leftmost glyph, which may be a space that hangs outside it."""
         return self.left - self.shaped.hanging if self.is_rtl else self.left
 
-    def cells(self, bounds: Sequence[int]) -> list[Cell]:
-        """From left to right, given the text's grapheme bounds. The graphemes of a ligature share it equally."""
-        cells, x, offset = [], self.first_pen, self.start - self.shaped.start
+    def boxes(self, bounds: Sequence[int]) -> list[GraphemeBox]:
+        """Its graphemes from left to right, given the text's grapheme bounds. Those of a ligature share it equally."""
+        boxes, x, offset = [], self.first_pen, self.start - self.shaped.start
         for run, glyphs in self.shaped.runs:
             widths: dict[int, float] = {}  # of each cluster, by the number of its first grapheme
             for _, index, advance, _, _ in glyphs:
@@ -59,6 +59,6 @@ class Line(NamedTuple):
                 members = range(first, stops[first])
                 for member in reversed(members) if run.level % 2 else members:
                     right = x + width / len(members)
-                    cells.append(Cell(bounds[member], bounds[member + 1], x, right, run.level))
+                    boxes.append(GraphemeBox(bounds[member], bounds[member + 1], x, right, run.level))
                     x = right
-        return cells
+        return boxes

@@ -10,7 +10,7 @@ from unicode_segmentation_rs import graphemes, line_break_units, split_word_boun
 
 SOFT_HYPHEN = "\xad"
 SPACES = " \t\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u200b\u205f\u3000"
-"""Those that may hang beyond the end of a line, which leaves out the no-break spaces."""
+"""The spaces that may hang beyond the end of a line, which leaves out the no-break spaces."""
 
 _PARAGRAPH_END = re.compile("\r\n|[\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 _INVISIBLE = re.compile(
@@ -20,7 +20,7 @@ _RIGHT_TO_LEFT = {"R", "AL", "AN", "RLE", "RLO", "RLI"}
 
 
 def paragraphs(text: str) -> Iterator[tuple[int, str]]:
-    """Where each starts, and its text without the line break."""
+    """Where each paragraph starts, and its text without the line break."""
     start = 0
     for match in _PARAGRAPH_END.finditer(text):
         yield start, text[start : match.start()]
@@ -46,13 +46,13 @@ def word_bounds(text: str) -> list[int]:
 
 
 def is_invisible(char: str) -> bool:
-    """Joiners, selectors and the like, which HarfBuzz hides whether or not the font has them."""
+    """Whether it is a joiner, a selector or the like, which HarfBuzz hides whether or not the font has it."""
     return _INVISIBLE.match(char) is not None
 
 
 @functools.lru_cache(maxsize=8_192)
 def script_of(char: str) -> str | None:
-    """Its ISO 15924 tag, or None for what all scripts share."""
+    """The ISO 15924 tag of the character's script, or None for a character that all scripts share."""
     import uharfbuzz
 
     buffer = uharfbuzz.Buffer()

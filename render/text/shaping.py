@@ -16,11 +16,11 @@ _CONTEXT = 5
 _SPACES_IN_A_TAB = 4
 _AS_TEXT, _AS_EMOJI = "\ufe0e", "\ufe0f"
 
-Shaped = tuple[int, int, float, float, float]
+ShapedGlyph = tuple[int, int, float, float, float]
 """A glyph's number, the index of its cluster's first character, its advance, and its offset right and down."""
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     start: int
     end: int
     font: Font | None
@@ -31,14 +31,14 @@ class Run(NamedTuple):
 
 @dataclass(slots=True)
 class ShapedLine:
-    """Its indices count from the start of its paragraph."""
+    """The glyphs of one line. Indices count from the start of its paragraph."""
 
     start: int
     end: int
     hangs_from: int
     """The spaces from here on lie outside its width."""
-    runs: list[tuple[Run, list[Shaped]]]
-    """From left to right, as are the glyphs of each."""
+    runs: list[tuple[TextRun, list[ShapedGlyph]]]
+    """The runs from left to right, each with its glyphs from left to right."""
     width: float
     hanging: float
 
@@ -51,7 +51,7 @@ class Paragraph:
         font = style.fonts[0]
         is_latin = levels is None and text.isprintable() and (text.isascii() or max(text) < "\u0250")
         if is_latin and _all_in(font, text):
-            self._runs = [Run(0, len(text), font, "Latn", 0)] if text else []
+            self._runs = [TextRun(0, len(text), font, "Latn", 0)] if text else []
         else:
             self._runs = self._cut(levels or [0] * len(text))
         self._run_ends = [run.end for run in self._runs]
@@ -64,7 +64,7 @@ class Paragraph:
         runs = self._runs_in(start, end - 1 if hyphenated else spaces_from)
         if hyphenated:
             level = runs[-1].level if runs else self.level
-            runs.append(Run(end - 1, end, _font_for("-", self.style.fonts), None, level))
+            runs.append(TextRun(end - 1, end, _font_for("-", self.style.fonts), None, level))
         elif spaces_from < end:  # they run as the paragraph does (rule L1)
             runs += [run._replace(level=self.level) for run in self._runs_in(spaces_from, end)]
         shaped, width, hanging = [], 0.0, 0.0
@@ -87,10 +87,10 @@ class Paragraph:
         stop = _SPACES_IN_A_TAB * self.style.fonts[0].space * self.style.size
         return stop - (pen + 1e-6) % stop + 1e-6
 
-    def _cut(self, levels: list[int]) -> list[Run]:
+    def _cut(self, levels: list[int]) -> list[TextRun]:
         text, fonts = self.text, self.style.fonts
         script = next(filter(None, map(script_of, text)), None)
-        runs: list[Run] = []
+        runs: list[TextRun] = []
         font: Font | None = None
         for start, end in pairwise(grapheme_bounds(text)):
             char = text[start]
@@ -101,16 +101,16 @@ class Paragraph:
                 font = _font_for(text[start:end], fonts)
             if font and runs and runs[-1][2:] == (font, script, levels[start]):
                 start = runs.pop().start
-            runs.append(Run(start, end, font, script, levels[start]))
+            runs.append(TextRun(start, end, font, script, levels[start]))
         return runs
 
-    def _runs_in(self, start: int, end: int) -> list[Run]:
+    def _runs_in(self, start: int, end: int) -> list[TextRun]:
         if start >= end:
             return []
         runs = self._runs[bisect_right(self._run_ends, start) : bisect_right(self._run_ends, end - 1) + 1]
-        return [Run(max(start, run.start), min(end, run.end), *run[2:]) for run in runs]
+        return [TextRun(max(start, run.start), min(end, run.end), *run[2:]) for run in runs]
 
-    def _shape(self, run: Run, font: Font, as_hyphen: bool) -> list[Shaped]:
+    def _shape(self, run: TextRun, font: Font, as_hyphen: bool) -> list[ShapedGlyph]:
         import uharfbuzz
 
         first = run.start if as_hyphen else max(0, run.start - _CONTEXT)
@@ -134,7 +134,7 @@ def _all_in(font: Font, text: str) -> bool:
 
 @functools.lru_cache(maxsize=8_192)
 def _font_for(grapheme: str, fonts: tuple[Font, ...]) -> Font:
-    """The first that has all of it, else the first that has its base."""
+    """The first font that has the whole grapheme, or else the first that has its base character."""
     choices = list(fonts)
     if _AS_EMOJI in grapheme:
         choices.sort(key=lambda font: not font.is_colored)
@@ -143,7 +143,7 @@ def _font_for(grapheme: str, fonts: tuple[Font, ...]) -> Font:
     return next((font for part in (grapheme, grapheme[0]) for font in choices if font.covers(part)), fonts[0])
 
 
-def _in_visual_order(runs: list[tuple[Run, list[Shaped]]]) -> list[tuple[Run, list[Shaped]]]:
+def _in_visual_order(runs: list[tuple[TextRun, list[ShapedGlyph]]]) -> list[tuple[TextRun, list[ShapedGlyph]]]:
     """From the deepest level up, reverse each stretch of runs that lies at least that deep (rule L2)."""
     for level in range(max([run.level for run, _ in runs], default=0), 0, -1):
         stretches = groupby(runs, lambda item: item[0].level >= level)  # noqa: B023 (used up at once)

@@ -1,4 +1,4 @@
-"""All that decides where the glyphs of a text go."""
+"""The style in which a text is laid out."""
 
 from typing import Literal, NamedTuple
 
@@ -12,7 +12,7 @@ class TextStyle(NamedTuple):
     """All that decides where a text's glyphs go."""
 
     fonts: tuple[Font, ...]
-    """In order of preference. The first gives the least height of a line."""
+    """The fonts, in order of preference. The first gives the least height of a line."""
     size: float = 24
     """Pixels to the em."""
     width: float | None = None

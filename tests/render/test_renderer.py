@@ -28,7 +28,7 @@ def test_images_stay_whole_as_the_atlas_grows_and_adds_pages(canvas, monkeypatch
     monkeypatch.setattr("render.atlas.FIRST_SIDE", 32)
     monkeypatch.setattr("render.atlas.USUAL_SIDE", 64)
     random, renderer, stage = np.random.default_rng(1), Renderer(canvas.context), RenderTree()
-    film, view = InstanceBuffer(canvas.context), View.plain((64, 1))
+    instances, view = InstanceBuffer(canvas.context), View.plain((64, 1))
     colours, covered = random.integers(0, 255, (64, 4), np.uint8), set()
     colours[:, 3] = 255
     for x, colour in enumerate(colours):
@@ -43,11 +43,11 @@ def test_images_stay_whole_as_the_atlas_grows_and_adds_pages(canvas, monkeypatch
         stage.begin()
         add_quad(stage, x, (left, top, left + width, top + height, page))
         stage.finish()
-        film.expose(stage, stage.world, view)
-        Shot(renderer, film, view, canvas.framebuffer, canvas.viewport).draw_nodes()
+        instances.update(stage, stage.world, view)
+        Shot(renderer, instances, view, canvas.framebuffer, canvas.viewport).draw_nodes()
     np.testing.assert_array_equal(read_picture(canvas)[0], colours)
     assert (renderer.draw_calls, renderer.atlas.texture().layers > 1) == (1, True)
-    film.release()
+    instances.release()
     renderer.release()
 
 

@@ -29,7 +29,7 @@ def lines(text, **style):
 
 def seen(text, **style):
     """The characters from left to right."""
-    return "".join(text[pen.character] for pen in set_in(text, **style).pens)
+    return "".join(text[pen.character] for pen in set_in(text, **style).glyphs)
 
 
 def glyph(font, char):
@@ -53,23 +53,23 @@ def glyph(font, char):
 )
 def test_the_default_font_covers_european_languages(pangram):
     for text in (pangram, pangram.upper()):
-        assert all(pen.glyph for pen in set_in(text, NOTO).pens)
+        assert all(pen.glyph for pen in set_in(text, NOTO).glyphs)
 
 
 def test_pairs_are_kerned_and_accents_join_their_letters():
     assert set_in("AV", NOTO).width < set_in("A", NOTO).width + set_in("V", NOTO).width - 0.2
-    assert [pen.glyph for pen in set_in("e\u0301", NOTO).pens] == [glyph(NOTO, "é")]
+    assert [pen.glyph for pen in set_in("e\u0301", NOTO).glyphs] == [glyph(NOTO, "é")]
 
 
 def test_a_language_chooses_its_own_letter_forms():
-    assert [pen.glyph for pen in set_in("ş", NOTO, language="ro").pens] == [glyph(NOTO, "ș")]
-    assert [pen.glyph for pen in set_in("ş", NOTO).pens] == [glyph(NOTO, "ş")]
+    assert [pen.glyph for pen in set_in("ş", NOTO, language="ro").glyphs] == [glyph(NOTO, "ș")]
+    assert [pen.glyph for pen in set_in("ş", NOTO).glyphs] == [glyph(NOTO, "ş")]
 
 
 def test_arabic_letters_join_and_a_devanagari_vowel_moves_in_front():
-    last, middle, first = (pen.glyph for pen in set_in("x سسس", *WORLD).pens[2:])
+    last, middle, first = (pen.glyph for pen in set_in("x سسس", *WORLD).glyphs[2:])
     assert len({first, middle, last, glyph(ARABIC, "س")}) == 4
-    assert [pen.glyph == glyph(DEVANAGARI, "क") for pen in set_in("x कि", *WORLD).pens[2:]] == [False, True]
+    assert [pen.glyph == glyph(DEVANAGARI, "क") for pen in set_in("x कि", *WORLD).glyphs[2:]] == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -86,12 +86,12 @@ def test_arabic_letters_join_and_a_devanagari_vowel_moves_in_front():
     ],
 )
 def test_runs_are_ordered_by_the_bidirectional_algorithm(text, direction, order):
-    drawn = [pen.character for pen in set_in(text, direction=direction).pens]
+    drawn = [pen.character for pen in set_in(text, direction=direction).glyphs]
     assert [i for i in drawn if text[i].isprintable()] == [i for i in order if text[i].isprintable()]
 
 
 def test_brackets_are_mirrored_right_to_left():
-    pens = set_in("(א)", *WORLD).pens
+    pens = set_in("(א)", *WORLD).glyphs
     assert [(pen.character, pen.glyph) for pen in pens[::2]] == [(2, glyph(NOTO, "(")), (0, glyph(NOTO, ")"))]
 
 
@@ -102,19 +102,19 @@ def test_lines_are_broken_before_they_are_reordered():
 
 
 def test_a_fallback_font_takes_a_whole_grapheme():
-    assert [pen.font for pen in set_in("ae\u0323\u0302b", BLOCKS, NOTO).pens] == [BLOCKS, NOTO, BLOCKS]
-    assert [pen.font for pen in set_in(f"a{ASTRONAUT}", *WORLD).pens] == [NOTO, EMOJI]
-    assert [pen.font for pen in set_in("א1", HEBREW, EMOJI, NOTO).pens] == [NOTO, HEBREW]
+    assert [pen.font for pen in set_in("ae\u0323\u0302b", BLOCKS, NOTO).glyphs] == [BLOCKS, NOTO, BLOCKS]
+    assert [pen.font for pen in set_in(f"a{ASTRONAUT}", *WORLD).glyphs] == [NOTO, EMOJI]
+    assert [pen.font for pen in set_in("א1", HEBREW, EMOJI, NOTO).glyphs] == [NOTO, HEBREW]
 
 
 def test_a_selector_asks_for_the_emoji_or_for_the_plain_sign():
     plain = Font(made.as_bytes(made.blocks(characters=" ❤")))
-    assert set_in("❤\ufe0f", plain, EMOJI).pens[0].font is EMOJI
-    assert set_in("❤\ufe0e", NOTO, EMOJI, plain).pens[0].font is plain
+    assert set_in("❤\ufe0f", plain, EMOJI).glyphs[0].font is EMOJI
+    assert set_in("❤\ufe0e", NOTO, EMOJI, plain).glyphs[0].font is plain
 
 
 def test_what_no_font_has_is_a_box_and_control_characters_take_no_room():
-    assert [(pen.font, pen.glyph) for pen in set_in("\u0e01", BLOCKS, NOTO).pens] == [(BLOCKS, 0)]
+    assert [(pen.font, pen.glyph) for pen in set_in("\u0e01", BLOCKS, NOTO).glyphs] == [(BLOCKS, 0)]
     assert set_in("\ufeffa\x00\x1b\u200db").width == 20
     assert set_in("a\ud800א").width == 30
 
@@ -141,7 +141,7 @@ def test_lines_wrap_where_unicode_allows(text, expected):
 def test_a_soft_hyphen_shows_only_at_the_end_of_a_line():
     assert set_in("ab\xadcd").width == 40
     wrapped = set_in("ab\xadcd", width=35)
-    assert (wrapped.lines[0].width, wrapped.pens[2].glyph) == (30, glyph(BLOCKS, "-"))
+    assert (wrapped.lines[0].width, wrapped.glyphs[2].glyph) == (30, glyph(BLOCKS, "-"))
 
 
 def test_a_grapheme_is_never_cut_however_narrow_the_line():
@@ -157,12 +157,12 @@ def test_start_and_end_follow_each_paragraphs_direction(align, lefts):
 
 
 def test_the_space_at_a_wrap_does_not_move_its_line():
-    assert set_in("ab cde", width=40, align="right").pens[0].x == 20
-    assert [pen.x for pen in set_in("אב גדה", width=40, align="left").pens[1:3]] == [0, 10]
+    assert set_in("ab cde", width=40, align="right").glyphs[0].x == 20
+    assert [pen.x for pen in set_in("אב גדה", width=40, align="left").glyphs[1:3]] == [0, 10]
 
 
 def test_justified_lines_fill_the_width_except_a_paragraphs_last():
-    pens = set_in("a b c ddd e", width=70, align="justify").pens
+    pens = set_in("a b c ddd e", width=70, align="justify").glyphs
     assert [pen.x for pen in pens if pen.glyph != glyph(BLOCKS, " ")] == [0, 30, 60, 0, 10, 20, 40]
 
 
@@ -170,7 +170,7 @@ def test_line_spacing_tabs_and_anchors():
     layout = set_in("a\nbb\nc", line_spacing=1.5, anchor=(0.5, 1))
     assert (layout.left, layout.top, layout.width, layout.height) == (-10, -40, 20, 40)
     assert [line.baseline for line in layout.lines] == [-32.5, -17.5, -2.5]
-    assert [pen.x for pen in set_in("a\tbcde\tg").pens] == pytest.approx([0, 40, 50, 60, 70, 120])
+    assert [pen.x for pen in set_in("a\tbcde\tg").glyphs] == pytest.approx([0, 40, 50, 60, 70, 120])
     assert [set_in(text).height for text in ("", "a", "a\n", "a\n\n")] == [0, 10, 10, 20]
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pytest
 
-from render import RenderTree, Tracks, as_vec, quad_rows
+from render import RenderTree, TweenTracks, as_vec, quad_rows
 from render.quads import as_array
 from render.tree.batch import NOTHING, Batch
 from render.tree.layout import ROTATION, X
@@ -51,7 +51,7 @@ def add(stage, parent, rank):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_quads_follow_writes_tracks_and_poses_in_and_out_of_view(seed):
-    dice, stage, tracks, batch, twins = random.Random(seed), RenderTree(), Tracks(), Batch(), []
+    dice, stage, tracks, batch, twins = random.Random(seed), RenderTree(), TweenTracks(), Batch(), []
     poses, camera = np.zeros((SLOTS, 3)), 0j
 
     def somewhere(reach):

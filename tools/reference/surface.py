@@ -79,7 +79,7 @@ INTERNAL = {
     "Image": "normals WHITE",
     "Index": "boxes found taken search search_roughly cast store overlaps is_crossed",
     "Input": "queue signal_holders",
-    "Layout": "pens",
+    "Layout": "glyphs",
     "Material": "cosmetic apply",
     "NetOverlay": "readings",
     "Playback": "track plan_reload",
