@@ -1,6 +1,8 @@
 """The text of a save, to and from a game's own type. docs/saves.md describes the format."""
 
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, is_dataclass
 from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
@@ -11,7 +13,7 @@ from msgspec import Struct
 from reactor.annotations import annotations_of
 from reactor.errors import SaveError
 from reactor.saves import json_text
-from reactor.saves.codecs.codec import TAG, TOO_DEEP, Codec, CodecError
+from reactor.saves.codecs.codec import DEEPEST, TAG, TOO_DEEP, Codec, CodecError
 from reactor.saves.codecs.plain_data import PlainDataCodec, upgraded
 from reactor.saves.codecs.registry import CodecRegistry
 from reactor.saves.codecs.unions import reachable
@@ -38,6 +40,16 @@ class _Preamble(Struct):
 class _File(_Preamble):
     version: int
     data: Any
+
+
+@contextmanager
+def _room_to_recurse() -> Iterator[None]:
+    """The codecs take several calls for each level of the data, where Python allows 1,000 calls in all."""
+    sys.setrecursionlimit(sys.getrecursionlimit() + 8 * DEEPEST)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(sys.getrecursionlimit() - 8 * DEEPEST)
 
 
 @dataclass(frozen=True)
@@ -68,11 +80,12 @@ class SaveSchema(Generic[T]):
         self.encode(data)  # so that a type which cannot be saved is found now
         return data
 
+    @_room_to_recurse()
     def encode(self, data: T, unknown: UnknownFields | None = None) -> str:
-        """Refuses what would not be read back as it is."""
+        """Return the text of a file, or raise `SaveError` for data that would not be read back as it is."""
         registry = self._registry
         try:
-            registry.exact, registry.needs_proof = True, False
+            registry.exact, registry.is_format_1, registry.needs_proof = True, False, False
             plain = self._codec.encode(data)
             content = self._content(plain)
             if registry.needs_proof:
@@ -93,8 +106,9 @@ class SaveSchema(Generic[T]):
             raise SaveError(f'the save "{self.name}" is over the limit of {LARGEST // 2**20} MiB: split it up')
         return content.decode()
 
+    @_room_to_recurse()
     def decode(self, text: str) -> tuple[T, UnknownFields | None]:
-        """The data, and its fields that the type lacks. Those of an earlier version end with its migration."""
+        """Return the data, and the stored fields that its type lacks. A migration drops such fields."""
         registry = self._registry
         try:
             document = json_text.parse(text)
@@ -108,7 +122,7 @@ class SaveSchema(Generic[T]):
             is_current, has_tags = file.version == self.version, file.format_version > 1
             plain = upgraded(file.data) if not has_tags and TAG in text else file.data
             plain = plain if is_current else self._migrated(plain, file.version)
-            registry.exact, registry.found_unknown = is_current and has_tags, []
+            registry.exact, registry.is_format_1, registry.found_unknown = is_current and has_tags, not has_tags, []
             data = self._codec.decode(plain)
             found = registry.found_unknown
             return data, UnknownFields(registry, data, found) if found and is_current else None
@@ -132,7 +146,7 @@ class SaveSchema(Generic[T]):
         return json_text.document(header, plain)
 
     def _migrated(self, plain: Any, stored_version: int) -> Any:
-        self._registry.exact = True
+        self._registry.exact, self._registry.is_format_1 = True, False
         codec = PlainDataCodec(self._registry, [self._codec])
         data = codec.decode(plain)
         for version in range(stored_version, self.version):

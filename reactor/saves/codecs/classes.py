@@ -2,25 +2,22 @@
 
 import dataclasses
 from collections.abc import Iterable
+from enum import Enum
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NotRequired, Required, get_origin
+from typing import Any, NotRequired, Required, get_origin
 
 from msgspec import Struct, structs
 
 from reactor.errors import did_you_mean
-from reactor.saves.codecs.codec import CodecError, class_name, is_numeric, shown
-from reactor.saves.codecs.records import RecordCodec
-
-if TYPE_CHECKING:
-    from reactor.saves.codecs.registry import CodecRegistry
+from reactor.saves.codecs.codec import CodecContext, CodecError, class_name, shown
+from reactor.saves.codecs.records import ATTRIBUTES, RecordCodec
 
 
 class DataclassCodec(RecordCodec):
-    def __init__(self, registry: "CodecRegistry", cls: Any, arguments: tuple[Any, ...]) -> None:
-        super().__init__(registry, cls, arguments)
+    def __init__(self, context: CodecContext, cls: Any, arguments: tuple[Any, ...]) -> None:
+        super().__init__(context, cls, arguments)
         self._own_fields = dataclasses.fields(cls)
-        self._attributes = {field.name for field in self._own_fields}
-        """The fields, and the other attributes that have been found harmless."""
+        self._names = {field.name for field in self._own_fields}
 
     def describe(self, annotations: dict[str, Any]) -> Iterable[tuple[str, str, bool]]:
         if any(isinstance(annotation, dataclasses.InitVar) for annotation in annotations.values()):
@@ -36,29 +33,61 @@ class DataclassCodec(RecordCodec):
             object.__setattr__(value, field.name, part)
         if self._has_hook:
             value.__post_init__()
-            for field in self._own_fields if self.registry.exact else ():
+            for field in self._own_fields if self.context.exact else ():
                 if not field.init and field.name in values:  # `__post_init__` gives such a field only its first value
                     object.__setattr__(value, field.name, values[field.name])
         return value
 
-    def check_attributes(self, value: Any, plain: Any) -> None:
-        """A dataclass takes any attribute, such as a misspelt one, and only its fields are stored."""
-        if self._attributes.issuperset(getattr(value, "__dict__", ())) or self.registry.only_checking:
+    def read(self, plain: Any) -> Any:
+        value = super().read(plain)
+        if ATTRIBUTES in plain:
+            codecs = dict.fromkeys(getattr(value, "__dict__", ()), self.context.any)
+            codecs |= {field.name: field.codec for field in self.fields}  # a later release may have declared one
+            if type(plain[ATTRIBUTES]) is not dict:
+                raise CodecError(f'"{ATTRIBUTES}" has to be an object')
+            for name in codecs.keys() & plain[ATTRIBUTES].keys():
+                object.__setattr__(value, name, codecs[name].decode(plain[ATTRIBUTES][name]))
+        return value
+
+    def write_extras(self, value: Any, plain: Any) -> None:
+        """A dataclass takes any attribute, such as a misspelt one. Only `__post_init__` may add to the fields."""
+        if self._names.issuperset(getattr(value, "__dict__", ())) or self.context.only_checking:
             return
-        for name in [name for name in vars(value) if name not in self._attributes]:
-            is_derived = name.startswith("_") or isinstance(getattr(self.cls, name, None), cached_property)
-            if not is_derived and not (self._has_hook and name in vars(self.read(plain))):
-                hint = did_you_mean(name, (field.name for field in self.fields)) or ": declare it, with a default"
+        extras = [name for name in vars(value) if name not in self._names and not self._is_transient(name)]
+        rebuilt = vars(self.read(plain)) if extras and self._has_hook else {}
+        for name in extras:
+            if name not in rebuilt:
+                hint = did_you_mean(name, self._names) or ": declare it, with a default"
                 raise CodecError(f'{self.tag} has no field "{name}"{hint}')
-            self._attributes.add(name)
+            present, first = vars(value)[name], rebuilt[name]
+            try:
+                encoded = self.context.any.encode(present)
+            except CodecError:
+                if not _is_as_good(first, present):
+                    cure = "declare it as a field, or start its name with _ to leave it out"
+                    raise CodecError(f"The attribute has changed since `__post_init__`: {cure}", [f".{name}"]) from None
+                continue
+            if type(first) is not type(present) or repr(encoded) != repr(self.context.any.encode(first)):
+                plain.setdefault(ATTRIBUTES, {})[name] = encoded
+
+    def _is_transient(self, name: str) -> bool:
+        return name.startswith("_") or isinstance(getattr(self.cls, name, None), cached_property)
+
+
+def _is_as_good(rebuilt: Any, present: Any) -> bool:
+    """Whether two objects are equal, or are of one class whose objects cannot be compared, such as `Random`."""
+    if type(rebuilt) is not type(present):
+        return False
+    is_comparable = isinstance(present, Enum) or any("__eq__" in vars(cls) for cls in type(present).__mro__[:-1])
+    return not is_comparable or (rebuilt == present) is True
 
 
 class StructCodec(RecordCodec):
-    def __init__(self, registry: "CodecRegistry", cls: type[Struct], arguments: tuple[Any, ...]) -> None:
+    def __init__(self, context: CodecContext, cls: type[Struct], arguments: tuple[Any, ...]) -> None:
         config = cls.__struct_config__
         self.is_array, self.forbids_unknown = config.array_like, config.forbid_unknown_fields
         self.discriminator = None if config.tag_field is None else (config.tag_field, config.tag)
-        super().__init__(registry, cls, arguments)
+        super().__init__(context, cls, arguments)
 
     def describe(self, annotations: dict[str, Any]) -> Iterable[tuple[str, str, bool]]:
         return [(field.name, field.encode_name, field.required) for field in structs.fields(self.cls)]
@@ -85,18 +114,15 @@ class AttrsCodec(RecordCodec):
 
 
 class NamedTupleCodec(RecordCodec):
-    is_array = forbids_unknown = True
+    is_array = forbids_unknown = admits_numeric = admits_lists = True
 
     def describe(self, annotations: dict[str, Any]) -> Iterable[tuple[str, str, bool]]:
         return [(name, name, name not in self.cls._field_defaults) for name in self.cls._fields]
 
-    def admits(self, cls: type) -> bool:
-        return cls in (tuple, list) or is_numeric(cls)
-
 
 class TypedDictCodec(RecordCodec):
-    def __init__(self, registry: "CodecRegistry", cls: Any, arguments: tuple[Any, ...]) -> None:
-        super().__init__(registry, cls, arguments)
+    def __init__(self, context: CodecContext, cls: Any, arguments: tuple[Any, ...]) -> None:
+        super().__init__(context, cls, arguments)
         self.cls = dict
 
     def describe(self, annotations: dict[str, Any]) -> Iterable[tuple[str, str, bool]]:
@@ -105,7 +131,7 @@ class TypedDictCodec(RecordCodec):
             is_listed = name in self.declared.__required_keys__
             yield name, name, origin is Required or (is_listed and origin is not NotRequired)
 
-    def check_attributes(self, value: Any, plain: Any) -> None:
+    def write_extras(self, value: Any, plain: Any) -> None:
         for key in value:
             if key not in plain or type(key) is not str:
                 raise CodecError(f"{self.tag} has no field {shown(key)}{did_you_mean(shown(key), self._keys)}")

@@ -6,16 +6,13 @@ written as an object whose "$type" names its type.
 
 from collections.abc import Iterable
 from enum import Enum
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reactor.vectors import ExactVector, Vector
 
-if TYPE_CHECKING:
-    from reactor.saves.codecs.registry import CodecRegistry
-
 TAG = "$type"
-DEEPEST = 100
-TOO_DEEP = f"The data contains itself, or is nested more than {DEEPEST} deep"
+DEEPEST = 1_000
+TOO_DEEP = f"The data contains itself, or is nested more than {DEEPEST:,} deep"
 
 _JSON_NAMES = {dict: "object", list: "array", type(None): "null"}
 
@@ -35,6 +32,11 @@ def within(error: CodecError | RecursionError, step: str) -> CodecError:
     return (
         CodecError(error.reason, [step, *error.path]) if isinstance(error, CodecError) else CodecError(TOO_DEEP, [step])
     )
+
+
+def unsupported(cls: type) -> CodecError:
+    examples = "a number, a text, a vector, a container or a @dataclass"
+    return CodecError(f"A `{class_name(cls)}` is not data, such as {examples}")
 
 
 def shown(value: object) -> str:
@@ -82,16 +84,45 @@ def as_builtin(value: Any) -> Any:
     return [as_builtin(part) for part in value] if type(value) in (list, tuple) else value
 
 
+class CodecContext:
+    """The state that the codecs of one save share while they encode or decode it."""
+
+    any: "Codec"
+    """The codec of `Any`."""
+
+    def __init__(self) -> None:
+        self.exact = True
+        """Whether values are decoded as the types that were written. If not, they become the annotated ones."""
+        self.is_format_1 = False
+        """Whether the JSON is from before there were tags, when a number and its text made the same key."""
+        self.only_checking = False
+        """Whether the encoding is done only to see if a value fits, and its result is not used."""
+        self.needs_proof = False
+        """Set on encoding a value whose class runs code as it is built, and so might come back changed."""
+        self.unknown_fields: dict[int, Any] = {}
+        """The JSON to add to objects as they are encoded, by their `id`."""
+        self.found_unknown: list[tuple[object, Any]] = []
+        """The objects that have been decoded with fields that their classes lack, and those fields."""
+
+    def of(self, annotation: Any) -> "Codec":
+        raise NotImplementedError
+
+
 class Codec:
-    """Encodes and decodes the values of one annotation. A subclass has `write` and `read` for values of its `cls`."""
+    """Encodes and decodes the values of one annotation. A subclass has `write` and `read` for values of its `cls`.
+
+    The class itself serves types that are not data, and refuses only a value, so `Node | None` can be saved while None.
+    """
 
     kinds: frozenset[type] = frozenset()
-    """The types of the JSON values that it reads without a tag."""
+    """The types of the JSON values that the codec reads without a tag."""
     verbatim: frozenset[type] = frozenset()
     """The types whose values are their own JSON, so that a container can copy them without a call."""
+    admits_numeric = admits_lists = False
+    """Whether numpy's and glm's values may fit the annotation too, and whether plain lists and tuples may."""
 
-    def __init__(self, registry: "CodecRegistry", cls: Any) -> None:
-        self.registry = registry
+    def __init__(self, context: CodecContext, cls: Any) -> None:
+        self.context = context
         self.cls = cls
         self.tag = tag_of(cls)
 
@@ -99,21 +130,28 @@ class Codec:
         return ()
 
     def write(self, value: Any) -> Any:
-        return value
+        raise unsupported(self.cls)
 
     def read(self, plain: Any) -> Any:
-        return plain
+        raise unsupported(self.cls)
 
     def admits(self, cls: type) -> bool:
         """Whether a value of another class than the annotated one may fit."""
-        return is_numeric(cls)
+        return (self.admits_numeric and is_numeric(cls)) or (self.admits_lists and cls in (tuple, list))
+
+    def find(self, tag: str) -> "Codec | None":
+        """The codec of the type that a tag names."""
+        return self.context.any.find(tag)
+
+    def named(self, tag: str) -> "Codec":
+        return self.context.any.named(tag)
 
     def encode(self, value: Any) -> Any:
         if type(value) is self.cls:
             return self.write(value)
         if not self.admits(type(value)):
-            raise self.refusal(value)
-        plain = self.registry.any.encode_tagged(value)
+            raise self.refusal(value) if self.kinds else unsupported(self.cls)
+        plain = self.context.any.encode_tagged(value)
         self.decode(as_builtin(value))
         return plain
 
@@ -133,12 +171,13 @@ class Codec:
 
     def read_other(self, plain: dict[str, Any]) -> Any:
         """Decode a value whose tag names another type than the annotation does."""
-        codec = self.registry.any.named(plain[TAG])
-        if not (self.registry.exact and self.admits(codec.cls)) and not is_numeric(codec.cls):
+        codec = self.named(plain[TAG])
+        keeps_type = self.context.exact and self.admits(codec.cls)
+        if not keeps_type and not is_numeric(codec.cls):
             return self.decode(payload_of(plain))
         value = codec.decode(plain)
         converted = self.decode(as_builtin(value))
-        return value if self.registry.exact and self.admits(codec.cls) else converted
+        return value if keeps_type else converted
 
     def refusal(self, value: object) -> CodecError:
         name = class_name(type(value))

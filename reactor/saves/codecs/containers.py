@@ -3,16 +3,14 @@
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable
 from contextlib import suppress
+from decimal import Decimal
 from functools import cached_property
 from itertools import repeat
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
-from reactor.saves.codecs.codec import TAG, Codec, CodecError, payload_of, shown, tag_of, within
-
-if TYPE_CHECKING:
-    from reactor.saves.codecs.registry import CodecRegistry
+from reactor.saves.codecs.codec import TAG, Codec, CodecContext, CodecError, payload_of, shown, tag_of, within
 
 SEQUENCES = {tag_of(cls): cls for cls in (list, tuple, set, frozenset, deque)}
 MAPPINGS = {tag_of(cls): cls for cls in (dict, OrderedDict, Counter, defaultdict)}
@@ -23,14 +21,15 @@ class SequenceCodec(Codec):
     """Any of `SEQUENCES` fits the annotation of any other. `items` has one annotation, or one for each place."""
 
     kinds = frozenset({list})
+    admits_numeric = True
 
-    def __init__(self, registry: "CodecRegistry", cls: type, items: tuple[Any, ...], is_fixed: bool = False) -> None:
-        super().__init__(registry, cls)
+    def __init__(self, context: CodecContext, cls: type, items: tuple[Any, ...], is_fixed: bool = False) -> None:
+        super().__init__(context, cls)
         self._annotations, self._is_fixed = items, is_fixed
 
     @cached_property
     def _items(self) -> list[Codec]:
-        return [self.registry.of(annotation) for annotation in self._annotations]
+        return [self.context.of(annotation) for annotation in self._annotations]
 
     @cached_property
     def _verbatim(self) -> frozenset[type]:
@@ -62,7 +61,7 @@ class SequenceCodec(Codec):
     def read_tagged(self, plain: dict[str, Any]) -> Any:
         if type(payload := payload_of(plain)) is not list:
             raise self.mismatch(payload)
-        cls = SEQUENCES[plain[TAG]] if self.registry.exact else self.cls
+        cls = SEQUENCES[plain[TAG]] if self.context.exact else self.cls
         items = self._each(payload, encoding=False)
         if cls is deque and (limit := plain.get("maxlen")) is not None:
             if type(limit) is not int or not len(items) <= limit < 2**63:
@@ -99,13 +98,13 @@ class MappingCodec(Codec):
 
     kinds = frozenset({dict})
 
-    def __init__(self, registry: "CodecRegistry", cls: type, key: Any, value: Any) -> None:
-        super().__init__(registry, cls)
+    def __init__(self, context: CodecContext, cls: type, key: Any, value: Any) -> None:
+        super().__init__(context, cls)
         self._annotations = key, value
 
     @cached_property
     def _parts(self) -> tuple[Codec, Codec]:
-        return self.registry.of(self._annotations[0]), self.registry.of(self._annotations[1])
+        return self.context.of(self._annotations[0]), self.context.of(self._annotations[1])
 
     @property
     def _usual_factory(self) -> str:
@@ -156,7 +155,7 @@ class MappingCodec(Codec):
             raise CodecError(f'The "value" of a `{plain[TAG]}` has to be an object, or a list of pairs')
         if (factory := plain.get("default")) not in (None, *FACTORIES):
             raise CodecError(f'The "default" of a defaultdict cannot be {factory!r}')
-        if self.registry.exact or issubclass(MAPPINGS[plain[TAG]], self.cls):
+        if self.context.exact or issubclass(MAPPINGS[plain[TAG]], self.cls):
             return self._build(MAPPINGS[plain[TAG]], payload, factory)
         return self._build(self.cls, payload, factory or self._usual_factory)
 
@@ -165,7 +164,7 @@ class MappingCodec(Codec):
 
     def _build(self, cls: Any, payload: Any, factory: Any) -> Any:
         key_codec, value_codec = self._parts
-        is_object, exact = type(payload) is dict, self.registry.exact
+        is_object, exact = type(payload) is dict, self.context.exact
         has_number_keys = is_object and str not in key_codec.kinds
         items: dict[Any, Any] = {}
         for key, part in payload.items() if is_object else payload:
@@ -182,12 +181,17 @@ class MappingCodec(Codec):
         return items if cls is dict else cls(items)
 
     def _decode_key(self, key: Any) -> Any:
+        codec = self._parts[0]
+        if self.context.is_format_1 and type(key) is str:  # which took a key for a number wherever it could
+            with suppress(CodecError):
+                if type(number := codec.decode(_number(key))) is not Decimal:  # whose text has all of its digits
+                    return number
         try:
-            return self._parts[0].decode(key)
+            return codec.decode(key)
         except CodecError:
-            if not self.registry.exact and type(key) in (str, int, float):
-                with suppress(CodecError):  # format 1 and migrations make no difference between a number and its text
-                    return self._parts[0].decode(_number(key) if type(key) is str else repr(key))
+            if not self.context.exact and type(key) in (str, int, float):
+                with suppress(CodecError):  # a migration need not tell a number from its text
+                    return codec.decode(_number(key) if type(key) is str else repr(key))
             raise
 
 

@@ -2,15 +2,13 @@
 
 import math
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import numpy as np
 from pyglm import glm
 
-from reactor.saves.codecs.codec import TAG, Codec, CodecError, is_numeric, payload_of
+from reactor.saves.codecs.codec import TAG, Codec, CodecContext, CodecError, payload_of
 from reactor.vectors import ExactVector, Vector
-
-if TYPE_CHECKING:
-    from reactor.saves.codecs.registry import CodecRegistry
 
 LARGEST_ARRAY = 256 * 2**20
 _GLM_NAME = re.compile(r"([bdiu]\d*)?(vec\d|quat|mat\dx\d)")
@@ -23,13 +21,11 @@ class VectorCodec(Codec):
     """A vector or a quaternion is a list of numbers, and a matrix is a list of columns."""
 
     kinds = frozenset({list})
+    admits_numeric = admits_lists = True
 
-    def __init__(self, registry: "CodecRegistry", cls: type) -> None:
-        super().__init__(registry, cls)
-        self._components = registry.of(_annotation_like(cls().to_list()))
-
-    def admits(self, cls: type) -> bool:
-        return cls in (tuple, list) or is_numeric(cls)
+    def __init__(self, context: CodecContext, cls: type) -> None:
+        super().__init__(context, cls)
+        self._components = context.of(_annotation_like(cls().to_list()))
 
     def write(self, value: Any) -> Any:
         components = value.to_list()
@@ -53,12 +49,10 @@ def _annotation_like(sample: Any) -> Any:
 class NumpyScalarCodec(Codec):
     def encode_tagged(self, value: Any) -> Any:
         item = str.__str__(value) if isinstance(value, str) else value.item()  # `item` would drop a final NUL
-        return {TAG: self.tag, "value": self.registry.any.encode(item)}
+        return {TAG: self.tag, "value": self.context.any.encode(item)}
 
     def read_tagged(self, plain: dict[str, Any]) -> Any:
-        import numpy as np
-
-        item = self.registry.of(type(self.cls().item())).decode(payload_of(plain))
+        item = self.context.of(type(self.cls().item())).decode(payload_of(plain))
         try:
             with np.errstate(over="raise"):
                 return self.cls(item)
@@ -74,12 +68,9 @@ class ArrayCodec(Codec):
 
     kinds = frozenset({list})
 
-    def __init__(self, registry: "CodecRegistry", cls: type, dtype_of_lists: type | None = None) -> None:
-        super().__init__(registry, cls)
+    def __init__(self, context: CodecContext, cls: type, dtype_of_lists: type | None = None) -> None:
+        super().__init__(context, cls)
         self._dtype_of_lists = dtype_of_lists
-
-    def admits(self, cls: type) -> bool:
-        return False
 
     def write(self, value: Any) -> Any:
         _check_array(str(value.dtype), value.shape)
@@ -90,8 +81,6 @@ class ArrayCodec(Codec):
         return {TAG: self.tag, "dtype": str(value.dtype), "shape": list(value.shape), "value": rows}
 
     def read(self, plain: list[Any]) -> Any:
-        import numpy as np
-
         try:
             with np.errstate(over="raise"):
                 array = np.array(plain, self._dtype_of_lists)
@@ -103,11 +92,9 @@ class ArrayCodec(Codec):
         return array
 
     def read_tagged(self, plain: dict[str, Any]) -> Any:
-        import numpy as np
-
-        name, shape = str(plain.get("dtype")), self.registry.of(list[int]).decode(plain.get("shape"))
+        name, shape = str(plain.get("dtype")), self.context.of(list[int]).decode(plain.get("shape"))
         _check_array(name, shape)
-        dtype, rows = np.dtype(name), self.registry.of(list[str]).decode(payload_of(plain))
+        dtype, rows = np.dtype(name), self.context.of(list[str]).decode(payload_of(plain))
         try:
             items = rows if dtype.kind == "U" else _parse_rows(rows, dtype.kind, (1, *shape)[-1])
             if len(items) != math.prod(shape) or min(shape, default=0) < 0:
@@ -132,8 +119,6 @@ def _parse_rows(rows: list[str], kind: str, width: int) -> list[Any]:
 
 
 def _check_array(dtype: str, shape: Any) -> None:
-    import numpy as np
-
     if not _DTYPE.fullmatch(dtype):
         raise CodecError(f"An array can hold bools, numbers or texts, but not the dtype {dtype}")
     if len(shape) > 64 or math.prod(shape) * np.dtype(dtype).itemsize > LARGEST_ARRAY:

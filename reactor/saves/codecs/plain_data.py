@@ -46,12 +46,12 @@ class PlainDataCodec(AnyCodec):
         if cls is _OwnKey:
             return TAG
         if isinstance(value, Enum):
-            return self.registry.of(cls).encode(value)
+            return self.context.of(cls).encode(value)
         if isinstance(value, Mapping):
             if TAG in value and _OwnKey not in map(type, value):
                 return {key: self.encode(part) for key, part in value.items()}
             return super().encode(value if cls is dict or self._keeps(value) else dict(value))
-        if cls not in self.kinds and record_codec_for(cls) and isinstance(codec := self.registry.of(cls), RecordCodec):
+        if cls not in self.kinds and record_codec_for(cls) and isinstance(codec := self.context.of(cls), RecordCodec):
             values = codec.values(value)
             plain = codec.arranged({key: self.encode(values[name]) for name, key, *_ in codec.fields if name in values})
             return codec.tagged(plain) if codec.tag in self.classes else plain

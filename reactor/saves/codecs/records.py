@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import UNSET
 
 from reactor.errors import did_you_mean
-from reactor.saves.codecs.codec import TAG, Codec, CodecError, class_name, within
+from reactor.saves.codecs.codec import TAG, Codec, CodecContext, CodecError, class_name, within
 from reactor.saves.codecs.hints import field_annotations, subclasses_of
 
-if TYPE_CHECKING:
-    from reactor.saves.codecs.registry import CodecRegistry
+ATTRIBUTES = "$attributes"
+"""The key under which a dataclass keeps the changed attributes that its `__post_init__` first gave it."""
 
 
 class RecordField(NamedTuple):
@@ -30,8 +30,8 @@ class RecordCodec(Codec):
     """The field and the value by which a tagged `msgspec.Struct` is told from others."""
     forbids_unknown = False
 
-    def __init__(self, registry: "CodecRegistry", cls: Any, arguments: tuple[Any, ...]) -> None:
-        super().__init__(registry, cls)
+    def __init__(self, context: CodecContext, cls: Any, arguments: tuple[Any, ...]) -> None:
+        super().__init__(context, cls)
         self.declared, self._arguments = cls, arguments
         self.tag = class_name(cls)
         self.kinds = frozenset({list if self.is_array else dict})
@@ -44,30 +44,27 @@ class RecordCodec(Codec):
     def build(self, values: dict[str, Any]) -> Any:
         return self.declared(**values)
 
-    def check_attributes(self, value: Any, plain: Any) -> None:
-        """Refuse a value that has more in it than its fields."""
+    def write_extras(self, value: Any, plain: Any) -> None:
+        """If a value has more in it than its fields, add that to its JSON, or refuse it."""
 
     @cached_property
     def fields(self) -> list[RecordField]:
         annotations = field_annotations(self.declared, self._arguments)
         return [
-            RecordField(name, key, self.registry.of(annotations.get(name, Any)), is_required)
+            RecordField(name, key, self.context.of(annotations.get(name, Any)), is_required)
             for name, key, is_required in self.describe(annotations)
         ]
 
     @cached_property
     def _keys(self) -> frozenset[str]:
-        return frozenset({TAG, *(field.key for field in self.fields), *(self.discriminator or ())[:1]})
+        return frozenset({TAG, ATTRIBUTES, *(field.key for field in self.fields), *(self.discriminator or ())[:1]})
 
     @cached_property
     def subclasses(self) -> list[Codec]:
-        return [self.registry.of(cls) for cls in subclasses_of(self.declared)]
+        return [self.context.of(cls) for cls in subclasses_of(self.declared)]
 
     def parts(self) -> Iterable[Codec]:
         return [field.codec for field in self.fields]
-
-    def admits(self, cls: type) -> bool:
-        return False
 
     def values(self, value: Any) -> dict[str, Any]:
         """By the fields' names. A field that has no value is left out."""
@@ -102,13 +99,13 @@ class RecordCodec(Codec):
                 elif is_required or self.is_array:
                     raise CodecError("The field has no value")
                 else:  # it may come back with a default
-                    self.registry.needs_proof = True
+                    self.context.needs_proof = True
             except (CodecError, RecursionError) as error:
                 raise within(error, f".{name}") from None
         plain = self.arranged(encoded)
-        self.check_attributes(value, plain)
-        self.registry.needs_proof |= self._has_hook
-        if unknown := self.registry.unknown_fields.get(id(value)):
+        self.write_extras(value, plain)
+        self.context.needs_proof |= self._has_hook
+        if unknown := self.context.unknown_fields.get(id(value)):
             return plain + unknown if self.is_array else plain | unknown
         return plain
 
@@ -142,7 +139,7 @@ class RecordCodec(Codec):
         except (TypeError, ValueError) as error:  # as `__post_init__` raises to refuse a value
             raise CodecError(str(error)) from None
         if unknown:
-            self.registry.found_unknown.append((value, unknown))
+            self.context.found_unknown.append((value, unknown))
         return value
 
     def read_tagged(self, plain: dict[str, Any]) -> Any:
@@ -151,7 +148,7 @@ class RecordCodec(Codec):
     def read_other(self, plain: dict[str, Any]) -> Any:
         if (codec := self._subclass_named(plain[TAG])) is not None:
             return codec.read_tagged(plain)
-        if self.registry.any.find(plain[TAG]) is None:
+        if self.find(plain[TAG]) is None:
             hint = did_you_mean(plain[TAG], [self.tag, *(codec.tag for codec in self.subclasses)])
             raise CodecError(f"`{self.tag}` has no subclass `{plain[TAG]}`{hint}")
         return super().read_other(plain)

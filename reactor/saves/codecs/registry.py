@@ -9,22 +9,19 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 import msgspec
 
 from reactor.saves.codecs.classes import record_codec_for
-from reactor.saves.codecs.codec import Codec, CodecError, as_builtin, is_numeric, shown, tag_of
+from reactor.saves.codecs.codec import Codec, CodecContext, CodecError, as_builtin, is_numeric, shown, tag_of
 from reactor.saves.codecs.containers import MAPPINGS, SEQUENCES, MappingCodec, SequenceCodec
 from reactor.saves.codecs.hints import unwrapped
 from reactor.saves.codecs.numeric import NUMPY_SCALAR, VECTORS, ArrayCodec, VectorCodec
-from reactor.saves.codecs.scalars import (
-    PRIMITIVES,
-    TEXTUAL,
-    ConstrainedCodec,
-    EnumCodec,
-    FloatCodec,
-    PrimitiveCodec,
-    TextualCodec,
-    UnsupportedCodec,
-)
-from reactor.saves.codecs.unions import AnyCodec, OptionalCodec, UnionCodec
+from reactor.saves.codecs.scalars import PRIMITIVES, TEXTUAL, EnumCodec, FloatCodec, PrimitiveCodec, TextualCodec
+from reactor.saves.codecs.unions import AnyCodec, ConstrainedCodec, OptionalCodec, UnionCodec
 
+_SINGLE_VALUES: dict[type, type[Codec]] = {
+    float: FloatCodec,
+    **dict.fromkeys(PRIMITIVES, PrimitiveCodec),
+    **dict.fromkeys(TEXTUAL, TextualCodec),
+    **dict.fromkeys(VECTORS, VectorCodec),
+}
 _CONCRETE: dict[Any, type] = {
     **dict.fromkeys((abc.Collection, abc.Sequence, abc.MutableSequence), list),
     **dict.fromkeys((abc.Set, abc.MutableSet), set),
@@ -32,20 +29,11 @@ _CONCRETE: dict[Any, type] = {
 }
 
 
-class CodecRegistry:
-    """The codecs of one save, and the state that they share while they encode or decode it."""
+class CodecRegistry(CodecContext):
+    """Makes the codecs of one save, each once."""
 
     def __init__(self) -> None:
-        self.exact = True
-        """Whether values are decoded as the types that were written. If not, they become the annotated ones."""
-        self.only_checking = False
-        """Whether the encoding is done only to see if a value fits, and its result is not used."""
-        self.needs_proof = False
-        """Set on encoding a value whose class runs code as it is built, and so might come back changed."""
-        self.unknown_fields: dict[int, Any] = {}
-        """The JSON to add to objects as they are encoded, by their `id`."""
-        self.found_unknown: list[tuple[object, Any]] = []
-        """The objects that have been decoded with fields that their classes lack, and those fields."""
+        super().__init__()
         self._codecs: dict[Any, Codec] = {}
         self.any = AnyCodec(self)
 
@@ -84,12 +72,8 @@ class CodecRegistry:
         return codec if len(others) == len(members) else OptionalCodec(codec)
 
     def _of_class(self, cls: type, arguments: tuple[Any, ...], is_bare: bool) -> Codec:
-        if cls in PRIMITIVES:
-            return PrimitiveCodec(self, cls)
-        if cls is float:
-            return FloatCodec(self, cls)
-        if cls in TEXTUAL:
-            return TextualCodec(self, cls)
+        if cls in _SINGLE_VALUES:
+            return _SINGLE_VALUES[cls](self, cls)
         if cls is tuple and not is_bare and arguments[-1:] != (...,):
             return SequenceCodec(self, cls, arguments, is_fixed=True)
         if cls in SEQUENCES.values():
@@ -98,8 +82,6 @@ class CodecRegistry:
             if arguments and cls is not Counter and len(arguments) != 2:
                 raise CodecError(f"`{cls.__name__}[...]` needs the type of its keys and the type of its values")
             return MappingCodec(self, cls, *(*arguments, Any, Any)[:2])
-        if cls in VECTORS:
-            return VectorCodec(self, cls)
         if tag_of(cls) == "numpy.ndarray":
             dtypes = [dtype for argument in arguments[1:] for dtype in get_args(argument)]
             is_concrete = dtypes and NUMPY_SCALAR.fullmatch(getattr(dtypes[0], "__name__", ""))
@@ -109,7 +91,7 @@ class CodecRegistry:
         if issubclass(cls, Enum):
             return EnumCodec(self, cls)
         record_codec = record_codec_for(cls)
-        return UnsupportedCodec(self, cls) if record_codec is None else record_codec(self, cls, arguments)
+        return Codec(self, cls) if record_codec is None else record_codec(self, cls, arguments)
 
 
 def _check_limits(limits: list[msgspec.Meta], cls: type, value: Any) -> None:

@@ -2,34 +2,39 @@
 
 import datetime
 import math
-from collections.abc import Callable, Iterable
 from decimal import Decimal
 from enum import Enum
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from uuid import UUID
 
 import msgspec
 
 from reactor.errors import did_you_mean
-from reactor.saves.codecs.codec import TAG, Codec, CodecError, class_name, payload_of
-
-if TYPE_CHECKING:
-    from reactor.saves.codecs.registry import CodecRegistry
+from reactor.saves.codecs.codec import TAG, Codec, CodecContext, CodecError, class_name, payload_of
 
 PRIMITIVES = frozenset({type(None), bool, int, str})
 TEXTUAL = (bytes, bytearray, datetime.datetime, datetime.date, datetime.time, datetime.timedelta, Decimal, UUID)
 
 
 class PrimitiveCodec(Codec):
-    def __init__(self, registry: "CodecRegistry", cls: type) -> None:
-        super().__init__(registry, cls)
+    admits_numeric = True
+
+    def __init__(self, context: CodecContext, cls: type) -> None:
+        super().__init__(context, cls)
         self.kinds = self.verbatim = frozenset({cls})
+
+    def write(self, value: Any) -> Any:
+        return value
+
+    def read(self, plain: Any) -> Any:
+        return plain
 
 
 class FloatCodec(Codec):
     """An int fits too, as it does for a type checker, and stays an int."""
 
     kinds = frozenset({float, int})
+    admits_numeric = True
 
     def encode(self, value: Any) -> Any:
         if type(value) is int or (type(value) is float and math.isfinite(value)):
@@ -43,7 +48,7 @@ class FloatCodec(Codec):
         return plain if type(plain) is float else super().decode(plain)
 
     def read(self, plain: int) -> float:
-        return plain if self.registry.exact or abs(plain) > 2**53 else float(plain)  # a larger one might be rounded
+        return plain if self.context.exact or abs(plain) > 2**53 else float(plain)  # a larger one might be rounded
 
     def read_tagged(self, plain: dict[str, Any]) -> Any:
         payload = payload_of(plain)
@@ -55,13 +60,10 @@ class TextualCodec(Codec):
 
     kinds = frozenset({str})
 
-    def __init__(self, registry: "CodecRegistry", cls: type) -> None:
-        super().__init__(registry, cls)
+    def __init__(self, context: CodecContext, cls: type) -> None:
+        super().__init__(context, cls)
         if cls is Decimal:
             self.kinds |= {int, float}
-
-    def admits(self, cls: type) -> bool:
-        return False
 
     def write(self, value: Any) -> Any:
         text = msgspec.to_builtins(value)
@@ -81,15 +83,12 @@ class TextualCodec(Codec):
 class EnumCodec(Codec):
     """A member is stored as its value if all values are ints or all are texts, and otherwise as its name."""
 
-    def __init__(self, registry: "CodecRegistry", cls: type[Enum]) -> None:
-        super().__init__(registry, cls)
+    def __init__(self, context: CodecContext, cls: type[Enum]) -> None:
+        super().__init__(context, cls)
         self.tag = class_name(cls)
         values = frozenset(type(member.value) for member in cls.__members__.values())
         self._by_value = len(values) == 1 and values <= {int, str}
         self.kinds = values if self._by_value else frozenset({str})
-
-    def admits(self, cls: type) -> bool:
-        return False
 
     def write(self, value: Enum) -> Any:
         return value.value if self._by_value else value.name
@@ -100,41 +99,3 @@ class EnumCodec(Codec):
         except (KeyError, ValueError):
             hint = did_you_mean(str(plain), (str(self.write(member)) for member in self.cls))
             raise CodecError(f"`{self.tag}` has no member {plain!r}{hint}") from None
-
-
-class ConstrainedCodec(Codec):
-    """Another codec, with a `check` that raises `CodecError` for the values that the annotation rules out."""
-
-    def __init__(self, inner: Codec, check: Callable[[Any], None]) -> None:
-        super().__init__(inner.registry, inner.cls)
-        self.tag, self.kinds = inner.tag, inner.kinds
-        self._inner, self._check = inner, check
-
-    def parts(self) -> Iterable[Codec]:
-        return (self._inner,)
-
-    def encode(self, value: Any) -> Any:
-        plain = self._inner.encode(value)
-        self._check(value)
-        return plain
-
-    def decode(self, plain: Any) -> Any:
-        value = self._inner.decode(plain)
-        self._check(value)
-        return value
-
-
-class UnsupportedCodec(Codec):
-    """Refuses only when it meets a value, so that a field such as `Node | None` can be saved while it is None."""
-
-    def encode(self, value: Any) -> Any:
-        raise unsupported(self.cls)
-
-    def decode(self, plain: Any) -> Any:
-        raise unsupported(self.cls)
-
-
-def unsupported(cls: type) -> CodecError:
-    return CodecError(
-        f"A `{class_name(cls)}` is not data, such as a number, a text, a vector, a container or a @dataclass"
-    )

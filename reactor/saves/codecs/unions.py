@@ -1,22 +1,22 @@
 """Codecs of the annotations that leave a value's type open: `Any` and unions."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
+from decimal import Decimal
 from enum import Enum
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import numpy as np
 
 from reactor.errors import did_you_mean
 from reactor.saves.codecs.classes import record_codec_for
-from reactor.saves.codecs.codec import TAG, Codec, CodecError, class_name, tag_in, tag_of
+from reactor.saves.codecs.codec import TAG, Codec, CodecContext, CodecError, class_name, tag_in, tag_of, unsupported
 from reactor.saves.codecs.containers import MAPPINGS, SEQUENCES, MappingCodec, SequenceCodec
 from reactor.saves.codecs.numeric import NUMPY_SCALAR, VECTORS, NumpyScalarCodec
 from reactor.saves.codecs.records import RecordCodec, only
-from reactor.saves.codecs.scalars import PRIMITIVES, TEXTUAL, EnumCodec, unsupported
-
-if TYPE_CHECKING:
-    from reactor.saves.codecs.registry import CodecRegistry
+from reactor.saves.codecs.scalars import PRIMITIVES, TEXTUAL, EnumCodec
 
 _SINGLE_VALUES = {tag_of(cls): cls for cls in (float, *TEXTUAL, *VECTORS)}
 
@@ -38,13 +38,13 @@ def reachable(codecs: Iterable[Codec], with_subclasses: bool = True) -> Iterator
 
 
 class AnyCodec(Codec):
-    """Tags every value that JSON has no type for. Of a game's classes, it knows those that `members` lead to."""
+    """Tags every value that JSON has no type for. It knows only the game's classes that `members` lead to."""
 
     kinds = PRIMITIVES | {float, list, dict}
     verbatim = PRIMITIVES
 
-    def __init__(self, registry: "CodecRegistry", members: Iterable[Codec] = ()) -> None:
-        super().__init__(registry, object)
+    def __init__(self, context: CodecContext, members: Iterable[Codec] = ()) -> None:
+        super().__init__(context, object)
         self._members = members
         self._by_tag: dict[str, Codec | None] = {}
 
@@ -95,28 +95,43 @@ class AnyCodec(Codec):
 
     def _built_in(self, tag: str) -> Codec | None:
         if tag in SEQUENCES:
-            return SequenceCodec(self.registry, SEQUENCES[tag], (self,))
+            return SequenceCodec(self.context, SEQUENCES[tag], (self,))
         if tag in MAPPINGS:
-            return MappingCodec(self.registry, MAPPINGS[tag], self, self)
+            return MappingCodec(self.context, MAPPINGS[tag], self, self)
         if tag in _SINGLE_VALUES:
-            return self.registry.of(_SINGLE_VALUES[tag])
+            return self.context.of(_SINGLE_VALUES[tag])
         package, _, name = tag.partition(".")
         if package == "numpy" and (name == "ndarray" or NUMPY_SCALAR.fullmatch(name)):
-            import numpy as np
-
             cls = getattr(np, name)
-            return self.registry.of(cls) if cls is np.ndarray else NumpyScalarCodec(self.registry, cls)
+            return self.context.of(cls) if cls is np.ndarray else NumpyScalarCodec(self.context, cls)
         return None
 
 
-class OptionalCodec(Codec):
-    def __init__(self, inner: Codec) -> None:
-        super().__init__(inner.registry, inner.cls)
-        self.tag, self._inner = inner.tag, inner
-        self.kinds, self.verbatim = inner.kinds | {type(None)}, inner.verbatim | {type(None)}
+class ConstrainedCodec(Codec):
+    """Another codec, with a `check` that raises `CodecError` for the values that the annotation rules out."""
+
+    def __init__(self, inner: Codec, check: Callable[[Any], None] = lambda value: None) -> None:
+        super().__init__(inner.context, inner.cls)
+        self.tag, self.kinds = inner.tag, inner.kinds
+        self._inner, self._check = inner, check
 
     def parts(self) -> Iterable[Codec]:
         return (self._inner,)
+
+    def encode(self, value: Any) -> Any:
+        plain = self._inner.encode(value)
+        self._check(value)
+        return plain
+
+    def decode(self, plain: Any) -> Any:
+        self._check(value := self._inner.decode(plain))
+        return value
+
+
+class OptionalCodec(ConstrainedCodec):
+    def __init__(self, inner: Codec) -> None:
+        super().__init__(inner)
+        self.kinds, self.verbatim = inner.kinds | {type(None)}, inner.verbatim | {type(None)}
 
     def encode(self, value: Any) -> Any:
         return None if value is None else self._inner.encode(value)
@@ -131,12 +146,12 @@ class UnionCodec(Codec):
     Every other value is written as under `Any`, so its meaning never depends on the order of the members.
     """
 
-    def __init__(self, registry: "CodecRegistry", members: list[Codec]) -> None:
-        super().__init__(registry, object)
+    def __init__(self, context: CodecContext, members: list[Codec]) -> None:
+        super().__init__(context, object)
         self.tag = " | ".join(member.tag for member in members)
         self.kinds = frozenset().union(*(member.kinds for member in members))
         self.verbatim = frozenset().union(*(member.verbatim for member in members))
-        self._members, self._any = members, AnyCodec(registry, members)
+        self._members, self._any = members, AnyCodec(context, members)
         self._distinct = [one for one in members if not any(_overlap(one, other) for other in members)]
 
     def parts(self) -> Iterable[Codec]:
@@ -146,9 +161,9 @@ class UnionCodec(Codec):
         for member in self._distinct:
             if type(value) is member.cls:
                 return member.encode(value)
-        if not self._is_members_class(type(value)) or self.registry.only_checking:
+        if not self._is_members_class(type(value)) or self.context.only_checking:
             self._check(value)
-        if self.registry.only_checking:
+        if self.context.only_checking:
             return None
         is_taken = type(value) in (list, dict) and any(type(value) in member.kinds for member in self._distinct)
         return self._any.encode_tagged(value) if is_taken else self._any.encode(value)
@@ -165,7 +180,7 @@ class UnionCodec(Codec):
             self._check(value)
         except CodecError:
             return self._convert(plain, members)
-        if not self.registry.exact and not any(member.cls in (type(value), object) for member in self._members):
+        if not self.context.exact and not any(member.cls in (type(value), object) for member in self._members):
             with suppress(CodecError):
                 return self._convert(plain, members)
         return value
@@ -180,7 +195,7 @@ class UnionCodec(Codec):
     def _check(self, value: Any) -> None:
         """Raise `CodecError` unless the value fits a member."""
         errors = []
-        was_checking, self.registry.only_checking = self.registry.only_checking, True
+        was_checking, self.context.only_checking = self.context.only_checking, True
         try:
             for member in self._members:
                 try:
@@ -190,7 +205,7 @@ class UnionCodec(Codec):
                 else:
                     return
         finally:
-            self.registry.only_checking = was_checking
+            self.context.only_checking = was_checking
         raise _deepest(errors, CodecError(f"Expected `{self.tag}`, got `{class_name(type(value))}`"))
 
     def _convert(self, plain: Any, members: list[Codec]) -> Any:
@@ -205,8 +220,9 @@ class UnionCodec(Codec):
             raise errors[0] if len(errors) == 1 else _deepest(errors, self.mismatch(plain))
         if len(readings) > 1 and type(plain) is dict:
             readings = [(member, value) for member, value in readings if _has_just(member, plain)]
-        if len(readings) > 1 and type(plain) is int:  # an enum's member comes before a float
-            readings = [(member, value) for member, value in readings if member.cls is not float]
+        for last_resort in (Decimal, float):  # a number is an enum's member if it can be, and then a float
+            if len(readings) > 1 and type(plain) in (int, float):
+                readings = [(member, value) for member, value in readings if member.cls is not last_resort]
         if len(readings) != 1:
             raise CodecError(f'A "{TAG}" has to say which of `{self.tag}` this is')
         return readings[0][1]

@@ -4,6 +4,7 @@ import json
 import math
 import shutil
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from http import HTTPStatus
 from pathlib import Path
 
@@ -89,12 +90,30 @@ def test_a_migration_may_return_the_games_own_objects_and_any_container(tmp_path
     [
         (dict[float, int], {"inf": 1, "2": 2}, {math.inf: 1, 2.0: 2}),
         (dict[int | Class, int], {"5": 1, "mage": 2}, {5: 1, Class.MAGE: 2}),
+        (dict[Decimal | int, int], {"5": 1, "0.10": 2}, {5: 1, Decimal("0.10"): 2}),
+        (dict[bytes | int, int], {"1234": 1, "IQ==": 2}, {1234: 1, b"!": 2}),
+        (list[Decimal | float], [5, "5", 5.5], [5.0, Decimal(5), 5.5]),
         (list[float | HTTPStatus], [200, 200.0], [HTTPStatus.OK, 200.0]),
     ],
 )
 def test_format_1_leaves_the_types_of_keys_and_numbers_to_the_annotation(tmp_path, kind, stored, expected):
     (tmp_path / "campaign.json").write_bytes(file(stored))
     assert exactly(load(tmp_path, kind)) == exactly(expected)
+
+
+@dataclass
+class Chain:
+    rest: "Chain | str | None" = None
+
+
+@pytest.mark.parametrize(
+    ("kind", "opening", "closing"), [(list, "[", "]"), (dict, '{"a":', "}"), (Chain, '{"rest":', "}")]
+)
+def test_the_deepest_data_that_format_1_could_hold_opens_and_is_written_back(tmp_path, kind, opening, closing):
+    deep = f"{opening * 990}null{closing * 990}"
+    (tmp_path / "campaign.json").write_bytes(file("DEEP").replace(b'"DEEP"', deep.encode()))
+    load(tmp_path, kind)
+    assert "".join((tmp_path / "campaign.json").read_text().split()).endswith(f'2,"version":1,"data":{deep}}}')
 
 
 def test_a_field_that_was_a_list_of_lists_can_become_an_array(tmp_path):

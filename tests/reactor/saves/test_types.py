@@ -5,6 +5,7 @@ import functools
 import json
 import math
 import operator
+import random
 import re
 import tempfile
 from collections import Counter, OrderedDict, defaultdict, deque
@@ -279,6 +280,27 @@ def test_a_field_that_post_init_first_sets_keeps_its_later_value():
     assert round_trip(Volume, changed(Volume(), square=0.5)).square == 0.5
 
 
+@dataclass
+class Run:
+    seed: int = 1
+
+    def __post_init__(self):
+        self.visited, self.best, self.random = set(), Item(), random.Random(self.seed)
+
+
+def test_an_attribute_that_post_init_adds_keeps_its_later_value_or_is_refused():
+    found = round_trip(Run, changed(Run(), visited={(1, 2)}))
+    assert (found.visited, found.best, found.random.random()) == ({(1, 2)}, Item(), random.Random(1).random())
+    with pytest.raises(SaveError, match=r"declare it as a field.* at `\$\.kept\.best`"):
+        round_trip(Run, changed(Run(), best=Sword()))
+
+
+@pytest.mark.parametrize("kind", [Vector, glm.dvec2, glm.dvec2 | int, tuple[float, float], Any])
+def test_a_vector_that_arithmetic_gives_fits_wherever_a_vector_does(kind):
+    moved = Vector(1, 2) + (0.1, 0)  # noqa: RUF005
+    assert exactly(round_trip(dict[kind, kind], {moved: moved})) == exactly({moved: moved})
+
+
 CYCLE = []
 CYCLE.append(CYCLE)
 
@@ -301,8 +323,8 @@ CYCLE.append(CYCLE)
         (np.ndarray, np.array([None]), "not the dtype object"),
         (np.ndarray, np.ma.array([1]), "got `MaskedArray`"),
         (dict, defaultdict(lambda: 5), "its factory"),
-        (list, CYCLE, "contains itself, or is nested more than 100 deep - at `$.kept[0]"),
-        (list, functools.reduce(lambda part, _: [part], range(100), []), "more than 100 deep - at `$.kept[0]"),
+        (list, CYCLE, "contains itself, or is nested more than 1,000 deep - at `$.kept[0]"),
+        (list, functools.reduce(lambda part, _: [part], range(1_000), []), "more than 1,000 deep - at `$.kept[0]"),
     ],
     ids=lambda value: "",
 )
