@@ -29,6 +29,8 @@ OUTPUTS = {
     "mp3.wav": "-c:a libmp3lame",
     "gsm.wav": "-c:a libgsm_ms -ar 8000 -ac 1",
     "slow.ogg": "-ar 11127",
+    "short.ogg": "-t 0.2",
+    "short.opus": "-t 0.2",
     "piped.wav": "-seekable 0",
     "piped_rf64.wav": "-rf64 always -seekable 0",
     "piped.flac": "-seekable 0",
@@ -53,6 +55,9 @@ COPIES = {
     "trimmed.ogg": "-map 4",
     "trimmed.opus": "-map 5",
     "trimmed.flac": "-map 6 -t 1",
+    "one_page.ogg": "-map 4 -t 0.2",
+    "one_page.opus": "-map 5 -t 0.2",
+    "late_page.opus": "-map 3 -ss 0.5 -t 0.2",
 }
 
 
@@ -139,6 +144,24 @@ def test_it_is_heard_whole_whether_kept_or_streamed(files, mix, tmp_path, monkey
     same(mix(body, both=True), expected(files, name))
 
 
+@pytest.mark.parametrize(
+    ("name", "first"), [("one_page.ogg", 24_000), ("one_page.opus", 24_000), ("short.ogg", 0), ("short.opus", 0)]
+)
+def test_an_ogg_of_a_single_page_plays_the_stretch_that_it_was_trimmed_to(files, name, first):
+    samples = decoded(files / name)
+    assert len(samples) >= 9_600
+    same(samples[4_800:8_000], expected(files, "plain.wav")[first + 4_800 : first + 8_000], within=0.03)
+
+
+def test_so_does_one_that_starts_after_0(files):
+    assert 8_000 < len(decoded(files / "late_page.opus")) < 11_000
+
+
+@pytest.mark.parametrize("name", ["plain.wav", "plain.flac", "plain.mp3", "plain.aiff"])
+def test_a_name_that_ends_in_raw_makes_no_difference(files, tmp_path, name):
+    same(decoded(shutil.copy(files / name, tmp_path / "sound.raw")), decoded(files / name), within=0)
+
+
 def test_mp3_in_a_wav_starts_on_time(files):
     same(decoded(files / "mp3.wav")[:FRAMES], expected(files, "plain.mp3"), within=1e-3)
 
@@ -183,11 +206,12 @@ def test_a_file_that_is_cut_short_is_refused(files, tmp_path, name):
             load_clip(tmp_path / name)
 
 
-def test_a_download_whose_end_is_still_zeros_is_refused(files, tmp_path):
-    data = (files / "cover.ogg").read_bytes()
-    (tmp_path / "a.ogg").write_bytes(data[: len(data) * 2 // 3].ljust(len(data), b"\0"))
+@pytest.mark.parametrize("name", ["cover.ogg", "plain.mp3"])
+def test_a_download_whose_end_is_still_zeros_is_refused(files, tmp_path, name):
+    data = (files / name).read_bytes()
+    (tmp_path / name).write_bytes(data[: len(data) * 2 // 3].ljust(len(data), b"\0"))
     with pytest.raises(ValueError, match="cut short"):
-        load_clip(tmp_path / "a.ogg")
+        load_clip(tmp_path / name)
 
 
 def test_too_long_a_chain_is_refused(files, monkeypatch):

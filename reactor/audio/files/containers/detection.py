@@ -43,7 +43,7 @@ def streams(path: Path) -> Iterator[FileView | None]:
             yield from wav.streams(data, first)
         elif mp3.follows(data, first, within=mp3.LONGEST_JUNK if path.suffix.lower() == ".mp3" else 1):
             yield from mp3.streams(data, first, data.size)
-        elif path.suffix.lower() in (".mp3", ".raw"):  # libsndfile would go by these names, and a view has none
+        elif path.suffix.lower() == ".mp3":  # libsndfile would go by that name, and a view has none
             yield FileView(b"", ((first, data.size),))
         else:
             yield None

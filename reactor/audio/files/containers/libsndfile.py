@@ -1,6 +1,7 @@
 """Opening a file, or a view of one, with libsndfile."""
 
 import functools
+import io
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -15,10 +16,13 @@ def opened(path: Path, view: FileView | None) -> Iterator[Any]:
     """Yields a `soundfile.SoundFile`, whose errors are raised as `ValueError`."""
     import soundfile  # a silent game starts sooner without it
 
+    if view is None and path.suffix.lower() == ".raw":  # by which name soundfile would expect no header
+        view = FileView(b"", ((0, path.stat().st_size),))
     with ExitStack() as stack:
-        origin: Path | FileViewReader = path
+        origin: Path | io.BufferedReader = path
         if view is not None:
-            origin = (DelayedReader if view.skip else FileViewReader)(stack.enter_context(path.open("rb")), view)
+            reader = (DelayedReader if view.delayed else FileViewReader)(stack.enter_context(path.open("rb")), view)
+            origin = io.BufferedReader(reader, 65_536)  # an MP3 is read a few bytes at a time
         try:
             file = stack.enter_context(_reader()(origin))
         except soundfile.LibsndfileError as error:

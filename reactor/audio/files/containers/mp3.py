@@ -20,6 +20,7 @@ _ENCODER_DELAY = 576  # LAME's, and FFmpeg's through it. The decoder adds its ow
 _SLACK = 2
 """Frames by which encoders' counts differ."""
 _ID3V1 = 128
+_TAIL = 4_096
 
 
 def follows(data: FileBytes, place: int, within: int = LONGEST_JUNK) -> bool:
@@ -32,9 +33,13 @@ def streams(data: FileBytes, place: int, end: int) -> Iterator[FileView | None]:
     first, is_first = _next_frame(data, place, end), True
     while first >= 0:
         header = data[first : first + 4]
-        is_tag, claimed = _tag(data[first : first + _frame_size(header)])
-        sound = first + _frame_size(header) * is_tag
-        count, last = _count_frames(data, sound, end, header, claimed)
+        is_tag, claimed, size = _tag(data[first : first + _frame_size(header)])
+        sound, last = first + _frame_size(header) * is_tag, first + size
+        # Counting is slow, and needless where a tag accounts for just the rest of the file, which ends in frames.
+        if claimed and end - last in (0, _ID3V1) and _next_frame(data, max(sound, last - _TAIL), last) >= 0:
+            count = claimed
+        else:
+            count, last = _count_frames(data, sound, end, header, claimed)
         if claimed is None:
             if is_first or count > _SLACK:
                 yield FileView(_lame_tag(header, count), ((sound, last),))
@@ -47,15 +52,16 @@ def streams(data: FileBytes, place: int, end: int) -> Iterator[FileView | None]:
         first, is_first = _next_frame(data, max(last, first + 1), end), False
 
 
-def _tag(frame: bytes) -> tuple[bool, int | None]:
-    """Whether a frame is a tag and not sound, and the number of frames that follow if it is a complete LAME tag."""
+def _tag(frame: bytes) -> tuple[bool, int | None, int]:
+    """Whether a frame is a tag and not sound, and the frames and the bytes that it claims if it is a whole LAME tag."""
     body = frame[4 + _side_size(frame) :]
     if not body.startswith((b"Xing", b"Info")):
-        return frame[36:40] == b"VBRI", None
+        return frame[36:40] == b"VBRI", None, 0
     flags = int.from_bytes(body[4:8])
     encoder = 8 + sum(size for bit, size in enumerate((4, 4, 100, 4)) if flags >> bit & 1)
-    is_complete = flags & 1 and any(body[encoder : encoder + 1])
-    return True, (int.from_bytes(body[8:12]) or None) if is_complete else None
+    if not (flags & 1 and any(body[encoder : encoder + 1])):
+        return True, None, 0
+    return True, int.from_bytes(body[8:12]) or None, int.from_bytes(body[12:16]) if flags & 2 else 0
 
 
 def _count_frames(data: FileBytes, place: int, end: int, model: bytes, most: int | None) -> tuple[int, int]:

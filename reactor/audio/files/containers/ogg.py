@@ -31,7 +31,7 @@ class _ChainLink:
 
     def add(self, page: OggPage) -> None:
         if page.flags & BEGINS:
-            self._codecs[page.serial] = self._data[page.body : page.body + 12]
+            self._codecs[page.serial] = self._data[page.body : page.body + 30].ljust(30, b"\0")
         elif page.serial in self._codecs:
             self.past_beginnings = True
         else:
@@ -50,27 +50,32 @@ class _ChainLink:
 
     def view(self, path: Path) -> FileView:
         if self._spans:
-            return FileView(b"", tuple(self._spans), self._early_frames(path), max(0, self._last_page))
+            return FileView(b"", tuple(self._spans), *self._true_start(path), max(0, self._last_page))
         for codec, (signature, name) in itertools.product(self._codecs.values(), _UNPLAYABLE.items()):
             if codec.startswith(signature):
                 raise ValueError(f"it is {name}, which cannot be played, though a .flac file or Ogg Vorbis can")
         raise ValueError(f"it is an Ogg file with no Vorbis or Opus in it, and {PLAYABLE}")
 
-    def _early_frames(self, path: Path) -> int:
-        """The frames before 0 s, which a stream has if it was trimmed without being encoded again.
+    def _true_start(self, path: Path) -> tuple[bool, int]:
+        """Whether the stream has to be read with a delay, and how many of its frames lie before 0 s.
 
-        libsndfile refuses such Opus. Of such Vorbis it plays those frames, and loses as many at the end.
+        A stream has such frames if it was trimmed without being encoded again. libsndfile refuses such Opus. Of such
+        Vorbis it plays those frames, and loses as many at the end.
         """
-        opening = self._opening
-        # A stream that has a single page of sound is trimmed at its end instead.
-        if opening is None or (opening.flags & ENDS and self._last_page == opening.granule):
-            return 0
+        if (opening := self._opening) is None:
+            return False, 0
         codec, spans = self._codecs[opening.serial], (*self._spans[:-1], (self._spans[-1][0], opening.end))
-        with opened(path, FileView(b"", spans, skip=1)) as file:
-            frames: int = opening.granule
+        with opened(path, FileView(b"", spans, delayed=True)) as file:
             if codec.startswith(OPUS):
-                frames = (frames - int.from_bytes(codec[10:12], "little")) * file.samplerate // _OPUS_RATE
-            return max(0, int(file.frames) - frames)
+                claimed = (opening.granule - int.from_bytes(codec[10:12], "little")) * file.samplerate // _OPUS_RATE
+                padding = 2 * file.frames // opening.packets
+            else:
+                claimed, padding = opening.granule, 1 << (codec[28] >> 4)  # the size of its long blocks
+            early = int(file.frames - claimed)
+        if not (opening.flags & ENDS and self._last_page == opening.granule):
+            return early > 0, max(0, early)
+        # A stream's only page has one number for both ends. An encoder pads less than two packets, at the end.
+        return not 0 <= early <= padding, early if early > padding else 0
 
 
 def streams(path: Path, data: FileBytes, first: int) -> Iterator[FileView]:

@@ -11,11 +11,11 @@ from reactor.audio.files.containers.view import CUT_SHORT, FileBytes, FileView, 
 BEGINS, ENDS = 2, 4
 VORBIS, OPUS = b"\x01vorbis", b"OpusHead"
 _HEADER = struct.Struct("<5sBqI8xB")
-_GRANULE, _CHECKSUM = slice(6, 14), slice(22, 26)
+_FLAGS, _GRANULE, _CHECKSUM = 5, slice(6, 14), slice(22, 26)
 _CAPTURE = b"OggS\0"
 _SEARCH = 65_536
 _DELAY = 1 << 30
-"""Samples. It is more than any stream has before 0."""
+"""More samples than any stream has before 0."""
 _BITS_REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
@@ -28,7 +28,7 @@ class OggPage(NamedTuple):
     """The number of the sample at which the page ends."""
     serial: int
     packets: int
-    """How many end on it."""
+    """How many packets end on the page."""
 
 
 def pages(data: FileBytes, place: int) -> Iterator[OggPage]:
@@ -49,11 +49,6 @@ def pages(data: FileBytes, place: int) -> Iterator[OggPage]:
         yield OggPage(first, body, place, flags, granule, serial, segments - lacing.count(255))
 
 
-def header_packets(codec: bytes) -> int:
-    """How many packets come before the sound, in a stream whose first packet begins with `codec`."""
-    return 2 if codec.startswith(OPUS) else 3
-
-
 class DelayedReader(FileViewReader):
     """Reads a view of an Ogg stream with later granule positions, so that none of its samples lies before 0."""
 
@@ -63,7 +58,7 @@ class DelayedReader(FileViewReader):
         self._pages: list[OggPage] = []  # those whose positions count samples
         first = next(pages(self._data, 0), None)
         if first is not None:
-            headers = header_packets(self._data[first.body : first.end])
+            headers = 2 if self._data[first.body : first.end].startswith(OPUS) else 3  # packets before the sound
             for page in pages(self._data, 0):
                 if page.serial == first.serial and page.packets:
                     if headers <= 0:
@@ -83,6 +78,8 @@ class DelayedReader(FileViewReader):
     def _delayed(self, page: OggPage) -> bytes:
         data = bytearray(self._data[page.first : page.end].ljust(_HEADER.size, b"\0"))
         error = int.from_bytes(data[_CHECKSUM]) ^ _checksum(data)  # kept, so that a damaged page stays invalid
+        if len(self._pages) == 1:  # libsndfile assumes that a page which is both first and last starts at 0
+            data[_FLAGS] &= ~ENDS
         data[_GRANULE] = (page.granule + _DELAY).to_bytes(9, "little", signed=True)[:8]
         data[_CHECKSUM] = (_checksum(data) ^ error).to_bytes(4)
         return bytes(data)

@@ -12,6 +12,8 @@ class FileView(NamedTuple):
 
     head: bytes
     spans: tuple[tuple[int, int], ...]
+    delayed: bool = False
+    """Whether it is an Ogg stream that libsndfile reads rightly only through a `DelayedReader`."""
     skip: int = 0
     """Frames of an Ogg stream that lie before its start: they are decoded, and not played."""
     last_page: int = 0
@@ -48,6 +50,11 @@ class FileViewReader(io.RawIOBase):
         self._file, self._view = file, view
         self._place = 0
         self._size = len(view.head) + sum(end - first for first, end in view.spans)
+
+    def readable(self) -> bool:
+        return True
+
+    seekable = readable
 
     def seek(self, offset: int, whence: int = 0) -> int:
         self._place = max(0, offset + (0, self._place, self._size)[whence])
