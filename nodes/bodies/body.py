@@ -56,7 +56,7 @@ class BodyOptions(NodeOptions, total=False):
     layer: str
 
 
-_STATIC = Motion.STATIC
+_STATIC, _DYNAMIC = Motion.STATIC, Motion.DYNAMIC  # an enum's members are slow to look up
 _motion = instance_of(Motion)
 
 
@@ -129,8 +129,8 @@ class Body(PhysicsNode, Pickable):
     def __init__(self, shape: Shape, **options: Unpack[BodyOptions]) -> None:
         self._shape_ = self._checked_shape_(shape)
         self._settings_: dict[str, Any] = {}
-        self._motion_ = _motion(options.pop("motion", Motion.DYNAMIC), "motion")
-        super().__init__(**cast(NodeOptions, options))
+        self._motion_ = _motion(options.pop("motion", _DYNAMIC), "motion")
+        super().__init__(**options)  # type: ignore[misc]
         if self._settings_.get("field") is not None and not self.trigger:
             raise ValueError("a field acts only on what overlaps a trigger: add trigger=True")
 
@@ -177,20 +177,20 @@ class Body(PhysicsNode, Pickable):
         return Vector(x, y)
 
     def _set_velocity_(self, value: Pair) -> None:
-        velocity = pair(value, "velocity")
-        if claims.held:
-            claims.take_over(self, "velocity")
         body = self._body_
-        if body is None or self._tweens_ or self._riders_ or self._motion_ is _STATIC:
-            self._set_own_rates_(X, velocity)
+        if claims.held:
+            value = pair(value, "velocity")
+            claims.take_over(self, "velocity")
+        if body is None or self._riders_ or self._motion_ is _STATIC:
+            self._set_own_rates_(X, pair(value, "velocity"))
         elif self._steady_:
             self._note_place_()
-            self._rates_ = velocity[0], velocity[1], self._rates_[ROTATION]
-            body.velocity = velocity
-        elif self._free_ and self._has_own_pose_:
-            body.velocity = velocity
+            body.velocity = value  # which checks it
+            self._rates_ = (*body.velocity, self._rates_[ROTATION])
+        elif self._free_ and self._has_own_pose_ and not self._tweens_:
+            body.velocity = value
         else:
-            self._set_own_rates_(X, velocity)
+            self._set_own_rates_(X, pair(value, "velocity"))
 
     def _get_angular_velocity_(self) -> float:
         return self._present_rates_()[ROTATION]
@@ -259,11 +259,10 @@ class Body(PhysicsNode, Pickable):
         return self._body_ is not None and self._body_.asleep
 
     def _set_own_rates_(self, first: int, rates: tuple[float, ...]) -> None:
-        if self._motion_ is Motion.STATIC and any(rates):
+        if self._motion_ is _STATIC and any(rates):
             raise ValueError("a static body cannot have a velocity: give it motion=Motion.KINEMATIC")
-        if self._body_ is None and not self._tweens_:
-            x, y, spin = (*self._rates_[:first], *rates, *self._rates_[first + len(rates) :])
-            self._rates_ = x, y, spin
+        if self._body_ is None and not self._tweens_ and first == X:
+            self._rates_ = rates[0], rates[1], self._rates_[ROTATION]
         else:
             self._set_rates_(first, rates)
 
@@ -292,10 +291,10 @@ class Body(PhysicsNode, Pickable):
         return self._body_
 
     def _check_entry_(self, world: physics.World) -> None:
-        layer = self._settings_.get("layer", "default")
-        world.layers.collides(layer, layer)  # which refuses a name that the scene has not declared
+        if (layer := self._settings_.get("layer")) is not None:
+            world.layers.collides(layer, layer)  # which refuses a name that the scene has not declared
 
-    def _make_body_(self, **pose: Any) -> physics.Body:
+    def _make_body_(self, pose: dict[str, Any]) -> physics.Body:
         settings = self._settings_
         if "force" not in settings and "torque" not in settings:  # the only two that are no keywords of `World.add`
             return self.scene.world.add(self._shape_, **pose, **settings)

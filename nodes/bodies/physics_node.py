@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from nodes.bodies.attachment import Attachment
 
 
+_DYNAMIC = Motion.DYNAMIC  # an enum's member is slow to look up
 _STILL = (0.0, 0.0, 0.0)
 
 
@@ -60,7 +61,7 @@ class PhysicsNode(Node, Rider):
             cls._write_ is PhysicsNode._write_ and cls._values_at_ is PhysicsNode._values_at_
         )
 
-    def _make_body_(self, **pose: Any) -> physics.Body:
+    def _make_body_(self, pose: dict[str, Any]) -> physics.Body:
         raise NotImplementedError
 
     # Where it is. Most bodies have no tweens, and no parent that moves, and the shortcuts here are for those.
@@ -326,7 +327,7 @@ class PhysicsNode(Node, Rider):
     def _attach_(self) -> None:
         super()._attach_()
         if self._body_ is not None and self._active_:  # moved within its scene, so its contacts and joints go on
-            self._mount_()
+            self._in_world_axes_ = self._mount_()
             if math.dist((*self._body_.position, self._body_.rotation), self._pose_at_(None)) > 1e-9:
                 self._jump_()
             self._choose_leader_()
@@ -355,19 +356,21 @@ class PhysicsNode(Node, Rider):
 
     def _join_(self) -> None:
         self._steering_, self._direct_ = self.game.services[Steering], None
-        self._mount_()
-        self._in_world_axes_ = is_at_origin(self._parent_)
-        x, y, angle = self._pose_at_(None)
-        body = self._body_ = self._make_body_(motion=self._motion_, position=(x, y), rotation=angle)
-        body.user = self
+        self._in_world_axes_ = self._mount_()
+        is_simple = self._in_world_axes_ and self._has_own_pose_ and not self._tweens_
+        x, y, angle = self._values_[:SCALE_X] if is_simple else self._pose_at_(None)
+        pose: dict[str, Any] = {"motion": self._motion_, "position": (x + 0.0, y + 0.0), "rotation": angle + 0.0}
+        is_steered = self._motion_ is not _DYNAMIC and not self._has_mover_ and not self._driven_
+        if steady := is_simple and is_steered and not (self._frozen_ or self._riders_):
+            vx, vy, pose["angular_velocity"] = self._rates_
+            pose["velocity"] = vx + 0.0, vy + 0.0
+        self._body_ = self._make_body_(pose)
+        self._body_.user, self._steady_ = self, steady
         self._joined_at_ = self._drifting_since_ = self._running_loop_.now
-        is_steered = self._motion_ is not Motion.DYNAMIC and not self._has_mover_ and not self._driven_
-        if is_steered and not (self._frozen_ or self._riders_) and self._can_be_steady_():
-            self._steady_, (vx, vy, spin) = True, self._rates_
-            body.velocity, body.angular_velocity = (vx + 0.0, vy + 0.0), spin
-            self._resync_()
-        else:
+        if not steady:
             self._choose_leader_()
+        elif self._render_link_ is not None:
+            self._resync_()
         for joint in self._joints_:
             joint._body_joined_()
 
@@ -389,9 +392,10 @@ class PhysicsNode(Node, Rider):
         if self._render_link_ is not None:
             self._resync_()
 
-    def _mount_(self) -> None:
-        self._in_world_axes_ = None
+    def _mount_(self) -> bool:
+        """Start to hear of its parents' moves, and return whether they leave its pose as it is."""
         mount(self, self._parent_)
+        return is_at_origin(self._parent_)
 
     def _dismount_(self) -> None:
         self._in_world_axes_ = None

@@ -276,7 +276,7 @@ class Character(MoverBody):
 
     # Its place among the bodies
 
-    def _make_body_(self, **pose: Any) -> physics.Body:
+    def _make_body_(self, pose: dict[str, Any]) -> physics.Body:
         mover = self._make_mover_(position=pose["position"], up=self._up_())
         mover.body.rotation, mover.body.angular_velocity = pose["rotation"], self._rates_[ROTATION]
         self._set_up_(mover.body)

@@ -152,7 +152,7 @@ class Node(Appearance):
         self._children_: dict[Node, None] = {}
         if (maker := current_owner()) is not None and maker is not self:
             self._construction_ = Construction(weakref.ref(maker))
-        for option, value in cast("dict[str, Any]", options).items():
+        for option, value in options.items():
             if option not in self._properties_ and option not in getattr(self, "_options_", ()):
                 known = {*self._properties_, *getattr(self, "_options_", ()), *signature_of(type(self)).parameters}
                 raise TypeError(f'{type(self).__name__} takes no "{option}"{did_you_mean(option, known)}')

@@ -207,7 +207,7 @@ class Property(property, Generic[Given, Kept]):
 
     def _set_once(self, node: Any, value: Any) -> None:
         # The engine's constructors set each of their fixed properties. A game's may leave one at its default.
-        is_being_made = is_the_engines(self.owner) or (current_owner() is node and node._loop_ is None)
+        is_being_made = is_the_engines(self.owner) or (node._loop_ is None and current_owner() is node)
         if self._get is not None or self._storage in vars(node) or not is_being_made:
             kind = type(node).__name__
             raise AttributeError(

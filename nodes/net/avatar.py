@@ -301,7 +301,7 @@ class Avatar(Replicated, MoverBody, Generic[C]):
         if self._scene_ is not None and not self._is_replica_:
             self._step_pose_, self._teleports_shown_ = list(self._pose_at_(None)), self._teleports_
 
-    def _make_body_(self, **pose: Any) -> physics.Body:
+    def _make_body_(self, pose: dict[str, Any]) -> physics.Body:
         mover = self._make_mover_(position=pose["position"])
         mover.body.rotation = pose["rotation"]
         self._set_up_(mover.body)
