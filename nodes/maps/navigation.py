@@ -45,10 +45,10 @@ class MapGrid(NavGrid):
             layout["moves"] = moves
         super().__init__(self._map_walls, self._map_costs, first_cell=map.first_cell, **layout)
 
-    def _follow_tiles(self, layer: TileLayer, span: Span | None) -> None:
+    def follow_tiles(self, layer: TileLayer, span: Span | None) -> None:
         self._update(self._span if span is None else self._coverage(layer).reach(span))
 
-    def _follow_object(self, body: MapBody) -> None:
+    def follow_object(self, body: MapBody) -> None:
         if self._object_cells.get(body) and self._count(body):
             left, top, right, bottom = map(int, bounds_of(self._object_cells[body]))
             self._update((left, top, right + 1, bottom + 1))

@@ -229,11 +229,11 @@ class TileMap(Gridded, OutlineLender):
     def tile_hit(self, hit: Contact | RayHit | None) -> TileHit | None:
         """The cell of this map that a contact or a ray has met, if it has met one."""
         body = hit and (hit.other if isinstance(hit, Contact) else hit.body)
-        if hit is None or not isinstance(body, MapBody) or body._patch_ is None or body._patch_.layer.map is not self:
+        collider = body._collider_ if isinstance(body, MapBody) else None
+        if hit is None or collider is None or (layer := collider.owner.layer).map is not self:
             return None
-        layer = body._patch_.layer
         x, y = layer.to_local(hit.point)
-        cell = body._patch_.cell_near((x, y))
+        cell = collider.owner.stamps.cell_near(collider.stamp, collider.spans, (x, y))
         return TileHit(layer, cell, layer[cell])
 
     # All its tile layers together
@@ -281,7 +281,7 @@ class TileMap(Gridded, OutlineLender):
     def _update_grids_(self, layer: TileLayer, span: Span | None) -> None:
         """Some tiles of a layer have changed, or with None all of them."""
         for grid in list(self._grids_.values()):
-            grid._follow_tiles(layer, span)
+            grid.follow_tiles(layer, span)
 
     def _file_changed_(self, change: Change) -> list[Callable[[], None]] | None:
         if self._file_ is None or not isinstance(change.new, bytes):

@@ -1,17 +1,18 @@
-"""The static bodies that a map makes."""
+"""The node of one of a map's colliders."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import physics
 from nodes.bodies.body import Body
-from nodes.bodies.physics_node import PhysicsNode
 from nodes.bodies.system import PhysicsSystem
 from nodes.core.affine import IDENTITY, Affine, Point
 from nodes.core.channels import Values
 from nodes.core.lifecycle import lineage
-from nodes.core.node import Node
+from nodes.core.queries import node_of
+from nodes.core.scene import Scene
+from nodes.core.state import channel_tweens, is_active, scene_of
 from nodes.core.tweens.tween import ChannelTween
 from nodes.lighting.outline_lender import OutlineLender
 from nodes.maps.figures import Figure, shape_of, then, turn
@@ -22,47 +23,28 @@ from reactor import Connection
 from render import OPACITY, ROTATION, SCALE_X
 
 if TYPE_CHECKING:
-    from nodes.core.scene import Scene
-    from nodes.maps.solids.colliders import Patch
+    from nodes.maps.solids.collider_set import TileCollider
 
 _NEAR = 0.006
 """In metres: a little more than the gap at which a lasting contact ends."""
 
 
-class OnDemand:
-    """An attribute that a copy of a body does not have until it is asked for, since most are never touched."""
-
-    def __init__(self, make: Callable[["MapBody"], object]) -> None:
-        self._make = make
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, body: "MapBody | None", owner: type) -> Any:
-        return self if body is None else vars(body).setdefault(self._name, self._make(body))
-
-
 class MapBody(Body, OutlineLender):
     """Some cells of a tile layer, or an object. It is in a group named as their class, and follows the map's scale."""
 
-    cosmetic = True  # the world's digest has it already, and its layer's has its cells
+    cosmetic = True  # the world's digest has the body already, and the layer's digest has its cells
 
     source: MapObject | None = None
-    """Its object, if it is one."""
-    _patch_: "Patch | None" = None
+    """The object that it was made of, or None for cells."""
+    _collider_: "TileCollider | None" = None
+    _inherited_: physics.Body | None = None  # the body that it is about to take over from its collider
     _stretch_ = IDENTITY
     _replacing_ = False
     _resizing_: Connection | None = None
-    """To the ticks, while a tween changes its size."""
-
-    _first_settings_: dict[str, Any]
-    _settings_ = OnDemand(lambda body: body._first_settings_.copy())
-    _belongings_, _children_, _riders_, _tweens_ = (OnDemand(lambda _: {}) for _ in range(4))
+    """Its connection to the ticks, while a tween changes its size."""
 
     def __init__(self, figures: tuple[Figure, ...], surface: Surface, position: Point) -> None:
-        shape = shape_of(figures, IDENTITY)
-        assert shape is not None
-        super().__init__(shape, motion=Motion.STATIC)
+        super().__init__(scaled_shape(figures, IDENTITY), motion=Motion.STATIC)
         self._settings_.update(surface.options)
         self._values_[:2] = position
         self._groups_ = (surface.class_name,) if surface.class_name else ()
@@ -75,62 +57,104 @@ class MapBody(Body, OutlineLender):
 
     @property
     def properties(self) -> Mapping[str, Any]:
-        """Those of its layer, tileset, tile and shape, of which the later override the earlier."""
+        """The properties of its layer, tileset, tile and shape, of which the later override the earlier."""
         return self._surface_.properties
 
     def _lent_outline_(self, occluder_id: int, inside_lit: bool) -> physics.Shape | None:
-        """In its own coordinates. Its `shape` has its scale in the world."""
+        """Its shape in its own coordinates, whereas `shape` has its scale in the world."""
         return shape_of(self._figures_of_shape_, IDENTITY)
 
     def _check_entry_(self, world: physics.World) -> None:
         if (layer := self._settings_.get("layer", "default")) != "default":
             world.layers.add(layer)
 
-    def _change_scene_(self, scene: "Scene | None") -> None:
+    # Standing for a tile layer's collider
+
+    def _stand_for_(self, collider: "TileCollider") -> None:
+        """Become a child of the collider's set, and take over the collider's body if that is in the world."""
+        owner, self._collider_, self._stretch_ = collider.owner, collider, collider.stretch
+        if collider.body is not None:
+            self._shape_ = collider.body.shape
+        if collider in owner.colliders:
+            self._inherited_ = collider.body if is_active(owner) else None
+            owner.add(self)
+            self._joined_at_, self._inherited_ = owner.joined_at, None
+        if self._parent_ is None:  # an exit, or a query into the past, has met a collider that is gone
+            self.destroy()
+            self._parent_, self._scene_ = owner, scene_of(owner)
+
+    def _change_scene_(self, scene: Scene | None) -> None:
         super()._change_scene_(scene)
-        self._entry_ = -self._entry_  # a rewind leaves tiles as they are, so it must not take this for a newcomer
+        # A rewind leaves tiles as they are, so it must not take this node for a newcomer.
+        self._entry_ = -(self._entry_ if self._collider_ is None else self._collider_.entry)
 
     def _join_(self) -> None:
-        self._fit_()
+        if self._inherited_ is None:
+            self._fit_()
         super()._join_()
 
-    def _is_still_(self) -> bool:
-        """Whether only a write could move it."""
-        node: Node | None = self
-        while node is not None and not node._tweens_ and (node is self or not isinstance(node, PhysicsNode)):
-            node = node.parent
-        return node is None and self._motion_ is Motion.STATIC
+    def _make_body_(self, **pose: Any) -> physics.Body:
+        return self._inherited_ or super()._make_body_(**pose)
+
+    def _bodies_in_queries_(self) -> list[physics.Body]:
+        first = self._collider_ and self._collider_.body
+        return [*super()._bodies_in_queries_(), *([first] if first else ())]
+
+    def _mount_(self) -> None:
+        if self._collider_ is None or self._collider_ not in self._collider_.owner.colliders:  # a set tells its nodes
+            super()._mount_()
+
+    def _dismount_(self) -> None:
+        if not self._replacing_:  # during which a carrier may be going through its riders
+            super()._dismount_()
+
+    def _is_in_use_(self) -> bool:
+        return bool(self.report or self._children_ or self._joints_ or self.touching)
+
+    def _jump_along_(self, *, even_if_free: bool) -> None:
+        """Its set has jumped. A dynamic body goes along with `teleport`, but not with a body's plain jump."""
+        if self._body_ is not None and (even_if_free or not self._free_):
+            self._carrier_course_changed_()
+            self._jump_()
+
+    def _attach_(self) -> None:
+        if self._collider_ is not None and self._parent_ is not self._collider_.owner:
+            self._collider_.owner.discard(self._collider_)
+        was_in_world = self._body_ is not None
+        super()._attach_()
+        if was_in_world:
+            self._follow_scale_()
 
     def _activity_changed_(self) -> None:
-        body = self._body_
-        if body is not None and self._active_ and body.motion is Motion.STATIC and self._is_still_():
-            body.frozen = self._frozen_  # which is all that a pause means to it
-        else:
-            super()._activity_changed_()
+        super()._activity_changed_()
         self._update_grids_()
 
+    def _leave_(self) -> None:
+        super()._leave_()
+        if self._collider_ is not None and self._scene_ is not None:
+            self._collider_.leave(self._scene_)
+
     def _say_goodbye_(self) -> None:
+        if self._collider_ is not None and self._parent_ is self._collider_.owner and self._parent_.alive:
+            self._collider_.owner.discard(self._collider_)
         self._update_grids_()
         super()._say_goodbye_()
 
     def _update_grids_(self) -> None:
         if self.source is not None and (map := self.source.layer.map).alive:
             for grid in list(map._grids_.values()):
-                grid._follow_object(self)
+                grid.follow_object(self)
 
-    def _attach_(self) -> None:
-        was_in_world = self._body_ is not None
-        super()._attach_()
-        if was_in_world and self._body_ is not None:
-            self._follow_scale_()
+    # Following the scale
 
     def _carrier_moved_(self) -> None:
-        self._follow_scale_()
-        super()._carrier_moved_()
+        if self._body_ is not None:
+            self._follow_scale_()
+            super()._carrier_moved_()
 
     def _write_(self, first: int, values: Values) -> None:
         super()._write_(first, values)
-        if self._body_ is not None and ROTATION <= first < OPACITY:
+        if ROTATION <= first < OPACITY:
             self._follow_scale_()
 
     def _tween_changed_(self, tween: ChannelTween) -> None:
@@ -139,8 +163,8 @@ class MapBody(Body, OutlineLender):
             self._steer_soon_()
 
     def _steer_soon_(self) -> None:
-        """A shape cannot grow, so while a tween resizes it, it gets a new one on each tick, and one at the end."""
-        if self._body_ is not None and not self._gone_ and not self._replacing_:
+        """A shape cannot grow, so while a tween resizes the body, it gets a new one on each tick and at the end."""
+        if self._body_ is not None and not self._gone_ and not self._replacing_ and self._inherited_ is None:
             if self._is_being_resized_():
                 self._resizing_ = self._resizing_ or self.game.tick.connect(self._resize_, owner=self)
             else:
@@ -150,18 +174,13 @@ class MapBody(Body, OutlineLender):
     def _is_being_resized_(self) -> bool:
         a, b, c, d, _, _ = self._stretch_
         first = ROTATION if b or c or abs(a) != abs(d) else SCALE_X  # an uneven scale changes what turns in it
-        return any(first <= channel < OPACITY for node in lineage(self) for channel in node._tweens_)
+        return any(first <= channel < OPACITY for node in lineage(self) for channel in channel_tweens(node))
 
     def _resize_(self, _: float = 0) -> None:
         if self._resizing_ is not None and not self._is_being_resized_():
             self._resizing_.disconnect()
             self._resizing_ = None
-        if self._body_ is not None:
-            self._follow_scale_()
-
-    def _dismount_(self) -> None:
-        if not self._replacing_:  # during which a carrier may be going through its riders
-            super()._dismount_()
+        self._follow_scale_()
 
     def _take_charge_(self) -> None:
         assert self._body_ is not None
@@ -170,30 +189,27 @@ class MapBody(Body, OutlineLender):
         super()._take_charge_()
 
     def _reshape_(self, figures: tuple[Figure, ...]) -> None:
-        self._figures_of_shape_ = figures
-        self._shape_ = shape_or_speck(figures, self._stretch_)
+        self._figures_of_shape_, self._shape_ = figures, scaled_shape(figures, self._stretch_)
         if self._body_ is not None:
             self._replace_body_()
 
     def _follow_scale_(self) -> None:
-        if self._fit_():
+        if self._body_ is not None and self._fit_():
             self._jump_()
             self._replace_body_()
 
     def _fit_(self) -> bool:
-        """Give its shape the scale that it has in the world, and say whether that is a change."""
-        world = self._world_at_(None)
-        stretch = IDENTITY if world[:4] == IDENTITY[:4] else _stretch(*world[:4], self._angle_at_(None)[0])
-        if stretch == self._stretch_:
+        """Give its shape the scale that the node has in the world, and say whether that is a change."""
+        if (stretch := stretch_of(self._world_at_(None), self._angle_at_(None)[0])) == self._stretch_:
             return False
-        self._stretch_, self._shape_ = stretch, shape_or_speck(self._figures_of_shape_, stretch)
+        self._stretch_, self._shape_ = stretch, scaled_shape(self._figures_of_shape_, stretch)
         return True
 
     def _replace_body_(self) -> None:
-        """Give it a new body in the world, with which its joints and its contacts go on."""
+        """Give the node a new body in the world, with which its joints and its contacts go on."""
         old, world, loop = self._body_, self.scene.world, self._running_loop_
         assert old is not None
-        touched = [other for other in old.touching() if isinstance(other.user, Body)]
+        touched = [other for other in old.touching() if isinstance(node_of(other), Body)]
         self._replacing_ = True
         self._exit_world_()
         self._replacing_ = False
@@ -205,14 +221,18 @@ class MapBody(Body, OutlineLender):
         self.game.services[PhysicsSystem].handovers.expect(old, staying, loop.ticks.next_time + 1 / loop.ticks.rate)
 
 
-def shape_or_speck(figures: tuple[Figure, ...], stretch: Affine) -> physics.Shape:
-    """At a scale of 0 there is nothing left of them, but a body needs a shape."""
+def scaled_shape(figures: tuple[Figure, ...], stretch: Affine) -> physics.Shape:
+    """At a scale of 0 nothing is left of the figures, but a body needs a shape, so it gets a speck."""
     return shape_of(figures, stretch) or physics.Circle(1e-6)
+
+
+def stretch_of(transform: Affine, angle: float) -> Affine:
+    """The part of a transform that a body's position and angle leave for its shape."""
+    return IDENTITY if transform[:4] == IDENTITY[:4] else _stretch(*transform[:4], angle)
 
 
 @functools.lru_cache(maxsize=64)
 def _stretch(a: float, b: float, c: float, d: float, angle: float) -> Affine:
-    """What is left of a transform once a body has taken its angle."""
     return Affine(*(round(value, 9) + 0.0 for value in then(Affine(a, b, c, d), turn(-angle))))
 
 

@@ -1,23 +1,22 @@
 """Keeping a tile layer's bodies in step with its cells."""
 
+import contextlib
 import functools
+import gc
 import itertools
-import math
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from nodes.character.system import CharacterSystem
-from nodes.core.affine import IDENTITY, Affine, Point
-from nodes.core.node import Node
-from nodes.core.state import children_of, scene_of
+from nodes.core.affine import IDENTITY, Affine
+from nodes.core.state import scene_of
 from nodes.maps.cells import BLOCK, Cells
 from nodes.maps.figures import Figure, shape_of
 from nodes.maps.lattice import Cell, Span
 from nodes.maps.solids.body import MapBody
-from nodes.maps.solids.copying import Placed, copies_of, no_collections
+from nodes.maps.solids.collider_set import ColliderSet, TileCollider
 from nodes.maps.solids.merging import Mask, Stamp, Stamps, grouped, merged
 from nodes.maps.solids.outlines import SolidPart
 from reactor import is_destroyed
@@ -29,33 +28,6 @@ if TYPE_CHECKING:
 MOST_COLLIDERS = 1_000_000
 
 
-@dataclass(slots=True)
-class Patch:
-    """The cells that one body stands for."""
-
-    layer: "TileLayer"
-    stamp: Stamp
-    spans: list[Span]
-
-    def cell_near(self, point: Point) -> Cell:
-        """The one whose shape is nearest to a point of the layer."""
-        lattice, box = self.layer._lattice_, self.stamp.box
-
-        def nearest(span: Span) -> tuple[float, Cell]:
-            left, top, right, bottom = span
-            x, y = lattice.anchor(left, top)
-            if box is None or lattice.basis is None:
-                middle = self.stamp.figure.middle
-                return math.dist((x + middle[0], y + middle[1]), point), (left, top)
-            u, v = lattice.basis.inverse_point((point[0] - x, point[1] - y))
-            column = min(max(math.floor(u - (box[0] + box[2] - 1) / 2), 0), right - left - 1)
-            row = min(max(math.floor(v - (box[1] + box[3] - 1) / 2), 0), bottom - top - 1)
-            gap = max(box[0] + column - u, u - box[2] - column, 0), max(box[1] + row - v, v - box[3] - row, 0)
-            return math.hypot(*gap), (left + column, top + row)
-
-        return min(map(nearest, self.spans))[1]
-
-
 class Colliders:
     """Cells merge within each block. A change merges its block again, but a body that is in use only loses cells."""
 
@@ -63,8 +35,8 @@ class Colliders:
         self._layer = layer
         self._cells = cells
         self._stamps = stamps
-        self._bodies: dict[tuple[Cell, Stamp], list[MapBody]] = {}
-        self._holder: Node | None = None
+        self._colliders: dict[tuple[Cell, Stamp], list[TileCollider]] = {}
+        self._set: ColliderSet | None = None
         self._built = False
         self._parts: dict[Affine, dict[Cell, SolidPart]] = {}
         self._moved = functools.lru_cache(maxsize=4096)(self._placed)
@@ -72,19 +44,17 @@ class Colliders:
     @property
     def bodies(self) -> list[MapBody]:
         self.build()
-        return [body for bodies in self._bodies.values() for body in bodies if not is_destroyed(body)]
+        return [collider.node() for each in self._colliders.values() for collider in each if collider.alive]
 
     def build(self) -> None:
         """Until this is called, changes cost nothing."""
         if self._built:
             return
         self._built = True
-        with no_collections():
+        with _no_collections():
             for key in sorted(self._cells.blocks):
                 for stamp, spans in self._patches(key):
-                    first, *others = grouped(spans, stamp)
-                    model = self._add(stamp, first)
-                    self._bodies[key, stamp] = [model, *copies_of(model, (self._laid(stamp, each) for each in others))]
+                    self._colliders[key, stamp] = self._add(stamp, grouped(spans, stamp))
 
     def at_most(self) -> int:
         """A quick bound on the sum of `counts`."""
@@ -110,12 +80,7 @@ class Colliders:
             yield stamp, merged(mask, stamp, key)
 
     def _placed(self, stamp: Stamp, span: Span, shift: Affine) -> Figure:
-        return self.figure(stamp, span).mapped(shift)
-
-    def figure(self, stamp: Stamp, span: Span, origin: Point = (0.0, 0.0)) -> Figure:
-        left, top, right, bottom = span
-        x, y = self._stamps.lattice.anchor(left, top)
-        return self._stamps.figure(stamp, right - left, bottom - top).mapped(Affine(x=x - origin[0], y=y - origin[1]))
+        return self._stamps.figure(stamp, span).mapped(shift)
 
     def update(self, changes: Mapping[Cell, Iterable[int]]) -> None:
         """These tiles have come to these blocks, or gone from them."""
@@ -129,49 +94,53 @@ class Colliders:
                 self._merge_again(key, stamp, self._stamps.mask(self._cells.blocks[key], stamp))
 
     def _merge_again(self, key: Cell, stamp: Stamp, free: Mask) -> None:
-        bodies = [body for body in self._bodies.get((key, stamp), ()) if not is_destroyed(body)]
-        walked_on = self._touched_by_characters()
+        characters = None if (scene := scene_of(self._layer)) is None else scene.game.services.existing(CharacterSystem)
+        walked_on = set() if characters is None else characters.touched()
         kept, spare = [], {}
-        for body in bodies:
-            assert body._patch_ is not None
-            in_use = body in walked_on or body.report or children_of(body) or body._joints_ or body.touching
-            if in_use and (left := (own := _mask(body._patch_.spans, key)) & free).any():
+        for collider in [each for each in self._colliders.get((key, stamp), ()) if each.alive]:
+            if _is_in_use(collider, walked_on) and (left := (own := _mask(collider.spans, key)) & free).any():
                 if (left != own).any():
-                    body._patch_.spans = merged(left, stamp, key)
-                    body._reshape_(self._figures(body._patch_, (body.x, body.y)))
+                    node, collider.spans = collider.node(), tuple(merged(left, stamp, key))
+                    node._reshape_(tuple(self._stamps.figure(stamp, span, (node.x, node.y)) for span in collider.spans))
                 free = free & ~own
-                kept.append(body)
+                kept.append(collider)
             else:
-                spare[tuple(body._patch_.spans)] = body
-        for group in grouped(merged(free, stamp, key), stamp):
-            spans = tuple(group)
-            kept.append(spare.pop(spans) if spans in spare else self._add(stamp, group))
-        self._bodies[key, stamp] = kept
-        for body in spare.values():  # last, since the game's own code may hear of it
-            body.destroy()
+                spare[collider.spans] = collider
+        groups = grouped(merged(free, stamp, key), stamp)
+        new = iter(self._add(stamp, [spans for spans in groups if spans not in spare]))
+        self._colliders[key, stamp] = kept + [spare.pop(spans) if spans in spare else next(new) for spans in groups]
+        for collider in spare.values():  # last, since the game's own code may hear of it
+            if collider.made is None:
+                collider.owner.discard(collider)
+            else:
+                collider.made.destroy()
 
-    def _touched_by_characters(self) -> set[object]:
-        characters = () if scene_of(self._layer) is None else self._layer.game.services[CharacterSystem].characters
-        states = (state for character in characters for state in (character._arrived_, character.mover.state))
-        return {touch.body.user for state in states for touch in state.touches}
+    def _add(self, stamp: Stamp, groups: list[tuple[Span, ...]]) -> list[TileCollider]:
+        if not groups:
+            return []
+        if self._set is None or is_destroyed(self._set):
+            self._set = self._layer.add(ColliderSet(self._layer, self._stamps))
+        self._set.insert(colliders := [TileCollider(self._set, stamp, spans) for spans in groups])
+        return colliders
 
-    def _figures(self, patch: Patch, origin: Point) -> tuple[Figure, ...]:
-        return tuple(self.figure(patch.stamp, span, origin) for span in patch.spans)
 
-    def _laid(self, stamp: Stamp, spans: list[Span]) -> Placed:
-        left, top, right, bottom = spans[0]
-        figures, (across, down) = self._stamps.centered(stamp, right - left, bottom - top)
-        (x, y), patch = self._stamps.lattice.anchor(left, top), Patch(self._layer, stamp, spans)
-        position = x + across, y + down
-        return figures if len(spans) == 1 else self._figures(patch, position), position, patch
+def _is_in_use(collider: TileCollider, walked_on: set[object]) -> bool:
+    """Whether it is touched or listened to, or has children or joints."""
+    if collider.made is None and not (collider.body and collider.body.touching()):
+        return False
+    return collider.node() in walked_on or collider.node()._is_in_use_()
 
-    def _add(self, stamp: Stamp, spans: list[Span]) -> MapBody:
-        if self._holder is None or is_destroyed(self._holder):
-            self._holder = self._layer.add(Node(name="Colliders", cosmetic=True))
-        figures, position, patch = self._laid(stamp, spans)
-        body = MapBody(figures, stamp.surface, position)
-        body._patch_ = patch
-        return self._holder.add(body)
+
+@contextlib.contextmanager
+def _no_collections() -> Iterator[None]:
+    """The garbage collector would go through the growing heap of bodies again and again, and find nothing."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def check_collider_count(layers: Iterable[Colliders]) -> None:
@@ -191,7 +160,7 @@ def _convex_parts(stamp: Stamp) -> int:
     return 0 if shape is None else len(shape.parts)
 
 
-def _mask(spans: list[Span], key: Cell) -> Mask:
+def _mask(spans: tuple[Span, ...], key: Cell) -> Mask:
     mask, x, y = np.zeros((BLOCK, BLOCK), bool), key[0] * BLOCK, key[1] * BLOCK
     for left, top, right, bottom in spans:
         mask[top - y : bottom - y, left - x : right - x] = True

@@ -1,6 +1,7 @@
 """The collision shapes of a layer's tiles, and how those of neighbouring cells merge."""
 
 import functools
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -43,7 +44,7 @@ class Stamps:
         self._solid = solid
         self._known: dict[tuple[Figure, Surface], Stamp] = {}
         self._by_gid: dict[int, tuple[Stamp, ...]] = {}
-        self.centered = functools.lru_cache(maxsize=4096)(self._centered)
+        self._centered = functools.lru_cache(maxsize=4096)(self._center)
 
     def of(self, gid: int) -> tuple[Stamp, ...]:
         if gid not in self._by_gid:
@@ -66,16 +67,47 @@ class Stamps:
     def mask(self, block: Gids, stamp: Stamp) -> Mask:
         return np.isin(block, [gid for gid in distinct(block) if stamp in self.of(gid)])
 
-    def figure(self, stamp: Stamp, columns: int, rows: int) -> Figure:
-        """The stamps of a block of cells as one, from the anchor of the first."""
+    def figure(self, stamp: Stamp, span: Span, origin: Point = (0.0, 0.0)) -> Figure:
+        """The shapes of a rectangle of cells as one figure, from a point of the layer."""
+        left, top, right, bottom = span
+        x, y = self.lattice.anchor(left, top)
+        return self._joined(stamp, right - left, bottom - top).mapped(Affine(x=x - origin[0], y=y - origin[1]))
+
+    def placed(self, stamp: Stamp, spans: tuple[Span, ...]) -> tuple[tuple[Figure, ...], Point]:
+        """A collider's figures, and the position in the layer that they are measured from: the first one's middle."""
+        left, top, right, bottom = spans[0]
+        figures, (across, down) = self._centered(stamp, right - left, bottom - top)
+        x, y = self.lattice.anchor(left, top)
+        position = x + across, y + down
+        return figures if len(spans) == 1 else tuple(self.figure(stamp, span, position) for span in spans), position
+
+    def cell_near(self, stamp: Stamp, spans: tuple[Span, ...], point: Point) -> Cell:
+        """The cell of a collider whose shape is nearest to a point of the layer."""
+        lattice, box = self.lattice, stamp.box
+
+        def nearest(span: Span) -> tuple[float, Cell]:
+            left, top, right, bottom = span
+            x, y = lattice.anchor(left, top)
+            if box is None or lattice.basis is None:
+                middle = stamp.figure.middle
+                return math.dist((x + middle[0], y + middle[1]), point), (left, top)
+            u, v = lattice.basis.inverse_point((point[0] - x, point[1] - y))
+            column = min(max(math.floor(u - (box[0] + box[2] - 1) / 2), 0), right - left - 1)
+            row = min(max(math.floor(v - (box[1] + box[3] - 1) / 2), 0), bottom - top - 1)
+            gap = max(box[0] + column - u, u - box[2] - column, 0), max(box[1] + row - v, v - box[3] - row, 0)
+            return math.hypot(*gap), (left + column, top + row)
+
+        return min(map(nearest, spans))[1]
+
+    def _joined(self, stamp: Stamp, columns: int, rows: int) -> Figure:
+        """The shapes of so many cells as one figure, from the anchor of the first cell."""
         if stamp.box is None or self.lattice.basis is None:
             return stamp.figure
         left, top, right, bottom = stamp.box
         return rectangle(left, top, right + columns - 1, bottom + rows - 1).mapped(self.lattice.basis)
 
-    def _centered(self, stamp: Stamp, columns: int, rows: int) -> tuple[tuple[Figure], Point]:
-        """The same about its own middle, and where that is."""
-        figure = self.figure(stamp, columns, rows)
+    def _center(self, stamp: Stamp, columns: int, rows: int) -> tuple[tuple[Figure], Point]:
+        figure = self._joined(stamp, columns, rows)
         x, y = figure.middle
         return (figure.mapped(Affine(x=-x, y=-y)),), (x, y)
 
@@ -124,13 +156,13 @@ def merged(mask: Mask, stamp: Stamp, key: Cell) -> list[Span]:
     return list(map(tuple, spans.tolist()))
 
 
-def grouped(spans: list[Span], stamp: Stamp) -> list[list[Span]]:
+def grouped(spans: list[Span], stamp: Stamp) -> list[tuple[Span, ...]]:
     """What each body is to have. A trigger is all that hangs together, so that it is entered once.
 
     A solid body is one rectangle, so that meeting a wall is a new contact for what is on the floor.
     """
     if not (stamp.down and stamp.surface.option("trigger")):
-        return [[span] for span in spans]
+        return [(span,) for span in spans]
     groups = {span: [span] for span in spans}
     by_top: dict[int, list[Span]] = {}
     for span in spans:
@@ -141,4 +173,4 @@ def grouped(spans: list[Span], stamp: Stamp) -> list[list[Span]]:
                 smaller, larger = sorted((groups[lower], groups[upper]), key=len)
                 larger += smaller
                 groups.update(dict.fromkeys(smaller, larger))
-    return [sorted(group) for span, group in groups.items() if span == group[0]]
+    return [tuple(sorted(group)) for span, group in groups.items() if span == group[0]]

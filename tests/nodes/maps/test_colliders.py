@@ -388,16 +388,6 @@ async def test_what_rests_on_a_growing_map_keeps_its_one_contact(scene, tmp_path
     assert (len(entered), len(exited)) == (1, 0) and [crate.y, hero.y] == pytest.approx([-4, -4], abs=0.3)
 
 
-def test_the_bodies_of_a_layer_share_nothing_that_one_of_them_could_change(tmp_path):
-    async def bodies(scene):
-        made = scene.add(level(tmp_path, ["1.1.1"], ROCK))
-        return [dict(vars(body)) for body in made.layer("Ground").colliders]
-
-    *_, one, other = play(bodies)
-    shared = {name for name, value in one.items() if isinstance(value, list | dict | set) and value is other.get(name)}
-    assert shared == {"_first_settings_"}  # which is only ever copied
-
-
 @pytest.mark.parametrize(
     ("points", "inside", "outside"),
     [
