@@ -75,7 +75,7 @@ from reactor.scripts.owner import (
     loop_of,
 )
 from reactor.scripts.script import Script, script, script_names, script_of
-from reactor.scripts.signal import Signal
+from reactor.scripts.signal import Signal, backlog_of
 from reactor.time.activity import Activity
 from reactor.time.loop import Loop
 from reactor.time.systems import Phase, System
@@ -163,6 +163,7 @@ __all__ = [
     "all_of",
     "angle_of",
     "annotations_of",
+    "backlog_of",
     "checked_actions",
     "checked_pan",
     "checked_pitch",

@@ -405,3 +405,10 @@ class PhysicsNode(Node, Rider):
         for joint in self._joints_:
             joint.destroy()
         super()._say_goodbye_()
+
+
+def drive_from_outside(node: PhysicsNode) -> None:
+    """Leave the motion of a node that has yet to join a world to whoever sets its kinematic body's velocity."""
+    node._driven_ = True
+    if node._motion_ is Motion.DYNAMIC:
+        node._motion_ = Motion.KINEMATIC

@@ -9,7 +9,7 @@ from nodes.bodies.body import Body
 from nodes.core.checks import layer_names, optional
 from nodes.core.properties import Property
 from physics import Motion, Mover, Shape
-from reactor import not_negative, number
+from reactor import Pair, Vector, not_negative, number, pair
 
 _RULES = ("floor_limit", "step_height", "push_force", "blocked_by")
 
@@ -72,6 +72,11 @@ class MoverBody(Body):
         _kinematic(options.setdefault("motion", Motion.KINEMATIC), "motion")
         super().__init__(shape, **options)
 
+    def apply_impulse(self, impulse: Pair, at: Pair | None = None) -> None:
+        """Add `impulse / mass` to its velocity. It does not turn, so `at` makes no difference."""
+        blow = Vector(*pair(impulse, "impulse"))
+        self._push_(lambda body: setattr(self, "velocity", self.velocity + blow / body.mass))
+
     def _checked_shape_(self, shape: Shape) -> Shape:
         if len(super()._checked_shape_(shape).parts) != 1 or shape.area == 0:
             kind = type(self).__name__
@@ -82,6 +87,10 @@ class MoverBody(Body):
         super()._check_entry_(world)
         for layer in self.blocked_by or ():
             world.layers.collides(layer, layer)  # which refuses a name that the scene has not declared
+
+    def _exit_world_(self) -> None:
+        super()._exit_world_()
+        self._mover_ = None
 
     def _make_mover_(self, **keywords: Any) -> Mover:
         rules = {rule: getattr(self, rule) for rule in _RULES}

@@ -139,11 +139,6 @@ class Character(MoverBody):
         """Fall through the one-way platform that it stands on at its next step, if any."""
         self._dropping_ = True
 
-    def apply_impulse(self, impulse: Pair, at: Pair | None = None) -> None:
-        """Add `impulse / mass` to its velocity. It does not turn, so `at` makes no difference."""
-        blow = Vector(*pair(impulse, "impulse"))
-        self._push_(lambda body: setattr(self, "velocity", self.velocity + blow / body.mass))
-
     # Stepping
 
     def _gravity_(self) -> tuple[float, float]:
@@ -292,7 +287,7 @@ class Character(MoverBody):
     def _exit_world_(self) -> None:
         super()._exit_world_()
         del self.game.services[CharacterSystem].characters[self]
-        self._mover_, self._arrived_, self._arrives_at_, self._stood_at_ = None, _ADRIFT, None, -math.inf
+        self._arrived_, self._arrives_at_, self._stood_at_ = _ADRIFT, None, -math.inf
 
     def _choose_leader_(self) -> None:
         if self._body_ is None:

@@ -83,6 +83,11 @@ def parent_transform(node: Node, time: float | None = None) -> Affine:
     return node._parent_at_(time)
 
 
+def world_angle(node: Node) -> tuple[float, float]:
+    """Its angle in the world, whole turns included, and -1 if it is mirrored, or else 1."""
+    return node._angle_at_(None)
+
+
 def parent_angle(node: Node) -> tuple[float, float]:
     """Its parent's angle in the world, whole turns included, and -1 if the parent is mirrored, or else 1."""
     return node._parent_angle_at_(None)

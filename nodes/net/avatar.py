@@ -1,7 +1,8 @@
-"""The node that a player works, and that the player's own machine predicts."""
+"""The node that a player controls, and that the player's own machine predicts."""
 
 import inspect
 import math
+import operator
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar, Unpack, cast, get_args
 
@@ -11,12 +12,12 @@ import physics
 from nodes.bodies.body import BodyOptions
 from nodes.character.mover_body import MoverBody
 from nodes.core.channels import Values
+from nodes.core.properties import Property
 from nodes.core.scene import Scene
 from nodes.core.tweens.easing import Ease
 from nodes.core.tweens.tween import Tween
 from nodes.net.commands import Command, require_limits
-from nodes.net.deltas import Record
-from nodes.net.fields import LARGEST, Synced
+from nodes.net.deltas import LARGEST_SLOT, Record
 from nodes.net.replicated import ON_FLOOR, Replicated
 from physics import Motion, Mover, MoverState, Shape, Touch
 from reactor import Input, Pair, Vector, looking_back, pair
@@ -26,7 +27,7 @@ from render import ROTATION, SCALE_X, X
 C = TypeVar("C", bound=Command)
 
 MOTION = ("position.x", "position.y", "rotation", "velocity.x", "velocity.y", "carry.x", "carry.y")
-"""The first slots of an avatar's state. Then come the three of `STATUS`, and its predicted attributes."""
+"""The first slots of an avatar's state. Then come the slots of `STATUS`, and those of its predicted properties."""
 STATUS = ("on_floor", "teleports", "paused")
 PAUSED = len(MOTION) + STATUS.index("paused")
 ROTATION_PRECISION = math.tau / 2**16
@@ -48,21 +49,16 @@ class Avatar(Replicated, MoverBody, Generic[C]):
     After each step it goes at its `velocity` for one tick, and slides and falls as a `Character` does.
     """
 
-    _options_ = AvatarOptions.__optional_keys__
-    _command_type_: ClassVar[type[Any]] = Command
-    _command_decoder_: ClassVar[msgspec.msgpack.Decoder[Any]] = msgspec.msgpack.Decoder(Command)
+    _reserved_ = "control step"
     _driven_ = True
-    _step_pose_: list[float] | None = (
-        None  # its pose in the world as of its latest step, which its body is on the way to
-    )
+    _command_decoder_: ClassVar[msgspec.msgpack.Decoder[Any]] = msgspec.msgpack.Decoder(Command)
+    _step_pose_: list[float] | None = None
+    """Its pose in the world after the latest step, which its body follows. None on a client that does not own it."""
     _velocity_ = _carry_ = (0.0, 0.0)
     _on_floor_ = _suspended_ = _replaying_ = False
-    _teleports_shown_ = 0
+    _teleports_shown_ = _last_control_tick_ = 0
     _seen_at_: float | None = None
     _taps_: set[str] | None = None
-    _last_control_ = 0  # the game's tick
-
-    _reserved_ = "control step"
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -74,18 +70,20 @@ class Avatar(Replicated, MoverBody, Generic[C]):
                 require_limits(command, command.__name__)
                 if required := [field.name for field in msgspec.structs.fields(command) if field.required]:
                     raise TypeError(f"{command.__name__}.{required[0]} needs a default, for a player who is silent")
-                cls._command_type_, cls._command_decoder_ = command, msgspec.msgpack.Decoder(command)
+                cls._command_decoder_ = msgspec.msgpack.Decoder(command)
 
     def __init__(self, shape: Shape, **options: Unpack[AvatarOptions]) -> None:
         super().__init__(shape, **options)
 
     def control(self) -> C:
-        """Override it to say what the player is doing. It is called once a tick, on the machine that works it."""
-        return cast(C, self._command_type_())
+        """Override it to say what the player is doing. It is called once a tick, where the avatar is controlled."""
+        return cast(C, self._command_decoder_.type())
 
     def step(self, command: C, seconds: float) -> None:
-        """Override it with the rules of one tick. It runs on the server and the owner's machine, and there again after
-        a correction, so it may change only `position`, `rotation`, `velocity` and `Predicted` attributes, and emit.
+        """Override it with the rules of one tick, which run on the server and on the owner's machine.
+
+        The owner runs them again after a correction. So they may change only `position`, `rotation`, `velocity` and
+        `Predicted` properties, and emit signals.
         """
 
     def tapped(self, action: str) -> bool:
@@ -95,7 +93,7 @@ class Avatar(Replicated, MoverBody, Generic[C]):
 
     @property
     def input(self) -> Input:
-        """This machine's, so it is for `control`. The server refuses it to the `step` of a client's avatar."""
+        """This machine's input, for `control`. On the server, reading it in the `step` of a client's avatar raises."""
         if self._stepping_ and self._peer_ is not None:
             raise RuntimeError(
                 f"{type(self).__name__}.step also runs on the server, which does not have this player's keys. "
@@ -103,16 +101,19 @@ class Avatar(Replicated, MoverBody, Generic[C]):
             )
         return super().input
 
-    @property
-    def velocity(self) -> Vector:
-        """In pixels a second. Each step adds gravity, and takes away what was blocked."""
-        return Vector(
-            *(self._velocity_ if self._step_pose_ is not None or not self._is_replica_ else self._present_rates_()[:2])
-        )
+    def _get_velocity_(self) -> Vector:
+        is_interpolated = self._is_replica_ and self._step_pose_ is None
+        return Vector(*(self._present_rates_()[:2] if is_interpolated else self._velocity_))
 
-    @velocity.setter
-    def velocity(self, value: Pair) -> None:
+    def _set_velocity_(self, value: Pair) -> None:
         self._velocity_ = pair(value, "velocity")
+
+    velocity = Property(
+        (0, 0),
+        get=_get_velocity_,
+        set=_set_velocity_,
+        doc="In pixels a second. Each step adds gravity, and takes away the part that was blocked.",
+    )
 
     @property
     def on_floor(self) -> bool:
@@ -120,18 +121,13 @@ class Avatar(Replicated, MoverBody, Generic[C]):
 
     @property
     def seen_at(self) -> float | None:
-        """In `step`, what to give a query as `at=`, so that it meets the others where this player saw them."""
+        """In `step`, the `at=` for a query that is to find the other bodies where this player saw them."""
         return self._seen_at_
 
     @property
     def replaying(self) -> bool:
         """In `step`, whether this is a second run, in which signals and sounds are muted."""
         return self._replaying_
-
-    def apply_impulse(self, impulse: Pair, at: Pair | None = None) -> None:
-        """Add `impulse / mass` to its velocity."""
-        blow = Vector(*pair(impulse, "impulse"))
-        self._push_(lambda body: setattr(self, "velocity", self.velocity + blow / body.mass))
 
     def tween(self, path: str, *, to: float | Iterable[float], seconds: float, ease: Ease = "linear") -> Tween:
         if path.partition(".")[0] in ("position", "world_position", "x", "y", "rotation"):
@@ -141,21 +137,21 @@ class Avatar(Replicated, MoverBody, Generic[C]):
     # Stepping
 
     def _take_command_(self, pilot: Any = None) -> tuple[bytes, C]:
-        """The player's command as it is sent, and as the server will read it."""
-        tick = self._running_loop_.ticks.count
+        """Ask for this tick's command. Return it encoded, and as the server will decode it."""
+        tick, name = self._running_loop_.ticks.count, type(self).__name__
+        kind: Any = self._command_decoder_.type
         if self._taps_ is None:
-            self._last_control_ = tick - 1
+            self._last_control_tick_ = tick - 1
             taps = self._taps_ = set()
             for action in self.input.bindings:
                 self.input[action].pressed.connect(lambda action=action: taps.add(action), owner=self)  # type: ignore[misc]
-        with looking_back(tick - self._last_control_):
+        with looking_back(tick - self._last_control_tick_):
             command = self._act_(self.control) if pilot is None else self._act_(pilot, self)
-        self._last_control_ = tick
+        self._last_control_tick_ = tick
         self._taps_.clear()
-        name = type(self).__name__
-        if not isinstance(command, self._command_type_):
-            raise TypeError(f"{name}.control has to return a {self._command_type_.__name__}, not {command!r}")
-        if self._command_type_ is Command and command.__struct_fields__:
+        if not isinstance(command, kind):
+            raise TypeError(f"{name}.control has to return a {kind.__name__}, not {command!r}")
+        if kind is Command and command.__struct_fields__:
             raise TypeError(f"{name} has to name its command: class {name}(Avatar[{type(command).__name__}])")
         try:
             packed = encode(command)
@@ -164,7 +160,7 @@ class Avatar(Replicated, MoverBody, Generic[C]):
             raise ValueError(f"{command!r} is outside its own limits: {error}") from None
 
     def _run_step_(self, command: C, seconds: float, seen_at: float | None = None) -> None:
-        """One step, which leaves its body where it is. One that raises leaves its pose and velocity as they were."""
+        """Run one step without moving the body. A step that raises leaves the pose and the velocity as they were."""
         if self._suspended_ or self._mover_ is None:
             return
         assert self._step_pose_ is not None
@@ -204,58 +200,52 @@ class Avatar(Replicated, MoverBody, Generic[C]):
                 _push(mover, state.touches, wanted, tick)
         self._step_pose_[:2], self._velocity_, self._carry_ = state.position, (vx, vy), state.carry
         self._on_floor_ = state.on_floor
-        if max(map(abs, slots := self._pack_motion_())) > LARGEST:
+        if max(map(abs, slots := self._pack_motion_())) > LARGEST_SLOT:
             raise ValueError(
                 f"a step has left a pose of {self._step_pose_} and a velocity of {vx, vy}: too large to send"
             )
-        self._unpack_motion_(slots)  # both machines have to go on from the very numbers that are sent
+        self._unpack_motion_(slots)  # both machines have to continue from exactly the numbers that are sent
 
     def _follow_step_(self, seconds: float, offset: tuple[float, float] = (0.0, 0.0)) -> None:
-        """Send its body after the latest step."""
+        """Start the body moving to the pose of the latest step, or put it there after a teleport."""
         assert self._step_pose_ is not None
         x, y, rotation = self._step_pose_
         if self._teleports_shown_ != self._teleports_ or self._body_ is None:
-            self._set_channels_(X, (x, y))
-            self._set_channels_(ROTATION, (rotation,))
+            self._set_channels_(X, (x, y), self._parent_)
+            self._set_channels_(ROTATION, (rotation,), self._parent_)
             self._teleports_shown_ = self._teleports_
-        self._glide_body_(x + offset[0], y + offset[1], rotation, seconds)
+        self._glide_body_((x + offset[0], y + offset[1]), rotation, seconds)
 
-    # Its state, as the owner gets it
-
-    @classmethod
-    def _blank_state_(cls, predicted: Sequence[Synced[Any]]) -> Record:
-        return (0,) * len(MOTION + STATUS) + tuple(slot for f in predicted for slot in f.pack(f.default))
+    # The state that is sent to the owner
 
     @property
     def _motion_precisions_(self) -> tuple[float, ...]:
-        grain = self.scene.unit / 102_400
-        return grain, grain, ROTATION_PRECISION, grain, grain, grain, grain
+        linear = self.scene.unit / 102_400
+        return linear, linear, ROTATION_PRECISION, linear, linear, linear, linear
 
     def _pack_motion_(self) -> list[int]:
         assert self._step_pose_ is not None
         values = (*self._step_pose_, *self._velocity_, *self._carry_)
-        return [round(value / grain) for value, grain in zip(values, self._motion_precisions_, strict=True)]
+        return [round(value / step) for value, step in zip(values, self._motion_precisions_, strict=True)]
 
     def _unpack_motion_(self, slots: Sequence[int]) -> None:
-        x, y, rotation, vx, vy, carry_x, carry_y = (
-            slot * grain for slot, grain in zip(slots, self._motion_precisions_, strict=True)
-        )
-        self._step_pose_, self._velocity_, self._carry_ = [x, y, rotation], (vx, vy), (carry_x, carry_y)
+        *pose, vx, vy, carry_x, carry_y = map(operator.mul, slots, self._motion_precisions_)
+        self._step_pose_, self._velocity_, self._carry_ = pose, (vx, vy), (carry_x, carry_y)
 
     def _save_state_(self) -> Record:
         state: list[Any] = [*self._pack_motion_(), int(self._on_floor_), self._teleports_, int(self._suspended_)]
-        for field in self._record_layout_.predicted:
-            state += field.pack(vars(self).get(field.name, field.default))
+        for field, _ in self._record_layout_.predicted:
+            state += field.pack(field.stored(self))
         return tuple(state)
 
     def _load_state_(self, state: Record) -> None:
         self._unpack_motion_(state[: len(MOTION)])
-        on_floor, self._teleports_, held = state[len(MOTION) : (at := len(MOTION + STATUS))]
-        self._on_floor_, self._suspended_ = bool(on_floor), bool(held)
-        for field in self._record_layout_.predicted:
-            vars(self)[field.name] = field.unpack(state[at : (at := at + field.width)])
+        on_floor, self._teleports_, suspended = state[len(MOTION) : len(MOTION + STATUS)]
+        self._on_floor_, self._suspended_ = bool(on_floor), bool(suspended)
+        for field, slots in self._record_layout_.predicted:
+            field.load(self, state[slots])
 
-    # In a step it is where the steps have taken it, and otherwise where its body is
+    # During a step the avatar's pose is `_step_pose_`, and at any other time it is the body's
 
     def _pose_at_(self, time: float | None) -> tuple[float, float, float]:
         if self._stepping_ and self._step_pose_ is not None:
@@ -275,7 +265,7 @@ class Avatar(Replicated, MoverBody, Generic[C]):
         else:
             super()._write_(first, values)
             pose, self._teleports_shown_ = self._pose_at_(None), self._teleports_
-            self._glide_body_(None, None, None, 1)
+            self._glide_body_(None, None)
         if first < ROTATION:
             self._step_pose_[:ROTATION], self._on_floor_ = pose[:ROTATION], False
         else:
@@ -284,12 +274,7 @@ class Avatar(Replicated, MoverBody, Generic[C]):
     def _flags_(self) -> int:
         return super()._flags_() + ON_FLOOR * self._on_floor_
 
-    # Its place among the bodies
-
-    def _check_entry_(self, world: physics.World) -> None:
-        super()._check_entry_(world)
-        for layer in self.blocked_by or ():
-            world.layers.collides(layer, layer)  # which refuses a name that the scene has not declared
+    # Entering the scene and the world
 
     def _change_scene_(self, scene: Scene | None) -> None:
         if scene is not None and not isinstance(scene, Replicated):
@@ -307,16 +292,12 @@ class Avatar(Replicated, MoverBody, Generic[C]):
         self._set_up_(mover.body)
         return mover.body
 
-    def _exit_world_(self) -> None:
-        super()._exit_world_()
-        self._mover_ = None
-
     def _own_state_(self) -> object:
         return super()._own_state_(), self._step_pose_ and self._save_state_()
 
 
 def _push(mover: Mover, touches: list[Touch], wanted: tuple[float, float], tick: float) -> None:
-    """Bring the dynamic bodies that it has walked into toward its own speed."""
+    """Speed up the dynamic bodies that the avatar has walked into, toward the avatar's own speed."""
     for touch in touches:
         if touch.body.motion is Motion.DYNAMIC:
             away = -Vector(*touch.normal)

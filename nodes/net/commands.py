@@ -12,7 +12,7 @@ _LIMITED = (inspect.BoolType, inspect.NoneType, inspect.EnumType, inspect.Litera
 
 
 class Command(Struct, array_like=True, omit_defaults=True):
-    """A player's input for one tick. Every field needs limits, and a default that means "hands off"."""
+    """A player's input for one tick. Every field needs limits, and a default that stands for no input."""
 
 
 def require_limits(kind: Any, what: str) -> None:

@@ -1,15 +1,15 @@
-"""Holding a client's scene against the server's, when both are in one process."""
+"""Comparing a client's scene with the server's, when both are in one process."""
 
 import math
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from nodes.bodies.body import Body
 from nodes.core.lifecycle import lineage, walk
 from nodes.core.paths import path_of
 from nodes.net.client import ReplicationClient
 from nodes.net.differences import Difference, distance
-from nodes.net.replicated import Replicated
+from nodes.net.replicated import CLASS, Replicated
 from nodes.net.scene import NetScene
 from nodes.net.server import ReplicationServer
 from physics import Motion
@@ -18,31 +18,24 @@ from render import ROTATION
 
 
 def first_difference(client: NetScene, server: NetScene) -> Difference | None:
-    """The first thing on which they disagree, or None.
+    """The first thing on which a client's scene and the server's disagree, or None.
 
     It looks at gravity and the static bodies that each has built for itself, then at every copy as of the tick that the
     client is showing, and last at the client's latest misprediction.
     """
-    guest, host = client._half_, server._half_
-    if not (
-        isinstance(guest, ReplicationClient)
-        and isinstance(host, ReplicationServer)
-        and guest.shown
-        and not is_destroyed(client)
-        and not is_destroyed(server)
-    ):
+    ours, theirs = client._client_, server._server_
+    if ours is None or theirs is None or not ours.shown_tick or is_destroyed(client) or is_destroyed(server):
         raise TypeError("first_difference takes a scene that has joined, and then the one that is being served")
-    if guest.shown not in host.tables:
-        return Difference(path_of(client), "tick", guest.shown, host.tick, host.tick)
-    for node, field, ours, theirs in (*_in_the_level(client, server), *_in_the_copies(guest, host)):
-        return Difference(node, field, ours, theirs, guest.shown)
-    return guest.last_misprediction
+    if ours.shown_tick not in theirs.tables:
+        return Difference(path_of(client), "tick", ours.shown_tick, theirs.tick, theirs.tick)
+    found = next(chain(_in_the_level(client, server), _in_the_replicas(ours, theirs)), None)
+    return ours.last_misprediction if found is None else Difference(*found, ours.shown_tick)
 
 
 def _in_the_level(client: NetScene, server: NetScene) -> Iterator[tuple[str, str, object, object]]:
     if client.world.gravity != server.world.gravity:
         yield path_of(client), "gravity", client.world.gravity, server.world.gravity
-    for ours, theirs in zip_longest(_fixtures(client), _fixtures(server)):
+    for ours, theirs in zip_longest(_static_bodies(client), _static_bodies(server)):
         if ours is None or theirs is None:
             yield path_of(ours or theirs), "alive", ours is not None, theirs is not None
             continue
@@ -53,33 +46,28 @@ def _in_the_level(client: NetScene, server: NetScene) -> Iterator[tuple[str, str
                 yield path_of(ours), name, getattr(ours, name), getattr(theirs, name)
 
 
-def _fixtures(scene: NetScene) -> list[Body]:
+def _static_bodies(scene: NetScene) -> list[Body]:
     """The static bodies that are no part of a replicated node."""
     static = (node for node in walk(scene) if isinstance(node, Body) and node.motion is Motion.STATIC)
     return [body for body in static if not any(isinstance(node, Replicated) for node in list(lineage(body))[:-1])]
 
 
-def _in_the_copies(guest: ReplicationClient, host: ReplicationServer) -> Iterator[tuple[str, str, object, object]]:
-    share = guest.scene.tick - guest.shown
-    for id, record in host.tables[guest.shown].items():
-        if (copy := guest.replicas.copies.get(id)) is None:
-            yield f"{host.schema.kinds[record[-1]].cls.__name__} {id}", "alive", False, True
+def _in_the_replicas(client: ReplicationClient, server: ReplicationServer) -> Iterator[tuple[str, str, object, object]]:
+    is_between_ticks = client.scene.tick != client.shown_tick
+    for id, record in server.tables[client.shown_tick].items():
+        if (replica := client.nodes.get(id)) is None:
+            yield f"{server.schema.layouts[record[CLASS]].cls.__name__} {id}", "alive", False, True
             continue
-        is_predicted = copy is guest.replicas.predicted
-        for field, slots in copy._record_layout_.fields:
-            value = vars(copy).get(field.name, field.default)
-            if field.pack(value) != record[slots] and not (is_predicted and field.predicted):
-                yield path_of(copy), field.name, value, field.unpack(record[slots])
-        if is_predicted or (share and id in guest.replicas.targets):  # it is rightly somewhere else
+        is_predicted, layout = replica is client.replicas.predicted, replica._record_layout_
+        for field, slots in layout.fields:
+            if field.pack(field.stored(replica)) != record[slots] and not (is_predicted and field.predicted):
+                yield path_of(replica), field.name, field.stored(replica), field.unpack(record[slots])
+        if is_predicted or (is_between_ticks and id in client.replicas.targets):  # it is rightly somewhere else
             continue
-        for span in copy._record_layout_.spans:
-            theirs = tuple(slot * span.precision for slot in record[span.slots])
-            ours = tuple(copy._sent_channels_()[span.channel : span.channel + len(theirs)])
-            gap = (
-                abs(math.remainder(ours[0] - theirs[0], math.tau))
-                if span.channel == ROTATION
-                else distance(ours, theirs)
-            )
-            if gap > span.precision:
+        for group in layout.groups:
+            theirs = group.read(record)
+            ours = tuple(replica._sent_channels_()[group.channel : group.channel + len(theirs)])
+            turn = abs(math.remainder(ours[0] - theirs[0], math.tau))
+            if (turn if group.channel == ROTATION else distance(ours, theirs)) > group.precision:
                 is_one = len(ours) == 1
-                yield path_of(copy), span.name, ours[0] if is_one else ours, theirs[0] if is_one else theirs
+                yield path_of(replica), group.name, ours[0] if is_one else ours, theirs[0] if is_one else theirs

@@ -1,7 +1,8 @@
-"""Telling one table of records as its difference from another.
+"""Delta compression: encoding one table of records as its difference from another.
 
-A delta is a flat list: how many records are gone, their ids, and then for each that has changed the step from the last
-id, its kind if it is new, a mask of the slots that differ, and those slots, numbers as differences.
+A delta is a flat list. It starts with the count and the ids of the records that are gone. Each changed record then has
+the step from the previous id, its class if it is new, a mask of the slots that differ, and those slots. A number is
+sent as its difference.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,17 +15,19 @@ from reactor.net import UNREADABLE, Malformed
 Slot = int | bytes
 """What is compared and sent: a number of steps of some precision, or a packed value."""
 Record = tuple[Any, ...]
-"""A node's slots, and last the number of its kind."""
+"""A node's slots, and last the number of its class."""
 Table = dict[int, Record]
 """By the nodes' ids."""
 
 MOST_SLOTS = 63
+LARGEST_SLOT = 2**60
+"""The difference between two slots still fits in 64 bits."""
 
 _DECODER: msgspec.msgpack.Decoder[list[Slot]] = msgspec.msgpack.Decoder(list[Slot])
 
 
 def difference(before: Table, after: Table, blanks: Sequence[Record]) -> list[Slot]:
-    """A new record is told as its difference from the blank of its kind."""
+    """A new record is encoded as its difference from its class's blank record."""
     gone = [id for id in before if id not in after]
     delta: list[Slot] = [len(gone), *gone]
     last = 0
@@ -60,7 +63,7 @@ def unpack(packed: msgspec.Raw | bytes) -> list[Slot]:
 
 
 def patched(before: Table, delta: list[Slot], blanks: Sequence[Record]) -> Table:
-    """Raises `Malformed`, and nothing else, if it is no delta from `before`."""
+    """Apply a delta to a table. A delta that does not fit raises `Malformed`, and nothing else."""
     table, items, id = dict(before), iter(delta), 0
     for _ in range(_whole(items)):
         if table.pop(_whole(items), None) is None:

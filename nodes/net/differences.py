@@ -13,12 +13,12 @@ class Difference:
     """A value on which a client and the server disagree."""
 
     node: str
-    """Its path."""
+    """The node's path."""
     field: str
     client: object
     server: object
     tick: int
-    """The server's."""
+    """The server's tick."""
 
     def __str__(self) -> str:
         return (
@@ -30,14 +30,13 @@ class Difference:
 def state_difference(
     avatar: Avatar[Any], ours: Record, theirs: Record, tick: int, tolerance: float
 ) -> Difference | None:
-    """Between two states of an avatar. Its own attributes come first, since they are more often the cause."""
-    named: list[tuple[str, Any, Any, bool]] = []
-    at = len(MOTION + STATUS)
-    for field in avatar._record_layout_.predicted:
-        slots = slice(at, at := at + field.width)
-        named.append((field.name, field.unpack(ours[slots]), field.unpack(theirs[slots]), field.is_continuous))
-    for index, (name, grain) in enumerate(zip(MOTION, avatar._motion_precisions_, strict=True)):
-        named.append((name, ours[index] * grain, theirs[index] * grain, True))
+    """The first difference between two states of an avatar. Its own properties come first, as the likelier cause."""
+    named: list[tuple[str, Any, Any, bool]] = [
+        (field.name, field.unpack(ours[slots]), field.unpack(theirs[slots]), field.is_continuous)
+        for field, slots in avatar._record_layout_.predicted
+    ]
+    for index, (name, step) in enumerate(zip(MOTION, avatar._motion_precisions_, strict=True)):
+        named.append((name, ours[index] * step, theirs[index] * step, True))
     named += ((name, ours[index], theirs[index], False) for index, name in enumerate(STATUS, len(MOTION)))
     for name, client, server, is_continuous in named:
         if distance(client, server) > tolerance if is_continuous else client != server:

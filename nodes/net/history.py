@@ -4,7 +4,7 @@ import os
 from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -12,10 +12,8 @@ from msgspec import Meta, Struct
 import physics
 from nodes.core.node import Node
 from nodes.core.queries import RayHit
+from nodes.core.scene import Scene
 from reactor import Pair, ReactorError, pair
-
-if TYPE_CHECKING:
-    from nodes.net.scene import NetScene
 
 FORMAT, VERSION = "reactor-server-dump", 1
 SECONDS = 10
@@ -60,7 +58,7 @@ class DumpFrame(Struct):
     tick: int
     time: Number
     poses: dict[int, Pose | None]
-    """By the body's place in `bodies`: those that differ from the frame before, and None for those that have left."""
+    """The poses that differ from the previous frame's, by index in `bodies`. A body that has left has None."""
     commands: list[DumpCommand]
     shots: list[DumpShot]
 
@@ -84,11 +82,11 @@ class _RecordedTick:
 
 
 class ServerHistory:
-    """It keeps what is cheap to keep, and does the rest of the work when it is saved."""
+    """Keeps raw poses and commands on each tick, and converts them only when a dump is saved."""
 
-    def __init__(self, scene: "NetScene") -> None:
-        self._scene = scene
-        self._ticks: deque[_RecordedTick] = deque(maxlen=SECONDS * scene.tick_rate)
+    def __init__(self, scene: Scene, tick_rate: int) -> None:
+        self._scene, self._tick_rate = scene, tick_rate
+        self._ticks: deque[_RecordedTick] = deque(maxlen=SECONDS * tick_rate)
 
     def begin_tick(self, tick: int) -> None:
         self._ticks.append(_RecordedTick(tick, self._scene.game.time))
@@ -103,8 +101,8 @@ class ServerHistory:
 
     def record_shot(self, start: Pair, end: Pair, at: float, hit: RayHit | None) -> None:
         if self._ticks:
-            struck = (None, None) if hit is None else (_name(hit.body), (hit.point.x, hit.point.y))
-            self._ticks[-1].shots.append(DumpShot(pair(start, "start"), pair(end, "end"), at, *struck))
+            target = (None, None) if hit is None else (_name(hit.body), (hit.point.x, hit.point.y))
+            self._ticks[-1].shots.append(DumpShot(pair(start, "start"), pair(end, "end"), at, *target))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         numbers: dict[physics.Body, int] = {}
@@ -117,10 +115,12 @@ class ServerHistory:
                 x, y, rotation = values[3 * body.slot : 3 * body.slot + 3]
                 now[numbers.setdefault(body, len(numbers))] = x, y, rotation
             poses = {number: now.get(number) for number in before | now if now.get(number) != before.get(number)}
-            deeds = [DumpCommand(_name(who), msgspec.structs.asdict(what), seen) for who, what, seen in tick.commands]
-            frames.append(DumpFrame(tick.number, tick.time, poses, deeds, tick.shots))
+            commands = [
+                DumpCommand(_name(who), msgspec.structs.asdict(what), seen) for who, what, seen in tick.commands
+            ]
+            frames.append(DumpFrame(tick.number, tick.time, poses, commands, tick.shots))
             before = now
-        dump = Dump("reactor-server-dump", VERSION, self._scene.tick_rate, list(map(_solid, numbers)), frames)
+        dump = Dump("reactor-server-dump", VERSION, self._tick_rate, list(map(_dump_body, numbers)), frames)
         Path(path).write_bytes(msgspec.json.encode(dump) + b"\n")
 
 
@@ -155,6 +155,6 @@ def _name(node: object) -> str:
     return f"{name} {id}" if (id := getattr(node, "net_id", 0)) else name
 
 
-def _solid(body: physics.Body) -> DumpBody:
+def _dump_body(body: physics.Body) -> DumpBody:
     parts = [DumpPart(corners, radius) for corners, radius in body.shape.parts]
     return DumpBody(_name(body.user), body.motion.name.lower(), body.trigger, parts)  # type: ignore[arg-type]

@@ -4,35 +4,35 @@ from collections import deque
 
 SAMPLES = 120
 MARGIN = 0.004
-"""Seconds added to the delay, which is otherwise just enough."""
+"""The seconds that are added to the least delay that would have been enough."""
 MOST_EXTRA_DELAY = 0.2
 """The most seconds by which the delay exceeds the usual one, so that an outage is not taken for the norm."""
 STRETCH = 0.1
-"""By what share the view may run fast or slow, to get to the delay that it wants."""
+"""The share by which the view may run fast or slow, to reach the right delay."""
 SKIP_AFTER = 0.3
 """A view that is this many seconds behind skips ahead."""
 
 
 class InterpolationClock:
-    """It keeps the view late enough that, nearly always, the snapshot after the one being shown has come."""
+    """Delays the view enough that the snapshot after the one being shown has nearly always arrived."""
 
     def __init__(self, tick_rate: int) -> None:
         self._rate = tick_rate
         self._delays: deque[float] = deque(maxlen=SAMPLES)
         self._lag = 0.0
-        self._segment = 0, 0, 0.0, 1.0  # the ticks from and to which the view is going, since when, and for how long
+        self._segment = 0, 0, 0.0, 1.0  # the first and the last tick, the start time, and the seconds
 
-    def arrived(self, after: int, time: float) -> None:
-        """A snapshot that is newer than all before it has come. `after` was the newest."""
-        self._delays.append(time - after / self._rate)
-        needs = sorted(self._delays)
-        self._lag = min(needs[-1], needs[len(needs) // 2] + MOST_EXTRA_DELAY) + MARGIN
+    def record_arrival(self, previous: int, time: float) -> None:
+        """A new snapshot has arrived at `time`. Until then, the newest had the tick `previous`."""
+        self._delays.append(time - previous / self._rate)
+        delays = sorted(self._delays)
+        self._lag = min(delays[-1], delays[len(delays) // 2] + MOST_EXTRA_DELAY) + MARGIN
 
     def is_far_behind(self, tick: int, now: float) -> bool:
         return bool(self._delays) and now - (tick / self._rate + self._lag) > SKIP_AFTER
 
     def start_segment(self, start: int, end: int, now: float) -> float:
-        """Go from one tick to another, and return the seconds that it is to take."""
+        """Start moving the view from one tick to another, and return how many seconds that will take."""
         usual = (end - start) / self._rate
         wanted = end / self._rate + self._lag - now
         seconds = min(max(wanted, usual * (1 - STRETCH)), usual * (1 + STRETCH), SKIP_AFTER)

@@ -5,11 +5,11 @@ from typing import Annotated
 from msgspec import Meta, Raw, Struct
 
 REDUNDANCY = 8
-"""A message carries this many of the latest commands, unless the server is known to have them."""
+"""A client repeats up to this many of its latest commands, until the server is known to have them."""
 SUBTICKS = 256
-"""The parts of a tick in which a client says what it was showing."""
+"""A client says which moment it was showing to this fraction of a tick."""
 BASELINES = 64
-"""For how many ticks both sides keep a snapshot, for later ones to be told as differences from."""
+"""For how many ticks both sides keep a snapshot, as a baseline for later deltas."""
 
 Count = Annotated[int, Meta(ge=0, le=2**48)]
 
@@ -22,7 +22,7 @@ class SnapshotMessage(Struct, array_like=True, tag=0, omit_defaults=True):
     own: Raw
     """The delta of the state of the client's own avatar."""
     batches: Count
-    """How many have been sent to this client so far."""
+    """How many batches of events have been sent to this client so far."""
     last: bool = False
 
 
@@ -33,11 +33,11 @@ class SignalEvent(Struct, array_like=True, omit_defaults=True):
     record: list[int | bytes] = []
     """The node as a delta from nothing, if it has been destroyed or the client may never have seen it."""
     command: Count = 0
-    """The number of the client's own command, if it was the step for that which emitted it."""
+    """If the step for one of this client's commands emitted the signal, that command's number."""
 
 
 class EventBatch(Struct, array_like=True, tag=1):
-    """Broadcasts that were emitted after the tick before."""
+    """The broadcasts that were emitted since the previous tick."""
 
     tick: Count
     events: list[SignalEvent]
@@ -45,7 +45,7 @@ class EventBatch(Struct, array_like=True, tag=1):
 
 class InputCommand(Struct, array_like=True):
     seen: Count
-    """What the client was showing of the others, in subticks."""
+    """The moment at which the client was showing the other nodes, in subticks."""
     command: Raw
 
 
@@ -54,8 +54,8 @@ class InputBatch(Struct, array_like=True, tag=0):
     """The newest snapshot that the client has."""
     avatar: Count
     newest: Count
-    """The number of the last of `orders`. They are counted from 1, whatever the avatar."""
-    orders: Annotated[list[InputCommand], Meta(max_length=REDUNDANCY)]
+    """The number of the last of `commands`. A client counts them from 1, across all of its avatars."""
+    commands: Annotated[list[InputCommand], Meta(max_length=REDUNDANCY)]
 
 
 class RequestMessage(Struct, array_like=True, tag=1):

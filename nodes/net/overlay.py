@@ -9,30 +9,30 @@ from nodes.core.node import NodeOptions
 from nodes.drawing.label import Label
 from nodes.drawing.layers import Overlay
 from nodes.drawing.sketch import Sketch
-from nodes.net.client import ReplicationClient
 from nodes.net.scene import NetScene
 from reactor import script
 
 WIDTH, HEIGHT, MARGIN = 220, 142, 10
 SAMPLES = 50
-EVERY = 0.2
+REFRESH_SECONDS = 0.2
 PANEL, INK, FAINT = (0.02, 0.03, 0.06, 0.86), (0.92, 0.95, 1), (0.58, 0.65, 0.76)
 GOOD, BAD = (0.35, 0.85, 0.65), (1, 0.42, 0.35)
 
 
 class NetOverlay(Overlay):
-    """Add it to a `NetScene`. It shows the round trip, the loss, the traffic and the mispredictions.
+    """A panel for a `NetScene`, which shows the round trip, the loss, the traffic and the mispredictions.
 
-    Below them is the traffic of the last ten seconds, in red where there was a misprediction. On a server it has the
-    slowest and lossiest client, and the traffic of all.
+    Below them is the traffic of the last ten seconds, in red where there was a misprediction. On a server it shows the
+    worst round trip and loss of any client, and the traffic of all.
     """
 
     cosmetic = True
+    readings: dict[str, str]
+    """The text of each line that it shows, by the line's name."""
 
     def __init__(self, **options: Unpack[NodeOptions]) -> None:
         super().__init__(**{"position": (MARGIN, MARGIN), "z": 1_000, **options})  # type: ignore[arg-type]
-        self.readings: dict[str, str] = {}
-        """What it shows, by name."""
+        self.readings = {}
         self._graph_ = self.add(Sketch())
         self._names_ = self.add(Label("", size=13, color=FAINT, position=(MARGIN, 8)))
         self._numbers_ = self.add(Label("", size=13, color=INK, position=(WIDTH - MARGIN, 8), anchor="top_right"))
@@ -55,7 +55,7 @@ class NetOverlay(Overlay):
                 "in": f"{incoming / 1e3:.1f} kB/s",
                 "out": f"{outgoing / 1e3:.1f} kB/s",
             }
-            if isinstance(scene._half_, ReplicationClient):
+            if not scene.is_server:
                 self.readings["mispredictions"] = f"{scene.mispredictions:,}"
             else:
                 self.readings["clients"] = f"{len(links)}"
@@ -63,7 +63,7 @@ class NetOverlay(Overlay):
             mispredictions = scene.mispredictions
             if self.visible and not scene.backstage:
                 self._draw_(history)
-            await trio.sleep(EVERY)
+            await trio.sleep(REFRESH_SECONDS)
 
     def _draw_(self, history: deque[tuple[int, bool]]) -> None:
         self._names_.text, self._numbers_.text = "\n".join(self.readings), "\n".join(self.readings.values())

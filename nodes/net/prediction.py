@@ -1,8 +1,8 @@
-"""Running a client's own avatar ahead of the server, and putting it right when the server disagrees."""
+"""Running a client's own avatar ahead of the server, and correcting it when the server disagrees."""
 
 from collections import deque
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Raw
 
@@ -15,54 +15,54 @@ from reactor import muted
 Pilot = Callable[[Any], Any]
 
 FURTHEST_AHEAD = 2.0
-"""The seconds for which it goes on with no word from the server."""
+"""For how many seconds prediction goes on while the server runs none of the commands."""
 HALF_LIFE = 0.06
 """The seconds in which half of a correction is shown."""
 SLOWDOWN = 0.08
-"""By what share its ticks are longer while too many commands are waiting at the server."""
+"""The share by which the client's ticks are longer while too many commands are waiting at the server."""
 PACING_WINDOW = 45
-"""The snapshots over which that is judged."""
-
-
-class _PendingStep(NamedTuple):
-    number: int
-    order: InputCommand
+"""The number of snapshots over which the waiting commands are counted."""
 
 
 class Predictor:
     def __init__(self, avatar: Avatar[Any], record: Record, newest: int, seconds: float) -> None:
-        """`record` is the server's word on the avatar, and `newest` the number of this client's last command."""
+        """`record` is the avatar's own record from the server, and `newest` the number of the last command sent."""
         self.avatar = avatar
         self.newest = newest
         self.stepping = False
         self._seconds = seconds
-        self._steps: deque[_PendingStep] = deque()  # those that the server has yet to carry out
-        self._done, self._received = newest, newest
-        self._states = {newest: record[2:-1]}  # after each step
+        self._pending: deque[InputCommand] = deque()  # the commands after `_done`, which the server has yet to run
+        self._done = self._received = newest  # the last commands that the server is known to have run and received
+        self._states = {newest: record[2:-1]}  # the avatar's state after each command
         self._offset = 0j  # from where the avatar is to where it is shown
-        self._spare: deque[int] = deque(maxlen=PACING_WINDOW)
+        self._queue_lengths: deque[int] = deque(maxlen=PACING_WINDOW)
         self._delay_owed = 0.0
         avatar._load_state_(record[2:-1])
         avatar._teleports_shown_ = -1
 
-    def orders(self) -> list[InputCommand]:
+    def to_send(self) -> list[InputCommand]:
         """The latest commands that the server is not known to have."""
-        return [step.order for step in self._steps if step.number > self._received][-REDUNDANCY:]
+        return list(self._pending)[max(0, self._received - self._done) :][-REDUNDANCY:]
+
+    def release(self) -> None:
+        """The avatar is no longer this client's."""
+        self.avatar._step_pose_ = None
+        self.avatar._glide_body_(None, None)
 
     def step(self, seen: int, pilot: Pilot | None) -> None:
         avatar = self.avatar
-        if len(self._steps) * self._seconds >= FURTHEST_AHEAD:
+        if len(self._pending) * self._seconds >= FURTHEST_AHEAD:
             return
         packed, command = avatar._take_command_(pilot)
         self.newest += 1
-        self._steps.append(_PendingStep(self.newest, InputCommand(seen, Raw(packed))))
+        self._pending.append(InputCommand(seen, Raw(packed)))
         self.stepping = True
         avatar._run_step_(command, self._seconds)
         self.stepping = False
         self._states[self.newest] = avatar._save_state_()
 
     def show(self) -> float:
-        """Send the avatar's body on its way, and return the seconds until the next step."""
+        """Start the avatar's body moving to the latest step's pose, and return the seconds until the next step."""
         extra = min(self._delay_owed, SLOWDOWN * self._seconds)
         self._delay_owed -= extra
         self._offset *= 0.5 ** (self._seconds / HALF_LIFE)
@@ -71,14 +71,15 @@ class Predictor:
         self.avatar._follow_step_(self._seconds + extra, (self._offset.real, self._offset.imag))
         return self._seconds + extra
 
-    def check(self, record: Record, tick: int, tolerance: float) -> Difference | None:
-        """Compare the server's state with what was predicted, and if they differ, go on from the server's."""
+    def reconcile(self, record: Record, tick: int, tolerance: float) -> Difference | None:
+        """Compare the server's state with what was predicted, and if they differ, replay from the server's."""
         done, waiting, state = min(max(record[0], self._done), self.newest), record[1], record[2:-1]
         self._adjust_pace(waiting)
         self._received = max(self._received, record[0] + waiting)
         while self._done < done:
             del self._states[self._done]
-            self._done = self._steps.popleft().number
+            self._pending.popleft()
+            self._done += 1
         if self._states[done] == state:
             return None
         difference = state_difference(self.avatar, self._states[done], state, tick, tolerance)
@@ -86,7 +87,7 @@ class Predictor:
             return None
         before = self._states[self.newest]
         self._replay(state)
-        if difference.field == "paused":  # which is no prediction of its own, so it counts only by what follows from it
+        if difference.field == "paused":  # a pause cannot be predicted, so only its effects count as an error
             after = self._states[self.newest]
             return state_difference(
                 self.avatar, before, (*after[:PAUSED], before[PAUSED], *after[PAUSED + 1 :]), tick, tolerance
@@ -99,25 +100,25 @@ class Predictor:
         before, was_there = complex(*avatar._step_pose_[:2]), avatar.enabled
         avatar._load_state_(state)
         self._states[self._done] = state
-        if not avatar._suspended_ and not avatar.enabled:  # the view will get to that later, but the steps cannot wait
+        if not avatar._suspended_ and not avatar.enabled:  # the view lags, and would enable it too late
             avatar._follow_step_(self._seconds)
             avatar.enabled = True
         avatar._replaying_ = True
         with muted():
-            for step in self._steps:
-                avatar._run_step_(avatar._command_decoder_.decode(step.order.command), self._seconds)
-                self._states[step.number] = avatar._save_state_()
+            for number, sent in enumerate(self._pending, self._done + 1):
+                avatar._run_step_(avatar._command_decoder_.decode(sent.command), self._seconds)
+                self._states[number] = avatar._save_state_()
         avatar._replaying_ = False
         if was_there:
             self._offset += before - complex(*avatar._step_pose_[:2])
 
     def _adjust_pace(self, waiting: int) -> None:
-        """A command that waits at the server is latency. On an uneven link, one is worth keeping in hand."""
+        """Slow down while commands queue at the server, which adds latency. On an uneven link, keep one spare."""
         if self._delay_owed > 0:
             return
-        self._spare.append(waiting)
-        if len(self._spare) == PACING_WINDOW:
-            excess = min(self._spare) - (min(self._spare) != max(self._spare))
+        self._queue_lengths.append(waiting)
+        if len(self._queue_lengths) == PACING_WINDOW:
+            excess = min(self._queue_lengths) - (min(self._queue_lengths) != max(self._queue_lengths))
             if excess > 0:
                 self._delay_owed = min(excess, REDUNDANCY) * self._seconds
-                self._spare.clear()
+                self._queue_lengths.clear()

@@ -1,7 +1,6 @@
-"""A client's copies of the server's nodes."""
+"""A client's replicas of the server's nodes."""
 
 import math
-from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -12,174 +11,151 @@ from nodes.core.state import scene_of
 from nodes.core.tweens.tween import ChannelTween
 from nodes.net.avatar import Avatar
 from nodes.net.deltas import Record, Table
-from nodes.net.replicated import DISABLED, FLAGS, HIDDEN, JUMP, KIND, ON_FLOOR, OWNER, PARENT, Replicated
-from nodes.net.schema import ChannelSlots, NetSchema
-from physics import Motion
+from nodes.net.replicated import CLASS, DISABLED, FLAGS, HIDDEN, ON_FLOOR, OWNER, PARENT, TELEPORT, Replicated
+from nodes.net.schema import NetSchema
 from reactor import is_frozen
 from reactor.net import UNREADABLE, Malformed
-from render import ROTATION, SCALE_X
-
-if TYPE_CHECKING:
-    from nodes.net.scene import NetScene
+from render import ROTATION, SCALE_X, X
 
 
 class ReplicaSet:
-    """It makes the copies agree with a table of records, and sets them gliding toward the next."""
+    """Makes the replicas agree with one table of records, and starts them moving toward the next."""
 
-    def __init__(self, scene: "NetScene", schema: NetSchema) -> None:
-        self.copies: dict[int, Replicated] = {0: scene}
-        self.shown: Table = {}
-        """The record that each copy has been given."""
+    def __init__(self, nodes: dict[int, Replicated], schema: NetSchema) -> None:
         self.predicted: Replicated | None = None
-        """The one whose pose and predicted attributes it leaves alone."""
+        """The client's own avatar, whose pose and predicted properties are left to the predictor."""
         self.peer_id: int | None = None
-        self._scene, self._catalogue = scene, schema
-        self._paused: set[int] = set()  # those that have stood still for a pause
         self.targets: Table = {}
-        """The record toward which each copy that is moving has been sent."""
+        """The record toward which each moving replica is heading."""
+        self._nodes, self._scene, self._schema = nodes, nodes[0], schema
+        self._shown: Table = {}
+        self._paused: set[int] = set()  # the replicas that have missed a new pose during a pause
 
     def show(self, table: Table) -> bool:
-        """Make or change the copies of these nodes, and say whether any is new."""
-        newcomers, moved = [], []
+        """Make or update the replicas of these records, and return whether any is new."""
+        created, moved = [], []
         for id, record in table.items():
-            if (old := self.shown.get(id)) == record:
+            if (old := self._shown.get(id)) == record:
                 continue
-            if id not in self.copies:
-                if old is not None:  # this client's own code has destroyed it
+            if id not in self._nodes:
+                if old is not None:  # this client's own code has destroyed the replica
                     continue
-                newcomers.append(self._make(id, record))
+                created.append(self._create(id, record))
             elif old is not None and old[PARENT] != record[PARENT]:
-                moved.append(self.copies[id])
-                Node.reparent(self.copies[id], self._scene)  # on the way, since two may have changed places
-            self._apply_record(self.copies[id], old, record)
-        waiting = dict.fromkeys(moved + newcomers)
+                moved.append(self._nodes[id])
+                Node.reparent(self._nodes[id], self._scene)  # for now, since a parent and its child may have swapped
+            self._apply_record(self._nodes[id], old, record)
+        waiting = dict.fromkeys(moved + created)
         while waiting:
             self._put_in_tree(next(iter(waiting)), waiting)
-        return bool(newcomers)
+        return bool(created)
 
-    def drop_all_but(self, table: Table, *, for_now: bool) -> None:
-        """Destroy the copies of nodes that are gone. `for_now` only hides them, as signals of theirs may yet come."""
-        for id in [id for id in self.shown if id not in table]:
-            copy = self.copies.get(id)
-            if not for_now:
-                del self.shown[id]
+    def drop_all_but(self, table: Table, *, hide_only: bool) -> None:
+        """Destroy the replicas of nodes that are gone. `hide_only` is for when their signals may still come."""
+        for id in [id for id in self._shown if id not in table]:
+            replica = self._nodes.get(id)
+            if not hide_only:
+                del self._shown[id]
                 self._paused.discard(id)
-            if copy is not None and for_now:
-                copy.visible = False
-            elif copy is not None:
-                copy.destroy()
+            if replica is not None and hide_only:
+                replica.visible = False
+            elif replica is not None:
+                replica.destroy()
 
     def glide(self, table: Table, seconds: float) -> None:
-        """Send the copies toward their next records. Those that have none stand still."""
-        targets, self.targets = self.targets, {}
-        for id, copy in self.copies.items():
-            now, goal = self.shown[id], table.get(id)
-            if id in self._paused and not is_frozen(copy):
+        """Start the replicas moving toward these records. A replica that has no record stands still."""
+        was_moving, self.targets = self.targets, {}
+        for id, replica in self._nodes.items():
+            now, goal, is_paused = self._shown[id], table.get(id), is_frozen(replica)
+            if id in self._paused and not is_paused:
                 self._paused.remove(id)
-                self._pose(copy, now)
-            if goal is None or goal == now or goal[KIND] != now[KIND] or is_frozen(copy) or _is_a_jump(now, goal):
-                if id in targets:
-                    self._halt(copy)
-            else:
+                self._set_pose(replica, now, replica.parent)
+            if goal is not None and goal != now and not is_paused and not _is_a_jump(now, goal):
                 self.targets[id] = goal
-                self._start_glide(copy, now, goal, seconds)
+                self._start_glide(replica, now, goal, seconds)
+            elif id in was_moving and replica is not self.predicted:
+                replica._glide_body_(None, None)
 
-    def _make(self, id: int, record: Record) -> Replicated:
-        if record[KIND] == 0:
+    def _create(self, id: int, record: Record) -> Replicated:
+        if record[CLASS] == 0:
             raise Malformed("a second scene")
-        kind = self._catalogue.kinds[record[KIND]]
-        copy = self.copies[id] = kind.cls()
-        copy.net_id, copy._record_layout_, copy._is_replica_ = id, kind, True
-        if isinstance(copy, PhysicsNode) and any(span.channel < SCALE_X for span in kind.spans):
-            copy._driven_ = True
-            if copy._motion_ is Motion.DYNAMIC:
-                copy._motion_ = Motion.KINEMATIC
-        return copy
+        layout = self._schema.layouts[record[CLASS]]
+        replica = self._nodes[id] = layout.cls()
+        replica._become_replica_(id, layout)
+        return replica
 
-    def _apply_record(self, copy: Replicated, old: Record | None, record: Record) -> None:
-        if record[KIND] != copy._record_layout_.number:
+    def _apply_record(self, replica: Replicated, old: Record | None, record: Record) -> None:
+        layout, is_predicted = replica._record_layout_, replica is self.predicted
+        if record[CLASS] != layout.number:
             raise Malformed("a node that changes its kind")
-        self.shown[copy.net_id] = record
-        is_predicted = copy is self.predicted
-        copy._ramps_ = Replicated._ramps_
-        for field, slots in copy._record_layout_.fields:
+        self._shown[replica.net_id] = record
+        replica._ramps_ = Replicated._ramps_
+        for field, slots in layout.fields:
             if (old is None or old[slots] != record[slots]) and not (is_predicted and field.predicted):
-                vars(copy)[field.name] = field.unpack(record[slots])
-        if self.targets.get(copy.net_id) != record or is_frozen(copy):
-            for span in copy._record_layout_.spans:
-                changed = old is None or old[span.slots] != record[span.slots]
-                if span.channel >= SCALE_X and changed:
-                    copy._set_channels_(span.channel, _values(span, record))
-            self._pose(copy, record)
-        copy._is_mine_ = record[OWNER] == self.peer_id
+                field.load(replica, record[slots])
+        if self.targets.get(replica.net_id) != record or is_frozen(replica):
+            for group in layout.appearance:
+                if old is None or old[group.slots] != record[group.slots]:
+                    replica._set_channels_(group.channel, group.read(record), None)
+            self._set_pose(replica, record, replica.parent)
+        replica._is_mine_ = record[OWNER] == self.peer_id
         if old is None or old[FLAGS] != record[FLAGS]:
-            is_stepping = is_predicted and isinstance(copy, Avatar) and not copy._suspended_
-            copy.visible, copy.enabled = not record[FLAGS] & HIDDEN, is_stepping or not record[FLAGS] & DISABLED
-            if isinstance(copy, Avatar) and not is_predicted:
-                copy._on_floor_ = bool(record[FLAGS] & ON_FLOOR)
+            is_stepping = is_predicted and isinstance(replica, Avatar) and not replica._suspended_
+            replica.visible, replica.enabled = not record[FLAGS] & HIDDEN, is_stepping or not record[FLAGS] & DISABLED
+            if isinstance(replica, Avatar) and not is_predicted:
+                replica._on_floor_ = bool(record[FLAGS] & ON_FLOOR)
 
-    def _pose(self, copy: Replicated, record: Record) -> None:
-        if is_frozen(copy) and scene_of(copy) is not None:
-            self._paused.add(copy.net_id)
-        elif copy is not self.predicted:
-            for span in copy._record_layout_.spans:
-                if span.channel < SCALE_X:
-                    copy._set_channels_(span.channel, _values(span, record))
+    def _set_pose(self, replica: Replicated, record: Record, parent: Node | None) -> None:
+        if is_frozen(replica) and scene_of(replica) is not None:
+            self._paused.add(replica.net_id)
+        elif replica is not self.predicted:
+            for group in replica._record_layout_.pose:
+                replica._set_channels_(group.channel, group.read(record), parent)
 
-    def _put_in_tree(self, copy: Replicated, waiting: dict[Replicated, None]) -> None:
-        del waiting[copy]
-        record, parent = self.shown[copy.net_id], self._scene
-        if record[PARENT]:
-            try:
-                anchor_id, path = msgspec.msgpack.decode(record[PARENT], type=tuple[int, str])
-            except UNREADABLE as error:
-                raise Malformed(str(error)) from None
-            anchor = self.copies.get(anchor_id)
-            if anchor in waiting:
-                self._put_in_tree(anchor, waiting)
-            try:
-                parent = parent if anchor is None else Node.find(anchor, path)  # type: ignore[assignment]
-            except LookupError as error:
-                raise LookupError(
-                    f"the server has put a {type(copy).__name__} under {path!r}, which this client has not "
-                    "built. Add that parent in `awake`, on both sides, or replicate it too."
-                ) from error
-        if isinstance(copy, PhysicsNode) and parent is not self._scene:  # it has to know where it is before its `awake`
-            was, copy._parent_ = copy.parent, parent
-            if scene_of(copy) is None:
-                self._pose(copy, record)
-            copy._parent_ = was
-        is_new = scene_of(copy) is None
-        Node.reparent(copy, parent, keep_world=False)
+    def _put_in_tree(self, replica: Replicated, waiting: dict[Replicated, None]) -> None:
+        del waiting[replica]
+        record, is_new = self._shown[replica.net_id], scene_of(replica) is None
+        parent = self._find_parent(replica, record[PARENT], waiting) if record[PARENT] else self._scene
+        if is_new:  # so that its `awake` finds it in place
+            self._set_pose(replica, record, parent)
+        Node.reparent(replica, parent, keep_world=False)
         if not is_new:
-            self._pose(copy, record)
+            self._set_pose(replica, record, parent)
 
-    def _start_glide(self, copy: Replicated, now: Record, goal: Record, seconds: float) -> None:
-        pose: list[Any] = [None, None, None]
-        for span in copy._record_layout_.spans:
-            values = _values(span, goal)
-            if span.channel < SCALE_X and isinstance(copy, PhysicsNode):
-                pose[span.channel : span.channel + len(values)] = values
-            elif now[span.slots] != goal[span.slots]:
-                if span.channel == ROTATION:
-                    values = (copy.rotation + math.remainder(values[0] - copy.rotation, math.tau),)
-                ChannelTween(copy, copy, span.channel, values, seconds, "linear")
-        if isinstance(copy, PhysicsNode) and copy._driven_ and copy is not self.predicted:
-            copy._glide_body_(pose[0], pose[1], pose[2], seconds)
-        copy._ramps_ = {
-            field.name: (copy.time, seconds, field.unpack(goal[slots]))
-            for field, slots in copy._record_layout_.fields
+    def _find_parent(self, replica: Replicated, parent_path: bytes, waiting: dict[Replicated, None]) -> Node:
+        try:
+            anchor_id, path = msgspec.msgpack.decode(parent_path, type=tuple[int, str])
+        except UNREADABLE as error:
+            raise Malformed(str(error)) from None
+        if (anchor := self._nodes.get(anchor_id)) in waiting:
+            self._put_in_tree(anchor, waiting)
+        try:
+            return self._scene if anchor is None else Node.find(anchor, path)
+        except LookupError as error:
+            raise LookupError(
+                f"the server has put a {type(replica).__name__} under {path!r}, which this client has not "
+                "built. Add that parent in `awake`, on both sides, or replicate it too."
+            ) from error
+
+    def _start_glide(self, replica: Replicated, now: Record, goal: Record, seconds: float) -> None:
+        layout, body_pose = replica._record_layout_, dict[int, Values]()
+        for group in layout.groups:
+            values = group.read(goal)
+            if group.channel < SCALE_X and isinstance(replica, PhysicsNode):
+                body_pose[group.channel] = values
+            elif now[group.slots] != goal[group.slots]:
+                if group.channel == ROTATION:  # by the shorter way round
+                    values = (replica.rotation + math.remainder(values[0] - replica.rotation, math.tau),)
+                ChannelTween(replica, replica, group.channel, values, seconds, "linear")
+        if replica is not self.predicted:
+            replica._glide_body_(body_pose.get(X), body_pose.get(ROTATION, (None,))[0], seconds)
+        replica._ramps_ = {
+            field.name: (replica.time, seconds, field.unpack(goal[slots]))
+            for field, slots in layout.fields
             if field.smooth and now[slots] != goal[slots]
         }
 
-    def _halt(self, copy: Replicated) -> None:
-        if isinstance(copy, PhysicsNode) and copy._driven_ and copy is not self.predicted:
-            copy._glide_body_(None, None, None, 1)
-
-
-def _values(span: ChannelSlots, record: Record) -> Values:
-    return tuple([slot * span.precision for slot in record[span.slots]])
-
 
 def _is_a_jump(now: Record, goal: Record) -> bool:
-    return bool((now[FLAGS] ^ goal[FLAGS]) & (-JUMP | DISABLED)) or now[PARENT] != goal[PARENT]
+    """Whether the node has teleported, been enabled or disabled, or changed its parent or its class."""
+    return bool((now[FLAGS] ^ goal[FLAGS]) & (-TELEPORT | DISABLED)) or now[PARENT:] != goal[PARENT:]

@@ -1,97 +1,70 @@
-"""The server's half of a networked scene."""
+"""The server's side of a networked scene."""
 
 import sys
 import traceback
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Raw
 
 from nodes.net import deltas
 from nodes.net.avatar import Avatar
-from nodes.net.client_slot import ClientSlot, QueuedCommand
-from nodes.net.deltas import Record, Table
+from nodes.net.client_slot import LARGEST_PAYLOAD, ClientSlot, PendingEvent, QueuedCommand
+from nodes.net.deltas import Table
 from nodes.net.history import ServerHistory
-from nodes.net.messages import (
-    BASELINES,
-    SUBTICKS,
-    EventBatch,
-    FromClient,
-    InputBatch,
-    RequestMessage,
-    SignalEvent,
-    SnapshotMessage,
-)
+from nodes.net.messages import BASELINES, SUBTICKS, FromClient, InputBatch, RequestMessage
 from nodes.net.replicated import Replicated
-from nodes.net.replicator import GeneratorSystem
+from nodes.net.replicator import Replicator
 from nodes.net.schema import NetSchema
 from nodes.net.signals import Request
-from reactor import is_frozen, loop_of
-from reactor.net import LARGEST_MESSAGE, UNREADABLE, Delivery, Peer, Server
+from reactor import Signal, backlog_of, is_frozen, loop_of
+from reactor.net import UNREADABLE, Peer, Server
 
 if TYPE_CHECKING:
     from nodes.net.scene import NetScene
 
 T = TypeVar("T")
 
-LARGEST_PAYLOAD = LARGEST_MESSAGE - 2_048
-"""The bytes that a delta or a signal's value may take, which leaves some for what goes with it."""
 LARGEST_BACKLOG = 256
-"""The values that clients can pile up for a script that is busy. An overflow of its buffer would end the server."""
+"""How many values clients can pile up for a busy script. An overflow of the script's buffer would end the server."""
 
 
-class _PendingEvent(NamedTuple):
-    node: int
-    signal: int
-    value: bytes
-    seat: ClientSlot | None
-    """The one whose step emitted it."""
-    command: int
-
-
-class ReplicationServer:
-    """On each tick it takes what has come, steps every avatar once, and sends a snapshot. `server` may be None."""
+class ReplicationServer(Replicator):
+    """On each tick it reads the clients' messages, steps every avatar once, and sends each client a snapshot."""
 
     def __init__(self, scene: "NetScene", schema: NetSchema, server: Server[FromClient] | None) -> None:
-        self.scene, self.schema, self.server = scene, schema, server
-        self.tick = 0
-        self.nodes: dict[int, Replicated] = {0: scene}
+        """`server` is None for a scene that is played without a network."""
+        super().__init__(scene, schema)
+        self.tick = self._last_id = 0
         self.tables: dict[int, Table] = {}
-        self.history = ServerHistory(scene)
-        self._ids = 0
+        """The records of each recent tick."""
+        self.history = ServerHistory(scene, scene.tick_rate)
+        self._server = server
         self._avatars: dict[Avatar[Any], None] = {}
         self._slots: dict[Peer, ClientSlot] = {}
         self._departed: list[Peer] = []
         self._times: dict[int, float] = {}  # the game time of each recent tick
-        self._pending_events: list[_PendingEvent] = []
-        self._last_records: dict[int, Record | None] = {}  # of the nodes in the news, once they are gone
-        self._stepping: tuple[ClientSlot | None, int] = None, 0
-        self._routines: list[GeneratorSystem] = []
-        self._arrivals: list[Callable[[], bool]] = []  # what a poll has brought: each says whether it has emitted
-        self._polling = False
+        self._events: list[PendingEvent] = []
+        self._emitters: set[int] = set()
+        self._last_records: Table = {}  # of the emitters that have been destroyed since the last snapshot
+        self._stepping: tuple[ClientSlot | None, int] = None, 0  # whose command is being run, and its number
+        self._deferred: list[Callable[[], bool]] | None = None  # during a poll, the handlers of what it brings
         if server is not None:
-            server.joined.connect(partial(self._arrive, self._add_client), owner=scene)
-            server.left.connect(partial(self._arrive, self._remove_client), owner=scene)
-            server.received.connect(partial(self._arrive, self._receive), owner=scene)
+            server.joined.connect(partial(self._handle, self._add_client), owner=scene)
+            server.left.connect(partial(self._handle, self._remove_client), owner=scene)
+            server.received.connect(partial(self._handle, self._receive), owner=scene)
 
     @property
     def peers(self) -> list[Peer]:
         return [peer for peer in self._slots if peer.reason is None]
 
     def start(self) -> None:
-        self._routines.append(GeneratorSystem(self.scene, self._serve()))
-
-    def stop(self) -> None:
-        while self._routines:
-            self._routines.pop().stop()
+        self._run(self._serve())
 
     def send_final_snapshot(self) -> None:
-        """Send a last snapshot, which is sure to arrive."""
         self.tick += 1
         self._publish(last=True)
-
-    # For the nodes: `Replicator`
 
     def check_entry(self, node: Replicated) -> None:
         if type(node) not in self.schema.by_class:
@@ -99,20 +72,18 @@ class ReplicationServer:
             raise TypeError(f"clients cannot make a {type(node).__name__}: add that class to {scene}.replicas")
 
     def register(self, node: Replicated) -> None:
-        self._ids += 1
-        kind = self.schema.by_class[type(node)]
-        node.net_id, node._record_layout_, node._replicator_, node._cached_record_ = self._ids, kind, self, None
+        node.net_id = self._last_id = self._last_id + 1
+        node._record_layout_ = self.schema.by_class[type(node)]
         self.nodes[node.net_id] = node
         if isinstance(node, Avatar):
             self._avatars[node] = None
         self.set_owner(node, node.peer)
 
     def unregister(self, node: Replicated) -> None:
-        if node.net_id in self._last_records:
+        if node.net_id in self._emitters:
             self._last_records[node.net_id] = node._record_()
         self.set_owner(node, None)
-        del self.nodes[node.net_id]
-        node._replicator_ = None
+        super().unregister(node)
         if isinstance(node, Avatar):
             del self._avatars[node]
 
@@ -129,136 +100,108 @@ class ReplicationServer:
         if new is not None:
             new.assign(node)
 
-    def broadcast(self, node: Replicated, signal: str, value: bytes) -> None:
+    def broadcast(self, node: Replicated, signal: int, value: bytes) -> None:
         if len(value) > LARGEST_PAYLOAD:
-            raise ValueError(f'"{signal}" can carry {LARGEST_PAYLOAD:,} bytes, and this value takes {len(value):,}')
+            name = node._record_layout_.signals[signal]
+            raise ValueError(f'"{name}" can carry {LARGEST_PAYLOAD:,} bytes, and this value takes {len(value):,}')
         if self._slots:
-            self._pending_events.append(
-                _PendingEvent(node.net_id, node._record_layout_.signals.index(signal), value, *self._stepping)
-            )
-            self._last_records.setdefault(node.net_id, None)
-
-    def request(self, node: Replicated, signal: str, value: bytes) -> None:
-        raise AssertionError("the server's own requests are emitted where they are made")
+            self._events.append(PendingEvent(node.net_id, signal, value, *self._stepping))
+            self._emitters.add(node.net_id)
 
     # The tick
 
     def _serve(self) -> Iterator[float]:
-        loop, scene, server = loop_of(self.scene), self.scene, self.server
+        loop, scene, server = loop_of(self.scene), self.scene, self._server
         stride = loop.ticks.rate // scene.tick_rate
         while True:
             yield (loop.ticks.count // stride + 1) * stride / loop.ticks.rate
             if server is not None:
-                for arrival in self._poll(server):
-                    if arrival():
+                handlers = self._deferred = []
+                server.poll()
+                self._deferred = None
+                for handler in handlers:
+                    if handler():
                         yield loop.now  # so that a script which waits for one player and then another gets both
                 yield loop.now
-            self._destroy_nodes_of_departed()
+            if departed := self._departed:
+                self._departed = []
+                for node in [node for node in self.nodes.values() if node.peer in departed]:
+                    node.destroy()
             if not is_frozen(scene):
                 self.tick += 1
                 self._times[self.tick] = loop.now
                 self._times.pop(self.tick - round(scene.rewind_limit * scene.tick_rate) - 2, None)
                 self.history.begin_tick(self.tick)
-                self._step_avatars()
+                for avatar in list(self._avatars):
+                    if avatar in self._avatars:  # an earlier avatar's step may have destroyed it
+                        self._step(avatar, 1 / scene.tick_rate)
                 yield loop.now
                 self.history.record_poses()
                 self._publish()
             if server is not None:
                 server.flush()
 
-    def _step_avatars(self) -> None:
-        seconds = 1 / self.scene.tick_rate
-        for avatar in list(self._avatars):
-            if avatar._replicator_ is not self:
-                continue
-            avatar._suspended_ = is_frozen(avatar)
-            seat, turn = None if avatar.peer is None else self._slots.get(avatar.peer), None
-            if seat is not None:
-                turn = seat.next_command(self.tick)
-            elif avatar.peer is None and not avatar._suspended_:
-                turn = QueuedCommand(0, 0, avatar._take_command_()[1])
-            if turn is not None:
-                seen_at = self._time_of(turn.seen) if turn.number else None
-                self.history.record_command(avatar, turn.command, seen_at)
-                self._stepping = seat, turn.number
-                try:
-                    avatar._run_step_(turn.command, seconds, seen_at)
-                except Exception as error:
-                    if seat is None:
-                        raise
-                    _kick_for_a_failed_step(seat.peer, avatar, turn.command, error)
-                self._stepping = None, 0
-            if avatar._replicator_ is self:
-                avatar._follow_step_(seconds)
+    def _step(self, avatar: Avatar[Any], seconds: float) -> None:
+        avatar._suspended_ = is_frozen(avatar)
+        slot, queued = None if avatar.peer is None else self._slots.get(avatar.peer), None
+        if slot is not None:
+            queued = slot.next_command(self.tick)
+        elif avatar.peer is None and not avatar._suspended_:
+            queued = QueuedCommand(0, 0, avatar._take_command_()[1])
+        if queued is not None:
+            seen_at = self._time_of(queued.seen) if queued.number else None
+            self.history.record_command(avatar, queued.command, seen_at)
+            self._stepping = slot, queued.number
+            try:
+                avatar._run_step_(queued.command, seconds, seen_at)
+            except Exception as error:
+                if slot is None:
+                    raise
+                _kick_for_a_failed_step(slot.peer, avatar, queued.command, error)
+            self._stepping = None, 0
+        if avatar in self._avatars:
+            avatar._follow_step_(seconds)
 
     def _time_of(self, seen: int) -> float:
-        """The game time that a client was showing, or the nearest that it may claim."""
+        """The game time that a client was showing, given in subticks, and limited to what a client may claim."""
         now, oldest = self._times[self.tick], next(iter(self._times))
         tick, part = divmod(min(max(seen, oldest * SUBTICKS), self.tick * SUBTICKS), SUBTICKS)
         time = self._times[tick] + part / SUBTICKS / self.scene.tick_rate
         return min(max(time, now - self.scene.rewind_limit), now)
 
     def _publish(self, *, last: bool = False) -> None:
-        if self.server is None:
+        if self._server is None:
             return
         table = self.tables[self.tick] = {id: node._record_() for id, node in self.nodes.items()}
         self.tables.pop(self.tick - BASELINES, None)
-        shared: dict[int, Raw] = {}  # by the baseline, which many clients have in common
-        for seat in self._slots.values():
-            base = seat.acknowledged if seat.acknowledged in seat.own_tables and seat.acknowledged in self.tables else 0
-            before = self.tables.get(base, {})
-            self._send_events(seat, before, table)
-            own = seat.own_tables[self.tick] = seat.own_table()
-            own_delta = deltas.difference(seat.own_tables.get(base, {}), own, self.schema.own_blanks)
-            seat.own_tables.pop(self.tick - BASELINES, None)
-            if base not in shared:
-                shared[base] = deltas.pack(deltas.difference(before, table, self.schema.blanks))
-                if len(shared[base]) > LARGEST_PAYLOAD:
-                    raise ValueError(
-                        f"{len(table):,} replicated nodes take more than the {LARGEST_PAYLOAD:,} bytes of a snapshot"
-                    )
-            age = self.tick - base if base else 0
-            snapshot = SnapshotMessage(self.tick, age, shared[base], deltas.pack(own_delta), seat.batches, last)
-            seat.peer.send(snapshot, Delivery.RELIABLE if last else Delivery.UNRELIABLE)
-        self._pending_events.clear()
-        self._last_records.clear()
+        packed: dict[int, Raw] = {}  # by the baseline's tick, which many clients have in common
+        for slot in self._slots.values():
+            base = slot.acknowledged if slot.acknowledged in slot.own_tables and slot.acknowledged in self.tables else 0
+            baseline = self.tables.get(base, {})
+            if base not in packed:
+                packed[base] = deltas.pack(deltas.difference(baseline, table, self.schema.blanks))
+                if len(packed[base]) > LARGEST_PAYLOAD:
+                    limit = f"{LARGEST_PAYLOAD:,} bytes of a snapshot"
+                    raise ValueError(f"{len(table):,} replicated nodes take more than the {limit}")
+            unseen = {id: table[id] for id in self._emitters if id in table and id not in baseline}
+            slot.send_events(self.tick, self._events, unseen | self._last_records)
+            slot.send_snapshot(self.tick, base, packed[base], last)
+        self._events, self._emitters, self._last_records = [], set(), {}
 
-    def _send_events(self, seat: ClientSlot, before: Table, table: Table) -> None:
-        batches: list[list[SignalEvent]] = []
-        room = 0
-        for node, signal, value, emitter, command in self._pending_events:
-            record = self._last_records[node] or (None if node in before else table[node])
-            whole = [] if record is None else deltas.difference({}, {node: record}, self.schema.blanks)
-            size = len(value) + 32 + sum(9 if isinstance(slot, int) else len(slot) + 5 for slot in whole)
-            if size > room:
-                batches.append([])
-                room = LARGEST_PAYLOAD
-            room -= size
-            batches[-1].append(SignalEvent(node, signal, Raw(value), whole, command if emitter is seat else 0))
-        for events in batches:
-            seat.batches += 1
-            seat.peer.send(EventBatch(self.tick, events))
+    # The transport's signals. Each handler returns whether it may have woken a script.
 
-    # Clients
-
-    def _poll(self, server: Server[FromClient]) -> list[Callable[[], bool]]:
-        self._arrivals, self._polling = [], True
-        server.poll()
-        self._polling = False
-        return self._arrivals
-
-    def _arrive(self, handler: Callable[[T], bool], value: T) -> None:
-        if self._polling:
-            self._arrivals.append(partial(handler, value))
-        else:  # a kick
+    def _handle(self, handler: Callable[[T], bool], value: T) -> None:
+        if self._deferred is not None:
+            self._deferred.append(partial(handler, value))
+        else:  # the game has kicked a client
             handler(value)
 
     def _add_client(self, peer: Peer) -> bool:
-        if max(self.scene.joined._backlog, self.scene.left._backlog) >= LARGEST_BACKLOG:
+        if max(backlog_of(self.scene.joined), backlog_of(self.scene.left)) >= LARGEST_BACKLOG:
             peer.kick("the server is too busy to let anyone in")
         if peer.reason is not None:
             return False
-        self._slots[peer] = ClientSlot(peer, self.scene.tick_rate)
+        self._slots[peer] = ClientSlot(peer, self.schema, self.scene.tick_rate)
         self.scene.joined.emit(peer)
         return True
 
@@ -269,46 +212,31 @@ class ReplicationServer:
         self.scene.left.emit(peer)
         return True
 
-    def _destroy_nodes_of_departed(self) -> None:
-        if self._departed:
-            leavers, self._departed = self._departed, []
-            for node in [node for node in self.nodes.values() if node.peer in leavers]:
-                node.destroy()
-
     def _receive(self, sent: tuple[Peer, FromClient]) -> bool:
         peer, message = sent
-        if (seat := self._slots.get(peer)) is None:
+        if (slot := self._slots.get(peer)) is None:
             return False
         if isinstance(message, InputBatch):
-            seat.acknowledged = max(seat.acknowledged, min(message.acknowledged, self.tick))
-            try:
-                seat.take(message)
-            except UNREADABLE as error:
-                peer.kick(f"it sent a command outside its limits: {error}")
-        elif not seat.requests.spend(loop_of(self.scene).now):
+            slot.receive(message, self.tick)
+        elif not slot.requests.spend(loop_of(self.scene).now):
             peer.kick("it sent too many requests")
-        else:
-            self._handle_request(peer, message)
+        elif (node := self.nodes.get(message.node)) is not None and node.peer is peer:  # the owner may have changed
+            _emit_request(peer, node._record_layout_.signal_of(node, message.signal), message.value)
         return isinstance(message, RequestMessage) or peer.reason is not None
 
-    def _handle_request(self, peer: Peer, request: RequestMessage) -> None:
-        node = self.nodes.get(request.node)
-        if node is None or node.peer is not peer:  # which may have changed while the message was on its way
-            return
-        names = node._record_layout_.signals
-        signal = getattr(node, names[request.signal]) if request.signal < len(names) else None
-        if not isinstance(signal, Request):
-            peer.kick("it emitted a signal that is not a request")
-            return
-        if signal._backlog >= LARGEST_BACKLOG:
-            peer.kick("it sent more requests than the game has dealt with")
-            return
+
+def _emit_request(peer: Peer, signal: object, packed: Raw) -> None:
+    if not isinstance(signal, Request):
+        peer.kick("it emitted a signal that is not a request")
+    elif backlog_of(signal) >= LARGEST_BACKLOG:
+        peer.kick("it sent more requests than the game has dealt with")
+    else:
         try:
-            value = signal._unpack(request.value)
+            value = signal.decoder.decode(packed)
         except UNREADABLE as error:
             peer.kick(f"it sent a request outside its limits: {error}")
         else:
-            signal._emit_here(value)
+            Signal.emit(signal, value)
 
 
 def _kick_for_a_failed_step(peer: Peer, avatar: Avatar[Any], command: object, error: Exception) -> None:

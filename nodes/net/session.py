@@ -5,7 +5,6 @@ from typing import Any, cast
 
 import trio
 
-from nodes.core.context import GameContext
 from nodes.net.client import ReplicationClient
 from nodes.net.commands import Command
 from nodes.net.messages import FromClient, FromServer
@@ -21,18 +20,17 @@ LINGER = 2.0
 async def serve(
     scene: NetScene, *doors: Acceptor, password: str = "", version: str = "", capacity: int = 64, backstage: bool = True
 ) -> Any:
-    """Play `scene` as the server for those who come through `doors`, each a `Port` or a `SimulatedLink`.
+    """Play `scene` as the server for the clients that connect through `doors`, each a `Port` or a `SimulatedLink`.
 
     Returns what was passed to `finish`. With `backstage=False` the server's own scene is seen and heard.
     """
-    game, schema = _prepare(scene, "serve")
+    schema, version = _prepare(scene, version, "serve")
     if not doors:
         raise TypeError("serve needs a way in for its clients: serve(scene, Port()) or serve(scene, SimulatedLink())")
-    version = _full_version(version, schema)
     server: Server[FromClient] = Server(doors, FromClient, version=version, password=password, capacity=capacity)
     with server:
-        scene._take_side_(ReplicationServer(scene, schema, server))
-        result = await game.play(scene, backstage=backstage)
+        scene._set_replicator_(ReplicationServer(scene, schema, server))
+        result = await scene.game.play(scene, backstage=backstage)
         server.capacity = 0
         with trio.move_on_after(LINGER):
             while any(peer.connected and peer.connection.backlog for peer in server.peers):
@@ -57,30 +55,26 @@ async def join(
     Returns what this client passed to `finish`, and raises `Refused` or `Disconnected`. For a bot, `pilot(avatar)`
     takes the place of the avatar's `control`, and `backstage` keeps its scene unseen and unheard.
     """
-    game, schema = _prepare(scene, "join")
-    version = _full_version(version, schema)
+    schema, version = _prepare(scene, version, "join")
     client: Client[FromServer] = Client(server, FromServer, version=version, password=password, name=name)
     with client:
-        scene._take_side_(guest := ReplicationClient(scene, schema, client, pilot))
-        while not guest.newest:
+        scene._set_replicator_(replicator := ReplicationClient(scene, schema, client, pilot))
+        while not replicator.newest_tick:
             if client.closed:
                 raise client.error or Disconnected("the server closed before the game began")
             client.flush()
             await trio.sleep(1 / scene.tick_rate)
             client.poll()
-        guest.prepare()
-        result = await game.play(scene, backstage=backstage)
+        replicator.prepare()
+        result = await scene.game.play(scene, backstage=backstage)
     if client.error is not None:
         raise client.error
     return result
 
 
-def _prepare(scene: NetScene, verb: str) -> tuple[GameContext, NetSchema]:
+def _prepare(scene: NetScene, version: str, verb: str) -> tuple[NetSchema, str]:
+    """The scene's schema, and the game's version with the schema's fingerprint added."""
     if not isinstance(cast(object, scene), NetScene):
         raise TypeError(f"{verb} takes a NetScene, as in {verb}(Yard(), ...), not {scene!r}")
-    scene._check_rates_(scene.game)
-    return scene.game, NetSchema(scene)
-
-
-def _full_version(version: str, schema: NetSchema) -> str:
-    return f"{version} #{schema.fingerprint}".lstrip()
+    schema = scene._make_schema_(scene.game)
+    return schema, f"{version} #{schema.fingerprint}".lstrip()

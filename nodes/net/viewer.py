@@ -1,6 +1,10 @@
-"""Steps through a server's dump: `python -m reactor nodes.net.viewer --dump FILE`."""
+"""Steps through a server's dump: `python -m reactor nodes.net.viewer --dump FILE`.
+
+This is a program, which stands above the engine's layers as a game does. Nothing imports it.
+"""
 
 import bisect
+import functools
 import math
 
 from nodes.core.camera.camera import Camera
@@ -16,24 +20,25 @@ WIDTH, HEIGHT, PANEL = 1100, 720, 150
 COLORS = {"static": (0.3, 0.42, 0.38), "kinematic": (0.35, 0.62, 1), "dynamic": (1, 0.65, 0.25)}
 TRIGGER, PAST, HIT, MISS = (0.7, 0.45, 1, 0.3), (1, 1, 1, 0.3), (1, 0.35, 0.35), (1, 0.9, 0.5, 0.7)
 MOST_LINES = 5
+STEPS = ("back", -1, False), ("on", 1, False), ("earlier", -1, True), ("later", 1, True)
 HELP = "left, right: a tick     up, down: a shot     space: play     wheel: zoom"
 
 
-class Viewer(Scene):
-    """It shows the bodies at one tick. With each shot it also shows, in white, the world as the shooter saw it."""
+class DumpViewer(Scene):
+    """Shows the bodies at one tick. For each shot it also shows, in white, the world as the shooter saw it."""
 
     def __init__(self, dump: Dump) -> None:
         super().__init__()
         self.dump, self.index, self.playing = dump, 0, False
         self.poses: list[dict[int, Pose]] = []
-        """For each frame, those of the bodies that ever move or leave."""
-        restless = {number for frame in dump.frames[1:] for number in frame.poses}
+        """For each frame, the poses of the bodies that ever move or leave."""
+        moving = {number for frame in dump.frames[1:] for number in frame.poses}
         now: dict[int, Pose | None] = {}
         for frame in dump.frames:
-            now |= {number: pose for number, pose in frame.poses.items() if number in restless}
+            now |= {number: pose for number, pose in frame.poses.items() if number in moving}
             self.poses.append({number: pose for number, pose in now.items() if pose is not None})
             now = dict(self.poses[-1])
-        fixed = {number: pose for number, pose in dump.frames[0].poses.items() if pose and number not in restless}
+        fixed = {number: pose for number, pose in dump.frames[0].poses.items() if pose and number not in moving}
         self.camera = self.add(_camera_over(dump))
         ground, self.sketch = self.add(Sketch()), self.add(Sketch())
         for number, pose in fixed.items():
@@ -45,22 +50,15 @@ class Viewer(Scene):
 
     def start(self) -> None:
         self.go_to(0)
-        for action, move in {"back": self.back, "on": self.on, "earlier": self.earlier, "later": self.later}.items():
+        for action, direction, shots_only in STEPS:
+            move = functools.partial(self.step, direction, shots_only)
             self.input[action].pressed.connect(move)
             self.input[action].repeated.connect(move)
 
-    def back(self) -> None:
-        self.go_to(self.index - 1)
-
-    def on(self) -> None:
-        self.go_to(self.index + 1)
-
-    def earlier(self) -> None:
-        self.go_to(next((i for i in reversed(range(self.index)) if self.dump.frames[i].shots), self.index))
-
-    def later(self) -> None:
+    def step(self, direction: int, shots_only: bool) -> None:
         frames = self.dump.frames
-        self.go_to(next((i for i in range(self.index + 1, len(frames)) if frames[i].shots), self.index))
+        ahead = range(self.index + direction, len(frames) if direction > 0 else -1, direction)
+        self.go_to(next((index for index in ahead if frames[index].shots or not shots_only), self.index))
 
     @script
     async def toggle(self) -> None:
@@ -108,9 +106,9 @@ class Viewer(Scene):
 
 def _caption(frame: DumpFrame) -> list[str]:
     lines = [f"a shot {(frame.time - s.at) * 1e3:.0f} ms into the past hit {s.hit or 'nothing'}" for s in frame.shots]
-    for deed in frame.commands:
-        fields = (f"{name} {round(v, 2) if isinstance(v, float) else v}" for name, v in deed.command.items())
-        lines.append(f"{deed.avatar}: {', '.join(fields)}"[:200])
+    for sent in frame.commands:
+        fields = (f"{name} {round(v, 2) if isinstance(v, float) else v}" for name, v in sent.command.items())
+        lines.append(f"{sent.avatar}: {', '.join(fields)}"[:200])
     more = [f"and {len(lines) - MOST_LINES} more"] if len(lines) > MOST_LINES else []
     return [f"tick {frame.tick}, at {frame.time:.3f} s", *lines[:MOST_LINES], *more]
 
@@ -121,9 +119,9 @@ def _placed(corners: list[Point], pose: Pose) -> list[Point]:
     return [(x + c * u - s * v, y + s * u + c * v) for u, v in corners]
 
 
-def _draw(sketch: Sketch, solid: DumpBody, pose: Pose, color: tuple[float, ...] | None = None) -> None:
-    color = color or (TRIGGER if solid.trigger else COLORS[solid.motion])
-    for part in solid.parts:
+def _draw(sketch: Sketch, body: DumpBody, pose: Pose, color: tuple[float, ...] | None = None) -> None:
+    color = color or (TRIGGER if body.trigger else COLORS[body.motion])
+    for part in body.parts:
         corners = _placed(part.corners, pose)
         if len(corners) == 1:
             sketch.circle(corners[0], part.radius, color)
@@ -134,7 +132,7 @@ def _draw(sketch: Sketch, solid: DumpBody, pose: Pose, color: tuple[float, ...] 
 
 
 def _camera_over(dump: Dump) -> Camera:
-    """One that takes in the first frame, but not what has fallen or been put far outside the static bodies."""
+    """A camera that shows the first frame, without the bodies that are far outside the static ones."""
     marks = [
         ((x + side * part.radius, y + side * part.radius), dump.bodies[number].motion)
         for number, pose in dump.frames[0].poses.items()
@@ -160,7 +158,7 @@ def _ranges(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
 async def main(game: Game) -> None:
     if not game.options["dump"]:
         raise ReactorError("name the file to look at, which scene.dump(path) wrote: --dump FILE")
-    await game.play(Viewer(read_dump(game.options["dump"])))
+    await game.play(DumpViewer(read_dump(game.options["dump"])))
 
 
 game = Game(

@@ -85,11 +85,6 @@ class Signal(Awaited[T]):
         """Whether an emit would reach anything."""
         return bool(self._waiters or self._taps or self._connections)
 
-    @property
-    def _backlog(self) -> int:
-        """The most values that one of its loops has yet to take."""
-        return max((len(tap.values) for tap in self._taps if isinstance(tap, Inbox)), default=0)
-
     @overload
     def emit(self: "Signal[None]", /) -> None: ...
     @overload
@@ -181,6 +176,11 @@ class Signal(Awaited[T]):
         super()._close()
         for connection in tuple(self._connections):
             connection.disconnect()
+
+
+def backlog_of(signal: Signal[Any]) -> int:
+    """The most values that one of the signal's `async for` loops has yet to take."""
+    return max((len(tap.values) for tap in signal._taps if isinstance(tap, Inbox)), default=0)
 
 
 Emits = list[tuple[Signal[Any], object, Reaches | None]]

@@ -126,7 +126,7 @@ def test_the_viewer_does_not_shrink_the_level_to_show_a_body_far_outside_it(tmp_
         match.server.add(Body(Box(10, 10), position=(0, 5_000)))
         await trio.sleep(0.1)
         match.server.dump(tmp_path / "dump.json")
-        return viewer.Viewer(read_dump(tmp_path / "dump.json")).camera.zoom
+        return viewer.DumpViewer(read_dump(tmp_path / "dump.json")).camera.zoom
 
     assert play(body) == pytest.approx(0.94 * min(viewer.WIDTH / 1_000, (viewer.HEIGHT - viewer.PANEL) / 600))
 
