@@ -6,23 +6,10 @@ from typing import Any, Generic, Self, TypeVar
 
 import trio
 
+from reactor.net import packets
 from reactor.net.connection import HEARTBEAT, LARGEST_BACKLOG, Connection, disconnect
 from reactor.net.errors import Disconnected, Malformed, NetError, Refused
-from reactor.net.packets import (
-    LONGEST_NAME,
-    PROTOCOL,
-    UNREADABLE,
-    Bye,
-    Data,
-    Delivery,
-    Hello,
-    Welcome,
-    checked_credential,
-    decode,
-    decoder_of,
-    encode,
-    printable,
-)
+from reactor.net.packets import Bye, Data, Delivery, Hello, Welcome, checked_credential, printable
 from reactor.net.server import PATIENCE, TIMEOUT
 from reactor.net.sockets import Address
 from reactor.net.transport import Connector, is_an_instance
@@ -32,7 +19,7 @@ T = TypeVar("T")
 
 
 class Client(Generic[T]):
-    """Joins the server at a join string or a route. Its messages are checked to be of the type `receives`.
+    """Joins the server at a join string or a `SimulatedLink`. The server's messages must be of the type `receives`.
 
     It does its work in `poll` and `flush`. Call them on each tick, or have `run` do so.
     """
@@ -52,17 +39,19 @@ class Client(Generic[T]):
             raise TypeError(f"a client needs its server's join string, or a SimulatedLink, not {route!r}")
         self.received = Signal[T]()
         self.id: int | None = None
-        """What the server calls it, once it has been let in."""
+        """This client's `Peer.id` on the server, once it has been let in."""
         self.connected = False
-        """False until it has been let in, while the server is out of reach, and once it is closed."""
+        """False before the client is let in, while the server is out of reach, and after it has closed."""
         self.closed = False
         self.error: NetError | None = None
-        """Why it is closed, unless one side simply ended it."""
+        """Why the client has closed, or None if either side ended the connection on purpose."""
         self.arrived_at = 0.0
-        """When the message that `received` is emitting came."""
+        """The time of arrival of the message that `received` is emitting."""
         self._route = Address(route) if isinstance(route, str) else route
-        self._decoder = decoder_of(receives)
-        self._hello = Hello(PROTOCOL, version, password, printable(name)[:LONGEST_NAME], secrets.token_bytes(16))
+        self._decoder = packets.decoder_of(receives)
+        self._hello = Hello(
+            packets.PROTOCOL, version, password, printable(name)[: packets.LONGEST_NAME], secrets.token_bytes(16)
+        )
         self._patience = patience
         self._dialled_at, self._asked_at = trio.current_time(), -math.inf
         self.connection = Connection(self._route.dial())
@@ -74,9 +63,9 @@ class Client(Generic[T]):
         self.close()
 
     def send(self, message: object, delivery: Delivery = Delivery.RELIABLE) -> None:
-        """Have a message go with the next flush. A reliable one waits while the server is out of reach."""
+        """Queue a message for the next flush. A reliable message waits while the server is out of reach."""
         if not self.closed and (delivery is Delivery.RELIABLE or self.connected):
-            self.connection.queue(encode(message), delivery)
+            self.connection.queue(packets.encode(message), delivery)
 
     async def run(self, rate: float = 30) -> None:
         """Poll and flush `rate` times a second until the server closes. Raises `Refused` or `Disconnected`."""
@@ -89,7 +78,7 @@ class Client(Generic[T]):
             raise self.error
 
     def poll(self) -> None:
-        """Take what has come, and emit `received`."""
+        """Read the datagrams that have arrived, and emit `received`."""
         now, connection = trio.current_time(), self.connection
         for arrived, datagram in connection.transport.receive():
             if not self.closed:
@@ -116,13 +105,13 @@ class Client(Generic[T]):
             self.connection.transmit(self._hello)
 
     def close(self) -> None:
-        """Leave."""
+        """Say goodbye to the server, and close the connection."""
         if not self.closed:
             self.closed, self.connected = True, False
             disconnect(self.connection.transport, "", orderly=True)
 
     def fail(self, error: NetError) -> None:
-        """Leave, for a reason that becomes its `error`."""
+        """Close the connection, and keep the reason as `error`."""
         if not self.closed:
             self.error = error
             self.close()
@@ -130,7 +119,7 @@ class Client(Generic[T]):
     def _handle_datagram(self, datagram: bytes, arrived: float) -> None:
         self.connection.incoming.count(arrived, datagram)
         try:
-            packet = decode(datagram)
+            packet = packets.decode(datagram)
         except Malformed:
             return
         if isinstance(packet, Welcome):
@@ -147,9 +136,9 @@ class Client(Generic[T]):
 
     def _take(self, packet: Data, arrived: float) -> None:
         try:
-            messages = list(map(self._decoder.decode, self.connection.take(packet, arrived)))
-        except (Malformed, *UNREADABLE) as error:
-            self.fail(Disconnected(f"the server sent a malformed message: {printable(str(error))}"))
+            messages = self.connection.take(packet, arrived, self._decoder)
+        except Malformed as error:
+            self.fail(Disconnected(f"the server sent a malformed message: {error}"))
             return
         self.arrived_at = arrived
         for message in messages:

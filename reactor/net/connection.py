@@ -1,24 +1,30 @@
-"""Messages over a transport, and what their passage tells of it."""
+"""Messages over a transport, with measurements of the round trip, the loss and the traffic."""
 
 import math
 from collections import deque
+from typing import TypeVar
 
 import trio
+from msgspec.msgpack import Decoder
 
+from reactor.net import packets
+from reactor.net.errors import Malformed
 from reactor.net.packets import LARGEST_FRAGMENT, MOST_FRAGMENTS, Bye, Data, Delivery, Fragment, Packet, encode
 from reactor.net.streams import FRAGMENT_OVERHEAD, ReliableReceiver, ReliableSender, UnreliableReceiver, split_message
 from reactor.net.transport import HEADERS, Transport
 
+T = TypeVar("T")
+
 HEARTBEAT = 0.25
 """The most seconds between two packets."""
 ACK_WINDOW = 256
-"""The packets over which loss is counted. One that is later than that is taken for a repeat."""
+"""Over how many packets loss is counted. A packet that is later than this many counts as a duplicate."""
 CLOCK_EVERY = 8
 LARGEST_BACKLOG = 2**20
-"""In bytes of reliable messages that are still to be confirmed."""
+"""The most bytes of reliable messages that may be waiting for an acknowledgement."""
 SMOOTHING = 0.1
 BYE_REPEATS = 3
-"""How often a goodbye is sent, since nothing answers it."""
+"""How many times a goodbye is sent, since nothing answers it."""
 
 
 class Traffic:
@@ -30,7 +36,7 @@ class Traffic:
 
     @property
     def per_second(self) -> int:
-        """Those of the last second."""
+        """The bytes of the last second."""
         since = trio.current_time() - 1
         return sum(size for time, size in self._recent if time > since)
 
@@ -42,13 +48,13 @@ class Traffic:
 
 
 class Connection:
-    """One side of a conversation. It outlasts its transport, so reliable messages survive a reconnection."""
+    """One end of a connection. It outlives its transport, so reliable messages survive a reconnection."""
 
     def __init__(self, transport: Transport) -> None:
         self.round_trip = 0.0
         """In seconds, smoothed. The time for which the other side kept a packet before answering is left out."""
         self.jitter = 0.0
-        """By how many seconds a round trip usually differs from that."""
+        """By how many seconds a round trip usually differs from `round_trip`."""
         self.incoming = Traffic()
         self.outgoing = Traffic()
         self.transport = transport
@@ -87,34 +93,34 @@ class Connection:
             return
         parts = split_message(message)
         self._messages += 1
-        number = self._messages if delivery is Delivery.SEQUENCED or len(parts) > 1 else 0  # which is shorter
+        number = self._messages if delivery is Delivery.SEQUENCED or len(parts) > 1 else 0  # 0 takes one byte
         self._queued += (Fragment(delivery, number, data, part, len(parts)) for part, data in enumerate(parts))
 
     def flush(self) -> None:
-        """Send what is queued or overdue, or else a sign of life if one is needed."""
+        """Send what is queued or overdue, or else an acknowledgement or a heartbeat if one is needed."""
         now = trio.current_time()
-        patience = self.round_trip + 2 * self.jitter + 0.07 if self._measured else HEARTBEAT
-        fragments, self._queued = self._reliable_out.due(now, patience) + self._queued, []
+        resend_after = self.round_trip + 2 * self.jitter + 0.07 if self._measured else HEARTBEAT
+        fragments, self._queued = self._reliable_out.due(now, resend_after) + self._queued, []
         if not fragments and not self._owes_ack and now - self._flushed_at < HEARTBEAT:
             return
         self._flushed_at, self._owes_ack = now, False
-        load: list[Fragment] = []
+        batch: list[Fragment] = []
         size = 0
         for fragment in fragments:
-            if load and (size + len(fragment.data) > LARGEST_FRAGMENT or len(load) == MOST_FRAGMENTS):
-                self._send_data(load, now)
-                load, size = [], 0
-            load.append(fragment)
+            if batch and (size + len(fragment.data) > LARGEST_FRAGMENT or len(batch) == MOST_FRAGMENTS):
+                self._send_data(batch, now)
+                batch, size = [], 0
+            batch.append(fragment)
             size += len(fragment.data) + FRAGMENT_OVERHEAD
-        self._send_data(load, now)
+        self._send_data(batch, now)
 
     def transmit(self, packet: Packet) -> None:
         datagram = encode(packet)
         self.outgoing.count(trio.current_time(), datagram)
         self.transport.send(datagram)
 
-    def take(self, packet: Data, arrived: float) -> list[bytes]:
-        """The messages that a packet completes. Raises `Malformed` if its fragments make no sense."""
+    def take(self, packet: Data, arrived: float, decoder: Decoder[T]) -> list[T]:
+        """Return the messages that a packet completes, or raise `Malformed` for a bad fragment or message."""
         age = self._newest - packet.number
         if age < 0:
             self._received_bits = (self._received_bits << min(-age, ACK_WINDOW) | 1) & (2**ACK_WINDOW - 1)
@@ -130,7 +136,10 @@ class Connection:
         for fragment in packet.fragments:
             self._owes_ack |= fragment.delivery is Delivery.RELIABLE
             messages += self._streams[fragment.delivery].take(fragment)
-        return messages
+        try:
+            return list(map(decoder.decode, messages))
+        except packets.UNREADABLE as error:
+            raise Malformed(packets.printable(str(error))) from None
 
     def _send_data(self, fragments: list[Fragment], now: float) -> None:
         number = self._packets = self._packets + 1
@@ -153,7 +162,7 @@ class Connection:
 
 
 def disconnect(transport: Transport, reason: str, *, orderly: bool = False) -> None:
-    """Say why, and close the transport."""
+    """Tell the other side the reason, and close the transport."""
     for _ in range(BYE_REPEATS):
         transport.send(encode(Bye(reason[:256], orderly)))
     transport.close()

@@ -7,7 +7,7 @@ import trio
 from OpenSSL import SSL
 
 from reactor.net import identity, udp
-from reactor.net.dtls import RETRY_SECONDS, DtlsTransport, is_a_record, run_endpoint
+from reactor.net.dtls import RETRY_SECONDS, DtlsTransport, run_endpoint
 from reactor.net.transport import Transport
 from reactor.running.runtime import Runtime
 from reactor.scripts.script import Script
@@ -15,9 +15,9 @@ from reactor.scripts.script import Script
 ATTEMPT_DELAY = 0.25
 """The seconds after which the next address is tried too."""
 ALL_STARTED_WITHIN = 1.5
-"""Many addresses follow each other sooner, since a client dials again from the first after 3 s."""
+"""All attempts start within this many seconds, since a client that has no answer starts over after 3 s."""
 LAST_CHANCE = 1.0
-"""For how many seconds after the last attempt has started the pinned server is awaited, if another has answered."""
+"""After a server with the wrong key has answered, the right one is awaited this long past the last attempt."""
 MOST_ADDRESSES = 64
 
 
@@ -50,23 +50,22 @@ class DtlsConnector:
             if self._lookup_error is not None:
                 transport.failure = f'cannot find the server "{self._host}": {self._lookup_error}'
             else:
-                await _HandshakeRace(self._runtime, f"{self._host}:{self._port}", self._pin, transport).run(
-                    self._addresses
-                )
+                race = _HandshakeRace(self._runtime, f"{self._host}:{self._port}", self._pin, transport)
+                await race.run(self._addresses)
 
 
 class _HandshakeRace:
     """Handshakes with several addresses, each from a socket of its own. The first to finish carries the transport."""
 
     def __init__(self, runtime: Runtime, server: str, pin: str, transport: DtlsTransport) -> None:
-        self._runtime, self._server, self._pin, self._wire = runtime, server, pin, transport
+        self._runtime, self._server, self._pin, self._transport = runtime, server, pin, transport
         self._starting = trio.CancelScope()
         self._attempts: dict[trio.CancelScope, trio.Event] = {}  # each with the event of its end
         self._errors: list[OSError] = []
         self._met_impostor = trio.Event()
 
     async def run(self, addresses: list[tuple[socket.AddressFamily, udp.SocketAddress]]) -> None:
-        """Work the transport until cancelled, or give it a `failure`. Silence is left to the client's own timeout."""
+        """Run the transport until cancelled, or give it a `failure`. Silence is left to the client's own timeout."""
         delay = min(ATTEMPT_DELAY, ALL_STARTED_WITHIN / len(addresses))
         async with trio.open_nursery() as nursery:
             with self._starting:
@@ -75,7 +74,7 @@ class _HandshakeRace:
                     nursery.start_soon(self._attempt, family, address, scope)
                     with trio.move_on_after(delay):
                         await ended.wait()
-                self._wire.failure = await self._failure()
+                self._transport.failure = await self._failure()
                 nursery.cancel_scope.cancel()
 
     async def _failure(self) -> str:
@@ -100,9 +99,9 @@ class _HandshakeRace:
             channel = endpoint.connect(udp.FlowKey(address), identity.client_context(self._pin, impostor))  # type: ignore[arg-type]
             with channel, suppress(SSL.Error):
                 await channel.do_handshake(initial_retransmit_timeout=RETRY_SECONDS)
-                if not scope.cancel_called:  # as it is when another has finished in the same instant
+                if not scope.cancel_called:  # another attempt may have finished in the same instant
                     self._cancel_all_but(scope)
-                    await self._wire.carry(channel)
+                    await self._transport.carry(channel)
 
         try:
             sockets = udp.Sockets([udp.new_socket(family)])
@@ -110,9 +109,7 @@ class _HandshakeRace:
             self._errors.append(error)
         else:
             with scope:  # the endpoint ignores datagrams from any address but its channel's
-                await run_endpoint(
-                    self._runtime, sockets, lambda: sockets.drain(lambda data, _: is_a_record(data)), work
-                )
+                await run_endpoint(self._runtime, sockets, lambda: sockets.drain(lambda *_: True), work)
         self._attempts[scope].set()
 
     def _cancel_all_but(self, winner: trio.CancelScope) -> None:

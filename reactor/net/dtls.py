@@ -1,6 +1,6 @@
 """trio's DTLS, run by scripts of the game.
 
-trio never watches the socket. It is emptied on each tick, by a bounded amount, and what it held is decrypted before
+trio never watches the socket. A bounded number of datagrams is read on each tick, and those are decrypted before
 game time moves on. So data arrives at a known instant, and no flood can keep an instant from settling.
 """
 
@@ -24,19 +24,13 @@ from reactor.time.trio_internals import unlock_sending
 MOST_A_TICK = 32
 """The datagrams from one address that a server takes in one tick."""
 MOST_BEFORE_ADMISSION = 64
-"""All that it takes from one that it has not let in, the handshake included. OpenSSL hoards what follows a failure."""
+"""The total that it takes from a client before admitting it, since OpenSSL buffers all that follows a failure."""
 INBOX = 256
 MOST_HANDSHAKES = 128
 HANDSHAKE_SECONDS = 5.0
 RETRY_SECONDS = 0.3
-RECORD_HEADER = 13
-LARGEST_RECORD = 1_500
 HANDSHAKE, CLIENT_HELLO = 22, 1
 BROKEN = SSL.Error, trio.BrokenResourceError, trio.ClosedResourceError
-
-
-def is_a_record(datagram: bytes) -> bool:
-    return RECORD_HEADER < len(datagram) <= LARGEST_RECORD
 
 
 class DtlsTransport:
@@ -47,7 +41,7 @@ class DtlsTransport:
         self.failure: str | None = None
         self.scope = trio.CancelScope()
         self.credit: float = MOST_BEFORE_ADMISSION
-        """How many more datagrams a server takes from it."""
+        """How many more datagrams a server takes from this client."""
         self._inbox: deque[tuple[float, bytes]] = deque(maxlen=INBOX)
         self._outbox: deque[bytes] = deque(maxlen=INBOX)
         self._wakeup = trio.lowlevel.ParkingLot()
@@ -66,7 +60,7 @@ class DtlsTransport:
         self.scope.cancel()
 
     async def carry(self, channel: trio.DTLSChannel) -> None:
-        """Work a channel whose handshake is done, until cancelled. What is still to be sent then goes too."""
+        """Send and receive over a channel whose handshake is done, until cancelled. Then send what is left."""
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._listen, channel)
             try:
@@ -83,7 +77,7 @@ class DtlsTransport:
                 await channel.send(self._outbox.popleft())
 
     async def _listen(self, channel: trio.DTLSChannel) -> None:
-        with suppress(*BROKEN):  # the transport falls silent, and the connection's timeout sees to it
+        with suppress(*BROKEN):  # the transport falls silent, and the connection's timeout ends it
             while True:
                 datagram = await channel.receive()
                 self._inbox.append((trio.current_time(), datagram))
@@ -108,7 +102,7 @@ async def run_endpoint(
 
 
 class DtlsAcceptor:
-    """A server's socket."""
+    """A server's socket, which makes a transport for each client that completes a handshake."""
 
     def __init__(self, runtime: Runtime, host: str, port: int, context: SSL.Context) -> None:
         try:
@@ -139,10 +133,8 @@ class DtlsAcceptor:
         now, taken = trio.current_time(), Counter[udp.SocketAddress]()
 
         def is_wanted(datagram: bytes, flow: udp.FlowKey) -> bool:
-            if not is_a_record(datagram):
-                return False
             taken[flow.remote] += 1
-            if datagram[0] == HANDSHAKE and datagram[RECORD_HEADER] == CLIENT_HELLO:
+            if datagram[0] == HANDSHAKE and datagram[udp.RECORD_HEADER] == CLIENT_HELLO:
                 return taken[flow.remote] == 1 and self._hellos.spend(now)
             if (transport := self._transports.get(flow)) is None or taken[flow.remote] > MOST_A_TICK:
                 return False

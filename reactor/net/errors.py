@@ -8,7 +8,7 @@ class NetError(ReactorError):
 
 
 class Refused(NetError):
-    """The server would not have this client: it is full, or the password, the version or its identity is wrong."""
+    """The server has refused this client: it is full, or the password, the version or its identity is wrong."""
 
 
 class Disconnected(NetError):
@@ -16,4 +16,4 @@ class Disconnected(NetError):
 
 
 class Malformed(ValueError):
-    """The other side sent what no honest one does."""
+    """The other side has sent something that breaks the protocol."""

@@ -21,8 +21,8 @@ PIN_BYTES = 20
 
 
 def server_context(key_file: Path | None) -> tuple[SSL.Context, str]:
-    """The context, and the pin by which clients know it."""
-    key = ec.generate_private_key(ec.SECP256R1()) if key_file is None else _kept_key(key_file)
+    """The context, and the pin by which clients recognise its key."""
+    key = ec.generate_private_key(ec.SECP256R1()) if key_file is None else _load_or_create_key(key_file)
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "Reactor")])
     # Clients look at the key alone, so the name and the dates mean nothing.
     dates = datetime.datetime(2000, 1, 1), datetime.datetime(2999, 1, 1)
@@ -67,7 +67,7 @@ def _pin_of(certificate: x509.Certificate) -> str:
     return base64.b32encode(digest.finalize()[:PIN_BYTES]).decode().lower()
 
 
-def _kept_key(path: Path) -> ec.EllipticCurvePrivateKey:
+def _load_or_create_key(path: Path) -> ec.EllipticCurvePrivateKey:
     """Read the key, after making one that only its owner can read if there is none."""
     try:
         if not path.exists():

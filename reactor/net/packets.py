@@ -11,22 +11,21 @@ from reactor.net.transport import LARGEST_DATAGRAM
 from reactor.plain import from_plain, to_plain
 
 PROTOCOL = 1
-"""It goes up with any change to what is sent. `Hello` and `Bye` keep their first fields, to get the news across."""
+"""Raise it with any change to what is sent. `Hello` and `Bye` keep their first fields, to report a mismatch."""
 LARGEST_FRAGMENT = 1_120
 MOST_PARTS = 64
 LARGEST_MESSAGE = 65_536
 MOST_FRAGMENTS = 64
-"""In one datagram."""
 LONGEST_NAME = 32
 LONGEST_CREDENTIAL = 128
-"""Of a password or a version, in characters."""
+"""The most characters in a password or a version."""
 
 Count = Annotated[int, Meta(ge=0, le=2**48)]
 Credential = Annotated[str, Meta(max_length=LONGEST_CREDENTIAL)]
 
 
 class Delivery(IntEnum):
-    """What is promised of a message. None ever arrives twice."""
+    """The guarantee with which a message is sent. No message ever arrives twice."""
 
     UNRELIABLE = 0
     """It may be lost, or overtaken."""
@@ -57,14 +56,14 @@ class Hello(Struct, array_like=True, tag=0):
     returning: bool = False
 
     def __repr__(self) -> str:
-        """The password and the token would each let a reader in."""
+        """Leave out the password and the token, either of which would let a reader of logs in."""
         return f"<Hello from {self.name!r}>"
 
 
 class Bye(Struct, array_like=True, tag=1):
     reason: Annotated[str, Meta(max_length=256)]
     orderly: bool = False
-    """It is over, and nothing went wrong."""
+    """The sender has ended the connection on purpose."""
 
 
 class Welcome(Struct, array_like=True, tag=2):
@@ -74,11 +73,11 @@ class Welcome(Struct, array_like=True, tag=2):
 class Data(Struct, array_like=True, tag=3, omit_defaults=True):
     number: Count
     echo: Count
-    """The newest packet that the sender has had."""
+    """The newest packet that the sender has received."""
     held: Count
-    """For how many milliseconds it has had that."""
+    """The milliseconds since the sender received that packet."""
     next_reliable: Count
-    """The first reliable fragment that it lacks."""
+    """The first reliable fragment that the sender lacks."""
     fragments: Annotated[list[Fragment], Meta(max_length=MOST_FRAGMENTS)]
     clock: Annotated[int, Meta(ge=-(2**48), le=2**48)] | None = None
     """The sender's time, in milliseconds."""
@@ -93,7 +92,7 @@ UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError, OverflowE
 
 
 def decoder_of(kind: Any) -> msgspec.msgpack.Decoder[Any]:
-    """For what `encode` makes of a game's own values."""
+    """A decoder for a game's own values, which may hold vectors."""
     return msgspec.msgpack.Decoder(kind, dec_hook=from_plain)
 
 
@@ -108,7 +107,7 @@ def decode(datagram: bytes) -> Packet:
 
 
 def checked_credential(text: object, what: str) -> str:
-    """Check a password or a version. No error shows it."""
+    """Check a password or a version. No error message shows the text."""
     if not isinstance(text, str):
         raise TypeError(f'the {what} must be text, not {type(text).__name__}: give "" for none')
     if len(text) > LONGEST_CREDENTIAL:
@@ -119,5 +118,5 @@ def checked_credential(text: object, what: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Another machine's text, without the control characters that would work a terminal."""
+    """Another machine's text, without the control characters that a terminal would act on."""
     return "".join(filter(str.isprintable, text))

@@ -1,4 +1,4 @@
-"""Letting clients in, keeping their places through an outage, and seeing them out."""
+"""Admitting clients, keeping their places through an outage, and removing them."""
 
 import hmac
 import math
@@ -7,22 +7,10 @@ from typing import Any, Generic, NoReturn, Self, TypeVar
 
 import trio
 
+from reactor.net import packets
 from reactor.net.connection import LARGEST_BACKLOG, Connection, disconnect
 from reactor.net.errors import Malformed
-from reactor.net.packets import (
-    PROTOCOL,
-    UNREADABLE,
-    Bye,
-    Data,
-    Delivery,
-    Hello,
-    Welcome,
-    checked_credential,
-    decode,
-    decoder_of,
-    encode,
-    printable,
-)
+from reactor.net.packets import Bye, Data, Delivery, Hello, Welcome, checked_credential, printable
 from reactor.net.transport import Acceptor, TokenBucket, Transport, is_an_instance
 from reactor.scripts.signal import Signal
 
@@ -31,13 +19,13 @@ T = TypeVar("T")
 TIMEOUT = 3.0
 """The seconds of silence after which the other side counts as out of reach."""
 PATIENCE = 15.0
-"""The seconds of silence after which it is given up."""
+"""The seconds of silence after which the connection ends."""
 MOST_PENDING = 256
-"""Wires that have yet to say hello."""
+"""How many transports can be waiting to send their `Hello`."""
 PACKETS_A_SECOND = 300
-"""From one client. The rest are dropped."""
+"""The most that are read from one client. The rest are dropped."""
 GUESS_EVERY = 1.0
-"""The seconds for which a host is not heard after a wrong password."""
+"""The seconds for which a host is ignored after a wrong password."""
 
 
 class Peer:
@@ -45,7 +33,7 @@ class Peer:
 
     def __init__(self, server: "Server[Any]", id: int, hello: Hello, transport: Transport) -> None:
         self.id = id
-        """Counted from 1, and never given out twice."""
+        """Its number, counted from 1. No number is given out twice."""
         self.name = printable(hello.name)
         """What the client calls itself."""
         self.connection = Connection(transport)
@@ -64,17 +52,17 @@ class Peer:
         return self.reason is None and trio.current_time() - self.connection.heard_at < TIMEOUT
 
     def send(self, message: object, delivery: Delivery = Delivery.RELIABLE) -> None:
-        """Have a message go with the next flush. A reliable one waits for a peer that is out of reach."""
+        """Queue a message for the next flush. A reliable message waits for a peer that is out of reach."""
         if self.reason is None and (delivery is Delivery.RELIABLE or self.connected):
-            self.connection.queue(encode(message), delivery)
+            self.connection.queue(packets.encode(message), delivery)
 
     def kick(self, reason: str) -> None:
-        """Send it away, and tell it why."""
+        """Disconnect the client, and tell it the reason."""
         self._server._remove(self, reason)
 
 
 class Server(Generic[T]):
-    """Takes clients in through `doors`, until it is closed. Their messages are checked to be of the type `receives`.
+    """Accepts clients through `doors`, until it is closed. Their messages must be of the type `receives`.
 
     It does its work in `poll` and `flush`. Call them on each tick, or have `run` do so.
     """
@@ -96,7 +84,7 @@ class Server(Generic[T]):
         self.capacity = capacity
         self.ignored = 0
         """How many datagrams it has dropped as malformed, or as too many."""
-        self._decoder = decoder_of(receives)
+        self._decoder = packets.decoder_of(receives)
         self._version = version
         self._password = password.encode()
         self._patience = patience
@@ -123,7 +111,7 @@ class Server(Generic[T]):
 
     @property
     def peers(self) -> list[Peer]:
-        """In the order in which they joined, those out of reach included."""
+        """The clients, in the order in which they joined, including any that are out of reach."""
         return list(self._peers.values())
 
     async def run(self, rate: float = 30) -> NoReturn:
@@ -135,7 +123,7 @@ class Server(Generic[T]):
                 await trio.sleep(1 / rate)
 
     def poll(self) -> None:
-        """Take what has come, and emit the signals."""
+        """Read the datagrams that have arrived, and emit the signals."""
         now = trio.current_time()
         for door in self._doors:
             self._pending.update(dict.fromkeys(door.accept(), now))
@@ -161,7 +149,7 @@ class Server(Generic[T]):
                 peer.connection.flush()
 
     def close(self, reason: str = "the server has closed") -> None:
-        """Say goodbye to all. `left` is not emitted."""
+        """Say goodbye to every client, and close the doors. `left` is not emitted."""
         for peer in self._peers.values():
             peer.reason = reason
             disconnect(peer.connection.transport, reason, orderly=True)
@@ -174,7 +162,7 @@ class Server(Generic[T]):
     def _hello_from(self, transport: Transport) -> Hello | None:
         for _, datagram in transport.receive():
             try:
-                if isinstance(packet := decode(datagram), Hello):
+                if isinstance(packet := packets.decode(datagram), Hello):
                     return packet
             except Malformed:
                 self.ignored += 1
@@ -183,7 +171,7 @@ class Server(Generic[T]):
     def _handle_hello(self, transport: Transport, hello: Hello, now: float) -> None:
         peer = self._peers.get(hello.token)
         if peer is None and now < self._blocked_until.get(transport.origin, -math.inf):
-            return  # it will ask again
+            return  # the client will ask again
         del self._pending[transport]
         if peer is not None:
             peer.connection.transport.close()
@@ -198,8 +186,10 @@ class Server(Generic[T]):
             self.joined.emit(peer)
 
     def _reason_to_refuse(self, transport: Transport, hello: Hello, now: float) -> str | None:
-        if hello.protocol != PROTOCOL or len(hello.token) != 16:
-            return f"the server speaks protocol {PROTOCOL}, and the client {hello.protocol}: use the same Reactor"
+        if hello.protocol != packets.PROTOCOL or len(hello.token) != 16:
+            return (
+                f"the server speaks protocol {packets.PROTOCOL}, and the client {hello.protocol}: use the same Reactor"
+            )
         if self._password and not hmac.compare_digest(hello.password.encode(), self._password):
             self._blocked_until = {origin: until for origin, until in self._blocked_until.items() if until > now}
             self._blocked_until[transport.origin] = now + GUESS_EVERY
@@ -214,15 +204,15 @@ class Server(Generic[T]):
 
     def _handle_datagram(self, peer: Peer, datagram: bytes, arrived: float) -> None:
         try:
-            packet = decode(datagram) if peer._rate_limit.spend(arrived) else None
+            packet = packets.decode(datagram) if peer._rate_limit.spend(arrived) else None
         except Malformed:
             packet = None
         peer.connection.incoming.count(arrived, datagram)
         if isinstance(packet, Data):
             try:
-                messages = list(map(self._decoder.decode, peer.connection.take(packet, arrived)))
-            except (Malformed, *UNREADABLE) as error:
-                peer.kick(f"it sent a malformed message: {printable(str(error))}")
+                messages = peer.connection.take(packet, arrived, self._decoder)
+            except Malformed as error:
+                peer.kick(f"it sent a malformed message: {error}")
                 return
             for message in messages:
                 if peer.reason is None:

@@ -12,17 +12,17 @@ from reactor.running.runtime import current_runtime
 from reactor.vectors import number
 
 MOST_IN_FLIGHT = 1_024
-"""Datagrams on their way to one end, or waiting there. Like a router, it drops the rest."""
+"""How many datagrams can be on their way to one end, or waiting there. As a router does, the link drops the rest."""
 HELD_BACK = (0.04, 0.1)
 """The least and the most seconds by which a reordered datagram is late."""
 _MOST = {"round_trip": 10, "jitter": 10, "loss": 1, "duplicates": 1, "reordering": 1}
 
 
 class SimulatedLink:
-    """A server's door and its clients' route in one. What it does to datagrams follows from `seed` and the game's.
+    """A network that serves as a server's door and its clients' route. It repeats for one `seed` and game seed.
 
-    Each takes half of `round_trip`, give or take up to `jitter`, in seconds. `loss`, `duplicates` and `reordering` are
-    the shares of them that vanish, come twice, and are overtaken. All five can be changed while it is in use.
+    A datagram takes half of `round_trip`, give or take up to `jitter`, in seconds. `loss`, `duplicates` and
+    `reordering` are the shares that vanish, come twice, and are overtaken. All five can be changed during a run.
     """
 
     def __init__(

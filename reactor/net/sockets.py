@@ -54,7 +54,7 @@ class Port:
     def open(self) -> None:
         if self._acceptor is not None:
             raise RuntimeError("this port is open already")
-        runtime = _go_live()
+        runtime = _real_time_runtime()
         from reactor.net import dtls, identity
 
         context, pin = identity.server_context(self._identity)
@@ -74,7 +74,7 @@ class Port:
 
 
 class Address:
-    """The route that a join string names."""
+    """The `Connector` for the server that a join string names."""
 
     def __init__(self, join_string: str) -> None:
         match = _JOIN_STRING.fullmatch(join_string.strip().lower().removeprefix("join with "))
@@ -93,15 +93,15 @@ class Address:
 
     def dial(self) -> Transport:
         if self._connector is None:
-            runtime = _go_live()
+            runtime = _real_time_runtime()
             from reactor.net import connector
 
             self._connector = connector.DtlsConnector(runtime, self.host, self.port, self.pin)
         return self._connector.dial()
 
 
-def _go_live() -> Runtime:
-    """Tie the running game to the wall clock."""
+def _real_time_runtime() -> Runtime:
+    """Return the running game, which from now on follows the wall clock."""
     runtime = current_runtime()
     if runtime is None:
         raise RuntimeError("real sockets need a running game: open them in a script, or in main(game)")

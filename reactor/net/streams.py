@@ -1,4 +1,4 @@
-"""Cutting messages into fragments and putting them together again, with or without the promise that they arrive."""
+"""Fragmentation and reassembly of reliable and of unreliable messages."""
 
 import math
 from collections import deque
@@ -8,11 +8,11 @@ from reactor.net.errors import Malformed
 from reactor.net.packets import LARGEST_FRAGMENT, LARGEST_MESSAGE, MOST_PARTS, Delivery, Fragment
 
 WINDOW = 256
-"""Reliable fragments that can be on their way."""
+"""How many reliable fragments can be in flight."""
 BURST = 8 * LARGEST_FRAGMENT
-"""The reliable bytes in one flush."""
+"""The most reliable bytes in one flush."""
 FRAGMENT_OVERHEAD = 16
-"""At most what a fragment's own fields take, in bytes."""
+"""The most bytes that a fragment takes besides its data."""
 MOST_UNFINISHED = 4
 
 
@@ -23,11 +23,11 @@ def split_message(message: bytes) -> list[bytes]:
 
 
 class ReliableSender:
-    """Keeps each fragment, and sends it again and again, until the other side has it and all before it."""
+    """Keeps each fragment, and resends it until the other side has acknowledged it and all earlier ones."""
 
     def __init__(self) -> None:
         self.backlog = 0
-        """The bytes that it is keeping."""
+        """The bytes of the unacknowledged fragments."""
         self._fragments: deque[Fragment] = deque()
         self._sent_at: dict[int, float] = {}
         self._count = 0
@@ -45,11 +45,11 @@ class ReliableSender:
             self._sent_at.pop(fragment.number, None)
             self.backlog -= len(fragment.data) + FRAGMENT_OVERHEAD
 
-    def due(self, now: float, patience: float) -> list[Fragment]:
-        """Those that are new, or have gone unconfirmed for `patience` seconds."""
+    def due(self, now: float, resend_after: float) -> list[Fragment]:
+        """The fragments that are new, or have gone unconfirmed for `resend_after` seconds."""
         fragments, room = [], BURST
         for fragment in islice(self._fragments, WINDOW):
-            if now - self._sent_at.get(fragment.number, -math.inf) >= patience:
+            if now - self._sent_at.get(fragment.number, -math.inf) >= resend_after:
                 self._sent_at[fragment.number] = now
                 fragments.append(fragment)
                 if (room := room - len(fragment.data) - FRAGMENT_OVERHEAD) <= 0:
@@ -64,7 +64,7 @@ class ReliableReceiver:
         self._parts: list[bytes] = []
 
     def take(self, fragment: Fragment) -> list[bytes]:
-        """The messages that it completes, in order."""
+        """The messages that a fragment completes, in order."""
         if self.next_reliable <= fragment.number < self.next_reliable + WINDOW:
             self._early[fragment.number] = fragment
         messages = []
@@ -80,7 +80,7 @@ class ReliableReceiver:
 
 
 class UnreliableReceiver:
-    """A long message is lost with any of its parts."""
+    """Reassembles unreliable messages. A message is lost if any of its fragments is."""
 
     def __init__(self, *, sequenced: bool) -> None:
         self._sequenced = sequenced

@@ -1,9 +1,9 @@
-"""What the transport needs of a network. The simulated link and the real sockets both provide it."""
+"""What a server and a client need of a network. The simulated link and the real sockets both provide it."""
 
 from typing import Protocol, runtime_checkable
 
 LARGEST_DATAGRAM = 1_200
-"""In bytes, before encryption. With all headers that fits the smallest path that IPv6 allows."""
+"""In bytes, before encryption. With all headers, such a datagram fits the smallest path that IPv6 allows."""
 HEADERS = 20 + 8 + 13 + 16
 """The bytes that IPv4, UDP, a DTLS record and its tag add to each datagram."""
 
@@ -14,21 +14,21 @@ class Transport(Protocol):
     origin: str
     """The host at the other end."""
     failure: str | None
-    """Why it will never work, once that is known."""
+    """Why the transport will never work, once that is known."""
 
     def send(self, datagram: bytes, /) -> None:
         """A server sends nothing on a transport that it means to keep until it has let the client in."""
 
     def receive(self) -> list[tuple[float, bytes]]:
-        """All that has come since the last call, each with the time at which it came."""
+        """The datagrams that have arrived since the last call, each with its time of arrival."""
 
     def close(self) -> None:
-        """What has been sent still goes out."""
+        """Datagrams that have already been sent still go out."""
 
 
 @runtime_checkable
 class Acceptor(Protocol):
-    """Where a server's clients come in."""
+    """Where a server's clients connect. The manual calls it a door."""
 
     def open(self) -> None: ...
 
@@ -40,18 +40,18 @@ class Acceptor(Protocol):
 
 @runtime_checkable
 class Connector(Protocol):
-    """A client's way to a server."""
+    """Makes a transport to a server, at the start and for each reconnection."""
 
     def dial(self) -> Transport: ...
 
 
 def is_an_instance(value: object, protocol: type) -> bool:
-    """Unlike `isinstance`, it is false for the class itself, as when its brackets were forgotten."""
+    """Like `isinstance`, but false for a class that has the methods, as when its brackets were forgotten."""
     return isinstance(value, protocol) and not isinstance(value, type)
 
 
 class TokenBucket:
-    """A rate limit: so many a second, of which up to `burst` can be saved up."""
+    """A rate limit: so many tokens a second, of which up to `burst` can be saved up."""
 
     def __init__(self, per_second: float, burst: float) -> None:
         self._per_second = per_second
@@ -59,7 +59,7 @@ class TokenBucket:
         self._since = 0.0
 
     def spend(self, now: float) -> bool:
-        """Take one, if there is one."""
+        """Take a token, and return whether there was one."""
         self._left = min(self._burst, self._left + max(0.0, now - self._since) * self._per_second)
         self._since = now
         if self._left < 1:

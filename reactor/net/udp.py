@@ -20,6 +20,8 @@ import trio
 
 READS_A_TICK = 2_048
 LARGEST_READ = 2_048
+RECORD_HEADER, LARGEST_RECORD = 13, 1_500
+"""A datagram that is too short or too long for a DTLS record is dropped."""
 EVERYWHERE = ("0.0.0.0", "::")
 
 IP_PKTINFO: int | None = {"linux": 8, "darwin": 26}.get(sys.platform)
@@ -32,7 +34,7 @@ SocketAddress = tuple[Any, ...]
 
 
 class FlowKey(NamedTuple):
-    """The two ends of a conversation. trio's DTLS takes it for the peer's address, and signs all of it in a cookie."""
+    """The two ends of a flow. trio's DTLS treats it as the peer's address, and signs all of it in a cookie."""
 
     remote: SocketAddress
     socket: int = 0
@@ -42,7 +44,7 @@ class FlowKey(NamedTuple):
 
 
 class Sockets:
-    """One or more sockets, which trio's DTLS endpoint takes for its one. They are read only by `drain`."""
+    """One or more sockets, which trio's DTLS endpoint treats as a single socket. They are read only by `drain`."""
 
     type = socket.SOCK_DGRAM
 
@@ -64,10 +66,10 @@ class Sockets:
                 datagram, flow = self._receive(index)
             except BlockingIOError:
                 continue
-            except OSError:  # news of an earlier datagram that went astray, or on Windows one that is too long
+            except OSError:  # an ICMP error for an earlier datagram, or on Windows a datagram that is too long
                 pass
             else:
-                if is_wanted(datagram, flow):
+                if RECORD_HEADER < len(datagram) <= LARGEST_RECORD and is_wanted(datagram, flow):
                     self._read.append((datagram, flow))
             turns.append(index)
         if self._read:
@@ -104,7 +106,7 @@ class Sockets:
 def new_socket(family: socket.AddressFamily) -> socket.socket:
     sock = socket.socket(family, socket.SOCK_DGRAM)
     sock.setblocking(False)
-    with suppress(OSError):  # a wish, which a system may turn down
+    with suppress(OSError):  # a system may refuse a buffer of this size
         sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**20)
     return sock
 
