@@ -40,7 +40,7 @@ class ReplicaSet:
             if id not in self._nodes:
                 if old is not None:  # this client's own code has destroyed the replica
                     continue
-                created.append(self._create(id, record))
+                created.append(self._make_replica(id, record))
             elif old is not None and old[PARENT] != record[PARENT]:
                 moved.append(self._nodes[id])
                 Node.reparent(self._nodes[id], self._scene)  # for now, since a parent and its child may have swapped
@@ -76,7 +76,7 @@ class ReplicaSet:
             elif id in was_moving and replica is not self.predicted:
                 replica._glide_body_(None, None)
 
-    def _create(self, id: int, record: Record) -> Replicated:
+    def _make_replica(self, id: int, record: Record) -> Replicated:
         if record[CLASS] == 0:
             raise Malformed("a second scene")
         layout = self._schema.layouts[record[CLASS]]

@@ -8,7 +8,7 @@ import trio
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nodes import Body, Character, Node, Scene, Sketch
+from nodes import Body, Character, Node, Scene, Sketch, properties_of
 from nodes.net import (
     Broadcast,
     NetScene,
@@ -21,6 +21,7 @@ from nodes.net import (
     serve,
     server_script,
 )
+from nodes.net.schema import NetSchema
 from physics import Box, Circle, Motion
 from reactor import Vector, script
 from reactor.net import Malformed, Refused, SimulatedLink
@@ -333,6 +334,38 @@ def test_a_client_that_declares_other_attributes_is_refused():
             await join(Newer(), match.link)
 
     play(body, Mint)
+
+
+@networked(Mint)
+async def test_a_synced_attribute_is_a_property_that_the_constructor_takes(match):
+    client, coin = await watcher(match), match.server.add(Coin(worth=7, wind=(1, 2)))
+    await trio.sleep(0.2)
+    assert client.replica(coin.net_id).at_birth[0] == 7 and client.replica(coin.net_id).wind == (1, 2)
+    assert properties_of(Coin)["worth"].default == 1 and properties_of(Coin)["metal"].given_type is Metal
+
+
+@networked(Mint)
+async def test_a_write_stops_the_tween_of_a_synced_attribute_at_once(match):
+    client, coin = await watcher(match), match.server.add(Coin())
+    rising, gaining = coin.tween("height", to=100, seconds=1), coin.tween("worth", to=11, seconds=1)
+    await trio.sleep(0.5)
+    coin.height = height = coin.height  # which no comparison of values could notice
+    stopped_at = match.game.time
+    assert (await rising, match.game.time) == (False, stopped_at) and coin.worth == 6
+    assert await gaining
+    await trio.sleep(0.2)
+    assert (client.replica(coin.net_id).height, client.replica(coin.net_id).worth) == (pytest.approx(height), 11)
+
+
+@networked()
+async def test_a_client_can_save_its_physics_while_it_shows_another_players_avatar(match):
+    await match.join(idle)
+    client = await match.join(idle)
+    client.rewind(client.snapshot())
+
+
+def test_a_scene_has_the_fingerprint_that_it_had_in_earlier_releases():
+    assert NetSchema(Field()).fingerprint == "d76e6ca3"
 
 
 @networked(Mint)
