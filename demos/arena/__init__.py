@@ -13,7 +13,7 @@ from demos.arena.looks import FLOOR
 from demos.arena.match import SEATS, Arena
 from nodes import Game
 from nodes.net import join, serve
-from reactor import Option, ReactorError, current_runtime
+from reactor import Option, ReactorError
 from reactor.net import Port, SimulatedLink
 
 
@@ -25,8 +25,6 @@ async def main(game: Game) -> None:
         await join(Arena(), options["join"], name=options["name"], password=password)
         return
 
-    runtime = current_runtime()
-    is_dedicated = options["serve"] and runtime is not None and runtime.settings.headless
     if not 0 <= options["bots"] < SEATS:
         raise ReactorError(f"--bots must be from 0 to {SEATS - 1}, not {options['bots']}")
     if not (0 <= options["ping"] <= 2_000 and 0 <= options["jitter"] <= 2_000 and 0 <= options["loss"] <= 50):
@@ -40,7 +38,7 @@ async def main(game: Game) -> None:
     for name in NAMES[: options["bots"]]:
         brain = Brain(f"{game.seed} {name}")
         game.spawn(partial(join, Arena(), link, name=name, password=password, pilot=brain.think, backstage=True))
-    if is_dedicated:
+    if options["serve"] and game.headless:  # a dedicated server has no player of its own
         await trio.sleep_forever()
     await join(Arena(), link, name=options["name"] or ("Host" if options["serve"] else "You"), password=password)
 

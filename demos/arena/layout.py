@@ -8,6 +8,7 @@ from pyglm import glm
 from demos.arena.controls import heading
 from nodes import Body, Scene
 from physics import Box, Circle, Motion
+from reactor import Vector
 
 REACH = glm.dvec2(760, 520)
 """From the middle to the rim."""
@@ -34,7 +35,7 @@ def rim() -> list[glm.dvec2]:
     """The corners of the floor: a rectangle with its own cut off."""
     x, y = REACH
     half = [(x, CORNER - y), (x, y - CORNER), (x - CORNER, y), (CORNER - x, y)]
-    return [glm.dvec2(corner) * side for side in (1, -1) for corner in half]
+    return [Vector(corner) * side for side in (1, -1) for corner in half]
 
 
 def build(arena: Scene, seed: int) -> None:
@@ -50,7 +51,7 @@ def build(arena: Scene, seed: int) -> None:
         size = (luck.uniform(110, 230), 20) if wanted[-1] == "low" else (luck.uniform(70, 210), luck.choice([30, 44]))
         place, angle = glm.dvec2(luck.uniform(0, 1), luck.uniform(-1, 1)) * REACH, luck.randrange(12) * math.pi / 12
         room = Box(size[0] + 2 * PASSAGE, size[1] + 2 * PASSAGE)
-        off_the_pads = all(glm.distance(place, glm.dvec2(pad)) > size[0] / 2 + PASSAGE for pad in PADS)
+        off_the_pads = all(glm.distance(place, Vector(pad)) > size[0] / 2 + PASSAGE for pad in PADS)
         if off_the_pads and _is_inside(place) and not arena.overlap(room, place, angle, layers=WALLS):
             layer = wanted.pop()
             arena.add(Wall(layer, size, place, angle))

@@ -11,7 +11,7 @@ from demos.arena.controls import heading
 from demos.arena.effects import MINT, WHITE, Beam, Color, Ripple, Sparks, Tracer, color_of, glow, shatter, sound
 from nodes import Label, Node, Scene, Sketch
 from nodes.net import Replicated
-from reactor import script
+from reactor import Vector, script
 
 if TYPE_CHECKING:
     from demos.arena.player import Player
@@ -57,7 +57,7 @@ class Ground(Node):
 
 
 def _draw_high_wall(floor: Sketch, top: Sketch, wall: layout.Wall) -> None:
-    place, size, angle = wall.position, glm.dvec2(wall.size), wall.rotation
+    place, size, angle = wall.position, Vector(wall.size), wall.rotation
     floor.rectangle(
         [place + SUN * fall for fall in (6, 13, 20)], size + 2, (0, 0, 0.02, 0.22), rotation=angle, radius=4
     )
@@ -101,7 +101,7 @@ class Hull(Node):
         player.railed.connect(self.rail)
         player.threw.connect(lambda: sound(self, "throw.wav", player.position))
         player.hurt.connect(self.flinch)
-        player.spent.connect(lambda place: shatter(player, glm.dvec2(place)))
+        player.spent.connect(lambda place: shatter(player, Vector(place)))
 
     @script
     async def keep_the_tag_up_to_date(self) -> None:
@@ -124,7 +124,7 @@ class Hull(Node):
         sound(self, "bolt.wav", self.player.position)
 
     def rail(self, end: tuple[int, int]) -> None:
-        self.scene.add(Beam(self.player.position + 22 * heading(self.player.rotation), glm.dvec2(end), self.color))
+        self.scene.add(Beam(self.player.position + 22 * heading(self.player.rotation), Vector(end), self.color))
         self.recoil(9)
         sound(self, "rail.wav", self.player.position)
         if self.player.is_mine and (camera := self.scene.active_camera):

@@ -34,7 +34,8 @@ def fire_rail(player: "Player", aim: float) -> None:
 def launch_bolt(player: "Player", aim: float) -> None:
     """The shooter has been watching it fly since `seen_at`, so on the server it first catches up through the past."""
     now, velocity = player.game.time, BOLT_SPEED * heading(aim)
-    place, then = glm.dvec2(player.position), player.seen_at or now
+    place: glm.dvec2 = player.position
+    then = player.seen_at or now
     player.launched.emit((round(1_000 * aim), round(BOLT_SPEED * (now - then))))
     if not player.is_server:
         return

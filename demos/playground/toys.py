@@ -98,7 +98,7 @@ class Cannon(Node):
     def launch_velocity(self) -> glm.dvec2:
         way = self.input.pointer.world - self.world_position
         seconds = max(0.1, glm.length(way) / self.SPEED)
-        return way / seconds - glm.dvec2(*self.scene.gravity) * seconds / 2
+        return way / seconds - Vector(self.scene.gravity) * seconds / 2
 
     @script
     async def aim(self) -> None:

@@ -144,6 +144,11 @@ class GameContext(ABC):
         self.runtime.fullscreen = bool(fullscreen)
 
     @property
+    def headless(self) -> bool:
+        """Whether the run has no window, as on a dedicated server. Keep it out of rules that have to replay."""
+        return self.runtime.settings.headless
+
+    @property
     def close_requested(self) -> Signal[None]:
         """The player wants to close the window. While anything listens the game stays open, until it calls `quit`.
 
