@@ -12,6 +12,7 @@ from nodes.core.channels import Values
 from nodes.core.lifecycle import lineage
 from nodes.core.queries import node_of
 from nodes.core.scene import Scene
+from nodes.core.spatial import is_at_origin
 from nodes.core.state import channel_tweens, is_active, scene_of
 from nodes.core.tweens.tween import ChannelTween
 from nodes.lighting.outline_lender import OutlineLender
@@ -93,16 +94,17 @@ class MapBody(Body, OutlineLender):
             self._fit_()
         super()._join_()
 
-    def _make_body_(self, **pose: Any) -> physics.Body:
-        return self._inherited_ or super()._make_body_(**pose)
+    def _make_body_(self, pose: dict[str, Any]) -> physics.Body:
+        return self._inherited_ or super()._make_body_(pose)
 
     def _bodies_in_queries_(self) -> list[physics.Body]:
         first = self._collider_ and self._collider_.body
         return [*super()._bodies_in_queries_(), *([first] if first else ())]
 
-    def _mount_(self) -> None:
-        if self._collider_ is None or self._collider_ not in self._collider_.owner.colliders:  # a set tells its nodes
-            super()._mount_()
+    def _mount_(self) -> bool:
+        if self._collider_ is not None and self._collider_ in self._collider_.owner.colliders:
+            return is_at_origin(self._parent_)  # its set passes the carriers' moves on
+        return super()._mount_()
 
     def _dismount_(self) -> None:
         if not self._replacing_:  # during which a carrier may be going through its riders
