@@ -128,7 +128,8 @@ class _Adapter:
         self._resource_changes = ResourceChanges(self._runtime)
         for service in (PhysicsSystem, GameRenderer):  # they have to hear of every scene; the others wait for a use
             self._services[service]
-        if (window := self._runtime.window) is not None and not getattr(sys, "frozen", False):  # a packed game has none
+        if not getattr(sys, "frozen", False):  # a packed game has no inspector
+            window = self._runtime.window
             key, actions = self._game._inspector_key, self._game.description.actions
             window.set_hotkey(None if any(key in keys for keys in actions.values()) else key, self.toggle_inspector)
             if window.overlay is not None:

@@ -51,7 +51,7 @@ from reactor.input.player import Player
 from reactor.input.pointer import Pointer
 from reactor.input.recent import looking_back
 from reactor.input.switch import Switch
-from reactor.running.launch import run
+from reactor.running.launch import open_run, run
 from reactor.running.playable import Description, GameAdapter, Option, OptionValue, Playable
 from reactor.running.runtime import Runtime, current_runtime
 from reactor.running.settings import Result, Settings
@@ -78,6 +78,7 @@ from reactor.scripts.script import Script, script, script_names, script_of
 from reactor.scripts.signal import Signal, backlog_of
 from reactor.time.activity import Activity
 from reactor.time.loop import Loop
+from reactor.time.run_state import RunState
 from reactor.time.systems import Phase, System
 from reactor.time.trio_internals import Sleep
 from reactor.vectors import Pair, Vector, not_negative, number, pair
@@ -140,6 +141,7 @@ __all__ = [
     "Repeat",
     "Result",
     "Reverb",
+    "RunState",
     "Runtime",
     "Save",
     "SaveError",
@@ -189,6 +191,7 @@ __all__ = [
     "muted",
     "not_negative",
     "number",
+    "open_run",
     "pair",
     "polar",
     "read_watched",

@@ -72,6 +72,7 @@ class SceneStack:
     def began(self, scene: Scene) -> None:
         scene._serial_ = next(self._serials)
         self.scenes.append(scene)
+        self._game.runtime.may_pause |= scene not in self.backstage
         for listener in self.listeners:
             listener.scenes_changed()
             listener.scene_began(scene)

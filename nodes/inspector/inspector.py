@@ -18,6 +18,7 @@ from nodes.inspector.panels.panel import InspectorPanel
 from nodes.inspector.profiler import DRAWING, INSPECTOR
 from nodes.inspector.state import InspectorState
 from reactor import Runtime, current_runtime
+from reactor.display.window import DesktopWindow
 
 if TYPE_CHECKING:
     from nodes.core.context import GameContext
@@ -32,7 +33,7 @@ class Inspector:
 
     def __init__(self, closing: ExitStack) -> None:
         runtime = current_runtime()
-        assert runtime is not None and runtime.window is not None
+        assert runtime is not None and isinstance(runtime.window, DesktopWindow)
         self.margin = 0
         self._window, self._handle = runtime.window, runtime.window.handle
         self._debugger = Debugger(self._open_or_close)

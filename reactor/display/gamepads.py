@@ -1,6 +1,7 @@
 """Reading gamepads, and giving each a player's slot."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import glfw
@@ -21,7 +22,7 @@ _AXES: dict[Side, tuple[int, int, int]] = {
 
 
 @dataclass
-class _Slot:
+class _PadSlot:
     """The gamepad that a player has, or last had, and what has been reported of it."""
 
     player: int
@@ -36,40 +37,47 @@ class _Slot:
 
 
 class Gamepads:
-    """Turns the states of glfw's gamepads, which have the standard mapping, into events."""
+    """An input device, which turns the states of glfw's gamepads into events. They have the standard mapping."""
 
-    def __init__(self, game_input: Input) -> None:
-        self.input = game_input
-        self._slots: dict[int, _Slot] = {}
+    _game_input: Input
 
-    def poll(self, now: float, focused: bool) -> list[ExternalEvent]:
-        """What has changed. With the focus elsewhere, every gamepad counts as let go."""
+    def __init__(self, is_focused: Callable[[], bool]) -> None:
+        self._is_focused = is_focused
+        self._slots: dict[int, _PadSlot] = {}
+        self._missed: list[tuple[str | None, int]] = []  # the plugging and unplugging that a restarted game lacks
+
+    def attach(self, game_input: Input) -> None:
+        self._game_input = game_input
+
+    def poll(self, now: float) -> list[ExternalEvent]:
+        """While the window lacks the focus, every gamepad counts as let go."""
         states = {
             joystick: state
             for joystick in range(MOST_PLAYERS)
             if glfw.joystick_is_gamepad(joystick) and (state := glfw.get_gamepad_state(joystick))
         }
         models = {joystick: glfw.get_joystick_guid(joystick) for joystick in states}
-        events: list[ExternalEvent] = []
+        events: list[ExternalEvent] = [PadChange(now, name, player) for name, player in self._missed]
+        self._missed, focused = [], self._is_focused()
         for slot in self._slots.values():
             if slot.connected and (slot.joystick not in models or models[slot.joystick] != slot.model):
                 slot.connected = False
                 events.append(PadChange(now, None, slot.player))
-        seated = {slot.joystick: slot for slot in self._slots.values() if slot.connected}
+        by_joystick = {slot.joystick: slot for slot in self._slots.values() if slot.connected}
         known = {slot.model for slot in self._slots.values()}
-        for joystick in sorted(states, key=lambda joystick: models[joystick] not in known):  # old friends first
-            if joystick not in seated:
+        for joystick in sorted(states, key=lambda joystick: models[joystick] not in known):  # known models first
+            if joystick not in by_joystick:
                 player = self._free_slot(joystick, models[joystick])
                 name = glfw.get_gamepad_name(joystick) or "Gamepad"
-                seated[joystick] = self._slots[player] = _Slot(player, joystick, models[joystick], name)
+                by_joystick[joystick] = self._slots[player] = _PadSlot(player, joystick, models[joystick], name)
                 events.append(PadChange(now, name, player))
             buttons, axes = states[joystick] if focused else ([0] * len(_BUTTONS), [0.0] * 4 + [-1.0] * 2)
-            events += self._buttons(now, seated[joystick], buttons) + self._axes(now, seated[joystick], axes, focused)
+            slot = by_joystick[joystick]
+            events += self._buttons(now, slot, buttons) + self._axes(now, slot, axes, focused)
         return events
 
-    def resume(self, history: list[ExternalEvent]) -> list[ExternalEvent]:
-        """Take `history` for all that has been reported, and return the plugging and unplugging that it lacks."""
-        events: list[ExternalEvent] = []
+    def resume(self, history: list[ExternalEvent]) -> None:
+        self._missed = []
         for slot in self._slots.values():
             name, slot.buttons, slot.sticks, slot.triggers = None, set(), {}, {}
             for event in history:
@@ -85,11 +93,10 @@ class Gamepads:
                     case TriggerMove(player=slot.player):
                         slot.triggers[event.side] = event.to
             if name != (plugged := slot.name if slot.connected else None):
-                events.append(PadChange(0, plugged, slot.player))
-        return events
+                self._missed.append((plugged, slot.player))
 
     def _free_slot(self, joystick: int, model: object) -> int:
-        """The one that this gamepad left, as far as can be told, or else the first that is empty."""
+        """The slot that this gamepad left, as far as can be told, or else the first that is empty."""
         vacant = [slot for slot in self._slots.values() if not slot.connected]
         likeliest = min(
             vacant,
@@ -98,16 +105,16 @@ class Gamepads:
         )
         return len(self._slots) if likeliest is None else likeliest.player
 
-    def _buttons(self, now: float, slot: _Slot, buttons: list[int]) -> list[ExternalEvent]:
+    def _buttons(self, now: float, slot: _PadSlot, buttons: list[int]) -> list[ExternalEvent]:
         was, slot.buttons = slot.buttons, {name for name, index in _BUTTONS.items() if buttons[index]}
         return [
             *(Release(now, name, slot.player) for name in sorted(was - slot.buttons)),
             *(Press(now, name, slot.player) for name in sorted(slot.buttons - was)),
         ]
 
-    def _axes(self, now: float, slot: _Slot, axes: list[float], focused: bool) -> list[ExternalEvent]:
+    def _axes(self, now: float, slot: _PadSlot, axes: list[float], focused: bool) -> list[ExternalEvent]:
         """Values are rounded, and 0 within the dead zone, so that a gamepad at rest adds nothing to a recording."""
-        pad = self.input.player(slot.player).pad
+        pad = self._game_input.player(slot.player).pad
         events: list[ExternalEvent] = []
         for side, (x, y, trigger) in _AXES.items():
             stick = round(axes[x], 3), round(axes[y], 3)

@@ -1,4 +1,4 @@
-"""The input that a window receives."""
+"""The keyboard, the mouse and the clipboard of a glfw window."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 import glfw
 from msgspec.structs import replace
 
-from reactor.display.gamepads import Gamepads
 from reactor.display.keypad import types_digits
 from reactor.input.controls import KEYPAD_EDITING, KEYS, MOUSE_BUTTONS, PAD_CONTROLS, US_LAYOUT
 from reactor.input.events import (
@@ -32,20 +31,27 @@ _CURSORS = {"visible": glfw.CURSOR_NORMAL, "hidden": glfw.CURSOR_HIDDEN, "captur
 
 
 class GlfwInput:
-    """Gathers events between frames. They get their game time in `poll`."""
+    """An input device. Its callbacks gather events between frames, and `poll` gives them their game time."""
 
-    def __init__(self, handle: Any, game_input: Input, to_picture: Callable[[Point], Point | None]) -> None:
+    _game_input: Input
+
+    def __init__(self, handle: Any, to_picture: Callable[[Point], Point | None]) -> None:
         self._handle = handle
-        self._pointer = game_input.pointer
         self._to_picture = to_picture
-        self._gamepads = Gamepads(game_input)
+        self._is_listening = False
         self._events: list[ExternalEvent] = []
         self._held: dict[str, None] = {}
         self._move: PointerMove | None = None
-        self._mode: CursorMode = "visible"
+        self.cursor_mode: CursorMode = "visible"
         self._captured_at: Point | None = None
-        self._focused = self._num_lock = True
+        self.focused = self._num_lock = True
         self.layout = _read_layout()
+
+    def attach(self, game_input: Input) -> None:
+        self._game_input, game_input.clipboard.holder, game_input.state.layout = game_input, self, self.layout
+        if self._is_listening:  # the hotkey and an overlay may have wrapped the callbacks since
+            return
+        self._is_listening, handle = True, self._handle
         glfw.set_key_callback(handle, self._on_key)
         glfw.set_char_callback(handle, self._on_character)
         glfw.set_mouse_button_callback(handle, self._on_button)
@@ -63,12 +69,8 @@ class GlfwInput:
     def clipboard(self, text: str) -> None:
         glfw.set_clipboard_string(_NO_WINDOW, text)
 
-    def serve(self, game_input: Input) -> None:
-        """Turn to a game that has started again."""
-        self._pointer, self._gamepads.input = game_input.pointer, game_input
-
-    def resume(self, history: list[ExternalEvent], layout: dict[str, str]) -> None:
-        """Drop what was gathered while the game was away. Let go of each key that is not down for both."""
+    def resume(self, history: list[ExternalEvent]) -> None:
+        """Drop what was gathered meanwhile. Release each key that is not down both in `history` and in fact."""
         down: dict[str, None] = {}
         move, focused, self._num_lock = None, True, True
         for event in history:
@@ -84,26 +86,24 @@ class GlfwInput:
                 self._num_lock = event.on
         self._held = {control: None for control in self._held if control in down}
         self._events = [Release(0, control) for control in down if control not in self._held]
-        if focused != self._focused:
-            self._events.append(FocusChange(0, self._focused))
-        if layout != self.layout:
+        if focused != self.focused:
+            self._events.append(FocusChange(0, self.focused))
+        if self._game_input.state.layout != self.layout:
             self._events.append(LayoutChange(0, self.layout))
         if self._move is not None:
             now_at, self._move = self._move, move
             self._point(now_at.screen, now_at.inside)
-        self._events += self._gamepads.resume(history)
 
     def poll(self, now: float) -> list[ExternalEvent]:
-        """The input since the last call, stamped with `now`."""
-        if self._pointer.mode != self._mode:
-            self._set_mode(self._pointer.mode)
+        if (mode := self._game_input.pointer.mode) != self.cursor_mode:
+            self.set_cursor_mode(mode)
         if self._move is not None:
             self._point(self._move.screen, self._move.inside)  # the camera may have moved
         events, self._events = self._events, []
-        return [replace(event, time=now) for event in events] + self._gamepads.poll(now, self._focused)
+        return [replace(event, time=now) for event in events]
 
-    def _set_mode(self, mode: CursorMode) -> None:
-        self._mode, self._captured_at = mode, None
+    def set_cursor_mode(self, mode: CursorMode) -> None:
+        self.cursor_mode, self._captured_at = mode, None
         if glfw.raw_mouse_motion_supported():  # first, or X would hear of it only with some later request
             glfw.set_input_mode(self._handle, glfw.RAW_MOUSE_MOTION, mode == "captured")
         glfw.set_input_mode(self._handle, glfw.CURSOR, _CURSORS[mode])
@@ -120,7 +120,7 @@ class GlfwInput:
                 del self._held[control]
 
     def _point(self, screen: Point, inside: bool) -> None:
-        world, sightings = self._pointer.look_at(screen, None)
+        world, sightings = self._game_input.pointer.look_at(screen, None)
         move = PointerMove(0, screen, world, inside, sightings)
         if move != self._move:
             self._move = move
@@ -167,7 +167,7 @@ class GlfwInput:
     def _on_move(self, _: object, x: float, y: float) -> None:
         if self._captured_at is not None:
             (last_x, last_y), self._captured_at = self._captured_at, (x, y)
-            if self._focused:
+            if self.focused:
                 self._nudge(x - last_x, y - last_y)
         elif (point := self._to_picture((x, y))) is not None:
             width, height = glfw.get_window_size(self._handle)
@@ -186,9 +186,9 @@ class GlfwInput:
         else:  # their releases will go to another window
             for control in tuple(self._held):
                 self._switch(control, glfw.RELEASE)
-        if bool(focused) != self._focused:
-            self._focused = bool(focused)
-            self._events.append(FocusChange(0, self._focused))
+        if bool(focused) != self.focused:
+            self.focused = bool(focused)
+            self._events.append(FocusChange(0, self.focused))
 
 
 def _read_layout() -> dict[str, str]:

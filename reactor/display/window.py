@@ -3,13 +3,13 @@
 import math
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any
 
 from reactor.display.canvas import GL_ADVICE, GlCanvas, Rectangle, letterbox, to_picture
 from reactor.errors import DisplayError
-from reactor.input.events import ExternalEvent
-from reactor.input.input import Input
 from reactor.input.pointer import Point
+from reactor.platforms.protocols import Window
+from reactor.running.playable import Description
 
 try:
     import glfw
@@ -23,48 +23,37 @@ except (ImportError, OSError) as error:
         "libxinerama1 libxrandr2 libgl1. To run without a window, add --headless."
     ) from None
 
-if TYPE_CHECKING:
-    from reactor.running.runtime import Runtime
-
 ROOMY = 0.8
 """The part of the desktop that a window with integer scaling may fill when it opens."""
 INSISTENCE, LONGEST_GAP = 3.0, 1.0
-"""Requests to close that go on for the first many wall seconds, with no gap above the second, cannot be refused."""
+"""A game cannot refuse requests to close that go on for `INSISTENCE` wall seconds with no gap above `LONGEST_GAP`."""
 
 
-class WindowOverlay(Protocol):
-    """A tool that shares the window with the game."""
-
-    margin: int
-    """The pixels on the right that it keeps for itself."""
-
-    def follow(self, runtime: "Runtime", /) -> None:
-        """The game has started again."""
-
-    def draw(self, draw_game: Callable[[], None], picture: Rectangle, /) -> None: ...
-
-
-class Window:
+class DesktopWindow(Window):
     editing_code = staticmethod(editing_code)
     """For an overlay that has text fields."""
 
-    def __init__(self, title: str, size: tuple[int, int], *, integer_scaling: bool, fullscreen: bool) -> None:
-        self._size = size
-        self._whole = integer_scaling
-        self._title = title
-        self.overlay: WindowOverlay | None = None
+    def __init__(self, description: Description) -> None:
+        self._size, self._whole = description.size, description.integer_scaling
+        self._title = description.title
         self.hotkey: tuple[str, Callable[[], None]] | None = None
         """A key that the game never hears of, and what it does."""
         self._has_hotkey = False
-        self._input: GlfwInput | None = None
-        self._windowed: Rectangle | None = None  # where it was, while it fills a screen
-        self._window = _open(title, size, integer_scaling)
+        self._windowed: Rectangle | None = None  # where the window was, while it fills a screen
+        self._window = _open(self._title, self._size, self._whole)
         self.handle = self._window._window
-        self.context = self._window.ctx
+        self.input = GlfwInput(self.handle, self._to_picture)
         self._first_request = self._last_request = -math.inf  # of the latest series of requests to close
         glfw.set_input_mode(self.handle, glfw.LOCK_KEY_MODS, True)
         glfw.set_window_close_callback(self.handle, self._on_close)
-        self.dress(title, fullscreen)
+        self.set_mode(self._title, description.fullscreen)
+
+    @property
+    def context(self) -> Any:
+        return self._window.ctx
+
+    def make_current(self) -> None:
+        glfw.make_context_current(self.handle)
 
     @property
     def refresh_rate(self) -> int:
@@ -72,78 +61,52 @@ class Window:
         return (glfw.get_video_mode(monitor).refresh_rate if monitor else 0) or 60
 
     @property
-    def closing(self) -> bool:
+    def closing(self) -> bool:  # type: ignore[override]
         return bool(glfw.window_should_close(self.handle))
 
     @property
-    def player_insists(self) -> bool:
-        """Whether the player has kept asking to close it."""
+    def player_insists(self) -> bool:  # type: ignore[override]
         return self._last_request >= self._first_request + INSISTENCE > -math.inf
 
     def stay_open(self) -> None:
-        """Leave a request to close for the game to answer, and show the window, where its question will be."""
+        """A minimised window is restored too, so that the player sees the game's question."""
         glfw.set_window_should_close(self.handle, False)
         if glfw.get_window_attrib(self.handle, glfw.ICONIFIED):
             glfw.restore_window(self.handle)
 
-    @property
-    def picture_size(self) -> tuple[int, int]:
-        """In the framebuffer's pixels, without the bars."""
+    def picture_size(self) -> tuple[int, int] | None:
         room = self._room()
-        return letterbox(self._size, room, whole=self._whole)[2:] if all(room) else self._size
+        return letterbox(self._size, room, whole=self._whole)[2:] if all(room) else None
 
     def set_hotkey(self, key: str | None, action: Callable[[], None]) -> None:
-        """It comes after `serve`, whose callback it stands before."""
+        """Call this after `input.attach`: it wraps the callback that `attach` installs."""
 
         def on_key(handle: Any, code: int, scancode: int, change: int, modifiers: int) -> None:
             if self.hotkey is None or code != getattr(glfw, f"KEY_{self.hotkey[0].upper()}"):
-                games(handle, code, scancode, change, modifiers)
+                game_callback(handle, code, scancode, change, modifiers)
             elif change == glfw.PRESS:
                 self.hotkey[1]()
 
         self.hotkey = None if key is None else (key, action)
         if not self._has_hotkey:
             self._has_hotkey = True
-            games: Any = glfw.set_key_callback(self.handle, on_key)
+            game_callback: Any = glfw.set_key_callback(self.handle, on_key)
 
     def restore_cursor(self) -> None:
-        """Hide or capture it again, if the game wants that and an overlay has freed it."""
-        if self._input is not None:
-            self._input._set_mode(self._input._mode)
+        """Hide or capture the cursor again, if the game wants that and an overlay has freed it."""
+        self.input.set_cursor_mode(self.input.cursor_mode)
 
     def pump(self) -> None:
-        """Answer the window system, and keep the input for `poll`."""
         glfw.poll_events()
 
-    def serve(self, game_input: Input) -> dict[str, str]:
-        """Read the devices and lend the clipboard from now on. Return the keyboard's layout."""
-        if self._input is None:
-            self._input = GlfwInput(self.handle, game_input, self._to_picture)
-        else:
-            self._input.serve(game_input)
-        game_input.clipboard._holder = self._input
-        return self._input.layout
-
-    def resume(self, history: list[ExternalEvent], layout: dict[str, str]) -> None:
-        """Have the next `poll` bring a game that has had `history` into line with the devices as they are now."""
-        self.pump()
-        if self._input is not None:
-            self._input.resume(history, layout)
-
-    def reshape(self, size: tuple[int, int], *, integer_scaling: bool) -> None:
-        """Show a picture of this size from now on, at the same scale as the last."""
-        if size != self._size and self._windowed is None:
+    def reshape(self, description: Description) -> None:
+        """A picture of a new size is shown at the same scale as the last."""
+        if (size := description.size) != self._size and self._windowed is None:
             scale = min(side / old for side, old in zip(glfw.get_window_size(self.handle), self._size, strict=True))
             glfw.set_window_size(self.handle, *(max(1, round(side * scale)) for side in size))
-        self._size, self._whole = size, integer_scaling
+        self._size, self._whole = size, description.integer_scaling
 
-    def poll(self, now: float) -> list[ExternalEvent]:
-        """The input since the last call, stamped with `now`."""
-        self.pump()
-        return [] if self._input is None else self._input.poll(now)
-
-    def dress(self, title: str, fullscreen: bool) -> None:
-        """Take this title, and fill the screen or stop doing so."""
+    def set_mode(self, title: str, fullscreen: bool) -> None:
         if title != self._title:
             self._title = title
             glfw.set_window_title(self.handle, title)
@@ -198,7 +161,7 @@ class Window:
 
 
 def _monitor_under(place: Rectangle) -> Any:
-    """The one that has the middle of a window, or else the main one."""
+    """The monitor that has the middle of a window, or else the main one."""
     x, y = place[0] + place[2] / 2, place[1] + place[3] / 2
     for monitor in glfw.get_monitors():
         (left, top), (width, height) = glfw.get_monitor_pos(monitor), glfw.get_video_mode(monitor).size

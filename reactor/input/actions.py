@@ -31,7 +31,7 @@ class Actions:
     """The name of an action whose controls have changed."""
 
     def __init__(self, state: KeyState, filters: Filters, defaults: Table, player: int | None) -> None:
-        self._state = state
+        self.state = state
         self._filters = filters
         self._player = player
         self._defaults = defaults
@@ -59,7 +59,7 @@ class Actions:
     def key(self, name: str) -> Switch:
         name = self._key_name(name)
         if name not in self._keys:
-            self._keys[name] = Switch(self._state, name, (name,), self._player)
+            self._keys[name] = Switch(self.state, name, (name,), self._player)
         return self._keys[name]
 
     def axis(self, negative: str, positive: str) -> float:
@@ -72,12 +72,12 @@ class Actions:
 
     def axis_changed(self, negative: str, positive: str) -> Signal[float]:
         """The signal of each new value of that `axis`."""
-        axis = Axis(self._state, partial(difference, self[negative], self[positive]))
+        axis = Axis(self.state, partial(difference, self[negative], self[positive]))
         return self._axes.setdefault((negative, positive), axis).changed
 
     def vector_changed(self, left: str, right: str, up: str, down: str) -> Signal[Vector]:
         """The signal of each new value of that `vector`."""
-        axis = Axis(self._state, partial(direction, self[left], self[right], self[up], self[down]))
+        axis = Axis(self.state, partial(direction, self[left], self[right], self[up], self[down]))
         return self._axes.setdefault((left, right, up, down), axis).changed
 
     @property

@@ -25,10 +25,10 @@ class Clipboard:
 
     def __init__(self, queue: InputQueue) -> None:
         self._queue = queue
-        self._holder: TextHolder = _Memory()
+        self.holder: TextHolder = _Memory()
 
     def copy(self, text: str) -> None:
-        self._holder.clipboard = checked_text(text)
+        self.holder.clipboard = checked_text(text)
 
     def paste(self, text: str | None = None, *, at: float | None = None, ahead: bool = False) -> None:
         """Send the clipboard's text, or else `text`, as one text event, which is how a recording comes to hold it.
@@ -36,7 +36,7 @@ class Clipboard:
         With `ahead` it comes before keys that are waiting at this instant, as the answer to Control and V should.
         """
         time = self._queue.stamp(at)
-        text = self._holder.clipboard if text is None else checked_text(text)
+        text = self.holder.clipboard if text is None else checked_text(text)
         if len(text) > LONGEST_PASTE:
             log.warning("nothing was pasted: the text is over the limit of %s characters", f"{LONGEST_PASTE:,}")
         elif text:

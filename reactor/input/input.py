@@ -52,7 +52,7 @@ class Input(Actions):
     def __init__(self, queue: InputQueue, actions: Table, look_at: Look) -> None:
         super().__init__(KeyState(queue), Filters(), actions, None)
         self.pointer = Pointer(queue, look_at)
-        self.keyboard = Keyboard(self._state)
+        self.keyboard = Keyboard(self.state)
         self.clipboard = Clipboard(queue)
         self.queue = queue
         self._players: list[Player] = []
@@ -80,7 +80,7 @@ class Input(Actions):
 
     def label(self, control: str) -> str:
         """What the player sees on a key or a button: "Z" for "w" on a French keyboard."""
-        return self._state.label(control_name(control))
+        return self.state.label(control_name(control))
 
     def add_filter(self, function: InputFilter, *, priority: float = 0, owner: Owner | None = None) -> Connection:
         """Offer each event to `function` before the game sees it. It returns True to take the event.
@@ -109,7 +109,7 @@ class Input(Actions):
             self._device = device
             self.device_changed.emit(device)
 
-    def _apply(self, event: ExternalEvent) -> None:
+    def apply(self, event: ExternalEvent) -> None:
         self._note_device(event)
         key, self._confined_key = self._confined_key, None
         match event:
@@ -127,7 +127,7 @@ class Input(Actions):
                 if audience is not NOBODY:
                     self.keyboard._enter(event.text, audience)
             case LayoutChange():
-                self._state.layout = event.labels
+                self.state.layout = event.labels
                 self.keyboard.layout_changed.emit()
             case NumLockChange():
                 self.keyboard._num_lock = event.on
@@ -135,7 +135,7 @@ class Input(Actions):
                 self._change_pad(self.player(event.player), event.name)
 
     def _switch(self, event: Press | Release | Repeat) -> Emits:
-        state, source = self._state, source_of(event.control, event.player)
+        state, source = self.state, source_of(event.control, event.player)
         if (source in state.down) == isinstance(event, Press):
             return []
         if isinstance(event, Release):
@@ -158,12 +158,12 @@ class Input(Actions):
         return [emit for actions in (self, *self._players) for emit in actions._hear(event, source, audience)]
 
     def _repeat(self, source: Source, press: Press) -> None:
-        if self._state.down.get(source) is press:
+        if self.state.down.get(source) is press:
             self.queue.follow(partial(self._repeat, source, press), NEXT_REPEAT)
-            self._apply(Repeat(self.queue.loop.now, *source))
+            self.apply(Repeat(self.queue.loop.now, *source))
 
     def _tilt(self, player: int, tilts: dict[str, float], audience: Audience) -> None:
-        state, now = self._state, self.queue.loop.now
+        state, now = self.state, self.queue.loop.now
         presses: list[Press] = []
         for control, tilt in tilts.items():
             source = control, player
@@ -182,11 +182,11 @@ class Input(Actions):
     def _cross(self, event: Press | Release) -> None:
         self._note_device(event)
         if isinstance(event, Press):
-            self._state.tilted.add((event.control, event.player))
+            self.state.tilted.add((event.control, event.player))
         emit_together(self._switch(event))
 
     def _change_pad(self, player: Player, name: str | None) -> None:
-        state, was_connected = self._state, player.pad.connected
+        state, was_connected = self.state, player.pad.connected
         player.pad._name = name
         if name is not None:
             if not was_connected:

@@ -13,8 +13,8 @@ class Player(Actions):
     def __init__(self, anyone: Actions, number: int) -> None:
         self.number = number
         self._anyone = anyone
-        super().__init__(anyone._state, anyone._filters, self._inherited(), number)
-        self.pad = Pad(self._state, number, self.key)
+        super().__init__(anyone.state, anyone._filters, self._inherited(), number)
+        self.pad = Pad(self.state, number, self.key)
 
     def key(self, name: str) -> Switch:
         """A control of this player's gamepad, or of the keyboard and the mouse that all share."""

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from reactor.input.events import ExternalEvent
 from reactor.scripts.signal import Signal
 from reactor.time.loop import Loop
+from reactor.time.systems import Phase
 from reactor.vectors import number
 
 
@@ -27,6 +28,7 @@ class InputQueue:
         """A replay has sent all the input that there will be."""
         self._heap: list[tuple[float, bool, int, Callable[[], None]]] = []
         self._counter = itertools.count()
+        loop.add_system(self, Phase.INPUT)
 
     def stamp(self, at: float | None) -> float:
         """The time of an event that is wanted at `at`, or now."""

@@ -35,7 +35,7 @@ def watch(game: Playable, settings: Settings, source: GameSource) -> Result | in
                 return ending
             resume_at = run.next_start
             if ending is not None and (resume_at := run.wait_for_a_save(ending)) is None:
-                return 1 if run.runtime.signal is None else 128 + run.runtime.signal
+                return 1 if application.signal is None else 128 + application.signal
 
 
 class _WatchedRun(Run):
@@ -50,7 +50,7 @@ class _WatchedRun(Run):
 
     @property
     def next_start(self) -> float:
-        """Where the maker was, however far this take has got."""
+        """Where the maker was, however far this run has got."""
         if self.runtime.restart_at is not None:
             return self.runtime.restart_at
         return self.resume_at if self.runtime.fast_forwarding else self.application.history.end
@@ -67,7 +67,7 @@ class _WatchedRun(Run):
                 raise
             for cause in causes:
                 self._reloader.modules.note_files_in(cause)
-            if self.game is not self._reloader.game:  # the old code's last words do not hold up the new
+            if runtime.game is not self._reloader.game:  # the old code's last words do not hold up the new
                 say(describe(error))
                 return None
             return None if self._reloader.revert_files(error) else describe(error)
@@ -96,7 +96,7 @@ class _WatchedRun(Run):
         """Show why the game has stopped. Return the game time to go back to, or None if the maker has left."""
         runtime, window = self.runtime, self.devices.window
         heading = "Stopped. Save a file to try again"
-        if self.replay is None:
+        if self.application.replay is None:
             heading += ", or press Enter to start from the beginning"
         runtime.input.pointer.mode = "visible"
         with ending_on_signals(runtime):
@@ -104,11 +104,10 @@ class _WatchedRun(Run):
             while not runtime.asked_to_end:
                 if self._reloader.apply_saves(stopped=True) and not runtime.asked_to_end:  # the import takes a while
                     return self.next_start
-                if window is not None:
-                    if any(event in (Press(0.0, "enter"), Press(0.0, "kp_enter")) for event in window.poll(0.0)):
-                        self.application.history.saves.clear()  # a new game finds them as they are now
-                        return 0.0
-                    message = ErrorMessage(heading, self._reloader.import_error or reason, covers_all=True)
-                    window.show(partial(self._panel.draw, message=message))
+                if any(event in (Press(0.0, "enter"), Press(0.0, "kp_enter")) for event in self.devices.poll(0.0)):
+                    self.application.history.saves.clear()  # a new game finds them as they are now
+                    return 0.0
+                message = ErrorMessage(heading, self._reloader.import_error or reason, covers_all=True)
+                window.show(partial(self._panel.draw, message=message))
                 time.sleep(IDLE_FRAME)
         return None

@@ -7,7 +7,11 @@ from pathlib import Path
 import trio
 
 from reactor.errors import ReactorError, did_you_mean
+from reactor.platforms.desktop import open_desktop
+from reactor.platforms.headless import open_headless
+from reactor.platforms.protocols import OpenPlatform
 from reactor.running.devices import Devices
+from reactor.running.garbage import COLLECTOR
 from reactor.running.input_history import InputHistory
 from reactor.running.playable import Description, OptionValue, Playable
 from reactor.running.recording import Recording, read_recording
@@ -15,9 +19,11 @@ from reactor.running.settings import Settings
 
 
 class Application:
-    """The devices, the seed, the options and the input so far, which all takes share. `closing` closes it."""
+    """The platform, the seed, the options and the input so far, which all runs share. `closing` closes it."""
 
-    def __init__(self, game: Playable, settings: Settings, closing: ExitStack) -> None:
+    def __init__(
+        self, game: Playable, settings: Settings, closing: ExitStack, open_platform: OpenPlatform | None = None
+    ) -> None:
         if trio.lowlevel.in_trio_run():
             raise ReactorError("a game runs trio itself: start it from a plain function, and not from another game")
         description = game.description
@@ -28,11 +34,14 @@ class Application:
         self.seed = _seed(settings, self.replay)
         self.chosen_options = _chosen_options(description, settings, self.replay)
         self.layout = None if self.replay is None else self.replay.header.layout
-        """The keyboard's at the start, once it is known."""
+        """The keyboard's layout at the start of the first run, once that is known."""
         self.history = InputHistory()
         self.signal: int | None = None
-        """One that has asked for the end."""
-        self.devices = Devices(game, settings, closing)
+        """The number of a signal, such as Ctrl-C's, that has asked for the end."""
+        open_platform = open_platform or (open_headless if settings.headless else open_desktop)
+        self.platform = open_platform(description, closing)
+        self.devices = Devices(self.platform, description, settings, closing)
+        closing.enter_context(COLLECTOR)
 
     def options(self, description: Description) -> dict[str, OptionValue]:
         return {option.name: option.default for option in description.options} | self.chosen_options

@@ -6,6 +6,7 @@ from collections import deque
 from reactor.input.clipboard import TextHolder
 from reactor.input.events import ExternalEvent, SaveFailure
 from reactor.running.recording import Loaded
+from reactor.time.loop import Loop
 
 
 class InputHistory:
@@ -45,17 +46,17 @@ class InputHistory:
 
 
 class HistoryClipboard:
-    """The system's clipboard. Until `live` is set it leaves that alone, and gives what was pasted the first time."""
+    """Wraps the system's clipboard. A run that is fast-forwarding leaves that alone, and pastes what it did before."""
 
-    def __init__(self, holder: TextHolder, history: InputHistory) -> None:
-        self.live = False
+    def __init__(self, holder: TextHolder, history: InputHistory, loop: Loop) -> None:
+        self._loop = loop
         self._holder = holder
         self._history = history
         self._again = deque(text for _, text in history.pastes)
 
     @property
     def clipboard(self) -> str:
-        if not self.live:
+        if self._loop.fast_forwarding:
             return self._again.popleft() if self._again else ""
         text = self._holder.clipboard
         self._history.pastes.append((self._history.end, text))
@@ -63,5 +64,5 @@ class HistoryClipboard:
 
     @clipboard.setter
     def clipboard(self, text: str) -> None:
-        if self.live:
+        if not self._loop.fast_forwarding:
             self._holder.clipboard = text

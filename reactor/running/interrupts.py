@@ -25,8 +25,8 @@ def ending_on_signals(runtime: Runtime) -> Iterator[None]:
             _thread.interrupt_main(signal.Signals(number))
 
     def on_signal(number: int, _: object) -> None:
-        if runtime.signal is None:
-            runtime.signal = number
+        if runtime.application.signal is None:
+            runtime.application.signal = number
             threading.Thread(target=insist, args=(number,), daemon=True).start()
         elif not trio.lowlevel.currently_ki_protected():
             raise KeyboardInterrupt(number)

@@ -1,23 +1,38 @@
-"""Running a game from its first frame to its last."""
+"""The two ways to run a game: to its end, or a frame at a time."""
 
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
+from reactor.platforms.protocols import OpenPlatform
 from reactor.running.application import Application
 from reactor.running.playable import Playable
-from reactor.running.run import Run
-from reactor.running.runtime import Runtime
+from reactor.running.run import Begin, Run
 from reactor.running.settings import Result, Settings
 
 
-def run(game: Playable, settings: Settings, begin: Callable[[Runtime], None] | None = None) -> Result:
+def run(game: Playable, settings: Settings, begin: Begin | None = None) -> Result:
     """Run `game` until it ends. An exception in it is raised here, with a note of the node and the game time.
 
     `begin` starts the first scripts in place of the game, as a test does.
     """
     with ExitStack() as closing:
         application = Application(game, settings, closing)
-        run = Run(game, application)
-        while (result := run.play(begin)) is None:
-            run = Run(game, application, run.runtime.restart_at)
+        latest = Run(game, application, begin=begin)
+        while (result := latest.play()) is None:
+            latest = Run(game, application, latest.runtime.restart_at, begin)
         return result
+
+
+@contextmanager
+def open_run(
+    game: Playable, settings: Settings, begin: Begin | None = None, *, platform: OpenPlatform | None = None
+) -> Iterator[Run]:
+    """Start `game`, and give its run at game time 0, for the caller to `step`. Several may be open at once.
+
+    `platform` is by default the desktop, or the headless one if the settings say so.
+    """
+    with ExitStack() as closing:
+        opened = Run(game, Application(game, settings, closing, platform), begin=begin)
+        closing.callback(opened.close)
+        opened.step()
+        yield opened

@@ -1,77 +1,99 @@
-"""One run of a game from game time 0. There is more than one if it restarts."""
+"""One run of a game, from game time 0. A game that restarts has several, one after another."""
 
 import math
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import TypeVar
 
 import trio
 
 from reactor.display.canvas import GlCanvas
 from reactor.errors import writing
 from reactor.input.events import CloseRequest, ExternalEvent
+from reactor.platforms.clocks import DEFAULT_FPS, LONGEST_CATCH_UP, WallClock
 from reactor.running.application import Application
-from reactor.running.checks import Checks
+from reactor.running.digest_checks import DigestChecks
+from reactor.running.garbage import COLLECTOR
 from reactor.running.input_history import HistoryClipboard
 from reactor.running.interrupts import ending_on_signals
-from reactor.running.pace import LONGEST_CATCH_UP, Pace, SteadyPace, WallPace
 from reactor.running.playable import Playable
 from reactor.running.recording import End, Recorder
 from reactor.running.runtime import Runtime, current
 from reactor.running.settings import Result
 from reactor.scripts.owner import destroy_all
+from reactor.time.run_state import RunState
 from reactor.time.systems import Phase
+from reactor.time.trio_internals import TrioStepper
+
+T = TypeVar("T")
+Begin = Callable[[Runtime], None]
 
 ATTENTION = 0.02
 """Wall seconds between two looks at the window while fast-forwarding."""
 
 
 class Run:
-    """With `resume_at`, it follows an earlier run, and first fast-forwards to that game time."""
+    """Plain code advances a run by calling `step`. With `resume_at` it first fast-forwards to that game time."""
 
     follows_the_wall = False
-    """Whether it keeps to the wall clock even with no window."""
+    """Whether it keeps to the wall clock on any platform."""
     keeps_history = False
-    """The history grows with every frame, so it is kept only where a restart will need it."""
+    """The input's history grows with every frame, so it is kept only where a restart will need it."""
 
-    def __init__(self, game: Playable, application: Application, resume_at: float | None = None) -> None:
-        self.game = game
-        self.application = application
-        self.devices, self.replay, settings = application.devices, application.replay, application.settings
-        self.devices.suit(game.description)
-        self.runtime = Runtime(game, settings, application.seed, application.options(game.description), self.devices)
-        self.runtime.signal = application.signal
-        self.runtime.restarted = self.runtime.fast_forwarding = resume_at is not None
-        self.runtime.recording_end = None if self.replay is None else self.replay.end.time
-        last = math.inf if self.replay is None else self.replay.end.time
-        self._end = last if settings.seconds is None else settings.seconds
+    def __init__(
+        self, game: Playable, application: Application, resume_at: float | None = None, begin: Begin | None = None
+    ) -> None:
+        self.application, self.devices = application, application.devices
+        self.devices.reshape(game.description)
+        self.runtime = Runtime(game, application, RunState.PLAYING if resume_at is None else RunState.REPEATING)
+        ends = application.settings.seconds, self.runtime.recording_end, math.inf
+        self._end = next(end for end in ends if end is not None)
         self.resume_at = min(resume_at or 0.0, self._end)
-        self._clipboard: HistoryClipboard | None = None
+        self.result: Result | None = None
+        """How the run ended, unless it failed or asked for a restart."""
+        self._begin = begin
+        self._frame_time: float | None = None
+        self._trio = TrioStepper(self._main, self.runtime.loop)
 
-    def play(self, begin: Callable[[Runtime], None] | None = None) -> Result | None:
-        """Return how it ended, or None if it has asked for a restart. The game's exception is raised."""
-        runtime, application = self.runtime, self.application
-        with ExitStack() as stack:
-            stack.enter_context(ending_on_signals(runtime))
-            stack.callback(runtime.saves._finish)
-            runtime.input._state.layout = layout = self._serve_devices()
-            recorder, title = None, self.game.description.title
-            if (path := runtime.settings.record) is not None:  # from its start again, to match this take
-                secrets = {option.name for option in self.game.description.options if option.is_secret}
-                options = {name: value for name, value in runtime.options.items() if name not in secrets}
-                recorder = Recorder(Path(path), title, runtime.seed, options, layout)
-                stack.enter_context(closing(recorder))
-            self.checks = Checks(runtime.digest, title, recorder, self.replay)
-            result = trio.run(self._play, begin, recorder, clock=runtime.loop)
-        application.signal = runtime.signal
-        if runtime.real_time:  # what other machines sent cannot be had again
-            application.history.cut(0, 0.0)
-            application.history.saves.clear()
-            runtime.restart_at = 0.0
-        if runtime.loop.failure is not None:
-            raise runtime.loop.failure
-        return result
+    def step(self, to: float | None = None) -> bool:
+        """Play one frame, and return whether the run goes on. The game's exception is raised here.
+
+        The frame ends at game time `to`, or else when the platform's frame clock says. The first step of all plays no
+        frame, and only starts the game.
+        """
+        loop = self.runtime.loop
+        if to is not None and not loop.now <= to < math.inf:
+            raise ValueError(f"a frame ends at a finite game time that is not before the present, {loop.now}, not {to}")
+        if self._trio.is_done:
+            return False
+        self._frame_time = to
+        self._activate()
+        self._trio.resume()
+        if self._trio.is_done and loop.failure is not None:
+            raise loop.failure
+        return not self._trio.is_done
+
+    def call(self, function: Callable[[], T]) -> T:
+        """Call `function` between two steps as the game's own code, which may add nodes or take a picture."""
+        if self._trio.is_done:
+            raise RuntimeError("the run has ended")
+        self._activate()
+        return self._trio.call(function)
+
+    def close(self) -> None:
+        """End the run where it is, as if its time were up."""
+        self.runtime.loop.change_state(RunState.FINISHED)
+        while self.step():
+            pass
+
+    def play(self) -> Result | None:
+        """Step at the platform's pace to the end, or until Ctrl-C. Return None if the run has asked for a restart."""
+        with ending_on_signals(self.runtime), self._trio, closing(self):
+            while self.step():
+                self._clock.wait()
+        return self.result
 
     def draw(self, canvas: GlCanvas) -> None:
         """Draw a frame of the window."""
@@ -80,168 +102,181 @@ class Run:
     def attend(self) -> None:
         """Called after each frame, and now and then while fast-forwarding."""
 
+    def _activate(self) -> None:
+        self.runtime.adapter.activate()
+        self.devices.window.make_current()
+
     def _idle(self) -> None:
-        if (window := self.devices.window) is not None:
-            window.pump()
-            window.show(self.draw)
+        self.devices.window.pump()
+        self.devices.window.show(self.draw)
         self.attend()
 
-    def _serve_devices(self) -> dict[str, str]:
-        """Return the keyboard's layout."""
-        application, game_input, window = self.application, self.runtime.input, self.devices.window
-        layout = {}
-        if self.replay is None and window is not None:
-            layout = window.serve(game_input)
-            if self.keeps_history:
-                holder = HistoryClipboard(game_input.clipboard._holder, application.history)
-                self._clipboard = game_input.clipboard._holder = holder
-                holder.live = not self.runtime.fast_forwarding
-        if application.layout is None:
-            application.layout = layout
-        return application.layout
-
-    async def _play(self, begin: Callable[[Runtime], None] | None, recorder: Recorder | None) -> Result | None:
-        runtime, loop = self.runtime, self.runtime.loop
+    async def _main(self) -> None:
+        runtime = self.runtime
         current.set(runtime)
         runtime.idle = self._idle
-        result = None
-        async with loop.running():
-            self._connect_input(recorder)
-            runtime.owner._loop_ = loop
-            runtime.owner._set_frozen_(False)
-            try:
-                runtime.adapter.activate()
-                runtime.adapter.prepare()
-                runtime.adapter.start() if begin is None else begin(runtime)
-                if runtime.settings.autopilot:
-                    runtime.adapter.start_autopilot()
-                await loop.advance(0.0)
-                if runtime.fast_forwarding:
-                    await self._fast_forward()
-                if not runtime.fast_forwarding:
-                    await self._frames()
-                loop.stopped = True
-                if loop.failure is None and (runtime.restart_at is None or runtime.asked_to_end):
-                    result = self._finish()
-            except BaseException as error:
-                loop.fail(error)  # now, so that an error in a script's clean-up is not reported in its place
-            finally:
-                loop.stopped = True
-                if result is None:
-                    self.checks.finish(End(loop.now, None), False)
-                    runtime.saves._writing = runtime.saves._writing and runtime.restart_at is None
+        with ExitStack() as stack:
+            stack.callback(runtime.saves._finish)
+            self._attach_devices()
+            self._connect_input(self._open_recorder(stack))
+            async with runtime.loop.running():
                 try:
-                    runtime.owner._stop_()
-                    await loop.end_scripts()  # their `finally` blocks find the scenes whole
-                    destroy_all([runtime.owner], runtime.adapter.end)
+                    await self._play()
+                except BaseException as error:
+                    runtime.loop.fail(error)  # now, so that an error in a script's clean-up does not take its place
                 finally:
-                    runtime.audio.feed.send_removals()
-                    for output in self.devices.outputs:
-                        output.disconnect()
-        return result
+                    await self._tear_down()
+        if runtime.real_time:  # what other machines sent cannot be had again
+            self.application.history.cut(0, 0.0)
+            self.application.history.saves.clear()
+            runtime.restart_at = 0.0
+
+    def _attach_devices(self) -> None:
+        application, game_input = self.application, self.runtime.input
+        for device in self.devices.inputs:
+            device.attach(game_input)
+        if self.keeps_history and self.devices.inputs:
+            clipboard = game_input.clipboard
+            clipboard.holder = HistoryClipboard(clipboard.holder, application.history, self.runtime.loop)
+        if application.layout is None:
+            application.layout = game_input.state.layout
+        game_input.state.layout = application.layout
+
+    def _open_recorder(self, stack: ExitStack) -> Recorder | None:
+        """After a restart the recording starts again too."""
+        runtime, description = self.runtime, self.runtime.game.description
+        if (path := runtime.settings.record) is None:
+            return None
+        secrets = {option.name for option in description.options if option.is_secret}
+        options = {name: value for name, value in runtime.options.items() if name not in secrets}
+        recorder = Recorder(Path(path), description.title, runtime.seed, options, runtime.input.state.layout)
+        return stack.enter_context(closing(recorder))
 
     def _connect_input(self, recorder: Recorder | None) -> None:
-        queue, saves, history = self.runtime.input_queue, self.runtime.saves, self.application.history
-        if recorder is not None or self.replay is not None:
-            self.runtime.loop.add_system(self.checks, Phase.CHECKS)
-        self.runtime.loop.add_system(queue, Phase.INPUT)
+        runtime, history, replay = self.runtime, self.application.history, self.application.replay
+        queue, saves = runtime.input_queue, runtime.saves
+        self._checks = DigestChecks(runtime.digest, runtime.game.description.title, recorder, replay)
+        if recorder is not None or replay is not None:
+            runtime.loop.add_system(self._checks, Phase.CHECKS)
         if recorder is not None:
             queue.due.connect(recorder.write)
             saves._record = recorder.write
-        queue.due.connect(self.runtime.input._apply)
-        queue.due.connect(self.runtime.window_input.apply)
+        queue.due.connect(runtime.input.apply)
+        queue.due.connect(runtime.window_input.apply)
         queue.due.connect(saves._hear)
         saves._first_found, saves._failures = history.saves, history.save_failures
-        saves._writing = not self.runtime.fast_forwarding
-        if self.replay is not None:
-            saves._recorded = self.replay.saves
-            for event in self.replay.inputs:
+        if replay is not None:
+            saves._recorded = replay.saves
+            for event in replay.inputs:
                 queue.send(event)
             queue.sealed = True
 
+    async def _play(self) -> None:
+        runtime, loop = self.runtime, self.runtime.loop
+        runtime.owner._loop_ = loop
+        runtime.owner._set_frozen_(False)
+        runtime.adapter.prepare()
+        if self._begin is None:
+            runtime.adapter.start()
+        else:
+            self._begin(runtime)
+        if runtime.settings.autopilot:
+            runtime.adapter.start_autopilot()
+        await loop.advance(0.0)
+        if runtime.fast_forwarding:
+            await self._fast_forward()
+        await self._play_frames()
+        if loop.state is RunState.RESTART_REQUESTED and runtime.asked_to_end:
+            loop.change_state(RunState.CUT_OFF)
+        if loop.failure is None and loop.state is not RunState.RESTART_REQUESTED:
+            self.result = self._finish()
+
     async def _fast_forward(self) -> None:
-        """Go through the history's frames, and on past its end if need be. It stays whole unless this gets there."""
-        runtime, loop, history, window = self.runtime, self.runtime.loop, self.application.history, self.devices.window
-        period, number, looked = 1 / (runtime.settings.fps or 60), 0, time.perf_counter()
+        """Repeat the history's frames, and go on past its end if need be. The history is cut only on arrival."""
+        runtime, loop, history = self.runtime, self.runtime.loop, self.application.history
+        period, number, looked = 1 / (runtime.settings.fps or DEFAULT_FPS), 0, time.perf_counter()
         while loop.now < self.resume_at and not (loop.stopped or runtime.real_time):
             if number == len(history.frames):
-                runtime.saves._writing = True  # nothing from here on has happened before
+                loop.change_state(RunState.SKIPPING)
                 history.add_frame(loop.ticks.snap(loop.now + period), [])
-            await self._frame(min(history.frames[number], self.resume_at), history.inputs.get(number, []))
+            await self._advance(min(history.frames[number], self.resume_at), history.inputs.get(number, []))
             number += 1
             if time.perf_counter() > looked + ATTENTION:
-                if window is not None:
-                    window.pump()
+                self.devices.window.pump()
                 self.attend()
                 looked = time.perf_counter()
             if runtime.asked_to_end:
-                return
+                loop.change_state(RunState.FINISHED)
+            COLLECTOR.between_frames(False)
             await trio.lowlevel.cancel_shielded_checkpoint()
         if not loop.stopped:
             history.cut(number, loop.now)
-            self._go_live()
+            loop.change_state(RunState.PLAYING)
+            for output in self.devices.outputs:
+                output.connect()
+            self.devices.window.pump()
+            for device in self.devices.inputs:
+                device.resume(history.events())
 
-    def _go_live(self) -> None:
-        runtime = self.runtime
-        runtime.fast_forwarding, runtime.saves._writing = False, True
-        for output in self.devices.outputs:
-            output.connect()
-        if self._clipboard is not None:
-            self._clipboard.live = True
-        if self.devices.window is not None:
-            self.devices.window.resume(self.application.history.events(), runtime.input._state.layout)
-
-    async def _frames(self) -> None:
-        runtime, loop, settings = self.runtime, self.runtime.loop, self.runtime.settings
-        window, speaker = self.devices.window, None if runtime.restarted else self.devices.speaker
-        # Slightly above the screen's rate, so that where vsync works it alone sets the pace.
-        pace: Pace = WallPace(settings.fps or window.refresh_rate + 1) if window else SteadyPace(settings.fps or 60)
+    async def _play_frames(self) -> None:
+        runtime, loop, devices, window = self.runtime, self.runtime.loop, self.devices, self.devices.window
+        self._clock = self.application.platform.frame_clock(runtime.settings.fps)
         while not loop.stopped:
             if runtime.real_time or self.follows_the_wall:
-                pace = pace if isinstance(pace, WallPace) else WallPace(settings.fps or 60)
-                pace.longest = LONGEST_CATCH_UP if runtime.real_time else pace.longest
+                self._follow_the_wall()
             runtime.between_frames.emit()
-            start = loop.now
-            target = pace.next_frame(start, runtime.speed)
-            if loop.debug_hook is not None:
+            COLLECTOR.between_frames(runtime.may_pause)
+            runtime.may_pause = False
+            await self._trio.suspend()  # until the next step, which trio begins with a look at sockets and threads
+            start, target = loop.now, self._frame_time
+            if target is None:
+                target = self._clock.next_time(start, runtime.speed)
+            if loop.debug_hook is not None and not loop.stopped:
                 target = await loop.debug_hook.before_frame(target)
-                if loop.stopped:
-                    return
+            if loop.stopped:
+                return
             target = max(start, min(loop.ticks.snap(target), self._end))
-            inputs = [] if window is None else window.poll(start)
-            if window is not None and runtime.has_close_request:
+            inputs = devices.poll(start)
+            if window.closing and runtime.has_close_request:
                 window.stay_open()
                 inputs.append(CloseRequest(start))
             if self.keeps_history and not runtime.real_time:  # real sockets cannot come back to a moment
                 self.application.history.add_frame(target, inputs)
-            await self._frame(target, inputs)
-            if window is not None and not loop.stopped:
-                window.dress(runtime.title, runtime.fullscreen)
+            await self._advance(target, inputs)
+            if not loop.stopped:
+                window.set_mode(runtime.title, runtime.fullscreen)
                 window.show(self.draw)
-            if speaker is not None and runtime.audio.feed.playbacks:  # a frame that is silent does not wait for it
-                speaker.wait()
-                speaker = None
+            if runtime.audio.feed.playbacks:  # a silent frame does not wait
+                devices.wait_for_sound()
             if target >= self._end or runtime.asked_to_end:
-                return
-            self.attend()
-            await trio.lowlevel.cancel_shielded_checkpoint()  # so that trio looks at sockets and threads
+                loop.change_state(RunState.FINISHED)
+            else:
+                self.attend()
 
-    async def _frame(self, target: float, inputs: list[ExternalEvent]) -> None:
+    def _follow_the_wall(self) -> None:
+        if not isinstance(self._clock, WallClock):
+            self._clock = WallClock(self.runtime.settings.fps)
+        if self.runtime.real_time:
+            self._clock.longest_frame = LONGEST_CATCH_UP
+
+    async def _advance(self, target: float, inputs: list[ExternalEvent]) -> None:
+        """All of a frame but its drawing."""
         runtime, loop = self.runtime, self.runtime.loop
         start = loop.now
         for event in inputs:
             runtime.input_queue.send(event)
-        runtime.audio.feed.begin_frame()
+        if self.devices.outputs:
+            runtime.audio.feed.begin_frame()
         await loop.advance(target)
-        for phase in (runtime.frame, runtime.late_frame):
-            if phase.has_listeners and not loop.stopped:
-                phase.emit(target - start)
+        for signal in (runtime.frame, runtime.late_frame):
+            if signal.has_listeners and not loop.stopped:
+                signal.emit(target - start)
                 await loop.advance(target)
         runtime.audio.feed.end_frame()
 
     def _finish(self) -> Result:
         runtime = self.runtime
-        now, digest = runtime.loop.now, runtime.digest()
+        now, state, digest = runtime.loop.now, runtime.loop.state, runtime.digest()
         runtime.audio.feed.end_frame()
         if runtime.settings.screenshot is not None:
             from PIL import Image
@@ -249,6 +284,20 @@ class Run:
             picture = Image.fromarray(runtime.last_picture())
             with writing("screenshot", runtime.settings.screenshot):
                 picture.save(runtime.settings.screenshot, "PNG")
-        cut_off = runtime.cut_off or runtime.restart_at is not None
-        self.checks.finish(End(now, None if cut_off else digest), runtime.has_quit)
-        return Result(now, runtime.seed, digest, runtime.value, self.checks.drift, runtime.signal)
+        self._checks.finish(End(now, None if state is RunState.CUT_OFF else digest), state is RunState.QUIT)
+        return Result(now, runtime.seed, digest, runtime.value, self._checks.drift, self.application.signal)
+
+    async def _tear_down(self) -> None:
+        runtime, loop = self.runtime, self.runtime.loop
+        if loop.state is RunState.RESTART_REQUESTED:
+            loop.change_state(RunState.RESTARTING)
+        if self.result is None:
+            self._checks.finish(End(loop.now, None), False)
+        try:
+            runtime.owner._stop_()
+            await loop.end_scripts()  # their `finally` blocks find the scenes whole
+            destroy_all([runtime.owner], runtime.adapter.end)
+        finally:
+            runtime.audio.feed.send_removals()
+            for output in self.devices.outputs:
+                output.disconnect()

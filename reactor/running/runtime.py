@@ -4,11 +4,10 @@ import hashlib
 import math
 import random
 import struct
-import threading
 from collections.abc import Callable
 from contextlib import ExitStack, nullcontext
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import Literal, TypeVar
 
 import outcome
 import trio
@@ -19,17 +18,14 @@ from reactor.display.offscreen import Picture, offscreen_canvas, read_picture, s
 from reactor.input.input import Input
 from reactor.input.queue import InputQueue
 from reactor.input.window import WindowInput
-from reactor.running.devices import Devices
-from reactor.running.playable import OptionValue, Playable
-from reactor.running.settings import Settings
+from reactor.running.application import Application
+from reactor.running.playable import Playable
 from reactor.saves.saves import Saves
 from reactor.scripts.awaited import waiting_for
 from reactor.scripts.owner import Owner
 from reactor.scripts.signal import Signal
 from reactor.time.loop import Loop
-
-if TYPE_CHECKING:
-    from reactor.display.window import Window
+from reactor.time.run_state import RunState
 
 T = TypeVar("T")
 
@@ -46,15 +42,15 @@ def current_runtime() -> "Runtime | None":
 class Runtime:
     """The services of one run. `nodes.Game` offers them to users."""
 
-    def __init__(
-        self, game: Playable, settings: Settings, seed: int, options: dict[str, OptionValue], devices: Devices
-    ) -> None:
-        self.settings = settings
-        self.seed = seed
-        self.options = options
+    def __init__(self, game: Playable, application: Application, state: RunState) -> None:
+        self.game, self.application = game, application
+        self.settings = application.settings
+        self.seed = seed = application.seed
+        self.options = application.options(game.description)
+        self.window = application.devices.window
         self.random = random.Random(f"game {seed}")
         self.cosmetic_random = random.Random(f"looks {seed}")
-        self.loop = Loop(game.description.tick_rate)
+        self.loop = Loop(game.description.tick_rate, state)
         self.owner = Owner()
         """Owns what belongs to no node."""
         self.frame = Signal[float](transient=True)
@@ -65,33 +61,27 @@ class Runtime:
         self.input_queue = InputQueue(self.loop)
         self.input = Input(self.input_queue, game.description.actions, self.adapter.look_at)
         self.window_input = WindowInput(self.input_queue, self._close)
-        self.saves = Saves(game.description.save_name, settings, self.input)
+        self.saves = Saves(game.description.save_name, self.settings, self.input, application.platform.storage)
         self.assets = Assets(game.description.folder)
-        self.audio = Audio(self.loop, devices.outputs, self.assets, self.owner)
+        self.audio = Audio(self.loop, application.devices.outputs, self.assets, self.owner)
         self.title = game.description.title
         self.fullscreen = game.description.fullscreen
         self.value: object = None
         self.real_time = False
-        """Once set, game time follows the wall clock even with no window, as other machines need it to."""
-        self.has_quit = False
+        """Once set, game time follows the wall clock on any platform, as other machines need it to."""
         self.instead_of_quitting: Callable[[object], None] | None = None
         """Set by a test, which outlives the game that it plays."""
-        self.signal: int | None = None
-        """A signal, such as Ctrl-C's, that has asked for the end."""
-        self.cut_off = False
-        """The run ended in the middle of an instant, so no replay can match its last state."""
         self.restart_at: float | None = None
         """The game time that `restart` has asked for."""
-        self.restarted = False
-        """This run follows an earlier one, in the same window."""
-        self.fast_forwarding = False
-        """It is on its way to the time that was asked for, and is neither drawn nor heard."""
-        self.recording_end: float | None = None
+        self.restarted = state is RunState.REPEATING
+        """Whether this run follows an earlier one, in the same window."""
+        self.recording_end = None if application.replay is None else application.replay.end.time
         """In a replay, the game time at which the recording ends."""
+        self.may_pause = True
+        """Set it when a pause before the next frame would do no harm, as at a change of scene."""
         self.idle: Callable[[], None] = lambda: None
-        """For a probe that holds the loop: answer the window, and draw the present instant again."""
-        self.game = game
-        self._devices = devices
+        """For a debug hook that holds the loop: answer the window, and draw the present instant again."""
+        self._devices = application.devices
         self._speed = 1.0
         self._is_closed = False
         self._parting_picture: tuple[float, Picture] | None = None
@@ -110,13 +100,12 @@ class Runtime:
         self._speed = float(speed)
 
     @property
-    def window(self) -> "Window | None":
-        return self._devices.window
+    def fast_forwarding(self) -> bool:
+        return self.loop.fast_forwarding
 
     def silence(self, silenced: bool) -> None:
         """Stop what the speaker plays while time stands still, or take that up again."""
-        if self._devices.speaker is not None:
-            relay = self._devices.outputs[0]
+        if (relay := self._devices.speaker) is not None:
             relay.disconnect()
             relay.connect()  # which stops every sound
             if silenced:
@@ -126,17 +115,15 @@ class Runtime:
     @property
     def has_close_request(self) -> bool:
         """Whether the player has asked to close the window, and the game is to hear that in its next frame."""
-        window = self._devices.window
-        if window is None or not window.closing or window.player_insists:
+        if not self.window.closing or self.window.player_insists:
             return False
         return self._takes_live_input and not self.loop.stopped and self.window_input.close_requested.has_listeners
 
     @property
     def asked_to_end(self) -> bool:
         """Whether a signal has come, or a request to close that the game does not answer."""
-        window = self._devices.window
-        is_closing = window is not None and window.closing and not self.has_close_request
-        return self.signal is not None or self._is_closed or is_closing
+        is_closing = self.window.closing and not self.has_close_request
+        return is_closing or self._is_closed or self.application.signal is not None
 
     @property
     def _takes_live_input(self) -> bool:
@@ -153,7 +140,8 @@ class Runtime:
         if self.instead_of_quitting is not None:
             self.instead_of_quitting(value)
         elif not self.loop.stopped:
-            self.value, self.has_quit, self.loop.stopped = value, True, True
+            self.value = value
+            self.loop.change_state(RunState.QUIT)
 
     def restart(self, at: float | None = None) -> None:
         """End this run as `quit` does, and start the game again with a new runtime, which fast-forwards to `at`.
@@ -165,7 +153,8 @@ class Runtime:
         """
         if at is not None and not 0 <= at < math.inf:
             raise ValueError(f"a game restarts at a game time that is 0 or more, and finite, not {at}")
-        self.restart_at, self.loop.stopped = self.loop.now if at is None else float(at), True
+        self.restart_at = self.loop.now if at is None else float(at)
+        self.loop.change_state(RunState.RESTART_REQUESTED)
 
     def keep(self, make: Callable[[ExitStack], T]) -> T:
         """Return `make(closing)`, which is called only once, however often the game restarts.
@@ -180,12 +169,9 @@ class Runtime:
         return hashlib.sha256(own + self.adapter.state()).hexdigest()[:32]
 
     def screenshot(self, scale: float | Literal["full"] = 1) -> Picture:
-        canvas, window = self._devices.picture_canvas(), self._devices.window
+        canvas = self._devices.picture_canvas()
         size = canvas.viewport[2:]
-        if scale != "full":
-            size = scaled_size(size, scale, canvas.context)
-        elif window is not None:
-            size = window.picture_size
+        size = (self.window.picture_size() or size) if scale == "full" else scaled_size(size, scale, canvas.context)
         own = nullcontext(canvas) if size == canvas.viewport[2:] else offscreen_canvas(canvas.context, size)
         with own as drawn_on:
             self.adapter.draw(drawn_on)
@@ -198,27 +184,25 @@ class Runtime:
             self._parting_picture = self.loop.now, self.screenshot()
 
     def last_picture(self) -> Picture:
-        if self.has_quit and self._parting_picture is not None and self._parting_picture[0] == self.loop.now:
-            return self._parting_picture[1]
+        parting = self._parting_picture
+        if self.loop.state is RunState.QUIT and parting is not None and parting[0] == self.loop.now:
+            return parting[1]
         return self.screenshot()
 
     async def compute(self, function: Callable[[], T], seconds: float) -> T:
-        """Run `function` in a thread, and hand over its result after exactly `seconds` of game time."""
+        """Run `function` beside the game, and hand over its result after exactly `seconds` of game time."""
         if not 0 <= seconds < math.inf:
             raise ValueError(f"seconds must be 0 or more, and finite, not {seconds}")
         await trio.lowlevel.checkpoint_if_cancelled()
         results: list[outcome.Outcome[T]] = []
-        # A daemon, so that work whose script has been cancelled cannot keep the program from ending.
-        thread = threading.Thread(target=lambda: results.append(outcome.capture(function)), daemon=True)
-        thread.start()
+        job = self.application.platform.start_job(lambda: results.append(outcome.capture(function)))
         with waiting_for("a computation"):
             await trio.sleep(seconds)
         # If it is late the whole game waits: letting other scripts run first would change their order.
-        while thread.is_alive():
-            thread.join(0.02)
-            if self._devices.window is not None:
-                self._devices.window.pump()
+        while job.is_alive():
+            job.join(0.02)
+            self.window.pump()
             if self.asked_to_end:
-                self.cut_off = self.loop.stopped = True
+                self.loop.change_state(RunState.CUT_OFF)
                 await trio.sleep_forever()
         return results[0].unwrap()

@@ -10,15 +10,16 @@ from typing import Any, TypeVar
 from reactor.errors import RecordingError, SaveError
 from reactor.input.events import ExternalEvent, SaveFailure
 from reactor.input.input import Input
+from reactor.platforms.protocols import Storage
 from reactor.running.recording import Loaded
 from reactor.running.settings import Settings
 from reactor.saves.bindings import Bindings
 from reactor.saves.files import remove_drafts
-from reactor.saves.names import users_folder
 from reactor.saves.save import Save
 from reactor.saves.schema import Migration, SaveSchema
 from reactor.saves.store import Store
 from reactor.scripts.signal import Signal
+from reactor.time.run_state import RunState
 
 T = TypeVar("T")
 
@@ -31,7 +32,8 @@ class Saves:
     failed = Signal[str]()
     """A save could not be written. Its value says why."""
 
-    def __init__(self, save_name: str | None, settings: Settings, game_input: Input) -> None:
+    def __init__(self, save_name: str | None, settings: Settings, game_input: Input, storage: Storage) -> None:
+        self._storage = storage
         self._save_name = save_name
         self._settings = settings
         self._input = game_input
@@ -42,7 +44,6 @@ class Saves:
         self._first_found: dict[str, Loaded] = {}
         self._failures: list[SaveFailure] = []
         self._failures_repeated: set[int] = set()
-        self._writing = True
 
     def open(
         self, name: str, kind: type[T], *, version: int = 1, migrations: Mapping[int, Migration] = MappingProxyType({})
@@ -88,14 +89,18 @@ class Saves:
         settings = self._settings
         if not self._save_name:
             raise SaveError('a game needs a name to keep its saves under: Game(title="My Game") or save_name="my-game"')
-        if settings.replay is not None:
-            return None
-        if settings.save_folder is None and (settings.headless or settings.autopilot):
-            return None
         given = settings.save_folder
-        folder = users_folder(self._save_name) if given is None else Path(given).absolute()
-        remove_drafts(folder, r".+\.json")
+        if settings.replay is not None or (given is None and settings.autopilot):
+            return None
+        folder = self._storage(self._save_name) if given is None else Path(given).absolute()
+        if folder is not None:
+            remove_drafts(folder, r".+\.json")
         return folder
+
+    @property
+    def _writing(self) -> bool:
+        loop = self._input.queue.loop
+        return loop.last_running_state is not RunState.REPEATING and loop.state is not RunState.RESTARTING
 
     def _note(self, key: str, text: str | None, problem: str | None) -> None:
         """Keep what was found on the disk, for a restart and for the recording."""

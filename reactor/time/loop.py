@@ -15,6 +15,7 @@ from reactor.scripts.script import Script, script_of
 from reactor.scripts.signal import Signal
 from reactor.time import trio_internals
 from reactor.time.activity import Endings
+from reactor.time.run_state import RunState
 from reactor.time.systems import Deadlines, DebugHook, Phase, System, Ticks
 
 STEPS_IN_AN_INSTANT = 200_000
@@ -34,7 +35,7 @@ class Loop(trio.abc.Clock):
     nursery: trio.Nursery
     scheduler: trio_internals.Scheduler
 
-    def __init__(self, tick_rate: int) -> None:
+    def __init__(self, tick_rate: int, state: RunState = RunState.PLAYING) -> None:
         self.now = 0.0
         self.ticks = Ticks(tick_rate)
         self.endings = Endings()
@@ -47,7 +48,9 @@ class Loop(trio.abc.Clock):
         self.scripts: dict[Script, None] = {}
         self.thaws = 0
         """How often an owner has started or resumed, which orders those moments among input at the same time."""
+        self.state = self.last_running_state = state
         self.stopped = False
+        """Whether `state` is past `PLAYING`. Both are set by `change_state` alone."""
         self.debug_hook: DebugHook | None = None
         self.failure: BaseException | None = None
         self._phases: dict[Phase, list[System]] = {phase: [] for phase in Phase}
@@ -69,6 +72,18 @@ class Loop(trio.abc.Clock):
 
     def deadline_to_sleep_time(self, deadline: float) -> float:
         return 0.0 if deadline <= self.now else math.inf
+
+    def change_state(self, state: RunState) -> None:
+        """Move on to `state`, unless the run is past it already."""
+        self.state = max(self.state, state)
+        self.stopped = self.state > RunState.PLAYING
+        if not self.stopped:
+            self.last_running_state = self.state
+
+    @property
+    def fast_forwarding(self) -> bool:
+        """Whether the run is on its way to the time that a restart asked for, or has stopped short of that."""
+        return self.last_running_state is not RunState.PLAYING
 
     def add_system(self, system: System, phase: Phase) -> None:
         """Add a source of events. Its phase decides ties with other systems."""
@@ -133,7 +148,7 @@ class Loop(trio.abc.Clock):
                 return
 
     async def settle(self) -> None:
-        """For a hook that holds the loop: let the scripts that are awake run, however often it is asked."""
+        """For a debug hook that holds the loop: let the scripts that are awake run, however often it is asked."""
         self._steps = 0
         await self._settle()
 
@@ -141,6 +156,7 @@ class Loop(trio.abc.Clock):
         """Stop the game at once. The first error is the one that is reported."""
         if self.failure is None:
             self.failure = blame(error, None, self.now)
+        self.change_state(RunState.FAILED)
         self._cancel_scripts()
 
     def after_clean_up(self, step: Callable[[], None]) -> None:
@@ -206,7 +222,7 @@ class Loop(trio.abc.Clock):
             self.fail(error)
 
     def _cancel_scripts(self) -> None:
-        self.stopped = True
+        self.change_state(RunState.FINISHED)
         for script in tuple(self.scripts):
             script.cancel()
 

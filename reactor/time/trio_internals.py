@@ -1,19 +1,24 @@
 """Every use of trio's private parts. `tests/reactor/test_trio_internals.py` fails when they change.
 
-trio's public API cannot fix the order of tasks, hold a task back, or say when timers fire within an instant.
+trio's public API cannot fix the order of tasks, hold a task back, say when timers fire within an instant, or let
+several runs take turns in one thread.
 """
 
 import ctypes
 import math
+import random
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
-from typing import Any, NamedTuple, NoReturn, Self
+from typing import Any, NamedTuple, NoReturn, Self, TypeVar
 
 import outcome
 import trio
 from trio._core import _run
 from trio.lowlevel import Task
+
+T = TypeVar("T")
 
 _core: Any = _run
 DTLS_MODULE = trio._dtls.__name__
@@ -37,30 +42,31 @@ class _GatedDeadlines(_run.Deadlines):
         return False
 
 
-class _BatchOrder:
+class _BatchOrder(random.Random):
     """Stands in for the random generator with which trio shuffles each batch of tasks, in all threads."""
 
     def __init__(self) -> None:
-        self.schedulers: dict[int, Scheduler] = {}
+        super().__init__()
+        self.schedulers: dict[_run.Runner, Scheduler] = {}
         self._lock = threading.Lock()
         self._replaced: tuple[object, bool] = (None, False)
 
-    def shuffle(self, batch: list[Task]) -> None:
+    def shuffle(self, batch: Any) -> None:
         # trio has sorted the batch by creation, and takes tasks from its end.
-        if scheduler := self.schedulers.get(threading.get_ident()):
+        if batch and (scheduler := self.schedulers.get(batch[0]._runner)):
             scheduler.arrange(batch)
         batch.reverse()
 
-    def install(self, scheduler: "Scheduler") -> None:
+    def install(self, runner: _run.Runner, scheduler: "Scheduler") -> None:
         with self._lock:
             if not self.schedulers:
                 self._replaced = _core._r, _core._ALLOW_DETERMINISTIC_SCHEDULING
                 _core._r, _core._ALLOW_DETERMINISTIC_SCHEDULING = self, True
-            self.schedulers[threading.get_ident()] = scheduler
+            self.schedulers[runner] = scheduler
 
-    def uninstall(self) -> None:
+    def uninstall(self, runner: _run.Runner) -> None:
         with self._lock:
-            del self.schedulers[threading.get_ident()]
+            del self.schedulers[runner]
             if not self.schedulers:
                 _core._r, _core._ALLOW_DETERMINISTIC_SCHEDULING = self._replaced
 
@@ -87,11 +93,11 @@ class Scheduler(trio.abc.Instrument):
 
     def __enter__(self) -> Self:
         self._trio_deadlines, self._runner.deadlines = self._runner.deadlines, self._deadlines
-        _ORDER.install(self)
+        _ORDER.install(self._runner, self)
         return self
 
     def __exit__(self, *_: object) -> None:
-        _ORDER.uninstall()
+        _ORDER.uninstall(self._runner)
         self._runner.deadlines = self._trio_deadlines
 
     def arrange(self, batch: list[Task]) -> None:
@@ -132,6 +138,74 @@ class Scheduler(trio.abc.Instrument):
 
     def expire(self, until: float) -> None:
         _run.Deadlines.expire(self._deadlines, until)
+
+
+class TrioStepper:
+    """`trio.run`, turned inside out: `resume` runs it until its main task awaits `suspend`.
+
+    trio keeps its present run in variables of the thread. They are set only while this is entered, so between two
+    calls the thread is free for other runs. Entering it round a series of calls saves that work.
+    """
+
+    def __init__(self, main: Callable[[], Awaitable[None]], clock: trio.abc.Clock) -> None:
+        self.is_done = False
+        self._is_entered = False
+        self._is_suspended = True
+        self._timeout: float | None = None
+        self._outer_hooks = sys.get_asyncgen_hooks()
+        self._runner = _run.setup_runner(clock, (), False, True)
+        self._runner.ki_manager.close()  # Ctrl-C is for the host to handle
+        self._rounds: Any = _run.unrolled_run(self._runner, main, (), host_uses_signal_set_wakeup_fd=True)
+        self._hooks, self._outer_library = sys.get_asyncgen_hooks(), _core.sniffio_library.name
+        self.__exit__()
+
+    def __enter__(self) -> None:
+        if trio.lowlevel.in_trio_run():
+            raise RuntimeError("a run is advanced from a plain function, and not from within a game or trio")
+        self._is_entered, _run.GLOBAL_RUN_CONTEXT.runner = True, self._runner
+        self._outer_library, _core.sniffio_library.name = _core.sniffio_library.name, "trio"
+        self._outer_hooks = sys.get_asyncgen_hooks()
+        sys.set_asyncgen_hooks(*self._hooks)
+
+    def __exit__(self, *_: object) -> None:
+        self._is_entered, _core.sniffio_library.name = False, self._outer_library
+        _run.GLOBAL_RUN_CONTEXT.__dict__.clear()
+        sys.set_asyncgen_hooks(*self._outer_hooks)
+
+    def suspend(self) -> Awaitable[None]:
+        self._is_suspended = True
+        return trio.lowlevel.cancel_shielded_checkpoint()
+
+    def resume(self) -> None:
+        """If the main task ends with an exception, it is raised here."""
+        if not (self._is_entered and self._is_suspended):
+            with self:
+                self.resume()
+            return
+        self._is_suspended, get_events = False, self._runner.io_manager.get_events
+        try:
+            while not self._is_suspended:
+                self._timeout = self._rounds.send(None if self._timeout is None else get_events(self._timeout))
+        except StopIteration:
+            self.is_done = True
+        except trio.TrioInternalError:
+            self.is_done = True
+            raise
+        finally:
+            self._is_suspended = True
+        if self.is_done and self._runner.main_task_outcome is not None:
+            self._runner.main_task_outcome.unwrap()
+
+    def call(self, function: Callable[[], T]) -> T:
+        """Call `function` as if the suspended main task did."""
+        with self:
+            task = _core.GLOBAL_RUN_CONTEXT.task = self._runner.main_task
+            assert task is not None
+            self._is_suspended = False
+            try:
+                return task.context.run(function)
+            finally:
+                self._is_suspended = True
 
 
 def _statuses(scope: trio.CancelScope) -> list[_run.CancelStatus]:

@@ -27,8 +27,9 @@ class Ports(dict):
     reader = None
 
     async def frame(self, scene, focused=True):
-        self.reader = self.reader or Gamepads(scene.input)
-        events = self.reader.poll(scene.game.time, focused)
+        self.reader, self.focused = self.reader or Gamepads(lambda: self.focused), focused
+        self.reader.attach(scene.input)
+        events = self.reader.poll(scene.game.time)
         for event in events:
             scene.input.queue.send(event)
         await scene.game.tick
@@ -209,5 +210,6 @@ async def test_a_game_that_has_jumped_back_is_told_how_the_pads_differ_from_then
     then = await ports.frame(scene)
     ports[0], ports[1] = FakePad("one"), FakePad("two")
     await ports.frame(scene)
-    news = ports.reader.resume(then) + ports.reader.poll(0, True)
+    ports.reader.resume(then)
+    news = ports.reader.poll(0)
     assert news == [PadChange(0, "two", 1), Release(0, "pad.a"), StickMove(0, "left", (0, 0))]

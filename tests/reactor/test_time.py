@@ -8,7 +8,7 @@ import trio
 from nodes import Body, Game, Node, Scene
 from physics import Circle, Motion
 from reactor import Signal, script
-from reactor.running import pace
+from reactor.platforms import clocks
 from tests.kit import collect, in_game, play, python, settled, ticks
 
 
@@ -99,13 +99,18 @@ def test_the_wall_clock_is_followed_but_a_stall_is_not(monkeypatch):
         def sleep(self, seconds):
             self.now += seconds
 
-    monkeypatch.setattr(pace, "time", clock := Clock())
-    wall = pace.WallPace(50)
-    wall.next_frame(0, 1)
-    assert wall.next_frame(0, 1) == pytest.approx(0.02)
-    assert wall.next_frame(0, 2) == pytest.approx(0.04)
+    monkeypatch.setattr(clocks, "time", clock := Clock())
+    wall = clocks.WallClock(50)
+
+    def next_frame(now, speed):
+        wall.wait()
+        return wall.next_time(now, speed)
+
+    next_frame(0, 1)
+    assert next_frame(0, 1) == pytest.approx(0.02)
+    assert next_frame(0, 2) == pytest.approx(0.04)
     clock.now += 5
-    assert wall.next_frame(0, 1) == pytest.approx(0.1)
+    assert next_frame(0, 1) == pytest.approx(0.1)
 
 
 @in_game

@@ -32,6 +32,12 @@ async def test_cancel_scopes_still_form_a_tree():
         assert inner._registered_deadline == inner.deadline
 
 
+def test_trio_run_still_only_sets_up_a_runner_and_drives_its_rounds():
+    source = inspect.getsource(_run.run)
+    for line in ("runner = setup_runner(", "gen = unrolled_run(runner, async_fn, args)", "get_events(timeout)"):
+        assert line in source
+
+
 def test_trio_is_left_as_it_was_even_after_a_crash():
     class Crash(Scene):
         @script

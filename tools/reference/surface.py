@@ -62,6 +62,7 @@ LISTED_UNDER = {"GameContext": "Game"}
 
 # Members and parameters that only the engine uses, by the name of the class that defines them.
 INTERNAL = {
+    "Actions": "state",
     "Activity": "owner origin ends_at elapsed",
     "Animation": "request schedule watch_frames",
     "Assets": "hold",
@@ -70,6 +71,7 @@ INTERNAL = {
     "Blur": "cosmetic apply",
     "BruteForce": "search",
     "Client": "arrived_at fail",
+    "Clipboard": "holder",
     "Completion": "done complete",
     "Connection": "transport heard_at backlog queue flush transmit take",
     "NetSignal": "decoder",
@@ -78,7 +80,7 @@ INTERNAL = {
     "Grid": "reserve search search_roughly cast",
     "Image": "normals WHITE",
     "Index": "boxes found taken search search_roughly cast store overlaps is_crossed",
-    "Input": "queue signal_holders",
+    "Input": "queue apply signal_holders",
     "Layout": "glyphs",
     "Material": "cosmetic apply",
     "NetOverlay": "readings",

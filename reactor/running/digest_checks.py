@@ -8,8 +8,8 @@ from reactor.running.recording import CHECK_EVERY, Check, End, Recorder, Recordi
 log = logging.getLogger("reactor")
 
 
-class Checks:
-    """A system that comes after all but input, so that it sees the same state in a run and in its replay."""
+class DigestChecks:
+    """The system that takes a digest every game second."""
 
     def __init__(self, digest: Callable[[], str], title: str, recorder: Recorder | None, replay: Recording | None):
         self.drift: str | None = None

@@ -1,0 +1,34 @@
+"""The platform of Linux, macOS and Windows."""
+
+from contextlib import ExitStack
+
+from reactor.platforms.clocks import WallClock
+from reactor.platforms.headless import start_thread
+from reactor.platforms.protocols import Platform
+from reactor.running.playable import Description
+from reactor.saves.names import users_folder
+
+
+def open_desktop(description: Description, closing: ExitStack) -> Platform:
+    from reactor.audio.output.speaker import Speaker, serve_if_asked
+
+    serve_if_asked()
+    speaker = Speaker()  # first, so that its process starts while the window's libraries load
+    closing.callback(speaker.close)
+
+    from reactor.display.window import DesktopWindow  # first, since it says what to do if glfw cannot be loaded
+
+    window = DesktopWindow(description)
+    closing.callback(window.close)
+
+    from reactor.display.gamepads import Gamepads
+
+    return Platform(
+        window=window,
+        input_devices=[window.input, Gamepads(lambda: window.input.focused)],
+        sound_device=speaker,
+        storage=users_folder,
+        start_job=start_thread,
+        # Slightly above the screen's rate, so that where vsync works it alone sets the pace.
+        frame_clock=lambda fps: WallClock(fps or window.refresh_rate + 1),
+    )

@@ -1,0 +1,46 @@
+"""The platform with no window, input devices, sound or saves, which runs as fast as it can."""
+
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from reactor.display.offscreen import create_context
+from reactor.platforms.clocks import SteadyClock
+from reactor.platforms.protocols import Platform, Window
+from reactor.running.playable import Description
+
+if TYPE_CHECKING:
+    import moderngl
+
+
+class HeadlessWindow(Window):
+    """Shows nothing, and makes a GL context only when a picture is taken."""
+
+    _context: "moderngl.Context | None" = None
+
+    @property
+    def context(self) -> "moderngl.Context":
+        self._context = self._context or create_context()
+        return self._context
+
+    def make_current(self) -> None:
+        if self._context is not None:
+            self._context.__enter__()  # type: ignore[no-untyped-call]
+
+    def close(self) -> None:
+        if self._context is not None:
+            self._context.release()
+
+
+def start_thread(work: Callable[[], None]) -> threading.Thread:
+    """The thread is a daemon, so that work whose script has been cancelled cannot keep the program from ending."""
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread
+
+
+def open_headless(description: Description, closing: ExitStack) -> Platform:
+    window = HeadlessWindow()
+    closing.callback(window.close)
+    return Platform(window=window, storage=lambda _: None, start_job=start_thread, frame_clock=SteadyClock)
