@@ -13,6 +13,7 @@ from nodes.core.material import Material
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import Property, properties_of
 from nodes.core.queries import RayHit
+from nodes.core.registry import connectable, register
 from nodes.core.scene import Scene, SceneSnapshot
 from nodes.core.tweens.easing import Bezier
 from nodes.core.tweens.tween import Tween
@@ -54,7 +55,6 @@ from nodes.particles.options import ParticleOptions
 from nodes.picking.pickable import Click, Pickable
 from nodes.picking.search import pick
 from nodes.scene_files.document import SceneFileError
-from nodes.scene_files.registry import connectable, register
 from nodes.scene_files.scenes import apply_scene, load_scene, save_scene
 from nodes.sound import Sound
 from nodes.ui.button import Button

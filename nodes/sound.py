@@ -10,6 +10,7 @@ from nodes.core.checks import optional, positive
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import Property
+from nodes.core.registry import connectable, register
 from nodes.core.state import is_overlay, scene_of
 from nodes.core.tweens.easing import Ease
 from nodes.core.tweens.tween import Tween, start_tween
@@ -54,6 +55,7 @@ def _is_between_ticks() -> bool:
     return runtime is not None and runtime.loop.moving and runtime.loop.now != runtime.loop.ticks.next_time
 
 
+@register
 class Sound(Node):
     """A sound file. `Sound("hit.wav").play()` needs no parent: it then belongs to the node whose code plays it.
 
@@ -116,6 +118,7 @@ class Sound(Node):
         """Whether a playback has begun and not yet ended. A paused one counts."""
         return not all(playback.over for playback in self._playbacks_)
 
+    @connectable
     def play(self, *, fade: float = 0, start: float = 0, owner: Node | None = None) -> Playback:
         """Start the sound now, from `start` seconds, on top of any earlier playback. Await the result, or stop it.
 
@@ -138,6 +141,7 @@ class Sound(Node):
         self._playbacks_ = [*(earlier for earlier in self._playbacks_ if not earlier.over), playback]
         return playback
 
+    @connectable
     def stop(self, *, fade: float = 0) -> None:
         for playback in self._playbacks_:
             playback.stop(fade=fade)

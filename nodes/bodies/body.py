@@ -14,6 +14,7 @@ from nodes.core.context import GameContext
 from nodes.core.node import NodeOptions
 from nodes.core.properties import HotProperty, Property
 from nodes.core.queries import node_of
+from nodes.core.registry import register
 from nodes.picking.outlines import in_shape
 from nodes.picking.pickable import Pickable
 from physics import EventKind, Field, ForceLaw, Motion, Shape
@@ -87,6 +88,7 @@ class Departed:
         destroy_all([] if owner is None else [owner])
 
 
+@register
 class Body(PhysicsNode, Pickable):
     """A shape in its scene's physics world, which is dynamic unless `motion` says otherwise.
 
@@ -133,6 +135,9 @@ class Body(PhysicsNode, Pickable):
         super().__init__(**options)  # type: ignore[misc]
         if self._settings_.get("field") is not None and not self.trigger:
             raise ValueError("a field acts only on what overlaps a trigger: add trigger=True")
+
+    def _arguments_(self) -> dict[str, Any]:
+        return {"shape": self.shape}
 
     def _checked_shape_(self, shape: Shape) -> Shape:
         if not isinstance(shape, Shape):

@@ -13,6 +13,7 @@ from nodes.character.system import CharacterSystem
 from nodes.core.checks import fraction, optional, positive
 from nodes.core.properties import Property
 from nodes.core.queries import node_of
+from nodes.core.registry import register
 from physics import Mover, MoverState, Shape, Touch
 from reactor import Pair, Signal, Vector, not_negative, number, pair
 from render import ROTATION, X, Y
@@ -46,6 +47,7 @@ class CharacterOptions(BodyOptions, total=False):
     max_fall_speed: float | None
 
 
+@register
 class Character(MoverBody):
     """A body that goes at its `velocity` as far as the world lets it, with a step on each tick.
 

@@ -1,6 +1,7 @@
 """What a node notes while it is made, and what its class declares, so that a scene file can make the node again."""
 
 import functools
+import inspect
 import weakref
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -42,6 +43,8 @@ class FileKey(NamedTuple):
     """None for state that a file cannot hold. `get` then gives a fingerprint, and a changed node is refused."""
     doc: str
     """What the key means. For a key with no `set`, why a changed node is refused."""
+    inspected: bool = True
+    """False for a value that is too long or too costly for the inspector to show."""
 
 
 class Origin(NamedTuple):
@@ -76,8 +79,20 @@ def file_keys_of(cls: "type[Node]") -> tuple[FileKey, ...]:
     return cls._file_keys_
 
 
-def remember_arguments(cls: "type[Node]") -> None:
+def call_of(node: "Node") -> Call:
+    """The call that makes the node again."""
+    return construction_of(node).call or (None, (), node._arguments_())
+
+
+def belongs_in_file(node: "Node") -> bool:
+    return node._belongs_in_file_()
+
+
+def remember_arguments(cls: Any) -> None:
+    """Wrap a class's constructor so that it notes its call and its parts, unless the class has `_arguments_`."""
     constructor = cls.__init__
+    if "_arguments_" in vars(cls) or hasattr(constructor, "_remembers_"):
+        return
 
     @functools.wraps(constructor)
     def construct(node: "Node", /, *args: Any, **keywords: Any) -> None:
@@ -88,7 +103,8 @@ def remember_arguments(cls: "type[Node]") -> None:
             if node._children_:
                 record.parts = tuple(_made_below(node, [*args, *keywords.values()]))
 
-    cls.__init__ = construct  # type: ignore[method-assign,assignment]
+    vars(construct)["_remembers_"] = True
+    cls.__init__ = construct
 
 
 def factory(method: Method) -> Method:
@@ -102,6 +118,11 @@ def factory(method: Method) -> Method:
 
     vars(make)["_is_factory_"] = True
     return cast(Method, make)
+
+
+def factories_of(cls: type) -> list[str]:
+    functions = ((name, getattr(inspect.getattr_static(cls, name), "__func__", None)) for name in dir(cls))
+    return [name for name, function in functions if hasattr(function, "_is_factory_")]
 
 
 def _made_below(node: "Node", arguments: list[Any]) -> "Iterator[Node]":

@@ -12,12 +12,14 @@ from typing import Any, Self
 import numpy as np
 
 from nodes.core.asset import Asset, loaded
+from nodes.core.registry import register
 from reactor import AssetPath, Vector, current_runtime, did_you_mean
 from render import Image, Renderer, Resource, Shader, ShaderError, Surface, load_image, load_shader
 
 _SHADE = re.compile(r"\bvec4\s+shade\s*\(")
 
 
+@register
 class Material(Resource):
     """GLSL that defines `vec4 shade(vec4 color, vec2 uv)`: the name of a file, or the code itself.
 
@@ -96,6 +98,15 @@ class Material(Resource):
     def _shading(self) -> tuple[Shader, Mapping[str, Any]]:
         shader = self._shader()
         return shader, {name: value() if callable(value) else value for name, value in self._ready.items()}
+
+
+def shader_source(material: Material) -> Shader | Asset[Shader]:
+    return material._source
+
+
+def uniforms_of(material: Material) -> Mapping[str, Any]:
+    """The uniforms that it has been given, only to be read."""
+    return material._given
 
 
 def _inline(code: str) -> Shader:

@@ -11,11 +11,12 @@ from nodes.core.affine import Affine, Area, Point
 from nodes.core.appearance import Appearance
 from nodes.core.checks import any_text, refuse_keywords
 from nodes.core.colors import Color
-from nodes.core.construction import Construction, FileKey, remember_arguments
+from nodes.core.construction import Construction, FileKey
 from nodes.core.draw_list import DrawList
 from nodes.core.draw_options import Blend
 from nodes.core.material import Material
 from nodes.core.properties import Property, build_table, class_default, is_the_engines
+from nodes.core.registry import connectable, register
 from nodes.core.spatial import Spatial
 from nodes.core.tweens.easing import Ease
 from nodes.core.tweens.tween import Tween, start_tween
@@ -67,6 +68,7 @@ def _group_names(groups: Iterable[str], name: str) -> tuple[str, ...]:
     return (groups,) if isinstance(groups, str) else tuple(dict.fromkeys(groups))
 
 
+@register
 class Node(Appearance):
     """A place in the tree, and the owner of scripts, signals, connections, tweens and sounds.
 
@@ -144,8 +146,6 @@ class Node(Appearance):
         declares_fixed = any(each.fixed and each.owner is cls for each in cls._properties_.values())
         if is_a_games and ("__init__" in vars(cls) or declares_fixed):
             cls.__init__ = subclassing.as_its_own(cls, cls.__init__)  # type: ignore[method-assign]
-        elif "__init__" in vars(cls) and "_arguments_" not in vars(cls):
-            remember_arguments(cls)
 
     def __init__(self, **options: Unpack[NodeOptions]) -> None:
         super().__init__()
@@ -222,6 +222,7 @@ class Node(Appearance):
         """Move it under `parent`, with its scripts going on. Outside a running scene, it waits as if paused."""
         lifecycle.move(self, parent, keep_world=keep_world)
 
+    @connectable
     def destroy(self) -> None:
         """End it and all below it, now. It is safe anywhere, and any number of times."""
         lifecycle.destroy(self)
@@ -288,11 +289,13 @@ class Node(Appearance):
         """Whether it, or a node above it, is paused."""
         return any(node._pauses_ for node in lifecycle.lineage(self))
 
+    @connectable
     def pause(self) -> None:
         """Freeze it and all below it: scripts, timers, animations, bodies, sounds and `time`. Pauses nest."""
         self._pauses_ += 1
         lifecycle.refresh(self)
 
+    @connectable
     def resume(self) -> None:
         """Undo one `pause`, if there is one."""
         self._pauses_ = max(0, self._pauses_ - 1)
@@ -313,8 +316,12 @@ class Node(Appearance):
         return paths.path_of(self)
 
     def _arguments_(self) -> dict[str, Any]:
-        """For a type that is made too often to note its arguments: those that make it again, besides its properties."""
+        """The constructor's arguments besides properties, for a type that is made too often to note each call."""
         return {}
+
+    def _belongs_in_file_(self) -> bool:
+        """False for a node that is over, such as a broken joint, which `save_scene` leaves out."""
+        return True
 
     def _check_entry_(self, world: World) -> None:
         """Raise if it cannot enter the scene that has `world`, say for a bad file. Nothing has been changed yet."""

@@ -10,6 +10,7 @@ from nodes.core.draw_options import checked_effects
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import class_default
 from nodes.core.queries import LazyNode, SceneQueries
+from nodes.core.registry import connectable, register
 from nodes.core.render_link import RenderLink
 from nodes.core.services import Services
 from physics import BruteForce, Grid, Tree, World
@@ -49,6 +50,7 @@ def _render_pass(render_pass: RenderPass, name: str) -> RenderPass:
     return render_pass
 
 
+@register
 class Scene(SceneQueries):
     """A level, a menu or a screen, with a physics world of its own. It runs from `game.play` until `finish`.
 
@@ -99,6 +101,7 @@ class Scene(SceneQueries):
         if isinstance(self.effects, list | tuple):
             self.effects = list(self.effects)  # its own, so that a change does not reach the class's next scene
 
+    @connectable
     def finish(self, result: object = None) -> None:
         """End the scene, as `destroy` does, and have `game.play` return `result`."""
         if not self._ending_:

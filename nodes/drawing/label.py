@@ -10,6 +10,7 @@ from nodes.core.checks import between, one_of, optional, positive
 from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.draw_list import DrawList
 from nodes.core.node import Node, NodeOptions
+from nodes.core.registry import register
 from nodes.core.setting import Setting
 from nodes.core.tweens.tween import Tween
 from nodes.drawing.font_file import FontFile
@@ -47,6 +48,7 @@ def _language_tag(tag: str, name: str) -> str:
     return tag
 
 
+@register
 class Label(Node):
     """Lines of text. Each argument is also an attribute, which can be changed."""
 

@@ -5,6 +5,7 @@ from typing import Unpack
 from nodes.core.appearance import Layering
 from nodes.core.channels import scale_pair
 from nodes.core.node import Node, NodeOptions
+from nodes.core.registry import register
 from nodes.core.render_link import RenderLink
 from nodes.drawing.render_sync import RenderSync
 from nodes.lighting.light_node import LightNode
@@ -12,6 +13,7 @@ from reactor import Pair, Vector, number, pair
 from render import Style
 
 
+@register
 class Layer(Node):
     """All in a layer of higher `order` is in front of all in a lower one, whatever their `z`. What is in none has 0.
 
@@ -80,6 +82,7 @@ class Layer(Node):
         return style
 
 
+@register
 class Overlay(Node):
     """What is below it is placed in the picture, not in the world, and drawn in front of the rest of its scene."""
 

@@ -10,6 +10,7 @@ from nodes.core.asset import Asset, image_source, loaded
 from nodes.core.draw_list import DrawList
 from nodes.core.draw_options import checked_filter
 from nodes.core.node import Node, NodeOptions
+from nodes.core.registry import register
 from nodes.core.setting import Setting
 from nodes.picking.outlines import in_triangles
 from physics import World
@@ -17,6 +18,7 @@ from reactor import AssetPath
 from render import FILTERS, Filter, Floats, Image, Triangles
 
 
+@register
 class Mesh(Node):
     """Triangles whose `vertices` each have a colour and a place in an image. Assign a whole array to change one.
 

@@ -3,10 +3,12 @@
 from typing import Literal
 
 from nodes.core.asset import Asset, image_source, loaded
+from nodes.core.registry import register
 from reactor import AssetError, AssetPath
 from render import Image
 
 
+@register
 class NormalMap:
     """Red is to the right, and blue towards the viewer. Green is `"up"`, as for OpenGL, or `"down"`, as for DirectX."""
 

@@ -11,6 +11,7 @@ from nodes.core.colors import RGBA
 from nodes.core.draw_list import EVERYWHERE, DrawList
 from nodes.core.draw_options import checked_filter
 from nodes.core.node import Node, NodeOptions
+from nodes.core.registry import register
 from nodes.core.setting import Setting
 from physics import World
 from reactor import AssetError, AssetPath, Pair, Vector, current_runtime, number, pair
@@ -47,6 +48,7 @@ class _Imaged(Node):
         self._picture_()
 
 
+@register
 class NineSlice(_Imaged):
     """An image drawn at any `size`, centred on its position, whose corners keep their own size.
 
@@ -130,6 +132,7 @@ def nine_slice(
         canvas.image_region(image, (u, v, across, down), left, top, width, height, filter, color)
 
 
+@register
 class Pattern(_Imaged):
     """An image that repeats without end, along "x", "y" or "both". One copy has its top-left corner at the position."""
 

@@ -7,6 +7,7 @@ import numpy as np
 
 import physics
 from nodes.core.node import NodeOptions
+from nodes.core.registry import register
 from nodes.drawing.sketch import LiveSketch
 from physics import Motion
 from render import Floats
@@ -17,6 +18,7 @@ CONTACT, NORMAL, JOINT = (1.0, 0.2, 0.2), (1.0, 1.0, 1.0), (0.3, 1.0, 0.95)
 _SIDES_OF_A_CIRCLE = 24
 
 
+@register
 class PhysicsDebug(LiveSketch):
     """Draws its scene's shapes, contacts with their normals, and joints. Each can be switched off."""
 

@@ -11,6 +11,7 @@ from nodes.core.construction import Call, FileKey
 from nodes.core.draw_list import DrawList
 from nodes.core.lifecycle import is_shown
 from nodes.core.node import Node, NodeOptions
+from nodes.core.registry import register
 from nodes.drawing.figure_calls import figure, figures_key
 from nodes.drawing.triangulation import Triangle, enclosed, fans, outer_sides, triangulated_union
 from nodes.picking.outlines import in_figures
@@ -24,6 +25,7 @@ Numbers = float | Iterable[Any]
 """A number, a point or a colour, or a sequence or an array of them."""
 
 
+@register
 class Sketch(Node):
     """Antialiased figures in the node's own coordinates. They stay, in the order they were drawn, until `clear`.
 
@@ -147,6 +149,7 @@ class Sketch(Node):
         return self._drawn_[0] if self._drawn_ else None
 
 
+@register
 class LiveSketch(Sketch):
     """A sketch that is cleared and drawn again, by its `draw`, for every picture.
 

@@ -12,6 +12,7 @@ from nodes.core.asset import Asset
 from nodes.core.draw_list import DrawList
 from nodes.core.draw_options import checked_filter, checked_grid
 from nodes.core.node import NodeOptions
+from nodes.core.registry import register
 from nodes.core.setting import Fixed
 from nodes.drawing.normal_map import NormalMap
 from nodes.picking.pickable import Pickable
@@ -23,6 +24,7 @@ SpriteImage = AssetPath | Image | Sheet
 _Source = Asset[Image] | Asset[AsepriteSheet] | Image | Sheet
 
 
+@register
 class Sprite(Animated, Pickable):
     """An image, centred on its position. `frames` cuts it into a sheet: a count in one row, or columns and rows.
 

@@ -11,6 +11,7 @@ from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.draw_list import DrawList
 from nodes.core.draw_options import checked_filter
 from nodes.core.node import Node, NodeOptions
+from nodes.core.registry import register
 from nodes.core.render_link import RenderLink
 from nodes.core.setting import Setting
 from nodes.drawing.render_sync import RenderSync
@@ -20,6 +21,7 @@ from render import FILTERS, Filter, Renderer, Run, Shot, Space, Style, Surface, 
 LARGEST_SIDE = 4_096
 
 
+@register
 class RenderTarget(Node):
     """What is below it is drawn into a texture, and that is shown from its position to `size` further right and down.
 

@@ -5,15 +5,14 @@ import logging
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nodes.core.construction import Unsavable, construction_of
+from nodes.core.construction import Table, Unsavable, construction_of
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.paths import path_of
 from nodes.scene_files import writing
-from nodes.scene_files.decoding import Table
 from nodes.scene_files.document import ROOT, SceneFileError, joined, parsed, text_of
 from nodes.scene_files.encoding import ValueEncoder
-from nodes.scene_files.schema import Property
+from nodes.scene_files.property_table import AnyProperty
 from reactor import Runtime
 
 log = logging.getLogger("reactor")
@@ -56,19 +55,21 @@ class Edits:
         is_recording = self.runtime.settings.record is not None
         return "Editing is off with --record: a recording holds only input, so it would not replay." * is_recording
 
-    def change(self, node: Node, name: str, each: Property, value: Any, *, keep: bool = True) -> None:
+    def change(self, node: Node, name: str, each: AnyProperty, value: Any, *, keep: bool = True) -> None:
         """Set a property. The setter's error is raised, and so is `Unsavable` once the value has been set."""
         if self.lock:
             raise EditingLocked(self.lock)
         target = self._targets.setdefault(node, self.target_of(node))  # before it may be renamed
-        each.set(node, value)
+        each.__set__(node, value)
         if self.runtime.recording_end is not None and not self._has_warned:
             self._has_warned = True
             log.warning(
                 "%s has been edited in the inspector: the replay may now drift from its recording", path_of(node)
             )
         if keep:
-            encoded = ValueEncoder(lambda other: _path_in(target, other)).encoded(each.get(node), each.kind)
+            encoded = ValueEncoder(lambda other: _path_in(target, other)).encoded(
+                each.value_to_save(node), each.given_type
+            )
             if target.file not in self.unsaved:
                 self._tables_seen[target.file] = _tables_in(target.file)
             self.unsaved.setdefault(target.file, {}).setdefault(target.path, {})[name] = copy.deepcopy(encoded)

@@ -111,7 +111,7 @@ class Gizmos:
 
     def _drag(self, node: Node, position: glm.dvec2) -> None:
         each = schema_of(node).properties["position"]
-        value = position + Vector(*each.get(node)) - node.position  # a widget's counts from its home
+        value = position + Vector(*each.value_to_save(node)) - node.position  # a widget's counts from its home
         digits = 0 if self._zoom * math.sqrt(abs(parent_transform(node).determinant)) < 4 else 2
         self._state.change(node, "position", each, (round(value.x, digits), round(value.y, digits)))
         if isinstance(node, Body) and node.motion is Motion.DYNAMIC and not self._state.edits.lock:

@@ -10,7 +10,7 @@ from nodes.core.scene_stack import SceneStack
 from nodes.inspector.debugger import Debugger
 from nodes.inspector.edits import Edits
 from nodes.inspector.waits import WaitReader
-from nodes.scene_files.schema import Property
+from nodes.scene_files.property_table import AnyProperty
 from reactor import Script
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class InspectorState:
     def say(self, message: str, *, is_error: bool = False) -> None:
         self.message, self.is_error = message.encode(errors="replace").decode(), is_error
 
-    def change(self, node: Node, name: str, each: Property, value: Any, *, keep: bool = True) -> None:
+    def change(self, node: Node, name: str, each: AnyProperty, value: Any, *, keep: bool = True) -> None:
         """A value that the node refuses is shown, and the game goes on."""
         try:
             self.edits.change(node, name, each, value, keep=keep)

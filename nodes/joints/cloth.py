@@ -12,6 +12,7 @@ from nodes.core.colors import Color, rgba
 from nodes.core.draw_list import DrawList
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import Property
+from nodes.core.registry import register
 from nodes.drawing.mesh import Mesh
 from nodes.drawing.sketch import LiveSketch
 from nodes.joints.links import SpringJoint
@@ -21,6 +22,7 @@ from reactor import AssetPath, Pair, Signal, number
 from render import Floats, Image, triangles
 
 
+@register
 class Cloth(Node):
     """A `physics.Weave` made of `Body` and `SpringJoint` children, with its first knot at the node's position.
 

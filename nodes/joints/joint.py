@@ -10,6 +10,7 @@ from nodes.bodies.relay import Relayed, pass_on, relayed_values
 from nodes.core.affine import Point
 from nodes.core.checks import flag
 from nodes.core.node import NodeOptions
+from nodes.core.registry import connectable
 from nodes.core.state import scene_of
 from reactor import Vector, describe_owner, is_destroyed, not_negative
 
@@ -59,6 +60,10 @@ class Joint(Attachment):
         joint = self._joint_
         return joint is not None and (joint.broken or (joint is self._snapped_ and joint.removed))
 
+    def _belongs_in_file_(self) -> bool:
+        return not self.broken
+
+    @connectable
     def snap(self) -> None:
         """Break it now, as a knife would. It does not emit `broke`."""
         if self.holding:

@@ -8,6 +8,7 @@ from nodes.bodies.body import Body
 from nodes.bodies.relay import Relayed
 from nodes.core.checks import positive
 from nodes.core.properties import Property
+from nodes.core.registry import register
 from nodes.joints.joint import Joint, JointOptions, on_body
 from reactor import Pair, not_negative, pair
 
@@ -46,6 +47,7 @@ class _Link(Joint):
         return {"anchor_a": on_a, "anchor_b": on_b, **self._keywords_now_()}
 
 
+@register
 class DistanceJoint(_Link):
     """A rod."""
 
@@ -55,6 +57,7 @@ class DistanceJoint(_Link):
         return world.distance_joint(a, b, **self._keywords_(a, b))
 
 
+@register
 class RopeJoint(_Link):
     """Keeps the anchors no further apart than `length`."""
 
@@ -64,6 +67,7 @@ class RopeJoint(_Link):
         return world.rope_joint(a, b, **self._keywords_(a, b))
 
 
+@register
 class SpringJoint(_Link):
     """Swings `frequency` times a second about `length`. With a `damping_ratio` of 1 it just does not overshoot."""
 

@@ -10,6 +10,7 @@ from nodes.bodies.relay import Relayed
 from nodes.core.affine import Point
 from nodes.core.checks import direction, optional, positive, vector
 from nodes.core.properties import Property
+from nodes.core.registry import register
 from nodes.joints.joint import Joint, JointOptions, force_limit, on_body
 from reactor import Pair, not_negative, number, pair
 
@@ -48,6 +49,7 @@ class _Pin(Joint):
         return on_body(a, self._on_a_)
 
 
+@register
 class WeldJoint(_Pin):
     """Makes two bodies move as one."""
 
@@ -103,6 +105,7 @@ class _Motorised(_Pin):
         super()._let_go_()
 
 
+@register
 class RevoluteJoint(_Motorised):
     """A hinge. `limits` are angles, from where it starts."""
 
@@ -117,6 +120,7 @@ class RevoluteJoint(_Motorised):
         return world.revolute_joint(a, b, anchor=self._anchor_(a), **self._keywords_now_())
 
 
+@register
 class PrismaticJoint(_Motorised):
     """A slider, along `axis` in the joint node's own axes. `limits` are distances, from where it starts."""
 
@@ -153,6 +157,7 @@ class PrismaticJoint(_Motorised):
         return world.prismatic_joint(a, b, axis=self._axis_(a, b), anchor=self._anchor_(a), **self._keywords_now_())
 
 
+@register
 class WheelJoint(PrismaticJoint):
     """A car's suspension: the wheel `b` rides a spring along `axis`, and the motor turns it."""
 
@@ -176,6 +181,7 @@ class WheelJoint(PrismaticJoint):
         return world.wheel_joint(a, b, axis=self._axis_(a, b), anchor=self._anchor_(a), **self._keywords_now_())
 
 
+@register
 class MouseJoint(_Pin):
     """Pulls the point of `body` that is under the joint node towards `target`, a point of the world."""
 

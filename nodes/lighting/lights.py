@@ -6,6 +6,7 @@ from typing import Unpack
 from nodes.core.checks import between, flag, fraction, optional
 from nodes.core.colors import Color, rgba
 from nodes.core.node import NodeOptions
+from nodes.core.registry import register
 from nodes.core.setting import Setting
 from nodes.lighting.light_node import LightNode
 from nodes.lighting.occluder import Occluder
@@ -43,6 +44,7 @@ class Light(LightNode):
         return red * energy, green * energy, blue * energy
 
 
+@register
 class AmbientLight(Light):
     """The light that is everywhere. Where there is none of these, it is white, and the other lights brighten."""
 
@@ -75,6 +77,7 @@ class AmbientLight(Light):
         )
 
 
+@register
 class PointLight(Light):
     """At a distance d, it gives `color * energy * (1 - d / radius) ** falloff`. Its scale stretches it."""
 
@@ -126,6 +129,7 @@ class PointLightOptions(NodeOptions, total=False):
     ignore: Occluder | None
 
 
+@register
 class SpotLight(PointLight):
     """A point light that shines along its x axis: to the right, until it is rotated."""
 
@@ -146,6 +150,7 @@ class SpotLight(PointLight):
         return self.cone / 2 * (1 - self.cone_softness), self.cone / 2
 
 
+@register
 class DirectionalLight(Light):
     """The sun or the moon: the same everywhere, and shining along its x axis."""
 

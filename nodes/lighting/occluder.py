@@ -7,6 +7,7 @@ from typing import Unpack
 from nodes.bodies.body import Body
 from nodes.core.checks import flag
 from nodes.core.node import Node, NodeOptions
+from nodes.core.registry import register
 from nodes.core.setting import Setting
 from nodes.lighting.light_node import LightNode
 from nodes.lighting.outline_lender import OutlineLender, ShadowEdges
@@ -22,6 +23,7 @@ _FEW = 64
 """So many edges are culled as one."""
 
 
+@register
 class Occluder(LightNode):
     """It casts shadows, as dark as its opacity, and is not drawn itself.
 

@@ -15,6 +15,7 @@ from nodes.core.construction import factory
 from nodes.core.draw_options import checked_filter
 from nodes.core.node import NodeOptions
 from nodes.core.queries import RayHit
+from nodes.core.registry import register
 from nodes.core.setting import Fixed
 from nodes.lighting.outline_lender import OutlineLender
 from nodes.maps.assembly import Assembly, sorted_group
@@ -54,6 +55,7 @@ class TileHit(NamedTuple):
     """What is there by now."""
 
 
+@register
 class TileMap(Gridded, OutlineLender):
     """A map, whose children are its layers. Make one with `load`, `from_csv` or `from_array`."""
 

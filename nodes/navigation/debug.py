@@ -7,6 +7,7 @@ import numpy as np
 
 from nodes.core import lifecycle
 from nodes.core.node import NodeOptions
+from nodes.core.registry import register
 from nodes.drawing.sketch import LiveSketch
 from nodes.navigation.grid import NavGrid
 from nodes.navigation.walk import walk_of
@@ -14,6 +15,7 @@ from nodes.navigation.walk import walk_of
 WALL, COSTLY, ROUTE = (1.0, 0.3, 0.3, 0.7), (0.35, 0.65, 1.0, 0.7), (1.0, 0.9, 0.3)
 
 
+@register
 class PathDebug(LiveSketch):
     """Draws what is left of each walk in its scene, and marks those of a grid's cells that are walls or cost extra."""
 

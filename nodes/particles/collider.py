@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal, get_args
 
 from nodes.core.checks import fraction, layer_names, one_of, optional, positive
+from nodes.core.registry import register
 from nodes.particles.emitter_settings import EmitterSettings, magnitude
 from render import Resource
 
@@ -13,6 +14,7 @@ MOST_COLLIDING = 10_000
 """The most colliding particles that one node may have alive, and the most that it may emit in a second."""
 
 
+@register
 class ParticleCollider(Resource):
     """Makes each particle a circle that is swept against the scene's bodies, and so a part of the game.
 

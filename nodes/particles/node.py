@@ -13,6 +13,7 @@ from nodes.core.draw_list import DrawList
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import Property, properties_of
+from nodes.core.registry import register
 from nodes.drawing.layers import Layer, Overlay
 from nodes.drawing.target import RenderTarget
 from nodes.particles import options as checks
@@ -57,6 +58,7 @@ class EmitterProperty(Property[Given, Kept]):
         node._change_setting_(self.name, tuple(value) if self.kept_type is Vector else value)
 
 
+@register
 class Particles(Node):
     """Emits `rate` particles a second, and more with `burst`. Without a `collider` the node is cosmetic.
 

@@ -1,4 +1,4 @@
-"""Making the nodes of a packed."""
+"""Making the nodes of a packed scene."""
 
 import re
 from collections.abc import Iterator
@@ -29,12 +29,12 @@ from nodes.scene_files.schema import NodeSchema, schema_named, schema_of
 from reactor import did_you_mean, is_destroyed
 
 LONGEST_CHAIN = 50
-"""Of nodes that each need a later one in order to be made."""
+"""The most nodes in a row whose constructors each need a later node."""
 _loading: "ContextVar[tuple[SceneBuilder, ...]]" = ContextVar("loading", default=())
 
 
 def members_of(node: Node, path: str = ROOT) -> Iterator[tuple[str, Node]]:
-    """It and all below it, with their paths."""
+    """The node and its descendants, with their paths."""
     yield path, node
     if children_of(node):
         for step, child in children_by_step(node).items():
@@ -51,7 +51,7 @@ class SceneBuilder:
         self._made: dict[str, Node] = {}
         self._passed: dict[str, set[str]] = {}
         self._making: list[str] = []
-        self._count = [0]
+        self._count = [0]  # of nodes, shared with the loads that constructors start
 
     def build(self) -> Node:
         if self._entries[ROOT].source.value is None:
@@ -87,7 +87,7 @@ class SceneBuilder:
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
-        """A constructor may load a file too. And after an error, no connection of a half-made tree may stay."""
+        """Bound the loads that constructors start. After an error, destroy the half-made tree with its connections."""
         outer = _loading.get()
         if sum(builder.file == self.file for builder in outer) > 1 or len(outer) > DEEPEST_INSTANCE:
             raise SceneFileError(f"{place(self.file)} is loaded again and again by the nodes that it makes")
@@ -106,7 +106,7 @@ class SceneBuilder:
 
     def _find(self, path: str, asker: FileValue | None = None) -> Node:
         above = path
-        while path not in self.nodes:  # whatever is above it may make it
+        while path not in self.nodes:  # the constructor of any ancestor may make the node
             has_type = above in self._entries and self._entries[above].source.value is not None
             if has_type and (above == path or above not in self._making):
                 self._make(above)
@@ -162,8 +162,8 @@ class SceneBuilder:
         for name, given in (*values, *entry.afterwards.items()):
             with _at(given, name):
                 if name not in properties:
-                    raise schema.refuse(name, node)
-                properties[name].set(node, self._value(given, properties[name].kind))
+                    raise schema.unknown_key(name, node)
+                properties[name].__set__(node, self._value(given, properties[name].given_type))
 
     def _attach(self, path: str, source: FileValue) -> None:
         with _at(source):
@@ -206,13 +206,13 @@ def _at(given: FileValue, key: str | None = None) -> AbstractContextManager[None
 
 
 def _can_wait(name: str, given: FileValue, schema: NodeSchema) -> bool:
-    """Nodes may refer to each other, as long as their constructors do not need that."""
+    """Whether a reference to a node can be set after construction, which lets two nodes refer to each other."""
     is_reference = isinstance(given.value, dict) and "node" in given.value
-    return is_reference and name in schema.properties and name not in schema.signature.required
+    return is_reference and name in schema.properties and name not in schema.parameters.required
 
 
 def _constructed(schema: NodeSchema, arguments: dict[str, Any]) -> Node:
-    """Takes out of `arguments` those that the constructor turns out to give to its base class itself."""
+    """Make the node. Any keyword that the constructor itself gives to its base class is taken out of `arguments`."""
     while True:
         try:
             return schema.make(arguments)

@@ -19,7 +19,7 @@ class Mismatch(TypeError):
 
 
 def choices_of(kind: Any) -> tuple[Any, ...]:
-    """The members of a union, or else the kind itself."""
+    """The members of a union, or else just the annotation."""
     return typing.get_args(kind) if typing.get_origin(kind) in (typing.Union, types.UnionType) else (kind,)
 
 
@@ -88,7 +88,7 @@ def _is_protocol(cls: type) -> bool:
 
 
 def names_in(kind: Any) -> list[str]:
-    """The words that a kind allows, if it is a choice of words."""
+    """The words that an enum or a `Literal` allows."""
     if isinstance(kind, enum.EnumType):
         return [name.lower() for name in kind.__members__]
     return [each for each in typing.get_args(kind) if isinstance(each, str) and typing.get_origin(kind) is Literal]

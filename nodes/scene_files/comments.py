@@ -1,4 +1,4 @@
-"""Carrying a maker's comments over from a scene file to its next version."""
+"""Carrying the comments over from a scene file to its next version."""
 
 import re
 import tomllib
@@ -14,16 +14,16 @@ _TOKEN = re.compile(
 
 class _Statement(NamedTuple):
     place: tuple[object, ...]
-    """Its table's names, and then those of its key. The end of the text has none."""
+    """The steps of the statement's table, and then those of its key. The end of the text has none."""
     above: str
-    """The blank lines and comments before it."""
+    """The blank lines and comments before the statement."""
     text: str
     code: str
     comments: list[str]
 
 
 def with_comments(old: str, new: str) -> str:
-    """`new`, with each comment of `old` at its table or key. One whose line has gone stays, with that commented out."""
+    """`new`, with each comment of `old` at its table or key. A commented line that has gone stays, commented out."""
     if "#" not in old:
         return new
     wanted = list(_statements(new))

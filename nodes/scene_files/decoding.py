@@ -1,19 +1,24 @@
-"""From TOML's values to the game's."""
+"""Turning TOML's values into the game's."""
 
 import enum
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from nodes.core.construction import Table
 from nodes.core.material import Material
 from nodes.core.node import Node
-from nodes.scene_files import registry
+from nodes.core.registry import register
 from nodes.scene_files.coercion import fitted, shown
-from nodes.scene_files.schema import Parameters, signature_of
-from physics import Shape
-from reactor import did_you_mean
+from nodes.scene_files.parameters import Parameters, parameters_of
+from nodes.scene_files.physics_values import SIGNATURES
+from nodes.scene_files.schema import class_named
+from physics import Motion, Shape
+from render import Bloom, Blur, Vignette
 
-Table = dict[str, Any]
+# These packages do not know of scene files.
+for _value_type in (*SIGNATURES, Motion, Bloom, Blur, Vignette):
+    register(_value_type)
 
 
 class Resolver(NamedTuple):
@@ -43,14 +48,15 @@ def decoded(raw: Any, resolver: Resolver) -> Any:
 
 def _made(name: str, given: Table) -> Any:
     if name in _SPECIAL:
-        return called(_SPECIAL[name], signature_of(_SPECIAL[name]), given, f'"{name}"')
-    cls = registry.type_named(name, node=False)
+        return _SPECIAL[name](**parameters_of(_SPECIAL[name]).checked(given, f'"{name}"'))
+    cls = class_named(name, node=False)
     if issubclass(cls, enum.Enum):
         return fitted(given.get("name"), cls)
     if cls is Material:
         return _material(given)
     place = {key: given.pop(key) for key in ("offset", "rotation") if key in given and issubclass(cls, Shape)}
-    value = called(cls, value_signature(cls), given, f"a {name}")
+    parameters = value_parameters(cls)
+    value = parameters.call(cls, parameters.checked(given, f"a {name}"))
     if place:
         return value.moved(
             fitted(place.get("offset", (0, 0)), tuple[float, float]), fitted(place.get("rotation", 0), float)
@@ -58,30 +64,8 @@ def _made(name: str, given: Table) -> Any:
     return value
 
 
-def called(function: Callable[..., Any], signature: Parameters, given: Mapping[str, Any], what: str) -> Any:
-    return signature.call(function, checked_arguments(signature, given, what))
-
-
-def checked_arguments(signature: Parameters, given: Mapping[str, Any], what: str) -> Table:
-    arguments = {}
-    for name, value in given.items():
-        if name not in signature.kinds or name.startswith("_"):
-            others = ", ".join(other for other in signature.kinds if not other.startswith("_"))
-            hint = did_you_mean(name, signature.kinds) or f", only {others or 'its type'}"
-            raise LookupError(f'{what} takes no "{name}"{hint}')
-        try:
-            arguments[name] = fitted(value, signature.kinds[name])
-        except TypeError as error:
-            raise TypeError(f'the "{name}" of {what}: {error}') from None
-    if missing := [name for name in signature.required if name not in given]:
-        raise TypeError(f'{what} needs "{missing[0]}"')
-    return arguments
-
-
-def value_signature(cls: type) -> Parameters:
-    from nodes.scene_files.compiled import SIGNATURES
-
-    return signature_of(SIGNATURES[cls]) if cls in SIGNATURES else signature_of(cls)
+def value_parameters(cls: type) -> Parameters:
+    return parameters_of(SIGNATURES.get(cls, cls))
 
 
 def _material(given: Table) -> Material:
@@ -92,7 +76,7 @@ def _material(given: Table) -> Material:
 
 
 def _none() -> None:
-    """TOML has no word for it."""
+    """TOML has no null."""
 
 
 def _dict(items: tuple[tuple[Any, Any], ...]) -> dict[Any, Any]:
@@ -100,7 +84,7 @@ def _dict(items: tuple[tuple[Any, Any], ...]) -> dict[Any, Any]:
 
 
 def _class(name: str) -> type:
-    return registry.type_named(name, node=True)
+    return class_named(name, node=True)
 
 
 _SPECIAL: dict[str, Callable[..., Any]] = {"None": _none, "dict": _dict, "class": _class}

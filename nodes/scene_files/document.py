@@ -10,16 +10,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from nodes.core.construction import Table
 from nodes.scene_files.coercion import fitted
-from nodes.scene_files.decoding import Table
 from reactor import AssetError, AssetPath, Assets, current_runtime, did_you_mean, read_watched
 
 VERSION = 1
 VERSION_KEY = "reactor_scene"
 LARGEST = 16 * 2**20
 DEEPEST_VALUE = 32
-MOST_TABLES = 1_000_000
-"""Each step of a header or of a dotted key is one."""
+FREE_TABLES, CHARACTERS_FOR_A_TABLE = 10_000, 16
+"""Dotted keys and headers may make this many tables, and one more for each so many characters of the file."""
 ROOT = "."
 _SECTIONS = (VERSION_KEY, "root", "node", "shared")
 
@@ -30,11 +30,11 @@ class SceneFileError(AssetError):
 
 @dataclass(frozen=True)
 class SceneDocument:
-    """It is kept for all instances, and so is never changed."""
+    """A parsed file. All its instances share it, so nothing may change it."""
 
     file: Path
     tables: dict[str, Table]
-    """Of each node, by its path from the root."""
+    """Each node's table, by its path from the root."""
     shared: dict[str, Table]
     weight: int
     """How many values loading it makes, without those of its instances."""
@@ -69,7 +69,7 @@ def name_in(path: str) -> str:
 
 
 def located(name: AssetPath, beside: Path | None = None) -> Path:
-    """Beside the file that names it, or else where the game's assets are."""
+    """Find a scene file beside the file that names it, or else among the game's assets."""
     runtime = current_runtime()
     if beside is not None and Assets(beside.parent).has(name):
         name = Assets(beside.parent).find(name, "scene file")
@@ -85,7 +85,7 @@ def _bytes_of(file: Path) -> bytes:
 
 
 def text_of(file: Path, *, to_rewrite: bool = False) -> str:
-    """Under `--watch` it is the last version that worked, unless that would be written over a newer one."""
+    """The file's text. Under `--watch` that is the last version that worked, unless the file is to be rewritten."""
     with within(file):
         try:
             content = _bytes_of(file) if to_rewrite else read_watched(file, _bytes_of)
@@ -141,7 +141,7 @@ _DOTTED = re.compile(r"(?<![^=,\[\]{}\n])[^=,\[\]{}\n.]*+\.[^=,\[\]{}\n]*+")
 
 
 def _check_keys(text: str) -> None:
-    """tomllib takes memory by the square of a key's steps, and about a kilobyte for each table, before any check."""
+    """Refuse keys that would swell tomllib, which takes a kilobyte for a table and the square of a key's steps."""
     code, tables = _STRING_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text), 0
     for found in _DOTTED.finditer(code):
         steps = found[0].count(".")
@@ -149,9 +149,9 @@ def _check_keys(text: str) -> None:
             line = code.count("\n", 0, found.start()) + 1
             raise ValueError(f"its values are nested more than {DEEPEST_VALUE} deep, in line {line}")
         if steps > 1 or code.startswith("=", found.end()):  # or else it may be a number
-            tables += steps
-    if tables > MOST_TABLES:
-        raise ValueError(f"its keys make {tables:,} tables, over the limit of {MOST_TABLES:,}")
+            tables += steps - found[0].lstrip().startswith(("node.", "shared.", "connect.", "set."))
+    if tables > (most := FREE_TABLES + len(text) // CHARACTERS_FOR_A_TABLE):
+        raise ValueError(f"its dotted keys make {tables:,} tables, over the limit of {most:,} for a file of its size")
 
 
 _TOML_SLIPS = (  # found in the line, or in the error below it

@@ -1,4 +1,4 @@
-"""Whether a value of a node is still what a fresh one has."""
+"""Comparing a node's values with those of its baseline, by content."""
 
 import functools
 import inspect
@@ -9,7 +9,7 @@ import numpy as np
 from pyglm import glm
 
 from nodes.core.asset import Asset
-from nodes.core.material import Material
+from nodes.core.material import Material, shader_source, uniforms_of
 from nodes.core.node import Node
 from physics import Field, Shape, Weave
 
@@ -18,7 +18,7 @@ _ARRAYS = (tuple, list, glm.dvec2)
 
 
 def same(a: Any, b: Any, baseline: Callable[[Node], Node | None] = lambda node: node, depth: int = 0) -> bool:
-    """`baseline` gives the node that `b` should have where `a` has one."""
+    """Where `a` refers to a node, `b` has to refer to `baseline(node)`."""
     if isinstance(a, Node):
         return baseline(a) is b is not None
     if a is b:
@@ -27,7 +27,7 @@ def same(a: Any, b: Any, baseline: Callable[[Node], Node | None] = lambda node: 
         return np.array_equal(a, b)
     if isinstance(a, _ARRAYS) and isinstance(b, _ARRAYS):
         return len(a) == len(b) and all(same(x, y, baseline, depth + 1) for x, y in zip(a, b, strict=True))
-    if isinstance(a, int | float | str) or type(a) is not type(b) or depth > _DEEPEST:
+    if isinstance(a, int | float | str) or a.__class__ is not b.__class__ or depth > _DEEPEST:
         return isinstance(a, int | float | str) and isinstance(b, int | float | str) and a == b
     if isinstance(a, Mapping):
         return a.keys() == b.keys() and all(same(a[key], b[key], baseline, depth + 1) for key in a)
@@ -37,6 +37,7 @@ def same(a: Any, b: Any, baseline: Callable[[Node], Node | None] = lambda node: 
 
 
 def _parts(value: Any) -> Any:
+    """What an object is compared by, or None to compare it with `==`."""
     if isinstance(value, Shape):
         return repr(value.parts)
     if isinstance(value, Field):
@@ -44,7 +45,7 @@ def _parts(value: Any) -> Any:
     if isinstance(value, Weave):
         return repr((value.points, value.springs, value.knot_mass))
     if isinstance(value, Material):
-        return value._source, value._given
+        return shader_source(value), uniforms_of(value)
     if isinstance(value, Asset):
         return value.path
     if inspect.ismethod(value):

@@ -1,4 +1,4 @@
-"""A scene file with all of its instances laid out: one entry for each node, and all that the files say of it."""
+"""A scene file with its instances expanded: one entry for each node, with all that the files say of that node."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ DEEPEST_INSTANCE = 32
 
 @dataclass(eq=False)
 class InstanceScope:
-    """One use of a file. Its paths start at `root`."""
+    """One use of a file. The file's paths start at `root`, and the use has its own shared values."""
 
     document: SceneDocument
     root: str
@@ -26,20 +26,20 @@ class FileValue(NamedTuple):
     value: Any
     scope: InstanceScope
     path: str
-    """Of its table, in its own file."""
+    """The path of the value's table in the value's own file, for errors."""
     is_ready: bool = False
-    """It is from Python, and not from TOML."""
+    """The value came from Python, and needs no decoding."""
 
 
 @dataclass(eq=False)
 class NodeEntry:
     source: FileValue
-    """Its value is the type, or None if something else makes the node."""
+    """The node's `type`. The value is None if a constructor makes the node."""
     values: dict[str, FileValue] = field(default_factory=dict)
     afterwards: dict[str, FileValue] = field(default_factory=dict)
     connections: list[tuple[str, FileValue]] = field(default_factory=list)
     scopes: list[InstanceScope] = field(default_factory=list)
-    """Of the files whose root it is, the innermost first."""
+    """The uses of files whose root this node is, the innermost first."""
     removed: bool = False
 
     def take(self, table: Mapping[str, Any], scope: InstanceScope, path: str, *, is_ready: bool = False) -> None:
@@ -63,14 +63,14 @@ class PackedScene:
         self._instances: dict[tuple[Path, str], SceneDocument] = {}
         self._sizes: dict[Path, tuple[int, int, int]] = {}
         self._measure(document, ())
-        self._lay_out(self.scope)
+        self._expand(self.scope)
 
     def override(self, path: str, values: Mapping[str, Any]) -> None:
         entry = self.entries.setdefault(path, NodeEntry(FileValue(None, self.scope, path)))
         entry.take(values, self.scope, path, is_ready=True)
 
     def _measure(self, document: SceneDocument, above: tuple[Path, ...]) -> tuple[int, int, int]:
-        """Its nodes, values and depth of instances, counted without making any."""
+        """Count a file's nodes, values and depth of instances without making any, and refuse it past the limits."""
         file = document.file
         if file in above:
             circle = " -> ".join(each.name for each in (*above[above.index(file) :], file))
@@ -92,7 +92,7 @@ class PackedScene:
             self._sizes[file] = nodes, values, depth
         return self._sizes[file]
 
-    def _lay_out(self, scope: InstanceScope) -> None:
+    def _expand(self, scope: InstanceScope) -> None:
         file = scope.document.file
         for path, table in scope.document.tables.items():
             whole = joined(scope.root, path)
@@ -101,7 +101,7 @@ class PackedScene:
                 if earlier is not None and earlier.source.value is not None:
                     raise SceneFileError(f"{place(file, path)}: {already_there(path)}")
                 if "instance" in table:
-                    self._lay_out(InstanceScope(self._instances[file, table["instance"]], whole, table["instance"]))
+                    self._expand(InstanceScope(self._instances[file, table["instance"]], whole, table["instance"]))
             entry = self.entries.setdefault(whole, NodeEntry(FileValue(None, scope, path)))
             if "type" in table:
                 entry.source = FileValue(table["type"], scope, path)

@@ -1,6 +1,5 @@
 """Where what one of the engine's nodes has to save is not just the value of a property with a setter."""
 
-import dataclasses
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -9,7 +8,7 @@ from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.drawing.sprite import Sprite
 from nodes.scene_files.baselines import is_private
-from nodes.scene_files.schema import Property
+from nodes.scene_files.property_table import AnyProperty, adapt
 from nodes.ui.caption import Caption
 from nodes.ui.containers import Canvas
 from nodes.ui.widget import Widget
@@ -19,15 +18,15 @@ _WIDGETS_OWN = {"position", "scale", "visible", "tint", "frame", "image", "filte
 _WIDGETS_OWN |= {"font", "fallbacks"}
 
 
-def adjust(cls: type[Node], properties: dict[str, Property]) -> None:
+def adjust(cls: type[Node], properties: dict[str, AnyProperty]) -> None:
     def read(name: str, get: Callable[[Any], Any]) -> None:
         if name in properties:
-            properties[name] = dataclasses.replace(properties[name], get=get)
+            properties[name] = adapt(cls, name, properties[name].given_type, get)
 
     if issubclass(cls, Sprite):
         read("pivot", lambda sprite: sprite._pivot_)
     if issubclass(cls, Widget):
-        properties["position"] = Property(Pair, _distance_from_home, _move_from_home)
+        properties["position"] = adapt(Node, "position", Pair, _distance_from_home, _move_from_home)
         read("size", lambda widget: widget._fixed_)
         read("theme", lambda widget: widget._own_theme_)
         read("disabled", lambda widget: widget._disabled_)

@@ -1,29 +1,28 @@
-"""A tree as the tables of a scene file."""
+"""Turning a tree into the tables of a scene file."""
 
-import inspect
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from inspect import Parameter
 from pathlib import Path
 from typing import Any
 
-from nodes.core import lifecycle
-from nodes.core.construction import Unsavable, construction_of
+from nodes.core import lifecycle, registry
+from nodes.core.construction import Origin, Table, Unsavable, construction_of
 from nodes.core.node import Node
 from nodes.core.paths import path_of
+from nodes.core.properties import is_the_engines
 from nodes.core.state import children_of
-from nodes.scene_files import registry
-from nodes.scene_files.baselines import Baselines, arguments_of, is_private
-from nodes.scene_files.connections import SavedConnection, connections_of
-from nodes.scene_files.decoding import Table
+from nodes.scene_files.baselines import Baselines, arguments_of, is_internal
+from nodes.scene_files.connections import connections_of
 from nodes.scene_files.document import ROOT, SceneFileError, joined, name_in
 from nodes.scene_files.encoding import ValueEncoder
 from nodes.scene_files.equality import same
 from nodes.scene_files.particulars import managed_for
-from nodes.scene_files.schema import schema_of
+from nodes.scene_files.property_table import AnyProperty
+from nodes.scene_files.schema import NodeSchema, schema_of
 
 _MOST_COMPLAINTS = 20
+_UNSET = object()
 
 
 class SceneSerializer:
@@ -38,9 +37,11 @@ class SceneSerializer:
         self._encoder = ValueEncoder(self._path_of)
         self.shared = self._encoder.shared
         self._complaints: list[str] = []
-        self._removed: dict[Node, list[str]] = {}
+        self._keywords: list[tuple[str, AnyProperty, Any]] = []  # values that a game's constructor is trusted to keep
         try:
-            self._serialize(root, leave_out)
+            self._make_baselines(root, leave_out)
+            if not self._complaints:
+                self._make_tables(root, leave_out)
         finally:
             self._baselines.release()
         if self._complaints:
@@ -48,46 +49,60 @@ class SceneSerializer:
             lines = self._complaints[:_MOST_COMPLAINTS] + [f"and {more:,} more"] * (more > 0)
             raise SceneFileError(f'cannot save {path_of(root)} as "{file}":' + "".join(f"\n  {line}" for line in lines))
 
-    def _serialize(self, root: Node, leave_out: Collection[Node]) -> None:
+    def set_overwritten_keywords(self, loaded: Mapping[str, Node]) -> bool:
+        """Move under `set` each keyword that a game's constructor took and then overwrote. Return whether any did.
+
+        `loaded` has the nodes that the tables gave, by path.
+        """
+        overwritten = [
+            (self.tables[path], each.name)
+            for path, each, value in self._keywords
+            if not same(value, _read(each, loaded[path]), lambda node: loaded.get(self._paths[node]))
+        ]
+        for table, name in overwritten:
+            table.setdefault("set", {})[name] = table.pop(name)
+        return bool(overwritten)
+
+    def _make_baselines(self, root: Node, leave_out: Collection[Node]) -> None:
         pending = [root]
         while pending:
-            node = pending.pop()
+            if (node := pending.pop()) in leave_out:
+                continue
             with self._noting(node):
-                if node in leave_out:
-                    continue
-                if self._baselines.baseline(node) is None:
-                    self.left_out += [] if is_private(node) or is_private(node.parent or node) else [node]
-                else:
+                if self._baselines.baseline(node) is not None:
                     pending.extend(reversed(children_of(node)))
-        if self._complaints:
-            return
-        saved = [root]
-        for node in lifecycle.walk(root):
-            if node in self._paths:
-                saved += self._name_children(node, leave_out)
-        for node in filter(self._paths.__contains__, lifecycle.walk(root)):
-            table = self._table(node)
-            if table or node is root:
+                elif not is_internal(node):
+                    self.left_out.append(node)
+
+    def _make_tables(self, root: Node, leave_out: Collection[Node]) -> None:
+        nodes = lifecycle.walk(root)
+        # Every node gets its path first, since a table may refer to a later node.
+        removed = {node: self._name_children(node, leave_out) for node in nodes if node in self._paths}
+        for node, paths in removed.items():
+            if (table := self._table(node)) or node is root:
                 self.tables[self._paths[node]] = table
-            self.tables |= {path: {"remove": True} for path in self._removed[node]}
+            self.tables |= {path: {"remove": True} for path in paths}
+
+    def _complain(self, node: Node, rest: str) -> None:
+        self._complaints.append(path_of(node) + rest)
 
     @contextmanager
     def _noting(self, node: Node, name: str | None = None) -> Iterator[None]:
+        """Collect what cannot be saved, so that one error lists it all."""
         try:
             yield
         except Unsavable as error:
-            self._complaints.append(f"{path_of(node)}{'' if name is None else f': {name}'} {error}")
+            self._complain(node, f"{'' if name is None else f': {name}'} {error}")
         except RecursionError:
-            self._complaints.append(
-                f"{path_of(node)}: {name or 'what it is made from'} is nested too deep, or in itself"
-            )
+            self._complain(node, f": {name or 'what it is made from'} is nested too deep, or in itself")
 
     def _path_of(self, node: Node) -> str:
         if node not in self._paths:
             raise Unsavable(f"refers to {path_of(node)}, which is not among the nodes that are saved")
         return self._paths[node]
 
-    def _name_children(self, node: Node, leave_out: Collection[Node]) -> list[Node]:
+    def _name_children(self, node: Node, leave_out: Collection[Node]) -> list[str]:
+        """Give the saved children their paths. Return the paths of the baseline's children that the node has lost."""
         baselines, path = self._baselines, self._paths[node]
         baseline = baselines.of[node]
         children = [child for child in children_of(node) if child in baselines.of and child not in leave_out]
@@ -108,125 +123,91 @@ class SceneSerializer:
         still_there = set(present)
         kept = [child for child in came_along if child in still_there]
         if present[: len(kept)] != kept or any(child in baselines.steps for child in present[len(kept) :]):
-            self._complaints.append(
-                f"{path_of(node)}: the children that its constructor or its own file made have been moved or reordered"
+            self._complain(
+                node, ": the children that its constructor or its own file made have been moved or reordered"
             )
-        self._removed[node] = [joined(path, baselines.steps[child]) for child in came_along if child not in still_there]
-        return children
+        return [joined(path, baselines.steps[child]) for child in came_along if child not in still_there]
 
     def _table(self, node: Node) -> Table:
-        baselines, schema, baseline = self._baselines, schema_of(node), self._baselines.of[node]
-        properties, table, afterwards = schema.properties_of(node), Table(), Table()
-        arguments = baselines.arguments.get(node)
-        if node in baselines.instances:
-            table["instance"] = self._instance_name(node)
-        if arguments is not None:
+        schema, baseline, table = schema_of(node), self._baselines.of[node], Table()
+        properties = schema.properties_of(node)
+        if node in self._baselines.instances:
+            table["instance"] = self._instance_name(node, self._baselines.instances[node])
+        if node in self._baselines.arguments:
             table["type"] = ".".join(filter(None, (registry.name_of(type(node)), schema.factory)))
-            parameters = schema.signature.parameters
-            defaults = {name: each.default for name, each in parameters.items() if each.default is not Parameter.empty}
-            arguments = {k: v for k, v in arguments.items() if k not in defaults or not same(v, defaults[k])}
-            arguments = {k: v for k, v in arguments.items() if k != "name" or k in parameters or node is baselines.root}
-        else:
-            arguments = self._overridden_arguments(node, baseline, properties)
+        is_listed, managed = bool(table), () if "type" in table else managed_for(node)
+        arguments = self._own_arguments(node) if "type" in table else self._overridden_arguments(node, properties)
         for name, value in arguments.items():
             with self._noting(node, name):
                 table[name] = self._encoder.encoded(value, schema.arguments.get(name))
-        managed = () if "type" in table else managed_for(node)
-        is_listed = "type" in table or "instance" in table
+        afterwards = Table()
         for name, each in properties.items():
             with self._noting(node, name):
-                if not each.saved or name in managed or (value := _read(each.get, node)) is _UNSET:
+                if not each.saved or name in managed or (value := _read(each, node)) is _UNSET:
                     continue
-                fresh = _read(each.get, baseline)
-                if name == "name" and is_listed:
-                    fresh = baseline.name if node is baselines.root else name_in(self._paths[node])
-                if not same(value, fresh, baselines.of.get):
-                    is_taken = name in schema.arguments and (name in arguments or not _is_plain(name, node))
-                    (afterwards if is_taken else table)[name] = self._encoder.encoded(value, each.kind)
-        connections = self._connections(node, baseline)
-        return table | ({"set": afterwards} if afterwards else {}) | ({"connect": connections} if connections else {})
+                is_named_by_path = name == "name" and is_listed and node is not self._baselines.root
+                fresh = name_in(self._paths[node]) if is_named_by_path else _read(each, baseline)
+                if same(value, fresh, self._baselines.of.get):
+                    continue
+                is_taken = name in schema.arguments and (name in arguments or not _is_plain(name, schema))
+                (afterwards if is_taken else table)[name] = self._encoder.encoded(value, each.given_type)
+                if name in schema.arguments and not is_taken and not is_the_engines(schema.cls):
+                    self._keywords.append((self._paths[node], each, value))
+        sections = {"set": afterwards, "connect": self._connections(node, baseline)}
+        return table | {name: section for name, section in sections.items() if section}
 
-    def _instance_name(self, node: Node) -> str:
-        origin = construction_of(node).origin
-        assert origin is not None
+    def _instance_name(self, node: Node, origin: Origin) -> str:
         if origin.file == self._file:
-            self._complaints.append(f"{path_of(node)} is an instance of that very file")
+            self._complain(node, " is an instance of that very file")
         folder = self._file.parent
         return origin.file.relative_to(folder).as_posix() if origin.file.is_relative_to(folder) else origin.name
 
-    def _overridden_arguments(self, node: Node, baseline: Node, properties: Collection[str]) -> dict[str, Any]:
-        """What an instance's node was made with in place of what its file says, and which cannot be set later."""
-        if construction_of(node).call is None and type(node)._arguments_ is Node._arguments_:
-            return {}
-        given, fresh = arguments_of(node), arguments_of(baseline)
-        changed = {
-            name: value
-            for name, value in given.items()
-            if not (name in properties and _is_plain(name, node))
-            and not (name in fresh and same(value, fresh[name], self._baselines.of.get))
-        }
-        is_from_a_file = any(above in self._baselines.instances for above in lifecycle.lineage(node)) and not any(
-            node in construction_of(above).parts for above in lifecycle.lineage(node.parent)
-        )
-        return changed if is_from_a_file else {}
+    def _own_arguments(self, node: Node) -> Table:
+        """The arguments of a node that gets a `type`, without defaults and without a name that its path gives."""
+        parameters, arguments = schema_of(node).parameters, dict(self._baselines.arguments[node])
+        if "name" not in parameters.named and node is not self._baselines.root:
+            arguments.pop("name", None)
+        defaults = parameters.defaults
+        return {name: value for name, value in arguments.items() if not same(value, defaults.get(name, _UNSET))}
 
-    def _connections(self, node: Node, baseline: Node) -> dict[str, Any]:
-        baselines, targets = self._baselines, dict[str, list[str]]()
+    def _overridden_arguments(self, node: Node, properties: Collection[str]) -> Table:
+        """The arguments that a node of an instance got in place of its file's, and that cannot be set later."""
+        is_in_an_instance = any(above in self._baselines.instances for above in lifecycle.lineage(node))
+        if not is_in_an_instance or any(node in construction_of(each).parts for each in lifecycle.lineage(node.parent)):
+            return {}
+        fresh = arguments_of(self._baselines.of[node])
+        return {
+            name: value
+            for name, value in arguments_of(node).items()
+            if not (name in properties and _is_plain(name, schema_of(node)))
+            and not same(value, fresh.get(name, _UNSET), self._baselines.of.get)
+        }
+
+    def _connections(self, node: Node, baseline: Node) -> Table:
+        """The targets of each signal, without the connections that loading makes anyway."""
+        baseline_of, targets = self._baselines.of, dict[str, list[str]]()
         remade = list(connections_of(baseline))
-        for connection in connections_of(node):
-            match = next((other for other in remade if _is_same_connection(connection, other, baselines)), None)
-            if match is not None:
+        for each in connections_of(node):
+            if (match := next((other for other in remade if each.matches(other, baseline_of)), None)) is not None:
                 remade.remove(match)
-            elif not baselines.is_code_of_the_tree(connection.maker) and not _is_the_engines(connection):
-                with self._noting(node, connection.signal):
-                    targets.setdefault(connection.signal, []).append(self._target(connection))
-        living = set(map(baselines.of.get, self._paths)) if remade else set()
-        for connection in remade:
-            if connection.is_offered and connection.receiver in living:
-                self._complaints.append(
-                    f"{path_of(node)}: {connection.signal} has been disconnected from {connection.name}"
-                )
+            elif not self._baselines.is_code_of_the_tree(each.maker) and not each.is_internal:
+                with self._noting(node, each.signal):
+                    targets.setdefault(each.signal, []).append(each.target(self._path_of))
+        saved = set(map(baseline_of.get, self._paths)) if remade else set()
+        for each in remade:
+            if each.is_connectable and each.receiver in saved:
+                self._complain(node, f": {each.signal} has been disconnected from {each.name}")
         return {signal: names[0] if len(names) == 1 else names for signal, names in targets.items() if names}
 
-    def _target(self, connection: SavedConnection) -> str:
-        if connection.receiver is None:
-            raise Unsavable(
-                f"is connected to the function {connection.name}, and files connect only to a node's methods"
-            )
-        path = self._path_of(connection.receiver)
-        if not connection.is_offered:
-            raise Unsavable(
-                f"is connected to {type(connection.receiver).__name__}.{connection.name}, which needs @connectable"
-            )
-        return connection.name if path == ROOT else f"{path}.{connection.name}"
 
-
-_UNSET = object()
-
-
-def _read(get: Any, node: Node) -> Any:
+def _read(each: AnyProperty, node: Node) -> Any:
     """An annotated attribute may get its first value later, and a property may need a running scene."""
     try:
-        return get(node)
+        return each.value_to_save(node)
     except (AttributeError, RuntimeError):
         return _UNSET
 
 
-def _is_plain(name: str, node: Node) -> bool:
-    """Whether giving it to the constructor is the same as setting it."""
-    return registry.is_the_engines(type(node)) or name not in schema_of(node).signature.parameters
-
-
-def _is_same_connection(connection: SavedConnection, other: SavedConnection, baselines: Baselines) -> bool:
-    if connection.signal != other.signal or connection.name != other.name:
-        return False
-    return (
-        other.receiver is None
-        if connection.receiver is None
-        else baselines.of.get(connection.receiver) is other.receiver
-    )
-
-
-def _is_the_engines(connection: SavedConnection) -> bool:
-    module = getattr(inspect.getmodule(connection.function), "__name__", "")
-    return module.startswith("nodes.") and not connection.is_offered and connection.name.startswith(("_", "<"))
+def _is_plain(name: str, schema: NodeSchema) -> bool:
+    """Whether giving a value to the constructor is meant to be the same as setting the property."""
+    return is_the_engines(schema.cls) or name not in schema.parameters.named

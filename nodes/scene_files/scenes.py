@@ -1,14 +1,15 @@
-"""Loading and saving scene files: what a game calls."""
+"""The functions with which a game loads and saves scene files."""
 
+import itertools
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
 from nodes.core import lifecycle
+from nodes.core.construction import belongs_in_file
 from nodes.core.node import Node
 from nodes.core.paths import path_of
-from nodes.joints.joint import Joint
 from nodes.scene_files.building import SceneBuilder
 from nodes.scene_files.document import ROOT, SceneFileError, located, parsed, place, read
 from nodes.scene_files.packed_scene import PackedScene
@@ -61,13 +62,17 @@ def save_scene(node: Node, path: AssetPath, *, keep: Iterable[Node] = (), leave_
     file = destination(path)
     with without_trace():
         kept = {member for each in keep for member in lifecycle.walk(each)}
-        broken = {each for each in lifecycle.walk(node) if isinstance(each, Joint) and each.broken}
-        serializer = SceneSerializer(node, file, kept, {*leave_out, *broken} - {node})
+        over = itertools.filterfalse(belongs_in_file, lifecycle.walk(node))
+        serializer = SceneSerializer(node, file, kept, {*leave_out, *over} - {node})
         text = writing.as_text(serializer.tables, serializer.shared)
         try:
-            lifecycle.destroy(SceneBuilder(PackedScene(parsed(text, file), os.fspath(path))).build())
+            builder = SceneBuilder(PackedScene(parsed(text, file), os.fspath(path)))
+            loaded = builder.build()
         except SceneFileError as error:
             raise SceneFileError(f"cannot save {path_of(node)}, because it would not load again: {error}") from None
+        if serializer.set_overwritten_keywords(builder.nodes):
+            text = writing.as_text(serializer.tables, serializer.shared)
+        lifecycle.destroy(loaded)
     writing.replace(file, text)
     return serializer.left_out
 

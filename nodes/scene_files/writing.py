@@ -6,8 +6,8 @@ from typing import Any
 
 import tomlkit
 
+from nodes.core.construction import Table
 from nodes.scene_files.comments import with_comments
-from nodes.scene_files.decoding import Table
 from nodes.scene_files.document import LARGEST, ROOT, VERSION, VERSION_KEY, SceneFileError, parsed, text_of, within
 from reactor import write_atomically
 
@@ -22,7 +22,7 @@ def as_text(tables: Mapping[str, Table], shared: Mapping[str, Table]) -> str:
 
 
 def amended(text: str, tables: Mapping[str, Table]) -> str:
-    """Only the values that `tables` has are changed."""
+    """A file's text with the values of `tables` put in, and all else as it was."""
     document: Any = tomlkit.parse(text)
     new = {}
     for path, table in tables.items():
@@ -31,14 +31,14 @@ def amended(text: str, tables: Mapping[str, Table]) -> str:
             new[path] = table
             continue
         for view in ("x", "y", "world_position") if "position" in table and "position" in section else ():
-            section.pop(view, None)  # or it would win
+            section.pop(view, None)  # which would otherwise overrule the new position
         for key, value in table.items():
             (section["set"] if key in section.get("set", ()) else section)[key] = tomlkit.value(_value(value))
     return tomlkit.dumps(document).rstrip("\n") + "\n" + as_text(new, {}).partition("\n")[2]
 
 
 def replace(file: Path, text: str) -> None:
-    """Write it, with the old file's comments, but never over a file of another kind or of a later version."""
+    """Write the text with the old file's comments, but never over a file of another kind or of a later version."""
     if file.is_file() and (old := text_of(file, to_rewrite=True)).strip():
         try:
             parsed(old, file)

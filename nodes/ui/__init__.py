@@ -6,6 +6,8 @@
 import importlib
 from typing import TYPE_CHECKING
 
+from nodes.core.registry import register_later
+
 _MODULES = {
     "bots": ("click", "find", "type_in"),
     "button": ("Button",),
@@ -21,6 +23,7 @@ _MODULES = {
     "theme": ("DARK", "LIGHT", "Skin", "Theme"),
     "widget": ("Widget", "WidgetOptions"),
 }
+register_later(f"{__name__}.{module}" for module in _MODULES)
 
 if TYPE_CHECKING:  # which is also how a packed game finds them
     from nodes.ui.bots import click, find, type_in

@@ -6,6 +6,7 @@ from typing import Any, Unpack
 from nodes.core.checks import flag, optional
 from nodes.core.colors import RGBA, Color
 from nodes.core.draw_list import DrawList
+from nodes.core.registry import register
 from nodes.core.setting import Fixed, Setting
 from nodes.drawing.sprite import Sprite
 from nodes.ui import settings
@@ -20,6 +21,7 @@ from reactor import AssetPath, Signal
 _FRAMES = {"hovered": 1, "pressed": 2}
 
 
+@register
 class Button(Captioned, Stack):
     """`image` is a row of three frames: normal, hovered and pressed. Without one, the theme draws it.
 

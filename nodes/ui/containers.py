@@ -11,6 +11,7 @@ from nodes.core.affine import Point
 from nodes.core.checks import one_of, optional
 from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.draw_list import DrawList
+from nodes.core.registry import register
 from nodes.core.render_link import RenderLink
 from nodes.core.setting import Fixed, Setting
 from nodes.ui import settings
@@ -27,6 +28,7 @@ Align = Literal["start", "center", "end", "fill"]
 Justify = Literal["start", "center", "end", "between"]
 
 
+@register
 class Stack(Widget):
     """Its children lie one upon another, each filling it or at its own `anchor`. A string stands for a `Text`."""
 
@@ -95,6 +97,7 @@ def _heights(rooms: list[Room]) -> list[float]:
     return [member._wanted_height_(width, share) for member, width, share in rooms]
 
 
+@register
 class Panel(Stack):
     """A stack with a background, which hides what is behind it from the pointer."""
 
@@ -131,6 +134,7 @@ class Panel(Stack):
             faces.box(box, theme.border if color[3] else color, radius, 1)
 
 
+@register
 class Canvas(Stack):
     """Covers the picture, in front of the world and whatever the camera does. Children go to their `anchor`.
 
@@ -232,6 +236,7 @@ class Spaced(Stack):
         return [(math.floor(at + 0.5), length) for at, length in zip(starts, lengths, strict=False)]
 
 
+@register
 class Column(Spaced):
     """From top to bottom. `align` places its children across it."""
 
@@ -249,6 +254,7 @@ class Column(Spaced):
             member._fit_(room._replace(top=room.top + top, height=height), ALIGNS[self.align])
 
 
+@register
 class Row(Spaced):
     """From left to right. `align` places its children between its top and its bottom."""
 
@@ -281,6 +287,7 @@ def _count(value: int, what: str) -> int:
     return value
 
 
+@register
 class Grid(Spaced):
     """Row after row of `columns` cells. A column is as wide as its widest child, and grows if one of them does."""
 

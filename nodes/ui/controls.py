@@ -6,6 +6,7 @@ from typing import Unpack
 
 from nodes.core.affine import Point
 from nodes.core.draw_list import DrawList
+from nodes.core.registry import register
 from nodes.ui.caption import Caption
 from nodes.ui.captioned import Captioned
 from nodes.ui.faces import grown, mixed
@@ -18,6 +19,7 @@ KEY_STEPS = 20
 """How many presses take a slider with no `step` from end to end."""
 
 
+@register
 class Toggle(Captioned):
     """A switch, with its text beside it."""
 
@@ -86,6 +88,7 @@ class Toggle(Captioned):
         return self._value_
 
 
+@register
 class Slider(Widget):
     """A number from `low` to `high`. With a `step`, it is `low` plus a whole number of those, or else `high`."""
 

@@ -8,6 +8,7 @@ import trio
 from nodes.core.affine import Point
 from nodes.core.draw_list import DrawList
 from nodes.core.node import Node
+from nodes.core.registry import connectable, register
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneStack
 from nodes.core.setting import Fixed
@@ -23,6 +24,7 @@ MOST_SHRINKING = 0.6
 """The least scale at which a dialog is fitted to the picture's height."""
 
 
+@register
 class Dialog(Panel):
     """A panel that `show` puts in front of everything, until `close` or Escape.
 
@@ -70,6 +72,7 @@ class Dialog(Panel):
             if tie is not None:
                 tie.complete(None)
 
+    @connectable
     def close(self, result: object = None) -> None:
         """If it has yet to be shown, `show` returns `result` at once."""
         if self._stage_ is not None:

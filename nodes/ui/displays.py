@@ -6,6 +6,7 @@ from typing import Any, Literal, Unpack, get_args
 from nodes.core.checks import flag, one_of, optional
 from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.draw_list import DrawList
+from nodes.core.registry import register
 from nodes.core.setting import Fixed, Setting
 from nodes.drawing.sprite import Sprite, SpriteImage
 from nodes.ui.caption import Caption, checked_font, checked_ink, checked_size
@@ -21,6 +22,7 @@ NARROWEST_WRAP = 8
 """In ems."""
 
 
+@register
 class Text(Captioned):
     """A label that takes part in a layout. `color` may name one of the theme's, such as "muted".
 
@@ -99,6 +101,7 @@ class Text(Captioned):
         return self.text
 
 
+@register
 class Image(Widget):
     """A picture that takes part in a layout. It keeps its proportions, unless `fit` is "stretch"."""
 
@@ -146,6 +149,7 @@ class Image(Widget):
         sprite.filter, sprite.opacity = self._filter_ or self._theme_.filter, FADED if self._greyed_ else 1
 
 
+@register
 class ProgressBar(Widget):
     """Filled by `value` out of `high`. A value beyond its ends shows as the end."""
 

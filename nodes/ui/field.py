@@ -7,6 +7,7 @@ from typing import Unpack
 from nodes.core.affine import Point
 from nodes.core.draw_list import DrawList
 from nodes.core.node import Node
+from nodes.core.registry import register
 from nodes.ui.caption import Caption
 from nodes.ui.editing import Editor, one_line
 from nodes.ui.faces import Faces, faded
@@ -19,6 +20,7 @@ BLINK_SECONDS = 0.53
 _NOT_ITS_OWN = re.compile(r"pad\..*|f\d+|up|down|print_screen")
 
 
+@register
 class TextField(Widget):
     """One line of text, of at most `limit` characters. While it has the focus, the game gets no letter keys."""
 

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar, Unpack
 
 from nodes.core.affine import Point
 from nodes.core.draw_list import DrawList
+from nodes.core.registry import register
 from nodes.core.setting import Fixed
 from nodes.ui.displays import Text
 from nodes.ui.faces import faded
@@ -18,6 +19,7 @@ from render.text import Rectangle
 T = TypeVar("T")
 
 
+@register
 class ListView(Scrolling, Generic[T]):
     """Only the rows in view exist. `row` makes one from its item: a widget, or anything else to show as text."""
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, Unpack
 import trio
 
 from nodes.core.lifecycle import walk
+from nodes.core.registry import register
 from nodes.core.setting import Fixed
 from nodes.ui.button import Button
 from nodes.ui.containers import Column, Row
@@ -22,6 +23,7 @@ PATIENCE = 5
 """Seconds for which it waits. Any button of a gamepad may be the one that is wanted, so none can mean "never mind"."""
 
 
+@register
 class Rebinder(Row):
     """The action's name, and a button for each of `devices` that shows its first control there.
 

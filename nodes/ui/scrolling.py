@@ -6,6 +6,7 @@ from typing import Unpack
 from nodes.core.affine import IDENTITY, Area, Point
 from nodes.core.draw_list import DrawList
 from nodes.core.lifecycle import lineage, walk
+from nodes.core.registry import register
 from nodes.core.state import channel_values
 from nodes.ui.containers import Column
 from nodes.ui.faces import RING_GAP, RING_WIDTH, Faces, faded
@@ -112,6 +113,7 @@ class Scrolling(Widget):
         return self._scroll_by_(-by.y * NOTCH * self._theme_.text_size)
 
 
+@register
 class ScrollView(Scrolling, Column):
     """A column that scrolls, and follows the focus. If it has more than it shows and no control, it takes the focus."""
 

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from nodes.core.asset import image_source, loaded
 from nodes.core.checks import between, one_of
 from nodes.core.colors import Color, rgba
+from nodes.core.registry import register
 from nodes.drawing.patterns import check_border_fits, checked_border
 from reactor import AssetPath, did_you_mean
 from render import Image, Resource
@@ -22,6 +23,7 @@ SKINS = (*PARTS, *(f"{part}.{state}" for part in PARTS for state in ("hovered", 
 SOUNDS = ("hover", "focus", "click", "change", "type", "back")
 
 
+@register
 class Skin(Resource):
     """A nine-slice image. `border` is how far in its corners reach: one number, or left, top, right and bottom."""
 
@@ -35,6 +37,7 @@ class Skin(Resource):
         return check_border_fits(image, self.border)
 
 
+@register
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Theme:
     """Give one to a widget, or to a scene as its `theme`, and all below it wear it."""

@@ -10,6 +10,7 @@ from nodes.core.draw_list import DrawList
 from nodes.core.drawn import has_vanished
 from nodes.core.lifecycle import lineage, walk
 from nodes.core.node import Node, NodeOptions
+from nodes.core.registry import connectable, register
 from nodes.core.spatial import watch_appearance
 from nodes.core.tweens.tween import ChannelTween
 from nodes.sound import Sound
@@ -39,6 +40,7 @@ class WidgetOptions(NodeOptions, total=False):
     focusable: bool
 
 
+@register
 class Widget(Placed):
     """A rectangle in a user interface. A plain one is empty room: `Widget(grow=1)` pushes its neighbours apart."""
 
@@ -107,6 +109,7 @@ class Widget(Placed):
             self._interface_.settle()
         return self._focused_
 
+    @connectable
     def focus(self) -> None:
         """Give the focus to it, or to the first control in it. Outside a scene or faded out, it waits to show."""
         if self._interface_ is None:
@@ -114,6 +117,7 @@ class Widget(Placed):
         else:
             self._interface_.focus.enter(self)
 
+    @connectable
     def unfocus(self) -> None:
         """Take the focus from it, or from whatever in it has it."""
         self._wants_focus_ = False

@@ -12,6 +12,7 @@ from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.construction import CheckArguments, FileKey, Table
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node, NodeOptions
+from nodes.core.registry import register
 from reactor import Connection, Pair, Vector, is_muted, number, pair
 from render import ROTATION, View
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from nodes.drawing.target import RenderTarget
 
 
+@register
 class Camera(Node):
     """Its position is the middle of what it shows. Add it to a node, or have it `follow` one. Cameras are cosmetic.
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from nodes.core.registry import register
 from reactor import did_you_mean, number
 from render import Curve
 
@@ -47,6 +48,7 @@ for _name, _start in _STARTS.items():
     EASES |= _variants(_name, _start)
 
 
+@register
 @dataclass(frozen=True)
 class Bezier:
     """An ease with two handles, like `cubic-bezier` in CSS. x is the fraction of the time, and y that of the way."""

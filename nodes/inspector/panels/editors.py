@@ -19,7 +19,7 @@ from nodes.scene_files import writing
 from nodes.scene_files.coercion import choices_of, fitted, names_in
 from nodes.scene_files.decoding import Resolver, decoded
 from nodes.scene_files.encoding import ValueEncoder
-from nodes.scene_files.schema import Property
+from nodes.scene_files.property_table import AnyProperty
 
 UNCHANGED = object()
 NONE = "none"
@@ -34,9 +34,9 @@ class ValueEditors:
         self._state = state
         self._typed = ""
 
-    def show(self, node: Node, name: str, each: Property, value: Any) -> Any:
+    def show(self, node: Node, name: str, each: AnyProperty, value: Any) -> Any:
         """Returns the value that the maker has given, or `UNCHANGED`."""
-        label, choices = f"##{name}", choices_of(each.kind)
+        label, choices = f"##{name}", choices_of(each.given_type)
         if value is None and name in ("mass", "inertia", "restitution"):  # which the world has worked out
             value = getattr(node, name)
         if set(choices) == {bool, types.NoneType}:
@@ -50,7 +50,7 @@ class ValueEditors:
             return _choose(label, value, words, types.NoneType in choices)
         if (
             isinstance(value, int)
-            and (each.kind is Any or (int in choices and float not in choices))
+            and (each.given_type is Any or (int in choices and float not in choices))
             and abs(value) < 2**31
         ):
             changed, value = imgui.drag_int(label, value, 0.2)
@@ -78,11 +78,11 @@ class ValueEditors:
             self._typed = typed
         return self._typed if imgui.is_item_deactivated_after_edit() and self._typed != text else UNCHANGED
 
-    def _as_in_a_file(self, node: Node, label: str, each: Property, value: Any) -> Any:
+    def _as_in_a_file(self, node: Node, label: str, each: AnyProperty, value: Any) -> Any:
         try:
             if len(getattr(value, "shape", ())) > 1 and len(value) > 16:
                 raise Unsavable
-            text = "" if value is None else writing.inline(ValueEncoder(path_of).encoded(value, each.kind))
+            text = "" if value is None else writing.inline(ValueEncoder(path_of).encoded(value, each.given_type))
         except (Unsavable, TypeError, RecursionError):
             text = None
         if text is None or len(text) > _LONGEST:
@@ -92,12 +92,12 @@ class ValueEditors:
             return UNCHANGED
         try:
             if typed.strip().lower() in ("", NONE):
-                return fitted(None, each.kind)
+                return fitted(None, each.given_type)
             try:
                 raw = tomllib.loads(f"value = {typed}")["value"]
             except tomllib.TOMLDecodeError:
                 raw = typed  # a word, or the name of a file, without its quotes
-            return fitted(decoded(raw, Resolver(node.find, _nothing_shared)), each.kind)
+            return fitted(decoded(raw, Resolver(node.find, _nothing_shared)), each.given_type)
         except Exception as error:
             self._state.say(f"{label[2:]}: {error}", is_error=True)
             return UNCHANGED

@@ -11,8 +11,9 @@ from nodes.inspector.panels.editors import UNCHANGED, ValueEditors
 from nodes.inspector.panels.scripts import CARD_LINES, card
 from nodes.inspector.state import InspectorState
 from nodes.scene_files.document import SceneFileError
+from nodes.scene_files.property_table import AnyProperty, adapt
 from nodes.scene_files.scenes import destination, save_scene
-from nodes.scene_files.schema import Property, attribute, schema_of
+from nodes.scene_files.schema import schema_of
 from reactor import Signal, introspection, is_destroyed
 
 _FIRST = ("position", "rotation", "scale", "opacity", "tint", "z", "visible", "enabled")
@@ -46,18 +47,18 @@ class PropertiesPanel:
             if card(state, style.ListRow(index, CARD_LINES * style.line_height()), script, with_node=False):
                 state.script, state.wanted_tab = script, "Scripts"
         properties = schema_of(node).properties_of(node)
-        groups: dict[str, dict[str, Property]] = {"Node": {name: properties[name] for name in _FIRST}}
-        for name, each in sorted(properties.items(), key=lambda item: -len(item[1].home.__mro__)):
+        groups: dict[str, dict[str, AnyProperty]] = {"Node": {name: properties[name] for name in _FIRST}}
+        for name, each in sorted(properties.items(), key=lambda item: -len(item[1].owner.__mro__)):
             if each.saved and name not in _FIRST and name not in _TOO_LONG:
-                title = "More" if each.home is Node else _public(type(node), each.home)
+                title = "More" if each.owner is Node else _public(type(node), each.owner)
                 groups.setdefault(title, {})[name] = each
         for title, group in groups.items():
             self._group(node, title, group, keep=True)
         own = {name: value for name, value in vars(node).items() if name[0] != "_" and name not in properties}
-        plain = {name: attribute(name, Any, Node) for name, value in own.items() if not isinstance(value, Signal)}
+        plain = {name: adapt(Node, name, Any) for name, value in own.items() if not isinstance(value, Signal)}
         for name in _READINGS:
             if name not in properties and getattr(getattr(type(node), name, None), "fget", None) is not None:
-                plain |= {name: attribute(name, None, Node)} if _is_the_engines(node, name) else {}
+                plain |= {name: adapt(Node, name, None)} if _is_the_engines(node, name) else {}
         self._group(node, "State, which is not saved", plain, keep=False)
         imgui.pop_id()
         imgui.end_child()
@@ -91,7 +92,7 @@ class PropertiesPanel:
             without = f", without the {counted(len(left_out), 'node')} that its scripts make" if left_out else ""
             self._state.say(f"Saved {destination(self._file_name)}{without}")
 
-    def _group(self, node: Node, title: str, properties: dict[str, Property], *, keep: bool) -> None:
+    def _group(self, node: Node, title: str, properties: dict[str, AnyProperty], *, keep: bool) -> None:
         if not properties:
             return
         state = self._state
@@ -108,11 +109,11 @@ class PropertiesPanel:
             imgui.text_colored(color, style.fitting(name, column - 4 * style.unit()))
             imgui.same_line(column + 10 * style.unit())
             try:
-                value = each.get(node)
+                value = each.value_to_save(node)
             except Exception as error:
                 imgui.text_colored(style.FAINT, f"<{type(error).__name__}>")
                 continue
-            if not keep and (each.kind is None or not isinstance(value, bool | int | float | str)):
+            if not keep and (each.given_type is None or not isinstance(value, bool | int | float | str)):
                 self._reading(value)
                 continue
             imgui.begin_disabled(bool(state.edits.lock))

@@ -83,7 +83,7 @@ def a_map(**keywords):
 def make(cls, scene, **keywords):
     """In the scene, with something to show it by."""
     schema = schema_for(Runner if cls is net.Avatar else cls, None)
-    wanted = [*schema.signature.required, *({"text", "items", "children"} & {*schema.arguments})]
+    wanted = [*schema.parameters.required, *({"text", "items", "children"} & {*schema.arguments})]
     wanted += [name for name in schema.arguments if f"{cls.__name__}.{name}" in FIRST]
     given = {name: look_up(FIRST, cls, name) for name in wanted}
     for x, name in enumerate(sorted({"a", "b", "body"} & {*given})):

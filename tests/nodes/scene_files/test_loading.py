@@ -325,5 +325,12 @@ def test_dots_in_texts_comments_and_numbers_are_not_the_steps_of_a_key(tmp_path,
     assert made.name == dots
 
 
-def test_keys_that_make_over_a_million_tables_are_refused_before_they_are_parsed(tmp_path):
-    assert "over the limit of 1,000,000" in refusal(tmp_path, "".join(f"k{n}{'.a' * 32}=1\n" for n in range(32_000)))
+@pytest.mark.parametrize(("steps", "keys"), [(32, 32_000), (32, 1_000), (2, 100_000)])
+def test_keys_that_make_too_many_tables_for_the_files_size_are_refused_before_they_are_parsed(tmp_path, steps, keys):
+    text = "".join(f"k{n}{'.a' * steps}=1\n" for n in range(keys))
+    assert f"make {steps * keys:,} tables, over the limit of" in refusal(tmp_path, text)
+
+
+def test_a_large_file_may_be_written_in_dotted_keys_alone(tmp_path):
+    text = 'root.type = "Node"\n' + "".join(f'node.N{n}.type = "Node"\nnode.N{n}.x = 1\n' for n in range(12_000))
+    assert len(load_scene(write(tmp_path, text)).children) == 12_000

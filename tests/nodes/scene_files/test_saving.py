@@ -14,6 +14,7 @@ from nodes import (
     Label,
     Material,
     Node,
+    Property,
     SceneFileError,
     Sketch,
     Sprite,
@@ -91,6 +92,17 @@ class Frame(Node):
         self.add(Node(name="Mount")).add(picture)
 
 
+@register
+class Trail(Node):
+    width = Property(4.0, doc="In pixels.")
+    segments = Property(8, fixed="make a new one")
+    age = Property(0.0, saved=False)
+
+    def __init__(self, **options) -> None:
+        super().__init__(**options)
+        self.z = -1
+
+
 class Unregistered(Node):
     pass
 
@@ -145,6 +157,22 @@ def test_a_games_own_properties_values_and_references_come_back(tmp_path):
     assert (one.health, one.most, one.team, one.loot, one.target) == (2, 7, Team.BLUE, Loot(5, ["a"]), None)
     assert (one.friend, two.friend, tuple(one.position)) == (two, one, (9, 2))
     assert [node.name for node in one.walk()] == ["Guard", "Helmet", "Label"]
+
+
+def test_a_games_declared_properties_come_back_whether_given_set_or_fixed(tmp_path):
+    level = Node()
+    level.add(Trail(width=8, segments=3)).width = 2
+    level.add(Trail()).width = 5
+    level.add(Trail()).age = 9
+    loaded = again(level, tmp_path).children
+    assert [(each.width, each.segments, each.age) for each in loaded] == [(2, 3, 0), (5, 8, 0), (4, 8, 0)]
+    assert "set." not in (tmp_path / "first.toml").read_text()
+
+
+def test_a_changed_property_comes_back_although_the_constructor_sets_it(tmp_path):
+    trail = Trail()
+    trail.z = 3
+    assert again(trail, tmp_path).z == 3
 
 
 @in_game
