@@ -5,8 +5,7 @@ from reactor.assets import AssetHandle, AssetPath, Assets, Change, read_watched
 from reactor.audio.bus import Bus
 from reactor.audio.desk import Audio
 from reactor.audio.effects import Echo, Effect, LowPass, Reverb, effect_observers
-from reactor.audio.files.clip import AudioClip, load_clip
-from reactor.audio.files.track import AudioTrack
+from reactor.audio.files.clip import AudioClip, AudioTrack, load_clip
 from reactor.audio.levels import checked_pan, checked_pitch, checked_volume
 from reactor.audio.playback import Playback
 from reactor.cli.main import main

@@ -3,7 +3,6 @@
 import functools
 import itertools
 import os
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from reactor.errors import AssetError, did_you_mean
+from reactor.spelling import folded, list_folder, normal
 
 if TYPE_CHECKING:
     from reactor.reload.watched_assets import WatchedAssets
@@ -25,19 +25,19 @@ watching: "ContextVar[WatchedAssets | None]" = ContextVar("watching", default=No
 
 
 class AssetHandle(Generic[T]):
-    """What a file holds. Whoever keeps this, and not its `value`, gets each new version under `--watch`."""
+    """The loaded content of a file. Code that keeps the handle, and not its `value`, gets each new version."""
 
     __slots__ = ("copied", "value")
 
     def __init__(self, value: T) -> None:
         self.value = value
         self.copied = False
-        """Something may have been made from its value, which only a restart would make again."""
+        """Whether a game has been given the value itself, so that only a restart can replace what it made of that."""
 
 
 @dataclass(frozen=True, eq=False)
 class Change:
-    """A new version of a file."""
+    """A new version of a file, which can be put in its handle and taken out again."""
 
     path: Path
     holder: AssetHandle[Any]
@@ -52,7 +52,7 @@ class Change:
 
 
 def read_watched(path: Path, read: Callable[[Path], bytes]) -> bytes:
-    """`read(path)`. Under `--watch` it is the last version of the file that could be used."""
+    """Return `read(path)`, or under `--watch` the last version of the file that could be used."""
     library = watching.get()
     return read(path) if library is None else library.hold(path, read, lasting=True).value
 
@@ -80,11 +80,9 @@ class Assets:
             path = self.find(name, kind)
             by_path = (loader, str(path.resolve()))
             if by_path not in self._loaded:
-                library = watching.get()
+                watched = watching.get()
                 try:
-                    holder = (
-                        AssetHandle(loader(path)) if library is None else library.hold(path, loader, lasting=lasting)
-                    )
+                    holder = watched.hold(path, loader, lasting=lasting) if watched else AssetHandle(loader(path))
                 except (OSError, ValueError) as error:
                     raise AssetError(f'cannot read the {kind} "{path}": {error}. Export or copy it again.') from None
                 self._loaded[by_path] = holder
@@ -135,35 +133,23 @@ def _is_asset(path: Path, folder: Path) -> bool:
 
 
 def _spelling(path: Path, folder: Path) -> Path | None:
-    """`path` in the disk's letter case, from where it parts from `folder`. None if a folder cannot be listed."""
+    """`path` in the disk's letter case, below the part that it shares with `folder`, or None if that is unknown."""
     pairs = zip(path.parts[:-1], (folder.absolute() if path.is_absolute() else folder).parts, strict=False)
-    shared = len(list(itertools.takewhile(lambda pair: _folded(pair[0]) == _folded(pair[1]), pairs)))
+    shared = len(list(itertools.takewhile(lambda pair: folded(pair[0]) == folded(pair[1]), pairs)))
     spelled = Path(*path.parts[: max(shared, path.is_absolute())])
     for part in path.parts[len(spelled.parts) :]:
         try:
-            listing = _listing(spelled.absolute(), spelled.stat().st_mtime_ns)
-            if _normal(part) not in listing.get(_folded(part), ()):  # the folder's time may be too coarse to have moved
-                listing = _listing.__wrapped__(spelled, 0)
+            names = _listing(spelled.absolute(), spelled.stat().st_mtime_ns).get(folded(part), [])
+            if normal(part) not in map(normal, names):  # the folder's time may be too coarse to have moved
+                names = list_folder(spelled).get(folded(part), [])
         except OSError:
             return None
         # A name that is not listed in any case is "..", or one of Windows' short names.
-        names = listing.get(_folded(part), [_normal(part)])
-        spelled /= part if _normal(part) in names else names[0]
+        spelled /= normal(names[0]) if names and normal(part) not in map(normal, names) else part
     return spelled
 
 
 @functools.lru_cache(maxsize=64)
-def _listing(folder: Path, changed: int) -> dict[str, list[str]]:
-    """Its names, under their folded forms. It is kept so that a folder of many images is not listed for each."""
-    names: dict[str, list[str]] = {}
-    for name in sorted(entry.name for entry in folder.iterdir()):
-        names.setdefault(_folded(name), []).append(_normal(name))
-    return names
-
-
-def _normal(name: str) -> str:
-    return unicodedata.normalize("NFC", name)
-
-
-def _folded(name: str) -> str:
-    return _normal(name).casefold()
+def _listing(folder: Path, modified: int) -> dict[str, list[str]]:
+    """Cached, so that a folder of many images is not listed again for each image."""
+    return list_folder(folder)

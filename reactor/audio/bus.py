@@ -8,23 +8,23 @@ from reactor.audio.commands import AddBus, AddEffect, Command, Duck, RemoveEffec
 from reactor.audio.effects import Echo, Effect, LowPass, Reverb
 from reactor.audio.levels import checked_volume
 from reactor.audio.output.pickling import pack
-from reactor.scripts.owner import Belonging, Owner, current_owner
+from reactor.scripts.owner import Belonging, Owner, current_owner, is_destroyed
 from reactor.vectors import not_negative
 
 E = TypeVar("E", bound=Effect)
 
 
 class Bus:
-    """Its sounds go through its effects, in the order they were added, and then its volume."""
+    """A group of sounds. They go through the bus's effects, in the order these were added, and then its volume."""
 
-    __slots__ = ("_ducks", "_effects", "_into", "_muted", "_name", "_queue", "_volume")
+    __slots__ = ("_ducks", "_effects", "_muted", "_name", "_volume", "into", "queue")
 
-    def __init__(self, feed: CommandQueue, name: str, into: "Bus | None") -> None:
-        self._queue, self._name, self._into = feed, name, into
+    def __init__(self, queue: CommandQueue, name: str, into: "Bus | None") -> None:
+        self.queue, self._name, self.into = queue, name, into
         self._volume, self._muted = 1.0, False
         self._ducks: dict[str, Duck] = {}
         self._effects: list[_BusEffect] = []
-        feed.send(self._route())
+        queue.send(AddBus(name, None if into is None else into.name))
 
     def __repr__(self) -> str:
         return f'<Bus "{self._name}">'
@@ -35,13 +35,13 @@ class Bus:
 
     @property
     def volume(self) -> float:
-        """What its samples are multiplied by."""
+        """What the bus's samples are multiplied by."""
         return self._volume
 
     @volume.setter
     def volume(self, volume: float) -> None:
         self._volume = checked_volume(volume)
-        self._queue.send_to_bus(self._level())
+        self.queue.send_to_bus(self._level())
 
     @property
     def muted(self) -> bool:
@@ -51,7 +51,7 @@ class Bus:
     @muted.setter
     def muted(self, muted: bool) -> None:
         self._muted = bool(muted)
-        self._queue.send_to_bus(self._level())
+        self.queue.send_to_bus(self._level())
 
     @property
     def effects(self) -> list[Effect]:
@@ -65,36 +65,32 @@ class Bus:
             raise ValueError(f"to must be from 0 to 1, not {to}")
         if self._feeds(under):
             raise ValueError(f'"{self._name}" cannot duck under "{under._name}", which carries its own sounds')
-        duck = Duck(
-            self._name, under._name, float(to), not_negative(attack, "attack"), not_negative(release, "release")
-        )
-        self._ducks[under._name] = duck
-        self._queue.send_to_bus(duck)
+        times = not_negative(attack, "attack"), not_negative(release, "release")
+        duck = self._ducks[under.name] = Duck(self._name, under.name, float(to), *times)
+        self.queue.send_to_bus(duck)
 
     def add_effect(self, effect: E, *, owner: Owner | None = None) -> E:
         """Add `effect` and return it. It stays until `owner` ends: by default, the node whose code adds it."""
         if not isinstance(effect, Effect) or type(effect).process is Effect.process:
             raise TypeError(f"an effect is an Effect with a `process` method, such as LowPass(800), not {effect!r}")
         owner = owner or current_owner()
-        if owner is None or not owner._gone_:
+        if owner is None or not is_destroyed(owner):
             self._effects.append(_BusEffect(self, effect, owner))
         return effect
 
     def remove_effect(self, effect: Effect) -> None:
-        """Does nothing if it is not there."""
+        """Take an effect off the bus. Nothing happens if it is not there."""
         for added in [added for added in self._effects if added.effect is effect]:
             added._close()
 
     def _feeds(self, other: "Bus") -> bool:
-        return self is other or (self._into is not None and self._into._feeds(other))
-
-    def _route(self) -> AddBus:
-        return AddBus(self._name, None if self._into is None else self._into._name)
+        return self is other or (self.into is not None and self.into._feeds(other))
 
     def _level(self) -> SetBusGain:
         return SetBusGain(self._name, 0.0 if self._muted else self._volume)
 
-    def _settings(self) -> Iterator[Command]:
+    def commands_to_join(self) -> Iterator[Command]:
+        """The commands that give a new mixer's bus the present settings."""
         yield self._level()
         yield from self._ducks.values()
         yield from (added.command for added in self._effects)
@@ -105,10 +101,10 @@ class _BusEffect(Belonging):
 
     def __init__(self, bus: Bus, effect: Effect, owner: Owner | None) -> None:
         self.effect, self._bus, self._owner = effect, bus, owner
-        self.command = AddEffect(bus.name, bus._queue.next_number(), effect)
+        self.command = AddEffect(bus.name, bus.queue.next_number(), effect)
         if type(effect) not in (LowPass, Echo, Reverb):
             pack(0, self.command)  # so that what would fail with a device also fails in a headless test
-        bus._queue.send_to_bus(self.command)
+        bus.queue.send_to_bus(self.command)
         effect._watchers += (self._tune,)
         if owner is not None:
             owner._belongings_[self] = None
@@ -116,11 +112,11 @@ class _BusEffect(Belonging):
     def _tune(self, name: str, value: object) -> None:
         command = TuneEffect(self._bus.name, self.command.slot, name, value)
         pack(0, command)
-        self._bus._queue.send_to_bus(command)
+        self._bus.queue.send_to_bus(command)
 
     def _close(self) -> None:
         self._bus._effects.remove(self)
         self.effect._watchers = tuple(watcher for watcher in self.effect._watchers if watcher != self._tune)
         if self._owner is not None:
             self._owner._belongings_.pop(self, None)
-        self._bus._queue.send_to_bus(RemoveEffect(self._bus.name, self.command.slot))
+        self._bus.queue.send_to_bus(RemoveEffect(self._bus.name, self.command.slot))

@@ -15,13 +15,13 @@ if TYPE_CHECKING:
 
 
 class CommandQueue:
-    """Keeps the outputs told. With none listening, it does nothing. `settings` gives all that is not a playback."""
+    """Sends commands to the outputs that are listening. `settings` gives a new listener all but the playbacks."""
 
     def __init__(self, loop: Loop, outputs: Sequence[Output], settings: Callable[[], Iterable[Command]]) -> None:
         self.playbacks: dict[Playback, None] = {}
-        """Those that have begun and are not over."""
+        """The playbacks that have begun and are not over."""
         self.newly_placed: list[Playback] = []
-        """They are placed again once their instant has settled, since it may yet bring their camera."""
+        """Sounds with a place that began at this instant. Their camera may yet come, so their gains are sent again."""
         self.heard: list[Output] = []
         self.next_number = itertools.count().__next__
         self._loop, self._outputs, self._settings = loop, outputs, settings
@@ -37,7 +37,7 @@ class CommandQueue:
 
     def emit(self, now: float) -> None:
         while self.newly_placed:
-            self.newly_placed.pop()._send_gains()
+            self.newly_placed.pop().update_gains()
         self.send_removals()
 
     def send_to_bus(self, command: BusCommand) -> None:
@@ -67,7 +67,7 @@ class CommandQueue:
                 output.flush()
 
     def set_speed(self, speed: float) -> None:
-        """Sound follows the game's speed, as on a tape, so that it still ends at its game time."""
+        """Change the pace and the pitch of all sounds with the game's speed, so that each ends at its game time."""
         self._since, self._speed = (self._loop.now, self._position()), speed
         self.send(SetSpeed(speed))
 
@@ -80,13 +80,13 @@ class CommandQueue:
             output.reach(round(self._position()))
 
     def greet(self) -> None:
-        """Tell the outputs that have started to listen how things stand."""
+        """Send the present state to each output that has started to listen."""
         self.send_removals()  # a new listener never hears of these effects
         known, self.heard = self.heard, [output for output in self._outputs if output.listening]
         for output in self.heard:
             if output not in known:
                 stamp = round(self._position())
-                sounds = [command for playback in self.playbacks for command in playback._description(not known)]
+                sounds = [command for playback in self.playbacks for command in playback.commands_to_join(not known)]
                 for command in (SetSpeed(self._speed), *self._settings(), *sounds):
                     output.send(stamp, command)
 
@@ -97,5 +97,5 @@ class CommandQueue:
     def _follow_places(self, now: float) -> None:
         if self.heard and now == self._loop.ticks.next_time:  # on ticks, which do not depend on the frame rate
             for playback in self.playbacks:
-                if playback._locate is not None:
-                    playback._send_gains()
+                if playback.locate is not None:
+                    playback.update_gains()

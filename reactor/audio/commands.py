@@ -1,13 +1,13 @@
-"""What the game tells its mixers. Voices and effects go by number, and buses by name."""
+"""What the game tells its mixers. A voice or an effect is known by a number, and a bus by its name."""
 
 from typing import NamedTuple, Protocol
 
 from reactor.audio.effects import Effect
-from reactor.audio.files.track import AudioTrack
+from reactor.audio.files.clip import AudioTrack
 
 
 class Preload(NamedTuple):
-    """This is likely to be played."""
+    """A track is likely to be played soon."""
 
     track: AudioTrack
 
@@ -24,7 +24,7 @@ class StartVoice(NamedTuple):
 
 
 class Resync(NamedTuple):
-    """The game is following where this voice is. One that has lost step is to be played anew, from there."""
+    """The game is following a voice's position. A mixer whose voice has drifted starts it again with `play`."""
 
     play: StartVoice
 
@@ -59,8 +59,6 @@ class StopVoice(NamedTuple):
 
 
 class AddBus(NamedTuple):
-    """A new bus."""
-
     bus: str
     into: str | None
 
@@ -122,13 +120,13 @@ Command = (
 class Output(Protocol):
     @property
     def listening(self) -> bool:
-        """Whether it takes commands. One that starts to is first told how things stand."""
+        """Whether the output takes commands. When this turns true, the output is first sent the present state."""
 
     def send(self, stamp: int, command: Command, /) -> None:
         """Take a command for the frame of the mix that is numbered `stamp`. Stamps never go back."""
 
     def flush(self) -> None:
-        """Let no command wait in a buffer."""
+        """Pass on any commands that wait in a buffer."""
 
     def reach(self, stamp: int, /) -> None:
         """All commands before `stamp` have been sent. This is where an output raises its mixer's errors."""

@@ -8,9 +8,8 @@ from collections.abc import Iterator, Sequence
 from reactor.assets import AssetPath, Assets
 from reactor.audio.bus import Bus
 from reactor.audio.command_queue import CommandQueue
-from reactor.audio.commands import Command, Output, Preload, SetVoiceLimit
-from reactor.audio.files.clip import load_clip
-from reactor.audio.files.track import AudioTrack
+from reactor.audio.commands import AddBus, Command, Output, Preload, SetVoiceLimit
+from reactor.audio.files.clip import AudioTrack, load_clip
 from reactor.audio.playback import Playback
 from reactor.errors import did_you_mean
 from reactor.scripts.owner import Owner
@@ -18,11 +17,11 @@ from reactor.time.loop import Loop
 
 MOST_VOICES = 1_024
 _PRELOADED = 256
-"""How many of the latest tracks a mixer is taken to have, and a new one is told of."""
+"""How many of the latest preloaded tracks are remembered, for a mixer that starts later."""
 
 
 class Audio:
-    """The mixing desk of one run. `audio["name"]` is a bus, and iterating gives them all."""
+    """The sound of one run. `audio["name"]` is a bus, and iterating gives them all."""
 
     __slots__ = ("_assets", "_buses", "_loaded", "_max_voices", "_music", "_owner", "feed")
 
@@ -30,9 +29,9 @@ class Audio:
         self._assets, self._owner = assets, owner
         self._buses: dict[str, Bus] = {}
         self._max_voices = 64
-        self._music: list[Playback] = []  # those that are fading out, and last the music itself
+        self._music: list[Playback] = []  # earlier music that is fading out, and last the present music
         self._loaded: OrderedDict[AudioTrack, None] = OrderedDict()
-        self.feed = CommandQueue(loop, outputs, self._settings)
+        self.feed = CommandQueue(loop, outputs, self._commands_to_join)
         self._buses["master"] = Bus(self.feed, "master", None)
         self.add_bus("music")
         self.add_bus("sfx")
@@ -54,7 +53,7 @@ class Audio:
 
     @property
     def master(self) -> Bus:
-        """All sound goes through it."""
+        """The bus that all sound goes through."""
         return self._buses["master"]
 
     @property
@@ -63,7 +62,7 @@ class Audio:
 
     @property
     def sfx(self) -> Bus:
-        """Where a `Sound` plays by default."""
+        """The bus on which a `Sound` plays by default."""
         return self._buses["sfx"]
 
     def add_bus(self, name: str, *, into: str = "master") -> Bus:
@@ -72,7 +71,7 @@ class Audio:
             raise TypeError(f"a bus's name is a string, not {name!r}")
         if name not in self._buses:
             self._buses[name] = Bus(self.feed, name, self[into])
-        elif self._buses[name]._into is not self[into]:
+        elif self._buses[name].into is not self[into]:
             raise ValueError(f'there is a bus "{name}" already, and it does not feed "{into}"')
         return self._buses[name]
 
@@ -99,7 +98,7 @@ class Audio:
         loop_start: float = 0,
         start: float = 0,
     ) -> Playback:
-        """Replace the music, crossing over in `fade` seconds. If it is the music already, it goes on.
+        """Replace the music, crossing over in `fade` seconds. A file that is already the music goes on.
 
         Music belongs to the game, whoever starts it: it outlasts scenes and is never paused.
         """
@@ -109,7 +108,7 @@ class Audio:
         opening = None if intro is None else self._assets.hold(intro, "sound", load_clip).value
         track = AudioTrack.of(clip, opening, loop, loop_start)
         old = self._music[-1] if self._music else None
-        if old is not None and old.track == track and not old.over and old._stops_at == math.inf and not start:
+        if old is not None and old.track == track and not old.stopping and not start:
             old.volume = volume
             return old
         new = Playback(self._owner, self.music, track, volume=volume, start=start, fade=fade, priority=math.inf)
@@ -131,9 +130,9 @@ class Audio:
         if len(self._loaded) > _PRELOADED:
             self._loaded.popitem(last=False)
 
-    def _settings(self) -> Iterator[Command]:
+    def _commands_to_join(self) -> Iterator[Command]:
         yield SetVoiceLimit(self._max_voices)
-        yield from (bus._route() for bus in self)
+        yield from (AddBus(bus.name, bus.into and bus.into.name) for bus in self)
         for bus in self:
-            yield from bus._settings()
+            yield from bus.commands_to_join()
         yield from map(Preload, self._loaded)

@@ -19,7 +19,7 @@ effect_observers: list[Any] = []
 
 
 class Effect:
-    """Subclass it and write `process`.
+    """The base of a bus's effects. A subclass writes `process`.
 
     Each mixer works on a copy of its own. Setting a public attribute of the original sets it on the copies, at that
     game time.
@@ -85,7 +85,7 @@ class LowPass(Effect):
 
 
 class _Butterworth:
-    """Of the second order, by the bilinear transform, as one complex pole so that numpy can run the recursion."""
+    """A second-order low-pass, by the bilinear transform. It is one complex pole, so numpy can run the recursion."""
 
     def __init__(self, cutoff: float, state: NDArray[np.complex128]) -> None:
         self.cutoff, self.state = cutoff, state
@@ -107,14 +107,14 @@ class _Butterworth:
 
 
 class _DelayLine:
-    """The last `length` frames of some channels."""
+    """A ring buffer of the last `length` frames."""
 
     def __init__(self, length: int, channels: int) -> None:
         self._ring = np.zeros((length + -length % BLOCK, channels), np.float32)
         self._place = 0
 
     def back(self, frames: Any) -> Samples:
-        """The block that was written `frames` ago: one number, or one for each channel. It is at least a block."""
+        """The block that was written `frames` ago: a block or more, given once or for each channel."""
         rows = (self._place - frames + np.arange(BLOCK)[:, None]) % len(self._ring)
         return np.take_along_axis(self._ring, rows, axis=0)
 

@@ -1,12 +1,12 @@
-"""One playing of a sound, as the game sees it."""
+"""One playing of a sound, as the game sees it: its timing, and the commands that make mixers follow that."""
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from reactor.audio.bus import Bus
 from reactor.audio.commands import Command, Fade, Resync, SetGain, SetPaused, SetPitch, StartVoice, StopVoice
+from reactor.audio.files.clip import AudioTrack
 from reactor.audio.files.decoding import AudioFile
-from reactor.audio.files.track import AudioTrack
 from reactor.audio.levels import checked_pan, checked_pitch, checked_volume
 from reactor.errors import AssetError
 from reactor.scripts.muting import is_muted
@@ -14,23 +14,20 @@ from reactor.scripts.owner import Owner
 from reactor.time.activity import Activity
 from reactor.vectors import not_negative
 
-if TYPE_CHECKING:
-    from reactor.audio.bus import Bus
-
 Locator = Callable[[], tuple[float, float]]
-"""Gives the share of its volume that a sound keeps where it now is, and what that adds to its pan."""
+"""Gives the share of its volume that a sound keeps at its present place, and what the place adds to its pan."""
 
-ALIGN_EVERY, FOLLOWED_WITHIN = 0.1, 2.0
-"""Seconds between two reads of `position` that count as following it."""
+RESYNC_EVERY, FOLLOWED_WITHIN = 0.1, 2.0
+"""A game follows a playback while two of its reads of `position` are between these numbers of seconds apart."""
 
 
 class Playback(Activity):
-    """Await it for its end, which is worked out from the file's length, and so is the same with or without a device."""
+    """A sound that is playing. Await its end, which follows from the file's length, with or without a device."""
 
     def __init__(
         self,
         owner: Owner,
-        bus: "Bus",
+        bus: Bus,
         track: AudioTrack,
         *,
         volume: float = 1,
@@ -45,7 +42,7 @@ class Playback(Activity):
         start, fade = min(not_negative(start, "start"), track.seconds), not_negative(fade, "fade")
         super().__init__(owner, (track.seconds - start) / self._pitch)
         self._is_rerun = is_muted()
-        self._bus, self._queue, self.track, self._priority, self._locate = bus, bus._queue, track, priority, locate
+        self._bus, self._queue, self.track, self._priority, self.locate = bus, bus.queue, track, priority, locate
         self._number = self._queue.next_number()
         self._anchor = 0.0, start  # `elapsed`, and the place in the track then
         self._fade = 0.0, 0.0 if fade else 1.0, 1.0, fade  # `elapsed` at its start, from, to, seconds
@@ -62,7 +59,7 @@ class Playback(Activity):
     @volume.setter
     def volume(self, volume: float) -> None:
         self._volume = checked_volume(volume)
-        self._send_gains()
+        self.update_gains()
 
     @property
     def pan(self) -> float:
@@ -71,11 +68,11 @@ class Playback(Activity):
     @pan.setter
     def pan(self, pan: float) -> None:
         self._pan = checked_pan(pan)
-        self._send_gains()
+        self.update_gains()
 
     @property
     def pitch(self) -> float:
-        """Its pace and its pitch together, as on a tape. A change moves its end."""
+        """The pace and the pitch together: 2 is twice as fast and an octave up. A change moves the playback's end."""
         return self._pitch
 
     @pitch.setter
@@ -89,17 +86,17 @@ class Playback(Activity):
     def position(self) -> float:
         """Seconds into its first pass, intro included: what `play(start=)` takes to go on from here.
 
-        While it is read again and again, the device is kept in step with it.
+        While a game keeps reading this, the device is kept in step with it.
         """
-        if (since := self.elapsed - self._asked_at) >= ALIGN_EVERY:
+        if (since := self.elapsed - self._asked_at) >= RESYNC_EVERY:
             self._asked_at = self.elapsed
             if since <= FOLLOWED_WITHIN:
                 self._send(Resync(self._play_from(self._place())))
         return self.track.folded(self._place())
 
     def stop(self, *, fade: float = 0) -> None:
-        """End it, now or after fading out for `fade` seconds. Either way, awaiting it then gives false."""
-        if is_muted() and not self._is_rerun:  # the first run has stopped what it should, and may have played it again
+        """End the playback, now or after fading out for `fade` seconds. Either way, awaiting it then gives false."""
+        if is_muted() and not self._is_rerun:  # muted code repeats a step, whose first run has done its stopping
             return
         if not not_negative(fade, "fade"):
             super().stop()
@@ -107,6 +104,11 @@ class Playback(Activity):
             self._fade, self._stops_at = (self.elapsed, self._fading().start, 0.0, fade), self.elapsed + fade
             self._reschedule()
             self._send(self._fading())
+
+    @property
+    def stopping(self) -> bool:
+        """Whether the playback is over, or is fading out after a `stop`."""
+        return self.over or self._stops_at < math.inf
 
     def plan_reload(self, old: AudioFile, new: AudioFile) -> Callable[[], None] | None:
         """Return a function that moves the playback to a file's new version, or None if it plays another file.
@@ -126,7 +128,7 @@ class Playback(Activity):
             self._send(StopVoice(self._number))
             self._anchor = self.elapsed, min(self._place(), track.seconds)
             self.track, self._number = track, self._queue.next_number()
-            self._queue.send(*self._description(True))
+            self._queue.send(*self.commands_to_join(True))
             self._reschedule()
 
         return switch
@@ -143,7 +145,7 @@ class Playback(Activity):
         return elapsed + (self.track.seconds - place) / self._pitch
 
     def _fading(self) -> Fade:
-        """What is left of its last fade."""
+        """The command for what is left of the latest fade."""
         began, start, end, seconds = self._fade
         left = max(0.0, began + seconds - self.elapsed)
         return Fade(self._number, end + (start - end) * left / seconds if left else end, end, left)
@@ -165,12 +167,12 @@ class Playback(Activity):
             self._paused = False
             self._queue.playbacks[self] = None
             if self._queue.heard:
-                self._queue.send(*self._description(True))
-                if self._locate is not None:
+                self._queue.send(*self.commands_to_join(True))
+                if self.locate is not None:
                     self._queue.newly_placed.append(self)
         elif was_paused is not None and paused != was_paused:
             self._paused = paused
-            self._send_gains()
+            self.update_gains()
             self._send(SetPaused(self._number, paused))
 
     def _ended(self) -> None:
@@ -178,11 +180,13 @@ class Playback(Activity):
             self._send(StopVoice(self._number))
         self._queue.playbacks.pop(self, None)
 
-    def _description(self, first_listener: bool) -> list[Command]:
-        """What makes a mixer that has not heard of it take it up from here. All mixers have the same gains."""
+    def commands_to_join(self, first_listener: bool) -> list[Command]:
+        """The commands with which a new mixer takes the playback up from here, at the gains that others have."""
         if first_listener:
             self._gains = self._gains_now()
-        start = self._anchor[1] if self.elapsed < 0.04 else self._place()  # a sound that has barely begun, whole
+        start = (
+            self._anchor[1] if self.elapsed < 0.04 else self._place()
+        )  # a sound that has barely begun is played whole
         commands: list[Command] = [self._play_from(start)]
         if (fade := self._fading()).seconds:
             commands.append(fade)
@@ -194,12 +198,13 @@ class Playback(Activity):
         return StartVoice(self._number, self.track, start, self._bus.name, self._priority, *self._gains, self._pitch)
 
     def _gains_now(self) -> tuple[float, float]:
-        share, shift = (1.0, 0.0) if self._locate is None else self._locate()
+        share, shift = (1.0, 0.0) if self.locate is None else self.locate()
         volume, pan = self._volume * share, self._pan + shift
         far = volume * math.cos(pan * math.pi / 2) if abs(pan) < 1 else 0.0
         return (far, volume) if pan > 0 else (volume, far)
 
-    def _send_gains(self) -> None:
+    def update_gains(self) -> None:
+        """Send the gains to the left and the right, if the volume, the pan or the place has changed them."""
         heard = self._queue.heard and self._paused is False and not self.over
         if heard and (gains := self._gains_now()) != self._gains:
             self._gains = gains

@@ -47,7 +47,7 @@ def parse(argv: Sequence[str], game: Description, *, with_target: bool) -> tuple
     values.pop("target", None)
     own = {name.removeprefix(_OWN): values.pop(name) for name in list(values) if name.startswith(_OWN)}
     digest = values.pop("digest")
-    if values.pop("watch"):  # where it works, it has been taken out by now
+    if values.pop("watch"):  # the commands that can watch have removed this option already
         parser.error("--watch is only for playing a game from its source")
     return Settings(**values, options=own), digest
 

@@ -15,11 +15,10 @@ from string import Template
 from reactor.cli.arguments import COMMANDS, Parser
 from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
 from reactor.errors import ReactorError
+from reactor.spelling import WINDOWS_DEVICE
 
 TEMPLATE = Path(__file__).parent / "template"
 LONGEST_NAME = 40
-
-_DEVICES = {"con", "prn", "aux", "nul", *(f"{port}{digit}" for port in ("com", "lpt") for digit in range(10))}
 
 
 def new(argv: Sequence[str]) -> int:
@@ -42,7 +41,7 @@ def new(argv: Sequence[str]) -> int:
 
 
 def _problem(name: str) -> str | None:
-    folded = name.lower()  # on macOS and Windows, so are the names of folders
+    folded = name.lower()  # macOS and Windows ignore the letter case of folders
     if not re.fullmatch(r"[A-Za-z]([A-Za-z0-9_]*[A-Za-z0-9])?", name):
         return (
             "it names a Python package, so it takes only ASCII letters, digits and underscores, "
@@ -60,7 +59,7 @@ def _problem(name: str) -> str | None:
         return f"`python -m reactor {folded}` is a command"
     if folded in ("tests", "conftest", "dist", "build"):
         return "a project needs that name for something else"
-    if folded in _DEVICES:
+    if WINDOWS_DEVICE.match(name):
         return "Windows allows no folder of that name"
     elsewhere = [folder for folder in sys.path if Path(folder).resolve() != Path.cwd()]
     if any(module.name.lower() == folded for module in pkgutil.iter_modules(elsewhere)):

@@ -8,7 +8,7 @@ from reactor.cli.main import play, reported
 from reactor.cli.target import ENGINE_FOLDER, load_game
 
 GAME_FILES = "game-files"
-"""Beside the engine's packages. The game's code lies there as source among its assets, as it did in its own folder."""
+"""The folder beside the engine's packages that has the game's source and assets, laid out as they were at home."""
 
 
 def start(root: str, entry: str, asset_folder: str) -> int:

@@ -67,7 +67,7 @@ def is_users_file(filename: str) -> bool:
 
 
 def _is_pythons(filename: str) -> bool:
-    """Such as argparse, or the code that it writes for a dataclass."""
+    """Whether a frame is in the standard library, or in code that it generates, as for a dataclass."""
     return filename.startswith("<") or Path(filename).parent == Path(traceback.__file__).parent
 
 

@@ -43,7 +43,7 @@ def home_of(target: str) -> Path:
 
 
 def outermost_package(path: Path) -> Path:
-    """`path` itself, if its folder is no package."""
+    """The top-level package that holds `path`, or `path` itself if its folder is no package."""
     while (path.parent / "__init__.py").is_file() and path.parent.name.isidentifier():
         path = path.parent
     return path

@@ -104,7 +104,7 @@ def _draw_panel(message: ErrorMessage, width: int, height: int) -> Image.Image:
 
 
 def _lines(text: str) -> list[_TextLine]:
-    """The font is not monospaced, so a row of carets becomes a mark on the line above it."""
+    """Split a traceback into lines. The font is not monospaced, so a row of carets marks the line above."""
     lines: list[_TextLine] = []
     for line in text.expandtabs(4).splitlines()[-_LAST_LINES:]:
         line = line.removeprefix("reactor: ")[:_LONGEST_LINE]

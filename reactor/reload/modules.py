@@ -26,7 +26,7 @@ class GameSource(NamedTuple):
 
 
 class GameModules:
-    """The modules of a game's own. `on_use` is told of the file of each."""
+    """Finds a game's own modules in `sys.modules`, and calls `on_use` with the file of each."""
 
     def __init__(self, source: GameSource, on_use: Callable[[Path], None]) -> None:
         self.files: set[Path] = set()
@@ -56,7 +56,7 @@ class GameModules:
         linecache.clearcache()
         old = self._own()
         try:
-            for path in map(_file_of, old.values()):  # some may be imported by a function, when it is too late
+            for path in map(_file_of, old.values()):  # a module that a function imports would fail only later
                 if path is not None and path in self._edited and path.is_file():
                     compile(path.read_bytes(), str(path), "exec", dont_inherit=True)
             for name in old.keys() - {"__main__"}:
@@ -75,7 +75,7 @@ class GameModules:
         return game
 
     def note_files_in(self, error: BaseException) -> None:
-        """A module whose import has failed is nowhere else to be found."""
+        """Watch the files in a traceback, since a module whose import has failed is not in `sys.modules`."""
         names = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
         for name in [*names, error.filename] if isinstance(error, SyntaxError) else names:
             if name and name.endswith(".py"):

@@ -21,7 +21,7 @@ _SITE_NAMES = ("site-packages", "dist-packages")
 
 
 class GameFileFilter:
-    """`home` is the game's top-level package, or its file if it is in no package."""
+    """Tells which files are a game's own. `home` is the game's top-level package, or else its file."""
 
     def __init__(self, home: Path) -> None:
         self._home = home

@@ -28,7 +28,7 @@ class MainScript:
         self.path = Path(file).resolve()
 
     def load(self) -> Playable:
-        """Run it as far as its call of `game.run()`."""
+        """Run the file as far as its call of `game.run()`."""
         module = ModuleType("__main__")
         vars(module).update(__file__=str(self.path), __spec__=self._first.__spec__, __package__=self._first.__package__)
         code = compile(self.path.read_bytes(), str(self.path), "exec", dont_inherit=True)

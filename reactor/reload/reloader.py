@@ -23,7 +23,7 @@ def say(text: str) -> None:
 
 
 class Reloader:
-    """Keeps `game` the newest that could be imported, and each file the newest that could be used."""
+    """Applies saved files. `game` is the newest that could be imported, and each asset the newest that loaded."""
 
     def __init__(self, game: Playable, source: GameSource, settings: Settings, closing: ExitStack) -> None:
         self.game = game
@@ -40,8 +40,8 @@ class Reloader:
         self.modules.scan()
         self._exact = settings.record is not None or settings.replay is not None
         self.import_error: str | None = None
-        self._refused: dict[Path, str] = {}  # they are tried again at each save, as another file may make them fit
-        self._on_trial: list[Change] = []
+        self._refused: dict[Path, str] = {}  # files that are tried again at each save, which may make them fit
+        self._on_trial: list[Change] = []  # new versions that came with a restart, which may yet fail
 
     @property
     def message(self) -> ErrorMessage | None:

@@ -20,12 +20,12 @@ class WatchedAsset:
     loader: Callable[[Path], Any]
     holder: AssetHandle[Any] = field(init=False)
     parts: set[Path] = field(default_factory=set)
-    """The other files that its loader has looked for, such as a sheet's image."""
+    """The other files that the loader has looked for, such as a sheet's image."""
     lasting: bool = False
 
 
 class WatchedAssets:
-    """Every `Assets` loads through it under `--watch`. It tells `on_use` of each file before that is read."""
+    """The cache behind every `Assets` under `--watch`. It calls `on_use` with each file before the file is read."""
 
     def __init__(self, on_use: Callable[[Path], None], scratch: Path) -> None:
         self.files: set[Path] = set()
@@ -42,7 +42,7 @@ class WatchedAssets:
             self._loading.parts.add(path)
 
     def hold(self, path: Path, loader: Callable[[Path], T], *, lasting: bool) -> AssetHandle[T]:
-        """What is `lasting` is never changed by a game, and so is kept when that restarts."""
+        """Load a file, or return its handle. A game never changes a `lasting` asset, so a restart keeps that."""
         self.note(path)
         if self._loading is not None:
             return AssetHandle(loader(path))
@@ -59,7 +59,7 @@ class WatchedAssets:
         return [entry for (_, path), entry in self._entries.items() if path in wanted or entry.parts & wanted]
 
     def reread(self, entry: WatchedAsset) -> Change:
-        """Load it again, but leave its holder as it is. A bad file raises."""
+        """Load an asset again, but leave its handle as it is. A bad file raises."""
         try:
             return Change(entry.path.resolve(), entry.holder, entry.holder.value, self._load(entry))
         except (OSError, ValueError) as error:

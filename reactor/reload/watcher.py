@@ -28,13 +28,13 @@ class _Seen(NamedTuple):
 
 class SavedFiles(NamedTuple):
     touched: set[Path]
-    """Files that have been added, and other Python files beside them."""
+    """The watched files that have been written, and any Python files that were written beside them."""
     changed: set[Path]
-    """The files that have been added whose content is different."""
+    """The watched files whose content is different now."""
 
 
 class FileWatcher:
-    """Watches the files that are added to it, whether they exist or not, and never the `ignored` or what is in them.
+    """Watches the files that are added, whether they exist or not, unless they are in an `ignored` path.
 
     It watches their folders, which outlast an editor that saves by renaming, and nothing below those. So a cache or a
     virtual environment costs nothing.
@@ -55,7 +55,7 @@ class FileWatcher:
         sys.addaudithook(self._notice_writes)
 
     def add(self, path: Path) -> None:
-        """`path` has been resolved, and is about to be read."""
+        """Start to watch a resolved path. Call this before the file is read."""
         if path not in self._seen and not any(map(path.is_relative_to, self._ignored)):
             self._seen[path] = _look_at(path)
             self._parents.add(path.parent)
@@ -81,7 +81,7 @@ class FileWatcher:
         self._thread.join()
 
     def _take_own_writes_as_seen(self) -> None:
-        """It is done between frames, when a write is complete however long it took, and not when news of it comes."""
+        """Note what the game itself has written. This runs between frames, when any such write is complete."""
         for path, when in self._written.copy().items():
             is_last_look = time.monotonic() > when + OWN_FOR
             if self._seen[path].stamp != _stamp(path) or is_last_look:
@@ -90,7 +90,7 @@ class FileWatcher:
                 del self._written[path]
 
     def _notice_writes(self, event: str, arguments: tuple[Any, ...]) -> None:
-        """A game that writes a file that it also reads would otherwise restart itself for ever."""
+        """An audit hook. Without it, a game that writes a file which it also reads would restart for ever."""
         if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
             name = arguments[0]
         elif event == "os.rename":
@@ -144,7 +144,7 @@ class FileWatcher:
                 return
 
     def _folders(self) -> dict[Path, int]:
-        """Each with its inode, since a watch is lost with a folder that is replaced."""
+        """The folders to watch, each with its inode, since a watch is lost with a folder that is replaced."""
         return {folder: stamp[0] for folder in self._parents.copy() if (stamp := _stamp(folder))}
 
 

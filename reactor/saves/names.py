@@ -7,10 +7,9 @@ import unicodedata
 from pathlib import Path
 
 from reactor.saves.files import names_in
+from reactor.spelling import WINDOWS_DEVICE, folded
 
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*%\x00-\x1f]|[ .]\Z')
-# Windows takes these for devices, also with spaces or an extension after them.
-_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|\Z)", re.IGNORECASE)
 _LONGEST = 255
 
 
@@ -22,16 +21,17 @@ def users_folder(game: str) -> Path:
     escaped = _FORBIDDEN.sub(lambda match: f"%{ord(match[0]):02X}", game)
     name = _unlike_devices(escaped)
     if len(encoded := name.encode(errors="replace")) > _LONGEST:
-        name = f"{encoded[:200].decode(errors='ignore')}-{hashlib.sha256(_folded(name).encode()).hexdigest()[:16]}"
+        stable = unicodedata.normalize("NFD", name.casefold())
+        name = f"{encoded[:200].decode(errors='ignore')}-{hashlib.sha256(stable.encode()).hexdigest()[:16]}"
     try:
-        existing = [each for each in names_in(parent) if _folded(each) in (_folded(escaped), _folded(name))]
+        existing = [each for each in names_in(parent) if folded(each) in (folded(escaped), folded(name))]
     except OSError:
         existing = []
     return parent / min(existing, key=lambda each: (each != escaped, each != name, each), default=name)
 
 
 def files_of(folder: Path, name: str) -> list[Path]:
-    """`name.json`, and then the files that stood in for it while it could not be used, the oldest first."""
+    """`name.json`, and then the files that stood in for it while that could not be used, the oldest first."""
     pattern = re.compile(rf"(?:{name}|{_unlike_devices(name)})(?:\.(\d+))?\.json", re.IGNORECASE)
     matches = filter(None, map(pattern.fullmatch, names_in(folder)))
     in_order = sorted(matches, key=lambda match: (int(match[1] or 0), not match[0].islower(), match[0]))
@@ -45,8 +45,4 @@ def unused_file(folder: Path, name: str) -> Path:
 
 
 def _unlike_devices(name: str) -> str:
-    return f"%{ord(name[0]):02X}{name[1:]}" if _DEVICE.match(name) else name
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFD", name.casefold())
+    return f"%{ord(name[0]):02X}{name[1:]}" if WINDOWS_DEVICE.match(name) else name

@@ -20,13 +20,13 @@ class _Holder:
     unknown: Any
     """The fields by name, or in order for a struct that is stored as an array."""
     parts: "dict[Hashable, _Holder]"
-    """By name or key. In a list or a set, by the fingerprint that the part had when it was read."""
+    """The holders within, by name or key. In a list or a set, by the fingerprint of each when it was read."""
 
 
 class UnknownFields:
-    """Each unknown field goes back into the object that it was read with, wherever that has moved.
+    """Puts each unknown field back into the object that it was read with, wherever that object has moved.
 
-    An object that has been replaced hands them to the one with its name or key, and in a list only to an equal one.
+    If the object has been replaced, they go to the new one with its name or key, or in a list to an equal one.
     """
 
     def __init__(self, registry: CodecRegistry, data: object, found: list[tuple[object, Any]]) -> None:

@@ -29,7 +29,7 @@ class FilePart(NamedTuple):
 
     view: FileView | None
     frames: int
-    """As the decoder counts them."""
+    """The length as the decoder counts it, which includes `skip`."""
 
     @property
     def skip(self) -> int:
@@ -107,7 +107,7 @@ def _describe(path: Path) -> AudioFile:
 
 
 def _is_cut(remarks: str) -> bool:
-    """Of an AIFF, AU or Wave64 file, libsndfile plays what is left, and only remarks on the size."""
+    """Whether libsndfile's log says that an AIFF, AU or Wave64 file is cut short. It would play what is left."""
     sizes = re.search(r"^ *(?:SSND|Data Size|riff) *: (\d+) \(should be (\d+)\)", remarks, re.MULTILINE)
     return sizes is not None and int(sizes[2]) + _SLACK < int(sizes[1]) < PLACEHOLDERS_FROM
 

@@ -8,17 +8,17 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 import soxr
 
+from reactor.audio.files.clip import AudioTrack
 from reactor.audio.files.decoding import CHUNK, AudioFile, decode
-from reactor.audio.files.track import AudioTrack
 from reactor.audio.format import RATE, Samples
 from reactor.errors import AssetError
 
 MOST_CACHED = 128_000_000
-"""Bytes of samples: five and a half minutes of stereo. Those that were used longest ago go first."""
+"""Bytes of samples: five and a half minutes of stereo. The least recently used are dropped first."""
 
 
 class SampleCache:
-    """Keeps short files decoded and resampled, and streams long ones. All is in chunks of frames by channels."""
+    """Keeps short files decoded and resampled, and streams long ones. Chunks are frames by channels."""
 
     def __init__(self) -> None:
         self._samples: OrderedDict[tuple[AudioFile, str], Samples] = OrderedDict()
@@ -47,8 +47,8 @@ class SampleCache:
             if intro.rate == body.rate:  # one resampler for both, so that the seam is as smooth as in the files
                 rest = itertools.chain(opening, rest)
             else:
-                yield from _at_our_rate(opening, intro.rate, track.channels)
-        yield from _at_our_rate(rest, body.rate, track.channels)
+                yield from _at_mixer_rate(opening, intro.rate, track.channels)
+        yield from _at_mixer_rate(rest, body.rate, track.channels)
 
     def _body(self, track: AudioTrack, first: int) -> Iterator[Samples]:
         body, loop_from = track.body, track.loop_from
@@ -80,7 +80,7 @@ class SampleCache:
             if key in self._samples:
                 self._samples.move_to_end(key)
                 return self._samples[key]
-        samples = make().copy("F")  # as a tape reads it
+        samples = make().copy("F")  # channel by channel, as a `SampleReader` reads it
         with self._lock:
             self._size += 0 if key in self._samples else samples.nbytes
             self._samples[key] = samples
@@ -94,7 +94,7 @@ def _all_of(source: AudioFile) -> Samples:
 
 
 def _one_turn(source: AudioFile) -> Samples:
-    """At our rate. The middle one of several turns has no edges. Its length is rounded to whole frames."""
+    """One turn of a loop at the mixer's rate, in whole frames. It is the middle one of several, so it has no edges."""
     length, side = max(1, round(source.seconds * RATE)), 1 + 1_024 // source.frames
     turns: Samples = soxr.resample(np.tile(_all_of(source), (2 * side + 1, 1)), source.frames, length)
     return turns[side * length : (side + 1) * length]
@@ -120,7 +120,7 @@ def _widened(chunk: Samples, track: AudioTrack) -> Samples:
     return chunk if chunk.shape[1] == track.channels else np.repeat(chunk, 2, axis=1)
 
 
-def _at_our_rate(chunks: Iterable[Samples], rate: int, channels: int) -> Iterator[Samples]:
+def _at_mixer_rate(chunks: Iterable[Samples], rate: int, channels: int) -> Iterator[Samples]:
     if rate == RATE:
         yield from chunks
         return

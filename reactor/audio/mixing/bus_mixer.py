@@ -27,16 +27,16 @@ class _EffectSlot:
 
 
 class BusMixer:
-    """Sums its voices, a stretch between two commands at a time, and then finishes the block as a whole."""
+    """Sums a bus's voices, a stretch between two commands at a time, and then finishes the block as a whole."""
 
     def __init__(self, into: "BusMixer | None") -> None:
         self.into = into
         self.voices: dict[int, Voice] = {}
         self.sum = np.zeros((2, BLOCK), np.float32)
         self.sounding = False
-        """A voice has been mixed in this block, here or on a bus that feeds it."""
+        """Whether a voice has been mixed in this block, on this bus or on one that feeds it."""
         self.heard = False
-        """The same, and no bus on its way out is silenced."""
+        """Whether such a voice also reaches the output, with no silenced bus on its way."""
         self.ducks: dict[str, Duck] = {}
         self._was_silent = True
         self._level, self._ducked = Ramp(1), Ramp(1)
@@ -60,7 +60,7 @@ class BusMixer:
             case TuneEffect(_, slot, name, value):
                 setattr(self._slots[slot].effect, name, value)
             case RemoveEffect(_, slot) if slot in self._slots:  # one that was added after the run's end never came
-                self._slots[slot].gone_at = frame + 2 * CUT  # first the sounds that stop with it fade, and then it does
+                self._slots[slot].gone_at = frame + 2 * CUT  # the effect outlasts the sounds that stop with it
 
     def mix(self, first: int, count: int, speed: float) -> list[Voice]:
         """Add the voices' next `count` frames at `first`, and return those that are over."""
@@ -114,7 +114,7 @@ class BusMixer:
         return heard
 
     def _premix(self, voices: list[Voice]) -> list[Voice]:
-        """Mix ahead some of those that are steady and not about to end, and return the others."""
+        """Mix ahead some voices that are steady and not about to end, and return the others."""
         chosen: dict[Voice, float] = {}
         for voice in voices:
             if voice.steady_for >= _STEADY and len(chosen) < _PREMIXED:

@@ -19,7 +19,7 @@ class Cubic:
         self._step = round(step * _ONE)
 
     def ahead(self, count: int) -> int:
-        """At most how many frames it reads to make `count`, from the one in which the first place lies."""
+        """The most frames that are read to make `count`, counted from the frame at the first place."""
         return (count - 1) * self._step // _ONE + 5
 
     def resample(self, frames: Samples, place: float, count: int) -> Samples:

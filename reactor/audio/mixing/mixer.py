@@ -5,17 +5,7 @@ from collections import deque
 import numpy as np
 
 from reactor.audio import commands
-from reactor.audio.commands import (
-    AddBus,
-    Command,
-    Preload,
-    Reset,
-    Resync,
-    SetSpeed,
-    SetVoiceLimit,
-    StartVoice,
-    StopVoice,
-)
+from reactor.audio.commands import Command
 from reactor.audio.files.sample_cache import SampleCache
 from reactor.audio.format import BLOCK, RATE, Samples
 from reactor.audio.mixing.bus_mixer import BusMixer
@@ -24,7 +14,7 @@ from reactor.audio.mixing.ramp import CUT
 from reactor.audio.mixing.voice import Voice
 
 IN_STEP = RATE // 25
-"""Frames by which a voice may be out of step with game time. It is more than uneven frames account for."""
+"""Frames by which a voice may be out of step with game time. Uneven frames cause less than this."""
 _SILENCE = np.zeros((2, BLOCK), np.float32)
 
 
@@ -36,7 +26,7 @@ class Mixer:
         """The frames that have been mixed."""
         self._offset = 0
         self.queue: deque[tuple[int, Command | Voice]] = deque()
-        self._stop_ends: deque[int] = deque()  # gains are straight from cut to cut, so a stop ends at one
+        self._stop_ends: deque[int] = deque()  # gains are linear within a stretch, so each stop's fade ends one
         self._cache = SampleCache()
         self._buses: dict[str, BusMixer] = {}
         self._voices: dict[int, Voice] = {}
@@ -47,7 +37,7 @@ class Mixer:
         self._recount = False
 
     def set_offset(self, offset: int) -> None:
-        """Added to a stamp, it gives the command's frame. A command that is late is obeyed at once."""
+        """Set what is added to a stamp to give the command's frame. A command that is late is applied at once."""
         if offset != self._offset:
             for voice in self._voices.values():
                 voice.lead += 0 if voice.paused else offset - self._offset
@@ -55,18 +45,18 @@ class Mixer:
 
     def prepare(self, command: Command) -> Command | Voice:
         """Do a command's slow part, before it is queued. This may run beside `mix`, in one other thread."""
-        if isinstance(command, Preload):
+        if isinstance(command, commands.Preload):
             self._cache.preload(command.track)
-        if isinstance(command, Resync) and (old := self._voices.get(command.play.voice)) is not None:
+        if isinstance(command, commands.Resync) and (old := self._voices.get(command.play.voice)) is not None:
             was_out_of_step, old.out_of_step = old.out_of_step, abs(old.lead) > IN_STEP
-            if was_out_of_step and old.out_of_step:  # twice, since a late frame puts all out of step until the next
+            if was_out_of_step and old.out_of_step:  # once is no proof: a late frame puts all voices out of step
                 voice = Voice(command.play, self._cache)
                 voice.replaces = True
                 return voice
-        return Voice(command, self._cache) if isinstance(command, StartVoice) else command
+        return Voice(command, self._cache) if isinstance(command, commands.StartVoice) else command
 
     def mix(self) -> Samples:
-        """The next block, as frames by channels. It is `limiter.LAG` frames behind."""
+        """The next block, as frames by channels. The limiter delays it by `limiter.LAG` frames."""
         done, queue = 0, self.queue
         while done < BLOCK:
             while queue and queue[0][0] + self._offset <= self.position + done:
@@ -92,7 +82,7 @@ class Mixer:
         if isinstance(command, commands.VoiceCommand):
             if command.voice in self._voices:
                 self._voices[command.voice].apply(command)
-                if isinstance(command, StopVoice):
+                if isinstance(command, commands.StopVoice):
                     self._stop_ends.append(self.position + frame + CUT)
         elif isinstance(command, Voice) and command.replaces:
             self._replace(command)
@@ -100,13 +90,13 @@ class Mixer:
             self._add(command)
         elif isinstance(command, commands.BusCommand):
             self._buses[command.bus].apply(command, frame)
-        elif isinstance(command, AddBus):
+        elif isinstance(command, commands.AddBus):
             self._buses[command.bus] = BusMixer(None if command.into is None else self._buses[command.into])
-        elif isinstance(command, SetSpeed):
+        elif isinstance(command, commands.SetSpeed):
             self._speed = command.speed
-        elif isinstance(command, SetVoiceLimit):
+        elif isinstance(command, commands.SetVoiceLimit):
             self._limit = command.voices
-        elif isinstance(command, Reset):
+        elif isinstance(command, commands.Reset):
             self._buses.clear()
             self._voices.clear()
 
@@ -117,7 +107,7 @@ class Mixer:
         old = self._voices.get(voice.number)
         if old is not None and not (old.stopped or old.paused or old.virtual):
             voice.take_over(old)
-            old.number = ~old.number  # under which it dies away
+            old.number = ~old.number  # the old voice fades out under a number of its own
             self._add(old)
             self._add(voice)
 

@@ -9,10 +9,10 @@ AHEAD = 20 * BLOCK
 
 
 class Premix:
-    """The sum of some tapes' next frames. The tapes stand still until it is used up, or dissolved."""
+    """The sum of some readers' next frames. The readers stand still until the sum is used up, or dissolved."""
 
     def __init__(self, readers: dict[SampleReader, float], weights: list[float]) -> None:
-        """Each tape has its step. `weights` are the gains to the left and right, of each of their channels in turn."""
+        """`readers` has the step of each. `weights` has the gains to the left and right of each of their channels."""
         rows = np.concatenate([reader.peek(AHEAD, step) for reader, step in readers.items()])
         self._samples = np.array(weights, np.float32).reshape(-1, 2).T @ rows
         self.readers = readers
@@ -25,7 +25,7 @@ class Premix:
             self.dissolve()
 
     def dissolve(self) -> None:
-        """Move the tapes past what has been heard, and let go of them."""
+        """Move the readers past what has been heard, and let go of them."""
         for reader, step in self.readers.items():
             reader.read(self._used, step)
         self.readers = {}

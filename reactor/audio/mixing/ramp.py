@@ -3,7 +3,7 @@
 CUT = 240
 """Frames over which a sound stops, pauses or resumes."""
 CHANGE = 800
-"""Frames over which a volume changes. It is one default tick, so that a tween comes out as a straight line."""
+"""Frames over which a volume changes. This is one default tick, so that a tween comes out as a straight line."""
 
 
 class Ramp:

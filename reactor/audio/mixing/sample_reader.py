@@ -15,18 +15,18 @@ from reactor.audio.mixing.sinc import REACH, Sinc
 _LONGEST_RUN = 10 * BLOCK
 """The most frames that are made before they are asked for."""
 _LONGEST_READ = 40 * BLOCK
-"""The most frames that are read to make them."""
+"""The most frames of the track that are read for one run."""
 _FILTERED_FROM = 1.25
-"""Up to this step, all that can be heard in a file is still below half of the rate, and so cannot fold over."""
+"""Up to this step, all that can be heard in a file is still below half of the rate, and so cannot alias."""
 
 
 class SampleReader:
-    """A window that moves along a stream of chunks. What it returns is channels by frames, and silent past the end."""
+    """A window that moves along a stream of chunks. It returns channels by frames, and silence past the end."""
 
     def __init__(self, chunks: Iterator[Samples], channels: int) -> None:
         self.cursor = 0.0
         self.length = math.inf
-        """In frames, once the end has been seen."""
+        """The track's length in frames, once its end has been seen."""
         self._chunks = chunks
         self._mark: float | None = None
         self._window = np.zeros((channels, REACH), np.float32)
@@ -37,7 +37,7 @@ class SampleReader:
         self._fetch(1)
 
     def mark(self) -> None:
-        """Keep the present place within reach."""
+        """Keep the frames from the present place on, so that `unmark` can go back to them."""
         self._mark = self.cursor
 
     def unmark(self, *, go_back: bool) -> None:
@@ -63,7 +63,7 @@ class SampleReader:
         return self._run[:, self._used : self._used + count]
 
     def read(self, count: int, step: float) -> Samples:
-        """The same, and move past them."""
+        """As `peek`, and move past the frames."""
         frames = self.peek(count, step)
         self.cursor += count * step
         self._used += count
@@ -71,7 +71,7 @@ class SampleReader:
         return frames
 
     def can_foresee(self, count: int, step: float) -> bool:
-        """Whether that many frames are within reach, and there is more after them."""
+        """Whether `count` frames can be read in one go, and the track goes on after them."""
         if count * step > _LONGEST_READ:
             return False
         end = math.ceil(self.cursor + count * step) + 1

@@ -13,13 +13,13 @@ import numpy as np
 from reactor.audio.format import Samples
 
 _LOBES = 5
-"""Of the sinc, on each side."""
+"""Lobes of the sinc on each side."""
 _WIDEST = 16
-"""The largest step for which it is widened."""
+"""The largest step for which the sinc is widened."""
 REACH = _LOBES * _WIDEST
 """The most frames before a place that have a weight."""
 _LARGEST_PRODUCT = 500_000
-"""Multiplications. For more, OpenBLAS wakes threads, which then spin."""
+"""The most multiplications in one product. For more, OpenBLAS wakes threads, which then spin."""
 
 _DISTANCES = np.linspace(-_LOBES, _LOBES, 1_025)
 _WEIGHTS = np.sinc(_DISTANCES) * np.kaiser(len(_DISTANCES), 6.2)
@@ -44,7 +44,7 @@ class Sinc:
         self._matrix = (_TO_TERMS @ weights.reshape(3, -1)).astype(np.float32).reshape(-1, self._span)
 
     def ahead(self, count: int) -> int:
-        """At most how many frames it reads to make `count`, from the one in which the first place lies."""
+        """The most frames that are read to make `count`, counted from the frame at the first place."""
         return math.ceil((count - 1) // self._group * self._stride) + 1 + self._span - self._before
 
     def resample(self, frames: Samples, place: float, count: int) -> Samples:

@@ -12,32 +12,32 @@ from reactor.audio.mixing.sample_reader import SampleReader
 
 
 class Voice:
-    """Making one decodes its beginning, which can be done ahead and in another thread."""
+    """A playing sound. The constructor decodes its beginning, and can run ahead of time in another thread."""
 
     def __init__(self, play: StartVoice, cache: SampleCache) -> None:
         self.number, self.bus, self.pitch = play.voice, play.bus, play.pitch
         self.loops = play.track.loop_from is not None
         self.rank = play.priority, self.loops, play.voice
-        """When there are too many, the lowest give way."""
+        """When there are too many voices, those of the lowest rank become virtual: they are not mixed."""
         self.reader = SampleReader(cache.chunks(play.track, play.start), play.track.channels)
         self._mono = play.track.channels == 1
         self.stopped = self.paused = self.virtual = False
         self.still = False
-        """Its gate is shut, and its tape does not move."""
+        """Whether the voice has faded out for a pause or a stop, so that its reader stands still."""
         self.changing = True
-        """`advance` has work to do."""
+        """Whether a gain is still on its way, so that `advance` has work to do."""
         self.fresh = True
-        """Nothing of it has been mixed yet, so changes can be made at once."""
+        """Whether nothing of the voice has been mixed yet, so that a change needs no ramp."""
         self.steady_for = 0
-        """Frames that have been heard since it last changed."""
+        """Frames that have been heard since the voice last changed."""
         self.premix: Premix | None = None
-        """The last one that it was part of."""
+        """The latest premix that the voice has been part of."""
         self.lead = 0
-        """Frames for which it has played on while game time stood still."""
+        """Frames for which the voice has played on while game time stood still."""
         self.out_of_step = False
-        """It was out of step when it was last asked."""
+        """Whether the latest `Resync` found the voice out of step."""
         self.replaces = False
-        """It is to take over from the voice of its number."""
+        """Whether this voice is to take over from the one that has its number."""
         self._left, self._right, self._fade = Ramp(play.left), Ramp(play.right), Ramp(1)
         self._gate = Ramp(0 if play.start else 1)  # the middle of a wave needs easing in, and a file's start does not
         self._gate.aim(1, CUT)
@@ -46,7 +46,7 @@ class Voice:
 
     @property
     def competes(self) -> bool:
-        """Whether it counts towards the limit on voices."""
+        """Whether the voice counts towards the limit on voices."""
         return not (self.stopped or self.paused) and bool(self._left.target or self._right.target)
 
     def apply(self, command: VoiceCommand) -> None:
@@ -70,14 +70,14 @@ class Voice:
         self._set_gate()
 
     def take_over(self, old: "Voice") -> None:
-        """Come in as it goes out, at its volume and its stage of a fade."""
+        """Fade in as `old` fades out, with its gains and its stage of a fade."""
         self._left, self._right, self._fade = map(copy.copy, (old._left, old._right, old._fade))
         self.fresh, self._easing = False, True
         self.advance(0, 0)
         old.apply(StopVoice(old.number))
 
     def set_virtual(self, virtual: bool) -> None:
-        """Give way to others, or come back. Only a loop comes back."""
+        """Give way to other voices, or come back. Only a loop comes back, and any other voice is stopped."""
         if virtual != self.virtual:
             self.virtual, self.stopped = virtual, self.stopped or not self.loops
             self._set_gate()
@@ -93,13 +93,13 @@ class Voice:
         self.changing = self._easing or left.value != left.target or right.value != right.target
 
     def leave_premix(self) -> None:
-        """It will not go on as it was, so what has been mixed ahead is void."""
+        """Drop what has been mixed ahead, since the voice is about to change."""
         if self.premix is not None:
             self.premix.dissolve()
         self.premix, self.steady_for = None, 0
 
     def _set_gate(self) -> None:
-        self.leave_premix()  # before the tape is marked
+        self.leave_premix()  # before the reader is marked
         is_open = not (self.stopped or self.paused or self.virtual)
         if is_open != bool(self._gate.target):
             self._gate.aim(is_open, 0 if self.fresh else CUT)

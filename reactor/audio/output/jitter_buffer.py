@@ -15,8 +15,8 @@ MOST_BUFFERED = 20 * SPARE
 class JitterBuffer:
     """Finds the least offset from a stamp to the mixer's position at which commands still come in time.
 
-    While it holds, sounds are spaced exactly as in game time. It changes after a stall, or as the two clocks drift,
-    and that moves only what is yet to start: what is playing goes on without a break.
+    While that holds, sounds are spaced exactly as in game time. It changes after a stall, or as the clocks drift.
+    That moves only what is yet to start: what is playing goes on without a break.
     """
 
     def __init__(self) -> None:
@@ -24,12 +24,12 @@ class JitterBuffer:
         self._offset: int | None = None
 
     def offset_after(self, position: int, stamp: int, is_frame: bool) -> int:
-        """Take in that a command has arrived when the mixer is at `position`."""
+        """Return the offset, now that a command has arrived with the mixer at `position`."""
         need, needs = position - stamp, self._needs
         while needs and needs[-1][1] <= need:
             needs.pop()
         needs.append((position, need))
-        if is_frame:  # what was far later than this was a stall, and is not worth allowing for
+        if is_frame:  # forget old arrivals, and any that a stall made far later than this one
             while needs[0][0] < position - MEMORY or needs[0][1] > need + 2 * MOST_BUFFERED:
                 needs.popleft()
         wanted = min(needs[0][1], need + MOST_BUFFERED) if is_frame else need

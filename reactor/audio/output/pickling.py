@@ -12,7 +12,7 @@ _LIBRARIES = {"reactor", "nodes", "physics", "render", "numpy", *sys.stdlib_modu
 
 
 def pack(stamp: int, command: Command) -> bytes:
-    """The game's own code travels as code: to import it there would run the game's module a second time."""
+    """Pickle the game's own classes by value, since importing them in the sound process would run the game again."""
     payload = (
         command.effect if isinstance(command, AddEffect) else command.value if isinstance(command, TuneEffect) else None
     )

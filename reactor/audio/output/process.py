@@ -31,9 +31,9 @@ LATENCY = 0.015
 """Seconds of sound that the device is first asked to hold."""
 LONGEST_LATENCY = 0.12
 MOST_DROPOUTS = 4
-"""With more than this in a few seconds, the device is asked to hold twice as much."""
+"""With more dropouts than this in a few seconds, the device is asked to hold twice as much."""
 PERIOD = BLOCK // 2
-"""Frames that it takes at a time. It holds at least two periods, and two blocks would be too long."""
+"""Frames that the device takes at a time. It holds at least two periods, and two blocks would be too long."""
 _FORMATS = ((RATE, PERIOD, 2), (RATE, PERIOD, 1), (None, 0, 2), (None, 0, 1))
 """Rates, periods and numbers of channels, the best first. None and 0 ask for the device's own."""
 RETRY_SECONDS = 1.0

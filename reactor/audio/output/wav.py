@@ -1,4 +1,4 @@
-"""Saving the mix."""
+"""Saving the mix as a WAV file."""
 
 import copy
 import os
@@ -43,7 +43,7 @@ class WavFile:
             self._mixer.queue.append((stamp, self._mixer.prepare(command)))
 
     def flush(self) -> None:
-        """Nothing waits but for `reach`."""
+        """There is no buffer to flush: `reach` does the mixing."""
 
     def reach(self, stamp: int) -> None:
         self._end = stamp
@@ -74,7 +74,7 @@ class WavFile:
 
 
 def _header(size: int) -> bytes:
-    """For `size` bytes of 16-bit stereo."""
+    """The header for `size` bytes of 16-bit stereo."""
     layout = struct.pack("<4sIHHIIHH", b"fmt ", 16, 1, 2, RATE, RATE * _FRAME_SIZE, _FRAME_SIZE, 16)
     riff = struct.pack("<4sI4s", b"RIFF", min(size + 36, _UNKNOWN), b"WAVE")
     return riff + layout + struct.pack("<4sI", b"data", min(size, _UNKNOWN))

@@ -68,7 +68,7 @@ def export(argv: Sequence[str]) -> int:
 
 @contextmanager
 def _scratch_folder(path: Path) -> Iterator[Path]:
-    """Lies beside `path`, so that the file appears whole and at once, and an older one outlasts a failure."""
+    """A temporary folder beside `path`, so that the file appears whole, and an older one outlasts a failure."""
     with writing("video", path):
         folder = tempfile.TemporaryDirectory(prefix=".export-", dir=path.resolve().parent)
     with folder as name:

@@ -18,23 +18,23 @@ class VideoFormat(NamedTuple):
     sound: str
 
 
-# Players want even sides, and guess the colours wrongly unless they are told.
-_FOR_PLAYERS = ":out_color_matrix=bt709,format=yuv444p,pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p"
+# Video players want even sides, and guess the colours wrongly unless they are told.
+_PLAYABLE_FILTERS = ":out_color_matrix=bt709,format=yuv444p,pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p"
 _COLOURS = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"
 FORMATS = {
     ".gif": VideoFormat("", "-c:v ffv1 -f nut", ""),  # lossless, until the palette is known
     ".mp4": VideoFormat(
-        _FOR_PLAYERS, f"-c:v libx264 -crf 18 {_COLOURS} -f mp4", "-c:a aac -b:a 192k -movflags +faststart"
+        _PLAYABLE_FILTERS, f"-c:v libx264 -crf 18 {_COLOURS} -f mp4", "-c:a aac -b:a 192k -movflags +faststart"
     ),
     ".webm": VideoFormat(
-        _FOR_PLAYERS, f"-c:v libvpx-vp9 -crf 26 -b:v 0 -cpu-used 4 -row-mt 1 {_COLOURS} -f webm", "-c:a libopus"
+        _PLAYABLE_FILTERS, f"-c:v libvpx-vp9 -crf 26 -b:v 0 -cpu-used 4 -row-mt 1 {_COLOURS} -f webm", "-c:a libopus"
     ),
 }
 _ERROR = re.compile(r"\[(error|fatal|panic)\] ")
 
 
 class VideoEncoder:
-    """Works in `folder`, under names of its own. `path` is the file that the result is meant for."""
+    """Makes a video in the scratch `folder`. `path` is where it is meant to end up, and gives the format."""
 
     def __init__(self, folder: Path, path: Path, size: tuple[int, int], fps: float) -> None:
         if (program := shutil.which("ffmpeg")) is None:
@@ -66,7 +66,7 @@ class VideoEncoder:
         self.frames += 1
 
     def finish(self, sound: Path | None, sound_from: float) -> Path:
-        """Return the whole file."""
+        """Add the sound or a GIF's palette, and return the path of the finished file."""
         self._wait()
         name = f"whole{self._suffix}"
         if sound is None:

@@ -119,7 +119,7 @@ def _write_spec(scratch: Path, name: str, contents: GameFiles, places: tuple[Pat
 
 
 def _freeze(spec: Path, report: ReportProgress) -> None:
-    # It runs in the scratch folder, so the path has to be absolute. PyInstaller cannot follow an editable install.
+    # PyInstaller runs in the scratch folder, so the path has to be absolute. It cannot follow an editable install.
     path = [
         ENGINE_FOLDER,
         *(Path(part).resolve() for part in os.environ.get("PYTHONPATH", "").split(os.pathsep) if part),
@@ -154,7 +154,7 @@ def _freeze(spec: Path, report: ReportProgress) -> None:
 
 
 def _check_start(program: Path) -> None:
-    """--help imports the game, and does not play it."""
+    """Run the program with --help, which imports the game and does not play it."""
     run = subprocess.run([program, "--help"], cwd=program.parents[2], capture_output=True, errors="replace")
     if run.returncode:
         said = run.stderr.replace(f"{program.parent}{os.sep}", "").strip()

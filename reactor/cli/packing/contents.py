@@ -12,9 +12,9 @@ import platformdirs
 
 from reactor.cli.packing.output import MANIFEST
 from reactor.cli.packing.references import References, references_in
-from reactor.cli.packing.spelling import FolderListings, folded, normal
 from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
 from reactor.errors import ReactorError
+from reactor.spelling import FolderListings, folded, normal
 
 MOST_FILES = 100_000
 
@@ -31,7 +31,7 @@ _BY_PRODUCTS = ("build", "dist", "screenshots")
 
 
 class GameFiles:
-    """`files` is what goes in, `left_out` says why of others, and `imports` are the modules that the code wants."""
+    """`files` is what is packed, `left_out` has the reason for each other file, and `imports` has the libraries."""
 
     def __init__(self, root: Path, entry: Path, assets: Path, include: Sequence[Path], exclude: Sequence[str]) -> None:
         """`root` is the folder from which `entry`, the game's file, is imported."""
@@ -84,7 +84,7 @@ class GameFiles:
         return any(name.partition(".")[0] == "importlib" for name in self.imports)
 
     def _scan_folder(self, folder: Path) -> None:
-        """A package or a folder of assets is all the game's. Any other may hold the user's notes and scripts too."""
+        """Take all of a package or of `assets`. Other folders may hold private files, so take only their media."""
         if folder in _personal_folders() or folder in Path.home().resolve().parents:
             raise ReactorError(
                 f'"{folder}" holds more than the game, and its pictures and sounds would all be packed. '
@@ -168,7 +168,7 @@ class GameFiles:
         return found
 
     def _is_users(self, path: Path) -> bool:
-        """Whether it is not the engine or a library, both of which PyInstaller finds."""
+        """Whether a path is outside the engine and the libraries, both of which PyInstaller finds by itself."""
         if any(path.is_relative_to(ENGINE_FOLDER / package) for package in ENGINE_PACKAGES):
             return False
         if path.is_relative_to(libraries := Path(sysconfig.get_path("purelib")).resolve()):
@@ -193,7 +193,7 @@ class GameFiles:
             self._add(file)
 
     def _is_named(self, file: Path) -> bool:
-        """By its bare name or by a pattern. One as wide as "*.json" counts only for files whose stem is named."""
+        """Whether a text or a pattern names a file. A pattern as wide as "*.json" also needs the stem to be named."""
         file = Path(normal(str(file)))
         if file.name in (self._texts if file.suffix else self._paths):
             return True
@@ -248,12 +248,12 @@ class GameFiles:
 
 
 def _plain(path: Path) -> Path:
-    """Without "..", but with its links, whose names are what the game knows."""
+    """The path without "..". Links are not resolved, since the game knows files by the links' names."""
     return Path(os.path.normpath(path))
 
 
 def _fits(path: str, pattern: str) -> bool:
-    """Whether the end of a path matches a glob. Letter case counts, which for a `Path` it does not on Windows."""
+    """Whether the end of a path matches a glob. Letter case counts, on Windows too."""
     return PurePosixPath(path).match(pattern)
 
 

@@ -14,7 +14,7 @@ MANIFEST = ".reactor-pack.json"
 class Manifest(msgspec.Struct):
     version: int
     files: dict[str, str]
-    """The hash of each."""
+    """The hash of each file, by its path."""
 
 
 def check_replaceable(folder: Path) -> None:
@@ -33,7 +33,7 @@ def check_replaceable(folder: Path) -> None:
 
 
 def put_in_place(built: Path, folder: Path) -> None:
-    """`built` lies in a scratch folder on the same disk, to which an older game is moved."""
+    """Rename `built` to `folder`. An older game is first moved beside `built`, in the scratch folder."""
     (built / MANIFEST).write_bytes(msgspec.json.encode(Manifest(1, _hashes(built))))
     check_replaceable(folder)
     older = folder.rename(built.with_name(f"{built.name}.old")) if folder.exists() else None

@@ -1,4 +1,4 @@
-"""What PyInstaller is to build. It runs in PyInstaller's process, as the body of a spec file."""
+"""What PyInstaller is to build. This module runs in PyInstaller's process, as the body of a spec file."""
 
 import fnmatch
 import importlib.util
@@ -21,15 +21,14 @@ _DEVELOPER_TOOLS = (
     "reactor.cli.exporting",
     "reactor.cli.new",
     "reactor.cli.progress",
-    *(f"reactor.reload.{name}" for name in ("command", "reloader", "first_import", "modules", "error_panel", "watch")),
+    *(f"reactor.reload.{name}" for name in ("command", "reloader", "modules", "error_panel", "watch", "watcher")),
     "reactor.reload.ownership",
-    "reactor.reload.watcher",
     *(f"nodes.inspector.{name}" for name in ("gizmos", "hotkey", "imgui_input", "imgui_renderer", "inspector")),
     "nodes.inspector.panels",
     "nodes.inspector.style",
 )
 # With cryptography, which only these import, they take 11 MB.
-_FOR_NETWORKS = ("nodes.net", "reactor.net")
+_NETWORK_PACKAGES = ("nodes.net", "reactor.net")
 # Libraries import these in corners that no game reaches. readline and the dbm modules would bring in the GPL.
 _UNWANTED = (
     *("IPython", "PyInstaller", "_pytest", "hypothesis", "matplotlib", "mypy", "pygments", "pytest", "rich"),
@@ -37,7 +36,7 @@ _UNWANTED = (
     *("PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk"),
     *("readline", "curses", "_curses", "_dbm", "_gdbm"),
 )
-# On Linux the player's drivers load these too, and need their own system's. PortAudio has to match its ALSA and JACK.
+# Libraries that have to come from the player's Linux: its drivers load them too, and PortAudio must match its ALSA.
 _SYSTEM_LIBRARIES = (
     *("libstdc++.*", "libgcc_s.*", "libz.*", "libexpat.*", "libbsd.*", "libmd.*", "libdrm*", "libgbm.*"),
     *("libX*", "libxcb*", "libxkb*", "libwayland*", "libGL*", "libEGL*"),
@@ -62,7 +61,7 @@ def build(recipe_file: str, spec: dict[str, Any]) -> None:
     recipe = msgspec.json.decode(Path(recipe_file).read_bytes(), type=BuildSpec)
     wanted = {name.partition(".")[0] for name in recipe.imports}
     # PyInstaller still finds the network, if the game or one of its libraries imports that.
-    engine, engine_data = _engine(without=() if "importlib" in wanted else _FOR_NETWORKS)
+    engine, engine_data = _engine(without=() if "importlib" in wanted else _NETWORK_PACKAGES)
     hooks = Path(recipe_file).with_name("hooks")
     hooks.mkdir()
     (hooks / f"hook-{DTLS_MODULE}.py").write_text('excludedimports = ["OpenSSL"]')  # whoever uses that imports it too
@@ -115,7 +114,7 @@ def _strip(folder: Path) -> None:
     """Take out the symbols that only a debugger reads, which can be 70 MB.
 
     `strip` lays a library out anew, which breaks some that were patched after linking, as those in wheels often are.
-    So one is replaced only if all that gets loaded has kept its place.
+    So a library is replaced only if all that gets loaded has kept its place.
     """
     if sys.platform != "linux" or not (shutil.which("strip") and shutil.which("readelf")):
         return

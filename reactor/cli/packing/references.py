@@ -8,8 +8,8 @@ import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reactor.cli.packing.spelling import normal
 from reactor.errors import ReactorError
+from reactor.spelling import normal
 
 LINKING = {".json", ".tmj", ".tmx", ".tsj", ".tsx", ".tj", ".tx", ".toml", ".xml", ".world"}
 """Kinds of data that name other files."""
@@ -21,21 +21,21 @@ _PATH_FUNCTIONS = {
     *("open", "listdir", "scandir", "walk", "chdir", "abspath", "realpath", "normpath", "isdir", "isfile", "with_name"),
     *("path.join", "assets.find", "assets.load"),
 }
-"""Those whose arguments are paths, by the last one or two words of their names."""
+"""The functions whose arguments are paths, by the last one or two words of their names."""
 _QUOTED_FILE = re.compile(rf"""["']([^"'\n]{{1,{LONGEST_NAME}}}\.\w{{1,8}})["']""")
 
 
 @dataclass
 class References:
     modules: set[str] = field(default_factory=set)
-    """As they are imported: a relative one starts with its dots."""
+    """The imported modules. The name of a relative import starts with its dots."""
     texts: set[str] = field(default_factory=set)
     patterns: set[str] = field(default_factory=set)
     """Names that are partly computed, as globs: f"level{n}.txt" gives "level*.txt"."""
     paths: set[str] = field(default_factory=set)
     """Texts that the code uses as paths, joined where it joins them: `here / "data" / "maps"` gives "data/maps"."""
     path_variables: set[str] = field(default_factory=set)
-    """The names of the variables and attributes that it uses as paths."""
+    """The names of the variables and attributes that the code uses as paths."""
     constants: set[tuple[str, str]] = field(default_factory=set)
     """The names to which a module or a class assigns a text, each with its text."""
 

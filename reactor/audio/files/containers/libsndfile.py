@@ -52,7 +52,7 @@ def _reader() -> Any:
             return bool(super().seekable())
 
         def seekable(self) -> bool:
-            """Or else `read` seeks after each block, which garbles VBR MP3 and the end of Opus."""
+            """If this were true, `read` would seek after each block, which garbles VBR MP3 and the end of Opus."""
             return False
 
     return Sequential

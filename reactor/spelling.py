@@ -1,8 +1,12 @@
 """Finding files by their names alike on every disk, whether or not it ignores letter case and Unicode's forms."""
 
 import os
+import re
 import unicodedata
 from pathlib import Path
+
+WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|\Z)", re.IGNORECASE)
+"""Matches the names that Windows takes for devices, also with spaces or an extension after them."""
 
 
 def normal(name: str) -> str:
@@ -11,7 +15,16 @@ def normal(name: str) -> str:
 
 
 def folded(name: str) -> str:
-    return normal(name.casefold())
+    """The same for all spellings of a name that a disk which ignores letter case takes for one."""
+    return normal(normal(name).casefold())
+
+
+def list_folder(folder: Path) -> dict[str, list[str]]:
+    """The names in a folder, as the disk spells them, under their folded forms."""
+    names: dict[str, list[str]] = {}
+    for name in sorted(entry.name for entry in folder.iterdir()):
+        names.setdefault(folded(name), []).append(name)
+    return names
 
 
 class FolderListings:
@@ -41,11 +54,8 @@ class FolderListings:
 
     def _list(self, folder: Path) -> dict[str, list[str]]:
         if folder not in self._names:
-            names = self._names[folder] = {}
             try:
-                entries = sorted(entry.name for entry in folder.iterdir())
+                self._names[folder] = list_folder(folder)
             except OSError:  # it is a file, or cannot be read
-                entries = []
-            for name in entries:
-                names.setdefault(folded(name), []).append(name)
+                self._names[folder] = {}
         return self._names[folder]
