@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 from nodes.core.context import GameContext
 from nodes.core.node import Node
 from nodes.core.properties import class_default
+from nodes.core.registry import register
 from nodes.picking.hit_tester import pointer_in
 from nodes.picking.router import PointerRouter
 from nodes.picking.targets import WorldTargets
@@ -37,6 +38,7 @@ def _register(node: "Pickable", *, for_hover: bool = False) -> None:
         node.game.services[PickableTargets].add(node, for_hover)
 
 
+@register
 class Pickable(Node):
     """The base that gives a node type the pointer's signals. The type says where it is by `local_bounds` or `hit_test`.
 
