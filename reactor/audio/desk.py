@@ -132,7 +132,7 @@ class Audio:
 
     def _commands_to_join(self) -> Iterator[Command]:
         yield SetVoiceLimit(self._max_voices)
-        yield from (AddBus(bus.name, bus.into and bus.into.name) for bus in self)
+        yield from (AddBus(bus.name, None if bus.into is None else bus.into.name) for bus in self)
         for bus in self:
             yield from bus.commands_to_join()
         yield from map(Preload, self._loaded)
