@@ -66,6 +66,8 @@ class Construction:
     parts: "tuple[Node, ...]" = ()
     """The nodes that the constructor made below the node."""
     origin: Origin | None = None
+    managed: frozenset[str] = frozenset()
+    """For a part of another node: the properties that the other keeps setting, and which a file leaves out."""
 
 
 def construction_of(node: "Node") -> Construction:

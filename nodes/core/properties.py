@@ -109,6 +109,7 @@ class Property(property, Generic[Given, Kept]):
         self.fixed: str | None = fixed
         self._check: Check | None = check or (check_for(default) if get is None else None)
         self._changed: Callable[[Any], object] | None = changed
+        self._resolve: Callable[[Any], object] | None = None
         self._get: Callable[[Any], Any] | None = get
         self._set: Callable[[Any, Any], object] | None = set
 
@@ -146,6 +147,15 @@ class Property(property, Generic[Given, Kept]):
     def saved_as(self, value_to_save: Callable[[Any], object]) -> Self:
         """The same declaration for a subclass, for which a scene file has to hold another value than a read gives."""
         return self._copy(saved=value_to_save)
+
+    def resolved_by(self, resolve: Callable[[Any], object]) -> Self:
+        """The same declaration, for a property in which None or a name stands for another value, such as a theme's."""
+        return self._copy(_resolve=resolve)
+
+    def in_effect(self, node: object) -> Any:
+        """The value from which a tween starts."""
+        value = getattr(node, self.name)
+        return self._resolve(node) if self._resolve and (value is None or isinstance(value, str)) else value
 
     def _copy(self, **changes: Any) -> Self:
         twin = type(self).__new__(type(self))

@@ -101,3 +101,8 @@ def tell_file_changed(node: Node, change: Change) -> Iterable[Callable[[], None]
 def scene_serial(scene: Scene) -> int:
     """How many scenes of the run began before it."""
     return scene._serial_
+
+
+def covered_scene(scene: Scene) -> Scene | None:
+    """The scene that is paused until this one ends, because a script of its own is playing this one."""
+    return scene._covered_

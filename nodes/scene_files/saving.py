@@ -17,7 +17,6 @@ from nodes.scene_files.connections import connections_of
 from nodes.scene_files.document import ROOT, SceneFileError, joined, name_in
 from nodes.scene_files.encoding import ValueEncoder
 from nodes.scene_files.equality import same
-from nodes.scene_files.particulars import managed_for
 from nodes.scene_files.property_table import AnyProperty
 from nodes.scene_files.schema import NodeSchema, schema_of
 
@@ -135,7 +134,7 @@ class SceneSerializer:
             table["instance"] = self._instance_name(node, self._baselines.instances[node])
         if node in self._baselines.arguments:
             table["type"] = ".".join(filter(None, (registry.name_of(type(node)), schema.factory)))
-        is_listed, managed = bool(table), () if "type" in table else managed_for(node)
+        is_listed, managed = bool(table), () if "type" in table else construction_of(node).managed
         arguments = self._own_arguments(node) if "type" in table else self._overridden_arguments(node, properties)
         for name, value in arguments.items():
             with self._noting(node, name):

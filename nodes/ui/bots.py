@@ -10,7 +10,7 @@ from nodes.picking.spaces import on_screen
 from nodes.ui.caption import Caption
 from nodes.ui.field import TextField
 from nodes.ui.scrolling import NOTCH, ScrollView
-from nodes.ui.widget import Widget, interface_of
+from nodes.ui.widget import Widget, ui_of
 from reactor import Pair, current_runtime, did_you_mean, pair
 
 
@@ -70,11 +70,11 @@ async def type_in(target: TextField | str, text: str, *, submit: bool = False) -
 
 
 def _check_reach(widget: Widget, point: tuple[float, float]) -> None:
-    interface, (width, height) = interface_of(widget.game), widget.game.size
-    if not interface.is_live(widget) or HitTester(widget.scene, point).local(widget) is None:
+    ui, (width, height) = ui_of(widget.game), widget.game.size
+    if not ui.is_live(widget) or HitTester(widget.scene, point).local(widget) is None:
         raise RuntimeError(f"cannot click {widget!r}: it is hidden, paused, or under another scene")
     if not (0 <= point[0] < width and 0 <= point[1] < height):
         raise RuntimeError(f"cannot click {widget!r}: it is outside the picture, at {point}")
-    top = interface.pointer.solid_at(point)
+    top = ui.pointer.solid_at(point)
     if top is not None and widget not in lineage(top) and top not in lineage(widget):
         raise RuntimeError(f"cannot click {widget!r}: {top!r} is in front of it")

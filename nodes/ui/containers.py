@@ -4,21 +4,21 @@ import bisect
 import itertools
 import math
 import operator
-from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar, Literal, Unpack, get_args
+from collections.abc import Sequence
+from typing import ClassVar, Literal, Unpack, get_args
 
 from nodes.core.affine import Point
 from nodes.core.checks import one_of, optional
-from nodes.core.colors import RGBA, Color, rgba
+from nodes.core.colors import Color, rgba
 from nodes.core.draw_list import DrawList
+from nodes.core.properties import Property
 from nodes.core.registry import register
 from nodes.core.render_link import RenderLink
-from nodes.core.setting import Fixed, Setting
-from nodes.ui import settings
+from nodes.ui import checks
+from nodes.ui.checks import ALIGNS, Alignment, Edges, Sides
 from nodes.ui.displays import Text
-from nodes.ui.faces import grown
-from nodes.ui.placed import Placed, Room
-from nodes.ui.settings import ALIGNS, Edges, Share, Sides
+from nodes.ui.layout import LayoutNode, Slot, relayout
+from nodes.ui.painter import grown
 from nodes.ui.widget import Widget, WidgetOptions
 from reactor import Pair, not_negative, pair
 from render import SCALE_X, Style
@@ -32,10 +32,9 @@ Justify = Literal["start", "center", "end", "between"]
 class Stack(Widget):
     """Its children lie one upon another, each filling it or at its own `anchor`. A string stands for a `Text`."""
 
-    padding = Setting[Sides | None, Edges | None](optional(settings.edges), None)
-    """Room inside its edges."""
+    padding = Property(None, check=optional(checks.edges), changed=relayout, doc="Room inside the widget's edges.")
 
-    _share_: ClassVar[Share] = "fill"
+    _child_align_: ClassVar[Alignment] = "fill"
 
     def __init__(self, *children: Widget | str, padding: Sides | None = None, **options: Unpack[WidgetOptions]) -> None:
         super().__init__(**options)
@@ -47,53 +46,53 @@ class Stack(Widget):
             self.add(Text(child) if isinstance(child, str) else child)
 
     @property
-    def _inset_(self) -> Edges:
+    def _padding_(self) -> Edges:
         return self.padding or Edges()
 
     @property
     def _inside_(self) -> Rectangle:
-        box, inset = self._box_, self._inset_
+        box, inset = self._box_, self._padding_
         width, height = box.width - inset.along(0), box.height - inset.along(1)
         return Rectangle(box.left + inset.left, box.top + inset.top, width, height)
 
     def _natural_width_(self) -> float:
-        return self._content_width_(self._laid_out_()) + self._inset_.along(0)
+        return self._content_width_(self._laid_out_()) + self._padding_.along(0)
 
     def _natural_narrowest_(self) -> float:
-        return self._content_narrowest_(self._laid_out_()) + self._inset_.along(0)
+        return self._content_narrowest_(self._laid_out_()) + self._padding_.along(0)
 
-    def _spare_sides_(self) -> Point | None:
-        inset = self._inset_
+    def _spare_padding_(self) -> Point | None:
+        inset = self._padding_
         return inset.left, inset.right
 
     def _natural_height_(self, width: float) -> float:
-        return self._content_height_(_heights(self._rooms_(width))) + self._inset_.along(1)
+        return self._content_height_(_heights(self._slots_(width))) + self._padding_.along(1)
 
-    def _rooms_(self, width: float) -> list[Room]:
-        return self._share_out_(self._laid_out_(), width - self._inset_.along(0))
+    def _slots_(self, width: float) -> list[Slot]:
+        return self._allot_(self._laid_out_(), width - self._padding_.along(0))
 
     def _arrange_(self) -> None:
-        self._fill_(self._laid_out_(), self._inside_)
+        self._place_children_(self._laid_out_(), self._inside_)
 
-    def _content_width_(self, members: list[Placed]) -> float:
+    def _content_width_(self, members: list[LayoutNode]) -> float:
         return max((member._wanted_width_() for member in members), default=0)
 
-    def _content_narrowest_(self, members: list[Placed]) -> float:
+    def _content_narrowest_(self, members: list[LayoutNode]) -> float:
         return max((member._narrowest_() for member in members), default=0)
 
-    def _share_out_(self, members: list[Placed], width: float) -> list[Room]:
-        """What each member gets of the width inside its padding."""
-        return [(member, width, self._share_) for member in members]
+    def _allot_(self, members: list[LayoutNode], width: float) -> list[Slot]:
+        """Share the width inside the container's padding among its children."""
+        return [(member, width, self._child_align_) for member in members]
 
     def _content_height_(self, heights: list[float]) -> float:
         return max(heights, default=0)
 
-    def _fill_(self, members: list[Placed], room: Rectangle) -> None:
+    def _place_children_(self, members: list[LayoutNode], room: Rectangle) -> None:
         for member in members:
-            member._fit_(room, self._share_, self._share_)
+            member._fit_(room, self._child_align_, self._child_align_)
 
 
-def _heights(rooms: list[Room]) -> list[float]:
+def _heights(rooms: list[Slot]) -> list[float]:
     return [member._wanted_height_(width, share) for member, width, share in rooms]
 
 
@@ -101,7 +100,9 @@ def _heights(rooms: list[Room]) -> list[float]:
 class Panel(Stack):
     """A stack with a background, which hides what is behind it from the pointer."""
 
-    color = Setting[Color | None, RGBA | None](optional(rgba), None)
+    color = Property(
+        None, check=optional(rgba), changed=Widget.queue_repaint, doc="The background's colour. None is the theme's."
+    ).resolved_by(lambda panel: panel.theme.panel)
 
     _is_solid_ = True
 
@@ -116,22 +117,19 @@ class Panel(Stack):
         self.color = color
 
     @property
-    def _inset_(self) -> Edges:
-        return self.padding or settings.edges(self._theme_.padding, "padding")
-
-    def _themed_(self, setting: str) -> object:
-        return self._theme_.panel if setting == "color" else None
+    def _padding_(self) -> Edges:
+        return self.padding or checks.edges(self._theme_.padding, "padding")
 
     def on_paint(self, canvas: DrawList) -> None:
-        faces = self._painter_(canvas)
-        faces.state, box, theme = "normal", self._box_, self._theme_
-        if self.color is not None or not faces.skin("panel", box):
+        painter = self._painter_(canvas)
+        painter.state, box, theme = "normal", self._box_, self._theme_
+        if self.color is not None or not painter.skin("panel", box):
             color, radius = self.color or theme.panel, theme.radius * 1.6
-            if color[3] == 1:  # a shadow would show through any other
+            if color[3] == 1:  # the shadow would show through a translucent panel
                 for reach in range(1, 12, 2):
-                    faces.box(grown(box._replace(top=box.top + 4), reach), (0, 0, 0, 0.04), radius + reach)
-            faces.box(box, color, radius)
-            faces.box(box, theme.border if color[3] else color, radius, 1)
+                    painter.box(grown(box._replace(top=box.top + 4), reach), (0, 0, 0, 0.04), radius + reach)
+            painter.box(box, color, radius)
+            painter.box(box, theme.border if color[3] else color, radius, 1)
 
 
 @register
@@ -141,10 +139,11 @@ class Canvas(Stack):
     With a `design` size it is scaled so that this much just fits, and one layout serves a game of any `size`.
     """
 
-    design = Fixed[Any]()
+    design = checks.fixed(Pair | None, "_design_", "The width and height that are scaled to just fit the picture.")
+    scale = Stack.scale.saved_as(lambda canvas: canvas.scale / canvas._zoom_)
 
     _is_overlay_ = True
-    _share_ = 0.5
+    _child_align_ = 0.5
 
     def __init__(
         self,
@@ -166,13 +165,13 @@ class Canvas(Stack):
             for channel in (SCALE_X, SCALE_X + 1):
                 self._values_[channel] *= self._zoom_ / old
 
-    def _spare_sides_(self) -> Point | None:
+    def _spare_padding_(self) -> Point | None:
         """A child that is wider than the picture keeps its width, as a ticker has to."""
         return math.inf, math.inf
 
-    def _lay_out_alone_(self) -> None:
+    def _place_as_root_(self) -> None:
         width, height = (0, 0) if self._scene_ is None else self.game.size
-        self._take_((width / 2, height / 2), (width / self._zoom_, height / self._zoom_))
+        self._place_((width / 2, height / 2), (width / self._zoom_, height / self._zoom_))
 
     def _render_style_(self, link: RenderLink) -> Style:
         style = super()._render_style_(link) or Style()
@@ -183,11 +182,15 @@ class Canvas(Stack):
 class Spaced(Stack):
     """What rows, columns and grids share."""
 
-    spacing = Setting[float | None, float | None](optional(not_negative), None)
-    """Between neighbours. With None, it is the theme's."""
-    align: Setting[Align, Align] = Setting(one_of(get_args(Align)), "fill")
-    justify: Setting[Justify, Justify] = Setting(one_of(get_args(Justify)), "start")
-    """Where spare length goes if no child grows."""
+    spacing = Property(
+        None, check=optional(not_negative), changed=relayout, doc="The gap between children. None is the theme's."
+    ).resolved_by(lambda container: container._gap_)
+    align: Property[Align, Align] = Property(
+        "fill", check=one_of(get_args(Align)), changed=relayout, doc="Where a child goes across its cell."
+    )
+    justify: Property[Justify, Justify] = Property(
+        "start", check=one_of(get_args(Justify)), changed=relayout, doc="Where spare length goes if no child grows."
+    )
 
     _usual_align_: ClassVar[Align] = "fill"
 
@@ -210,19 +213,7 @@ class Spaced(Stack):
     def _total_(self, lengths: Sequence[float]) -> float:
         return sum(lengths) + self._gap_ * max(0, len(lengths) - 1)
 
-    def _squeezed_(self, room: float, widths: list[float], cells: Iterable[list[Placed]]) -> list[float]:
-        """The widths of a line of cells. If they are short of room, the widest give way first, as far as they can."""
-        if self._total_(widths) <= room:
-            return widths
-        narrowest = [max(member._narrowest_() for member in cell) for cell in cells]
-
-        def capped(cap: float) -> list[float]:
-            return [min(width, max(cap, least)) for width, least in zip(widths, narrowest, strict=True)]
-
-        caps = range(0, math.ceil(max(widths, default=0)) + 1, 2)
-        return capped(2 * (bisect.bisect_right(caps, room, key=lambda cap: self._total_(capped(cap))) - 1))
-
-    def _deal_(self, room: float, lengths: Sequence[float], growth: Sequence[float]) -> list[tuple[float, float]]:
+    def _distribute_(self, room: float, lengths: Sequence[float], growth: Sequence[float]) -> list[tuple[float, float]]:
         """The start and the length of each of a line of cells."""
         spare, start, gap = max(0.0, room - self._total_(lengths)), 0.0, self._gap_
         if any(growth):
@@ -238,46 +229,67 @@ class Spaced(Stack):
 
 @register
 class Column(Spaced):
-    """From top to bottom. `align` places its children across it."""
+    """Lays its children out from top to bottom. `align` places each between its left and its right."""
 
-    def _share_out_(self, members: list[Placed], width: float) -> list[Room]:
+    def _allot_(self, members: list[LayoutNode], width: float) -> list[Slot]:
         share = ALIGNS[self.align]
         return [(member, width, share) for member in members]
 
     def _content_height_(self, heights: list[float]) -> float:
         return self._total_(heights)
 
-    def _fill_(self, members: list[Placed], room: Rectangle) -> None:
-        heights = _heights(self._share_out_(members, room.width))
-        cells = self._deal_(room.height, heights, [member.grow for member in members])
+    def _place_children_(self, members: list[LayoutNode], room: Rectangle) -> None:
+        heights = _heights(self._allot_(members, room.width))
+        cells = self._distribute_(room.height, heights, [member.grow for member in members])
         for member, (top, height) in zip(members, cells, strict=True):
             member._fit_(room._replace(top=room.top + top, height=height), ALIGNS[self.align])
 
 
+class SideBySide(Spaced):
+    """What rows and grids share: columns of children, from left to right. In a row, each column has one child."""
+
+    def _columns_(self, members: list[LayoutNode]) -> list[list[LayoutNode]]:
+        return [[member] for member in members]
+
+    def _widths_(self, columns: list[list[LayoutNode]], room: float) -> list[float]:
+        """The widths that the columns ask for, in that much room."""
+        return [max(member._wanted_width_() for member in column) for column in columns]
+
+    def _cells_(self, members: list[LayoutNode], room: float) -> list[Point]:
+        """The start and the width of each column. Short of room, the widest give way first, as far as they can."""
+        columns = self._columns_(members)
+        widths = self._widths_(columns, room)
+        if self._total_(widths) > room:
+            narrowest = [max(member._narrowest_() for member in column) for column in columns]
+
+            def capped(cap: float) -> list[float]:
+                return [min(width, max(cap, least)) for width, least in zip(widths, narrowest, strict=True)]
+
+            caps = range(0, math.ceil(max(widths, default=0)) + 1, 2)
+            widths = capped(2 * (bisect.bisect_right(caps, room, key=lambda cap: self._total_(capped(cap))) - 1))
+        return self._distribute_(room, widths, [max(member.grow for member in column) for column in columns])
+
+    def _content_width_(self, members: list[LayoutNode]) -> float:
+        return self._total_(self._widths_(self._columns_(members), math.inf))
+
+    def _content_narrowest_(self, members: list[LayoutNode]) -> float:
+        return self._total_([max(member._narrowest_() for member in column) for column in self._columns_(members)])
+
+    def _spare_padding_(self) -> Point | None:
+        return None
+
+
 @register
-class Row(Spaced):
-    """From left to right. `align` places its children between its top and its bottom."""
+class Row(SideBySide):
+    """Lays its children out from left to right. `align` places each between its top and its bottom."""
 
     _usual_align_ = "center"
 
-    def _cells_(self, members: list[Placed], width: float) -> list[tuple[Placed, tuple[float, float]]]:
-        widths = self._squeezed_(width, [member._wanted_width_() for member in members], ([each] for each in members))
-        return list(zip(members, self._deal_(width, widths, [member.grow for member in members]), strict=True))
+    def _allot_(self, members: list[LayoutNode], width: float) -> list[Slot]:
+        return [(member, cell[1], "fill") for member, cell in zip(members, self._cells_(members, width), strict=True)]
 
-    def _content_narrowest_(self, members: list[Placed]) -> float:
-        return self._total_([member._narrowest_() for member in members])
-
-    def _spare_sides_(self) -> Point | None:
-        return None
-
-    def _content_width_(self, members: list[Placed]) -> float:
-        return self._total_([member._wanted_width_() for member in members])
-
-    def _share_out_(self, members: list[Placed], width: float) -> list[Room]:
-        return [(member, cell[1], "fill") for member, cell in self._cells_(members, width)]
-
-    def _fill_(self, members: list[Placed], room: Rectangle) -> None:
-        for member, (left, width) in self._cells_(members, room.width):
+    def _place_children_(self, members: list[LayoutNode], room: Rectangle) -> None:
+        for member, (left, width) in zip(members, self._cells_(members, room.width), strict=True):
             member._fit_(room._replace(left=room.left + left, width=width), "fill", ALIGNS[self.align])
 
 
@@ -288,10 +300,10 @@ def _count(value: int, what: str) -> int:
 
 
 @register
-class Grid(Spaced):
+class Grid(SideBySide):
     """Row after row of `columns` cells. A column is as wide as its widest child, and grows if one of them does."""
 
-    columns = Setting(_count, 1)
+    columns = Property(1, check=_count, changed=relayout, doc="How many cells make a row.")
 
     def __init__(
         self,
@@ -306,37 +318,21 @@ class Grid(Spaced):
         super().__init__(*children, spacing=spacing, padding=padding, align=align, justify=justify, **options)
         self.columns = columns
 
-    def _files_(self, members: list[Placed]) -> list[list[Placed]]:
+    def _columns_(self, members: list[LayoutNode]) -> list[list[LayoutNode]]:
         return [members[at :: self.columns] for at in range(min(self.columns, len(members)))]
 
-    def _widths_(self, members: list[Placed]) -> list[float]:
-        return [max(member._wanted_width_() for member in file) for file in self._files_(members)]
-
-    def _across_(self, members: list[Placed], width: float) -> list[tuple[float, float]]:
-        growth = [max(member.grow for member in file) for file in self._files_(members)]
-        return self._deal_(width, self._squeezed_(width, self._widths_(members), self._files_(members)), growth)
-
-    def _content_narrowest_(self, members: list[Placed]) -> float:
-        return self._total_([max(member._narrowest_() for member in file) for file in self._files_(members)])
-
-    def _spare_sides_(self) -> Point | None:
-        return None
-
-    def _share_out_(self, members: list[Placed], width: float) -> list[Room]:
-        cells = zip(members, itertools.cycle(self._across_(members, width)))
+    def _allot_(self, members: list[LayoutNode], width: float) -> list[Slot]:
+        cells = zip(members, itertools.cycle(self._cells_(members, width)))
         return [(member, cell[1], ALIGNS[self.align]) for member, cell in cells]
 
     def _row_heights_(self, heights: list[float]) -> list[float]:
         return [max(heights[at : at + self.columns]) for at in range(0, len(heights), self.columns)]
 
-    def _content_width_(self, members: list[Placed]) -> float:
-        return self._total_(self._widths_(members))
-
     def _content_height_(self, heights: list[float]) -> float:
         return self._total_(self._row_heights_(heights))
 
-    def _fill_(self, members: list[Placed], room: Rectangle) -> None:
-        heights = self._row_heights_(_heights(self._share_out_(members, room.width)))
-        cells = itertools.product(self._deal_(0, heights, []), self._across_(members, room.width))
+    def _place_children_(self, members: list[LayoutNode], room: Rectangle) -> None:
+        heights = self._row_heights_(_heights(self._allot_(members, room.width)))
+        cells = itertools.product(self._distribute_(0, heights, []), self._cells_(members, room.width))
         for member, ((top, height), (left, width)) in zip(members, cells, strict=False):
             member._fit_(Rectangle(room.left + left, room.top + top, width, height), ALIGNS[self.align], 0.5)

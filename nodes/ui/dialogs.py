@@ -11,8 +11,8 @@ from nodes.core.node import Node
 from nodes.core.registry import connectable, register
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneStack
-from nodes.core.setting import Fixed
-from nodes.core.state import scene_of
+from nodes.core.state import covered_scene, scene_of
+from nodes.ui.checks import fixed
 from nodes.ui.containers import Canvas, Panel
 from nodes.ui.scrolling import ScrollView
 from nodes.ui.theme import Theme
@@ -29,12 +29,12 @@ class Dialog(Panel):
     """A panel that `show` puts in front of everything, until `close` or Escape.
 
     Input that its widgets leave goes to its own scripts and to those of the nodes in it, and not to the game.
-    Unless it is `dismissible`, Escape does nothing.
-    The action `closed_by` closes it too, such as the one that opened it.
     """
 
-    dismissible = Fixed[Any]()
-    closed_by = Fixed[Any]()
+    dismissible = fixed(bool, "_dismissible_", "Whether Escape and the gamepad's B close the dialog.")
+    closed_by = fixed(str | None, "_closed_by_", "An action that closes the dialog, such as the one that opened it.")
+
+    _reserved_ = "close"
 
     def __init__(
         self,
@@ -44,8 +44,9 @@ class Dialog(Panel):
         **options: Unpack[WidgetOptions],
     ) -> None:
         super().__init__(*children, **options)
-        self._closer_ = None if closed_by is None else self.input[closed_by]
-        self._stage_: DialogScene | None = None
+        self._dismissible_, self._closed_by_ = dismissible, closed_by
+        self._closing_action_ = None if closed_by is None else self.input[closed_by]
+        self._dialog_scene_: DialogScene | None = None
         self._early_results_: list[object] = []
         if dismissible:
             self.back.connect(self.close)
@@ -53,9 +54,9 @@ class Dialog(Panel):
             self.input.pressed.connect(self._close_on_)
 
     async def show(self, *, pause: bool = True) -> Any:
-        """Return what is passed to `close`, or None. It is a scene, so with `pause` the caller's waits meanwhile."""
+        """Return what is passed to `close`, or None. With `pause`, the caller's scene is paused meanwhile."""
         await trio.lowlevel.checkpoint_if_cancelled()
-        if self._stage_ is not None or self._gone_:
+        if self._dialog_scene_ is not None or self._gone_:
             raise RuntimeError("this dialog has been shown already: make a new one")
         if self._early_results_:
             self.destroy()
@@ -63,8 +64,8 @@ class Dialog(Panel):
         caller, game = current_owner(), self.game
         scene = scene_of(caller) if isinstance(caller, Node) else None
         theme = self._own_theme_ or theme_of(caller if scene else next(reversed(game.scenes), None))
-        stage = self._stage_ = DialogScene(self, theme)
-        tie = None if pause or scene is None else _Tie(caller, stage)
+        stage = self._dialog_scene_ = DialogScene(self, theme)
+        tie = None if pause or scene is None else _PauseLink(caller, stage)
         try:
             with waiting_for("the player to answer a dialog"):
                 return await game.services[SceneStack].run(stage, scene if pause else None)
@@ -74,14 +75,18 @@ class Dialog(Panel):
 
     @connectable
     def close(self, result: object = None) -> None:
-        """If it has yet to be shown, `show` returns `result` at once."""
-        if self._stage_ is not None:
-            self._stage_.finish(result)
+        """Have `show` return `result`. If the dialog has yet to be shown, `show` will do so at once."""
+        if self._dialog_scene_ is not None:
+            self._dialog_scene_.finish(result)
         elif not self._early_results_:
             self._early_results_.append(result)
 
     def _close_on_(self, control: str) -> None:
-        if self._closer_ is not None and control in self._closer_.controls and not control.startswith("mouse."):
+        if (
+            self._closing_action_ is not None
+            and control in self._closing_action_.controls
+            and not control.startswith("mouse.")
+        ):
             self.close()
 
     def _say_goodbye_(self) -> None:
@@ -96,13 +101,13 @@ class _Backdrop(ScrollView, Canvas):
     _shrunk_ = 1.0
 
     def on_paint(self, canvas: DrawList) -> None:
-        faces = self._painter_(canvas)
-        faces.state = "normal"
-        faces.box(self._box_, self._theme_.backdrop)
-        self._draw_bar_(faces)
+        painter = self._painter_(canvas)
+        painter.state = "normal"
+        painter.box(self._box_, self._theme_.backdrop)
+        self._draw_bar_(painter)
 
-    def _spare_sides_(self) -> Point | None:
-        return Canvas._spare_sides_(self)
+    def _spare_padding_(self) -> Point | None:
+        return Canvas._spare_padding_(self)
 
     def _arrange_(self) -> None:
         box, extent = self._box_, 0.0
@@ -114,8 +119,8 @@ class _Backdrop(ScrollView, Canvas):
                 dialog.scale = self._shrunk_ = scale
             if scrolls:
                 extent = 2 * math.ceil(dialog._size_[1] * self._shrunk_ / 2 + self._theme_.padding)
-                dialog._go_home_((dialog._home_[0], self._hold_(extent) + extent / 2))
-        self._hold_(extent)
+                dialog._move_home_((dialog._home_[0], self._set_extent_(extent) + extent / 2))
+        self._set_extent_(extent)
         self._is_solid_ = self._is_control_ = extent > 0
 
 
@@ -134,21 +139,21 @@ class DialogScene(Scene):
 
 
 def dialog_scene_of(scene: Scene | None) -> DialogScene | None:
-    """The scene itself if it is a dialog's, or else that of the dialog which is playing it, if any."""
+    """The scene itself if it is a dialog's, or else the scene of a dialog that is playing it, if there is one."""
     while scene is not None and not isinstance(scene, DialogScene):
-        scene = scene._covered_
+        scene = covered_scene(scene)
     return scene
 
 
-class _Tie(Completion[None]):
-    """Pauses a dialog while the node that asked is paused."""
+class _PauseLink(Completion[None]):
+    """Pauses a dialog while the node that showed it is paused."""
 
     def __init__(self, caller: Any, stage: Scene) -> None:
         super().__init__(caller)
-        self._stage = stage
+        self._scene = stage
 
     def _freeze(self) -> None:
-        self._stage.pause()
+        self._scene.pause()
 
     def _thaw(self) -> None:
-        self._stage.resume()
+        self._scene.resume()

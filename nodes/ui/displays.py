@@ -1,39 +1,58 @@
 """Widgets that only show something. The pointer goes through them."""
 
 import math
-from typing import Any, Literal, Unpack, get_args
+from typing import Literal, Unpack, get_args
 
-from nodes.core.checks import flag, one_of, optional
+from nodes.core.checks import one_of, optional
 from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.draw_list import DrawList
+from nodes.core.properties import Property
 from nodes.core.registry import register
-from nodes.core.setting import Fixed, Setting
 from nodes.drawing.sprite import Sprite, SpriteImage
-from nodes.ui.caption import Caption, checked_font, checked_ink, checked_size
-from nodes.ui.captioned import Captioned
-from nodes.ui.faces import FADED
-from nodes.ui.widget import Widget, WidgetOptions
-from reactor import AssetPath, not_negative, number
+from nodes.ui.caption import Caption, StyledText, color_or_name
+from nodes.ui.checks import fixed
+from nodes.ui.layout import relayout
+from nodes.ui.painter import FADED
+from nodes.ui.widget import Widget, WidgetOptions, managed
+from reactor import AssetPath, not_negative
 from render import Filter
 from render.text import Align, Layout, lay_out
 
 Fit = Literal["contain", "stretch"]
 NARROWEST_WRAP = 8
-"""In ems."""
+"""The width, in ems, that a long wrapping text asks for."""
 
 
 @register
-class Text(Captioned):
+class Text(StyledText):
     """A label that takes part in a layout. `color` may name one of the theme's, such as "muted".
 
     With `wrap` it breaks into lines at the width that it is given. What does not fit ends in an ellipsis.
     `label` has further settings, such as `outline`.
     """
 
-    wrap = Setting(flag, False)
-    color = Setting[Color | str, RGBA | str](checked_ink, "text", restyles=True)
-    text_size = Setting[float | None, float | None](checked_size, None, restyles=True)
-    font = Setting[AssetPath | None, AssetPath | None](checked_font, None, restyles=True)
+    wrap = Property(False, changed=relayout, doc="Whether the text breaks into lines at its width.")
+    color = Property(
+        "text",
+        check=color_or_name,
+        changed=StyledText._restyle_text_,
+        doc="A colour, or the name of one of the theme's.",
+    ).resolved_by(lambda text: text.label._plain_color_)
+
+    def _get_align_(self) -> Align:
+        return self.label.align or "start"
+
+    def _set_align_(self, align: Align) -> None:
+        self.label.align = align
+
+    def _get_weight_(self) -> float | None:
+        return self.label.weight
+
+    def _set_weight_(self, weight: float | None) -> None:
+        self.label.weight = weight
+
+    align = Property("start", get=_get_align_, set=_set_align_, doc="Where the lines go within the widget's width.")
+    weight = Property(None, get=_get_weight_, set=_set_weight_, doc="400 is regular and 700 bold. None is the font's.")
 
     _narrowest_ems_ = 2
 
@@ -54,47 +73,28 @@ class Text(Captioned):
         self.color, self.text_size, self.font = color, text_size, font
         self.align, self.weight, self.wrap = align, weight, wrap
 
-    @property
-    def align(self) -> Align:
-        return self.label.align or "start"
+    def _text_color_(self) -> RGBA | str:
+        return self.color
 
-    @align.setter
-    def align(self, align: Align) -> None:
-        self.label.align = align
-
-    @property
-    def weight(self) -> float | None:
-        return self.label.weight
-
-    @weight.setter
-    def weight(self, weight: float | None) -> None:
-        self.label.weight = weight
-
-    def _redress_(self) -> None:
-        self.label._wear_(self.color, self.text_size, self.font)
-
-    def _themed_(self, setting: str) -> object:
-        return self.label._undimmed_ if setting == "color" else self.label.size if setting == "text_size" else None
-
-    def _set_in_(self, width: float | None) -> Layout:
-        layout = self.label._whole_
+    def _layout_at_(self, width: float | None) -> Layout:
+        layout = self.label._uncut_
         return layout if layout.style.width == width else lay_out(layout.text, layout.style._replace(width=width))
 
     def _natural_width_(self) -> float:
-        width = self._set_in_(None).width
+        width = self._layout_at_(None).width
         return min(width, NARROWEST_WRAP * self.label.size) if self.wrap else width
 
     def _natural_height_(self, width: float) -> float:
-        return max(self._set_in_(width if self.wrap else None).height, self.label._line_height_)
+        return max(self._layout_at_(width if self.wrap else None).height, self.label._line_height_)
 
     def _arrange_(self) -> None:
         label, box = self.label, self._box_
         label.width, x = box.width if self.wrap else None, box.left
-        start = float(label._whole_.lines[0].is_rtl)
+        start = float(label._uncut_.lines[0].is_rtl)
         share = {"left": 0, "center": 0.5, "right": 1, "end": 1 - start}.get(self.align, start)
-        excess, (left, right) = label._whole_.width - box.width, self._leeway_()
+        excess, (left, right) = label._uncut_.width - box.width, self._overflow_()
         fits = not self.wrap and excess * share <= left + 0.01 and excess * (1 - share) <= right + 0.01
-        label._cut_to_(math.inf if fits else box.width, math.inf if self._fixed_[1] is None else box.height)
+        label._cut_to_(math.inf if fits else box.width, math.inf if self._fixed_size_[1] is None else box.height)
         label.x = x if self.wrap else x + round((box.width - label.layout.width) * share)
 
     def _own_state_(self) -> object:
@@ -105,11 +105,22 @@ class Text(Captioned):
 class Image(Widget):
     """A picture that takes part in a layout. It keeps its proportions, unless `fit` is "stretch"."""
 
-    frames = Fixed[Any]()
-    filter = Fixed[Any]()
-    frame = Fixed[Any]("set `image.sprite.frame`")
+    def _get_image_(self) -> SpriteImage:
+        return self.sprite.image
 
-    fit: Setting[Fit, Fit] = Setting(one_of(get_args(Fit)), "contain")
+    def _set_image_(self, image: SpriteImage) -> None:
+        self.sprite.image = image
+        self._relayout_()
+
+    image = Property(get=_get_image_, set=_set_image_, doc="The picture that the widget shows.")
+    fit: Property[Fit, Fit] = Property(
+        "contain", check=one_of(get_args(Fit)), changed=relayout, doc="Whether the picture is stretched."
+    )
+    frames = fixed(int | tuple[int, int], "_frames_", "The number of frames in the picture, or its columns and rows.")
+    frame = fixed(int, "sprite.frame", "The frame that is shown.", "set `image.sprite.frame`")
+    filter = fixed(Filter | None, "_filter_", "How the picture is scaled. None is the theme's way.")
+
+    sprite: Sprite
 
     def __init__(
         self,
@@ -123,40 +134,35 @@ class Image(Widget):
     ) -> None:
         super().__init__(**options)
         self.sprite = self.add(Sprite(image, frames=frames, frame=frame, filter=filter or "linear", cosmetic=True))
-        self.fit, self._filter_ = fit, filter
-
-    @property
-    def image(self) -> SpriteImage:
-        return self.sprite.image
-
-    @image.setter
-    def image(self, image: SpriteImage) -> None:
-        self.sprite.image = image
-        self._relayout_()
+        self.fit, self._frames_, self._filter_ = fit, frames, filter
+        managed(self.sprite)
 
     def _natural_width_(self) -> float:
-        (width, height), fixed = self.sprite.size, self._fixed_[1]
+        (width, height), fixed = self.sprite.size, self._fixed_size_[1]
         return width if fixed is None else width * fixed / height
 
     def _natural_height_(self, width: float) -> float:
-        (across, height), fixed = self.sprite.size, self._fixed_[0]
+        (across, height), fixed = self.sprite.size, self._fixed_size_[0]
         return height if fixed is None else height * fixed / across
 
     def _arrange_(self) -> None:
         sprite = self.sprite
         across, down = self._size_[0] / sprite.size.x, self._size_[1] / sprite.size.y
         sprite.scale = (across, down) if self.fit == "stretch" else min(across, down)
-        sprite.filter, sprite.opacity = self._filter_ or self._theme_.filter, FADED if self._greyed_ else 1
+        sprite.filter, sprite.opacity = self._filter_ or self._theme_.filter, FADED if self._is_disabled_ else 1
 
 
 @register
 class ProgressBar(Widget):
-    """Filled by `value` out of `high`. A value beyond its ends shows as the end."""
+    """A bar that is filled by `value` out of `high`. A value beyond its ends shows as the end."""
 
-    high = Setting(not_negative, 1.0)
-    color = Setting[Color | None, RGBA | None](optional(rgba), None)
+    value = Property(0.0, changed=Widget.queue_repaint, doc="How much of `high` is filled.")
+    high = Property(1.0, check=not_negative, changed=Widget.queue_repaint, doc="The value at which the bar is full.")
+    color = Property(
+        None, check=optional(rgba), changed=Widget.queue_repaint, doc="The filled part's colour. None is the theme's."
+    ).resolved_by(lambda bar: bar.theme.accent)
 
-    _narrowest_ems_ = 3
+    _natural_ems_, _narrowest_ems_ = (8, 0.6), 3
 
     def __init__(
         self, value: float = 0, high: float = 1, *, color: Color | None = None, **options: Unpack[WidgetOptions]
@@ -164,34 +170,16 @@ class ProgressBar(Widget):
         super().__init__(**options)
         self.value, self.high, self.color = value, high, color
 
-    @property
-    def value(self) -> float:
-        return self._value_
-
-    @value.setter
-    def value(self, value: float) -> None:
-        self._value_ = number(value, "value")
-        self.queue_repaint()
-
-    def _themed_(self, setting: str) -> object:
-        return self._theme_.accent if setting == "color" else None
-
-    def _natural_width_(self) -> float:
-        return 8 * self._theme_.text_size
-
-    def _natural_height_(self, width: float) -> float:
-        return 0.6 * self._theme_.text_size
-
     def on_paint(self, canvas: DrawList) -> None:
-        faces = self._painter_(canvas)
+        painter = self._painter_(canvas)
         box, theme = self._box_, self._theme_
-        share = min(max(self._value_ / self.high, 0), 1) if self.high else 1
+        share = min(max(self.value / self.high, 0), 1) if self.high else 1
         filled = box._replace(width=box.width * share)
-        faces.sunken("track", box, theme.radius)
-        if self.color is not None or not faces.skin("fill", filled):
+        painter.sunken("track", box, theme.radius)
+        if self.color is not None or not painter.skin("fill", filled):
             thinner = max(0, min(box.height, 2 * theme.radius) - filled.width)  # so a sliver stays in the round end
             filled = filled._replace(top=box.top + thinner / 2, height=box.height - thinner)
-            faces.box(filled, self.color or theme.accent, theme.radius)
+            painter.box(filled, self.color or theme.accent, theme.radius)
 
     def _own_state_(self) -> object:
-        return self._value_
+        return self.value

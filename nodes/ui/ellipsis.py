@@ -10,7 +10,7 @@ ELLIPSIS = "…"
 
 
 def cut_to_fit(layout: Layout, width: float, height: float = math.inf) -> Layout:
-    """The layout itself if it fits. At least one line stays, and so does a line of which more than half fits."""
+    """Return the layout itself if it fits. The first line always stays, as does a line that more than half fits."""
     text, style = layout.text, layout.style
     lines = [line for line in layout.lines if line.top - layout.top + line.height / 2 < height] or layout.lines[:1]
     has_more = bool(text[lines[-1].end :].strip())
@@ -29,7 +29,7 @@ def cut_to_fit(layout: Layout, width: float, height: float = math.inf) -> Layout
 
 
 def _shortened(line: str, style: TextStyle, width: float) -> str:
-    """As many graphemes as fit before an ellipsis."""
+    """The start of a line, with as many graphemes as fit before an ellipsis."""
     bounds, style = grapheme_bounds(line), style._replace(width=None)
 
     def cut_at(end: int) -> str:

@@ -7,17 +7,23 @@ from typing import Unpack
 from nodes.core.affine import Point
 from nodes.core.draw_list import DrawList
 from nodes.core.node import Node
+from nodes.core.properties import Property
 from nodes.core.registry import register
 from nodes.ui.caption import Caption
-from nodes.ui.editing import Editor, one_line
-from nodes.ui.faces import Faces, faded
+from nodes.ui.checks import fixed
+from nodes.ui.line_editor import LineEditor, one_line
+from nodes.ui.painter import ThemePainter, faded
 from nodes.ui.widget import Widget, WidgetOptions
 from reactor import Signal
 from render.text import Carets, Rectangle
 
 LONGEST = 10_000
 BLINK_SECONDS = 0.53
-_NOT_ITS_OWN = re.compile(r"pad\..*|f\d+|up|down|print_screen")
+_PASSED_ON = re.compile(r"pad\..*|f\d+|up|down|print_screen")
+
+
+def _as_text(value: str, name: str) -> str:
+    return str(value)
 
 
 @register
@@ -25,16 +31,41 @@ class TextField(Widget):
     """One line of text, of at most `limit` characters. While it has the focus, the game gets no letter keys."""
 
     changed = Signal[str]()
-    """The player has edited it. Setting `text` does not emit it."""
+    """Emitted when the player edits the text, and not when the game sets `text`."""
     submitted = Signal[str]()
-    """Enter, or the gamepad's A."""
+    """Emitted with the text for Enter or the gamepad's A."""
     focusable = True
 
     _is_solid_ = _is_control_ = _keeps_clicked_focus_ = True
     _narrowest_ems_ = 3
     _touched_at_ = _offset_ = 0.0
     _word_: tuple[int, int] | None = None
-    _line_view_: "_Line | None" = None
+    _area_: "_Line | None" = None
+
+    _reserved_ = "caret selection select"
+
+    def _get_text_(self) -> str:
+        return self._editor_.draft.text
+
+    def _set_text_(self, text: object) -> None:
+        line = one_line(str(text))
+        if len(line) > self._editor_.limit:
+            raise ValueError(f"this field's limit is {self._editor_.limit:,} characters, not {len(line):,}")
+        if line != self.text:
+            self._editor_.reset(line)
+            self._show_()
+
+    def _show_(self) -> None:
+        self._label_.text = "•" * self._to_shown_(len(self.text)) if self.password else self.text
+        self._hint_.text, self._hint_.visible = self.placeholder, not self.text
+        self._state_changed_()
+
+    text = Property(
+        "", get=_get_text_, set=_set_text_, doc="One line. Setting it puts the caret at its end, and clears the undo."
+    )
+    placeholder = Property("", check=_as_text, changed=_show_, doc="A hint that shows while the field is empty.")
+    password = Property(False, changed=_show_, doc="Whether the field shows dots, and refuses to be copied.")
+    limit = fixed(int, "_editor_.limit", "The most characters that the field takes.")
 
     def __init__(
         self,
@@ -48,48 +79,11 @@ class TextField(Widget):
         super().__init__(**options)
         if not isinstance(limit, int) or not 1 <= limit <= LONGEST:
             raise ValueError(f"limit must be a whole number from 1 to {LONGEST:,}, not {limit!r}")
-        self._editor_ = Editor(limit)
-        self._password_ = bool(password)
-        line = self._line_view_ = self.add(_Line(self))
-        self._hint_ = line.add(Caption(self, placeholder, "left", "muted"))
+        self._editor_ = LineEditor(limit)
+        line = self._area_ = self.add(_Line(self))
+        self._hint_ = line.add(Caption(self, "", "left", "muted"))
         self._label_ = line.add(Caption(self, "", "left"))
-        self.text = text
-
-    @property
-    def text(self) -> str:
-        """Setting it puts the caret at its end, and leaves nothing to undo. Line breaks become spaces."""
-        return self._editor_.draft.text
-
-    @text.setter
-    def text(self, text: object) -> None:
-        line = one_line(str(text))
-        if len(line) > self._editor_.limit:
-            raise ValueError(f"this field's limit is {self._editor_.limit:,} characters, not {len(line):,}")
-        if line != self.text:
-            self._editor_.reset(line)
-            self._show_()
-
-    @property
-    def placeholder(self) -> str:
-        return self._hint_.text
-
-    @placeholder.setter
-    def placeholder(self, text: str) -> None:
-        self._hint_.text = text
-
-    @property
-    def password(self) -> bool:
-        """Whether it shows dots, and refuses to be copied."""
-        return self._password_
-
-    @password.setter
-    def password(self, password: bool) -> None:
-        self._password_ = bool(password)
-        self._show_()
-
-    @property
-    def limit(self) -> int:
-        return self._editor_.limit
+        self.placeholder, self.password, self.text = placeholder, password, text
 
     @property
     def caret(self) -> int:
@@ -97,7 +91,7 @@ class TextField(Widget):
 
     @property
     def selection(self) -> tuple[int, int]:
-        """As for a slice of `text`. With nothing selected, both are the caret."""
+        """The start and the end, as for a slice of `text`. With nothing selected, both are the caret."""
         return self._editor_.span
 
     def select(self, start: int = 0, end: int | None = None) -> None:
@@ -116,21 +110,16 @@ class TextField(Widget):
         return (self._label_ if self.text else self._hint_).layout.lines[0].is_rtl
 
     def _to_shown_(self, index: int) -> int:
-        return self._editor_.bounds.index(index) if self._password_ else index
+        return self._editor_.bounds.index(index) if self.password else index
 
     def _from_shown_(self, index: int) -> int:
-        return self._editor_.bounds[index] if self._password_ else index
+        return self._editor_.bounds[index] if self.password else index
 
     def _index_at_(self, point: Point) -> int:
         return self._from_shown_(self._carets_.index_at((point[0] - self._label_.x, 0)))
 
     def _word_at_(self, index: int) -> tuple[int, int]:
-        return (0, len(self.text)) if self._password_ else self._carets_.word_at(index)
-
-    def _show_(self) -> None:
-        self._label_.text = "•" * self._to_shown_(len(self.text)) if self._password_ else self.text
-        self._hint_.visible = not self.text
-        self._restate_()
+        return (0, len(self.text)) if self.password else self._carets_.word_at(index)
 
     # Its looks
 
@@ -156,39 +145,39 @@ class TextField(Widget):
             self._offset_ = min(max(self._offset_, -caret, spare), room.width - caret, 0)
         self._label_.x = room.left + round(self._offset_)
         self._hint_.x = room.left + (round(room.width - self._hint_.layout.width) if is_rtl else 0)
-        if self._line_view_ is not None:
-            self._line_view_.queue_repaint()
+        if self._area_ is not None:
+            self._area_.queue_repaint()
 
-    def _restate_(self) -> None:
-        super()._restate_()
+    def _state_changed_(self) -> None:
+        super()._state_changed_()
         self._relayout_()
-        if self._line_view_ is not None:
+        if self._area_ is not None:
             self._touched_at_ = 0.0 if self._scene_ is None else self.game.time
-            self._line_view_.queue_repaint()
+            self._area_.queue_repaint()
 
     def _activity_changed_(self) -> None:
-        self._restate_()
+        self._state_changed_()
 
     def on_paint(self, canvas: DrawList) -> None:
-        faces = self._painter_(canvas)
-        faces.sunken("field", self._box_, self._theme_.radius, reacts=True)
+        painter = self._painter_(canvas)
+        painter.sunken("field", self._box_, self._theme_.radius, reacts=True)
         if self._focused_:
-            faces.ring(self._box_, self._theme_.radius)
+            painter.ring(self._box_, self._theme_.radius)
 
     def _draw_line_(self, canvas: DrawList) -> None:
         room, theme, x = self._room_, self._theme_, self._label_.x
         canvas.clip((room.left - 2, room.top, room.left + room.width + 2, room.top + room.height))
         if not self._focused_ or self._frozen_:
             return
-        faces, (start, end) = Faces(canvas, theme, "normal"), map(self._to_shown_, self.selection)
+        painter, (start, end) = ThemePainter(canvas, theme, "normal"), map(self._to_shown_, self.selection)
         for box in self._carets_.selection(start, end):
-            faces.box(box._replace(left=box.left + x), faded(theme.accent, 0.55), min(theme.radius, 3))
+            painter.box(box._replace(left=box.left + x), faded(theme.accent, 0.55), min(theme.radius, 3))
         blinks = math.floor((self.game.time - self._touched_at_) / BLINK_SECONDS)
         canvas.repaint_at(self._touched_at_ + (blinks + 1) * BLINK_SECONDS)
         if blinks % 2 == 0:
             left, top, _, height = self._carets_.at(self._to_shown_(self.caret))
-            faces.box(
-                Rectangle(round(left + x) - faces.stroke // 2, round(top) + 2, faces.stroke, round(height) - 4),
+            painter.box(
+                Rectangle(round(left + x) - painter.stroke // 2, round(top) + 2, painter.stroke, round(height) - 4),
                 theme.text,
             )
 
@@ -210,7 +199,7 @@ class TextField(Widget):
             self.select(self._word_[0], self._word_at_(index)[1] if index > self._word_[1] else self._word_[1])
 
     def _activate_(self) -> None:
-        self._sound_("click")
+        self._play_sound_("click")
         self.submitted.emit(self.text)
 
     def _type_(self, text: str, is_pasted: bool) -> bool:
@@ -221,7 +210,7 @@ class TextField(Widget):
         return True
 
     def _key_(self, control: str, is_repeat: bool) -> bool:
-        if _NOT_ITS_OWN.fullmatch(control):
+        if _PASSED_ON.fullmatch(control):
             return False
         if control == "enter":
             return is_repeat
@@ -240,9 +229,9 @@ class TextField(Widget):
         return True
 
     def _beside_(self, forwards: bool, modifiers: frozenset[str]) -> int:
-        """A grapheme on or back in the text: a word with Control or Alt, and all the way with Command."""
+        """The index one grapheme from the caret, or one word with Control or Alt, or at the end with Command."""
         carets, by_word = self._carets_, bool(modifiers & {"control", "alt"})
-        if "super" in modifiers or (by_word and self._password_):
+        if "super" in modifiers or (by_word and self.password):
             return len(self.text) if forwards else 0
         steps = (carets.word_before, carets.word_after) if by_word else (carets.before, carets.after)
         return self._from_shown_(steps[forwards](self._to_shown_(self.caret)))
@@ -264,7 +253,7 @@ class TextField(Widget):
         editor, (start, end) = self._editor_, self.selection
         if letter == "a":
             editor.select(0, len(self.text))
-        elif letter in "cx" and start != end and not self._password_:
+        elif letter in "cx" and start != end and not self.password:
             self.input.clipboard.copy(self.text[start:end])
             if letter == "x":
                 editor.replace(start, end, "")
@@ -278,7 +267,7 @@ class TextField(Widget):
     def _edited_(self, before: str) -> None:
         self._show_()
         if self.text != before:
-            self._sound_("type")
+            self._play_sound_("type")
             self.changed.emit(self.text)
 
     def _own_state_(self) -> object:

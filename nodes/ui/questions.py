@@ -6,16 +6,16 @@ from typing import TypedDict, Unpack
 
 from nodes.core.draw_list import DrawList
 from nodes.ui.button import Button
+from nodes.ui.checks import Edges
 from nodes.ui.containers import Column, Row
 from nodes.ui.dialogs import Dialog
 from nodes.ui.displays import Text
 from nodes.ui.field import TextField
 from nodes.ui.scrolling import RING, ScrollView
-from nodes.ui.settings import Edges
 from nodes.ui.theme import Theme
 
 
-class Manner(TypedDict, total=False):
+class DialogOptions(TypedDict, total=False):
     """The keywords of `ask`, `menu` and `prompt`."""
 
     pause: bool
@@ -23,22 +23,26 @@ class Manner(TypedDict, total=False):
     theme: Theme | None
 
 
-async def ask(question: object, *choices: str, default: str | None = None, **manner: Unpack[Manner]) -> str | None:
+async def ask(
+    question: object, *choices: str, default: str | None = None, **options: Unpack[DialogOptions]
+) -> str | None:
     """Show a question over a row of buttons, and return the chosen one's text, or None for Escape."""
-    dialog = _dialog(manner)
+    dialog = _dialog(options)
     buttons = _buttons(dialog, choices or ("OK",), default)
     dialog.add(_Form(_Message(question), Row(*buttons, justify="end")))
-    return await _answer(dialog, manner)
+    return await _answer(dialog, options)
 
 
-async def menu(*choices: str, title: object = "", default: str | None = None, **manner: Unpack[Manner]) -> str | None:
+async def menu(
+    *choices: str, title: object = "", default: str | None = None, **options: Unpack[DialogOptions]
+) -> str | None:
     """Show a column of buttons, and return the chosen one's text, or None for Escape."""
     if not choices:
         raise TypeError('a menu needs at least one choice, as in menu("Play", "Quit")')
-    dialog = _dialog(manner)
+    dialog = _dialog(options)
     heading = Text(title, weight=700, align="center", visible=title != "")
     dialog.add(Column(heading, _Choices(*_buttons(dialog, choices, default, primary=False))))
-    return await _answer(dialog, manner)
+    return await _answer(dialog, options)
 
 
 async def prompt(
@@ -50,21 +54,21 @@ async def prompt(
     password: bool = False,
     accept: str = "OK",
     cancel: str = "Cancel",
-    **manner: Unpack[Manner],
+    **options: Unpack[DialogOptions],
 ) -> str | None:
     """Ask for a line of text, and return it, or None if the player backs out."""
-    dialog, field = _dialog(manner), TextField(text, placeholder=placeholder, limit=limit, password=password)
-    yes, no = Button(accept, primary=True), Button(cancel, visible=manner.get("dismissible", True))
+    dialog, field = _dialog(options), TextField(text, placeholder=placeholder, limit=limit, password=password)
+    yes, no = Button(accept, primary=True), Button(cancel, visible=options.get("dismissible", True))
     field.select()
     field.submitted.connect(dialog.close)
     yes.clicked.connect(lambda: dialog.close(field.text), owner=dialog)
     no.clicked.connect(dialog.close)
     dialog.add(_Form(_Message(question), field, Row(yes, no, justify="end")))
-    return await _answer(dialog, manner)
+    return await _answer(dialog, options)
 
 
 class _Form(Column):
-    """Wide enough for a sentence, if the picture is."""
+    """A question's column, which is wide enough for a sentence if the picture is."""
 
     @property
     def _gap_(self) -> float:
@@ -84,8 +88,8 @@ class _Message(ScrollView):
         super().__init__(Text(question, wrap=True), padding=(2 * RING, RING))
 
     @property
-    def _inset_(self) -> Edges:
-        return super()._inset_ if self._scrolls_ else Edges()
+    def _padding_(self) -> Edges:
+        return super()._padding_ if self._scrolls_ else Edges()
 
     def _natural_height_(self, width: float) -> float:
         form, theme = self._parent_, self._theme_
@@ -102,7 +106,7 @@ class _Message(ScrollView):
 
 
 class _Choices(ScrollView):
-    """As high as the picture allows, with room for a bar only if it needs one."""
+    """A menu's buttons, in a view that is as high as the picture allows. It keeps room for a bar only if it scrolls."""
 
     _scrolls_ = False
 
@@ -123,10 +127,10 @@ class _Choices(ScrollView):
         return max(self.game.size[1] - 3 * theme.padding - 2 * theme.text_size, 4 * theme.text_size) + 2 * RING
 
 
-def _dialog(manner: Manner) -> Dialog:
-    if unknown := sorted({*manner} - Manner.__optional_keys__):
+def _dialog(options: DialogOptions) -> Dialog:
+    if unknown := sorted({*options} - DialogOptions.__optional_keys__):
         raise TypeError(f'a dialog takes no "{unknown[0]}": it takes pause, dismissible and theme')
-    return Dialog(dismissible=manner.get("dismissible", True), theme=manner.get("theme"))
+    return Dialog(dismissible=options.get("dismissible", True), theme=options.get("theme"))
 
 
 def _buttons(dialog: Dialog, choices: Sequence[str], default: str | None, *, primary: bool = True) -> list[Button]:
@@ -142,6 +146,6 @@ def _buttons(dialog: Dialog, choices: Sequence[str], default: str | None, *, pri
     return buttons
 
 
-async def _answer(dialog: Dialog, manner: Manner) -> str | None:
-    answer: str | None = await dialog.show(pause=manner.get("pause", True))
+async def _answer(dialog: Dialog, options: DialogOptions) -> str | None:
+    answer: str | None = await dialog.show(pause=options.get("pause", True))
     return answer

@@ -3,24 +3,24 @@
 import math
 from collections.abc import Iterator
 from functools import partial
-from typing import Any, Literal, Unpack
+from typing import Literal, Unpack
 
 import trio
 
 from nodes.core.lifecycle import walk
 from nodes.core.registry import register
-from nodes.core.setting import Fixed
 from nodes.ui.button import Button
+from nodes.ui.checks import fixed
 from nodes.ui.containers import Column, Row
 from nodes.ui.displays import Text
-from nodes.ui.placed import Placed
-from nodes.ui.widget import WidgetOptions
+from nodes.ui.layout import LayoutNode
+from nodes.ui.widget import WidgetOptions, managed
 from reactor import Actions, Script, Signal, is_destroyed
 
 Device = Literal["keys", "pad"]
 
 PATIENCE = 5
-"""Seconds for which it waits. Any button of a gamepad may be the one that is wanted, so none can mean "never mind"."""
+"""The seconds that a row waits for a press. Any button of a gamepad may be wanted, so none can mean "cancel"."""
 
 
 @register
@@ -31,17 +31,18 @@ class Rebinder(Row):
     any player's for a key, and only the same player's for a gamepad.
     """
 
-    action = Fixed[str]()
-    text = Fixed[Any]()
-    player = Fixed[Any]()
-    devices = Fixed[Any]()
-    waiting = Fixed[Any]()
+    action = fixed(str, "_action_", "The name of the action whose controls the row changes.")
+    text = fixed(object, "_text_", "The row's caption. None makes one from the action's name.")
+    player = fixed(int | None, "_player_", "The number of the player whose controls change. None is for anyone.")
+    devices = fixed(tuple[Device, ...], "_devices_", "The devices for each of which the row has a button.")
+    waiting = fixed(str, "_waiting_text_", "What a button shows while it waits for a press.")
+    buttons: "dict[Device, Button]"
 
     changed = Signal[str]()
-    """The control that the player chose."""
+    """Emitted with the control that the player has chosen."""
 
     _capture_: Script | None = None
-    _asking_: Device | None = None
+    _awaited_device_: Device | None = None
 
     def __init__(
         self,
@@ -56,8 +57,9 @@ class Rebinder(Row):
         super().__init__(Text(action.replace("_", " ").capitalize() if text is None else text, grow=1), **options)
         if not devices or not {*devices} <= {"keys", "pad"}:
             raise ValueError(f'devices is ("keys",), ("pad",) or both, not {devices!r}')
-        vars(self)["action"], self._player_, self._waiting_text_ = action, player, waiting
-        self.buttons = {device: self.add(_Slot()) for device in devices}
+        self._action_, self._text_, self._player_ = action, text, player
+        self._devices_, self._waiting_text_ = devices, waiting
+        self.buttons = {device: self.add(managed(_Slot())) for device in devices}
         for device, button in self.buttons.items():
             button.clicked.connect(partial(self._ask_, device), owner=self)
 
@@ -65,32 +67,30 @@ class Rebinder(Row):
     def _actions_(self) -> Actions:
         return self.input if self._player_ is None else self.input.player(self._player_)
 
-    def _cells_(self, members: list[Placed], width: float) -> list[tuple[Placed, tuple[float, float]]]:
+    def _widths_(self, columns: list[list[LayoutNode]], room: float) -> list[float]:
         """Short of room, the buttons narrow as far as their texts allow, and alike in neighbouring rows."""
-        room = width - self._width_without_slots_in_any_row_()
-        slots = [member for member in members if isinstance(member, _Slot)]
-        if sum(slot._wanted_width_() for slot in slots) <= room:
-            return super()._cells_(members, width)
-        narrowed: dict[Placed, float] = {}
-        for slot in sorted(slots, key=lambda slot: -slot._natural_narrowest_()):
-            share = room // (len(slots) - len(narrowed))
-            narrowed[slot] = min(slot._wanted_width_(), max(share, slot._natural_narrowest_()))
-            room -= narrowed[slot]
-        widths = [narrowed[member] if member in narrowed else member._wanted_width_() for member in members]
-        widths = self._squeezed_(width, widths, ([member] for member in members))
-        return list(zip(members, self._deal_(width, widths, [member.grow for member in members]), strict=True))
+        widths = {member: member._wanted_width_() for (member,) in columns}
+        slots = sorted(
+            (each for each in widths if isinstance(each, _Slot)), key=lambda slot: -slot._natural_narrowest_()
+        )
+        room -= self._width_without_slots_in_any_row_()
+        if sum(widths[slot] for slot in slots) > room:
+            for done, slot in enumerate(slots):
+                widths[slot] = min(widths[slot], max(room // (len(slots) - done), slot._natural_narrowest_()))
+                room -= widths[slot]
+        return list(widths.values())
 
-    def _content_width_(self, members: list[Placed]) -> float:
+    def _content_width_(self, members: list[LayoutNode]) -> float:
         slots = sum(member._wanted_width_() for member in members if isinstance(member, _Slot))
         return self._width_without_slots_in_any_row_() + slots
 
-    def _alike_(self) -> "list[Rebinder]":
-        """It, and the rows that it lines up with."""
+    def _aligned_rows_(self) -> "list[Rebinder]":
+        """This row, and the rows that it lines up with."""
         rows = self._parent_._laid_out_() if isinstance(self._parent_, Column) else []
         return [self, *(row for row in rows if isinstance(row, Rebinder) and len(row.buttons) == len(self.buttons))]
 
     def _width_without_slots_in_any_row_(self) -> float:
-        return max(row._width_without_slots_() for row in self._alike_())
+        return max(row._width_without_slots_() for row in self._aligned_rows_())
 
     def _width_without_slots_(self) -> float:
         return self._total_([0 if isinstance(each, _Slot) else each._wanted_width_() for each in self._laid_out_()])
@@ -108,55 +108,58 @@ class Rebinder(Row):
             self._capture_.cancel()
 
     def _first_(self, device: Device) -> str | None:
-        controls = self._actions_[self.action].controls
+        controls = self._actions_[self._action_].controls
         return next((control for control in controls if control.startswith("pad.") == (device == "pad")), None)
 
     def _show_(self, _: object = None) -> None:
         for device, button in self.buttons.items():
             control = self._first_(device)
             label = "—" if control is None else self.input.label(control)
-            if (text := self._waiting_text_ if device == self._asking_ else label) != button.text:
+            if (text := self._waiting_text_ if device == self._awaited_device_ else label) != button.text:
                 button.text = text
-                for slot in (slot for row in self._alike_() for slot in row.buttons.values()):
+                for slot in (slot for row in self._aligned_rows_() for slot in row.buttons.values()):
                     slot._relayout_()
 
     def _ask_(self, device: Device) -> None:
-        if self._asking_ is None:
+        if self._awaited_device_ is None:
             self._capture_ = Script(self, self._rebind_, device)
 
     async def _rebind_(self, device: Device) -> None:
-        control, self._asking_ = None, device
+        control, self._awaited_device_ = None, device
         self._show_()
         try:
             with trio.move_on_after(PATIENCE):
                 cancel = ("escape", "pad.b") if device == "keys" else ("escape", "mouse.left")
                 control = await self._actions_.next_control(device, cancel=cancel)
         finally:
-            self._asking_ = None
+            self._awaited_device_ = None
             if not is_destroyed(self) and self._scene_ is not None:
                 self._show_()
         if control is not None and control != (old := self._first_(device)):
-            # Those for anyone come first, since player 0 has their keys unless it has its own.
-            for row in sorted(self._rivals_(device), key=lambda row: row._player_ is not None):
+            # Rows with no player come first, since player 0 inherits their keys unless it has its own.
+            for row in sorted(self._rival_rows_(device), key=lambda row: row._player_ is not None):
                 row._swap_({control: old})
             self._swap_({control: old, old: control}, control)
             self.changed.emit(control)
 
-    def _rivals_(self, device: Device) -> "Iterator[Rebinder]":
+    def _rival_rows_(self, device: Device) -> "Iterator[Rebinder]":
         """The rows whose controls could clash with its own. All players share the keyboard, and none a gamepad."""
         rows = (row for row in walk(self.scene) if isinstance(row, Rebinder))
-        others = (row for row in rows if (row.action, row._player_ or 0) != (self.action, self._player_ or 0))
+        others = (row for row in rows if (row._action_, row._player_ or 0) != (self._action_, self._player_ or 0))
         return (row for row in others if device == "keys" or row._player_ == self._player_)
 
     def _swap_(self, swaps: dict[str | None, str | None], *wanted: str) -> None:
-        present = self._actions_[self.action].controls
+        present = self._actions_[self._action_].controls
         controls = tuple(dict.fromkeys(filter(None, (*(swaps.get(each, each) for each in present), *wanted))))
         if controls != present:
-            self._actions_.bind(self.action, controls)
+            self._actions_.bind(self._action_, controls)
 
 
 class _Slot(Button):
-    """Wide enough for most controls' names, so that the rows line up."""
+    """A button that is wide enough for most controls' names, so that the rows line up.
+
+    The name of this class is a step of paths in scene files.
+    """
 
     def _natural_width_(self) -> float:
         return max(9.5 * self.label.size, math.ceil(self._longest_text_() + self.label.size))
@@ -165,8 +168,10 @@ class _Slot(Button):
         return math.ceil(self._longest_text_() + self.label.size / 2)
 
     def _longest_text_(self) -> float:
-        """In its column."""
+        """The width of the longest text in this button's column."""
         row = self._parent_
         if not isinstance(row, Rebinder) or self not in (slots := list(row.buttons.values())):
-            return self.label._whole_.width
-        return max(list(other.buttons.values())[slots.index(self)].label._whole_.width for other in row._alike_())
+            return self.label._uncut_.width
+        return max(
+            list(other.buttons.values())[slots.index(self)].label._uncut_.width for other in row._aligned_rows_()
+        )

@@ -6,11 +6,12 @@ from typing import Unpack
 from nodes.core.affine import IDENTITY, Area, Point
 from nodes.core.draw_list import DrawList
 from nodes.core.lifecycle import lineage, walk
+from nodes.core.properties import Property
 from nodes.core.registry import register
 from nodes.core.state import channel_values
+from nodes.ui.checks import Edges, Sides
 from nodes.ui.containers import Column
-from nodes.ui.faces import RING_GAP, RING_WIDTH, Faces, faded
-from nodes.ui.settings import Edges, Sides
+from nodes.ui.painter import RING_GAP, RING_WIDTH, ThemePainter, faded
 from nodes.ui.widget import Widget, WidgetOptions
 from reactor import Vector, number
 from render.text import Rectangle
@@ -21,29 +22,34 @@ NOTCH, TALLEST = 2.5, 12
 
 
 class Scrolling(Widget):
-    """The offset, the bar and the wheel."""
+    """What a scrolling view and a list share: the offset, the bar and the wheel."""
 
     _is_solid_ = _is_control_ = True
     _offset_ = _extent_ = 0.0
     _grip_: float | None = None
     _on_bar_ = False
 
-    @property
-    def scroll(self) -> float:
-        """How far down it is, in pixels: from 0 to `most_scroll`."""
-        self._settle_()
+    _reserved_ = "most_scroll"
+
+    def _get_scroll_(self) -> float:
+        self._update_layout_()
         return self._offset_
 
-    @scroll.setter
-    def scroll(self, offset: float) -> None:
-        offset = min(max(number(offset, "scroll"), 0), self.most_scroll)
+    def _set_scroll_(self, offset: float) -> None:
+        # Outside a scene its content may be yet to come, so the layout limits the offset later.
+        offset = max(offset if self._scene_ is None else min(offset, self.most_scroll), 0)
         if offset != self._offset_:
             self._offset_ = offset
             self._relayout_()
 
+    scroll = Property(
+        0.0, check=number, get=_get_scroll_, set=_set_scroll_, doc="Pixels from the top, from 0 to `most_scroll`."
+    )
+
     @property
     def most_scroll(self) -> float:
-        self._settle_()
+        """By how many pixels the content is taller than the view."""
+        self._update_layout_()
         return max(0.0, self._extent_ - self._size_[1])
 
     def _clip_area_(self) -> Area:
@@ -53,7 +59,7 @@ class Scrolling(Widget):
     def _gutter_(self) -> float:
         return round(0.7 * self._theme_.text_size)
 
-    def _hold_(self, extent: float) -> float:
+    def _set_extent_(self, extent: float) -> float:
         """Take note of how high the content is, and return the y of its top."""
         self._extent_ = extent
         self._offset_ = min(self._offset_, max(0.0, extent - self._size_[1]))
@@ -61,7 +67,7 @@ class Scrolling(Widget):
         return self._box_.top - round(self._offset_)
 
     def _scroll_by_(self, pixels: float) -> bool:
-        """Say whether it moved."""
+        """Scroll, and return whether the content has moved."""
         before = self.scroll
         self.scroll = before + pixels
         return self._offset_ != before
@@ -82,19 +88,19 @@ class Scrolling(Widget):
         top = box.top + RING + (rail - length) * self._offset_ / most
         return Rectangle(box.left + box.width - width - gutter // 4, top, width, length)
 
-    def _draw_bar_(self, faces: Faces) -> None:
+    def _draw_bar_(self, painter: ThemePainter) -> None:
         if (thumb := self._thumb_) is not None:
-            theme, is_held = self._theme_, self._held_ and self._grip_ is not None
+            theme, is_held = self._theme_, self._pressed_ and self._grip_ is not None
             is_lit = is_held or (self._hovered_ and self._on_bar_)
-            if not self._greyed_:
-                faces.state = "pressed" if is_held else "hovered" if is_lit else "normal"
-            faces.flat("thumb", thumb, faded(theme.muted, 1 if is_lit else 0.5), theme.radius)
+            if not self._is_disabled_:
+                painter.state = "pressed" if is_held else "hovered" if is_lit else "normal"
+            painter.flat("thumb", thumb, faded(theme.muted, 1 if is_lit else 0.5), theme.radius)
 
     def _is_on_bar_(self, point: Point) -> bool:
         return self._thumb_ is not None and point[0] >= self._size_[0] / 2 - self._gutter_
 
     def _hover_at_(self, point: Point) -> None:
-        self._set_("_on_bar_", self._is_on_bar_(point))
+        self._set_state_("_on_bar_", self._is_on_bar_(point))
 
     def _press_at_(self, point: Point, count: int) -> None:
         self._grip_ = None
@@ -129,12 +135,12 @@ class ScrollView(Scrolling, Column):
         super().__init__(*children, spacing=spacing, padding=padding, **options)
 
     @property
-    def _inset_(self) -> Edges:
-        inset = super()._inset_
+    def _padding_(self) -> Edges:
+        inset = super()._padding_
         return inset._replace(right=inset.right + self._gutter_)
 
-    def _spare_sides_(self) -> Point | None:
-        inset = self._inset_
+    def _spare_padding_(self) -> Point | None:
+        inset = self._padding_
         return inset.left, max(0, inset.right - self._gutter_)
 
     def _natural_height_(self, width: float) -> float:
@@ -143,22 +149,22 @@ class ScrollView(Scrolling, Column):
         )
 
     def _arrange_(self) -> None:
-        inset, extent = self._inset_, Column._natural_height_(self, self._size_[0])
-        top, height = self._hold_(extent) + inset.top, max(extent, self._size_[1]) - inset.along(1)
-        self._fill_(self._laid_out_(), self._inside_._replace(top=top, height=height))
+        inset, extent = self._padding_, Column._natural_height_(self, self._size_[0])
+        top, height = self._set_extent_(extent) + inset.top, max(extent, self._size_[1]) - inset.along(1)
+        self._place_children_(self._laid_out_(), self._inside_._replace(top=top, height=height))
 
     def on_paint(self, canvas: DrawList) -> None:
-        faces = self._painter_(canvas)
+        painter = self._painter_(canvas)
         canvas.clip(self.local_bounds())
         if self._focused_:
-            faces.box(self._box_, self._theme_.focus, self._theme_.radius, RING_WIDTH)
-        self._draw_bar_(faces)
+            painter.box(self._box_, self._theme_.focus, self._theme_.radius, RING_WIDTH)
+        self._draw_bar_(painter)
 
     # Keys
 
     @property
     def _scrolls_by_keys_(self) -> bool:
-        return self.most_scroll > 0 and not self._greyed_ and self._is_shown_
+        return self.most_scroll > 0 and not self._is_disabled_ and self._is_shown_
 
     @property
     def _takes_focus_(self) -> bool:
@@ -207,7 +213,7 @@ class ScrollView(Scrolling, Column):
         )
 
     def _shown_span_(self) -> Point:
-        """The top and the bottom of the part of it that the views round it show."""
+        """The top and the bottom of the part of this view that outer views show."""
         half = self.size.y / 2
         if (outer := next((node for node in lineage(self._parent_) if isinstance(node, ScrollView)), None)) is None:
             return -half, half
@@ -232,7 +238,7 @@ class ScrollView(Scrolling, Column):
                     yield widget, start
 
     def _span_of_(self, widget: Widget, span: Point) -> Point:
-        """A top and a bottom, from a widget's coordinates to its own, cut to the views in between."""
+        """Convert a top and a bottom from a widget's coordinates to this view's, cut to the views in between."""
         top, bottom = span
         for node in lineage(widget):
             if node is self:
@@ -246,7 +252,7 @@ class ScrollView(Scrolling, Column):
 
 
 def _uses_keys(widget: Widget) -> bool:
-    """Whether it, or something in it, can have the focus."""
+    """Whether a widget, or a control inside it, can have the focus."""
     if isinstance(widget, ScrollView):
         return widget.focusable and widget._scrolls_by_keys_
     return widget._takes_focus_

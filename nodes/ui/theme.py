@@ -32,7 +32,7 @@ class Skin(Resource):
         self.border = checked_border(border)
 
     def picture(self) -> Image:
-        """Not kept here, as a theme may outlive a game and its assets."""
+        """Load the image. The skin does not keep it, as a theme may outlive a game and its assets."""
         image = loaded(image_source(self.image))
         return check_border_fits(image, self.border)
 
@@ -40,7 +40,7 @@ class Skin(Resource):
 @register
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Theme:
-    """Give one to a widget, or to a scene as its `theme`, and all below it wear it."""
+    """Colours, fonts, sizes and sounds. Set as the `theme` of a widget or a scene, it applies to all below that."""
 
     text: Color = (0.94, 0.95, 0.98)
     muted: Color = (0.6, 0.65, 0.75)

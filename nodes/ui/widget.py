@@ -1,29 +1,35 @@
 """What all widgets have: a theme, states, and a part in the pointer and the focus."""
 
-import math
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, ClassVar, Unpack, cast
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, ClassVar, TypeVar, Unpack, cast
 
 from nodes.core.affine import Area, Point
+from nodes.core.checks import flag, instance_of, optional
+from nodes.core.construction import construction_of
 from nodes.core.context import GameContext
 from nodes.core.draw_list import DrawList
 from nodes.core.drawn import has_vanished
 from nodes.core.lifecycle import lineage, walk
 from nodes.core.node import Node, NodeOptions
+from nodes.core.properties import Property, class_default
 from nodes.core.registry import connectable, register
 from nodes.core.spatial import watch_appearance
 from nodes.core.tweens.tween import ChannelTween
 from nodes.sound import Sound
-from nodes.ui.caption import Caption
-from nodes.ui.faces import Faces
-from nodes.ui.placed import Placed
-from nodes.ui.settings import Anchor, Sides
+from nodes.ui.checks import Anchor, Sides
+from nodes.ui.layout import LayoutNode
+from nodes.ui.painter import ThemePainter
 from nodes.ui.theme import DARK, State, Theme
 from physics import World
 from reactor import Signal, Vector, act_as
 
 if TYPE_CHECKING:
-    from nodes.ui.routing.interface import Interface
+    from nodes.ui.routing.system import UiSystem
+
+N = TypeVar("N", bound=Node)
+
+_MANAGED = frozenset(["position", "scale", "visible", "tint", "frame", "image", "filter"])
+_MANAGED |= {"text", "width", "color", "size", "font", "fallbacks"}
 
 
 class WidgetOptions(NodeOptions, total=False):
@@ -41,63 +47,63 @@ class WidgetOptions(NodeOptions, total=False):
 
 
 @register
-class Widget(Placed):
+class Widget(LayoutNode):
     """A rectangle in a user interface. A plain one is empty room: `Widget(grow=1)` pushes its neighbours apart."""
 
     hover_changed = Signal[bool]()
     focus_changed = Signal[bool]()
     back = Signal[None](replaceable=True)
-    """Escape or the gamepad's B. It goes to the nearest widget round the focus that is listened to."""
+    """Emitted for Escape or the gamepad's B, on the nearest widget round the focus whose `back` is listened to."""
 
-    focusable = False
-    """Whether it can have the focus."""
-
-    _options_ = WidgetOptions.__optional_keys__
+    _reserved_ = "unfocus"
     _is_solid_ = False  # it hides what is behind it from the pointer
     _is_control_ = False  # it gets the pointer's presses, also those on what is inside it
     _keeps_clicked_focus_: ClassVar[bool] = False
-    _narrowest_ems_: ClassVar[float] = math.inf  # how far a layout that is short of room may narrow it
     _own_theme_: Theme | None = None
-    _theme_ = DARK
-    _disabled_ = _greyed_ = _autofocus_ = _wants_focus_ = False
-    _hovered_ = _held_ = _focused_ = False
+    _theme_listeners_: tuple[Callable[[], None], ...] = ()
+    _own_disabled_ = _is_disabled_ = _wants_focus_ = _hovered_ = _pressed_ = _focused_ = False
+
+    def _get_theme_(self) -> Theme:
+        return self._theme_
+
+    def _set_theme_(self, theme: Theme | None) -> None:
+        self._own_theme_ = theme
+        self._propagate_()
+
+    def _set_disabled_(self, disabled: bool) -> None:
+        if disabled != self._own_disabled_:
+            self._own_disabled_ = disabled
+            self._propagate_()
+
+    def _register_(self) -> None:
+        if self._ui_ is not None:
+            self._ui_.add(self)
+
+    focusable: bool = class_default(False, changed=_register_, doc="Whether the widget can have the focus.")
+    theme = Property(
+        None,
+        check=optional(instance_of(Theme)),
+        get=_get_theme_,
+        set=_set_theme_,
+        saved=lambda widget: widget._own_theme_,
+        doc="The widget's own theme, or else that of the nearest node above it that has one.",
+    )
+    disabled: Property[bool, bool] = Property(
+        False,
+        check=flag,
+        get=lambda widget: widget._is_disabled_,
+        set=_set_disabled_,
+        saved=lambda widget: widget._own_disabled_,
+        doc="Whether it and all in it are greyed out and take no input. It still hides the game from the pointer.",
+    )
+    autofocus = Property(
+        False,
+        changed=_register_,
+        doc="Whether it, or its first control, takes the focus as it appears. While it shows, something has the focus.",
+    )
 
     def __init__(self, **options: Unpack[WidgetOptions]) -> None:
         super().__init__(**cast(NodeOptions, options))
-
-    @property
-    def theme(self) -> Theme:
-        """Its own, or else that of the nearest node above it that has one."""
-        return self._theme_
-
-    @theme.setter
-    def theme(self, theme: Theme | None) -> None:
-        if theme is not None and not isinstance(theme, Theme):
-            raise TypeError(f"theme must be a Theme or None, not {theme!r}")
-        self._own_theme_ = theme
-        self._hand_down_()
-
-    @property
-    def disabled(self) -> bool:
-        """Greyed out and deaf, with all in it. It still shows, and still hides the game from the pointer."""
-        return self._greyed_
-
-    @disabled.setter
-    def disabled(self, disabled: bool) -> None:
-        if bool(disabled) != self._disabled_:
-            self._disabled_ = bool(disabled)
-            self._hand_down_()
-
-    @property
-    def autofocus(self) -> bool:
-        """It takes the focus when it appears, or the first control in it does. While it shows, something has it."""
-        return self._autofocus_
-
-    @autofocus.setter
-    def autofocus(self, autofocus: bool) -> None:
-        self._autofocus_ = bool(autofocus)
-        if self._interface_ is not None:
-            self._interface_.admit(self)
 
     @property
     def hovered(self) -> bool:
@@ -105,53 +111,46 @@ class Widget(Placed):
 
     @property
     def focused(self) -> bool:
-        if self._interface_ is not None:
-            self._interface_.settle()
+        if self._ui_ is not None:
+            self._ui_.update()
         return self._focused_
 
     @connectable
     def focus(self) -> None:
-        """Give the focus to it, or to the first control in it. Outside a scene or faded out, it waits to show."""
-        if self._interface_ is None:
+        """Give the focus to the widget or its first control. Outside a scene or faded out, it waits until it shows."""
+        if self._ui_ is None:
             self._wants_focus_ = True
         else:
-            self._interface_.focus.enter(self)
+            self._ui_.focus.enter(self)
 
     @connectable
     def unfocus(self) -> None:
-        """Take the focus from it, or from whatever in it has it."""
+        """Take the focus from the widget, or from the control inside it that has the focus."""
         self._wants_focus_ = False
-        if self._interface_ is not None:
-            self._interface_.focus.leave(self)
+        if self._ui_ is not None:
+            self._ui_.focus.leave(self)
 
-    # For each kind of widget to fill in. Points are in its own coordinates.
+    # Hooks for each kind of widget. Points are in the widget's own coordinates.
 
-    def _natural_narrowest_(self) -> float:
-        return self._narrowest_ems_ * self._theme_.text_size
-
-    def _restate_(self) -> None:
-        """Its state or its theme has changed."""
+    def _state_changed_(self) -> None:
+        """Called when the widget's state or theme has changed."""
         self.queue_repaint()
-
-    def _themed_(self, setting: str) -> object:
-        """What its theme makes of a setting that is None or a name, for a tween to start from."""
-        return None
 
     def _hover_at_(self, point: Point) -> None: ...
 
     def _press_at_(self, point: Point, count: int) -> None:
-        """`count` is 2 for a double click."""
+        """The left button has gone down on the widget. `count` is 2 for a double click."""
 
     def _drag_to_(self, point: Point) -> None: ...
 
     def _click_(self) -> None:
-        """The button has gone down and up on it."""
+        """The left button has gone down and up on the widget."""
 
     def _activate_(self) -> None:
-        """Enter, Space or the gamepad's A."""
+        """Enter, Space or the gamepad's A has been pressed while the widget has the focus."""
 
     def _step_(self, right: int, down: int) -> bool:
-        """Use a direction, or else let it move the focus. The next three also say whether they took theirs."""
+        """Return whether the widget uses a direction, which otherwise moves the focus. The next three do likewise."""
         return False
 
     def _key_(self, control: str, is_repeat: bool) -> bool:
@@ -173,36 +172,38 @@ class Widget(Placed):
 
     @property
     def _state_(self) -> State:
-        return "disabled" if self._greyed_ else "pressed" if self._held_ else "hovered" if self._hovered_ else "normal"
+        if self._is_disabled_:
+            return "disabled"
+        return "pressed" if self._pressed_ else "hovered" if self._hovered_ else "normal"
 
-    def _painter_(self, canvas: DrawList) -> Faces:
-        return Faces(canvas, self._theme_, self._state_)
+    def _painter_(self, canvas: DrawList) -> ThemePainter:
+        return ThemePainter(canvas, self._theme_, self._state_)
 
     def local_bounds(self) -> Area:
         width, height = self._size_
         return -width / 2, -height / 2, width / 2, height / 2
 
-    def _sound_(self, name: str) -> None:
-        """It is the game's, so that a click which closes a menu is heard to its end."""
+    def _play_sound_(self, name: str) -> None:
+        """The sound belongs to the game, so that a click which closes a menu is heard to its end."""
         if (path := self._theme_.sounds.get(name)) is not None:
             act_as(self.game.runtime.owner, lambda: Sound(path).play())
 
-    def _hand_down_(self) -> None:
+    def _propagate_(self) -> None:
         for node in walk(self):
             if isinstance(node, Widget):
                 node._inherit_()
-            elif isinstance(node, Caption):
-                node._dress_()
 
     def _inherit_(self) -> None:
         above = next((node for node in lineage(self._parent_) if isinstance(node, Widget)), None)
-        self._greyed_ = self._disabled_ or (above is not None and above._greyed_)
+        self._is_disabled_ = self._own_disabled_ or (above is not None and above._is_disabled_)
         self._theme_ = self._own_theme_ or theme_of(self._parent_)
         self._relayout_()
-        self._restate_()
+        self._state_changed_()
+        for listener in self._theme_listeners_:
+            listener()
 
     def _check_entry_(self, world: World) -> None:
-        if self._own_theme_ is not None or self._top_ is None:
+        if self._own_theme_ is not None or self._root_ is None:
             for skin in self._theme_.skins.values():
                 skin.picture()
             for path in self._theme_.sounds.values():
@@ -211,8 +212,8 @@ class Widget(Placed):
     # Its part in the interface
 
     @property
-    def _interface_(self) -> "Interface | None":
-        return None if self._scene_ is None or self._gone_ else interface_of(self._scene_._game_)
+    def _ui_(self) -> "UiSystem | None":
+        return None if self._scene_ is None or self._gone_ else ui_of(self.game)
 
     @property
     def _is_shown_(self) -> bool:
@@ -221,24 +222,24 @@ class Widget(Placed):
 
     @property
     def _takes_focus_(self) -> bool:
-        return self.focusable and not self._greyed_ and self._is_shown_
+        return self.focusable and not self._is_disabled_ and self._is_shown_
 
-    def _set_(self, flag: str, value: bool, signal: Signal[bool] | None = None) -> None:
-        if getattr(self, flag) != value:
-            setattr(self, flag, value)
-            self._restate_()
+    def _set_state_(self, name: str, value: bool, signal: Signal[bool] | None = None) -> None:
+        if getattr(self, name) != value:
+            setattr(self, name, value)
+            self._state_changed_()
             if signal is not None:
                 signal.emit(value)
 
     def _moved_(self) -> None:
-        if (interface := self._interface_) is not None:
-            interface.disturb(self._top_ or self)
+        if (ui := self._ui_) is not None:
+            ui.invalidate(self._root_ or self)
 
     def _tween_changed_(self, tween: ChannelTween) -> None:
         super()._tween_changed_(tween)
-        if (interface := self._interface_) is not None:
-            interface.pointer.invalidate(self)
-            interface.disturb()
+        if (ui := self._ui_) is not None:
+            ui.pointer.invalidate(self)
+            ui.invalidate()
 
     def _activity_changed_(self) -> None:
         self._moved_()
@@ -246,23 +247,29 @@ class Widget(Placed):
     def _attach_(self) -> None:
         super()._attach_()
         self._inherit_()
-        if self._interface_ is not None:
-            self._interface_.admit(self)
-            watch_appearance(self._parent_ if self._top_ is None else None, self._interface_.disturb)
+        if (ui := self._ui_) is not None:
+            ui.add(self)
+            watch_appearance(self._parent_ if self._root_ is None else None, ui.invalidate)
 
     def _leave_(self) -> None:
         super()._leave_()
         if self._scene_ is not None:
-            interface_of(self._scene_._game_).dismiss(self, self._scene_)
+            ui_of(self.game).remove(self, self._scene_)
 
 
-def interface_of(game: GameContext) -> "Interface":
-    from nodes.ui.routing.interface import Interface  # which a game with no widgets never loads
+def ui_of(game: GameContext) -> "UiSystem":
+    from nodes.ui.routing.system import UiSystem  # which a game with no widgets never loads
 
-    return game.services[Interface]
+    return game.services[UiSystem]
+
+
+def managed(part: N) -> N:
+    """Mark a part whose looks its widget keeps setting, so that scene files leave those out."""
+    construction_of(part).managed = _MANAGED
+    return part
 
 
 def theme_of(node: object) -> Theme:
-    """A node that is not a widget hands down an attribute named `theme`, if that is one."""
+    """The nearest theme at or above a node. Any node can give one, in an attribute named `theme`."""
     themes = (getattr(above, "theme", None) for above in lineage(node if isinstance(node, Node) else None))
     return next((theme for theme in themes if isinstance(theme, Theme)), DARK)

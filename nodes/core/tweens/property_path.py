@@ -10,7 +10,7 @@ import numpy as np
 from pyglm import glm
 
 from nodes.core.channels import Values
-from nodes.core.properties import Property
+from nodes.core.properties import Property, properties_of
 from nodes.core.setting import Fixed, Setting
 from reactor import Loop, annotations_of, did_you_mean, number
 from render import Resource
@@ -58,7 +58,8 @@ class PropertyPath:
 
     def is_numeric(self, targets: Sequence[Any]) -> bool:
         """Whether there are values in between two of its own, on the way to these."""
-        if hasattr(type(self.holder), "_themed_") and any(each is None or isinstance(each, str) for each in targets):
+        is_checked = isinstance(self.declared, Property) and self.declared._check is not None and self.component is None
+        if is_checked and any(each is None or isinstance(each, str) for each in targets):  # which `admit` has allowed
             return False
         value = _in_effect(self.holder, self.name)
         parts = list(value) if isinstance(value, Iterable) and isinstance(value, Sized) else [value]
@@ -130,11 +131,8 @@ class PropertyPath:
 
 
 def _in_effect(holder: object, name: str) -> Any:
-    """Where a widget leaves a colour or a size to its theme, it is the theme's."""
-    value = getattr(holder, name)
-    if (value is None or isinstance(value, str)) and hasattr(type(holder), "_themed_"):
-        return holder._themed_(name) or value  # type: ignore[attr-defined]
-    return value
+    declared = properties_of(type(holder)).get(name)
+    return getattr(holder, name) if declared is None else declared.in_effect(holder)
 
 
 def no_such_attribute(holder: object, name: str, failure: str, others: Iterable[str] = ()) -> AttributeError:

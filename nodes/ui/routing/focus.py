@@ -1,4 +1,4 @@
-"""Which widget has the keys and the gamepad, and how that moves. Each scene remembers its own."""
+"""Which widget has the keys and the gamepad, and how the focus moves. Each scene remembers its own focus."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -9,17 +9,17 @@ from nodes.core.node import Node
 from nodes.core.scene import Scene
 from nodes.core.state import scene_of
 from nodes.ui.routing.cover import cover_of
-from nodes.ui.routing.key_scrolling import is_in_view, reveal, scroll_before_moving, views_round, views_to_page
+from nodes.ui.routing.key_scrolling import is_in_view, reveal, scroll_before_moving, views_around, views_to_page
 from nodes.ui.routing.neighbours import neighbours
 from nodes.ui.scrolling import ScrollView
 from nodes.ui.widget import Widget
 from reactor import is_destroyed, is_frozen
 
 if TYPE_CHECKING:
-    from nodes.ui.routing.interface import Interface
+    from nodes.ui.routing.system import UiSystem
 
 
-class Menu:
+class MenuState:
     """What is remembered of a widget that has `autofocus`."""
 
     was_open = False
@@ -29,96 +29,98 @@ class Menu:
     """Whether a scrolling view has the focus only because the menu has no control yet."""
 
 
-class Focus:
-    def __init__(self, interface: "Interface") -> None:
-        self._interface = interface
-        self._holders: dict[Scene, Widget] = {}
-        self._menus: dict[Widget, Menu] = {}
-        self._wishes: list[Widget] = []
-        self._faded_wish: Widget | None = None
+class FocusTracker:
+    def __init__(self, ui: "UiSystem") -> None:
+        self._ui = ui
+        self._focused: dict[Scene, Widget] = {}
+        self._menus: dict[Widget, MenuState] = {}
+        self._requests: list[Widget] = []
+        self._faded_request: Widget | None = None
         """A widget that was given the focus while it had faded out, and takes it when it fades in."""
 
     @property
     def holder(self) -> Widget | None:
         """The widget that gets keys now."""
-        scene = self._interface.front
-        widget = None if scene is None else self._holders.get(scene)
-        return widget if widget is not None and self._interface.is_live(widget) else None
+        scene = self._ui.front
+        widget = None if scene is None else self._focused.get(scene)
+        return widget if widget is not None and self._ui.is_live(widget) else None
 
     @property
     def in_menu(self) -> bool:
-        return any(menu.was_open and self._interface.is_live(widget) for widget, menu in self._menus.items())
+        return any(menu.was_open and self._ui.is_live(widget) for widget, menu in self._menus.items())
 
-    def admit(self, widget: Widget) -> None:
-        if widget._autofocus_:
-            self._menus.setdefault(widget, Menu())
+    def add(self, widget: Widget) -> None:
+        if widget.autofocus:
+            self._menus.setdefault(widget, MenuState())
         else:
             self._menus.pop(widget, None)
         if widget._wants_focus_:
             widget._wants_focus_ = False
-            self._wishes.append(widget)
+            self._requests.append(widget)
 
-    def dismiss(self, widget: Widget) -> None:
+    def remove(self, widget: Widget) -> None:
         self._menus.pop(widget, None)
 
     def enter(self, widget: Widget) -> None:
         if stops := stops_in(widget):
-            self._wishes.clear()
-            self._faded_wish = None
+            self._requests.clear()
+            self._faded_request = None
             target = widget if widget in stops else _first_of(stops)
             reveal(target, skip_text=target is widget)
             self._give(widget.scene, target)
             for owner, menu in self._menus.items():
                 menu.was_open = menu.was_open or owner in lineage(widget)
         elif has_vanished(widget):
-            self._faded_wish = widget
+            self._faded_request = widget
 
     def leave(self, widget: Widget) -> None:
-        if widget in lineage(self._faded_wish):
-            self._faded_wish = None
-        if widget in lineage(self._holders.get(widget.scene)):
+        if widget in lineage(self._faded_request):
+            self._faded_request = None
+        if widget in lineage(self._focused.get(widget.scene)):
             self._give(widget.scene, None)
-            self._interface.disturb()
+            self._ui.invalidate()
 
     def clicked(self, widget: Widget | None) -> None:
         """Outside a menu, a click leaves no focus on a button, where it would keep the next Space from the game."""
-        if (scene := self._interface.front) is None or is_frozen(scene):
+        if (scene := self._ui.front) is None or is_frozen(scene):
             return
         if widget is not None and widget._takes_focus_ and (widget._keeps_clicked_focus_ or self.in_menu):
             self._give(scene, widget)
         elif not self.in_menu:
             self._give(scene, None)
 
-    def mend(self) -> None:
+    def update(self) -> None:
         """Take the focus from what can no longer have it, and give it to the menus that want it."""
-        for scene, widget in list(self._holders.items()):
+        for scene, widget in list(self._focused.items()):
             if scene_of(widget) is not scene or not widget._takes_focus_:
                 self._give(scene, None)
-        if self._faded_wish is not None and (is_destroyed(self._faded_wish) or not has_vanished(self._faded_wish)):
-            self._wishes.insert(0, self._faded_wish)
-            self._faded_wish = None
-        while self._wishes:
-            if (widget := self._wishes.pop())._interface_ is not None:
+        if self._faded_request is not None and (
+            is_destroyed(self._faded_request) or not has_vanished(self._faded_request)
+        ):
+            self._requests.insert(0, self._faded_request)
+            self._faded_request = None
+        while self._requests:
+            if (widget := self._requests.pop())._ui_ is not None:
                 self.enter(widget)
         for widget, menu in list(self._menus.items()):
-            if not widget._is_shown_ or widget._greyed_:
+            if not widget._is_shown_ or widget._is_disabled_:
                 menu.was_open = False
             elif not menu.was_open and self._resume(widget, menu, widget):
                 menu.was_open = True
                 self._menus[widget] = self._menus.pop(widget, menu)
         for widget, menu in reversed(list(self._menus.items())):
-            if widget._is_shown_ and (widget.scene not in self._holders or menu.awaits_control):
+            if widget._is_shown_ and (widget.scene not in self._focused or menu.awaits_control):
                 self._resume(widget, menu, _scope_of(widget))
 
     def tab(self, by: int) -> bool:
-        """Move along the tree, and round at its ends."""
+        """Move the focus in the tree's order, and go round at its ends."""
         stops, holder = self._stops(), self.holder
         at = stops.index(holder) + by if holder in stops else min(by, 0)
         return self._go_to(self._first_uncovered(stops[(at + by * step) % len(stops)] for step in range(len(stops))))
 
-    def surface(self, holder: Widget) -> bool:
-        """If a panel with controls has come over the holder, hand the focus to that."""
-        self._interface.lay_out()
+    def leave_cover(self, holder: Widget) -> bool:
+        """If a panel with controls has come over the focused widget, give the focus to the panel."""
+        self._ui.lay_out()
         cover = self._cover_of(holder)
         line = set(lineage(holder))
         panels = [node for node in lineage(cover) if isinstance(node, Widget) and node._is_solid_ and node not in line]
@@ -126,7 +128,7 @@ class Focus:
         return self._go_to(self._first_uncovered(stop for stop in stops if not is_frozen(stop)))
 
     def move(self, holder: Widget, right: int, down: int) -> None:
-        """To the nearest control that way, after scrolling through any text. In a menu, up and down go round."""
+        """Move the focus to the nearest control that way, after scrolling through any text. A menu wraps round."""
         ahead, behind = neighbours(holder, self._stops(), right, down)
         target = self._first_uncovered(ahead)
         if down and scroll_before_moving(holder, target, down):
@@ -145,11 +147,11 @@ class Focus:
         return bool(views)
 
     def _stops(self) -> list[Widget]:
-        scene = self._interface.front
-        self._interface.lay_out()
+        scene = self._ui.front
+        self._ui.lay_out()
         return [] if scene is None else [widget for widget in stops_in(scene) if not is_frozen(widget)]
 
-    def _resume(self, widget: Widget, menu: Menu, scope: Node) -> bool:
+    def _resume(self, widget: Widget, menu: MenuState, scope: Node) -> bool:
         if not (stops := stops_in(scope)):
             return False
         is_fresh = menu.last is None or menu.awaits_control
@@ -159,14 +161,14 @@ class Focus:
             target = _first_of(stops)
         else:
             target = stops[min(menu.index, len(stops) - 1)]
-        if not (menu.awaits_control and self._holders.get(widget.scene) is target):
+        if not (menu.awaits_control and self._focused.get(widget.scene) is target):
             reveal(target, skip_text=not is_fresh)
             self._give(widget.scene, target)
             menu.awaits_control = is_fresh and isinstance(target, ScrollView)
         return True
 
     def _cover_of(self, widget: Widget) -> Widget | None:
-        return cover_of(widget, self._interface.widgets[widget.scene], self._interface.views.of(widget.scene))
+        return cover_of(widget, self._ui.widgets[widget.scene], self._ui.views.of(widget.scene))
 
     def _first_uncovered(self, widgets: Iterable[Widget]) -> Widget | None:
         return next((each for each in widgets if self._cover_of(each) is None), None)
@@ -174,24 +176,24 @@ class Focus:
     def _go_to(self, widget: Widget | None, *, skip_text: bool = True) -> bool:
         if widget is not None:
             if not widget._focused_:
-                widget._sound_("focus")
+                widget._play_sound_("focus")
             reveal(widget, coming_from=self.holder, skip_text=skip_text)
             self._give(widget.scene, widget)
         return widget is not None
 
     def _give(self, scene: Scene, widget: Widget | None) -> None:
-        was = self._holders.pop(scene, None)
+        was = self._focused.pop(scene, None)
         if widget is not None:
-            self._holders[scene] = widget
+            self._focused[scene] = widget
             line = list(lineage(widget))
             for owner, menu in self._menus.items():
                 menu.awaits_control = False
                 if (scope := _scope_of(owner)) in line:
                     menu.last, menu.index = widget, stops_in(scope).index(widget)
         if was is not None and was is not widget:
-            was._set_("_focused_", False, was.focus_changed)
-        if widget is not None and self._holders.get(scene) is widget:
-            widget._set_("_focused_", True, widget.focus_changed)
+            was._set_state_("_focused_", False, was.focus_changed)
+        if widget is not None and self._focused.get(scene) is widget:
+            widget._set_state_("_focused_", True, widget.focus_changed)
 
 
 def stops_in(root: Node) -> list[Widget]:
@@ -200,10 +202,10 @@ def stops_in(root: Node) -> list[Widget]:
 
 
 def _first_of(stops: list[Widget]) -> Widget:
-    """A control comes before a view that only scrolls, unless going to the control would scroll past that view."""
-    return next((stop for stop in stops if not isinstance(stop, ScrollView) or views_round(stop)), stops[0])
+    """Prefer a control to a view that only scrolls, unless going to the control would scroll past that view."""
+    return next((stop for stop in stops if not isinstance(stop, ScrollView) or views_around(stop)), stops[0])
 
 
 def _scope_of(menu: Widget) -> Node:
-    """A single control with `autofocus` stands for all that it is laid out with."""
-    return (menu._top_ or menu) if menu.focusable and not isinstance(menu, ScrollView) else menu
+    """The widget within which a menu keeps the focus. For a control with `autofocus`, that is its layout's root."""
+    return (menu._root_ or menu) if menu.focusable and not isinstance(menu, ScrollView) else menu

@@ -1,4 +1,4 @@
-"""The way of keys, text and gamepads to the widget that has the focus. With none, they are the game's."""
+"""Routes keys, text and gamepads to the widget that has the focus. With no focus, the game gets them."""
 
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from nodes.ui.widget import Widget
 from reactor import InputEvent, Press, Release, Repeat, Signal, StickMove, TextEntry
 
 if TYPE_CHECKING:
-    from nodes.ui.routing.interface import Interface
+    from nodes.ui.routing.system import UiSystem
 
 ACTIVATE = ("enter", "space", "pad.a")
 BACK = ("escape", "pad.b")
@@ -21,32 +21,32 @@ DIRECTIONS = {
 }
 
 
-class Keys:
-    def __init__(self, interface: "Interface") -> None:
-        self._interface = interface
-        self._focus = interface.focus
+class KeyRouter:
+    def __init__(self, ui: "UiSystem") -> None:
+        self._ui = ui
+        self._focus = ui.focus
         self._down: dict[tuple[str, int], Widget | None] = {}
-        """The presses that it has taken, each with the widget that had the focus."""
+        """The presses that widgets have taken, each with the widget that had the focus."""
         self._typing: tuple[float, bool, Widget | None] | None = None
-        """Of a key whose character may follow: its time, whether it was taken, and who had the focus."""
+        """For a key whose character may follow: its time, whether a widget took it, and who had the focus."""
 
     def take(self, event: InputEvent) -> bool:
         """Give an event to the widget that has the focus, and return whether the game is to go without it."""
         is_taken = self._take(event)
-        self._interface.views.record_each_tick(any(control.startswith("pad.") for control, _ in self._down))
+        self._ui.views.record_each_tick(any(control.startswith("pad.") for control, _ in self._down))
         return is_taken
 
     def _take(self, event: InputEvent) -> bool:
         typing, self._typing = self._typing, None
-        keyboard = self._interface.game.input.keyboard
+        keyboard = self._ui.game.input.keyboard
         if isinstance(event, Release):
             widget = self._down.pop((event.control, event.player), None)
             if widget is not None and keyboard.editing_key(event.control) in ACTIVATE:
-                widget._set_("_held_", False)
+                widget._set_state_("_pressed_", False)
             return False
         if not isinstance(event, Press | Repeat | TextEntry | StickMove):
             return False
-        self._focus.mend()
+        self._focus.update()
         holder = self._focus.holder
         if isinstance(event, StickMove):
             return holder is not None and event.side == "left"
@@ -66,15 +66,15 @@ class Keys:
                 _offer_key(holder, control, True)
         elif (taken := self._press(control, holder, is_repeat)) and not is_repeat:
             self._down[source] = holder
-        if control == "space" or control.startswith("kp_") or len(self._interface.game.input.label(control)) == 1:
+        if control == "space" or control.startswith("kp_") or len(self._ui.game.input.label(control)) == 1:
             self._typing = event.time, taken, holder
         return taken
 
     def _press(self, control: str, holder: Widget | None, is_repeat: bool) -> bool:
-        keys = self._interface.game.input
+        keys = self._ui.game.input
         if control in BACK:
             return self._back(holder)
-        if holder is not None and control in (*ACTIVATE, *DIRECTIONS, "tab") and self._focus.surface(holder):
+        if holder is not None and control in (*ACTIVATE, *DIRECTIONS, "tab") and self._focus.leave_cover(holder):
             return True
         if control == "tab":
             is_the_games = holder is None and any("tab" in controls for controls in keys.bindings.values())
@@ -89,7 +89,7 @@ class Keys:
             return True
         if control in ACTIVATE and "alt" not in keys.keyboard.modifiers and not isinstance(holder, ScrollView):
             if is_in_view(holder):
-                holder._set_("_held_", True)
+                holder._set_state_("_pressed_", True)
                 holder._activate_()
             else:
                 reveal(holder)
@@ -105,18 +105,18 @@ class Keys:
             self._focus.move(holder, right, down)
 
     def _back(self, holder: Widget | None) -> bool:
-        interface = self._interface
-        if (scene := interface.front) is None:
+        ui = self._ui
+        if (scene := ui.front) is None:
             return False
         listened = [
             widget
-            for widget in interface.widgets[scene]
+            for widget in ui.widgets[scene]
             if isinstance(signal := vars(widget).get("back"), Signal) and signal.has_listeners
-            if interface.is_live(widget) and not widget._greyed_
+            if ui.is_live(widget) and not widget._is_disabled_
         ]
         nearest = next((node for node in lineage(holder) if isinstance(node, Widget) and node in listened), None)
         if widget := nearest or frontmost(listened):
-            widget._sound_("back")
+            widget._play_sound_("back")
             widget.back.emit()
             return True
         if holder is not None and not self._focus.in_menu:

@@ -2,29 +2,29 @@
 
 from nodes.core.affine import Area
 from nodes.core.state import world_transform
-from nodes.ui.routing.key_scrolling import is_in_view, views_round
+from nodes.ui.routing.key_scrolling import is_in_view, views_around
 from nodes.ui.scrolling import ScrollView
 from nodes.ui.widget import Widget
 
 ASIDE = 4
-"""A pixel to the side of the way counts as this many along it."""
+"""In the distance to a control, a pixel to the side counts as this many straight ahead."""
 
 Ranked = list[tuple[tuple[float, ...], Widget]]
 
 
 def neighbours(holder: Widget, stops: list[Widget], right: int, down: int) -> tuple[list[Widget], list[Widget]]:
-    """The stops that way, from the nearest, and those the other way, from the furthest.
+    """The focusable widgets in a direction, nearest first, and those in the opposite one, furthest first.
 
     Seen from outside its view, a widget that is scrolled out of sight counts as being on the edge of that view.
     """
     axis, sign = (0, right) if right else (1, down)
-    own_area, own_views = _area(holder), views_round(holder)
-    others = (widget for widget in stops if not {*views_round(widget)} <= {*own_views})
-    showing = {view for widget in others if is_in_view(widget) for view in views_round(widget)}
+    own_area, own_views = _area(holder), views_around(holder)
+    others = (widget for widget in stops if not {*views_around(widget)} <= {*own_views})
+    showing = {view for widget in others if is_in_view(widget) for view in views_around(widget)}
     ahead: Ranked = []
     behind: Ranked = []
     for widget in stops:
-        area, views = _area(widget), views_round(widget)
+        area, views = _area(widget), views_around(widget)
         left = [view for view in own_views if view not in views]
         entered = [view for view in views if view not in own_views]
         here, there = _confined(own_area, left), _confined(area, entered)
@@ -67,5 +67,5 @@ def _middle(area: Area, axis: int) -> float:
 
 
 def _spans(one: Area, other: Area, axis: int) -> bool:
-    """Whether either reaches from end to end of the other, so that neither is further along."""
+    """Whether either area reaches from end to end of the other, so that neither is further along."""
     return (one[axis] - other[axis]) * (one[axis + 2] - other[axis + 2]) <= 0

@@ -15,7 +15,7 @@ from nodes.ui.widget import Widget
 from reactor import Audience, InputEvent, Press, Vector, is_destroyed
 
 if TYPE_CHECKING:
-    from nodes.ui.routing.interface import Interface
+    from nodes.ui.routing.system import UiSystem
 
 DOUBLE_CLICK_SECONDS, DOUBLE_CLICK_PIXELS = 0.4, 4
 
@@ -23,10 +23,10 @@ DOUBLE_CLICK_SECONDS, DOUBLE_CLICK_PIXELS = 0.4, 4
 class WidgetTargets(BlockingTargets[Widget]):
     """Every solid widget blocks the pointer, and a control also captures the left button."""
 
-    def __init__(self, interface: "Interface") -> None:
+    def __init__(self, ui: "UiSystem") -> None:
         super().__init__()
-        self._interface = interface
-        self._router = interface.game.services[PointerRouter]
+        self._ui = ui
+        self._router = ui.game.services[PointerRouter]
         self._last_press: tuple[float, Point, int] = (-math.inf, (0, 0), 0)
         """The time and the place of the left button's last press, and its count in a series of quick clicks."""
         self._moving: dict[Widget, None] = {}
@@ -34,12 +34,12 @@ class WidgetTargets(BlockingTargets[Widget]):
     def take(self, event: InputEvent) -> Audience:
         """Route one of the pointer's events, and return who else gets it."""
         if is_left_press := isinstance(event, Press) and event.control == "mouse.left":
-            (then, there, count), here = self._last_press, self._interface.game.input.pointer.last_move.screen
+            (then, there, count), here = self._last_press, self._ui.game.input.pointer.last_move.screen
             is_again = event.time - then <= DOUBLE_CLICK_SECONDS and math.dist(there, here) <= DOUBLE_CLICK_PIXELS
             self._last_press = event.time, here, count + 1 if is_again else 1
         audience = self._router.intercept(self, event)
         if is_left_press and not self.captures:
-            self._interface.focus.clicked(None)
+            self._ui.focus.clicked(None)
         return audience
 
     def invalidate(self, widget: Widget | None = None) -> None:
@@ -57,52 +57,52 @@ class WidgetTargets(BlockingTargets[Widget]):
 
     @property
     def audience(self) -> Audience:
-        return self._interface.audience
+        return self._ui.audience
 
     def top(self) -> Widget | None:
         """The solid widget under the pointer, or the control that it is part of."""
         solid = self.solid_at(None)
-        return next((widget for widget in _widgets_round(solid) if widget._is_control_), solid)
+        return next((widget for widget in _widgets_around(solid) if widget._is_control_), solid)
 
     def solid_at(self, screen: Point | None) -> Widget | None:
         """The front solid widget at a point of the picture, or under the pointer."""
-        if (scene := self._interface.front) is None:
+        if (scene := self._ui.front) is None:
             return None
-        self._interface.lay_out()
-        solids = [widget for widget in self._interface.widgets[scene] if widget._is_solid_]
+        self._ui.lay_out()
+        solids = [widget for widget in self._ui.widgets[scene] if widget._is_solid_]
         return self.top_of(HitTester(scene, screen), solids)
 
     def is_usable(self, node: Widget) -> bool:
-        return not node._greyed_ and self._interface.is_live(node)
+        return not node._is_disabled_ and self._ui.is_live(node)
 
     def uses_pointer(self, node: Widget) -> bool:
         """A scrolling view uses only its bar."""
         if not isinstance(node, ScrollView):
             return node._is_control_
         point = pointer_in(node)
-        return node._grip_ is not None if node._held_ else point is not None and node._is_on_bar_(point)
+        return node._grip_ is not None if node._pressed_ else point is not None and node._is_on_bar_(point)
 
     def on_hover(self, node: Widget, is_new: bool) -> None:
         if not node._hovered_ and node._takes_focus_ and not isinstance(node, ScrollView):
-            node._sound_("hover")
+            node._play_sound_("hover")
         if (point := pointer_in(node)) is not None:
             node._hover_at_(point)
-        node._set_("_hovered_", not node._greyed_, node.hover_changed)
+        node._set_state_("_hovered_", not node._is_disabled_, node.hover_changed)
         if node in self.captures.values():
-            node._set_("_held_", True)
+            node._set_state_("_pressed_", True)
 
     def on_exit(self, node: Widget) -> None:
-        node._set_("_hovered_", False, node.hover_changed)
+        node._set_state_("_hovered_", False, node.hover_changed)
         if isinstance(node, Button) and node in self.captures.values():  # it rises, while a knob stays in the hand
-            node._set_("_held_", False)
+            node._set_state_("_pressed_", False)
 
     def on_press(self, node: Widget, button: str) -> bool:
-        if button != "mouse.left" or node._greyed_ or not node._is_control_:
+        if button != "mouse.left" or node._is_disabled_ or not node._is_control_:
             return False
         point = pointer_in(node)  # before the focus scrolls the widget
-        self._interface.focus.clicked(node)
+        self._ui.focus.clicked(node)
         if point is not None and not is_destroyed(node):
-            node._set_("_held_", True)
+            node._set_state_("_pressed_", True)
             node._press_at_(point, self._last_press[2])
         return True
 
@@ -111,15 +111,15 @@ class WidgetTargets(BlockingTargets[Widget]):
             node._drag_to_(point)
 
     def on_release(self, node: Widget, button: str, is_click: bool) -> None:
-        node._set_("_held_", False)
+        node._set_state_("_pressed_", False)
         if is_click:
             node._click_()
 
     def on_scroll(self, node: Widget, by: Vector) -> bool:
-        return any(widget._wheel_(by) for widget in _widgets_round(node) if not widget._greyed_)
+        return any(widget._wheel_(by) for widget in _widgets_around(node) if not widget._is_disabled_)
 
 
-def _widgets_round(widget: Widget | None) -> list[Widget]:
+def _widgets_around(widget: Widget | None) -> list[Widget]:
     return [node for node in lineage(widget) if isinstance(node, Widget)]
 
 
@@ -127,4 +127,4 @@ def _may_move(widget: Widget) -> bool:
     """Whether a widget is tweened, or hangs from a node that would not tell it of a move."""
     if is_destroyed(widget) or scene_of(widget) is None:
         return False
-    return bool(channel_tweens(widget)) or (widget._top_ is None and widget.parent is not scene_of(widget))
+    return bool(channel_tweens(widget)) or (widget._root_ is None and widget.parent is not scene_of(widget))

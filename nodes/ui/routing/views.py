@@ -13,14 +13,14 @@ from reactor import CameraView, Connection, Press, Repeat, StickMove, ViewChange
 from render import View
 
 if TYPE_CHECKING:
-    from nodes.ui.routing.interface import Interface
+    from nodes.ui.routing.system import UiSystem
 
 
 class RecordedViews:
     """Views are recorded only for a scene that has controls in its world, and only when they have changed."""
 
-    def __init__(self, interface: "Interface") -> None:
-        self._interface, self._runtime = interface, interface.game.runtime
+    def __init__(self, ui: "UiSystem") -> None:
+        self._ui, self._runtime = ui, ui.game.runtime
         self._last: ViewChange | None = None
         self._ticking: Connection | None = None
         self._runtime.input_queue.preface = self._change_before
@@ -33,7 +33,7 @@ class RecordedViews:
     def record_each_tick(self, wanted: bool) -> None:
         """A gamepad's repeats are derived and not recorded, so no view can be recorded just before one of them."""
         if wanted:
-            self._ticking = self._ticking or self._interface.game.tick.connect(self._tick, owner=self._runtime.owner)
+            self._ticking = self._ticking or self._ui.game.tick.connect(self._tick, owner=self._runtime.owner)
         elif self._ticking is not None:
             self._ticking.disconnect()
             self._ticking = None
@@ -50,12 +50,12 @@ class RecordedViews:
         return self._change() if isinstance(event, Press | Repeat | StickMove) else None
 
     def _change(self) -> ViewChange | None:
-        if (scene := self._interface.front) is None or not (cameras := shown_cameras(scene)):
+        if (scene := self._ui.front) is None or not (cameras := shown_cameras(scene)):
             return None
-        if not any(widget.focusable and not space_of(widget).on_overlay for widget in self._interface.widgets[scene]):
+        if not any(widget.focusable and not space_of(widget).on_overlay for widget in self._ui.widgets[scene]):
             return None
         views = tuple(map(_record_of, cameras))
-        return None if views == self.of(scene) else ViewChange(self._interface.game.time, scene_serial(scene), views)
+        return None if views == self.of(scene) else ViewChange(self._ui.game.time, scene_serial(scene), views)
 
 
 def _record_of(camera: Camera) -> CameraView:

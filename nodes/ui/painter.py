@@ -27,7 +27,9 @@ def grown(box: Rectangle, by: float) -> Rectangle:
     return Rectangle(box.left - by, box.top - by, box.width + 2 * by, box.height + 2 * by)
 
 
-class Faces:
+class ThemePainter:
+    """Paints the parts of one widget, in its theme and its state."""
+
     def __init__(self, canvas: DrawList, theme: Theme, state: State) -> None:
         self.canvas = canvas
         self.theme = theme
@@ -53,7 +55,7 @@ class Faces:
         return skin is not None
 
     def lit(self, color: Color) -> Color:
-        """As the pointer changes it."""
+        """A colour as it is shown while the widget is hovered or pressed."""
         if self.state == "hovered" and sum(color[:3]) > 2.2:  # too pale to brighten
             return mixed(color, self.theme.accent, 0.18)
         if self.state == "hovered":
@@ -78,7 +80,7 @@ class Faces:
             self.box(box, color, radius)
 
     def ring(self, box: Rectangle, radius: float) -> None:
-        """What shows the focus."""
+        """Draw the ring that shows the focus."""
         if not self.skin("focus", grown(box, RING_GAP + RING_WIDTH)):
             reach = 2 * self.stroke
             self.box(grown(box, reach), self.theme.focus, radius and radius + reach, self.stroke)

@@ -12,10 +12,10 @@ _BREAKS = re.compile("\r\n|[\t\n\v\f\r\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-class Draft(NamedTuple):
+class EditState(NamedTuple):
     text: str = ""
     mark: int = 0
-    """The end of the selection that stays."""
+    """The end of the selection that stays put while the caret moves."""
     caret: int = 0
 
 
@@ -23,12 +23,12 @@ def one_line(text: str) -> str:
     return _UNPRINTABLE.sub("", _BREAKS.sub(" ", text))
 
 
-class Editor:
+class LineEditor:
     def __init__(self, limit: int) -> None:
         self.limit = limit
-        self.draft = Draft()
-        self._past: deque[Draft] = deque(maxlen=MOST_UNDOS)
-        self._future: list[Draft] = []
+        self.draft = EditState()
+        self._past: deque[EditState] = deque(maxlen=MOST_UNDOS)
+        self._future: list[EditState] = []
         self._run: str | None = None
 
     @property
@@ -38,18 +38,18 @@ class Editor:
 
     @property
     def bounds(self) -> list[int]:
-        """Where a caret can stand."""
+        """The indices at which a caret can stand."""
         return list(grapheme_bounds(self.draft.text))
 
     def reset(self, text: str) -> None:
-        self.draft, self._run = Draft(text, len(text), len(text)), None
+        self.draft, self._run = EditState(text, len(text), len(text)), None
         self._past.clear()
         self._future.clear()
 
     def select(self, mark: int, caret: int) -> None:
         bounds = self.bounds
         mark, caret = (bounds[max(0, bisect_right(bounds, index) - 1)] for index in (mark, caret))
-        self.draft, self._run = Draft(self.draft.text, mark, caret), None
+        self.draft, self._run = EditState(self.draft.text, mark, caret), None
 
     def replace(self, start: int, end: int, new: str, run: str | None = None) -> None:
         """As much of `new` goes in as the limit allows. Edits in a row with the same `run` are undone together."""
@@ -65,7 +65,7 @@ class Editor:
         text = text[:start] + new + text[end:]
         bounds = grapheme_bounds(text)
         caret = bounds[bisect_left(bounds, start + len(new))]
-        self.draft, self._run = Draft(text, caret, caret), None if new.endswith(" ") else run
+        self.draft, self._run = EditState(text, caret, caret), None if new.endswith(" ") else run
 
     def undo(self) -> None:
         if self._past:

@@ -1,18 +1,20 @@
-"""The checks of a widget's place and size."""
+"""Checks and declarations of widgets' properties."""
 
+import operator
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from nodes.core.checks import fraction, one_of
+from nodes.core.properties import Property
 from reactor import not_negative
 
-Share = float | Literal["fill"]
-"""Where a widget goes in spare room, along one axis: from 0, the start, to 1. Or it takes all of the room."""
-Anchor = str | tuple[Share, Share]
+Alignment = float | Literal["fill"]
+"""Where a widget goes in spare room along one axis, from 0 at the start to 1. With "fill" it takes all the room."""
+Anchor = str | tuple[Alignment, Alignment]
 Sides = float | Iterable[float]
 
-ALIGNS: dict[str, Share] = {"start": 0.0, "center": 0.5, "end": 1.0, "fill": "fill"}
-ANCHORS: dict[str, tuple[Share, Share]] = {
+ALIGNS: dict[str, Alignment] = {"start": 0.0, "center": 0.5, "end": 1.0, "fill": "fill"}
+ANCHORS: dict[str, tuple[Alignment, Alignment]] = {
     "top_left": (0, 0),
     "top": (0.5, 0),
     "top_right": (1, 0),
@@ -52,10 +54,20 @@ def sides(value: Iterable[float | None], what: str) -> tuple[float | None, float
     return width, height
 
 
-def anchor(value: Anchor, what: str) -> tuple[Share, Share]:
+def anchor(value: Anchor, what: str) -> tuple[Alignment, Alignment]:
     if isinstance(value, str):
         return ANCHORS[one_of(list(ANCHORS))(value, what)]
     if not isinstance(value, Iterable) or len(parts := list(value)) != 2:
         raise TypeError(f'{what} is a name such as "top_left", or a pair such as ("fill", 1), not {value!r}')
     across, down = (one_of(["fill"])(part, what) if isinstance(part, str) else fraction(part, what) for part in parts)
     return across, down
+
+
+def fixed(kind: Any, attribute: str, doc: str, advice: str = "make a new one") -> Property[Any, Any]:
+    """Declare a constructor's argument that the widget keeps in a private attribute, and that cannot be changed."""
+
+    def get(widget: object) -> Any:
+        return operator.attrgetter(attribute)(widget)
+
+    get.__annotations__["return"] = kind
+    return Property(get=get, fixed=advice, doc=doc)
