@@ -58,7 +58,7 @@ def _plan(game: "GameContext", nodes: list[Node], change: Change, exact: bool) -
         case AudioClip():
             if exact and old.seconds != new.seconds:
                 return None
-            playbacks = game.runtime.audio.feed.playbacks
+            playbacks = game.runtime.audio.commands.playbacks
             steps = [playback.plan_reload(old.source, new.source) for playback in playbacks]
             return [step for step in steps if step is not None]
         case bytes():

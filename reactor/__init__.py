@@ -2,8 +2,8 @@
 
 from reactor.annotations import annotations_of, hints_of, signature_of
 from reactor.assets import AssetHandle, AssetPath, Assets, Change, read_watched
+from reactor.audio.audio import Audio
 from reactor.audio.bus import Bus
-from reactor.audio.desk import Audio
 from reactor.audio.effects import Echo, Effect, LowPass, Reverb, effect_observers
 from reactor.audio.files.clip import AudioClip, AudioTrack, load_clip
 from reactor.audio.levels import checked_pan, checked_pitch, checked_volume

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from reactor.audio.commands import BeginFrame, BusCommand, Command, Output, RemoveEffect, SetSpeed
+from reactor.audio.commands import AudioOutput, BeginFrame, BusCommand, Command, RemoveEffect, SetSpeed
 from reactor.audio.format import RATE
 from reactor.time.loop import Loop
 from reactor.time.systems import Phase
@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 class CommandQueue:
     """Sends commands to the outputs that are listening. `settings` gives a new listener all but the playbacks."""
 
-    def __init__(self, loop: Loop, outputs: Sequence[Output], settings: Callable[[], Iterable[Command]]) -> None:
+    def __init__(self, loop: Loop, outputs: Sequence[AudioOutput], settings: Callable[[], Iterable[Command]]) -> None:
         self.playbacks: dict[Playback, None] = {}
         """The playbacks that have begun and are not over."""
         self.newly_placed: list[Playback] = []
         """Sounds with a place that began at this instant. Their camera may yet come, so their gains are sent again."""
-        self.heard: list[Output] = []
+        self.heard: list[AudioOutput] = []
         self.next_number = itertools.count().__next__
         self._loop, self._outputs, self._settings = loop, outputs, settings
         self._removals: list[RemoveEffect] = []
@@ -72,14 +72,14 @@ class CommandQueue:
         self.send(SetSpeed(speed))
 
     def begin_frame(self) -> None:
-        self.greet()
+        self.update_listeners()
         self.send(BeginFrame())
 
     def end_frame(self) -> None:
         for output in self._outputs:
             output.reach(round(self._position()))
 
-    def greet(self) -> None:
+    def update_listeners(self) -> None:
         """Send the present state to each output that has started to listen."""
         self.send_removals()  # a new listener never hears of these effects
         known, self.heard = self.heard, [output for output in self._outputs if output.listening]

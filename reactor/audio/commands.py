@@ -117,7 +117,7 @@ Command = (
 )
 
 
-class Output(Protocol):
+class AudioOutput(Protocol):
     @property
     def listening(self) -> bool:
         """Whether the output takes commands. When this turns true, the output is first sent the present state."""

@@ -3,7 +3,7 @@
 import sys
 from dataclasses import replace
 
-from reactor.audio.output.speaker import serve_if_asked
+from reactor.audio.output.device import serve_if_asked
 from reactor.cli.main import play, reported
 from reactor.cli.target import ENGINE_FOLDER, load_game
 

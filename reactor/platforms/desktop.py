@@ -10,11 +10,11 @@ from reactor.saves.names import users_folder
 
 
 def open_desktop(description: Description, closing: ExitStack) -> Platform:
-    from reactor.audio.output.speaker import Speaker, serve_if_asked
+    from reactor.audio.output.device import DeviceOutput, serve_if_asked
 
     serve_if_asked()
-    speaker = Speaker()  # first, so that its process starts while the window's libraries load
-    closing.callback(speaker.close)
+    device = DeviceOutput()  # first, so that its process starts while the window's libraries load
+    closing.callback(device.close)
 
     from reactor.display.window import DesktopWindow  # first, since it says what to do if glfw cannot be loaded
 
@@ -26,7 +26,7 @@ def open_desktop(description: Description, closing: ExitStack) -> Platform:
     return Platform(
         window=window,
         input_devices=[window.input, Gamepads(lambda: window.input.focused)],
-        sound_device=speaker,
+        sound_device=device,
         storage=users_folder,
         start_job=start_thread,
         # Slightly above the screen's rate, so that where vsync works it alone sets the pace.

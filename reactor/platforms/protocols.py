@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from reactor.audio.commands import Output
+from reactor.audio.commands import AudioOutput
 from reactor.display.canvas import GlCanvas, Rectangle
 from reactor.input.events import ExternalEvent
 from reactor.input.input import Input
@@ -82,7 +82,7 @@ class InputDevice(Protocol):
         """The game has restarted and has had `history`. The next `poll` has to bring it into line with the device."""
 
 
-class SoundDevice(Output, Protocol):
+class SoundDevice(AudioOutput, Protocol):
     def wait(self) -> None:
         """Wait until the device is ready or known to be missing, so that the first sound is heard from its start."""
 

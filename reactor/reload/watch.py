@@ -21,7 +21,7 @@ IDLE_FRAME = 0.04
 
 
 def watch(game: Playable, settings: Settings, source: GameSource) -> Result | int:
-    """Run `game`, and each new one from `source`. If it is left at an error, return an exit status."""
+    """Run `game`, and each new one from `source`. If the user leaves at an error, return an exit status."""
     with ExitStack() as closing:
         reloader = Reloader(game, source, settings, closing)
         application = Application(game, settings, closing)
@@ -50,7 +50,7 @@ class _WatchedRun(Run):
 
     @property
     def next_start(self) -> float:
-        """Where the maker was, however far this run has got."""
+        """The game time that the next run goes back to: where the user was, however far this run has got."""
         if self.runtime.restart_at is not None:
             return self.runtime.restart_at
         return self.resume_at if self.runtime.fast_forwarding else self.application.history.end
@@ -67,7 +67,7 @@ class _WatchedRun(Run):
                 raise
             for cause in causes:
                 self._reloader.modules.note_files_in(cause)
-            if runtime.game is not self._reloader.game:  # the old code's last words do not hold up the new
+            if runtime.game is not self._reloader.game:  # an error as the old code ends does not hold up the new
                 say(describe(error))
                 return None
             return None if self._reloader.revert_files(error) else describe(error)
@@ -93,7 +93,7 @@ class _WatchedRun(Run):
             runtime.restart(None if live else self.resume_at)
 
     def wait_for_a_save(self, reason: str) -> float | None:
-        """Show why the game has stopped. Return the game time to go back to, or None if the maker has left."""
+        """Show why the game has stopped. Return the game time to go back to, or None if the user has left."""
         runtime, window = self.runtime, self.devices.window
         heading = "Stopped. Save a file to try again"
         if self.application.replay is None:

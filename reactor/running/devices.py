@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Any, TypeVar, cast
 
-from reactor.audio.output.relay import Relay
+from reactor.audio.output.switch import OutputSwitch
 from reactor.display.canvas import GlCanvas
 from reactor.display.offscreen import offscreen_canvas
 from reactor.input.events import ExternalEvent
@@ -19,7 +19,7 @@ class Devices:
     def __init__(self, platform: Platform, description: Description, settings: Settings, closing: ExitStack) -> None:
         self.window = platform.window
         self.inputs: Sequence[InputDevice] = platform.input_devices if settings.replay is None else ()
-        self.speaker = None if platform.sound_device is None else Relay(platform.sound_device)
+        self.speaker = None if platform.sound_device is None else OutputSwitch(platform.sound_device)
         self.outputs = [] if self.speaker is None else [self.speaker]
         self._starting_sound_device = platform.sound_device
         self._size = description.size
@@ -35,7 +35,7 @@ class Devices:
 
             wav = WavFile(settings.wav)
             closing.callback(wav.close)
-            self.outputs.append(Relay(wav))
+            self.outputs.append(OutputSwitch(wav))
 
     def reshape(self, description: Description) -> None:
         """Suit a game whose new code may ask for another size."""

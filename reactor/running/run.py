@@ -116,7 +116,7 @@ class Run:
         current.set(runtime)
         runtime.idle = self._idle
         with ExitStack() as stack:
-            stack.callback(runtime.saves._finish)
+            stack.callback(runtime.saves.finish)
             self._attach_devices()
             self._connect_input(self._open_recorder(stack))
             async with runtime.loop.running():
@@ -160,13 +160,13 @@ class Run:
             runtime.loop.add_system(self._checks, Phase.CHECKS)
         if recorder is not None:
             queue.due.connect(recorder.write)
-            saves._record = recorder.write
+            saves.history.record = recorder.write
         queue.due.connect(runtime.input.apply)
         queue.due.connect(runtime.window_input.apply)
-        queue.due.connect(saves._hear)
-        saves._first_found, saves._failures = history.saves, history.save_failures
+        queue.due.connect(saves.apply)
+        saves.history.first_found, saves.history.failures = history.saves, history.save_failures
         if replay is not None:
-            saves._recorded = replay.saves
+            saves.history.recorded = replay.saves
             for event in replay.inputs:
                 queue.send(event)
             queue.sealed = True
@@ -246,7 +246,7 @@ class Run:
             if not loop.stopped:
                 window.set_mode(runtime.title, runtime.fullscreen)
                 window.show(self.draw)
-            if runtime.audio.feed.playbacks:  # a silent frame does not wait
+            if runtime.audio.commands.playbacks:  # a silent frame does not wait
                 devices.wait_for_sound()
             if target >= self._end or runtime.asked_to_end:
                 loop.change_state(RunState.FINISHED)
@@ -266,18 +266,18 @@ class Run:
         for event in inputs:
             runtime.input_queue.send(event)
         if self.devices.outputs:
-            runtime.audio.feed.begin_frame()
+            runtime.audio.commands.begin_frame()
         await loop.advance(target)
         for signal in (runtime.frame, runtime.late_frame):
             if signal.has_listeners and not loop.stopped:
                 signal.emit(target - start)
                 await loop.advance(target)
-        runtime.audio.feed.end_frame()
+        runtime.audio.commands.end_frame()
 
     def _finish(self) -> Result:
         runtime = self.runtime
         now, state, digest = runtime.loop.now, runtime.loop.state, runtime.digest()
-        runtime.audio.feed.end_frame()
+        runtime.audio.commands.end_frame()
         if runtime.settings.screenshot is not None:
             from PIL import Image
 
@@ -298,6 +298,6 @@ class Run:
             await loop.end_scripts()  # their `finally` blocks find the scenes whole
             destroy_all([runtime.owner], runtime.adapter.end)
         finally:
-            runtime.audio.feed.send_removals()
+            runtime.audio.commands.send_removals()
             for output in self.devices.outputs:
                 output.disconnect()

@@ -13,7 +13,7 @@ import outcome
 import trio
 
 from reactor.assets import Assets
-from reactor.audio.desk import Audio
+from reactor.audio.audio import Audio
 from reactor.display.offscreen import Picture, offscreen_canvas, read_picture, scaled_size
 from reactor.input.input import Input
 from reactor.input.queue import InputQueue
@@ -96,7 +96,7 @@ class Runtime:
             raise ValueError(
                 f"speed must be from {SLOWEST} to {FASTEST:g}, not {speed}. To stop time, pause the scene."
             )
-        self.audio.feed.set_speed(speed)
+        self.audio.commands.set_speed(speed)
         self._speed = float(speed)
 
     @property
@@ -105,12 +105,12 @@ class Runtime:
 
     def silence(self, silenced: bool) -> None:
         """Stop what the speaker plays while time stands still, or take that up again."""
-        if (relay := self._devices.speaker) is not None:
-            relay.disconnect()
-            relay.connect()  # which stops every sound
+        if (switch := self._devices.speaker) is not None:
+            switch.disconnect()
+            switch.connect()  # which stops every sound
             if silenced:
-                relay.disconnect()
-            self.audio.feed.greet()
+                switch.disconnect()
+            self.audio.commands.update_listeners()
 
     @property
     def has_close_request(self) -> bool:

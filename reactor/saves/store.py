@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from reactor.saves import files, names
 from reactor.saves.schema import SaveSchema, UnusableSave
@@ -15,15 +15,14 @@ T = TypeVar("T")
 log = logging.getLogger("reactor")
 
 
-@dataclass
-class Found(Generic[T]):
+class StoredSave(NamedTuple, Generic[T]):
     text: str
     data: T
     unknown: UnknownFields | None
 
 
-class Store(Generic[T]):
-    """A save on the disk: its first file that can be used, or else a new one beside those that cannot."""
+class SaveStore(Generic[T]):
+    """A save on the disk. It is in its first usable file, or else in a new *stand-in* beside the unusable ones."""
 
     def __init__(self, schema: SaveSchema[T], folder: Path) -> None:
         self._schema, self._folder = schema, folder
@@ -35,26 +34,33 @@ class Store(Generic[T]):
         self._unseen: set[Path] | None = set()
         self._reported: set[tuple[Path, str]] = set()
         self._has_written = False
+        self._is_outdated = False  # a stand-in is newer, so even a write of the same text has to reach the file
         self._pending: str | None = None  # the latest text, while it is not in the file that the next run may choose
-        self._course: set[int] | None = None  # after a restart, the hashes of all that it has held, until it is written
+        # From a restart until the next write, the hashes of all the texts that the game has had since the restart.
+        self._course: set[int] | None = None
         self._has_warned = False
 
-    def load(self) -> tuple[Found[T] | None, str | None]:
-        """What is stored, and the first problem with a file."""
+    def load(self) -> tuple[StoredSave[T] | None, StoredSave[T] | None, str | None]:
+        """Return what is stored, what a stand-in that was written later holds, and the message for the player."""
         try:
             paths = names.files_of(self._folder, self._schema.name)
         except OSError as error:
             self._unseen = None
-            return None, self._unlisted(error)
+            return None, None, self._unlisted(error)
         found, problems = self._find(paths, writing=False)
-        for path in paths[len(problems) + 1 :]:
-            if (other := files.stamp(path)) and self._stamp and other.modified > self._stamp.modified:
-                log.warning('"%s" can be used again, so "%s", which stood in for it, is left aside', self._path, path)
         self._unseen = set(problems)
-        return found, next(iter(problems.values()), None)
+        for path in self._written_later(paths[len(problems) + 1 :]):
+            with suppress(OSError, UnusableSave):
+                later = self._read(path)
+                if found is not None and later.text != found.text:
+                    own, self._is_outdated = paths[len(problems)].name, True
+                    problem = f'the save "{own}" can be used again, so the later "{path.name}" is left aside'
+                    log.warning('%s, in "%s"', problem, self._folder)
+                    return found, later, "; ".join([*problems.values(), problem])
+        return found, None, next(iter(problems.values()), None)
 
     def reload(self, text: str | None, problem: str | None) -> tuple[str | None, str | None]:
-        """The text and the problem that the game should have, given those that it has.
+        """Return the text and the problem that the game should have, given the ones that it has.
 
         The game keeps its own text if the disk has yet to take that, or if its file has become unusable.
         """
@@ -76,11 +82,11 @@ class Store(Generic[T]):
         return (None if found is None else found.text), next(iter(problems.values()), earlier_problem)
 
     def resume_after_restart(self, text: str | None) -> None:
-        """The game has `text` again, as it first found it, and the disk may be ahead."""
+        """Note that a restart has given the game the `text` that it first found. The disk may be ahead of that."""
         self._course = {hash(text)}
 
     def note(self, text: str) -> None:
-        """The game has written `text`, or has come to a write that it made before a restart."""
+        """Note that the game has written `text`, or has come to a write that it made before a restart."""
         if self._course is not None:
             self._course.add(hash(text))
 
@@ -96,9 +102,9 @@ class Store(Generic[T]):
         if self._path is None:
             self._path = names.unused_file(self._folder, self._schema.name)
             self._unseen = (self._unseen or set()) - {self._path}
-        if text != self._text:
+        if text != self._text or self._is_outdated:
             files.write_atomically(self._path, text)
-            self._text, self._stamp = text, files.stamp(self._path)
+            self._text, self._stamp, self._is_outdated = text, files.stamp(self._path), False
         if not problems:  # or else a file that this run has used may recover, and would come first in the next run
             self._pending = None
 
@@ -109,6 +115,8 @@ class Store(Generic[T]):
                 self.write(text, lambda _: text)
             except OSError as error:
                 self.report(error)
+                with suppress(OSError):  # the next run then has it as the save's alternative
+                    files.write_atomically(names.unused_file(self._folder, self._schema.name), text)
 
     def report(self, error: OSError) -> None:
         log.error('cannot write the save "%s" in "%s": %s', self._schema.name, self._folder, error.strerror)
@@ -123,7 +131,7 @@ class Store(Generic[T]):
             self._unseen = set(paths)
         return [path for path in paths if path not in self._unseen]
 
-    def _find(self, paths: list[Path], writing: bool) -> tuple[Found[T] | None, dict[Path, str]]:
+    def _find(self, paths: list[Path], writing: bool) -> tuple[StoredSave[T] | None, dict[Path, str]]:
         """Settle on the first file that can be used. Return its content, and what is wrong with those before it.
 
         For a write there is no content if the file is as this run left it, and a failure of the disk is raised: it says
@@ -134,8 +142,7 @@ class Store(Generic[T]):
             try:
                 if writing and path == self._path and self._is_unchanged(path):
                     return None, problems
-                stamp, text = files.stamp(path), files.read(path)
-                found = Found(text, *self._schema.decode(text))
+                stamp, found = files.stamp(path), self._read(path)
             except OSError as error:
                 if writing and not isinstance(error, FileNotFoundError):
                     raise
@@ -143,7 +150,7 @@ class Store(Generic[T]):
             except UnusableSave as error:
                 reason = str(error)
             else:
-                self._path, self._text, self._stamp = path, text, stamp
+                self._path, self._text, self._stamp = path, found.text, stamp
                 return found, problems
             if (path, reason) not in self._reported:
                 self._reported.add((path, reason))
@@ -153,13 +160,23 @@ class Store(Generic[T]):
             self._path = self._text = self._stamp = None
         return None, problems
 
+    def _read(self, path: Path) -> StoredSave[T]:
+        text = files.read(path)
+        return StoredSave(text, *self._schema.decode(text))
+
+    def _written_later(self, paths: list[Path]) -> list[Path]:
+        """Those of `paths` that were written after the file in use, the latest first."""
+        times = {path: stamp.modified for path in paths if (stamp := files.stamp(path))}
+        later = [path for path in times if self._stamp and times[path] > self._stamp.modified]
+        return sorted(later, key=times.__getitem__, reverse=True)
+
     def _is_unchanged(self, path: Path) -> bool:
         try:
             return files.read_once(path) == self._text
         except OSError:
             return self._stamp is not None and files.stamp(path) == self._stamp
 
-    def _would_lose(self, found: Found[T] | None) -> bool:
+    def _would_lose(self, found: StoredSave[T] | None) -> bool:
         """Whether the game has restarted, and has not come again to what it stored before that."""
         if self._course is not None and found is not None:
             texts = found.text, self._schema.encode(found.data, found.unknown)

@@ -138,14 +138,14 @@ class SoundProcess:
                 self._end("never", f"the sound device failed ({error!r})")
             self._end("failed", _effect_traceback(error))
 
-    def _report(self, news: str, detail: str = "") -> None:
+    def _report(self, status: str, detail: str = "") -> None:
         try:
-            os.write(self._reports, json.dumps([news, detail]).encode() + b"\n")
+            os.write(self._reports, json.dumps([status, detail]).encode() + b"\n")
         except OSError:  # the game has gone
             os._exit(0)
 
-    def _end(self, news: str, detail: str) -> NoReturn:
-        self._report(news, detail)
+    def _end(self, status: str, detail: str) -> NoReturn:
+        self._report(status, detail)
         os._exit(0)
 
 

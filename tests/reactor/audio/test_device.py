@@ -16,8 +16,8 @@ from tests.reactor.audio.signals import loudness, same, steepest, tone
 
 PRELUDE = """
 import ctypes, pathlib, numpy as np
-import reactor.audio.output.speaker
-reactor.audio.output.speaker.PATIENCE_SECONDS = 600  # for the process to start, however busy the machine is
+import reactor.audio.output.device
+reactor.audio.output.device.PATIENCE_SECONDS = 600  # for the process to start, however busy the machine is
 here = pathlib.Path(__file__).parent
 
 def heard():

@@ -30,7 +30,7 @@ print("compiled", physics.COMPILED)
 for module in os.environ.get("IMPORT", "").split():
     importlib.import_module(module)
 if "DISPLAY" in os.environ:  # wait for the sound process, however busy the machine is
-    importlib.import_module("reactor.audio.output.speaker").PATIENCE_SECONDS = 600
+    importlib.import_module("reactor.audio.output.device").PATIENCE_SECONDS = 600
 
 class Level(Scene):
     gravity = (0, 100)

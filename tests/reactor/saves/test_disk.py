@@ -111,6 +111,46 @@ def test_a_save_that_could_not_be_read_at_the_start_is_not_replaced_by_a_new_gam
     assert "is left aside" in caplog.text
 
 
+@pytest.mark.parametrize("keeps_later", [False, True])
+def test_the_next_run_is_told_of_both_and_can_take_either_as_can_its_replay(tmp_path, keeps_later):
+    def play(game):
+        with failing("open", FOR_GOOD):
+            slot(game)
+        reach(game, 2)
+
+    def choose(game):
+        save = slot(game)
+        found = save.data, save.alternative, save.problem
+        save.data = save.alternative if keeps_later else save.data
+        save.write()
+        return found
+
+    folder = tmp_path / "saves"
+    run(lambda game: reach(game, 9), folder)
+    os.utime(folder / "slot.json", (0, 0))
+    run(play, folder)
+    os.utime(folder / "slot.2.json", (9, 9))
+    problem = 'the save "slot.json" can be used again, so the later "slot.2.json" is left aside'
+    for settings in ({"record": tmp_path / "run"}, {"replay": tmp_path / "run"}):
+        assert run(choose, folder, **settings) == (Progress(9), Progress(2), problem)
+    settled = run(lambda game: (slot(game).data.level, slot(game).alternative, slot(game).problem), folder)
+    assert settled == (2 if keeps_later else 9, None, None)
+
+
+def test_progress_that_a_held_file_refused_to_the_end_is_offered_to_the_next_run(tmp_path):
+    def replace_any_other(source, target):
+        if str(target).endswith("slot.json"):
+            raise PermissionError(errno.EACCES, "Permission denied")
+        replace(source, target)
+
+    replace = os.replace
+    run(lambda game: reach(game, 1), tmp_path)
+    os.utime(tmp_path / "slot.json", (0, 0))
+    with mock.patch.object(os, "replace", replace_any_other):
+        run(lambda game: reach(game, 2), tmp_path)
+    assert run(lambda game: (slot(game).data, slot(game).alternative), tmp_path) == (Progress(1), Progress(2))
+
+
 @pytest.mark.parametrize("step", ["open", "listdir"])
 def test_a_reload_finds_a_save_that_could_not_be_read_at_the_start(tmp_path, step):
     def play(game):

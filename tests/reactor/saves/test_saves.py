@@ -118,8 +118,10 @@ def test_an_unusable_file_is_kept_and_reported_and_the_game_saves_beside_it(tmp_
 
 def test_a_newer_release_finds_its_save_again_after_an_older_one_has_run(tmp_path):
     (tmp_path / "progress.json").write_bytes(file({"best": 70}, version=2))
+    os.utime(tmp_path / "progress.json", (0, 0))
     assert run(add_one, tmp_path)[0] == 1
-    assert run(lambda game: add_one(game, version=2, migrations={1: dict}), tmp_path) == (71, None)
+    problem = 'the save "progress.json" can be used again, so the later "progress.2.json" is left aside'
+    assert run(lambda game: add_one(game, version=2, migrations={1: dict}), tmp_path) == (71, problem)
 
 
 def test_a_newer_file_that_comes_while_the_game_runs_is_not_overwritten(tmp_path):

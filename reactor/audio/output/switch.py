@@ -1,12 +1,12 @@
 """Letting one output serve a game that starts again."""
 
-from reactor.audio.commands import Command, Output, Reset
+from reactor.audio.commands import AudioOutput, Command, Reset
 
 
-class Relay:
-    """Stands before an output, and can cut it off. What comes after a cut follows straight on from what came before."""
+class OutputSwitch:
+    """Wraps an output, and can disconnect it. It shifts the stamps so that a reconnection leaves no gap in the mix."""
 
-    def __init__(self, output: Output) -> None:
+    def __init__(self, output: AudioOutput) -> None:
         self._output = output
         self._connected = True
         self._shift: int | None = 0  # from the game's stamps to the output's, which never go back

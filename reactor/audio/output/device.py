@@ -41,7 +41,7 @@ _pipes: "weakref.WeakSet[IO[bytes]]" = weakref.WeakSet()
 
 
 def _let_go_of_pipes() -> None:
-    """The sound process ends with its pipe, so a fork of the game, as by multiprocessing, must not hold that."""
+    """The sound process ends with its pipe, so a fork of the game, as by multiprocessing, must not hold the pipe."""
     with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
         for pipe in _pipes:
             if not pipe.closed:
@@ -53,44 +53,44 @@ if hasattr(os, "register_at_fork"):
 
 
 def serve_if_asked() -> None:
-    """A frozen game has no Python to start, so it starts itself again, and that copy turns off here."""
+    """A frozen game has no Python to start, so it starts itself again. This makes that copy the sound process."""
     if getattr(sys, "frozen", False) and os.environ.pop(ROLE, None):
         from reactor.audio.output.process import serve
 
         serve()
 
 
-class Speaker:
-    """An output that listens while there is a device. It starts the process at once, and never blocks on it."""
+class DeviceOutput:
+    """An output that listens while there is a device. It starts the sound process, and never blocks on it."""
 
     def __init__(self) -> None:
         self.listening = False
         self._process: subprocess.Popen[bytes] | None = None
-        self._news: queue.SimpleQueue[list[str]] = queue.SimpleQueue()
+        self._reports: queue.SimpleQueue[list[str]] = queue.SimpleQueue()
         self._backlog = bytearray()
         self._warned = self._given_up = False
         self._start()
 
     def wait(self) -> None:
-        """Wait for the first news of the device, so that the game's first sounds are heard from their start."""
-        if self._process is not None and not self._spoke:
+        """Wait for the first report of the device, so that the game's first sounds are heard from their start."""
+        if self._process is not None and not self._has_reported:
             with suppress(queue.Empty):
-                self._take(*self._news.get(timeout=PATIENCE_SECONDS))
+                self._take(*self._reports.get(timeout=PATIENCE_SECONDS))
 
     def send(self, stamp: int, command: Command) -> None:
         self._backlog += pack(stamp, command)
 
     def flush(self) -> None:
         if self._backlog and self._process is not None and self._process.stdin is not None:
-            with suppress(OSError):  # the pipe is full, or the news of its end is on the way
+            with suppress(OSError):  # the pipe is full, or the report of its end is on the way
                 del self._backlog[: os.write(self._process.stdin.fileno(), self._backlog)]
             if len(self._backlog) > LONGEST_BACKLOG:
                 self._process.kill()
 
     def reach(self, stamp: int) -> None:
         self.flush()
-        if not self._news.empty():  # one a frame, so that the game sees each change of `listening`
-            self._take(*self._news.get())
+        if not self._reports.empty():  # one a frame, so that the game sees each change of `listening`
+            self._take(*self._reports.get())
         elif self._process is None and not self._given_up and time.monotonic() > self._started + RESTART_SECONDS:
             self._start()
 
@@ -107,7 +107,7 @@ class Speaker:
         self.listening = False
 
     def _start(self) -> None:
-        self._started, self._spoke = time.monotonic(), False
+        self._started, self._has_reported = time.monotonic(), False
         self._backlog.clear()
         engine = str(Path(__file__).resolve().parents[3])
         arguments = [] if getattr(sys, "frozen", False) else ["-P", "-c", _PROGRAM, engine, *map(str, sys.path)]
@@ -126,26 +126,26 @@ class Speaker:
         _pipes.add(process.stdin)
         if hasattr(os, "set_blocking"):  # not on Windows before Python 3.12
             os.set_blocking(process.stdin.fileno(), False)
-        threading.Thread(target=self._listen, args=[process.stdout], name="sound news", daemon=True).start()
+        threading.Thread(target=self._listen, args=[process.stdout], name="sound reports", daemon=True).start()
 
     def _listen(self, reports: IO[bytes]) -> None:
         with reports:
             for line in reports:
                 if line.startswith(b'["'):  # and not something that was printed while it started
-                    self._news.put(json.loads(line))
-        self._news.put(["ended", ""])
+                    self._reports.put(json.loads(line))
+        self._reports.put(["ended", ""])
 
-    def _take(self, news: str, detail: str) -> None:
-        if news == "bad file":
+    def _take(self, status: str, detail: str) -> None:
+        if status == "bad file":
             raise AssetError(detail)
-        if news == "failed":
+        if status == "failed":
             raise ReactorError(f"mixing the sound failed:\n{detail.rstrip()}")
-        if news == "ended":
-            detail = "the sound device has stopped" if self._spoke else "the sound process could not be started"
+        if status == "ended":
+            detail = "the sound device has stopped" if self._has_reported else "the sound process could not be started"
             self.close()
-        self._given_up = self._given_up or news == "never" or (news == "ended" and not self._spoke)
-        self._spoke = True
-        self.listening = news == "ready"
+        self._given_up = self._given_up or status == "never" or (status == "ended" and not self._has_reported)
+        self._has_reported = True
+        self.listening = status == "ready"
         if not self.listening and not self._warned:
             log.warning("playing without sound: %s", detail)
         self._warned = not self.listening

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from reactor.assets import AssetPath, Assets
 from reactor.audio.bus import Bus
 from reactor.audio.command_queue import CommandQueue
-from reactor.audio.commands import AddBus, Command, Output, Preload, SetVoiceLimit
+from reactor.audio.commands import AddBus, AudioOutput, Command, Preload, SetVoiceLimit
 from reactor.audio.files.clip import AudioTrack, load_clip
 from reactor.audio.playback import Playback
 from reactor.errors import did_you_mean
@@ -23,19 +23,19 @@ _PRELOADED = 256
 class Audio:
     """The sound of one run. `audio["name"]` is a bus, and iterating gives them all."""
 
-    __slots__ = ("_assets", "_buses", "_loaded", "_max_voices", "_music", "_owner", "feed")
+    __slots__ = ("_assets", "_buses", "_loaded", "_max_voices", "_music", "_owner", "commands")
 
-    def __init__(self, loop: Loop, outputs: Sequence[Output], assets: Assets, owner: Owner) -> None:
+    def __init__(self, loop: Loop, outputs: Sequence[AudioOutput], assets: Assets, owner: Owner) -> None:
         self._assets, self._owner = assets, owner
         self._buses: dict[str, Bus] = {}
         self._max_voices = 64
         self._music: list[Playback] = []  # earlier music that is fading out, and last the present music
         self._loaded: OrderedDict[AudioTrack, None] = OrderedDict()
-        self.feed = CommandQueue(loop, outputs, self._commands_to_join)
-        self._buses["master"] = Bus(self.feed, "master", None)
+        self.commands = CommandQueue(loop, outputs, self._commands_to_join)
+        self._buses["master"] = Bus(self.commands, "master", None)
         self.add_bus("music")
         self.add_bus("sfx")
-        self.feed.greet()
+        self.commands.update_listeners()
 
     def __getitem__(self, name: str) -> Bus:
         if isinstance(name, Bus):
@@ -70,7 +70,7 @@ class Audio:
         if not isinstance(name, str):
             raise TypeError(f"a bus's name is a string, not {name!r}")
         if name not in self._buses:
-            self._buses[name] = Bus(self.feed, name, self[into])
+            self._buses[name] = Bus(self.commands, name, self[into])
         elif self._buses[name].into is not self[into]:
             raise ValueError(f'there is a bus "{name}" already, and it does not feed "{into}"')
         return self._buses[name]
@@ -85,7 +85,7 @@ class Audio:
         if not isinstance(voices, numbers.Integral) or not 1 <= voices <= MOST_VOICES:
             raise ValueError(f"max_voices must be a whole number from 1 to {MOST_VOICES:,}, not {voices!r}")
         self._max_voices = int(voices)
-        self.feed.send(SetVoiceLimit(self._max_voices))
+        self.commands.send(SetVoiceLimit(self._max_voices))
 
     def play_music(
         self,
@@ -124,7 +124,7 @@ class Audio:
     def preload(self, track: AudioTrack) -> None:
         """Have the device's mixer decode a short track before it is played."""
         if track not in self._loaded:
-            self.feed.send(Preload(track))
+            self.commands.send(Preload(track))
         self._loaded[track] = None
         self._loaded.move_to_end(track)
         if len(self._loaded) > _PRELOADED:
