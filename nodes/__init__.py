@@ -9,6 +9,7 @@ from nodes.bodies.contact import Contact
 from nodes.character.node import Character, CharacterOptions
 from nodes.core.camera.camera import Camera
 from nodes.core.context import GameContext
+from nodes.core.draw_list import DrawList
 from nodes.core.material import Material
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import Property, properties_of
@@ -76,6 +77,7 @@ __all__ = [
     "Contact",
     "DirectionalLight",
     "DistanceJoint",
+    "DrawList",
     "FlowField",
     "Game",
     "GameContext",

@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple
 from nodes.core.affine import Area, Point
 from nodes.core.checks import flag, optional
 from nodes.core.draw_options import checked_blend
-from nodes.core.material import Material
+from nodes.core.material import Material, check_if_loadable
 from nodes.core.properties import Property
 from nodes.core.render_link import RenderLink
 from nodes.core.spatial import Spatial
@@ -16,7 +16,7 @@ def _material(material: Material | None, name: str) -> Material | None:
     if material is not None:
         if not isinstance(material, Material):
             raise TypeError(f'{name} must be a shader, such as Material("flash.glsl"), or None: not {material!r}')
-        material._check_if_possible()
+        check_if_loadable(material)
     return material
 
 
@@ -31,7 +31,6 @@ class Layering(NamedTuple):
 
 class Appearance(Spatial):
     _has_texel_grid_: ClassVar[bool] = False  # a snapping camera puts the corner of its bounds on a whole pixel
-    _is_render_target_: ClassVar[bool] = False
     _is_drawn_by_parts_: ClassVar[bool] = False  # its children paint it, but `pick` finds the node itself
 
     def queue_repaint(self) -> None:
@@ -40,7 +39,7 @@ class Appearance(Spatial):
             self._render_link_.unpainted[self] = None
 
     def _resync_(self) -> None:
-        """Its place in the order of drawing, or the body that it is drawn from, has changed."""
+        """Say that its place in the order of drawing, or the body that it is drawn from, has changed."""
         if self._render_link_ is not None:
             self._render_link_.unsynced[self] = None
 
@@ -84,7 +83,7 @@ class Appearance(Spatial):
     )
 
     def _render_style_(self, link: RenderLink) -> Style | None:
-        """What it changes of the style that it inherits. It is asked when it gets a row, and after `_restyle_`."""
+        """The node's changes to its inherited style. Asked for when it gets a render item, and after `_restyle_`."""
         if self.blend is None and self.material is None and self.lit is None:
             return None
         style = Style()

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from reactor import AssetHandle, AssetPath, Assets, current_runtime
 from render import Image, load_image
@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 class Asset(Generic[T]):
-    """Loaded at once if a game is running, so that an error points at the line that named the file.
+    """A file that is loaded at once if a game is running, so that an error points at the line that named it.
 
     Under `--watch`, `get` gives the newest version, and every node is painted again: see `nodes.reloading`.
     """
@@ -21,7 +21,7 @@ class Asset(Generic[T]):
         self.path = path
         self._kind = kind
         self._loader = loader
-        self._holder: AssetHandle[T] | None = None
+        self._handle: AssetHandle[T] | None = None
         self._assets: Assets | None = None
         if current_runtime() is not None:
             self.get()
@@ -29,10 +29,10 @@ class Asset(Generic[T]):
     def get(self) -> T:
         runtime = current_runtime()
         if runtime is not None and runtime.assets is not self._assets:  # a material may serve one run after another
-            self._holder, self._assets = runtime.assets.hold(self.path, self._kind, self._loader), runtime.assets
-        if self._holder is None:
+            self._handle, self._assets = runtime.assets.hold(self.path, self._kind, self._loader), runtime.assets
+        if self._handle is None:
             raise RuntimeError(f'"{self.path}" is not loaded until a game runs: do this in start() or in a script')
-        return self._holder.value
+        return self._handle.value
 
 
 def image_source(image: AssetPath | Image) -> Asset[Image] | Image:
@@ -43,8 +43,13 @@ def loaded(source: Asset[T] | T) -> T:
     return source.get() if isinstance(source, Asset) else source
 
 
+def as_given(source: Asset[Any] | T) -> AssetPath | T:
+    """An asset's path, or else the object that was given in place of a path."""
+    return source.path if isinstance(source, Asset) else source
+
+
 def callers_folder() -> Path:
-    """That of the nearest calling file outside `nodes`, or failing that the working one."""
+    """The folder of the nearest calling file outside `nodes`, or else the working folder."""
     frame = inspect.currentframe()
     while frame is not None and frame.f_globals.get("__name__", "").startswith("nodes."):
         frame = frame.f_back

@@ -1,13 +1,30 @@
-"""What a node draws with."""
+"""What a node paints with."""
 
 import math
-from collections.abc import Callable, Hashable
+import operator
+from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
+import numpy as np
 from librt.vecs import vec
 
-from nodes.core.affine import Area
-from nodes.core.colors import RGBA
+from nodes.core.affine import Area, Point
+from nodes.core.asset import image_source, loaded
+from nodes.core.colors import RGBA, Color, rgba
+from nodes.core.draw_options import checked_filter, checked_grid, frames_of
+from nodes.core.figures import WHITE, Figures
+from nodes.core.fonts import (
+    ANCHORS,
+    Anchor,
+    FontFile,
+    align_at,
+    checked_anchor,
+    checked_font_size,
+    checked_text,
+    font_stack,
+)
+from nodes.core.visible_areas import local_areas, outermost
+from reactor import AssetPath, Pair, not_negative, number, pair
 from render import (
     FILTERS,
     Atlas,
@@ -18,11 +35,15 @@ from render import (
     Image,
     RenderItem,
     Schedule,
+    Sheet,
+    Space,
     Texels,
     View,
     ViewCondition,
     as_vec,
 )
+from render.text import GlyphQuad, TextPaint, TextStyle, glyph_quads, lay_out, quads_overlap
+from render.unions import FILL, OUTLINE, SHADOW, mark
 
 EVERYWHERE = (-1e30, -1e30, 1e30, 1e30)
 PADDING = 1.25
@@ -30,8 +51,8 @@ PADDING = 1.25
 LEAST_DENSITY, MOST_DENSITY = 2.0**-6, 2.0**12
 
 
-class Part(NamedTuple):
-    """What is drawn by one row."""
+class DrawCommand(NamedTuple):
+    """What one render item draws: quads, or else draw calls of its own."""
 
     quads: vec[float]
     foot: float | None = None
@@ -39,23 +60,102 @@ class Part(NamedTuple):
     bounds: Area = EVERYWHERE
 
 
-class DrawList:
-    """Given to `Node.on_paint`. What is drawn with it, in the node's own coordinates, stays until the next repaint.
+class DrawList(Figures):
+    """What `Node.on_paint` draws on, in the node's own coordinates. Later calls are drawn over earlier ones.
 
-    A node asks for that with `queue_repaint`. Reading `density`, `areas` or `zoom_step` asks for one when they change.
+    A figure's method also takes arrays of points, sizes and colours, and draws them all at once.
     """
 
-    def __init__(self, views_of: Callable[[RenderItem], list[View]], atlas: Atlas, row: RenderItem) -> None:
-        self.parts: list[Part] = []
-        self.expires = math.inf
-        self.window: Area | None = None
-        self.watch: ViewCondition | None = None
-        self.covered: list[Area] | None = None
-        self.paged: tuple[int, Hashable, Schedule] | None = None
-        self._views_of = views_of
-        self._atlas = atlas
-        self._row = row
-        self._loose: list[float] = []
+    # The terms on which the painting stays valid, which `RepaintSchedule` reads.
+    expires = math.inf
+    view_condition: ViewCondition | None = None
+    painted_areas: list[Area] | None = None
+    flipbook_page: tuple[int, Hashable, Schedule] | None = None
+    clip_area: Area | None = None
+
+    _arrays: list[Floats] | None = None
+    _is_finished = False
+
+    def __init__(self, views_of: Callable[[RenderItem], list[View]], atlas: Atlas, item: RenderItem) -> None:
+        self._views_of, self._atlas, self._item = views_of, atlas, item
+        self._commands: list[DrawCommand] = []
+        self._numbers: list[float] = []  # of the latest images' quads, which come after those in `_arrays`
+
+    def image(
+        self,
+        image: AssetPath | Image | Sheet,
+        center: Pair = (0, 0),
+        size: Pair | None = None,
+        *,
+        frames: int | tuple[int, int] = 1,
+        frame: int = 0,
+        rotation: float = 0,
+        color: Color = WHITE,
+        filter: Filter = "linear",
+    ) -> None:
+        """An image or one frame of it, multiplied by `color`. `frames` cuts it as for a `Sprite`.
+
+        The default `size` is the frame's own. A negative width or height mirrors it.
+        """
+        source = image if isinstance(image, Sheet) else loaded(image_source(image))
+        whole, cut = frames_of(source, checked_grid(frames))
+        if not 0 <= operator.index(frame) < len(cut):
+            raise IndexError(f"no frame {frame}: {whole.name} has frames 0 to {len(cut) - 1}")
+        texels, (left, top), (width, height) = cut[frame]
+        wide, high = (width / whole.density, height / whole.density) if size is None else pair(size, "size")
+        (x, y), angle, across, down = pair(center, "center"), number(rotation, "rotation"), wide / width, high / height
+        left, top, cos, sin = (left - width / 2) * across, (top - height / 2) * down, math.cos(angle), math.sin(angle)
+        x, y, across, down = (
+            x + left * cos - top * sin,
+            y + left * sin + top * cos,
+            across * texels[2],
+            down * texels[3],
+        )
+        count = len(self._open()._numbers)
+        self.image_region(whole, texels, x, y, across, down, checked_filter(filter), rgba(color, "color"))
+        if len(self._numbers) > count:
+            self._numbers[count + 2 : count + 6] = across * cos, across * sin, -down * sin, down * cos
+
+    def text(
+        self,
+        text: object,
+        position: Pair = (0, 0),
+        color: Color = WHITE,
+        *,
+        size: float = 24,
+        font: AssetPath | None = None,
+        anchor: Anchor = "top_left",
+        width: float | None = None,
+    ) -> None:
+        """Lines of text, with their `anchor` at `position`. The keywords are those of a `Label`."""
+        fonts = font_stack(None if font is None else FontFile(font), (), None)
+        (x, y), anchor = pair(position, "position"), checked_anchor(anchor, "anchor")
+        size, width = checked_font_size(size, "size"), None if width is None else not_negative(width, "width")
+        style = TextStyle(fonts, size, width, align_at(anchor, width), anchor=ANCHORS[anchor])
+        layout, paint = lay_out(checked_text(text, "text"), style), TextPaint(rgba(color, "color"))
+        quads = glyph_quads(
+            layout, paint, self.density, lambda: [(a - x, b - y, c - x, d - y) for a, b, c, d in self.areas]
+        )
+        self._open().glyphs(quads, quads_overlap(layout, quads), paint, offset=(x, y))
+
+    def clip(self, area: Iterable[float]) -> None:
+        """Hide what the node and all below it draw outside a left, top, right and bottom.
+
+        If the node is rotated, the upright box round that area counts.
+        """
+        if len(sides := [number(side, "each side of a clip") for side in area]) != 4:
+            raise ValueError(f"a clip is (left, top, right, bottom), not {area!r}")
+        self._open().clip_area = sides[0], sides[1], sides[2], sides[3]
+
+    def repaint_at(self, time: float) -> None:
+        """Have `on_paint` called again at a `game.time`, or as soon after it as the node is in view."""
+        self._open().expires = min(self.expires, time if time == math.inf else number(time, "time"))
+
+    def repaint_next_frame(self) -> None:
+        """Have `on_paint` called again in the next frame."""
+        self._open().expires = -math.inf
+
+    # For the engine's nodes. These methods check nothing.
 
     def place(self, image: Image) -> AtlasPlace:
         """Where an image is in the atlas. It holds for this painting only."""
@@ -77,10 +177,7 @@ class DrawList:
         color: RGBA = (1.0, 1.0, 1.0, 1.0),
         mark: int = 0,
     ) -> None:
-        """Stretch a rectangle of an image over a rectangle of the node. A negative width or height mirrors it.
-
-        A `mark` from `render.unions` makes the image a part of a union.
-        """
+        """Stretch a rectangle of an image over a rectangle of the node. A `mark` makes the quad part of a union."""
         x, y, across, down = texels
         if not (across and down):
             return
@@ -90,110 +187,108 @@ class DrawList:
             page, image_x, image_y = self._atlas.place(image)
             x, y = x + image_x, y + image_y
         sampling = FILTERS[filter] + mark
-        self._loose += (left, top, width, 0.0, 0.0, height, x, y, x + across, y + down, page, sampling, *color)
+        self._numbers += (left, top, width, 0.0, 0.0, height, x, y, x + across, y + down, page, sampling, *color)
+
+    def glyphs(
+        self,
+        quads: list[GlyphQuad],
+        overlap: bool,
+        paint: TextPaint,
+        shown: float = math.inf,
+        offset: Point = (0.0, 0.0),
+    ) -> None:
+        """Draw the glyphs of a text's first `shown` characters. Those that `overlap` are drawn as a union."""
+        filter: Filter = "nearest" if paint.blocky else "linear"
+        marks, is_first, (x, y) = (0, 0, 0), overlap, offset
+        if overlap:
+            marks = (
+                mark(FILL, paint.color[3]),
+                mark(OUTLINE, paint.outline_color[3]),
+                mark(SHADOW, paint.shadow_color[3]),
+            )
+        for image, left, top, width, height, color, character, layer in quads:
+            if character < shown:
+                down, across, _ = image.pixels.shape
+                own, is_first = mark(layer, color[3], is_first=True) if is_first else marks[layer], False
+                self.image_region(image, (0, 0, across, down), x + left, y + top, width, height, filter, color, own)
 
     def quads(self, quads: Floats, foot: float | None = None) -> None:
         """Draw rows of sixteen numbers, as `render/tree/layout.py` describes and `render.quad_rows` makes them.
 
-        With a `foot`, and under a y-sorted parent, they are sorted by that y of the node's, among its siblings.
+        With a `foot`, and under a y-sorted parent, they are sorted among the node's siblings by that y of the node's.
         """
         if len(quads):
-            self.lift()
-            self.parts.append(Part(as_vec(quads), foot))
+            self._flush()
+            self._commands.append(DrawCommand(as_vec(quads), foot))
 
     def custom(self, custom: CustomDraw, bounds: Area = EVERYWHERE) -> None:
-        """Make draw calls of one's own, whenever `bounds` is in view. It is released once it is no longer drawn."""
-        self.lift()
-        self.parts.append(Part(vec[float](), None, custom, bounds))
+        """Have `custom` make its own draw calls whenever `bounds` is in view. A repaint that drops it releases it."""
+        self._flush()
+        self._commands.append(DrawCommand(vec[float](), None, custom, bounds))
 
-    def clip(self, window: Area) -> None:
-        """Hide what it and all below it draw outside a rectangle (or, if that is turned, the upright box round it)."""
-        left, top, right, bottom = window
-        self.window = float(left), float(top), float(right), float(bottom)
+    def flipbook(self, frame: int, look: Hashable, schedule: Schedule) -> None:
+        """Say that this painting is one frame of an animation, and serves every node that gives an equal `look`.
 
-    def repaint_at(self, time: float) -> None:
-        """Have `on_paint` called again in the first frame at or after a `game.time`."""
-        self.expires = min(self.expires, time)
-
-    def repaint_next_frame(self) -> None:
-        """Have `on_paint` called again in the next frame."""
-        self.expires = -math.inf
-
-    def page(self, frame: int, look: Hashable, schedule: Schedule) -> None:
-        """Say that the images drawn are one frame of an animation, and serve every node that gives an equal `look`.
-
-        It is repainted only when the schedule comes to a frame that none of those has painted.
+        The node is repainted only when the schedule comes to a frame that none of those nodes has painted.
         """
-        self.paged = frame, (look, self._atlas.generation), schedule
+        self.flipbook_page = frame, (look, self._atlas.generation), schedule
 
     @property
     def density(self) -> float:
-        """The screen's pixels to one of the node's own units, rounded up to a step: mostly a power of two."""
-        space = self._row.present_style().space
-        assert space is not None
-        exact = min(max(space.density * self._row.magnification(), LEAST_DENSITY), MOST_DENSITY)
+        """Screen pixels to one of the node's units, rounded up to a step. A change of the step repaints the node."""
+        space, condition = self._watch_view()
+        exact = min(max(space.density * self._item.magnification(), LEAST_DENSITY), MOST_DENSITY)
         slack = 1.005  # so that rounding cannot tip an exact power of two into the next step
         power = math.log2(exact / slack)
         parts = 3 if -1 < power <= 0 else 1  # small text suffers most from being shrunk
         step = math.exp2(math.ceil(power * parts) / parts)
-        watch = self._watch()
-        watch.least_density = -math.inf if step <= LEAST_DENSITY else step * slack / 2 ** (1 / parts)
-        watch.most_density = math.inf if step >= MOST_DENSITY else step * slack
+        condition.least_density = -math.inf if step <= LEAST_DENSITY else step * slack / 2 ** (1 / parts)
+        condition.most_density = math.inf if step >= MOST_DENSITY else step * slack
         return step
 
     def zoom_step(self, steps: list[float]) -> int:
-        """How many of `steps`, which rise, the camera's zoom is above."""
-        space = self._row.present_style().space
-        assert space is not None
-        count, watch = sum(step < space.zoom for step in steps), self._watch()
-        watch.least_zoom, watch.most_zoom = [-math.inf, *steps, math.inf][count : count + 2]
+        """How many of the rising `steps` the camera's zoom is above. A change of that count repaints the node."""
+        space, condition = self._watch_view()
+        count = sum(step < space.zoom for step in steps)
+        condition.least_zoom, condition.most_zoom = [-math.inf, *steps, math.inf][count : count + 2]
         return count
 
     @property
     def areas(self) -> list[Area]:
-        """Rectangles of the node's own coordinates round what the cameras see, with room to spare."""
-        areas = dict.fromkeys(areas_of(self._row, self._views_of(self._row), PADDING))
-        self.covered = [area for area in areas if not any(_holds(other, area) for other in areas if other != area)]
-        return list(self.covered)
+        """Boxes of the node's own coordinates round what the cameras see. A camera that leaves them repaints it."""
+        self.painted_areas = outermost(local_areas(self._item, self._views_of(self._item), PADDING))
+        return list(self.painted_areas)
 
-    def lift(self) -> None:
-        """Make a part of the images drawn since the last."""
-        if self._loose:
-            self.parts.append(Part(vec[float](self._loose)))
-            self._loose = []
+    def finish(self) -> list[DrawCommand]:
+        self._flush()
+        self._is_finished = True
+        return self._commands
 
-    def _watch(self) -> ViewCondition:
-        if self.watch is None:
-            self.watch = ViewCondition(self._row)
-        return self.watch
+    def _keep_(self, quads: Floats) -> None:
+        arrays = self._open()._arrays = self._arrays or []
+        if self._numbers:
+            arrays.append(np.reshape(self._numbers, (-1, 16)))
+            self._numbers = []
+        arrays.append(quads)
 
+    def _flush(self) -> None:
+        """Make one command of the figures and images that have been drawn since the last command."""
+        if self._arrays:
+            quads = as_vec(np.concatenate([*self._arrays, np.reshape(self._numbers, (-1, 16))]))
+        elif self._numbers:
+            quads = vec[float](self._numbers)
+        else:
+            return
+        self._commands.append(DrawCommand(quads))
+        self._arrays, self._numbers = None, []
 
-def areas_of(row: RenderItem, views: list[View], padding: float) -> list[Area]:
-    """Upright boxes of a row's own coordinates, round each view."""
-    determinant, style = row.a * row.d - row.b * row.c, row.present_style()
-    if not abs(determinant) > 1e-18:
-        return []
-    a, b, c, d = (part / determinant for part in (row.d, -row.b, -row.c, row.a))
-    areas = []
-    for view in views:
-        x, y = style.seen_from(*view.centre) if view.parallax else view.centre
-        x, y, (across, down) = x - row.left, y - row.top, view.reach
-        x, y = a * x + c * y, b * x + d * y
-        across, down = (abs(a) * across + abs(c) * down) * padding, (abs(b) * across + abs(d) * down) * padding
-        areas.append((x - across, y - down, x + across, y + down))
-    return areas
+    def _open(self) -> "DrawList":
+        if self._is_finished:
+            raise RuntimeError("a canvas serves only during on_paint: call queue_repaint(), or draw on a Sketch")
+        return self
 
-
-def covers(covered: list[Area], areas: list[Area]) -> bool:
-    """Whether each area lies in one of those covered, none of which is wastefully large.
-
-    So a camera that moves about inside what a minimap shows causes no repaint.
-    """
-    return all(any(_holds(outer, area) for outer in covered) for area in areas) and all(
-        any(_holds(outer, area) and outer[2] - outer[0] <= 4 * (area[2] - area[0]) for area in areas)
-        for outer in covered
-    )
-
-
-def _holds(outer: Area, inner: Area) -> bool:
-    return outer[0] <= inner[0] and outer[1] <= inner[1] and inner[2] <= outer[2] and inner[3] <= outer[3]
+    def _watch_view(self) -> tuple[Space, ViewCondition]:
+        space = self._item.present_style().space
+        assert space is not None
+        self.view_condition = self.view_condition or ViewCondition(self._item)
+        return space, self.view_condition

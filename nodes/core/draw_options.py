@@ -1,11 +1,13 @@
-"""Checks of the words that choose how something is drawn."""
+"""Checks of the values that choose how something is drawn."""
 
 import operator
-from collections.abc import Iterable
-from typing import Literal, cast
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, cast
 
 from nodes.core.checks import one_of
-from render import BLENDS, FILTERS, Effect, Filter
+from nodes.core.properties import Property
+from reactor import AssetError
+from render import BLENDS, FILTERS, Effect, Filter, Frame, Image, Sheet, grid_frames
 
 Blend = Literal["normal", "add", "multiply", "screen", "erase"]
 
@@ -15,6 +17,14 @@ def checked_filter(filter: Filter, *, mipmaps: bool = True) -> Filter:
         choices = '"linear", "nearest" or "mipmap"' if mipmaps else '"linear" or "nearest"'
         raise ValueError(f"filter must be {choices}, not {filter!r}")
     return filter
+
+
+def filter_property(changed: Callable[[Any], object], *, mipmaps: bool = False) -> Property[Filter, Filter]:
+    def check(filter: Filter, name: str) -> Filter:
+        return checked_filter(filter, mipmaps=mipmaps)
+
+    doc = 'How its pixels are sampled: "linear" blends them, and "nearest" keeps them square.'
+    return Property("linear", check=check, changed=changed, doc=doc + ' "mipmap" shrinks them smoothly.' * mipmaps)
 
 
 def checked_blend(blend: Blend | None, name: str) -> Blend | None:
@@ -27,6 +37,16 @@ def checked_grid(frames: int | tuple[int, int]) -> tuple[int, int]:
     if min(columns, rows) < 1:
         raise ValueError(f"a sheet has at least one column and one row, not {frames}")
     return columns, rows
+
+
+def frames_of(image: Image | Sheet, grid: tuple[int, int]) -> tuple[Image, tuple[Frame, ...]]:
+    """A sheet's image and frames, or an image with the frames of a grid."""
+    if isinstance(image, Sheet):
+        return image.image, image.frames
+    try:
+        return image, grid_frames(image, *grid)
+    except ValueError as error:
+        raise AssetError(f"{error}. Check `frames`, or the image's size.") from None
 
 
 def checked_effects(effects: Iterable[Effect]) -> list[Effect]:

@@ -4,7 +4,13 @@ from nodes.core.affine import Area, Point
 from nodes.core.appearance import Layering
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
+from nodes.core.render_texture import texture_of
 from render import OPACITY, SCALE_X, SCALE_Y
+
+
+def paints(node: Node) -> bool:
+    """Whether its class overrides `on_paint`."""
+    return node._is_drawn_
 
 
 def has_picture(node: Node) -> bool:
@@ -18,7 +24,7 @@ def is_overlay(node: Node) -> bool:
 
 
 def is_render_target(node: Node) -> bool:
-    return node._is_render_target_
+    return texture_of(node) is not None
 
 
 def layering_of(node: Node) -> Layering | None:

@@ -13,6 +13,7 @@ import numpy as np
 
 from nodes.core.asset import Asset, loaded
 from nodes.core.registry import register
+from nodes.core.render_texture import texture_of
 from reactor import AssetPath, Vector, current_runtime, did_you_mean
 from render import Image, Renderer, Resource, Shader, ShaderError, Surface, load_image, load_shader
 
@@ -29,75 +30,79 @@ class Material(Resource):
 
     cosmetic = True
     _source: Shader | Asset[Shader]
-    _checked: Shader | None
-    _given: dict[str, Any]
-    _ready: dict[str, Any]
+    _checked_shader: Shader | None
+    _uniforms: dict[str, Any]
+    _gl_values: dict[str, Any]
 
     def __init__(self, shader: AssetPath, /, **uniforms: Any) -> None:
         is_code = isinstance(shader, str) and "{" in shader
         source = _inline(os.fspath(shader)) if is_code else Asset(shader, "shader", load_shader)
-        vars(self).update(_source=source, _checked=None, _given=dict(uniforms), _ready={})
-        self._check_if_possible()
+        vars(self).update(_source=source, _checked_shader=None, _uniforms=dict(uniforms), _gl_values={})
+        check_if_loadable(self)
 
     def __getattr__(self, name: str) -> Any:
-        given = vars(self).get("_given", {})
+        given = vars(self).get("_uniforms", {})
         if name in given:
             if _is_mutable(given[name]):  # the caller may change it in place
                 self._note_change()
             return given[name]
-        if (shader := vars(self).get("_checked")) is not None and (zero := _untouched(shader, name)) is not None:
+        if (shader := vars(self).get("_checked_shader")) is not None and (
+            zero := _initial_value(shader, name)
+        ) is not None:
             return zero
         raise AttributeError(f'this material has been given no "{name}"{did_you_mean(name, given)}')
 
     def __setattr__(self, name: str, value: Any) -> None:
         self._note_change()
-        if self._checked is not None:
-            self._ready[name] = _readied(self._checked, name, value)
-        self._given[name] = value
+        if self._checked_shader is not None:
+            self._gl_values[name] = _gl_value_or_reader(self._checked_shader, name, value)
+        self._uniforms[name] = value
 
     def __dir__(self) -> list[str]:
-        return list(self._given)
+        return list(self._uniforms)
 
     def __copy__(self) -> Self:
         """The same code, with uniforms of its own."""
         twin = Resource.__new__(self.__class__)
         vars(twin).update(vars(self))
         twin._snapshot()()
-        twin._check_if_possible()
+        check_if_loadable(twin)
         return twin
 
     def __deepcopy__(self, memo: object) -> Self:
         return self.__copy__()
 
     def apply(self, renderer: Renderer, source: Surface, target: Surface, density: float) -> None:
-        """As an effect."""
+        """Shade a whole picture, as one of the `effects`."""
         renderer.copy(source, target, None, *self._shading(), density)
 
     def _snapshot(self) -> Callable[[], None]:
-        """It copies the lists and arrays among the uniforms, which may be changed in place."""
-        given = vars(self).get("_given", {})
+        """The snapshot has copies of the lists and arrays among the uniforms, which may be changed in place."""
+        given = vars(self).get("_uniforms", {})
         saved = {name: copy.deepcopy(value) if _is_mutable(value) else value for name, value in given.items()}
-        return lambda: vars(self).update(_checked=None, _given=saved, _ready={})
-
-    def _check_if_possible(self) -> None:
-        if current_runtime() is not None:
-            self._shader()
+        return lambda: vars(self).update(_checked_shader=None, _uniforms=saved, _gl_values={})
 
     def _shader(self) -> Shader:
         shader = loaded(self._source)
-        if shader is not self._checked:
+        if shader is not self._checked_shader:
             if not _SHADE.search(shader.code):
                 raise ShaderError(f"{shader.file} has to define `vec4 shade(vec4 color, vec2 uv)`")
             for name, kind in shader.uniforms.items():
                 if "sampler" in kind and kind != "sampler2D":  # it would share a unit with the atlas
                     raise ShaderError(f'the uniform "{name}" of {shader.file} is a {kind}: use a sampler2D')
-            ready = {name: _readied(shader, name, value) for name, value in self._given.items()}
-            vars(self).update(_checked=shader, _ready=ready)
+            ready = {name: _gl_value_or_reader(shader, name, value) for name, value in self._uniforms.items()}
+            vars(self).update(_checked_shader=shader, _gl_values=ready)
         return shader
 
     def _shading(self) -> tuple[Shader, Mapping[str, Any]]:
         shader = self._shader()
-        return shader, {name: value() if callable(value) else value for name, value in self._ready.items()}
+        return shader, {name: value() if callable(value) else value for name, value in self._gl_values.items()}
+
+
+def check_if_loadable(material: Material) -> None:
+    """Raise for a bad shader or uniform. Until a game runs, files cannot be read, and nothing is checked."""
+    if current_runtime() is not None:
+        material._shader()
 
 
 def shader_source(material: Material) -> Shader | Asset[Shader]:
@@ -105,16 +110,14 @@ def shader_source(material: Material) -> Shader | Asset[Shader]:
 
 
 def uniforms_of(material: Material) -> Mapping[str, Any]:
-    """The uniforms that it has been given, only to be read."""
-    return material._given
+    """The values that it has been given. This is a function, since a material's attributes are its uniforms."""
+    return material._uniforms
 
 
 def _inline(code: str) -> Shader:
-    """Finds where the code stands in the file that gave it, so that an error can name that line."""
+    """Find where the code stands in the file that made the material, so that an error can name that line."""
     frame = sys._getframe(1)
-    while frame.f_back is not None and frame.f_code.co_name == "__init__" and "self" in frame.f_locals:
-        if not isinstance(frame.f_locals["self"], Material):
-            break
+    while frame.f_back and frame.f_code.co_name == "__init__" and isinstance(frame.f_locals.get("self"), Material):
         frame = frame.f_back
     file = frame.f_code.co_filename
     before, found, _ = "".join(linecache.getlines(file)).partition(code)
@@ -123,7 +126,7 @@ def _inline(code: str) -> Shader:
     return Shader(code, f"the shader given at {file}:{frame.f_lineno}")
 
 
-def _untouched(shader: Shader, name: str) -> float | tuple[float, ...] | None:
+def _initial_value(shader: Shader, name: str) -> float | tuple[float, ...] | None:
     """What a float or a vector of them is before it is set, unless the code gives it a value of its own."""
     found = re.fullmatch(r"float|vec(\d)", shader.uniforms.get(name, ""))
     if found is None or re.search(rf"\buniform\b[^;]*\b{name}\s*=", shader.code):
@@ -135,13 +138,13 @@ def _is_mutable(value: object) -> bool:
     return hasattr(value, "__setitem__") and not isinstance(value, Vector)
 
 
-def _readied(shader: Shader, name: str, value: Any) -> Any:
+def _gl_value_or_reader(shader: Shader, name: str, value: Any) -> Any:
     """A list or an array is read again for each picture, since it may be changed in place."""
-    fitted = _fitted(shader, name, value)
-    return (lambda: _fitted(shader, name, value)) if _is_mutable(value) else fitted
+    fitted = _gl_value(shader, name, value)
+    return (lambda: _gl_value(shader, name, value)) if _is_mutable(value) else fitted
 
 
-def _fitted(shader: Shader, name: str, value: Any) -> Any:
+def _gl_value(shader: Shader, name: str, value: Any) -> Any:
     """A uniform's value as GL takes it. A texture's is a function that gives it."""
     if name not in shader.uniforms:
         raise ShaderError(f'{shader.file} has no uniform "{name}"{did_you_mean(name, shader.uniforms)}')
@@ -150,8 +153,8 @@ def _fitted(shader: Shader, name: str, value: Any) -> Any:
     if kind == "sampler2D":
         if isinstance(value, str | os.PathLike):
             return Asset(value, "image", load_image).get
-        if hasattr(value, "_texture_"):  # a render target
-            return lambda: value._texture_.surface
+        if (texture := texture_of(value)) is not None:
+            return lambda: texture.surface
         if isinstance(value, Image):
             return value
         raise misfit

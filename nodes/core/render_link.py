@@ -1,21 +1,23 @@
-"""How nodes tell the renderer of their changes, without knowing it."""
+"""How nodes tell the renderer of their changes, without knowing the renderer."""
 
 from typing import TYPE_CHECKING
 
-from render import RenderItem, Space
+from render import RenderItem, Space, Style
 
 if TYPE_CHECKING:
     from nodes.core.node import Node
+    from nodes.core.scene import Scene
     from nodes.core.spatial import Spatial
 
 
 class RenderLink:
-    """The base of the service that mirrors a scene for drawing. A scene that is never drawn has none.
+    """The base of `RenderSync`, which mirrors a scene in a render tree. A scene that is never drawn has none.
 
-    A write to a node's transform or colour goes straight to its row. Other changes wait here for the next picture.
+    A write to a node's transform or colour goes straight to its render item. Other changes wait here for a frame.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, scene: "Scene") -> None:
+        self.scene, scene._renderer_ = scene, self
         self.overlay = Space()
         self.unpainted: dict[Spatial, None] = {}
         self.unstyled: dict[Spatial, None] = {}
@@ -23,16 +25,18 @@ class RenderLink:
         """Nodes whose order, tweens or body have changed."""
 
     def forget(self, node: "Node") -> None:
-        """The node is about to be moved or destroyed."""
+        """Called before the node is moved or destroyed."""
         raise NotImplementedError
 
-    def link(self, node: "Node", row: RenderItem) -> None:
-        node._render_item_, node._render_link_ = row, self
+    def close(self) -> None:
+        self.scene._renderer_ = None
 
-    def unlink(self, node: "Node") -> None:
-        node._render_item_ = node._render_link_ = None
+    def link(self, node: "Node", item: RenderItem | None) -> None:
+        node._render_item_, node._render_link_ = item, None if item is None else self
 
+    def style_of(self, node: "Node") -> Style | None:
+        return node._render_style_(self)
 
-def render_item_of(node: "Spatial") -> RenderItem | None:
-    """The node's row in the render tree, while it is mirrored there."""
-    return node._render_item_
+    def pose_source(self, node: "Node") -> tuple[int, bool]:
+        """The physics slot from which the node's position is read, or -1, and whether its angle is read too."""
+        return node._source_()

@@ -33,6 +33,11 @@ def is_overlay(node: Node) -> bool:
     return node._is_overlay_
 
 
+def time_of(node: Node) -> float:
+    """`node.time`, whatever a game's subclass has done with that name."""
+    return node._time_
+
+
 def children_of(node: Node) -> dict[Node, None]:
     """Its keys are the children. It is the node's own, and only to be read, where `node.children` is a copy."""
     return node._children_

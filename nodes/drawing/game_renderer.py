@@ -3,11 +3,13 @@
 import math
 from collections.abc import Sequence
 
+from nodes.core.camera.state import active_cameras
 from nodes.core.colors import RGBA
 from nodes.core.context import GameContext
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneListener
-from nodes.drawing.picture import Picture
+from nodes.core.state import time_of
+from nodes.drawing.backbuffer import Backbuffer
 from nodes.drawing.scene_renderer import SceneRenderer
 from reactor import GlCanvas
 from render import Renderer, Shader, ShaderError
@@ -22,7 +24,7 @@ class GameRenderer(SceneListener):
     def __init__(self, game: GameContext) -> None:
         self._game, self._size = game, game.size
         self._renderer: Renderer | None = None
-        self._easels: dict[Scene, SceneRenderer] = {}
+        self._scene_renderers: dict[Scene, SceneRenderer] = {}
 
     def draw(self, canvas: GlCanvas, scenes: Sequence[Scene], background: RGBA, now: float) -> None:
         if self._renderer is None:
@@ -33,20 +35,20 @@ class GameRenderer(SceneListener):
         if renderer.is_software and canvas.framebuffer is canvas.context.screen:
             renderer.light_resolution /= max(1, round(math.sqrt(math.prod(self._size) / SOFTWARE_LIGHT_TEXELS)))
         scenes = [scene for scene in scenes if scene.visible and scene.enabled]
-        picture = Picture(renderer, self._size, canvas.framebuffer, canvas.viewport)
-        viewports = [camera.viewport for scene in scenes for camera in scene._cameras_ if camera.viewport is not None]
-        if self._game.effects or any(scene.effects for scene in scenes) or not all(map(picture.holds, viewports)):
-            picture.go_offscreen()
-        picture.clear(background)
+        backbuffer = Backbuffer(renderer, self._size, canvas.framebuffer, canvas.viewport)
+        viewports = [camera.viewport for scene in scenes for camera in active_cameras(scene) if camera.viewport]
+        if self._game.effects or any(scene.effects for scene in scenes) or not all(map(backbuffer.holds, viewports)):
+            backbuffer.go_offscreen()
+        backbuffer.clear(background)
         for scene in scenes:
-            if scene not in self._easels:
-                self._easels[scene] = SceneRenderer(scene, renderer)
-            renderer.time = scene._time_
-            self._easels[scene].draw(picture, now)
+            if scene not in self._scene_renderers:
+                self._scene_renderers[scene] = SceneRenderer(scene, renderer)
+            renderer.time = time_of(scene)
+            self._scene_renderers[scene].draw(backbuffer, now)
         renderer.time = now
         if self._game.effects:
-            picture.apply(self._game.effects)
-        picture.present()
+            backbuffer.apply(self._game.effects)
+        backbuffer.present()
 
     @property
     def has_drawn(self) -> bool:
@@ -59,7 +61,7 @@ class GameRenderer(SceneListener):
             self._renderer.textures.release()
 
     def check_shader(self, old: Shader, new: Shader) -> None:
-        """Raise if the new one does not compile as the old one does, even if nothing shows it just now."""
+        """Raise if a new shader fails to compile where the old one does not, even if no node shows it just now."""
         if self._renderer is not None:
             try:
                 self._renderer.programs.get("surface", ("SURFACE",), old)
@@ -68,11 +70,11 @@ class GameRenderer(SceneListener):
             self._renderer.programs.get("surface", ("SURFACE",), new)
 
     def scene_ended(self, scene: Scene) -> None:
-        if easel := self._easels.pop(scene, None):
-            easel.release()
+        if scene_renderer := self._scene_renderers.pop(scene, None):
+            scene_renderer.release()
 
     def release(self) -> None:
-        for scene in list(self._easels):
+        for scene in list(self._scene_renderers):
             self.scene_ended(scene)
         if self._renderer is not None:
             self._renderer.release()

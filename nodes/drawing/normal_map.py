@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from nodes.core.asset import Asset, image_source, loaded
+from nodes.core.asset import as_given, image_source, loaded
 from nodes.core.registry import register
 from reactor import AssetError, AssetPath
 from render import Image
@@ -10,7 +10,10 @@ from render import Image
 
 @register
 class NormalMap:
-    """Red is to the right, and blue towards the viewer. Green is `"up"`, as for OpenGL, or `"down"`, as for DirectX."""
+    """An image of the way that a surface faces, for lights to shade it by.
+
+    Red is to the right, and blue towards the viewer. Green is `"up"`, as for OpenGL, or `"down"`, as for DirectX.
+    """
 
     def __init__(self, image: AssetPath | Image, *, green: Literal["up", "down"] = "up") -> None:
         if green not in ("up", "down"):
@@ -20,13 +23,14 @@ class NormalMap:
 
     @property
     def image(self) -> AssetPath | Image:
-        return self._image.path if isinstance(self._image, Asset) else self._image
+        return as_given(self._image)
 
     @property
     def green(self) -> Literal["up", "down"]:
         return self._green
 
-    def _fitted_to(self, image: Image) -> Image:
+    def fitted_to(self, image: Image) -> Image:
+        """Its own image, which has to be as large as the one that it shades."""
         own = loaded(self._image)
         if own.pixels.shape != image.pixels.shape:
             raise AssetError(

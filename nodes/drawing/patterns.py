@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from typing import Literal, Unpack, get_args
 
 from nodes.core.affine import Area, Point
-from nodes.core.asset import Asset, image_source, loaded
-from nodes.core.checks import one_of
+from nodes.core.asset import as_given, image_source, loaded
+from nodes.core.checks import one_of, vector
 from nodes.core.colors import RGBA
 from nodes.core.draw_list import EVERYWHERE, DrawList
-from nodes.core.draw_options import checked_filter
+from nodes.core.draw_options import filter_property
 from nodes.core.node import Node, NodeOptions
+from nodes.core.properties import Property
 from nodes.core.registry import register
-from nodes.core.setting import Setting
 from physics import World
-from reactor import AssetError, AssetPath, Pair, Vector, current_runtime, number, pair
+from reactor import AssetError, AssetPath, Pair, Vector, current_runtime, number
 from render import FILTERS, Filter, Image, Tiling
 
 Border = tuple[float, float, float, float]
@@ -22,40 +22,46 @@ Border = tuple[float, float, float, float]
 Repeat = Literal["x", "y", "both"]
 
 
-class _Imaged(Node):
-    filter = Setting[Filter, Filter](lambda filter, _: checked_filter(filter, mipmaps=False))
+def checked_border(border: float | Iterable[float], name: str = "border") -> Border:
+    parts = [number(part, name) for part in (border if isinstance(border, Iterable) else [border] * 4)]
+    if len(parts) != 4 or min(parts) < 0:
+        raise ValueError(f"{name} is one number or four (left, top, right, bottom), each 0 or more, not {border!r}")
+    return parts[0], parts[1], parts[2], parts[3]
 
-    def __init__(self, image: AssetPath | Image, filter: Filter, **options: Unpack[NodeOptions]) -> None:
-        super().__init__(**options)
-        self.image, self.filter = image, filter
 
-    @property
-    def image(self) -> AssetPath | Image:
-        return self._image_.path if isinstance(self._image_, Asset) else self._image_
+def _size(value: Pair, name: str) -> Vector:
+    if min(size := vector(value, name)) < 0:
+        raise ValueError(f"a size cannot be negative: ({size.x}, {size.y})")
+    return size
 
-    @image.setter
-    def image(self, image: AssetPath | Image) -> None:
+
+class _ImageNode(Node):
+    def _get_image_(self) -> AssetPath | Image:
+        return as_given(self._image_)
+
+    def _set_image_(self, image: AssetPath | Image) -> None:
         self._image_ = image_source(image)
-        self.queue_repaint()
 
-    def _setting_changed_(self, restyles: bool) -> None:
-        self.queue_repaint()
+    image = Property(get=_get_image_, set=_set_image_, changed=Node.queue_repaint, doc="The image that it shows.")
+    filter = filter_property(Node.queue_repaint)
 
-    def _picture_(self) -> Image:
+    def _loaded_image_(self) -> Image:
         return loaded(self._image_)
 
     def _check_entry_(self, world: World) -> None:
-        self._picture_()
+        self._loaded_image_()
 
 
 @register
-class NineSlice(_Imaged):
-    """An image drawn at any `size`, centred on its position, whose corners keep their own size.
+class NineSlice(_ImageNode):
+    """An image drawn at any `size`, centred on its position, whose corners keep their own size."""
 
-    `border` is how far in the corners reach, in the game's pixels: one number, or left, top, right and bottom.
-    """
-
-    border = Setting[float | Iterable[float], Border](lambda border, _: checked_border(border))
+    size = Property(check=_size, changed=Node.queue_repaint, doc="The width and height that it fills.")
+    border = Property(
+        check=checked_border,
+        changed=Node.queue_repaint,
+        doc="How far in the corners reach, in the game's pixels: one number, or left, top, right and bottom.",
+    )
 
     def __init__(
         self,
@@ -66,40 +72,21 @@ class NineSlice(_Imaged):
         filter: Filter = "linear",
         **options: Unpack[NodeOptions],
     ) -> None:
-        super().__init__(image, filter, **options)
-        self.border, self.size = border, size
+        super().__init__(**options)
+        self.image, self.filter, self.border, self.size = image, filter, border, size
         if current_runtime() is not None:
-            self._picture_()
-
-    @property
-    def size(self) -> Vector:
-        return Vector(*self._size_)
-
-    @size.setter
-    def size(self, size: Pair) -> None:
-        width, height = pair(size, "size")
-        if min(width, height) < 0:
-            raise ValueError(f"a size cannot be negative: ({width}, {height})")
-        self._size_ = width, height
-        self.queue_repaint()
-
-    def _picture_(self) -> Image:
-        return check_border_fits(super()._picture_(), self.border)
+            self._loaded_image_()
 
     def local_bounds(self) -> Area:
-        width, height = self._size_
+        width, height = self.size
         return -width / 2, -height / 2, width / 2, height / 2
 
     def on_paint(self, canvas: DrawList) -> None:
-        width, height = self._size_
-        nine_slice(canvas, self._picture_(), self.border, (-width / 2, -height / 2, width, height), self.filter)
+        width, height = self.size
+        nine_slice(canvas, self._loaded_image_(), self.border, (-width / 2, -height / 2, width, height), self.filter)
 
-
-def checked_border(border: float | Iterable[float]) -> Border:
-    parts = [number(part, "border") for part in (border if isinstance(border, Iterable) else [border] * 4)]
-    if len(parts) != 4 or min(parts) < 0:
-        raise ValueError(f"border is one number or four (left, top, right, bottom), each 0 or more, not {border!r}")
-    return parts[0], parts[1], parts[2], parts[3]
+    def _loaded_image_(self) -> Image:
+        return check_border_fits(super()._loaded_image_(), self.border)
 
 
 def check_border_fits(image: Image, border: Border) -> Image:
@@ -133,10 +120,12 @@ def nine_slice(
 
 
 @register
-class Pattern(_Imaged):
-    """An image that repeats without end, along "x", "y" or "both". One copy has its top-left corner at the position."""
+class Pattern(_ImageNode):
+    """An image that repeats without end. One copy has its top-left corner at the position."""
 
-    repeat: Setting[Repeat, Repeat] = Setting(one_of(get_args(Repeat)))
+    repeat: Property[Repeat, Repeat] = Property(
+        "both", check=one_of(get_args(Repeat)), changed=Node.queue_repaint, doc="The axes along which it repeats."
+    )
 
     def __init__(
         self,
@@ -146,20 +135,20 @@ class Pattern(_Imaged):
         filter: Filter = "linear",
         **options: Unpack[NodeOptions],
     ) -> None:
-        super().__init__(image, filter, **options)
-        self.repeat = repeat
-
-    @property
-    def _repeat_(self) -> tuple[bool, bool]:
-        return self.repeat != "y", self.repeat != "x"
+        super().__init__(**options)
+        self.image, self.filter, self.repeat = image, filter, repeat
 
     def hit_test(self, point: Point) -> bool:
         """It has no end, and so no `local_bounds`."""
-        image, (across, down), (x, y) = self._picture_(), self._repeat_, point
-        return (across or 0 <= x * image.density < image.width) and (down or 0 <= y * image.density < image.height)
+        left, top, right, bottom = self._extent_()
+        return left <= point[0] < right and top <= point[1] < bottom
 
     def on_paint(self, canvas: DrawList) -> None:
-        image, (across, down) = self._picture_(), self._repeat_
-        left, right = EVERYWHERE[::2] if across else (0, image.width / image.density)
-        top, bottom = EVERYWHERE[1::2] if down else (0, image.height / image.density)
-        canvas.custom(Tiling(image, FILTERS[self.filter], self._repeat_), (left, top, right, bottom))
+        repeats = self.repeat != "y", self.repeat != "x"
+        canvas.custom(Tiling(self._loaded_image_(), FILTERS[self.filter], repeats), self._extent_())
+
+    def _extent_(self) -> Area:
+        image = self._loaded_image_()
+        left, right = (0, image.width / image.density) if self.repeat == "y" else EVERYWHERE[::2]
+        top, bottom = (0, image.height / image.density) if self.repeat == "x" else EVERYWHERE[1::2]
+        return left, top, right, bottom

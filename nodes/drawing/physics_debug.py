@@ -7,6 +7,7 @@ import numpy as np
 
 import physics
 from nodes.core.node import NodeOptions
+from nodes.core.properties import Property
 from nodes.core.registry import register
 from nodes.drawing.sketch import LiveSketch
 from physics import Motion
@@ -23,6 +24,9 @@ class PhysicsDebug(LiveSketch):
     """Draws its scene's shapes, contacts with their normals, and joints. Each can be switched off."""
 
     cosmetic = True
+    shapes = Property(True, doc="Whether the outlines of bodies are drawn.")
+    contacts = Property(True, doc="Whether contact points are drawn, with their normals.")
+    joints = Property(True, doc="Whether joints are drawn, as lines between their anchors.")
 
     def __init__(
         self, *, shapes: bool = True, contacts: bool = True, joints: bool = True, **options: Unpack[NodeOptions]

@@ -1,64 +1,64 @@
-"""Keeping a scene's stage in step with its nodes, at a cost that follows what has changed."""
+"""Keeping a scene's render tree in step with its nodes, at a cost that follows what has changed."""
 
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from librt.vecs import vec
 
 from nodes.core.affine import Area
-from nodes.core.draw_list import DrawList, Part
+from nodes.core.draw_list import DrawCommand, DrawList
+from nodes.core.drawn import layering_of, paints
 from nodes.core.lifecycle import walk
 from nodes.core.node import Node
 from nodes.core.render_link import RenderLink
+from nodes.core.scene import Scene
 from nodes.core.state import channel_tweens, channel_values, sibling_rank
-from nodes.drawing.repaints import Repaints
+from nodes.drawing.repaint_schedule import RepaintSchedule
 from render import Atlas, CustomDraw, LightSet, RenderItem, RenderTree, Space, Style, Track, TweenTracks, View
 
-if TYPE_CHECKING:
-    from nodes.core.scene import Scene
-    from nodes.drawing.target import RenderTarget
-
 FIRST_CHILD_RANK = 2**32
-"""A node's own parts take the ranks below, and so lie behind its children."""
-_NOTHING = Part(vec[float]())
+"""A node's extra items take the ranks below this, and so lie behind its children."""
+_NOTHING = DrawCommand(vec[float]())
 
 
 class RenderSync(RenderLink):
-    """Only nodes that draw, and those above them, get rows."""
+    """Only the nodes that paint, and those above them, get render items."""
 
-    def __init__(self, scene: "Scene", atlas: Atlas) -> None:
-        super().__init__()
-        self.stage = RenderTree()
-        self.targets: dict[RenderTarget, Space] = {}
-        """Each with the space inside it, and after any that it is inside."""
-        self.rigs: dict[Space, LightSet] = {}
+    def __init__(self, scene: Scene, atlas: Atlas) -> None:
+        super().__init__(scene)
+        self.tree = RenderTree()
+        self.items: dict[Node, RenderItem] = {}
+        self.target_spaces: dict[Node, Space] = {}
+        """The space inside each render target. A target comes after any target that it is inside."""
+        self.light_sets: dict[Space, LightSet] = {}
         """The lights and occluders of each space that has any."""
-        self._scene = scene
+        self.parallax_readers: set[Node] = set()
+        """Nodes whose painting has copied their parallax, so that a change to a layer above them repaints them."""
         self._atlas = atlas
-        self._generation = 0
+        self._atlas_generation = 0
         self._tracks = TweenTracks()
         self._tracks_of: dict[Node, list[Track]] = {}
-        self._parts: dict[Node, list[RenderItem]] = {}  # the rows that a node's painting takes besides its own
-        self._repaints = Repaints(self.views_of, self._parts)
+        self._extra_items: dict[Node, list[RenderItem]] = {}  # for a painting of several commands
+        self._repaints = RepaintSchedule(self._views_of, self.items, self._extra_items)
         self._views: dict[Space | None, list[View]] = {}
 
     def forget(self, node: Node) -> None:
         self.unpainted.pop(node, None)
-        if (row := node._render_item_) is None:
+        if (item := self.items.pop(node, None)) is None:
             return
         self.unstyled.pop(node, None)
         self.unsynced.pop(node, None)
         self._repaints.forget(node)
         self._drop_tracks(node)
-        if row.isolates:
-            self._views.pop(self.targets.pop(cast("RenderTarget", node)), None)
-        for part in (*self._parts.pop(node, ()), row):
-            if part.custom is not None:
-                cast(CustomDraw, part.custom).release()
-            self.stage.remove(part)
-        self.unlink(node)
+        if item.isolates:
+            self._views.pop(self.target_spaces.pop(node), None)
+        for each in (*self._extra_items.pop(node, ()), item):
+            if each.custom is not None:
+                cast(CustomDraw, each.custom).release()
+            self.tree.remove(each)
+        self.link(node, None)
 
-    def see(self, space: Space, views: list[View], density: float) -> None:
-        """Say through which views a space is about to be drawn, with how many pixels to one of theirs."""
+    def set_views(self, space: Space, views: list[View], density: float) -> None:
+        """Say through which views a space is about to be drawn, and with how many pixels to one of the game's."""
         before, self._views[space] = self._views.get(space), views
         if not views:
             return
@@ -69,125 +69,127 @@ class RenderSync(RenderLink):
             space.right, space.bottom = max(x + w for x, _, w, _ in boxes), max(y + h for _, y, _, h in boxes)
         space.density = density * space.zoom
 
-    def views_of(self, row: RenderItem) -> list[View]:
-        return self._views.get(row.present_style().space, [])
-
-    def update(self, now: float) -> None:
-        """Bring the stage to game time `now`."""
-        stage = self.stage
-        stage.begin()
-        if self._generation != self._atlas.generation:
-            self._generation = self._atlas.generation
-            self.unpainted.update((node, None) for node in walk(self._scene) if node._is_drawn_)
+    def place_items(self, now: float) -> None:
+        """The first half of a frame's update: give every item its style and its transform at game time `now`."""
+        tree = self.tree
+        tree.begin()
+        if self._atlas_generation != self._atlas.generation:
+            self._atlas_generation = self._atlas.generation
+            self.unpainted.update((node, None) for node in walk(self.scene) if paints(node))
         for node in cast(dict[Node, None], self.unpainted):
-            if node._render_item_ is None:
-                self._add(node)
-            else:
+            if node in self.items:
                 self.unsynced[node] = None
+            else:
+                self._add(node)
         while self.unstyled:
-            self._style(cast(Node, self.unstyled.popitem()[0]))
+            self._restyle(node := cast(Node, self.unstyled.popitem()[0]))
+            if self.parallax_readers and layering_of(node) is not None:
+                self.unpainted.update((below, None) for below in walk(node) if below in self.parallax_readers)
         while self.unsynced:
             self._sync(cast(Node, self.unsynced.popitem()[0]))
         self._tracks.apply(now)
-        if stage.follows_poses():
-            stage.place(self._scene.world.poses())
-        stage.compose()
-        for target in self.targets:
-            target._look_inside_(self)
-        if self.unpainted:
-            self._paint_all()
-        for turned in self._repaints.turn_pages(now):
-            self._paint(turned, cast(RenderItem, turned._render_item_))
-        stage.finish()
+        if tree.follows_poses():
+            tree.place(self.scene.world.poses())
+        tree.compose()
+
+    def paint_items(self, now: float) -> None:
+        """The second half: repaint the nodes that have asked for it, and those whose painting has run out."""
+        self._paint_queued()
+        for node in self._repaints.unpainted_frames(now):
+            self._paint(node, self.items[node])
+        self.tree.finish()
         self.unpainted.update(dict.fromkeys(self._repaints.due(now)))
         if self.unpainted:
-            self._paint_all()
-            stage.finish()
+            self._paint_queued()
+            self.tree.finish()
+
+    def _views_of(self, item: RenderItem) -> list[View]:
+        return self._views.get(item.present_style().space, [])
 
     def _add(self, node: Node) -> RenderItem:
         parent = node.parent
-        above = self.stage.root if parent is None else parent._render_item_ or self._add(parent)
-        row = self.stage.add(above, FIRST_CHILD_RANK + sibling_rank(node))
-        self.link(node, row)
-        self._style(node)
+        above = self.tree.root if parent is None else self.items.get(parent) or self._add(parent)
+        item = self.items[node] = self.tree.add(above, FIRST_CHILD_RANK + sibling_rank(node))
+        self.link(node, item)
+        self._restyle(node)
         self._sync(node)
-        return row
+        return item
 
-    def _style(self, node: Node, window: Area | None = None) -> None:
-        row, style = node._render_item_, node._render_style_(self)
-        assert row is not None
-        if window is None and row.own_style is not None and row.own_style.clip is not None:
-            window = row.own_style.window
-        if window is not None:
+    def _restyle(self, node: Node, clip: Area | None = None) -> None:
+        item, style = self.items[node], self.style_of(node)
+        if clip is None and item.own_style is not None and item.own_style.clip is not None:
+            clip = item.own_style.window
+        if clip is not None:
             style = style or Style()
-            style.clip, style.window = row, window
-        row.restyle(style)
+            style.clip, style.window = item, clip
+        item.restyle(style)
 
     def _sync(self, node: Node) -> None:
-        row = node._render_item_
-        assert row is not None
-        row.arrange(node.z, not (node.visible and node.enabled), node.y_sort, node.sort_offset)
-        self.stage.follow(row, *node._source_())
-        row.write(0, channel_values(node))
+        item = self.items[node]
+        item.arrange(node.z, not (node.visible and node.enabled), node.y_sort, node.sort_offset)
+        self.tree.follow(item, *self.pose_source(node))
+        item.write(0, channel_values(node))
         self._drop_tracks(node)
         for channel, tween in channel_tweens(node).items():
             if channel == tween.first and tween.origin is not None and tween.seconds > 0:
                 span = tween.origin, tween.seconds, tween.start, tween.end
-                self._tracks_of.setdefault(node, []).extend(self._tracks.add(row, channel, *span, tween.curve))
+                self._tracks_of.setdefault(node, []).extend(self._tracks.add(item, channel, *span, tween.curve))
 
     def _drop_tracks(self, node: Node) -> None:
         for track in self._tracks_of.pop(node, ()):
             self._tracks.remove(track)
 
-    def _paint_all(self) -> None:
-        nodes, self.unpainted = self.unpainted, {}  # what a painting asks for waits for the next
+    def _paint_queued(self) -> None:
+        nodes, self.unpainted = self.unpainted, {}  # a repaint that a painting asks for waits for the next pass
         for node in cast(dict[Node, None], nodes):
-            if node._is_drawn_ and node._render_item_ is not None:
-                self._paint(node, node._render_item_)
+            if (item := self.items.get(node)) is not None and paints(node):
+                self._paint(node, item)
 
-    def _paint(self, node: Node, row: RenderItem) -> None:
-        canvas = DrawList(self.views_of, self._atlas, row)
+    def _paint(self, node: Node, item: RenderItem) -> None:
+        canvas = DrawList(self._views_of, self._atlas, item)
         node.on_paint(canvas)
-        canvas.lift()
-        if canvas.window is not None or row.own_style is not None:
-            self._clip(node, row, canvas.window)
-        parts = canvas.parts
-        if len(parts) == 1 and parts[0].custom is row.custom is parts[0].foot is None and node not in self._parts:
-            row.set_quads(parts[0].quads)  # as most are
+        commands = canvas.finish()
+        if node not in self.items:
+            raise RuntimeError(f"{node!r} was moved or destroyed by its own on_paint, which must only draw")
+        if canvas.clip_area is not None or item.own_style is not None:
+            self._clip(node, item, canvas.clip_area)
+        is_plain = len(commands) == 1 and commands[0].custom is item.custom is commands[0].foot is None
+        if is_plain and node not in self._extra_items:
+            item.set_quads(commands[0].quads)
         else:
-            self._lay(node, row, parts)
+            self._distribute(node, item, commands)
         self._repaints.note(node, canvas)
 
-    def _clip(self, node: Node, row: RenderItem, window: Area | None) -> None:
-        style = row.own_style
+    def _clip(self, node: Node, item: RenderItem, area: Area | None) -> None:
+        style = item.own_style
         if style is not None and style.clip is not None:
-            if window is None:
+            if area is None:
                 style.clip = None
-                self._style(node)
+                self._restyle(node)
             else:
-                style.window = window
-        elif window is not None:
-            self._style(node, window)
+                style.window = area
+        elif area is not None:
+            self._restyle(node, area)
 
-    def _lay(self, node: Node, row: RenderItem, parts: list[Part]) -> None:
-        """The first part goes in the node's own row, unless it has a foot, and the others in rows under that."""
-        if not parts or parts[0].foot is not None:
-            parts = [_NOTHING, *parts]
-        rows = [row, *self._parts.pop(node, ())]
-        for unused in {old.custom for old in rows} - {part.custom for part in parts} - {None}:
+    def _distribute(self, node: Node, item: RenderItem, commands: list[DrawCommand]) -> None:
+        """The first command goes in the node's own item, unless it has a foot, and the others in items below that."""
+        if not commands or commands[0].foot is not None:
+            commands = [_NOTHING, *commands]
+        items = [item, *self._extra_items.pop(node, ())]
+        for unused in {old.custom for old in items} - {command.custom for command in commands} - {None}:
             cast(CustomDraw, unused).release()
-        while len(rows) > len(parts):
-            self.stage.remove(rows.pop())
-        while len(rows) < len(parts):
-            rows.append(self.stage.add(row, len(rows)))
-        for each, part in zip(rows, parts, strict=True):
-            if part.custom is None:
-                each.set_quads(part.quads)
+        while len(items) > len(commands):
+            self.tree.remove(items.pop())
+        while len(items) < len(commands):
+            items.append(self.tree.add(item, len(items)))
+        for each, command in zip(items, commands, strict=True):
+            if command.custom is None:
+                each.set_quads(command.quads)
             else:
-                left, top, right, bottom = map(float, part.bounds)
-                each.set_custom(part.custom, (left, top, right, bottom))
-            if each is not row:
-                each.arrange(0.0, False, False, float(part.foot or 0.0))
-        row.scatter(any(part.foot is not None for part in parts))
-        if len(rows) > 1:
-            self._parts[node] = rows[1:]
+                left, top, right, bottom = map(float, command.bounds)
+                each.set_custom(command.custom, (left, top, right, bottom))
+            if each is not item:
+                each.arrange(0.0, False, False, float(command.foot or 0.0))
+        item.scatter(any(command.foot is not None for command in commands))
+        if len(items) > 1:
+            self._extra_items[node] = items[1:]

@@ -1,4 +1,4 @@
-"""Pictures, and sheets of frames."""
+"""Images, and sheets of frames."""
 
 import os
 from collections.abc import Mapping
@@ -8,17 +8,18 @@ from nodes.animation import slices
 from nodes.animation.animated import Animated
 from nodes.animation.aseprite import AsepriteSheet, SliceTrack, load_aseprite
 from nodes.animation.frames import slice_named
-from nodes.core.asset import Asset
+from nodes.core.affine import Area
+from nodes.core.asset import Asset, as_given
 from nodes.core.draw_list import DrawList
-from nodes.core.draw_options import checked_filter, checked_grid
-from nodes.core.node import NodeOptions
+from nodes.core.draw_options import checked_grid, filter_property, frames_of
+from nodes.core.node import Node, NodeOptions
+from nodes.core.properties import Property
 from nodes.core.registry import register
-from nodes.core.setting import Fixed
 from nodes.drawing.normal_map import NormalMap
 from nodes.picking.pickable import Pickable
 from physics import World
 from reactor import AssetError, AssetPath, Pair, Vector, current_runtime, number, pair
-from render import Filter, Frame, Image, Sheet, grid_frames, load_image
+from render import Filter, Frame, Image, Sheet, load_image
 
 SpriteImage = AssetPath | Image | Sheet
 _Source = Asset[Image] | Asset[AsepriteSheet] | Image | Sheet
@@ -29,19 +30,85 @@ class Sprite(Animated, Pickable):
     """An image, centred on its position. `frames` cuts it into a sheet: a count in one row, or columns and rows.
 
     In place of an image it takes the JSON of a sheet that Aseprite has exported.
-    `variants` has other images, each shown at this one's size while the camera's zoom is at most its key.
     """
 
-    frames = Fixed[Any]("make a new one, or set `image` to a render.Sheet")
-    variants = Fixed[Any]()
-
     _has_texel_grid_ = True
-    _filter_: Filter = "linear"
     _pivot_: tuple[float, float] | str = (0.5, 0.5)
-    _flip_x_ = _flip_y_ = False
     _grid_ = (1, 1)
     _normal_map_: NormalMap | None = None
     _variants_: Mapping[float, _Source] = {}
+
+    def _get_image_(self) -> SpriteImage:
+        return as_given(self._image_)
+
+    def _set_image_(self, image: SpriteImage) -> None:
+        source = _source(image)
+        if current_runtime() is not None:
+            self._check_(source)
+        if self._animation_ is not None and self._count_in_(source) != self._count_():
+            self._animation_.stop()
+        self._image_ = source
+
+    def _get_frames_(self) -> int | tuple[int, int]:
+        return self._grid_[0] if self._grid_[1] == 1 else self._grid_
+
+    def _get_variants_(self) -> Mapping[float, SpriteImage] | None:
+        return {zoom: as_given(each) for zoom, each in self._variants_.items()} or None
+
+    def _get_normal_map_(self) -> NormalMap | None:
+        return self._normal_map_
+
+    def _set_normal_map_(self, normals: AssetPath | Image | NormalMap | None) -> None:
+        normals = normals if normals is None or isinstance(normals, NormalMap) else NormalMap(normals)
+        if normals is not None and current_runtime() is not None:
+            normals.fitted_to(self._cut_(self._image_)[0])
+        self._normal_map_ = normals
+
+    def _get_pivot_(self) -> Vector:
+        return Vector(*self._present_pivot_())
+
+    def _set_pivot_(self, pivot: Pair | str) -> None:
+        if isinstance(pivot, str) and current_runtime() is not None:
+            self._slice_keys_(pivot)
+        self._pivot_ = pivot if isinstance(pivot, str) else pair(pivot, "pivot")
+
+    image = Property(
+        get=_get_image_,
+        set=_set_image_,
+        changed=Node.queue_repaint,
+        doc="The image or sheet that it shows. A new image is cut into the same frames.",
+    )
+    frames: Property[Any, int | tuple[int, int]] = Property(
+        1,
+        get=_get_frames_,
+        fixed="make a new one, or set `image` to a render.Sheet",
+        doc="How the image is cut: into this many frames in one row, or into columns and rows.",
+    )
+    variants: Property[Any, Mapping[float, SpriteImage] | None] = Property(
+        None,
+        get=_get_variants_,
+        fixed="make a new one",
+        doc="Other images, each of which is shown at this one's size while the camera's zoom is at most its key.",
+    )
+    normal_map = Property(
+        None,
+        get=_get_normal_map_,
+        set=_set_normal_map_,
+        changed=Node.queue_repaint,
+        doc="How its surface faces the lights. It is laid out as the image is, and variants go without.",
+    )
+    filter = filter_property(Node.queue_repaint, mipmaps=True)
+    pivot = Property(
+        (0.5, 0.5),
+        get=_get_pivot_,
+        set=_set_pivot_,
+        changed=Node.queue_repaint,
+        saved=lambda sprite: sprite._pivot_,
+        doc="The point of the frame that is at its position: (0, 0) is the top-left corner, and (0.5, 1) the feet. "
+        "It also takes the name of a slice, and then follows that from frame to frame.",
+    )
+    flip_x = Property(False, changed=Node.queue_repaint, doc="Mirrors the image about the pivot, but not the children.")
+    flip_y = Property(False, changed=Node.queue_repaint, doc="Turns the image upside down, but not the children.")
 
     def __init__(
         self,
@@ -77,86 +144,13 @@ class Sprite(Animated, Pickable):
             self._frame_ = self._checked_(frame)
 
     @property
-    def image(self) -> SpriteImage:
-        """Set it to show another image, cut into the same frames."""
-        return self._image_.path if isinstance(self._image_, Asset) else self._image_
-
-    @image.setter
-    def image(self, image: SpriteImage) -> None:
-        source = _source(image)
-        if current_runtime() is not None:
-            self._check_(source)
-        if self._animation_ is not None and self._count_in_(source) != self._count_():
-            self._animation_.stop()
-        self._image_ = source
-        self.queue_repaint()
-
-    @property
-    def normal_map(self) -> NormalMap | None:
-        """How its surface faces the lights. It is laid out as the image is, and variants go without."""
-        return self._normal_map_
-
-    @normal_map.setter
-    def normal_map(self, normals: AssetPath | Image | NormalMap | None) -> None:
-        normals = normals if normals is None or isinstance(normals, NormalMap) else NormalMap(normals)
-        if normals is not None and current_runtime() is not None:
-            normals._fitted_to(self._cut_(self._image_)[0])
-        self._normal_map_ = normals
-        self.queue_repaint()
-
-    @property
     def size(self) -> Vector:
-        """Of one frame, in the game's pixels, before scaling."""
+        """The size of one frame, in the game's pixels, before scaling."""
         image, frames = self._cut_(self._image_)
         width, height = frames[self.frame].size
         return Vector(width / image.density, height / image.density)
 
     _frame_size_ = size  # a subclass may have a `size` of its own
-
-    @property
-    def filter(self) -> Filter:
-        return self._filter_
-
-    @filter.setter
-    def filter(self, filter: Filter) -> None:
-        self._filter_ = checked_filter(filter)
-        self.queue_repaint()
-
-    @property
-    def pivot(self) -> Vector:
-        """The point of the frame that is at its position: (0, 0) is the top-left corner, and (0.5, 1) the feet.
-
-        It also takes the name of a slice, and then follows that from frame to frame.
-        """
-        return Vector(*self._present_pivot_())
-
-    @pivot.setter
-    def pivot(self, pivot: Pair | str) -> None:
-        if isinstance(pivot, str) and current_runtime() is not None:
-            self._slice_keys_(pivot)
-        self._pivot_ = pivot if isinstance(pivot, str) else pair(pivot, "pivot")
-        self.queue_repaint()
-
-    @property
-    def flip_x(self) -> bool:
-        """Mirrors the image about the pivot, and not its children."""
-        return self._flip_x_
-
-    @flip_x.setter
-    def flip_x(self, flip: bool) -> None:
-        if bool(flip) != self._flip_x_:
-            self._flip_x_ = bool(flip)
-            self.queue_repaint()
-
-    @property
-    def flip_y(self) -> bool:
-        return self._flip_y_
-
-    @flip_y.setter
-    def flip_y(self, flip: bool) -> None:
-        if bool(flip) != self._flip_y_:
-            self._flip_y_ = bool(flip)
-            self.queue_repaint()
 
     def slice(self, name: str) -> slices.Slice | None:
         """Where a slice of its Aseprite sheet is on the present frame, if it is on that one."""
@@ -164,7 +158,7 @@ class Sprite(Animated, Pickable):
             return None
         image, frames = self._cut_(self._image_)
         (width, height), (x, y), unit = frames[self.frame].size, self._present_pivot_(), 1 / image.density
-        sides = -unit if self._flip_x_ else unit, -unit if self._flip_y_ else unit
+        sides = -unit if self.flip_x else unit, -unit if self.flip_y else unit
         return slices.placed(key, (x * width, y * height), *sides)
 
     def slice_image(self, name: str) -> Image:
@@ -175,9 +169,7 @@ class Sprite(Animated, Pickable):
         return slices.cut_out(export, self.frame, key, name)
 
     def _arguments_(self) -> dict[str, Any]:
-        variants = {zoom: each.path if isinstance(each, Asset) else each for zoom, each in self._variants_.items()}
-        frames = self._grid_[0] if self._grid_[1] == 1 else self._grid_
-        return {"image": self.image, "frames": frames, "variants": variants or None}
+        return {"image": self.image, "frames": self._get_frames_(), "variants": self._get_variants_()}
 
     def _slice_keys_(self, name: str) -> SliceTrack:
         return slice_named(self._export_(), name, self)
@@ -201,18 +193,12 @@ class Sprite(Animated, Pickable):
         return self._grid_[0] * self._grid_[1] if sheet is None else len(sheet.frames)
 
     def _cut_(self, source: _Source) -> tuple[Image, tuple[Frame, ...]]:
-        image = source.get() if isinstance(source, Asset) else source
-        if isinstance(image, Sheet):
-            return image.image, image.frames
-        try:
-            return image, grid_frames(image, *self._grid_)
-        except ValueError as error:
-            raise AssetError(f"{error}. Check `frames`, or the image's size.") from None
+        return frames_of(source.get() if isinstance(source, Asset) else source, self._grid_)
 
     def _check_(self, source: _Source) -> None:
         count = len(self._cut_(source)[1])
         if self._normal_map_ is not None:
-            self._normal_map_._fitted_to(self._cut_(source)[0])
+            self._normal_map_.fitted_to(self._cut_(source)[0])
         if self.frame >= count:
             raise IndexError(f"this sprite shows frame {self.frame}, and the new sheet has only {count}")
         for image, frames in map(self._cut_, self._variants_.values()):
@@ -222,10 +208,10 @@ class Sprite(Animated, Pickable):
     def _check_entry_(self, world: World) -> None:
         self._check_(self._image_)
 
-    def local_bounds(self) -> tuple[float, float, float, float]:
+    def local_bounds(self) -> Area:
         """The left, top, right and bottom of its frame."""
         (width, height), (x, y) = self._frame_size_, self._present_pivot_()
-        left, top = width * (x - 1 if self._flip_x_ else -x), height * (y - 1 if self._flip_y_ else -y)
+        left, top = width * (x - 1 if self.flip_x else -x), height * (y - 1 if self.flip_y else -y)
         return left, top, left + width, top + height
 
     def on_paint(self, canvas: DrawList) -> None:
@@ -238,14 +224,14 @@ class Sprite(Animated, Pickable):
             across, down = across * width / frames[frame].size[0], down * height / frames[frame].size[1]
             texels, (x, y), (width, height) = frames[frame]
         elif (normals := self._normal_map_) is not None:
-            image = canvas.with_normals(image, normals._fitted_to(image), normals.green == "up")
-        across, down = -across if self._flip_x_ else across, -down if self._flip_y_ else down
+            image = canvas.with_normals(image, normals.fitted_to(image), normals.green == "up")
+        across, down = -across if self.flip_x else across, -down if self.flip_y else down
         pivot_x, pivot_y = self._present_pivot_()
         left, top = (x - width * pivot_x) * across, (y - height * pivot_y) * down
-        canvas.image_region(image, texels, left, top, texels[2] * across, texels[3] * down, self._filter_)
+        canvas.image_region(image, texels, left, top, texels[2] * across, texels[3] * down, self.filter)
         if self._animation_ is not None and (schedule := self._animation_.schedule()) is not None:
             cut = image, _sheet_in(self._image_), _sheet_in(shown), self._grid_, across, down
-            canvas.page(frame, (cut, self._pivot_, self._filter_), schedule)
+            canvas.flipbook(frame, (cut, self._pivot_, self.filter), schedule)
 
 
 def _source(image: SpriteImage) -> _Source:
@@ -259,6 +245,6 @@ def _is_export(path: AssetPath) -> bool:
 
 
 def _sheet_in(source: _Source) -> Sheet | None:
-    """An image is not loaded for this, so that a grid of frames can be animated before a game runs."""
-    loaded = source.get() if isinstance(source, Asset) and _is_export(source.path) else source
-    return loaded if isinstance(loaded, Sheet) else None
+    """The source's sheet, if it is one. A plain image stays unread, so a grid can be animated before a run."""
+    content = source.get() if isinstance(source, Asset) and _is_export(source.path) else source
+    return content if isinstance(content, Sheet) else None

@@ -1,22 +1,21 @@
 """Drawing into a texture."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Unpack, cast
 
 from nodes.core.affine import Area, Point
-from nodes.core.checks import flag
-from nodes.core.colors import RGBA, Color, rgba
+from nodes.core.checks import vector
+from nodes.core.colors import Color, rgba
 from nodes.core.draw_list import DrawList
-from nodes.core.draw_options import checked_filter
+from nodes.core.draw_options import filter_property
 from nodes.core.node import Node, NodeOptions
+from nodes.core.properties import Property
 from nodes.core.registry import register
 from nodes.core.render_link import RenderLink
-from nodes.core.setting import Setting
+from nodes.core.render_texture import RenderTexture
 from nodes.drawing.render_sync import RenderSync
-from reactor import Pair, Vector, number, pair
-from render import FILTERS, Filter, Renderer, Run, Shot, Space, Style, Surface, View, premultiply
+from reactor import Pair, number
+from render import FILTERS, Filter, Space, Style, View
 
 LARGEST_SIDE = 4_096
 
@@ -25,17 +24,28 @@ LARGEST_SIDE = 4_096
 class RenderTarget(Node):
     """What is below it is drawn into a texture, and that is shown from its position to `size` further right and down.
 
-    So its opacity, tint, blend and material treat all of that as one picture. With `pixels`, the texture has that
-    many to a unit, instead of the screen's. With `keep`, it is not cleared between pictures. Unless it is `shown`, it
-    only serves as a material's texture.
+    So its opacity, tint, blend and material treat all of that as one picture.
     """
 
-    filter = Setting[Filter, Filter](lambda filter, _: checked_filter(filter, mipmaps=False))
-    background: Setting[Color, RGBA] = Setting(rgba)
-    keep = Setting(flag)
+    def _get_pixels_(self) -> float | None:
+        return self._pixels_
+
+    def _set_pixels_(self, pixels: float | None) -> None:
+        sides = [side * (1 if pixels is None else number(pixels, "pixels")) for side in self.size]
+        if not (min(self.size) > 0 and 1 <= min(sides) <= max(sides) <= LARGEST_SIDE):
+            raise ValueError(f"a render target has 1 to {LARGEST_SIDE:,} pixels a side, not {sides[0]} by {sides[1]}")
+        self._pixels_ = None if pixels is None else float(pixels)
+
+    size = Property(check=vector, fixed="make a new one", doc="The width and height of the picture that it holds.")
+    pixels = Property(
+        None, get=_get_pixels_, set=_set_pixels_, doc="The texture's pixels to a unit. None takes the screen's."
+    )
+    filter = filter_property(Node.queue_repaint)
+    background = Property((0, 0, 0, 0), check=rgba, doc="The colour to which the texture is cleared.")
+    keep = Property(False, doc="Whether the texture is kept from frame to frame, so that what is drawn piles up.")
+    shown = Property(True, changed=Node.queue_repaint, doc="If false, it only serves as a material's texture.")
 
     _reserved_ = "size"
-    _is_render_target_ = True
 
     def __init__(
         self,
@@ -49,112 +59,48 @@ class RenderTarget(Node):
         **options: Unpack[NodeOptions],
     ) -> None:
         super().__init__(**options)
-        self._size_ = pair(size, "size")
+        self.size = size
         self.pixels, self.filter, self.background, self.keep, self.shown = pixels, filter, background, keep, shown
-        self._inside_: View | None = None
-        self._texture_ = _Texture(self._size_)
-        self._wanted_pixels_ = 1.0
-        self._blank_ = True
-
-    @property
-    def size(self) -> Vector:
-        return Vector(*self._size_)
-
-    @property
-    def pixels(self) -> float | None:
-        return self._pixels_
-
-    @pixels.setter
-    def pixels(self, pixels: float | None) -> None:
-        sides = [side * (1 if pixels is None else number(pixels, "pixels")) for side in self._size_]
-        if not (min(self._size_) > 0 and 1 <= min(sides) <= max(sides) <= LARGEST_SIDE):
-            raise ValueError(f"a render target has 1 to {LARGEST_SIDE:,} pixels a side, not {sides[0]} by {sides[1]}")
-        self._pixels_ = None if pixels is None else float(pixels)
-
-    @property
-    def shown(self) -> bool:
-        return self._shown_
-
-    @shown.setter
-    def shown(self, shown: bool) -> None:
-        self._shown_ = bool(shown)
-        self.queue_repaint()
+        self._texture_ = RenderTexture((self.size.x, self.size.y))
 
     def clear(self) -> None:
         """Wipe what `keep` has kept."""
-        self._blank_ = True
-
-    def _setting_changed_(self, restyles: bool) -> None:
-        self.queue_repaint()
-
-    def _render_style_(self, link: RenderLink) -> Style:
-        style = super()._render_style_(link) or Style()
-        style.inner = cast(RenderSync, link).targets.setdefault(self, Space())
-        return style
-
-    def _clip_area_(self) -> Area:
-        return (0, 0, *self._size_) if self.shown else (0, 0, 0, 0)
-
-    def _detach_(self) -> None:
-        super()._detach_()
-        self._texture_.release()
+        self._texture_.needs_clearing = True
 
     def local_bounds(self) -> Area:
-        return (0, 0, *self._size_)
+        return (0, 0, *self._texture_.size)
 
     def hit_test(self, point: Point) -> bool:
         """False: the pointer goes to the nodes inside it, or else to what is behind it."""
         return False
 
     def on_paint(self, canvas: DrawList) -> None:
-        if self._shown_:
+        if self.shown:
             self._texture_.filter = FILTERS[self.filter]
-            canvas.custom(self._texture_, (0, 0, *self._size_))
+            canvas.custom(self._texture_, self._clip_area_())
 
-    def _look_inside_(self, painter: RenderSync) -> None:
-        """Its row is in place: work out the view of what is below it."""
-        row, (width, height) = self._render_item_, self._size_
-        assert row is not None
-        outside = row.present_style().space
-        assert outside is not None
-        self._inside_ = None
-        if abs(row.a * row.d - row.b * row.c) > 1e-18:
-            centre = row.left + (row.a * width + row.c * height) / 2, row.top + (row.b * width + row.d * height) / 2
-            self._inside_ = View(self._size_, centre, (row.a, row.b, row.c, row.d))
-            # In quarters, so that a tween of its scale makes few textures. What is kept needs one size for good.
-            needed = 1 if self.keep else math.ceil(outside.density * row.magnification() * 4 - 0.01) / 4
-            self._wanted_pixels_ = self._pixels_ or min(max(needed, 0.25), LARGEST_SIDE / max(width, height))
-            painter.see(painter.targets[self], [self._inside_], self._wanted_pixels_)
+    def _clip_area_(self) -> Area:
+        return (0, 0, *self._texture_.size) if self.shown else (0, 0, 0, 0)
 
-    @contextmanager
-    def _drawing_(self, renderer: Renderer) -> Iterator[Surface]:
-        width, height = (max(1, round(side * self._wanted_pixels_)) for side in self._size_)
-        texture = self._texture_
-        if texture.surface is None or texture.surface.size != (width, height):
-            texture.release()
-            texture.surface, self._blank_ = Surface(renderer.context, (width, height)), True
-        surface, texture.surface = texture.surface, None  # meanwhile, a camera that sees it sees nothing
-        if self._blank_ or not self.keep:
-            surface.clear(premultiply(self.background))
-            self._blank_ = False
-        try:
-            yield surface
-        finally:
-            texture.surface = surface
+    def _render_style_(self, link: RenderLink) -> Style:
+        style = super()._render_style_(link) or Style()
+        style.inner = cast(RenderSync, link).target_spaces.setdefault(self, Space())
+        return style
+
+    def _detach_(self) -> None:
+        super()._detach_()
+        self._texture_.release()
 
 
-class _Texture:
-    def __init__(self, size: tuple[float, float]) -> None:
-        self.surface: Surface | None = None
-        self.filter = FILTERS["linear"]
-        self._size = size
-
-    def draw(self, shot: Shot, run: Run) -> None:
-        if self.surface is not None:
-            program = shot.program(run, "surface", ("SURFACE", "NEAREST_TOO"), self._size)
-            shot.renderer.draw_surface(program, self.surface, self.filter)
-
-    def release(self) -> None:
-        if self.surface is not None:
-            self.surface.release()
-            self.surface = None
+def aim_texture(target: RenderTarget, sync: RenderSync) -> RenderTexture:
+    """Work out the view of the nodes below a target, once the target's render item is in place."""
+    texture, item = target._texture_, sync.items[target]
+    (width, height), outside, texture.view = texture.size, item.present_style().space, None
+    if outside is not None and abs(item.a * item.d - item.b * item.c) > 1e-18:
+        centre = item.left + (item.a * width + item.c * height) / 2, item.top + (item.b * width + item.d * height) / 2
+        texture.view = View(texture.size, centre, (item.a, item.b, item.c, item.d))
+        # In quarters, so that a tween of the target's scale makes few textures. A kept texture needs one size for good.
+        needed = 1 if target.keep else math.ceil(outside.density * item.magnification() * 4 - 0.01) / 4
+        texture.density = target.pixels or min(max(needed, 0.25), LARGEST_SIDE / max(width, height))
+        sync.set_views(sync.target_spaces[target], [texture.view], texture.density)
+    return texture

@@ -12,69 +12,56 @@ from render import LightSet, RenderItem, Space, Style, as_vec
 
 
 class LightNode(Node):
-    """It draws nothing itself. It keeps rows below its own in the `LightSet` of the space that it is in."""
+    """A node that draws nothing itself. It keeps render items below its own, in the `LightSet` of its space."""
 
     cosmetic = True
     _render_link_: RenderSync | None
-    _rig_: tuple[Space, LightSet] | None = None
-    _marks_: tuple[RenderItem, ...] = ()
-    _styled_ = False
+    _lit_space_: Space | None = None
+    _light_items_: tuple[RenderItem, ...] = ()
+    _styled_for_: tuple[float, ...] = ()  # the parallax and its origin, as those items have them
 
-    def _fit_(self, rig: LightSet) -> None:
-        """Call `_mark_`."""
+    def _light_contents_(self, lights: LightSet) -> tuple[Space, Sequence[object]]:
+        """The space of the set in which the node belongs, and for each of its items either quads or a description."""
         raise NotImplementedError
 
-    def _setting_changed_(self, restyles: bool) -> None:
-        self.queue_repaint()
-
     def on_paint(self, canvas: DrawList) -> None:
-        painter, row = self._render_link_, self._render_item_
-        assert painter is not None and row is not None
-        if self._rig_ is None:
-            space = row.present_style().space
-            assert space is not None
-            if space is painter.overlay:
+        sync, item = self._render_link_, self._render_item_
+        assert sync is not None and item is not None
+        inherited = item.present_style()
+        if self._lit_space_ is None:
+            if inherited.space is None or inherited.space is sync.overlay:
                 return
-            self._rig_ = space, painter.rigs.setdefault(space, LightSet(painter.stage))
-            self._rig_[1].users += 1
-        self._fit_(self._rig_[1])
-
-    def _mark_(self, space: Space, contents: Sequence[object]) -> None:
-        """Have one row in that space for each of the contents: quads, or else a description."""
-        painter, row = self._render_link_, self._render_item_
-        assert painter is not None and row is not None
-        if len(contents) != len(self._marks_):
-            self._unmark_()
-            self._marks_ = tuple(painter.stage.add(row, rank) for rank in range(len(contents)))
-        if not self._styled_:
-            above, style = row.present_style(), Style()
-            style.space, style.parallax_x, style.parallax_y = space, above.parallax_x, above.parallax_y
-            style.origin_x, style.origin_y = above.origin_x, above.origin_y
-            self._styled_ = True
-            for mark in self._marks_:
-                mark.restyle(style)
-        for mark, content in zip(self._marks_, contents, strict=True):
+            self._lit_space_ = inherited.space
+            sync.light_sets.setdefault(inherited.space, LightSet(sync.tree)).users += 1
+            sync.parallax_readers.add(self)
+        space, contents = self._light_contents_(sync.light_sets[self._lit_space_])
+        if len(contents) != len(self._light_items_):
+            self._remove_items_(sync)
+            self._light_items_ = tuple(sync.tree.add(item, rank) for rank in range(len(contents)))
+        parallax = inherited.parallax_x, inherited.parallax_y, inherited.origin_x, inherited.origin_y
+        if parallax != self._styled_for_:
+            self._styled_for_, style = parallax, Style()
+            style.space, (style.parallax_x, style.parallax_y, style.origin_x, style.origin_y) = space, parallax
+            for each in self._light_items_:
+                each.restyle(style)
+        for each, content in zip(self._light_items_, contents, strict=True):
             if isinstance(content, list | np.ndarray):
-                mark.set_quads(as_vec(content) if isinstance(content, np.ndarray) else vec[float](content))
+                each.set_quads(as_vec(content) if isinstance(content, np.ndarray) else vec[float](content))
             else:
-                mark.set_custom(content, EVERYWHERE)
+                each.set_custom(content, EVERYWHERE)
 
-    def _unmark_(self) -> None:
-        if self._render_link_ is not None:
-            for mark in self._marks_:
-                self._render_link_.stage.remove(mark)
-        self._marks_, self._styled_ = (), False
-
-    def _layer_changed_(self) -> None:
-        self._styled_ = False
-        self.queue_repaint()
+    def _remove_items_(self, sync: RenderSync) -> None:
+        for item in self._light_items_:
+            sync.tree.remove(item)
+        self._light_items_, self._styled_for_ = (), ()
 
     def _detach_(self) -> None:
-        self._unmark_()
-        if self._rig_ is not None and self._render_link_ is not None:
-            space, rig = self._rig_
-            rig.users -= 1
-            if not rig.users:
-                del self._render_link_.rigs[space]
-        self._rig_ = None
+        if self._lit_space_ is not None and (sync := self._render_link_) is not None:
+            self._remove_items_(sync)
+            sync.parallax_readers.remove(self)
+            lights = sync.light_sets[self._lit_space_]
+            lights.users -= 1
+            if not lights.users:
+                del sync.light_sets[self._lit_space_]
+        self._lit_space_ = None
         super()._detach_()

@@ -1,20 +1,29 @@
 """Lights. Each is multiplied by its tint and opacity, and is off while it is hidden."""
 
 import math
-from typing import Unpack
+from collections.abc import Callable
+from typing import Any, TypeVar, Unpack
 
 from nodes.core.checks import between, flag, fraction, optional
 from nodes.core.colors import Color, rgba
 from nodes.core.node import NodeOptions
+from nodes.core.properties import Property
 from nodes.core.registry import register
-from nodes.core.setting import Setting
 from nodes.lighting.light_node import LightNode
-from nodes.lighting.occluder import Occluder
-from render import Ambience, LightSet, Sun, lamp_quad
+from nodes.lighting.occluder import Occluder, occluder_id
+from render import Ambience, LightSet, Space, Sun, lamp_quad
 
 WHITE = (1.0, 1.0, 1.0)
 FARTHEST = 1e6
 _RADIANS = " (it is in radians)"
+_distance = between(0, FARTHEST)
+
+Given = TypeVar("Given")
+Kept = TypeVar("Kept")
+
+
+def _setting(default: Any, check: Callable[[Given, str], Kept], doc: str) -> Property[Given, Kept]:
+    return Property(default, check=check, changed=LightNode.queue_repaint, doc=doc)
 
 
 def _color(color: Color, name: str) -> tuple[float, float, float]:
@@ -31,9 +40,8 @@ def _occluder(occluder: Occluder | None, name: str) -> Occluder | None:
 class Light(LightNode):
     """What every kind of light has. Lights add up, and a total of 1 shows a colour as it is."""
 
-    color = Setting(_color)
-    energy = Setting(between(0, FARTHEST))
-    """It multiplies the colour, and may be above 1."""
+    color = _setting(WHITE, _color, "The colour of the light. An alpha dims it.")
+    energy = _setting(1, between(0, FARTHEST), "Multiplies the colour, and may be above 1.")
 
     def __init__(self, color: Color, energy: float, options: NodeOptions) -> None:
         super().__init__(**options)
@@ -48,15 +56,15 @@ class Light(LightNode):
 class AmbientLight(Light):
     """The light that is everywhere. Where there is none of these, it is white, and the other lights brighten."""
 
-    occlusion = Setting(fraction)
-    """The share of it that is lost at the foot of an occluder."""
-    occlusion_radius = Setting(between(0, FARTHEST))
-    """How far from an occluder that reaches."""
-    resolution = Setting(optional(between(1 / 16, 16)))
-    """The light map's texels to a pixel of the game, up to the screen's own. Of several, the last counts.
-
-    None is 1, or less for a large picture in a window that has no GPU.
-    """
+    color = _setting((0.2, 0.2, 0.2), _color, "The colour of the light. An alpha dims it.")
+    occlusion = _setting(0, fraction, "The share of the light that is lost at the foot of an occluder.")
+    occlusion_radius = _setting(32, _distance, "How far from an occluder the occlusion reaches.")
+    resolution = _setting(
+        None,
+        optional(between(1 / 16, 16)),
+        "The light map's texels to a pixel of the game, up to the screen's own. Of several ambient lights, the last "
+        "counts. None is 1, or less for a large picture in a window that has no GPU.",
+    )
 
     def __init__(
         self,
@@ -71,25 +79,20 @@ class AmbientLight(Light):
         super().__init__(color, energy, options)
         self.occlusion, self.occlusion_radius, self.resolution = occlusion, occlusion_radius, resolution
 
-    def _fit_(self, rig: LightSet) -> None:
-        self._mark_(
-            rig.global_lights, [Ambience(self._power_(), self.occlusion, self.occlusion_radius, self.resolution)]
-        )
+    def _light_contents_(self, lights: LightSet) -> tuple[Space, list[object]]:
+        return lights.global_lights, [Ambience(self._power_(), self.occlusion, self.occlusion_radius, self.resolution)]
 
 
 @register
 class PointLight(Light):
     """At a distance d, it gives `color * energy * (1 - d / radius) ** falloff`. Its scale stretches it."""
 
-    radius = Setting(between(0, FARTHEST))
-    falloff = Setting(between(0, 100))
-    height = Setting(between(0, FARTHEST))
-    """Above the picture, in pixels. Only normal maps see it: the lower, the longer their shading."""
-    shadows = Setting(flag)
-    source_radius = Setting(between(0, FARTHEST))
-    """The size of the flame or the bulb. The larger, the softer its shadows."""
-    ignore = Setting(_occluder)
-    """An occluder that casts no shadow from it, such as that of whoever carries it."""
+    radius = _setting(200, _distance, "How far the light reaches.")
+    falloff = _setting(2, between(0, 100), "The power by which the light fades with distance.")
+    height = _setting(60, _distance, "Its height above the picture, in pixels. Only normal maps see it.")
+    shadows = _setting(True, flag, "Whether occluders cast shadows from it.")
+    source_radius = _setting(6, _distance, "The size of the flame or the bulb. The larger, the softer its shadows.")
+    ignore = _setting(None, _occluder, "An occluder that casts no shadow from it, such as that of whoever carries it.")
 
     def __init__(
         self,
@@ -111,12 +114,12 @@ class PointLight(Light):
     def _cone_angles_(self) -> tuple[float, float] | None:
         return None
 
-    def _fit_(self, rig: LightSet) -> None:
+    def _light_contents_(self, lights: LightSet) -> tuple[Space, list[object]]:
         source = self.source_radius if self.shadows else None
-        ignored = 0 if self.ignore is None else self.ignore._number_
+        ignored = occluder_id(self.ignore)
         radius = max(self.radius, 1e-9)
         quad = lamp_quad(radius, self._power_(), self.falloff, self.height, self._cone_angles_(), source, ignored)
-        self._mark_(rig.point_lights, [quad])
+        return lights.point_lights, [quad]
 
 
 class PointLightOptions(NodeOptions, total=False):
@@ -133,12 +136,8 @@ class PointLightOptions(NodeOptions, total=False):
 class SpotLight(PointLight):
     """A point light that shines along its x axis: to the right, until it is rotated."""
 
-    _options_ = PointLightOptions.__optional_keys__
-
-    cone = Setting(between(0, math.tau, _RADIANS))
-    """The whole angle that it lights."""
-    cone_softness = Setting(fraction)
-    """The share of that angle over which it fades to its edges."""
+    cone = _setting(1, between(0, math.tau, _RADIANS), "The whole angle that it lights.")
+    cone_softness = _setting(0.4, fraction, "The share of the cone over which the light fades to its edges.")
 
     def __init__(
         self, color: Color = WHITE, *, cone: float = 1, cone_softness: float = 0.4, **options: Unpack[PointLightOptions]
@@ -154,13 +153,12 @@ class SpotLight(PointLight):
 class DirectionalLight(Light):
     """The sun or the moon: the same everywhere, and shining along its x axis."""
 
-    elevation = Setting(between(0, math.pi / 2, _RADIANS))
-    """Its angle above the picture. Only normal maps see it."""
-    shadows = Setting(flag)
-    shadow_length = Setting(between(0, FARTHEST))
-    """In pixels. A shadow fades over its second half."""
-    spread = Setting(between(0, 1, _RADIANS))
-    """The angle that its disc fills. The wider, the softer its shadows."""
+    elevation = _setting(
+        math.pi / 4, between(0, math.pi / 2, _RADIANS), "Its angle above the picture. Only normal maps see it."
+    )
+    shadows = _setting(True, flag, "Whether occluders cast shadows from it.")
+    shadow_length = _setting(100, _distance, "The length of a shadow in pixels. A shadow fades over its second half.")
+    spread = _setting(0.1, between(0, 1, _RADIANS), "The angle that its disc fills. The wider, the softer its shadows.")
 
     def __init__(
         self,
@@ -176,7 +174,7 @@ class DirectionalLight(Light):
         super().__init__(color, energy, options)
         self.elevation, self.shadows, self.shadow_length, self.spread = elevation, shadows, shadow_length, spread
 
-    def _fit_(self, rig: LightSet) -> None:
-        self._mark_(
-            rig.global_lights, [Sun(self._power_(), self.elevation, self.shadow_length * self.shadows, self.spread)]
-        )
+    def _light_contents_(self, lights: LightSet) -> tuple[Space, list[object]]:
+        return lights.global_lights, [
+            Sun(self._power_(), self.elevation, self.shadow_length * self.shadows, self.spread)
+        ]

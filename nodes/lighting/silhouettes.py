@@ -15,12 +15,12 @@ _FLATNESS = 0.1
 
 class Silhouette(NamedTuple):
     rings: list[Floats]
-    """Each is clockwise on screen round what is solid, and the other way round a hole."""
+    """Each ring is clockwise on screen round what is solid, and the other way round a hole."""
     lines: list[Floats]
 
 
 def checked_rings(points: Any) -> list[Floats]:
-    """From the corners of one polygon, or from a list of such."""
+    """The rings for the corners of one polygon, or for a list of polygons."""
     try:
         items = list(points)
         is_one = bool(items) and np.ndim(items[0][0]) == 0
@@ -36,7 +36,7 @@ def checked_rings(points: Any) -> list[Floats]:
 
 
 def of_rings(given: list[Floats]) -> Silhouette:
-    """Of either winding. A ring inside another is a hole, and two points are a line."""
+    """The rings may wind either way. A ring inside another is a hole, and two points are a line."""
     distinct = [ring[(ring != np.roll(ring, 1, axis=0)).any(axis=1)] for ring in given]
     rings, lines = [ring for ring in distinct if len(ring) > 2], [ring for ring in distinct if len(ring) == 2]
     depths = np.zeros(len(rings), int)
@@ -55,7 +55,7 @@ def of_rings(given: list[Floats]) -> Silhouette:
 
 @functools.lru_cache(maxsize=256)
 def of_shape(shape: Shape) -> Silhouette:
-    """Its parts are merged, so that none shades another."""
+    """The shape's parts are merged, so that none shades another."""
     parts = shape.parts
     if len(parts) == 1 and not parts[0][1]:
         return of_rings([np.array(parts[0][0])])

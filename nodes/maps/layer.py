@@ -3,7 +3,7 @@
 import logging
 from typing import TYPE_CHECKING, cast
 
-from nodes.core.affine import Point
+from nodes.core.appearance import Layering
 from nodes.core.draw_options import Blend
 from nodes.core.render_link import RenderLink
 from nodes.core.setting import Fixed
@@ -11,7 +11,6 @@ from nodes.drawing.layers import Layer
 from nodes.maps.parallax import OriginWatch
 from nodes.maps.plan import LayerPlan
 from nodes.maps.tiles import Properties
-from reactor import Pair, Vector, pair
 from render import Style
 
 if TYPE_CHECKING:
@@ -40,22 +39,13 @@ class MapLayer(Layer):
         elif plan.blend != "normal":
             log.warning('%s: layer "%s" is drawn without its blend mode, "%s"', map._title_, plan.name, plan.blend)
 
-    @property
-    def parallax_origin(self) -> Vector | None:
-        """Where in the world a camera is when the layer is not shifted. None is the map's, wherever the map goes."""
-        return None if self._own_origin_ is None else Vector(*self._own_origin_)
-
-    @parallax_origin.setter
-    def parallax_origin(self, origin: Pair | None) -> None:
-        self._own_origin_ = None if origin is None else pair(origin, "parallax_origin")
-        self._shifted_()
-
-    @property
-    def _parallax_origin_(self) -> Point:  # type: ignore[override]
-        return self._own_origin_ or self.map._origin_in_world_()
+    def _layering_(self) -> Layering:
+        """With no `parallax_origin` of its own, it has the map's, wherever the map goes."""
+        own = super()._layering_()
+        return own if own.origin else own._replace(origin=self.map._origin_in_world_())
 
     def _render_style_(self, link: RenderLink) -> Style:
-        if self._parallax_ != (1, 1) and self.map._origin_watch_ is None and self.map._render_link_ is not None:
+        if self.parallax != (1, 1) and self.map._origin_watch_ is None and self.map._render_link_ is not None:
             self.map._origin_watch_ = OriginWatch(self.map)
         return super()._render_style_(link)
 

@@ -2,7 +2,8 @@
 
 from typing import cast, get_args
 
-from nodes.drawing.label import Anchor, Label
+from nodes.core.fonts import Anchor
+from nodes.drawing.label import Label
 from nodes.drawing.sketch import Sketch
 from nodes.maps.objects import MapText
 from render.text import Align

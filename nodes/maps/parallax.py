@@ -31,7 +31,7 @@ class OriginWatch:
         if (origin := self._map._origin_in_world_()) != self._origin:
             self._origin = origin
             for layer in self._map._layers_:
-                if layer._parallax_ != (1, 1):
-                    layer._shifted_()
+                if layer.parallax != (1, 1):
+                    layer._restyle_()
 
     _carrier_course_changed_ = _carrier_teleported_ = _carrier_will_teleport_ = _carrier_moved_

@@ -5,9 +5,9 @@ from typing import Any, cast
 
 from nodes.core.checks import between, one_of, optional
 from nodes.core.colors import RGBA, Color, rgba
+from nodes.core.fonts import Anchor, FontFile
 from nodes.core.properties import Property
-from nodes.drawing.font_file import FontFile
-from nodes.drawing.label import Anchor, Label
+from nodes.drawing.label import Label
 from nodes.ui.ellipsis import cut_to_fit
 from nodes.ui.layout import relayout
 from nodes.ui.painter import faded

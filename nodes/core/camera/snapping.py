@@ -6,16 +6,14 @@ side of it or the other, such that neither the world nor the subject steps again
 """
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from nodes.core.affine import Point
+from nodes.core.camera.follower import Follower
 from nodes.core.lifecycle import lineage, walk
 from nodes.core.node import Node
 from reactor import Phase
 from render import View, round_pixel
-
-if TYPE_CHECKING:
-    from nodes.core.camera.camera import Camera
 
 _STILL = 1e-6
 """A move of fewer pixels than this is a rounding error."""
@@ -23,8 +21,8 @@ _ABREAST = 0.01
 """A camera whose speed is within this share of its subject's puts the subject on the pixel nearest its true place."""
 
 
-class Axis(NamedTuple):
-    """Along one axis of the picture, in its pixels, from the world's origin."""
+class AxisSnap(NamedTuple):
+    """The rounding along one axis of the picture. Places are in pixels, from the world's origin."""
 
     edge: float
     """The left or top of the view."""
@@ -35,14 +33,14 @@ class Axis(NamedTuple):
 class Snap(NamedTuple):
     """How a view and its subject are rounded at one instant."""
 
-    x: Axis
-    y: Axis
+    x: AxisSnap
+    y: AxisSnap
     node: Node | None
 
     @classmethod
-    def of(cls, view: View, camera: "Camera", before: "Snap | None") -> "Snap":
+    def of(cls, view: View, camera: Follower, before: "Snap | None") -> "Snap":
         node, point = _subject(camera, camera._followed_, view)
-        smoothed = camera._followed_ is not None and camera._manner_[0] > 0
+        smoothed = camera._followed_ is not None and camera._smoothing_ > 0
         x, y = (
             _axis(centre - side / 2, at, last, smoothed)
             for centre, side, at, last in zip(
@@ -52,10 +50,10 @@ class Snap(NamedTuple):
         return cls(x, y, node)
 
 
-def _axis(edge: float, subject: float, before: Axis | None, smoothed: bool) -> Axis:
+def _axis(edge: float, subject: float, before: AxisSnap | None, smoothed: bool) -> AxisSnap:
     rounded = round_pixel(subject)
     if before is None:
-        return Axis(edge, subject, rounded - round_pixel(subject - edge))
+        return AxisSnap(edge, subject, rounded - round_pixel(subject - edge))
     scrolled, walked = edge - before.edge, subject - before.subject
     # Round the edge as it would be with the subject on its pixel. Each step of the subject then goes either to the
     # camera or to the subject's place on the screen, in proportion to their speeds.
@@ -66,7 +64,7 @@ def _axis(edge: float, subject: float, before: Axis | None, smoothed: bool) -> A
         keeps_subject = before.snapped_edge + rounded - round_pixel(before.subject)
         snapped = _only_towards(snapped, keeps_subject, scrolled - walked)
     snapped = _only_towards(snapped, before.snapped_edge, scrolled)
-    return Axis(edge, subject, min(max(snapped, math.floor(edge + _STILL)), math.ceil(edge - _STILL)))
+    return AxisSnap(edge, subject, min(max(snapped, math.floor(edge + _STILL)), math.ceil(edge - _STILL)))
 
 
 def _only_towards(value: int, start: int, direction: float) -> int:
@@ -105,7 +103,7 @@ class Snapper:
     As a system of the loop, it looks just before the clock moves on, when scripts have moved the subject.
     """
 
-    def __init__(self, camera: "Camera") -> None:
+    def __init__(self, camera: Follower) -> None:
         self._camera = camera
         self._loop = camera._running_loop_
         self._last: Snap | None = None

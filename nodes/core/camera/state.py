@@ -1,10 +1,17 @@
 """What the engine's other parts may know of cameras. These functions take no name from a game's subclasses."""
 
+from collections.abc import Iterable
+
 from nodes.core.affine import Point
 from nodes.core.camera.camera import Camera
 from nodes.core.node import Node
 from nodes.core.scene import Scene
 from render import View
+
+
+def active_cameras(scene: Scene) -> Iterable[Camera]:
+    """The scene's enabled cameras, in the order in which they were enabled."""
+    return scene._cameras_
 
 
 def shown_cameras(scene: Scene) -> list[Camera]:

@@ -1,4 +1,4 @@
-"""The picture that a frame's scenes are drawn onto."""
+"""Where a frame's scenes are drawn."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     import moderngl
 
 
-class Picture:
-    """It is the canvas itself, unless effects have to read it, or something would spill over a window's bars."""
+class Backbuffer:
+    """The canvas itself, or an offscreen surface if effects have to read it or a viewport overlaps a window's bars."""
 
     def __init__(
         self, renderer: Renderer, size: tuple[int, int], framebuffer: "moderngl.Framebuffer", viewport: Viewport

@@ -23,7 +23,7 @@ def overshoot(centre: Point, limits: Rectangle | None, reach: Point) -> Point:
     return abs(centre[0] - x), abs(centre[1] - y)
 
 
-class Trail(NamedTuple):
+class FollowState(NamedTuple):
     """Where the camera was at `time`, the goal that it was making for, and half the size of what it showed."""
 
     time: float
@@ -39,13 +39,13 @@ class Trail(NamedTuple):
         )
         return x, y
 
-    def towards(self, goal: Point, time: float, smoothing: float) -> "Trail":
+    def towards(self, goal: Point, time: float, smoothing: float) -> "FollowState":
         """Solves place' = (goal - place) / smoothing exactly, for a goal that has moved in a straight line.
 
         So a steady target is followed with no judder, and the result does not depend on when frames were drawn.
         """
         if smoothing == 0:
-            return Trail(time, goal, goal, self.reach)
+            return FollowState(time, goal, goal, self.reach)
         passed = (time - self.time) / smoothing
         if passed <= 0:
             return self
@@ -54,11 +54,11 @@ class Trail(NamedTuple):
             new - (new - old) * behind + (place - old) * left
             for new, old, place in zip(goal, self.goal, self.place, strict=True)
         )
-        return Trail(time, (x, y), goal, self.reach)
+        return FollowState(time, (x, y), goal, self.reach)
 
-    def resized(self, reach: Point, limits: Rectangle | None) -> "Trail":
+    def resized(self, reach: Point, limits: Rectangle | None) -> "FollowState":
         """A view that grows against its limits is pushed back at once. One that is gliding into them glides on."""
         if reach == self.reach:
             return self
         place = confined(self.place, limits, reach, overshoot(self.place, limits, self.reach))
-        return Trail(self.time, place, self.goal, reach)
+        return FollowState(self.time, place, self.goal, reach)
