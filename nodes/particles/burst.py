@@ -17,6 +17,13 @@ class Burst(Activity):
         self._on_end = on_end
         self._begin()
 
+    def end_after(self, seconds: float) -> None:
+        """For the particle system, once it knows when the last particle will die."""
+        if not self.over:
+            self._halt()
+            self.seconds = self.elapsed + max(seconds, 0.0)
+            self._begin()
+
     def _label(self) -> str:
         return "a burst"
 
@@ -30,11 +37,3 @@ class BurstOrigin(NamedTuple):
 
     point: tuple[float, float] | None = None
     velocity: complex | None = None
-
-
-def end_after(burst: Burst, seconds: float) -> None:
-    """Have the burst end so many seconds from now."""
-    if not burst.over:
-        burst._halt()
-        burst.seconds = burst.elapsed + max(seconds, 0.0)
-        burst._begin()

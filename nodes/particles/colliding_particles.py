@@ -11,7 +11,7 @@ from nodes.core.affine import Affine, Area
 from nodes.core.node import Node
 from nodes.core.queries import HIDDEN_LAYER
 from nodes.core.state import world_transform
-from nodes.particles.burst import Burst, BurstOrigin, end_after
+from nodes.particles.burst import Burst, BurstOrigin
 from nodes.particles.collider import ParticleCollider
 from nodes.particles.emitter_motion import transformed, velocity_of
 from nodes.particles.emitter_settings import BirthSchedule, EmitterSettings
@@ -85,7 +85,7 @@ class CollidingParticles:
         self._alive_in[burst] = count = min(burst.count, self.settings.limit)
         self._spawn(count, pose, burst, origin.velocity)
         if not count:
-            end_after(burst, 0)
+            burst.end_after(0)
         self._set_timer()
 
     def forget(self, burst: Burst) -> None:
@@ -125,12 +125,12 @@ class CollidingParticles:
         if particle.burst in self._alive_in:
             self._alive_in[particle.burst] -= 1
             if not self._alive_in[particle.burst]:
-                end_after(particle.burst, 0)
+                particle.burst.end_after(0)
         self._end_waits_if_empty()
 
     def _end_waits_if_empty(self) -> None:
         while self._waiting_for_all and not self._particles:
-            end_after(self._waiting_for_all.pop(), 0)
+            self._waiting_for_all.pop().end_after(0)
 
     def _finish(self, reached_end: bool) -> None:
         """The loop calls this at `ends_at`, when a birth or a death is due."""

@@ -9,7 +9,7 @@ from nodes.core.node import Node
 from nodes.core.spatial import Rider, dismount, mount, moves_only_when_written
 from nodes.core.state import world_transform
 from nodes.particles.birth_log import BirthLog
-from nodes.particles.burst import Burst, BurstOrigin, end_after
+from nodes.particles.burst import Burst, BurstOrigin
 from nodes.particles.emitter_motion import velocity_of
 from nodes.particles.emitter_settings import EmitterSettings
 from reactor import Phase, is_frozen, loop_of
@@ -94,7 +94,7 @@ class GpuParticles(Rider):
         if log.settings.inherit and not self._local:
             velocity = (velocity_of(node) or log.velocity) if origin.velocity is None else origin.velocity
         self._bursts[burst] = log.born, (deaths := log.burst(burst.count, pose, velocity))
-        end_after(burst, deaths.max(initial=log.time) - log.time)
+        burst.end_after(deaths.max(initial=log.time) - log.time)
         self._cut_bursts_short()
         self._wake(node.time)
 
@@ -104,7 +104,7 @@ class GpuParticles(Rider):
     def end_with_last(self, burst: Burst) -> None:
         """Have an empty burst end when the last particle has died."""
         self._catch_up()
-        end_after(burst, self._log.last_death() - self._log.time)
+        burst.end_after(self._log.last_death() - self._log.time)
 
     def clear(self) -> None:
         self._catch_up()
@@ -180,7 +180,7 @@ class GpuParticles(Rider):
             if first >= kept:
                 break
             self._bursts[burst] = kept, (deaths := deaths[kept - first :])
-            end_after(burst, deaths.max(initial=-math.inf) - self._node.time)
+            burst.end_after(deaths.max(initial=-math.inf) - self._node.time)
 
     def _carrier_moved_(self) -> None:
         if self._needs_pose():

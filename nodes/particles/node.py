@@ -14,6 +14,7 @@ from nodes.core.lifecycle import lineage
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import Property, properties_of
 from nodes.core.registry import register
+from nodes.core.state import scene_of, world_transform
 from nodes.drawing.layers import Layer, Overlay
 from nodes.drawing.target import RenderTarget
 from nodes.particles import options as checks
@@ -195,7 +196,7 @@ class Particles(Node):
     @property
     def count(self) -> int:
         """How many particles are alive."""
-        return 0 if self._system_ is None or self._gone_ else self._system_.fill_pool()
+        return 0 if self._system_ is None else self._system_.fill_pool()
 
     @property
     def positions(self) -> Floats:
@@ -210,12 +211,12 @@ class Particles(Node):
         self._has_size_ = self._has_size_ or name == "size"
         if settings != self._settings_:
             self._settings_ = settings
-            if self._system_ is not None and not self._gone_:
+            if self._system_ is not None:
                 self._system_.configure(settings)
                 self.queue_repaint()
 
     def _queue_(self, count: int, origin: BurstOrigin, *, is_last: bool = False) -> Burst:
-        burst = Burst(self, 0 if is_muted() and self._scene_ is not None else count, self._burst_ended_)
+        burst = Burst(self, 0 if is_muted() and scene_of(self) is not None else count, self._burst_ended_)
         if not self._gone_:
             self._last_wait_ = burst if is_last else self._last_wait_
             self._bursts_[burst], self._unlaunched_[burst] = None, origin
@@ -276,9 +277,7 @@ class Particles(Node):
         if self._system_ is not None:
             self._system_.clear()
         self._pool_.clear()
-        self._bursts_, self._unlaunched_, self._last_wait_ = {}, {}, None  # these and the system refer back to the node
-        if self._collider_ is None:  # a colliding system stays, for the digest of a scene that has ended
-            self._system_ = None
+        self._system_, self._last_wait_, self._bursts_, self._unlaunched_ = None, None, {}, {}  # they refer to the node
         super()._say_goodbye_()
 
     def _own_state_(self) -> object:
@@ -317,7 +316,7 @@ class Particles(Node):
 
     def _in_view_(self, areas: list[Area], views: list[Area]) -> bool:
         if not self._local_:
-            pose = self._world_at_(None)
+            pose = world_transform(self)
             if not views:  # the node is scaled to nothing, but the particles that it has left behind are not
                 return True
             views = [_box_round(view, pose) for view in views]

@@ -83,6 +83,7 @@ INTERNAL = {
     "Index": "boxes found taken search search_roughly cast store overlaps is_crossed",
     "Input": "queue apply signal_holders",
     "Layout": "glyphs",
+    "Burst": "end_after",
     "Material": "cosmetic apply",
     "NetOverlay": "readings",
     "Playback": "track locate stopping plan_reload update_gains commands_to_join",

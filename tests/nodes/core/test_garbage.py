@@ -6,7 +6,20 @@ import weakref
 import pytest
 import trio
 
-from nodes import Body, Character, Clip, Label, Node, Particles, PointLight, RopeJoint, Sketch, Sound, Sprite
+from nodes import (
+    Body,
+    Character,
+    Clip,
+    Label,
+    Node,
+    ParticleCollider,
+    Particles,
+    PointLight,
+    RopeJoint,
+    Sketch,
+    Sound,
+    Sprite,
+)
 from nodes.ui import Button, Column, Slider, TextField
 from physics import Box, Circle, Motion
 from reactor import Signal, script
@@ -57,7 +70,8 @@ KINDS = {
     "joint": pendulum,
     "label": lambda: Label("12"),
     "sketch": Sketch,
-    "particles": Particles,
+    "particles": lambda: Particles(rate=90),
+    "colliding particles": lambda: Particles(rate=90, collider=ParticleCollider()),
     "widgets": lambda: Column(Button("Go"), Slider(), TextField()),
 }
 

@@ -454,3 +454,12 @@ def test_the_time_at_which_a_burst_ends_is_a_plain_float_that_a_recording_can_ho
         return kind
 
     assert Game(main).simulate(record=tmp_path / "run.jsonl").value is float
+
+
+def test_the_fixed_settings_can_be_read_but_not_set():
+    particles = Particles(frames=(2, 1), space="local", prewarm=2)
+    assert (particles.image, particles.frames, particles.space, particles.prewarm) == (None, (2, 1), "local", 2)
+    with pytest.raises(AttributeError, match='"space" cannot be changed once a Particles has been made'):
+        particles.space = "world"
+    with pytest.raises(TypeError, match="image must be a path, an Image, a Sheet or None, not 3"):
+        Particles(3)
