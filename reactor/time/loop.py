@@ -129,7 +129,7 @@ class Loop(trio.abc.Clock):
             for system in self._systems:
                 due = system.next_event(when) if hook is None else hook.next_event(system, when)
                 if due <= when:
-                    when, source = max(float(due), self.now), system  # it may be numpy's
+                    when, source = float(due) if due > self.now else self.now, system  # `due` may be numpy's
             if when > self.now:
                 self._move_to(when)
             if source is not None:

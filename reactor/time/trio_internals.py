@@ -156,7 +156,8 @@ class TrioStepper:
         self._runner = _run.setup_runner(clock, (), False, True)
         self._runner.ki_manager.close()  # Ctrl-C is for the host to handle
         self._rounds: Any = _run.unrolled_run(self._runner, main, (), host_uses_signal_set_wakeup_fd=True)
-        self._hooks, self._outer_library = sys.get_asyncgen_hooks(), _core.sniffio_library.name
+        self._hooks = [*sys.get_asyncgen_hooks()]  # the garbage collector cannot see into the tuple that Python gives
+        self._outer_library = _core.sniffio_library.name
         self.__exit__()
 
     def __enter__(self) -> None:

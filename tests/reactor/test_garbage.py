@@ -25,6 +25,7 @@ def test_a_steady_crowd_gets_only_young_collections_and_those_between_frames():
     check("""
         async def main(game):
             crowd, seen = [], set()
+            await trio.sleep(0.1)
             gc.callbacks.append(lambda phase, info: seen.add((info["generation"], in_script)))
             for _ in range(3_000):
                 in_script = True
@@ -42,7 +43,7 @@ def test_a_game_that_stays_in_one_scene_and_makes_cycles_keeps_to_bounded_memory
     check("""
         async def main(game):
             knots, sizes = [], []
-            for tick in range(20_000):  # each lives too long for a young collection, and some are frozen
+            for tick in range(20_000):  # each lives too long for a young collection
                 knots = [*knots[-30:], [Knot() for _ in range(20)]]
                 await game.tick
                 sizes.append(sys.getallocatedblocks() if tick % 100 == 0 else 0)
@@ -73,16 +74,17 @@ def test_a_change_of_scene_collects_what_a_large_one_has_left():
     """)
 
 
-def test_many_short_runs_leave_a_bounded_heap_with_few_full_collections():
+def test_what_short_runs_leave_is_collected_though_it_is_few_objects():
     check("""
         async def main(game):
-            Knot().load = [[] for _ in range(5_000)]
+            game.runtime.knot = knot = Knot()
+            await trio.sleep(0.2)
+            return weakref.ref(knot)
 
+        first = Game(main).simulate().value
+        assert first() is not None
         Game(main).simulate()
-        size, fulls = sys.getallocatedblocks(), gc.get_stats()[2]["collections"]
-        for _ in range(100):
-            Game(main).simulate()
-        assert sys.getallocatedblocks() < 1.4 * size and gc.get_stats()[2]["collections"] - fulls < 25
+        assert first() is None
     """)
 
 
