@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from nodes.animation.aseprite import AsepriteSheet
+from nodes.core.context import GameContext
 from nodes.core.lifecycle import walk
 from nodes.core.node import Node
 from nodes.core.scene_stack import SceneStack
@@ -14,14 +14,14 @@ from reactor import AssetError, AudioClip, Change
 from render import Image, Shader, ShaderError
 from render.text import Font
 
-if TYPE_CHECKING:
-    from nodes.core.context import GameContext
-
 Step = Callable[[], None]
 
 
-def swap(game: "GameContext", changes: Sequence[Change], exact: bool) -> bool:
-    """`reactor.GameAdapter.swap`."""
+def swap(game: GameContext, changes: Sequence[Change], exact: bool) -> bool:
+    """Put new versions of files into the game. Return false if it has to restart, or undo them all and raise.
+
+    `exact` is true for a game that is being recorded or replayed, whose course no swap may change.
+    """
     nodes = [node for scene in game.services[SceneStack].scenes for node in walk(scene)]
     try:
         for change in changes:
@@ -42,18 +42,18 @@ def swap(game: "GameContext", changes: Sequence[Change], exact: bool) -> bool:
     return True
 
 
-def _plan(game: "GameContext", nodes: list[Node], change: Change, exact: bool) -> list[Step] | None:
-    """What is left to do once the holder has the new version, or None if only a restart would be right."""
+def _plan(game: GameContext, nodes: list[Node], change: Change, exact: bool) -> list[Step] | None:
+    """The steps that finish a change, or None if only a restart would be right."""
     old, new = change.old, change.new
     match new:
-        case Image():  # a game may well have gone by its size
+        case Image():  # a game may have placed things by the image's size
             return [partial(_repaint_in_place, change)] if old.pixels.shape == new.pixels.shape else None
         case AsepriteSheet():
             return [] if _meaning(old) == _meaning(new) and not old.cuttings else None
         case Shader():
             game.services[GameRenderer].check_shader(old, new)
             return []
-        case Font():  # its measures move widgets
+        case Font():  # a font's measures move widgets
             return None if exact else []
         case AudioClip():
             if exact and old.seconds != new.seconds:
@@ -68,7 +68,7 @@ def _plan(game: "GameContext", nodes: list[Node], change: Change, exact: bool) -
 
 
 def _meaning(sheet: AsepriteSheet) -> object:
-    """All of it but its pixels and where they are packed."""
+    """All that a game can read of a sheet, which leaves out its pixels and where they are packed."""
     return [frame.size for frame in sheet.frames], sheet.durations, sheet.tags, sheet.slices, sheet.events
 
 
@@ -78,8 +78,8 @@ def _repaint_in_place(change: Change) -> None:
     change.undo()
 
 
-def _try_out(game: "GameContext", nodes: list[Node], changes: Sequence[Change], *, restarting: bool) -> None:
-    """Whatever does not fit a node that shows it raises here, rather than in the next frame."""
+def _try_out(game: GameContext, nodes: list[Node], changes: Sequence[Change], *, restarting: bool) -> None:
+    """Draw once, so that a file that does not fit its node raises now, and not in the next frame."""
     try:
         _refresh(game, nodes, changes)
         if game.services[GameRenderer].has_drawn:
@@ -89,7 +89,7 @@ def _try_out(game: "GameContext", nodes: list[Node], changes: Sequence[Change], 
             raise
 
 
-def _refresh(game: "GameContext", nodes: list[Node], changes: Sequence[Change]) -> None:
+def _refresh(game: GameContext, nodes: list[Node], changes: Sequence[Change]) -> None:
     game.services[GameRenderer].forget_images()
     for change in changes:
         if not isinstance(change.new, bytes):  # nodes take in a data file by steps, which run only after a swap is kept

@@ -65,6 +65,7 @@ class Sound(Node):
     def _intro_path_(self) -> AssetPath | None:
         return None if self._intro_ is None else self._intro_.path
 
+    _readings_ = "playing"
     cosmetic = True
     volume = _Live(1.0, check=checked_volume, doc="What the samples are multiplied by.")
     pan = _Live(0.0, check=checked_pan, doc="From -1, the left speaker alone, to 1, the right.")

@@ -126,6 +126,8 @@ class Body(PhysicsNode, Pickable):
     report_stay = Relayed(False, check=flag, saved=False, doc="The same for the two signals that come on each tick.")
 
     _reserved_ = "time touching"
+    _readings_ = "asleep"
+    _is_selection_base_ = True
     _pushes_: tuple[Callable[[physics.Body], None], ...] = ()  # those that wait for it to join the world
 
     def __init__(self, shape: Shape, **options: Unpack[BodyOptions]) -> None:
@@ -135,6 +137,9 @@ class Body(PhysicsNode, Pickable):
         super().__init__(**options)  # type: ignore[misc]
         if self._settings_.get("field") is not None and not self.trigger:
             raise ValueError("a field acts only on what overlaps a trigger: add trigger=True")
+
+    def _collision_shape_(self) -> Shape:
+        return self._shape_
 
     def _arguments_(self) -> dict[str, Any]:
         return {"shape": self.shape}

@@ -69,6 +69,7 @@ class Character(MoverBody):
     max_fall_speed = Property(None, check=optional(positive), doc="In pixels a second.")
 
     _reserved_ = "mover"
+    _readings_ = "on_floor"
     _step_start_: CharacterState | None = None
     _velocity_ = _approach_ = (0.0, 0.0)  # its own, and that with which it set out on its latest step
     _predicted_ = _ADRIFT, (0.0, 0.0)  # the predicted end of that step, and the velocity there

@@ -96,6 +96,10 @@ class Node(Appearance):
     _clock_ = 0.0  # while frozen, `time`; otherwise the game time at which `time` was 0
     _groups_: tuple[str, ...] = ()
     _child_index_: "dict[str, dict[Node, None]] | None" = None  # its children by name, from the first `find` on
+    _is_selection_base_: ClassVar[bool] = False
+    """Whether the inspector selects this node for a click on a child that is only its picture."""
+    _readings_: ClassVar[str] = ""
+    """The read-only properties that the inspector shows. Reading them has to change nothing."""
     _construction_: Construction | None = None
     _file_keys_: ClassVar[tuple[FileKey, ...]] = ()
 
@@ -377,6 +381,10 @@ class Node(Appearance):
             self._write_(SCALE_X, wanted[SCALE_X:])
         if math.dist(kept[4:], world[4:]) > 1e-9:
             Spatial._write_(self, X, wanted[:ROTATION])
+
+    def _collision_shape_(self) -> physics.Shape | None:
+        """The shape by which the inspector picks and outlines the node, in place of its `local_bounds`."""
+        return None
 
     def _bodies_in_queries_(self) -> Iterable[physics.Body]:
         """The bodies of the world that a query leaves out if it ignores this node."""

@@ -11,6 +11,7 @@ from nodes.core.queries import LazyNode
 from nodes.core.scene import Scene
 from nodes.core.services import Services
 from nodes.core.tweens.tween import ChannelTween
+from physics import Shape
 from reactor import Change
 
 
@@ -101,6 +102,24 @@ def parent_angle(node: Node) -> tuple[float, float]:
 def tell_file_changed(node: Node, change: Change) -> Iterable[Callable[[], None]] | None:
     """Call the node's `_file_changed_` hook."""
     return node._file_changed_(change)
+
+
+def is_paused_itself(node: Node) -> bool:
+    return node._pauses_ > 0
+
+
+def collision_shape(node: Node) -> Shape | None:
+    return node._collision_shape_()
+
+
+def is_selection_base(node: Node) -> bool:
+    return node._is_selection_base_
+
+
+def readings_of(cls: type[Node]) -> list[str]:
+    """The names in its bases' `_readings_`, without those to which a game's class has given its own meaning."""
+    offered = ((base, name) for base in cls.__mro__ for name in vars(base).get("_readings_", "").split())
+    return [name for base, name in offered if getattr(cls, name) is getattr(base, name)]
 
 
 def scene_serial(scene: Scene) -> int:

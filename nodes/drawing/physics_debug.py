@@ -1,7 +1,7 @@
 """Seeing what the physics sees."""
 
 import math
-from typing import Unpack, cast
+from typing import Any, Unpack, cast
 
 import numpy as np
 
@@ -9,6 +9,7 @@ import physics
 from nodes.core.node import NodeOptions
 from nodes.core.properties import Property
 from nodes.core.registry import register
+from nodes.core.scene import Scene
 from nodes.drawing.sketch import LiveSketch
 from physics import Motion
 from render import Floats
@@ -35,36 +36,46 @@ class PhysicsDebug(LiveSketch):
         options.setdefault("lit", False)
         super().__init__(**options)
         self.shapes, self.contacts, self.joints = shapes, contacts, joints
-        self._outlines_: dict[physics.Body, Floats] = {}
+        self._diagram_ = PhysicsDiagram()
 
     def draw(self) -> None:
-        world, camera = self.scene.world, self.scene.active_camera
-        pixel = 1 / (1 if camera is None else camera.zoom)
-        if self.shapes and (bodies := world.bodies):
-            self._draw_shapes_(bodies, pixel)
-        if self.joints and (anchors := [joint.anchors for joint in world.joints]):
-            ends = np.array(anchors)
-            self.line(ends[:, 0], ends[:, 1], JOINT, width=pixel)
-            self.circle(ends.reshape(-1, 2), 2 * pixel, JOINT)
-        if self.contacts and (contacts := [(point, normal) for _, _, point, normal in world.contacts()]):
-            points, normals = np.array(contacts).transpose(1, 0, 2)
-            self.line(points, points + 8 * pixel * normals, NORMAL, width=pixel)
-            self.circle(points, 2.5 * pixel, CONTACT)
+        self._diagram_.draw(self.scene, self, self.shapes, self.contacts, self.joints)
 
-    def _draw_shapes_(self, bodies: list[physics.Body], pixel: float) -> None:
-        known = self._outlines_
-        self._outlines_ = {body: known[body] if body in known else _outline(body.shape) for body in bodies}
-        counts = [len(lines) for lines in self._outlines_.values()]
-        poses = np.frombuffer(cast(bytes, self.scene.world.poses())).reshape(-1, 3)
+
+class PhysicsDiagram:
+    """Draws a scene's physics with a pen: anything that has the `line` and `circle` of a `Sketch`."""
+
+    def __init__(self) -> None:
+        self._outlines: dict[physics.Body, Floats] = {}
+
+    def draw(self, scene: Scene, pen: Any, shapes: bool = True, contacts: bool = True, joints: bool = True) -> None:
+        world, camera = scene.world, scene.active_camera
+        pixel = 1 / (1 if camera is None else camera.zoom)
+        if shapes and (bodies := world.bodies):
+            self._draw_shapes(world, bodies, pen, pixel)
+        if joints and (anchors := [joint.anchors for joint in world.joints]):
+            ends = np.array(anchors)
+            pen.line(ends[:, 0], ends[:, 1], JOINT, width=pixel)
+            pen.circle(ends.reshape(-1, 2), 2 * pixel, JOINT)
+        if contacts and (touches := [(point, normal) for _, _, point, normal in world.contacts()]):
+            points, normals = np.array(touches).transpose(1, 0, 2)
+            pen.line(points, points + 8 * pixel * normals, NORMAL, width=pixel)
+            pen.circle(points, 2.5 * pixel, CONTACT)
+
+    def _draw_shapes(self, world: physics.World, bodies: list[physics.Body], pen: Any, pixel: float) -> None:
+        known = self._outlines
+        self._outlines = {body: known[body] if body in known else shape_outline(body.shape) for body in bodies}
+        counts = [len(lines) for lines in self._outlines.values()]
+        poses = np.frombuffer(cast(bytes, world.poses())).reshape(-1, 3)
         x, y, angle = poses[np.repeat([body.slot for body in bodies], counts)].T
         # As complex numbers, turning is a product.
-        ends = np.concatenate(list(self._outlines_.values())).view(complex) * np.exp(1j * angle)[:, None]
+        ends = np.concatenate(list(self._outlines.values())).view(complex) * np.exp(1j * angle)[:, None]
         points = (ends + (x + 1j * y)[:, None]).view(float)
         colors = [TRIGGER if body.trigger else ASLEEP if body.asleep else BY_MOTION[body.motion] for body in bodies]
-        self.line(points[:, :2], points[:, 2:], np.repeat(colors, counts, axis=0), width=1.25 * pixel)
+        pen.line(points[:, :2], points[:, 2:], np.repeat(colors, counts, axis=0), width=1.25 * pixel)
 
 
-def _outline(shape: physics.Shape) -> Floats:
+def shape_outline(shape: physics.Shape) -> Floats:
     """A row of x, y, x, y for each line round each convex part, in the body's own axes."""
     lines: list[tuple[complex, complex]] = []
     for vertices, radius in shape.parts:

@@ -77,7 +77,14 @@ class Sketch(Node, Figures):
             getattr(self, name)(**check(FIGURES[name], arguments, f"a {name}"))
 
     _file_keys_: ClassVar[tuple[FileKey, ...]] = (
-        FileKey("figures", Sequence[Table], _figures_for_file_, _draw_from_file_, "Calls, each named by its `draw`."),
+        FileKey(
+            "figures",
+            Sequence[Table],
+            _figures_for_file_,
+            _draw_from_file_,
+            "Calls, each named by its `draw`.",
+            inspected=False,
+        ),
     )
 
 

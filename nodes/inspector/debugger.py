@@ -6,23 +6,23 @@ pause or step can change what happens.
 
 import enum
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from time import perf_counter, sleep
-from typing import TYPE_CHECKING
 
 import trio
 
 from nodes.bodies.system import PhysicsSystem
+from nodes.core.context import GameContext
 from nodes.inspector.profiler import LISTENERS, PHYSICS, Profiler
 from nodes.inspector.signal_log import SignalLog
-from reactor import Runtime, System, introspection
-
-if TYPE_CHECKING:
-    from nodes.core.context import GameContext
+from reactor import Phase, Runtime, System, introspection
 
 HELD_FRAME = 1 / 60
 SHORT_OF_THE_END = 1e-6
 """A replay is held this many seconds before its end, which would close the window."""
+_CAUSES = {Phase.TIMERS: "A timer", Phase.ENDINGS: "The end of a tween, a sound or an animation"}
+_LISTENERS = {Phase.TICK: "of ticks", Phase.PHYSICS: "of contacts", Phase.INPUT: "of input", Phase.TIMERS: "of timers"}
+_LISTENERS |= {Phase.ENDINGS: "of tweens and sounds", Phase.CHECKS: "the recording's digest"}
 
 
 class RunMode(enum.Enum):
@@ -33,22 +33,22 @@ class RunMode(enum.Enum):
 
 
 class Debugger:
-    """The loop's `Probe`. It outlasts a restart, after which it is attached again."""
+    """The loop's `DebugHook`. It outlasts a restart of the game, and is then attached to the new run."""
 
     def __init__(self, each_frame: Callable[[], None] = lambda: None) -> None:
         self.mode = RunMode.RUNNING
         self.stopped_by = ""
-        """What the last step came to."""
+        """The event at which the last step stopped, in words."""
         self.profiler = Profiler()
         self.log = SignalLog()
         self.is_holding = False
         self.runtime: Runtime
         self._each_frame = each_frame
         self._game: GameContext | None = None
-        self._source: System | None = None
+        self._cause = ""  # of the present event
         self._was_held = self._is_silenced = self._is_timing = False
 
-    def attach(self, game: "GameContext") -> None:
+    def attach(self, game: GameContext) -> None:
         self._game, self.runtime, self._is_timing, self._is_silenced = game, game.runtime, False, False
         self.runtime.loop.debug_hook = self
         self.log.entries.clear()
@@ -64,7 +64,7 @@ class Debugger:
                 self._silence(False)
         self._game = None
 
-    # What the maker can ask for
+    # What the user can ask for
 
     @property
     def is_paused(self) -> bool:
@@ -118,32 +118,27 @@ class Debugger:
         return due
 
     def emit(self, source: System, now: float) -> None:
-        self._source, began = source, perf_counter()
+        phase = self.runtime.loop.phase_of(source)
+        self._cause = "" if phase is Phase.TICK else _CAUSES.get(phase, type(source).__name__)
+        began = perf_counter()
         source.emit(now)
-        self.profiler.add(LISTENERS, type(source).__name__, perf_counter() - began)
+        self.profiler.add(LISTENERS, _LISTENERS.get(phase, type(source).__name__), perf_counter() - began)
 
     async def after_event(self) -> None:
         if self.mode is RunMode.TO_NEXT_EVENT and self._is_timing and (event := self._event()):
             self.mode, self.stopped_by = RunMode.PAUSED, event
-            aside = self.profiler.set_aside()
-            await self._hold()
-            self.profiler.take_up(aside)
+            with self.profiler.suspended():
+                await self._hold()
         self._forget_event()
 
     def _event(self) -> str:
-        """A tick or a frame is no event, unless it leads to a signal that is heard."""
-        heard, woken = (
-            list(dict.fromkeys(self.log.heard)),
-            list(dict.fromkeys(map(introspection.name_of, self.profiler.woken))),
-        )
-        if not heard and (not woken or self._source in (None, self.runtime.loop.ticks)):
-            return ""
-        causes = {"Deadlines": "A timer", "Endings": "The end of a tween, a sound or an animation"}
-        cause = _listed(heard) or causes.get(type(self._source).__name__, type(self._source).__name__)
-        return f"{cause} woke {_listed(woken)}" if woken else cause
+        """Say what has just happened. A tick or a frame is no event, unless it leads to a signal that is heard."""
+        heard, woken = _listed(self.log.heard), _listed(map(introspection.name_of, self.profiler.woken))
+        cause = heard or self._cause
+        return f"{cause} woke {woken}" if cause and woken else heard
 
     def _forget_event(self) -> None:
-        self._source = None
+        self._cause = ""
         self.log.heard.clear()
         self.profiler.woken.clear()
 
@@ -165,7 +160,7 @@ class Debugger:
         self._silence(self.is_paused)
 
     async def _hold_at_the_end(self) -> None:
-        """No step goes past it."""
+        """Hold a replay at its end, which no step goes past."""
         while True:
             self.mode, self.stopped_by = RunMode.PAUSED, "The recording ends here. Resume closes it."
             await self._hold()
@@ -178,5 +173,6 @@ class Debugger:
             self.runtime.silence(is_silenced)
 
 
-def _listed(names: list[str]) -> str:
+def _listed(every: Iterable[str]) -> str:
+    names = list(dict.fromkeys(every))
     return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")

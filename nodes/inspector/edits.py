@@ -1,4 +1,4 @@
-"""The maker's changes to nodes, and keeping them in scene files."""
+"""The user's changes to nodes, and keeping them in scene files."""
 
 import copy
 import logging
@@ -10,16 +10,12 @@ from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.paths import path_of
 from nodes.scene_files import writing
-from nodes.scene_files.document import ROOT, SceneFileError, joined, parsed, text_of
+from nodes.scene_files.document import ROOT, SceneFileError, parsed, text_of
 from nodes.scene_files.encoding import ValueEncoder
 from nodes.scene_files.property_table import AnyProperty
 from reactor import Runtime
 
 log = logging.getLogger("reactor")
-
-
-class EditingLocked(Exception):
-    """Nothing may be edited."""
 
 
 class EditTarget(NamedTuple):
@@ -28,12 +24,12 @@ class EditTarget(NamedTuple):
     file: Path
     path: str
     root: Node
-    is_its_own: bool
+    is_source: bool
     """The node was loaded from that file. Otherwise the file is for `apply_scene`."""
 
 
 class Edits:
-    """Only what was edited is saved, and nothing of where the game has got to meanwhile."""
+    """Only the edited values are saved, and nothing that the running game has changed."""
 
     def __init__(self) -> None:
         self.unsaved: dict[Path, dict[str, Table]] = {}
@@ -51,35 +47,34 @@ class Edits:
 
     @property
     def lock(self) -> str:
-        """Why nothing can be edited, if that is so."""
+        """The reason why nothing can be edited, or an empty text."""
         is_recording = self.runtime.settings.record is not None
         return "Editing is off with --record: a recording holds only input, so it would not replay." * is_recording
 
-    def change(self, node: Node, name: str, each: AnyProperty, value: Any, *, keep: bool = True) -> None:
+    def change(self, node: Node, each: AnyProperty, value: Any, *, keep: bool = True) -> None:
         """Set a property. The setter's error is raised, and so is `Unsavable` once the value has been set."""
         if self.lock:
-            raise EditingLocked(self.lock)
-        target = self._targets.setdefault(node, self.target_of(node))  # before it may be renamed
+            raise RuntimeError(self.lock)
+        target = self._targets.setdefault(node, self.target_of(node))  # before the edit may rename the node
         each.__set__(node, value)
         if self.runtime.recording_end is not None and not self._has_warned:
             self._has_warned = True
-            log.warning(
-                "%s has been edited in the inspector: the replay may now drift from its recording", path_of(node)
-            )
+            warning = "%s has been edited in the inspector: the replay may now drift from its recording"
+            log.warning(warning, path_of(node))
         if keep:
             encoded = ValueEncoder(lambda other: _path_in(target, other)).encoded(
                 each.value_to_save(node), each.given_type
             )
             if target.file not in self.unsaved:
                 self._tables_seen[target.file] = _tables_in(target.file)
-            self.unsaved.setdefault(target.file, {}).setdefault(target.path, {})[name] = copy.deepcopy(encoded)
+            self.unsaved.setdefault(target.file, {}).setdefault(target.path, {})[each.name] = copy.deepcopy(encoded)
 
     def is_edited(self, node: Node, name: str) -> bool:
         target = self._targets.get(node)
         return target is not None and name in self.unsaved.get(target.file, {}).get(target.path, ())
 
     def target_of(self, node: Node) -> EditTarget:
-        """The outermost scene file that has it, or else a file for its scene."""
+        """The outermost scene file that has the node, or else a file of edits for its scene."""
         if node in self._targets:
             return self._targets[node]
         line = list(lineage(node))
@@ -91,7 +86,7 @@ class Edits:
         return EditTarget(file, _path_below(line[-1], node), line[-1], False)
 
     def save(self) -> list[Path]:
-        """Each file keeps all else that it has, comments included. What fails stays unsaved."""
+        """Write the edits into their files, which keep all else. Edits that cannot be written stay unsaved."""
         saved = []
         for file, tables in list(self.unsaved.items()):
             if file.is_file():
@@ -128,12 +123,12 @@ def _member(root: Node, node: Node) -> str | None:
 
 
 def _path_below(root: Node, node: Node) -> str:
-    return joined(ROOT, path_of(node).removeprefix(path_of(root)).lstrip("/") or ROOT)
+    return path_of(node).removeprefix(path_of(root)).lstrip("/") or ROOT
 
 
 def _path_in(target: EditTarget, node: Node) -> str:
-    if target.is_its_own and (path := _member(target.root, node)) is not None:
+    if target.is_source and (path := _member(target.root, node)) is not None:
         return path
-    if not target.is_its_own and target.root in lineage(node):
+    if not target.is_source and target.root in lineage(node):
         return _path_below(target.root, node)
     raise Unsavable(f"refers to {path_of(node)}, which is not in {target.file.name}")

@@ -1,16 +1,14 @@
-"""What the inspector's key does. Nothing of the inspector is imported until it is pressed."""
+"""What the inspector's key does. Nothing of the inspector is imported until the key is pressed."""
 
 import importlib.util
 import logging
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from nodes.core.context import GameContext
+from nodes.core.context import GameContext
 
 log = logging.getLogger("reactor")
 
 
-def toggle(game: "GameContext") -> None:
+def toggle(game: GameContext) -> None:
     if game.runtime.loop.stopped:
         return
     if importlib.util.find_spec("slimgui") is None:

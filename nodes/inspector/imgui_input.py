@@ -27,10 +27,10 @@ _NO_WINDOW: Any = None
 
 
 class ImguiInput:
-    """It stands before the window's own callbacks until `close`. A release always reaches whoever had the press.
+    """Routes a window's input to Dear ImGui or to the game, until `close`. A release goes where its press went.
 
-    Whose an event is depends on what the last one did, which Dear ImGui finds out only as it draws. So what follows a
-    key or a click of the inspector's waits for a frame, and input means the same however much of it comes at once.
+    An event's route depends on what the last event did, which Dear ImGui finds out only as it draws. So the events
+    after a key or a click of the inspector's wait for a frame, and input means the same however much comes at once.
     """
 
     def __init__(
@@ -41,7 +41,7 @@ class ImguiInput:
         editing_code: Callable[[int, int], int],
     ) -> None:
         self.panel_left = 0.0
-        """In the framebuffer's pixels."""
+        """The x of the panel's left edge, in the framebuffer's pixels."""
         self.takes_the_view = False
         """The mouse picks and drags nodes, and does not play."""
         self._handle = handle
@@ -52,19 +52,19 @@ class ImguiInput:
         self._io = imgui.get_io()
         self._was_ours = self._is_copying = self._is_typing = self._has_popup = False
         self._waiting: deque[tuple[str, tuple[Any, ...]]] = deque()
-        self._is_shut = False  # until the next frame
-        self._has_news = False  # a move or a character that no frame has seen, and that a key or a click comes after
-        self._buttons: dict[int, bool] = {}  # those that are down, and whether each is the inspector's
+        self._is_blocked = False  # events wait until the next frame
+        self._has_unseen = False  # no frame has seen the last move or character, so a key or a click waits
+        self._buttons: dict[int, bool] = {}  # the buttons that are down, and whether each is the inspector's
         self._cursor = glfw.CURSOR_NORMAL
-        self._games: dict[str, Any] = {}
+        self._game_callbacks: dict[str, Any] = {}
         for name in ("key", "char", "mouse_button", "cursor_pos", "scroll", "cursor_enter"):
-            self._games[name] = getattr(glfw, f"set_{name}_callback")(handle, partial(self._arrive, name))
+            self._game_callbacks[name] = getattr(glfw, f"set_{name}_callback")(handle, partial(self._arrive, name))
         self._mouse: tuple[float, float] = glfw.get_cursor_pos(handle)
         self._io.add_mouse_pos_event(*self._mouse_in_pixels)
 
     def close(self) -> None:
-        """What is still waiting is the game's."""
-        for name, callback in self._games.items():
+        """Give the window its callbacks back, and the game the events that are still waiting."""
+        for name, callback in self._game_callbacks.items():
             getattr(glfw, f"set_{name}_callback")(self._handle, callback)
         self.panel_left, self._shortcuts = math.inf, {}
         self.takes_the_view = self._is_typing = self._has_popup = False
@@ -75,16 +75,16 @@ class ImguiInput:
         self._io.clear_input_mouse()
 
     def let_through(self) -> None:
-        """Hand on all that need not wait for another frame."""
-        while self._waiting and not self._is_shut:
+        """Route the events that need not wait for another frame."""
+        while self._waiting and not self._is_blocked:
             is_ours = {"key": self._is_typing, "mouse_button": self._has_mouse}.get(self._waiting[0][0])
-            if is_ours and self._has_news:
+            if is_ours and self._has_unseen:
                 return
             self._route_next()
 
     def after_frame(self, *, is_stepping: bool) -> None:
         """Note what the frame did, free a cursor that the game has hidden or captured, and share the clipboard."""
-        self._is_shut, self._has_news = is_stepping, False
+        self._is_blocked, self._has_unseen = is_stepping, False
         # Dear ImGui's own flags come a frame late, and a mouse can leave the panel and click within one frame.
         self._has_popup = imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP)
         is_dragging = imgui.is_mouse_down(imgui.MouseButton.LEFT) and not self._io.want_text_input
@@ -119,16 +119,16 @@ class ImguiInput:
         name, event = self._waiting.popleft()
         getattr(self, f"_on_{name}")(*event)
 
-    def _pass(self, name: str, *event: Any) -> None:
-        if self._games[name] is not None:
-            self._games[name](self._handle, *event)
+    def _to_game(self, name: str, *event: Any) -> None:
+        if self._game_callbacks[name] is not None:
+            self._game_callbacks[name](self._handle, *event)
 
     def _on_key(self, key: int, scancode: int, action: int, modifiers: int) -> None:
         is_down = action != glfw.RELEASE
         if key in self._shortcuts and key != self._own_key and is_down:
             if action == glfw.PRESS or key != glfw.KEY_F8:  # held down, a step repeats and a pause does not
                 self._shortcuts[key]()
-                self._is_shut = action == glfw.PRESS
+                self._is_blocked = action == glfw.PRESS
             return
         editing = self._pressed_as.setdefault(key, self._editing_code(key, modifiers))
         if not is_down:
@@ -139,10 +139,10 @@ class ImguiInput:
             if is_down and modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER):
                 self._share_clipboard(key)
             self._io.add_key_event(_KEYS[editing], is_down)
-        self._is_shut = action != glfw.REPEAT and (key == self._own_key or (self._is_typing and editing in _KEYS))
+        self._is_blocked = action != glfw.REPEAT and (key == self._own_key or (self._is_typing and editing in _KEYS))
         is_ours = self._is_typing or (key in _MODIFIERS and self._is_over_panel)
         if not is_down or not is_ours or key == self._own_key:
-            self._pass("key", key, scancode, action, modifiers)
+            self._to_game("key", key, scancode, action, modifiers)
 
     def _share_clipboard(self, key: int) -> None:
         if key == glfw.KEY_V:
@@ -155,47 +155,47 @@ class ImguiInput:
     def _on_char(self, code: int) -> None:
         if self._is_typing:
             self._io.add_input_character(code)
-            self._has_news = True
+            self._has_unseen = True
         else:
-            self._pass("char", code)
+            self._to_game("char", code)
 
     def _on_mouse_button(self, button: int, action: int, modifiers: int) -> None:
         if action == glfw.PRESS:
             self._buttons[button] = self._has_mouse or self._is_typing  # a click that only ends the typing
         is_ours = self._buttons.get(button, False) if action == glfw.PRESS else self._buttons.pop(button, False)
         if not is_ours:
-            self._tell_game()  # the mouse may have come here while it was the inspector's
-            self._pass("mouse_button", button, action, modifiers)
+            self._send_cursor_to_game()  # the mouse may have come here while it was the inspector's
+            self._to_game("mouse_button", button, action, modifiers)
         elif button < 3:
             self._io.add_mouse_button_event(button, action == glfw.PRESS)
-            self._is_shut = True
+            self._is_blocked = True
 
     def _on_cursor_pos(self, x: float, y: float) -> None:
-        self._mouse, self._has_news = (x, y), True
+        self._mouse, self._has_unseen = (x, y), True
         self._io.add_mouse_pos_event(*self._mouse_in_pixels)
         is_ours = self._has_mouse
         if is_ours and not self._was_ours and not self.takes_the_view:
-            self._pass("cursor_enter", 0)
+            self._to_game("cursor_enter", 0)
         elif not is_ours:
-            self._tell_game()
+            self._send_cursor_to_game()
         self._was_ours = is_ours
 
-    def _tell_game(self) -> None:
+    def _send_cursor_to_game(self) -> None:
         if self._cursor != glfw.CURSOR_DISABLED:
-            self._pass("cursor_pos", *self._mouse)
+            self._to_game("cursor_pos", *self._mouse)
 
     def _on_scroll(self, x: float, y: float) -> None:
         if self._has_mouse:
             self._io.add_mouse_wheel_event(x, y)
         else:
-            self._tell_game()
-            self._pass("scroll", x, y)
+            self._send_cursor_to_game()
+            self._to_game("scroll", x, y)
 
     def _on_cursor_enter(self, entered: int) -> None:
         if not entered and not self._buttons:
             self._io.add_mouse_pos_event(-1e9, -1e9)
         if not self._has_mouse:
-            self._pass("cursor_enter", entered)
+            self._to_game("cursor_enter", entered)
 
 
 def copy(text: str) -> None:

@@ -1,14 +1,14 @@
-"""The inspector as the window's companion: opening, closing and drawing it."""
+"""The inspector as the window's overlay: opening, closing and drawing it."""
 
 import logging
 from collections.abc import Callable
 from contextlib import ExitStack
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 import glfw
 from slimgui import imgui
 
+from nodes.core.context import GameContext
 from nodes.inspector import style
 from nodes.inspector.debugger import Debugger, RunMode
 from nodes.inspector.gizmos import Gizmos
@@ -20,16 +20,13 @@ from nodes.inspector.state import InspectorState
 from reactor import Runtime, current_runtime
 from reactor.display.window import DesktopWindow
 
-if TYPE_CHECKING:
-    from nodes.core.context import GameContext
-
 WIDTH, LEAST_HEIGHT = 440, 640
-"""Of the panel, in the units of `look`."""
+"""The panel's, in the units of `style.unit`."""
 log = logging.getLogger("reactor")
 
 
 class Inspector:
-    """There is one for a window, however often its game restarts."""
+    """A window has one inspector, however often its game restarts."""
 
     def __init__(self, closing: ExitStack) -> None:
         runtime = current_runtime()
@@ -41,7 +38,7 @@ class Inspector:
         self._panel, self._gizmos = InspectorPanel(self._state), Gizmos(self._state)
         self._is_wanted = False
         self._input: ImguiInput | None = None
-        self._grown: tuple[int, int] | None = None  # by how much, while it is open
+        self._grown: tuple[int, int] | None = None  # how much the window has grown, while the panel is open
         self._scale = 0.0
         self._last_frame = perf_counter()
         self._context = imgui.create_context()
@@ -52,8 +49,8 @@ class Inspector:
         self._renderer = ImguiRenderer(self._window.context)
         closing.callback(self._release)
 
-    def toggle(self, game: "GameContext") -> None:
-        """It is called in the middle of the window's input, so all else waits for the next frame."""
+    def toggle(self, game: GameContext) -> None:
+        """This is called amid the window's input, so the opening or closing itself waits for the next frame."""
         self._is_wanted = not self._is_wanted
         if self._window.overlay is None:
             self._window.overlay = self
@@ -69,7 +66,7 @@ class Inspector:
         draw_game()
         drawn = perf_counter()
         if self._debugger.runtime.loop.stopped:  # `--watch` shows why, and has the window until the next run
-            self._step_aside()
+            self._release_input()
         if self._input is None:
             return
         imgui.set_current_context(self._context)
@@ -110,11 +107,11 @@ class Inspector:
                 if self._can_resize():
                     width, height = glfw.get_window_size(self._handle)
                     glfw.set_window_size(self._handle, max(64, width - grown[0]), max(64, height - grown[1]))
-            self._step_aside()  # last, since the input that it hands on may open the inspector again
+            self._release_input()  # last, since the input that it hands on may open the inspector again
         elif self._input is not None:
             self._input.let_through()
 
-    def _step_aside(self) -> None:
+    def _release_input(self) -> None:
         closing, self._input, self.margin = self._input, None, 0
         if closing is not None:
             closing.close()
@@ -136,10 +133,8 @@ class Inspector:
         self._grown = 0, 0
         if not self._can_resize() or not (monitor := glfw.get_primary_monitor()):
             return
-        (width, height), (left, _, most_width, most_height) = (
-            glfw.get_window_size(self._handle),
-            glfw.get_monitor_workarea(monitor),
-        )
+        width, height = glfw.get_window_size(self._handle)
+        left, _, most_width, most_height = glfw.get_monitor_workarea(monitor)
         unit = self._scale * width / max(1, glfw.get_framebuffer_size(self._handle)[0])
         wider = max(width, min(round(width + WIDTH * unit), most_width))
         taller = max(height, min(round(LEAST_HEIGHT * unit), most_height))

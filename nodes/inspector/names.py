@@ -4,21 +4,19 @@ import re
 import reprlib
 from collections.abc import Iterator
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pyglm import glm
 
 from nodes.bodies.contact import Contact
 from nodes.core.channels import CHANNELS
+from nodes.core.context import GameContext
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.paths import step_to
 from nodes.core.state import children_of
 from nodes.core.tweens.tween import AttributeTween, ChannelTween
 from reactor import Awaited, NextValue, Playback, Signal, introspection
-
-if TYPE_CHECKING:
-    from nodes.core.context import GameContext
 
 _LONGEST = 80
 _CROWD = 500
@@ -29,14 +27,14 @@ def counted(count: int, thing: str) -> str:
 
 
 def path_label(owner: object, *, numbered: bool = True) -> str:
-    """Its path, with the numbers that tell namesakes apart only if they are quick to find."""
+    """A node's path. It has the numbers that tell namesakes apart only where those are quick to find."""
     if not isinstance(owner, Node):
         return "the game"
     return "/".join(step(node) if numbered else node.name for node in reversed(list(lineage(owner))))
 
 
 def step(node: Node) -> str:
-    """Such as `Mallet[2]`."""
+    """The last step of a node's path, such as `Mallet[2]`."""
     is_in_a_crowd = node.parent is not None and len(children_of(node.parent)) > _CROWD
     return node.name if is_in_a_crowd else step_to(node)
 
@@ -71,9 +69,9 @@ _REPR.maxstring = _LONGEST
 
 
 class SignalNames:
-    """Signals do not know whose they are unless a node owns them, so the game's own are looked up."""
+    """Names signals and other awaitables. A signal that no node owns is looked for among the game's own."""
 
-    def __init__(self, game: "GameContext") -> None:
+    def __init__(self, game: GameContext) -> None:
         self._game = game
         self._known: dict[object, str | None] = {}
 

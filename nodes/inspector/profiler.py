@@ -1,6 +1,8 @@
 """Where the time of each frame went."""
 
 from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import perf_counter
 
 import trio
@@ -8,29 +10,22 @@ from trio.lowlevel import Task
 
 from reactor import Script, introspection, script_of
 
-KEPT = 180
-"""Frames."""
-PHYSICS, SCRIPTS, LISTENERS, DRAWING, ENGINE, INSPECTOR = PARTS = (
-    "Physics",
-    "Scripts",
-    "Listeners",
-    "Drawing",
-    "The rest",
-    "The inspector",
-)
+KEPT_FRAMES = 180
+PARTS = ("Physics", "Scripts", "Listeners", "Drawing", "The rest", "The inspector")
+PHYSICS, SCRIPTS, LISTENERS, DRAWING, ENGINE, INSPECTOR = PARTS
 FrameTimes = dict[tuple[str, str], float]
 """Seconds, by part and by the name of a script or a system."""
 
 
 class Profiler(trio.abc.Instrument):
-    """Wall time. Waiting for the screen, and time spent paused, are in no part."""
+    """Measures wall time. Waiting for the screen, and time spent paused, are in no part."""
 
     def __init__(self) -> None:
-        self.frames: deque[FrameTimes] = deque(maxlen=KEPT)
+        self.frames: deque[FrameTimes] = deque(maxlen=KEPT_FRAMES)
         self.woken: list[Script] = []
-        """Since the last event."""
+        """The scripts that have run since the last event."""
         self.last_ran: dict[Script, float] = {}
-        """On the wall clock."""
+        """When each script last ran, on the wall clock."""
         self._times: FrameTimes = defaultdict(float)
         self._began = self._step_began = 0.0
 
@@ -40,12 +35,12 @@ class Profiler(trio.abc.Instrument):
     def begin_frame(self) -> None:
         self._times, self._began = defaultdict(float), perf_counter()
 
-    def set_aside(self) -> "tuple[FrameTimes, float]":
-        """The frame is about to be held in its middle. `take_up` goes on with it."""
-        return self._times.copy(), perf_counter() - self._began
-
-    def take_up(self, aside: "tuple[FrameTimes, float]") -> None:
-        self._times, self._began = aside[0], perf_counter() - aside[1]
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        """Leave a pause in the middle of a frame out of that frame's times."""
+        times, elapsed = self._times.copy(), perf_counter() - self._began
+        yield
+        self._times, self._began = times, perf_counter() - elapsed
 
     def end_frame(self) -> None:
         times = self._times

@@ -3,14 +3,12 @@
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from nodes.core.context import GameContext
 from nodes.core.node import Node
 from nodes.inspector.names import SignalNames, brief
 from reactor import Runtime, Signal, current_runtime, introspection
-
-if TYPE_CHECKING:
-    from nodes.core.context import GameContext
 
 KEPT = 5_000
 _CONSTANT = ("game.tick", "game.frame", "game.late_frame", ".moved", ".nudged", "_stayed", ".frame_shown")
@@ -28,14 +26,14 @@ class SignalLog:
     def __init__(self) -> None:
         self.entries: deque[Emission] = deque(maxlen=KEPT)
         self.count = 0
-        """Of all that have been entered."""
+        """How many entries there have ever been."""
         self.with_constant = False
         """Whether to enter ticks, frames and other signals that never stop."""
         self.heard: list[str] = []
-        """Since the last event, and without the constant ones."""
+        """The signals that have been heard since the last event, without the constant ones."""
         self._stop: Callable[[], None] | None = None
 
-    def start(self, game: "GameContext") -> None:
+    def start(self, game: GameContext) -> None:
         self.stop()
         self._stop = introspection.watch_emits(partial(self._note, game.runtime, SignalNames(game)))
 

@@ -1,9 +1,9 @@
 """What the inspector's panels share."""
 
-import logging
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nodes.core.construction import Unsavable
+from nodes.core.context import GameContext
 from nodes.core.node import Node
 from nodes.core.paths import path_of
 from nodes.core.scene_stack import SceneStack
@@ -11,12 +11,7 @@ from nodes.inspector.debugger import Debugger
 from nodes.inspector.edits import Edits
 from nodes.inspector.waits import WaitReader
 from nodes.scene_files.property_table import AnyProperty
-from reactor import Script
-
-if TYPE_CHECKING:
-    from nodes.core.context import GameContext
-
-log = logging.getLogger("reactor")
+from reactor import Script, loop_of
 
 
 class InspectorState:
@@ -27,27 +22,26 @@ class InspectorState:
         self.reader: WaitReader
         self.selected: Node | None = None
         self.hovered: Node | None = None
-        """In a panel, this frame."""
+        """The node that the mouse is over in a panel, in this frame."""
         self.script: Script | None = None
         self.wanted_tab = ""
         self.wants_reveal = False
         self.picks = self.shows_physics = False
         self.message, self.is_error = "", False
-        self._lost: str | None = None
+        self._selected_path = ""
 
-    def attach(self, game: "GameContext") -> None:
-        self._lost = None if self.selected is None else self._lost
+    def attach(self, game: GameContext) -> None:
         self.game, self.reader, self.script = game, WaitReader(game), None
         self.edits.attach(game.runtime)
 
     def select(self, node: Node | None, *, reveal: bool = True) -> None:
         self.selected, self.wants_reveal = node, reveal
-        self._lost = None if node is None else path_of(node)
+        self._selected_path = "" if node is None else path_of(node)
 
     def find_selected_again(self) -> None:
-        """After a restart it is another object, at the same path."""
-        if self.selected is not None and self.selected._loop_ is not self.game.runtime.loop and self._lost:
-            path, self.selected = self._lost, None
+        """After a restart, select the new node that has the old one's path."""
+        if self.selected is not None and loop_of(self.selected) is not self.game.runtime.loop:
+            path, self.selected = self._selected_path, None
             for scene in self.game.services[SceneStack].scenes:
                 try:
                     self.select(Node.find(scene, path))
@@ -56,18 +50,18 @@ class InspectorState:
 
     @property
     def is_picking(self) -> bool:
-        """While the game cannot use the mouse, it always picks."""
+        """Whether the mouse selects nodes, as it always does while the game cannot use it."""
         return self.picks or self.debugger.is_paused or self.game.runtime.recording_end is not None
 
     def say(self, message: str, *, is_error: bool = False) -> None:
-        self.message, self.is_error = message.encode(errors="replace").decode(), is_error
+        self.message, self.is_error = message[:600].encode(errors="replace").decode(), is_error
 
-    def change(self, node: Node, name: str, each: AnyProperty, value: Any, *, keep: bool = True) -> None:
-        """A value that the node refuses is shown, and the game goes on."""
+    def change(self, node: Node, each: AnyProperty, value: Any, *, keep: bool = True) -> None:
+        """Edit a property. If the node refuses the value, the panel shows why, and the game goes on."""
         try:
-            self.edits.change(node, name, each, value, keep=keep)
+            self.edits.change(node, each, value, keep=keep)
             self.say("")
         except Unsavable as error:
-            self.say(f"It is set, and cannot be saved: {name} {error}", is_error=True)
+            self.say(f"It is set, and cannot be saved: {each.name} {error}", is_error=True)
         except Exception as error:
             self.say(str(error), is_error=True)

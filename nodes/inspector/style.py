@@ -6,7 +6,6 @@ from importlib import resources
 from slimgui import imgui
 
 Color = tuple[float, float, float, float]
-Point = tuple[float, float]
 
 TEXT: Color = (0.91, 0.93, 0.96, 1)
 FAINT: Color = (0.56, 0.61, 0.70, 1)
@@ -40,7 +39,6 @@ def load_font() -> None:
 
 
 def apply_style(scale: float) -> None:
-    """`scale` is the screen's pixels to a unit of the measures here."""
     theme = imgui.get_style()
     for color, names in _COLORS.items():
         for name in names.split():
@@ -56,15 +54,17 @@ def apply_style(scale: float) -> None:
 
 
 def unit() -> float:
+    """The screen's pixels to a unit of the inspector's measures."""
     return imgui.get_style().font_scale_main
 
 
-def packed_color(color: Color, alpha: float = 1) -> int:
+def u32(color: Color, alpha: float = 1) -> int:
+    """The colour as Dear ImGui's draw lists take it."""
     return imgui.color_convert_float4_to_u32((*color[:3], color[3] * alpha))
 
 
 def printable(text: str) -> str:
-    """Dear ImGui takes only what UTF-8 can hold."""
+    """The text without lone surrogates, since Dear ImGui takes only what UTF-8 can hold."""
     return text.encode(errors="replace").decode()
 
 
@@ -75,11 +75,15 @@ def wrapped(color: Color, text: str) -> None:
 
 
 def tooltip(text: str) -> None:
-    imgui.set_tooltip(printable(text))
+    if imgui.begin_tooltip():
+        imgui.push_text_wrap_pos(380 * unit())
+        imgui.text(printable(text))
+        imgui.pop_text_wrap_pos()
+        imgui.end_tooltip()
 
 
 def switch(label: str, is_on: bool, tip: str) -> bool:
-    """A button that stays lit while it is on. Returns whether it is."""
+    """A button that stays lit while it is on. Returns whether it is on now."""
     imgui.push_style_color(imgui.Col.BUTTON, CHOSEN if is_on else _CONTROL)
     imgui.push_style_color(imgui.Col.BUTTON_HOVERED, CHOSEN if is_on else _HOVERED)
     is_clicked = imgui.button(label)
@@ -89,13 +93,13 @@ def switch(label: str, is_on: bool, tip: str) -> bool:
 
 
 def search_box(name: str, hint: str, text: str, room: float = 0) -> str:
-    """`room` is kept free on its right."""
+    """`room` is kept free on the box's right."""
     imgui.set_next_item_width(-max(room, 1))
     return imgui.input_text_with_hint(f"##{name}", hint, text, imgui.InputTextFlags.ESCAPE_CLEARS_ALL)[1]
 
 
 def matches(search: str, text: str) -> bool:
-    """Each word has to be in it, and none that begins with a minus."""
+    """Whether the text has each of the search's words, and none of those that begin with a minus."""
     text = text.casefold()
     words = search.casefold().split()
     return all(word[1:] not in text if word[0] == "-" else word in text for word in words if word != "-")
@@ -115,21 +119,21 @@ class ListRow:
             self.wash(CHOSEN if is_chosen else _CONTROL, 0.7 if is_chosen else 1)
 
     def wash(self, color: Color, alpha: float) -> None:
-        self.draw.add_rect_filled((self.left, self.top), (self.right, self.bottom), packed_color(color, alpha))
+        self.draw.add_rect_filled((self.left, self.top), (self.right, self.bottom), u32(color, alpha))
 
     def write(
         self, *pieces: tuple[Color, str], x: float = 6, y: float = 1, aside: tuple[Color, str] | None = None
     ) -> bool:
-        """`x` and `y` are in units, and what does not fit is cut short. Returns whether all of it did."""
+        """`x` and `y` are in units, and what does not fit is cut short. Returns whether all the text fitted."""
         left, top, right = self.left + x * unit(), self.top + y * unit(), self.right - 6 * unit()
         if aside is not None:
             text = fitting(aside[1], (right - left) / 2)
             right -= imgui.calc_text_size(text)[0]
-            self.draw.add_text((right, top), packed_color(aside[0]), text)
+            self.draw.add_text((right, top), u32(aside[0]), text)
             right -= 8 * unit()
         for color, whole in pieces:
             text = fitting(whole, right - left)
-            self.draw.add_text((left, top), packed_color(color), text)
+            self.draw.add_text((left, top), u32(color), text)
             left += imgui.calc_text_size(text)[0]
             if text != whole:
                 return False

@@ -8,17 +8,15 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from pathlib import Path
 from types import FrameType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from trio.lowlevel import Task
 
+from nodes.core.context import GameContext
 from nodes.core.node import Node
 from nodes.core.paths import path_of
 from nodes.inspector.names import SignalNames, brief
 from reactor import Activity, Awaited, Gathering, Script, Sleep, introspection, is_frozen
-
-if TYPE_CHECKING:
-    from nodes.core.context import GameContext
 
 _LIBRARIES = ("trio", "nodes", "reactor", "contextlib", "outcome", "pytest_reactor")
 RUNNING = "nothing: it is running"
@@ -57,20 +55,20 @@ class Wait:
     """From 0 to 1, if the wait has a known length."""
     paused: bool
     tasks: "tuple[Wait, ...]"
-    """Those in its nurseries."""
+    """The tasks in its nurseries."""
 
     @property
     def line(self) -> Line | None:
         return self.lines[-1] if self.lines else None
 
 
-def waits_of(game: "GameContext") -> list[Wait]:
+def waits_of(game: GameContext) -> list[Wait]:
     """One for each script that has started and not ended, in the order in which they started."""
     reader = WaitReader(game)
     return [reader.read(script) for script in game.runtime.loop.scripts]
 
 
-def describe_scripts(game: "GameContext") -> str:
+def describe_scripts(game: GameContext) -> str:
     """`waits_of` as text, node by node."""
     groups: dict[Node | None, list[Wait]] = {}
     for wait in waits_of(game):
@@ -92,7 +90,7 @@ def _text(wait: Wait, indent: str) -> Iterator[str]:
 
 
 class WaitReader:
-    def __init__(self, game: "GameContext") -> None:
+    def __init__(self, game: GameContext) -> None:
         self._names = SignalNames(game)
 
     def read(self, script: Script) -> Wait:
@@ -151,7 +149,7 @@ def variables_of(line: Line) -> dict[str, str]:
 
 
 def _frames(coroutine: Any) -> Iterator[FrameType]:
-    """Unlike trio's own walk, it sees through `__await__` methods and asynchronous generators."""
+    """A suspended coroutine's traceback. Unlike trio's, it sees through `__await__` and asynchronous generators."""
     while coroutine is not None:
         for prefix, awaited in ("cr", "cr_await"), ("gi", "gi_yieldfrom"), ("ag", "ag_await"):
             if (frame := getattr(coroutine, f"{prefix}_frame", None)) is not None:

@@ -34,6 +34,7 @@ class Joint(Attachment):
     collide = Relayed(False, check=flag, doc="Whether its two bodies collide with each other.")
 
     _reserved_ = "a b broken holding"
+    _readings_ = "holding"
     _joint_: physics.Joint | None = None
     _snapped_: physics.Joint | None = None
     _made_at_ = (0.0, 0.0)

@@ -249,4 +249,4 @@ class TileLayer(MapLayer, Gridded, OutlineLender):
                 self._hashes_[key] = hashlib.sha256(repr(key).encode() + block.tobytes()).digest() * bool(block.any())
         return hashlib.sha256(b"".join(sorted(self._hashes_.values()))).hexdigest()
 
-    _file_keys_ = (FileKey("tiles", Any, _own_state_, None, _TILES_CHANGED),)
+    _file_keys_ = (FileKey("tiles", Any, _own_state_, None, _TILES_CHANGED, inspected=False),)

@@ -50,6 +50,7 @@ class Avatar(Replicated, MoverBody, Generic[C]):
     """
 
     _reserved_ = "control step"
+    _readings_ = "on_floor"
     _driven_ = True
     _command_decoder_: ClassVar[msgspec.msgpack.Decoder[Any]] = msgspec.msgpack.Decoder(Command)
     _step_pose_: list[float] | None = None

@@ -123,6 +123,7 @@ class Particles(Node):
     )
 
     _reserved_ = "count time"
+    _readings_ = "count"
     _system_: GpuParticles | CollidingParticles | None = None
     _looks_: ParticleLooks | None = None
     _last_wait_: Burst | None = None  # the empty burst by which `finish` waits for the last particle

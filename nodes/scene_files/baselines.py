@@ -13,6 +13,7 @@ from nodes.scene_files.building import SceneBuilder, members_of
 from nodes.scene_files.document import ROOT, read
 from nodes.scene_files.equality import same
 from nodes.scene_files.packed_scene import PackedScene
+from nodes.scene_files.property_table import UNSET, value_of
 from nodes.scene_files.schema import NodeSchema, schema_of
 from reactor import current_runtime, is_destroyed, muted
 
@@ -195,8 +196,11 @@ def _follows_node(name: str, schema: NodeSchema) -> bool:
 def _present_arguments(node: Node, schema: NodeSchema, given: Table) -> Table:
     properties, present = schema.properties_of(node), {}
     for name, value in given.items():
-        if name in properties and _follows_node(name, schema):
-            now = properties[name].value_to_save(node)
+        if (
+            name in properties
+            and _follows_node(name, schema)
+            and (now := value_of(properties[name], node)) is not UNSET
+        ):
             is_an_option = is_the_engines(schema.cls) and name not in schema.parameters.named
             if name not in schema.parameters.required and (isinstance(now, Node) or is_an_option):
                 continue  # it is saved as a property, if it differs from the baseline's

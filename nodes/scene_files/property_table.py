@@ -17,6 +17,7 @@ from nodes.scene_files.parameters import hints_of, parameters_of
 from reactor import Signal, annotations_of
 
 AnyProperty = Property[Any, Any]
+UNSET = object()
 
 
 class Fingerprint(NamedTuple):
@@ -44,8 +45,18 @@ def property_table(cls: type[Node], argument_kinds: Mapping[str, Any]) -> dict[s
             elif name in getattr(cls, "_options_", ()) and not hasattr(type(member), "__get__"):
                 table[name] = adapt(base, name, argument_kinds.get(name, Any))
             elif (kind := _undeclared_kind(member, annotated.get(name), argument_kinds.get(name))) is not None:
-                table[name] = adapt(base, name, kind)
+                table[name] = adapt(
+                    base, name, kind, doc=(member.__doc__ or "") if isinstance(member, property) else ""
+                )
     return table | {key.name: _from_key(key, cls) for key in file_keys_of(cls)}
+
+
+def value_of(each: AnyProperty, node: Node) -> Any:
+    """The value to save, or `UNSET`: an attribute may get its first value later, and a getter may need a game."""
+    try:
+        return each.value_to_save(node)
+    except (AttributeError, RuntimeError):
+        return UNSET
 
 
 def adapt(

@@ -17,11 +17,10 @@ from nodes.scene_files.connections import connections_of
 from nodes.scene_files.document import ROOT, SceneFileError, joined, name_in
 from nodes.scene_files.encoding import ValueEncoder
 from nodes.scene_files.equality import same
-from nodes.scene_files.property_table import AnyProperty
+from nodes.scene_files.property_table import UNSET, AnyProperty, value_of
 from nodes.scene_files.schema import NodeSchema, schema_of
 
 _MOST_COMPLAINTS = 20
-_UNSET = object()
 
 
 class SceneSerializer:
@@ -56,7 +55,7 @@ class SceneSerializer:
         overwritten = [
             (self.tables[path], each.name)
             for path, each, value in self._keywords
-            if not same(value, _read(each, loaded[path]), lambda node: loaded.get(self._paths[node]))
+            if not same(value, value_of(each, loaded[path]), lambda node: loaded.get(self._paths[node]))
         ]
         for table, name in overwritten:
             table.setdefault("set", {})[name] = table.pop(name)
@@ -142,10 +141,10 @@ class SceneSerializer:
         afterwards = Table()
         for name, each in properties.items():
             with self._noting(node, name):
-                if not each.saved or name in managed or (value := _read(each, node)) is _UNSET:
+                if not each.saved or name in managed or (value := value_of(each, node)) is UNSET:
                     continue
                 is_named_by_path = name == "name" and is_listed and node is not self._baselines.root
-                fresh = name_in(self._paths[node]) if is_named_by_path else _read(each, baseline)
+                fresh = name_in(self._paths[node]) if is_named_by_path else value_of(each, baseline)
                 if same(value, fresh, self._baselines.of.get):
                     continue
                 is_taken = name in schema.arguments and (name in arguments or not _is_plain(name, schema))
@@ -167,7 +166,7 @@ class SceneSerializer:
         if "name" not in parameters.named and node is not self._baselines.root:
             arguments.pop("name", None)
         defaults = parameters.defaults
-        return {name: value for name, value in arguments.items() if not same(value, defaults.get(name, _UNSET))}
+        return {name: value for name, value in arguments.items() if not same(value, defaults.get(name, UNSET))}
 
     def _overridden_arguments(self, node: Node, properties: Collection[str]) -> Table:
         """The arguments that a node of an instance got in place of its file's, and that cannot be set later."""
@@ -179,7 +178,7 @@ class SceneSerializer:
             name: value
             for name, value in arguments_of(node).items()
             if not (name in properties and _is_plain(name, schema_of(node)))
-            and not same(value, fresh.get(name, _UNSET), self._baselines.of.get)
+            and not same(value, fresh.get(name, UNSET), self._baselines.of.get)
         }
 
     def _connections(self, node: Node, baseline: Node) -> Table:
@@ -197,14 +196,6 @@ class SceneSerializer:
             if each.is_connectable and each.receiver in saved:
                 self._complain(node, f": {each.signal} has been disconnected from {each.name}")
         return {signal: names[0] if len(names) == 1 else names for signal, names in targets.items() if names}
-
-
-def _read(each: AnyProperty, node: Node) -> Any:
-    """An annotated attribute may get its first value later, and a property may need a running scene."""
-    try:
-        return each.value_to_save(node)
-    except (AttributeError, RuntimeError):
-        return _UNSET
 
 
 def _is_plain(name: str, schema: NodeSchema) -> bool:

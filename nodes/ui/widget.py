@@ -56,6 +56,7 @@ class Widget(LayoutNode):
     """Emitted for Escape or the gamepad's B, on the nearest widget round the focus whose `back` is listened to."""
 
     _reserved_ = "unfocus"
+    _is_selection_base_ = True
     _is_solid_ = False  # it hides what is behind it from the pointer
     _is_control_ = False  # it gets the pointer's presses, also those on what is inside it
     _keeps_clicked_focus_: ClassVar[bool] = False

@@ -91,11 +91,14 @@ class Loop(trio.abc.Clock):
         peers.insert(0 if phase is Phase.NETWORK else len(peers), system)
         self._list_systems()
 
+    def phase_of(self, system: System) -> Phase:
+        for phase, peers in self._phases.items():
+            if system in peers:
+                return phase
+        raise ValueError(f"{system!r} is not among the game's systems")
+
     def remove_system(self, system: System) -> None:
-        peers = next((peers for peers in self._phases.values() if system in peers), None)
-        if peers is None:
-            raise ValueError(f"{system!r} is not among the game's systems")
-        peers.remove(system)
+        self._phases[self.phase_of(system)].remove(system)
         self._list_systems()
 
     def _list_systems(self) -> None:

@@ -1,7 +1,8 @@
-"""An editor for a value: a box, a drag, a colour or a choice, and for all else its text as a scene file has it."""
+"""The editors of values. A value that has none of its own is edited as the text that a scene file would hold."""
 
 import enum
 import math
+import re
 import tomllib
 import types
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from pyglm import glm
 from slimgui import imgui
 
+from nodes.core.colors import Color
 from nodes.core.construction import Unsavable
 from nodes.core.node import Node
 from nodes.core.paths import path_of
@@ -23,9 +25,7 @@ from nodes.scene_files.property_table import AnyProperty
 
 UNCHANGED = object()
 NONE = "none"
-_FINE = ("rotation", "scale", "opacity", "zoom", "volume", "pan", "pitch", "parallax", "pivot", "friction")
 _LONGEST = 400
-_SWITCHES = (None, True, False)
 _EXACT = imgui.SliderFlags.NO_ROUND_TO_FORMAT
 
 
@@ -34,43 +34,39 @@ class ValueEditors:
         self._state = state
         self._typed = ""
 
-    def show(self, node: Node, name: str, each: AnyProperty, value: Any) -> Any:
-        """Returns the value that the maker has given, or `UNCHANGED`."""
-        label, choices = f"##{name}", choices_of(each.given_type)
-        if value is None and name in ("mass", "inertia", "restitution"):  # which the world has worked out
-            value = getattr(node, name)
+    def show(self, node: Node, each: AnyProperty, value: Any) -> Any:
+        """Show the editor that suits the property's type and value. Return the user's new value, or `UNCHANGED`."""
+        label, choices = f"##{each.name}", choices_of(each.given_type)
+        if value is None and float in choices:  # the engine may have worked a default out, as it does a body's mass
+            value = getattr(node, each.name)
         if set(choices) == {bool, types.NoneType}:
             changed, index = imgui.combo(label, 0 if value is None else 2 - bool(value), [NONE, "true", "false"])
-            return _SWITCHES[index] if changed else UNCHANGED
+            return (None, True, False)[index] if changed else UNCHANGED
         if isinstance(value, bool):
             changed, value = imgui.checkbox(label, value)
             return value if changed else UNCHANGED
         words = [word for choice in choices for word in names_in(choice)] or names_in(type(value))
         if words and (value is None or isinstance(value, str | enum.Enum)):
             return _choose(label, value, words, types.NoneType in choices)
-        if (
-            isinstance(value, int)
-            and (each.given_type is Any or (int in choices and float not in choices))
-            and abs(value) < 2**31
-        ):
+        is_whole = each.given_type is Any or (int in choices and float not in choices)
+        if isinstance(value, int) and is_whole and abs(value) < 2**31:
             changed, value = imgui.drag_int(label, value, 0.2)
             return value if changed else UNCHANGED
-        if isinstance(value, int | float) and math.isfinite(value):
-            return _drag(label, name, value)
-        if (
-            _is_numbers(value)
-            and len(value) in (3, 4)
-            and any(word in name for word in ("color", "tint", "background"))
-        ):
+        if _is_number(value):
+            return _drag(label, each, value)
+        is_numbers = isinstance(value, tuple | list | glm.dvec2) and len(value) <= 4 and all(map(_is_number, value))
+        # A game's attribute may be a colour whose annotation does not say so.
+        is_color = any(choice is Color for choice in choices) or re.search("color|tint|background", each.name)
+        if is_numbers and len(value) > 2 and is_color:
             return _color(label, value)
-        if _is_numbers(value) and len(value) == 2:
-            return _pair(label, name, value)
+        if is_numbers and len(value) == 2:
+            return _pair(label, each, value)
         if isinstance(value, str) and "\n" not in value:
             return self._text(label, value)
         return self._as_in_a_file(node, label, each, value)
 
     def _text(self, label: str, text: str, hint: str = "") -> Any:
-        """It counts once the typing ends."""
+        """A box of text, whose new value counts once the typing ends."""
         changed, typed = imgui.input_text_with_hint(
             label, hint, style.printable(text), imgui.InputTextFlags.AUTO_SELECT_ALL
         )
@@ -99,7 +95,7 @@ class ValueEditors:
                 raw = typed  # a word, or the name of a file, without its quotes
             return fitted(decoded(raw, Resolver(node.find, _nothing_shared)), each.given_type)
         except Exception as error:
-            self._state.say(f"{label[2:]}: {error}", is_error=True)
+            self._state.say(f"{each.name}: {error}", is_error=True)
             return UNCHANGED
 
 
@@ -107,13 +103,8 @@ def _nothing_shared(name: str) -> None:
     raise LookupError("only a file has shared values")
 
 
-def _is_numbers(value: Any) -> bool:
-    is_number = (isinstance(part, int | float) and math.isfinite(part) for part in value) if _is_array(value) else ()
-    return _is_array(value) and len(value) <= 4 and all(is_number)
-
-
-def _is_array(value: Any) -> bool:
-    return isinstance(value, tuple | list | glm.dvec2)
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and math.isfinite(value)
 
 
 def _choose(label: str, value: Any, words: list[str], may_be_none: bool) -> Any:
@@ -127,20 +118,24 @@ def _choose(label: str, value: Any, words: list[str], may_be_none: bool) -> Any:
     return fitted(words[index], type(value)) if isinstance(value, enum.Enum) else words[index]
 
 
-def _drag(label: str, name: str, value: float) -> Any:
-    is_fine = name in _FINE or (abs(value) < 3 and name not in ("position", "velocity", "z", "gravity", "force"))
+def _drag(label: str, each: AnyProperty, value: float) -> Any:
+    """Angles, factors and small numbers move by hundredths, and places and layers by halves."""
+    default = each.default[0] if isinstance(each.default, tuple | glm.dvec2) and len(each.default) else each.default
+    is_a_factor = _is_number(default) and 0 < default <= 1
+    is_a_place = each.name == "z" or (default == 0 and not _is_number(each.default))
+    is_fine = each.name == "rotation" or is_a_factor or (abs(value) < 3 and not is_a_place)
     changed, value = imgui.drag_float(label, value, 0.01 if is_fine else 0.5, format="%.6g", flags=_EXACT)
     return float(f"{value:.6g}") if changed else UNCHANGED  # Dear ImGui has only single precision
 
 
-def _pair(label: str, name: str, value: Any) -> Any:
+def _pair(label: str, each: AnyProperty, value: Any) -> Any:
     gap, parts, changed = imgui.get_style().item_inner_spacing[0], list(value), False
     width = (imgui.get_content_region_avail()[0] - gap) / 2
     for index in range(2):
         if index:
             imgui.same_line(0, gap)
         imgui.set_next_item_width(width)
-        if (new := _drag(f"{label}{index}", name, parts[index])) is not UNCHANGED:
+        if (new := _drag(f"{label}{index}", each, parts[index])) is not UNCHANGED:
             parts[index], changed = new, True
     return tuple(parts) if changed else UNCHANGED
 

@@ -5,18 +5,15 @@ from time import perf_counter
 
 from slimgui import imgui
 
-from nodes.inspector import profiler, style
+from nodes.inspector import style
 from nodes.inspector.names import counted
-from nodes.inspector.profiler import KEPT, PARTS, FrameTimes
+from nodes.inspector.profiler import KEPT_FRAMES, PARTS, FrameTimes
 from nodes.inspector.state import InspectorState
 
-_COLORS = dict(
-    zip(PARTS, (style.BLUE, style.GOLD, style.VIOLET, style.GREEN, style.FAINT, (0.3, 0.33, 0.41, 1)), strict=True)
-)
-_SYSTEMS = {"Ticks": "of ticks", "Physics": "of contacts", "InputQueue": "of input", "Deadlines": "of timers"}
-_SYSTEMS |= {"Endings": "of tweens and sounds", "Checks": "the recording's digest"}
+_COLORS = (style.BLUE, style.GOLD, style.VIOLET, style.GREEN, style.FAINT, (0.3, 0.33, 0.41, 1))
+"""One for each of `PARTS`."""
 BUDGET = 1 / 60
-STALE = 0.5
+REFRESH_SECONDS = 0.5
 CostRow = tuple[str, str, float, float]
 """A part, a name within it or none, and the mean and the most seconds."""
 
@@ -34,64 +31,53 @@ class FramesTab:
             style.wrapped(style.FAINT, "No frame has been measured yet.")
             return
         pointed = self._chart(frames)
-        if pointed is not None or perf_counter() > self._made_at + STALE:
+        if pointed is not None or perf_counter() > self._made_at + REFRESH_SECONDS:
             self._lines = summary(frames if pointed is None else [pointed])
             self._made_at = perf_counter() if pointed is None else 0.0
         total = sum(mean for _, name, mean, _ in self._lines if not name)
-        title = (
-            f"The last {counted(len(frames), 'frame')}: {total * 1e3:.2f} ms each" if pointed is None else "This frame"
-        )
-        line = style.line_height()
+        title = f"The last {counted(len(frames), 'frame')}: {total * 1e3:.2f} ms each"
+        line, unit = style.line_height(), style.unit()
         heading = style.ListRow(0, line)
-        heading.write((style.TEXT, title), x=0)
+        heading.write((style.TEXT, title if pointed is None else "This frame"), x=0)
         _columns(heading, style.FAINT, "mean", "most")
-        imgui.begin_child("profiler")
+        imgui.begin_child("times")
         for index in style.in_view(len(self._lines), line):
             (part, name, mean, most), row = self._lines[index], style.ListRow(index, line)
             if not name:
-                unit = style.unit()
-                corner = row.left + 6 * unit, row.top + 5 * unit
+                x, y = row.left + 6 * unit, row.top + 5 * unit
                 row.draw.add_rect_filled(
-                    corner, (corner[0] + 10 * unit, corner[1] + 10 * unit), style.packed_color(_COLORS[part]), 2
+                    (x, y), (x + 10 * unit, y + 10 * unit), style.u32(_COLORS[PARTS.index(part)]), 2
                 )
             color = style.FAINT if name else style.TEXT
-            label = (_SYSTEMS.get(name, name) if part == profiler.LISTENERS else name) or part
-            row.write((color, style.fitting(label, row.right - row.left - 160 * style.unit())), x=34 if name else 22)
+            row.write((color, style.fitting(name or part, row.right - row.left - 160 * unit)), x=34 if name else 22)
             _columns(row, color, f"{mean * 1e3:.3f}", f"{most * 1e3:.2f}")
         imgui.end_child()
 
     def _chart(self, frames: list[FrameTimes]) -> FrameTimes | None:
-        """Returns the frame under the mouse."""
+        """Draw a bar for each frame, and return the frame under the mouse."""
         self._totals = {id(frame): self._totals.get(id(frame)) or (frame, _by_part(frame)) for frame in frames}
         unit, chart = style.unit(), style.ListRow(-1, 110 * style.unit())
         chart.wash(style.WELL, 1)
         tallest = max(sum(parts) for _, parts in self._totals.values())
         ceiling = next((step for step in (BUDGET / 4, BUDGET / 2, BUDGET, 2 * BUDGET) if step > tallest), 4 * BUDGET)
-        width, per_second = (chart.right - chart.left) / KEPT, (chart.bottom - chart.top) / ceiling
-        inks, pointed = [style.packed_color(_COLORS[part]) for part in PARTS], None
-        for index, (frame, parts) in enumerate(self._totals.values(), KEPT - len(frames)):
-            left, right, bottom = (
-                round(chart.left + index * width),
-                round(chart.left + (index + 1) * width),
-                chart.bottom,
-            )
-            for packed_color, seconds in zip(inks, parts, strict=True):
+        width, per_second = (chart.right - chart.left) / KEPT_FRAMES, (chart.bottom - chart.top) / ceiling
+        colors, pointed = list(map(style.u32, _COLORS)), None
+        for index, (frame, parts) in enumerate(self._totals.values(), KEPT_FRAMES - len(frames)):
+            left, right = round(chart.left + index * width), round(chart.left + (index + 1) * width)
+            bottom = chart.bottom
+            for color, seconds in zip(colors, parts, strict=True):
                 top = max(chart.top, bottom - seconds * per_second)
-                chart.draw.add_rect_filled((left, top), (right, bottom), packed_color)
+                chart.draw.add_rect_filled((left, top), (right, bottom), color)
                 bottom = top
             if chart.is_hovered and left <= imgui.get_mouse_pos()[0] < right:
                 pointed = frame
-                chart.draw.add_rect_filled(
-                    (left, chart.top), (right, chart.bottom), style.packed_color(style.TEXT, 0.35)
-                )
-        chart.draw.add_text(
-            (chart.left + 4 * unit, chart.top), style.packed_color(style.TEXT), f"{ceiling * 1e3:.1f} ms"
-        )
+                chart.draw.add_rect_filled((left, chart.top), (right, chart.bottom), style.u32(style.TEXT, 0.35))
+        chart.draw.add_text((chart.left + 4 * unit, chart.top), style.u32(style.TEXT), f"{ceiling * 1e3:.1f} ms")
         return pointed
 
 
 def summary(frames: list[FrameTimes]) -> list[CostRow]:
-    """Each part, followed by what is in it, the dearest first."""
+    """Each part, followed by what is in it, the slowest first."""
     seconds: dict[tuple[str, str], list[float]] = defaultdict(list)
     for frame in frames:
         for part, total in zip(PARTS, _by_part(frame), strict=True):
@@ -113,4 +99,4 @@ def _by_part(frame: FrameTimes) -> list[float]:
 def _columns(row: style.ListRow, color: style.Color, *texts: str) -> None:
     for text, inset in zip(texts, (72, 14), strict=True):
         left = row.right - inset * style.unit() - imgui.calc_text_size(text)[0]
-        row.draw.add_text((left, row.top + style.unit()), style.packed_color(color), text)
+        row.draw.add_text((left, row.top + style.unit()), style.u32(color), text)

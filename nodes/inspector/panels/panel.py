@@ -25,7 +25,7 @@ class InspectorPanel:
             "Signals": SignalsTab(state).show,
             "Frames": FramesTab(state).show,
         }
-        self._aim: float | None = None  # while the timeline is dragged
+        self._aim: float | None = None  # the time to jump to, while the timeline is dragged
 
     def show(self, left: float, width: float, height: float) -> None:
         state = self._state
@@ -33,7 +33,7 @@ class InspectorPanel:
         imgui.set_next_window_pos((left, 0))
         imgui.set_next_window_size((width, height))
         imgui.begin("Inspector", flags=_FIXED)
-        self._debugger()
+        self._toolbar()
         self._timeline()
         wanted, state.wanted_tab = state.wanted_tab, ""
         if imgui.begin_tab_bar("tabs"):
@@ -41,9 +41,7 @@ class InspectorPanel:
                 flags = imgui.TabItemFlags.SET_SELECTED if name == wanted else imgui.TabItemFlags.NONE
                 if imgui.begin_tab_item(name, flags=flags)[0]:
                     imgui.push_style_color(imgui.Col.CHILD_BG, style.BACK)
-                    imgui.begin_child(
-                        "tab", (0, -self._footer_height() or 0), window_flags=imgui.WindowFlags.NO_SCROLLBAR
-                    )
+                    imgui.begin_child("tab", (0, -self._footer_height()), window_flags=imgui.WindowFlags.NO_SCROLLBAR)
                     imgui.pop_style_color()
                     show()
                     imgui.end_child()
@@ -56,7 +54,7 @@ class InspectorPanel:
         self._tree.show(round(imgui.get_io().display_size[1] * 0.28))
         self._properties.show()
 
-    def _debugger(self) -> None:
+    def _toolbar(self) -> None:
         state, debugger, unit = self._state, self._state.debugger, style.unit()
         steps = (
             ("Resume" if debugger.is_paused else "Pause", debugger.pause_or_resume, "F8"),
@@ -91,12 +89,13 @@ class InspectorPanel:
                 if self._aim is not None:
                     debugger.jump(self._aim)
                 self._aim = None
-        status = {RunMode.RUNNING: "Running", RunMode.TO_NEXT_EVENT: "Running to the next event"}.get(
-            debugger.mode, "Paused"
-        )
+        status = "Running" if debugger.mode is RunMode.RUNNING else "Running to the next event"
         row = style.ListRow(0, style.line_height())
         color = style.GOLD if debugger.is_paused else style.FAINT
-        pieces = (style.TEXT, f"{now:.3f} s   "), (color, debugger.stopped_by or status)
+        pieces = (
+            (style.TEXT, f"{now:.3f} s   "),
+            (color, debugger.stopped_by or ("Paused" if debugger.is_paused else status)),
+        )
         if not row.write(*pieces, x=2) and row.is_hovered:
             style.tooltip(debugger.stopped_by)
 
@@ -104,15 +103,14 @@ class InspectorPanel:
         state, spacing = self._state, imgui.get_style().item_spacing[1]
         height = imgui.get_frame_height() + spacing if state.edits.unsaved else 0
         if state.message:
-            height += (
-                imgui.calc_text_size(state.message[:600], wrap_width=imgui.get_content_region_avail()[0])[1] + spacing
-            )
+            _, lines = imgui.calc_text_size(state.message, wrap_width=imgui.get_content_region_avail()[0])
+            height += lines + spacing
         return height
 
     def _footer(self) -> None:
         state = self._state
         if state.message:
-            style.wrapped(style.RED if state.is_error else style.GREEN, state.message[:600])
+            style.wrapped(style.RED if state.is_error else style.GREEN, state.message)
             if imgui.is_item_clicked():
                 state.say("")
         if count := state.edits.count:

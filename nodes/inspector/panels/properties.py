@@ -1,10 +1,15 @@
 """The selected node's scripts, properties and attributes."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from slimgui import imgui
 
+from nodes.core import registry
+from nodes.core.construction import file_keys_of
 from nodes.core.node import Node
+from nodes.core.properties import is_the_engines, properties_of
+from nodes.core.state import readings_of
 from nodes.inspector import style
 from nodes.inspector.names import brief, counted, path_label
 from nodes.inspector.panels.editors import UNCHANGED, ValueEditors
@@ -17,8 +22,7 @@ from nodes.scene_files.schema import schema_of
 from reactor import Signal, introspection, is_destroyed
 
 _FIRST = ("position", "rotation", "scale", "opacity", "tint", "z", "visible", "enabled")
-_TOO_LONG = ("figures", "tiles")
-_READINGS = ("shape", "asleep", "on_floor", "holding", "playing", "count")
+_STATE = "State, which is not saved"
 MOST_SCRIPTS = 8
 
 
@@ -31,12 +35,8 @@ class PropertiesPanel:
     def show(self) -> None:
         state, node = self._state, self._state.selected
         if node is None or is_destroyed(node):
-            gone = (
-                f"{path_label(node)} has been destroyed."
-                if node
-                else "Select a node here, or in the picture with Pick."
-            )
-            style.wrapped(style.FAINT, gone)
+            advice = "Select a node here, or in the picture with Pick."
+            style.wrapped(style.FAINT, advice if node is None else f"{path_label(node)} has been destroyed.")
             return
         self._heading(node)
         imgui.begin_child("properties", child_flags=imgui.ChildFlags.ALWAYS_USE_WINDOW_PADDING)
@@ -46,20 +46,8 @@ class PropertiesPanel:
         for index, script in enumerate(introspection.scripts_of(node)[:MOST_SCRIPTS]):
             if card(state, style.ListRow(index, CARD_LINES * style.line_height()), script, with_node=False):
                 state.script, state.wanted_tab = script, "Scripts"
-        properties = schema_of(node).properties_of(node)
-        groups: dict[str, dict[str, AnyProperty]] = {"Node": {name: properties[name] for name in _FIRST}}
-        for name, each in sorted(properties.items(), key=lambda item: -len(item[1].owner.__mro__)):
-            if each.saved and name not in _FIRST and name not in _TOO_LONG:
-                title = "More" if each.owner is Node else _public(type(node), each.owner)
-                groups.setdefault(title, {})[name] = each
-        for title, group in groups.items():
-            self._group(node, title, group, keep=True)
-        own = {name: value for name, value in vars(node).items() if name[0] != "_" and name not in properties}
-        plain = {name: adapt(Node, name, Any) for name, value in own.items() if not isinstance(value, Signal)}
-        for name in _READINGS:
-            if name not in properties and getattr(getattr(type(node), name, None), "fget", None) is not None:
-                plain |= {name: adapt(Node, name, None)} if _is_the_engines(node, name) else {}
-        self._group(node, "State, which is not saved", plain, keep=False)
+        for title, group in groups_of(node).items():
+            self._group(node, title, group)
         imgui.pop_id()
         imgui.end_child()
 
@@ -92,38 +80,39 @@ class PropertiesPanel:
             without = f", without the {counted(len(left_out), 'node')} that its scripts make" if left_out else ""
             self._state.say(f"Saved {destination(self._file_name)}{without}")
 
-    def _group(self, node: Node, title: str, properties: dict[str, AnyProperty], *, keep: bool) -> None:
-        if not properties:
-            return
+    def _group(self, node: Node, title: str, properties: Iterable[AnyProperty]) -> None:
         state = self._state
         imgui.push_style_color(imgui.Col.TEXT, style.BLUE)
         imgui.separator_text(title)
         imgui.pop_style_color()
         column = imgui.get_content_region_avail()[0] * 0.38
-        for name, each in properties.items():
+        for each in properties:
             if not imgui.is_rect_visible((1, imgui.get_frame_height())):
                 imgui.dummy((1, imgui.get_frame_height()))
                 continue
             imgui.align_text_to_frame_padding()
-            color = style.GOLD if state.edits.is_edited(node, name) else style.TEXT
-            imgui.text_colored(color, style.fitting(name, column - 4 * style.unit()))
+            color = style.GOLD if state.edits.is_edited(node, each.name) else style.TEXT
+            imgui.text_colored(color, style.fitting(each.name, column - 4 * style.unit()))
+            if each.doc and imgui.is_item_hovered():
+                style.tooltip(each.doc)
             imgui.same_line(column + 10 * style.unit())
             try:
                 value = each.value_to_save(node)
             except Exception as error:
                 imgui.text_colored(style.FAINT, f"<{type(error).__name__}>")
                 continue
-            if not keep and (each.given_type is None or not isinstance(value, bool | int | float | str)):
-                self._reading(value)
+            is_opaque = title == _STATE and each.given_type is Any and not isinstance(value, int | float | str)
+            if each.fixed is not None or is_opaque:
+                self._read_only(value)
                 continue
             imgui.begin_disabled(bool(state.edits.lock))
             imgui.set_next_item_width(-1)
-            new = self._editors.show(node, name, each, value)
+            new = self._editors.show(node, each, value)
             imgui.end_disabled()
             if new is not UNCHANGED:
-                state.change(node, name, each, new, keep=keep)
+                state.change(node, each, new, keep=title != _STATE)
 
-    def _reading(self, value: object) -> None:
+    def _read_only(self, value: object) -> None:
         text = style.fitting(brief(value), imgui.get_content_region_avail()[0])
         imgui.text_colored(style.BLUE if isinstance(value, Node) else style.FAINT, text)
         if isinstance(value, Node) and imgui.is_item_hovered():
@@ -132,23 +121,42 @@ class PropertiesPanel:
                 self._state.select(value)
 
 
+def groups_of(node: Node) -> dict[str, list[AnyProperty]]:
+    """What the panel lists under each title: the usual properties, each class's from the node's own up, and state."""
+    cls = type(node)
+    fixed = {name: each for name, each in properties_of(cls).items() if each.fixed is not None}
+    properties = schema_of(node).properties_of(node) | fixed
+    hidden = {*_FIRST, *(key.name for key in file_keys_of(cls) if not key.inspected)}
+    groups = {"Node": [properties[name] for name in _FIRST if name in properties]}
+    for each in sorted(properties.values(), key=lambda each: -len(each.owner.__mro__)):
+        if each.saved and each.name not in hidden:
+            groups.setdefault(_title(cls, each.owner), []).append(each)
+    state = list(_state_of(node, properties))
+    return groups | ({_STATE: state} if state else {})
+
+
+def _state_of(node: Node, properties: dict[str, AnyProperty]) -> Iterator[AnyProperty]:
+    """A game's unsaved properties and plain attributes, and the read-only properties that the engine offers."""
+    yield from (each for each in properties.values() if not each.saved and not is_the_engines(each.owner))
+    for name, value in vars(node).items():
+        if name[0] != "_" and name not in properties and not isinstance(value, Signal):
+            yield adapt(Node, name, Any)
+    for name in readings_of(type(node)):
+        reading = adapt(Node, name, Any)
+        reading.fixed = "it is only to be read"
+        yield reading
+
+
+def _title(cls: type, owner: type) -> str:
+    """The first class from `owner` down that a user knows, since the engine's classes are built of private bases."""
+    if issubclass(Node, owner):
+        return "More"
+    heirs = (base for base in reversed(cls.__mro__) if issubclass(base, owner))
+    return next((base for base in heirs if registry.name_of(base) or not is_the_engines(base)), cls).__name__
+
+
 def _exists(name: str) -> bool:
     try:
         return destination(name).exists()
     except OSError:  # such as a name that is too long, which saving will report
         return False
-
-
-def _public(cls: type, home: type) -> str:
-    """The engine's classes are made of layers that a maker has never heard of."""
-    import nodes
-
-    for ancestor in reversed(cls.__mro__[: cls.__mro__.index(home) + 1]):
-        if not ancestor.__module__.startswith("nodes.") or ancestor.__name__ in (*nodes.__all__, *nodes.ui.__all__):
-            return ancestor.__name__
-    return cls.__name__
-
-
-def _is_the_engines(node: Node, name: str) -> bool:
-    """A game's own property is not read unasked, since that might change something."""
-    return bool(getattr(type(node), name).fget.__module__.startswith("nodes."))

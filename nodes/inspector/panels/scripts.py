@@ -16,7 +16,7 @@ from reactor import Script, introspection
 CARD_LINES = 3.3
 GLOW = 0.7
 """Seconds for which a script stays lit after it has run."""
-STALE = 0.25
+REFRESH_SECONDS = 0.25
 CONTEXT = 3
 """Lines of code on each side of the one that waits."""
 
@@ -39,12 +39,8 @@ class ScriptsTab:
             state.say("All scripts are on the clipboard, as text")
         if not search.strip():
             self._found = list(scripts)
-        elif search != self._search or perf_counter() > self._found_at + STALE:
-            self._found = [
-                each
-                for each in scripts
-                if style.matches(search, f"{introspection.name_of(each)} {path_label(each.owner, numbered=False)}")
-            ]
+        elif search != self._search or perf_counter() > self._found_at + REFRESH_SECONDS:
+            self._found = [each for each in scripts if style.matches(search, _searched_text(each))]
             self._found_at = perf_counter()
         self._search = search
         imgui.begin_child("scripts", (0, imgui.get_content_region_avail()[1] * 0.5 if state.script else 0))
@@ -64,46 +60,38 @@ class ScriptsTab:
             imgui.end_child()
 
 
+def _searched_text(script: Script) -> str:
+    return f"{introspection.name_of(script)} {path_label(script.owner, numbered=False)}"
+
+
 def card(state: InspectorState, row: style.ListRow, script: Script, *, with_node: bool) -> bool:
-    """Returns whether it was clicked."""
+    """Draw a script's name, wait and line on a row. Return whether the row was clicked."""
     unit, step = style.unit(), style.line_height() / style.unit()
     if script.done:
         row.write((style.FAINT, f"{introspection.name_of(script)} has ended"), y=3)
         return False
-    wait = state.reader.read(script)
-    debugger = state.debugger
+    wait, debugger = state.reader.read(script), state.debugger
     if debugger.is_holding and debugger.stopped_by:
         glow = float(script in debugger.profiler.woken)
     else:
         glow = 1 - (perf_counter() - debugger.profiler.last_ran.get(script, -GLOW)) / GLOW
     if glow > 0:
         row.wash(style.GREEN, 0.1 * glow)
-        row.draw.add_rect_filled(
-            (row.left, row.top), (row.left + 3 * unit, row.bottom), style.packed_color(style.GREEN, glow)
-        )
+        row.draw.add_rect_filled((row.left, row.top), (row.left + 3 * unit, row.bottom), style.u32(style.GREEN, glow))
     name = (style.FAINT if wait.paused else style.TEXT, wait.name), (style.GOLD, "  paused" * wait.paused)
     tasks = style.VIOLET, f"  +{counted(len(wait.tasks), 'task')}" if wait.tasks else ""
     fits = row.write(*name, tasks, x=9, y=3, aside=(style.FAINT, path_label(script.owner)) if with_node else None)
     fits &= row.write((style.FAINT, "waits for "), (style.GOLD, wait.what), x=9, y=2 + step)
     if (line := wait.line) is not None:
         fits &= row.write((style.BLUE, line.code), x=9, y=1 + 2 * step, aside=(style.FAINT, line.place))
-    row.draw.add_line(
-        (row.left, row.bottom - 1), (row.right, row.bottom - 1), style.packed_color(style.FAINT, 0.18), unit
-    )
+    row.draw.add_line((row.left, row.bottom - 1), (row.right, row.bottom - 1), style.u32(style.FAINT, 0.18), unit)
     if wait.progress is not None:
         end = row.left + (row.right - row.left) * min(max(wait.progress, 0), 1)
-        row.draw.add_rect_filled(
-            (row.left, row.bottom - 2 * unit), (end, row.bottom), style.packed_color(style.GOLD, 0.8)
-        )
+        row.draw.add_rect_filled((row.left, row.bottom - 2 * unit), (end, row.bottom), style.u32(style.GOLD, 0.8))
     if row.is_hovered:
         state.hovered = wait.node
-        if not fits and imgui.begin_item_tooltip():
-            imgui.push_text_wrap_pos(380 * unit)
-            imgui.text(style.printable(path_label(script.owner)))
-            imgui.text_colored(style.GOLD, style.printable(wait.what))
-            imgui.text_colored(style.BLUE, "" if line is None else line.code)
-            imgui.pop_text_wrap_pos()
-            imgui.end_tooltip()
+        if not fits:
+            style.tooltip(f"{path_label(script.owner)}\n{wait.what}\n{'' if line is None else line.code}")
     return row.is_clicked
 
 
@@ -132,12 +120,12 @@ def _code(line: Line, context: int) -> None:
     draw, height, unit = imgui.get_window_draw_list(), style.line_height(), style.unit()
     (left, top), width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()[0]
     for index, (number, code) in enumerate(zip(numbers, text.split("\n"), strict=False)):
-        y, is_it = top + index * height, number == line.number
-        if is_it:
+        y, is_current = top + index * height, number == line.number
+        if is_current:
             draw.add_rect_filled(
-                (left - 3 * unit, y), (left + width, y + height), style.packed_color(style.CHOSEN, 0.6), 3 * unit
+                (left - 3 * unit, y), (left + width, y + height), style.u32(style.CHOSEN, 0.6), 3 * unit
             )
-        draw.add_text((left, y + unit), style.packed_color(style.FAINT), str(number))
+        draw.add_text((left, y + unit), style.u32(style.FAINT), str(number))
         code = style.fitting(code.replace("    ", "      "), width - 36 * unit)
-        draw.add_text((left + 36 * unit, y + unit), style.packed_color(style.TEXT if is_it else style.FAINT), code)
+        draw.add_text((left + 36 * unit, y + unit), style.u32(style.TEXT if is_current else style.FAINT), code)
     imgui.dummy((1, height * len(numbers)))

@@ -23,23 +23,18 @@ class SignalsTab:
         imgui.same_line()
         if imgui.button("Clear", (-1, 0)):
             log.entries.clear()
-        if (status := (self._search, log.count, len(log.entries))) != self._found_for:
+        if (inputs := (self._search, log.count, len(log.entries))) != self._found_for:
             names = {name for name in {entry.name for entry in log.entries} if style.matches(self._search, name)}
-            self._found, self._found_for = [entry for entry in log.entries if entry.name in names], status
+            self._found, self._found_for = [entry for entry in log.entries if entry.name in names], inputs
         imgui.begin_child("signals")
         is_at_the_end = imgui.get_scroll_y() >= imgui.get_scroll_max_y() - 1
         for index in style.in_view(len(self._found), line):
             entry, row = self._found[index], style.ListRow(index, line)
             row.write((style.FAINT, f"{entry.time:.3f}"))
-            name = (style.BLUE if entry.node is None else style.GOLD) if entry.heard_by else style.FAINT
-            heard = (
-                style.FAINT,
-                f"heard by {entry.heard_by:,}" if entry.heard_by > 1 else "" if entry.heard_by else "unheard",
-            )
-            if (
-                not row.write((name, entry.name), (style.TEXT, f"  {entry.value}"), x=62, aside=heard)
-                and row.is_hovered
-            ):
+            color = (style.BLUE if entry.node is None else style.GOLD) if entry.heard_by else style.FAINT
+            heard = {0: "unheard", 1: ""}.get(entry.heard_by, f"heard by {entry.heard_by:,}")
+            fits = row.write((color, entry.name), (style.TEXT, f"  {entry.value}"), x=62, aside=(style.FAINT, heard))
+            if row.is_hovered and not fits:
                 style.tooltip(f"{entry.name}\n{entry.value}")
             if row.is_hovered:
                 state.hovered = entry.node

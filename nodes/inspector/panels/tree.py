@@ -6,14 +6,15 @@ from slimgui import imgui
 
 from nodes.core.lifecycle import lineage, walk
 from nodes.core.node import Node
+from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneStack
-from nodes.core.state import children_of, is_active
+from nodes.core.state import children_of, is_active, is_paused_itself
 from nodes.inspector import style
 from nodes.inspector.names import path_label, step
 from nodes.inspector.state import InspectorState
 from reactor import is_destroyed
 
-STALE = 0.25
+REFRESH_SECONDS = 0.25
 """Seconds after which the list of rows is made again. Only the rows that show are looked at in each frame."""
 INDENT = 14
 
@@ -35,7 +36,7 @@ class TreePanel:
             if not self._is_open(above):
                 self._toggled ^= {above}
         has_stepped = state.debugger.is_holding and state.game.time != self._made_for
-        if reveal or has_stepped or search != self._search or perf_counter() > self._made_at + STALE:
+        if reveal or has_stepped or search != self._search or perf_counter() > self._made_at + REFRESH_SECONDS:
             self._search = search
             self._list()
         imgui.begin_child("tree", (0, height))
@@ -48,7 +49,7 @@ class TreePanel:
         imgui.end_child()
 
     def _is_open(self, node: Node) -> bool:
-        return node._is_scene_ != (node in self._toggled)
+        return isinstance(node, Scene) != (node in self._toggled)
 
     def _list(self) -> None:
         scenes, rows = self._state.game.services[SceneStack].scenes, []
@@ -79,11 +80,11 @@ class TreePanel:
             left, middle, r = row.left + (x - 10) * unit, (row.top + row.bottom) / 2, 4 * unit
             shut = (left - 0.6 * r, middle - r), (left + r, middle), (left - 0.6 * r, middle + r)
             opened = (left - r, middle - 0.6 * r), (left + r, middle - 0.6 * r), (left, middle + r)
-            row.draw.add_triangle_filled(*(opened if self._is_open(node) else shut), style.packed_color(style.FAINT))
-        status = "gone" if is_destroyed(node) else "disabled" if not node.enabled else "paused" if node._pauses_ else ""
-        status = status or ("" if node.visible else "hidden")
+            row.draw.add_triangle_filled(*(opened if self._is_open(node) else shut), style.u32(style.FAINT))
+        states = {"gone": is_destroyed(node), "disabled": not node.enabled, "paused": is_paused_itself(node)}
+        status = next((word for word, holds in states.items() if holds), "" if node.visible else "hidden")
         kind = path_label(node.parent) if is_flat and node.parent else type(node).__name__
-        count = f"{len(node._children_):,}" if has_arrow and not self._is_open(node) else ""
+        count = f"{len(children_of(node)):,}" if has_arrow and not self._is_open(node) else ""
         row.write(
             (style.TEXT if is_active(node) else style.FAINT, step(node)),
             (style.FAINT, "" if kind == node.name else f"  {kind}"),

@@ -16,7 +16,7 @@ def test_an_edit_of_a_node_that_was_renamed_by_hand_is_kept_and_leaves_the_file_
     async def edit(scene):
         door, edits = scene.add(load_scene("hall.toml")).find("Door"), Edits()
         edits.attach(scene.game.runtime)
-        edits.change(door, "z", schema_of(door).properties["z"], 3)
+        edits.change(door, schema_of(door).properties["z"], 3)
         file.write_text(renamed := TEXT.replace("Door", "Gate"))
         with pytest.raises(SceneFileError, match='has lost "Door"'):
             edits.save()

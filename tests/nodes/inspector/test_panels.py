@@ -6,12 +6,14 @@ import pytest
 import trio
 from slimgui import imgui
 
-from nodes import Node
+from nodes import Body, Node, Property
 from nodes.inspector import style
 from nodes.inspector.debugger import Debugger
 from nodes.inspector.gizmos import Gizmos
 from nodes.inspector.panels.panel import InspectorPanel
+from nodes.inspector.panels.properties import groups_of
 from nodes.inspector.state import InspectorState
+from physics import Circle
 from reactor import Signal, script
 from tests.kit import play
 from tests.nodes.scene_files.test_every_type import SAMPLES
@@ -96,3 +98,24 @@ def test_looking_at_every_type_of_node_in_every_tab_changes_nothing(context, ass
             state.debugger.detach()
 
     assert play(body, folder=folder) == (True, 0, "")
+
+
+def test_a_games_own_properties_are_listed_under_its_class_with_their_docs():
+    class Comet(Body):
+        tail = Property(4.0, doc="In pixels.")
+        sparks = Property(8, fixed="make a new one", doc="How many.")
+        heat = Property(0.0, saved=False)
+        worth: int = 1
+
+        @property
+        def asleep(self) -> bool:
+            raise AssertionError("a game's read-only property was read")
+
+    def listed(node):
+        return {title: {each.name: each.doc for each in group} for title, group in groups_of(node).items()}
+
+    comet, state = Comet(Circle(3)), "State, which is not saved"
+    comet.hits = 0
+    assert list(listed(comet))[:3] == ["Node", "Comet", "Body"]
+    assert listed(comet)["Comet"] == {"tail": "In pixels.", "worth": "", "sparks": "How many."}
+    assert (list(listed(comet)[state]), list(listed(Body(Circle(3)))[state])) == (["heat", "hits"], ["asleep"])

@@ -131,7 +131,7 @@ def test_a_frames_time_is_put_down_to_the_script_that_spent_it(monkeypatch):
 
 
 def edit(edits, node, name, value):
-    edits.change(node, name, schema_of(node).properties[name], value)
+    edits.change(node, schema_of(node).properties[name], value)
 
 
 def edits_of(scene):
