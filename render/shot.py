@@ -3,7 +3,6 @@
 import copy
 import math
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from render.instance_buffer import InstanceBuffer
@@ -106,16 +105,17 @@ class Shot:
             self.show(texel)
         self.aim()
 
-    def draw_nodes(self, defines: tuple[str, ...] = (), uniforms: Mapping[str, Any] = MappingProxyType({})) -> None:
-        """Draw what the camera sees. The arguments reach every program, and are for the engine's own passes."""
-        runs, lit = self._instances.batch.runs, defines
-        if self._light_set is not None and any(map(_is_lit, runs)):
-            if not self._light_maps:
-                self._light_maps.append(draw_light_map(self, self._light_set, self._instances))
-            x, y, width, height = self.viewport
-            to_map = 1 / width, 1 / height, -x / width, -y / height
-            lit, uniforms = (*defines, "LIT"), {**uniforms, "r_light_map": UNIT, "r_to_light_map": to_map}
-        self._draw(runs, defines, lit, uniforms)
+    def draw_nodes(self) -> None:
+        """Draw what the camera sees."""
+        runs = self._instances.batch.runs
+        if self._light_set is None or not any(map(_is_lit, runs)):
+            self._draw(runs, (), {})
+            return
+        if not self._light_maps:
+            self._light_maps.append(draw_light_map(self, self._light_set, self._instances))
+        x, y, width, height = self.viewport
+        to_map = 1 / width, 1 / height, -x / width, -y / height
+        self._draw(runs, ("LIT",), {"r_light_map": UNIT, "r_to_light_map": to_map})
 
     def shows_normal_maps(self) -> bool:
         """Whether a lit quad in the box round the view has a normal map."""
@@ -125,14 +125,14 @@ class Shot:
 
     def draw_normals(self) -> None:
         """Draw the normals of the lit nodes in place of their colours."""
-        self._draw(list(filter(_is_lit, self._instances.batch.runs)), ("NORMALS",), ("NORMALS",), {"r_normals": UNIT})
+        self._draw(list(filter(_is_lit, self._instances.batch.runs)), ("NORMALS",), {"r_normals": UNIT})
 
-    def _draw(self, runs: list[Run], unlit: tuple[str, ...], lit: tuple[str, ...], uniforms: Mapping[str, Any]) -> None:
+    def _draw(self, runs: list[Run], defines_if_lit: tuple[str, ...], uniforms: Mapping[str, Any]) -> None:
         renderer, clip = self.renderer, None
         self._uniforms = uniforms
         self.aim()
         for run in runs:
-            self._defines = lit if lit is not unlit and _is_lit(run) else unlit
+            self._defines = defines_if_lit if defines_if_lit and _is_lit(run) else ()
             if run.style.clip is not clip:
                 clip = run.style.clip
                 self.framebuffer.scissor = self._scissor(run)
