@@ -1,6 +1,7 @@
 """A node's file, and where it is looked for."""
 
 import inspect
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -36,6 +37,8 @@ class Asset(Generic[T]):
 
 
 def image_source(image: AssetPath | Image) -> Asset[Image] | Image:
+    if not isinstance(image, str | os.PathLike | Image):
+        raise TypeError(f"an image is the path of a file or a render.Image, not {image!r}")
     return image if isinstance(image, Image) else Asset(image, "image", load_image)
 
 

@@ -40,6 +40,8 @@ def check_for(default: object) -> Check | None:
 
 
 def between(low: float, high: float = math.inf, hint: str = "") -> Callable[[float, str], float]:
+    """Make a check for a number from `low` to `high`. `hint` is added to that range in the error."""
+
     def check(value: float, name: str) -> float:
         if not low <= number(value, name) <= high:
             allowed = f"{low:,.7g} or more" if high == math.inf else f"from {low:,.7g} to {high:,.7g}"
@@ -53,12 +55,14 @@ fraction = between(0, 1)
 
 
 def positive(value: float, name: str) -> float:
+    """A finite number above 0."""
     if number(value, name) <= 0:
         raise ValueError(f"{name} must be above 0, not {value}")
     return float(value)
 
 
 def whole(value: int, name: str) -> int:
+    """An integer. A float is refused, even a round one."""
     try:
         return operator.index(value)
     except TypeError:
@@ -66,6 +70,7 @@ def whole(value: int, name: str) -> int:
 
 
 def flag(value: bool, name: str) -> bool:
+    """Any value, which is kept as a bool."""
     return bool(value)
 
 
@@ -75,10 +80,13 @@ def any_text(value: str, name: str) -> str:
 
 
 def vector(value: Pair, name: str) -> Vector:
+    """A pair of finite numbers."""
     return Vector(*pair(value, name))
 
 
 def one_of(choices: Sequence[str]) -> Check:
+    """Make a check for one of these texts."""
+
     def check(value: object, name: str) -> object:
         if value not in choices:
             raise ValueError(f'no {name} "{value}"{did_you_mean(str(value), choices)}: use {", ".join(choices)}')
@@ -101,6 +109,8 @@ def function(value: object, name: str) -> object:
 
 
 def instance_of(kind: type[Kept]) -> Callable[[Kept, str], Kept]:
+    """Make a check for an instance of a class."""
+
     def check(value: object, name: str) -> object:
         if not isinstance(value, kind):
             raise TypeError(f"{name} must be a {kind.__name__}, not {value!r}")

@@ -94,6 +94,7 @@ class RenderSync(RenderLink):
 
     def paint_items(self, now: float) -> None:
         """The second half: repaint the nodes that have asked for it, and those whose painting has run out."""
+        self.unpainted.update(self._repaints.every_frame.items())
         self._paint_queued()
         for node in self._repaints.unpainted_frames(now):
             self._paint(node, self.items[node])

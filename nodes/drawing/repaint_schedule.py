@@ -24,6 +24,7 @@ class RepaintSchedule:
     ) -> None:
         """`split` has the nodes whose painting takes several items."""
         self._views_of, self._items, self._split = views_of, items, split
+        self.every_frame: dict[Node, None] = {}
         self._heap: list[tuple[float, int, Node]] = []
         self._tickets: dict[Node, int] = {}  # an entry of the heap counts only if it has its node's ticket
         self._counter = itertools.count()
@@ -45,7 +46,9 @@ class RepaintSchedule:
             frames[frame] = self._items[node].quads
             flipbook = self._flipbook_of[node] = Flipbook(node, self._items[node], frames, schedule)
             self._flipbooks.add(flipbook)
-        if canvas.expires != math.inf:
+        if canvas.expires == -math.inf:
+            self.every_frame[node] = None
+        elif canvas.expires != math.inf:
             self._tickets[node] = ticket = next(self._counter)
             heapq.heappush(self._heap, (canvas.expires, ticket, node))
         if canvas.view_condition is not None:
@@ -54,6 +57,7 @@ class RepaintSchedule:
             self._painted_areas[node] = canvas.painted_areas
 
     def forget(self, node: Node) -> None:
+        self.every_frame.pop(node, None)
         self._conditions.pop(node, None)
         if (flipbook := self._flipbook_of.pop(node, None)) is not None:
             self._flipbooks.remove(flipbook)
@@ -71,10 +75,10 @@ class RepaintSchedule:
     def due(self, now: float) -> Iterator[Node]:
         """The nodes whose painting has run out. Call this after the render tree's `finish`."""
         while self._heap and self._heap[0][0] <= now:
-            time, ticket, node = heapq.heappop(self._heap)
+            _, ticket, node = heapq.heappop(self._heap)
             if self._tickets.get(node) != ticket:
                 continue
-            if time == -math.inf or node in self._painted_areas or node in self._split or is_seen(self._items[node]):
+            if node in self._painted_areas or node in self._split or is_seen(self._items[node]):
                 yield node
             else:  # an animation that nobody sees waits until somebody does
                 self._conditions[node] = condition = ViewCondition(self._items[node])

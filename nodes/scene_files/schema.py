@@ -19,8 +19,6 @@ class NodeSchema:
     """Describes a node class, as made by its constructor or by one of its factories."""
 
     def __init__(self, cls: type[Node], factory: str | None) -> None:
-        from nodes.scene_files.particulars import adjust
-
         self.cls, self.factory = cls, factory
         self.parameters = Parameters(cls.__init__, skip=1) if factory is None else Parameters(getattr(cls, factory))
         options = self._options()
@@ -28,7 +26,6 @@ class NodeSchema:
         self.arguments = {name: kind for name, kind in arguments.items() if not name.startswith("_")}
         """The annotation of each keyword that the class can be made with."""
         table, unsaved = property_table(cls, options | self.arguments), registry.unsaved_of(cls)
-        adjust(cls, table)
         self.properties = {name: each for name, each in table.items() if name not in unsaved}
         self._kept_arguments = {
             name: adapt(cls, name, kind)

@@ -10,6 +10,7 @@ class Page(NamedTuple):
 
 PAGES = {
     "nodes": Page("The game, its scenes and the nodes in them."),
+    "nodes.checks": Page("Checks for the properties of a node type."),
     "nodes.ui": Page("Widgets, layouts, themes and dialogs."),
     "nodes.net": Page("Replication and prediction."),
     "nodes.inspector": Page("What scripts are waiting for."),
@@ -42,7 +43,7 @@ PAGES = {
 # Classes whose instances a user is given, and never makes. Their constructors are not shown.
 GIVEN = {
     "nodes": """
-        Animation Burst Contact FlowField ImageLayer Light MapBody MapLayer MapObject ObjectLayer RayHit Route
+        Animation Burst Contact DrawList FlowField ImageLayer Light MapBody MapLayer MapObject ObjectLayer RayHit Route
         SceneFileError SceneSnapshot Tile TileLayer TileMap Tileset Tween Walk
         """,
     "nodes.net": "Difference",
@@ -76,6 +77,10 @@ INTERNAL = {
     "Completion": "done complete",
     "Connection": "transport heard_at backlog queue flush transmit take",
     "NetSignal": "decoder",
+    "DrawList": """
+        expires view_condition painted_areas flipbook_page clip_area
+        place with_normals image_region glyphs quads custom flipbook density zoom_step areas finish
+        """,
     "Game": "description",
     "GameContext": "description runtime services",
     "Grid": "reserve search search_roughly cast",
@@ -86,6 +91,7 @@ INTERNAL = {
     "Burst": "end_after",
     "Material": "cosmetic apply",
     "NetOverlay": "readings",
+    "NormalMap": "fitted_to",
     "Playback": "track locate stopping plan_reload update_gains commands_to_join",
     "Player": "owner",
     "Pointer": "last_move audience look_at look_into_new_scenes",
