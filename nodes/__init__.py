@@ -34,12 +34,12 @@ from nodes.joints.links import DistanceJoint, RopeJoint, SpringJoint
 from nodes.joints.pins import MouseJoint, PrismaticJoint, RevoluteJoint, WeldJoint, WheelJoint
 from nodes.lighting.lights import AmbientLight, DirectionalLight, Light, PointLight, SpotLight
 from nodes.lighting.occluder import Occluder
+from nodes.maps.collision.body import MapBody
 from nodes.maps.image_layer import ImageLayer
 from nodes.maps.layer import MapLayer
 from nodes.maps.object_layer import ObjectLayer
 from nodes.maps.objects import MapObject
 from nodes.maps.options import MapOptions
-from nodes.maps.solids.body import MapBody
 from nodes.maps.tile_layer import TileLayer
 from nodes.maps.tile_map import TileHit, TileMap
 from nodes.maps.tile_sprite import TileSprite

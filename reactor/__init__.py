@@ -66,6 +66,7 @@ from reactor.scripts.muting import is_muted, muted
 from reactor.scripts.owner import (
     Owner,
     act_as,
+    belongings_of,
     current_owner,
     describe_owner,
     destroy_all,
@@ -165,6 +166,7 @@ __all__ = [
     "angle_of",
     "annotations_of",
     "backlog_of",
+    "belongings_of",
     "checked_actions",
     "checked_pan",
     "checked_pitch",

@@ -1,12 +1,15 @@
 """The cells of one layer, kept in blocks so that an infinite map costs only what it has."""
 
+import hashlib
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nodes.maps.lattice import Cell, Indices, Span
-
+Cell = tuple[int, int]
+Span = tuple[int, int, int, int]
+"""The first column and row of a rectangle of cells, and the ones just past it."""
+Indices = NDArray[np.int64]
 Gids = NDArray[np.uint32]
 """Tiled's numbers for tiles, with their flags. 0 is no tile."""
 
@@ -22,6 +25,7 @@ def check_count(count: int) -> None:
 class Cells:
     def __init__(self) -> None:
         self.blocks: dict[Cell, Gids] = {}
+        self._hashes: dict[Cell, bytes] = {}
 
     def get(self, cell: Cell) -> int:
         block = self.blocks.get((cell[0] // BLOCK, cell[1] // BLOCK))
@@ -39,6 +43,7 @@ class Cells:
             if key in self.blocks and (changed := (old := self.blocks[key][in_block]) != new).any():
                 changes[key] = set(distinct(np.concatenate([old[changed], new[changed]])))
                 old[:] = new
+                self._hashes.pop(key, None)
         return changes
 
     def read(self, span: Span) -> Gids:
@@ -51,7 +56,7 @@ class Cells:
         return gids
 
     def filled(self, span: Span) -> tuple[Indices, Indices, Gids]:
-        """The columns, rows and tiles of those that are not empty."""
+        """The columns, rows and tiles of the cells that are not empty."""
         found = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.uint32))]
         for key in self._keys_within(span):
             (down, across), _ = _overlap(key, span)
@@ -66,13 +71,20 @@ class Cells:
         return sorted({gid for block in self.blocks.values() for gid in distinct(block)})
 
     def find(self, gids: list[int]) -> list[Cell]:
-        """Those that hold one of these, row by row."""
+        """The cells that hold one of these gids, row by row."""
         found = [
             (left * BLOCK + column, top * BLOCK + row)
             for (left, top), block in (self.blocks.items() if gids else ())
             for row, column in np.argwhere(np.isin(block, gids)).tolist()
         ]
         return sorted(found, key=lambda cell: cell[::-1])
+
+    def fingerprint(self) -> str:
+        """A hash of all the cells. Only the blocks that have changed are hashed again."""
+        for key, block in self.blocks.items():
+            if key not in self._hashes:
+                self._hashes[key] = hashlib.sha256(repr(key).encode() + block.tobytes()).digest() * bool(block.any())
+        return hashlib.sha256(b"".join(sorted(self._hashes.values()))).hexdigest()
 
     def _keys_within(self, span: Span) -> list[Cell]:
         left, top, right, bottom = span
@@ -82,7 +94,7 @@ class Cells:
 
 
 def distinct(gids: Gids) -> list[int]:
-    """The tiles that there are, in rising order."""
+    """The gids in an array, once each and in rising order, without 0."""
     ordered = np.sort(gids, axis=None)
     found: list[int] = ordered[np.diff(ordered, prepend=np.uint32(0)) != 0].tolist()
     return found

@@ -1,43 +1,49 @@
 """A layer of objects."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from nodes.core.affine import IDENTITY
 from nodes.core.node import Node
-from nodes.core.setting import Fixed
-from nodes.maps.building import Workshop
-from nodes.maps.figures import Figure, shape_of
+from nodes.core.properties import Property
+from nodes.maps.collision.body import MapBody
+from nodes.maps.collision.settings import ColliderSettings, flag, settings_of
+from nodes.maps.geometry import Geometry, convex_parts
 from nodes.maps.layer import MapLayer
-from nodes.maps.lettering import label_of
+from nodes.maps.map_data import LayerData, ObjectData, within
+from nodes.maps.node_factory import NodeFactory
 from nodes.maps.objects import MapObject
-from nodes.maps.plan import LayerPlan, ObjectList, within
-from nodes.maps.solids.body import MapBody
-from nodes.maps.solids.surfaces import Surface, flag, surface_of
+from nodes.maps.text_object import label_of
 from reactor import AssetError
 
 if TYPE_CHECKING:
     from nodes.maps.tile_map import TileMap
 
+MOST_PARTS = 100_000
+"""The convex parts of the colliders of all of a map's objects. A few copies of a template can stand for many."""
+
 
 class ObjectLayer(MapLayer):
     """Its children are the nodes of its objects, in the order in which Tiled draws them."""
 
-    solid = Fixed[Any]("load its map again")
+    solid = Property[bool | None, bool | None](
+        get=lambda layer: layer._solid_,
+        fixed="load its map again",
+        saved=False,
+        doc="True if all its objects are solid, False if none is, and None if that is up to each.",
+    )
+    objects: list[MapObject]
+    """In the order of the file."""
 
-    def __init__(self, map: "TileMap", plan: LayerPlan, content: ObjectList, solid: bool | None) -> None:
-        super().__init__(map, plan)
-        self.objects = content.objects
-        """In the order of the file."""
-        self._drawn_ = content.drawn
-        self._solid_ = solid
-        self._walls_: list[MapBody] = []
-        """Its objects' colliders that are neither triggers nor one-way."""
+    def __init__(self, map: "TileMap", data: LayerData, content: ObjectData, solid: bool | None) -> None:
+        super().__init__(map, data)
+        self.objects, self._drawn_, self._solid_ = content.objects, content.drawn, solid
+        self._walls_: list[MapBody] = []  # the objects' colliders that are neither triggers nor one-way
         for source in self.objects:
             source.layer = self
 
-    def _populate_(self, workshop: Workshop) -> None:
+    def _populate_(self, factory: NodeFactory) -> None:
         for source in self._drawn_:
-            if (node := workshop.make(source)) is None:
+            if (node := factory.make(source)) is None:
                 with within(f'cannot load {self.map._title_}: layer "{self.name}": object {source.id}', AssetError):
                     node = source.node = self._plain_node_(source)
             if node is not None and node.parent is None:
@@ -64,19 +70,20 @@ class ObjectLayer(MapLayer):
 
     def _bodies_(self, source: MapObject) -> list[MapBody]:
         shared = {**({} if source.tile is None else source.tile.tileset.properties), **source.properties}
-        solid, shapes = flag(shared, "solid"), source._tile_shapes()
-        if self._solid_ is False or solid is False:
+        if self._solid_ is False or (solid := flag(shared, "solid")) is False:
             return []
-        if not shapes and (solid or self._solid_):
-            shapes = [(source._figure, {})]
         turned = IDENTITY if source.tile is None else source._placement(source.tile)
-        figures: dict[Surface, list[Figure]] = {}
-        for figure, own in shapes:
-            if flag(own, "solid") is not False and shape_of((figure,), IDENTITY) is not None:
-                surface = surface_of(source.class_name, self.properties | shared | own, turned)
-                figures.setdefault(surface, []).append(figure)
-        bodies = [MapBody(tuple(parts), surface, (0.0, 0.0)) for surface, parts in figures.items()]
+        alike: dict[ColliderSettings, list[Geometry]] = {}
+        for geometry, own in source._tile_shapes() or ([(source._geometry, {})] if solid or self._solid_ else []):
+            if flag(own, "solid") is not False and (parts := convex_parts(geometry)):
+                self.map._object_parts_ += parts
+                if self.map._object_parts_ > MOST_PARTS:
+                    advice = "Give them fewer corners, or load the map with solid=False"
+                    raise ValueError(f"solid objects are past the limit of {MOST_PARTS:,} convex parts. {advice}")
+                settings = settings_of(source.class_name, self.properties | shared | own, turned)
+                alike.setdefault(settings, []).append(geometry)
+        bodies = [MapBody(tuple(geometries), settings, (0.0, 0.0)) for settings, geometries in alike.items()]
         for body in bodies:
             body.source = source
-        self._walls_ += [body for body in bodies if body._surface_.blocks]
+        self._walls_ += [body for body, settings in zip(bodies, alike, strict=True) if settings.blocks]
         return bodies

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Unpack
 from nodes.core.affine import Affine, Point, Rectangle
 from nodes.core.colors import RGBA
 from nodes.core.node import Node, NodeOptions
-from nodes.maps.figures import Figure, as_rectangle, bounds_of, shape_of, then, turn
-from nodes.maps.lattice import Cell
+from nodes.maps.cells import Cell
+from nodes.maps.geometry import Geometry, as_rectangle, bounds_of, rectangle, shape_of, then, turn
+from nodes.maps.tile_sprite import TileSprite
 from nodes.maps.tiles import Properties, Tile
 from physics import Shape
 from reactor import Vector
 
 if TYPE_CHECKING:
     from nodes.maps.layer import MapLayer
-    from nodes.maps.tile_sprite import TileSprite
+    from nodes.maps.tile_layer import TileLayer
 
 Kind = Literal["rectangle", "ellipse", "capsule", "point", "polygon", "polyline", "text", "tile"]
 
@@ -43,8 +44,8 @@ class MapObject:
     position: Vector
     """The point that Tiled turns it about."""
     size: Vector
-    _figure: Figure
-    """From `position`, before it is turned."""
+    _geometry: Geometry
+    """Measured from `position`, before the object is turned."""
     rotation: float = 0.0
     """In radians."""
     id: int = 0
@@ -56,12 +57,12 @@ class MapObject:
     tile: Tile | None = None
     text: MapText | None = None
     cell: Cell | None = None
-    """Set if it comes from a tile layer."""
+    """Its cell, if it comes from a tile layer."""
     node: Node | None = None
-    """What was made of it."""
+    """The node that was made of it."""
     layer: "MapLayer" = field(init=False)
     _corner: Point = (0.0, 0.0)
-    """The bottom-left corner of its tile's box, like `_figure`."""
+    """The bottom-left corner of its tile's box, measured as `_geometry` is."""
     _hexagonal: bool = False
 
     def __repr__(self) -> str:
@@ -69,12 +70,12 @@ class MapObject:
 
     @property
     def center(self) -> Vector:
-        return Vector(*turn(self.rotation, (self.position.x, self.position.y)).point(self._figure.middle))
+        return Vector(*turn(self.rotation, (self.position.x, self.position.y)).point(self._geometry.middle))
 
     @property
     def points(self) -> list[Vector]:
         """Its corners, or the points of its line. Curves come as short sides."""
-        placed = self._figure.mapped(turn(self.rotation, (self.position.x, self.position.y)))
+        placed = self._geometry.mapped(turn(self.rotation, (self.position.x, self.position.y)))
         return [Vector(*point) for point in placed.outline]
 
     @property
@@ -98,19 +99,17 @@ class MapObject:
     @property
     def shape(self) -> Shape:
         """For a body at its `center` and `rotation`: its tile's collision shapes if there are any, or else its own."""
-        figures = tuple(figure for figure, _ in self._tile_shapes()) or (self._figure,)
-        x, y = self._figure.middle
-        if (shape := shape_of(figures, Affine(x=-x, y=-y))) is None:
+        geometries = tuple(geometry for geometry, _ in self._tile_shapes()) or (self._geometry,)
+        x, y = self._geometry.middle
+        if (shape := shape_of(geometries, Affine(x=-x, y=-y))) is None:
             raise ValueError(f"{self!r} has no size, and so no shape: give its body one, such as Circle(8)")
         return shape
 
-    def sprite(self, **options: Unpack[NodeOptions]) -> "TileSprite":
+    def sprite(self, **options: Unpack[NodeOptions]) -> TileSprite:
         """Its tile as the editor shows it, for a node at its `center` and `rotation`."""
-        return self._sprite(self._figure.middle, options)
+        return self._sprite(self._geometry.middle, options)
 
-    def _sprite(self, origin: Point, options: NodeOptions) -> "TileSprite":
-        from nodes.maps.tile_sprite import TileSprite
-
+    def _sprite(self, origin: Point, options: NodeOptions) -> TileSprite:
         if self.tile is None:
             raise ValueError(f"{self!r} has no tile to show")
         sprite = TileSprite(self.tile, size=self.size, filter=self.layer.map.filter, **options)
@@ -122,5 +121,15 @@ class MapObject:
         in_box = tile._placement((self.size.x, self.size.y), self._hexagonal)
         return then(in_box, Affine(x=self._corner[0], y=self._corner[1]))
 
-    def _tile_shapes(self) -> list[tuple[Figure, Properties]]:
+    def _tile_shapes(self) -> list[tuple[Geometry, Properties]]:
         return [] if self.tile is None else self.tile._shapes(self._placement(self.tile))
+
+
+def object_of_cell(layer: "TileLayer", cell: Cell, tile: Tile) -> MapObject:
+    """A cell as the object that a game's class or function is given."""
+    layout = layer._cell_layout_
+    position, size = Vector(*layout.anchor(*cell)), Vector(*layout.box_of(tile))
+    made = MapObject("tile", position, size, Geometry(()), tile=tile, cell=cell, _hexagonal=layout.is_hexagonal)
+    made.layer, made.class_name, made.properties = layer, tile.class_name, dict(tile.properties)
+    made._geometry = rectangle(0, 0, *tile.size).mapped(made._placement(tile))
+    return made

@@ -1,37 +1,45 @@
 """Keeping the parallax origin of a map's layers on the map."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
 
-from nodes.core.lifecycle import lineage
-from reactor import loop_of
+from nodes.core.affine import Point
+from nodes.core.node import Node
+from nodes.core.spatial import Rider, dismount, mount
+from nodes.core.state import scene_of, world_transform
+from reactor import Connection, loop_of
 
-if TYPE_CHECKING:
-    from nodes.maps.tile_map import TileMap
 
+class ParallaxTracker(Rider):
+    """It rides on a map that is drawn, to hear of writes. It follows the clock too, by which tweens and bodies move."""
 
-class OriginWatch:
-    """It rides on the map as a carried body does, to hear of writes. Tweens and bodies move the map with the clock."""
+    def __init__(self, map: Node, local_origin: Point) -> None:
+        self._map, self._local_origin = map, local_origin
+        self._last_origin = local_origin
+        self._listeners: dict[Callable[[], None], None] = {}
+        self._clock: Connection | None = None
 
-    _free_ = False
+    def origin(self) -> Point:
+        """The map's parallax origin, in the world."""
+        return world_transform(self._map).point(self._local_origin)
 
-    def __init__(self, map: "TileMap") -> None:
-        self._map = map
-        self._origin = map._origin_in_world_()
-        self._carriers: list[Any] = list(lineage(map))
-        for carrier in self._carriers:
-            carrier._riders_[self] = carrier._direct_ = None
-        self._clock = loop_of(map).moved.connect(lambda _: self._carrier_moved_(), owner=map)
+    def track(self, listener: Callable[[], None]) -> None:
+        """Call `listener` whenever the origin moves, until `stop`."""
+        self._listeners[listener] = None
+        if self._clock is None and self._map.alive and scene_of(self._map) is not None:
+            mount(self, self._map)
+            self._last_origin = self.origin()
+            self._clock = loop_of(self._map).moved.connect(lambda _: self._carrier_moved_(), owner=self._map)
 
     def stop(self) -> None:
-        self._clock.disconnect()
-        for carrier in self._carriers:
-            del carrier._riders_[self]
+        if self._clock is not None:
+            self._clock.disconnect()
+            dismount(self, self._map)
+        self._clock = None
 
     def _carrier_moved_(self) -> None:
-        if (origin := self._map._origin_in_world_()) != self._origin:
-            self._origin = origin
-            for layer in self._map._layers_:
-                if layer.parallax != (1, 1):
-                    layer._restyle_()
+        if (origin := self.origin()) != self._last_origin:
+            self._last_origin = origin
+            for listener in self._listeners:
+                listener()
 
-    _carrier_course_changed_ = _carrier_teleported_ = _carrier_will_teleport_ = _carrier_moved_
+    _carrier_course_changed_ = _carrier_teleported_ = _carrier_moved_

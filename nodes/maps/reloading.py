@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from nodes.maps.cells import BLOCK, Cells, Gids, distinct
-from nodes.maps.lattice import Cell
-from nodes.maps.plan import LayerPlan, MapPlan
+from nodes.maps.cells import BLOCK, Cell, Cells, Gids, distinct
+from nodes.maps.map_data import LayerData, MapData
 from nodes.maps.tile_layer import TileLayer
 from nodes.maps.tiled.documents import Document, read_document
 from nodes.maps.tiled.reader import read_map
@@ -50,7 +49,7 @@ def retiling(file: Path, layers: list[TileLayer], change: Change, assets: Assets
 
 
 def _paste(layer: TileLayer, key: Cell, block: Gids, differs: Any) -> None:
-    """The other cells stay as the game has made them."""
+    """Set the cells of a block that differ. The others stay as the game has made them."""
     rows, columns = np.nonzero(differs)
     left, top, right, bottom = int(columns.min()), int(rows.min()), int(columns.max()) + 1, int(rows.max()) + 1
     x, y, part = key[0] * BLOCK, key[1] * BLOCK, np.s_[top:bottom, left:right]
@@ -58,11 +57,11 @@ def _paste(layer: TileLayer, key: Cell, block: Gids, differs: Any) -> None:
     layer.paste((x + left, y + top), np.where(differs[part], block[part], present))
 
 
-def _any_has_a_class(plan: MapPlan, gids: Gids) -> bool:
-    return any(plan.palette.tile(gid).class_name for gid in distinct(gids))
+def _any_has_a_class(data: MapData, gids: Gids) -> bool:
+    return any(data.palette.tile(gid).class_name for gid in distinct(gids))
 
 
-def _cells_in(layers: list[LayerPlan]) -> Iterator[Cells]:
+def _cells_in(layers: list[LayerData]) -> Iterator[Cells]:
     for layer in layers:
         if isinstance(layer.content, Cells):
             yield layer.content

@@ -5,46 +5,38 @@ import io
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from nodes.maps.cell_layout import OrthogonalLayout
 from nodes.maps.cells import Cells, check_count
-from nodes.maps.lattice import Orthogonal
-from nodes.maps.plan import LayerPlan, MapPlan, check_cells, within
+from nodes.maps.map_data import LayerData, MapData, check_cells, within
+from nodes.maps.options import TableOptions
 from nodes.maps.tiled import schema
 from nodes.maps.tiled.documents import read_bytes, read_document
 from nodes.maps.tiled.images import ImageReader
 from nodes.maps.tiled.properties import PropertyReader
 from nodes.maps.tiled.tilesets import TilesetReader
-from nodes.maps.tiles import GID, SIGNED, Palette
+from nodes.maps.tiles import GID, SIGNED, TilePalette
 from reactor import AssetError, Assets
 
 Legend = Mapping[str, int | None]
-"""The tile id that each letter or word stands for, or None for no tile."""
 
 LAYER = "Tiles"
 _TILESET_ENDINGS = (".tsx", ".tsj", ".json", ".xml")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,10}(\.[0-9]*)?([eE][-+]?0?[0-9])?")
 
 
-class Table(NamedTuple):
-    rows: Any
-    """Or the path of a CSV file."""
-    source: str
-    legend: Legend
-    first_id: int
-
-
-class _Size(Struct):
+class _TileSize(Struct):
     tilewidth: schema.Side
     tileheight: schema.Side
 
 
 def _read_csv(path: Path) -> list[list[str]]:
-    """Its rows. Blank lines, and empty fields after the last column that has anything, do not count."""
+    """A file's rows. Blank lines, and empty fields after the last column that has anything, do not count."""
     try:
         text = read_bytes(path).decode("utf-8-sig")
         separator = next((mark for mark in "\t;," if mark in text), " ")
@@ -61,15 +53,14 @@ def _read_csv(path: Path) -> list[list[str]]:
 
 
 def _gids_of(table: Any, legend: Legend, first_id: int) -> NDArray[np.uint32]:
-    """From rows of tile ids, or of the legend's letters or words."""
+    """The gids for rows of tile ids, or of the legend's letters or words."""
     if isinstance(table, np.ndarray) and table.dtype.kind in "iub":
         ids = table.astype(np.int64)
     else:
         ids = _numbers(table.strip("\n").splitlines() if isinstance(table, str) else table, legend)
     if ids.ndim != 2 or not ids.size:
-        raise ValueError(
-            f"it needs rows of cells, not an array of the shape {ids.shape}" if ids.size else "it is empty"
-        )
+        fault = f"it needs rows of cells, not an array of the shape {ids.shape}"
+        raise ValueError(fault if ids.size else "it is empty")
     check_count(ids.size)
     # Tiled writes a flipped tile's id with the flags on top, as a signed number.
     gids = np.where(ids == -1, 0, np.where(ids < -1, ids + 2**32, ids) + (1 - first_id))
@@ -106,28 +97,26 @@ def _meaning(word: object, legend: Legend) -> int | None:
     return int(number) if is_whole else None
 
 
-def table_plan(
-    table: Table, tileset: Path, assets: Assets, tile_size: int | tuple[int, int] | None, margin: int, spacing: int
-) -> MapPlan:
+def read_table(rows: object, source: str, tileset: Path, assets: Assets, options: TableOptions) -> MapData:
+    """`rows` may be the path of a CSV file. The keywords that only tables have are taken out of `options`."""
+    tile_size, margin, spacing = options.pop("tile_size", None), options.pop("margin", 0), options.pop("spacing", 0)
+    legend, first_id = options.pop("legend", {}), options.pop("first_id", 0)
     is_image = tileset.suffix.lower() not in _TILESET_ENDINGS
     if tile_size is None and is_image:
         raise TypeError(f'give a tile_size, such as 16, by which to cut "{tileset.name}" into tiles')
-    size = (
-        {}
-        if tile_size is None
-        else dict(zip(("tilewidth", "tileheight"), np.broadcast_to(tile_size, 2).tolist(), strict=True))
-    )
-    with within(f"cannot load {table.source}", AssetError):
+    sides = [] if tile_size is None else np.broadcast_to(tile_size, 2).tolist()
+    size = dict(zip(("tilewidth", "tileheight"), sides, strict=False))
+    with within(f"cannot load {source}", AssetError):
         properties = PropertyReader(tileset)
         reader = TilesetReader(ImageReader(assets), properties)
         image = {"name": tileset.stem, "image": tileset.name, "margin": margin, "spacing": spacing, **size}
         reader.add(image if is_image else {"source": tileset.name}, tileset.parent)
         properties.link({})
-        grid = schema.checked(size or read_document(tileset, "tileset"), _Size)
-        cells, palette = Cells(), Palette(reader.tilesets)
-        rows = _read_csv(table.rows) if isinstance(table.rows, Path) else table.rows
+        grid = schema.checked(size or read_document(tileset, "tileset"), _TileSize)
+        cells, palette = Cells(), TilePalette(reader.tilesets)
+        rows = _read_csv(rows) if isinstance(rows, Path) else rows
         with within(f'layer "{LAYER}"'):
-            cells.write((0, 0), gids := _gids_of(rows, table.legend, table.first_id))
+            cells.write((0, 0), gids := _gids_of(rows, legend, first_id))
             check_cells(cells, palette)
-    lattice = Orthogonal(grid.tilewidth, grid.tileheight)
-    return MapPlan(table.source, lattice, palette, [LayerPlan(LAYER, cells)], (0, 0, gids.shape[1], gids.shape[0]))
+    layout = OrthogonalLayout(grid.tilewidth, grid.tileheight)
+    return MapData(source, layout, palette, [LayerData(LAYER, cells)], (0, 0, gids.shape[1], gids.shape[0]))

@@ -9,39 +9,34 @@ from numpy.typing import ArrayLike, NDArray
 
 from nodes.bodies.contact import Contact
 from nodes.core import lifecycle
-from nodes.core.affine import Point, Rectangle
+from nodes.core.affine import Rectangle
 from nodes.core.colors import RGBA
 from nodes.core.construction import factory
 from nodes.core.draw_options import checked_filter
 from nodes.core.node import NodeOptions
+from nodes.core.properties import Property
 from nodes.core.queries import RayHit
 from nodes.core.registry import register
-from nodes.core.setting import Fixed
-from nodes.lighting.outline_lender import OutlineLender
-from nodes.maps.assembly import Assembly, sorted_group
-from nodes.maps.building import Workshop
-from nodes.maps.cells import Cells, check_count
-from nodes.maps.coverage import Coverage, placement
-from nodes.maps.figures import as_rectangle
-from nodes.maps.gridded import Gridded
-from nodes.maps.lattice import Cell, Span
-from nodes.maps.layer import MapLayer
-from nodes.maps.locating import located
+from nodes.maps.cells import Cell, Cells, Span, check_count
+from nodes.maps.collision.body import MapBody
+from nodes.maps.collision.colliders import check_collider_count
+from nodes.maps.collision.outlines import SolidBlock
+from nodes.maps.geometry import as_rectangle
+from nodes.maps.grid_node import GridNode
+from nodes.maps.layer import MapLayer, is_counted, transform_in
+from nodes.maps.layer_builder import LayerBuilder, Solid, sorted_group
+from nodes.maps.map_data import LayerData, MapData, within
 from nodes.maps.navigation import MapGrid
+from nodes.maps.node_factory import Builder, Classes, NodeFactory
 from nodes.maps.object_layer import ObjectLayer
 from nodes.maps.objects import MapObject
-from nodes.maps.options import MapOptions, TableOptions
-from nodes.maps.parallax import OriginWatch
-from nodes.maps.plan import LayerPlan, MapPlan, within
-from nodes.maps.solids.body import MapBody
-from nodes.maps.solids.colliders import check_collider_count
-from nodes.maps.solids.outlines import Outliner, SolidPart
+from nodes.maps.options import MapOptions, TableOptions, located
+from nodes.maps.parallax import ParallaxTracker
 from nodes.maps.tile_layer import TileLayer
 from nodes.maps.tiles import Properties, Tile, Tileset
-from nodes.maps.walls import Walls
 from nodes.navigation.grid import NavGrid
-from reactor import AssetError, AssetPath, Change, Signal, Vector, did_you_mean, is_destroyed
-from render import Filter, Floats
+from reactor import AssetError, AssetPath, Change, Vector, did_you_mean, is_destroyed
+from render import Filter
 
 L = TypeVar("L", bound=MapLayer)
 
@@ -52,24 +47,21 @@ class TileHit(NamedTuple):
     layer: TileLayer
     cell: Cell
     tile: Tile | None
-    """What is there by now."""
+    """The tile that is in the cell by now."""
+
+
+def _option(name: str, doc: str) -> Any:
+    return Property(get=lambda map: map._options_given_.get(name), fixed="load it again", saved=False, doc=doc)
 
 
 @register
-class TileMap(Gridded, OutlineLender):
+class TileMap(GridNode):
     """A map, whose children are its layers. Make one with `load`, `from_csv` or `from_array`."""
 
-    classes = Fixed[Any]()
-    build = Fixed[Any]()
-    solid = Fixed[Any]("load it again")
-
-    _retiled_ = Signal[list[Cell]]()
-    """The cells that have changed in any tile layer: all that it fills, if it is disabled, enabled or destroyed."""
-
-    _options_ = MapOptions.__optional_keys__
-    _origin_watch_: OriginWatch | None = None
-    """Set while it is drawn with parallax."""
-
+    classes: Classes | None = _option("classes", "The node classes or functions that it was given for its objects.")
+    build: Builder | None = _option("build", "The function that it was given for its other objects.")
+    solid: Solid = _option("solid", "The layers that it was told to make solid.")
+    filter: Filter = _option("filter", 'How its images are sampled: "nearest" or "linear".')
     infinite: bool
     class_name: str
     properties: Properties
@@ -77,33 +69,31 @@ class TileMap(Gridded, OutlineLender):
     """The editor's background colour, which the map does not paint."""
 
     _reserved_ = "columns rows first_cell layers layer objects array"
+    _object_parts_ = 0  # the convex parts of its objects' colliders
 
-    def __init__(self, plan: MapPlan, **options: Unpack[MapOptions]) -> None:
-        if not isinstance(plan, MapPlan):
+    def __init__(self, data: MapData, **options: Unpack[MapOptions]) -> None:
+        if not isinstance(data, MapData):
             raise TypeError("make a map with TileMap.load(path), TileMap.from_csv(...) or TileMap.from_array(...)")
-        workshop = Workshop(options.pop("classes", ()), options.pop("build", None), plan.source)
-        solid, self._filter_ = (
-            options.pop("solid", None),
-            checked_filter(options.pop("filter", "nearest"), mipmaps=False),
-        )
+        self._options_given_ = {"filter": "nearest", **options}
+        node_factory = NodeFactory(options.pop("classes", ()), options.pop("build", None), data.source)
+        builder = LayerBuilder(self, options.pop("solid", None))
+        checked_filter(options.pop("filter", "nearest"), mipmaps=False)
         super().__init__(**cast(NodeOptions, options))
-        self._lattice_, self._palette_, self._span_, self._title_ = plan.lattice, plan.palette, plan.span, plan.source
-        self.infinite, self.class_name, self.properties = plan.infinite, plan.class_name, plan.properties
-        self.background, self._own_origin_ = plan.background, plan.parallax_origin
+        self._cell_layout_, self._palette_, self._span_ = data.layout, data.palette, data.span
+        self._title_, self._file_, self.background = data.source, data.file, data.background
+        self.infinite, self.class_name, self.properties = data.infinite, data.class_name, data.properties
+        self._parallax_tracker_ = ParallaxTracker(self, data.parallax_origin)
         self._grids_ = weakref.WeakValueDictionary[int, MapGrid]()
-        self._outliner_ = Outliner()
-        assembly = Assembly(self, plan, solid)
-        with within(f"cannot load {plan.source}", AssetError):
-            self._layers_ = assembly.layers()
-        self._file_ = plan.file
-        self._planned_layers_ = [layer for layer in self._layers_ if isinstance(layer, TileLayer)]
-        for name in assembly.named:
+        with within(f"cannot load {data.source}", AssetError):
+            self._layers_ = list(builder.add(self, data.layers))
+        self._loaded_layers_ = [layer for layer in self._layers_ if isinstance(layer, TileLayer)]
+        for name in builder.named:
             self.layer(name, MapLayer)
         for layer in self.layers:
             if isinstance(layer, TileLayer | ObjectLayer):
-                layer._populate_(workshop)
-        with within(f"cannot load {plan.source}", AssetError):
-            check_collider_count(layer._colliders_ for layer in self._planned_layers_)
+                layer._populate_(node_factory)
+        with within(f"cannot load {data.source}", AssetError):
+            check_collider_count([layer._colliders_ for layer in self._loaded_layers_])
 
     @classmethod
     @factory
@@ -120,33 +110,30 @@ class TileMap(Gridded, OutlineLender):
 
         `tileset` is a tileset of Tiled's, or an image to cut up by `tile_size`.
         """
-        return cls._from_table_(cells, "a map from an array", tileset, options)
+        from nodes.maps.tables import read_table
+
+        data = read_table(cells, "a map from an array", *located(tileset, "tileset"), options)
+        return cls(data, **cast(MapOptions, options))
 
     @classmethod
     @factory
     def from_csv(cls, path: AssetPath, tileset: AssetPath, **options: Unpack[TableOptions]) -> Self:
         """As `from_array`, from a file such as Tiled or a spreadsheet exports."""
+        from nodes.maps.tables import read_table
+
         file = located(path, "map")[0]
-        return cls._from_table_(file, f'the map "{file}"', tileset, options)
-
-    @classmethod
-    def _from_table_(cls, rows: object, title: str, tileset: AssetPath, options: TableOptions) -> Self:
-        from nodes.maps.tables import Table, table_plan
-
-        table = Table(rows, title, options.pop("legend", {}), options.pop("first_id", 0))
-        cut = options.pop("tile_size", None), options.pop("margin", 0), options.pop("spacing", 0)
-        file, assets = located(tileset, "tileset")
-        return cls(table_plan(table, file, assets, *cut), **cast(MapOptions, options))
+        data = read_table(file, f'the map "{file}"', *located(tileset, "tileset"), options)
+        return cls(data, **cast(MapOptions, options))
 
     # Its measures
 
     @property
     def orientation(self) -> str:
-        return self._lattice_.orientation
+        return self._cell_layout_.orientation
 
     @property
     def tile_size(self) -> Vector:
-        return Vector(self._lattice_.width, self._lattice_.height)
+        return Vector(self._cell_layout_.width, self._cell_layout_.height)
 
     @property
     def columns(self) -> int:
@@ -158,23 +145,20 @@ class TileMap(Gridded, OutlineLender):
 
     @property
     def first_cell(self) -> Cell:
-        """That of the first row and column of its arrays: (0, 0), unless it is infinite."""
+        """The cell in the first row and column of its arrays: (0, 0), unless the map is infinite."""
         return self._span_[:2]
 
     @property
     def bounds(self) -> Rectangle:
         """The left, top, width and height of its cells in its own coordinates, as a camera's `limits` takes them."""
-        return as_rectangle(self._lattice_.bounds(self._span_)) if self.columns and self.rows else (0.0, 0.0, 0.0, 0.0)
-
-    @property
-    def filter(self) -> Filter:
-        return self._filter_
+        is_empty = not (self.columns and self.rows)
+        return (0.0, 0.0, 0.0, 0.0) if is_empty else as_rectangle(self._cell_layout_.bounds(self._span_))
 
     # Its parts
 
     @property
     def layers(self) -> list[MapLayer]:
-        """From back to front, each group before what is in it."""
+        """Its layers from back to front, each group before the layers in it."""
         return [layer for layer in self._layers_ if not is_destroyed(layer)]
 
     @overload
@@ -185,16 +169,15 @@ class TileMap(Gridded, OutlineLender):
         """The first layer of that name in any group, checked to be a `kind` if one is given."""
         named = [layer for layer in self.layers if layer.name == name]
         if not named:
-            raise LookupError(
-                f'{self._title_} has no layer "{name}"{did_you_mean(name, (each.name for each in self.layers))}'
-            )
+            hint = did_you_mean(name, (layer.name for layer in self.layers))
+            raise LookupError(f'{self._title_} has no layer "{name}"{hint}')
         if not (fitting := [layer for layer in named if isinstance(layer, kind)]):
             raise TypeError(f'layer "{name}" is of the kind {type(named[0]).__name__}, not {kind.__name__}')
         return fitting[0]
 
     def add_layer(self, name: str, *, solid: bool | None = None) -> TileLayer:
         """A new, empty tile layer in front of the others."""
-        self._layers_.append(layer := TileLayer(self, LayerPlan(name, cells := Cells()), cells, solid))
+        self._layers_.append(layer := TileLayer(self, LayerData(name, cells := Cells()), cells, solid))
         return self.add(layer)
 
     def sort_together(self, *names: str) -> MapLayer:
@@ -212,30 +195,30 @@ class TileMap(Gridded, OutlineLender):
         return [each for layer in self.layers if isinstance(layer, ObjectLayer) for each in layer.objects]
 
     def object(self, name: str | int) -> MapObject:
-        """The first with this name, or with this id."""
+        """The first object with this name, or with this id."""
         for each in (objects := self.objects):
             if name in (each.name, each.id):
                 return each
-        raise LookupError(
-            f'{self._title_} has no object "{name}"{did_you_mean(str(name), (each.name for each in objects))}'
-        )
+        hint = did_you_mean(str(name), (each.name for each in objects))
+        raise LookupError(f'{self._title_} has no object "{name}"{hint}')
 
     @property
     def tilesets(self) -> list[Tileset]:
         return list(self._palette_.tilesets)
 
     def tile(self, which: int | str) -> Tile:
-        """That of a gid, or the first of a class."""
+        """The tile of a gid, or the first tile of a class."""
         return self._palette_.tile(self._palette_.number(which))
 
     def tile_hit(self, hit: Contact | RayHit | None) -> TileHit | None:
         """The cell of this map that a contact or a ray has met, if it has met one."""
         body = hit and (hit.other if isinstance(hit, Contact) else hit.body)
         collider = body._collider_ if isinstance(body, MapBody) else None
-        if hit is None or collider is None or (layer := collider.owner.layer).map is not self:
+        layer = collider and collider.owner.parent
+        if hit is None or collider is None or not isinstance(layer, TileLayer) or layer.map is not self:
             return None
         x, y = layer.to_local(hit.point)
-        cell = collider.owner.stamps.cell_near(collider.stamp, collider.spans, (x, y))
+        cell = collider.shape.cell_near(collider.spans, (x, y))
         return TileHit(layer, cell, layer[cell])
 
     # All its tile layers together
@@ -245,11 +228,9 @@ class TileMap(Gridded, OutlineLender):
         check_count(self.rows * self.columns)
         values = np.full((self.rows, self.columns), default)
         for layer in self._tile_layers_():
-            gids = Coverage(layer, placement(layer, self)).gids(self._span_)
-            has = layer._looked_up_(lambda tile: name in tile.properties, False, gids)
-            values = np.where(
-                has, layer._looked_up_(lambda tile: tile.properties.get(name, default), default, gids), values
-            )
+            gids = layer._coverage_(transform_in(self, layer)).gids(self._span_)
+            own = self._palette_.values(gids, lambda tile: tile.properties.get(name, default), default)
+            values = np.where(self._palette_.values(gids, lambda tile: name in tile.properties, False), own, values)
         return values
 
     def solid_cells(self) -> NDArray[np.bool_]:
@@ -257,7 +238,7 @@ class TileMap(Gridded, OutlineLender):
         check_count(self.rows * self.columns)
         solid = np.zeros((self.rows, self.columns), bool)
         for layer in self._tile_layers_():
-            solid |= Coverage(layer, placement(layer, self)).walls(self._span_)
+            solid |= layer._coverage_(transform_in(self, layer)).walls(self._span_)
         return solid
 
     def nav_grid(self, *, cost: str = "cost", moves: Literal[4, 6, 8] | None = None) -> NavGrid:
@@ -266,41 +247,28 @@ class TileMap(Gridded, OutlineLender):
         self._grids_[id(grid)] = grid
         return grid
 
-    def outlines(self) -> list[Floats]:
-        """The edges of what is solid in its tile layers, as rings of points in the map's own coordinates."""
-        return self._outliner_.rings(self._solid_parts_())
+    def _solid_blocks_(self) -> list[SolidBlock]:
+        return [block for layer in self._tile_layers_() for block in layer._solid_blocks_(transform_in(self, layer))]
 
-    def _lent_outline_(self, occluder_id: int, inside_lit: bool) -> Walls:
-        return Walls(self._solid_parts_, self._retiled_, occluder_id, inside_lit)
+    def _tile_layers_(self) -> list[TileLayer]:
+        return [layer for layer in self._layers_ if isinstance(layer, TileLayer) and is_counted(layer, self)]
 
-    def _solid_parts_(self) -> list[SolidPart]:
-        return [part for layer in self._tile_layers_() for part in layer._solid_parts_(self)]
-
-    @property
-    def _is_watched_(self) -> bool:
-        return bool(self._grids_) or "_retiled_" in vars(self)
-
-    def _update_grids_(self, layer: TileLayer, span: Span | None) -> None:
-        """Some tiles of a layer have changed, or with None all of them."""
+    def _layer_changed_(self, layer: TileLayer, span: Span | None) -> None:
+        """Tiles of a layer have changed in a span. With None, the layer has been disabled, enabled or destroyed."""
         for grid in list(self._grids_.values()):
             grid.follow_tiles(layer, span)
+        self._tiles_changed_.emit()
 
     def _file_changed_(self, change: Change) -> list[Callable[[], None]] | None:
         if self._file_ is None or not isinstance(change.new, bytes):
             return None
         from nodes.maps.reloading import retiling
 
-        return retiling(self._file_, self._planned_layers_, change, self.game.assets)
-
-    def _origin_in_world_(self) -> Point:
-        """That of its parallax."""
-        return self._world_at_(None).point(self._own_origin_)
+        return retiling(self._file_, self._loaded_layers_, change, self.game.assets)
 
     def _detach_(self) -> None:
         super()._detach_()
-        if self._origin_watch_ is not None:
-            self._origin_watch_.stop()
-            self._origin_watch_ = None
+        self._parallax_tracker_.stop()
 
     def _resync_(self) -> None:
         super()._resync_()
@@ -311,6 +279,3 @@ class TileMap(Gridded, OutlineLender):
         for layer in self._layers_:
             if isinstance(layer, TileLayer) and layer._by_foot_ != layer._may_be_sorted_():
                 layer.queue_repaint()
-
-    def _tile_layers_(self) -> list[TileLayer]:
-        return [layer for layer in self.layers if isinstance(layer, TileLayer) and layer._counts_()]

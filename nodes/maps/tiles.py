@@ -7,8 +7,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from nodes.core.affine import Affine, Point
-from nodes.maps.figures import Figure, then, turn
+from nodes.maps.cells import distinct
+from nodes.maps.geometry import Geometry, then, turn
 from reactor import did_you_mean
 from render import Image
 
@@ -21,7 +25,7 @@ SIGNED = -(2**20)
 """A number below this is a flipped tile's, written as a signed one."""
 
 
-class Picture(NamedTuple):
+class ImageRegion(NamedTuple):
     """A rectangle of an image."""
 
     image: Image
@@ -31,15 +35,15 @@ class Picture(NamedTuple):
     height: int
 
 
-class Details(NamedTuple):
+class TileInfo(NamedTuple):
     """What a tileset says of one tile."""
 
     class_name: str = ""
     properties: Mapping[str, Any] = {}
     frames: tuple[tuple[int, float], ...] = ()
     """Tile ids, and the seconds for which each is shown."""
-    shapes: tuple[tuple[Figure, Properties], ...] = ()
-    """In the pixels of its picture: from the top-left corner, or the bottom-left if its tileset is `isometric`."""
+    shapes: tuple[tuple[Geometry, Affine, Properties], ...] = ()
+    """Each with the transform into the picture's pixels, which count from the bottom in an `isometric` tileset."""
 
 
 @dataclass(eq=False, repr=False)
@@ -48,9 +52,9 @@ class Tileset:
 
     name: str
     first_gid: int
-    picture: Callable[[int], Picture | None]
-    """That of a tile id, if there is such a tile. Images are read when they are first needed."""
-    details: dict[int, Details] = field(default_factory=dict)
+    picture: Callable[[int], ImageRegion | None]
+    """Gives the picture of a tile id, if there is such a tile. Images are read when they are first needed."""
+    infos: dict[int, TileInfo] = field(default_factory=dict)
     class_name: str = ""
     properties: Properties = field(default_factory=dict)
     offset: Point = (0.0, 0.0)
@@ -80,11 +84,11 @@ class Tile:
 
     @property
     def class_name(self) -> str:
-        return self._details.class_name
+        return self._info.class_name
 
     @property
     def properties(self) -> Mapping[str, Any]:
-        return self._details.properties
+        return self._info.properties
 
     @property
     def size(self) -> tuple[int, int]:
@@ -96,18 +100,18 @@ class Tile:
         return replace(self, flags=self.flags ^ toggled)
 
     @property
-    def _details(self) -> Details:
-        return self.tileset.details.get(self.id, Details())
+    def _info(self) -> TileInfo:
+        return self.tileset.infos.get(self.id, TileInfo())
 
     @property
-    def _picture(self) -> Picture:
+    def _picture(self) -> ImageRegion:
         if (picture := self.tileset.picture(self.id)) is None:
             raise ValueError(f'the tileset "{self.tileset.name}" has no tile {self.id}, which is gid {self.gid}')
         return picture
 
     def _frames(self) -> "list[tuple[Tile, float]]":
-        """What it shows in turn, and for how long. As in Tiled, a frame with no duration stays."""
-        frames = self._details.frames or ((self.id, 0),)
+        """The tiles that it shows in turn, and for how long. As in Tiled, a frame with no duration stays."""
+        frames = self._info.frames or ((self.id, 0),)
         return [(replace(self, id=frame), seconds or math.inf) for frame, seconds in frames]
 
     def _placement(self, box: Point, hexagonal: bool) -> Affine:
@@ -125,19 +129,20 @@ class Tile:
         centered = Affine(scale_x, 0, 0, scale_y, -scale_x * width / 2, -scale_y * height / 2)
         return then(centered, flips._replace(x=box[0] / 2 + offset_x * scale_x, y=offset_y * scale_y - box[1] / 2))
 
-    def _shapes(self, placement: Affine) -> list[tuple[Figure, Properties]]:
-        """Its collision shapes, where a placement puts them. What the mouse left just off its edges is put on them."""
+    def _shapes(self, placement: Affine) -> list[tuple[Geometry, Properties]]:
+        """Its collision shapes, where a placement puts them. A point just off an edge is put on the edge."""
         width, height = self.size
 
         def snapped(value: float, end: int) -> float:
             return 0.0 if abs(value) < 0.5 else float(end) if abs(value - end) < 0.5 else value
 
         shapes = []
-        for figure, properties in self._details.shapes:
-            points = [(x, y + height * self.tileset.isometric) for x, y in figure.points]
-            if not figure.radius:
+        for drawn, into_picture, properties in self._info.shapes:
+            geometry = drawn.mapped(into_picture)
+            points = [(x, y + height * self.tileset.isometric) for x, y in geometry.points]
+            if not geometry.radius:
                 points = [(snapped(x, width), snapped(y, height)) for x, y in points]
-            shapes.append((figure._replace(points=tuple(points)).mapped(placement), properties))
+            shapes.append((geometry._replace(points=tuple(points)).mapped(placement), properties))
         return shapes
 
 
@@ -145,7 +150,7 @@ TileLike = Tile | int | str | None
 """A tile, its gid (with flags or not), its class, or None for no tile."""
 
 
-class Palette:
+class TilePalette:
     """A map's tilesets, which share out its gids."""
 
     def __init__(self, tilesets: list[Tileset]) -> None:
@@ -153,7 +158,7 @@ class Palette:
         self._tiles: dict[int, Tile] = {}
 
     def tile(self, number: int) -> Tile:
-        """That of a gid with flags. All its images have been read when it is returned."""
+        """The tile of a gid with flags. This reads all its images, and raises if one is missing."""
         if number not in self._tiles:
             gid = number & GID
             place = bisect.bisect_right(self.tilesets, gid, key=lambda tileset: tileset.first_gid)
@@ -172,7 +177,7 @@ class Palette:
         return self._tiles[number]
 
     def number(self, tile: TileLike) -> int:
-        """Its gid with flags, checked."""
+        """A tile's gid with flags, checked."""
         if tile is None:
             return 0
         if isinstance(tile, str):
@@ -187,12 +192,20 @@ class Palette:
             self.tile(number)
         return number
 
+    def values(self, gids: NDArray[np.uint32], value: Callable[[Tile], Any], default: Any) -> NDArray[Any]:
+        """An array with the value of each gid's tile, and `default` where there is no tile."""
+        known = distinct(gids)
+        values = [default, *(value(self.tile(gid)) for gid in known)]
+        plain = all(isinstance(each, int | float) for each in values) or all(isinstance(each, str) for each in values)
+        table = np.array(values) if plain else np.fromiter(values, object)
+        return table[np.searchsorted(np.array([0, *known], np.uint32), gids)]
+
     def _of_class(self, name: str) -> int:
         classes = {
-            details.class_name: tileset.first_gid + id
+            infos.class_name: tileset.first_gid + id
             for tileset in reversed(self.tilesets)
-            for id, details in sorted(tileset.details.items(), reverse=True)
-            if details.class_name
+            for id, infos in sorted(tileset.infos.items(), reverse=True)
+            if infos.class_name
         }
         if name not in classes:
             raise ValueError(f'no tile has the class "{name}"{did_you_mean(name, classes)}')

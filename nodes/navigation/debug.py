@@ -6,7 +6,9 @@ from typing import Unpack
 import numpy as np
 
 from nodes.core import lifecycle
+from nodes.core.checks import instance_of, optional
 from nodes.core.node import NodeOptions
+from nodes.core.properties import Property
 from nodes.core.registry import register
 from nodes.drawing.sketch import LiveSketch
 from nodes.navigation.grid import NavGrid
@@ -20,6 +22,8 @@ class PathDebug(LiveSketch):
     """Draws what is left of each walk in its scene, and marks those of a grid's cells that are walls or cost extra."""
 
     cosmetic = True
+
+    grid = Property(None, check=optional(instance_of(NavGrid)), doc="The grid whose walls and costly cells it marks.")
 
     def __init__(self, grid: NavGrid | None = None, **options: Unpack[NodeOptions]) -> None:
         options.setdefault("z", 1e6)

@@ -15,11 +15,11 @@ class FlowField:
         self._flow = flow
 
     def direction(self, point: Pair) -> Vector:
-        """Of length 1, or (0, 0) on a goal and wherever no way leads to one."""
+        """The way to go from a point. It has length 1, or is (0, 0) on a goal and wherever no way leads to one."""
         return Vector(*self._flow.direction(*pair(point, "the point")))
 
     def cost(self, point: Pair) -> float:
-        """From the point's cell to the goal's, or `math.inf` if there is no way."""
+        """The cost from the point's cell to the goal's, or `math.inf` if there is no way."""
         return self._flow.cost(*pair(point, "the point"))
 
     def directions(self, points: ArrayLike) -> NDArray[np.float64]:
@@ -31,7 +31,7 @@ class FlowField:
 
 
 def point_array(points: object, what: str) -> NDArray[np.float64]:
-    """As n by 2 finite numbers. One pair alone counts as one point."""
+    """Points as n by 2 finite numbers. One pair alone counts as one point."""
     try:
         array = np.asarray(points, float)
     except (TypeError, ValueError):

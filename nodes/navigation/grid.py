@@ -1,7 +1,6 @@
 """The grid that games search."""
 
 import math
-import operator
 from collections.abc import Callable, Iterable
 from typing import TypedDict, Unpack
 
@@ -9,10 +8,10 @@ import numpy as np
 from librt.vecs import vec
 from numpy.typing import ArrayLike, NDArray
 
-from nodes.navigation import layouts, long_work
+from nodes.navigation import layouts, time_slicing
 from nodes.navigation.flow_field import FlowField, point_array
 from nodes.navigation.layouts import LayoutOptions
-from nodes.navigation.route import Cell, Route
+from nodes.navigation.route import Cell, Route, checked_cell
 from physics.paths.finder import ALL_STEPS, LARGEST_RADIUS, Finder
 from physics.paths.flow import Flow
 from physics.paths.ground import Ground
@@ -27,7 +26,7 @@ Goals = Pair | Iterable[Pair]
 
 class FlowOptions(TypedDict, total=False):
     radius: float
-    """The agent's, in pixels. It keeps that far from walls."""
+    """The agent's radius, in pixels. The agent keeps that far from walls."""
     max_cost: float
     """Cells that cost more than this to get to count as unreachable."""
 
@@ -60,7 +59,7 @@ class NavGrid(Resource):
         self._lattice = layouts.make_lattice(rows, cell_size, **layout)
         self._terrain = Terrain(self._lattice, columns, rows, vec[float](values.ravel()))
         self._finder = Finder(self._terrain)
-        self._first_cell = _whole_pair(first_cell)
+        self._first_cell = checked_cell(first_cell)
         self.changed = Signal[Cell]()
         """A cell has got another cost, or has become or ceased to be a wall."""
 
@@ -71,12 +70,12 @@ class NavGrid(Resource):
 
     @property
     def size(self) -> tuple[int, int]:
-        """Columns and rows."""
+        """Its numbers of columns and rows."""
         return self._terrain.columns, self._terrain.rows
 
     @property
     def walls(self) -> NDArray[np.bool_]:
-        """A read-only copy, by row and column."""
+        """Which cells are walls, as a read-only copy by row and column."""
         walls = np.asarray(memoryview(self._terrain.costs.values)).reshape(self.size[::-1]) < 0
         walls.flags.writeable = False
         return walls
@@ -94,7 +93,7 @@ class NavGrid(Resource):
         return Vector(*self._lattice.center(*self._index(cell)))
 
     def cells_in(self, area: Iterable[float]) -> list[Cell]:
-        """Those of its cells that a left, top, width and height overlap, row by row. Touching does not count."""
+        """The grid's cells that a left, top, width and height overlap, row by row. Touching does not count."""
         left, top, width, height = (number(side, "each of an area's four numbers") for side in area)
         if min(width, height) < 0:
             raise ValueError(f"an area's width and height must be 0 or more, not {width:g} and {height:g}")
@@ -102,7 +101,7 @@ class NavGrid(Resource):
         return [(column + self._first_cell[0], row + self._first_cell[1]) for column, row in overlapped]
 
     def cost(self, cell: Cell) -> float:
-        """`math.inf` for a wall."""
+        """What a pixel walked in a cell costs, or `math.inf` for a wall."""
         value = self._terrain.read(*self._index(cell)) if cell in self else -1
         return value if value > 0 else math.inf
 
@@ -114,7 +113,7 @@ class NavGrid(Resource):
         self._write(cell, math.copysign(self._read(cell), -1 if wall else 1))
 
     def set_cost(self, cell: Cell, cost: float) -> None:
-        """`math.inf` makes it a wall. With any other cost a wall stays one, until `set_wall` opens it."""
+        """`math.inf` makes the cell a wall. With any other cost a wall stays one, until `set_wall` opens it."""
         if cost == math.inf:
             self.set_wall(cell)
         elif layouts.LOWEST_COST <= number(cost, "cost") <= layouts.HIGHEST_COST:
@@ -145,7 +144,7 @@ class NavGrid(Resource):
         return None if way is None else Route(way, self._first_cell)
 
     def find_cells(self, start: Cell, goal: Cell, **options: Unpack[RouteOptions]) -> Route | None:
-        """The same between the centres of two cells, and by default with no smoothing."""
+        """The cheapest route between the centres of two cells, and by default with no smoothing."""
         options.setdefault("smooth", False)
         return self.find(self._lattice.center(*self._index(start)), self._lattice.center(*self._index(goal)), **options)
 
@@ -155,7 +154,7 @@ class NavGrid(Resource):
         """What `find` would give now, worked out `steps` cells at a time: at once, and then on each tick."""
         search = self._search(start, goal, options)
         try:
-            await long_work.in_slices(search.advance, steps)
+            await time_slicing.in_slices(search.advance, steps)
         finally:
             search.ground.release()
         return self._route(search)
@@ -166,7 +165,7 @@ class NavGrid(Resource):
         """What `find` would give now, worked out in a thread and returned after exactly `seconds` of game time."""
         search = self._search(start, goal, options)
         try:
-            await long_work.in_thread(search.advance, seconds)
+            await time_slicing.in_thread(search.advance, seconds)
         finally:
             search.ground.release()
         return self._route(search)
@@ -181,12 +180,12 @@ class NavGrid(Resource):
 
     async def flow_in_slices(self, goals: Goals, *, steps: int = STEPS, **options: Unpack[FlowOptions]) -> FlowField:
         flow = self._flow(goals, options)
-        await long_work.in_slices(flow.advance, steps)
+        await time_slicing.in_slices(flow.advance, steps)
         return FlowField(flow)
 
     async def flow_in_thread(self, goals: Goals, *, seconds: float, **options: Unpack[FlowOptions]) -> FlowField:
         flow = self._flow(goals, options)
-        await long_work.in_thread(flow.advance, seconds)
+        await time_slicing.in_thread(flow.advance, seconds)
         return FlowField(flow)
 
     def _snapshot(self) -> Callable[[], None]:
@@ -201,7 +200,7 @@ class NavGrid(Resource):
         return restore
 
     def _index(self, cell: Cell) -> Cell:
-        column, row = _whole_pair(cell)
+        column, row = checked_cell(cell)
         return column - self._first_cell[0], row - self._first_cell[1]
 
     def _read(self, cell: Cell) -> float:
@@ -214,7 +213,7 @@ class NavGrid(Resource):
         if value != self._read(cell):
             self._note_change()
             self._terrain.write(*self._index(cell), value)
-            self.changed.emit(_whole_pair(cell))
+            self.changed.emit(checked_cell(cell))
 
     def _radius(self, options: FlowOptions) -> float:
         radius = number(options.get("radius", 0.0), "radius")
@@ -250,14 +249,6 @@ class NavGrid(Resource):
         listed = list(goals) if isinstance(goals, Iterable) else goals
         points, max_cost = [(x, y) for x, y in point_array(listed, "goals").tolist()], _max_cost(options)
         return Flow(Ground(self._terrain, self._radius(options)), points, max_cost)
-
-
-def _whole_pair(cell: Cell) -> Cell:
-    try:
-        column, row = cell
-        return operator.index(column), operator.index(row)
-    except (TypeError, ValueError):
-        raise TypeError(f"a cell is two whole numbers, not {cell!r}: `cell_at` gives the cell of a point") from None
 
 
 def _max_cost(options: FlowOptions) -> float:

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nodes.core.channels import scale_pair
+from nodes.core.checks import one_of
 from physics.paths import lattice
-from reactor import Pair, did_you_mean, number, pair
+from reactor import Pair, number, pair
 
 MOST_CELLS = 4_096 * 4_096
 LONGEST_SIDE = 32_768
@@ -50,9 +51,9 @@ def make_lattice(
     corner = pair(origin, "origin")
     if math.hypot(*corner) > FURTHEST_ORIGIN * min(width, height):
         raise ValueError(f"origin must be within {FURTHEST_ORIGIN:,.0f} cells of (0, 0), not at {corner}")
-    _one_of(orientation, "orientation", "orthogonal", "isometric", "staggered", "hexagonal")
-    _one_of(stagger_axis, "stagger_axis", "x", "y")
-    _one_of(stagger_index, "stagger_index", "odd", "even")
+    one_of(("orthogonal", "isometric", "staggered", "hexagonal"))(orientation, "orientation")
+    one_of(("x", "y"))(stagger_axis, "stagger_axis")
+    one_of(("odd", "even"))(stagger_index, "stagger_index")
     hexagonal = orientation == "hexagonal"
     if moves is not None and moves not in ((6,) if hexagonal else (4, 8)):
         raise ValueError(f"moves must be {'6' if hexagonal else '4 or 8'} where cells are {orientation}, not {moves!r}")
@@ -124,8 +125,3 @@ def check_size(columns: int, rows: int) -> None:
         raise ValueError(
             f"a grid has at most {MOST_CELLS:,} cells and {LONGEST_SIDE:,} on a side, not {columns:,} by {rows:,}"
         )
-
-
-def _one_of(value: str, name: str, *known: str) -> None:
-    if value not in known:
-        raise ValueError(f"{name} must be one of {', '.join(known)}, not {value!r}{did_you_mean(str(value), known)}")

@@ -2,13 +2,22 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+import operator
+from collections.abc import Iterable, Iterator
 
 from physics.paths.way import Way
 from reactor import Vector
 
 Cell = tuple[int, int]
 """A column and a row."""
+
+
+def checked_cell(cell: Iterable[int]) -> Cell:
+    try:
+        column, row = cell
+        return operator.index(column), operator.index(row)
+    except (TypeError, ValueError):
+        raise TypeError(f"a cell is a column and a row, not {cell!r}: for a point, use cell_at(point)") from None
 
 
 class Route:
@@ -24,7 +33,7 @@ class Route:
 
     @property
     def points(self) -> tuple[Vector, ...]:
-        """In the world, from the start on."""
+        """Its points in the world, from the start on."""
         if not self._points:
             self._points = self._way.points(Vector)
         return self._points

@@ -9,10 +9,11 @@ from nodes.bodies.body import Body
 from nodes.character.node import Character
 from nodes.core.checks import positive
 from nodes.core.node import Node
+from nodes.core.state import channel_tweens
 from nodes.core.tweens.tween import Tween
 from physics import Motion
 from physics.paths.outline import Point, squared_gap
-from reactor import Completion, Pair, Script, Vector, loop_of, pair
+from reactor import Completion, Pair, Script, Vector, belongings_of, loop_of, pair
 from render import X, Y
 
 # In pixels.
@@ -22,7 +23,7 @@ NEAR_ENOUGH = 0.5
 CORNER = 1.0
 """By how much a step may cut a corner. One that would cut more ends on it."""
 HEADWAY = 0.1
-"""The part of a step that counts as getting on."""
+"""The part of a step that counts as progress."""
 
 
 def follow(node: Node, route: Iterable[Pair], *, speed: float, patience: float = 1.0) -> "Walk":
@@ -40,8 +41,8 @@ def follow(node: Node, route: Iterable[Pair], *, speed: float, patience: float =
 
 
 def walk_of(node: Node) -> "Walk | None":
-    """The one that the node is on."""
-    return next((each for each in node._belongings_ if isinstance(each, Walk) and not each.over), None)
+    """The walk that a node is on, if any."""
+    return next((each for each in belongings_of(node) if isinstance(each, Walk) and not each.over), None)
 
 
 class Walk(Completion[bool]):
@@ -139,7 +140,7 @@ class Walk(Completion[bool]):
             elif body.time - since >= self._patience:
                 break
             await body.game.tick
-            if X in body._tweens_ or Y in body._tweens_:  # a tween has taken it over
+            if channel_tweens(body).keys() & {X, Y}:  # a tween has taken it over
                 self._steered = None
                 break
         return not ahead

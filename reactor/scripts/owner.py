@@ -1,7 +1,7 @@
 """Owners: what scripts, connections, signals and activities belong to, pause with and end with."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, ParamSpec, TypeVar, TypeVarTuple
 
@@ -114,6 +114,11 @@ def is_frozen(owner: Owner) -> bool:
 def loop_of(owner: Owner) -> "Loop":
     """The loop of an owner that has been in a running game."""
     return owner._running_loop_
+
+
+def belongings_of(owner: Owner) -> Iterable[Belonging]:
+    """The scripts, signals, connections and waits that pause and end with an owner."""
+    return owner._belongings_.keys()
 
 
 def describe_owner(owner: Owner) -> str:

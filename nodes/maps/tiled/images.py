@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from nodes.maps.plan import within
+from nodes.maps.map_data import within
 from nodes.maps.tiled.documents import existing
 from nodes.maps.tiled.properties import color
 from reactor import Assets
 from render import LARGEST_SIDE, Image, load_image
 
 MOST_PIXELS = 2**28
-"""In all of a map's images together."""
+"""The pixels of all of a map's images together."""
 _load_sheet = functools.partial(load_image, longest=131_072)
 """A sheet of tiles may be a long strip, since it need not be drawn whole."""
 
@@ -26,10 +26,8 @@ class ImageReader:
         self._counted: set[Image] = set()
         self._pixels = 0
 
-    def read(self, folder: Path, source: str, transparent: str, *, copied: bool = False, sheet: bool = False) -> Image:
-        """`transparent` is a colour to leave out. `copied` says that another image will be made from it."""
-        if copied and not source.startswith("data:"):
-            self._load(folder, source, copied, sheet)
+    def read(self, folder: Path, source: str, transparent: str, *, sheet: bool = False) -> Image:
+        """`transparent` is a colour to leave out."""
         if (key := (folder, source, transparent, sheet)) not in self._read:
             loaded = self._load(folder, source, bool(transparent), sheet)
             image = self._read[key] = _without(loaded, transparent)
@@ -52,7 +50,7 @@ class ImageReader:
 
 
 def is_too_long(sheet: Image) -> bool:
-    """For a texture, so that each of its tiles has to be an image of its own."""
+    """Whether a sheet does not fit in a texture, so that each of its tiles has to be an image of its own."""
     return max(sheet.width, sheet.height) > LARGEST_SIDE
 
 

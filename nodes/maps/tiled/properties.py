@@ -1,16 +1,16 @@
 """Custom properties as Python values, with the defaults of the classes that a Tiled project defines."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from nodes.core.colors import RGBA
+from nodes.maps.map_data import within
 from nodes.maps.objects import MapObject
-from nodes.maps.plan import within
 from nodes.maps.tiled import schema
 from nodes.maps.tiled.documents import beside, existing, read_document
-from nodes.maps.tiled.schema import Property, checked
+from nodes.maps.tiled.schema import TiledProperty, checked
 from nodes.maps.tiles import Properties
 
 DEEPEST = 32
@@ -20,20 +20,23 @@ _NUMERIC: dict[str, type] = {"int": int, "float": float, "bool": bool, "object":
 
 
 class ObjectId(NamedTuple):
-    """Stands for an object until all have been read."""
+    """Stands for an object until all of the map's objects have been read."""
 
     id: int
 
 
-class Given(NamedTuple):
+class PropertyEntry(NamedTuple):
     """A property as a file has it, and the folder that its paths start from."""
 
-    entry: Property
     folder: Path
+    name: str
+    value: Any
+    type: str = ""
+    propertytype: str = ""
 
 
 def color(text: str) -> RGBA | None:
-    """From "#RGB", "#RRGGBB" or "#AARRGGBB"."""
+    """A colour from "#RGB", "#RRGGBB" or "#AARRGGBB"."""
     if not text:
         return None
     if re.fullmatch(r"#?[0-9a-fA-F]{3}", text):
@@ -44,11 +47,14 @@ def color(text: str) -> RGBA | None:
     return red, green, blue, alpha
 
 
-def given(owner: schema.Described, folder: Path) -> list[Given]:
-    entries = owner.properties or []
-    if isinstance(entries, dict):
-        entries = [Property(name, owner.propertytypes.get(name, ""), value=value) for name, value in entries.items()]
-    return [Given(entry, folder) for entry in entries]
+def entries_of(owner: schema.Described, folder: Path) -> list[PropertyEntry]:
+    if isinstance(listed := owner.properties or [], dict):
+        return [PropertyEntry(folder, name, value, owner.propertytypes.get(name, "")) for name, value in listed.items()]
+    return _entries(listed, folder)
+
+
+def _entries(listed: Iterable[TiledProperty | schema.TiledMember], folder: Path) -> list[PropertyEntry]:
+    return [PropertyEntry(folder, each.name, each.value, each.type, each.propertytype) for each in listed]
 
 
 def _projects_above(map_path: Path) -> Iterator[Path]:
@@ -61,19 +67,18 @@ class PropertyReader:
     """Tiled saves only the members that differ from their class's, so the rest come from the map's project."""
 
     def __init__(self, map_path: Path) -> None:
-        self._classes: dict[str, list[Given]] = {}
+        self._classes: dict[str, list[PropertyEntry]] = {}
         self._made: list[Properties] = []
         self._count = 0
         for path in _projects_above(map_path):
             with within(f'its project "{path}"'):
-                project = checked(read_document(existing(path.parent, path.name, "file"), "project"), schema.Project)
+                document = read_document(existing(path.parent, path.name, "file"), "project")
+                project = checked(document, schema.TiledProject)
             if any(map_path.is_relative_to(beside(path.parent, folder)) for folder in project.folders or ["."]):
-                for kind in project.property_types:
-                    members = [Property(m.name, m.type, m.propertytype, m.value) for m in kind.members]
-                    self._classes[kind.name] = [Given(member, path.parent) for member in members]
+                self._classes = {kind.name: _entries(kind.members, path.parent) for kind in project.property_types}
                 break
 
-    def read(self, class_name: str, entries: list[Given]) -> Properties:
+    def read(self, class_name: str, entries: list[PropertyEntry]) -> Properties:
         """Later entries override earlier ones."""
         properties = self._members([*self._classes.get(class_name, ()), *entries], 0)
         self._made.append(properties)
@@ -92,35 +97,35 @@ class PropertyReader:
         for properties in filter(None, self._made):
             properties.update(linked(properties))
 
-    def _members(self, entries: list[Given], depth: int) -> Properties:
-        by_name: dict[str, list[Given]] = {}
+    def _members(self, entries: list[PropertyEntry], depth: int) -> Properties:
+        by_name: dict[str, list[PropertyEntry]] = {}
         for entry in entries:
-            by_name.setdefault(entry.entry.name, []).append(entry)
+            by_name.setdefault(entry.name, []).append(entry)
         members = {}
         for name, versions in by_name.items():
             with within(f'property "{name}"'):
                 members[name] = self._value(versions, depth)
         return members
 
-    def _value(self, versions: list[Given], depth: int) -> Any:
-        """The last version, which takes its type from the others if it has none, as in a class in JSON."""
+    def _value(self, versions: list[PropertyEntry], depth: int) -> Any:
+        """The value of a property's last version. One with no type, as in a class in JSON, has the others' type."""
         self._count += 1
         if depth > DEEPEST or self._count > MOST_VALUES:
             raise ValueError(f"properties are past the limit of {MOST_VALUES:,} values, nested {DEEPEST} deep")
-        last, folder = versions[-1]
-        typed = next((entry for entry, _ in reversed(versions) if entry.type), last)
-        kind, value = typed.type, "" if last.value is None else last.value
+        last = versions[-1]
+        typed = next((entry for entry in reversed(versions) if entry.type), last)
+        kind, value, folder = typed.type, "" if last.value is None else last.value, last.folder
         if kind == "class" or isinstance(value, dict):
             members = list(self._classes.get(typed.propertytype, ()))
-            for entry, origin in versions:
+            for entry in versions:
                 if isinstance(entry.value, dict):
-                    members += [Given(Property(name, value=part), origin) for name, part in entry.value.items()]
+                    members += [PropertyEntry(entry.folder, name, part) for name, part in entry.value.items()]
                 elif entry.type == "class":
-                    members += [Given(member, origin) for member in checked(entry.value or [], list[Property])]
+                    members += _entries(checked(entry.value or [], list[TiledProperty]), entry.folder)
             return self._members(members, depth + 1)
         if kind == "list" or isinstance(value, list):
             items = [item if isinstance(item, dict) else {"value": item} for item in checked(value or [], list[Any])]
-            return [self._value([Given(checked(item, Property), folder)], depth + 1) for item in items]
+            return [self._value(_entries([checked(item, TiledProperty)], folder), depth + 1) for item in items]
         if kind in _NUMERIC:
             number: Any = checked(0 if value == "" else value, _NUMERIC[kind])
             return ObjectId(number) if kind == "object" else number

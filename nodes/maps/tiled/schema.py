@@ -34,7 +34,7 @@ def checked(value: object, kind: type[T]) -> T:
         raise ValueError(message[0].lower() + message[1:]) from None
 
 
-class Property(Struct):
+class TiledProperty(Struct):
     name: str = ""
     type: str = ""
     propertytype: str = ""
@@ -45,16 +45,16 @@ class Described(Struct, kw_only=True):
     name: str = ""
     class_name: str = field(name="class", default="")
     # Before Tiled 1.2 these were a mapping, with their types beside them.
-    properties: list[Property] | Raw | None = None
+    properties: list[TiledProperty] | Raw | None = None
     propertytypes: dict[str, str] = {}
 
 
-class Point(Struct):
+class TiledPoint(Struct):
     x: Real = 0
     y: Real = 0
 
 
-class Text(Struct):
+class TiledText(Struct):
     text: str = ""
     fontfamily: str = "sans-serif"
     pixelsize: Side = 16
@@ -68,7 +68,7 @@ class Text(Struct):
     valign: Literal["top", "center", "bottom"] = "top"
 
 
-class Object(Described):
+class TiledObject(Described):
     id: Count = 0
     type: str = ""
     x: Real = 0
@@ -83,9 +83,9 @@ class Object(Described):
     ellipse: bool = False
     capsule: bool = False
     point: bool = False
-    polygon: list[Point] | None = None
-    polyline: list[Point] | None = None
-    text: Text | None = None
+    polygon: list[TiledPoint] | None = None
+    polyline: list[TiledPoint] | None = None
+    text: TiledText | None = None
 
     def __post_init__(self) -> None:
         if -(2**31) <= self.gid < SIGNED:
@@ -96,7 +96,7 @@ class Object(Described):
             self.gid = 0
 
 
-class Chunk(Struct):
+class TiledChunk(Struct):
     x: Whole
     y: Whole
     width: Count
@@ -104,7 +104,7 @@ class Chunk(Struct):
     data: Any
 
 
-class Layer(Described):
+class TiledLayer(Described):
     type: Literal["tilelayer", "objectgroup", "imagelayer", "group"] = "objectgroup"
     x: Real = 0
     y: Real = 0
@@ -121,7 +121,7 @@ class Layer(Described):
     encoding: Literal["", "csv", "base64"] = ""
     compression: Literal["", "gzip", "zlib", "zstd"] = ""
     data: Any = None
-    chunks: list[Chunk] = []
+    chunks: list[TiledChunk] = []
     draworder: Literal["topdown", "index"] = "topdown"
     objects: list[Raw] = []
     image: str = ""
@@ -131,12 +131,12 @@ class Layer(Described):
     layers: list[Raw] = []
 
 
-class Frame(Struct):
+class TiledFrame(Struct):
     tileid: Count
     duration: Count = 0
 
 
-class Tile(Described):
+class TiledTile(Described):
     id: Count = 0
     type: str = ""
     image: str = ""
@@ -145,11 +145,11 @@ class Tile(Described):
     y: Count = 0
     width: Count = 0
     height: Count = 0
-    animation: list[Frame] = []
-    objectgroup: Layer | None = None
+    animation: list[TiledFrame] = []
+    objectgroup: TiledLayer | None = None
 
 
-class Grid(Struct):
+class TiledGrid(Struct):
     orientation: str = "orthogonal"
     width: Count = 0
     height: Count = 0
@@ -159,15 +159,15 @@ class Grid(Struct):
         return self.orientation == "isometric" and self.width * self.height > 0
 
 
-class Tileset(Described):
+class TiledTileset(Described):
     tilewidth: Count = 0
     tileheight: Count = 0
     margin: Count = 0
     spacing: Count = 0
     image: str = ""
     transparentcolor: str = ""
-    tileoffset: Point = field(default_factory=Point)
-    grid: Grid = field(default_factory=Grid)
+    tileoffset: TiledPoint = field(default_factory=TiledPoint)
+    grid: TiledGrid = field(default_factory=TiledGrid)
     objectalignment: Alignment = "unspecified"
     tilerendersize: Literal["tile", "grid"] = "tile"
     fillmode: Literal["stretch", "preserve-aspect-fit"] = "stretch"
@@ -177,17 +177,17 @@ class Tileset(Described):
     tilepropertytypes: dict[str, Raw] = {}
 
 
-class Reference(Struct):
+class TilesetReference(Struct):
     firstgid: Annotated[int, Meta(ge=1, lt=2**28)] = 1
     source: str = ""
 
 
-class Template(Struct):
+class TiledTemplate(Struct):
     object: Raw
-    tileset: Reference | None = None
+    tileset: TilesetReference | None = None
 
 
-class Map(Described, kw_only=True):
+class TiledMap(Described, kw_only=True):
     tilewidth: Side
     tileheight: Side
     width: Count = 0
@@ -207,7 +207,7 @@ class Map(Described, kw_only=True):
     layers: list[Raw] = []
 
 
-class Member(Struct):
+class TiledMember(Struct):
     name: str
     type: str = "string"
     propertytype: str = field(name="propertyType", default="")
@@ -216,9 +216,9 @@ class Member(Struct):
 
 class PropertyType(Struct):
     name: str
-    members: list[Member] = []
+    members: list[TiledMember] = []
 
 
-class Project(Struct, rename="camel"):
+class TiledProject(Struct, rename="camel"):
     folders: list[str] = []
     property_types: list[PropertyType] = []

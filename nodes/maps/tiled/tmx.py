@@ -10,7 +10,7 @@ MOST_ELEMENTS = 1_000_000
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
 
 
-class _Tree:
+class _ElementBuilder:
     """Builds the elements, but keeps the `<tile>` cells of a layer, which may be millions, as CSV text."""
 
     def __init__(self) -> None:
@@ -41,7 +41,7 @@ def parse_xml(data: bytes) -> dict[str, Any]:
                 "it declares XML entities or defaults, which Tiled never does and which can fill all memory"
             )
 
-    tree, parser = _Tree(), expat.ParserCreate()
+    tree, parser = _ElementBuilder(), expat.ParserCreate()
     parser.buffer_text = True
     parser.StartDoctypeDeclHandler = doctype
     parser.StartElementHandler, parser.EndElementHandler = tree.start, tree.end
@@ -56,7 +56,7 @@ def parse_xml(data: bytes) -> dict[str, Any]:
 
 
 def _plain(element: Element) -> dict[str, Any]:
-    """Its attributes and its properties."""
+    """An element's attributes and its properties."""
     return {**element.attrib, "properties": _properties(element)}
 
 

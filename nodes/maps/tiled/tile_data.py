@@ -8,8 +8,7 @@ import zlib
 
 import numpy as np
 
-from nodes.maps.cells import Gids
-from nodes.maps.lattice import Cell
+from nodes.maps.cells import Cell, Gids
 from nodes.maps.tiles import SIGNED
 
 _NUMBERS = re.compile(r"(?:\s*+[0-9]{1,10}+\s*+(?:,|\Z))*+\s*+", re.ASCII)
@@ -52,7 +51,7 @@ def decode(data: object, encoding: str, compression: str, corner: Cell, width: i
 
 
 def _unpack(text: str, compression: str, size: int) -> bytes:
-    """Stops one byte past `size`."""
+    """Decode and decompress the text, but stop one byte past `size`."""
     try:
         packed = base64.b64decode("".join(text.split()), validate=True)
     except (binascii.Error, ValueError) as error:

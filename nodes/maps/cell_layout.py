@@ -5,29 +5,25 @@ from abc import ABC, abstractmethod
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nodes.core.affine import IDENTITY, Affine, Area, Point
-from nodes.maps.figures import bounds_of, rectangle
+from nodes.maps.cells import Cell, Indices, Span
+from nodes.maps.geometry import bounds_of, rectangle
 from nodes.maps.tiles import Tile
 
-Cell = tuple[int, int]
-Span = tuple[int, int, int, int]
-"""The first column and row of a block of cells, and those just past it."""
-Indices = NDArray[np.int64]
 Index = TypeVar("Index", int, Indices)
 
 
-class Lattice(ABC):
+class CellLayout(ABC):
     outline: tuple[Point, ...]
     """A cell's corners, from its anchor."""
     projection = IDENTITY
-    """From the coordinates in which objects are stored."""
+    """From the coordinates in which Tiled stores objects to the map's pixels."""
     basis: Affine | None = None
     """If cells are parallelograms in straight rows: from a cell's own unit square to the points about its anchor."""
 
     def __init__(self, orientation: str, width: int, height: int) -> None:
-        self.orientation = orientation
+        self.orientation, self.is_hexagonal = orientation, orientation == "hexagonal"
         self.width, self.height = width, height
 
     @abstractmethod
@@ -39,7 +35,7 @@ class Lattice(ABC):
 
     @abstractmethod
     def neighbors(self, cell: Cell) -> list[Cell]:
-        """Those that share a side with it."""
+        """The cells that share a side with a cell."""
 
     def order(self, columns: Indices, rows: Indices) -> Indices:
         """The order in which to draw these cells."""
@@ -59,7 +55,7 @@ class Lattice(ABC):
         return [(x + across, y + down) for across, down in self.outline]
 
     def span(self, area: Area) -> Span:
-        """Holds every cell that an area touches."""
+        """A span that holds every cell that an area touches."""
         left, top, right, bottom = bounds_of(map(self.cell_at, rectangle(*area).points))
         return int(left) - 2, int(top) - 2, int(right) + 3, int(bottom) + 3
 
@@ -70,11 +66,11 @@ class Lattice(ABC):
         return bounds_of(point for column in columns for row in rows for point in self.corners((column, row)))
 
 
-class Straight(Lattice):
+class StraightLayout(CellLayout):
     """Rectangles, or parallelograms, in straight rows and columns."""
 
     def __init__(self, orientation: str, width: int, height: int, grid: Affine, anchor: Point) -> None:
-        """`grid` takes columns and rows to points, and `anchor` is from the corner that it gives for a cell."""
+        """`grid` takes a column and a row to a corner of that cell, and `anchor` is measured from that corner."""
         super().__init__(orientation, width, height)
         self._grid = grid
         self._anchor = anchor
@@ -94,7 +90,7 @@ class Straight(Lattice):
         return [(column, row - 1), (column - 1, row), (column + 1, row), (column, row + 1)]
 
 
-class Orthogonal(Straight):
+class OrthogonalLayout(StraightLayout):
     """With a `skew`, the pixels by which each row and each column is shifted, it is oblique."""
 
     def __init__(self, width: int, height: int, render_order: str = "right-down", skew: Point | None = None) -> None:
@@ -110,7 +106,7 @@ class Orthogonal(Straight):
         return np.lexsort((columns * self._senses[0], rows * self._senses[1]))
 
 
-class Isometric(Straight):
+class IsometricLayout(StraightLayout):
     """A diamond whose left corner is at x = 0, if it has `rows` rows."""
 
     def __init__(self, width: int, height: int, rows: int) -> None:
@@ -121,7 +117,7 @@ class Isometric(Straight):
         self.projection = Affine(grid.a / height, grid.b / height, grid.c / height, grid.d / height, grid.x)
 
 
-class Staggered(Lattice):
+class StaggeredLayout(CellLayout):
     """Hexagons, or with no `side` diamonds, of which every other column or row is shifted by half."""
 
     def __init__(self, orientation: str, width: int, height: int, side: int, axis: str, index: str) -> None:

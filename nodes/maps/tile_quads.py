@@ -10,10 +10,10 @@ import numpy as np
 from nodes.core.affine import Affine, Area, Point
 from nodes.core.draw_list import DrawList
 from nodes.core.node import Node
-from nodes.maps.cells import Cells, distinct
-from nodes.maps.figures import bounds_of, rectangle
-from nodes.maps.lattice import Indices, Lattice
-from nodes.maps.tiles import Palette, Tile
+from nodes.maps.cell_layout import CellLayout
+from nodes.maps.cells import Cells, Indices, distinct
+from nodes.maps.geometry import bounds_of, rectangle
+from nodes.maps.tiles import Tile, TilePalette
 from reactor import Pair, is_frozen
 from render import FILTERS, Filter, Floats
 
@@ -27,7 +27,7 @@ def nudge(corner: Pair, filter: Filter) -> Point:
     return x, y
 
 
-class Look:
+class TileQuad:
     """How a tile is drawn, frame by frame."""
 
     def __init__(self, tile: Tile, place: Callable[[Tile], Affine]) -> None:
@@ -41,7 +41,7 @@ class Look:
         )
 
     def quad(self, canvas: DrawList, node: Node, filter: Filter) -> list[float]:
-        """That of the node's present time. It asks for a repaint when the frame will change."""
+        """The quad of the frame at the node's present time. This asks for a repaint when the frame will change."""
         index = 0
         if len(self._frames) > 1:
             into = (node.time + _EARLY) % self._ends[-1]
@@ -54,27 +54,27 @@ class Look:
         return [x, y, a * width, b * width, c * height, d * height, *texels, page, FILTERS[filter], 1, 1, 1, 1]
 
 
-class LayerLooks:
+class LayerQuads:
     """Draws the cells that are in view, so that the size of the map makes no difference."""
 
-    def __init__(self, lattice: Lattice, palette: Palette, cells: Cells) -> None:
-        self._lattice = lattice
+    def __init__(self, layout: CellLayout, palette: TilePalette, cells: Cells) -> None:
+        self._layout = layout
         self._palette = palette
         self._cells = cells
-        self._looks: dict[int, Look] = {}
+        self._quads: dict[int, TileQuad] = {}
         self._feet: dict[int, float] = {}
-        self._reach: Area = bounds_of(lattice.outline)
-        """Round the pictures of all its tiles, from a cell's anchor."""
+        self._reach: Area = bounds_of(layout.outline)
+        """The bounds of the pictures of all the layer's tiles, from a cell's anchor."""
 
     def admit(self, gid: int) -> None:
-        if gid in self._looks:
+        if gid in self._quads:
             return
-        tile, lattice = self._palette.tile(gid), self._lattice
-        box, hexagonal = lattice.box_of(tile), lattice.orientation == "hexagonal"
-        look = self._looks[gid] = Look(tile, lambda frame: frame._placement(box, hexagonal))
-        self._reach = bounds_of([self._reach[:2], self._reach[2:], look.bounds[:2], look.bounds[2:]])
+        tile, layout = self._palette.tile(gid), self._layout
+        box, hexagonal = layout.box_of(tile), layout.is_hexagonal
+        quad = self._quads[gid] = TileQuad(tile, lambda frame: frame._placement(box, hexagonal))
+        self._reach = bounds_of([self._reach[:2], self._reach[2:], quad.bounds[:2], quad.bounds[2:]])
         # A tile stands on the bottom of a square cell, and on the middle of any other.
-        foot = 0 if lattice.orientation in ("orthogonal", "oblique") else -lattice.height / 2
+        foot = 0 if layout.orientation in ("orthogonal", "oblique") else -layout.height / 2
         offset = tile.properties.get("sort_offset", 0)
         self._feet[gid] = foot + (offset if isinstance(offset, int | float) and math.isfinite(offset) else 0)
 
@@ -85,10 +85,10 @@ class LayerLooks:
         columns, rows, gids = found[0] if len(found) == 1 else np.unique(np.hstack(found), axis=1)
         if not len(gids):
             return
-        order = self._lattice.order(columns, rows)
-        (xs, ys), known = self._lattice.anchor(columns[order], rows[order]), distinct(gids.astype(np.uint32))
+        order = self._layout.order(columns, rows)
+        (xs, ys), known = self._layout.anchor(columns[order], rows[order]), distinct(gids.astype(np.uint32))
         kinds = np.searchsorted(known, gids[order])
-        quads: Floats = np.array([self._looks[gid].quad(canvas, node, filter) for gid in known]).take(kinds, axis=0)
+        quads: Floats = np.array([self._quads[gid].quad(canvas, node, filter) for gid in known]).take(kinds, axis=0)
         across, down = nudge(node.world_position, filter)
         quads[:, 0] += xs + across
         quads[:, 1] += ys + down
@@ -105,15 +105,15 @@ class LayerLooks:
         """The lowest foot among the tiles whose pictures' boxes hold a point, if any do."""
         feet = []
         for column, row, gid in self._seen((point[0] - 1, point[1] - 1, point[0] + 1, point[1] + 1)).T.tolist():
-            (x, y), (left, top, right, bottom) = self._lattice.anchor(column, row), self._looks[gid].bounds
+            (x, y), (left, top, right, bottom) = self._layout.anchor(column, row), self._quads[gid].bounds
             if left <= point[0] - x < right and top <= point[1] - y < bottom:
                 feet.append(float(y + self._feet[gid]))
         return max(feet, default=None)
 
     def _seen(self, area: Area) -> Indices:
-        """Columns, rows and gids, as three rows."""
+        """The cells whose pictures may be in an area: their columns, rows and gids, as the three rows of an array."""
         reach = self._reach
         left, top, right, bottom = area[0] - reach[2], area[1] - reach[3], area[2] - reach[0], area[3] - reach[1]
-        columns, rows, gids = self._cells.filled(self._lattice.span((left, top, right, bottom)))
-        xs, ys = self._lattice.anchor(columns, rows)
+        columns, rows, gids = self._cells.filled(self._layout.span((left, top, right, bottom)))
+        xs, ys = self._layout.anchor(columns, rows)
         return np.stack([columns, rows, gids]).compress((left < xs) & (xs < right) & (top < ys) & (ys < bottom), axis=1)

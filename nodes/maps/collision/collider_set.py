@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import physics
 from nodes.bodies.body import physics_body
@@ -12,18 +12,14 @@ from nodes.core.node import Node
 from nodes.core.queries import LazyNode
 from nodes.core.scene import Scene
 from nodes.core.spatial import Rider, dismount, mount, moves_only_when_written
-from nodes.core.state import join_group, leave_group, next_entry
-from nodes.maps.lattice import Span
-from nodes.maps.solids.body import MapBody, scaled_shape, stretch_of
-from nodes.maps.solids.merging import Stamp, Stamps
+from nodes.core.state import join_group, leave_group, next_entry, scene_of
+from nodes.maps.collision.body import MapBody, scaled_shape, stretch_of
+from nodes.maps.collision.tile_shapes import Spans, TileShape
 from physics import Motion
 from reactor import act_as
 
-if TYPE_CHECKING:
-    from nodes.maps.tile_layer import TileLayer
 
-
-class Placement(NamedTuple):
+class BodyPlacement(NamedTuple):
     """Where a layer lies in the world. A body takes the angle, and its shape takes the stretch."""
 
     transform: Affine
@@ -34,11 +30,11 @@ class Placement(NamedTuple):
 class TileCollider(LazyNode):
     """The merged cells that one body stands for."""
 
-    __slots__ = ("body", "entry", "made", "owner", "spans", "stamp", "stretch")
+    __slots__ = ("body", "entry", "made", "owner", "shape", "spans", "stretch")
     name = "MapBody"  # as a server's dump calls it
 
-    def __init__(self, owner: "ColliderSet", stamp: Stamp, spans: tuple[Span, ...]) -> None:
-        self.owner, self.stamp, self.spans = owner, stamp, spans
+    def __init__(self, owner: "ColliderSet", shape: TileShape, spans: Spans) -> None:
+        self.owner, self.shape, self.spans = owner, shape, spans
         self.made: MapBody | None = None
         self.body: physics.Body | None = None
         """The last body that it had before its node was made. That body's shape has the `stretch`."""
@@ -51,19 +47,37 @@ class TileCollider(LazyNode):
 
     def node(self) -> MapBody:
         if self.made is None:
-            figures, position = self.owner.stamps.placed(self.stamp, self.spans)
-            self.made = act_as(self.owner, MapBody, figures, self.stamp.surface, position)
+            geometries, position = self.shape.placed(self.spans)
+            self.made = act_as(self.owner, MapBody, geometries, self.shape.settings, position)
             self.made._stand_for_(self)
         return self.made
 
+    def is_in_use(self, walked_on: set[object]) -> bool:
+        """Whether it is touched or listened to, or has children or joints."""
+        if self.made is None and not (self.body and self.body.touching()):
+            return False
+        return self.node() in walked_on or self.node()._is_in_use_()
+
+    def shrink_to(self, spans: Spans) -> None:
+        node, self.spans = self.node(), spans
+        node._reshape_(self.shape.geometries(spans, (node.x, node.y)))
+
+    def destroy(self) -> None:
+        if self.made is not None:
+            self.made.destroy()
+            return
+        del self.owner.colliders[self]
+        if (scene := scene_of(self.owner)) is not None:
+            self.leave(scene)
+
     def leave(self, scene: Scene) -> None:
         _remove((self.made and physics_body(self.made)) or self.body, scene.world)
-        if group := self.stamp.surface.class_name:
+        if group := self.shape.settings.class_name:
             leave_group(scene, group, self)
 
-    def place(self, world: physics.World, placement: Placement) -> None:
+    def place(self, world: physics.World, placement: BodyPlacement) -> None:
         """Do to its body what its node would do: add it, jump it, or replace it with one of another size."""
-        figures, origin = self.owner.stamps.placed(self.stamp, self.spans)
+        geometries, origin = self.shape.placed(self.spans)
         body, position, angle = self.body, placement.transform.point(origin), placement.angle
         if body is not None and not body.removed:
             is_resized = placement.stretch != self.stretch
@@ -75,7 +89,7 @@ class TileCollider(LazyNode):
             if not is_resized:
                 return
             world.remove(body)
-        shape, options = scaled_shape(figures, placement.stretch), dict(self.stamp.surface.options)
+        shape, options = scaled_shape(geometries, placement.stretch), self.shape.settings.options
         self.body = world.add(shape, motion=Motion.STATIC, position=position, rotation=angle, **options)
         self.body.user, self.stretch = self, placement.stretch
 
@@ -87,26 +101,21 @@ class ColliderSet(Node, Rider):
     in one order, whether they have nodes or not, so that asking for a node never changes the course of a game.
     """
 
-    def __init__(self, layer: "TileLayer", stamps: Stamps) -> None:
+    def __init__(self) -> None:
         super().__init__(name="Colliders", cosmetic=True)
-        self.layer, self.stamps = layer, stamps
         self.colliders: dict[TileCollider, None] = {}
         self.joined_at = -math.inf
-        self._placement_: Placement | None = None  # None while the bodies are out of the world
+        self._placement_: BodyPlacement | None = None  # None while the bodies are out of the world
         self._teleporting_at_ = -math.inf
 
-    def insert(self, colliders: list[TileCollider]) -> None:
+    def insert(self, shape: TileShape, groups: list[Spans]) -> list[TileCollider]:
+        colliders = [TileCollider(self, shape, spans) for spans in groups]
         self.colliders |= dict.fromkeys(colliders)
         if self._scene_ is not None:
             _declare_layers(colliders, self._scene_.world)
             _enrol(colliders, self._scene_)
             self._update_(colliders, lambda _: None)
-
-    def discard(self, collider: TileCollider) -> None:
-        """Take a collider out of the set, and out of the scene unless it has a node to see to that."""
-        self.colliders.pop(collider, None)
-        if self._scene_ is not None and collider.made is None:
-            collider.leave(self._scene_)
+        return colliders
 
     def _update_(self, colliders: Collection[TileCollider], tell: Callable[[MapBody], object]) -> None:
         """Bring the bodies that have no node to the set's present state, and `tell` each node."""
@@ -129,9 +138,9 @@ class ColliderSet(Node, Rider):
             if collider.made is not None:
                 tell(collider.made)
 
-    def _present_placement_(self) -> Placement:
+    def _present_placement_(self) -> BodyPlacement:
         transform, angle = self._world_at_(None), self._angle_at_(None)[0]
-        return Placement(transform, angle, stretch_of(transform, angle))
+        return BodyPlacement(transform, angle, stretch_of(transform, angle))
 
     # Its place in the tree. It goes before its children, and brings each of them up to date in that collider's turn.
 
@@ -186,8 +195,7 @@ class ColliderSet(Node, Rider):
         was_told, self._teleporting_at_ = self._teleporting_at_ != -math.inf, -math.inf
         self._update_(self.colliders, lambda node: node._jump_along_(even_if_free=was_told))
 
-    def _carrier_skipped_(self) -> None:
-        self._carrier_moved_()
+    _carrier_skipped_ = _carrier_moved_
 
     def _steered_bodies_(self) -> list[physics.Body]:
         nodes = (collider.made for collider in self.colliders if collider.made is not None)
@@ -199,8 +207,8 @@ class ColliderSet(Node, Rider):
 
 
 def _declare_layers(colliders: Collection[TileCollider], world: physics.World) -> None:
-    for stamp in dict.fromkeys(collider.stamp for collider in colliders):
-        if (layer := stamp.surface.option("layer")) not in (None, "default"):
+    for shape in dict.fromkeys(collider.shape for collider in colliders):
+        if (layer := shape.settings.options.get("layer", "default")) != "default":
             world.layers.add(layer)
 
 
@@ -208,7 +216,7 @@ def _enrol(colliders: Collection[TileCollider], scene: Scene) -> None:
     """Keep each collider's place among the scene's nodes, and in its class's group."""
     for collider in colliders:
         collider.entry = next_entry(scene)
-        if group := collider.stamp.surface.class_name:
+        if group := collider.shape.settings.class_name:
             join_group(scene, group, collider)
 
 

@@ -7,22 +7,23 @@ from pathlib import Path
 
 from nodes.core.affine import Point
 from nodes.core.colors import RGBA
-from nodes.maps.cells import Cells
-from nodes.maps.lattice import Lattice, Span
+from nodes.drawing.patterns import Repeat
+from nodes.maps.cell_layout import CellLayout
+from nodes.maps.cells import Cells, Span
 from nodes.maps.objects import MapObject
-from nodes.maps.tiles import Palette, Properties
+from nodes.maps.tiles import Properties, TilePalette
 from reactor import AssetError
 from render import Image
 
 
 @dataclass
-class Backdrop:
+class ImageData:
     image: Image | None
-    repeat: tuple[bool, bool]
+    repeat: Repeat | None
 
 
 @dataclass
-class ObjectList:
+class ObjectData:
     objects: list[MapObject]
     """In the order of the file."""
     drawn: list[MapObject]
@@ -30,9 +31,9 @@ class ObjectList:
 
 
 @dataclass
-class LayerPlan:
+class LayerData:
     name: str
-    content: "Cells | ObjectList | Backdrop | list[LayerPlan]"
+    content: "Cells | ObjectData | ImageData | list[LayerData]"
     class_name: str = ""
     properties: Properties = field(default_factory=dict)
     offset: Point = (0.0, 0.0)
@@ -44,12 +45,12 @@ class LayerPlan:
 
 
 @dataclass
-class MapPlan:
+class MapData:
     source: str
-    """Names it in messages."""
-    lattice: Lattice
-    palette: Palette
-    layers: list[LayerPlan]
+    """How messages name the map."""
+    layout: CellLayout
+    palette: TilePalette
+    layers: list[LayerData]
     span: Span
     infinite: bool = False
     class_name: str = ""
@@ -57,7 +58,7 @@ class MapPlan:
     background: RGBA | None = None
     parallax_origin: Point = (0.0, 0.0)
     file: Path | None = None
-    """Where Tiled saved it."""
+    """Its file, if Tiled saved it."""
 
 
 @contextlib.contextmanager
@@ -69,8 +70,8 @@ def within(place: str, error: type[Exception] = ValueError) -> Iterator[None]:
         raise error(f"{place}: {fault}") from None
 
 
-def check_cells(cells: Cells, palette: Palette) -> None:
-    """Refuse the first cell whose tile there is not."""
+def check_cells(cells: Cells, palette: TilePalette) -> None:
+    """Refuse the first cell whose tile does not exist."""
     for gid in cells.distinct():
         try:
             palette.tile(gid)

@@ -7,29 +7,26 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nodes.core.affine import IDENTITY, Affine
-from nodes.maps.plan import within
+from nodes.maps.map_data import within
 
 _SIDES = {"up": (0.0, -1.0), "down": (0.0, 1.0), "left": (-1.0, 0.0), "right": (1.0, 0.0)}
 _RANGES = {"friction": (0, 1e9), "restitution": (0, 1), "surface_speed": (-1e9, 1e9)}
 
 
 @dataclass(frozen=True)
-class Surface:
-    """Colliders merge only if theirs are equal, so that a change of class or property is always a new contact."""
+class ColliderSettings:
+    """Colliders merge only if their settings are equal, so that another class or property is a new contact."""
 
     class_name: str
-    options: tuple[tuple[str, Any], ...]
-    """Keywords for a body."""
     fingerprint: str
+    options: Mapping[str, Any] = field(compare=False)
+    """Keywords for a body."""
     properties: Mapping[str, Any] = field(compare=False)
-
-    def option(self, name: str) -> Any:
-        return dict(self.options).get(name)
 
     @property
     def blocks(self) -> bool:
-        """Whether it is in the way from every side."""
-        return not self.option("trigger") and self.option("one_way") is None
+        """Whether the collider is in the way from every side."""
+        return "trigger" not in self.options and "one_way" not in self.options
 
 
 def flag(properties: Mapping[str, Any], name: str) -> bool | None:
@@ -40,8 +37,8 @@ def flag(properties: Mapping[str, Any], name: str) -> bool | None:
     return bool(value) if value in (0, 1) else None
 
 
-def surface_of(class_name: str, properties: Mapping[str, Any], turned: Affine = IDENTITY) -> Surface:
-    """Directions follow the tile where it is `turned`."""
+def settings_of(class_name: str, properties: Mapping[str, Any], turned: Affine = IDENTITY) -> ColliderSettings:
+    """`turned` is how the tile is flipped or turned, which its one-way side and its surface speed follow."""
     options: dict[str, Any] = {}
     for name, (low, high) in _RANGES.items():
         if (value := as_number(properties.get(name))) is not None:
@@ -57,7 +54,7 @@ def surface_of(class_name: str, properties: Mapping[str, Any], turned: Affine = 
         options["trigger"] = True
     if isinstance(layer := properties.get("collision_layer"), str) and layer:
         options["layer"] = layer
-    return Surface(class_name, tuple(options.items()), repr(sorted(properties.items())), properties)
+    return ColliderSettings(class_name, repr((sorted(properties.items()), options)), options, properties)
 
 
 def as_number(value: object) -> float | None:

@@ -16,15 +16,15 @@ from nodes.core.spatial import is_at_origin
 from nodes.core.state import channel_tweens, is_active, scene_of
 from nodes.core.tweens.tween import ChannelTween
 from nodes.lighting.outline_lender import OutlineLender
-from nodes.maps.figures import Figure, shape_of, then, turn
+from nodes.maps.collision.settings import ColliderSettings
+from nodes.maps.geometry import Geometry, shape_of, then, turn
 from nodes.maps.objects import MapObject
-from nodes.maps.solids.surfaces import Surface
 from physics import Motion
 from reactor import Connection
 from render import OPACITY, ROTATION, SCALE_X
 
 if TYPE_CHECKING:
-    from nodes.maps.solids.collider_set import TileCollider
+    from nodes.maps.collision.collider_set import TileCollider
 
 _NEAR = 0.006
 """In metres: a little more than the gap at which a lasting contact ends."""
@@ -44,26 +44,26 @@ class MapBody(Body, OutlineLender):
     _resizing_: Connection | None = None
     """Its connection to the ticks, while a tween changes its size."""
 
-    def __init__(self, figures: tuple[Figure, ...], surface: Surface, position: Point) -> None:
-        super().__init__(scaled_shape(figures, IDENTITY), motion=Motion.STATIC)
-        self._settings_.update(surface.options)
+    def __init__(self, geometries: tuple[Geometry, ...], settings: ColliderSettings, position: Point) -> None:
+        super().__init__(scaled_shape(geometries, IDENTITY), motion=Motion.STATIC)
+        self._settings_.update(settings.options)
         self._values_[:2] = position
-        self._groups_ = (surface.class_name,) if surface.class_name else ()
-        self._figures_of_shape_ = figures
-        self._surface_ = surface
+        self._groups_ = (settings.class_name,) if settings.class_name else ()
+        self._geometries_ = geometries
+        self._collider_settings_ = settings
 
     @property
     def class_name(self) -> str:
-        return self._surface_.class_name
+        return self._collider_settings_.class_name
 
     @property
     def properties(self) -> Mapping[str, Any]:
         """The properties of its layer, tileset, tile and shape, of which the later override the earlier."""
-        return self._surface_.properties
+        return self._collider_settings_.properties
 
     def _lent_outline_(self, occluder_id: int, inside_lit: bool) -> physics.Shape | None:
         """Its shape in its own coordinates, whereas `shape` has its scale in the world."""
-        return shape_of(self._figures_of_shape_, IDENTITY)
+        return shape_of(self._geometries_, IDENTITY)
 
     def _check_entry_(self, world: physics.World) -> None:
         if (layer := self._settings_.get("layer", "default")) != "default":
@@ -121,7 +121,7 @@ class MapBody(Body, OutlineLender):
 
     def _attach_(self) -> None:
         if self._collider_ is not None and self._parent_ is not self._collider_.owner:
-            self._collider_.owner.discard(self._collider_)
+            self._collider_.owner.colliders.pop(self._collider_, None)
         was_in_world = self._body_ is not None
         super()._attach_()
         if was_in_world:
@@ -138,7 +138,7 @@ class MapBody(Body, OutlineLender):
 
     def _say_goodbye_(self) -> None:
         if self._collider_ is not None and self._parent_ is self._collider_.owner and self._parent_.alive:
-            self._collider_.owner.discard(self._collider_)
+            self._collider_.owner.colliders.pop(self._collider_, None)
         self._update_grids_()
         super()._say_goodbye_()
 
@@ -190,8 +190,8 @@ class MapBody(Body, OutlineLender):
             self._replace_body_()
         super()._take_charge_()
 
-    def _reshape_(self, figures: tuple[Figure, ...]) -> None:
-        self._figures_of_shape_, self._shape_ = figures, scaled_shape(figures, self._stretch_)
+    def _reshape_(self, geometries: tuple[Geometry, ...]) -> None:
+        self._geometries_, self._shape_ = geometries, scaled_shape(geometries, self._stretch_)
         if self._body_ is not None:
             self._replace_body_()
 
@@ -204,7 +204,7 @@ class MapBody(Body, OutlineLender):
         """Give its shape the scale that the node has in the world, and say whether that is a change."""
         if (stretch := stretch_of(self._world_at_(None), self._angle_at_(None)[0])) == self._stretch_:
             return False
-        self._stretch_, self._shape_ = stretch, scaled_shape(self._figures_of_shape_, stretch)
+        self._stretch_, self._shape_ = stretch, scaled_shape(self._geometries_, stretch)
         return True
 
     def _replace_body_(self) -> None:
@@ -223,9 +223,9 @@ class MapBody(Body, OutlineLender):
         self.game.services[PhysicsSystem].handovers.expect(old, staying, loop.ticks.next_time + 1 / loop.ticks.rate)
 
 
-def scaled_shape(figures: tuple[Figure, ...], stretch: Affine) -> physics.Shape:
-    """At a scale of 0 nothing is left of the figures, but a body needs a shape, so it gets a speck."""
-    return shape_of(figures, stretch) or physics.Circle(1e-6)
+def scaled_shape(geometries: tuple[Geometry, ...], stretch: Affine) -> physics.Shape:
+    """At a scale of 0 nothing is left of the geometries, but a body needs a shape, so it gets a speck."""
+    return shape_of(geometries, stretch) or physics.Circle(1e-6)
 
 
 def stretch_of(transform: Affine, angle: float) -> Affine:

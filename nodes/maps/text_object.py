@@ -15,7 +15,7 @@ _UNDERLINE, _STRIKEOUT, _THICKNESS = 0.11, -0.29, 0.06
 
 
 def label_of(text: MapText, width: float, height: float) -> Label:
-    """In the coordinates of its box's top-left corner."""
+    """A text's label, in the coordinates of its box's top-left corner."""
     across = {"center": 0.5, "right": 1.0}.get(text.horizontal, 0.0)
     down = {"center": 0.5, "bottom": 1.0}.get(text.vertical, 0.0)
     label = Label(text.text, size=text.size, color=text.color, weight=700 if text.bold else None)
@@ -33,7 +33,7 @@ def label_of(text: MapText, width: float, height: float) -> Label:
 
 
 def _wrap(label: Label, width: float, room: float) -> None:
-    """At `width`, unless it takes a little more to keep to the lines for which there is room."""
+    """Wrap at `width`, or a little later if that keeps the text to the `room` lines that its box has."""
     for label.width in (width, width * _LEEWAY):
         if len(label.layout.lines) <= room:
             return

@@ -16,7 +16,7 @@ Classes = Mapping[str, type[Node] | Builder] | Iterable[type[Node]]
 _NAMED = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
 
 
-class Workshop:
+class NodeFactory:
     def __init__(self, classes: Classes, build: Builder | None, source: str) -> None:
         if not isinstance(classes, Mapping):
             kinds = [classes] if isinstance(classes, type | str) else list(classes)
@@ -60,7 +60,7 @@ class Workshop:
 
 
 def _arguments(kind: type, source: MapObject, place: str) -> dict[str, Any]:
-    """The object for a parameter named `source`, and for each other the property of its name."""
+    """A constructor's arguments: the object for `source`, and for each other parameter the property of its name."""
     given = {name + "_" * keyword.iskeyword(name): value for name, value in source.properties.items()}
     given["source"] = source
     parameters = [each for each in signature_of(kind).parameters.values() if each.kind in _NAMED]
@@ -72,7 +72,7 @@ def _arguments(kind: type, source: MapObject, place: str) -> dict[str, Any]:
 
 
 def _place(node: Node, source: MapObject) -> None:
-    """What the node's own code has set stays."""
+    """Give a node its object's place, name and look, except what the node's own code has set."""
     source.node = node
     if not node.x and not node.y:
         node.position = source.center

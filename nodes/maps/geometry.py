@@ -1,4 +1,4 @@
-"""Flat figures, as Tiled draws them and before they become physics shapes."""
+"""Flat geometries, as Tiled draws them and before they become physics shapes."""
 
 import contextlib
 import functools
@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from nodes.core.affine import Affine, Area, Point, Rectangle
+from nodes.core.affine import IDENTITY, Affine, Area, Point, Rectangle
 from physics import Box, Capsule, Chain, Circle, Compound, Polygon, Shape
 
 MOST_CORNERS = 1_000
@@ -14,19 +14,19 @@ _SIDES_OF_A_CIRCLE = 24
 _DIGITS = 9  # to which points are rounded, so that a quarter turn leaves a rectangle a rectangle
 
 
-class Figure(NamedTuple):
+class Geometry(NamedTuple):
     """A polygon, a line if it is not `closed`, or with a `radius` all that is so near to its one or two points."""
 
     points: tuple[Point, ...]
     closed: bool = True
     radius: float = 0.0
 
-    def mapped(self, to: Affine) -> "Figure":
+    def mapped(self, to: Affine) -> "Geometry":
         across, down = math.hypot(to.a, to.b), math.hypot(to.c, to.d)
         keeps_circles = math.isclose(across, down) and math.isclose(across * down, abs(to.determinant))
         points = map(to.point, self.points if keeps_circles else self.outline)
         rounded = tuple((round(x, _DIGITS) + 0.0, round(y, _DIGITS) + 0.0) for x, y in points)
-        return Figure(rounded, self.closed, self.radius * across if keeps_circles else 0.0)
+        return Geometry(rounded, self.closed, self.radius * across if keeps_circles else 0.0)
 
     @property
     def outline(self) -> tuple[Point, ...]:
@@ -57,18 +57,18 @@ class Figure(NamedTuple):
         return bounds_of(self.points) if upright and len(set(self.points)) == 4 else None
 
 
-def rectangle(left: float, top: float, right: float, bottom: float) -> Figure:
-    return Figure(((left, top), (right, top), (right, bottom), (left, bottom)))
+def rectangle(left: float, top: float, right: float, bottom: float) -> Geometry:
+    return Geometry(((left, top), (right, top), (right, bottom), (left, bottom)))
 
 
-def capsule(width: float, height: float) -> Figure:
-    """With the top-left corner of its box at the origin."""
+def capsule(width: float, height: float) -> Geometry:
+    """A capsule with the top-left corner of its box at the origin."""
     radius = min(abs(width), abs(height)) / 2
     x, y = math.copysign(radius, width), math.copysign(radius, height)
-    return Figure(tuple(dict.fromkeys([(x, y), (width - x, height - y)])), radius=radius)
+    return Geometry(tuple(dict.fromkeys([(x, y), (width - x, height - y)])), radius=radius)
 
 
-def ellipse(width: float, height: float) -> Figure:
+def ellipse(width: float, height: float) -> Geometry:
     return capsule(1, 1).mapped(Affine(a=width, d=height))
 
 
@@ -89,37 +89,44 @@ def then(first: Affine, second: Affine) -> Affine:
 
 
 def turn(angle: float, origin: Point = (0.0, 0.0)) -> Affine:
-    """Turns by an angle, and then shifts to `origin`."""
+    """The transform that turns by an angle, and then shifts to `origin`."""
     return Affine(math.cos(angle), math.sin(angle), -math.sin(angle), math.cos(angle), *origin)
 
 
 @functools.lru_cache(maxsize=4096)
-def shape_of(figures: tuple[Figure, ...], to: Affine) -> Shape | None:
-    """The figures as one physics shape, or None if they are mere points."""
-    shapes = [shape for figure in figures if (shape := _shape(figure.mapped(to))) is not None]
+def shape_of(geometries: tuple[Geometry, ...], to: Affine) -> Shape | None:
+    """The geometries as one physics shape, or None if they are mere points."""
+    shapes = [shape for geometry in geometries if (shape := _shape(geometry.mapped(to))) is not None]
     return None if not shapes else shapes[0] if len(shapes) == 1 else Compound(*shapes)
 
 
-def _shape(figure: Figure) -> Shape | None:
-    points = [point for i, point in enumerate(figure.points) if i == 0 or math.dist(point, figure.points[i - 1]) > 1e-6]
-    if figure.radius:
-        (x, y), (end_x, end_y), thickness = points[0], points[-1], 2 * figure.radius
+def convex_parts(geometry: Geometry) -> int:
+    """How many convex parts its physics shape has. A mere point has none."""
+    shape = shape_of((geometry,), IDENTITY)
+    return 0 if shape is None else len(shape.parts)
+
+
+def _shape(geometry: Geometry) -> Shape | None:
+    given = geometry.points
+    points = [point for i, point in enumerate(given) if i == 0 or math.dist(point, given[i - 1]) > 1e-6]
+    if geometry.radius:
+        (x, y), (end_x, end_y), thickness = points[0], points[-1], 2 * geometry.radius
         if len(points) == 1:
-            return _placed(Circle(figure.radius), x, y)
+            return _placed(Circle(geometry.radius), x, y)
         lying = Capsule(math.dist(points[0], points[-1]) + thickness, thickness)
         return lying.moved(((x + end_x) / 2, (y + end_y) / 2), math.atan2(end_y - y, end_x - x))
     if len(points) < 2:
         return None
-    if (box := figure.box) is not None and len(points) == 4:
+    if (box := geometry.box) is not None and len(points) == 4:
         left, top, right, bottom = box
         return _placed(Box(right - left, bottom - top), (left + right) / 2, (top + bottom) / 2)
-    if figure.closed:
+    if geometry.closed:
         if len(points) <= MOST_CORNERS:
             with contextlib.suppress(ValueError):
                 return Polygon(points)
             if pieces := _enclosed(points):
                 return Compound(*pieces)
-        # The editor allows one that is flat. Of that, and of a vast one, the sides still serve.
+        # The editor allows a polygon that is flat. That, and one with too many corners, collides as its sides.
         points += points[:1] * (math.dist(points[0], points[-1]) > 1e-6)
     loop = len(points) > 3 and points[0] == points[-1]
     return Chain(points, loop=loop)
