@@ -79,8 +79,7 @@ def pages_of(
     np.minimum.at(drawn, (unions, layers), attributes[:, _ALPHA])
     # A shadow is nearly always translucent, but its glyphs overlap only where an outline has grown them.
     needed = (drawn[:, :SHADOW].min(axis=1) < 1) | ((drawn[:, SHADOW] < 1) & (own[:, OUTLINE] > 0))
-    if not is_plain:  # a material may make a figure translucent, but on text it colours each layer by itself
-        needed |= (attributes[starts, _KIND] < 0) | (run.style.blend != NORMAL_BLEND)
+    needed |= not is_plain  # a material may make anything translucent
     if not needed.any():
         return []
     low, high = _boxes(corners[members].astype(float), attributes, starts, to_clip, viewport)

@@ -70,7 +70,10 @@ class Figures:
         if closed:
             corners = np.concatenate([corners, corners[:1]])
         _check_counts(colors, lines=corners[1:], width=widths)
-        self._add_figure_(union(lines(corners[:-1], corners[1:], widths, colors)))
+        quads = lines(corners[:-1], corners[1:], widths, colors)
+        if _is_mostly_joints(quads):  # the renderer counts overlaps once only in a stroke that is not quite opaque
+            quads[:, 15] = np.minimum(quads[:, 15], 0.999)
+        self._add_figure_(union(quads))
 
     @figure
     def rectangle(
@@ -129,6 +132,15 @@ class Figures:
 
     def _keep_(self, quads: Floats) -> None:
         raise NotImplementedError
+
+
+def _is_mostly_joints(strokes: Floats) -> bool:
+    """Whether overlaps at its joints would visibly thicken and roughen a polyline's soft edge.
+
+    A round end of radius r stays within a pixel of the next line's edge for about sqrt(2r), on each side of a joint.
+    """
+    half_lengths, radii = strokes[:, 6] - strokes[:, 7], np.maximum(strokes[1:, 7], 0.5)
+    return bool(np.sqrt(2 * radii).sum() > half_lengths.sum() / 2)
 
 
 def _filled(tiles: list[Triangle], color: RGBA) -> Floats:

@@ -18,6 +18,7 @@ void main() {
 #else
     vec4 r_own = r_sample(r_texel);
 #endif
+    float r_covered = r_own.a;
 #ifdef MATERIAL
     vec2 r_uv = r_part(r_texel);
 #ifdef FIGURES
@@ -26,6 +27,8 @@ void main() {
 #endif
     r_own = shade(r_straight(r_own), r_uv);
     r_own = vec4(r_own.rgb, 1.0) * clamp(r_own.a, 0.0, 1.0);
+    // A letter that the material fades still hides its outline. One that the material removes does not.
+    r_covered = r_sampling.x >= 0.0 && r_own.a > 0.004 ? max(r_covered, r_own.a) : r_own.a;
 #endif
     r_pixel = r_own * r_colour;
 #ifdef SECOND_PASS
@@ -48,6 +51,6 @@ void main() {
     r_pixel = vec4((r_surface_here.xy * 127.0 + 128.0) / 255.0, r_surface_here.z, 1.0) * r_pixel.a;
 #endif
 #ifdef FIRST_PASS
-    r_pixel = r_first_pass(r_own.a);
+    r_pixel = r_first_pass(r_covered);
 #endif
 }

@@ -336,6 +336,15 @@ async def test_any_label_at_half_opacity_is_half_as_bright(scene, options):
 
 
 @in_game
+async def test_a_material_that_fades_a_label_keeps_its_outline_out_of_its_letters(scene):
+    label = scene.add(blocks("ab", size=16, outline=3, shadow=(2, 2), position=(8, 8), **COATS))
+    opaque = picture(scene)
+    label.material = Material("vec4 shade(vec4 color, vec2 uv) { return vec4(color.rgb, color.a / 2.0); }")
+    assert abs(picture(scene) - opaque / 2)[(opaque[..., :3] == GREEN).all(axis=2)].max() <= 1
+    assert at(scene, 24, 14) == pytest.approx((128, 0, 0), abs=1)
+
+
+@in_game
 async def test_an_added_label_keeps_its_outline_out_of_its_letters(scene):
     scene.add(blocks("ab", size=16, outline=3, shadow=(2, 2), position=(8, 8), blend="add", **COATS))
     assert [at(scene, 16, 14), at(scene, 24, 14), at(scene, 16, 24)] == [GREEN, RED, BLUE]

@@ -128,6 +128,14 @@ async def test_opaque_strokes_share_a_draw_call_and_translucent_ones_share_two(s
     assert draw_calls(scene) == 2 + 1
 
 
+@pytest.mark.parametrize("width", [0, 1, 3])
+@in_game
+async def test_an_opaque_curve_of_many_points_is_no_thicker_than_its_width(scene, width):
+    angles = np.linspace(0, math.tau, 300)
+    scene.add(Sketch()).polyline(32 + 25 * np.column_stack([np.cos(angles), np.sin(angles)]), width=width)
+    assert scene.game.screenshot()[..., 0].sum() / 255 == pytest.approx(math.tau * 25 * (width or 1), rel=0.03)
+
+
 NOTCHED = [(-25, -20), (-1, -20), (0, 18), (1, -20), (25, -20), (25, 22), (-25, 22)]
 TEE = shapely.box(-20, -20, 20, -10) | shapely.box(-5, -10, 5, 20)
 BAR = shapely.box(-20, -5, 20, 5)
