@@ -7,6 +7,8 @@ from nodes.core.node import Node
 from nodes.core.render_texture import texture_of
 from render import OPACITY, SCALE_X, SCALE_Y
 
+_NOT_A_LAYER = Node._layering_
+
 
 def paints(node: Node) -> bool:
     """Whether its class overrides `on_paint`."""
@@ -32,9 +34,14 @@ def layering_of(node: Node) -> Layering | None:
     return node._layering_()
 
 
-def is_seen_as_parent(node: Node) -> bool:
-    """False for an overlay or a layer, to which a camera may do something else than to its parent."""
-    return not node._is_overlay_ and type(node)._layering_ is Node._layering_
+def parent_in_space(node: Node) -> Node | None:
+    """Its parent, unless the node is an overlay or a layer, to which a camera may do something else than to that."""
+    return None if node._is_overlay_ or type(node)._layering_ is not _NOT_A_LAYER else node._parent_
+
+
+def shown_values(node: Node) -> list[float] | None:
+    """Its `channel_values` now, or None if it is itself invisible, or is not active."""
+    return (node._direct_ or node._values_at_(None)) if node._active_ and node.visible else None
 
 
 def clip_area(node: Node) -> Area | None:

@@ -146,11 +146,12 @@ class Sprite(Animated, Pickable):
     @property
     def size(self) -> Vector:
         """The size of one frame, in the game's pixels, before scaling."""
+        return Vector(*self._frame_size_())
+
+    def _frame_size_(self) -> tuple[float, float]:
         image, frames = self._cut_(self._image_)
         width, height = frames[self.frame].size
-        return Vector(width / image.density, height / image.density)
-
-    _frame_size_ = size  # a subclass may have a `size` of its own
+        return width / image.density, height / image.density
 
     def slice(self, name: str) -> slices.Slice | None:
         """Where a slice of its Aseprite sheet is on the present frame, if it is on that one."""
@@ -210,7 +211,7 @@ class Sprite(Animated, Pickable):
 
     def local_bounds(self) -> Area:
         """The left, top, right and bottom of its frame."""
-        (width, height), (x, y) = self._frame_size_, self._present_pivot_()
+        (width, height), (x, y) = self._frame_size_(), self._present_pivot_()
         left, top = width * (x - 1 if self.flip_x else -x), height * (y - 1 if self.flip_y else -y)
         return left, top, left + width, top + height
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from nodes.core.affine import Area, Point
-from nodes.core.drawn import clip_area, is_seen_as_parent, is_transparent
+from nodes.core.drawn import clip_area, is_transparent, parent_in_space, shown_values
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.scene import Scene
-from nodes.core.state import channel_values, parent_transform, scene_of
+from nodes.core.state import parent_transform, scene_of
 from nodes.picking.sightings import recorded_sighting, shifts_in, sighting_at, snapped_view
 from nodes.picking.spaces import snap_shift, space_of
 
@@ -31,27 +31,25 @@ class HitTester:
 
     def hits(self, nodes: Iterable[N]) -> list[N]:
         """The nodes that cover the point."""
-        return [node for node in nodes if (point := self.local(node)) is not None and node.hit_test(point)]
+        local = self.local
+        return [node for node in nodes if (point := local(node)) is not None and node.hit_test(point)]
 
     def local(self, node: Node) -> Point | None:
         """The point in a node's own coordinates, or None if the node does not show there."""
-        if not (node.visible and node.enabled):
-            return None
-        parent = node.parent
-        if parent is None or not is_seen_as_parent(node):
+        if (parent := parent_in_space(node)) is None:
             point = self._in_own_space(node)
         elif parent in self._for_children:
             point = self._for_children[parent]
         else:
             point = self._for_children[parent] = self._clipped(parent)
-        if point is None:
+        if point is None or (values := shown_values(node)) is None:
             return None
-        x, y, rotation, scale_x, scale_y, opacity, _, _, _ = channel_values(node)
+        x, y, rotation, scale_x, scale_y, opacity, _, _, _ = values
         if not (scale_x and scale_y) or (opacity <= 0 and self._is_hidden(node)):
             return None
         x, y = point[0] - x, point[1] - y
         if self._shifts and node in self._shifts and not space_of(node).on_overlay:
-            (right, down), above = self._shifts[node], snap_shift(parent, self._shifts)
+            (right, down), above = self._shifts[node], snap_shift(node.parent, self._shifts)
             right, down = parent_transform(node).inverse_direction((right - above[0], down - above[1]))
             x, y = x - right, y - down
         if rotation:

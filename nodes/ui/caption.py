@@ -46,7 +46,7 @@ class Caption(Label):
     @property
     def layout(self) -> Layout:
         """The layout of the text as it is shown, which may be cut short."""
-        if self._cut_ is not None and self._widget_ is not None:
+        if self._widget_ is not None:
             self._widget_._update_layout_()
         return self._cut_ or self._uncut_
 

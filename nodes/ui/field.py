@@ -103,11 +103,11 @@ class TextField(Widget):
 
     @property
     def _carets_(self) -> Carets:
-        return self._label_.layout.carets
+        return self._label_._uncut_.carets
 
     @property
     def _is_rtl_(self) -> bool:
-        return (self._label_ if self.text else self._hint_).layout.lines[0].is_rtl
+        return (self._label_ if self.text else self._hint_)._uncut_.lines[0].is_rtl
 
     def _to_shown_(self, index: int) -> int:
         return self._editor_.bounds.index(index) if self.password else index
@@ -137,14 +137,14 @@ class TextField(Widget):
     def _arrange_(self) -> None:
         """Scroll the text by as little as keeps the caret in view, or without the focus to its start."""
         room, is_rtl = self._room_, self._is_rtl_
-        spare = room.width - self._label_.layout.width
+        spare = room.width - self._label_._uncut_.width
         if spare >= 0 or not self._focused_:
             self._offset_ = spare if is_rtl else 0
         else:
             caret = self._carets_.at(self._to_shown_(self.caret)).left
             self._offset_ = min(max(self._offset_, -caret, spare), room.width - caret, 0)
         self._label_.x = room.left + round(self._offset_)
-        self._hint_.x = room.left + (round(room.width - self._hint_.layout.width) if is_rtl else 0)
+        self._hint_.x = room.left + (round(room.width - self._hint_._uncut_.width) if is_rtl else 0)
         if self._area_ is not None:
             self._area_.queue_repaint()
 

@@ -285,9 +285,9 @@ class LayoutNode(Node):
             root._unarranged_ = None
 
     def _values_at_(self, time: float | None) -> list[float]:
-        if self._root_ is not None or self._is_overlay_:
+        if (self._root_ or self)._dirty_ and (self._root_ is not None or self._is_overlay_):
             self._update_layout_()
-        return super()._values_at_(time)
+        return super()._values_at_(time) if self._tweens_ else self._values_
 
     def _write_(self, first: int, values: Values) -> None:
         if first < ROTATION:

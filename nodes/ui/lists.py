@@ -111,13 +111,13 @@ class ListView(Scrolling, Generic[T]):
             self._rows_.pop(index).destroy()
         self._row_area_._place_((0, 0), self._size_)
         self._row_area_.queue_repaint()
-        inset = round(0.4 * self._theme_.text_size)
+        inset, (left, top, width, _) = round(0.4 * self._theme_.text_size), self._cell_(0)
         for index in in_view:
             if index not in self._rows_:
                 made = self._act_(self._make_row_, self._items_[index])
                 self._rows_[index] = self._row_area_.add(made if isinstance(made, Widget) else Text(made))
-            cell, row = self._cell_(index), self._rows_[index]
-            row._fit_(cell._replace(left=cell.left + inset, width=cell.width - 2 * inset), "fill", 0.5)
+            room = Rectangle(left + inset, top + index * pitch, width - 2 * inset, pitch)
+            self._rows_[index]._fit_(room, "fill", 0.5)
 
     def on_paint(self, canvas: DrawList) -> None:
         painter = self._painter_(canvas)

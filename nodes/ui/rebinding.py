@@ -70,12 +70,10 @@ class Rebinder(Row):
     def _widths_(self, columns: list[list[LayoutNode]], room: float) -> list[float]:
         """Short of room, the buttons narrow as far as their texts allow, and alike in neighbouring rows."""
         widths = {member: member._wanted_width_() for (member,) in columns}
-        slots = sorted(
-            (each for each in widths if isinstance(each, _Slot)), key=lambda slot: -slot._natural_narrowest_()
-        )
+        slots = [member for member in widths if isinstance(member, _Slot)]
         room -= self._width_without_slots_in_any_row_()
         if sum(widths[slot] for slot in slots) > room:
-            for done, slot in enumerate(slots):
+            for done, slot in enumerate(sorted(slots, key=lambda slot: -slot._natural_narrowest_())):
                 widths[slot] = min(widths[slot], max(room // (len(slots) - done), slot._natural_narrowest_()))
                 room -= widths[slot]
         return list(widths.values())

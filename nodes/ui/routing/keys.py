@@ -37,7 +37,7 @@ class KeyRouter:
         return is_taken
 
     def _take(self, event: InputEvent) -> bool:
-        typing, self._typing = self._typing, None
+        (typed_at, was_taken, typed_in), self._typing = self._typing or (None, False, None), None
         keyboard = self._ui.game.input.keyboard
         if isinstance(event, Release):
             widget = self._down.pop((event.control, event.player), None)
@@ -52,9 +52,9 @@ class KeyRouter:
             return holder is not None and event.side == "left"
         if isinstance(event, TextEntry):
             # A character goes where its key went, so the key that opens a text field is not typed in it.
-            is_of_key = typing is not None and typing[0] == event.time and not event.pasted
-            was_taken = is_of_key and typing is not None and typing[1]
-            if holder is None or (is_of_key and typing is not None and typing[2] is not holder):
+            is_of_key = typed_at == event.time and not event.pasted
+            was_taken = was_taken and is_of_key
+            if holder is None or (is_of_key and typed_in is not holder):
                 return was_taken
             return holder._type_(event.text, event.pasted) or was_taken
         source, is_repeat = (event.control, event.player), isinstance(event, Repeat)

@@ -66,3 +66,9 @@ async def test_a_text_takes_up_padding_before_it_is_cut_and_a_row_narrows_its_wi
     await scene.game.tick
     assert [*map(shown, (button, tile, short, ticker))] == ["Play", "100", "Gold", LONG * 3]
     assert short.size.x + 12 + long.size.x == 200
+
+
+@on_screen
+async def test_a_text_is_cut_short_from_the_first_time_that_its_label_is_read(scene):
+    text = scene.add(Canvas()).add(Text("The bridge is out", size=(60, None)))
+    assert text.label.extent.x <= 60

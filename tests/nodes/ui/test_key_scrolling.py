@@ -5,7 +5,22 @@ import random
 
 import pytest
 
-from nodes.ui import Button, Canvas, Column, Dialog, ListView, Panel, Row, ScrollView, Slider, Text, ask, find, prompt
+from nodes.ui import (
+    Button,
+    Canvas,
+    Column,
+    Dialog,
+    ListView,
+    Panel,
+    Row,
+    ScrollView,
+    Slider,
+    Text,
+    Widget,
+    ask,
+    find,
+    prompt,
+)
 from tests.kit import collect, settled
 from tests.nodes.ui.kit import box, drag, keys, on_screen
 
@@ -184,3 +199,9 @@ async def test_a_click_on_a_dialog_that_scrolls_reaches_its_scripts_unless_it_is
     await drag(scene.game, (400, 300), (400, 300))
     await drag(scene.game, (795, 50), (795, 590))
     assert presses == [start] and box(dialog)[1] + box(dialog)[3] == 576
+
+
+@on_screen
+async def test_a_view_can_be_made_already_scrolled(scene):
+    views = [scene.add(ScrollView(Widget(size=(9, 300)), size=(50, 100), padding=0, scroll=by)) for by in (40, 999)]
+    assert [view.scroll for view in views] == [40, 200]

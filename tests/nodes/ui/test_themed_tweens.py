@@ -4,7 +4,7 @@ import pytest
 import trio
 
 from nodes import Clip
-from nodes.ui import DARK, Button, Canvas, Panel, ProgressBar, Text
+from nodes.ui import DARK, Button, Canvas, Column, Panel, ProgressBar, Text
 from tests.nodes.ui.kit import on_screen
 
 GREY = DARK.but(text=(0.5,) * 3, panel=(0.5,) * 3, accent=(0.5,) * 3, text_size=10)
@@ -44,3 +44,12 @@ async def test_a_theme_itself_is_not_changed(scene):
         scene.add(Text()).tween("theme.accent", to=(1, 0, 0), seconds=1)
     with pytest.raises(TypeError, match='did you mean "accent"'):
         DARK.but(acent=(1, 0, 0))
+
+
+@on_screen
+async def test_spacing_is_tweened_from_the_themes_and_an_anchor_steps_between_names(scene):
+    column = scene.add(Canvas()).add(Column("a", "b", anchor="top_left"))
+    column.tween("spacing", to=DARK.spacing + 10, seconds=1)
+    Clip(column, {"anchor": {0: "top_left", 0.25: "center"}}).play()
+    await trio.sleep(0.5)
+    assert (column.spacing, column.anchor) == (pytest.approx(DARK.spacing + 5), (0.5, 0.5))
