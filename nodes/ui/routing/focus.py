@@ -94,10 +94,8 @@ class FocusTracker:
         for scene, widget in list(self._focused.items()):
             if scene_of(widget) is not scene or not widget._takes_focus_:
                 self._give(scene, None)
-        if self._faded_request is not None and (
-            is_destroyed(self._faded_request) or not has_vanished(self._faded_request)
-        ):
-            self._requests.insert(0, self._faded_request)
+        if (faded := self._faded_request) is not None and (is_destroyed(faded) or not has_vanished(faded)):
+            self._requests.insert(0, faded)
             self._faded_request = None
         while self._requests:
             if (widget := self._requests.pop())._ui_ is not None:
