@@ -29,7 +29,7 @@ class Unsavable(ValueError):
 
 
 class FileKey(NamedTuple):
-    """A key of scene files that is not an attribute, such as a camera's `follow`. A class lists its in `_file_keys_`.
+    """A key of scene files that is not an attribute, such as a camera's `follow`. See `Node._file_keys_`.
 
     A key with the name of a property takes that property's place in files and in the inspector.
     """

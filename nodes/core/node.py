@@ -157,8 +157,8 @@ class Node(Appearance):
         if (maker := current_owner()) is not None and maker is not self:
             self._construction_ = Construction(weakref.ref(maker))
         for option, value in options.items():
-            if option not in self._properties_ and option not in getattr(self, "_options_", ()):
-                known = {*self._properties_, *getattr(self, "_options_", ()), *signature_of(type(self)).parameters}
+            if option not in self._properties_:
+                known = {*self._properties_, *signature_of(type(self)).parameters}
                 raise TypeError(f'{type(self).__name__} takes no "{option}"{did_you_mean(option, known)}')
             setattr(self, option, value)
 

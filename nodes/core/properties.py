@@ -268,7 +268,7 @@ def build_table(cls: type) -> dict[str, Property[Any, Any]]:
         member = next(vars(base)[name] for base in cls.__mro__ if name in vars(base))
         if member is declared:
             if declared.fixed is not None and _has_own_use_for(cls, declared):
-                setattr(cls, name, _OwnAttribute(declared))
+                setattr(cls, name, OwnAttribute(declared))
                 del table[name]
         elif isinstance(declared, ClassDefault) and not hasattr(member, "__get__"):
             declared.for_subclass(cls, member)
@@ -291,7 +291,7 @@ def is_the_engines(cls: type) -> bool:
     return cls.__module__.startswith(("nodes.", "physics.", "render.", "reactor."))
 
 
-class _OwnAttribute:
+class OwnAttribute:
     """Stands before a fixed property. It has no `__set__`, so a write makes a plain attribute of the instance."""
 
     def __init__(self, fixed: property) -> None:

@@ -8,7 +8,6 @@ from typing import Any
 
 from nodes.core.construction import Construction
 from nodes.core.properties import ClassDefault, Property, is_the_engines
-from nodes.core.setting import Fixed
 from reactor import Owner, Signal, annotations_of, current_owner
 
 _ONLY_DECLARED = object()
@@ -51,7 +50,7 @@ def _check_member(cls: type, name: str, value: object, bases: tuple[type, ...]) 
 def _kind_hidden(value: object, hidden: object, of_the_engine: bool, is_reserved: bool) -> str | None:
     """What to call the inherited member, if `value` cannot take its place."""
     is_data = not hasattr(value, "__get__")
-    if isinstance(hidden, Fixed) or (isinstance(hidden, Property) and hidden.fixed is not None):
+    if isinstance(hidden, Property) and hidden.fixed is not None:
         return "setting" if is_reserved else None
     if _is_settable(hidden):
         is_fine = _is_settable(value) or (isinstance(hidden, ClassDefault) and is_data)

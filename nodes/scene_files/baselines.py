@@ -94,7 +94,7 @@ class Baselines:
         self.instances[node] = origin
         self._note_steps(builder.nodes)
         for path, baseline in builder.nodes.items():
-            if type(member := origin.members.get(path, None)) is type(baseline) and member is not None:
+            if (member := origin.members.get(path)) is not None and type(member) is type(baseline):
                 self._pair(member, baseline)
         if node not in self.of:
             raise Unsavable(f'is an instance of "{origin.name}", whose root has become another type')
@@ -173,13 +173,9 @@ class Baselines:
         return baseline
 
 
-def is_private(node: Node) -> bool:
-    return type(node).__name__.startswith("_") and is_the_engines(type(node))
-
-
 def is_internal(node: Node) -> bool:
     """Whether the node or its parent is of a private class of the engine's. The engine makes such nodes again."""
-    return is_private(node) or is_private(node.parent or node)
+    return any(cls.__name__.startswith("_") and is_the_engines(cls) for cls in (type(node), type(node.parent)))
 
 
 def _follows_node(name: str, schema: NodeSchema) -> bool:
@@ -187,7 +183,7 @@ def _follows_node(name: str, schema: NodeSchema) -> bool:
 
     A game's constructor may derive more from its own parameter, as in `most = health`, so it gets the original again.
     """
-    if is_the_engines(schema.cls) or name in getattr(schema.cls, "_options_", ()):
+    if is_the_engines(schema.cls):
         return True
     declared = properties_of(schema.cls).get(name)
     return declared is not None and (is_the_engines(declared.owner) or name not in schema.parameters.named)

@@ -21,7 +21,6 @@ from nodes.scene_files.packed_scene import (
     MOST_NODES,
     FileValue,
     InstanceScope,
-    NodeEntry,
     PackedScene,
     already_there,
 )
@@ -71,8 +70,8 @@ class SceneBuilder:
                 if entry.source.value is not None:
                     self._make(path)
             nodes = {path: self._find(path, entry.source) for path, entry in self._entries.items()}
-            for path, entry in self._entries.items():
-                self._set(nodes[path], path, entry)
+            for path, node in nodes.items():
+                self._set(node, path)
             # The deepest first, so that whatever joins a running scene is whole.
             for path in sorted(self._entries, key=lambda path: -path.count("/")):
                 if path != ROOT and path in self._made:
@@ -105,6 +104,7 @@ class SceneBuilder:
             _loading.reset(token)
 
     def _find(self, path: str, asker: FileValue | None = None) -> Node:
+        """The node at a path, made now if need be. `asker` is the table that wants to change that node."""
         above = path
         while path not in self.nodes:  # the constructor of any ancestor may make the node
             has_type = above in self._entries and self._entries[above].source.value is not None
@@ -116,9 +116,9 @@ class SceneBuilder:
         if path in self.nodes:
             return self.nodes[path]
         known = [*self.nodes, *(other for other, entry in self._entries.items() if entry.source.value is not None)]
-        if asker is None:
-            raise LookupError(f'there is no node "{path}"{did_you_mean(path, known[:5_000])}')
         hint = did_you_mean(path, known[:5_000])
+        if asker is None:
+            raise LookupError(f'there is no node "{path}"{hint}')
         with _at(asker):
             raise LookupError(f"there is no such node to change{hint}. To make one, give it a type or an instance.")
 
@@ -155,8 +155,8 @@ class SceneBuilder:
         if self._count[0] > MOST_NODES:
             raise ValueError(f"with what their constructors make, its nodes are over the limit of {MOST_NODES:,}")
 
-    def _set(self, node: Node, path: str, entry: NodeEntry) -> None:
-        schema, passed = schema_of(node), self._passed.get(path, ())
+    def _set(self, node: Node, path: str) -> None:
+        entry, schema, passed = self._entries[path], schema_of(node), self._passed.get(path, ())
         properties = schema.properties_of(node)
         values = [(name, given) for name, given in entry.values.items() if name not in passed]
         for name, given in (*values, *entry.afterwards.items()):

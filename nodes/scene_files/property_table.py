@@ -11,8 +11,7 @@ from typing import Any, ClassVar, Final, NamedTuple
 
 from nodes.core.construction import FileKey, Table, file_keys_of
 from nodes.core.node import Node
-from nodes.core.properties import Property, is_the_engines, properties_of
-from nodes.core.setting import Fixed
+from nodes.core.properties import OwnAttribute, Property, is_the_engines, properties_of
 from nodes.scene_files.parameters import hints_of, parameters_of
 from reactor import Signal, annotations_of
 
@@ -32,19 +31,16 @@ def property_table(cls: type[Node], argument_kinds: Mapping[str, Any]) -> dict[s
     declared = properties_of(cls)
     table = {"name": declared["name"] if "name" in declared else adapt(Node, "name", str)}
     for base in reversed(cls.__mro__):
-        annotated = {} if is_the_engines(base) or not annotations_of(base) else hints_of(base)
-        annotated = {name: annotated.get(name, Any) for name in annotations_of(base)} if annotated else {}
+        annotated = {} if is_the_engines(base) else annotations_of(base)
+        hints = hints_of(base) if annotated else {}
         for name in dict.fromkeys([*vars(base), *annotated]):
             if name.startswith("_") or name in table:
                 continue
             member = inspect.getattr_static(cls, name, None)
+            annotation = hints.get(name, Any) if name in annotated else None
             if isinstance(member, Property):
                 table |= {name: member} if member.fixed is None else {}
-            elif isinstance(member, Fixed) and name not in annotated:
-                continue
-            elif name in getattr(cls, "_options_", ()) and not hasattr(type(member), "__get__"):
-                table[name] = adapt(base, name, argument_kinds.get(name, Any))
-            elif (kind := _undeclared_kind(member, annotated.get(name), argument_kinds.get(name))) is not None:
+            elif (kind := _undeclared_kind(member, annotation, argument_kinds.get(name))) is not None:
                 table[name] = adapt(
                     base, name, kind, doc=(member.__doc__ or "") if isinstance(member, property) else ""
                 )
@@ -81,10 +77,14 @@ def _undeclared_kind(member: object, annotation: Any, argument_kind: Any) -> Any
         if member.fset is None:
             return None
         return [Any, *(kind for key, kind in hints_of(member.fset).items() if key != "return")][-1]
-    if hasattr(type(member), "__set__") and not isinstance(member, Signal | Fixed):
+    if hasattr(type(member), "__set__") and not isinstance(member, Signal):
         return argument_kind or next(iter(typing.get_args(getattr(member, "__orig_class__", None))), Any)
     is_variable = (typing.get_origin(annotation) or annotation) not in (ClassVar, Final, Signal)
-    return annotation if is_variable and not inspect.isroutine(member) and not isinstance(member, Signal) else None
+    return (
+        annotation
+        if is_variable and (isinstance(member, OwnAttribute) or not hasattr(type(member), "__get__"))
+        else None
+    )
 
 
 def _from_key(key: FileKey, cls: type) -> AnyProperty:

@@ -9,7 +9,6 @@ from nodes.core import registry
 from nodes.core.construction import construction_of, factories_of
 from nodes.core.node import Node
 from nodes.core.properties import is_the_engines, properties_of
-from nodes.core.setting import Fixed
 from nodes.scene_files.parameters import Parameters, parameters_of
 from nodes.scene_files.property_table import AnyProperty, adapt, property_table
 from reactor import Signal, did_you_mean
@@ -31,7 +30,6 @@ class NodeSchema:
             name: adapt(cls, name, kind)
             for name, kind in self.arguments.items()
             if name not in table and name not in unsaved and name not in properties_of(cls)
-            if not isinstance(getattr(cls, name, None), Fixed) or not is_the_engines(cls)
         }
         public = (name for name in dir(cls) if not name.startswith("_"))
         self._signals = [name for name in public if isinstance(inspect.getattr_static(cls, name), Signal)]

@@ -11,7 +11,6 @@ from pyglm import glm
 
 from nodes.core.channels import Values
 from nodes.core.properties import Property, properties_of
-from nodes.core.setting import Fixed, Setting
 from reactor import Loop, annotations_of, did_you_mean, number
 from render import Resource
 
@@ -45,10 +44,7 @@ class PropertyPath:
             raise AttributeError(f'cannot {verb} "{path}", which is a method')
         if isinstance(declared, Property) and declared.fixed is not None:
             raise AttributeError(f'cannot {verb} "{path}", which cannot be changed: {declared.fixed}')
-        if isinstance(declared, Fixed):  # a subclass's own attribute, or else it raises
-            setattr(self.holder, self.name, getattr(self.holder, self.name))
-            declared = None
-        self.reports_writes = isinstance(declared, property | Setting)
+        self.reports_writes = isinstance(declared, property)
         """Whether a write goes through `claims.write`. Any other shows only as a change of the value."""
         has_effects = hasattr(declared, "__set__") or type(self.holder).__setattr__ not in _PLAIN
         self._ticks_only = has_effects and not getattr(self.holder, "cosmetic", False)
@@ -83,9 +79,6 @@ class PropertyPath:
         if self.component is None and isinstance(declared, Property) and declared.limited_by not in also_animated:
             for target in targets:
                 declared.admit(self.holder, target, what)
-        elif self.component is None and isinstance(declared, Setting):
-            for target in targets:
-                declared.check(target)
         if isinstance(declared, property):
             kind = declared.kept_type if isinstance(declared, Property) else annotations_of(declared.fget).get("return")
             all_whole = all(isinstance(value, Integral) for value in (getattr(self.holder, self.name), *targets))

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from nodes import (
     Body,
+    Cloth,
     Label,
     Material,
     Node,
@@ -26,7 +27,7 @@ from nodes import (
     save_scene,
     ui,
 )
-from physics import Box, Circle, Motion
+from physics import Box, Circle, Motion, Weave
 from reactor import Signal, script
 from render import Image
 from tests.kit import in_game
@@ -167,6 +168,20 @@ def test_a_games_declared_properties_come_back_whether_given_set_or_fixed(tmp_pa
     loaded = again(level, tmp_path).children
     assert [(each.width, each.segments, each.age) for each in loaded] == [(2, 3, 0), (5, 8, 0), (4, 8, 0)]
     assert "set." not in (tmp_path / "first.toml").read_text()
+
+
+def test_a_games_own_use_of_a_fixed_propertys_name_comes_back(tmp_path):
+    @register
+    class Banner(Cloth):
+        damping: str
+
+        def __init__(self) -> None:
+            super().__init__(Weave(2, 2, 9))
+            self.damping = "dry"
+
+    banner = Banner()
+    banner.damping = "wet"
+    assert again(banner, tmp_path).damping == "wet"
 
 
 def test_a_changed_property_comes_back_although_the_constructor_sets_it(tmp_path):
