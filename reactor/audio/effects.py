@@ -48,8 +48,10 @@ class Effect:
         if name.startswith("_"):
             super().__setattr__(name, value)
             return
+        # A dataclass's constructor sets each field, though the class has the default under that name.
+        has_value = name in vars(self) if name in getattr(self, "__dataclass_fields__", ()) else hasattr(self, name)
         for observer in tuple(effect_observers):
-            observer.changing(self, not hasattr(self, name))
+            observer.changing(self, not has_value)
         super().__setattr__(name, value)
         for watcher in self._watchers:
             watcher(name, value)
@@ -90,7 +92,7 @@ class _Butterworth:
     def __init__(self, cutoff: float, state: NDArray[np.complex128]) -> None:
         self.cutoff, self.state = cutoff, state
         analog = math.tan(math.pi * cutoff / RATE) * cmath.exp(0.75j * math.pi)
-        self._pole = pole = (1 + analog) / (1 - analog)
+        pole = (1 + analog) / (1 - analog)
         # H(z) = k (1 + 1/z)² / ((1 - p/z)(1 - p*/z)) = direct + r / (1 - p/z) + r* / (1 - p*/z)
         k = abs(1 - pole) ** 2 / 4
         self._direct = k / abs(pole) ** 2

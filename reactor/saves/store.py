@@ -32,13 +32,12 @@ class SaveStore(Generic[T]):
         # The files that could not be used when the game got its data. They may hold progress that it has never seen, so
         # they are not written even if they recover. None stands for all files, if the folder could not be listed.
         self._unseen: set[Path] | None = set()
-        self._reported: set[tuple[Path, str]] = set()
+        self._warnings: set[str] = set()
         self._has_written = False
         self._is_outdated = False  # a stand-in is newer, so even a write of the same text has to reach the file
         self._pending: str | None = None  # the latest text, while it is not in the file that the next run may choose
         # From a restart until the next write, the hashes of all the texts that the game has had since the restart.
         self._course: set[int] | None = None
-        self._has_warned = False
 
     def load(self) -> tuple[StoredSave[T] | None, StoredSave[T] | None, str | None]:
         """Return what is stored, what a stand-in that was written later holds, and the message for the player."""
@@ -55,7 +54,7 @@ class SaveStore(Generic[T]):
                 if found is not None and later.text != found.text:
                     own, self._is_outdated = paths[len(problems)].name, True
                     problem = f'the save "{own}" can be used again, so the later "{path.name}" is left aside'
-                    log.warning('%s, in "%s"', problem, self._folder)
+                    self._warn(f'{problem}, in "{self._folder}"')
                     return found, later, "; ".join([*problems.values(), problem])
         return found, None, next(iter(problems.values()), None)
 
@@ -121,6 +120,11 @@ class SaveStore(Generic[T]):
     def report(self, error: OSError) -> None:
         log.error('cannot write the save "%s" in "%s": %s', self._schema.name, self._folder, error.strerror)
 
+    def _warn(self, message: str) -> None:
+        if message not in self._warnings:
+            self._warnings.add(message)
+            log.warning("%s", message)
+
     def _unlisted(self, error: OSError) -> str:
         log.warning('cannot look for the save "%s" in "%s": %s', self._schema.name, self._folder, error.strerror)
         return f'the save "{self._schema.name}" cannot be read ({error.strerror})'
@@ -152,9 +156,7 @@ class SaveStore(Generic[T]):
             else:
                 self._path, self._text, self._stamp = path, found.text, stamp
                 return found, problems
-            if (path, reason) not in self._reported:
-                self._reported.add((path, reason))
-                log.warning('the save "%s" %s. It is kept as it is, and the game saves beside it.', path, reason)
+            self._warn(f'the save "{path}" {reason}. It is kept as it is, and the game saves beside it.')
             problems[path] = f'the save "{path.name}" {reason}'  # no folder, which a recording would give away
         if writing:
             self._path = self._text = self._stamp = None
@@ -181,9 +183,8 @@ class SaveStore(Generic[T]):
         if self._course is not None and found is not None:
             texts = found.text, self._schema.encode(found.data, found.unknown)
             if self._course.isdisjoint(map(hash, texts)):
-                if not self._has_warned:
-                    log.warning('the game has taken another course since its restart, so "%s" is kept', self._path)
-                self._path, self._has_warned = None, True
+                self._warn(f'the game has taken another course since its restart, so "{self._path}" is kept')
+                self._path = None
                 return True
         self._course = None
         return False

@@ -29,9 +29,8 @@ class CodecError(Exception):
 
 def within(error: CodecError | RecursionError, step: str) -> CodecError:
     """The error of a part, as its container reports it."""
-    return (
-        CodecError(error.reason, [step, *error.path]) if isinstance(error, CodecError) else CodecError(TOO_DEEP, [step])
-    )
+    reason, path = (error.reason, error.path) if isinstance(error, CodecError) else (TOO_DEEP, [])
+    return CodecError(reason, [step, *path])
 
 
 def unsupported(cls: type) -> CodecError:
@@ -87,8 +86,8 @@ def as_builtin(value: Any) -> Any:
 class CodecContext:
     """The state that the codecs of one save share while they encode or decode it."""
 
-    any: "Codec"
-    """The codec of `Any`."""
+    any: Any
+    """The `AnyCodec`, which also finds the codec that a tag names."""
 
     def __init__(self) -> None:
         self.exact = True
@@ -139,13 +138,6 @@ class Codec:
         """Whether a value of another class than the annotated one may fit."""
         return (self.admits_numeric and is_numeric(cls)) or (self.admits_lists and cls in (tuple, list))
 
-    def find(self, tag: str) -> "Codec | None":
-        """The codec of the type that a tag names."""
-        return self.context.any.find(tag)
-
-    def named(self, tag: str) -> "Codec":
-        return self.context.any.named(tag)
-
     def encode(self, value: Any) -> Any:
         if type(value) is self.cls:
             return self.write(value)
@@ -171,7 +163,7 @@ class Codec:
 
     def read_other(self, plain: dict[str, Any]) -> Any:
         """Decode a value whose tag names another type than the annotation does."""
-        codec = self.named(plain[TAG])
+        codec: Codec = self.context.any.named(plain[TAG])
         keeps_type = self.context.exact and self.admits(codec.cls)
         if not keeps_type and not is_numeric(codec.cls):
             return self.decode(payload_of(plain))

@@ -148,7 +148,7 @@ class RecordCodec(Codec):
     def read_other(self, plain: dict[str, Any]) -> Any:
         if (codec := self._subclass_named(plain[TAG])) is not None:
             return codec.read_tagged(plain)
-        if self.find(plain[TAG]) is None:
+        if self.context.any.find(plain[TAG]) is None:
             hint = did_you_mean(plain[TAG], [self.tag, *(codec.tag for codec in self.subclasses)])
             raise CodecError(f"`{self.tag}` has no subclass `{plain[TAG]}`{hint}")
         return super().read_other(plain)
@@ -158,6 +158,7 @@ class RecordCodec(Codec):
 
 
 def only(namesakes: list[Codec]) -> Codec | None:
+    """The one codec of a class's name, if there is any. A file could not tell two apart."""
     if len(namesakes) > 1:
         modules = " and ".join(sorted(codec.cls.__module__ for codec in namesakes))
         raise CodecError(f"There is a class `{namesakes[0].tag}` in each of {modules}: rename one")

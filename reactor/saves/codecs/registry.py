@@ -7,6 +7,7 @@ from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import msgspec
+import numpy as np
 
 from reactor.saves.codecs.classes import record_codec_for
 from reactor.saves.codecs.codec import Codec, CodecContext, CodecError, as_builtin, is_numeric, shown, tag_of
@@ -35,7 +36,7 @@ class CodecRegistry(CodecContext):
     def __init__(self) -> None:
         super().__init__()
         self._codecs: dict[Any, Codec] = {}
-        self.any = AnyCodec(self)
+        self.any: AnyCodec = AnyCodec(self)
 
     def of(self, annotation: Any) -> Codec:
         if isinstance(annotation, Codec):
@@ -82,7 +83,7 @@ class CodecRegistry(CodecContext):
             if arguments and cls is not Counter and len(arguments) != 2:
                 raise CodecError(f"`{cls.__name__}[...]` needs the type of its keys and the type of its values")
             return MappingCodec(self, cls, *(*arguments, Any, Any)[:2])
-        if tag_of(cls) == "numpy.ndarray":
+        if cls is np.ndarray:
             dtypes = [dtype for argument in arguments[1:] for dtype in get_args(argument)]
             is_concrete = dtypes and NUMPY_SCALAR.fullmatch(getattr(dtypes[0], "__name__", ""))
             return ArrayCodec(self, cls, dtypes[0] if is_concrete else None)

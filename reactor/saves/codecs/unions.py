@@ -18,7 +18,7 @@ from reactor.saves.codecs.numeric import NUMPY_SCALAR, VECTORS, NumpyScalarCodec
 from reactor.saves.codecs.records import RecordCodec, only
 from reactor.saves.codecs.scalars import PRIMITIVES, TEXTUAL, EnumCodec
 
-_SINGLE_VALUES = {tag_of(cls): cls for cls in (float, *TEXTUAL, *VECTORS)}
+_WITHOUT_PARTS = {tag_of(cls): cls for cls in (float, np.ndarray, *TEXTUAL, *VECTORS)}
 
 
 def reachable(codecs: Iterable[Codec], with_subclasses: bool = True) -> Iterator[Codec]:
@@ -88,9 +88,8 @@ class AnyCodec(Codec):
         if codec is not None and codec.cls is cls:
             return codec
         if is_games_own:
-            raise CodecError(
-                f"A `{class_name(cls)}` can be stored only where the annotation names it or its base class"
-            )
+            where = "where the annotation names it or its base class"
+            raise CodecError(f"A `{class_name(cls)}` can be stored only {where}")
         raise unsupported(cls)
 
     def _built_in(self, tag: str) -> Codec | None:
@@ -98,13 +97,11 @@ class AnyCodec(Codec):
             return SequenceCodec(self.context, SEQUENCES[tag], (self,))
         if tag in MAPPINGS:
             return MappingCodec(self.context, MAPPINGS[tag], self, self)
-        if tag in _SINGLE_VALUES:
-            return self.context.of(_SINGLE_VALUES[tag])
+        if tag in _WITHOUT_PARTS:
+            return self.context.of(_WITHOUT_PARTS[tag])
         package, _, name = tag.partition(".")
-        if package == "numpy" and (name == "ndarray" or NUMPY_SCALAR.fullmatch(name)):
-            cls = getattr(np, name)
-            return self.context.of(cls) if cls is np.ndarray else NumpyScalarCodec(self.context, cls)
-        return None
+        is_scalar = package == "numpy" and NUMPY_SCALAR.fullmatch(name)
+        return NumpyScalarCodec(self.context, getattr(np, name)) if is_scalar else None
 
 
 class ConstrainedCodec(Codec):

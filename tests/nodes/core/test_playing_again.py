@@ -4,6 +4,7 @@ import copy
 import functools
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
 import pytest
 import trio
@@ -11,7 +12,7 @@ import trio
 from nodes import Body, Game, Material, NavGrid, Node, ParticleCollider, Scene, Sketch
 from nodes.ui import Column, Text
 from physics import Circle, Tree
-from reactor import Echo
+from reactor import Echo, Effect
 from render import Bloom, Blur, Vignette
 from tests.kit import play
 
@@ -154,7 +155,13 @@ def test_a_door_that_a_run_shut_in_a_grid_is_open_in_the_next():
     assert play(body) == play(body) == play(body) == (2, 8)
 
 
+@dataclass
+class Gain(Effect):
+    level: float = 0.5
+
+
 MAKERS = [
+    (Gain, "level"),
     (functools.partial(Material, GLOW, amount=0.5), "amount"),
     (functools.partial(Bloom, strength=0.5), "strength"),
     (functools.partial(Echo, wet=0.5), "wet"),

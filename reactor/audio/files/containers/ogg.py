@@ -68,7 +68,7 @@ class _ChainLink:
         with opened(path, FileView(b"", spans, delayed=True)) as file:
             if codec.startswith(OPUS):
                 claimed = (opening.granule - int.from_bytes(codec[10:12], "little")) * file.samplerate // _OPUS_RATE
-                padding = 2 * file.frames // opening.packets
+                padding = 2 * file.frames // max(1, opening.packets)
             else:
                 claimed, padding = opening.granule, 1 << (codec[28] >> 4)  # the size of its long blocks
             early = int(file.frames - claimed)
