@@ -14,7 +14,6 @@ from render.programs import Program, ProgramCache, Shader
 from render.quads import Floats
 from render.surfaces import Surface, TexturePool
 from render.tree.layout import ADD_BLEND, LINEAR, NORMAL_BLEND
-from render.unions import CoverageBuffers
 
 if TYPE_CHECKING:
     import moderngl
@@ -47,7 +46,6 @@ class Renderer:
         self.atlas = Atlas(context)
         self.programs = ProgramCache(context)
         self.textures = TexturePool(context)
-        self.coverage = CoverageBuffers(context)
         self.draw_calls = 0
         """The count since the last `begin`."""
         self.time = 0.0
@@ -57,7 +55,6 @@ class Renderer:
         self.is_software = bool(_SOFTWARE.search(context.info["GL_RENDERER"]))
         self.square = context.buffer(np.array([0, 0, 1, 0, 0, 1, 1, 1], np.float32))
         self._streams: dict[str, moderngl.Buffer] = {}
-        self._table: moderngl.Texture | None = None
 
     def begin(self) -> None:
         self.draw_calls = 0
@@ -86,15 +83,11 @@ class Renderer:
     def table(self, values: Floats) -> "moderngl.Texture":
         """A texture of these numbers, four to a texel and `TABLE_WIDTH` texels to a row, until the next call."""
         rows = math.ceil(len(values) / (4 * TABLE_WIDTH))
-        if self._table is None or self._table.height < rows:
-            if self._table is not None:
-                self._table.release()
-            self._table = self.context.texture((TABLE_WIDTH, 2 ** math.ceil(math.log2(rows))), 4, dtype="f4")
-            self._table.filter = self.context.NEAREST, self.context.NEAREST
         data = np.zeros(4 * TABLE_WIDTH * rows, np.float32)
         data[: len(values)] = values
-        self._table.write(data, viewport=(0, 0, TABLE_WIDTH, rows))
-        return self._table
+        texture = self.textures.scratch((TABLE_WIDTH, rows), 4).texture
+        texture.write(data, viewport=(0, 0, TABLE_WIDTH, rows))
+        return texture
 
     def program(
         self, vertex: str, defines: tuple[str, ...], shader: Shader | None, uniforms: Mapping[str, Any]
@@ -118,6 +111,10 @@ class Renderer:
         program["r_surface"], program["r_filter"] = 1, filter
         program["r_surface_size"] = surface.size
         program["r_texel_size"] = 1 / surface.size[0], 1 / surface.size[1]
+        self.draw_square(program)
+
+    def draw_square(self, program: Program) -> None:
+        """Draw the unit square, whose corners are the program's first input."""
         program.array.bind(0, "f", self.square, "2f")
         program.array.render(self.context.TRIANGLE_STRIP, vertices=4)
         self.draw_calls += 1
@@ -148,9 +145,6 @@ class Renderer:
         self.atlas.release()
         self.programs.release()
         self.textures.release()
-        self.coverage.release()
         self.square.release()
-        if self._table is not None:
-            self._table.release()
         while self._streams:
             self._streams.popitem()[1].release()

@@ -173,7 +173,8 @@ class Shot:
             self._instances.draw(program, page.first, len(page.places))
             renderer.draw_calls += 1
 
-        coverage = renderer.coverage.cleared_for(page)
+        coverage = renderer.textures.scratch(page.size, 1 if page.strokes else 4)
+        coverage.framebuffer.clear(viewport=(0, 0, *page.size))
         renderer.bind(coverage.framebuffer, (0, 0, *page.size))
         context.blend_equation, context.blend_func = (context.MAX, context.FUNC_ADD), (context.ONE, context.ONE)
         try:

@@ -25,6 +25,8 @@ class Surface:
         self.size = size
         self.texture = context.texture(size, channels, dtype=dtype)
         self.texture.repeat_x = self.texture.repeat_y = False
+        if dtype == "f4":  # not every driver can filter these
+            self.texture.filter = context.NEAREST, context.NEAREST
         self.framebuffer = context.framebuffer(self.texture)
 
     def clear(self, premultiplied: tuple[float, float, float, float] = (0, 0, 0, 0)) -> None:
@@ -57,6 +59,15 @@ class TexturePool:
             if frame < self._frame and surface.size == size and surface.texture.dtype == dtype
         )
         surface = next(free, None) or Surface(self._context, size, dtype)
+        self._surfaces[surface] = self._frame
+        return surface
+
+    def scratch(self, size: tuple[int, int], channels: int) -> Surface:
+        """A surface of 32-bit floats that is at least so large. Its content lasts only until the next call."""
+        wanted = 1 << (size[0] - 1).bit_length(), 1 << (size[1] - 1).bit_length()
+        kinds = ((each, each.size, each.texture.dtype, each.texture.components) for each in self._surfaces)
+        fitting = (each for each, *kind in kinds if kind == [wanted, "f4", channels])
+        surface = next(fitting, None) or Surface(self._context, wanted, "f4", channels)
         self._surfaces[surface] = self._frame
         return surface
 

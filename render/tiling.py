@@ -41,9 +41,7 @@ class Tiling:
         shot.set_transform(program, run, (left + a * column + c * line, top + b * column + d * line), axes)
         program["r_texels"], program["r_page_and_filter"] = (u, v, u + image.width, v + image.height), (page, filter)
         program["r_copies"] = columns, lines
-        program.array.bind(0, "f", shot.renderer.square, "2f")
-        program.array.render(shot.context.TRIANGLE_STRIP, vertices=4)
-        shot.renderer.draw_calls += 1
+        shot.renderer.draw_square(program)
 
     def release(self) -> None:
         """It owns no GL objects."""

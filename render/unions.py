@@ -6,19 +6,15 @@ the layer's strongest coverage, and the number of the quad that gives it. The se
 Only that quad paints the pixel, and only with what the layers in front leave uncovered. An opaque union skips all this.
 """
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from render.figures import BOX, FRINGE
 from render.quads import Floats
-from render.surfaces import Surface
 from render.tree.batch import Run
 from render.tree.layout import MARK_STEP, NORMAL_BLEND
-
-if TYPE_CHECKING:
-    import moderngl
 
 Size = tuple[int, int]
 
@@ -128,28 +124,3 @@ def _packed(boxes: list[list[int]], limit: Size) -> tuple[list[Size], list[tuple
         x += width
         right, top = max(right, x), max(top, y + height)
     return spots, [*pages, (first, len(boxes) - 1, (right, top))] if boxes else []
-
-
-class CoverageBuffers:
-    """The coverage buffers, of one channel and of four. Each is made when a page needs it, and grows to the largest."""
-
-    def __init__(self, context: "moderngl.Context") -> None:
-        self._context = context
-        self._surfaces: dict[int, Surface] = {}
-
-    def cleared_for(self, page: UnionPage) -> Surface:
-        """Only the part that the page takes is cleared."""
-        channels = 1 if page.strokes else 4
-        surface = self._surfaces.get(channels)
-        held = (0, 0) if surface is None else surface.size
-        if surface is None or page.size[0] > held[0] or page.size[1] > held[1]:
-            if surface is not None:
-                surface.release()
-            width, height = (max(old, -(-new // 256) * 256) for old, new in zip(held, page.size, strict=True))
-            surface = self._surfaces[channels] = Surface(self._context, (width, height), "f4", channels)
-        surface.framebuffer.clear(viewport=(0, 0, *page.size))
-        return surface
-
-    def release(self) -> None:
-        while self._surfaces:
-            self._surfaces.popitem()[1].release()

@@ -1,16 +1,17 @@
 """The frames that particles show."""
 
 import os
+from typing import Any
 
 import numpy as np
 
 from nodes.animation.aseprite import AsepriteSheet, load_aseprite
 from nodes.animation.frames import tag_named
 from nodes.animation.sequences import FrameSequence, Tag
-from nodes.core.asset import Asset, image_source
-from nodes.core.draw_options import checked_grid
-from reactor import AssetError, AssetPath
-from render import Image, Sheet, grid_frames
+from nodes.core.asset import Asset, image_source, loaded
+from nodes.core.draw_options import checked_grid, frames_of
+from reactor import AssetPath
+from render import Image, Sheet
 from render.particles import MOST_CHOICES, soft_dot
 
 
@@ -33,28 +34,22 @@ class ParticleFrames:
     @property
     def is_stale(self) -> bool:
         """Whether `--watch` has swapped the file since the last call of `sheet`."""
-        return self._loaded() is not self._last
+        return loaded(self._source) is not self._last
 
     def sheet(self, *, timed: bool) -> Sheet:
         """If `timed`, frames are repeated so that equal steps through them keep to Aseprite's durations."""
-        whole = self._loaded()
+        whole: Any = loaded(self._source)
         export = whole if isinstance(whole, AsepriteSheet) else None
-        try:
-            sheet = Sheet(whole, grid_frames(whole, *self._grid)) if isinstance(whole, Image) else whole
-        except ValueError as error:
-            raise AssetError(f"{error}. Check `frames`, or the image's size.") from None
-        tag = Tag(range(len(sheet.frames)))
+        image, frames = frames_of(whole, self._grid)
+        tag = Tag(range(len(frames)))
         if self._tag is not None:
-            tag = tag_named(export, self._tag, sheet.image.name)
+            tag = tag_named(export, self._tag, image.name)
         if len(tag.frames) > MOST_CHOICES:
             raise ValueError(f"particles can have at most {MOST_CHOICES:,} frames, not {len(tag.frames):,}")
         numbers = list(tag.frames)
         if timed and export is not None:
-            reel = FrameSequence(tag._replace(repeat=0), False, export.durations, 1, {})
-            middles = (np.arange(MOST_CHOICES) + 0.5) / MOST_CHOICES * reel.starts[-1]
-            numbers = [reel.frames[index - 1] for index in np.searchsorted(reel.starts, middles)]
+            sequence = FrameSequence(tag._replace(repeat=0), False, export.durations, 1, {})
+            middles = (np.arange(MOST_CHOICES) + 0.5) / MOST_CHOICES * sequence.starts[-1]
+            numbers = [sequence.frames[index - 1] for index in np.searchsorted(sequence.starts, middles)]
         self._last = whole
-        return Sheet(sheet.image, tuple(sheet.frames[number] for number in numbers))
-
-    def _loaded(self) -> Image | Sheet:
-        return self._source.get() if isinstance(self._source, Asset) else self._source
+        return Sheet(image, tuple(frames[number] for number in numbers))

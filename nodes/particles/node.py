@@ -10,6 +10,7 @@ from nodes.bodies.contact import Contact
 from nodes.core.affine import Affine, Area
 from nodes.core.checks import flag, instance_of, kept_type, one_of, optional, positive, vector
 from nodes.core.draw_list import DrawList
+from nodes.core.draw_options import filter_property
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import Property, properties_of
@@ -25,7 +26,7 @@ from nodes.particles.emitter_motion import velocity_of
 from nodes.particles.emitter_settings import EmitterSettings, EmitterShape
 from nodes.particles.frames import ParticleFrames
 from nodes.particles.gpu_particles import GpuParticles
-from nodes.particles.options import ParticleOptions, as_given, ranged
+from nodes.particles.options import ParticleOptions, ranged, verbatim
 from physics import World
 from reactor import AssetPath, Pair, Signal, Vector, current_runtime, is_destroyed, is_muted, not_negative, number, pair
 from render import FILTERS, Floats, Image, Sheet
@@ -71,7 +72,7 @@ class Particles(Node):
 
     image = Property(None, check=checks.picture, fixed=_MAKE_ANEW, doc="What a particle shows. None is a soft dot.")
     frames = Property(
-        1, check=as_given(checks.grid_or_tag), fixed=_MAKE_ANEW, doc="Cuts the image as for a sprite, or names a tag."
+        1, check=verbatim(checks.grid_or_tag), fixed=_MAKE_ANEW, doc="Cuts the image as for a sprite, or names a tag."
     )
     space = Property(
         "world", check=one_of(("world", "local")), fixed=_MAKE_ANEW, doc='Only "local" particles move with the node.'
@@ -107,20 +108,18 @@ class Particles(Node):
         self.queue_repaint()
 
     colors = Property(
-        (1, 1, 1), check=as_given(checks.color_ramp), changed=_looks_changed_, doc="A particle's colour over its life."
+        (1, 1, 1), check=verbatim(checks.color_ramp), changed=_looks_changed_, doc="A particle's colour over its life."
     )
     opacities = Property(
-        (1, 1, 0), check=as_given(checks.opacity_ramp), changed=_looks_changed_, doc="A particle's opacity over life."
+        (1, 1, 0), check=verbatim(checks.opacity_ramp), changed=_looks_changed_, doc="A particle's opacity over life."
     )
-    scales = Property(1, check=as_given(checks.scale_ramp), changed=_looks_changed_, doc="Multiplies `size` over life.")
+    scales = Property(1, check=verbatim(checks.scale_ramp), changed=_looks_changed_, doc="Multiplies `size` over life.")
     palette = Property(
-        ((1, 1, 1),), check=as_given(checks.color_choices), changed=_looks_changed_, doc="Each particle gets one tint."
+        ((1, 1, 1),), check=verbatim(checks.color_choices), changed=_looks_changed_, doc="Each particle gets one tint."
     )
     play_frames = Property(False, changed=_looks_changed_, doc="A particle plays all frames, and not one at random.")
     face_velocity = Property(False, changed=_looks_changed_, doc="The image's x axis turns along the velocity.")
-    filter = Property(
-        "linear", check=one_of(("linear", "nearest")), changed=_looks_changed_, doc="How the image is sampled."
-    )
+    filter = filter_property(_looks_changed_)
 
     _reserved_ = "count time"
     _readings_ = "count"

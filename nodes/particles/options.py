@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any, TypeVar, cast
 
-from nodes.core.checks import Check, fraction, given_type, typed, vector, whole
+from nodes.core.checks import Check, between, fraction, given_type, typed, vector, whole
 from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.draw_options import checked_grid
 from nodes.core.node import NodeOptions
@@ -19,7 +19,7 @@ OverLife = Sequence[T] | Mapping[float, T]
 """Values that are spread evenly from birth to death, or each under its share of life from 0 to 1."""
 
 MOST_PARTICLES = 1_000_000
-HIGHEST_RATE = 10_000_000
+birth_rate = between(0, 10_000_000, " a second")
 
 
 class ParticleOptions(NodeOptions, total=False):
@@ -54,7 +54,7 @@ class ParticleOptions(NodeOptions, total=False):
     filter: Filter
 
 
-def as_given(convert: Callable[[T, str], object]) -> Callable[[T, str], T]:
+def verbatim(convert: Callable[[T, str], object]) -> Callable[[T, str], T]:
     """A check that refuses what `convert` refuses, and keeps the value as it was given."""
 
     def check(value: T, name: str) -> T:
@@ -87,12 +87,6 @@ def ranged(check: Callable[[float, str], float]) -> Callable[[Range, str], Range
 
 def width_and_height(value: Pair | float, name: str) -> Vector:
     return vector(cast(Pair, (value, value) if isinstance(value, Real) else value), name)
-
-
-def birth_rate(value: float, name: str) -> float:
-    if not_negative(value, name) > HIGHEST_RATE:
-        raise ValueError(f"{name} must be at most {HIGHEST_RATE:,} a second, not {value:,}")
-    return float(value)
 
 
 def particle_count(value: int, name: str) -> int:

@@ -70,8 +70,8 @@ KINDS = {
     "joint": pendulum,
     "label": lambda: Label("12"),
     "sketch": Sketch,
-    "particles": lambda: Particles(rate=90, position=(-900, 0)),
-    "colliding particles": lambda: Particles(collider=ParticleCollider()),
+    "particles": lambda: Particles(rate=90),
+    "colliding particles": lambda: Particles(rate=90, collider=ParticleCollider()),
     "widgets": lambda: Column(Button("Go"), Slider(), TextField()),
 }
 
