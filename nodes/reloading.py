@@ -49,7 +49,7 @@ def _plan(game: GameContext, nodes: list[Node], change: Change, exact: bool) -> 
         case Image():  # a game may have placed things by the image's size
             return [partial(_repaint_in_place, change)] if old.pixels.shape == new.pixels.shape else None
         case AsepriteSheet():
-            return [] if _meaning(old) == _meaning(new) and not old.cuttings else None
+            return [] if _meaning(old) == _meaning(new) and not old.slice_images else None
         case Shader():
             game.services[GameRenderer].check_shader(old, new)
             return []

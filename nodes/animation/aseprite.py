@@ -10,8 +10,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 
-from nodes.animation.aseprite_layout import Layout, Origin, files_of, find_layout
-from nodes.animation.aseprite_names import sheet_order, split_numbers, without_durations
+from nodes.animation.aseprite_layout import UNDECIDED, FrameOrigin, SheetLayout, files_of, find_layout
+from nodes.animation.aseprite_names import sheet_order, without_durations
 from nodes.animation.sequences import FrameSequence, Tag
 from reactor import Assets
 from render import Frame, Image, Sheet, load_image
@@ -31,7 +31,7 @@ class _Point(msgspec.Struct):
     y: _Coordinate
 
 
-class _Size(msgspec.Struct):
+class _Extent(msgspec.Struct):
     w: _Side
     h: _Side
 
@@ -45,7 +45,7 @@ class _Frame(msgspec.Struct, rename="camel"):
     frame: _Rectangle
     duration: Annotated[float, msgspec.Meta(ge=1, le=1e9)]
     sprite_source_size: _Rectangle
-    source_size: _Size
+    source_size: _Extent
     filename: _Name = ""
     rotated: bool = False
 
@@ -74,7 +74,7 @@ class _Layer(msgspec.Struct):
 
 
 class SliceKey(msgspec.Struct):
-    """It holds from its frame until the next key. `center` and `pivot` are measured from the corner of `bounds`."""
+    """A slice from one frame until its next key. `center` and `pivot` are measured from the corner of `bounds`."""
 
     frame: _Count
     bounds: _Rectangle
@@ -89,7 +89,7 @@ class _Slice(msgspec.Struct):
 
 class _Meta(msgspec.Struct, rename="camel"):
     image: str = ""
-    size: _Size | None = None
+    size: _Extent | None = None
     version: str = ""
     frame_tags: Annotated[tuple[_Tag, ...], msgspec.Meta(max_length=MOST_TAGS)] = ()
     layers: Annotated[tuple[_Layer, ...], msgspec.Meta(max_length=MOST_LAYERS)] = ()
@@ -105,23 +105,23 @@ class SliceTrack(NamedTuple):
     """A slice on every frame of a sheet."""
 
     keys: dict[int, list[SliceKey]]
-    """By file. The keys have the frame numbers of their own file."""
-    origins: tuple[Origin, ...]
+    """The keys of each file, which have that file's own frame numbers."""
+    origins: tuple[FrameOrigin, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class AsepriteSheet(Sheet):
     durations: tuple[float, ...]
-    """Of each frame, in milliseconds, whose sums are exact."""
+    """Each frame's, in milliseconds, so that their sums are exact."""
     tags: dict[str, Tag]
     slices: dict[str, SliceTrack]
     unusable: dict[tuple[str, str], str]
     """Why a "tag" or a "slice" that the export lists cannot be used by that name."""
     events: dict[int, tuple[str, ...]]
-    """By frame."""
+    """The names of the events on each frame."""
     sequences: dict[object, FrameSequence] = field(default_factory=dict)
-    """Those of its tags, which all its sprites share."""
-    cuttings: dict[tuple[str, int], Image] = field(default_factory=dict)
+    """The sequences of its tags, which all its sprites share."""
+    slice_images: dict[tuple[str, int], Image] = field(default_factory=dict)
     """The images of its slices, by name and frame."""
 
 
@@ -129,7 +129,7 @@ def load_aseprite(path: Path) -> AsepriteSheet:
     """Read the JSON and its image. Raises `ValueError` for a bad file."""
     export = _read(path)
     meta = export.meta
-    frames = [export.frames[index] for index in sheet_order(split_numbers(_names(export.frames)))]
+    frames = [export.frames[index] for index in sheet_order(_names(export.frames))]
     layout, unusable = _layout(frames, meta), dict[tuple[str, str], str]()
     tags, slices = _tags(meta.frame_tags, layout, unusable), _slices(meta.slices, layout, unusable)
     durations, events = tuple(frame.duration for frame in frames), _events(meta.layers, layout)
@@ -162,7 +162,7 @@ def _names(frames: list[_Frame]) -> list[str]:
     return without_durations([frame.filename for frame in frames], [frame.duration for frame in frames])
 
 
-def _layout(frames: list[_Frame], meta: _Meta) -> Layout:
+def _layout(frames: list[_Frame], meta: _Meta) -> SheetLayout:
     for tag in meta.frame_tags:
         if tag.first > tag.last:
             raise ValueError(f'its tag "{tag.name}" ends before it begins')
@@ -175,10 +175,11 @@ def _layout(frames: list[_Frame], meta: _Meta) -> Layout:
     return find_layout(_names(frames), cells, tags, [layer.name for layer in meta.layers], gaps)
 
 
-def _tags(listed: Sequence[_Tag], layout: Layout, unusable: dict[tuple[str, str], str]) -> dict[str, Tag]:
-    """A name that several files or layers have gets the name of its frames in front, as in "hero (Hat)/run"."""
+def _tags(listed: Sequence[_Tag], layout: SheetLayout, unusable: dict[tuple[str, str], str]) -> dict[str, Tag]:
+    """A tag's name that several files or layers have gets its frames' name in front, as in "hero (Hat)/run"."""
     found: dict[str, list[Tag]] = {}
     counts, longer = Counter(listed[index].name for index, _ in layout.placements), dict[str, list[str]]()
+    counts.update(listed[index].name for index in layout.undecided)
     for index, frames in layout.placements:
         tag, (title, layer, _, _) = listed[index], layout.names[frames[0]]
         source, name = f"{title} ({layer})" if title and layer else title or layer, tag.name
@@ -196,10 +197,13 @@ def _tags(listed: Sequence[_Tag], layout: Layout, unusable: dict[tuple[str, str]
             if choices
             else "Rename one, or put {title} and {layer} in the Item Filename if they are of several files or layers"
         )
+    unusable.update({("tag", listed[index].name): UNDECIDED for index in layout.undecided})
     return {name: tags[0] for name, tags in found.items() if len(tags) == 1}
 
 
-def _slices(listed: Sequence[_Slice], layout: Layout, unusable: dict[tuple[str, str], str]) -> dict[str, SliceTrack]:
+def _slices(
+    listed: Sequence[_Slice], layout: SheetLayout, unusable: dict[tuple[str, str], str]
+) -> dict[str, SliceTrack]:
     tracks: dict[str, SliceTrack] = {}
     for part, file in zip(listed, files_of([part.name for part in listed], layout), strict=True):
         keys = tracks.setdefault(part.name, SliceTrack({}, layout.origins)).keys
@@ -215,9 +219,9 @@ def _slices(listed: Sequence[_Slice], layout: Layout, unusable: dict[tuple[str, 
     return {name: track for name, track in tracks.items() if ("slice", name) not in unusable}
 
 
-def _events(layers: Sequence[_Layer], layout: Layout) -> dict[int, tuple[str, ...]]:
+def _events(layers: Sequence[_Layer], layout: SheetLayout) -> dict[int, tuple[str, ...]]:
     """Each line of a cel's user data is an event."""
-    events: dict[Origin, dict[str, None]] = {}
+    events: dict[FrameOrigin, dict[str, None]] = {}
     for layer, file in zip(layers, files_of([layer.name for layer in layers], layout, in_every=True), strict=True):
         for cel in layer.cels:
             for name in filter(None, map(str.strip, cel.data.splitlines())):
@@ -227,7 +231,7 @@ def _events(layers: Sequence[_Layer], layout: Layout) -> dict[int, tuple[str, ..
                         "Start the layer's name with the file's title, export the file as a sheet of its own, "
                         'or untick "Layers" under Output'
                     )
-                events.setdefault(Origin(file, cel.frame), {})[name] = None
+                events.setdefault(FrameOrigin(file, cel.frame), {})[name] = None
     names = {origin: tuple(each) for origin, each in events.items()}
     return {frame: names[origin] for frame, origin in enumerate(layout.origins) if origin in names}
 
@@ -237,8 +241,11 @@ def _frame(frame: _Frame) -> Frame:
         raise ValueError(f'its frame "{frame.filename}" is packed on its side: turn rotation off in the packer')
     packed, trimmed = frame.frame, frame.sprite_source_size
     x, y = (0, 0) if frame.is_untrimmed else (trimmed.x, trimmed.y)
-    offset = x - (packed.w - trimmed.w) / 2, y - (packed.h - trimmed.h) / 2  # less any inner padding
-    return Frame((packed.x, packed.y, packed.w, packed.h), offset, (frame.source_size.w, frame.source_size.h))
+    # Inner Padding is inside the packed rectangle, and with Extrude it holds a copy of the frame's edge.
+    across, down = (packed.w - trimmed.w) / 2, (packed.h - trimmed.h) / 2
+    inset = int(across) if across == down > 0 and trimmed.w else 0
+    texels = packed.x + inset, packed.y + inset, packed.w - 2 * inset, packed.h - 2 * inset
+    return Frame(texels, (x - across + inset, y - down + inset), (frame.source_size.w, frame.source_size.h))
 
 
 def _image(path: Path, meta: _Meta) -> Image:

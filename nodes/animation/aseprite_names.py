@@ -30,6 +30,11 @@ def is_default_format(names: Iterable[str]) -> bool:
     return all(_DEFAULT_FORMAT.fullmatch(name) for name in names)
 
 
+def is_plain_format(names: Sequence[str]) -> bool:
+    """Whether the names are in the default format, or are just a title or a tag, a space and a number."""
+    return is_default_format(names) or all(re.fullmatch(r".* [0-9]+", name) for name in names)
+
+
 def without_durations(names: Sequence[str], durations: Sequence[float]) -> list[str]:
     """A format's {duration} says nothing about where a frame belongs."""
     cut = [
@@ -60,26 +65,27 @@ def split_numbers(names: Sequence[str]) -> list[tuple[str, int | None]]:
 
     # The frame number is the one that counts up while the rest of the name stays the same.
     best = max(map(without, (-2, 1, -4, 3)), key=steps)
-    are_single = len(set(names)) == len(names) and {number for _, number in best} in ({0}, {1})
-    if steps(best) or are_single:
+    numbers = [number for _, number in best]
+    are_single = len(set(names)) == len(names) and set(numbers) in ({0}, {1})
+    if steps(best) or are_single or numbers == list(range(len(names))):
         return best
     return [("".join(part), None) for part in parts]
 
 
-def sheet_order(split: Sequence[tuple[str, int | None]]) -> list[int]:
+def sheet_order(names: Sequence[str]) -> list[int]:
     """The frames' indices in the order of their numbers, which a tool that sorts keys as text would upset."""
-    order: list[int] = []
+    order, split = list[int](), split_numbers(names)
     for _, group in itertools.groupby(range(len(split)), lambda index: split[index][0]):
         indices = list(group)
-        distinct = len({split[index][1] for index in indices}) == len(indices)
-        order += sorted(indices, key=lambda index: split[index][1] or 0) if distinct else indices
+        is_sorted_as_text = all(names[a] < names[b] for a, b in itertools.pairwise(indices))
+        order += sorted(indices, key=lambda index: split[index][1] or 0) if is_sorted_as_text else indices
     return order
 
 
 def parse_names(names: Sequence[str], tags: Sequence[str], layers: Sequence[str]) -> Iterator[list[FrameName]]:
     """The ways to take the names apart. The export does not state its format, and a title may look like a tag.
 
-    The way that explains the most of the names comes first.
+    The way that explains the most of the names is yielded first.
     """
     split = split_numbers(names)
     plain: list[tuple[str, int | None]] = [(_EXTENSION.sub("", name), None) for name in names]
@@ -133,9 +139,11 @@ def parse_names(names: Sequence[str], tags: Sequence[str], layers: Sequence[str]
         parsed = [FrameName(*known[label], number) for label, number in numbered]
         if layers and seen and len({name.layer for name in seen[0]}) > 1 and not with_layer:
             continue  # the export's list of layers confirms them
-        if parsed not in seen and (numbered is split or all(name.tag for name in parsed)):
+        if parsed not in seen and (numbered is split or all(name.tag and not name.title.isdigit() for name in parsed)):
             seen.append(parsed)
             yield parsed
+    if [number for _, number in split] == list(range(len(names))):  # one timeline, whatever else the names say
+        yield [FrameName("", "", "", number) for number in range(len(names))]
 
 
 def _any_of(names: Iterable[str]) -> re.Pattern[str]:
@@ -144,5 +152,5 @@ def _any_of(names: Iterable[str]) -> re.Pattern[str]:
 
 
 def _tag_for(title: str, text: str, tags: list[str]) -> str:
-    """Of the tags that hold `text`, the one that a frame calls so. `--tagname-format` may add to a tag's name."""
+    """Choose among the tags whose names hold a frame's `text`. `--tagname-format` may add to a tag's name."""
     return min(tags, key=lambda tag: (tag != text, f" {title} " not in f" {tag} ", len(tag)), default="")

@@ -10,13 +10,13 @@ from render import LARGEST_SIDE, Image
 
 
 class Slice(NamedTuple):
-    """In a sprite's own coordinates, so its `pivot` and its flips count."""
+    """A slice on one frame, in the sprite's own coordinates, which follow the sprite's `pivot` and flips."""
 
     center: Vector
     size: Vector
     pivot: Vector | None
     border: tuple[float, float, float, float] | None
-    """Around its nine-slice centre: left, top, right and bottom."""
+    """The widths around its nine-slice centre: left, top, right and bottom."""
 
 
 def key_on(track: SliceTrack, frame: int) -> SliceKey | None:
@@ -26,7 +26,7 @@ def key_on(track: SliceTrack, frame: int) -> SliceKey | None:
 
 
 def pivot_on(track: SliceTrack, frame: int) -> tuple[float, float] | None:
-    """The slice's pivot, or else its middle, in the frame's pixels. On a frame that lacks it, it stays where it was."""
+    """The slice's pivot, or else its middle, in the frame's pixels. A frame without the slice keeps the last pivot."""
     file, number = track.origins[frame]
     shown = [key for key in track.keys.get(file, ()) if key.bounds.w and key.bounds.h]
     if not shown:
@@ -52,8 +52,8 @@ def placed(key: SliceKey, origin: tuple[float, float], across: float, down: floa
 
 
 def cut_out(sheet: AsepriteSheet, frame: int, key: SliceKey, name: str) -> Image:
-    """What the frame shows inside the slice. It is made once, so that it takes one place in the atlas."""
-    if (name, frame) not in sheet.cuttings:
+    """The image that a frame shows inside a slice. It is cached, so that it takes only one place in the atlas."""
+    if (name, frame) not in sheet.slice_images:
         (left, top, width, height), offset, _ = sheet.frames[frame]
         box = key.bounds
         if max(box.w, box.h) > LARGEST_SIDE:
@@ -63,5 +63,7 @@ def cut_out(sheet: AsepriteSheet, frame: int, key: SliceKey, name: str) -> Image
         across, down = (columns >= 0) & (columns < width), (rows >= 0) & (rows < height)
         pixels = np.zeros((box.h, box.w, 4), np.uint8)
         pixels[np.ix_(down, across)] = sheet.image.pixels[np.ix_(top + rows[down], left + columns[across])]
-        sheet.cuttings[name, frame] = Image(pixels, sheet.image.density, f'the slice "{name}" of {sheet.image.name}')
-    return sheet.cuttings[name, frame]
+        sheet.slice_images[name, frame] = Image(
+            pixels, sheet.image.density, f'the slice "{name}" of {sheet.image.name}'
+        )
+    return sheet.slice_images[name, frame]

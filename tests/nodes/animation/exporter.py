@@ -1,5 +1,6 @@
 """A model of Aseprite's "Export Sprite Sheet", which also says where each frame of the sheet came from."""
 
+import itertools
 import json
 from dataclasses import dataclass, field
 
@@ -30,9 +31,16 @@ def box(x, y, w=SIDE, h=SIDE):
     return {"x": x, "y": y, "w": w, "h": h}
 
 
+def inner_tag(file, frame):
+    return min(file.tags_on(frame), key=lambda tag: tag[2] - tag[1], default=None)
+
+
 def items(file, split_tags, split_layers, only_tag, frame_range):
     """The exporter's items: a tag or None, a layer or None, and frames."""
-    tags = [tag for tag in file.tags if tag[0] == only_tag][:1] or (split_tags and file.tags) or [None]
+    in_turn = file.tags
+    if split_tags == "dialog":  # which walks along the frames, and adds the innermost tag whenever that changes
+        in_turn = [tag for tag, _ in itertools.groupby(inner_tag(file, n) for n in range(file.frames)) if tag]
+    tags = [tag for tag in file.tags if tag[0] == only_tag][:1] or (split_tags and in_turn) or [None]
     for tag in tags:
         frames = range(file.frames) if tag is None else range(tag[1], tag[2] + 1)
         for layer in file.layers if split_layers else [None]:
@@ -44,7 +52,7 @@ def frame_name(pattern, file, tag, layer, frames, frame):
         pattern = "{title}" + " ({layer})" * bool(layer) + " #{tag}" * bool(tag) + " {frame}" * (len(frames) > 1)
         pattern += ".aseprite"
     around, count = file.tags_on(frame), frames.index(frame)
-    inner = tag or min(around, key=lambda each: each[2] - each[1], default=None)
+    inner = tag or inner_tag(file, frame)
     outer = max(around, key=lambda each: each[2] - each[1], default=None)
     return pattern.format(
         title=file.title,

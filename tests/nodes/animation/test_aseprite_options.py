@@ -126,6 +126,40 @@ def test_frames_that_name_only_their_tags_are_enough_if_no_two_tags_share_a_name
     assert_own_frames(opened(tmp_path, files, what_plays, filename_format=filename_format), files)
 
 
+@pytest.mark.parametrize("filename_format", [None, "{title} {frame}", "{tag} {frame}"])
+def test_a_big_sheet_with_default_settings_plays_though_some_files_have_one_tag_or_untagged_frames(
+    tmp_path, filename_format
+):
+    shapes = [(8, [(0, 7)]), (4, [(0, 3)]), (6, [(0, 2), (3, 5)]), (7, [(0, 1), (3, 5)]), (5, [(0, 1), (2, 4)])]
+    files = [
+        File(f"beast{n}", frames, [(f"move{n}{'ab'[k]}", *span) for k, span in enumerate(spans)])
+        for n, (frames, spans) in enumerate(shapes * 20)
+    ]
+    assert_own_frames(opened(tmp_path, files, what_plays, filename_format=filename_format), files)
+
+
+def test_a_tag_that_could_be_of_two_files_is_an_error_when_asked_for_and_the_others_play(tmp_path):
+    async def test(sprite, origins):
+        with pytest.raises(LookupError, match=r"which of its files each tag belongs to.*--tagname-format"):
+            sprite.animate("fly")
+        return await what_plays(sprite, origins)
+
+    assert_own_frames(opened(tmp_path, [FOX, ROCK, JAY], test), [FOX])
+
+
+def test_a_tag_that_ends_one_file_and_begins_the_next_does_not_mix_their_frames(tmp_path):
+    files = [File("a", 4, [("sit", 0, 1), ("run", 2, 3)]), File("b", 3, [("run", 0, 0), ("hop", 1, 2)])]
+    played = opened(tmp_path, files, what_plays, filename_format="{tag} {frame}")
+    assert played == {"sit": [("a", None, 0, n) for n in (0, 1)], "hop": [("b", None, 0, n) for n in (1, 2)]}
+
+
+@pytest.mark.parametrize("filename_format", [None, "{title}_{frame}"])
+def test_the_dialogs_split_tags_writes_an_outer_tag_twice_and_it_plays_once(tmp_path, filename_format):
+    file = File("a", 9, [("idle", 0, 1), ("attack", 2, 8), ("hit", 4, 5)])
+    played = opened(tmp_path, [file], what_plays, split_tags="dialog", filename_format=filename_format)
+    assert_own_frames(played, [file])
+
+
 def test_a_name_that_several_files_or_layers_have_is_asked_for_with_the_frames_name(tmp_path):
     async def test(sprite, origins):
         assert origins[shown_by(sprite, "fox (Hat)/idle")[0]] == ("fox", "Hat", 0, 0)
@@ -205,6 +239,12 @@ ROCK = File("rock", 3)
         ([FROG], {"frame_range": range(2, 6), "split_layers": True}, "Export all frames"),
         ([FROG], {"tag": "hop", "filename_format": "{frame}"}, "Item Filename"),
         ([ROCK, JAY], {}, "which of its files each tag belongs to.*--tagname-format"),
+        (
+            [JAY, File("b", 2, [("sit", 0, 1)])],
+            {"filename_format": "{frame}_{title}"},
+            "not say which.*--tagname-format",
+        ),
+        ([FROG], {"filename_format": "{title}", "split_tags": True, "split_layers": True}, "names have no numbers"),
         ([FOX, FROG], {"filename_format": "{tag}_{tagframe}"}, "do not name their files.*Item Filename"),
         ([FOX, File("b", 2, [("sit", 0, 1)], ("X", "Y"), (), {("X", 0): "hit"}), JAY], {}, 'the layer "X"'),
     ],

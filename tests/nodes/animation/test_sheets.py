@@ -122,6 +122,24 @@ def test_trimmed_and_packed_frames_are_drawn_where_they_were_painted(tmp_path, f
     play(body, size=(16, 16), folder=save(tmp_path, FORMS[form]))
 
 
+@pytest.mark.parametrize("padding", [0, 1, 3])
+def test_an_extruded_frame_is_drawn_without_its_copied_edge(tmp_path, padding):
+    art = np.array([[(255, 0, 0, 255), (0, 255, 0, 255)]] * 2)
+    extruded = np.pad(art, [(1, 1), (1, 1), (0, 0)], "edge")
+    save_image(tmp_path / "hero.png", np.pad(extruded, [(padding, padding), (padding, padding), (0, 0)]))
+    side = 2 + 2 * padding  # the exporter leaves one pixel out on each side, whatever the padding
+    frame = FRAMES["hero 5.aseprite"] | {"frame": rectangle(1, 1, side, side)}
+    (tmp_path / "hero.json").write_text(json.dumps({"frames": [frame], "meta": {}}))
+
+    async def body(scene):
+        scene.add(Sprite("hero.json", position=(8, 8), filter="nearest"))
+        expected = np.zeros((16, 16, 3))
+        expected[3:5, 5:7] = art[..., :3]
+        assert (scene.game.screenshot()[..., :3] == expected).all()
+
+    play(body, size=(16, 16), folder=tmp_path)
+
+
 @pytest.mark.parametrize("fps", [3, 144])
 @pytest.mark.parametrize(
     ("tag", "options", "frames"),
