@@ -47,7 +47,7 @@ class FileKey(NamedTuple):
     """False for a value that is too long or too costly for the inspector to show."""
 
 
-class Origin(NamedTuple):
+class InstanceOrigin(NamedTuple):
     """The scene file of which a node is an instance."""
 
     name: str
@@ -65,7 +65,7 @@ class Construction:
     call: Call | None = None
     parts: "tuple[Node, ...]" = ()
     """The nodes that the constructor made below the node."""
-    origin: Origin | None = None
+    origin: InstanceOrigin | None = None
     managed: frozenset[str] = frozenset()
     """For a part of another node: the properties that the other keeps setting, and which a file leaves out."""
 

@@ -62,9 +62,8 @@ class Edits:
             warning = "%s has been edited in the inspector: the replay may now drift from its recording"
             log.warning(warning, path_of(node))
         if keep:
-            encoded = ValueEncoder(lambda other: _path_in(target, other)).encoded(
-                each.value_to_save(node), each.given_type
-            )
+            encoder = ValueEncoder(lambda other: _path_in(target, other))
+            encoded = encoder.encoded(each.value_to_save(node), each.given_type)
             if target.file not in self.unsaved:
                 self._tables_seen[target.file] = _tables_in(target.file)
             self.unsaved.setdefault(target.file, {}).setdefault(target.path, {})[each.name] = copy.deepcopy(encoded)

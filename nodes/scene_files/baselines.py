@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from nodes.core import lifecycle, registry
-from nodes.core.construction import Origin, Table, Unsavable, call_of, construction_of
+from nodes.core.construction import InstanceOrigin, Table, Unsavable, call_of, construction_of
 from nodes.core.node import Node
 from nodes.core.paths import path_of
 from nodes.core.properties import is_the_engines, properties_of
@@ -45,7 +45,7 @@ class Baselines:
         self.of: dict[Node, Node] = {}
         self.arguments: dict[Node, Table] = {}
         """The constructor's arguments for each node that gets a `type` in the file."""
-        self.instances: dict[Node, Origin] = {}
+        self.instances: dict[Node, InstanceOrigin] = {}
         """The nodes that get an `instance`."""
         self.steps: dict[Node, str] = {}
         """The last step of the path of each baseline that a constructor or an instance brought along."""
@@ -88,7 +88,7 @@ class Baselines:
             self._making.remove(node)
         return self.of[node]
 
-    def _instantiate(self, node: Node, origin: Origin) -> None:
+    def _instantiate(self, node: Node, origin: InstanceOrigin) -> None:
         builder = SceneBuilder(PackedScene(read(origin.file), origin.name))
         self._made.append(builder.build())
         self.instances[node] = origin

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from nodes.core import lifecycle
-from nodes.core.construction import Origin, construction_of
+from nodes.core.construction import InstanceOrigin, construction_of
 from nodes.core.node import Node
 from nodes.core.paths import children_by_step
 from nodes.core.state import children_of
@@ -198,7 +198,9 @@ class SceneBuilder:
                     break
                 above = parent_of(above)
         for path, scopes in roots.items():
-            construction_of(self.nodes[path]).origin = Origin(scopes[-1].name, scopes[-1].document.file, members[path])
+            construction_of(self.nodes[path]).origin = InstanceOrigin(
+                scopes[-1].name, scopes[-1].document.file, members[path]
+            )
 
 
 def _at(given: FileValue, key: str | None = None) -> AbstractContextManager[None]:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from nodes.core.affine import Point
 from nodes.core.construction import Table
 from nodes.core.material import Material
 from nodes.core.node import Node
@@ -57,11 +58,8 @@ def _made(name: str, given: Table) -> Any:
     place = {key: given.pop(key) for key in ("offset", "rotation") if key in given and issubclass(cls, Shape)}
     parameters = value_parameters(cls)
     value = parameters.call(cls, parameters.checked(given, f"a {name}"))
-    if place:
-        return value.moved(
-            fitted(place.get("offset", (0, 0)), tuple[float, float]), fitted(place.get("rotation", 0), float)
-        )
-    return value
+    offset, rotation = fitted(place.get("offset", (0, 0)), Point), fitted(place.get("rotation", 0), float)
+    return value.moved(offset, rotation) if place else value
 
 
 def value_parameters(cls: type) -> Parameters:

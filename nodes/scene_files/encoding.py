@@ -76,7 +76,7 @@ class ValueEncoder:
             value = compound_call(value)
         if isinstance(value, ValueCall):
             return self._table(value.cls, value.arguments)
-        if self._depth or isinstance(value, Shape):  # which cannot change, and so is never shared
+        if self._depth or isinstance(value, Shape):  # neither a nested value nor a shape is ever shared
             return self._table(value.__class__, _arguments(value))
         if id(value) not in self._seen:
             self._seen[id(value)] = value, self._table(value.__class__, _arguments(value))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from nodes.core import lifecycle, registry
-from nodes.core.construction import Origin, Table, Unsavable, construction_of
+from nodes.core.construction import InstanceOrigin, Table, Unsavable, construction_of
 from nodes.core.node import Node
 from nodes.core.paths import path_of
 from nodes.core.properties import is_the_engines
@@ -154,7 +154,7 @@ class SceneSerializer:
         sections = {"set": afterwards, "connect": self._connections(node, baseline)}
         return table | {name: section for name, section in sections.items() if section}
 
-    def _instance_name(self, node: Node, origin: Origin) -> str:
+    def _instance_name(self, node: Node, origin: InstanceOrigin) -> str:
         if origin.file == self._file:
             self._complain(node, " is an instance of that very file")
         folder = self._file.parent

@@ -87,7 +87,9 @@ class LayoutNode(Node):
     )
 
     def _offset_from_home_(self) -> Pair:
-        return tuple(round(part, 9) for part in self.position - self.home)
+        """Layout keeps this distance, so reading it needs no layout, and hence no images and no running game."""
+        x, y, *_ = super()._values_at_(None)
+        return round(x - self._home_[0], 9), round(y - self._home_[1], 9)
 
     def _move_from_home_(self, offset: Pair, _: object) -> None:
         self.position = self.home + pair(offset, "position")

@@ -77,7 +77,7 @@ async def test_a_paused_scripts_timer_stands_still(scene):
 
 @in_game
 async def test_each_kind_of_wait_is_named(scene):
-    guard, game = scene.add(Guard()), scene.game
+    guard, game, channel = scene.add(Guard()), scene.game, trio.open_memory_channel(0)
     expected = {
         "Guard.alarmed": lambda: guard.alarmed,
         "each Guard.alarmed": lambda: each(guard.alarmed),
@@ -92,6 +92,8 @@ async def test_each_kind_of_wait_is_named(scene):
         "the scene Menu to finish": lambda: game.play(Scene(name="Menu"), backstage=True),
         "a value from a channel": lambda: trio.open_memory_channel(0)[1].receive(),
         "a trio.Event": lambda: trio.Event().wait(),
+        "room in a channel": lambda: channel[0].send(1),
+        "a lock, a semaphore or a condition": lambda: trio.Semaphore(0).acquire(),
         "its cancellation": trio.sleep_forever,
         "a computation": lambda: game.compute(int, seconds=1),
     }

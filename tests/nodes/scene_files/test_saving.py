@@ -170,6 +170,11 @@ def test_a_games_declared_properties_come_back_whether_given_set_or_fixed(tmp_pa
     assert "set." not in (tmp_path / "first.toml").read_text()
 
 
+def test_a_widget_with_an_image_is_saved_while_no_game_runs(tmp_path):
+    again(ui.Canvas(ui.Image("sheet.png")), tmp_path)
+    assert "position" not in (tmp_path / "first.toml").read_text()
+
+
 def test_a_games_own_use_of_a_fixed_propertys_name_comes_back(tmp_path):
     @register
     class Banner(Cloth):
