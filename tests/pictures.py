@@ -29,5 +29,5 @@ def draw_calls(scene):
 def paintings(monkeypatch, kind):
     """The list to which nodes of a kind are added whenever they are painted."""
     nodes, paint = [], kind.on_paint
-    monkeypatch.setattr(kind, "on_paint", lambda node, brush: (nodes.append(node), paint(node, brush)))
+    monkeypatch.setattr(kind, "on_paint", lambda node, canvas: (nodes.append(node), paint(node, canvas)))
     return nodes

@@ -4,12 +4,14 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, cast
 
-from nodes.core.checks import one_of
+from nodes.core.checks import Given, Kept, one_of
 from nodes.core.properties import Property
 from reactor import AssetError
 from render import BLENDS, FILTERS, Effect, Filter, Frame, Image, Sheet, grid_frames
 
 Blend = Literal["normal", "add", "multiply", "screen", "erase"]
+
+_repaint = operator.methodcaller("queue_repaint")
 
 
 def checked_filter(filter: Filter, *, mipmaps: bool = True) -> Filter:
@@ -19,7 +21,12 @@ def checked_filter(filter: Filter, *, mipmaps: bool = True) -> Filter:
     return filter
 
 
-def filter_property(changed: Callable[[Any], object], *, mipmaps: bool = False) -> Property[Filter, Filter]:
+def painted(default: Any, check: Callable[[Given, str], Kept], doc: str) -> Property[Given, Kept]:
+    """A property whose change repaints its node."""
+    return Property(default, check=check, changed=_repaint, doc=doc)
+
+
+def filter_property(changed: Callable[[Any], object] = _repaint, *, mipmaps: bool = False) -> Property[Filter, Filter]:
     def check(filter: Filter, name: str) -> Filter:
         return checked_filter(filter, mipmaps=mipmaps)
 

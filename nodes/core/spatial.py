@@ -53,7 +53,7 @@ class Spatial(Owner):
     _parent_: "Node | None" = None
     _render_link_: RenderLink | None = None
     _render_item_: RenderItem | None = None
-    """The link and the row are set while the renderer mirrors the node."""
+    """The link and the render item are set while the renderer mirrors the node."""
     _is_plain_: ClassVar[bool] = True
     """Whether its class leaves the reading and writing of channels as they are here."""
     _starts_plain_: ClassVar[bool] = True

@@ -1,14 +1,16 @@
 """Text."""
 
+import operator
 import os
 import re
-from collections.abc import Iterable
-from typing import Literal, Unpack, get_args
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, Unpack, get_args
 
 from nodes.core.affine import Area, Point
-from nodes.core.checks import between, one_of, optional, positive, vector
+from nodes.core.checks import Given, Kept, between, one_of, optional, positive, vector
 from nodes.core.colors import Color, rgba
 from nodes.core.draw_list import DrawList
+from nodes.core.draw_options import painted
 from nodes.core.fonts import (
     ANCHORS,
     Anchor,
@@ -47,11 +49,17 @@ def _language_tag(tag: str, name: str) -> str:
     return tag
 
 
+def _styled(default: Any, check: Callable[[Given, str], Kept], doc: str) -> Property[Given, Kept]:
+    """A property whose change lays the text out again."""
+    return Property(default, check=check, changed=operator.methodcaller("_style_changed_"), doc=doc)
+
+
 @register
 class Label(Node):
     """Lines of text. Each argument is also an attribute, which can be changed."""
 
     _reserved_ = "layout extent"
+    _text_value_: str  # where `text` is kept, since a subclass may give that a getter of its own
     _font_: FontFile | None = None
     _fallbacks_: tuple[FontFile, ...] = ()
     _shown_: int | None = None
@@ -86,71 +94,54 @@ class Label(Node):
         self._style_changed_()
 
     def _get_shown_(self) -> int:
-        return len(self.text) if self._shown_ is None else min(self._shown_, len(self.text))
+        return len(self._text_value_) if self._shown_ is None else min(self._shown_, len(self._text_value_))
 
     def _set_shown_(self, count: float | None) -> None:
         whole = None if count is None else int(not_negative(count, "shown"))
         if self._revealing_ is not None:
             self._revealing_.stop()
-        self._revealing_, self._shown_ = None, None if whole and whole >= len(self.text) else whole
+        self._revealing_, self._shown_ = None, None if whole and whole >= len(self._text_value_) else whole
         self.queue_repaint()
 
     def _reveal_to_(self, count: int) -> None:
-        if (shown := None if count >= len(self.text) else count) != self._shown_:
+        if (shown := None if count >= len(self._text_value_) else count) != self._shown_:
             self._shown_ = shown
             self.queue_repaint()
 
     _revealed_ = property(_get_shown_, _reveal_to_)  # `shown` for the reveal's own tween, which a write to that stops
 
     text = Property("", check=checked_text, changed=_text_changed_, doc="It takes any value, and shows its `str`.")
-    size = Property(24, check=checked_font_size, changed=_style_changed_, doc="The font's size, in pixels to the em.")
-    color = Property((1, 1, 1), check=rgba, changed=Node.queue_repaint, doc="The colour of the letters.")
+    size = _styled(24, checked_font_size, "The font's size, in pixels to the em.")
+    color = painted((1, 1, 1), rgba, "The colour of the letters.")
     font = Property(None, get=_get_font_, set=_set_font_, doc="A TTF, OTF or TTC asset, or None for Noto Sans.")
     fallbacks = Property(
         (), get=_get_fallbacks_, set=_set_fallbacks_, doc="The fonts that are tried for what `font` lacks, in turn."
     )
-    weight = Property(
-        None,
-        check=optional(between(1, 1_000)),
-        changed=_style_changed_,
-        doc="400 is regular and 700 is bold. None is the font's own weight.",
+    weight = _styled(
+        None, optional(between(1, 1_000)), "400 is regular and 700 is bold. None is the font's own weight."
     )
-    anchor: Property[Anchor, Anchor] = Property(
-        "top_left", check=checked_anchor, changed=_style_changed_, doc="The point of the text's box at the position."
+    anchor: Property[Anchor, Anchor] = _styled(
+        "top_left", checked_anchor, "The point of the text's box at the position."
     )
-    width = Property(
-        None,
-        check=optional(not_negative),
-        changed=_style_changed_,
-        doc="Lines wrap at this, and are aligned within it.",
+    width = _styled(None, optional(not_negative), "Lines wrap at this, and are aligned within it.")
+    align: Property[Align | None, Align | None] = _styled(
+        None, optional(one_of(get_args(Align))), "The side to which lines keep. With None, that is the anchor's side."
     )
-    align: Property[Align | None, Align | None] = Property(
-        None,
-        check=optional(one_of(get_args(Align))),
-        changed=_style_changed_,
-        doc="The side to which lines keep. With None, that is the anchor's side.",
-    )
-    direction: Property[Direction, Direction] = Property(
+    direction: Property[Direction, Direction] = _styled(
         "auto",
-        check=one_of(get_args(Direction)),
-        changed=_style_changed_,
-        doc='Which way paragraphs run. With "auto", each runs as its first letter does.',
+        one_of(get_args(Direction)),
+        'Which way paragraphs run. With "auto", each runs as its first letter does.',
     )
-    line_spacing = Property(1, check=between(0, 100), changed=_style_changed_, doc="Multiplies the font's line height.")
-    language = Property(
-        None, check=optional(_language_tag), changed=_style_changed_, doc="Chooses among a font's local letter forms."
-    )
-    outline = Property(0, check=between(0, 100_000), changed=Node.queue_repaint, doc="The outline's width, in pixels.")
-    outline_color = Property((0, 0, 0), check=rgba, changed=Node.queue_repaint, doc="The colour of the outline.")
-    shadow = Property(
-        (0, 0), check=vector, changed=Node.queue_repaint, doc="How far right and down a shadow falls. (0, 0) is none."
-    )
-    shadow_color = Property((0, 0, 0, 0.5), check=rgba, changed=Node.queue_repaint, doc="The colour of the shadow.")
-    filter: Property[Filter, Filter] = Property(
+    line_spacing = _styled(1, between(0, 100), "Multiplies the font's line height.")
+    language = _styled(None, optional(_language_tag), "Chooses among a font's local letter forms.")
+    outline = painted(0, between(0, 100_000), "The outline's width, in pixels.")
+    outline_color = painted((0, 0, 0), rgba, "The colour of the outline.")
+    shadow = painted((0, 0), vector, "How far right and down a shadow falls. (0, 0) is none.")
+    shadow_color = painted((0, 0, 0, 0.5), rgba, "The colour of the shadow.")
+    filter: Property[Filter, Filter] = painted(
         "linear",
-        check=one_of(get_args(Filter)),
-        changed=Node.queue_repaint,
-        doc='With "nearest", glyphs are made of whole pixels, and scaling enlarges those.',
+        one_of(get_args(Filter)),
+        'With "nearest", glyphs are made of whole pixels, and scaling enlarges those.',
     )
     shown = Property(
         get=_get_shown_,
@@ -195,7 +186,9 @@ class Label(Node):
         """Show the text a character at a time. Awaiting it gives false if `shown` or `text` was set meanwhile."""
         positive(per_second, "per_second")
         self.shown = 0
-        self._revealing_ = self.tween("_revealed_", to=len(self.text), seconds=len(self.text) / per_second)
+        self._revealing_ = self.tween(
+            "_revealed_", to=len(self._text_value_), seconds=len(self._text_value_) / per_second
+        )
         return self._revealing_
 
     @property
@@ -208,7 +201,7 @@ class Label(Node):
                 self._style_ = TextStyle(
                     fonts, self.size, self.width, align, self.direction, self.line_spacing, self.language, anchor
                 )
-            self._layout_ = lay_out(self.text, self._style_)
+            self._layout_ = lay_out(self._text_value_, self._style_)
         return self._layout_
 
     @property
@@ -237,7 +230,7 @@ class Label(Node):
             quads = glyph_quads(*wanted, lambda: canvas.areas)
             self._glyphs_ = quads, quads_overlap(layout, quads)
             self._glyphs_made_for_ = None if canvas.painted_areas is not None else wanted  # cut to a view, for once
-        shown = len(self.text) if self._shown_ is None else layout.carets.snap(self._shown_)
+        shown = len(self._text_value_) if self._shown_ is None else layout.carets.snap(self._shown_)
         canvas.glyphs(*self._glyphs_, paint, shown)
 
     def _file_changed_(self, change: Change) -> None:
@@ -249,4 +242,4 @@ class Label(Node):
             file.get()
 
     def _own_state_(self) -> object:
-        return self.text, self.color
+        return self._text_value_, self.color

@@ -89,7 +89,7 @@ class Mesh(Node):
     image = Property(
         None, get=_get_image_, set=_set_image_, changed=Node.queue_repaint, doc="The image that the colours multiply."
     )
-    filter = filter_property(Node.queue_repaint)
+    filter = filter_property()
 
     def __init__(
         self,

@@ -43,7 +43,7 @@ class _ImageNode(Node):
         self._image_ = image_source(image)
 
     image = Property(get=_get_image_, set=_set_image_, changed=Node.queue_repaint, doc="The image that it shows.")
-    filter = filter_property(Node.queue_repaint)
+    filter = filter_property()
 
     def _loaded_image_(self) -> Image:
         return loaded(self._image_)

@@ -97,7 +97,7 @@ class Sprite(Animated, Pickable):
         changed=Node.queue_repaint,
         doc="How its surface faces the lights. It is laid out as the image is, and variants go without.",
     )
-    filter = filter_property(Node.queue_repaint, mipmaps=True)
+    filter = filter_property(mipmaps=True)
     pivot = Property(
         (0.5, 0.5),
         get=_get_pivot_,

@@ -40,7 +40,7 @@ class RenderTarget(Node):
     pixels = Property(
         None, get=_get_pixels_, set=_set_pixels_, doc="The texture's pixels to a unit. None takes the screen's."
     )
-    filter = filter_property(Node.queue_repaint)
+    filter = filter_property()
     background = Property((0, 0, 0, 0), check=rgba, doc="The colour to which the texture is cleared.")
     keep = Property(False, doc="Whether the texture is kept from frame to frame, so that what is drawn piles up.")
     shown = Property(True, changed=Node.queue_repaint, doc="If false, it only serves as a material's texture.")

@@ -1,13 +1,12 @@
 """Lights. Each is multiplied by its tint and opacity, and is off while it is hidden."""
 
 import math
-from collections.abc import Callable
-from typing import Any, TypeVar, Unpack
+from typing import Unpack
 
 from nodes.core.checks import between, flag, fraction, optional
 from nodes.core.colors import Color, rgba
+from nodes.core.draw_options import painted
 from nodes.core.node import NodeOptions
-from nodes.core.properties import Property
 from nodes.core.registry import register
 from nodes.lighting.light_node import LightNode
 from nodes.lighting.occluder import Occluder, occluder_id
@@ -17,13 +16,6 @@ WHITE = (1.0, 1.0, 1.0)
 FARTHEST = 1e6
 _RADIANS = " (it is in radians)"
 _distance = between(0, FARTHEST)
-
-Given = TypeVar("Given")
-Kept = TypeVar("Kept")
-
-
-def _setting(default: Any, check: Callable[[Given, str], Kept], doc: str) -> Property[Given, Kept]:
-    return Property(default, check=check, changed=LightNode.queue_repaint, doc=doc)
 
 
 def _color(color: Color, name: str) -> tuple[float, float, float]:
@@ -40,8 +32,8 @@ def _occluder(occluder: Occluder | None, name: str) -> Occluder | None:
 class Light(LightNode):
     """What every kind of light has. Lights add up, and a total of 1 shows a colour as it is."""
 
-    color = _setting(WHITE, _color, "The colour of the light. An alpha dims it.")
-    energy = _setting(1, between(0, FARTHEST), "Multiplies the colour, and may be above 1.")
+    color = painted(WHITE, _color, "The colour of the light. An alpha dims it.")
+    energy = painted(1, between(0, FARTHEST), "Multiplies the colour, and may be above 1.")
 
     def __init__(self, color: Color, energy: float, options: NodeOptions) -> None:
         super().__init__(**options)
@@ -56,10 +48,10 @@ class Light(LightNode):
 class AmbientLight(Light):
     """The light that is everywhere. Where there is none of these, it is white, and the other lights brighten."""
 
-    color = _setting((0.2, 0.2, 0.2), _color, "The colour of the light. An alpha dims it.")
-    occlusion = _setting(0, fraction, "The share of the light that is lost at the foot of an occluder.")
-    occlusion_radius = _setting(32, _distance, "How far from an occluder the occlusion reaches.")
-    resolution = _setting(
+    color = painted((0.2, 0.2, 0.2), _color, "The colour of the light. An alpha dims it.")
+    occlusion = painted(0, fraction, "The share of the light that is lost at the foot of an occluder.")
+    occlusion_radius = painted(32, _distance, "How far from an occluder the occlusion reaches.")
+    resolution = painted(
         None,
         optional(between(1 / 16, 16)),
         "The light map's texels to a pixel of the game, up to the screen's own. Of several ambient lights, the last "
@@ -87,12 +79,12 @@ class AmbientLight(Light):
 class PointLight(Light):
     """At a distance d, it gives `color * energy * (1 - d / radius) ** falloff`. Its scale stretches it."""
 
-    radius = _setting(200, _distance, "How far the light reaches.")
-    falloff = _setting(2, between(0, 100), "The power by which the light fades with distance.")
-    height = _setting(60, _distance, "Its height above the picture, in pixels. Only normal maps see it.")
-    shadows = _setting(True, flag, "Whether occluders cast shadows from it.")
-    source_radius = _setting(6, _distance, "The size of the flame or the bulb. The larger, the softer its shadows.")
-    ignore = _setting(None, _occluder, "An occluder that casts no shadow from it, such as that of whoever carries it.")
+    radius = painted(200, _distance, "How far the light reaches.")
+    falloff = painted(2, between(0, 100), "The power by which the light fades with distance.")
+    height = painted(60, _distance, "Its height above the picture, in pixels. Only normal maps see it.")
+    shadows = painted(True, flag, "Whether occluders cast shadows from it.")
+    source_radius = painted(6, _distance, "The size of the flame or the bulb. The larger, the softer its shadows.")
+    ignore = painted(None, _occluder, "An occluder that casts no shadow from it, such as that of whoever carries it.")
 
     def __init__(
         self,
@@ -136,8 +128,8 @@ class PointLightOptions(NodeOptions, total=False):
 class SpotLight(PointLight):
     """A point light that shines along its x axis: to the right, until it is rotated."""
 
-    cone = _setting(1, between(0, math.tau, _RADIANS), "The whole angle that it lights.")
-    cone_softness = _setting(0.4, fraction, "The share of the cone over which the light fades to its edges.")
+    cone = painted(1, between(0, math.tau, _RADIANS), "The whole angle that it lights.")
+    cone_softness = painted(0.4, fraction, "The share of the cone over which the light fades to its edges.")
 
     def __init__(
         self, color: Color = WHITE, *, cone: float = 1, cone_softness: float = 0.4, **options: Unpack[PointLightOptions]
@@ -153,12 +145,12 @@ class SpotLight(PointLight):
 class DirectionalLight(Light):
     """The sun or the moon: the same everywhere, and shining along its x axis."""
 
-    elevation = _setting(
+    elevation = painted(
         math.pi / 4, between(0, math.pi / 2, _RADIANS), "Its angle above the picture. Only normal maps see it."
     )
-    shadows = _setting(True, flag, "Whether occluders cast shadows from it.")
-    shadow_length = _setting(100, _distance, "The length of a shadow in pixels. A shadow fades over its second half.")
-    spread = _setting(0.1, between(0, 1, _RADIANS), "The angle that its disc fills. The wider, the softer its shadows.")
+    shadows = painted(True, flag, "Whether occluders cast shadows from it.")
+    shadow_length = painted(100, _distance, "The length of a shadow in pixels. A shadow fades over its second half.")
+    spread = painted(0.1, between(0, 1, _RADIANS), "The angle that its disc fills. The wider, the softer its shadows.")
 
     def __init__(
         self,

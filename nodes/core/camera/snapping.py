@@ -84,7 +84,7 @@ def _subject(camera: Node, followed: Node | None, view: View) -> tuple[Node | No
     if node is None:
         return None, (0.0, 0.0)
     x, y = view.to_grid(node._world_at_(None)[4:])
-    if node is followed or node._is_drawn_ or node._is_body_:  # any other may hold a whole level
+    if node is followed or node._is_drawn_ or node._is_body_:  # any other node may hold a whole level
         for below in walk(node):
             if below._has_texel_grid_ and (bounds := below.local_bounds()) is not None:
                 # A centred sprite of an odd size has its texels on whole pixels when its node is between two.

@@ -344,6 +344,14 @@ async def test_a_material_that_fades_a_label_keeps_its_outline_out_of_its_letter
     assert at(scene, 24, 14) == pytest.approx((128, 0, 0), abs=1)
 
 
+def test_a_subclass_with_its_own_text_property_shows_what_it_passes_on():
+    class Shouted(Label):
+        text = property(lambda label: label.said, lambda label, text: Label.text.fset(label, text.upper()))
+        said = "quiet"
+
+    assert Shouted("hey").extent == Label("HEY").extent
+
+
 @in_game
 async def test_an_added_label_keeps_its_outline_out_of_its_letters(scene):
     scene.add(blocks("ab", size=16, outline=3, shadow=(2, 2), position=(8, 8), blend="add", **COATS))

@@ -23,6 +23,8 @@ from nodes import (
     save_scene,
 )
 from nodes.checks import positive, rgba
+from nodes.inspector.edits import Edits
+from nodes.scene_files.schema import schema_of
 from nodes.ui import click
 from reactor import AssetError
 from render import Frame, Image, Sheet
@@ -64,7 +66,7 @@ def picture_of(scene, node):
 
 
 @in_game
-async def test_a_games_type_is_checked_drawn_tweened_keyframed_picked_and_saved(scene, tmp_path):
+async def test_a_games_type_is_checked_drawn_tweened_keyframed_picked_inspected_and_saved(scene, tmp_path):
     with pytest.raises(ValueError, match="radius must be above 0"):
         Halo(radius=-1)
     halo = scene.add(Halo(radius=10, position=(32, 32)))
@@ -75,10 +77,14 @@ async def test_a_games_type_is_checked_drawn_tweened_keyframed_picked_and_saved(
     await halo.tween("radius", to=20, seconds=0.1)
     assert painted(scene) == (12, 12, 52, 52) and at(scene, 32, 32) == GREEN
     assert (pick(scene, (50, 32)), pick(scene, (50, 50))) == (halo, None)
-    assert properties_of(Halo)["radius"].doc == "In pixels."
+    edits, radius = Edits(), schema_of(halo).properties["radius"]
+    assert radius is properties_of(Halo)["radius"] and (radius.given_type, radius.doc) == (float, "In pixels.")
+    edits.attach(scene.game.runtime)
+    edits.change(halo, radius, 15)
+    assert painted(scene) == (17, 17, 47, 47)
     save_scene(halo, tmp_path / "halo.toml")
     again = load_scene(tmp_path / "halo.toml", Halo)
-    assert (again.radius, again.color, again.position) == (20, (0, 1, 0, 1), (32, 32))
+    assert (again.radius, again.color, again.position) == (15, (0, 1, 0, 1), (32, 32))
     clicks = collect(halo.pointer_clicked)
     await click(halo)
     assert [each.point for each in clicks] == [(0, 0)]

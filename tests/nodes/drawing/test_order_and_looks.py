@@ -62,11 +62,9 @@ async def test_a_moving_body_is_sorted_where_it_is(scene):
 @in_game
 async def test_parts_with_feet_are_sorted_among_a_nodes_siblings(scene):
     class Fence(Node):
-        _is_drawn_ = True
-
-        def on_paint(self, brush):
+        def on_paint(self, canvas):
             for foot, x in (20, 0), (40, 32):
-                brush.quads(quad_rows(x, 0, 64, 0, 0, 64, 0, 0, 0, 0, -2, 0, 0, 1, 0, 1), foot)
+                canvas.quads(quad_rows(x, 0, 64, 0, 0, 64, 0, 0, 0, 0, -2, 0, 0, 1, 0, 1), foot)
 
     scene.y_sort = True
     scene.add(Sprite("red.png", position=(32, 30), scale=4))
@@ -236,12 +234,11 @@ def test_a_bad_mesh_is_refused_and_its_arrays_cannot_be_changed_unseen():
 @in_game
 async def test_a_window_clips_all_below_it_and_windows_nest(scene):
     class Window(Node):
-        _is_drawn_ = True
         window = (0, 0, 30, 30)
 
-        def on_paint(self, brush):
+        def on_paint(self, canvas):
             if self.window:
-                brush.clip(self.window)
+                canvas.clip(self.window)
 
     outer = scene.add(Window(position=(10, 10)))
     inner = outer.add(Window(position=(-5, 10)))

@@ -171,10 +171,8 @@ async def test_a_translucent_shape_of_many_parts_has_no_darker_or_lighter_seams(
 @in_game
 async def test_a_translucent_stroke_is_cut_off_by_a_window_that_clips_it(scene):
     class Window(Node):
-        _is_drawn_ = True
-
-        def on_paint(self, brush):
-            brush.clip((0, 0, 40, 64))
+        def on_paint(self, canvas):
+            canvas.clip((0, 0, 40, 64))
 
     scene.add(Window()).add(Sketch()).polyline(KNOT, HALF, width=4)
     assert_near(red(scene), 0.5 * coverage(KNOT, 4) * (np.arange(64) < 40))
