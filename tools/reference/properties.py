@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 import griffe
+from numpy.typing import ArrayLike
 
 from nodes import Property, properties_of
 from nodes.core.colors import RGBA, Color
@@ -27,12 +28,16 @@ def table_of(entry: griffe.Class) -> dict[str, Property[Any, Any]]:
 
 def property_lines(entry: griffe.Class, bases: Iterable[griffe.Class]) -> list[str]:
     """One for each property that the bases in the reference lack, or declare in other words."""
-    inherited = {_line(each) for base in bases for each in table_of(base).values()}
-    return [line for line in map(_line, table_of(entry).values()) if line not in inherited]
+    inherited = {_line(each, entry) for base in bases for each in table_of(base).values()}
+    return [line for each in table_of(entry).values() if (line := _line(each, entry)) not in inherited]
 
 
-def _line(declared: Property[Any, Any]) -> str:
+def _line(declared: Property[Any, Any], entry: griffe.Class) -> str:
     given, kept = _type(declared.given_type), _type(declared.kept_type)
+    if given == "Any":  # it has no check, so its type is only in the source, as in `Property[Body, Body](...)`
+        source = entry.modules_collection[f"{declared.owner.__module__}.{declared.owner.__name__}.{declared.name}"]
+        stated = source.annotation or getattr(source.value, "function", None)
+        given = str(stated.slice.elements[0]) if isinstance(stated, griffe.ExprSubscript) else given  # type: ignore[union-attr]
     text = f"{declared.name}: {given}" + ("" if kept in (given, "Any") else f" -> {kept}")
     if declared.default is not NO_DEFAULT and declared.name != "name":  # whose default is each class's own name
         text += f" = {_value(declared.default)}"
@@ -45,6 +50,8 @@ def _type(kind: Any) -> str:
     if id(kind) in _ALIASES:
         return _ALIASES[id(kind)]
     if origin in (typing.Union, types.UnionType):
+        if (arrays := set(typing.get_args(ArrayLike))) and arrays <= set(inner):
+            return " | ".join(["ArrayLike", *(_type(each) for each in inner if each not in arrays)])
         return " | ".join(dict.fromkeys(map(_type, inner))).replace("str | PathLike[str]", "AssetPath")
     if isinstance(kind, list):  # the parameters of a `Callable`
         return f"[{', '.join(map(_type, kind))}]"
