@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 
-YOUNG_FRAMES = 4
+YOUNG_FRAMES = 8
 """Frames between collections of new objects. Python's own count would not do: it subtracts the objects that are freed,
 so a steady stream of bullets would pile up for one long collection."""
 MANY = 50_000

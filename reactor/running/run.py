@@ -70,10 +70,7 @@ class Run:
             return False
         self._frame_time = to
         self._activate()
-        self._trio.resume()
-        if self._trio.is_done and loop.failure is not None:
-            raise loop.failure
-        return not self._trio.is_done
+        return self._resume()
 
     def call(self, function: Callable[[], T]) -> T:
         """Call `function` between two steps as the game's own code, which may add nodes or take a picture."""
@@ -91,8 +88,10 @@ class Run:
     def play(self) -> Result | None:
         """Step at the platform's pace to the end, or until Ctrl-C. Return None if the run has asked for a restart."""
         with ending_on_signals(self.runtime), self._trio, closing(self):
-            while self.step():
+            goes_on = self.step()
+            while goes_on:  # as `step` would, with no need to switch between runs
                 self._clock.wait()
+                goes_on = self._resume()
         return self.result
 
     def draw(self, canvas: GlCanvas) -> None:
@@ -105,6 +104,12 @@ class Run:
     def _activate(self) -> None:
         self.runtime.adapter.activate()
         self.devices.window.make_current()
+
+    def _resume(self) -> bool:
+        self._trio.resume()
+        if self._trio.is_done and self.runtime.loop.failure is not None:
+            raise self.runtime.loop.failure
+        return not self._trio.is_done
 
     def _idle(self) -> None:
         self.devices.window.pump()
@@ -246,7 +251,7 @@ class Run:
             if not loop.stopped:
                 window.set_mode(runtime.title, runtime.fullscreen)
                 window.show(self.draw)
-            if runtime.audio.commands.playbacks:  # a silent frame does not wait
+            if devices.outputs and runtime.audio.commands.playbacks:  # a silent frame does not wait
                 devices.wait_for_sound()
             if target >= self._end or runtime.asked_to_end:
                 loop.change_state(RunState.FINISHED)
@@ -272,7 +277,8 @@ class Run:
             if signal.has_listeners and not loop.stopped:
                 signal.emit(target - start)
                 await loop.advance(target)
-        runtime.audio.commands.end_frame()
+        if self.devices.outputs:
+            runtime.audio.commands.end_frame()
 
     def _finish(self) -> Result:
         runtime = self.runtime

@@ -23,6 +23,8 @@ T = TypeVar("T")
 _core: Any = _run
 DTLS_MODULE = trio._dtls.__name__
 """Where trio imports OpenSSL, which a packer has to know."""
+ROUNDS_TO_A_POLL = 8
+"""Sockets and threads are looked at in the first of trio's rounds in a frame, and then once in so many."""
 
 
 class _GatedDeadlines(_run.Deadlines):
@@ -183,10 +185,15 @@ class TrioStepper:
             with self:
                 self.resume()
             return
-        self._is_suspended, get_events = False, self._runner.io_manager.get_events
+        self._is_suspended, rounds = False, 0
+        events: Any = None
         try:
             while not self._is_suspended:
-                self._timeout = self._rounds.send(None if self._timeout is None else get_events(self._timeout))
+                if self._timeout is not None:
+                    # Asking the system costs as much as a short round, so most rounds get an empty answer.
+                    asks = events is None or self._timeout > 0 or rounds % ROUNDS_TO_A_POLL == 0
+                    events = self._runner.io_manager.get_events(self._timeout) if asks else type(events)()
+                self._timeout, rounds = self._rounds.send(events), rounds + 1
         except StopIteration:
             self.is_done = True
         except trio.TrioInternalError:
