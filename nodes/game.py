@@ -36,7 +36,7 @@ class Game(GameContext):
     brings the option `--autopilot`. Assets are looked for in `folder`: by default, that of the calling file.
     With `integer_scaling` the window shows the picture at whole multiples of `size` only, for pixel art.
     Saves are kept under `save_name`: by default, the title. `inspector` is the key that opens the inspector, unless an
-    action has that key. With None there is none.
+    action has that key. None turns it off.
     """
 
     def __init__(
@@ -90,12 +90,12 @@ class Game(GameContext):
         self._autopilot = autopilot
 
     def run(self, argv: Sequence[str] | None = None) -> None:
-        """Run it as `python -m reactor` would, with the program's own arguments. A failure exits with its status."""
+        """Run the game as `python -m reactor` would, with the program's arguments. A failure exits with its status."""
         if status := reactor.main(argv, self):
             sys.exit(status)
 
     def simulate(self, **settings: Any) -> reactor.Result:
-        """Run it headless, for a test: `game.simulate(seconds=10, seed=1)`. It takes the command line's options.
+        """Run the game headless, for a test: `game.simulate(seconds=10, seed=1)`. It takes the command line's options.
 
         The game's exceptions are raised here, and so is a replay's drift.
         """

@@ -3,6 +3,7 @@
 pytest imports this in every project of an environment, so the engine is imported only once a test asks for it.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from pytest_reactor.plugin import (
@@ -36,13 +37,7 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> type:
-    if name == "Play":
-        from pytest_reactor.playing import Play
-
-        return Play
-    if name == "Replay":
-        from pytest_reactor.replaying import Replay
-
-        return Replay
+def __getattr__(name: str) -> object:
+    if name in ("Play", "Replay"):
+        return getattr(import_module(f"pytest_reactor.{name.lower()}ing"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

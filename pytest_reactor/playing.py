@@ -12,10 +12,10 @@ from nodes.core import lifecycle
 from nodes.core.scene_stack import SceneStack
 from nodes.picking.spaces import on_screen
 from nodes.ui import find
-from pytest_reactor.choosing import require_named
+from pytest_reactor.clock_hold import ClockHold
 from pytest_reactor.failures import StillWaiting
 from pytest_reactor.screenshots import TOLERANCE, Screenshots
-from pytest_reactor.stillness import Stillness
+from pytest_reactor.selection import require_named
 from reactor import (
     Completion,
     Input,
@@ -64,9 +64,9 @@ class Play:
             require_named(game)
         if autopilot and not game.description.has_autopilot:
             raise ReactorError(f'"{game.title}" has no autopilot: give it one with Game(autopilot=...)')
-        if self._stillness.begun:
+        if self._clock_hold.begun:
             self.ended, self._ended_at = _Ending(), None
-        self._stillness.begun = True
+        self._clock_hold.begun = True
         if scene is None:
             self._runtime.adapter.start()
         else:
@@ -119,7 +119,7 @@ class Play:
 
     async def settle(self) -> None:
         """Let all that is due at this instant happen, input included. No game time passes."""
-        await self._stillness.settled
+        await self._clock_hold.settled
 
     async def wait(self, source: Awaitable[T], *, within: float) -> T:
         """Await a signal, a tween or a coroutine, and fail unless it comes within so many seconds."""
@@ -182,8 +182,8 @@ class Play:
 
     def _begin(self, runtime: Runtime, test: Script) -> None:
         self._runtime = runtime
-        self._stillness = Stillness(runtime.loop)
-        self._own_scripts = (test, Script(runtime.owner, self._stillness.keep_trio_turning))
+        self._clock_hold = ClockHold(runtime.loop)
+        self._own_scripts = (test, Script(runtime.owner, self._clock_hold.keep_trio_turning))
         runtime.instead_of_quitting = self._quit
 
     async def _play_scene(self, scene: Scene, ended: Completion[Any]) -> None:
@@ -194,9 +194,8 @@ class Play:
     def _quit(self, value: object) -> None:
         """End the game's scripts, and with them its scenes, but not the test."""
         self._ended_at, loop = self.game.time, self._runtime.loop
-        for scene in self.game.services[
-            SceneStack
-        ].scenes:  # as at the end of a real run, they stay listed until the clean-up is over
+        # As at the end of a real run, the scenes stay listed until the clean-up is over.
+        for scene in self.game.services[SceneStack].scenes:
             lifecycle.stop(scene)
             loop.after_clean_up(partial(lifecycle.destroy, scene))
         for script in tuple(loop.scripts):
@@ -226,7 +225,7 @@ class Play:
         return error
 
     def _situation(self) -> str:
-        if not self._stillness.begun:
+        if not self._clock_hold.begun:
             return "Nothing has been started: begin with `await play()` or `await play(Level())`."
         if self._ended_at is not None:
             return f"What was being played ended at {self._ended_at:.3f} s."

@@ -83,9 +83,9 @@ def play(
     request: pytest.FixtureRequest, game_seed: int | None, game_settings: Mapping[str, Any], _in_game_time: None
 ) -> "Generator[Play]":
     """Runs an `async def` test in game time. `await play(Level())` starts a scene, and `await play()` the game."""
-    from pytest_reactor.choosing import chosen_game, chosen_settings
     from pytest_reactor.running import GameTest
     from pytest_reactor.screenshots import Screenshots
+    from pytest_reactor.selection import chosen_game, chosen_settings
 
     item = request.node
     if not _plays(item):
@@ -101,8 +101,8 @@ def play(
 @pytest.fixture
 def replay(request: pytest.FixtureRequest) -> "Replay":
     """`replay("run.jsonl")` plays a recording that lies beside the test, and fails if the game no longer repeats it."""
-    from pytest_reactor.choosing import chosen_game
     from pytest_reactor.replaying import Replay
     from pytest_reactor.screenshots import Screenshots
+    from pytest_reactor.selection import chosen_game
 
     return Replay(chosen_game(request.node), request.path.parent, Screenshots(request.node))

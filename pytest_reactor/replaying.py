@@ -8,9 +8,9 @@ import numpy as np
 from PIL import Image
 
 from nodes import Game
-from pytest_reactor.choosing import require_named
 from pytest_reactor.failures import shortened
 from pytest_reactor.screenshots import TOLERANCE, Screenshots
+from pytest_reactor.selection import require_named
 from reactor import Result
 
 

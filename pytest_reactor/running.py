@@ -12,7 +12,7 @@ import trio
 import reactor
 from nodes import Game
 from pytest_reactor.failures import StillWaiting, shortened, still_waiting, whereabouts
-from pytest_reactor.forgetting import nothing_forgotten
+from pytest_reactor.missing_await import failing_on_missing_await
 from pytest_reactor.playing import Play
 from pytest_reactor.screenshots import Screenshots
 from reactor.cli.report import leaves
@@ -41,7 +41,7 @@ class GameTest:
         async def limited_test(**fixtures: object) -> None:
             with trio.move_on_at(self._limit + LAST_INSTANT) as scope:
                 try:
-                    with nothing_forgotten(inspect.unwrap(test).__code__.co_filename):
+                    with failing_on_missing_await(inspect.unwrap(test).__code__.co_filename):
                         await test(**fixtures)
                 except BaseException as error:
                     self._failed_at = trio.current_time()

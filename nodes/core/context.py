@@ -43,7 +43,7 @@ class GameContext(ABC):
     async def play(self, scene: Scene, *, backstage: bool = False) -> Any:
         """Run `scene` until it finishes, and return its result. Called from another scene, it pauses that one.
 
-        `backstage`, it is neither drawn nor heard, is not among `scenes`, and pauses no other.
+        With `backstage`, the scene is neither drawn nor heard, is not among `scenes`, and pauses no other.
         """
         return await self.services[SceneStack].play(scene, backstage)
 
@@ -113,7 +113,7 @@ class GameContext(ABC):
 
     @property
     def scenes(self) -> list[Scene]:
-        """Those that are being played, from the back of the picture to the front."""
+        """The scenes that are being played, from the back of the picture to the front."""
         stack = None if self._services is None else self._services[SceneStack]
         return [] if stack is None else [scene for scene in stack.scenes if scene not in stack.backstage]
 
@@ -127,7 +127,7 @@ class GameContext(ABC):
 
     @property
     def title(self) -> str:
-        """The window's."""
+        """The window's title."""
         return self.runtime.title
 
     @title.setter
@@ -197,12 +197,12 @@ class GameContext(ABC):
 
     @property
     def frame(self) -> Signal[float]:
-        """Before each frame is drawn, with the game seconds since the last. It is for looks only."""
+        """Emitted before each frame is drawn, with the game seconds since the last. It is for looks only."""
         return self.runtime.frame
 
     @property
     def late_frame(self) -> Signal[float]:
-        """After the scripts that `frame` woke."""
+        """Emitted in each frame after the scripts that `frame` woke, with the same value."""
         return self.runtime.late_frame
 
     @property
@@ -233,7 +233,7 @@ class GameContext(ABC):
 
     @property
     def options(self) -> Mapping[str, Any]:
-        """The values of its own command-line options."""
+        """The values of the game's own command-line options."""
         return self.runtime.options
 
     @property

@@ -7,7 +7,7 @@ import glfw
 from msgspec.structs import replace
 
 from reactor.display.keypad import types_digits
-from reactor.input.controls import KEYPAD_EDITING, KEYS, MOUSE_BUTTONS, PAD_CONTROLS, US_LAYOUT
+from reactor.input.controls import KEYPAD_EDITING, KEYS, MOUSE_BUTTONS, US_LAYOUT
 from reactor.input.events import (
     ExternalEvent,
     FocusChange,
@@ -74,7 +74,7 @@ class GlfwInput:
         down: dict[str, None] = {}
         move, focused, self._num_lock = None, True, True
         for event in history:
-            if isinstance(event, Press) and event.control not in PAD_CONTROLS:
+            if isinstance(event, Press) and event.control in KEYS + MOUSE_BUTTONS:
                 down[event.control] = None
             elif isinstance(event, Release):
                 down.pop(event.control, None)

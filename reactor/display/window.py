@@ -148,7 +148,7 @@ class DesktopWindow(Window):
         self._last_request = now
 
     def _room(self) -> tuple[int, int]:
-        """The framebuffer's pixels that are the game's."""
+        """The size of the framebuffer, less the overlay's margin."""
         width, height = glfw.get_framebuffer_size(self.handle)
         return max(min(width, 1), width - (0 if self.overlay is None else self.overlay.margin)), height
 

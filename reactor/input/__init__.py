@@ -1,1 +1,15 @@
-"""Keys, text, the mouse, gamepads and named actions, as timed events."""
+"""Keys, text, the mouse, gamepads and named actions, as timed events.
+
+An event goes from a device, a bot or a recording into the `InputQueue`. When its game time comes it is recorded, and
+`Input.apply` offers it to the filters and then updates the `KeyState`, the switches and the axes.
+
+To add an input device:
+
+1. Write a class that fits `InputDevice` in `reactor/platforms/protocols.py`, as `reactor/display/gamepads.py` does. Its
+   `poll` returns events, and changes nothing in the game itself, since a replay has only the events.
+2. List it in `input_devices` in `reactor/platforms/desktop.py`.
+3. Give each of its buttons a name, and add the names to `CONTROLS` in `controls.py`. Then `Press` and `Release` are all
+   that it needs: actions, rebinding, filters and recordings work with the new names.
+4. For input that is no button, add a struct to `events.py` and its unions, and a case to `Input.apply`.
+5. After step 3 or 4, raise `VERSION` in `reactor/running/recording.py`, since older releases cannot read such input.
+"""

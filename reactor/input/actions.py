@@ -1,4 +1,4 @@
-"""Actions, axes and keys, as one player works them or as anyone does."""
+"""Actions, axes and keys, either of one player or of all devices together."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
@@ -86,7 +86,7 @@ class Actions:
         return {name: action.controls for name, action in self._actions.items()}
 
     def bind(self, action: str, controls: str | Iterable[str], *, default: bool = False) -> None:
-        """Give an action these controls in place of its own. It is released if what held it is not among them.
+        """Give an action these controls in place of its own. It is released if no new control holds it.
 
         With `default` they are the game's choice and not the player's: they are not saved, and a reset returns to them.
         """
@@ -94,7 +94,7 @@ class Actions:
         emit_together(self._rebind())
 
     def reset_bindings(self) -> None:
-        """Undo every `bind` that was called on this, except those of defaults."""
+        """Undo every `bind` that was called on this object, except those with `default`."""
         self._replace_changes({})
 
     async def next_control(
@@ -152,7 +152,7 @@ class Actions:
                 emits += [*action._rebind(controls), (self.rebound, name, None)]
         return emits + self._moved_axes()
 
-    def _hear(self, event: Press | Release | Repeat, source: Source, audience: Audience) -> Emits:
+    def _apply(self, event: Press | Release | Repeat, source: Source, audience: Audience) -> Emits:
         control, player = source
         emits: Emits = []
         switches = list(self._actions.values())
@@ -160,7 +160,7 @@ class Actions:
             signal = {Press: self.pressed, Release: self.released, Repeat: self.repeated}[type(event)]
             emits.append((signal, control, audience.includes))
             switches.insert(0, Actions.key(self, control))
-        return emits + [emit for switch in switches for emit in switch._hear(event, source, audience)]
+        return emits + [emit for switch in switches for emit in switch._apply(event, source, audience)]
 
     def _moved_axes(self) -> Emits:
-        return [emit for axis in self._axes.values() for emit in axis._due()]
+        return [emit for axis in self._axes.values() for emit in axis._pending_changes()]

@@ -15,7 +15,7 @@ class Audience:
         return other if self is EVERYONE else self if self.hears(other) else NOBODY
 
     def hears(self, audience: "Audience") -> bool:
-        """Whether all of its owners get an event that is meant for `audience`."""
+        """Whether all owners of this audience get an event that is meant for `audience`."""
         return audience is EVERYONE or audience is self
 
 
@@ -27,5 +27,5 @@ Hears = Callable[[Audience], bool]
 
 
 def caller_hears(audience: Audience) -> bool:
-    """The reader is the owner whose code is running."""
+    """Whether the owner whose code is running gets the events of `audience`."""
     return audience is EVERYONE or audience.includes(acting.get())

@@ -19,14 +19,14 @@ def difference(negative: Switch, positive: Switch, hears: Hears) -> float:
 
 
 def direction(left: Switch, right: Switch, up: Switch, down: Switch, hears: Hears) -> Vector:
-    """No longer than 1, so that two keys are no faster than one."""
+    """A vector no longer than 1, so that two keys are no faster than one."""
     x, y = difference(left, right, hears), difference(up, down, hears)
     length = max(1.0, math.hypot(x, y))
     return Vector(x / length, y / length)
 
 
 class _Changes(Signal[Any]):
-    """Paused nodes miss its values, except a return to rest, which is a release."""
+    """An axis's signal. Paused nodes miss its values, except a return to rest, which counts as a release."""
 
     def _announce(self, value: float | Vector, reaches: Reaches | None = None) -> list[Connection]:
         self._transient = any(value) if isinstance(value, Vector) else bool(value)
@@ -53,7 +53,7 @@ class Axis(Generic[T]):
     def _values(self) -> dict[Audience, T]:
         return {audience: self._read(audience.hears) for audience in (EVERYONE, *self._state.confined_to())}
 
-    def _due(self) -> Emits:
+    def _pending_changes(self) -> Emits:
         last, self._announced = self._announced, self._values()
         confined: list[Audience] = [each for each in last | self._announced if each is not EVERYONE]
         emits: Emits = []

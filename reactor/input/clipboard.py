@@ -21,7 +21,7 @@ class _Memory:
 
 
 class Clipboard:
-    """The system's in a window. A headless run or a replay has one of its own."""
+    """In a window this is the system's clipboard. A headless run or a replay has a private one."""
 
     def __init__(self, queue: InputQueue) -> None:
         self._queue = queue

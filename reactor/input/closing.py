@@ -14,7 +14,7 @@ from reactor.scripts.signal import Signal
 
 
 class CloseSignal(Signal[None]):
-    """It differs from other signals in three ways, which keep a question from being lost or asked twice.
+    """A signal with three special rules, which keep a question such as "Save first?" from being lost or asked twice.
 
     It wakes a script whose node is paused. A script that is still answering one request does not get the next, even
     in `async for`. The scripts and listeners of a disabled node do not count.
@@ -67,7 +67,7 @@ class CloseSignal(Signal[None]):
                 woken.append(task)
                 tap.take(None)
         self._answering = dict.fromkeys(filter(_is_active, (*self._answering, *woken)))
-        for inbox in self._open_inboxes():  # a loop listens for as long as it lasts, so it needs no note of that
+        for inbox in self._open_inboxes():  # an `async for` listens while it lasts, so it is not in `_answering`
             if idle := list(inbox.changed._waiters):
                 woken += idle
                 inbox.take(None)

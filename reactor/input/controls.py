@@ -72,7 +72,7 @@ _OTHER_NAMES = {label: key for key, label in US_LAYOUT.items() if key in PUNCTUA
     **{f"pad.{side[0]}t": trigger for side, trigger in TRIGGERS.items()},
     "pad.select": "pad.back",
 }
-"""What people try first, where the nearest spelling would be no help."""
+"""Names that people try first, for the hint in an error where the nearest spelling would be no help."""
 
 Source = tuple[str, int]
 """A control, and the player on whose gamepad it is. The keyboard and the mouse count as player 0's."""
@@ -91,7 +91,7 @@ def control_name(name: str) -> str:
 
 
 def control_names(names: str | Iterable[str]) -> tuple[str, ...]:
-    """The same for one name or several."""
+    """Check one name or several with `control_name`, and drop repeats."""
     return tuple(dict.fromkeys(map(control_name, [names] if isinstance(names, str) else names)))
 
 

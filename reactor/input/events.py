@@ -15,21 +15,21 @@ class Timed(Struct, frozen=True, tag_field="type", forbid_unknown_fields=True):
     time: float
 
 
-class Switching(Timed, frozen=True, omit_defaults=True):
+class ButtonEvent(Timed, frozen=True, omit_defaults=True):
     control: str
     player: Slot = 0
-    """Whose gamepad it is on."""
+    """The player whose gamepad has the control."""
 
 
-class Press(Switching, frozen=True, tag="press"):
+class Press(ButtonEvent, frozen=True, tag="press"):
     """A key or a button goes down, or a stick or a trigger goes past halfway."""
 
 
-class Release(Switching, frozen=True, tag="release"):
+class Release(ButtonEvent, frozen=True, tag="release"):
     """What was pressed comes back up."""
 
 
-class Repeat(Switching, frozen=True, tag="repeat"):
+class Repeat(ButtonEvent, frozen=True, tag="repeat"):
     """What was pressed is still down, and repeats."""
 
 
@@ -42,7 +42,7 @@ class TextEntry(Timed, frozen=True, tag="text", omit_defaults=True):
 
 class LayoutChange(Timed, frozen=True, tag="layout"):
     labels: dict[str, str]
-    """Of the keys that differ from a US keyboard's."""
+    """The labels of the keys that differ from a US keyboard's."""
 
 
 class NumLockChange(Timed, frozen=True, tag="num_lock"):
@@ -67,13 +67,13 @@ class PixelSnap(Struct, frozen=True, array_like=True):
 
 
 class Sighting(Struct, frozen=True, array_like=True):
-    """How the pointer looks into one scene. Frames may move a camera, so a replay cannot ask that."""
+    """Where the pointer is in one scene. It is recorded because frames, which differ in a replay, may move a camera."""
 
     scene: int
-    """Counted from 0, in the order in which the scenes began."""
+    """The scene's number, counted from 0 in the order in which the scenes began."""
     world: tuple[float, float]
     centre: tuple[float, float]
-    """Of what the camera shows."""
+    """The centre of what the camera shows."""
     in_viewport: bool
     snap: PixelSnap | None = None
 
@@ -98,12 +98,12 @@ class CameraView(Struct, frozen=True, array_like=True):
 
 
 class ViewChange(Timed, frozen=True, tag="views"):
-    """Where a scene's cameras are for the key that follows. Frames may move a camera, so a replay cannot ask that."""
+    """Where a scene's cameras are for the key that follows. It is recorded for the same reason as a `Sighting`."""
 
     scene: int
-    """Counted as in a `Sighting`."""
+    """The scene's number, as in a `Sighting`."""
     views: tuple[CameraView, ...]
-    """From back to front."""
+    """The cameras, from back to front."""
 
 
 class PointerNudge(Timed, frozen=True, tag="nudge"):
@@ -123,7 +123,7 @@ class StickMove(Timed, frozen=True, tag="stick", omit_defaults=True):
 
     side: Side
     to: tuple[Tilt, Tilt]
-    """Before the dead zone is taken off."""
+    """The stick's position, before the dead zone is taken off."""
     player: Slot = 0
 
 
@@ -137,7 +137,7 @@ class TriggerMove(Timed, frozen=True, tag="trigger", omit_defaults=True):
 
 class PadChange(Timed, frozen=True, tag="pad", omit_defaults=True):
     name: str | None
-    """Of the gamepad that is plugged in, or None when it is unplugged."""
+    """The name of the gamepad that is plugged in, or None when it is unplugged."""
     player: Slot = 0
 
 
@@ -158,7 +158,8 @@ class SaveFailure(Timed, frozen=True, tag="save_failure"):
 
 
 InputEvent = Press | Release | Repeat | TextEntry | PointerMove | PointerNudge | Scroll | StickMove | TriggerMove
-"""What filters are offered."""
+"""The events that filters are offered."""
 ExternalEvent = (
     InputEvent | LayoutChange | NumLockChange | ViewChange | PadChange | FocusChange | CloseRequest | SaveFailure
 )
+"""All that reaches a game from outside."""

@@ -27,7 +27,7 @@ class Filters:
         return connection
 
     def offer(self, event: InputEvent) -> Audience:
-        """Offer an event to each in turn, and return who gets it: nobody, if one took it.
+        """Offer an event to each filter in turn, and return its audience, which is nobody if a filter took it.
 
         A filter that returns an `Audience` confines the event to that, for the later filters too.
         """
@@ -41,7 +41,7 @@ class Filters:
         return audience
 
     def tell(self, event: Release) -> None:
-        """Show a release to all, paused or not."""
+        """Show a release to every filter, paused or not. No filter can take a release."""
         for connection in self._in_order():
             _ask(connection, event)
 

@@ -1,4 +1,4 @@
-"""The door to all input, and the way of an event from a device, through the filters, to the game."""
+"""`game.input`, which applies each event: first the filters, and then the switches, axes and signals."""
 
 from functools import partial
 from typing import Literal
@@ -75,7 +75,7 @@ class Input(Actions):
 
     @property
     def players(self) -> list[Player]:
-        """Those whose gamepad is connected."""
+        """The players whose gamepad is connected."""
         return [player for player in self._players if player.pad.connected]
 
     def label(self, control: str) -> str:
@@ -99,7 +99,7 @@ class Input(Actions):
         return holders
 
     def _note_device(self, event: ExternalEvent) -> None:
-        """A stick counts once it presses a direction, and the mouse if it moves in the picture."""
+        """Update `device`. A stick counts once it presses a direction, and the mouse if it moves in the picture."""
         device = self._device
         if isinstance(event, Press):
             device = "pad" if event.control in PAD_CONTROLS else "keys"
@@ -110,6 +110,7 @@ class Input(Actions):
             self.device_changed.emit(device)
 
     def apply(self, event: ExternalEvent) -> None:
+        """Take an event whose time has come."""
         self._note_device(event)
         key, self._confined_key = self._confined_key, None
         match event:
@@ -155,7 +156,7 @@ class Input(Actions):
         if audience is not EVERYONE and not isinstance(event, Release):
             self._confined_key = event.time, audience
         self.player(source[1])
-        return [emit for actions in (self, *self._players) for emit in actions._hear(event, source, audience)]
+        return [emit for actions in (self, *self._players) for emit in actions._apply(event, source, audience)]
 
     def _repeat(self, source: Source, press: Press) -> None:
         if self.state.down.get(source) is press:
@@ -171,15 +172,15 @@ class Input(Actions):
             if tilt:
                 state.tilts[source] = tilt, audience
             if source in state.tilted and tilt < RELEASE_AT:
-                self.queue.follow(partial(self._cross, Release(now, *source)))
+                self.queue.follow(partial(self._cross_threshold, Release(now, *source)))
             elif source not in state.down and tilt >= PRESS_AT:
                 presses.append(Press(now, *source))
         for press in presses:
-            self.queue.follow(partial(self._cross, press))
+            self.queue.follow(partial(self._cross_threshold, press))
         # Last, so that a direction which a filter takes never shows in an axis.
         self.queue.follow(lambda: emit_together(self._moved_axes()))
 
-    def _cross(self, event: Press | Release) -> None:
+    def _cross_threshold(self, event: Press | Release) -> None:
         self._note_device(event)
         if isinstance(event, Press):
             self.state.tilted.add((event.control, event.player))
@@ -195,7 +196,7 @@ class Input(Actions):
         state.tilts = {source: tilt for source, tilt in state.tilts.items() if source[1] != player.number}
         for control, owner in state.down:
             if control in PAD_CONTROLS and owner == player.number:
-                self.queue.follow(partial(self._cross, Release(self.queue.loop.now, control, owner)))
+                self.queue.follow(partial(self._cross_threshold, Release(self.queue.loop.now, control, owner)))
         self.queue.follow(lambda: emit_together(self._moved_axes()))
         if was_connected:
             self.queue.follow(lambda: self.pad_disconnected.emit(player))

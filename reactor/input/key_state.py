@@ -1,4 +1,4 @@
-"""What is down, and how far."""
+"""Which keys and buttons are down, and how far sticks and triggers are pushed."""
 
 from reactor.input.audience import EVERYONE, NOBODY, Audience
 from reactor.input.controls import Source, plain_label
@@ -11,17 +11,18 @@ class KeyState:
     def __init__(self, queue: InputQueue) -> None:
         self.queue = queue
         self.down: dict[Source, object] = {}
-        """Each with a token of that one press."""
+        """The controls that are down, each with the event that pressed it."""
         self.audiences: dict[Source, Audience] = {}
-        """For each that is down, who got its press. That is nobody if a filter took it."""
+        """The audience of the press of each control that is down. That is nobody if a filter took the press."""
         self.tilted: set[Source] = set()
-        """Those that are down because a stick or a trigger is past halfway."""
+        """The controls that are down because a stick or a trigger is past halfway."""
         self.tilts: dict[Source, tuple[float, Audience]] = {}
-        """The stick directions and triggers that are out of their dead zone, each with who got its last move."""
+        """The stick directions and triggers that are out of their dead zone, each with the audience of its move."""
         self.layout: dict[str, str] = {}
+        """The labels of the keys that differ from a US keyboard's."""
 
     def confined_to(self) -> list[Audience]:
-        """The audiences for which alone something is down or tilted."""
+        """The audiences, such as dialogs, that have a control down or tilted for themselves alone."""
         audiences = (*self.audiences.values(), *(audience for _, audience in self.tilts.values()))
         return [audience for audience in audiences if audience not in (EVERYONE, NOBODY)]
 

@@ -12,7 +12,7 @@ from reactor.vectors import Pair, Vector, number, pair
 
 
 class Stick(Axis[Vector]):
-    """No longer than 1, with y down."""
+    """A stick of a gamepad. Its value is no longer than 1, with y down."""
 
     def __init__(self, state: KeyState, player: int, side: Side, key: Callable[[str], Switch]) -> None:
         left, right, up, down = map(key, STICK_DIRECTIONS[side])
@@ -20,7 +20,7 @@ class Stick(Axis[Vector]):
         self._queue, self._player, self._side = state.queue, player, side
 
     def move(self, to: Pair, *, at: float | None = None) -> None:
-        """Tilt it as a thumb would. The dead zone comes off `to`."""
+        """Tilt the stick as a thumb would. The dead zone comes off `to`."""
         x, y = pair(to, "a stick's position")
         if max(abs(x), abs(y)) > 1:
             raise ValueError(f"a stick goes from -1 to 1 each way, not to ({x}, {y})")
@@ -28,14 +28,14 @@ class Stick(Axis[Vector]):
 
 
 class Trigger(Axis[float]):
-    """From 0 to 1."""
+    """A trigger of a gamepad. Its value is from 0 to 1."""
 
     def __init__(self, state: KeyState, player: int, side: Side, key: Callable[[str], Switch]) -> None:
         super().__init__(state, key(TRIGGERS[side])._strength)
         self._queue, self._player, self._side = state.queue, player, side
 
     def move(self, to: float, *, at: float | None = None) -> None:
-        """Pull it as a finger would. The dead zone comes off `to`."""
+        """Pull the trigger as a finger would. The dead zone comes off `to`."""
         if not 0 <= number(to, "a trigger's position") <= 1:
             raise ValueError(f"a trigger goes from 0 to 1, not to {to}")
         self._queue.send(TriggerMove(self._queue.stamp(at), self._side, float(to), self._player))
@@ -61,7 +61,7 @@ class Pad:
 
     @property
     def name(self) -> str | None:
-        """Its model, while it is connected."""
+        """The gamepad's model, while it is connected."""
         return self._name
 
     @property
@@ -82,7 +82,7 @@ class Pad:
         self._trigger_dead_zone = _checked_zone(depth)
 
     def plug(self, name: str = "Gamepad", *, at: float | None = None) -> None:
-        """Plug one in, as a person would."""
+        """Plug in a gamepad, as a person would."""
         self._queue.send(PadChange(self._queue.stamp(at), str(name), self._player))
 
     def unplug(self, *, at: float | None = None) -> None:

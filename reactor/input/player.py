@@ -1,6 +1,9 @@
 """One of the people who share the screen."""
 
+from typing import Any
+
 from reactor.input.actions import Actions, Table
+from reactor.input.axis import Axis
 from reactor.input.controls import PAD_CONTROLS
 from reactor.input.pad import Pad
 from reactor.input.switch import Switch
@@ -32,5 +35,5 @@ class Player(Actions):
 
     def _moved_axes(self) -> Emits:
         pad = self.pad
-        sticks = pad.left_stick._due() + pad.right_stick._due()
-        return sticks + pad.left_trigger._due() + pad.right_trigger._due() + super()._moved_axes()
+        axes: list[Axis[Any]] = [pad.left_stick, pad.right_stick, pad.left_trigger, pad.right_trigger]
+        return [emit for axis in axes for emit in axis._pending_changes()] + super()._moved_axes()

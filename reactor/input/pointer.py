@@ -17,14 +17,14 @@ from reactor.vectors import Pair, Vector, pair
 CursorMode = Literal["visible", "hidden", "captured"]
 Point = tuple[float, float]
 Look = Callable[[Point, Point | None], tuple[Point, tuple[Sighting, ...]]]
-"""A game's `_look_at`."""
+"""The type of `GameAdapter.look_at`."""
 
 
 class Pointer:
     """Where the mouse points. Its buttons are keys: `input.key("mouse.left")`."""
 
     moved = Signal[Vector](transient=True)
-    """Its new `position`. Also emitted when the camera moves the world under it."""
+    """The pointer's new `position`. Also emitted when the camera moves the world under it."""
     nudged = Signal[Vector](transient=True)
     """How far the mouse has moved, also while it is captured."""
     scrolled = Signal[Vector](transient=True)
@@ -35,24 +35,24 @@ class Pointer:
         self.look_at = look_at
         self.last_move = PointerMove(0.0, (0.0, 0.0), (0.0, 0.0), inside=False, sightings=())
         self.audience = EVERYONE
-        """Who got its last move."""
+        """The owners that got the last move."""
         self._mode: CursorMode = "visible"
         self._nudges = Recent[Point](queue.loop)
         self._scrolls = Recent[Point](queue.loop)
 
     @property
     def position(self) -> Vector:
-        """In the game's picture, whatever the size of the window."""
+        """Where the pointer is in the game's picture, whatever the size of the window."""
         return Vector(*self.last_move.screen)
 
     @property
     def world(self) -> Vector:
-        """Through the camera of the scene in front."""
+        """Where the pointer is in the world, through the camera of the scene in front."""
         return Vector(*self.last_move.world)
 
     @property
     def inside(self) -> bool:
-        """Whether it is over the window, and no filter took its last move. False until it first moves."""
+        """Whether the pointer is over the window, and no filter took its last move. False until it first moves."""
         return self.last_move.inside and caller_hears(self.audience)
 
     @property
@@ -78,7 +78,7 @@ class Pointer:
         self._mode = mode
 
     def move(self, to: Pair, *, world: Pair | None = None, inside: bool = True, at: float | None = None) -> None:
-        """Move it to a point of the picture, as a person would. `world` defaults to what the camera shows there now."""
+        """Move the pointer to a point of the picture. `world` defaults to what the camera shows there now."""
         screen = pair(to, "the pointer's position")
         in_world, sightings = self.look_at(screen, None if world is None else pair(world, "world"))
         self._queue.send(PointerMove(self._queue.stamp(at), screen, in_world, bool(inside), sightings))
@@ -91,7 +91,7 @@ class Pointer:
         self._queue.send(Scroll(self._queue.stamp(at), pair(by, "the scroll")))
 
     def look_into_new_scenes(self) -> None:
-        """Before any further input, look into the scenes that had no camera when it was last sent somewhere."""
+        """Before any further input, locate the pointer in the scenes that had no camera at its last move."""
 
         def look() -> None:
             if (last := self.last_move).inside and last.sightings is not UNSET:
@@ -106,7 +106,7 @@ class Pointer:
     def _apply(self, event: PointerMove | PointerNudge | Scroll, offer: Callable[[InputEvent], Audience]) -> None:
         if isinstance(event, PointerMove):
             last, self.last_move = self.last_move, event  # even if a filter takes it, the next click needs the place
-            self.look_into_new_scenes()  # it may have been sent ahead of time
+            self.look_into_new_scenes()  # the move may have been sent before a scene began
             audience = self.audience = offer(event)
             if audience is NOBODY:
                 return

@@ -15,8 +15,8 @@ from reactor.vectors import number
 class InputQueue:
     """The system that emits input, one event at a time, in the order it was sent.
 
-    Input loses every tie. A device or a bot sends it when all else at that instant has happened, and a replay has
-    to put it in the same place.
+    Input comes after the game's rules in a tie. A device or a bot sends it when all else at that instant has happened,
+    and a replay has to put it in the same place.
     """
 
     def __init__(self, loop: Loop) -> None:
@@ -25,7 +25,7 @@ class InputQueue:
         self.preface: Callable[[ExternalEvent], ExternalEvent | None] = lambda event: None
         """May give an event to emit just before one that is due. A replay has that already, and does not ask."""
         self.sealed = False
-        """A replay has sent all the input that there will be."""
+        """Set once a replay has sent its recording's input. Any further event is dropped."""
         self._heap: list[tuple[float, bool, int, Callable[[], None]]] = []
         self._counter = itertools.count()
         loop.add_system(self, Phase.INPUT)
@@ -40,7 +40,7 @@ class InputQueue:
         return max(now, self.loop.ticks.snap(float(at)))
 
     def send(self, event: ExternalEvent, *, ahead: bool = False) -> None:
-        """With `ahead`, it comes before the others that have been sent for its time."""
+        """Queue an event. With `ahead`, it comes before the others that have been sent for its time."""
         if not self.sealed:
             turn = -next(self._counter) if ahead else next(self._counter)
             heapq.heappush(self._heap, (event.time, True, turn, lambda: self._emit(event)))

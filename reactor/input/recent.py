@@ -19,7 +19,7 @@ _span = ContextVar("span", default=1)
 
 @contextmanager
 def looking_back(ticks: int) -> Iterator[None]:
-    """For a reader that does not run on every tick: within it, the values of so many can be read."""
+    """Within this, `just_pressed` and the like cover the last `ticks` ticks, for a reader that skips some."""
     token = _span.set(ticks)
     try:
         yield
@@ -45,7 +45,7 @@ class Recent(Generic[T]):
         return bool(self._by_tick) and bool(self._since(0))
 
     def seen(self) -> list[T]:
-        """Without those that came while the node that asks was paused, or had yet to start."""
+        """The values, except those that came while the asking node was paused or had yet to start."""
         owner = acting.get()
         return self._since(0 if owner is None else owner._thaw_number_)
 

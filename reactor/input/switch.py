@@ -14,7 +14,7 @@ _FLAGS = "`.held`, `.just_pressed` or `.just_released`"
 
 
 class _Edge(Signal[None]):
-    """A switch's signal, which is easily taken for a flag."""
+    """A switch's signal, which explains the mistake of using it as a flag."""
 
     def __bool__(self) -> NoReturn:
         raise TypeError(f"`{self._name}` is a signal, to await or connect to. In an `if`, use {_FLAGS}")
@@ -31,7 +31,7 @@ class Switch:
     pressed: Signal[None] = _Edge(transient=True)
     released: Signal[None] = _Edge()
     repeated: Signal[None] = _Edge(transient=True)
-    """Again and again while it is held, as a key repeats. That is not a press."""
+    """Emitted again and again while the switch is held, as a key repeats. A repeat is not a press."""
 
     def __init__(self, state: KeyState, name: str, controls: tuple[str, ...], player: int | None) -> None:
         self._state = state
@@ -39,7 +39,7 @@ class Switch:
         self._controls = controls
         self._player = player
         self._down: dict[Source, Audience] = {}
-        """The controls that hold it, each with who got its press. It is held only for those."""
+        """The controls that hold the switch, each with the audience of its press. It is held only for them."""
         self._presses = Recent[None](state.queue.loop)
         self._releases = Recent[None](state.queue.loop)
 
@@ -110,7 +110,7 @@ class Switch:
         queue = self._state.queue
         queue.send(kind(queue.stamp(at), *source_of(self._controls[0], self._player or 0)))
 
-    def _answers(self, source: Source) -> bool:
+    def _is_bound_to(self, source: Source) -> bool:
         control, player = source
         return control in self._controls and (self._player in (None, player) or control not in PAD_CONTROLS)
 
@@ -121,14 +121,14 @@ class Switch:
         tilts = (
             tilt
             for source, (tilt, audience) in state.tilts.items()
-            if self._answers(source) and hears(audience & state.audiences.get(source, EVERYONE))
+            if self._is_bound_to(source) and hears(audience & state.audiences.get(source, EVERYONE))
         )
         return max(tilts, default=0.0)
 
-    def _hear(self, event: Press | Release | Repeat, source: Source, audience: Audience) -> Emits:
-        """Take an event, and return the signal that is due, if any."""
+    def _apply(self, event: Press | Release | Repeat, source: Source, audience: Audience) -> Emits:
+        """Update the switch for an event, and return the signal to emit, if any."""
         if isinstance(event, Press):
-            return self._set(self._down | {source: audience}) if self._answers(source) else []
+            return self._set(self._down | {source: audience}) if self._is_bound_to(source) else []
         if source not in self._down:
             return []
         if isinstance(event, Repeat):
@@ -137,10 +137,10 @@ class Switch:
 
     def _rebind(self, controls: tuple[str, ...]) -> Emits:
         self._controls = controls
-        return self._set({source: audience for source, audience in self._down.items() if self._answers(source)})
+        return self._set({source: audience for source, audience in self._down.items() if self._is_bound_to(source)})
 
     def _set(self, down: dict[Source, Audience]) -> Emits:
-        """`down` has either more controls or fewer. The signal goes to the owners for whom that changes `held`."""
+        """Set the controls that hold the switch. The signal goes to the owners for whom that changes `held`."""
         before, after, self._down = {*self._down.values()}, {*down.values()}, down
         if before == after or EVERYONE in before & after:
             return []

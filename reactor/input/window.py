@@ -9,7 +9,7 @@ from reactor.scripts.signal import Signal
 
 
 class WindowInput:
-    """`close` is called for a request that nothing listens to."""
+    """Applies those events. `close` is called for a request to close that nothing listens to."""
 
     focus_lost = Signal[None]()
     focus_gained = Signal[None]()

@@ -1,1 +1,1 @@
-"""One run of a game: settings, frames, digests, recording and replay."""
+"""Running a game: the application, its runs, and their recording and replay."""

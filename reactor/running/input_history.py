@@ -10,7 +10,7 @@ from reactor.time.loop import Loop
 
 
 class InputHistory:
-    """Unlike a recording, it holds no input that the game's own scripts sent: an autopilot will send that again.
+    """Unlike a recording, this holds no input that the game's own scripts sent: an autopilot will send that again.
 
     It has the time of each frame, so that even a game that wrongly depends on frames comes back as it was.
     """
@@ -18,15 +18,15 @@ class InputHistory:
     def __init__(self) -> None:
         self.frames = array("d")
         self.inputs: dict[int, list[ExternalEvent]] = {}
-        """By the number of the frame at whose start they came."""
+        """The devices' events, by the number of the frame at whose start they came."""
         self.saves: dict[str, Loaded] = {}
-        """Each as it was first found."""
+        """Each save as the first run found it."""
         self.save_failures: list[SaveFailure] = []
         self.pastes: list[tuple[float, str]] = []
 
     @property
     def end(self) -> float:
-        """The game time up to which it goes."""
+        """The game time of the last frame."""
         return self.frames[-1] if self.frames else 0.0
 
     def add_frame(self, time: float, inputs: list[ExternalEvent]) -> None:

@@ -12,7 +12,7 @@ from reactor.running.runtime import Runtime
 
 PATIENCE = 1.0
 """Seconds for which a frame may go on after a signal, before its script is interrupted."""
-_STEPS = 20  # in which that is counted, so that a time in which the whole program got no turn is just one of them
+_STEPS = 20  # that time is counted in steps, so that a stall of the whole program uses up only one of them
 
 
 @contextmanager

@@ -60,7 +60,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Description:
-    """What is known of a game before it runs."""
+    """What is known of a game before it runs. `make_adapter` gives each run its way into the game."""
 
     title: str
     size: tuple[int, int]

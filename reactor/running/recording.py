@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from reactor.errors import RecordingError, did_you_mean
 from reactor.input.controls import control_name
-from reactor.input.events import ExternalEvent, Switching, Timed
+from reactor.input.events import ButtonEvent, ExternalEvent, Timed
 from reactor.running.playable import OptionValue
 
 log = logging.getLogger("reactor")
@@ -36,7 +36,7 @@ class Header(Preamble):
     game: str
     seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
     options: dict[str, OptionValue | None]
-    """JSON has null for infinity."""
+    """The game's own options. Infinity is stored as null, since JSON lacks it."""
     layout: dict[str, str] = {}
     """The labels of the keys that differed from a US keyboard's at the start."""
 
@@ -139,7 +139,7 @@ def read_recording(path: Path) -> Recording:
 class _Reader:
     def __init__(self, path: Path, lines: list[str]) -> None:
         self._path = path
-        self._torn_line = len(lines)  # the one with no line break after it
+        self._torn_line = len(lines)  # the last line, which has no line break after it
         self._lines = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
 
     def read(self) -> Recording:
@@ -191,7 +191,7 @@ class _Reader:
                 raise self._damaged(number, "its time goes backwards")
             if entry.time > next_check or (isinstance(entry, Check) and entry.time != next_check):
                 raise self._damaged(number, f"the check at {next_check:g} s should come before it")
-            if isinstance(entry, Switching):
+            if isinstance(entry, ButtonEvent):
                 try:
                     entry = replace(entry, control=control_name(entry.control))
                 except ValueError as error:

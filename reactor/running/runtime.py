@@ -130,7 +130,7 @@ class Runtime:
         return self.recording_end is None and not self.fast_forwarding
 
     def _close(self) -> None:
-        """Nothing has heard a request to close. One that is only being repeated from an earlier run ends nothing."""
+        """End the game for a request to close that nothing listens to, unless it is a replayed or repeated one."""
         if self._takes_live_input:
             self._is_closed = self.instead_of_quitting is None
             self.quit()
@@ -159,7 +159,7 @@ class Runtime:
     def keep(self, make: Callable[[ExitStack], T]) -> T:
         """Return `make(closing)`, which is called only once, however often the game restarts.
 
-        It is for what lasts as long as the window. `closing` is unwound at the very end, while GL is still there.
+        Use it for what lasts as long as the window. `closing` is unwound at the very end, while GL is still there.
         """
         return self._devices.keep(make)
 
@@ -198,7 +198,7 @@ class Runtime:
         job = self.application.platform.start_job(lambda: results.append(outcome.capture(function)))
         with waiting_for("a computation"):
             await trio.sleep(seconds)
-        # If it is late the whole game waits: letting other scripts run first would change their order.
+        # If the job is late the whole game waits: letting other scripts run first would change their order.
         while job.is_alive():
             job.join(0.02)
             self.window.pump()

@@ -76,6 +76,6 @@ class Result:
     value: object
     """What `main` returned, or what the only scene passed to `finish`."""
     drift: str | None
-    """If a replay did not repeat its recording: when it first failed to."""
+    """If a replay did not repeat its recording, a message that says when it first differed."""
     signal: int | None
-    """The number of the signal, such as Ctrl-C's, that ended it."""
+    """The number of the signal, such as Ctrl-C's, that ended the run."""

@@ -22,9 +22,9 @@ class Activity(Completion[bool]):
         self.owner = owner
         self.seconds = float(seconds)
         self.origin: float | None = None
-        """While it runs: the game time at which `elapsed` was, or would have been, 0."""
+        """While the activity runs, the game time at which `elapsed` was, or would have been, 0."""
         self.ends_at = math.inf
-        """While it runs: the game time of its end."""
+        """While the activity runs, the game time of its end."""
         self._elapsed = 0.0
 
     @property
@@ -51,10 +51,10 @@ class Activity(Completion[bool]):
             self._thaw()
 
     def _retimed(self) -> None:
-        """It has started, paused or resumed."""
+        """Called when the activity starts, pauses or resumes."""
 
     def _ended(self) -> None:
-        """It is over, for whatever reason, and `elapsed` is final."""
+        """Called when the activity is over, for whatever reason. `elapsed` is final."""
 
     def _thaw(self) -> None:
         loop = self.owner._running_loop_
@@ -84,7 +84,7 @@ class Activity(Completion[bool]):
         super()._close()
 
 
-class Timed(Protocol):
+class Expiring(Protocol):
     """An activity, or anything else that is to be told when its time has come."""
 
     ends_at: float
@@ -93,21 +93,21 @@ class Timed(Protocol):
 
 
 class Endings:
-    """The system that ends activities on time: in a tie, the one that started or resumed first."""
+    """The system that ends activities on time. In a tie, the first to have started or resumed ends first."""
 
     def __init__(self) -> None:
         self._heap: list[tuple[float, int]] = []
-        self._due: dict[int, Timed] = {}
-        self._tickets: dict[Timed, int] = {}
+        self._due: dict[int, Expiring] = {}
+        self._tickets: dict[Expiring, int] = {}
         self._counter = itertools.count()
 
-    def add(self, activity: Timed) -> None:
+    def add(self, activity: Expiring) -> None:
         if activity.ends_at != math.inf:
             ticket = self._tickets[activity] = next(self._counter)
             self._due[ticket] = activity
             heapq.heappush(self._heap, (activity.ends_at, ticket))
 
-    def discard(self, activity: Timed) -> None:
+    def discard(self, activity: Expiring) -> None:
         if activity in self._tickets:
             del self._due[self._tickets.pop(activity)]
             if len(self._heap) > 2 * len(self._due) + 64:

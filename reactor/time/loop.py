@@ -44,7 +44,7 @@ class Loop(trio.abc.Clock):
         self.moving = False
         """True while `moved` is emitted."""
         self.settled = Signal[None]()
-        """All that was due at the present time has happened. It comes again if more happens before the clock moves."""
+        """All that was due at the present time has happened. It repeats if more happens before the clock moves."""
         self.scripts: dict[Script, None] = {}
         self.thaws = 0
         """How often an owner has started or resumed, which orders those moments among input at the same time."""

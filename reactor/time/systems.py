@@ -58,7 +58,7 @@ class DebugHook(Protocol):
         """Call `source.emit(now)`."""
 
     async def after_event(self) -> None:
-        """All scripts are waiting."""
+        """Called before each event, when all scripts are waiting."""
 
 
 class Ticks:

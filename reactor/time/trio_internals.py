@@ -85,7 +85,7 @@ class Scheduler(trio.abc.Instrument):
     def __init__(self, hold: Callable[[Task], bool]) -> None:
         """`hold(task)` returns true if it takes a task that is due to run, to `release` later."""
         self.holding = False
-        """Whether `hold` is asked at all."""
+        """Whether any script is paused, so that `hold` has to be asked."""
         self._hold = hold
         self._driver = trio.lowlevel.current_task()
         self._runner = self._driver._runner
@@ -229,7 +229,7 @@ def timed_scopes(scope: trio.CancelScope) -> list[trio.CancelScope]:
 
 
 def scopes_round(task: Task) -> list[trio.CancelScope]:
-    """From the innermost to the last that the task has entered itself."""
+    """The cancel scopes that a task has entered itself, from the innermost outwards."""
     nursery = task.parent_nursery
     scopes, status, end = [], task._cancel_status, None if nursery is None else nursery._cancel_status
     while status is not end and status is not None:

@@ -26,7 +26,7 @@ def require_named(game: Game) -> None:
 
 
 def chosen_game(item: pytest.Item) -> Game:
-    """That of the nearest marker that names one, or else of the configuration, or else a blank one."""
+    """The game of the nearest marker that names one, or else of the configuration, or else a blank game."""
     named = (marker.args[0] for marker in item.iter_markers("game") if marker.args)
     game = next(named, item.config.getini("reactor_game"))
     if game == "":
@@ -46,7 +46,7 @@ def chosen_game(item: pytest.Item) -> Game:
 
 
 def chosen_settings(item: pytest.Item, overrides: Mapping[str, Any], seed: int | None) -> Settings:
-    """Those of all the markers, of which the nearest wins, and then those of the fixtures."""
+    """The settings of all markers, of which the nearest wins, overridden by those of the fixtures."""
     values: dict[str, Any] = dict(DEFAULTS)
     for marker in reversed(list(item.iter_markers("game"))):
         values |= marker.kwargs

@@ -11,8 +11,8 @@ PATIENCE = 10.0
 """Seconds of the wall clock for which game time waits for a thread, a process or a socket."""
 
 
-class Stillness:
-    """A system that loses every tie, and so knows when an instant is over.
+class ClockHold:
+    """A system that comes after all of the game's own in a tie, and so knows when an instant is over.
 
     Headless, minutes of game time pass while a thread starts. So it also holds the clock while trio waits for a
     thread and, until the game begins, while a fixture waits for a socket or a process.

@@ -10,7 +10,7 @@ _NEVER_AWAITED = "was never awaited"
 
 
 @contextmanager
-def nothing_forgotten(test_file: str) -> Iterator[None]:
+def failing_on_missing_await(test_file: str) -> Iterator[None]:
     forgotten: list[str] = []
     show = warnings.showwarning
 
