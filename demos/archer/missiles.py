@@ -67,7 +67,7 @@ class Arrow(Body):
 
 
 def shed_arrows(foe: Node) -> None:
-    """Those that stuck in it fall to the floor, so that none is ever lost."""
+    """The arrows that stuck in it fall to the floor, so that none is ever lost."""
     assert foe.parent is not None
     for shaft in [child for child in foe.children if isinstance(child, Shaft)]:
         shaft.reparent(foe.parent.add(SpentArrow(position=foe.position)))

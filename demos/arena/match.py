@@ -105,7 +105,7 @@ class Arena(NetScene):
                 player.comeback, player.health = Vector(round(x), round(y)), HEALTH
 
     def safe_place(self) -> glm.dvec2:
-        """Of a few open places, the one that is furthest from anyone."""
+        """Try a few open places, and return the one that is furthest from any player."""
         places = [layout.open_place(self, self.game.random) for _ in range(8)]
         others = [player.position if player.is_playing else player.comeback for player in self.players]
         return max(places, key=lambda place: min((glm.distance(place, other) for other in others), default=0))

@@ -21,7 +21,7 @@ GASP_TICKS = 11
 """A beaten player goes on for this long, so that all they did before the news reached them still counts."""
 AWAY_TICKS = 66
 BENCH = (0, 5_000)
-"""Where it then waits. A disabled avatar takes no steps, and so could not predict its own return."""
+"""Where a beaten player waits. A disabled avatar takes no steps, and so could not predict its own return."""
 
 
 class Blow(NamedTuple):
@@ -38,7 +38,7 @@ class Player(Avatar[Keys]):
     frags = Synced(0)
     deaths = Synced(0)
     comeback = Synced((0, 0), precision=1)
-    """Where it returns from the bench. The server says so early enough for the owner's step to know."""
+    """Where the player returns from the bench. The server says so early enough for the owner's step to know."""
 
     gasp = Predicted(0, private=True)
     """Counts the ticks since its health ran out."""
@@ -52,10 +52,10 @@ class Player(Avatar[Keys]):
     """Where the beam ends."""
     threw = Broadcast[None]()
     hurt = Broadcast[int]()
-    """By whom."""
+    """The `net_id` of the attacker."""
     beaten = Signal[Blow]()
     spent = Broadcast[tuple[int, int]]()
-    """Where it fell."""
+    """Where the player fell."""
 
     def __init__(self) -> None:
         super().__init__(Circle(RADIUS), layer="players", blocked_by=WALLS, groups=["players"])

@@ -63,7 +63,7 @@ def strike(body: Body, damage: int, by: "Player", weapon: str) -> None:
 
 
 class Bolt(Body):
-    """It is on the server alone. A straight line needs no snapshots, so each screen draws its own from `launched`."""
+    """A bolt is on the server alone. A straight line needs no snapshots, so each screen draws it from `launched`."""
 
     def __init__(self, shooter: "Player", position: glm.dvec2, velocity: glm.dvec2) -> None:
         super().__init__(Circle(BOLT_RADIUS), position=position, velocity=velocity, layer="bolts", trigger=True)

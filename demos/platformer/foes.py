@@ -59,7 +59,7 @@ class Foe(Character):
         self.topple(0)
 
     def knock_out(self, hero: Hero, points: int = 0) -> None:
-        """By fire, a shell, or a blow from below."""
+        """Be knocked out by fire, a shell, or a blow from below."""
         hero.earn(points or self.points, self.position - (0, 14))
         Sound("sizzle.ogg").play()
         smoke(self)

@@ -42,7 +42,7 @@ THEME = DARK.but(
 
 
 def caption(text: object, size: int = 16, color: tuple[float, float, float] = CREAM) -> Text:
-    """With an outline that keeps it clear of any scenery."""
+    """Text with an outline, which keeps it clear of any scenery."""
     made = Text(text, text_size=size, color=color, align="center")
     made.label.outline, made.label.outline_color = size // 8, INK
     return made

@@ -41,7 +41,7 @@ class _Rectangle(_Point):
     h: _Side
 
 
-class _Frame(msgspec.Struct, rename="camel"):
+class _FrameEntry(msgspec.Struct, rename="camel"):
     frame: _Rectangle
     duration: Annotated[float, msgspec.Meta(ge=1, le=1e9)]
     sprite_source_size: _Rectangle
@@ -97,7 +97,7 @@ class _Meta(msgspec.Struct, rename="camel"):
 
 
 class _Export(msgspec.Struct):
-    frames: Annotated[list[_Frame], msgspec.Meta(min_length=1)]
+    frames: Annotated[list[_FrameEntry], msgspec.Meta(min_length=1)]
     meta: _Meta
 
 
@@ -158,11 +158,11 @@ def _object(members: list[tuple[str, Any]]) -> object:
     return dict(members)
 
 
-def _names(frames: list[_Frame]) -> list[str]:
+def _names(frames: list[_FrameEntry]) -> list[str]:
     return without_durations([frame.filename for frame in frames], [frame.duration for frame in frames])
 
 
-def _layout(frames: list[_Frame], meta: _Meta) -> SheetLayout:
+def _layout(frames: list[_FrameEntry], meta: _Meta) -> SheetLayout:
     for tag in meta.frame_tags:
         if tag.first > tag.last:
             raise ValueError(f'its tag "{tag.name}" ends before it begins')
@@ -236,7 +236,7 @@ def _events(layers: Sequence[_Layer], layout: SheetLayout) -> dict[int, tuple[st
     return {frame: names[origin] for frame, origin in enumerate(layout.origins) if origin in names}
 
 
-def _frame(frame: _Frame) -> Frame:
+def _frame(frame: _FrameEntry) -> Frame:
     if frame.rotated:
         raise ValueError(f'its frame "{frame.filename}" is packed on its side: turn rotation off in the packer')
     packed, trimmed = frame.frame, frame.sprite_source_size

@@ -15,7 +15,9 @@ MOST_STEPS = 20_000_000
 """The most comparisons of a frame with a tag."""
 
 
-class _Edge(NamedTuple):
+class _Assignment(NamedTuple):
+    """An edge of the graph, which gives one file the tags from `start` up to `end`."""
+
     start: int
     end: int
     fit: Fit
@@ -48,17 +50,17 @@ class TagSearch:
                 stages[first:stop] = tagged
         return [[edge.fit for edge in stage] for stage in stages]
 
-    def _is_usual(self, edge: _Edge) -> bool:
+    def _is_usual(self, edge: _Assignment) -> bool:
         """Whether the file's tags cover it, or are a whole stretch between two places where the list's order breaks."""
         is_whole = edge.start < edge.end and self._breaks[edge.start] and self._breaks[edge.end]
         return is_whole or edge.fit.tags_every_frame
 
-    def _edges(self, files: Sequence[SourceFile], split_tags: bool) -> list[list[_Edge]]:
+    def _edges(self, files: Sequence[SourceFile], split_tags: bool) -> list[list[_Assignment]]:
         tags, may_own = self.tags, self._ownership(files)
         if len(files) == 1 and files[0].is_one_timeline:  # whose tags another tool may have written in any order
             self._spend(files[0].steps(tags))
             fit = files[0].fit(tags, split_tags)
-            return [[_Edge(0, len(tags), fit)]] if fit else []
+            return [[_Assignment(0, len(tags), fit)]] if fit else []
         breaks, last_file = self._breaks, [len(files) - 1] * len(tags) + [len(files)]
         for index in reversed(range(len(tags))):  # a tag has to leave enough files for the tags after it
             bound = last_file[index + 1] - breaks[index + 1]
@@ -74,7 +76,7 @@ class TagSearch:
                     if last_file[end] > number:
                         self._spend(file.steps(tags[start:end]))
                         if fit := file.fit(tags[start:end], split_tags):
-                            edges.append(_Edge(start, end, fit))
+                            edges.append(_Assignment(start, end, fit))
             stages.append(edges)
             starts = {edge.end for edge in edges}
         return stages
@@ -97,7 +99,7 @@ class TagSearch:
             raise ValueError("its tags have too many frames, or too many ways to fit them. Export fewer files at once")
 
 
-def _connected(stages: list[list[_Edge]], start: int, end: int) -> list[list[_Edge]]:
+def _connected(stages: list[list[_Assignment]], start: int, end: int) -> list[list[_Assignment]]:
     """The edges that lie on a path from `start` to `end`."""
     kept, reached = [], {start}
     for stage in stages:

@@ -77,6 +77,15 @@ class MoverBody(Body):
         blow = Vector(*pair(impulse, "impulse"))
         self._push_(lambda body: setattr(self, "velocity", self.velocity + blow / body.mass))
 
+    def _gravity_(self) -> tuple[float, float]:
+        (x, y), scale = self.scene.world.gravity, self._settings_.get("gravity_scale", 1.0)
+        return x * scale, y * scale
+
+    def _up_(self) -> tuple[float, float] | None:
+        x, y = (0.0, 0.0) if self._scene_ is None else self.scene.world.gravity
+        length = math.hypot(x, y) * (1 if self._settings_.get("gravity_scale", 1.0) < 0 else -1)
+        return (x / length + 0.0, y / length + 0.0) if length else None
+
     def _checked_shape_(self, shape: Shape) -> Shape:
         if len(super()._checked_shape_(shape).parts) != 1 or shape.area == 0:
             kind = type(self).__name__

@@ -144,15 +144,6 @@ class Character(MoverBody):
 
     # Stepping
 
-    def _gravity_(self) -> tuple[float, float]:
-        (x, y), scale = self.scene.world.gravity, self._settings_.get("gravity_scale", 1.0)
-        return x * scale, y * scale
-
-    def _up_(self) -> tuple[float, float] | None:
-        x, y = (0.0, 0.0) if self._scene_ is None else self.scene.world.gravity
-        length = math.hypot(x, y) * (1 if self._settings_.get("gravity_scale", 1.0) < 0 else -1)
-        return (x / length + 0.0, y / length + 0.0) if length else None
-
     def _rise_(self) -> float:
         up_x, up_y = self._up_() or (0.0, -1.0)
         return self._velocity_[0] * up_x + self._velocity_[1] * up_y

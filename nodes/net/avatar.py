@@ -183,13 +183,11 @@ class Avatar(Replicated, MoverBody, Generic[C]):
 
     def _move_(self, mover: Mover, seconds: float) -> None:
         assert self._step_pose_ is not None
-        world, scale = self.scene.world, self.gravity_scale
-        tick, (pull_x, pull_y) = 1 / world.tick_rate, world.gravity
-        pull = math.hypot(pull_x, pull_y) * (1 if scale < 0 else -1)
-        if (up := (pull_x / pull + 0.0, pull_y / pull + 0.0) if pull else None) != mover.up:
+        tick, (pull_x, pull_y) = 1 / self.scene.world.tick_rate, self._gravity_()
+        if (up := self._up_()) != mover.up:
             mover.up = up
         # Half of a tick's gravity on each side of a move puts it on the exact parabola.
-        fall_x, fall_y = pull_x * scale * tick / 2, pull_y * scale * tick / 2
+        fall_x, fall_y = pull_x * tick / 2, pull_y * tick / 2
         (vx, vy), state = self._velocity_, MoverState(self._step_pose_[:2], (0, 0), self._on_floor_, self._carry_)
         for _ in range(round(seconds / tick)):
             wanted = vx + fall_x, vy + fall_y
@@ -202,9 +200,7 @@ class Avatar(Replicated, MoverBody, Generic[C]):
         self._step_pose_[:2], self._velocity_, self._carry_ = state.position, (vx, vy), state.carry
         self._on_floor_ = state.on_floor
         if max(map(abs, slots := self._pack_motion_())) > LARGEST_SLOT:
-            raise ValueError(
-                f"a step has left a pose of {self._step_pose_} and a velocity of {vx, vy}: too large to send"
-            )
+            raise ValueError(f"a step has left the pose {self._step_pose_} and velocity {vx, vy}: too large to send")
         self._unpack_motion_(slots)  # both machines have to continue from exactly the numbers that are sent
 
     def _follow_step_(self, seconds: float, offset: tuple[float, float] = (0.0, 0.0)) -> None:
