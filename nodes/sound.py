@@ -42,8 +42,8 @@ def _bus_name(bus: str, name: str) -> str:
 class _Live(Property[float, float]):
     """A property whose every write also reaches the playbacks, which may have been given other values meanwhile."""
 
-    def _store(self, node: "Sound", value: float) -> None:
-        super()._store(node, value)
+    def _write(self, node: "Sound", value: float) -> None:
+        setattr(node, self._storage, value)
         if node._playbacks_ and not _is_between_ticks():
             for playback in node._playbacks_:
                 setattr(playback, self.name, value)

@@ -56,7 +56,8 @@ def write(holder: Any, name: str, setter: Callable[[Any, Any], object], value: o
 
 def take_over(holder: object, name: str) -> None:
     """Stop what animates an attribute, as a write to it would."""
-    _stop(claims_on(holder, name))
+    if (id(holder), name) in held:
+        _stop(claims_on(holder, name))
 
 
 def watch_property(cls: type, name: str) -> None:

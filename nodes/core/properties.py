@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast, overload
 
 from nodes.core import claims
-from nodes.core.checks import Check, check_for, given_type, kept_type
+from nodes.core.checks import Check, check_for, flag, given_type, kept_type
 from reactor import annotations_of, current_owner, hints_of, signature_of
 
 Given = TypeVar("Given")
@@ -16,6 +16,7 @@ Kept = TypeVar("Kept")
 T = TypeVar("T")
 
 NO_DEFAULT: Any = type("NoDefault", (), {"__repr__": lambda _: "NO_DEFAULT"})()
+_SCALARS = frozenset((bool, int, float, str))
 
 
 class Property(property, Generic[Given, Kept]):
@@ -191,29 +192,28 @@ class Property(property, Generic[Given, Kept]):
         return self.saved(node) if callable(self.saved) else getattr(node, self.name)
 
     def _make_setter(self) -> Callable[[Any, Any], None]:
-        name, check, changed, write = self.name, self._check, self._changed, self._set
         if self.fixed is not None:
             return self._set_once
-        if write is None:
-            write, changed = self._store, None
+        name, storage, check, changed, held = self.name, self._storage, self._check, self._changed, claims.held
+        write = self._set or getattr(self, "_write", None)  # a subclass defines that to do more than store the value
+        unchecked = bool if check is flag else None  # a value of this type needs no call
 
         def set_value(node: Any, value: Any) -> None:
-            if check is not None:
+            if check is not None and type(value) is not unchecked:
                 value = check(value, name)
-            if claims.held:
-                claims.write(node, name, write, value)
+            if write is not None:
+                claims.write(node, name, write, value) if held else write(node, value)
             else:
-                write(node, value)
+                if held:
+                    claims.take_over(node, name)
+                old = getattr(node, storage, NO_DEFAULT)
+                setattr(node, storage, value)
+                if changed is None or (old == value if type(old) is type(value) in _SCALARS else _is_same(old, value)):
+                    return
             if changed is not None:
                 changed(node)
 
         return set_value
-
-    def _store(self, node: Any, value: Any) -> None:
-        old = getattr(node, self._storage, NO_DEFAULT)
-        setattr(node, self._storage, value)
-        if self._changed is not None and not _is_same(old, value):
-            self._changed(node)
 
     def _set_once(self, node: Any, value: Any) -> None:
         # The engine's constructors set each of their fixed properties. A game's may leave one at its default.
@@ -224,7 +224,7 @@ class Property(property, Generic[Given, Kept]):
                 f'"{self.name}" cannot be changed once a {kind} has been made: {self.fixed}. '
                 f"For an attribute of your own by that name, declare `{self.name}: ...` in the body of a subclass."
             )
-        self._store(node, self.check(value))
+        setattr(node, self._storage, self.check(value))
 
 
 class HotProperty(Property[Given, Kept]):

@@ -79,7 +79,7 @@ class Synced(Property[T, T]):
         start, seconds, goal = ramp
         return self.kind(value + (goal - value) * min(1.0, (node.time - start) / seconds))
 
-    def _store(self, node: Replicated, value: Any) -> None:
+    def _write(self, node: Replicated, value: Any) -> None:
         require_replicated(node, self.name)
         if node._is_replica_ and not (self.predicted and node._stepping_):
             where = "in its step" if self.predicted else "on the server"
