@@ -9,7 +9,7 @@ from nodes.core.draw_options import Blend
 from nodes.core.node import Node
 from nodes.core.properties import Property
 from nodes.core.render_link import RenderLink
-from nodes.core.state import channel_values
+from nodes.core.state import channel_values, world_transform
 from nodes.drawing.layers import Layer
 from nodes.maps.geometry import then
 from nodes.maps.map_data import LayerData
@@ -65,6 +65,8 @@ def transform_in(map: Node, node: Node) -> Affine:
     to, above = IDENTITY, node
     while above is not map and above.parent is not None:
         to, above = then(to, IDENTITY.child(channel_values(above))), above.parent
+    if above is not map:  # the game has moved the node out of its map
+        to = then(world_transform(node), world_transform(map).inverse())
     return Affine(*(round(value, 9) + 0.0 for value in to))
 
 

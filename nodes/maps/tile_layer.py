@@ -187,6 +187,7 @@ class TileLayer(MapLayer, GridNode):
         self._recount_()
 
     def _say_goodbye_(self) -> None:
+        self._colliders_.release()
         self._recount_()
         super()._say_goodbye_()
 

@@ -1,6 +1,7 @@
 """A map of 1,000 by 1,000 tiles, beside arcade and beside a map that just fills the screen."""
 
 import json
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -8,6 +9,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import trio
 
 from nodes import Camera, TileMap
 from tests.bench.frames import frame_cost
@@ -76,19 +78,26 @@ def frames(path, speed):
     return play(watch, size=SCREEN)
 
 
-def colliders(folder, solid):
-    """The seconds to make them, their number, and the seconds for a change."""
+def colliders(path):
+    """In a process of its own: the bodies' number, the seconds to make, change, pause and destroy, and their KiB."""
+    solid = np.load(path)
 
     async def build(scene):
-        start = time.process_time()
-        ground = scene.add(TileMap.from_array(solid - 1, "sheet.png", tile_size=16, solid=True)).layer("Tiles")
+        marks, before = [time.process_time()], resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        level = scene.add(TileMap.from_array(solid - 1, "sheet.png", tile_size=16, solid=True))
         await scene.game.tick
-        built, count = time.process_time(), len(scene.world.bodies)
+        marks.append(time.process_time())
+        ground, count = level.layer("Tiles"), len(scene.world.bodies)
+        memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
         for cell in ((column, len(solid) // 2) for column in range(200)):
             ground[cell] = None if ground[cell] else 1
-        return built - start, count, (time.process_time() - built) / 200
+        for deed in (level.pause, level.destroy):
+            marks.append(time.process_time())
+            deed()
+        await trio.sleep(3)  # in which the engine frees what has been destroyed
+        return count, *np.diff([*marks, time.process_time()]) / (1, 200, 1, 1), memory
 
-    return play(build, folder=folder)
+    print(json.dumps(play(build, folder=Path(path).parent)))
 
 
 def outlines(folder, solid):
@@ -126,7 +135,10 @@ def rows():
             y > 200 + 30 * np.sin(x / 40)
         )
         for what, solid in (("1,000 by 1,000 tiles of caves", caves.astype(int)), ("the same of noise", gids % 2)):
-            seconds, count, change = colliders(folder, solid)
+            np.save(file := folder / "solid.npy", solid)
+            done = python("-c", "import sys; from tests.bench.maps import colliders; colliders(sys.argv[1])", file)
+            count, seconds, change, pause, destroy, size = json.loads(done.stdout)
             yield f"colliders for {what}", f"{seconds:.2f} s for {count:,} bodies; a change {change * 1e3:.2f} ms", ""
+            yield "pausing them; destroying them; their memory", f"{pause:.3f} s; {destroy:.2f} s; {size >> 10} MiB", ""
             first, again = outlines(folder, solid)
             yield "its outlines", f"{first:.2f} s; after a change {again:.3f} s", ""

@@ -78,9 +78,9 @@ class MapBody(Body, OutlineLender):
             self._shape_ = collider.body.shape
         if collider in owner.colliders:
             self._inherited_ = collider.body if is_active(owner) else None
-            owner.add(self)
+            owner.adopt(self)
             self._joined_at_, self._inherited_ = owner.joined_at, None
-        if self._parent_ is None:  # an exit, or a query into the past, has met a collider that is gone
+        else:  # an exit, or a query into the past, has met a collider that is gone
             self.destroy()
             self._parent_, self._scene_ = owner, scene_of(owner)
 
@@ -137,7 +137,7 @@ class MapBody(Body, OutlineLender):
             self._collider_.leave(self._scene_)
 
     def _say_goodbye_(self) -> None:
-        if self._collider_ is not None and self._parent_ is self._collider_.owner and self._parent_.alive:
+        if self._collider_ is not None:
             self._collider_.owner.colliders.pop(self._collider_, None)
         self._update_grids_()
         super()._say_goodbye_()

@@ -43,7 +43,7 @@ class TileCollider(LazyNode):
 
     @property
     def alive(self) -> bool:
-        return self.made.alive if self.made is not None else self.owner.alive and self in self.owner.colliders
+        return self.made.alive if self.made is not None else self in self.owner.colliders
 
     def node(self) -> MapBody:
         if self.made is None:
@@ -117,6 +117,14 @@ class ColliderSet(Node, Rider):
             self._update_(colliders, lambda _: None)
         return colliders
 
+    def adopt(self, node: MapBody) -> None:
+        """Add a collider's node, even in a scene that is finishing, which stays whole for its scripts' clean-up."""
+        is_ending, self._ending_ = self._ending_, False
+        try:
+            self.add(node)
+        finally:
+            self._ending_ = is_ending
+
     def _update_(self, colliders: Collection[TileCollider], tell: Callable[[MapBody], object]) -> None:
         """Bring the bodies that have no node to the set's present state, and `tell` each node."""
         if self._scene_ is None:
@@ -171,6 +179,8 @@ class ColliderSet(Node, Rider):
         if self._scene_ is not None:
             for collider in self.colliders:
                 collider.leave(self._scene_)
+        if self._gone_:
+            self.colliders.clear()
 
     # It rides on the map on behalf of its nodes
 

@@ -47,6 +47,10 @@ class LayerColliders:
                     gc.enable()
         return self._colliders.values()
 
+    def release(self) -> None:
+        """The layer has been destroyed. Letting go of its colliders now spares a later search for cycles in them."""
+        self._colliders = {}
+
     def nodes(self) -> list[MapBody]:
         return [collider.node() for colliders in self.build() for collider in colliders if collider.alive]
 

@@ -20,6 +20,9 @@ Mask = NDArray[np.bool_]
 Spans = tuple[Span, ...]
 """The cells of one collider."""
 
+MOST_CORNERS = 100_000
+"""The corners of the shapes of one layer's tiles, which are slow to cut into convex parts. Rectangles do not count."""
+
 
 class TileShape:
     """One collision shape, which any number of a layer's tiles may have. `geometry` is from a cell's anchor."""
@@ -126,7 +129,7 @@ class TileShapes:
         self.layout, self.palette, self.solid = layout, palette, solid
         self.known: dict[object, TileShape] = {}
         """Its values are the shapes of every tile that the layer has had."""
-        self._properties = properties
+        self._properties, self._corners = properties, 0
         self.of = functools.cache(self._read)
 
     def blocks(self, tile: Tile) -> bool:
@@ -150,11 +153,15 @@ class TileShapes:
         if self.solid is False or (solid := flag(inherited, "solid")) is False:
             return ()
         placement, shapes = tile._placement(layout.box_of(tile), layout.is_hexagonal), {}
-        whole_cell = [(Geometry(layout.outline), dict[str, Any]())] if solid or self.solid else []
-        for geometry, own in tile._shapes(placement) or whole_cell:
-            if flag(own, "solid") is not False and convex_parts(geometry):
-                with within(f'tile {tile.id} of the tileset "{tile.tileset.name}"'):
+        with within(f'tile {tile.id} of the tileset "{tile.tileset.name}"'):
+            corners = self._corners + sum(len(each.points) for each, _, _ in tile._info.shapes if each.box is None)
+            if corners > MOST_CORNERS:
+                raise ValueError(f"the shapes of the layer's tiles are past the limit of {MOST_CORNERS:,} corners")
+            whole_cell = [(Geometry(layout.outline), dict[str, Any]())] if solid or self.solid else []
+            for geometry, own in tile._shapes(placement) or whole_cell:
+                if flag(own, "solid") is not False and convex_parts(geometry):
                     settings = settings_of(tile.class_name, {**self._properties, **inherited, **own}, placement)
-                shape = TileShape(layout, geometry, settings)
-                shapes[self.known.setdefault((shape.box or geometry, settings), shape)] = True
+                    shape = TileShape(layout, geometry, settings)
+                    shapes[self.known.setdefault((shape.box or geometry, settings), shape)] = True
+        self._corners = corners
         return tuple(shapes)

@@ -377,6 +377,24 @@ def test_a_small_file_that_stands_for_millions_of_colliders_is_refused_before_an
     assert TileMap.load(path, solid=False).columns == 128
 
 
+@pytest.mark.parametrize(
+    ("holder", "copies", "limit"),
+    [
+        ("objects", 2_100, "objects are past the limit of 2,000,000 points"),
+        ("tile", 2_100, "tiles' shapes are past the limit of 2,000,000 points"),
+        ("objects", 300, "solid objects are past the limit of 100,000 convex parts"),
+        ("tile", 101, "tile 0 .* past the limit of 100,000 corners"),
+    ],
+)
+def test_each_copy_of_a_template_counts_towards_the_limits(tmp_path, holder, copies, limit):
+    teeth = " ".join(f"{k},{10 + 5 * (k % 2)}" for k in range(997))
+    (tmp_path / "saw.tx").write_text(f'<template><object><polygon points="{teeth} 996,0 0,0"/></object></template>')
+    saws = "".join(f'<object template="saw.tx" x="{k}"/>' for k in range(copies))
+    parts = [objects(saws, properties(solid=True))] if holder == "objects" else [tileset(tile(0, saws)), layer(["1"])]
+    with pytest.raises(AssetError, match=limit):
+        TileMap.load(write_tmx(tmp_path, *parts))
+
+
 def test_a_tileset_that_is_listed_again_and_again_is_refused(tmp_path):
     (tmp_path / "a.tsx").write_text(tileset())
     with pytest.raises(AssetError, match="limit of 16 times"):

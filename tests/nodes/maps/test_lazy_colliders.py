@@ -87,6 +87,23 @@ async def test_what_rests_on_a_destroyed_map_hears_of_its_exit(scene, tmp_path):
     assert [(hit.other.class_name, hit.other.alive) for hit in exits] == [("Ice", False)]
 
 
+def test_the_colliders_of_a_finished_scene_are_there_for_its_clean_up(tmp_path):
+    found = []
+
+    class Brief(Scene):
+        @script
+        async def run(self):
+            ground = self.add(level(tmp_path, ["2.2"], *TILES)).layer("Ground")
+            try:
+                self.finish()
+                await self.game.tick
+            finally:
+                found.extend([(body.alive, body.x) for body in each] for each in (self.group("Ice"), ground.colliders))
+
+    Game(Brief).simulate()
+    assert found == [[(True, 8), (True, 40)]] * 2
+
+
 @in_game
 async def test_a_rewind_keeps_a_layers_first_colliders(scene, tmp_path):
     ground = scene.add(level(tmp_path, [".."], *TILES)).layer("Ground")

@@ -69,6 +69,13 @@ async def test_a_layer_may_be_turned_or_scaled_within_its_map(scene, tmp_path):
     assert walls(grid) == [(3, 1), (1, 2), (2, 3)] and grid.cost((1, 1)) == 3
 
 
+@in_game
+async def test_a_layer_that_is_moved_out_of_its_map_counts_where_it_lies(scene, tmp_path):
+    made = scene.add(load(tmp_path, layer(ROWS, name="Walls")))
+    made.layer("Walls").reparent(scene)
+    assert (made.nav_grid().walls == touched(scene, made)).all() and made.solid_cells().sum() == 3
+
+
 def test_a_grid_has_the_offset_that_all_tile_layers_share(tmp_path):
     tiles = tileset(tile(0, FULL))
     made = TileMap.load(write_tmx(tmp_path, tiles, layer(["1.", ".."], offsetx=40, offsety=-5)), scale=2)
