@@ -58,7 +58,7 @@ class Connection(Belonging):
 
 def takes_value(handler: Callable[..., object], signal: str, may_ignore_value: bool) -> bool:
     """Whether to call `handler` with a signal's value or with nothing. Raises `TypeError` if neither will do."""
-    name = getattr(handler, "__qualname__", repr(handler))
+    name = getattr(handler, "__qualname__", None) or repr(handler)
     if not callable(handler):
         raise TypeError(f"cannot connect {signal} to {name}: pass the function itself, without calling it")
     if inspect.iscoroutinefunction(handler):
