@@ -30,7 +30,6 @@ MOTION = ("position.x", "position.y", "rotation", "velocity.x", "velocity.y", "c
 """The first slots of an avatar's state. Then come the slots of `STATUS`, and those of its predicted properties."""
 STATUS = ("on_floor", "teleports", "paused")
 PAUSED = len(MOTION) + STATUS.index("paused")
-ROTATION_PRECISION = math.tau / 2**16
 
 
 class AvatarOptions(BodyOptions, total=False):
@@ -215,18 +214,13 @@ class Avatar(Replicated, MoverBody, Generic[C]):
 
     # The state that is sent to the owner
 
-    @property
-    def _motion_precisions_(self) -> tuple[float, ...]:
-        linear = self.scene.unit / 102_400
-        return linear, linear, ROTATION_PRECISION, linear, linear, linear, linear
-
     def _pack_motion_(self) -> list[int]:
         assert self._step_pose_ is not None
         values = (*self._step_pose_, *self._velocity_, *self._carry_)
-        return [round(value / step) for value, step in zip(values, self._motion_precisions_, strict=True)]
+        return [round(value / step) for value, step in zip(values, self._record_layout_.motion_precisions, strict=True)]
 
     def _unpack_motion_(self, slots: Sequence[int]) -> None:
-        *pose, vx, vy, carry_x, carry_y = map(operator.mul, slots, self._motion_precisions_)
+        *pose, vx, vy, carry_x, carry_y = map(operator.mul, slots, self._record_layout_.motion_precisions)
         self._step_pose_, self._velocity_, self._carry_ = pose, (vx, vy), (carry_x, carry_y)
 
     def _save_state_(self) -> Record:

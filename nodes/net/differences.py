@@ -35,7 +35,7 @@ def state_difference(
         (field.name, field.unpack(ours[slots]), field.unpack(theirs[slots]), field.is_continuous)
         for field, slots in avatar._record_layout_.predicted
     ]
-    for index, (name, step) in enumerate(zip(MOTION, avatar._motion_precisions_, strict=True)):
+    for index, (name, step) in enumerate(zip(MOTION, avatar._record_layout_.motion_precisions, strict=True)):
         named.append((name, ours[index] * step, theirs[index] * step, True))
     named += ((name, ours[index], theirs[index], False) for index, name in enumerate(STATUS, len(MOTION)))
     for name, client, server, is_continuous in named:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from numbers import Integral, Real
+from operator import attrgetter
 from typing import Any, TypeVar, overload
 
 from nodes.core.checks import positive
@@ -48,12 +49,10 @@ class Synced(Property[T, T]):
 
     def __set_name__(self, owner: type, name: str) -> None:
         super().__set_name__(owner, name)
+        self.stored = attrgetter(self._storage)
+        """Reads a node's value as it was set or received, without smoothing."""
         if self.smooth:
             property.__init__(self, self._interpolated, self.fset)
-
-    def stored(self, node: Replicated) -> Any:
-        """The value as it was set or received, without smoothing."""
-        return getattr(node, self._storage)
 
     def load(self, node: Replicated, slots: Sequence[Slot]) -> None:
         """Give a replica the value that the server has sent."""

@@ -66,11 +66,11 @@ class ReplicaSet:
         """Start the replicas moving toward these records. A replica that has no record stands still."""
         was_moving, self.targets = self.targets, {}
         for id, replica in self._nodes.items():
-            now, goal, is_paused = self._shown[id], table.get(id), is_frozen(replica)
-            if id in self._paused and not is_paused:
+            now, goal = self._shown[id], table.get(id)
+            if id in self._paused and not is_frozen(replica):
                 self._paused.remove(id)
                 self._set_pose(replica, now, replica.parent)
-            if goal is not None and goal != now and not is_paused and not _is_a_jump(now, goal):
+            if goal is not None and goal != now and not is_frozen(replica) and not _is_a_jump(now, goal):
                 self.targets[id] = goal
                 self._start_glide(replica, now, goal, seconds)
             elif id in was_moving and replica is not self.predicted:
@@ -90,7 +90,8 @@ class ReplicaSet:
             raise Malformed("a node that changes its kind")
         self._shown[replica.net_id] = record
         replica._ramps_ = Replicated._ramps_
-        for field, slots in layout.fields:
+        has_new_fields = old is None or old[len(layout.channels) : FLAGS] != record[len(layout.channels) : FLAGS]
+        for field, slots in layout.fields if has_new_fields else ():
             if (old is None or old[slots] != record[slots]) and not (is_predicted and field.predicted):
                 field.load(replica, record[slots])
         if self.targets.get(replica.net_id) != record or is_frozen(replica):
@@ -149,11 +150,9 @@ class ReplicaSet:
                 ChannelTween(replica, replica, group.channel, values, seconds, "linear")
         if replica is not self.predicted:
             replica._glide_body_(body_pose.get(X), body_pose.get(ROTATION, (None,))[0], seconds)
-        replica._ramps_ = {
-            field.name: (replica.time, seconds, field.unpack(goal[slots]))
-            for field, slots in layout.fields
-            if field.smooth and now[slots] != goal[slots]
-        }
+        if layout.smooth:
+            changing = [(field, goal[slots]) for field, slots in layout.smooth if now[slots] != goal[slots]]
+            replica._ramps_ = {field.name: (replica.time, seconds, field.unpack(slots)) for field, slots in changing}
 
 
 def _is_a_jump(now: Record, goal: Record) -> bool:

@@ -49,7 +49,8 @@ class RecordLayout:
     avatar's state, and the class's number.
     """
 
-    def __init__(self, cls: type[Replicated], number: int, position_precision: float) -> None:
+    def __init__(self, cls: type[Replicated], number: int, unit: float) -> None:
+        position_precision, fine = unit / 800, unit / 102_400
         if cls.precision is not None and not 0 < (position_precision := cls.precision) < math.inf:
             raise ValueError(f"{cls.__name__}.precision must be above 0, not {cls.precision}")
         self.cls, self.number = cls, number
@@ -68,6 +69,7 @@ class RecordLayout:
         blank: list[Any] = [round(NEUTRAL[channel] / precision) for channel, precision in self.channels]
         synced = {name: field for name, field in properties_of(cls).items() if isinstance(field, Synced)}
         self.fields = _lay_out([field for field in synced.values() if not field.private], blank)
+        self.smooth = [(field, slots) for field, slots in self.fields if field.smooth]
         self.blank: Record = (*blank, 0, 0, b"", number)
         state: list[Any] = [0] * len(MOTION + STATUS)
         self.predicted = _lay_out([field for field in synced.values() if field.predicted], state)
@@ -75,6 +77,8 @@ class RecordLayout:
         if self.predicted and not issubclass(cls, Avatar):
             name = self.predicted[0][0].name
             raise TypeError(f"{cls.__name__}.{name} is Predicted, which is for an Avatar: use Synced")
+        self.motion_precisions = fine, fine, math.tau / 2**16, fine, fine, fine, fine
+        """The precision of each slot of `MOTION`."""
         self.own_blank: Record = (0, 0, *state, number) if issubclass(cls, Avatar) else (number,)
         if max(len(self.blank), len(self.own_blank)) > MOST_SLOTS:
             raise TypeError(f"{cls.__name__} replicates over {MOST_SLOTS - 4} numbers: group some in a tuple or struct")
@@ -117,7 +121,7 @@ class NetSchema:
                     "default, and keep what the copy has to know in Synced attributes"
                 ) from None
         classes = type(scene), *scene.replicas
-        self.layouts = [RecordLayout(cls, number, scene.unit / 800) for number, cls in enumerate(classes)]
+        self.layouts = [RecordLayout(cls, number, scene.unit) for number, cls in enumerate(classes)]
         self.by_class = {layout.cls: layout for layout in self.layouts}
         self.blanks = [layout.blank for layout in self.layouts]
         self.own_blanks = [layout.own_blank for layout in self.layouts]
