@@ -15,7 +15,7 @@ _DIGITS = 9  # to which points are rounded, so that a quarter turn leaves a rect
 
 
 class Geometry(NamedTuple):
-    """A polygon, a line if it is not `closed`, or with a `radius` all that is so near to its one or two points."""
+    """A polygon, or a line if it is not `closed`. With a `radius` it is a circle or a capsule, of one point or two."""
 
     points: tuple[Point, ...]
     closed: bool = True
@@ -101,7 +101,7 @@ def shape_of(geometries: tuple[Geometry, ...], to: Affine) -> Shape | None:
 
 
 def convex_parts(geometry: Geometry) -> int:
-    """How many convex parts its physics shape has. A mere point has none."""
+    """How many convex parts a geometry's physics shape has. A mere point has none."""
     shape = shape_of((geometry,), IDENTITY)
     return 0 if shape is None else len(shape.parts)
 

@@ -56,7 +56,7 @@ class LayerBuilder:
 
     def _solidity(self, data: LayerData, own: _Inherited) -> bool | None:
         """True if all in a layer is solid, False if nothing is, and None if that is up to its tiles and objects."""
-        if self._all is False or (own.solid is None and own.parallax != (1, 1)):  # which shifts it out of place
+        if self._all is False or (own.solid is None and own.parallax != (1, 1)):  # parallax draws a layer elsewhere
             return False
         return self._all if own.solid is None and isinstance(data.content, Cells) else own.solid
 

@@ -76,7 +76,7 @@ class MapGrid(NavGrid):
             self._take((left + column, top + row), walls[row, column], costs[row, column])
 
     def _take(self, cell: Cell, wall: bool, cost: float) -> None:
-        """Pass on whichever of the two the map has changed its mind about."""
+        """Set a cell's wall and its cost, each only if it differs from what the map last gave that cell."""
         place = cell[1] - self._span[1], cell[0] - self._span[0]
         was_wall, old_cost = self._map_walls[place], self._map_costs[place]
         self._map_walls[place], self._map_costs[place] = wall, cost
@@ -95,7 +95,7 @@ class MapGrid(NavGrid):
         return walls | np.isinf(costs), costs
 
     def _read_cell(self, cell: Cell) -> tuple[bool, float] | None:
-        """The same for one cell, without the cost of arrays. None if tiles of other cells may bear on it."""
+        """One cell's wall and cost, read without arrays. None if the tiles of other cells may bear on it."""
         wall, cost = bool(self._object_counts[cell[1] - self._span[1], cell[0] - self._span[0]]), 1.0
         for layer in self._map._tile_layers_():
             if not (coverage := self._coverage(layer)).is_aligned():
@@ -141,7 +141,7 @@ def _layout_options(map: "TileMap", offset: Affine) -> dict[str, Any]:
     _, _, width, height = as_rectangle(bounds_of(layout.outline))
     options: dict[str, Any] = {"orientation": layout.orientation, "cell_size": (width * scale_x, height * scale_y)}
     if isinstance(layout, StaggeredLayout):
-        right, bottom = max(right, left + 2), max(bottom, top + 2)  # so that a shifted line counts, even if it is alone
+        right, bottom = max(right, left + 2), max(bottom, top + 2)  # so that a map of one shifted line lies right
         options["stagger_axis"] = "x" if layout.in_columns else "y"
         options["stagger_index"] = "even" if (left if layout.in_columns else top) % 2 == layout.shifted else "odd"
         if layout.side:

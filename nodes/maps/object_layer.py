@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from nodes.maps.tile_map import TileMap
 
 MOST_PARTS = 100_000
-"""The convex parts of the colliders of all of a map's objects. A few copies of a template can stand for many."""
+"""The limit on the convex parts of a map's solid objects, of which each copy of a template can have hundreds."""
 
 
 class ObjectLayer(MapLayer):
@@ -32,7 +32,7 @@ class ObjectLayer(MapLayer):
         doc="True if all its objects are solid, False if none is, and None if that is up to each.",
     )
     objects: list[MapObject]
-    """In the order of the file."""
+    """Its objects, in the order of the file."""
 
     def __init__(self, map: "TileMap", data: LayerData, content: ObjectData, solid: bool | None) -> None:
         super().__init__(map, data)

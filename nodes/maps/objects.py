@@ -98,7 +98,7 @@ class MapObject:
 
     @property
     def shape(self) -> Shape:
-        """For a body at its `center` and `rotation`: its tile's collision shapes if there are any, or else its own."""
+        """The shape for a body at its `center` and `rotation`: its tile's collision shapes, or else its own."""
         geometries = tuple(geometry for geometry, _ in self._tile_shapes()) or (self._geometry,)
         x, y = self._geometry.middle
         if (shape := shape_of(geometries, Affine(x=-x, y=-y))) is None:

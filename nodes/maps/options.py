@@ -36,7 +36,7 @@ class TableOptions(MapOptions, total=False):
 
 
 def located(path: AssetPath, kind: str) -> tuple[Path, Assets]:
-    """Before a game runs, its folder is taken to be that of the calling file, or failing that the working one."""
+    """A file, and the assets that it is among. Before a game runs, try the caller's folder and the working one."""
     if (runtime := current_runtime()) is not None:
         return runtime.assets.find(path, kind).absolute(), runtime.assets
     assets = Assets(callers_folder())

@@ -10,7 +10,7 @@ from reactor import Connection, loop_of
 
 
 class ParallaxTracker(Rider):
-    """It rides on a map that is drawn, to hear of writes. It follows the clock too, by which tweens and bodies move."""
+    """Tells layers when their map moves. It hears of writes as a rider, and of tweens and bodies by the clock."""
 
     def __init__(self, map: Node, local_origin: Point) -> None:
         self._map, self._local_origin = map, local_origin

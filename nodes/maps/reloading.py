@@ -20,7 +20,7 @@ _OF_THE_EDITOR = {"editorsettings", "locked", "nextlayerid", "nextobjectid", "ti
 
 
 def retiling(file: Path, layers: list[TileLayer], change: Change, assets: Assets) -> list[Callable[[], None]] | None:
-    """The steps that repaint the cells that differ. None if more differs, or a tile that may have become a node.
+    """The steps that repaint the cells that differ. None if more than cells differs, or a tile that has a class.
 
     `layers` are those of a map that was loaded from `file`. `change` has been done. If it spoils the map, this raises.
     """

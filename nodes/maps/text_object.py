@@ -9,9 +9,9 @@ from nodes.maps.objects import MapText
 from render.text import Align
 
 _LEEWAY = 1.2
-"""The editor fits a box to its text, in a font that may be so much narrower than ours."""
+"""How much wider than its box a line may be. The editor fits the box to a font that may be narrower than ours."""
 _UNDERLINE, _STRIKEOUT, _THICKNESS = 0.11, -0.29, 0.06
-"""In ems. The first two are below the baseline."""
+"""In ems: how far the two lines are below the baseline, and how thick they are."""
 
 
 def label_of(text: MapText, width: float, height: float) -> Label:

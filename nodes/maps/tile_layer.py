@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from nodes.maps.tile_map import TileMap
 
 FARTHEST = 10**9
-"""Cells from the origin, in an infinite map."""
+"""How many cells from the origin an infinite map can reach."""
 _TILES_CHANGED = "have been changed since the map was made, and only a map's own file can hold them"
 
 
@@ -44,7 +44,7 @@ class TileLayer(MapLayer, GridNode):
         doc="True if all its tiles are solid, False if none is, and None if that is up to each.",
     )
     changed = Signal[list[Cell]]()
-    """With the cells whose tiles have been changed, once their colliders are up to date."""
+    """Gives the cells whose tiles have been changed, once their colliders are up to date."""
 
     _reserved_ = "array"
     _by_foot_ = False  # whether it was last painted row by row, to be sorted with other nodes
@@ -56,7 +56,7 @@ class TileLayer(MapLayer, GridNode):
         self._cells_ = cells
         self._colliders_ = LayerColliders(self, cells, TileShapes(layout, palette, self.properties, solid))
         self._quads_ = LayerQuads(layout, palette, cells)
-        self._gids_ = cells.distinct()  # as it was loaded
+        self._gids_ = cells.distinct()  # the gids that the layer was loaded with
         self._admit_(self._gids_)
 
     def awake(self) -> None:

@@ -73,7 +73,7 @@ class Tile:
 
     tileset: Tileset
     id: int
-    """Within its tileset, from 0."""
+    """Its number within its tileset, from 0."""
     flags: int = 0
     """The four high bits of Tiled's number for it."""
 

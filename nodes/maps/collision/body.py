@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from nodes.maps.collision.collider_set import TileCollider
 
 _NEAR = 0.006
-"""In metres: a little more than the gap at which a lasting contact ends."""
+"""How near a body has to be, in metres, to keep a contact: a little more than the gap at which one ends."""
 
 
 class MapBody(Body, OutlineLender):
@@ -107,7 +107,7 @@ class MapBody(Body, OutlineLender):
         return super()._mount_()
 
     def _dismount_(self) -> None:
-        if not self._replacing_:  # during which a carrier may be going through its riders
+        if not self._replacing_:  # a replacement may come while a carrier is going through its riders
             super()._dismount_()
 
     def _is_in_use_(self) -> bool:

@@ -150,7 +150,7 @@ class ColliderSet(Node, Rider):
         transform, angle = self._world_at_(None), self._angle_at_(None)[0]
         return BodyPlacement(transform, angle, stretch_of(transform, angle))
 
-    # Its place in the tree. It goes before its children, and brings each of them up to date in that collider's turn.
+    # The set hears of a change in the tree before its nodes, and brings each up to date in its collider's turn
 
     def _check_entry_(self, world: physics.World) -> None:
         _declare_layers(self.colliders, world)
@@ -182,7 +182,7 @@ class ColliderSet(Node, Rider):
         if self._gone_:
             self.colliders.clear()
 
-    # It rides on the map on behalf of its nodes
+    # The set rides on the map on behalf of its nodes
 
     def _carrier_moved_(self) -> None:
         if (old := self._placement_) is not None and self._teleporting_at_ != self._running_loop_.now:

@@ -15,7 +15,7 @@ from reactor import Signal
 from render import Floats, Sector, edge_quads, in_sectors, sectors_of
 
 _GRID = 2.0**-10
-"""In pixels. Points are rounded to it, so that sides that should meet do."""
+"""Points are rounded to this many pixels, so that sides that should meet do."""
 
 Polygons = NDArray[Any]
 

@@ -77,7 +77,7 @@ class TileShape:
         return [tuple(sorted(group)) for span, group in groups.items() if span == group[0]]
 
     def geometries(self, spans: Spans, origin: Point = (0.0, 0.0)) -> tuple[Geometry, ...]:
-        """One for each rectangle of cells, measured from a point of the layer."""
+        """A geometry for each rectangle of cells, measured from a point of the layer."""
         placed = []
         for left, top, right, bottom in spans:
             x, y = self.layout.anchor(left, top)

@@ -16,7 +16,7 @@ from nodes.maps.tiled.properties import PropertyEntry, entries_of
 from nodes.maps.tiled.schema import checked
 
 MOST_POINTS = 2_000_000
-"""In all objects together, and in all tiles' shapes together. Each copy of a template counts."""
+"""The limit for all objects together, and for all tiles' shapes together. Each copy of a template counts."""
 
 _SHAPES = frozenset(("ellipse", "capsule", "point", "polygon", "polyline", "text"))
 
@@ -27,7 +27,7 @@ class Template(NamedTuple):
     folder: Path
     """The folder that its paths start from."""
     geometries: dict[Affine, tuple[Kind, Geometry]]
-    """By projection. The copies that keep the template's shape share these."""
+    """Its geometry by projection, which the copies that keep the template's shape share."""
 
 
 class ObjectFields(NamedTuple):

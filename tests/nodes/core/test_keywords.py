@@ -31,7 +31,7 @@ EXPORTED = [getattr(package, name) for package in (nodes, ui, net) for name in p
 TYPES = [cls for cls in dict.fromkeys(EXPORTED) if isinstance(cls, type) and issubclass(cls, Node)]
 ONLY_BASES = {"Joint", "Light"}
 MADE_BY_A_MAP = {"MapLayer", "TileLayer", "ObjectLayer", "ImageLayer", "MapBody"}
-THE_READERS_OWN = {"data", "backdrop", "content", "geometries", "settings", "options"}  # which no game passes
+THE_READERS_OWN = {"data", "content", "geometries", "settings", "options"}  # which no game passes
 
 RED, BLUE = (1, 0, 0, 1), (0, 0, 1, 1)
 # fmt: off

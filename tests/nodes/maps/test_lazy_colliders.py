@@ -5,7 +5,7 @@ import random
 import pytest
 import trio
 
-from nodes import Body, Character, Game, MapBody, Node, Scene
+from nodes import Body, Character, Game, MapBody, Node, ParticleCollider, Particles, Scene
 from physics import Box, Circle, Motion
 from reactor import script
 from tests.kit import collect, in_game, ticks
@@ -54,6 +54,30 @@ async def test_every_way_of_asking_gives_the_same_node(scene, tmp_path):
     await trio.sleep(0.3)
     assert ball.touching == scene.point_query((70, 8)) == made_nodes(scene) == [floor] and hero.floor.other is floor
     assert scene.group("Ice") == [before, *made.layer("Ground").colliders, after] and scene.group("Ice")[3] is floor
+
+
+@in_game
+async def test_a_particle_meets_the_node_of_a_collider(scene, tmp_path):
+    made = scene.add(level(tmp_path, ["222"], *TILES))
+    sparks = scene.add(Particles(position=(24, -9), gravity=(0, 900), speed=0, collider=ParticleCollider()))
+    sparks.burst(1)
+    assert [(await sparks.hit).other] == made_nodes(scene) == made.layer("Ground").colliders
+
+
+def test_a_map_takes_its_colliders_and_their_nodes_into_the_next_scene(tmp_path):
+    made, scenes = level(tmp_path, ["2.2"], *TILES), [Scene(), Scene()]
+
+    async def main(game):
+        for scene in scenes:
+            game.spawn(game.play, scene)
+        await game.tick
+        first = scenes[0].add(made).scene.point_query((8, 8))
+        made.reparent(scenes[1])
+        assert scenes[0].world.bodies == scenes[0].group("Ice") == [] and scenes[1].point_query((8, 8)) == first
+        assert scenes[1].group("Ice") == first + scenes[1].point_query((40, 8)) == made.layer("Ground").colliders
+        return len(scenes[1].world.bodies)
+
+    assert Game(main).simulate().value == 2
 
 
 @pytest.mark.parametrize("how", ["cell", "map"])
