@@ -50,18 +50,19 @@ class TileHit(NamedTuple):
     """The tile that is in the cell by now."""
 
 
-def _option(name: str, doc: str) -> Any:
-    return Property(get=lambda map: map._options_given_.get(name), fixed="load it again", saved=False, doc=doc)
+def _option(name: str, doc: str) -> dict[str, Any]:
+    """The keywords that declare one of the options with which a map is made as a fixed property."""
+    return {"get": lambda map: map._options_given_.get(name), "fixed": "load it again", "saved": False, "doc": doc}
 
 
 @register
 class TileMap(GridNode):
     """A map, whose children are its layers. Make one with `load`, `from_csv` or `from_array`."""
 
-    classes: Classes | None = _option("classes", "The node classes or functions that it was given for its objects.")
-    build: Builder | None = _option("build", "The function that it was given for its other objects.")
-    solid: Solid = _option("solid", "The layers that it was told to make solid.")
-    filter: Filter = _option("filter", 'How its images are sampled: "nearest" or "linear".')
+    classes = Property[Classes, Classes | None](**_option("classes", "The classes that it was given for its objects."))
+    build = Property[Builder, Builder | None](**_option("build", "The function that it was given for other objects."))
+    solid = Property[Solid, Solid](**_option("solid", "The layers that it was told to make solid."))
+    filter = Property[Filter, Filter](**_option("filter", 'How its images are sampled: "nearest" or "linear".'))
     infinite: bool
     class_name: str
     properties: Properties

@@ -4,7 +4,7 @@ from typing import Unpack
 
 import numpy as np
 
-from nodes.core.affine import Affine, Area
+from nodes.core.affine import Affine, Area, Point
 from nodes.core.draw_list import DrawList
 from nodes.core.draw_options import checked_filter
 from nodes.core.node import NodeOptions
@@ -31,7 +31,9 @@ class TileSprite(Pickable):
         self.queue_repaint()
 
     tile = Property(check=_tile, changed=_tile_changed_, doc="The tile that it shows. Another is shown at this size.")
-    size = Property(check=pair, fixed="set its `scale`", doc="The width and height at which the tile is drawn.")
+    size = Property[Pair, Point](
+        get=lambda sprite: sprite._box_, fixed="set its `scale`", doc="The width and height at which it is drawn."
+    )
     filter = Property[Filter, Filter](
         get=lambda sprite: sprite._filter_, fixed="make a new one", doc='How it is sampled: "nearest" or "linear".'
     )
@@ -46,13 +48,14 @@ class TileSprite(Pickable):
     ) -> None:
         super().__init__(**options)
         self.tile = tile
-        self.size, self._filter_ = tile.size if size is None else size, checked_filter(filter, mipmaps=False)
-        self._corner_ = -self.size[0] / 2, self.size[1] / 2
+        self._filter_ = checked_filter(filter, mipmaps=False)
+        self._box_ = pair(tile.size if size is None else size, "size")
+        self._corner_ = -self._box_[0] / 2, self._box_[1] / 2
 
     def _present_quad_(self) -> TileQuad:
         if self._quad_ is None:
             shift = Affine(x=self._corner_[0], y=self._corner_[1])
-            self._quad_ = TileQuad(self.tile, lambda frame: then(frame._placement(self.size, self._hexagonal_), shift))
+            self._quad_ = TileQuad(self.tile, lambda frame: then(frame._placement(self._box_, self._hexagonal_), shift))
         return self._quad_
 
     def local_bounds(self) -> Area:

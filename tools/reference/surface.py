@@ -107,7 +107,7 @@ INTERNAL = {
     "Skin": "picture",
     "Switch": "held_for_anyone",
     "Synced": "predicted private is_continuous name width stored load pack unpack",
-    "TileLayer": "colliders __iter__",
+    "TileLayer": "__iter__",
     "Tileset": "picture details alignment fits_grid keeps_aspect isometric",
     "Traffic": "count",
     "Tree": "search cast",
