@@ -7,8 +7,6 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TypeVar
 
-import trio
-
 from reactor.display.canvas import GlCanvas
 from reactor.errors import writing
 from reactor.input.events import CloseRequest, ExternalEvent
@@ -25,7 +23,7 @@ from reactor.running.settings import Result
 from reactor.scripts.owner import destroy_all
 from reactor.time.run_state import RunState
 from reactor.time.systems import Phase
-from reactor.time.trio_internals import TrioStepper
+from reactor.time.trio_internals import TrioStepper, next_round
 
 T = TypeVar("T")
 Begin = Callable[[Runtime], None]
@@ -213,7 +211,7 @@ class Run:
             if runtime.asked_to_end:
                 loop.change_state(RunState.FINISHED)
             COLLECTOR.between_frames(False)
-            await trio.lowlevel.cancel_shielded_checkpoint()
+            await next_round()
         if not loop.stopped:
             history.cut(number, loop.now)
             loop.change_state(RunState.PLAYING)

@@ -211,7 +211,7 @@ class Loop(trio.abc.Clock):
             self._steps += waiting
             if self._steps > STEPS_IN_AN_INSTANT + STEPS_FOR_EACH_SCRIPT * len(self.scripts):
                 self._refuse_to_spin()
-            await trio.lowlevel.cancel_shielded_checkpoint()
+            await trio_internals.next_round()
 
     def _is_cleaning_up(self) -> bool:
         return any(
@@ -255,11 +255,11 @@ class Loop(trio.abc.Clock):
                     self.scheduler.expire(deadline)
                 elif self.nursery.child_tasks:  # waiting for a thread, perhaps
                     time.sleep(0.001)
-                    await trio.lowlevel.cancel_shielded_checkpoint()
+                    await trio_internals.next_round()
         except Unsettled as error:
             self.fail(error)
         for script in tuple(self.scripts):
             self.fail(Unsettled(f"{script.describe()} did not end when it was cancelled"))
             while tasks := trio_internals.tasks_under(script.scope):
                 trio_internals.abandon(tasks[-1])
-                await trio.lowlevel.cancel_shielded_checkpoint()
+                await trio_internals.next_round()

@@ -9,8 +9,10 @@ import math
 import random
 import sys
 import threading
-from collections.abc import Awaitable, Callable
+import types
+from collections.abc import Awaitable, Callable, Generator
 from contextlib import nullcontext
+from functools import partial
 from typing import Any, NamedTuple, NoReturn, Self, TypeVar
 
 import outcome
@@ -25,6 +27,12 @@ DTLS_MODULE = trio._dtls.__name__
 """Where trio imports OpenSSL, which a packer has to know."""
 ROUNDS_TO_A_POLL = 8
 """Sockets and threads are looked at in the first of trio's rounds in a frame, and then once in so many."""
+
+
+@types.coroutine
+def next_round() -> Generator[object, object, None]:
+    """Let the other tasks run, as `cancel_shielded_checkpoint` does, for a task that nothing cancels or interrupts."""
+    yield _core.CancelShieldedCheckpoint
 
 
 class _GatedDeadlines(_run.Deadlines):
@@ -92,6 +100,7 @@ class Scheduler(trio.abc.Instrument):
         self._deadlines = _GatedDeadlines()
         self._batch: list[Task] = []
         self.runnable = self._runner.runq
+        self.next_deadline = partial(_run.Deadlines.next_deadline, self._deadlines)
 
     def __enter__(self) -> Self:
         self._trio_deadlines, self._runner.deadlines = self._runner.deadlines, self._deadlines
@@ -106,7 +115,7 @@ class Scheduler(trio.abc.Instrument):
         self._batch = batch
         if self.holding:
             self._sift_batch()
-        if self._driver in batch:
+        if len(batch) > 1 and self._driver in batch:
             batch.remove(self._driver)
             batch.append(self._driver)
 
@@ -134,9 +143,6 @@ class Scheduler(trio.abc.Instrument):
 
     def release(self, tasks: list[Task]) -> None:
         self.runnable.extend(tasks)
-
-    def next_deadline(self) -> float:
-        return _run.Deadlines.next_deadline(self._deadlines)
 
     def expire(self, until: float) -> None:
         _run.Deadlines.expire(self._deadlines, until)
@@ -177,7 +183,7 @@ class TrioStepper:
 
     def suspend(self) -> Awaitable[None]:
         self._is_suspended = True
-        return trio.lowlevel.cancel_shielded_checkpoint()
+        return next_round()
 
     def resume(self) -> None:
         """If the main task ends with an exception, it is raised here."""

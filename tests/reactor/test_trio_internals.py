@@ -21,6 +21,7 @@ def test_trios_loop_still_sorts_shuffles_and_pops_its_batch():
         "task = batch.pop()",
         "runner.deadlines.expire(now)",
         "next_send_fn = task._next_send_fn",
+        "if msg is CancelShieldedCheckpoint:",
     ):
         assert line in source
 
