@@ -16,7 +16,7 @@ def open_desktop(description: Description, closing: ExitStack) -> Platform:
     device = DeviceOutput()  # first, so that its process starts while the window's libraries load
     closing.callback(device.close)
 
-    from reactor.display.window import DesktopWindow  # first, since it says what to do if glfw cannot be loaded
+    from reactor.display.window import DesktopWindow  # before any other import of glfw, for its error message
 
     window = DesktopWindow(description)
     closing.callback(window.close)

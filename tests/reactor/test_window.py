@@ -72,9 +72,9 @@ def test_a_window_without_gl_3_3_gets_a_short_message(display):
 def test_with_no_sound_device_the_game_runs_after_one_warning(display, tmp_path, assets, mock):
     (tmp_path / "sounddevice.py").write_text(mock)
     source = f"""
-        from reactor.audio.output import speaker
+        from reactor.audio.output import device
 
-        speaker.PATIENCE_SECONDS = 600  # for the news, however busy the machine is
+        device.PATIENCE_SECONDS = 600  # for the news, however busy the machine is
 
         async def main(game):
             await Sound("half_second.wav").play()
