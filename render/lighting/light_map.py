@@ -11,7 +11,7 @@ from render.surfaces import Surface
 from render.tree.edges import Edge, edges_in, occlusion_table
 from render.tree.light_grid import Grid
 from render.tree.lights import RGB, Lamp, lamp_vertices, lamps_in, sun
-from render.tree.shadows import SECTORS, SQUARE, reach_of_shadows, shadow_table
+from render.tree.shadows import SQUARE, reach_of_shadows, shadow_table
 
 if TYPE_CHECKING:
     from render.shot import Shot
@@ -23,7 +23,7 @@ _FORMAT = "nu2"
 """Sixteen bits that saturate, so that ambient occlusion cannot leave less than no light. A float would not."""
 _FLAT = (128 / 255, 128 / 255, 0.0, 0.0)
 _LIGHT, _OCCLUSION = (4, 4, 4, 4, 3, 4), (4, 4, 1)  # the floats in each of a shader's inputs
-_TABLE = f"SECTORS {SECTORS}", f"SQUARE {SQUARE}", f"TABLE_WIDTH {TABLE_WIDTH}"
+_TABLE = f"SQUARE {SQUARE}", f"TABLE_WIDTH {TABLE_WIDTH}"
 
 
 def draw_light_map(shot: "Shot", light_set: LightSet, camera: object) -> Surface:
@@ -36,22 +36,13 @@ def draw_light_map(shot: "Shot", light_set: LightSet, camera: object) -> Surface
     width, height = (max(1, min(shot.viewport[2 + axis], round(view.size[axis] * resolution))) for axis in (0, 1))
     size, grid = (width, height), Grid(width, height, view.to_clip(), view.centre, view.parallax)
     lights = lamps_in(light_set.cull(light_set.point_lights, camera, view, view.reach), grid)
-    for directional, item in light_set.suns():
-        lights.append(
-            sun(
-                grid,
-                (item.a, item.b),
-                tinted(directional.color, item),
-                directional.elevation,
-                directional.shadow_length,
-                directional.spread,
-            )
-        )
+    for each_sun, item in light_set.suns():
+        color, direction = tinted(each_sun.color, item), (item.a, item.b)
+        lights.append(sun(grid, direction, color, each_sun.elevation, each_sun.shadow_length, each_sun.spread))
     occlusion, edges = max((each.occlusion_radius for each, _ in occluding), default=0.0), []
     if light_set.edges.order and (occlusion or any(light.source >= 0 for light in lights)):
-        edges = edges_in(
-            light_set.cull(light_set.edges, camera, view, reach_of_shadows(lights, grid, view.reach, occlusion)), grid
-        )
+        reach = reach_of_shadows(lights, grid, view.reach, occlusion)
+        edges = edges_in(light_set.cull(light_set.edges, camera, view, reach), grid)
     defines: tuple[str, ...] = ("CONES",) if any(map(Lamp.has_cone, lights)) else ()
     if lights and shot.shows_normal_maps():
         normals = renderer.textures.surface(size)

@@ -41,7 +41,7 @@ void main() {
     strength *= mix(1.0, max(dot(normal, normalize(vec3(to_light, place.z + 1e-4))), 0.0), surface.z);
 #endif
 #ifdef SHADOWS
-    strength *= visible_share(vec4(emitter.xy - gl_FragCoord.xy * place.w, emitter.zw), strength > 0.0);
+    strength *= visible_share(vec4(emitter.xy - gl_FragCoord.xy * place.w, emitter.zw), form.w, strength > 0.0);
 #endif
     light = vec4(colour * strength, 0.0);
 }

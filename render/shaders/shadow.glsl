@@ -7,17 +7,18 @@ float cross2(vec2 a, vec2 b) {
     return a.x * b.y - a.y * b.x;
 }
 
-vec4 blocker_texel(int index) {
-    return texelFetch(blockers, ivec2(index % TABLE_WIDTH, index / TABLE_WIDTH), 0);
+// The table's width is even, so the two texels of an edge lie side by side.
+ivec2 place_of(int texel) {
+    return ivec2(uint(texel) % uint(TABLE_WIDTH), uint(texel) / uint(TABLE_WIDTH));
 }
 
-int cell_of_pixel(vec2 from_light) {
+int cell_of_pixel(vec2 from_light, float cells_across) {
 #ifdef SUN
-    ivec2 square = ivec2(gl_FragCoord.xy) / SQUARE;
-    return square.y * ((int(pixels.x) + SQUARE - 1) / SQUARE) + square.x;
+    vec2 square = floor(gl_FragCoord.xy / float(SQUARE));
+    return int(square.y * cells_across + square.x);
 #else
     float share = from_light.x / max(abs(from_light.x) + abs(from_light.y), 1e-9);
-    return min(int(float(SECTORS) * (from_light.y >= 0.0 ? 1.0 - share : 3.0 + share) / 4.0), SECTORS - 1);
+    return int(min(cells_across * (from_light.y >= 0.0 ? 1.0 - share : 3.0 + share) / 4.0, cells_across - 1.0));
 #endif
 }
 
@@ -46,15 +47,15 @@ const int GROUPS = 8;
 vec4 lost[GROUPS] = vec4[GROUPS](vec4(0), vec4(0), vec4(0), vec4(0), vec4(0), vec4(0), vec4(0), vec4(0));
 
 bool hide(vec3 hidden, float opacity, float shift) {
-    vec2 ends = hidden.xy * float(4 * GROUPS) - shift;
-    float whole = min(hidden.y - hidden.x, min(hidden.z, opacity));
+    float middle = (hidden.x + hidden.y) * float(2 * GROUPS) - shift;
+    float half_width = (hidden.y - hidden.x) * float(2 * GROUPS);
     // Opacities multiply what is left. A sun's fading shadow darkens a ray no further than to its own level.
     float kept = hidden.z * (1.0 - opacity), taken = hidden.z * opacity;
     for (int group = 0; group < GROUPS; group++) {
-        vec4 rays = vec4(0, 1, 2, 3) + float(4 * group), darker = max(lost[group], lost[group] * kept + taken);
-        lost[group] = mix(lost[group], mix(darker, lost[group], lessThan(rays, ends.xxxx)), lessThan(rays, ends.yyyy));
+        bvec4 is_hidden = lessThan(abs(vec4(0, 1, 2, 3) + float(4 * group) - middle), vec4(half_width));
+        lost[group] = max(lost[group], mix(vec4(0.0), lost[group] * kept + taken, is_hidden));
     }
-    return whole < 1.0;
+    return min(hidden.y - hidden.x, taken) < 1.0;
 }
 
 float hidden_share() {
@@ -63,43 +64,48 @@ float hidden_share() {
     return dot(sum, vec4(0.25 / float(GROUPS)));
 }
 #else
-// Each of 128 rays is a bit, which is set once the ray is stopped.
+// Each of 124 rays is a bit, which is set once the ray is stopped. A word holds 31, as a shift by 32 is undefined.
 uvec4 stopped = uvec4(0u);
 
-uvec4 bits_below(float ray) {
-    uvec4 count = uvec4(clamp(int(ray) - ivec4(0, 32, 64, 96), 0, 32));
-    return (uvec4(1u) << count / 2u << (count + 1u) / 2u) - 1u;  // one shift by 32 is undefined
+uvec4 bit_of(float ray) {
+    return uvec4(1u) << uvec4(clamp(int(ray) - ivec4(0, 31, 62, 93), 0, 31));
 }
 
 bool hide(vec3 hidden, float opacity, float shift) {
-    vec2 ends = hidden.xy * 128.0 + shift;
-    stopped |= bits_below(ends.y) & ~bits_below(ends.x);
-    return stopped != uvec4(~0u);
+    vec2 ends = hidden.xy * 124.0 + shift;
+    stopped |= bit_of(max(ends.x, ends.y)) - bit_of(ends.x);
+    return (stopped.x & stopped.y & stopped.z & stopped.w) != 0x7FFFFFFFu;
 }
 
 float hidden_share() {
     uvec4 counts = stopped - (stopped >> 1 & 0x55555555u);
     counts = (counts & 0x33333333u) + (counts >> 2 & 0x33333333u);
     counts = (counts + (counts >> 4)) & 0x0F0F0F0Fu;
-    return float((counts.x + counts.y + counts.z + counts.w) * 0x01010101u >> 24) / 128.0;
+    return float((counts.x + counts.y + counts.z + counts.w) * 0x01010101u >> 24) / 124.0;
 }
 #endif
 
 // `emitter` has the source's offset from this pixel, its radius, and the light's first cell.
-float visible_share(vec4 emitter, bool is_in_reach) {
+float visible_share(vec4 emitter, float cells_across, bool is_in_reach) {
     float far = max(length(emitter.xy), 1e-6);
     vec2 ahead = emitter.xy / far;
-    ivec2 span = ivec2(blocker_texel(int(emitter.w) + cell_of_pixel(-emitter.xy)).xy);
+    int texel = int(emitter.w) + 2 * cell_of_pixel(-emitter.xy, cells_across);
+#ifdef SUN
+    float limit = far + dot(gl_FragCoord.xy, ahead);  // an edge that starts beyond this is too far to shade the pixel
+#else
+    float limit = far;
+#endif
     // The rays shift in a Bayer pattern of 4 by 4 pixels, which keeps bands out of a wide penumbra.
     int y = int(gl_FragCoord.y), mixed = int(gl_FragCoord.x) ^ y;
     float shift = (float((mixed & 1) << 3 | (y & 1) << 2 | (mixed & 2) | (y & 2) >> 1) + 0.5) / 16.0;
     // The test comes last, since a software renderer runs a loop's body once more after a test at its top has failed.
     bool goes_on;
     do {
-        vec2 distance_and_opacity = blocker_texel(span.x + 1).xy;
-        vec3 hidden = span.x < span.y ? hidden_by(blocker_texel(span.x), ahead, far, emitter.z) : vec3(0.0);
-        goes_on = hide(hidden, distance_and_opacity.y, shift) && is_in_reach && distance_and_opacity.x < far;
-        span.x += 2;
-    } while (goes_on && span.x < span.y);
+        ivec2 place = place_of(texel);
+        vec3 hidden = hidden_by(texelFetch(blockers, place, 0), ahead, far, emitter.z);
+        vec3 link = texelFetch(blockers, place + ivec2(1, 0), 0).xyz;  // the opacity, the next edge and its distance
+        goes_on = hide(hidden, link.x, shift) && is_in_reach && link.z < limit;
+        texel = int(link.y);
+    } while (goes_on);
     return 1.0 - hidden_share();
 }

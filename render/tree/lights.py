@@ -54,8 +54,10 @@ class Lamp:
         """The place and the radius of the source that casts its shadows."""
         self.first_cell: i64 = -1
         """Where its cells start in the table of shadows, or -1 if no edge hides it."""
+        self.cells_across: i64 = 0
+        """How many sectors it has, or for a sun, how many columns of squares."""
         self.meets_translucency = False
-        """Whether a translucent edge may hide it."""
+        """Whether a translucent edge may hide a point light."""
 
     def has_cone(self) -> bool:
         return self.outer_cosine > _NO_CONE
@@ -119,7 +121,7 @@ def lamp_vertices(lamps: list[Lamp]) -> vec[float]:
             table = with_four(table, box[0], box[1], box[2], box[3])
             table = with_four(table, lamp.x, lamp.y, lamp.height, 0.0 if lamp.is_sun else 1.0)
             table = with_four(table, own[0], own[1], own[2], own[3])
-            table = with_four(table, lamp.falloff, lamp.outer_cosine, lamp.inner_cosine, lamp.reach)
+            table = with_four(table, lamp.falloff, lamp.outer_cosine, lamp.inner_cosine, float(lamp.cells_across))
             table = append(append(append(table, color[0]), color[1]), color[2])
             table = with_four(table, emitter[0], emitter[1], emitter[2], float(lamp.first_cell))
     return table

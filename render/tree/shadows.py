@@ -1,8 +1,9 @@
 """Which edges may hide which light, sorted into cells so that a pixel has few edges to test.
 
-A lamp's cells are sectors round it, and a sun's are squares of the light map. The table for shadow.glsl has four
-numbers to a texel. Each light has one texel for each of its cells, which gives the first texel of the cell's edges and
-the texel after their last. An edge takes two texels: its ends, and then its `Blocker.distance` and its opacity.
+A point light's cells are sectors round it, and a sun's are squares of the light map. The table for shadow.glsl has four
+numbers to a texel, and a linked list of edges for each cell, nearest first. An edge takes two texels: its ends, and
+then its opacity, the texel of the next edge, and that edge's `Blocker.distance`. The heads of a light's lists come
+first, in the order of the cells, so a pixel finds its first edge with no look-up.
 """
 
 import math
@@ -16,7 +17,9 @@ from render.tree.edges import Edge
 from render.tree.light_grid import Grid, Point, length, with_four
 from render.tree.lights import Lamp
 
-SECTORS: Final = 64
+_FEWEST_SECTORS: Final = 64
+_MOST_SECTORS: Final = 512
+"""Between these bounds, a light gets at least half as many sectors as it has edges."""
 SQUARE: Final = 16
 """The side of a sun's cell, in pixels."""
 _TOUCHING: Final = 0.05
@@ -37,7 +40,7 @@ class Blocker:
         self.end_x, self.end_y = edge.at(first if turned else last)
         self.opacity = edge.opacity
         self.distance = distance
-        """Pixels that are nearer to the light than this are not in its shadow."""
+        """Pixels nearer to a point light than this are not in its shadow. For a sun, how far towards that it starts."""
 
 
 def reach_of_shadows(lamps: list[Lamp], grid: Grid, view_reach: Point, occlusion: float) -> Point:
@@ -56,7 +59,7 @@ def reach_of_shadows(lamps: list[Lamp], grid: Grid, view_reach: Point, occlusion
 
 
 def shadow_table(lamps: list[Lamp], edges: list[Edge]) -> vec[float]:
-    """The table for shadow.glsl. Each lamp that an edge may hide is given its `first_cell` and its `emitter`."""
+    """The table for shadow.glsl. Each lamp that an edge may hide gets its cells and its `emitter`."""
     table = vec[float]()
     for lamp in lamps:
         if lamp.source < 0.0:
@@ -65,18 +68,23 @@ def shadow_table(lamps: list[Lamp], edges: list[Edge]) -> vec[float]:
         if not any(cells):
             continue
         lamp.first_cell = len(table) >> 2
-        texel = lamp.first_cell + len(cells)
+        tail: i64 = lamp.first_cell + 2 * len(cells)
         for cell in cells:
-            table = with_four(table, float(texel), float(texel + 2 * len(cell)), 0.0, 0.0)
-            texel += 2 * len(cell)
+            table = _with_edge(table, cell, 0, tail)
+            tail += 2 * max(len(cell) - 1, 0)
         for cell in cells:
-            for each in cell:
-                table = with_four(table, each.start_x, each.start_y, each.end_x, each.end_y)
-                table = with_four(table, each.distance, each.opacity, 0.0, 0.0)
-                lamp.meets_translucency = lamp.meets_translucency or each.opacity < 1.0
-    if len(table) > 0:  # the shader reads an edge even for an empty cell, which may be the last
-        table = with_four(with_four(table, 0.0, 0.0, 0.0, 0.0), 0.0, 0.0, 0.0, 0.0)
+            for index in range(1, len(cell)):
+                table = _with_edge(table, cell, index, (len(table) >> 2) + 2)
     return table
+
+
+def _with_edge(table: vec[float], cell: list[Blocker], index: i64, next_texel: i64) -> vec[float]:
+    """The list of an empty cell has one edge, of no length."""
+    if not cell:
+        return with_four(with_four(table, 0.0, 0.0, 0.0, 0.0), 0.0, 0.0, math.inf, 0.0)
+    edge, next_distance = cell[index], cell[index + 1].distance if index + 1 < len(cell) else math.inf
+    table = with_four(table, edge.start_x, edge.start_y, edge.end_x, edge.end_y)
+    return with_four(table, edge.opacity, float(next_texel), next_distance, 0.0)
 
 
 def _reach(lamp: Lamp) -> float:
@@ -84,27 +92,41 @@ def _reach(lamp: Lamp) -> float:
 
 
 def _squares(sun: Lamp, edges: list[Edge]) -> list[list[Blocker]]:
-    """Row by row. An edge goes into the squares that meet the box round its shadow, and the band in which that lies."""
+    """Row by row. An edge goes into the squares that lie behind it, in the widening band that its shadow fills."""
     sun.emitter = sun.x, sun.y, sun.source
     columns, rows = math.ceil(sun.box[2] / SQUARE), math.ceil(sun.box[3] / SQUARE)
+    sun.cells_across = columns
     cells: list[list[Blocker]] = [[] for _ in range(columns * rows)]
-    room = sun.source + _BLUR
-    side_x, side_y = -sun.y / sun.reach, sun.x / sun.reach
-    slack = room + SQUARE * (abs(side_x) + abs(side_y)) / 2.0
-    for edge in edges:
-        aside = edge.way_x * sun.y - edge.way_y * sun.x
-        if (-aside if edge.dark else aside) >= room:
-            continue
-        blocker, (x, y) = Blocker(edge, 0.0, edge.length, edge.dark, 0.0), edge.at(edge.length)
-        left, right = _shaded_squares(edge.x, x, sun.x, room, columns)
-        bottom, top = _shaded_squares(edge.y, y, sun.y, room, rows)
-        one, other = edge.x * side_x + edge.y * side_y, x * side_x + y * side_y
+    room, ahead_x, ahead_y = sun.source + _BLUR, sun.x / sun.reach, sun.y / sun.reach
+    half = SQUARE * (abs(ahead_x) + abs(ahead_y)) / 2.0  # of a square, along the light and across it
+    for each in _sun_blockers(edges, ahead_x, ahead_y, room / sun.reach):
+        left, right = _shaded_squares(each.start_x, each.end_x, sun.x, room, columns)
+        bottom, top = _shaded_squares(each.start_y, each.end_y, sun.y, room, rows)
+        along_x, along_y = each.end_x - each.start_x, each.end_y - each.start_y
+        depth, across = along_x * ahead_x + along_y * ahead_y, along_y * ahead_x - along_x * ahead_y
+        margin = (SQUARE / 2.0 + _BLUR) * (abs(along_x) + abs(along_y))
         for row in range(bottom, top):
             for column in range(left, right):
-                middle = SQUARE * ((column + 0.5) * side_x + (row + 0.5) * side_y)
-                if min(one, other) - slack <= middle <= max(one, other) + slack:
-                    cells[row * columns + column].append(blocker)
+                x, y = each.start_x - SQUARE * (column + 0.5), each.start_y - SQUARE * (row + 0.5)
+                farthest, side = x * ahead_x + y * ahead_y + max(depth, 0.0) + half, y * ahead_x - x * ahead_y
+                slack = half + _BLUR + sun.source * min(farthest / sun.reach, 1.0)
+                is_in_band = side + min(across, 0.0) <= slack and side + max(across, 0.0) >= -slack
+                if is_in_band and farthest > 0.0 and along_y * x - along_x * y > -margin:
+                    cells[row * columns + column].append(each)
     return cells
+
+
+def _sun_blockers(edges: list[Edge], ahead_x: float, ahead_y: float, spread: float) -> list[Blocker]:
+    """The edges that may hide a sun in the direction `ahead`, in their order along that direction."""
+    blockers: list[Blocker] = []
+    for edge in edges:
+        aside = edge.way_x * ahead_y - edge.way_y * ahead_x
+        if (-aside if edge.dark else aside) < spread:
+            x, y = edge.at(edge.length)
+            nearest = min(edge.x * ahead_x + edge.y * ahead_y, x * ahead_x + y * ahead_y)
+            blockers.append(Blocker(edge, 0.0, edge.length, edge.dark, nearest))
+    blockers.sort(key=_BY_DISTANCE)
+    return blockers
 
 
 def _shaded_squares(start: float, end: float, to_sun: float, room: float, count: int) -> tuple[int, int]:
@@ -149,18 +171,23 @@ def _sectors(lamp: Lamp, blockers: list[Blocker]) -> list[list[Blocker]]:
     """An edge goes into the sectors that it would fill if it were as thick as the source."""
     if not blockers:
         return []
-    cells: list[list[Blocker]] = [[] for _ in range(SECTORS)]
+    count: i64 = _FEWEST_SECTORS
+    while 2 * count < len(blockers) and count < _MOST_SECTORS:
+        count *= 2
+    lamp.cells_across = count
+    cells: list[list[Blocker]] = [[] for _ in range(count)]
     x, y, source = lamp.emitter
     for blocker in blockers:
-        first, last = 0, SECTORS - 1
+        lamp.meets_translucency = lamp.meets_translucency or blocker.opacity < 1.0
+        first, last = 0, len(cells) - 1
         if blocker.distance > 0.0:
             start_x, start_y = blocker.start_x - x, blocker.start_y - y
             middle = _turns(start_x, start_y)
             one = _tangents(start_x, start_y, source + _BLUR, middle)
             other = _tangents(blocker.end_x - x, blocker.end_y - y, source + _BLUR, middle)
-            first, last = math.floor(SECTORS * min(one[0], other[0])), math.floor(SECTORS * max(one[1], other[1]))
+            first, last = math.floor(len(cells) * min(one[0], other[0])), math.floor(len(cells) * max(one[1], other[1]))
         for sector in range(first, last + 1):
-            cells[sector % SECTORS].append(blocker)
+            cells[sector % len(cells)].append(blocker)
     return cells
 
 

@@ -304,6 +304,18 @@ async def test_soft_shadows_of_many_occluders_match_a_count_of_rays_from_every_s
         assert_near(seen(scene), light_past(segments, place - np.stack([X, Y], axis=-1), 40, [1] * 6), 0.04)
 
 
+@in_game
+async def test_a_shadow_stays_the_same_among_hundreds_of_edges(scene):
+    floor(scene)
+    scene.add(Occluder(ELL, position=(34, 30)))
+    scene.add(flood((-20, 20), source_radius=5))
+    alone = seen(scene)
+    for index in range(300):
+        scene.add(Occluder(Box(2, 2), position=(-60 - 4 * (index // 20), 4 * (index % 20))))
+    assert_near(seen(scene), alone, 0.005)
+    assert alone.min() < 0.1
+
+
 @pytest.mark.parametrize("length", [1_000, 250])
 @in_game
 async def test_a_suns_shadow_is_no_darker_for_a_second_occluder_behind_the_first(scene, length):
