@@ -18,14 +18,14 @@ from render.surfaces import Surface, premultiply
 from render.text import Carets, Font, Layout, TextStyle, default_font, lay_out, load_font
 from render.tiling import Tiling
 from render.tracks import Curve, TweenTracks
-from render.tree.batch import Run
+from render.tree.batch import DrawRun
 from render.tree.flipbooks import Flipbook, Flipbooks, Schedule
 from render.tree.items import RenderItem, Space, Style
 from render.tree.layout import BLUE, GREEN, NEUTRAL, OPACITY, RED, ROTATION, SCALE_X, SCALE_Y, X, Y
-from render.tree.lights import lamp_quad
+from render.tree.lights import light_quad
 from render.tree.render_tree import RenderTree
 from render.tree.tween_tracks import Track
-from render.tree.view_conditions import ViewCondition, broken, is_seen
+from render.tree.view_conditions import ViewCondition, is_seen, unmet_conditions
 from render.tree.writes import write_pair, write_position
 from render.unions import union
 from render.view import View, round_pixel
@@ -50,6 +50,7 @@ __all__ = [
     "Carets",
     "Curve",
     "CustomDraw",
+    "DrawRun",
     "Effect",
     "Filter",
     "Flipbook",
@@ -66,7 +67,6 @@ __all__ = [
     "RenderTree",
     "Renderer",
     "Resource",
-    "Run",
     "Schedule",
     "Sector",
     "Shader",
@@ -91,7 +91,6 @@ __all__ = [
     "Y",
     "as_vec",
     "boxes",
-    "broken",
     "by_middles",
     "default_font",
     "edge_quads",
@@ -99,8 +98,8 @@ __all__ = [
     "grid_frames",
     "in_sectors",
     "is_seen",
-    "lamp_quad",
     "lay_out",
+    "light_quad",
     "lines",
     "load_font",
     "load_image",
@@ -113,6 +112,7 @@ __all__ = [
     "snapshot_settings",
     "triangles",
     "union",
+    "unmet_conditions",
     "write_pair",
     "write_position",
 ]

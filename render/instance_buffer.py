@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from render.programs import Program
 from render.quads import as_array
-from render.tree.batch import CORNERS, EVERYTHING, LOOKS_FLOATS, Batch, Run
+from render.tree.batch import ATTRIB_FLOATS, CORNERS, EVERYTHING, Batch, DrawRun
 from render.tree.items import RenderItem, Space
 from render.tree.render_tree import RenderTree
 from render.unions import Size, UnionPage, pages_of
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     import moderngl
 
 _TRIANGLE_STRIP = 5
-_LOOKS = ((1, "4f", 0), (2, "4f", 16), (3, "2f", 32), (4, "4f", 40))  # location, format and offset in quads.vert.glsl
+# The location, format and offset of each in quads.vert.glsl.
+_ATTRIBS = ((1, "4f", 0), (2, "4f", 16), (3, "2f", 32), (4, "4f", 40))
 
 
 class InstanceBuffer:
@@ -31,7 +32,7 @@ class InstanceBuffer:
         self._pages: dict[int, tuple[object, list[UnionPage]]] = {}  # by a run's first quad, with the view they are for
         self._sent_corners: NDArray[np.float32] = np.empty(0, np.float32)
         self._corners = context.buffer(reserve=8, dynamic=True)
-        self._looks = context.buffer(reserve=4 * LOOKS_FLOATS, dynamic=True)
+        self._attribs = context.buffer(reserve=4 * ATTRIB_FLOATS, dynamic=True)
         self._shifts: Mapping[RenderItem, Point] = {}
 
     def update(
@@ -50,7 +51,8 @@ class InstanceBuffer:
             self._sent_corners, self._pages = corners, {}
             _send(corners, batch.corners, self._corners)
             if changed == EVERYTHING:
-                _send(as_array(batch.looks)[: LOOKS_FLOATS * batch.count].astype(np.float32), batch.looks, self._looks)
+                attribs = as_array(batch.attribs)[: ATTRIB_FLOATS * batch.count]
+                _send(attribs.astype(np.float32), batch.attribs, self._attribs)
 
     def shift_of(self, item: RenderItem) -> Point:
         """How far from its place in the world this camera draws an item."""
@@ -59,28 +61,28 @@ class InstanceBuffer:
             above = above.parent
         return (0.0, 0.0) if above is None else self._shifts[above]
 
-    def pages(self, run: Run, to_clip: tuple[float, ...], viewport: Size) -> list[UnionPage]:
+    def pages(self, run: DrawRun, to_clip: tuple[float, ...], viewport: Size) -> list[UnionPage]:
         """The union pages of a run, which are cached until the batch or the view changes."""
         known = self._pages.get(run.first)
         if known is None or known[0] != (to_clip, viewport):
             span = slice(run.first, run.first + run.count)
-            corners, looks = self._sent_corners.reshape(-1, 2), as_array(self.batch.looks).reshape(-1, LOOKS_FLOATS)
-            pages = pages_of(run, corners[span], looks[span], to_clip, viewport)
+            attribs = as_array(self.batch.attribs).reshape(-1, ATTRIB_FLOATS)
+            pages = pages_of(run, self._sent_corners.reshape(-1, 2)[span], attribs[span], to_clip, viewport)
             known = self._pages[run.first] = (to_clip, viewport), pages
         return known[1]
 
     def draw(self, program: Program, first: int, count: int) -> None:
-        array, stride = program.array, 4 * LOOKS_FLOATS
+        array, stride = program.array, 4 * ATTRIB_FLOATS
         if program.bound != (self, first):  # GL 3.3 cannot start at another instance than the first
             program.bound = (self, first)
             array.bind(0, "f", self._corners, "2f", offset=8 * first, stride=8, divisor=1)
-            for location, form, offset in _LOOKS:
-                array.bind(location, "f", self._looks, form, offset=stride * first + offset, stride=stride, divisor=1)
+            for location, form, offset in _ATTRIBS:
+                array.bind(location, "f", self._attribs, form, offset=stride * first + offset, stride=stride, divisor=1)
         array.render(_TRIANGLE_STRIP, vertices=4, instances=count)
 
     def release(self) -> None:
         self._corners.release()
-        self._looks.release()
+        self._attribs.release()
 
 
 def _send(values: NDArray[np.float32], room: vec[float], buffer: "moderngl.Buffer") -> None:

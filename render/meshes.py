@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from render.images import Image
 from render.quads import Floats
 from render.shot import Shot
-from render.tree.batch import Run
+from render.tree.batch import DrawRun
 from render.tree.layout import LINEAR, NEAREST
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Triangles:
         """x, y, u, v, red, green, blue and straight alpha, in three rows for each triangle."""
         self._corners, self._sent = np.ascontiguousarray(corners, np.float32), False
 
-    def draw(self, shot: Shot, run: Run) -> None:
+    def draw(self, shot: Shot, run: DrawRun) -> None:
         if self._buffer is None:
             self._buffer, self._sent = shot.context.buffer(reserve=32, dynamic=True), False
         if not self._sent:

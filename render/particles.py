@@ -12,7 +12,7 @@ from render.particles_pool import BASE, BIRTH, CENTRE, POSITION, RECORD_FLOATS, 
 from render.quads import Floats
 from render.sheets import Sheet
 from render.shot import Shot
-from render.tree.batch import Run
+from render.tree.batch import DrawRun
 from render.tree.layout import NEAREST
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ class ParticleBatch:
         self._head: tuple[ParticleLooks, AtlasPlace] | None = None
         self._origin, self._epoch = 0j, 0.0
 
-    def draw(self, shot: Shot, run: Run) -> None:
+    def draw(self, shot: Shot, run: DrawRun) -> None:
         pool, looks = self._pool, self.looks
         place = shot.renderer.atlas.place(looks.sheet.image)
         table = self._send(shot.context, place)
@@ -101,7 +101,7 @@ class ParticleBatch:
             "FACE_VELOCITY": looks.face_velocity,
         }
         program = shot.program(run, "particles", tuple(name for name in wanted if wanted[name]))
-        x, y, axes, item = self._origin.real, self._origin.imag, (1.0, 0.0, 0.0, 1.0), run.row
+        x, y, axes, item = self._origin.real, self._origin.imag, (1.0, 0.0, 0.0, 1.0), run.item
         if self._local:
             left, top = shot.origin_of(item)
             x, y, axes = left + item.a * x + item.c * y, top + item.b * x + item.d * y, (item.a, item.b, item.c, item.d)

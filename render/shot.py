@@ -11,7 +11,7 @@ from render.lighting.light_set import LightSet
 from render.programs import Program, Shading
 from render.renderer import Renderer, Viewport
 from render.surfaces import Surface, premultiply
-from render.tree.batch import Run
+from render.tree.batch import DrawRun
 from render.tree.items import RenderItem
 from render.tree.layout import ADD_BLEND, NEEDS_FIGURES, NEEDS_MIPMAPS, NEEDS_NEAREST, NEEDS_UNIONS, NORMAL_BLEND
 from render.unions import UnionPage
@@ -25,7 +25,7 @@ _DEFINES = [tuple(name for bit, name in _NEEDS.items() if needs & bit) for needs
 _COVERAGE_UNIT = 1
 
 
-def _is_lit(run: Run) -> bool:
+def _is_lit(run: DrawRun) -> bool:
     """Other blends act on pixels that are lit already. Additive quads share runs, so the shader leaves those unlit."""
     return bool(run.style.lit) and run.style.blend in (NORMAL_BLEND, ADD_BLEND)
 
@@ -33,7 +33,7 @@ def _is_lit(run: Run) -> bool:
 class CustomDraw(Protocol):
     """Something that an item draws with its own GL calls, in its turn among the quads."""
 
-    def draw(self, shot: "Shot", run: Run) -> None:
+    def draw(self, shot: "Shot", run: DrawRun) -> None:
         """The blend and the scissor are set. `shot.program` applies the item's transform, colour and material."""
 
     def release(self) -> None:
@@ -127,7 +127,7 @@ class Shot:
         """Draw the normals of the lit nodes in place of their colours."""
         self._draw(list(filter(_is_lit, self._instances.batch.runs)), ("NORMALS",), {"r_normals": UNIT})
 
-    def _draw(self, runs: list[Run], defines_if_lit: tuple[str, ...], uniforms: Mapping[str, Any]) -> None:
+    def _draw(self, runs: list[DrawRun], defines_if_lit: tuple[str, ...], uniforms: Mapping[str, Any]) -> None:
         renderer, clip = self.renderer, None
         self._uniforms = uniforms
         self.aim()
@@ -137,14 +137,14 @@ class Shot:
                 clip = run.style.clip
                 self.framebuffer.scissor = self._scissor(run)
             renderer.blend(run.style.blend)
-            if run.row.custom is not None:
-                cast(CustomDraw, run.row.custom).draw(self, run)
+            if run.item.custom is not None:
+                cast(CustomDraw, run.item.custom).draw(self, run)
             else:
                 self._draw_quads(run)
         if clip is not None:
             self.framebuffer.scissor = self.viewport
 
-    def _draw_quads(self, run: Run) -> None:
+    def _draw_quads(self, run: DrawRun) -> None:
         first = run.first
         if run.needs & NEEDS_UNIONS:
             to_clip = self.view_of(run).to_clip((run.origin_x, run.origin_y))
@@ -154,12 +154,12 @@ class Shot:
                 first = page.first + len(page.places)
         self._draw_plain(run, first, run.first + run.count)
 
-    def _draw_plain(self, run: Run, first: int, end: int) -> None:
+    def _draw_plain(self, run: DrawRun, first: int, end: int) -> None:
         if end > first:
             self._instances.draw(self.program(run, "quads", _DEFINES[run.needs]), first, end - first)
             self.renderer.draw_calls += 1
 
-    def _draw_page(self, run: Run, page: UnionPage) -> None:
+    def _draw_page(self, run: DrawRun, page: UnionPage) -> None:
         """Both of the passes that `render/unions.py` describes."""
         renderer, context, places = self.renderer, self.context, self.renderer.stream("unions", page.places)
 
@@ -187,9 +187,11 @@ class Shot:
         defines = ("SECOND_PASS", "STROKES") if page.strokes else ("SECOND_PASS",)
         draw(defines, page.only_boxes, r_coverage_buffer=_COVERAGE_UNIT, r_viewport_corner=self.viewport[:2])
 
-    def program(self, run: Run, vertex: str, defines: tuple[str, ...], size: tuple[float, float] = (1, 1)) -> Program:
+    def program(
+        self, run: DrawRun, vertex: str, defines: tuple[str, ...], size: tuple[float, float] = (1, 1)
+    ) -> Program:
         """A program that is set up for a run. For a custom draw it takes the item's coordinates, divided by `size`."""
-        renderer, item, material = self.renderer, run.row, run.style.material
+        renderer, item, material = self.renderer, run.item, run.style.material
         shader, uniforms = (None, {}) if material is None else cast(Shading, material)._shading()
         defines += (*self._defines, "TRANSPOSED_TOO") if renderer.atlas.has_transposed else self._defines
         program = renderer.program(vertex, defines, shader, uniforms)
@@ -215,7 +217,7 @@ class Shot:
             program[name] = value
         return program
 
-    def set_transform(self, program: Program, run: Run, origin: Point, axes: Axes) -> None:
+    def set_transform(self, program: Program, run: DrawRun, origin: Point, axes: Axes) -> None:
         """Have a program take its points in the coordinates that have this origin and these axes in the world."""
         program["r_to_clip"] = a, b, _, c, d, _, x, y, _ = self.view_of(run).to_clip(origin, axes)
         program["r_pixels"] = width, height = self.viewport[2:]
@@ -231,14 +233,14 @@ class Shot:
         right, down = self._instances.shift_of(item)
         return item.left + right, item.top + down
 
-    def view_of(self, run: Run) -> View:
+    def view_of(self, run: DrawRun) -> View:
         """The view, as a run's layer shifts it."""
         view = self.view
         if view.parallax and run.style.shifts():
             return view._replace(centre=view.layer_centre(run.style.seen_from(*view.centre)))
         return view
 
-    def _scissor(self, run: Run) -> Viewport:
+    def _scissor(self, run: DrawRun) -> Viewport:
         """The viewport's pixels that lie in the upright box round each of the windows above a run."""
         view, (x, y, width, height) = self.view_of(run), self.viewport
         left, top, right, bottom = 0.0, 0.0, *view.size

@@ -4,7 +4,7 @@ import math
 
 from render.images import Image
 from render.shot import Shot
-from render.tree.batch import Run
+from render.tree.batch import DrawRun
 from render.tree.layout import MIPMAP, NEAREST
 
 _DEFINES = {NEAREST: ("REPEATS", "NEAREST_TOO"), MIPMAP: ("REPEATS", "MIPMAPS")}
@@ -18,8 +18,8 @@ class Tiling:
         self._filter = filter
         self._repeats = repeats
 
-    def draw(self, shot: Shot, run: Run) -> None:
-        image, item, view, atlas = self._image, run.row, shot.view_of(run), shot.renderer.atlas
+    def draw(self, shot: Shot, run: DrawRun) -> None:
+        image, item, view, atlas = self._image, run.item, shot.view_of(run), shot.renderer.atlas
         width, height = image.width / image.density, image.height / image.density
         a, b, c, d = axes = item.a * width, item.b * width, item.c * height, item.d * height  # the sides of one copy
         if not (determinant := a * d - b * c):

@@ -8,7 +8,7 @@ import numpy as np
 from render.quads import as_array, as_vec
 from render.tree.items import RenderItem
 from render.tree.layout import X
-from render.tree.tween_tracks import Lane, Track
+from render.tree.tween_tracks import CurveGroup, Track
 
 Curve = Callable[[Any], Any]
 """Maps an array of fractions of the time to an array of fractions of the way."""
@@ -18,7 +18,7 @@ class TweenTracks:
     """Moves the tweened channels of items. Each curve is called once a frame, for all the tracks that share it."""
 
     def __init__(self) -> None:
-        self._groups: dict[Curve, Lane] = {}
+        self._groups: dict[Curve, CurveGroup] = {}
 
     def add(
         self,
@@ -31,7 +31,7 @@ class TweenTracks:
         curve: Curve,
     ) -> list[Track]:
         """Move the channels from `first` on, starting at `time`, for `seconds` (above 0)."""
-        group = self._groups.get(curve) or self._groups.setdefault(curve, Lane(curve))
+        group = self._groups.get(curve) or self._groups.setdefault(curve, CurveGroup(curve))
         if first == X:
             return [group.add(item, X, time, seconds, [*start], [*end])]
         return [
@@ -40,7 +40,7 @@ class TweenTracks:
         ]
 
     def remove(self, track: Track) -> None:
-        track.lane.remove(track)
+        track.group.remove(track)
 
     def apply(self, time: float) -> None:
         for curve, group in list(self._groups.items()):

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from render.figures import BOX, FRINGE
 from render.quads import Floats
-from render.tree.batch import Run
+from render.tree.batch import DrawRun
 from render.tree.layout import MARK_STEP, NORMAL_BLEND
 
 Size = tuple[int, int]
@@ -29,7 +29,7 @@ _ROOM = 2
 """Pixels round a quad that antialiasing may touch."""
 _NUMBERS = 2**15 - 1
 """Quads are numbered from 1 to this and then from 1 again, so that a number and a coverage fit into one float."""
-_KIND, _MARK, _ALPHA = 8, 9, 13  # among a quad's attributes
+_KIND, _MARK, _ALPHA = 8, 9, 13  # among a quad's attribs
 
 
 def mark(layer: int = FILL, alpha: float = 1, is_first: bool = False) -> int:
@@ -60,25 +60,25 @@ class UnionPage(NamedTuple):
 
 
 def pages_of(
-    run: Run, corners: NDArray[np.float32], attributes: Floats, to_clip: tuple[float, ...], viewport: Size
+    run: DrawRun, corners: NDArray[np.float32], attribs: Floats, to_clip: tuple[float, ...], viewport: Size
 ) -> list[UnionPage]:
     """The pages for those unions of a run that are in view and translucent, from a row of numbers for each quad."""
-    members = np.flatnonzero(attributes[:, _MARK] >= MARK_STEP)
+    members = np.flatnonzero(attribs[:, _MARK] >= MARK_STEP)
     is_plain = run.style.blend == NORMAL_BLEND and run.style.material is None
-    if is_plain and attributes[members, _ALPHA].min() >= 1:
+    if is_plain and attribs[members, _ALPHA].min() >= 1:
         return []
-    is_box, attributes = attributes[:, _KIND] == BOX, attributes[members]
-    marks = attributes[:, _MARK].astype(np.int64) // MARK_STEP
+    is_box, attribs = attribs[:, _KIND] == BOX, attribs[members]
+    marks = attribs[:, _MARK].astype(np.int64) // MARK_STEP
     layers, starts, unions = (marks & 3) - 1, np.flatnonzero(marks & 4), np.cumsum(marks >> 2 & 1) - 1
     own, drawn = np.zeros((len(starts), 3)), np.ones((len(starts), 3))
     own[unions, layers] = (marks >> 3) / 255
-    np.minimum.at(drawn, (unions, layers), attributes[:, _ALPHA])
+    np.minimum.at(drawn, (unions, layers), attribs[:, _ALPHA])
     # A shadow is nearly always translucent, but its glyphs overlap only where an outline has grown them.
     needed = (drawn[:, :SHADOW].min(axis=1) < 1) | ((drawn[:, SHADOW] < 1) & (own[:, OUTLINE] > 0))
     needed |= not is_plain  # a material may make anything translucent
     if not needed.any():
         return []
-    low, high = _boxes(corners[members].astype(float), attributes, starts, to_clip, viewport)
+    low, high = _boxes(corners[members].astype(float), attribs, starts, to_clip, viewport)
     needed &= (high > low).all(axis=1)
     strokes = bool(is_box[members[needed[unions]]].all())
     side = 2 * PAGE_SIDE if strokes else PAGE_SIDE
@@ -87,7 +87,7 @@ def pages_of(
     shared[needed, :2] = np.reshape(spots, (-1, 2)) - low[needed]
     shared[:, 4:6], shared[:, 6:] = own[:, :SHADOW], (drawn * (own > 0))[:, :SHADOW]
     places = np.zeros((run.count, 8), np.float32)
-    places[members], numbers = shared[unions], np.cumsum(attributes[:, _KIND] != FRINGE)  # a fringe has its triangle's
+    places[members], numbers = shared[unions], np.cumsum(attribs[:, _KIND] != FRINGE)  # a fringe has its triangle's
     places[members, 2], places[members, 3] = (1 + numbers % _NUMBERS) * needed[unions], layers
     firsts, lasts = members[starts][needed].tolist(), members[np.append(starts[1:], 0) - 1][needed].tolist()
     spans = [(slice(firsts[a], lasts[b] + 1), size) for a, b, size in pages]
@@ -97,11 +97,11 @@ def pages_of(
 
 
 def _boxes(
-    corners: Floats, attributes: Floats, starts: NDArray[np.intp], to_clip: tuple[float, ...], viewport: Size
+    corners: Floats, attribs: Floats, starts: NDArray[np.intp], to_clip: tuple[float, ...], viewport: Size
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The lowest and the highest corner of the viewport's pixels that each union may touch."""
     matrix = np.reshape(to_clip, (3, 3))[:, :2] * viewport / 2
-    across, down = attributes[:, :2] @ matrix[:2] / 2, attributes[:, 2:4] @ matrix[:2] / 2
+    across, down = attribs[:, :2] @ matrix[:2] / 2, attribs[:, 2:4] @ matrix[:2] / 2
     middle, half = corners @ matrix[:2] + across + down, abs(across) + abs(down)
     origin = matrix[2] + np.divide(viewport, 2)
     low = np.minimum.reduceat(middle - half, starts) + origin - _ROOM

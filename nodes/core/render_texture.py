@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from nodes.core.affine import Point
 from nodes.core.colors import RGBA
-from render import FILTERS, Renderer, Run, Shot, Surface, View, premultiply
+from render import FILTERS, DrawRun, Renderer, Shot, Surface, View, premultiply
 
 
 class RenderTexture:
@@ -37,7 +37,7 @@ class RenderTexture:
         finally:
             self.surface = surface
 
-    def draw(self, shot: Shot, run: Run) -> None:
+    def draw(self, shot: Shot, run: DrawRun) -> None:
         if self.surface is not None:
             program = shot.program(run, "surface", ("SURFACE", "NEAREST_TOO"), self.size)
             shot.renderer.draw_surface(program, self.surface, self.filter)

@@ -89,7 +89,7 @@ class RenderSync(RenderLink):
             self._sync(cast(Node, self.unsynced.popitem()[0]))
         self._tracks.apply(now)
         if tree.follows_poses():
-            tree.place(self.scene.world.poses())
+            tree.set_poses(self.scene.world.poses())
         tree.compose()
 
     def paint_items(self, now: float) -> None:
@@ -123,12 +123,12 @@ class RenderSync(RenderLink):
         if clip is not None:
             style = style or Style()
             style.clip, style.window = item, clip
-        item.restyle(style)
+        item.set_style(style)
 
     def _sync(self, node: Node) -> None:
         item = self.items[node]
-        item.arrange(node.z, not (node.visible and node.enabled), node.y_sort, node.sort_offset)
-        self.tree.follow(item, *self.pose_source(node))
+        item.set_order(node.z, not (node.visible and node.enabled), node.y_sort, node.sort_offset)
+        self.tree.follow_pose(item, *self.pose_source(node))
         item.write(0, channel_values(node))
         self._drop_tracks(node)
         for channel, tween in channel_tweens(node).items():
@@ -190,7 +190,7 @@ class RenderSync(RenderLink):
                 left, top, right, bottom = map(float, command.bounds)
                 each.set_custom(command.custom, (left, top, right, bottom))
             if each is not item:
-                each.arrange(0.0, False, False, float(command.foot or 0.0))
-        item.scatter(any(command.foot is not None for command in commands))
+                each.set_order(0.0, False, False, float(command.foot or 0.0))
+        item.flatten(any(command.foot is not None for command in commands))
         if len(items) > 1:
             self._extra_items[node] = items[1:]

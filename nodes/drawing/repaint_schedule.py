@@ -11,7 +11,7 @@ from nodes.core.affine import Area
 from nodes.core.draw_list import DrawList
 from nodes.core.node import Node
 from nodes.core.visible_areas import local_areas, still_serve
-from render import Flipbook, Flipbooks, RenderItem, View, ViewCondition, broken, is_seen
+from render import Flipbook, Flipbooks, RenderItem, View, ViewCondition, is_seen, unmet_conditions
 
 
 class _FrameQuads(dict[int, object]):
@@ -68,8 +68,8 @@ class RepaintSchedule:
 
     def unpainted_frames(self, now: float) -> Iterator[Node]:
         """Advance the flipbooks, and yield each node whose frame is new. Painted at once, that serves the rest."""
-        for flipbook in self._flipbooks.turn_all(now):
-            if not self._flipbooks.turn(flipbook, now):
+        for flipbook in self._flipbooks.advance_all(now):
+            if not self._flipbooks.advance(flipbook, now):
                 yield cast(Node, flipbook.owner)
 
     def due(self, now: float) -> Iterator[Node]:
@@ -84,7 +84,7 @@ class RepaintSchedule:
                 self._conditions[node] = condition = ViewCondition(self._items[node])
                 condition.unseen = True
         if self._conditions:
-            yield from cast(list[Node], broken(self._conditions))
+            yield from cast(list[Node], unmet_conditions(self._conditions))
         for node, painted in self._painted_areas.items():
             views = self._views_of(item := self._items[node])
             state = (views, item.style, item.left, item.top, item.a, item.b, item.c, item.d)

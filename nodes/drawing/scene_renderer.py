@@ -128,6 +128,6 @@ def _tree_order(node: Node) -> list[int]:
 def _textures_in(buffer: InstanceBuffer) -> Iterator[object]:
     """The `RenderTexture`s that a buffer's items show or sample, among other things."""
     for run in buffer.batch.runs:
-        yield run.row.custom
+        yield run.item.custom
         if isinstance(material := run.style.material, Material):
             yield from map(texture_of, uniforms_of(material).values())

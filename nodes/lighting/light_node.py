@@ -43,7 +43,7 @@ class LightNode(Node):
             self._styled_for_, style = parallax, Style()
             style.space, (style.parallax_x, style.parallax_y, style.origin_x, style.origin_y) = space, parallax
             for each in self._light_items_:
-                each.restyle(style)
+                each.set_style(style)
         for each, content in zip(self._light_items_, contents, strict=True):
             if isinstance(content, list | np.ndarray):
                 each.set_quads(as_vec(content) if isinstance(content, np.ndarray) else vec[float](content))

@@ -10,7 +10,7 @@ from nodes.core.node import NodeOptions
 from nodes.core.registry import register
 from nodes.lighting.light_node import LightNode
 from nodes.lighting.occluder import Occluder, occluder_id
-from render import Ambience, LightSet, Space, Sun, lamp_quad
+from render import Ambience, LightSet, Space, Sun, light_quad
 
 WHITE = (1.0, 1.0, 1.0)
 FARTHEST = 1e6
@@ -110,7 +110,7 @@ class PointLight(Light):
         source = self.source_radius if self.shadows else None
         ignored = occluder_id(self.ignore)
         radius = max(self.radius, 1e-9)
-        quad = lamp_quad(radius, self._power_(), self.falloff, self.height, self._cone_angles_(), source, ignored)
+        quad = light_quad(radius, self._power_(), self.falloff, self.height, self._cone_angles_(), source, ignored)
         return lights.point_lights, [quad]
 
 

@@ -8,9 +8,9 @@ from render.programs import LIGHT_RANGE, Program
 from render.quads import as_array
 from render.renderer import TABLE_WIDTH
 from render.surfaces import Surface
-from render.tree.edges import Edge, edges_in, occlusion_table
-from render.tree.light_grid import Grid
-from render.tree.lights import RGB, Lamp, lamp_vertices, lamps_in, sun
+from render.tree.edges import OccluderEdge, edges_in, occlusion_table
+from render.tree.light_grid import LightMapGrid
+from render.tree.lights import RGB, ScreenLight, light_vertices, lights_in, sun
 from render.tree.shadows import SQUARE, reach_of_shadows, shadow_table
 
 if TYPE_CHECKING:
@@ -34,8 +34,8 @@ def draw_light_map(shot: "Shot", light_set: LightSet, camera: object) -> Surface
     occluding = [(each, color) for each, color in ambiences if each.occlusion and each.occlusion_radius]
     resolution = (ambiences[-1][0].resolution if ambiences else None) or renderer.light_resolution
     width, height = (max(1, min(shot.viewport[2 + axis], round(view.size[axis] * resolution))) for axis in (0, 1))
-    size, grid = (width, height), Grid(width, height, view.to_clip(), view.centre, view.parallax)
-    lights = lamps_in(light_set.cull(light_set.point_lights, camera, view, view.reach), grid)
+    size, grid = (width, height), LightMapGrid(width, height, view.to_clip(), view.centre, view.parallax)
+    lights = lights_in(light_set.cull(light_set.point_lights, camera, view, view.reach), grid)
     for each_sun, item in light_set.suns():
         color, direction = tinted(each_sun.color, item), (item.a, item.b)
         lights.append(sun(grid, direction, color, each_sun.elevation, each_sun.shadow_length, each_sun.spread))
@@ -43,7 +43,7 @@ def draw_light_map(shot: "Shot", light_set: LightSet, camera: object) -> Surface
     if light_set.edges.order and (occlusion or any(light.source >= 0 for light in lights)):
         reach = reach_of_shadows(lights, grid, view.reach, occlusion)
         edges = edges_in(light_set.cull(light_set.edges, camera, view, reach), grid)
-    defines: tuple[str, ...] = ("CONES",) if any(map(Lamp.has_cone, lights)) else ()
+    defines: tuple[str, ...] = ("CONES",) if any(map(ScreenLight.has_cone, lights)) else ()
     if lights and shot.shows_normal_maps():
         normals = renderer.textures.surface(size)
         normals.clear(_FLAT)
@@ -60,7 +60,9 @@ def draw_light_map(shot: "Shot", light_set: LightSet, camera: object) -> Surface
     return surface
 
 
-def _subtract_occlusion(shot: "Shot", grid: Grid, edges: list[Edge], reach: float, color: RGB, share: float) -> None:
+def _subtract_occlusion(
+    shot: "Shot", grid: LightMapGrid, edges: list[OccluderEdge], reach: float, color: RGB, share: float
+) -> None:
     if count := len(table := occlusion_table(edges, grid, reach)) // sum(_OCCLUSION):
         context, program = shot.context, shot.renderer.programs.standalone("occlusion")
         program["pixels"], program["reach"] = (grid.width, grid.height), reach
@@ -74,14 +76,14 @@ def _subtract_occlusion(shot: "Shot", grid: Grid, edges: list[Edge], reach: floa
 
 
 def _add_lights(
-    shot: "Shot", surface: Surface, lights: list[Lamp], edges: list[Edge], defines: tuple[str, ...]
+    shot: "Shot", surface: Surface, lights: list[ScreenLight], edges: list[OccluderEdge], defines: tuple[str, ...]
 ) -> None:
     """Add the lights, with one draw call for all that need the same shader."""
     renderer, context = shot.renderer, shot.context
     if len(shadows := shadow_table(lights, edges)):
         renderer.table(as_array(shadows)).use(_BLOCKERS_UNIT)
     lights, first = sorted(lights, key=_shadow_defines), 0
-    vertices = renderer.stream("lights", as_array(lamp_vertices(lights)))
+    vertices = renderer.stream("lights", as_array(light_vertices(lights)))
     context.blend_func = context.ONE, context.ONE
     for shadow_defines, group in groupby(lights, _shadow_defines):
         program = renderer.programs.standalone("light", _TABLE + defines + shadow_defines, library="shadow")
@@ -95,7 +97,7 @@ def _add_lights(
         first += count
 
 
-def _shadow_defines(light: Lamp) -> tuple[str, ...]:
+def _shadow_defines(light: ScreenLight) -> tuple[str, ...]:
     if light.first_cell < 0:
         return ()
     if light.is_sun:

@@ -40,7 +40,7 @@ class Sun:
 class LightSet:
     def __init__(self, tree: RenderTree) -> None:
         self.point_lights = Space()
-        """Quads as `lamp_quad` makes them."""
+        """Quads as `light_quad` makes them."""
         self.edges = Space()
         """Quads as `outlines.edge_quads` makes them."""
         self.global_lights = Space()

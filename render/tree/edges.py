@@ -4,13 +4,13 @@ from typing import final
 
 from librt.vecs import append, vec
 
-from render.tree.batch import LOOKS_FLOATS, Batch
-from render.tree.light_grid import Grid, Point, length, with_four
+from render.tree.batch import ATTRIB_FLOATS, Batch
+from render.tree.light_grid import LightMapGrid, Point, length, with_four
 
 
 @final
-class Edge:
-    """In the light map's pixels, with the outside to its left. The rest is as in `lighting/outlines.py`."""
+class OccluderEdge:
+    """An edge in the light map's pixels, with the outside to its left. See also `lighting/outlines.py`."""
 
     def __init__(self, x: float, y: float, along_x: float, along_y: float) -> None:
         self.x, self.y = x, y
@@ -19,7 +19,7 @@ class Edge:
         self.corners = (0.0, 0.0, 0.0, 0.0)
         self.opacity = self.occluder = 0.0
         self.dark = False
-        # As of the last `measure`: how far that point is along it, to the left of it, and from it.
+        # As of the last `measure`: how far that point is along the edge, to its left, and from it.
         self.foot = self.left = self.distance = 0.0
 
     def at(self, distance: float) -> Point:
@@ -35,31 +35,31 @@ class Edge:
         return min(self.x, x) <= right and max(self.x, x) >= left and min(self.y, y) <= top and max(self.y, y) >= bottom
 
 
-def edges_in(batch: Batch, grid: Grid) -> list[Edge]:
-    """Of quads that `edge_quads` made."""
-    edges: list[Edge] = []
-    corners, looks = batch.corners, batch.looks
+def edges_in(batch: Batch, grid: LightMapGrid) -> list[OccluderEdge]:
+    """The edges of a batch of quads that `edge_quads` made."""
+    edges: list[OccluderEdge] = []
+    corners, attribs = batch.corners, batch.attribs
     for run in batch.runs:
         for quad in range(run.first, run.first + run.count):
-            at = LOOKS_FLOATS * quad
-            along_x, along_y = grid.vector(looks[at], looks[at + 1])
-            out_x, out_y = grid.vector(looks[at + 2], looks[at + 3])
+            at = ATTRIB_FLOATS * quad
+            along_x, along_y = grid.vector(attribs[at], attribs[at + 1])
+            out_x, out_y = grid.vector(attribs[at + 2], attribs[at + 3])
             sense = along_x * out_y - along_y * out_x
-            if abs(sense) <= 1e-9 or looks[at + 13] <= 0.0:
+            if abs(sense) <= 1e-9 or attribs[at + 13] <= 0.0:
                 continue
             x, y = grid.point(run, corners[2 * quad], corners[2 * quad + 1])
             if sense > 0.0:
-                edge = Edge(x, y, along_x, along_y)
-                edge.corners = looks[at + 4], looks[at + 5], looks[at + 8], looks[at + 9]
+                edge = OccluderEdge(x, y, along_x, along_y)
+                edge.corners = attribs[at + 4], attribs[at + 5], attribs[at + 8], attribs[at + 9]
             else:
-                edge = Edge(x + along_x, y + along_y, -along_x, -along_y)
-                edge.corners = looks[at + 5], looks[at + 4], looks[at + 9], looks[at + 8]
-            edge.occluder, edge.dark, edge.opacity = looks[at + 6], looks[at + 7] > 0.0, looks[at + 13]
+                edge = OccluderEdge(x + along_x, y + along_y, -along_x, -along_y)
+                edge.corners = attribs[at + 5], attribs[at + 4], attribs[at + 9], attribs[at + 8]
+            edge.occluder, edge.dark, edge.opacity = attribs[at + 6], attribs[at + 7] > 0.0, attribs[at + 13]
             edges.append(edge)
     return edges
 
 
-def occlusion_table(edges: list[Edge], grid: Grid, reach: float) -> vec[float]:
+def occlusion_table(edges: list[OccluderEdge], grid: LightMapGrid, reach: float) -> vec[float]:
     """The instances of occlusion.glsl."""
     table = vec[float]()
     for edge in edges:

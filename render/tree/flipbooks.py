@@ -1,4 +1,4 @@
-"""Rows that show frames in turn, by the clock."""
+"""Items that show the frames of an animation by the clock, without being repainted."""
 
 import math
 from bisect import bisect_left, bisect_right
@@ -12,7 +12,7 @@ from render.tree.items import RenderItem
 
 @final
 class Schedule:
-    """`frames` are shown from their `starts`, of which the last is the end of a lap, and then again.
+    """Each of `frames` is shown from its time in `starts`. The last of `starts` ends a lap, and the next begins.
 
     At `time` the playhead is `place` into a lap. It moves at `speed`, which is not 0, for `seconds` of its own.
     """
@@ -30,12 +30,12 @@ class Schedule:
 
 @final
 class Flipbook:
-    """`pages` has the quads of the frames that have been painted, and is shared by all that look alike."""
+    """An animated item. `quads_by_frame` has the frames painted so far, and is shared by all that look alike."""
 
-    def __init__(self, owner: object, row: RenderItem, pages: dict[int, object], schedule: Schedule) -> None:
+    def __init__(self, owner: object, item: RenderItem, quads_by_frame: dict[int, object], schedule: Schedule) -> None:
         self.owner = owner
-        self.row = row
-        self.pages = pages
+        self.item = item
+        self.quads_by_frame = quads_by_frame
         self.schedule = schedule
         self.index: i64 = 0
 
@@ -43,33 +43,33 @@ class Flipbook:
 @final
 class Flipbooks:
     def __init__(self) -> None:
-        self._books: list[Flipbook] = []
+        self._flipbooks: list[Flipbook] = []
         self._due: vec[float] = vec[float]()
 
-    def add(self, book: Flipbook) -> None:
-        book.index = len(self._books)
-        self._books.append(book)
+    def add(self, flipbook: Flipbook) -> None:
+        flipbook.index = len(self._flipbooks)
+        self._flipbooks.append(flipbook)
         self._due = append(self._due, -math.inf)
 
-    def remove(self, book: Flipbook) -> None:
-        """The last takes its place."""
-        last, index = len(self._books) - 1, book.index
-        self._books[index], self._due[index] = self._books[last], self._due[last]
-        self._books[index].index = index
-        self._books.pop()
+    def remove(self, flipbook: Flipbook) -> None:
+        """The last flipbook takes the place of this one."""
+        last, index = len(self._flipbooks) - 1, flipbook.index
+        self._flipbooks[index], self._due[index] = self._flipbooks[last], self._due[last]
+        self._flipbooks[index].index = index
+        self._flipbooks.pop()
         self._due = pop(self._due)[0]
 
-    def turn_all(self, now: float) -> list[Flipbook]:
-        """Return those that have come to a page that is missing."""
-        due, stuck = self._due, []
+    def advance_all(self, now: float) -> list[Flipbook]:
+        """Return the flipbooks that have come to a frame that has not been painted."""
+        due, unpainted = self._due, []
         for index in range(len(due)):
-            if due[index] <= now and not self.turn(self._books[index], now):
-                stuck.append(self._books[index])
-        return stuck
+            if due[index] <= now and not self.advance(self._flipbooks[index], now):
+                unpainted.append(self._flipbooks[index])
+        return unpainted
 
-    def turn(self, book: Flipbook, now: float) -> bool:
-        """Show its present page, if there is one."""
-        schedule = book.schedule
+    def advance(self, flipbook: Flipbook, now: float) -> bool:
+        """Show the flipbook's present frame, or return False if that has not been painted."""
+        schedule = flipbook.schedule
         starts, speed = schedule.starts, schedule.speed
         gone = (now - schedule.time) * speed
         place = (schedule.place + gone) % starts[-1]
@@ -82,9 +82,9 @@ class Flipbooks:
             place = place if place > 0.0 else starts[-1]
             index = bisect_left(starts, place) - 1
             left = (starts[index] - place) / speed
-        page = book.pages.get(schedule.frames[index])
-        if page is None:
+        quads = flipbook.quads_by_frame.get(schedule.frames[index])
+        if quads is None:
             return False
-        book.row.set_quads(page)
-        self._due[book.index] = now + left
+        flipbook.item.set_quads(quads)
+        self._due[flipbook.index] = now + left
         return True

@@ -1,8 +1,8 @@
-"""The numbers that the stage shares with its callers and with the shaders."""
+"""The numbers that the render tree shares with its callers and with the shaders."""
 
 from typing import Final
 
-# The channels of a row, each relative to the row's parent.
+# The channels of an item, each relative to the item's parent.
 X: Final = 0
 Y: Final = 1
 ROTATION: Final = 2
@@ -24,7 +24,8 @@ QUAD_FLOATS: Final = 16
     11       the filter, to which a part of a union adds its `unions.mark`
     12 to 15 red, green, blue and alpha
 
-A row's quads are in its own coordinates, with straight alpha. Packed, they are in the world's, and premultiplied.
+An item's quads are in its own coordinates, with straight alpha.
+In a batch they are in the world's, and premultiplied.
 """
 LINEAR: Final = 0
 NEAREST: Final = 1

@@ -5,30 +5,30 @@ from typing import final
 
 from librt.vecs import append, vec
 
-from render.tree.batch import Run
+from render.tree.batch import DrawRun
 
 Point = tuple[float, float]
 
 
 @final
-class Grid:
-    """x is to the right and y up, as in GL."""
+class LightMapGrid:
+    """Converts from the world to the light map's pixels, in which x is to the right and y up, as in GL."""
 
     def __init__(self, width: float, height: float, to_clip: tuple[float, ...], centre: Point, parallax: bool) -> None:
-        """The last three are a view's."""
+        """`to_clip`, `centre` and `parallax` are those of a view."""
         self.width, self.height = width, height
         self._a, self._b = to_clip[0] * width / 2.0, to_clip[1] * height / 2.0
         self._c, self._d = to_clip[3] * width / 2.0, to_clip[4] * height / 2.0
         self._area = self._a * self._d - self._b * self._c
         self.density = math.sqrt(abs(self._area))
-        """Its pixels to a unit of the world."""
+        """The light map's pixels to a unit of the world."""
         self._centre, self._parallax = centre, parallax
 
     def vector(self, x: float, y: float) -> Point:
         """From the world's units to pixels."""
         return self._a * x + self._c * y, self._b * x + self._d * y
 
-    def point(self, run: Run, x: float, y: float) -> Point:
+    def point(self, run: DrawRun, x: float, y: float) -> Point:
         """Where a point of a batch's run is seen."""
         centre_x, centre_y = run.style.seen_from(self._centre[0], self._centre[1]) if self._parallax else self._centre
         x, y = self.vector(x + (run.origin_x - centre_x), y + (run.origin_y - centre_y))

@@ -6,8 +6,8 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from render.tree.batch import LOOKS_FLOATS, Batch
-from render.tree.light_grid import Grid, Point, length, with_four
+from render.tree.batch import ATTRIB_FLOATS, Batch
+from render.tree.light_grid import LightMapGrid, Point, length, with_four
 
 RGB = tuple[float, float, float]
 
@@ -15,7 +15,7 @@ _NO_CONE: Final = -3.0
 """A cosine that no angle has."""
 
 
-def lamp_quad(
+def light_quad(
     radius: float,
     color: RGB,
     falloff: float,
@@ -24,7 +24,7 @@ def lamp_quad(
     source: float | None,
     ignored: int,
 ) -> list[float]:
-    """`cone` has the angles from the x axis at which it starts and ends to fade. No `source` means no shadows."""
+    """`cone` has the angles from the x axis at which the beam starts and ends to fade. Shadows need a `source`."""
     outer = _NO_CONE if cone is None else math.cos(cone[1])
     inner = _NO_CONE + 1.0 if cone is None else max(math.cos(cone[0]), outer + 1e-5)
     square = -radius, -radius, 2 * radius, 0.0, 0.0, 2 * radius
@@ -33,17 +33,19 @@ def lamp_quad(
 
 
 @final
-class Lamp:
+class ScreenLight:
+    """A light as one light map sees it."""
+
     def __init__(self, x: float, y: float, color: RGB) -> None:
         self.x, self.y = x, y
-        """For a sun, the way towards it, as long as its shadows."""
+        """The position. For a sun, the vector towards it, which is as long as its shadows."""
         self.color = color
         self.is_sun = False
         self.box = (0.0, 0.0, 0.0, 0.0)
         """Left, bottom, right and top of the pixels that it may light."""
         self.height = self.reach = 0.0
         self.to_own = (0.0, 0.0, 0.0, 0.0)
-        """The matrix, by rows, that makes its pool the unit circle."""
+        """The matrix, in row-major order, that maps the lit ellipse to the unit circle."""
         self.falloff = 1.0
         self.outer_cosine, self.inner_cosine = _NO_CONE, _NO_CONE + 1.0
         self.source = -1.0
@@ -63,33 +65,34 @@ class Lamp:
         return self.outer_cosine > _NO_CONE
 
 
-def lamps_in(batch: Batch, grid: Grid) -> list[Lamp]:
-    """Those that give light to the picture, of quads that `lamp_quad` made."""
-    lamps: list[Lamp] = []
-    corners, looks = batch.corners, batch.looks
+def lights_in(batch: Batch, grid: LightMapGrid) -> list[ScreenLight]:
+    """The lights that reach the picture, from a batch of quads that `light_quad` made."""
+    lights: list[ScreenLight] = []
+    corners, attribs = batch.corners, batch.attribs
     for run in batch.runs:
         for quad in range(run.first, run.first + run.count):
-            at = LOOKS_FLOATS * quad
-            ax, ay = grid.vector(looks[at] / 2.0, looks[at + 1] / 2.0)
-            dx, dy = grid.vector(looks[at + 2] / 2.0, looks[at + 3] / 2.0)
-            area, color = ax * dy - ay * dx, (looks[at + 10], looks[at + 11], looks[at + 12])
+            at = ATTRIB_FLOATS * quad
+            ax, ay = grid.vector(attribs[at] / 2.0, attribs[at + 1] / 2.0)
+            dx, dy = grid.vector(attribs[at + 2] / 2.0, attribs[at + 3] / 2.0)
+            area, color = ax * dy - ay * dx, (attribs[at + 10], attribs[at + 11], attribs[at + 12])
             radius = math.sqrt(abs(area))
             if radius <= 1e-3 or abs(color[0]) + abs(color[1]) + abs(color[2]) == 0.0:
                 continue
             x, y = grid.point(run, corners[2 * quad], corners[2 * quad + 1])
-            x, y, cosine = x + ax + dx, y + ay + dy, max(looks[at + 5], -1.0)
+            x, y, cosine = x + ax + dx, y + ay + dy, max(attribs[at + 5], -1.0)
             left, right = _span(x, ax, dx, cosine, grid.width)
             bottom, top = _span(y, ay, dy, cosine, grid.height)
             if left >= right or bottom >= top:
                 continue
-            lamp = Lamp(x, y, color)
-            lamp.box, lamp.to_own = (left, bottom, right, top), (dy / area, -dx / area, -ay / area, ax / area)
+            light = ScreenLight(x, y, color)
+            light.box, light.to_own = (left, bottom, right, top), (dy / area, -dx / area, -ay / area, ax / area)
             # A 2 by 2 matrix is the sum of one that turns and one that mirrors. It stretches by at most their sum.
-            lamp.reach = (length(ax + dy, ay - dx) + length(ax - dy, ay + dx)) / 2.0
-            lamp.falloff, lamp.outer_cosine, lamp.inner_cosine = looks[at + 4], looks[at + 5], looks[at + 6]
-            lamp.height, lamp.source, lamp.ignored = looks[at + 7] * radius, looks[at + 8] * radius, looks[at + 9]
-            lamps.append(lamp)
-    return lamps
+            light.reach = (length(ax + dy, ay - dx) + length(ax - dy, ay + dx)) / 2.0
+            light.falloff, light.outer_cosine, light.inner_cosine = attribs[at + 4], attribs[at + 5], attribs[at + 6]
+            light.height, light.source = attribs[at + 7] * radius, attribs[at + 8] * radius
+            light.ignored = attribs[at + 9]
+            lights.append(light)
+    return lights
 
 
 def _span(place: float, across: float, down: float, cosine: float, size: float) -> Point:
@@ -100,28 +103,30 @@ def _span(place: float, across: float, down: float, cosine: float, size: float) 
     return float(math.floor(min(size, max(0.0, place + low)))), float(math.ceil(max(0.0, min(size, place + high))))
 
 
-def sun(grid: Grid, direction: Point, color: RGB, elevation: float, shadow_length: float, spread: float) -> Lamp:
-    """It shines along `direction`. `spread` is the angle that its disc fills."""
+def sun(
+    grid: LightMapGrid, direction: Point, color: RGB, elevation: float, shadow_length: float, spread: float
+) -> ScreenLight:
+    """A sun that shines along `direction`. `spread` is the angle that its disc fills."""
     x, y = grid.vector(-direction[0], -direction[1])
     reach, size = max(shadow_length * grid.density, 1.0), length(x, y)
-    lamp = Lamp(x * reach / (size or 1.0), y * reach / (size or 1.0), color)
-    lamp.is_sun, lamp.box, lamp.reach = True, (0.0, 0.0, grid.width, grid.height), reach
-    lamp.height = reach * math.tan(min(elevation, math.pi / 2.0 - 1e-6))
+    light = ScreenLight(x * reach / (size or 1.0), y * reach / (size or 1.0), color)
+    light.is_sun, light.box, light.reach = True, (0.0, 0.0, grid.width, grid.height), reach
+    light.height = reach * math.tan(min(elevation, math.pi / 2.0 - 1e-6))
     if shadow_length and size:
-        lamp.source = reach * math.tan(spread / 2.0)
-    return lamp
+        light.source = reach * math.tan(spread / 2.0)
+    return light
 
 
-def lamp_vertices(lamps: list[Lamp]) -> vec[float]:
-    """For light.glsl. They are vertices and not instances, so that a draw can start at any without binding again."""
-    table = vec[float](capacity=6 * 23 * len(lamps))
-    for lamp in lamps:
-        box, own, color, emitter = lamp.box, lamp.to_own, lamp.color, lamp.emitter
+def light_vertices(lights: list[ScreenLight]) -> vec[float]:
+    """The vertices for light.glsl. Unlike instances, they let a draw start at any light without binding again."""
+    table = vec[float](capacity=6 * 23 * len(lights))
+    for light in lights:
+        box, own, color, emitter = light.box, light.to_own, light.color, light.emitter
         for _ in range(6):
             table = with_four(table, box[0], box[1], box[2], box[3])
-            table = with_four(table, lamp.x, lamp.y, lamp.height, 0.0 if lamp.is_sun else 1.0)
+            table = with_four(table, light.x, light.y, light.height, 0.0 if light.is_sun else 1.0)
             table = with_four(table, own[0], own[1], own[2], own[3])
-            table = with_four(table, lamp.falloff, lamp.outer_cosine, lamp.inner_cosine, float(lamp.cells_across))
+            table = with_four(table, light.falloff, light.outer_cosine, light.inner_cosine, float(light.cells_across))
             table = append(append(append(table, color[0]), color[1]), color[2])
-            table = with_four(table, emitter[0], emitter[1], emitter[2], float(lamp.first_cell))
+            table = with_four(table, emitter[0], emitter[1], emitter[2], float(light.first_cell))
     return table

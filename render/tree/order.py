@@ -11,8 +11,8 @@ _BY_LAYER: Final = attrgetter("style.order")
 
 
 @final
-class Order:
-    """Fills in the `order` of each space."""
+class DrawOrder:
+    """Fills in the `order` of each space, and can tell whether the y-sorted parts still hold."""
 
     def __init__(self) -> None:
         self._spaces: list[Space] = []
@@ -20,8 +20,8 @@ class Order:
 
     def make(self, root: RenderItem) -> None:
         for space in self._spaces:
-            for row in space.order:
-                row.listed = False
+            for item in space.order:
+                item.listed = False
             space.order = []
         self._spaces, self._sorted = [], []
         self._list_children(root)
@@ -29,78 +29,78 @@ class Order:
             _sort(space.order)
 
     def holds(self) -> bool:
-        """Whether the y-sorted rows are still in order."""
+        """Whether the y-sorted items are still in order."""
         for members in self._sorted:
             last = members[0]
             last_y = last.top + last.sort_offset * last.d
-            for row in members:
-                y = row.top + row.sort_offset * row.d
+            for item in members:
+                y = item.top + item.sort_offset * item.d
                 # A tie that has just come or gone may have to be broken another way.
-                if y < last_y or (y == last_y) != (row.sort_y == last.sort_y):
+                if y < last_y or (y == last_y) != (item.sort_y == last.sort_y):
                     return False
-                last, last_y = row, y
+                last, last_y = item, y
         return True
 
-    def _list(self, row: RenderItem) -> None:
-        if row.draws():
-            space = row.style.space
+    def _list(self, item: RenderItem) -> None:
+        if item.draws():
+            space = item.style.space
             assert space is not None
             if not space.order:
                 self._spaces.append(space)
-            space.order.append(row)
-            row.listed = True
+            space.order.append(item)
+            item.listed = True
 
-    def _list_children(self, row: RenderItem) -> None:
-        children = row.children
+    def _list_children(self, item: RenderItem) -> None:
+        children = item.children
         if children is None:
             return
-        if not row.y_sort:
-            style = row.style_for_children(row.style)
+        if not item.y_sort:
+            style = item.style_for_children(item.style)
             for child in children:
                 if not child.hidden:
-                    _inherit(child, row, style)
+                    _inherit(child, item, style)
                     self._list(child)
                     self._list_children(child)
             return
         members: list[RenderItem] = []
-        _gather(row, members)
+        _gather(item, members)
         if len(members) > 1:
             members.sort(key=_BY_Y)
             self._sorted.append(members)
         for member in members:
             self._list(member)
-            if not (member.y_sort or member.scatters):
+            if not (member.y_sort or member.flattened):
                 self._list_children(member)
 
 
-def _inherit(row: RenderItem, parent: RenderItem, style: Style) -> None:
-    own = row.own_style
-    row.style = style if own is None else own.under(style)
-    row.total_z = parent.total_z + row.z
+def _inherit(item: RenderItem, parent: RenderItem, style: Style) -> None:
+    own = item.own_style
+    item.style = style if own is None else own.under(style)
+    item.total_z = parent.total_z + item.z
 
 
-def _gather(row: RenderItem, members: list[RenderItem]) -> None:
-    """What a y-sorted row sorts: its children, and those of any that is y-sorted too."""
-    children = row.children
+def _gather(item: RenderItem, members: list[RenderItem]) -> None:
+    """Collect what a y-sorted item sorts: its children, and the children of any of those that is y-sorted too."""
+    children = item.children
     if children is None:
         return
-    style = row.style_for_children(row.style)
+    style = item.style_for_children(item.style)
     for child in children:
         if not child.hidden:
-            _inherit(child, row, style)
+            _inherit(child, item, style)
             child.sort_y = child.top + child.sort_offset * child.d
             members.append(child)
-            if child.y_sort or child.scatters:
+            if child.y_sort or child.flattened:
                 _gather(child, members)
 
 
-def _sort(rows: list[RenderItem]) -> None:
-    first = rows[0]
+def _sort(items: list[RenderItem]) -> None:
+    first = items[0]
     zs = layers = False
-    for row in rows:
-        zs = zs or row.total_z != first.total_z
-        layers = layers or row.style.order != first.style.order
+    for item in items:
+        zs = zs or item.total_z != first.total_z
+        layers = layers or item.style.order != first.style.order
     if zs:
-        rows.sort(key=_BY_Z)
+        items.sort(key=_BY_Z)
     if layers:
-        rows.sort(key=_BY_LAYER)
+        items.sort(key=_BY_LAYER)

@@ -13,9 +13,9 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from render.tree.edges import Edge
-from render.tree.light_grid import Grid, Point, length, with_four
-from render.tree.lights import Lamp
+from render.tree.edges import OccluderEdge
+from render.tree.light_grid import LightMapGrid, Point, length, with_four
+from render.tree.lights import ScreenLight
 
 _FEWEST_SECTORS: Final = 64
 _MOST_SECTORS: Final = 512
@@ -35,7 +35,7 @@ _BY_DISTANCE: Final = attrgetter("distance")
 class Blocker:
     """A part of an edge, which stops the light that crosses it to its left."""
 
-    def __init__(self, edge: Edge, first: float, last: float, turned: bool, distance: float) -> None:
+    def __init__(self, edge: OccluderEdge, first: float, last: float, turned: bool, distance: float) -> None:
         self.start_x, self.start_y = edge.at(last if turned else first)
         self.end_x, self.end_y = edge.at(first if turned else last)
         self.opacity = edge.opacity
@@ -43,32 +43,32 @@ class Blocker:
         """Pixels nearer to a point light than this are not in its shadow. For a sun, how far towards that it starts."""
 
 
-def reach_of_shadows(lamps: list[Lamp], grid: Grid, view_reach: Point, occlusion: float) -> Point:
+def reach_of_shadows(lights: list[ScreenLight], grid: LightMapGrid, view_reach: Point, occlusion: float) -> Point:
     """How far from a view's centre an edge can be, and still shade the picture."""
     across, down = view_reach[0] + occlusion, view_reach[1] + occlusion
-    for lamp in lamps:
-        if lamp.source < 0.0:
+    for light in lights:
+        if light.source < 0.0:
             continue
-        if lamp.is_sun:
-            x, y = grid.reach_of(grid.width / 2.0, grid.height / 2.0, _reach(lamp))
+        if light.is_sun:
+            x, y = grid.reach_of(grid.width / 2.0, grid.height / 2.0, _reach(light))
             x, y = x + view_reach[0], y + view_reach[1]
         else:
-            x, y = grid.reach_of(lamp.x, lamp.y, _reach(lamp))
+            x, y = grid.reach_of(light.x, light.y, _reach(light))
         across, down = max(across, x), max(down, y)
     return across, down
 
 
-def shadow_table(lamps: list[Lamp], edges: list[Edge]) -> vec[float]:
-    """The table for shadow.glsl. Each lamp that an edge may hide gets its cells and its `emitter`."""
+def shadow_table(lights: list[ScreenLight], edges: list[OccluderEdge]) -> vec[float]:
+    """The table for shadow.glsl. Each light that an edge may hide gets its cells and its `emitter`."""
     table = vec[float]()
-    for lamp in lamps:
-        if lamp.source < 0.0:
+    for light in lights:
+        if light.source < 0.0:
             continue
-        cells = _squares(lamp, edges) if lamp.is_sun else _sectors(lamp, _blockers(lamp, edges))
+        cells = _squares(light, edges) if light.is_sun else _sectors(light, _blockers(light, edges))
         if not any(cells):
             continue
-        lamp.first_cell = len(table) >> 2
-        tail: i64 = lamp.first_cell + 2 * len(cells)
+        light.first_cell = len(table) >> 2
+        tail: i64 = light.first_cell + 2 * len(cells)
         for cell in cells:
             table = _with_edge(table, cell, 0, tail)
             tail += 2 * max(len(cell) - 1, 0)
@@ -87,12 +87,12 @@ def _with_edge(table: vec[float], cell: list[Blocker], index: i64, next_texel: i
     return with_four(table, edge.opacity, float(next_texel), next_distance, 0.0)
 
 
-def _reach(lamp: Lamp) -> float:
-    return lamp.reach + lamp.source + 2.0
+def _reach(light: ScreenLight) -> float:
+    return light.reach + light.source + 2.0
 
 
-def _squares(sun: Lamp, edges: list[Edge]) -> list[list[Blocker]]:
-    """Row by row. An edge goes into the squares that lie behind it, in the widening band that its shadow fills."""
+def _squares(sun: ScreenLight, edges: list[OccluderEdge]) -> list[list[Blocker]]:
+    """In row-major order. An edge goes into the squares that lie behind it, in the band that its shadow fills."""
     sun.emitter = sun.x, sun.y, sun.source
     columns, rows = math.ceil(sun.box[2] / SQUARE), math.ceil(sun.box[3] / SQUARE)
     sun.cells_across = columns
@@ -116,7 +116,7 @@ def _squares(sun: Lamp, edges: list[Edge]) -> list[list[Blocker]]:
     return cells
 
 
-def _sun_blockers(edges: list[Edge], ahead_x: float, ahead_y: float, spread: float) -> list[Blocker]:
+def _sun_blockers(edges: list[OccluderEdge], ahead_x: float, ahead_y: float, spread: float) -> list[Blocker]:
     """The edges that may hide a sun in the direction `ahead`, in their order along that direction."""
     blockers: list[Blocker] = []
     for edge in edges:
@@ -135,15 +135,18 @@ def _shaded_squares(start: float, end: float, to_sun: float, room: float, count:
     return max(math.floor(low / SQUARE), 0), min(math.ceil(high / SQUARE), count)
 
 
-def _blockers(lamp: Lamp, edges: list[Edge]) -> list[Blocker]:
-    """The edges that may hide a lamp, nearest first. The lamp's `emitter` is moved and shrunk to keep clear of them."""
-    x, y, source, reach = lamp.x, lamp.y, lamp.source, _reach(lamp)
-    near: list[Edge] = []
+def _blockers(light: ScreenLight, edges: list[OccluderEdge]) -> list[Blocker]:
+    """The edges that may hide a light, nearest first. Its `emitter` is moved and shrunk to keep clear of them."""
+    x, y, source, reach = light.x, light.y, light.source, _reach(light)
+    near: list[OccluderEdge] = []
     for edge in edges:
         middle_x, middle_y = edge.at(edge.length / 2.0)
-        if length(middle_x - lamp.x, middle_y - lamp.y) <= reach + edge.length / 2.0 and edge.occluder != lamp.ignored:
+        if (
+            length(middle_x - light.x, middle_y - light.y) <= reach + edge.length / 2.0
+            and edge.occluder != light.ignored
+        ):
             near.append(edge)
-            edge.measure(lamp.x, lamp.y)
+            edge.measure(light.x, light.y)
             if edge.distance < _TOUCHING:
                 # Unequal steps, so that those of a line's two sides do not cancel.
                 step = _TOUCHING * (5.0 if edge.way_x + 0.3 * edge.way_y > 0.0 else 3.0)
@@ -151,7 +154,7 @@ def _blockers(lamp: Lamp, edges: list[Edge]) -> list[Blocker]:
     for edge in near:
         edge.measure(x, y)
         source = min(source, _WIDEST_SOURCE * edge.distance)
-    lamp.emitter = x, y, source
+    light.emitter = x, y, source
     blockers: list[Blocker] = []
     occluder, is_inside = math.nan, False
     for index in range(len(near)):
@@ -167,18 +170,18 @@ def _blockers(lamp: Lamp, edges: list[Edge]) -> list[Blocker]:
     return blockers
 
 
-def _sectors(lamp: Lamp, blockers: list[Blocker]) -> list[list[Blocker]]:
+def _sectors(light: ScreenLight, blockers: list[Blocker]) -> list[list[Blocker]]:
     """An edge goes into the sectors that it would fill if it were as thick as the source."""
     if not blockers:
         return []
     count: i64 = _FEWEST_SECTORS
     while 2 * count < len(blockers) and count < _MOST_SECTORS:
         count *= 2
-    lamp.cells_across = count
+    light.cells_across = count
     cells: list[list[Blocker]] = [[] for _ in range(count)]
-    x, y, source = lamp.emitter
+    x, y, source = light.emitter
     for blocker in blockers:
-        lamp.meets_translucency = lamp.meets_translucency or blocker.opacity < 1.0
+        light.meets_translucency = light.meets_translucency or blocker.opacity < 1.0
         first, last = 0, len(cells) - 1
         if blocker.distance > 0.0:
             start_x, start_y = blocker.start_x - x, blocker.start_y - y
@@ -205,8 +208,8 @@ def _turns(x: float, y: float) -> float:
     return (1.0 - share) / 4.0 if y >= 0.0 else (3.0 + share) / 4.0
 
 
-def _is_inside(measured: list[Edge], first: i64) -> bool:
-    """Of the occluder whose edges start there.
+def _is_inside(measured: list[OccluderEdge], first: i64) -> bool:
+    """Whether the light is inside the occluder whose edges start at `first`.
 
     A light is inside if it is behind the nearest edge: at a corner, the one that faces it more squarely.
     """

@@ -1,4 +1,4 @@
-"""Channels of rows that move from one value to another in time."""
+"""Channels of items that move from one value to another in time."""
 
 from typing import cast, final
 
@@ -12,37 +12,37 @@ from render.tree.transforms import NONE
 
 @final
 class Track:
-    """Its place in a lane."""
+    """A handle for one tweened value: its index in a group."""
 
-    def __init__(self, lane: "Lane", index: i64) -> None:
-        self.lane = lane
+    def __init__(self, group: "CurveGroup", index: i64) -> None:
+        self.group = group
         self.index = index
 
 
 @final
-class Lane:
-    """The tracks that share one curve. Each moves one channel of a row, or its x and y."""
+class CurveGroup:
+    """The tracks that share one easing curve. Each moves one channel of an item, or its x and y."""
 
     def __init__(self, curve: object) -> None:
         self.curve = curve
         self.tracks: list[Track] = []
-        self._rows: list[RenderItem] = []
+        self._items: list[RenderItem] = []
         self._channels: vec[i64] = vec[i64]()
-        self._numbers: vec[i64] = vec[i64]()  # of the rows whose x and y both move, or `NONE`
+        self._numbers: vec[i64] = vec[i64]()  # of the items whose x and y both move, or `NONE`
         self._spans: vec[float] = vec[float]()  # the starting time and the seconds
         self._ends: vec[float] = vec[float]()  # the first value and the change, twice
         self._fractions: vec[float] = vec[float]()
 
     def add(
-        self, row: RenderItem, first: i64, time: float, seconds: float, start: list[float], end: list[float]
+        self, item: RenderItem, first: i64, time: float, seconds: float, start: list[float], end: list[float]
     ) -> Track:
         """`start` and `end` have one value, or two if `first` is `X`."""
         track = Track(self, len(self.tracks))
         self.tracks.append(track)
-        self._rows.append(row)
-        glides = first == X and len(start) == 2 and not row.placed
+        self._items.append(item)
+        moves_origin = first == X and len(start) == 2 and not item.follows_position
         self._channels = append(self._channels, first)
-        self._numbers = append(self._numbers, row.number if glides else NONE)
+        self._numbers = append(self._numbers, item.number if moves_origin else NONE)
         self._spans = append(append(self._spans, time), seconds)
         self._fractions = append(self._fractions, 0.0)
         for part in (0, -1):
@@ -50,12 +50,12 @@ class Lane:
         return track
 
     def remove(self, track: Track) -> None:
-        """The last takes its place."""
+        """The last track takes the place of this one."""
         last, index = len(self.tracks) - 1, track.index
-        self.tracks[index], self._rows[index] = self.tracks[last], self._rows[last]
+        self.tracks[index], self._items[index] = self.tracks[last], self._items[last]
         self.tracks[index].index = index
         self.tracks.pop()
-        self._rows.pop()
+        self._items.pop()
         self._channels[index], self._numbers[index] = self._channels[last], self._numbers[last]
         self._channels, self._numbers = pop(self._channels)[0], pop(self._numbers)[0]
         self._spans = _without(self._spans, index, 2)
@@ -71,20 +71,20 @@ class Lane:
         return fractions
 
     def apply(self, floats: object) -> None:
-        """Put each track that far along its way."""
-        ways = cast(vec[float], floats)
-        ends, numbers, rows = self._ends, self._numbers, self._rows
-        places = rows[0].changes.places
-        origins = places.origins
-        for index in range(len(ways)):
-            way, number = ways[index], numbers[index]
-            value = ends[4 * index] + ends[4 * index + 1] * way
+        """Given the eased fraction for each track, write the values."""
+        progress = cast(vec[float], floats)
+        ends, numbers, items = self._ends, self._numbers, self._items
+        transforms = items[0].changes.transforms
+        origins = transforms.origins
+        for index in range(len(progress)):
+            eased, number = progress[index], numbers[index]
+            value = ends[4 * index] + ends[4 * index + 1] * eased
             if number == NONE:
-                rows[index].set_channel(self._channels[index], value)
+                items[index].set_channel(self._channels[index], value)
             else:
-                origins[4 * number], origins[4 * number + 1] = value, ends[4 * index + 2] + ends[4 * index + 3] * way
-        for branching in places.glide(numbers):
-            rows[branching].touch()
+                origins[4 * number], origins[4 * number + 1] = value, ends[4 * index + 2] + ends[4 * index + 3] * eased
+        for branching in transforms.update_origins(numbers):
+            items[branching].mark_moved()
 
 
 def _without(values: vec[float], index: i64, width: i64) -> vec[float]:

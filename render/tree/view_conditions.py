@@ -1,4 +1,4 @@
-"""Noticing when what a row draws no longer suits the way that it is seen."""
+"""Noticing when what an item draws no longer suits the way that it is seen."""
 
 import math
 from typing import final
@@ -8,35 +8,35 @@ from render.tree.items import RenderItem
 
 @final
 class ViewCondition:
-    """Holds while the row's density and its camera's zoom stay in their ranges, and if `unseen`, while it is."""
+    """Holds while the item's density and its camera's zoom stay in their ranges. With `unseen`, no camera sees it."""
 
-    def __init__(self, row: RenderItem) -> None:
-        self.row = row
+    def __init__(self, item: RenderItem) -> None:
+        self.item = item
         self.least_density, self.most_density = -math.inf, math.inf
         self.least_zoom, self.most_zoom = -math.inf, math.inf
         self.unseen = False
 
     def holds(self) -> bool:
-        row = self.row
-        space = row.style.space
-        if space is None or (row.draws() and not row.listed):  # it is hidden
+        item = self.item
+        space = item.style.space
+        if space is None or (item.draws() and not item.listed):  # the item is hidden
             return True
         return (
-            self.least_density < space.density * row.magnification() <= self.most_density
+            self.least_density < space.density * item.magnification() <= self.most_density
             and self.least_zoom < space.zoom <= self.most_zoom
-            and not (self.unseen and is_seen(row))
+            and not (self.unseen and is_seen(item))
         )
 
 
-def is_seen(row: RenderItem) -> bool:
-    """Whether a camera may see it, or would if it were a little larger. A row with no quads counts as seen."""
-    space = row.style.space
-    if space is None or len(row.quads) == 0 or row.style.shifts():
+def is_seen(item: RenderItem) -> bool:
+    """Whether a camera may see the item, or would if it were a little larger. One with no quads counts as seen."""
+    space = item.style.space
+    if space is None or len(item.quads) == 0 or item.style.shifts():
         return True
-    room = 2.0 * row.magnification() * (row.half_width + row.half_height)
+    room = 2.0 * item.magnification() * (item.half_width + item.half_height)
     x, y = (space.left + space.right) / 2.0, (space.top + space.bottom) / 2.0
-    return row.listed and row.overlaps(x, y, space.right - x + room, space.bottom - y + room)
+    return item.listed and item.overlaps(x, y, space.right - x + room, space.bottom - y + room)
 
 
-def broken(watches: dict[object, ViewCondition]) -> list[object]:
-    return [key for key, watch in watches.items() if not watch.holds()]
+def unmet_conditions(conditions: dict[object, ViewCondition]) -> list[object]:
+    return [key for key, condition in conditions.items() if not condition.holds()]

@@ -17,8 +17,8 @@ def canvas():
     context.release()
 
 
-def add_quad(stage, x, fill=(0, 0, 1, 1, 0)):
-    row = stage.add(stage.root, int(x))
+def add_quad(tree, x, fill=(0, 0, 1, 1, 0)):
+    row = tree.add(tree.root, int(x))
     row.move(x, 0)
     row.set_quads(as_vec(quad_rows(0, 0, 1, 0, 0, 1, *fill, 0, 1, 1, 1, 1)))
     return row
@@ -27,7 +27,7 @@ def add_quad(stage, x, fill=(0, 0, 1, 1, 0)):
 def test_images_stay_whole_as_the_atlas_grows_and_adds_pages(canvas, monkeypatch):
     monkeypatch.setattr("render.atlas.FIRST_SIDE", 32)
     monkeypatch.setattr("render.atlas.USUAL_SIDE", 64)
-    random, renderer, stage = np.random.default_rng(1), Renderer(canvas.context), RenderTree()
+    random, renderer, tree = np.random.default_rng(1), Renderer(canvas.context), RenderTree()
     instances, view = InstanceBuffer(canvas.context), View.plain((64, 1))
     colours, covered = random.integers(0, 255, (64, 4), np.uint8), set()
     colours[:, 3] = 255
@@ -40,10 +40,10 @@ def test_images_stay_whole_as_the_atlas_grows_and_adds_pages(canvas, monkeypatch
             texels = {(layer, j, i) for layer, i, j in texels}
         assert not texels & covered
         covered |= texels
-        stage.begin()
-        add_quad(stage, x, (left, top, left + width, top + height, page))
-        stage.finish()
-        instances.update(stage, stage.world, view)
+        tree.begin()
+        add_quad(tree, x, (left, top, left + width, top + height, page))
+        tree.finish()
+        instances.update(tree, tree.world, view)
         Shot(renderer, instances, view, canvas.framebuffer, canvas.viewport).draw_nodes()
     np.testing.assert_array_equal(read_picture(canvas)[0], colours)
     assert (renderer.draw_calls, renderer.atlas.texture().layers > 1) == (1, True)
@@ -70,13 +70,13 @@ def test_the_atlas_is_in_proportion_to_its_images(canvas, sizes):
 
 
 def test_a_batch_holds_what_is_near_the_camera_and_is_packed_only_when_that_changes():
-    stage, batch = RenderTree(), Batch()
-    rows = [add_quad(stage, 10.0 * x) for x in range(1000)]
+    tree, batch = RenderTree(), Batch()
+    rows = [add_quad(tree, 10.0 * x) for x in range(1000)]
 
     def pack(x):
-        stage.begin()
-        stage.finish()
-        return bool(batch.pack(stage, stage.world, x, 0.0, 100.0, 100.0, True))
+        tree.begin()
+        tree.finish()
+        return bool(batch.pack(tree, tree.world, x, 0.0, 100.0, 100.0, True))
 
     assert (pack(500.0), batch.count) == (True, 25)
     assert not pack(500.0) and not pack(520.0)

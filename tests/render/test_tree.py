@@ -1,4 +1,4 @@
-"""A stage that is changed bit by bit, against its quads worked out from scratch."""
+"""A tree that is changed bit by bit, against its quads worked out from scratch."""
 
 import cmath
 import random
@@ -19,7 +19,7 @@ SLOTS, REACH = 6, 100.0
 class Twin:
     """Points are complex numbers."""
 
-    row: object
+    item: object
     parent: "Twin | None"
     position: complex = 0j
     rotation: float = 0.0
@@ -43,15 +43,15 @@ def corners_of(batch):
     )
 
 
-def add(stage, parent, rank):
-    row = stage.add(parent, rank)
-    row.set_quads(as_vec(quad_rows([2, 5], 3, 1, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 1, 1, 1)))
-    return row
+def add(tree, parent, rank):
+    item = tree.add(parent, rank)
+    item.set_quads(as_vec(quad_rows([2, 5], 3, 1, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 1, 1, 1)))
+    return item
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_quads_follow_writes_tracks_and_poses_in_and_out_of_view(seed):
-    dice, stage, tracks, batch, twins = random.Random(seed), RenderTree(), TweenTracks(), Batch(), []
+    dice, tree, tracks, batch, twins = random.Random(seed), RenderTree(), TweenTracks(), Batch(), []
     poses, camera = np.zeros((SLOTS, 3)), 0j
 
     def somewhere(reach):
@@ -62,35 +62,35 @@ def test_quads_follow_writes_tracks_and_poses_in_and_out_of_view(seed):
             tracks.remove(twin.tracks.pop())
         twin.slot, twin.turned = dice.randrange(-SLOTS, SLOTS), dice.random() < 0.5
         twin.position, twin.rotation, twin.velocity = somewhere(120), dice.choice([0.0, 1.0]), 0j
-        stage.follow(twin.row, twin.slot, twin.turned)
-        twin.row.move(twin.position.real, twin.position.imag)
-        twin.row.set_channel(ROTATION, twin.rotation)
+        tree.follow_pose(twin.item, twin.slot, twin.turned)
+        twin.item.move(twin.position.real, twin.position.imag)
+        twin.item.set_channel(ROTATION, twin.rotation)
         if dice.random() < 0.4:
             twin.velocity = somewhere(3)
             ends = [(end.real, end.imag) for end in (twin.position, twin.position + 100 * twin.velocity)]
-            twin.tracks = tracks.add(twin.row, X, 0.0, 100.0, *ends, np.positive)
+            twin.tracks = tracks.add(twin.item, X, 0.0, 100.0, *ends, np.positive)
 
     for time in range(100):
-        stage.begin()
+        tree.begin()
         if time < 8 or dice.random() < 0.05:
             parent = dice.choice([None, *twins])
-            twins.append(Twin(add(stage, stage.root if parent is None else parent.row, time), parent))
+            twins.append(Twin(add(tree, tree.root if parent is None else parent.item, time), parent))
             change(twins[-1])
         elif dice.random() < 0.15:
             change(dice.choice(twins))
         elif dice.random() < 0.3 and not (twin := dice.choice(twins)).tracks:
             twin.position = somewhere(120)
-            twin.row.move(twin.position.real, twin.position.imag)
+            twin.item.move(twin.position.real, twin.position.imag)
         slot, step = dice.randrange(SLOTS), somewhere(300)
         poses[slot] = step.real, step.imag, dice.choice([poses[slot, 2], poses[slot, 2], dice.random()])
         camera += somewhere(4)
         tracks.apply(float(time))
-        stage.place(as_vec(poses))
-        stage.finish()
-        batch.pack(stage, stage.world, camera.real, camera.imag, REACH, REACH, False)
+        tree.set_poses(as_vec(poses))
+        tree.finish()
+        batch.pack(tree, tree.world, camera.real, camera.imag, REACH, REACH, False)
 
         placed = [twin.in_world(poses, time) for twin in twins]
-        assert [complex(twin.row.left, twin.row.top) for twin in twins] == pytest.approx([at for at, _ in placed])
+        assert [complex(twin.item.left, twin.item.top) for twin in twins] == pytest.approx([at for at, _ in placed])
         expected = np.array([at + cmath.rect(1, angle) * corner for at, angle in placed for corner in (2 + 3j, 5 + 3j)])
         matches = abs(expected[:, None] - corners_of(batch)) < 1e-9
         in_view = np.maximum(abs((expected - camera).real), abs((expected - camera).imag)) <= REACH
@@ -99,16 +99,16 @@ def test_quads_follow_writes_tracks_and_poses_in_and_out_of_view(seed):
 
 
 def test_poses_that_stand_still_or_move_out_of_sight_leave_nothing_to_send():
-    stage, batch = RenderTree(), Batch()
+    tree, batch = RenderTree(), Batch()
     for slot in range(2):
-        stage.follow(row := stage.add(stage.root, slot), slot, True)
-        add(stage, row, 0)
+        tree.follow_pose(item := tree.add(tree.root, slot), slot, True)
+        add(tree, item, 0)
 
     def pack(*poses):
-        stage.begin()
-        stage.place(as_vec(np.array(poses)))
-        stage.finish()
-        return batch.pack(stage, stage.world, 0.0, 0.0, REACH, REACH, False)
+        tree.begin()
+        tree.set_poses(as_vec(np.array(poses)))
+        tree.finish()
+        return batch.pack(tree, tree.world, 0.0, 0.0, REACH, REACH, False)
 
     assert pack((10, 0, 0), (900, 0, 0)) != NOTHING
     assert pack((10, 0, 0), (800, 0, 1)) == NOTHING
