@@ -81,7 +81,7 @@ from reactor.time.loop import Loop
 from reactor.time.run_state import RunState
 from reactor.time.systems import Phase, System
 from reactor.time.trio_internals import Sleep
-from reactor.vectors import Pair, Vector, not_negative, number, pair
+from reactor.vectors import Pair, Vector, not_negative, number, pair, vector_of
 
 __all__ = [
     "EVERYONE",
@@ -201,6 +201,7 @@ __all__ = [
     "script_names",
     "script_of",
     "signature_of",
+    "vector_of",
     "waiting_for",
     "write_atomically",
 ]

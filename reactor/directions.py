@@ -2,14 +2,14 @@
 
 import math
 
-from reactor.vectors import Pair, Vector, number, pair
+from reactor.vectors import Pair, Vector, number, pair, vector_of
 
 
 def direction(start: Pair, end: Pair) -> Vector:
     """From one point towards another, of length 1. It is (0, 0) if they are the same."""
     (from_x, from_y), (to_x, to_y) = pair(start, "start"), pair(end, "end")
     gap = math.hypot(to_x - from_x, to_y - from_y) or 1
-    return Vector((to_x - from_x) / gap, (to_y - from_y) / gap)
+    return vector_of((to_x - from_x) / gap, (to_y - from_y) / gap)
 
 
 def angle_of(vector: Pair) -> float:
@@ -21,4 +21,4 @@ def angle_of(vector: Pair) -> float:
 def polar(angle: float, length: float = 1) -> Vector:
     """The vector of that angle and length."""
     angle, length = number(angle, "angle"), number(length, "length")
-    return Vector(length * math.cos(angle), length * math.sin(angle))
+    return vector_of(length * math.cos(angle), length * math.sin(angle))

@@ -5,7 +5,7 @@ pyglm reads the numbers of a tuple or a list as 32-bit floats, even for a `dvec2
 
 import math
 from collections.abc import Callable, Iterable
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from pyglm.glm import dvec2
 
@@ -13,7 +13,6 @@ Pair = Iterable[float]
 """Two numbers: a tuple, a list, a pyglm vector, a numpy array."""
 
 _SEQUENCES = (tuple, list)
-_fill = dvec2.__init__
 
 
 class ExactVector(dvec2):
@@ -47,7 +46,16 @@ for _name in ("neg", "pos", "abs"):
     setattr(ExactVector, f"__{_name}__", _unary(getattr(dvec2, f"__{_name}__")))
 
 
-class Vector(ExactVector):
+class _TakesPairs(type):
+    """Converts a pair for `Vector`'s constructor. An `__init__` could, but would slow `vector_of` down as well."""
+
+    def __call__(cls, x: Any = 0.0, y: float | None = None) -> Any:
+        if y is not None:
+            return type.__call__(cls, x, y)
+        return type.__call__(cls, *x[:2]) if isinstance(x, _SEQUENCES) else type.__call__(cls, x)
+
+
+class Vector(ExactVector, metaclass=_TakesPairs):
     """A `glm.dvec2` that is a copy of some state, and so refuses writes that would be lost.
 
     `node.position += (1, 0)` works, because it assigns a new vector to the node. `node.position.x += 1` raises.
@@ -55,14 +63,10 @@ class Vector(ExactVector):
 
     __slots__ = ()
 
-    def __init__(self, x: Any = 0.0, y: float | None = None) -> None:
-        """From two numbers, from a pair, or from one number for both parts."""
-        if y is not None:
-            _fill(self, x, y)
-        elif isinstance(x, _SEQUENCES):
-            _fill(self, *x[:2])
-        else:
-            _fill(self, x)
+    if TYPE_CHECKING:
+
+        def __init__(self, x: Pair | float = 0.0, y: float | None = None) -> None:
+            """From two numbers, from a pair, or from one number for both parts."""
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(
@@ -79,6 +83,10 @@ class Vector(ExactVector):
 
 for _name in (*_ARITHMETIC, "matmul"):
     setattr(Vector, f"__i{_name}__", getattr(ExactVector, f"__{_name}__"))
+
+
+vector_of: Callable[[float, float], Vector] = vars(type)["__call__"].__get__(Vector)
+"""`Vector(x, y)` in half the time, for the engine's most frequent reads."""
 
 
 def pair(value: Pair, what: str) -> tuple[float, float]:

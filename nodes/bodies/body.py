@@ -18,7 +18,7 @@ from nodes.core.registry import register
 from nodes.picking.outlines import in_shape
 from nodes.picking.pickable import Pickable
 from physics import EventKind, Field, ForceLaw, Motion, Shape
-from reactor import Owner, Pair, Signal, Vector, destroy_all, not_negative, number, pair
+from reactor import Owner, Pair, Signal, Vector, destroy_all, not_negative, number, pair, vector_of
 from render import ROTATION, X
 
 _SIGNALS = {
@@ -184,7 +184,7 @@ class Body(PhysicsNode, Pickable):
 
     def _get_velocity_(self) -> Vector:
         x, y, _ = self._present_rates_()
-        return Vector(x, y)
+        return vector_of(x, y)
 
     def _set_velocity_(self, value: Pair) -> None:
         body = self._body_
@@ -228,7 +228,7 @@ class Body(PhysicsNode, Pickable):
 
     def velocity_at(self, point: Pair) -> Vector:
         """The velocity of the part of it that is at a point of the world."""
-        return self.velocity if self._body_ is None else Vector(*self._body_.velocity_at(point))
+        return self.velocity if self._body_ is None else vector_of(*self._body_.velocity_at(point))
 
     def apply_impulse(self, impulse: Pair, at: Pair | None = None) -> None:
         """Strike a dynamic body, at its centre of mass or at a point of the world.

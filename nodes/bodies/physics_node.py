@@ -16,7 +16,7 @@ from nodes.core.node import Node
 from nodes.core.spatial import Rider, dismount, is_at_origin, mount
 from nodes.core.tweens.tween import ChannelTween
 from physics import Motion
-from reactor import Vector
+from reactor import Vector, vector_of
 from render import OPACITY, ROTATION, SCALE_X, X, Y
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class PhysicsNode(Node, Rider):
         if self._steady_:
             values, rates, since = self._values_, self._rates_, self._drifting_since_
             elapsed = 0.0 if since is None else self._running_loop_.now - since
-            return Vector(values[X] + rates[X] * elapsed, values[Y] + rates[Y] * elapsed)
+            return vector_of(values[X] + rates[X] * elapsed, values[Y] + rates[Y] * elapsed)
         body = self._body_
         if (
             self._free_
@@ -79,11 +79,11 @@ class PhysicsNode(Node, Rider):
             and (self._in_world_axes_ or self._uses_world_axes_())
         ):
             x, y = body.position
-            return Vector(x, y)
+            return vector_of(x, y)
         return super()._get_position_()
 
     def _get_world_position_(self) -> Vector:
-        return Vector(*self._pose_at_(None)[:ROTATION]) if self._free_ else super()._get_world_position_()
+        return vector_of(*self._pose_at_(None)[:ROTATION]) if self._free_ else super()._get_world_position_()
 
     position = Node.position.with_getter(_get_position_)
     world_position = Node.world_position.with_getter(_get_world_position_)

@@ -14,7 +14,7 @@ from nodes.core.queries import node_of
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneListener
 from physics import Event, EventKind, World
-from reactor import Phase, Vector
+from reactor import Phase, vector_of
 
 
 class PhysicsSystem(SceneListener):
@@ -74,9 +74,9 @@ class PhysicsSystem(SceneListener):
                     if isinstance(guest, NodelessTrigger) and guest.body is own and isinstance(node, Body):
                         guest.meet(node, other, event.point, sign * complex(*event.normal))
             return
-        point, (nx, ny), (vx, vy) = Vector(*event.point), event.normal, event.relative_velocity
-        b._hear_(event.kind, Contact(a, point, Vector(-nx, -ny), Vector(-vx, -vy)))
-        a._hear_(event.kind, Contact(b, point, Vector(nx, ny), Vector(vx, vy)))
+        point, (nx, ny), (vx, vy) = vector_of(*event.point), event.normal, event.relative_velocity
+        b._hear_(event.kind, Contact(a, point, vector_of(-nx, -ny), vector_of(-vx, -vy)))
+        a._hear_(event.kind, Contact(b, point, vector_of(nx, ny), vector_of(vx, vy)))
 
     def _advance(self, limit: float) -> float:
         """Bring all worlds to `limit` or to the first event in any of them, and return the time reached."""

@@ -15,7 +15,7 @@ from nodes.core.properties import Property
 from nodes.core.queries import node_of
 from nodes.core.registry import register
 from physics import Mover, MoverState, Shape, Touch
-from reactor import Pair, Signal, Vector, not_negative, number, pair
+from reactor import Pair, Signal, Vector, not_negative, number, pair, vector_of
 from render import ROTATION, X, Y
 
 MOMENT = 1e-9
@@ -84,7 +84,7 @@ class Character(MoverBody):
         super().__init__(shape, **options)
 
     def _get_velocity_(self) -> Vector:
-        return Vector(*self._velocity_)
+        return vector_of(*self._velocity_)
 
     def _set_velocity_(self, value: Pair) -> None:
         self._velocity_ = pair(value, "velocity")
@@ -246,14 +246,14 @@ class Character(MoverBody):
         if not was_pressing:
             self.bumped.emit(contact)
             if not presses:
-                back = Vector(*-contact.normal), Vector(*-contact.relative_velocity)
+                back = vector_of(*-contact.normal), vector_of(*-contact.relative_velocity)
                 other.bumped.emit(Contact(self, contact.point, *back))
 
     def _contact_(self, touch: Touch | None) -> Contact | None:
         if touch is None or not isinstance(other := node_of(touch.body), Body):
             return None
-        relative = Vector(*self._approach_) - Vector(*touch.body.velocity_at(touch.point))
-        return Contact(other, Vector(*touch.point), Vector(*touch.normal), Vector(*relative))
+        relative = vector_of(*self._approach_) - vector_of(*touch.body.velocity_at(touch.point))
+        return Contact(other, vector_of(*touch.point), vector_of(*touch.normal), vector_of(*relative))
 
     def _start_over_(self) -> None:
         """Drop the step that is under way, because the character has been teleported."""
@@ -311,7 +311,7 @@ class Character(MoverBody):
             wait = self._running_loop_.ticks.next_time - self._running_loop_.now
             left = 0.0 if self._arrives_at_ is None else self._arrives_at_ - self.time
             if left < wait - MOMENT:
-                self._body_.velocity = Vector(*self._body_.velocity) * (max(left, 0.0) / wait)
+                self._body_.velocity = vector_of(*self._body_.velocity) * (max(left, 0.0) / wait)
             self.game.services[CharacterSystem].enrol(self)
 
     def _take_charge_(self) -> None:

@@ -10,7 +10,7 @@ from nodes.core.channels import Values, scale_pair, tint_parts
 from nodes.core.colors import Color
 from nodes.core.properties import HotProperty, Property
 from nodes.core.render_link import RenderLink
-from reactor import Owner, Pair, Vector, number, pair
+from reactor import Owner, Pair, Vector, number, pair, vector_of
 from render import NEUTRAL, OPACITY, RED, ROTATION, SCALE_X, SCALE_Y, RenderItem, X, Y, write_pair, write_position
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Spatial(Owner):
 
     def _get_position_(self) -> Vector:
         values = self._direct_ or self._values_at_(None)
-        return Vector(values[X], values[Y])
+        return vector_of(values[X], values[Y])
 
     def _set_position_(self, value: Pair) -> None:
         if not write_pair(self._direct_, self._render_item_, value, dvec2):
@@ -101,7 +101,7 @@ class Spatial(Owner):
         self._write_(ROTATION, (number(value, "rotation"),))
 
     def _get_scale_(self) -> Vector:
-        return Vector(*self._values_at_(None)[SCALE_X : SCALE_X + 2])
+        return vector_of(*self._values_at_(None)[SCALE_X : SCALE_X + 2])
 
     def _set_scale_(self, value: Pair | float) -> None:
         self._write_(SCALE_X, scale_pair(value, "scale"))
@@ -119,7 +119,7 @@ class Spatial(Owner):
         self._write_(RED, tint_parts(value, "tint"))
 
     def _get_world_position_(self) -> Vector:
-        return Vector(*self._world_at_(None)[4:])
+        return vector_of(*self._world_at_(None)[4:])
 
     def _set_world_position_(self, value: Pair) -> None:
         self.position = self._parent_at_(None).inverse_point(pair(value, "world_position"))
@@ -148,11 +148,11 @@ class Spatial(Owner):
 
     def to_world(self, point: Pair) -> Vector:
         """Convert a point from this node's own coordinates to the world's."""
-        return Vector(*self._world_at_(None).point(pair(point, "the point")))
+        return vector_of(*self._world_at_(None).point(pair(point, "the point")))
 
     def to_local(self, point: Pair) -> Vector:
         """Convert a point of the world to this node's own coordinates."""
-        return Vector(*self._world_at_(None).inverse_point(pair(point, "the point")))
+        return vector_of(*self._world_at_(None).inverse_point(pair(point, "the point")))
 
     def teleport(self, position: Pair) -> None:
         """Set `position`, and have the bodies below jump along with it, where a plain write would sweep them there."""
