@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 import trio
 
-from nodes import Clip, Node, Property, Scene, properties_of
+import nodes
+from nodes import Clip, Node, Property, Scene, net, properties_of, ui
 from nodes.core.checks import one_of, optional, positive, vector
 from reactor import Pair, Vector
 from tests.kit import in_game
@@ -134,3 +135,15 @@ def test_a_renamed_child_is_found_by_its_new_name():
     second.destroy()
     fourth = parent.add(Node(name="Foe"))
     assert (parent.find("Foe"), parent.find("Foe[2]")) == (third, fourth)
+
+
+EXPORTED = [getattr(package, name) for package in (nodes, ui, net) for name in package.__all__]
+TYPES = [cls for cls in dict.fromkeys(EXPORTED) if isinstance(cls, type) and issubclass(cls, Node)]
+
+
+@pytest.mark.parametrize("cls", TYPES)
+def test_the_engines_nodes_declare_and_explain_every_settable_attribute(cls):
+    members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
+    settable = {name for name, member in members.items() if isinstance(member, property) and member.fset}
+    assert {name for name in settable if not name.startswith("_")} <= set(properties_of(cls))
+    assert [name for name, declared in properties_of(cls).items() if not declared.doc] == []
