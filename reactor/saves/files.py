@@ -86,6 +86,14 @@ def write_atomically(path: Path, text: str) -> None:
         _replace(path, content)
 
 
+def move(source: Path, target: Path) -> None:
+    if target.is_symlink():  # it stays a link, and may lead to another disk
+        write_atomically(target, read(source))
+        _retried(source.unlink)
+    else:
+        _retried(lambda: source.replace(target))
+
+
 def _replace(path: Path, content: bytes) -> None:
     draft = path.with_name(f".{path.name}.{os.urandom(6).hex()}.draft")
     try:

@@ -11,6 +11,7 @@ from reactor.spelling import WINDOWS_DEVICE, folded
 
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*%\x00-\x1f]|[ .]\Z')
 _LONGEST = 255
+_AFTER = r"\.after-[0-9a-f]{12}"
 
 
 def users_folder(game: str) -> Path:
@@ -31,11 +32,25 @@ def users_folder(game: str) -> Path:
 
 
 def files_of(folder: Path, name: str) -> list[Path]:
-    """`name.json`, and then the files that stood in for it while that could not be used, the oldest first."""
-    pattern = re.compile(rf"(?:{name}|{_unlike_devices(name)})(?:\.(\d+))?\.json", re.IGNORECASE)
+    """`name.json`, and then the files that stood in for it while that could not be used, the oldest first.
+
+    A file's successor comes just before it.
+    """
+    pattern = re.compile(rf"(?:{name}|{_unlike_devices(name)})(?:\.(\d+))?((?:{_AFTER})*)\.json", re.IGNORECASE)
     matches = filter(None, map(pattern.fullmatch, names_in(folder)))
-    in_order = sorted(matches, key=lambda match: (int(match[1] or 0), not match[0].islower(), match[0]))
+    in_order = sorted(matches, key=lambda each: (int(each[1] or 0), -len(each[2]), not each[0].islower(), each[0]))
     return [folder / match[0] for match in in_order]
+
+
+def successor(path: Path, text: str | None) -> Path:
+    """The file for a write that `path` has refused. Its name says which `text` of `path` that write was to replace."""
+    return path.with_stem(f"{path.stem}.after-{hashlib.sha256((text or '').encode()).hexdigest()[:12]}")
+
+
+def predecessor(path: Path) -> Path | None:
+    """The file that `path` is the successor of, if it is one."""
+    match = re.fullmatch(f"(.+){_AFTER}", path.stem)
+    return None if match is None else path.with_stem(match[1])
 
 
 def unused_file(folder: Path, name: str) -> Path:

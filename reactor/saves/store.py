@@ -22,7 +22,10 @@ class StoredSave(NamedTuple, Generic[T]):
 
 
 class SaveStore(Generic[T]):
-    """A save on the disk. It is in its first usable file, or else in a new *stand-in* beside the unusable ones."""
+    """A save on the disk. It is in its first usable file, or else in a new *stand-in* beside the unusable ones.
+
+    What a file refuses to the end of a run goes to its *successor*, which is used in its place until it can replace it.
+    """
 
     def __init__(self, schema: SaveSchema[T], folder: Path) -> None:
         self._schema, self._folder = schema, folder
@@ -41,6 +44,7 @@ class SaveStore(Generic[T]):
 
     def load(self) -> tuple[StoredSave[T] | None, StoredSave[T] | None, str | None]:
         """Return what is stored, what a stand-in that was written later holds, and the message for the player."""
+        self._finish_refused_writes()
         try:
             paths = names.files_of(self._folder, self._schema.name)
         except OSError as error:
@@ -51,7 +55,8 @@ class SaveStore(Generic[T]):
         for path in self._written_later(paths[len(problems) + 1 :]):
             with suppress(OSError, UnusableSave):
                 later = self._read(path)
-                if found is not None and later.text != found.text:
+                is_succeeded = names.successor(path, later.text) in paths
+                if found is not None and later.text != found.text and not is_succeeded:
                     own, self._is_outdated = paths[len(problems)].name, True
                     problem = f'the save "{own}" can be used again, so the later "{path.name}" is left aside'
                     self._warn(f'{problem}, in "{self._folder}"')
@@ -114,11 +119,37 @@ class SaveStore(Generic[T]):
                 self.write(text, lambda _: text)
             except OSError as error:
                 self.report(error)
-                with suppress(OSError):  # the next run then has it as the save's alternative
-                    files.write_atomically(names.unused_file(self._folder, self._schema.name), text)
+                with suppress(OSError):
+                    path = None if self._path is None else names.successor(self._path, self._text)
+                    if path is None or path.exists():  # this run has not seen what the next would choose
+                        path = names.unused_file(self._folder, self._schema.name)
+                    files.write_atomically(path, text)
 
     def report(self, error: OSError) -> None:
         log.error('cannot write the save "%s" in "%s": %s', self._schema.name, self._folder, error.strerror)
+
+    def _finish_refused_writes(self) -> None:
+        """Put each successor in its file's place. If that file has changed since, the successor becomes a stand-in."""
+        with suppress(OSError, UnusableSave):
+            for path in names.files_of(self._folder, self._schema.name):
+                if (original := names.predecessor(path)) is None:
+                    continue
+                text = self._read(path).text  # a damaged successor must replace nothing
+                if self._may_replace(original, path, text):
+                    files.move(path, original)
+                else:  # written anew, so that it counts as the later one and is offered to the player
+                    files.write_atomically(names.unused_file(self._folder, self._schema.name), text)
+                    path.unlink()
+
+    @staticmethod
+    def _may_replace(original: Path, successor: Path, text: str) -> bool:
+        try:
+            present = files.read(original)
+        except FileNotFoundError:
+            return True
+        except UnusableSave:
+            return False
+        return present == text or names.successor(original, present) == successor
 
     def _warn(self, message: str) -> None:
         if message not in self._warnings:

@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -137,18 +138,82 @@ def test_the_next_run_is_told_of_both_and_can_take_either_as_can_its_replay(tmp_
     assert settled == (2 if keeps_later else 9, None, None)
 
 
-def test_progress_that_a_held_file_refused_to_the_end_is_offered_to_the_next_run(tmp_path):
-    def replace_any_other(source, target):
-        if str(target).endswith("slot.json"):
-            raise PermissionError(errno.EACCES, "Permission denied")
-        replace(source, target)
+@contextmanager
+def held(*names, readable=True):
+    """Another program holds these files, as on Windows, where they can then be neither replaced nor moved."""
 
-    replace = os.replace
-    run(lambda game: reach(game, 1), tmp_path)
-    os.utime(tmp_path / "slot.json", (0, 0))
-    with mock.patch.object(os, "replace", replace_any_other):
-        run(lambda game: reach(game, 2), tmp_path)
-    assert run(lambda game: (slot(game).data, slot(game).alternative), tmp_path) == (Progress(1), Progress(2))
+    def refusing(real):
+        def attempt(*arguments, **options):
+            if any(isinstance(each, os.PathLike | str) and Path(each).name in names for each in arguments):
+                raise PermissionError(errno.EACCES, "Permission denied")
+            return real(*arguments, **options)
+
+        return attempt
+
+    with (
+        mock.patch.object(os, "replace", refusing(os.replace)),
+        mock.patch.object(io, "open", io.open if readable else refusing(io.open)),
+    ):
+        yield
+
+
+def found_in(folder):
+    return run(lambda game: (slot(game).data, slot(game).alternative, slot(game).problem), folder)
+
+
+def advance(game):
+    reach(game, slot(game).data.level + 1)
+
+
+@pytest.mark.parametrize("earlier_runs", [0, 1])
+@pytest.mark.parametrize("held_runs", [1, 3])
+@pytest.mark.parametrize("readable", [False, True])
+def test_progress_that_a_held_file_refused_to_the_end_is_the_next_runs(tmp_path, earlier_runs, held_runs, readable):
+    for _ in range(earlier_runs):
+        run(advance, tmp_path)
+        os.utime(tmp_path / "slot.json", (2**32, 2**32))  # times decide nothing
+    for number in range(1, held_runs + 1):
+        with held("slot.json"):
+            run(advance, tmp_path)
+        with held("slot.json", readable=readable):
+            assert found_in(tmp_path) == (Progress(earlier_runs + number), None, None)
+    assert (found_in(tmp_path), names_in(tmp_path)) == ((Progress(earlier_runs + held_runs), None, None), ["slot.json"])
+
+
+def test_progress_goes_on_though_every_file_that_it_has_reached_is_held(tmp_path):
+    for _ in range(4):
+        with held(*names_in(tmp_path)):
+            run(advance, tmp_path)
+    assert (found_in(tmp_path), names_in(tmp_path)) == ((Progress(4), None, None), ["slot.json"])
+
+
+def test_refused_progress_does_not_replace_a_file_that_has_changed_since(tmp_path):
+    run(advance, tmp_path)
+    with held("slot.json"):
+        run(advance, tmp_path)
+    (tmp_path / "slot.json").write_bytes(file({"level": 7}))
+    os.utime(tmp_path / "slot.json", (9, 9))
+    assert found_in(tmp_path)[:2] == (Progress(7), Progress(2))
+
+
+@pytest.mark.parametrize(("damaged", "level"), [("slot.json", 2), ("slot.after-*.json", 1)])
+def test_if_the_held_file_or_the_one_beside_it_is_damaged_the_other_is_used_and_both_stay(tmp_path, damaged, level):
+    run(advance, tmp_path)
+    with held("slot.json"):
+        run(advance, tmp_path)
+    (path,) = tmp_path.glob(damaged)
+    path.write_text("{")
+    data, _, problem = found_in(tmp_path)
+    assert (data, "is damaged" in problem, path.read_text()) == (Progress(level), True, "{")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+def test_a_link_that_was_held_stays_a_link(tmp_path):
+    run(advance, tmp_path / "synced")
+    (tmp_path / "slot.json").symlink_to(tmp_path / "synced" / "slot.json")
+    with held("slot.json"):
+        run(advance, tmp_path)
+    assert (level_in(tmp_path), level_in(tmp_path / "synced"), names_in(tmp_path)) == (2, 2, ["slot.json", "synced"])
 
 
 @pytest.mark.parametrize("step", ["open", "listdir"])
