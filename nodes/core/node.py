@@ -138,9 +138,7 @@ class Node(Appearance):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        is_a_games = not is_the_engines(cls)
-        if is_a_games:
-            subclassing.refuse_hiding(cls)
+        subclassing.refuse_hiding(cls)
         if "name" not in vars(cls):
             cls.name = cls.__name__
         cls._properties_ = build_table(cls)
@@ -148,7 +146,7 @@ class Node(Appearance):
         cls._has_behaviour_ = bool(cls._script_names_) or cls.awake is not Node.awake or cls.start is not Node.start
         cls._is_drawn_ = cls.on_paint is not Node.on_paint
         declares_fixed = any(each.fixed and each.owner is cls for each in cls._properties_.values())
-        if is_a_games and ("__init__" in vars(cls) or declares_fixed):
+        if not is_the_engines(cls) and ("__init__" in vars(cls) or declares_fixed):
             cls.__init__ = subclassing.as_its_own(cls, cls.__init__)  # type: ignore[method-assign]
 
     def __init__(self, **options: Unpack[NodeOptions]) -> None:

@@ -1,4 +1,4 @@
-"""What happens to a game's subclass of a node when it is defined."""
+"""What happens to a subclass of a node when it is defined."""
 
 import functools
 import inspect
@@ -21,8 +21,7 @@ def refuse_hiding(cls: type) -> None:
     """
     seen: set[str] = set()
     for place, definer in enumerate(cls.__mro__):
-        is_checked_already = definer is not cls and issubclass(definer, Owner)
-        if not is_the_engines(definer) and not is_checked_already:
+        if definer is cls or not (is_the_engines(definer) or issubclass(definer, Owner)):
             for name, value in vars(definer).items():
                 if not name.startswith("_") and name not in seen:
                     _check_member(definer, name, value, cls.__mro__[place + 1 :])

@@ -172,6 +172,8 @@ def test_hiding_what_the_engine_needs_is_refused_at_the_class_statement(base, na
         type("Mine", (base,), {name: make()})
     with pytest.raises(TypeError, match=message):
         type("Mixed", (type("Mine", (), {name: make()}), base), {})
+    with pytest.raises(TypeError, match=message):
+        type("Mine", (base,), {name: make(), "__module__": "nodes.mine"})  # as a new type of the engine's own
 
 
 def test_setting_it_on_self_is_refused_at_that_line():
