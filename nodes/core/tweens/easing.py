@@ -100,7 +100,8 @@ def _for_arrays_too(ease: Callable[[float], float]) -> Curve:
 def curve_of(ease: Ease) -> Curve:
     if isinstance(ease, str):
         if ease not in EASES:
-            raise ValueError(f'no ease "{ease}"{did_you_mean(ease, EASES)}')
+            hint = did_you_mean(ease, EASES) or f": use {', '.join(EASES)}"
+            raise ValueError(f'no ease "{ease}"{hint}')
         return EASES[ease]
     if isinstance(ease, Bezier):
         return _shared(ease, lambda: _chords(ease))

@@ -84,6 +84,7 @@ def test_a_tweened_property_affects_the_game_alike_at_any_frame_rate():
         ("x", {"to": float("nan")}, "finite"),
         ("x", {"seconds": -1}, "0 or more"),
         ("x", {"ease": "quadout"}, 'did you mean "quad_out"'),
+        ("x", {"ease": "out_back"}, "use linear, .*back_out"),
     ],
 )
 def test_a_bad_tween_is_refused_and_leaves_the_running_one(path, options, message):
