@@ -164,6 +164,7 @@ class Input(Actions):
             self.apply(Repeat(self.queue.loop.now, *source))
 
     def _tilt(self, player: int, tilts: dict[str, float], audience: Audience) -> None:
+        """Set the strengths of analogue controls, from 0 to 1, and press or release those that cross a threshold."""
         state, now = self.state, self.queue.loop.now
         presses: list[Press] = []
         for control, tilt in tilts.items():
@@ -193,7 +194,8 @@ class Input(Actions):
             if not was_connected:
                 self.pad_connected.emit(player)
             return
-        state.tilts = {source: tilt for source, tilt in state.tilts.items() if source[1] != player.number}
+        for control in PAD_CONTROLS:
+            state.tilts.pop((control, player.number), None)
         for control, owner in state.down:
             if control in PAD_CONTROLS and owner == player.number:
                 self.queue.follow(partial(self._cross_threshold, Release(self.queue.loop.now, control, owner)))
