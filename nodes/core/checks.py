@@ -89,7 +89,8 @@ def one_of(choices: Sequence[str]) -> Check:
 
     def check(value: object, name: str) -> object:
         if value not in choices:
-            raise ValueError(f'no {name} "{value}"{did_you_mean(str(value), choices)}: use {", ".join(choices)}')
+            hint = did_you_mean(str(value), choices)
+            raise ValueError(f'{name} cannot be "{value}"{hint}: use {", ".join(choices)}')
         return value
 
     kind = Literal[*choices]  # type: ignore[valid-type]

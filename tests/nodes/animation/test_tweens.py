@@ -200,5 +200,5 @@ async def test_a_value_that_a_setting_would_refuse_is_an_error_at_once(scene):
     label = scene.add(Label())
     with pytest.raises(ValueError, match=r"not to 255: \(255, 0, 0\)"):
         label.tween("color", to=(255, 0, 0), seconds=1)
-    with pytest.raises(ValueError, match='no anchor "centre"'):
+    with pytest.raises(ValueError, match='a key of "anchor" cannot be "centre"'):
         Clip(label, {"anchor": {0: "top", 1: "centre"}})

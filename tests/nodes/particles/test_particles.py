@@ -367,7 +367,7 @@ async def test_off_screen_they_cost_no_painting_until_they_or_the_camera_come(sc
         ({"colors": [(255, 0, 0)]}, "not to 255"),
         ({"opacities": {2: 1}}, "a share of life in opacities"),
         ({"scales": []}, "scales must be values from birth to death"),
-        ({"space": "screen"}, 'no space "screen"'),
+        ({"space": "screen"}, 'space cannot be "screen"'),
     ],
 )
 def test_bad_settings_are_refused_by_name(options, message):

@@ -286,7 +286,7 @@ def test_a_widgets_argument_does_the_same_when_it_is_set_later(kind, changes):
 
 
 def test_a_colour_by_a_name_that_no_theme_has_is_refused():
-    with pytest.raises(ValueError, match=r'no text_color "red".*use text, muted'):
+    with pytest.raises(ValueError, match=r'text_color cannot be "red".*use text, muted'):
         Button("Go", text_color="red")
 
 
