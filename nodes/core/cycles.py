@@ -73,22 +73,34 @@ def _subtree(root: "weakref.ref[Node]") -> "list[Node]":
 
 
 def _is_unreachable(nodes: "list[Node]") -> bool:
-    if any(hasattr(node, "__del__") for node in nodes):  # which would find its attributes gone
+    if any(map(_has_finalizer, nodes)) or any(map(_has_weak_callback, nodes)):
         return False
     inner = Counter[int]()  # by id, the references that come from the subtree
     settled = set(map(id, nodes))
     frontier: list[object] = [holder for node in nodes for holder in (vars(node), node._children_)]
+    if not all(_held_only_within(frontier, Counter(map(id, frontier)))):
+        return False
     settled.update(map(id, frontier))
     while frontier:
         inner.update(map(id, gc.get_referents(*frontier)))
         if all(_held_only_within(nodes, inner)):
             return True
         reached = {id(each): each for each in filter(gc.is_tracked, gc.get_referents(*frontier))}
-        frontier = [reached[key] for key in reached if key not in settled]
+        frontier = [reached[key] for key in reached if key not in settled and not _has_finalizer(reached[key])]
         del reached
         frontier = [frontier[place] for place, is_own in enumerate(_held_only_within(frontier, inner)) if is_own]
         settled.update(map(id, frontier))
     return False
+
+
+def _has_finalizer(holder: object) -> bool:
+    """Whether freeing it runs code, as a generator's `finally`. That would find the nodes that it holds emptied."""
+    return hasattr(type(holder), "__del__")
+
+
+def _has_weak_callback(node: "Node") -> bool:
+    """The collector clears all weak references before any callback runs. Here one could reach an emptied node."""
+    return any(type(each) is not weakref.ref or each.__callback__ is not None for each in weakref.getweakrefs(node))
 
 
 def _held_only_within(objects: Sequence[object], inner: Counter[int]) -> list[bool]:

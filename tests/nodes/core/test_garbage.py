@@ -110,6 +110,7 @@ def test_a_destroyed_node_leaves_nothing_for_the_collector(assets, kind, drawn):
         (lambda bullet: bullet.glow, lambda glow: glow.parent.parent),
         (lambda bullet: bullet.sparks, lambda sparks: sparks[0].parent),
         (lambda bullet: bullet.destroy, lambda method: method.__self__),
+        (vars, lambda attributes: attributes["sprite"].parent),
         (lambda bullet: lambda: bullet, lambda closure: closure()),
     ],
 )
@@ -136,3 +137,45 @@ async def test_a_finalizer_finds_its_attributes(scene):
     await trio.sleep(1)
     gc.collect()
     assert found == ["Note"]
+
+
+@in_game
+async def test_a_generator_that_it_holds_finds_it_whole_when_it_is_closed(scene):
+    found = []
+
+    class Guard(Node):
+        def start(self):
+            self.plan = self.patrol()
+            next(self.plan)
+
+        def patrol(self):
+            try:
+                yield
+            finally:
+                found.append((self.x, self.alive))
+
+    scene.add(Guard(position=(3, 0))).destroy()
+    await trio.sleep(1)
+    gc.collect()
+    assert found == [(3, False)]
+
+
+@in_game
+async def test_a_weak_references_callback_finds_no_emptied_node(scene):
+    scene.add(Node()).add(Node()).add(Node())
+    watched, found = weakref.WeakSet(scene.children[0].walk()), []
+    _ = [weakref.finalize(node, lambda: found.append([each.alive for each in watched])) for node in watched]
+    scene.children[0].destroy()
+    await trio.sleep(1)
+    gc.collect()
+    assert found == [[], [], []]
+
+
+@in_game
+async def test_freeing_it_asks_its_getattr_nothing(scene):
+    class Stats(Node):
+        def __getattr__(self, name):
+            return {"health": 3}[name]
+
+    scene.add(Stats()).add(Node()).parent.destroy()
+    await trio.sleep(1)
