@@ -88,11 +88,14 @@ def move(node: "Node", parent: "Node | None", *, keep_world: bool) -> None:
 
 def _unlink(parent: "Node", child: "Node") -> None:
     del parent._children_[child]
-    if parent._child_index_ is not None:
-        namesakes = parent._child_index_[child.name]
+    if (index := parent._child_index_) is None:
+        return
+    if child not in (namesakes := index.get(child.name, {})):  # it is listed under an earlier name
+        parent._child_index_ = None
+    elif len(namesakes) == 1:
+        del index[child.name]
+    else:
         del namesakes[child]
-        if not namesakes:
-            del parent._child_index_[child.name]
 
 
 def enter(subtree: "list[Node]", scene: "Scene | None") -> None:

@@ -34,14 +34,21 @@ def follow(node: "Node", path: str) -> "Node":
 
 
 def _child_at(parent: "Node", step: str) -> "Node | None":
-    if parent._child_index_ is None:
-        parent._child_index_ = {}
-        for child in parent._children_:
-            parent._child_index_.setdefault(child.name, {})[child] = None
+    """The index is made anew when it fails, since a subclass's own `name` can change without a word."""
+    if parent._child_index_ is not None and (found := _look_up(parent._child_index_, step)) is not None:
+        return found
+    parent._child_index_ = {}
+    for child in parent._children_:
+        parent._child_index_.setdefault(child.name, {})[child] = None
+    return _look_up(parent._child_index_, step)
+
+
+def _look_up(index: "dict[str, dict[Node, None]]", step: str) -> "Node | None":
     name, place = step, 1
-    if step not in parent._child_index_ and (numbered := _NUMBERED.fullmatch(step)):
+    if step not in index and (numbered := _NUMBERED.fullmatch(step)):
         name, place = numbered[1], int(numbered[2])
-    return next(itertools.islice(parent._child_index_.get(name, ()), place - 1, None), None)
+    found = next(itertools.islice(index.get(name, ()), place - 1, None), None)
+    return found if found is not None and found.name == name else None
 
 
 def _missing(path: str, node: "Node", step: str, names: Iterable[str]) -> LookupError:

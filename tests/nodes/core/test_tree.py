@@ -361,3 +361,18 @@ async def test_the_engine_leaves_ordinary_private_names_to_subclasses(scene):
     made = [scene, Node(), Body(Circle(1)), Label(), Sprite("red.png"), nodes.Camera(), nodes.Button()]
     made.append(nodes.Sound("half_second.wav"))
     assert [name for node in made for name in dir(node) if name.startswith("_") and not name.endswith("_")] == []
+
+
+def test_a_child_whose_name_is_worked_out_is_found_and_removed_under_its_present_name():
+    class Pawn(Node):
+        square = "a2"
+        name = property(lambda self: self.square, lambda self, name: None)
+
+    board = Node()
+    first, second = board.add(Pawn()), board.add(Pawn())
+    assert board.find("a2") is first
+    first.square = "a4"
+    assert (board.find("a2"), board.find("a4")) == (second, first)
+    second.square = "a3"
+    second.destroy()
+    assert board.children == [first]
