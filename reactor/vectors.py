@@ -28,7 +28,10 @@ class ExactVector(dvec2):
 def _binary(operator: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     def apply(vector: dvec2, operand: Any) -> Any:
         if isinstance(operand, _SEQUENCES) and len(operand) == 2:
-            operand = dvec2(*operand)
+            try:
+                operand = dvec2(*operand)
+            except TypeError:  # such as (None, None), which is simply unequal
+                return NotImplemented
         result = operator(vector, operand)
         return ExactVector(result) if type(result) is dvec2 else result
 

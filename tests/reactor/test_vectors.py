@@ -57,3 +57,10 @@ def test_a_copy_is_as_exact(duplicate):
     for vector in (Vector(0.1, 0.2), Vector(0.1, 0.2) * 1):
         assert tuple(duplicate(vector) + (0.3, 0)) == (0.1 + 0.3, 0.2)  # noqa: RUF005
         assert {vector: 1}[duplicate(vector)] == 1
+
+
+@pytest.mark.parametrize("other", [(None, None), ["a", "b"]])
+def test_a_pair_of_other_things_is_unequal_and_cannot_be_added(other):
+    assert Vector(1, 2) != other and Vector(1, 2) not in [other]
+    with pytest.raises(TypeError):
+        Vector(1, 2) + other
