@@ -237,8 +237,12 @@ class HotProperty(Property[Given, Kept]):
 class ClassDefault(Property[Given, Kept]):
     """A property whose default a subclass replaces with a class attribute, as in `gravity = (0, 600)`."""
 
+    def __set_name__(self, owner: type, name: str) -> None:
+        super().__set_name__(owner, name)
+        setattr(owner, self._storage, NO_DEFAULT)  # the default is the declaration's, so `super()` finds the base's
+
     def __get__(self, node: Any, owner: type | None = None, /) -> Any:
-        return getattr(owner if node is None else node, self._storage)
+        return self.default if node is None or (value := getattr(node, self._storage)) is NO_DEFAULT else value
 
     def for_subclass(self, subclass: type, default: object) -> None:
         """Take the place of the plain value in the subclass's body."""
@@ -251,6 +255,14 @@ class ClassDefault(Property[Given, Kept]):
 def class_default(default: object, **options: Any) -> Any:
     """Declare a `ClassDefault`. To a type checker it is a plain attribute, which a subclass may assign."""
     return ClassDefault(default, **options)
+
+
+def adopt_assigned_defaults(cls: type) -> None:
+    """Make a default of each plain value that has replaced a `ClassDefault` since, as in `Level.gravity = (0, 9)`."""
+    for base in cls.__mro__:
+        for name, declared in vars(base).get("_properties_", {}).items():
+            if isinstance(declared, ClassDefault) and not hasattr(member := vars(base).get(name, declared), "__get__"):
+                declared.for_subclass(base, member)
 
 
 def properties_of(cls: type) -> Mapping[str, Property[Any, Any]]:

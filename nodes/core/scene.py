@@ -8,7 +8,7 @@ from nodes.core import lifecycle
 from nodes.core.checks import layer_names, positive
 from nodes.core.draw_options import checked_effects
 from nodes.core.node import Node, NodeOptions
-from nodes.core.properties import class_default
+from nodes.core.properties import adopt_assigned_defaults, class_default
 from nodes.core.queries import LazyNode, SceneQueries
 from nodes.core.registry import connectable, register
 from nodes.core.render_link import RenderLink
@@ -89,6 +89,7 @@ class Scene(SceneQueries):
     _result_: Any = None
 
     def __init__(self, **options: Unpack[NodeOptions]) -> None:
+        adopt_assigned_defaults(type(self))
         super().__init__(**options)
         self._members_: dict[str, dict[Node | LazyNode, None]] = {}
         self._lazy_groups_: set[str] = set()  # the groups that may have a `LazyNode` among their members

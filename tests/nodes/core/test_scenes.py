@@ -194,3 +194,29 @@ def test_an_error_halfway_through_a_scenes_destruction_ends_the_game():
 
     with pytest.raises(OSError, match="stuck"):
         Game(Stuck).simulate(seconds=1)
+
+
+@in_game
+async def test_gravity_that_was_assigned_to_the_class_can_still_be_changed_in_play(scene, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Timed, "gravity", (0, 5))
+        level = Timed()
+        scene.game.spawn(scene.game.play, level)
+        await settled()
+        assert level.world.gravity == (0, 5)
+        level.gravity = (0, 9)
+        assert level.world.gravity == (0, 9)
+    assert Timed().gravity == (0, 0)
+
+
+def test_super_gives_the_default_of_the_base_class():
+    class Field(Scene):
+        layers = ("ground",)
+
+    class Marsh(Field):
+        layers = ("water",)
+
+        def all_layers(self):
+            return (*super().layers, *self.layers)
+
+    assert Marsh().all_layers() == ("ground", "water")
