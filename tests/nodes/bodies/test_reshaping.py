@@ -67,6 +67,18 @@ async def test_a_rewind_leaves_the_new_shape(play, kind):
     assert crate.y == approx(-15, abs=0.1)
 
 
+async def test_a_rewind_across_a_new_shape_keeps_a_joint_to_a_body_enabled_since(play):
+    yard = await play(Yard())
+    hook = yard.add(Body(Box(10, 10), position=(0, -100), motion=Motion.STATIC))
+    lamp = yard.add(Body(Box(10, 10), position=(0, -70), enabled=False))
+    rod = yard.add(DistanceJoint(hook, lamp))
+    saved = yard.snapshot()
+    hook.shape, lamp.enabled = Circle(5), True
+    yard.rewind(saved)
+    await trio.sleep(1)
+    assert (rod.holding, lamp.y) == (True, approx(-70, abs=0.1))
+
+
 async def test_a_shape_that_will_not_do_is_refused_and_changes_nothing(play):
     hero = (await play(Yard())).add(Character(shape := Box(10, 10)))
     with pytest.raises(TypeError, match="needs a shape"):
