@@ -178,6 +178,8 @@ class Body(PhysicsNode, Pickable):
         self._motion_ = motion
         if motion is Motion.STATIC:
             self._rates_ = (0.0, 0.0, 0.0)
+            claims.take_over(self, "velocity")
+            claims.take_over(self, "angular_velocity")
             if self._body_ is not None:
                 self._body_.motion = motion
         self._choose_leader_()

@@ -284,3 +284,13 @@ async def test_a_late_listener_hears_a_destroyed_bodys_exit_and_then_it_is_gone(
         ball.destroy()
         assert len([contact async for contact in exits]) == 1
     assert scene.game.time == 2 * TICK
+
+
+@pytest.mark.parametrize(("rate", "goal"), [("velocity", (90, 0)), ("angular_velocity", 3)])
+@in_game
+async def test_turning_static_stops_a_tween_of_its_speed(scene, rate, goal):
+    body = scene.add(Body(Circle(4)))
+    speeding_up = body.tween(rate, to=goal, seconds=1)
+    await trio.sleep(0.5)
+    body.motion = Motion.STATIC
+    assert (await speeding_up, body.velocity, body.angular_velocity) == (False, (0, 0), 0)
