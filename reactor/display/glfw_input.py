@@ -188,7 +188,10 @@ class GlfwInput:
                 self._switch(control, glfw.RELEASE)
         if bool(focused) != self.focused:
             self.focused = bool(focused)
-            self._events.append(FocusChange(0, self.focused))
+            if (undone := FocusChange(0, not focused)) in self._events:  # within one frame, as when a window opens
+                self._events.remove(undone)
+            else:
+                self._events.append(FocusChange(0, self.focused))
 
 
 def _read_layout() -> dict[str, str]:

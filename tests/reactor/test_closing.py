@@ -9,7 +9,7 @@ import trio
 from nodes import Game, Node, Scene
 from nodes.ui import ask
 from reactor import first, script
-from tests.desktop import Desktop, on_desktop
+from tests.desktop import Desktop, on_desktop, stopped
 from tests.kit import reactor, write_game
 from tests.reactor.reload.kit import edit, watched
 
@@ -192,7 +192,7 @@ NOTES = """
 
 
 def read_until(desktop, last):
-    """What the game prints up to a line. A window that has just opened may lose and gain the focus first."""
+    """What the game prints up to a line."""
     return list(iter(desktop.read, last))
 
 
@@ -218,6 +218,18 @@ def test_a_real_window_asks_while_paused_reports_its_focus_and_replays_headless(
     assert json.loads(recording.read_text().splitlines()[0])["version"] == 3
     replay = reactor(game, "--headless", "--replay", recording, "--digest")
     assert replay.stdout.endswith("paused\naway\nasking\nback\nNone\nasking\n" + out), replay.stderr
+
+
+def test_a_focus_that_is_back_within_a_frame_was_never_lost(display, tmp_path):
+    """X takes it away and gives it back when a window opens under the mouse."""
+    with on_desktop(display, "Notes", write_game(tmp_path, NOTES), "--fps", 20) as desktop:
+        desktop.xdotool("key", "p")
+        assert read_until(desktop, "paused") == ["ready"]
+        with stopped(desktop.process):
+            desktop.take_focus_away()
+            desktop.xdotool("windowfocus", "--sync", desktop.window)
+        desktop.ask_to_close()
+        assert desktop.read() == "asking"
 
 
 def test_a_player_who_keeps_asking_closes_a_game_that_never_agrees(display, tmp_path):
