@@ -11,7 +11,8 @@ from nodes import Game, Node, Scene
 from nodes.core import lifecycle
 from nodes.core.scene_stack import SceneStack
 from nodes.picking.spaces import on_screen
-from nodes.ui import find
+from nodes.ui import Dialog, find
+from nodes.ui.dialogs import DialogScene
 from pytest_reactor.clock_hold import ClockHold
 from pytest_reactor.failures import StillWaiting
 from pytest_reactor.screenshots import TOLERANCE, Screenshots
@@ -33,6 +34,7 @@ from reactor import (
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Scene)
+Shown = TypeVar("Shown", bound=Scene | Dialog)
 
 
 class _Ending(Completion[Any]):
@@ -141,15 +143,19 @@ class Play:
             return value
         raise self._late(wanted, within)
 
-    async def reach(self, kind: type[S], *, within: float = math.inf) -> S:
-        """Wait until the scene in front is a `kind`, and return it."""
-        if not isinstance(cast(object, kind), type):
-            raise TypeError(f"reach takes a scene's class, as in `reach(Level)`, not {kind!r}")
+    async def reach(self, kind: type[Shown], *, within: float = math.inf) -> Shown:
+        """Wait until the scene or the dialog in front is a `kind`, and return it."""
+        if not (isinstance(cast(object, kind), type) and issubclass(kind, Scene | Dialog)):
+            raise TypeError(f"reach takes a scene's class or a dialog's, as in `reach(Level)`, not {kind!r}")
+
+        def in_front() -> list[Shown]:
+            scene = self.scene if self.game.scenes else None
+            shown = (scene, scene.dialog) if isinstance(scene, DialogScene) else (scene,)
+            return [each for each in shown if isinstance(each, kind)]
+
         wanted = f"the scene {kind.__name__}"
         with self._deadline(within), waiting_for(wanted):
-            await self.until(lambda: self.game.scenes and isinstance(self.scene, kind))
-            scene: S = self.scene
-            return scene
+            return (await self.until(in_front))[0]
         raise self._late(wanted, within)
 
     # Checking

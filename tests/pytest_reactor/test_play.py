@@ -7,6 +7,7 @@ import pytest
 import trio
 
 from nodes import Body, Button, Camera, Game, Overlay, Scene
+from nodes.ui import Dialog
 from physics import Box, Circle, Motion
 from reactor import Gone, ReactorError, Signal, script
 
@@ -174,3 +175,13 @@ async def test_game_time_waits_for_threads_and_for_a_fixtures_process(slow_answe
 async def test_an_ordinary_trio_test_keeps_its_own_clock(autojump_clock):
     await trio.sleep(1e6)
     assert trio.lowlevel.current_clock() is autojump_clock
+
+
+async def test_reach_waits_for_a_dialog_of_a_class(play):
+    class Say(Dialog): ...
+
+    scene, say = await play(Scene()), Say("Hello")
+    scene.spawn(say.show)
+    assert await play.reach(Say, within=1) is say
+    with pytest.raises(TypeError, match="a scene's class or a dialog's"):
+        await play.reach(Body)
