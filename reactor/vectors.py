@@ -83,6 +83,8 @@ class Vector(ExactVector, metaclass=_TakesPairs):
     def __repr__(self) -> str:
         return f"Vector({self.x!r}, {self.y!r})"
 
+    __str__ = __repr__
+
 
 for _name in (*_ARITHMETIC, "matmul"):
     setattr(Vector, f"__i{_name}__", getattr(ExactVector, f"__{_name}__"))

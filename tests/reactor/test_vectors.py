@@ -64,3 +64,7 @@ def test_a_pair_of_other_things_is_unequal_and_cannot_be_added(other):
     assert Vector(1, 2) != other and Vector(1, 2) not in [other]
     with pytest.raises(TypeError):
         Vector(1, 2) + other
+
+
+def test_a_vector_prints_as_it_is_written():
+    assert str(Vector(200, 0.1)) == f"{Vector(200, 0.1)}" == "Vector(200.0, 0.1)"
