@@ -116,7 +116,7 @@ class SceneBuilder:
         if path in self.nodes:
             return self.nodes[path]
         known = [*self.nodes, *(other for other, entry in self._entries.items() if entry.source.value is not None)]
-        hint = did_you_mean(path, known[:5_000])
+        hint = " (a path starts at the file's root)" if path.startswith("..") else did_you_mean(path, known[:5_000])
         if asker is None:
             raise LookupError(f'there is no node "{path}"{hint}')
         with _at(asker):

@@ -8,6 +8,7 @@ from collections import abc
 from pathlib import Path
 from typing import Any, Literal
 
+from nodes.core.node import Node
 from reactor import Vector, did_you_mean, pair
 
 _WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
@@ -37,6 +38,8 @@ def fitted(value: Any, kind: Any) -> Any:
             pass
     names = [name for choice in choices for name in names_in(choice)]
     hint = did_you_mean(value, names) if isinstance(value, str) else ""
+    if isinstance(value, str) and any(isinstance(choice, type) and issubclass(choice, Node) for choice in choices):
+        hint = f": write {{ node = {shown(value)} }}"
     raise Mismatch(f"expected {describe(kind)}, not {shown(value)}{hint}")
 
 

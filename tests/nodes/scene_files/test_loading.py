@@ -175,6 +175,8 @@ async def test_a_file_that_is_written_again_is_read_again(scene, tmp_path):
             'there is no node "Dor" (did you mean "Door"?)',
         ),
         ('type = "WeldJoint"\na = {node = "Door"}\nb = {type = "None"}', "a: expected a Body"),
+        ('type = "WeldJoint"\na = "Door"\nb = {type = "None"}', 'write { node = "Door" }'),
+        ('type = "WeldJoint"\na = {node = "../Door"}\nb = {type = "None"}', "a path starts at the file's root"),
         ('type = "WeldJoint"\na = {node = "Thing"}\nb = {type = "None"}', "need each other"),
         ('type = "Node"\nmaterial = {type = "Material", shader = "vec4 shade() {}"}', "the name of a .glsl file"),
         ('type = "Sketch"\nfigures = [{draw = "destroy"}]', 'not "destroy"'),
