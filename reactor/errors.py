@@ -61,5 +61,9 @@ def writing(kind: str, path: str | os.PathLike[str]) -> Iterator[None]:
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """Return ` (did you mean "x"?)` for the nearest of `known`, or an empty string if none is near."""
     folded = {candidate.casefold(): candidate for candidate in sorted(known)}
-    nearest = difflib.get_close_matches(name.casefold(), folded, n=1)
+    wanted = name.casefold()
+    nearest = difflib.get_close_matches(wanted, folded, n=1)
+    # "linear_velocity" means "velocity", although "angular_velocity" has more of its letters.
+    if (tail := wanted.split("_", 1)[-1]) in folded and not difflib.get_close_matches(wanted, nearest, cutoff=0.85):
+        nearest = [tail]
     return f' (did you mean "{folded[nearest[0]]}"?)' if nearest else ""

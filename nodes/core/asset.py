@@ -4,7 +4,7 @@ import inspect
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeGuard, TypeVar
 
 from reactor import AssetHandle, AssetPath, Assets, current_runtime
 from render import Image, load_image
@@ -36,9 +36,18 @@ class Asset(Generic[T]):
         return self._handle.value
 
 
+def is_aseprite_export(image: object) -> TypeGuard[AssetPath]:
+    return isinstance(image, str | os.PathLike) and os.fspath(image).lower().endswith(".json")
+
+
 def image_source(image: AssetPath | Image) -> Asset[Image] | Image:
     if not isinstance(image, str | os.PathLike | Image):
         raise TypeError(f"an image is the path of a file or a render.Image, not {image!r}")
+    if is_aseprite_export(image):
+        raise TypeError(
+            f'"{image}" is an Aseprite sheet, which only a Sprite or Particles can show. '
+            "Give an image's file, or a part of the sheet from `sprite.slice_image`."
+        )
     return image if isinstance(image, Image) else Asset(image, "image", load_image)
 
 

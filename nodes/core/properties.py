@@ -121,10 +121,21 @@ class Property(property, Generic[Given, Kept]):
         if self._changed is not None and getattr(owner, method, None) is self._changed:
             self._changed = operator.methodcaller(method)  # so that a subclass's override is called
         if self._get is None and self.default is not NO_DEFAULT:
-            self.default = self.check(self.default)
+            self.default = self._checked_default()
             setattr(owner, self._storage, self.default)
         property.__init__(self, self._get or operator.attrgetter(self._storage), self._make_setter())
         self.__doc__ = self.doc
+
+    def _checked_default(self) -> Any:
+        """A check that only raises, or that says yes or no, would replace every value with its answer."""
+        kept = self.check(self.default)
+        is_answer = (kept is None or type(kept) is bool) and type(kept) is not type(self.default)
+        if is_answer and self.kept_type in (Any, None, type(None)):
+            raise TypeError(
+                f'the check of "{self.name}" turned {self.default!r} into {kept}: '
+                "a check returns the value to keep, and raises for a bad one"
+            )
+        return kept
 
     if TYPE_CHECKING:  # At run time these are `property`'s own, which are written in C.
 

@@ -31,6 +31,8 @@ def refuse_hiding(cls: type) -> None:
 def _check_member(cls: type, name: str, value: object, bases: tuple[type, ...]) -> None:
     if name in ("awake", "start") and inspect.iscoroutinefunction(value):
         raise TypeError(f"{cls.__name__}.{name} is a plain hook. To await in it, rename it and mark it @script.")
+    if name in ("on_paint", "local_bounds", "hit_test") and inspect.iscoroutinefunction(value):
+        raise TypeError(f"{cls.__name__}.{name} is a plain hook, which cannot await: write it without `async`")
     base = next((each for each in bases if name in vars(each) or _declares_attribute(each, name)), None)
     if base is None:
         return

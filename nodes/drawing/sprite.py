@@ -1,6 +1,5 @@
 """Images, and sheets of frames."""
 
-import os
 from collections.abc import Mapping
 from typing import Any, Unpack
 
@@ -9,7 +8,7 @@ from nodes.animation.animated import Animated
 from nodes.animation.aseprite import AsepriteSheet, SliceTrack, load_aseprite
 from nodes.animation.frames import slice_named
 from nodes.core.affine import Area
-from nodes.core.asset import Asset, as_given
+from nodes.core.asset import Asset, as_given, is_aseprite_export
 from nodes.core.draw_list import DrawList
 from nodes.core.draw_options import checked_grid, filter_property, frames_of
 from nodes.core.node import Node, NodeOptions
@@ -126,7 +125,7 @@ class Sprite(Animated, Pickable):
     ) -> None:
         super().__init__(**options)
         if frames != 1:
-            if isinstance(image, Sheet) or (not isinstance(image, Image) and _is_export(image)):
+            if isinstance(image, Sheet) or is_aseprite_export(image):
                 raise ValueError("a sheet says where its own frames are: leave out `frames`")
             self._grid_ = checked_grid(frames)
         if filter != "linear":
@@ -238,14 +237,10 @@ class Sprite(Animated, Pickable):
 def _source(image: SpriteImage) -> _Source:
     if isinstance(image, (Image, Sheet)):
         return image
-    return Asset(image, "sheet", load_aseprite) if _is_export(image) else Asset(image, "image", load_image)
-
-
-def _is_export(path: AssetPath) -> bool:
-    return os.fspath(path).endswith((".json", ".JSON"))
+    return Asset(image, "sheet", load_aseprite) if is_aseprite_export(image) else Asset(image, "image", load_image)
 
 
 def _sheet_in(source: _Source) -> Sheet | None:
     """The source's sheet, if it is one. A plain image stays unread, so a grid can be animated before a run."""
-    content = source.get() if isinstance(source, Asset) and _is_export(source.path) else source
+    content = source.get() if isinstance(source, Asset) and is_aseprite_export(source.path) else source
     return content if isinstance(content, Sheet) else None

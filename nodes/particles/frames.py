@@ -1,6 +1,5 @@
 """The frames that particles show."""
 
-import os
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from nodes.animation.aseprite import AsepriteSheet, load_aseprite
 from nodes.animation.frames import tag_named
 from nodes.animation.sequences import FrameSequence, Tag
-from nodes.core.asset import Asset, image_source, loaded
+from nodes.core.asset import Asset, image_source, is_aseprite_export, loaded
 from nodes.core.draw_options import checked_grid, frames_of
 from reactor import AssetPath
 from render import Image, Sheet
@@ -22,7 +21,7 @@ class ParticleFrames:
         self._tag = frames if isinstance(frames, str) else None
         self._grid = (1, 1) if isinstance(frames, str) else checked_grid(frames)
         self._source: Asset[Image] | Asset[AsepriteSheet] | Image | Sheet
-        if isinstance(image, str | os.PathLike) and os.fspath(image).lower().endswith(".json"):
+        if is_aseprite_export(image):
             self._source, is_cut = Asset(image, "sheet", load_aseprite), True
         else:
             is_cut = isinstance(image, Sheet)

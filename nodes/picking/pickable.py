@@ -32,6 +32,8 @@ def _register(node: "Pickable", *, for_hover: bool = False) -> None:
     async def once_in_a_game() -> None:
         _register(node, for_hover=for_hover)
 
+    if (kind := type(node)).local_bounds is Node.local_bounds and kind.hit_test is Node.hit_test:
+        raise TypeError(f"the pointer can never be over a {kind.__name__}: give its class `local_bounds` or `hit_test`")
     if current_runtime() is None:
         Node.spawn(node, once_in_a_game)
     elif not is_destroyed(node):

@@ -9,6 +9,7 @@ import trio
 import nodes
 from nodes import Clip, Node, Property, Scene, net, properties_of, ui
 from nodes.core.checks import one_of, optional, positive, vector
+from physics import Circle
 from reactor import Pair, Vector
 from tests.kit import in_game
 
@@ -147,3 +148,19 @@ def test_the_engines_nodes_declare_and_explain_every_settable_attribute(cls):
     settable = {name for name, member in members.items() if isinstance(member, property) and member.fset}
     assert {name for name in settable if not name.startswith("_")} <= set(properties_of(cls))
     assert [name for name, declared in properties_of(cls).items() if not declared.doc] == []
+
+
+@pytest.mark.parametrize("check", [lambda value, name: None, lambda value, name: value > 0])
+def test_a_check_that_does_not_return_the_value_is_refused(check):
+    with pytest.raises((TypeError, RuntimeError)) as caught:  # Python 3.11 wraps it
+        type("Rod", (Node,), {"length": Property(3, check=check)})
+    assert "returns the value to keep" in str(caught.value.__cause__ or caught.value)
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"),
+    [("linear_damping", "damping"), ("linear_velocity", "velocity"), ("angulr_damping", "angular_damping")],
+)
+def test_a_keyword_with_a_word_too_many_is_told_from_a_misspelt_one(given, meant):
+    with pytest.raises(TypeError, match=f'did you mean "{meant}"'):
+        nodes.Body(Circle(1), **{given: 1})

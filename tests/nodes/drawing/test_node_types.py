@@ -212,3 +212,24 @@ def test_the_other_drawn_nodes_have_bounds():
     assert Mesh([(1, 2), (9, 2), (5, -3)]).local_bounds() == (1, -3, 9, 2)
     width, height = (label := Label("Hi\nthere", anchor="center")).extent
     assert label.local_bounds() == pytest.approx((-width / 2, -height / 2, width / 2, height / 2))
+
+
+def test_listening_to_a_pickable_that_is_nowhere_is_an_error():
+    class Water(Pickable):
+        def on_paint(self, canvas):
+            canvas.circle((0, 0), 9)
+
+    with pytest.raises(TypeError, match="over a Water: give its class `local_bounds` or `hit_test`"):
+        Water().pointer_clicked.connect(print)
+
+
+def test_a_hook_that_is_async_is_told_to_be_plain():
+    with pytest.raises(TypeError, match=r"Water\.on_paint is a plain hook"):
+
+        class Water(Node):
+            async def on_paint(self, canvas): ...
+
+
+def test_an_aseprite_sheet_is_not_taken_for_a_damaged_image():
+    with pytest.raises(TypeError, match="is an Aseprite sheet, which only a Sprite or Particles can show"):
+        NineSlice("hero.json", (40, 20), 2)
