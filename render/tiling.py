@@ -40,7 +40,7 @@ class Tiling:
         program = shot.program(run, "pattern", _DEFINES.get(filter, ("REPEATS",)))
         shot.set_transform(program, run, (left + a * column + c * line, top + b * column + d * line), axes)
         program["r_texels"], program["r_page_and_filter"] = (u, v, u + image.width, v + image.height), (page, filter)
-        program["r_copies"] = columns, lines
+        program["r_copies"], program["r_repeats"] = (columns, lines), self._repeats
         shot.renderer.draw_square(program)
 
     def release(self) -> None:

@@ -18,6 +18,7 @@ flat in float r_between;
 
 #ifdef REPEATS
 uniform vec2 r_copies;
+uniform vec2 r_repeats;  // 1 along an axis that repeats, and otherwise 0
 #endif
 #ifdef LIT
 uniform sampler2D r_light_map;
@@ -49,19 +50,40 @@ vec2 r_part(vec2 texel) {
     return (texel - r_bounds.xy + 0.5) / (r_bounds.zw - r_bounds.xy + 1.0);
 }
 
-// The centre of a texel gives that texel alone, and the centres of the outermost keep the neighbours out.
+// `first` and `last` are the centres of the outermost texels, which keep the atlas's other images out.
+vec4 r_fetch_within(vec2 texel, vec2 first, vec2 last) {
+    vec2 inside = clamp(texel, first, last);
+    vec4 here = r_fetch(inside);
+#if defined(REPEATS) && !defined(NEAREST_TOO)
+    // Within half a texel of a seam, the next copy's edge is blended in. Further out, as a material may ask, it is not.
+    vec2 beyond = abs(texel - inside), weight = beyond * step(beyond, vec2(0.51)) * r_repeats;
+    if (weight.x + weight.y > 0.0) {
+        vec2 opposite = mix(first, last, step(texel, first));
+        vec4 next_row = mix(r_fetch(vec2(inside.x, opposite.y)), r_fetch(opposite), weight.x);
+        here = mix(mix(here, r_fetch(vec2(opposite.x, inside.y)), weight.x), next_row, weight.y);
+    }
+#endif
+    return here;
+}
+
+#ifdef MIPMAPS
+vec4 r_fetch_level(vec2 part, vec4 level) {
+    return r_fetch_within(level.xy + part * level.zw, level.xy + 0.5, level.xy + level.zw - 0.5);
+}
+#endif
+
+// The centre of a texel gives that texel alone.
 vec4 r_sample(vec2 texel) {
 #ifdef MIPMAPS
     if (r_between > 0.0) {
         vec2 part = r_part(texel);
-        vec4 finer = r_fetch(r_finer.xy + clamp(part * r_finer.zw, vec2(0.5), r_finer.zw - 0.5));
-        return mix(finer, r_fetch(r_coarser.xy + clamp(part * r_coarser.zw, vec2(0.5), r_coarser.zw - 0.5)), r_between);
+        return mix(r_fetch_level(part, r_finer), r_fetch_level(part, r_coarser), r_between);
     }
 #endif
 #ifdef NEAREST_TOO
     texel = r_sampling.y == NEAREST ? floor(texel) + 0.5 : texel;
 #endif
-    return r_fetch(clamp(texel, r_bounds.xy, r_bounds.zw));
+    return r_fetch_within(texel, r_bounds.xy, r_bounds.zw);
 }
 
 #ifdef FIGURES
