@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, cast
 
+from nodes.core.affine import Point
 from nodes.core.camera.camera import Camera
-from nodes.core.camera.state import active_cameras, pixel_shifts, shown_cameras, view_of
+from nodes.core.camera.state import active_cameras, shown_cameras, view_and_shifts
 from nodes.core.lifecycle import is_shown, lineage
 from nodes.core.material import Material, uniforms_of
 from nodes.core.node import Node
@@ -26,14 +27,20 @@ class SceneRenderer:
         self._sync = RenderSync(scene, renderer.atlas)
         self._buffers: dict[object, InstanceBuffer] = {}  # by the camera, target or space that each is for
         self._old_buffers: dict[object, InstanceBuffer] = {}  # those of the last frame that this one has yet to use
+        self._shifts: dict[object, dict[Node, Point]] = {}  # this frame's, by camera
         self._pass: RenderPass | None = None
 
     def draw(self, backbuffer: Backbuffer, now: float) -> None:
         scene, sync, plain = self._scene, self._sync, View.plain(backbuffer.size)
-        shown: dict[Camera | None, View] = {camera: view_of(camera) for camera in shown_cameras(scene)}
+        shown: dict[Camera | None, View] = {}
+        offscreen: dict[Camera, View] = {}
+        self._shifts = {}
+        for camera in shown_cameras(scene):
+            shown[camera], self._shifts[camera] = view_and_shifts(camera)
         shown = shown or {None: plain}
-        offscreen = {camera: view_of(camera) for camera in active_cameras(scene) if camera.target is not None}
         for camera in active_cameras(scene):
+            if camera.target is not None:
+                offscreen[camera], self._shifts[camera] = view_and_shifts(camera)
             if camera in sync.items:  # following moves a camera, and so its children, without a write
                 sync.unsynced[camera] = None
         sync.set_views(sync.tree.world, [*shown.values(), *offscreen.values()], backbuffer.density)
@@ -111,8 +118,9 @@ class SceneRenderer:
         """Bring an instance buffer up to date with what a view sees of a space."""
         old = self._old_buffers.pop(key, None)
         buffer = self._buffers[key] = old or InstanceBuffer(self._renderer.context)
-        items, shifts = self._sync.items, pixel_shifts(key) if isinstance(key, Camera) else {}
-        buffer.update(self._sync.tree, space, view, {items[node]: by for node, by in shifts.items() if node in items})
+        items, shifts = self._sync.items, self._shifts.get(key)
+        shifted = {items[node]: by for node, by in shifts.items() if node in items} if shifts else {}
+        buffer.update(self._sync.tree, space, view, shifted)
         return buffer
 
     def _drop_pass(self) -> None:

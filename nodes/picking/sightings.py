@@ -8,7 +8,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from nodes.core.affine import Point
-from nodes.core.camera.state import pixel_shifts, view_of
+from nodes.core.camera.state import view_and_shifts
 from nodes.core.context import GameContext
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
@@ -27,9 +27,9 @@ def sighting_at(scene: Scene, screen: Point) -> Sighting | None:
     """A point of the picture through the camera as it is now, or None if the scene has no camera."""
     if (camera := scene.camera_at(screen)) is None:
         return None
-    view, box, snap = view_of(camera), camera.viewport, None
+    (view, shifted), box, snap = view_and_shifts(camera), camera.viewport, None
     if view.snaps:
-        shifts = [(node, by) for node, by in pixel_shifts(camera).items() if node is not camera or children_of(node)]
+        shifts = [(node, by) for node, by in shifted.items() if node is not camera or children_of(node)]
         snap = PixelSnap(view.size, view.axes, tuple((_address_of(node), by) for node, by in shifts))
     world = view.to_world(screen if box is None else (screen[0] - box[0], screen[1] - box[1]))
     return Sighting(scene_serial(scene), world, view.centre, box is None or in_viewport(box, screen), snap)

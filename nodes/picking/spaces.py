@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nodes.core.affine import Point, Rectangle
 from nodes.core.camera.camera import Camera
-from nodes.core.camera.state import pixel_shifts, shown_cameras, view_of
+from nodes.core.camera.state import shown_cameras, view_and_shifts
 from nodes.core.drawn import is_overlay, layering_of
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
@@ -51,8 +51,8 @@ def on_screen(node: Node, local: Point) -> Point:
     point, space, scene = world_transform(node).point(local), space_of(node), node.scene
 
     def through(camera: Camera) -> Point:
-        view = view_of(camera)
-        (right, down), (across, below) = space.shift(view.centre, view), snap_shift(node, pixel_shifts(camera))
+        view, shifts = view_and_shifts(camera)
+        (right, down), (across, below) = space.shift(view.centre, view), snap_shift(node, shifts)
         x, y = camera.world_to_screen((point[0] - right + across, point[1] - down + below))
         return x, y
 

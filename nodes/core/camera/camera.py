@@ -6,7 +6,7 @@ from typing import Unpack
 
 from nodes.core.affine import Point, Rectangle
 from nodes.core.camera.follower import Follower, checked_rectangle
-from nodes.core.camera.snapping import Snapper
+from nodes.core.camera.snapping import Shifts, Snapper
 from nodes.core.checks import optional
 from nodes.core.colors import Color, rgba
 from nodes.core.node import Node, NodeOptions
@@ -136,22 +136,26 @@ class Camera(Follower):
         return View.of_camera(size if texture is None else texture.size, centre, self.zoom, rotation)
 
     def _view_(self) -> View:
-        view, time = self._steady_view_(), self.time
-        right = down = 0.0  # in pixels of the picture
-        strengths = [
-            strength * ((end - time) / (end - start)) ** 2 for strength, start, end in self._shakes_ if time < end
-        ]
-        if strengths:
-            # Two rates with no common beat, both slow enough to show at 60 frames a second.
-            right = max(strengths) * math.sin(83 * time + self._shake_phases_[0])
-            down = max(strengths) * math.sin(107 * time + self._shake_phases_[1])
-        if self._snapper_ is not None:
-            return self._snapper_.snapped(view, (right, down))
-        x, y = view.from_grid((right, down))
-        return view._replace(centre=(view.centre[0] + x, view.centre[1] + y))
+        return self._view_and_shifts_()[0]
 
-    def _pixel_shifts_(self) -> dict[Node, Point]:
-        return {} if self._snapper_ is None else self._snapper_.shifts(self._steady_view_())
+    def _view_and_shifts_(self) -> tuple[View, Shifts]:
+        view, shake = self._steady_view_(), self._shake_now_()
+        if self._snapper_ is not None:
+            return self._snapper_.snapped(view, shake)
+        if any(shake):
+            x, y = view.from_grid(shake)
+            view = view._replace(centre=(view.centre[0] + x, view.centre[1] + y))
+        return view, {}
+
+    def _shake_now_(self) -> Point:
+        """In pixels of the picture."""
+        if not self._shakes_:
+            return 0.0, 0.0
+        time, (first, second) = self.time, self._shake_phases_
+        strengths = (peak * ((end - time) / (end - start)) ** 2 for peak, start, end in self._shakes_ if time < end)
+        strength = max(strengths, default=0.0)
+        # Two rates with no common beat, both slow enough to show at 60 frames a second.
+        return strength * math.sin(83 * time + first), strength * math.sin(107 * time + second)
 
     def _stop_snapper_(self) -> None:
         if self._snapper_ is not None:

@@ -33,11 +33,8 @@ class FollowState(NamedTuple):
 
     def goal_for(self, target: Point, dead_zone: Point) -> Point:
         """The least move of the goal that keeps `target` in a box of that size round it."""
-        x, y = (
-            min(max(goal, at - side / 2), at + side / 2)
-            for goal, at, side in zip(self.goal, target, dead_zone, strict=True)
-        )
-        return x, y
+        (x, y), across, down = target, dead_zone[0] / 2, dead_zone[1] / 2
+        return min(max(self.goal[0], x - across), x + across), min(max(self.goal[1], y - down), y + down)
 
     def towards(self, goal: Point, time: float, smoothing: float) -> "FollowState":
         """Solves place' = (goal - place) / smoothing exactly, for a goal that has moved in a straight line.

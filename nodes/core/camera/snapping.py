@@ -15,6 +15,9 @@ from nodes.core.node import Node
 from reactor import Phase
 from render import View, round_pixel
 
+Shifts = dict[Node, Point]
+"""How far nodes are drawn from their places, each with all below it. A node comes after those above it."""
+
 _STILL = 1e-6
 """A move of fewer pixels than this is a rounding error."""
 _ABREAST = 0.01
@@ -39,14 +42,11 @@ class Snap(NamedTuple):
 
     @classmethod
     def of(cls, view: View, camera: Follower, before: "Snap | None") -> "Snap":
-        node, point = _subject(camera, camera._followed_, view)
+        node, (across, down) = _subject(camera, camera._followed_, view)
         smoothed = camera._followed_ is not None and camera._smoothing_ > 0
-        x, y = (
-            _axis(centre - side / 2, at, last, smoothed)
-            for centre, side, at, last in zip(
-                view.to_grid(view.centre), view.size, point, before[:2] if before else (None, None), strict=True
-            )
-        )
+        middle, (width, height) = view.to_grid(view.centre), view.size
+        x = _axis(middle[0] - width / 2, across, before.x if before else None, smoothed)
+        y = _axis(middle[1] - height / 2, down, before.y if before else None, smoothed)
         return cls(x, y, node)
 
 
@@ -78,7 +78,7 @@ def _subject(camera: Node, followed: Node | None, view: View) -> tuple[Node | No
     Of the followed node (or else the camera's parent) and those above it, that is the nearest body, or failing that the
     nearest with anything to draw.
     """
-    line = [node for node in lineage(followed or camera._parent_) if node._parent_ is not None]
+    line = list(lineage(followed or camera._parent_))[:-1]  # without the root
     node: Node | None = next((each for each in line if each._is_body_), None)
     node = node or next((each for each in line if any(below._is_drawn_ for below in walk(each))), None)
     if node is None:
@@ -110,18 +110,14 @@ class Snapper:
         self._looked_at_tick = -1
         self._loop.add_system(self, Phase.CAMERAS)
 
-    def snapped(self, view: View, shake: Point) -> View:
-        """The camera's steady view, on whole pixels, and moved by a shake of that many."""
-        (x, y, _), (width, height) = Snap.of(view, self._camera, self._last), view.size
-        left, top = x.snapped_edge + round_pixel(shake[0]), y.snapped_edge + round_pixel(shake[1])
-        return view._replace(centre=view.from_grid((left + width / 2, top + height / 2)), snaps=True)
-
-    def shifts(self, view: View) -> dict[Node, Point]:
-        """How far nodes are drawn from their places, each with all below it. A node comes after those above it."""
-        x, y, subject = Snap.of(view, self._camera, self._last)
+    def snapped(self, view: View, shake: Point) -> tuple[View, Shifts]:
+        """The camera's steady view, on whole pixels and moved by a shake of that many, and its shifts."""
+        (x, y, subject), (width, height) = Snap.of(view, self._camera, self._last), view.size
         rounding = round_pixel(x.subject) - x.subject, round_pixel(y.subject) - y.subject
         shifts = {} if subject is None else {subject: view.from_grid(rounding)}
-        return shifts | {self._camera: view.from_grid((x.snapped_edge - x.edge, y.snapped_edge - y.edge))}
+        shifts[self._camera] = view.from_grid((x.snapped_edge - x.edge, y.snapped_edge - y.edge))
+        left, top = x.snapped_edge + round_pixel(shake[0]), y.snapped_edge + round_pixel(shake[1])
+        return view._replace(centre=view.from_grid((left + width / 2, top + height / 2)), snaps=True), shifts
 
     def next_event(self, limit: float) -> float:
         loop = self._loop

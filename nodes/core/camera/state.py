@@ -24,6 +24,6 @@ def view_of(camera: Camera) -> View:
     return camera._view_()
 
 
-def pixel_shifts(camera: Camera) -> dict[Node, Point]:
-    """The nodes that a camera with `snap` draws off their places, each with all below it, and by how much."""
-    return camera._pixel_shifts_()
+def view_and_shifts(camera: Camera) -> tuple[View, dict[Node, Point]]:
+    """Its view, and the nodes that `snap` has it draw off their places, each with all below it, and by how much."""
+    return camera._view_and_shifts_()
