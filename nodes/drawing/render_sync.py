@@ -77,9 +77,7 @@ class RenderSync(RenderLink):
             self._atlas_generation = self._atlas.generation
             self.unpainted.update((node, None) for node in walk(self.scene) if paints(node))
         for node in cast(dict[Node, None], self.unpainted):
-            if node in self.items:
-                self.unsynced[node] = None
-            else:
+            if node not in self.items:
                 self._add(node)
         while self.unstyled:
             self._restyle(node := cast(Node, self.unstyled.popitem()[0]))
@@ -149,7 +147,7 @@ class RenderSync(RenderLink):
     def _paint(self, node: Node, item: RenderItem) -> None:
         canvas = DrawList(self._views_of, self._atlas, item)
         node.on_paint(canvas)
-        commands = canvas.finish()
+        commands = canvas.finish() or [_NOTHING]
         if node not in self.items:
             raise RuntimeError(f"{node!r} was moved or destroyed by its own on_paint, which must only draw")
         if canvas.clip_area is not None or item.own_style is not None:
@@ -174,7 +172,7 @@ class RenderSync(RenderLink):
 
     def _distribute(self, node: Node, item: RenderItem, commands: list[DrawCommand]) -> None:
         """The first command goes in the node's own item, unless it has a foot, and the others in items below that."""
-        if not commands or commands[0].foot is not None:
+        if commands[0].foot is not None:
             commands = [_NOTHING, *commands]
         items = [item, *self._extra_items.pop(node, ())]
         for unused in {old.custom for old in items} - {command.custom for command in commands} - {None}:
