@@ -201,7 +201,8 @@ class Sprite(Animated, Pickable):
             self._normal_map_.fitted_to(self._cut_(source)[0])
         if self.frame >= count:
             raise IndexError(f"this sprite shows frame {self.frame}, and the new sheet has only {count}")
-        for image, frames in map(self._cut_, self._variants_.values()):
+        for variant in self._variants_.values():
+            image, frames = self._cut_(variant)
             if len(frames) != count:
                 raise AssetError(f"the variant {image.name} has {len(frames)} frames, and its sprite {count}")
 

@@ -1,7 +1,7 @@
 """The pointer's signals on sprites, bodies and a game's own node types."""
 
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from nodes.core.context import GameContext
 from nodes.core.node import Node
@@ -56,6 +56,9 @@ class Pickable(Node):
     """Emitted for a press and then a release that are both on the node."""
 
     takes_pointer: bool = class_default(True, doc="False lets the pointer through to the nodes behind this one.")
+
+    def _arguments_(self) -> dict[str, Any]:
+        return {}
 
 
 class PickableTargets(WorldTargets[Pickable]):
