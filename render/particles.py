@@ -100,12 +100,11 @@ class ParticleBatch:
             "PLAY_FRAMES": looks.play_frames,
             "FACE_VELOCITY": looks.face_velocity,
         }
-        program = shot.program(run, "particles", tuple(name for name in wanted if wanted[name]))
         x, y, axes, item = self._origin.real, self._origin.imag, (1.0, 0.0, 0.0, 1.0), run.item
         if self._local:
             left, top = shot.origin_of(item)
             x, y, axes = left + item.a * x + item.c * y, top + item.b * x + item.d * y, (item.a, item.b, item.c, item.d)
-        shot.set_transform(program, run, (x, y), axes)
+        program = shot.program(run, "particles", tuple(name for name in wanted if wanted[name]), ((x, y), axes))
         table.use(_TABLE_UNIT)
         program["r_table"], program["r_now"] = _TABLE_UNIT, self.now - self._epoch
         program["r_forces"] = pool.forces.acceleration.real, pool.forces.acceleration.imag, pool.forces.drag

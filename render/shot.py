@@ -188,23 +188,24 @@ class Shot:
         draw(defines, page.only_boxes, r_coverage_buffer=_COVERAGE_UNIT, r_viewport_corner=self.viewport[:2])
 
     def program(
-        self, run: DrawRun, vertex: str, defines: tuple[str, ...], size: tuple[float, float] = (1, 1)
+        self, run: DrawRun, vertex: str, defines: tuple[str, ...], transform: tuple[Point, Axes] | None = None
     ) -> Program:
-        """A program that is set up for a run. For a custom draw it takes the item's coordinates, divided by `size`."""
+        """A program that is set up for a run. A custom draw's takes points in the item's coordinates.
+
+        `transform` gives the origin and the axes, in the world, of other coordinates for it to take.
+        """
         renderer, item, material = self.renderer, run.item, run.style.material
         shader, uniforms = (None, {}) if material is None else cast(Shading, material)._shading()
         defines += (*self._defines, "TRANSPOSED_TOO") if renderer.atlas.has_transposed else self._defines
         program = renderer.program(vertex, defines, shader, uniforms)
-        origin, axes = (run.origin_x, run.origin_y), (1.0, 0.0, 0.0, 1.0)
-        if item.custom is not None:
-            origin, axes = (
-                self.origin_of(item),
-                (item.a * size[0], item.b * size[0], item.c * size[1], item.d * size[1]),
-            )
+        if item.custom is None:
+            origin, axes = (run.origin_x, run.origin_y), (1.0, 0.0, 0.0, 1.0)
+        else:
+            origin, axes = transform or (self.origin_of(item), (item.a, item.b, item.c, item.d))
             alpha = item.alpha
             cover = 0 if run.style.blend == ADD_BLEND else alpha
             program["r_tint"] = item.tint_red * alpha, item.tint_green * alpha, item.tint_blue * alpha, cover
-        self.set_transform(program, run, origin, axes)
+        self._set_transform(program, run, origin, axes)
         if "r_atlas" in program:
             texture = renderer.atlas.texture()
             texture.use(0)
@@ -217,7 +218,7 @@ class Shot:
             program[name] = value
         return program
 
-    def set_transform(self, program: Program, run: DrawRun, origin: Point, axes: Axes) -> None:
+    def _set_transform(self, program: Program, run: DrawRun, origin: Point, axes: Axes) -> None:
         """Have a program take its points in the coordinates that have this origin and these axes in the world."""
         program["r_to_clip"] = a, b, _, c, d, _, x, y, _ = self.view_of(run).to_clip(origin, axes)
         program["r_pixels"] = width, height = self.viewport[2:]

@@ -26,19 +26,16 @@ class Tiling:
             return
         left, top = shot.origin_of(item)
         pixels = view.zoom * shot.viewport[2] / view.size[0]  # to a unit of the world
-        x, y, (across, down) = view.centre[0] - left, view.centre[1] - top, (side + 1 / pixels for side in view.reach)
-        middles = (d * x - c * y) / determinant, (a * y - b * x) / determinant
-        reaches = abs(d) * across + abs(c) * down, abs(b) * across + abs(a) * down
-        (column, columns), (line, lines) = (
-            _span(middle, reach / abs(determinant)) if repeats else (0, 1)
-            for middle, reach, repeats in zip(middles, reaches, self._repeats, strict=True)
-        )
+        x, y, (across, down) = view.centre[0] - left, view.centre[1] - top, view.reach
+        across, down = (across + 1 / pixels) / abs(determinant), (down + 1 / pixels) / abs(determinant)
+        column, columns = _span((d * x - c * y) / determinant, abs(d) * across + abs(c) * down, self._repeats[0])
+        line, lines = _span((a * y - b * x) / determinant, abs(b) * across + abs(a) * down, self._repeats[1])
         filter = MIPMAP if pixels * item.magnification() / image.density < 0.5 else self._filter
         page, u, v = (
             atlas.place_mipmaps(image, (0, 0, image.width, image.height)) if filter == MIPMAP else atlas.place(image)
         )
-        program = shot.program(run, "pattern", _DEFINES.get(filter, ("REPEATS",)))
-        shot.set_transform(program, run, (left + a * column + c * line, top + b * column + d * line), axes)
+        origin = left + a * column + c * line, top + b * column + d * line
+        program = shot.program(run, "pattern", _DEFINES.get(filter, ("REPEATS",)), (origin, axes))
         program["r_texels"], program["r_page_and_filter"] = (u, v, u + image.width, v + image.height), (page, filter)
         program["r_copies"], program["r_repeats"] = (columns, lines), self._repeats
         shot.renderer.draw_square(program)
@@ -47,7 +44,9 @@ class Tiling:
         """It owns no GL objects."""
 
 
-def _span(middle: float, reach: float) -> tuple[float, float]:
+def _span(middle: float, reach: float, repeats: bool) -> tuple[float, float]:
     """The first of the copies that lie within `reach` of `middle`, and their count."""
+    if not repeats:
+        return 0.0, 1.0
     first = math.floor(middle - reach)
     return float(first), float(math.ceil(middle + reach) - first)

@@ -78,7 +78,7 @@ class View(NamedTuple):
         """The 3 by 3 matrix, by columns, to GL's clip space from coordinates that have this origin and these axes."""
         a, b, c, d = self.axes
         across, down = 2 / self.size[0] / (a * d - b * c), -2 / self.size[1] / (a * d - b * c)
-        matrix: list[float] = []
-        for x, y, w in (*axes[:2], 0), (*axes[2:], 0), (origin[0] - self.centre[0], origin[1] - self.centre[1], 1):
-            matrix += (d * x - c * y) * across, (a * y - b * x) * down, w
-        return tuple(matrix)
+        (e, f, g, h), x, y = axes, origin[0] - self.centre[0], origin[1] - self.centre[1]
+        right = (d * e - c * f) * across, (a * f - b * e) * down, 0
+        below = (d * g - c * h) * across, (a * h - b * g) * down, 0
+        return right + below + ((d * x - c * y) * across, (a * y - b * x) * down, 1)

@@ -39,7 +39,9 @@ class RenderTexture:
 
     def draw(self, shot: Shot, run: DrawRun) -> None:
         if self.surface is not None:
-            program = shot.program(run, "surface", ("SURFACE", "NEAREST_TOO"), self.size)
+            item, (width, height) = run.item, self.size
+            axes = item.a * width, item.b * width, item.c * height, item.d * height
+            program = shot.program(run, "surface", ("SURFACE", "NEAREST_TOO"), (shot.origin_of(item), axes))
             shot.renderer.draw_surface(program, self.surface, self.filter)
 
     def release(self) -> None:
