@@ -13,7 +13,8 @@ from reactor.errors import did_you_mean
 from reactor.saves.codecs.codec import TAG, Codec, CodecContext, CodecError, class_name, payload_of
 
 PRIMITIVES = frozenset({type(None), bool, int, str})
-TEXTUAL = (bytes, bytearray, datetime.datetime, datetime.date, datetime.time, datetime.timedelta, Decimal, UUID)
+_TIMES = (datetime.datetime, datetime.date, datetime.time, datetime.timedelta)
+TEXTUAL = (bytes, bytearray, memoryview, *_TIMES, Decimal, UUID)
 
 
 class PrimitiveCodec(Codec):
@@ -66,6 +67,8 @@ class TextualCodec(Codec):
             self.kinds |= {int, float}
 
     def write(self, value: Any) -> Any:
+        if type(value) is memoryview and (value.format, value.ndim, value.c_contiguous) != ("B", 1, True):
+            raise CodecError("Only a memoryview of consecutive bytes can be stored")
         text = msgspec.to_builtins(value)
         if (zone := getattr(value, "tzinfo", None)) is not None and (
             type(zone) is not datetime.timezone or self.read(text).utcoffset() != value.utcoffset()

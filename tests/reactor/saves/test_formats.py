@@ -101,6 +101,11 @@ def test_format_1_leaves_the_types_of_keys_and_numbers_to_the_annotation(tmp_pat
     assert exactly(load(tmp_path, kind)) == exactly(expected)
 
 
+def test_a_memoryview_of_format_1_opens_and_is_written_back(tmp_path):
+    (tmp_path / "campaign.json").write_bytes(file(["IQ=="]))
+    assert [load(tmp_path, list[memoryview]) for _ in range(2)] == [[memoryview(b"!")]] * 2
+
+
 @dataclass
 class Chain:
     rest: "Chain | str | None" = None
