@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from reactor.running.recording import CHECK_EVERY, Check, End, Recorder, Recording
+from reactor.running.recording import CHECK_EVERY, VERSION, Check, End, Recorder, Recording
 
 log = logging.getLogger("reactor")
 
@@ -48,13 +48,20 @@ class DigestChecks:
         if same:
             self._agreed = now
             return
-        recorded_game = self._replay.header.game
-        cause = (
-            f'It was recorded with the game "{recorded_game}".'
-            if recorded_game != self._title
-            else "Either the game or the engine has changed, or the game depends on something besides its seed and "
-            "input: the wall clock, the `random` module, a set's order, or frames (see `cosmetic` in docs/replays.md)."
-        )
+        header = self._replay.header
+        if header.game != self._title:
+            cause = f'It was recorded with the game "{header.game}".'
+        elif header.version < VERSION:
+            cause = (
+                "It was recorded with an earlier release of Reactor, under which a game can take another course "
+                '(see "Upgrading" in the changelog). Record it again, or play it with that release.'
+            )
+        else:
+            cause = (
+                "Either the game or the engine has changed, or the game depends on something besides its seed and "
+                "input: the wall clock, the `random` module, a set's order, or frames (see `cosmetic` in "
+                "docs/replays.md)."
+            )
         self.drift = f"the replay first drifted from its recording at {now:g} s (it matched at {self._agreed:g} s). "
         self.drift += cause
         log.error("%s", self.drift)

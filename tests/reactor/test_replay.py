@@ -77,6 +77,13 @@ def test_a_drift_says_when_it_began(recorded, monkeypatch):
         game.simulate(replay=recorded[0])
 
 
+def test_the_drift_of_an_earlier_releases_recording_says_so(recorded, monkeypatch, tmp_path):
+    monkeypatch.setattr(Level, "drift_at", 2.5)
+    (tmp_path / "old").write_bytes(recorded[0].read_bytes().replace(b'"version":3', b'"version":2', 1))
+    with pytest.raises(RecordingError, match="recorded with an earlier release of Reactor"):
+        game.simulate(replay=tmp_path / "old")
+
+
 @pytest.mark.parametrize(
     "resave",
     [
