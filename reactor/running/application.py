@@ -1,6 +1,8 @@
 """What stays the same when a game starts again."""
 
+import os
 import secrets
+import threading
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -17,6 +19,8 @@ from reactor.running.playable import Description, OptionValue, Playable
 from reactor.running.recording import Recording, read_recording
 from reactor.running.settings import Settings
 
+_threads_of_games: dict[tuple[int, int], list[int]] = {}
+
 
 class Application:
     """The platform, the seed, the options and the input so far, which all runs share. `closing` closes it."""
@@ -26,6 +30,7 @@ class Application:
     ) -> None:
         if trio.lowlevel.in_trio_run():
             raise ReactorError("a game runs trio itself: start it from a plain function, and not from another game")
+        _keep_to_this_thread(game, closing)
         description = game.description
         if settings.autopilot and not description.has_autopilot:
             raise ReactorError(f'"{description.title}" has no autopilot: give it one with Game(autopilot=...)')
@@ -45,6 +50,17 @@ class Application:
 
     def options(self, description: Description) -> dict[str, OptionValue]:
         return {option.name: option.default for option in description.options} | self.chosen_options
+
+
+def _keep_to_this_thread(game: Playable, closing: ExitStack) -> None:
+    """A game points at the run whose turn it is, and threads take no turns. A forked process has a game of its own."""
+    key, claim = (os.getpid(), id(game)), [threading.get_ident()]
+    holder = _threads_of_games.setdefault(key, claim)
+    if holder is claim:
+        closing.callback(_threads_of_games.pop, key)
+    elif holder != claim:
+        title = game.description.title
+        raise ReactorError(f'"{title}" is running in another thread: make a Game for each thread, or use processes')
 
 
 def _seed(settings: Settings, replay: Recording | None) -> int:

@@ -1,10 +1,13 @@
 """Ctrl-C and SIGTERM."""
 
 import _thread
+import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import trio
 
@@ -13,29 +16,54 @@ from reactor.running.runtime import Runtime
 PATIENCE = 1.0
 """Seconds for which a frame may go on after a signal, before its script is interrupted."""
 _STEPS = 20  # that time is counted in steps, so that a stall of the whole program uses up only one of them
+_ECHO_STEPS = 4  # a signal that comes again so soon is the same request, passed on by a wrapper such as `timeout`
+
+_replaced_handlers: list[tuple[signal.Signals, Any]] = []
 
 
 @contextmanager
 def ending_on_signals(runtime: Runtime) -> Iterator[None]:
     """End the game after the present frame, so that a recording is whole, or interrupt a frame that will not end."""
-    over = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    over, steps = threading.Event(), 0 if runtime.application.signal is None else _ECHO_STEPS
 
     def insist(number: int) -> None:
-        while not any(over.wait(PATIENCE / _STEPS) for _ in range(_STEPS)) and not runtime.loop.stopped:
-            _thread.interrupt_main(signal.Signals(number))
+        nonlocal steps
+        while not over.wait(PATIENCE / _STEPS):
+            steps += 1
+            if steps % _STEPS == 0 and not runtime.loop.stopped:
+                _interrupt_main_thread(number)
 
     def on_signal(number: int, _: object) -> None:
         if runtime.application.signal is None:
             runtime.application.signal = number
             threading.Thread(target=insist, args=(number,), daemon=True).start()
-        elif not trio.lowlevel.currently_ki_protected():
+        elif steps >= _ECHO_STEPS and not trio.lowlevel.currently_ki_protected():
             raise KeyboardInterrupt(number)
 
-    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
-    previous = {number: signal.signal(number, on_signal) for number in numbers}
+    outer = len(_replaced_handlers)  # code that `--watch` imports while it waits may simulate a game
     try:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            _replaced_handlers.append((number, signal.signal(number, on_signal)))
         yield
     finally:
         over.set()
-        for number, handler in previous.items():
-            signal.signal(number, handler)
+        _restore_handlers(keep=outer)
+
+
+def _interrupt_main_thread(number: int) -> None:
+    if sys.platform == "win32":
+        _thread.interrupt_main(signal.Signals(number))
+    else:  # only a real signal wakes a call that blocks, such as `time.sleep` or `input`
+        signal.pthread_kill(threading.main_thread().ident or 0, number)
+
+
+def _restore_handlers(keep: int = 0) -> None:
+    while len(_replaced_handlers) > keep:
+        signal.signal(*_replaced_handlers.pop())
+
+
+if sys.platform != "win32":  # a game's worker processes have no frames to end after, and `terminate` has to end them
+    os.register_at_fork(after_in_child=_restore_handlers)

@@ -211,7 +211,13 @@ def test_sys_exit_in_a_script_sets_the_status(tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 @pytest.mark.parametrize(
-    "wait", ["await trio.sleep_forever()", "await game.compute(time.sleep, 99, seconds=0)", "while True: pass"]
+    "wait",
+    [
+        "await trio.sleep_forever()",
+        "await game.compute(time.sleep, 99, seconds=0)",
+        "while True: pass",
+        "time.sleep(99)",
+    ],
 )
 def test_ctrl_c_ends_a_game_cleanly_whatever_it_is_doing(tmp_path, number, wait):
     source = f"""

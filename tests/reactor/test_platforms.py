@@ -1,9 +1,11 @@
 """The seam for platforms, and runs that plain code advances a frame at a time."""
 
 import json
+import multiprocessing
 import signal
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
@@ -11,7 +13,7 @@ import trio
 
 from demos import flappy
 from nodes import Game, Node, Scene, Sprite
-from reactor import Press, Release, RunState, Settings, open_run, script
+from reactor import Press, ReactorError, Release, RunState, Settings, open_run, script
 from reactor.audio.commands import StartVoice
 from reactor.platforms.protocols import Platform, Window
 
@@ -189,6 +191,47 @@ def test_a_run_names_its_state_and_its_error_is_raised_by_the_step_in_which_it_h
                 bad.step(to=2)
             assert to_the_end(good).value == 0.5
         assert (bad.runtime.loop.state, bad.result, good.runtime.loop.state) == (RunState.FAILED, None, RunState.QUIT)
+
+
+def test_a_game_runs_in_one_thread_at_a_time():
+    async def main(game):
+        await trio.sleep(1)
+        return game.seed
+
+    game = Game(main)
+    with ThreadPoolExecutor(1) as pool:
+        with open_run(game, Settings(headless=True, seed=1)) as run:
+            assert game.simulate(seed=2).value == 2
+            with pytest.raises(ReactorError, match="is running in another thread"):
+                pool.submit(game.simulate).result()
+            assert pool.submit(Game(main).simulate, seed=3).result().value == 3
+            assert to_the_end(run).value == 1
+        assert pool.submit(game.simulate, seed=4).result().value == 4
+
+
+def test_a_signal_that_arrives_twice_at_once_lets_the_frame_end():
+    ended = []
+
+    async def main(game):
+        for _ in range(2):
+            signal.raise_signal(signal.SIGINT)
+        ended.append(True)
+
+    with pytest.raises(KeyboardInterrupt):
+        Game(main).simulate()
+    assert ended
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_process_that_a_game_has_forked_can_be_terminated():
+    async def main(game):
+        worker = multiprocessing.get_context("fork").Process(target=signal.raise_signal, args=(signal.SIGTERM,))
+        worker.start()
+        worker.join()
+        return worker.exitcode
+
+    assert Game(main).simulate().value == -signal.SIGTERM
 
 
 def test_a_game_cannot_step_a_run():
