@@ -55,9 +55,7 @@ def rewind(scene: Scene, saved: SceneSnapshot) -> None:
     _drop_or_adopt(scene, world, saved)
     # A map's colliders have negative entry numbers. They go by those, and not by which of them were asked for first.
     nodes = sorted(walk(scene), key=lambda node: max(-entry_number(node), 0))
-    for node in nodes:
-        if isinstance(node, Body) and node._body_ is not None:
-            _settle(node, saved)
+    _settle([node for node in nodes if isinstance(node, Body)], saved)
     for node in nodes:
         if isinstance(node, Attachment) and not is_destroyed(node):
             node._take_charge_()
@@ -101,17 +99,20 @@ def _drop_or_adopt(scene: Scene, world: World, saved: _Saved) -> None:
             world.remove_joint(joint)
 
 
-def _settle(node: Body, saved: _Saved) -> None:
-    assert node._body_ is not None
-    if not node._body_.removed:
-        node._take_charge_()
-        if node in saved.motions:
-            node._restore_motion_(saved.motions[node])
-    elif newcomers := [above for above in lineage(node) if entry_number(above) > saved.entries]:
-        newcomers[-1].destroy()
-    else:  # the node was disabled at the snapshot
+def _settle(nodes: list[Body], saved: _Saved) -> None:
+    dropped = dict.fromkeys(node for node in nodes if node._body_ is not None and node._body_.removed)
+    for node in dropped:  # first, so that no joint and no listener of `destroyed` meets a body that the world lacks
         node._exit_world_()
-        node._activity_changed_()
+    for node in nodes:
+        if node not in dropped:
+            if node._body_ is not None:
+                node._take_charge_()
+                if node in saved.motions:
+                    node._restore_motion_(saved.motions[node])
+        elif newcomers := [above for above in lineage(node) if entry_number(above) > saved.entries]:
+            newcomers[-1].destroy()
+        else:  # the node was disabled at the snapshot
+            node._activity_changed_()
 
 
 def _touches(world: World) -> Touches:

@@ -117,8 +117,7 @@ class Joint(Attachment):
             self._let_go_()
         elif not self.holding and not self.broken:
             bodies = [physics_body(body) for body in self._bodies_() if scene_of(body) is self._scene_]
-            # During a rewind a node can still have a body that the world has dropped.
-            if len(bodies) == len(self._bodies_()) and all(body is not None and not body.removed for body in bodies):
+            if len(bodies) == len(self._bodies_()) and None not in bodies:
                 a, b, *_ = (*bodies, None)
                 self._joint_ = self._make_(self.scene.world, cast(physics.Body, a), b)
                 self._joint_.user, self._made_at_ = self, self._world_at_(None)[4:]

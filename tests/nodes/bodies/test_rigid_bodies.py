@@ -223,3 +223,16 @@ async def test_a_jump_lifts_a_light_body_that_has_room(scene, mass, roof, height
     await ticks(scene, 60)
     assert height - 6 < max(heights) < height + 1
     assert crate.y == pytest.approx(-25, abs=1)
+
+
+@in_game
+async def test_a_listener_of_a_body_that_a_rewind_destroys_may_move_the_others(scene):
+    sleeper = scene.add(Body(Circle(2), enabled=False))
+    saved = scene.snapshot()
+    bomb, bystander = (scene.add(Body(Circle(2), position=(x, 0))) for x in (10, 20))
+    sleeper.enabled = True
+    sleeper.reparent(scene)
+    bomb.destroyed.connect(lambda: [setattr(each, "velocity", (5, 0)) for each in (bystander, sleeper)])
+    scene.rewind(saved)
+    await trio.sleep(1)
+    assert (bomb.alive, bystander.alive, sleeper.x) == (False, False, pytest.approx(5))
