@@ -24,7 +24,7 @@ class StoredSave(NamedTuple, Generic[T]):
 class SaveStore(Generic[T]):
     """A save on the disk. It is in its first usable file, or else in a new *stand-in* beside the unusable ones.
 
-    What a file refuses to the end of a run goes to its *successor*, which is used in its place until it can replace it.
+    Progress that comes from a file and cannot go back to it goes to its *successor*, which replaces it when it can.
     """
 
     def __init__(self, schema: SaveSchema[T], folder: Path) -> None:
@@ -97,7 +97,10 @@ class SaveStore(Generic[T]):
     def write(self, text: str, reencode: Callable[[UnknownFields | None], str]) -> None:
         """Raises `OSError` if the disk refuses. `reencode` gives the text with a changed file's unknown fields."""
         self._pending, self._has_written = text, True
+        own, own_text = self._path, self._text
         found, problems = self._find(self._candidates(), writing=True)
+        if own is not None and own in problems and not (successor := names.successor(own, own_text)).exists():
+            found, self._path, self._text = None, successor, None  # `own` may come back as it was, as after a sync
         if self._would_lose(found):
             self._pending = None
             return
@@ -129,7 +132,10 @@ class SaveStore(Generic[T]):
         log.error('cannot write the save "%s" in "%s": %s', self._schema.name, self._folder, error.strerror)
 
     def _finish_refused_writes(self) -> None:
-        """Put each successor in its file's place. If that file has changed since, the successor becomes a stand-in."""
+        """Put each successor in its file's place. If that file has changed since, the successor becomes a stand-in.
+
+        A successor stays in use while its file is refused or unusable.
+        """
         with suppress(OSError, UnusableSave):
             for path in names.files_of(self._folder, self._schema.name):
                 if (original := names.predecessor(path)) is None:
@@ -141,14 +147,11 @@ class SaveStore(Generic[T]):
                     files.write_atomically(names.unused_file(self._folder, self._schema.name), text)
                     path.unlink()
 
-    @staticmethod
-    def _may_replace(original: Path, successor: Path, text: str) -> bool:
+    def _may_replace(self, original: Path, successor: Path, text: str) -> bool:
         try:
-            present = files.read(original)
+            present = self._read(original).text
         except FileNotFoundError:
             return True
-        except UnusableSave:
-            return False
         return present == text or names.successor(original, present) == successor
 
     def _warn(self, message: str) -> None:

@@ -203,8 +203,7 @@ def test_if_the_held_file_or_the_one_beside_it_is_damaged_the_other_is_used_and_
         run(advance, tmp_path)
     (path,) = tmp_path.glob(damaged)
     path.write_text("{")
-    data, _, problem = found_in(tmp_path)
-    assert (data, "is damaged" in problem, path.read_text()) == (Progress(level), True, "{")
+    assert (level_in(tmp_path), path.read_text()) == (level, "{")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
@@ -242,6 +241,22 @@ def test_a_file_that_is_torn_for_a_while_by_a_sync_program_gets_the_progress_mad
 
     run(play, tmp_path)
     assert level_in(tmp_path) == last_level
+
+
+@pytest.mark.parametrize("torn_runs", [0, 2])
+def test_a_file_that_was_torn_as_the_run_ended_gets_the_progress_once_it_is_back(tmp_path, torn_runs):
+    def play(game):
+        slot(game)
+        (tmp_path / "slot.json").write_bytes(whole[:9])
+        advance(game)
+
+    run(advance, tmp_path)
+    whole = (tmp_path / "slot.json").read_bytes()
+    run(play, tmp_path)
+    for _ in range(torn_runs):
+        run(advance, tmp_path)
+    (tmp_path / "slot.json").write_bytes(whole)
+    assert (found_in(tmp_path), names_in(tmp_path)) == ((Progress(2 + torn_runs), None, None), ["slot.json"])
 
 
 def test_drafts_that_kills_left_are_removed_and_other_files_stay(tmp_path):
