@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -90,6 +91,8 @@ class Run:
             while goes_on:  # as `step` would, with no need to switch between runs
                 self._clock.wait()
                 goes_on = self._resume()
+        if self.result is not None:  # the signal may have come as the run was torn down
+            self.result = replace(self.result, signal=self.application.signal)
         return self.result
 
     def draw(self, canvas: GlCanvas) -> None:

@@ -209,6 +209,17 @@ def test_a_game_runs_in_one_thread_at_a_time():
         assert pool.submit(game.simulate, seed=4).result().value == 4
 
 
+def test_ctrl_c_is_not_lost_if_it_comes_as_a_run_is_torn_down():
+    async def main(game):
+        try:
+            await trio.sleep_forever()
+        finally:
+            signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        Game(main).simulate(seconds=1)
+
+
 def test_a_signal_that_arrives_twice_at_once_lets_the_frame_end():
     ended = []
 
