@@ -12,7 +12,7 @@ from render.programs import Program, Shading
 from render.renderer import Renderer, Viewport
 from render.surfaces import Surface, premultiply
 from render.tree.batch import DrawRun
-from render.tree.items import RenderItem
+from render.tree.items import RenderItem, Style
 from render.tree.layout import ADD_BLEND, NEEDS_FIGURES, NEEDS_MIPMAPS, NEEDS_NEAREST, NEEDS_UNIONS, NORMAL_BLEND
 from render.unions import UnionPage
 from render.view import Axes, Point, View
@@ -60,6 +60,7 @@ class Shot:
         self._instances = instances
         self._light_set = light_set if light_set is not None and light_set.has_light() else None
         self._light_maps: list[Surface] = []  # at most one, which the copies of the shot share
+        self._layer_views: dict[Style, View] = {}
         self._defines: tuple[str, ...] = ()
         self._uniforms: Mapping[str, Any] = {}
 
@@ -236,10 +237,12 @@ class Shot:
 
     def view_of(self, run: DrawRun) -> View:
         """The view, as a run's layer shifts it."""
-        view = self.view
-        if view.parallax and run.style.shifts():
-            return view._replace(centre=view.layer_centre(run.style.seen_from(*view.centre)))
-        return view
+        view, style = self.view, run.style
+        if not (view.parallax and style.shifts()):
+            return view
+        if style not in self._layer_views:
+            self._layer_views[style] = view._replace(centre=view.layer_centre(style.seen_from(*view.centre)))
+        return self._layer_views[style]
 
     def _scissor(self, run: DrawRun) -> Viewport:
         """The viewport's pixels that lie in the upright box round each of the windows above a run."""

@@ -71,8 +71,8 @@ class View(NamedTuple):
         """The centre through which a layer is seen, given the one that its parallax asks for."""
         if not self.snaps:
             return centre
-        x, y = (side / 2 - round_pixel(side / 2 - at) for at, side in zip(self.to_grid(centre), self.size, strict=True))
-        return self.from_grid((x, y))
+        (x, y), across, down = self.to_grid(centre), self.size[0] / 2, self.size[1] / 2
+        return self.from_grid((across - round_pixel(across - x), down - round_pixel(down - y)))
 
     def to_clip(self, origin: Point = (0.0, 0.0), axes: Axes = (1.0, 0.0, 0.0, 1.0)) -> tuple[float, ...]:
         """The 3 by 3 matrix, by columns, to GL's clip space from coordinates that have this origin and these axes."""
