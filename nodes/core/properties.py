@@ -285,11 +285,12 @@ def properties_of(cls: type) -> Mapping[str, Property[Any, Any]]:
 def build_table(cls: type) -> dict[str, Property[Any, Any]]:
     """Collect a new class's properties, and settle the names that its body gives another meaning."""
     table: dict[str, Property[Any, Any]] = {}
+    members: dict[str, Any] = {}
     for base in reversed(cls.__mro__):
+        members |= vars(base).copy()
         table |= {name: member for name, member in vars(base).items() if isinstance(member, Property)}
     for name, declared in list(table.items()):
-        member = next(vars(base)[name] for base in cls.__mro__ if name in vars(base))
-        if member is declared:
+        if (member := members[name]) is declared:
             if declared.fixed is not None and _has_own_use_for(cls, declared):
                 setattr(cls, name, OwnAttribute(declared))
                 del table[name]

@@ -12,6 +12,7 @@ from reactor import Owner, Signal, annotations_of, current_owner
 
 _ONLY_DECLARED = object()
 """Stands for an attribute that a class annotates, and that its constructor sets."""
+_annotations_of_engines = functools.cache(annotations_of)  # a game's classes stay out, so that they can be freed
 
 
 def refuse_hiding(cls: type) -> None:
@@ -71,7 +72,7 @@ def _kind_hidden(value: object, hidden: object, of_the_engine: bool, is_reserved
 
 
 def _declares_attribute(cls: type, name: str) -> bool:
-    return is_the_engines(cls) and name in annotations_of(cls)
+    return is_the_engines(cls) and name in _annotations_of_engines(cls)
 
 
 def _is_settable(member: object) -> bool:

@@ -5,6 +5,7 @@ import inspect
 import math
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import trio
@@ -33,12 +34,13 @@ def script(method: Method) -> Method:
 
 def script_names(cls: type) -> tuple[str, ...]:
     """A class's scripts as they are written, those of its bases first. An `async def` override stays a script."""
-    marked = (name for base in reversed(cls.__mro__) for name, value in vars(base).items() if _is_marked(value))
+    marked = [
+        name
+        for base in reversed(cls.__mro__)
+        for name, value in vars(base).items()
+        if type(value) is FunctionType and hasattr(value, _MARK)
+    ]
     return tuple(name for name in dict.fromkeys(marked) if inspect.iscoroutinefunction(getattr(cls, name)))
-
-
-def _is_marked(value: object) -> bool:
-    return inspect.isfunction(value) and hasattr(value, _MARK)
 
 
 def _name(function: object) -> str:
