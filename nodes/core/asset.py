@@ -41,7 +41,7 @@ def is_aseprite_export(image: object) -> TypeGuard[AssetPath]:
 
 
 def image_source(image: AssetPath | Image) -> Asset[Image] | Image:
-    if not isinstance(image, str | os.PathLike | Image):
+    if not isinstance(image, (str, Image, os.PathLike)):
         raise TypeError(f"an image is the path of a file or a render.Image, not {image!r}")
     if is_aseprite_export(image):
         raise TypeError(

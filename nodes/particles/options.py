@@ -65,7 +65,7 @@ def verbatim(convert: Callable[[T, str], object]) -> Callable[[T, str], T]:
 
 
 def picture(value: AssetPath | Image | Sheet | None, name: str) -> AssetPath | Image | Sheet | None:
-    if not isinstance(value, str | os.PathLike | Image | Sheet | None):
+    if value is not None and not isinstance(value, (Image, Sheet, str, os.PathLike)):
         raise TypeError(f"{name} must be a path, an Image, a Sheet or None, not {value!r}")
     return value
 
@@ -118,7 +118,7 @@ def color_choices(value: Sequence[Color], name: str) -> tuple[RGBA, ...]:
 
 
 def _keys(value: Any, name: str) -> list[tuple[float, Any]]:
-    if not isinstance(value, Sequence | Mapping) or not value:
+    if not isinstance(value, (Sequence, Mapping)) or not value:
         raise TypeError(f"{name} must be values from birth to death, in a list or by their share of life: {value!r}")
     if isinstance(value, Mapping):
         shares = {fraction(share, f"a share of life in {name}"): part for share, part in value.items()}
