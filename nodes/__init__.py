@@ -1,5 +1,7 @@
 """The scene graph: nodes that tie time, physics and drawing together."""
 
+from typing import TYPE_CHECKING
+
 from nodes.animation.clip import Clip
 from nodes.animation.frames import Animation
 from nodes.animation.slices import Slice
@@ -10,6 +12,7 @@ from nodes.character.node import Character, CharacterOptions
 from nodes.core.camera.camera import Camera
 from nodes.core.context import GameContext
 from nodes.core.draw_list import DrawList
+from nodes.core.lazy_exports import lazy_exports
 from nodes.core.material import Material
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import Property, properties_of
@@ -28,27 +31,8 @@ from nodes.drawing.sketch import LiveSketch, Sketch
 from nodes.drawing.sprite import Sprite
 from nodes.drawing.target import RenderTarget
 from nodes.game import Game
-from nodes.joints.cloth import Cloth
-from nodes.joints.joint import Joint
-from nodes.joints.links import DistanceJoint, RopeJoint, SpringJoint
-from nodes.joints.pins import MouseJoint, PrismaticJoint, RevoluteJoint, WeldJoint, WheelJoint
 from nodes.lighting.lights import AmbientLight, DirectionalLight, Light, PointLight, SpotLight
 from nodes.lighting.occluder import Occluder
-from nodes.maps.collision.body import MapBody
-from nodes.maps.image_layer import ImageLayer
-from nodes.maps.layer import MapLayer
-from nodes.maps.object_layer import ObjectLayer
-from nodes.maps.objects import MapObject
-from nodes.maps.options import MapOptions
-from nodes.maps.tile_layer import TileLayer
-from nodes.maps.tile_map import TileHit, TileMap
-from nodes.maps.tile_sprite import TileSprite
-from nodes.maps.tiles import Tile, Tileset
-from nodes.navigation.debug import PathDebug
-from nodes.navigation.flow_field import FlowField
-from nodes.navigation.grid import NavGrid
-from nodes.navigation.route import Route
-from nodes.navigation.walk import Walk, follow
 from nodes.particles.burst import Burst
 from nodes.particles.collider import ParticleCollider
 from nodes.particles.node import Particles
@@ -59,6 +43,56 @@ from nodes.scene_files.document import SceneFileError
 from nodes.scene_files.scenes import apply_scene, load_scene, save_scene
 from nodes.sound import Sound
 from nodes.ui.button import Button
+
+_MODULES = {
+    "joints.cloth": ("Cloth",),
+    "joints.joint": ("Joint",),
+    "joints.links": ("DistanceJoint", "RopeJoint", "SpringJoint"),
+    "joints.pins": ("MouseJoint", "PrismaticJoint", "RevoluteJoint", "WeldJoint", "WheelJoint"),
+    "maps.collision.body": ("MapBody",),
+    "maps.image_layer": ("ImageLayer",),
+    "maps.layer": ("MapLayer",),
+    "maps.object_layer": ("ObjectLayer",),
+    "maps.objects": ("MapObject",),
+    "maps.options": ("MapOptions",),
+    "maps.tile_layer": ("TileLayer",),
+    "maps.tile_map": ("TileHit", "TileMap"),
+    "maps.tile_sprite": ("TileSprite",),
+    "maps.tiles": ("Tile", "Tileset"),
+    "navigation.debug": ("PathDebug",),
+    "navigation.flow_field": ("FlowField",),
+    "navigation.grid": ("NavGrid",),
+    "navigation.route": ("Route",),
+    "navigation.walk": ("Walk", "follow"),
+}
+"""The larger parts that many games do without, which are imported only as their names are asked for."""
+
+if TYPE_CHECKING:  # which is also how a packed game finds them
+    from nodes.joints.cloth import Cloth
+    from nodes.joints.joint import Joint
+    from nodes.joints.links import DistanceJoint, RopeJoint, SpringJoint
+    from nodes.joints.pins import MouseJoint, PrismaticJoint, RevoluteJoint, WeldJoint, WheelJoint
+    from nodes.maps.collision.body import MapBody
+    from nodes.maps.image_layer import ImageLayer
+    from nodes.maps.layer import MapLayer
+    from nodes.maps.object_layer import ObjectLayer
+    from nodes.maps.objects import MapObject
+    from nodes.maps.options import MapOptions
+    from nodes.maps.tile_layer import TileLayer
+    from nodes.maps.tile_map import TileHit, TileMap
+    from nodes.maps.tile_sprite import TileSprite
+    from nodes.maps.tiles import Tile, Tileset
+    from nodes.navigation.debug import PathDebug
+    from nodes.navigation.flow_field import FlowField
+    from nodes.navigation.grid import NavGrid
+    from nodes.navigation.route import Route
+    from nodes.navigation.walk import Walk, follow
+else:
+    __getattr__ = lazy_exports(__name__, _MODULES)
+
+    def __dir__() -> list[str]:
+        return list(__all__)
+
 
 __all__ = [
     "AmbientLight",

@@ -3,10 +3,9 @@
 `nodes` has `Button`, so this package is always imported. Its modules are loaded only as their names are asked for.
 """
 
-import importlib
 from typing import TYPE_CHECKING
 
-from nodes.core.registry import register_later
+from nodes.core.lazy_exports import lazy_exports
 
 _MODULES = {
     "bots": ("click", "find", "type_in"),
@@ -23,7 +22,6 @@ _MODULES = {
     "theme": ("DARK", "LIGHT", "Skin", "Theme"),
     "widget": ("Widget", "WidgetOptions"),
 }
-register_later(f"{__name__}.{module}" for module in _MODULES)
 
 if TYPE_CHECKING:  # which is also how a packed game finds them
     from nodes.ui.bots import click, find, type_in
@@ -40,12 +38,7 @@ if TYPE_CHECKING:  # which is also how a packed game finds them
     from nodes.ui.theme import DARK, LIGHT, Skin, Theme
     from nodes.ui.widget import Widget, WidgetOptions
 else:
-
-    def __getattr__(name: str) -> object:
-        for module, names in _MODULES.items():
-            if name in names:
-                return getattr(importlib.import_module(f"{__name__}.{module}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    __getattr__ = lazy_exports(__name__, _MODULES)
 
     def __dir__() -> list[str]:
         return list(__all__)

@@ -5,6 +5,7 @@ import itertools
 import nodes.net
 import nodes.ui
 import reactor
+from tests.kit import python
 
 
 def test_no_two_of_a_games_packages_export_different_things_under_one_name():
@@ -15,3 +16,14 @@ def test_no_two_of_a_games_packages_export_different_things_under_one_name():
         if getattr(one, name) is not getattr(other, name)
     ]
     assert clashes == []
+
+
+def test_maps_are_imported_only_when_a_game_or_a_scene_file_asks_for_them():
+    program = """
+import sys, nodes
+from nodes.core.registry import type_named
+assert "nodes.maps" not in sys.modules and "TileMap" in dir(nodes)
+assert type_named("TileMap") is nodes.TileMap
+"""
+    done = python("-c", program)
+    assert done.returncode == 0, done.stderr

@@ -1,0 +1,22 @@
+"""Names that a package exports, but imports only when a game asks for them."""
+
+import importlib
+import sys
+from collections.abc import Callable, Mapping
+
+from nodes.core.registry import register_later
+
+
+def lazy_exports(package: str, modules: Mapping[str, tuple[str, ...]]) -> Callable[[str], object]:
+    """Make a package's `__getattr__`, from the names in each of its modules. Scene files find their types too."""
+    register_later(f"{package}.{module}" for module in modules)
+
+    def get(name: str) -> object:
+        for module, names in modules.items():
+            if name in names:
+                value = getattr(importlib.import_module(f"{package}.{module}"), name)
+                setattr(sys.modules[package], name, value)
+                return value
+        raise AttributeError(f"module {package!r} has no attribute {name!r}")
+
+    return get
