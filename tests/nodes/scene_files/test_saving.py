@@ -94,7 +94,7 @@ class Frame(Node):
 
 
 @register
-class Trail(Node):
+class Streak(Node):
     width = Property(4.0, doc="In pixels.")
     segments = Property(8, fixed="make a new one")
     age = Property(0.0, saved=False)
@@ -162,9 +162,9 @@ def test_a_games_own_properties_values_and_references_come_back(tmp_path):
 
 def test_a_games_declared_properties_come_back_whether_given_set_or_fixed(tmp_path):
     level = Node()
-    level.add(Trail(width=8, segments=3)).width = 2
-    level.add(Trail()).width = 5
-    level.add(Trail()).age = 9
+    level.add(Streak(width=8, segments=3)).width = 2
+    level.add(Streak()).width = 5
+    level.add(Streak()).age = 9
     loaded = again(level, tmp_path).children
     assert [(each.width, each.segments, each.age) for each in loaded] == [(2, 3, 0), (5, 8, 0), (4, 8, 0)]
     assert "set." not in (tmp_path / "first.toml").read_text()
@@ -190,7 +190,7 @@ def test_a_games_own_use_of_a_fixed_propertys_name_comes_back(tmp_path):
 
 
 def test_a_changed_property_comes_back_although_the_constructor_sets_it(tmp_path):
-    trail = Trail()
+    trail = Streak()
     trail.z = 3
     assert again(trail, tmp_path).z == 3
 
