@@ -7,11 +7,12 @@ from typing import Unpack
 
 from nodes.core.asset import Asset
 from nodes.core.checks import optional, positive
+from nodes.core.drawn import is_overlay
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import Property
 from nodes.core.registry import connectable, register
-from nodes.core.state import is_overlay, scene_of
+from nodes.core.state import scene_of
 from nodes.core.tweens.easing import Ease
 from nodes.core.tweens.tween import Tween, start_tween
 from physics import World

@@ -12,7 +12,6 @@ from nodes.core.properties import adopt_assigned_defaults, class_default
 from nodes.core.queries import LazyNode, SceneQueries
 from nodes.core.registry import connectable, register
 from nodes.core.render_link import RenderLink
-from nodes.core.services import Services
 from physics import BruteForce, Grid, Tree, World
 from reactor import Completion, Pair, pair
 from render import Effect, RenderPass
@@ -98,7 +97,6 @@ class Scene(SceneQueries):
         self._waking_ = 0
         self._entries_ = itertools.count(1)
         self._over_ = Completion[Any]()
-        self._services_ = Services(self)
         if isinstance(self.effects, list | tuple):
             self.effects = list(self.effects)  # its own, so that a change does not reach the class's next scene
 
@@ -163,7 +161,7 @@ class Scene(SceneQueries):
         options = {**self.world_options, "broad_phase": _broad_phase(self, stack)}
         world = World(self.gravity, tick_rate=loop.ticks.rate, unit=self.unit, time=loop.now, **options)
         world.layers.add(*([self.layers] if isinstance(self.layers, str) else self.layers))
-        subtree = list(lifecycle.walk(self))
+        subtree = lifecycle.walk(self)
         for node in subtree:
             node._check_entry_(world)
         self._game_, self._loop_, self._world_, self._covered_ = game, loop, world, covered

@@ -1,4 +1,4 @@
-"""Each part of the engine keeps its state in a service, which a run or a scene makes on first use."""
+"""Each part of the engine keeps its state in a service, which a run makes on first use."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar

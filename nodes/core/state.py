@@ -9,7 +9,6 @@ from nodes.core.affine import Affine
 from nodes.core.node import Node
 from nodes.core.queries import LazyNode
 from nodes.core.scene import Scene
-from nodes.core.services import Services
 from nodes.core.tweens.tween import ChannelTween
 from physics import Shape
 from reactor import Change
@@ -20,18 +19,9 @@ def scene_of(node: Node) -> Scene | None:
     return node._scene_
 
 
-def services_of(scene: Scene) -> Services[Scene]:
-    return scene._services_
-
-
 def is_active(node: Node) -> bool:
     """Whether it is in a running scene, and it and all above it are enabled. A paused node is active."""
     return node._active_
-
-
-def is_overlay(node: Node) -> bool:
-    """Whether it and all below it are placed on the screen, where no camera moves them."""
-    return node._is_overlay_
 
 
 def time_of(node: Node) -> float:
