@@ -11,6 +11,10 @@ Rectangle = tuple[float, float, float, float]
 """Left, top, width and height."""
 
 
+def in_area(area: Area, point: Point) -> bool:
+    return area[0] <= point[0] < area[2] and area[1] <= point[1] < area[3]
+
+
 class Affine(NamedTuple):
     """Takes (u, v) to (a u + c v + x, b u + d v + y)."""
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Never, TypedDict, TypeVar, Type
 
 import physics
 from nodes.core import lifecycle, paths, subclassing
-from nodes.core.affine import Affine, Area, Point
+from nodes.core.affine import Affine, Area, Point, in_area
 from nodes.core.appearance import Appearance
 from nodes.core.checks import any_text, refuse_keywords
 from nodes.core.colors import Color
@@ -185,7 +185,7 @@ class Node(Appearance):
     def hit_test(self, point: Point) -> bool:
         """Whether it covers a point of its own coordinates. The default asks whether that is in `local_bounds`."""
         area = self.local_bounds()
-        return area is not None and area[0] <= point[0] < area[2] and area[1] <= point[1] < area[3]
+        return area is not None and in_area(area, point)
 
     # The tree
 

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable
 from typing import Literal, Unpack, get_args
 
-from nodes.core.affine import Area, Point
+from nodes.core.affine import Area, Point, in_area
 from nodes.core.asset import as_given, image_source, loaded
 from nodes.core.checks import one_of, vector
 from nodes.core.colors import RGBA
@@ -140,8 +140,7 @@ class Pattern(_ImageNode):
 
     def hit_test(self, point: Point) -> bool:
         """It has no end, and so no `local_bounds`."""
-        left, top, right, bottom = self._extent_()
-        return left <= point[0] < right and top <= point[1] < bottom
+        return in_area(self._extent_(), point)
 
     def on_paint(self, canvas: DrawList) -> None:
         repeats = self.repeat != "y", self.repeat != "x"

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import TypeVar
 
-from nodes.core.affine import Area, Point
+from nodes.core.affine import Point, in_area
 from nodes.core.drawn import clip_area, is_transparent, parent_in_space, shown_values
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
@@ -82,10 +82,6 @@ class HitTester:
                 return None
         world = parent_transform(node)
         return world.inverse_point(point) if world.determinant else None
-
-
-def in_area(area: Area, point: Point) -> bool:
-    return area[0] <= point[0] < area[2] and area[1] <= point[1] < area[3]
 
 
 def pointer_in(node: Node) -> Point | None:

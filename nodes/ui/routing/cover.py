@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 
-from nodes.core.affine import Point
+from nodes.core.affine import Point, in_area
 from nodes.core.drawn import clip_area
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.state import world_transform
-from nodes.picking.hit_tester import in_area
 from nodes.picking.order import frontmost
 from nodes.picking.spaces import space_of
 from nodes.ui.routing.views import same_place
