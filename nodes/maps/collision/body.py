@@ -66,8 +66,7 @@ class MapBody(Body, OutlineLender):
         return shape_of(self._geometries_, IDENTITY)
 
     def _check_entry_(self, world: physics.World) -> None:
-        if (layer := self._settings_.get("layer", "default")) != "default":
-            world.layers.add(layer)
+        world.layers.add(self._settings_.get("layer", "default"))
 
     # Standing for a tile layer's collider
 

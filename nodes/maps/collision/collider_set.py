@@ -218,8 +218,7 @@ class ColliderSet(Node, Rider):
 
 def _declare_layers(colliders: Collection[TileCollider], world: physics.World) -> None:
     for shape in dict.fromkeys(collider.shape for collider in colliders):
-        if (layer := shape.settings.options.get("layer", "default")) != "default":
-            world.layers.add(layer)
+        world.layers.add(shape.settings.options.get("layer", "default"))
 
 
 def _enrol(colliders: Collection[TileCollider], scene: Scene) -> None:
