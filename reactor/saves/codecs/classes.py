@@ -89,12 +89,16 @@ class StructCodec(RecordCodec):
         self.discriminator = None if config.tag_field is None else (config.tag_field, config.tag)
         super().__init__(context, cls, arguments)
 
+    @cached_property
+    def _struct_fields(self) -> tuple[structs.FieldInfo, ...]:
+        return structs.fields(self.cls)
+
     def describe(self, annotations: dict[str, Any]) -> Iterable[tuple[str, str, bool]]:
-        return [(field.name, field.encode_name, field.required) for field in structs.fields(self.cls)]
+        return [(field.name, field.encode_name, field.required) for field in self._struct_fields]
 
     def arranged(self, encoded: dict[str, Any]) -> Any:
         if self.cls.__struct_config__.omit_defaults and not self.is_array:
-            for field in structs.fields(self.cls):
+            for field in self._struct_fields:
                 if field.encode_name in encoded and encoded[field.encode_name] is field.default:
                     del encoded[field.encode_name]
         return super().arranged(encoded)

@@ -47,6 +47,7 @@ class AnyCodec(Codec):
         super().__init__(context, object)
         self._members = members
         self._by_tag: dict[str, Codec | None] = {}
+        self._by_class: dict[type, Codec] = {}
 
     @cached_property
     def classes(self) -> dict[str, list[Codec]]:
@@ -83,9 +84,12 @@ class AnyCodec(Codec):
         return self.named("dict").read(plain) if (tag := tag_in(plain)) is None else self.named(tag).read_tagged(plain)
 
     def _codec_of(self, cls: type) -> Codec:
+        if cls in self._by_class:
+            return self._by_class[cls]
         is_games_own = issubclass(cls, Enum) or record_codec_for(cls) is not None
         codec = self.find(class_name(cls) if is_games_own else tag_of(cls))
         if codec is not None and codec.cls is cls:
+            self._by_class[cls] = codec
             return codec
         if is_games_own:
             where = "where the annotation names it or its base class"
