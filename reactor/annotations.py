@@ -27,11 +27,12 @@ def annotations_of(thing: Any) -> dict[str, Any]:
     return inspect.get_annotations(thing)
 
 
-def hints_of(thing: Any, names: Mapping[str, Any] | None = None) -> dict[str, Any]:
-    """Its annotations, worked out, with `names` for what its module lacks. One that is still unknown is `Any`."""
+def hints_of(thing: Any, names: Callable[[], Mapping[str, Any]] | None = None) -> dict[str, Any]:
+    """Its annotations, worked out, with `names()` for what its module lacks. One that is still unknown is `Any`."""
     thing = inspect.unwrap(thing) if inspect.isroutine(thing) else thing
     written = annotations_of(thing) if inspect.isfunction(thing) or isinstance(thing, type) else {}
-    for extra in (None, names):
+    for more in (None, names):
+        extra = None if more is None else more()
         try:
             hints = typing.get_type_hints(thing, localns=extra)
         except Exception:

@@ -15,7 +15,7 @@ from reactor import did_you_mean
 
 def hints_of(thing: Any) -> dict[str, Any]:
     """Annotations in which a registered type's name counts, even if it is imported only for type checking."""
-    return reactor.hints_of(thing, registered_types())
+    return reactor.hints_of(thing, registered_types)
 
 
 class Parameters:
