@@ -12,6 +12,7 @@ from render import BLENDS, FILTERS, Effect, Filter, Frame, Image, Sheet, grid_fr
 Blend = Literal["normal", "add", "multiply", "screen", "erase"]
 
 _repaint = operator.methodcaller("queue_repaint")
+_one_of_blends = one_of(list(BLENDS))
 
 
 def checked_filter(filter: Filter, *, mipmaps: bool = True) -> Filter:
@@ -35,7 +36,7 @@ def filter_property(changed: Callable[[Any], object] = _repaint, *, mipmaps: boo
 
 
 def checked_blend(blend: Blend | None, name: str) -> Blend | None:
-    return None if blend is None else cast(Blend, one_of(list(BLENDS))(blend, name))
+    return None if blend is None else cast(Blend, _one_of_blends(blend, name))
 
 
 def checked_grid(frames: int | tuple[int, int]) -> tuple[int, int]:

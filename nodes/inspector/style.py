@@ -149,7 +149,7 @@ def fitting(text: str, width: float) -> str:
 
 
 def in_view(count: int, height: float) -> Iterator[int]:
-    """The rows of a child window that show. The cursor is put at each, so a list profiler the same at any length."""
+    """The rows of a child window that show. The cursor is put at each, so a list costs the same at any length."""
     first = max(0, min(int(imgui.get_scroll_y() / height), count - 1))
     for index in range(first, min(count, first + int(imgui.get_window_height() / height) + 2)):
         imgui.set_cursor_pos_y(index * height)

@@ -52,7 +52,8 @@ class Carets:
         """The caret, which has no width and is as high as a line."""
         number, index = self.line_of(index, upstream), self.snap(index)
         line = self._lines[number]
-        x = self._ends(line, line.boxes(self._bounds))[1] if index == line.end else self._stops(number)[index]
+        is_at_wrap = line.wraps and index == line.end
+        x = self._ends(line, line.boxes(self._bounds))[1] if is_at_wrap else self._stops(number)[index]
         return Rectangle(self._within(line, x), line.top, 0.0, line.height)
 
     def index_at(self, point: Iterable[float]) -> int:
@@ -134,7 +135,7 @@ class Carets:
         return [(start, end) for start, end in spans if any(map(str.isalnum, self._text[start:end]))]
 
     def _line_at(self, y: float) -> int:
-        """The line that `y` is least far outside of. Where lines quads_overlap, the one that it is deepest in."""
+        """The line that `y` is least far outside of. Where lines overlap, the one that it is deepest in."""
         outside = [max(line.top - y, y - line.top - line.height) for line in self._lines]
         return outside.index(min(outside))
 

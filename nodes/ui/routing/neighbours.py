@@ -19,12 +19,13 @@ def neighbours(holder: Widget, stops: list[Widget], right: int, down: int) -> tu
     """
     axis, sign = (0, right) if right else (1, down)
     own_area, own_views = _area(holder), views_around(holder)
-    others = (widget for widget in stops if not {*views_around(widget)} <= {*own_views})
-    showing = {view for widget in others if is_in_view(widget) for view in views_around(widget)}
+    around = {widget: views_around(widget) for widget in stops}
+    others = (widget for widget in stops if not {*around[widget]} <= {*own_views})
+    showing = {view for widget in others if is_in_view(widget) for view in around[widget]}
     ahead: Ranked = []
     behind: Ranked = []
     for widget in stops:
-        area, views = _area(widget), views_around(widget)
+        area, views = _area(widget), around[widget]
         left = [view for view in own_views if view not in views]
         entered = [view for view in views if view not in own_views]
         here, there = _confined(own_area, left), _confined(area, entered)
