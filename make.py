@@ -75,7 +75,7 @@ def environment(name: str, requirements: list[str], sources: list[Path]) -> Path
 
 def project(extra: str = "") -> Path:
     compiled = [ROOT / "pyproject.toml", ROOT / "setup.py", *sorted(ROOT.glob("physics/**/*.py"))]
-    compiled += sorted(ROOT.glob("render/tree/*.py"))
+    compiled += sorted([*ROOT.glob("render/tree/*.py"), *ROOT.glob("exactmath/*.py")])
     return environment(".venv", [f"--editable=.[{extra}]" if extra else "--editable=."], compiled)
 
 

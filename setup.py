@@ -1,4 +1,4 @@
-"""Compiles `physics` and `render.tree` with mypyc. Everything else about the distribution is in pyproject.toml.
+"""Compiles `physics`, `render.tree` and `exactmath` with mypyc. The rest of the distribution is in pyproject.toml.
 
 Without a working C compiler, or with REACTOR_PURE=1, they are installed as plain Python.
 MYPYC_OPT_LEVEL=0 compiles much sooner, into slower code with the same results.
@@ -16,7 +16,7 @@ from setuptools.errors import BaseError, CCompilerError
 
 SOURCES = {
     package: sorted(path for path in package.rglob("*.py") if path.name != "__init__.py")
-    for package in (Path("physics"), Path("render", "tree"))
+    for package in (Path("physics"), Path("render", "tree"), Path("exactmath"))
 }
 HASHES = {
     path.as_posix(): hashlib.sha256(path.read_bytes()).hexdigest() for paths in SOURCES.values() for path in paths

@@ -24,7 +24,7 @@ providers.is_local_module_file = lambda _: False
 
 def pytest_sessionstart():
     """Where Python is told to write no bytecode, each of the many processes that tests start would compile it all."""
-    for package in ("demos", "nodes", "physics", "pytest_reactor", "reactor", "render"):
+    for package in ("demos", "exactmath", "nodes", "physics", "pytest_reactor", "reactor", "render"):
         compileall.compile_dir(ROOT / package, quiet=2)
 
 

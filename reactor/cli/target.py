@@ -13,7 +13,7 @@ from reactor.errors import ReactorError, did_you_mean
 from reactor.running.playable import Playable
 
 ENGINE_FOLDER = Path(__file__).resolve().parents[2]
-ENGINE_PACKAGES = ("reactor", "nodes", "physics", "render")
+ENGINE_PACKAGES = ("reactor", "nodes", "physics", "render", "exactmath")
 
 loading: ContextVar[bool] = ContextVar("loading", default=False)
 """The command line is importing the game, and will run it afterwards."""

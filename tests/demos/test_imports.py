@@ -8,7 +8,7 @@ import pytest
 from tests.kit import ROOT
 
 DEMOS = sorted(path.parent.name for path in (ROOT / "demos").glob("*/__init__.py"))
-NOT_A_GAMES = ("nodes", "reactor", "physics", "render", "pytest_reactor", "tools", "tests")
+NOT_A_GAMES = ("nodes", "reactor", "physics", "render", "exactmath", "pytest_reactor", "tools", "tests")
 
 
 def syntax_of(demo):

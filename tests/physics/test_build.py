@@ -31,7 +31,11 @@ def test_the_binaries_were_built_from_these_sources():
     built = json.loads(record.read_text()) if record.exists() else {}
     sources = {
         path.relative_to(PACKAGE.parent).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
-        for path in [*PACKAGE.rglob("*.py"), *PACKAGE.parent.glob("render/tree/*.py")]
+        for path in [
+            *PACKAGE.rglob("*.py"),
+            *PACKAGE.parent.glob("render/tree/*.py"),
+            *PACKAGE.parent.glob("exactmath/*.py"),
+        ]
         if path.name != "__init__.py"
     }
     stale = sorted(name for name in built | sources if built.get(name) != sources.get(name))
@@ -45,7 +49,8 @@ def test_a_pinned_scene_has_one_digest_compiled_and_interpreted_under_any_hash_s
         command = [sys.executable, "-c", PINNED_SCENES]
         return subprocess.run(command, cwd=root, env=environment, check=True, capture_output=True).stdout.split()
 
-    shutil.copytree(PACKAGE, tmp_path / "physics", ignore=shutil.ignore_patterns("*.so", "*.pyd", "__pycache__"))
+    for name in "physics", "exactmath":
+        shutil.copytree(PACKAGE.parent / name, tmp_path / name, ignore=shutil.ignore_patterns("*.so", "*.pyd", "*.pyc"))
     compiled, *digests = pinned_scenes(PACKAGE.parent, "1")
     assert compiled.decode() == str(physics.COMPILED)
     assert len(set(digests)) == 3

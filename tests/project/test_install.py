@@ -37,7 +37,9 @@ def assert_plays_from_elsewhere(site, tmp_path, compiled):
     assert (run.returncode, run.stderr) == (0, "")
     assert run.stdout == python("-m", "reactor", *PLAY).stdout
     assert (tmp_path / "last.png").stat().st_size > 50_000
-    assert all((site / package / "py.typed").exists() for package in ("reactor", "nodes", "physics", "render"))
+    assert all(
+        (site / package / "py.typed").exists() for package in ("reactor", "nodes", "physics", "render", "exactmath")
+    )
     assert (site / "render" / "fonts" / "OFL.txt").exists()
     assert (site / "demos" / "flappy" / "assets" / "deep" / "down" / "level.tmx").exists()
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from tests.kit import ROOT
 
-PACKAGES = ("nodes", "reactor", "render", "physics", "pytest_reactor", "demos")
+PACKAGES = ("nodes", "reactor", "render", "physics", "exactmath", "pytest_reactor", "demos")
 OF_NAMED_TUPLES = {"_replace", "_fields", "_asdict", "_make"}
 FREE_TO_REACH = {
     "reactor/time/trio_internals.py",  # whose job is trio's private parts

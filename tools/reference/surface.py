@@ -37,6 +37,7 @@ PAGES = {
         TextStyle Layout Carets default_font lay_out
         """,
     ),
+    "exactmath": Page("Sines, logarithms and powers that are the same on every platform."),
     "pytest_reactor": Page("The pytest plugin's fixtures.", "play replay game_seed game_settings Play Replay"),
 }
 

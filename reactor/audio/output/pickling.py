@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 from reactor.audio.commands import AddEffect, Command, TuneEffect
 from reactor.audio.effects import Effect
 
-_LIBRARIES = {"reactor", "nodes", "physics", "render", "numpy", *sys.stdlib_module_names}
+_LIBRARIES = {"reactor", "nodes", "physics", "render", "exactmath", "numpy", *sys.stdlib_module_names}
 
 
 def pack(stamp: int, command: Command) -> bytes:
