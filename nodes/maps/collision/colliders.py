@@ -19,6 +19,8 @@ from nodes.maps.collision.tile_shapes import Mask, Spans, TileShape, TileShapes
 from nodes.maps.geometry import convex_parts
 from reactor import is_destroyed
 
+MergedBlock = list[tuple[TileShape, list[Span]]]
+
 MOST_COLLIDERS = 1_000_000
 
 
@@ -30,6 +32,7 @@ class LayerColliders:
         self._layer = layer
         self._colliders: dict[tuple[Cell, TileShape], list[TileCollider]] | None = None  # until they are built
         self._set: ColliderSet | None = None
+        self._counted: dict[Cell, MergedBlock] = {}  # the blocks that `part_counts` has merged, until they are built
         self._blocks: dict[Affine, dict[Cell, SolidBlock]] = {}
         self._moved = functools.lru_cache(4096)(lambda shape, span, shift: shape.geometries((span,))[0].mapped(shift))
 
@@ -40,7 +43,7 @@ class LayerColliders:
             gc.disable()  # it would go through the growing heap of bodies again and again, and find nothing
             try:
                 for block in sorted(self.cells.blocks):
-                    for shape, spans in self._merged(block):
+                    for shape, spans in self._counted.pop(block, None) or self._merged(block):
                         self._colliders[block, shape] = self._add(shape, shape.grouped(spans))
             finally:
                 if collects:
@@ -57,7 +60,8 @@ class LayerColliders:
     def part_counts(self) -> Iterator[int]:
         """The numbers of convex parts of the colliders that `build` would make, a few colliders at a time."""
         for block in self.cells.blocks:
-            yield from (len(spans) * convex_parts(shape.geometry) for shape, spans in self._merged(block))
+            merged = self._counted[block] = self._merged(block)
+            yield from (len(spans) * convex_parts(shape.geometry) for shape, spans in merged)
 
     def solid_blocks(self, shift: Affine) -> list[SolidBlock]:
         """What is solid in each block, moved by `shift`. Only the blocks that have changed are worked out again."""
@@ -71,16 +75,18 @@ class LayerColliders:
 
     def update(self, changes: Mapping[Cell, Iterable[int]]) -> None:
         """`changes` has, for each block, the gids that have come to it or gone from it."""
-        for blocks, block in itertools.product(self._blocks.values(), changes):
-            blocks.pop(block, None)
+        for block in changes:
+            self._counted.pop(block, None)
+            for blocks in self._blocks.values():
+                blocks.pop(block, None)
         if self._colliders is not None and not is_destroyed(self._layer):
             for block, gids in changes.items():
                 for shape in dict.fromkeys(shape for gid in sorted(gids) for shape in self.shapes.of(gid)):
                     self._merge_again(self._colliders.setdefault((block, shape), []), block, shape)
 
-    def _merged(self, block: Cell) -> Iterator[tuple[TileShape, list[Span]]]:
-        for shape, mask in self.shapes.masks(self.cells.blocks[block]).items():
-            yield shape, shape.merged(mask, block)
+    def _merged(self, block: Cell) -> MergedBlock:
+        masks = self.shapes.masks(self.cells.blocks[block])
+        return [(shape, shape.merged(mask, block)) for shape, mask in masks.items()]
 
     def _merge_again(self, colliders: list[TileCollider], block: Cell, shape: TileShape) -> None:
         characters = None if (scene := scene_of(self._layer)) is None else scene.game.services.existing(CharacterSystem)

@@ -44,6 +44,15 @@ async def test_a_map_that_stands_or_jumps_makes_no_nodes(scene, tmp_path):
 
 
 @in_game
+async def test_a_map_whose_colliders_were_counted_gets_those_of_its_present_tiles(scene, tmp_path, monkeypatch):
+    monkeypatch.setattr("nodes.maps.collision.colliders.MOST_COLLIDERS", 10)  # so that even this map is counted
+    made = level(tmp_path, ["111"], *TILES)
+    made.layer("Ground")[1, 0] = None
+    scene.add(made)
+    assert (len(scene.world.bodies), scene.raycast((24, -9), (24, 40))) == (2, None)
+
+
+@in_game
 async def test_every_way_of_asking_gives_the_same_node(scene, tmp_path):
     scene.gravity = (0, 900)
     before = scene.add(Node(groups=["Ice"]))
