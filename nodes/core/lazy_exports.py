@@ -9,14 +9,14 @@ from nodes.core.registry import register_later
 
 def lazy_exports(package: str, modules: Mapping[str, tuple[str, ...]]) -> Callable[[str], object]:
     """Make a package's `__getattr__`, from the names in each of its modules. Scene files find their types too."""
-    register_later(f"{package}.{module}" for module in modules)
+    homes = {name: f"{package}.{module}" for module, names in modules.items() for name in names}
+    register_later(homes)
 
     def get(name: str) -> object:
-        for module, names in modules.items():
-            if name in names:
-                value = getattr(importlib.import_module(f"{package}.{module}"), name)
-                setattr(sys.modules[package], name, value)
-                return value
-        raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        if name not in homes:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        value = getattr(importlib.import_module(homes[name]), name)
+        setattr(sys.modules[package], name, value)
+        return value
 
     return get

@@ -20,7 +20,7 @@ _RESERVED = ("None", "dict", "class")
 _types: dict[str, type] = {}
 _names: dict[type, str] = {}
 _unsaved: dict[type, tuple[str, ...]] = {}
-_deferred: list[str] = []
+_deferred: dict[str, str] = {}
 
 
 @overload
@@ -62,19 +62,21 @@ def _is_outdated(old: type, new: type) -> bool:
     return old.__name__ == old.__qualname__ and getattr(sys.modules.get(old.__module__), old.__name__, None) is not old
 
 
-def register_later(modules: Iterable[str]) -> None:
-    """Name modules of the engine that register types, and that are imported only once a name is not found."""
-    _deferred.extend(modules)
+def register_later(modules: Mapping[str, str]) -> None:
+    """Give the module of each name that the engine may register, to be imported once that name is asked for."""
+    _deferred.update(modules)
 
 
 def registered_types() -> Mapping[str, type]:
     while _deferred:
-        importlib.import_module(_deferred.pop())
+        importlib.import_module(_deferred.popitem()[1])
     return _types
 
 
 def type_named(name: str) -> type | None:
-    return _types.get(name) or registered_types().get(name)
+    if name not in _types and name in _deferred:
+        importlib.import_module(_deferred[name])
+    return _types.get(name)
 
 
 def name_of(cls: type) -> str | None:

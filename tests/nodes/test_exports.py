@@ -27,3 +27,29 @@ assert type_named("TileMap") is nodes.TileMap
 """
     done = python("-c", program)
     assert done.returncode == 0, done.stderr
+
+
+def test_registering_a_type_imports_only_the_module_whose_name_it_would_take():
+    program = """
+import sys, nodes, pytest
+before = set(sys.modules)
+nodes.register(type("Coin", (nodes.Node,), {}))
+assert set(sys.modules) == before
+with pytest.raises(ValueError, match="one of the engine's types"):
+    nodes.register(type("Slider", (nodes.Node,), {}))
+assert "nodes.maps" not in sys.modules
+"""
+    done = python("-c", program)
+    assert done.returncode == 0, done.stderr
+
+
+def test_each_of_the_engines_types_is_exported_by_the_name_under_which_a_file_asks_for_it():
+    program = """
+import nodes.ui
+from nodes.core import registry
+at_once = set(registry._types)
+assert len(later := registry.registered_types().keys() - at_once) > 10
+assert later <= {*nodes.__all__, *nodes.ui.__all__}, later
+"""
+    done = python("-c", program)
+    assert done.returncode == 0, done.stderr
