@@ -12,6 +12,7 @@ from nodes.core.scene import Scene
 from nodes.core.tweens.tween import ChannelTween
 from physics import Shape
 from reactor import Change
+from render import SCALE_X
 
 
 def scene_of(node: Node) -> Scene | None:
@@ -68,6 +69,11 @@ def channel_tweens(node: Node) -> Mapping[int, ChannelTween]:
 def channel_values(node: Node, time: float | None = None) -> Sequence[float]:
     """Its position, rotation, scale, opacity and tint: now, or at a later game time if nothing intervenes."""
     return node._values_at_(time)
+
+
+def appearance_values(node: Node) -> Sequence[float]:
+    """The end of its `channel_values`, from the scale on. For a body this spares working out the pose."""
+    return Node._values_at_(node, None)[SCALE_X:]
 
 
 def world_transform(node: Node, time: float | None = None) -> Affine:

@@ -15,13 +15,13 @@ from nodes.core.paths import path_of
 from nodes.core.properties import Property
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneStack
-from nodes.core.state import world_angle, world_transform
+from nodes.core.state import appearance_values, world_angle, world_transform
 from nodes.net.deltas import Record
 from nodes.net.replicator import Replicator
 from physics import Motion, World
 from reactor import Pair
 from reactor.net import Peer
-from render import ROTATION, SCALE_X, X
+from render import ROTATION, X
 
 if TYPE_CHECKING:
     from nodes.net.schema import RecordLayout
@@ -120,7 +120,7 @@ class Replicated(Node):
         """A body's pose is in world coordinates, in which shots are judged. Any other is relative to the parent."""
         if not isinstance(self, PhysicsNode):
             return self._values_at_(None)
-        appearance = self._values_at_(None)[SCALE_X:] if self._record_layout_.appearance else ()
+        appearance = appearance_values(self) if self._record_layout_.appearance else ()
         return (*self._pose_at_(None), *appearance)
 
     def _flags_(self) -> int:
