@@ -1,7 +1,4 @@
-"""Steps through a server's dump: `python -m reactor nodes.net.viewer --dump FILE`.
-
-This is a program, which stands above the engine's layers as a game does. Nothing imports it.
-"""
+"""Steps through a server's dump: `python -m reactor nodes.net.viewer --dump FILE`."""
 
 import bisect
 import functools
