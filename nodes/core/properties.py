@@ -16,6 +16,7 @@ Kept = TypeVar("Kept")
 T = TypeVar("T")
 
 NO_DEFAULT: Any = type("NoDefault", (), {"__repr__": lambda _: "NO_DEFAULT"})()
+MAKE_ANEW = "make a new one"  # the usual advice of a fixed property
 _SCALARS = frozenset((bool, int, float, str))
 
 

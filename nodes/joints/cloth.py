@@ -11,7 +11,7 @@ from nodes.core.checks import instance_of
 from nodes.core.colors import Color, rgba
 from nodes.core.draw_list import DrawList
 from nodes.core.node import Node, NodeOptions
-from nodes.core.properties import Property
+from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import register
 from nodes.drawing.mesh import Mesh
 from nodes.drawing.sketch import LiveSketch
@@ -30,10 +30,10 @@ class Cloth(Node):
     carried by the node.
     """
 
-    weave = Property(check=instance_of(Weave), fixed="make a new one", doc="The plan of its knots and springs.")
+    weave = Property(check=instance_of(Weave), fixed=MAKE_ANEW, doc="The plan of its knots and springs.")
     color = Property(check=rgba, fixed="change its array `colors`", doc="The colour that it began with.")
     image: Property[AssetPath | Image | None, AssetPath | Image | None] = Property(
-        fixed="make a new one", doc="The picture that is stretched over it."
+        fixed=MAKE_ANEW, doc="The picture that is stretched over it."
     )
     damping = Property(check=number, fixed="set that of each of its `knots`", doc="What its knots began with.")
 

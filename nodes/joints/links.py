@@ -7,7 +7,7 @@ import physics
 from nodes.bodies.body import Body
 from nodes.bodies.relay import Relayed
 from nodes.core.checks import positive
-from nodes.core.properties import Property
+from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import register
 from nodes.joints.joint import Joint, JointOptions, on_body
 from reactor import Pair, not_negative, pair
@@ -20,8 +20,8 @@ _LENGTH = "Unless it is given, it is the distance between the anchors when it fi
 class _Link(Joint):
     """A joint between a point on each body."""
 
-    anchor_a = Property((0, 0), check=pair, fixed="make a new one", doc="In the axes of `a`.")
-    anchor_b = Property((0, 0), check=pair, fixed="make a new one", doc="In the axes of `b`, or of the joint node.")
+    anchor_a = Property((0, 0), check=pair, fixed=MAKE_ANEW, doc="In the axes of `a`.")
+    anchor_b = Property((0, 0), check=pair, fixed=MAKE_ANEW, doc="In the axes of `b`, or of the joint node.")
     length = Relayed(None, check=not_negative, doc=_LENGTH)
 
     def __init__(

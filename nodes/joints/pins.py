@@ -9,7 +9,7 @@ from nodes.bodies.body import Body, physics_body
 from nodes.bodies.relay import Relayed
 from nodes.core.affine import Point
 from nodes.core.checks import direction, optional, positive, vector
-from nodes.core.properties import Property
+from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import register
 from nodes.joints.joint import Joint, JointOptions, force_limit, on_body
 from reactor import Pair, not_negative, number, pair
@@ -132,7 +132,7 @@ class PrismaticJoint(_Motorised):
             return self.rotation
         return self.rotation + a.rotation - self._a_angle_
 
-    axis = Property(check=direction, fixed="make a new one", doc="The direction of travel, in the joint node's axes.")
+    axis = Property(check=direction, fixed=MAKE_ANEW, doc="The direction of travel, in the joint node's axes.")
     rotation = Joint.rotation.saved_as(_angle_to_save_)
 
     def __init__(self, a: Body, b: Body | None, *, axis: Pair, **options: Unpack[MotorOptions]) -> None:
@@ -185,7 +185,7 @@ class WheelJoint(PrismaticJoint):
 class MouseJoint(_Pin):
     """Pulls the point of `body` that is under the joint node towards `target`, a point of the world."""
 
-    body = Property[Body, Body](get=lambda joint: joint.a, fixed="make a new one", doc="The body that it pulls.")
+    body = Property[Body, Body](get=lambda joint: joint.a, fixed=MAKE_ANEW, doc="The body that it pulls.")
     target = Relayed(None, check=vector, doc="It starts at the point that it holds, and reads as None before that.")
     frequency = Relayed(5.0, check=positive, doc="The swings a second of the spring by which it pulls.")
     damping_ratio = Relayed(0.7, check=not_negative, doc="At 1 the body just does not overshoot.")

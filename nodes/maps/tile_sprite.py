@@ -8,7 +8,7 @@ from nodes.core.affine import Affine, Area, Point
 from nodes.core.draw_list import DrawList
 from nodes.core.draw_options import checked_filter
 from nodes.core.node import NodeOptions
-from nodes.core.properties import Property
+from nodes.core.properties import MAKE_ANEW, Property
 from nodes.maps.geometry import then
 from nodes.maps.tile_quads import TileQuad, nudge
 from nodes.maps.tiles import Tile
@@ -35,7 +35,7 @@ class TileSprite(Pickable):
         get=lambda sprite: sprite._box_, fixed="set its `scale`", doc="The width and height at which it is drawn."
     )
     filter = Property[Filter, Filter](
-        get=lambda sprite: sprite._filter_, fixed="make a new one", doc='How it is sampled: "nearest" or "linear".'
+        get=lambda sprite: sprite._filter_, fixed=MAKE_ANEW, doc='How it is sampled: "nearest" or "linear".'
     )
 
     _reserved_ = "size"

@@ -13,7 +13,7 @@ from nodes.core.draw_list import DrawList
 from nodes.core.draw_options import filter_property
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node, NodeOptions
-from nodes.core.properties import Property, properties_of
+from nodes.core.properties import MAKE_ANEW, Property, properties_of
 from nodes.core.registry import register
 from nodes.core.state import scene_of, world_transform
 from nodes.drawing.layers import Layer, Overlay
@@ -38,7 +38,6 @@ Kept = TypeVar("Kept")
 
 CULLING_SECONDS = 0.25
 """Particles that were found to be in view are drawn for this long before they are tested again."""
-_MAKE_ANEW = "make a new one"
 
 
 class EmitterProperty(Property[Given, Kept]):
@@ -70,16 +69,16 @@ class Particles(Node):
     hit = Signal[Contact]()
     """A colliding particle has met a body. The normal points out of that body."""
 
-    image = Property(None, check=checks.picture, fixed=_MAKE_ANEW, doc="What a particle shows. None is a soft dot.")
+    image = Property(None, check=checks.picture, fixed=MAKE_ANEW, doc="What a particle shows. None is a soft dot.")
     frames = Property(
-        1, check=verbatim(checks.grid_or_tag), fixed=_MAKE_ANEW, doc="Cuts the image as for a sprite, or names a tag."
+        1, check=verbatim(checks.grid_or_tag), fixed=MAKE_ANEW, doc="Cuts the image as for a sprite, or names a tag."
     )
     space = Property(
-        "world", check=one_of(("world", "local")), fixed=_MAKE_ANEW, doc='Only "local" particles move with the node.'
+        "world", check=one_of(("world", "local")), fixed=MAKE_ANEW, doc='Only "local" particles move with the node.'
     )
-    prewarm = Property(0, check=not_negative, fixed=_MAKE_ANEW, doc="The stream starts as if it had run for so long.")
+    prewarm = Property(0, check=not_negative, fixed=MAKE_ANEW, doc="The stream starts as if it had run for so long.")
     collider = Property(
-        None, check=optional(instance_of(ParticleCollider)), fixed=_MAKE_ANEW, doc="How the particles meet bodies."
+        None, check=optional(instance_of(ParticleCollider)), fixed=MAKE_ANEW, doc="How the particles meet bodies."
     )
 
     rate = EmitterProperty(checks.birth_rate, "The particles that the stream emits in a second.")

@@ -10,7 +10,7 @@ from nodes.picking.spaces import on_screen
 from nodes.ui.caption import Caption
 from nodes.ui.field import TextField
 from nodes.ui.scrolling import NOTCH, ScrollView
-from nodes.ui.widget import Widget, ui_of
+from nodes.ui.widget import Widget, ui_system
 from reactor import Pair, current_runtime, did_you_mean, pair
 
 
@@ -70,7 +70,7 @@ async def type_in(target: TextField | str, text: str, *, submit: bool = False) -
 
 
 def _check_reach(widget: Widget, point: tuple[float, float]) -> None:
-    ui, (width, height) = ui_of(widget.game), widget.game.size
+    ui, (width, height) = widget.game.services[ui_system], widget.game.size
     if not ui.is_live(widget) or HitTester(widget.scene, point).local(widget) is None:
         raise RuntimeError(f"cannot click {widget!r}: it is hidden, paused, or under another scene")
     if not (0 <= point[0] < width and 0 <= point[1] < height):

@@ -6,12 +6,12 @@ from typing import Unpack
 from nodes.core.checks import optional
 from nodes.core.colors import RGBA, Color
 from nodes.core.draw_list import DrawList
-from nodes.core.properties import Property
+from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import register
 from nodes.drawing.sprite import Sprite
 from nodes.ui import checks
 from nodes.ui.caption import Caption, StyledText, color_or_name
-from nodes.ui.checks import Edges, Sides, fixed
+from nodes.ui.checks import Edges, Sides
 from nodes.ui.containers import Stack
 from nodes.ui.painter import FADED
 from nodes.ui.widget import WidgetOptions, managed
@@ -39,7 +39,11 @@ class Button(StyledText, Stack):
         changed=StyledText._restyle_text_,
         doc="A colour, or the name of one of the theme's. None suits the button's face.",
     ).resolved_by(lambda button: button.label._plain_color_)
-    image = fixed(AssetPath | None, "_image_", "A row of three frames, normal, hovered and pressed, or None.")
+    image = Property[AssetPath | None, AssetPath | None](
+        get=lambda button: button._image_,
+        fixed=MAKE_ANEW,
+        doc="A row of three frames, normal, hovered and pressed, or None.",
+    )
 
     _is_solid_ = _is_control_ = True
     _child_align_ = 0.5

@@ -1,11 +1,9 @@
-"""Checks and declarations of widgets' properties."""
+"""Checks of widgets' properties."""
 
-import operator
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from nodes.core.checks import fraction, one_of
-from nodes.core.properties import Property
 from reactor import not_negative
 
 Alignment = float | Literal["fill"]
@@ -61,13 +59,3 @@ def anchor(value: Anchor, what: str) -> tuple[Alignment, Alignment]:
         raise TypeError(f'{what} is a name such as "top_left", or a pair such as ("fill", 1), not {value!r}')
     across, down = (one_of(["fill"])(part, what) if isinstance(part, str) else fraction(part, what) for part in parts)
     return across, down
-
-
-def fixed(kind: Any, attribute: str, doc: str, advice: str = "make a new one") -> Property[Any, Any]:
-    """Declare a constructor's argument that the widget keeps in a private attribute, and that cannot be changed."""
-
-    def get(widget: object) -> Any:
-        return operator.attrgetter(attribute)(widget)
-
-    get.__annotations__["return"] = kind
-    return Property(get=get, fixed=advice, doc=doc)

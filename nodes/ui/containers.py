@@ -11,7 +11,7 @@ from nodes.core.affine import Point
 from nodes.core.checks import one_of, optional
 from nodes.core.colors import Color, rgba
 from nodes.core.draw_list import DrawList
-from nodes.core.properties import Property
+from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import register
 from nodes.core.render_link import RenderLink
 from nodes.ui import checks
@@ -139,7 +139,11 @@ class Canvas(Stack):
     With a `design` size it is scaled so that this much just fits, and one layout serves a game of any `size`.
     """
 
-    design = checks.fixed(Pair | None, "_design_", "The width and height that are scaled to just fit the picture.")
+    design = Property[Pair | None, Pair | None](
+        get=lambda canvas: canvas._design_,
+        fixed=MAKE_ANEW,
+        doc="The width and height that are scaled to just fit the picture.",
+    )
     scale = Stack.scale.saved_as(lambda canvas: canvas.scale / canvas._zoom_)
 
     _is_overlay_ = True

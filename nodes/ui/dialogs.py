@@ -8,11 +8,11 @@ import trio
 from nodes.core.affine import Point
 from nodes.core.draw_list import DrawList
 from nodes.core.node import Node
+from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import connectable, register
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneStack
 from nodes.core.state import covered_scene, scene_of
-from nodes.ui.checks import fixed
 from nodes.ui.containers import Canvas, Panel
 from nodes.ui.scrolling import ScrollView
 from nodes.ui.theme import Theme
@@ -31,8 +31,16 @@ class Dialog(Panel):
     Input that its widgets leave goes to its own scripts and to those of the nodes in it, and not to the game.
     """
 
-    dismissible = fixed(bool, "_dismissible_", "Whether Escape and the gamepad's B close the dialog.")
-    closed_by = fixed(str | None, "_closed_by_", "An action that closes the dialog, such as the one that opened it.")
+    dismissible = Property[bool, bool](
+        get=lambda dialog: dialog._dismissible_,
+        fixed=MAKE_ANEW,
+        doc="Whether Escape and the gamepad's B close the dialog.",
+    )
+    closed_by = Property[str | None, str | None](
+        get=lambda dialog: dialog._closed_by_,
+        fixed=MAKE_ANEW,
+        doc="An action that closes the dialog, such as the one that opened it.",
+    )
 
     _reserved_ = "close"
 

@@ -6,11 +6,10 @@ from typing import Literal, Unpack, get_args
 from nodes.core.checks import one_of, optional
 from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.draw_list import DrawList
-from nodes.core.properties import Property
+from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import register
 from nodes.drawing.sprite import Sprite, SpriteImage
 from nodes.ui.caption import Caption, StyledText, color_or_name
-from nodes.ui.checks import fixed
 from nodes.ui.layout import relayout
 from nodes.ui.painter import FADED
 from nodes.ui.widget import Widget, WidgetOptions, managed
@@ -92,7 +91,8 @@ class Text(StyledText):
         label.width, x = box.width if self.wrap else None, box.left
         start = float(label._uncut_.lines[0].is_rtl)
         share = {"left": 0, "center": 0.5, "right": 1, "end": 1 - start}.get(self.align, start)
-        excess, (left, right) = label._uncut_.width - box.width, self._overflow_()
+        excess = label._uncut_.width - box.width
+        left, right = self._overflow_() if excess > 0 and not self.wrap else (0, 0)
         fits = not self.wrap and excess * share <= left + 0.01 and excess * (1 - share) <= right + 0.01
         label._cut_to_(math.inf if fits else box.width, math.inf if self._fixed_size_[1] is None else box.height)
         label.x = x if self.wrap else x + round((box.width - label.layout.width) * share)
@@ -116,9 +116,17 @@ class Image(Widget):
     fit: Property[Fit, Fit] = Property(
         "contain", check=one_of(get_args(Fit)), changed=relayout, doc="Whether the picture is stretched."
     )
-    frames = fixed(int | tuple[int, int], "_frames_", "The number of frames in the picture, or its columns and rows.")
-    frame = fixed(int, "sprite.frame", "The frame that is shown.", "set `image.sprite.frame`")
-    filter = fixed(Filter | None, "_filter_", "How the picture is scaled. None is the theme's way.")
+    frames = Property[int | tuple[int, int], int | tuple[int, int]](
+        get=lambda image: image._frames_,
+        fixed=MAKE_ANEW,
+        doc="The number of frames in the picture, or its columns and rows.",
+    )
+    frame = Property[int, int](
+        get=lambda image: image.sprite.frame, fixed="set `image.sprite.frame`", doc="The frame that is shown."
+    )
+    filter = Property[Filter | None, Filter | None](
+        get=lambda image: image._filter_, fixed=MAKE_ANEW, doc="How the picture is scaled. None is the theme's way."
+    )
 
     sprite: Sprite
 

@@ -7,10 +7,9 @@ from typing import Unpack
 from nodes.core.affine import Point
 from nodes.core.draw_list import DrawList
 from nodes.core.node import Node
-from nodes.core.properties import Property
+from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import register
 from nodes.ui.caption import Caption
-from nodes.ui.checks import fixed
 from nodes.ui.line_editor import LineEditor, one_line
 from nodes.ui.painter import ThemePainter, faded
 from nodes.ui.widget import Widget, WidgetOptions
@@ -65,7 +64,9 @@ class TextField(Widget):
     )
     placeholder = Property("", check=_as_text, changed=_show_, doc="A hint that shows while the field is empty.")
     password = Property(False, changed=_show_, doc="Whether the field shows dots, and refuses to be copied.")
-    limit = fixed(int, "_editor_.limit", "The most characters that the field takes.")
+    limit = Property[int, int](
+        get=lambda field: field._editor_.limit, fixed=MAKE_ANEW, doc="The most characters that the field takes."
+    )
 
     def __init__(
         self,

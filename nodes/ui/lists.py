@@ -7,9 +7,8 @@ from typing import Any, Generic, TypeVar, Unpack
 
 from nodes.core.affine import Point
 from nodes.core.draw_list import DrawList
-from nodes.core.properties import Property
+from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import register
-from nodes.ui.checks import fixed
 from nodes.ui.displays import Text
 from nodes.ui.painter import faded
 from nodes.ui.scrolling import RING, TALLEST, Scrolling
@@ -60,8 +59,14 @@ class ListView(Scrolling, Generic[T]):
     selected = Property(
         None, get=_get_selected_, set=_set_selected_, doc="An index. Setting it scrolls there, and emits no `changed`."
     )
-    row = fixed(Callable[[Any], object], "_make_row_", "The function that makes a widget or a text from an item.")
-    row_height = fixed(float | None, "_row_height_", "The height of each row. None suits the theme's text.")
+    row = Property[Callable[[Any], object], Callable[[Any], object]](
+        get=lambda view: view._make_row_,
+        fixed=MAKE_ANEW,
+        doc="The function that makes a widget or a text from an item.",
+    )
+    row_height = Property[float | None, float | None](
+        get=lambda view: view._row_height_, fixed=MAKE_ANEW, doc="The height of each row. None suits the theme's text."
+    )
 
     def __init__(
         self,

@@ -8,9 +8,9 @@ from typing import Literal, Unpack
 import trio
 
 from nodes.core.lifecycle import walk
+from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import register
 from nodes.ui.button import Button
-from nodes.ui.checks import fixed
 from nodes.ui.containers import Column, Row
 from nodes.ui.displays import Text
 from nodes.ui.layout import LayoutNode
@@ -31,11 +31,23 @@ class Rebinder(Row):
     any player's for a key, and only the same player's for a gamepad.
     """
 
-    action = fixed(str, "_action_", "The name of the action whose controls the row changes.")
-    text = fixed(object, "_text_", "The row's caption. None makes one from the action's name.")
-    player = fixed(int | None, "_player_", "The number of the player whose controls change. None is for anyone.")
-    devices = fixed(tuple[Device, ...], "_devices_", "The devices for each of which the row has a button.")
-    waiting = fixed(str, "_waiting_text_", "What a button shows while it waits for a press.")
+    action = Property[str, str](
+        get=lambda row: row._action_, fixed=MAKE_ANEW, doc="The name of the action whose controls the row changes."
+    )
+    text = Property[object, object](
+        get=lambda row: row._text_, fixed=MAKE_ANEW, doc="The row's caption. None makes one from the action's name."
+    )
+    player = Property[int | None, int | None](
+        get=lambda row: row._player_,
+        fixed=MAKE_ANEW,
+        doc="The number of the player whose controls change. None is for anyone.",
+    )
+    devices = Property[tuple[Device, ...], tuple[Device, ...]](
+        get=lambda row: row._devices_, fixed=MAKE_ANEW, doc="The devices for each of which the row has a button."
+    )
+    waiting = Property[str, str](
+        get=lambda row: row._waiting_text_, fixed=MAKE_ANEW, doc="What a button shows while it waits for a press."
+    )
     buttons: "dict[Device, Button]"
 
     changed = Signal[str]()

@@ -214,7 +214,7 @@ class Widget(LayoutNode):
 
     @property
     def _ui_(self) -> "UiSystem | None":
-        return None if self._scene_ is None or self._gone_ else ui_of(self.game)
+        return None if self._scene_ is None or self._gone_ else self.game.services[ui_system]
 
     @property
     def _is_shown_(self) -> bool:
@@ -255,13 +255,14 @@ class Widget(LayoutNode):
     def _leave_(self) -> None:
         super()._leave_()
         if self._scene_ is not None:
-            ui_of(self.game).remove(self, self._scene_)
+            self.game.services[ui_system].remove(self, self._scene_)
 
 
-def ui_of(game: GameContext) -> "UiSystem":
+def ui_system(game: GameContext) -> "UiSystem":
+    """Make the widgets' service. A run's own is `game.services[ui_system]`."""
     from nodes.ui.routing.system import UiSystem  # which a game with no widgets never loads
 
-    return game.services[UiSystem]
+    return UiSystem(game)
 
 
 def managed(part: N) -> N:
