@@ -20,7 +20,7 @@ from nodes.net.replicator import Replicator
 from nodes.net.schema import NetSchema
 from nodes.net.signals import Broadcast
 from reactor import Signal, loop_of
-from reactor.net import UNREADABLE, Client, Delivery, Disconnected, Malformed
+from reactor.net import Client, Delivery, Disconnected, Malformed, unpack
 
 if TYPE_CHECKING:
     from nodes.net.scene import NetScene
@@ -110,8 +110,8 @@ class ReplicationClient(Replicator):
         if tick <= self.shown_tick or (message.age and tick - message.age not in snapshots):
             return
         baseline, own_baseline, *_ = snapshots[tick - message.age] if message.age else ({}, {})
-        table = deltas.patched(baseline, deltas.unpack(message.delta), self.schema.blanks)
-        own_table = deltas.patched(own_baseline, deltas.unpack(message.own), self.schema.own_blanks)
+        table = deltas.patched(baseline, unpack(deltas.DECODER, message.delta), self.schema.blanks)
+        own_table = deltas.patched(own_baseline, unpack(deltas.DECODER, message.own), self.schema.own_blanks)
         if 0 not in table:
             raise Malformed("a snapshot with no scene")
         snapshots[tick] = _DecodedSnapshot(table, own_table, message)
@@ -232,10 +232,7 @@ class ReplicationClient(Replicator):
             if predicted[1:] == (event.node, event.signal) and abs(predicted[0] - event.command) <= ECHO_WITHIN:
                 self._predicted_signals.remove(predicted)  # a prediction stands for only one of the server's signals
                 return False
-        try:
-            value = signal.decoder.decode(event.value)
-        except UNREADABLE as error:
-            raise Malformed(str(error)) from None
+        value = unpack(signal.decoder, event.value)
         heard = signal.has_listeners
         Signal.emit(signal, value)
         return heard

@@ -10,7 +10,7 @@ from nodes.net.avatar import Avatar
 from nodes.net.deltas import Table
 from nodes.net.messages import BASELINES, EventBatch, InputBatch, SignalEvent, SnapshotMessage
 from nodes.net.schema import NetSchema
-from reactor.net import LARGEST_MESSAGE, UNREADABLE, Delivery, Peer, TokenBucket
+from reactor.net import LARGEST_MESSAGE, Delivery, Malformed, Peer, TokenBucket, unpack
 
 LARGEST_PAYLOAD = LARGEST_MESSAGE - 2_048
 """The bytes that a delta or a signal's value may take. The rest of a message is left for its other fields."""
@@ -63,10 +63,10 @@ class ClientSlot:
         try:
             for number, sent in enumerate(batch.commands, batch.newest - len(batch.commands) + 1):
                 if number > self._last_received:
-                    command = self.avatar._command_decoder_.decode(sent.command)
+                    command = unpack(self.avatar._command_decoder_, sent.command)
                     self._last_received, self._seen = number, max(self._seen, sent.seen)  # a view never goes backwards
                     self._queue.append(QueuedCommand(number, self._seen, command))
-        except UNREADABLE as error:
+        except Malformed as error:
             self.peer.kick(f"it sent a command outside its limits: {error}")
 
     def next_command(self, tick: int) -> QueuedCommand | None:

@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from reactor.net import UNREADABLE, Malformed
+from reactor.net import Malformed
 
 Slot = int | bytes
 """What is compared and sent: a number of steps of some precision, or a packed value."""
@@ -23,7 +23,7 @@ MOST_SLOTS = 63
 LARGEST_SLOT = 2**60
 """The difference between two slots still fits in 64 bits."""
 
-_DECODER: msgspec.msgpack.Decoder[list[Slot]] = msgspec.msgpack.Decoder(list[Slot])
+DECODER: msgspec.msgpack.Decoder[list[Slot]] = msgspec.msgpack.Decoder(list[Slot])
 
 
 def difference(before: Table, after: Table, blanks: Sequence[Record]) -> list[Slot]:
@@ -53,13 +53,6 @@ def difference(before: Table, after: Table, blanks: Sequence[Record]) -> list[Sl
 
 def pack(delta: list[Slot]) -> msgspec.Raw:
     return msgspec.Raw(msgspec.msgpack.encode(delta))
-
-
-def unpack(packed: msgspec.Raw | bytes) -> list[Slot]:
-    try:
-        return _DECODER.decode(packed)
-    except UNREADABLE as error:
-        raise Malformed(str(error)) from None
 
 
 def patched(before: Table, delta: list[Slot], blanks: Sequence[Record]) -> Table:

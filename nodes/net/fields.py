@@ -11,7 +11,7 @@ from nodes.core.properties import Property
 from nodes.net.deltas import LARGEST_SLOT, Slot
 from nodes.net.replicated import Replicated, require_replicated
 from reactor import Pair, Vector, number, pair
-from reactor.net import UNREADABLE, Malformed, decoder_of, encode
+from reactor.net import Malformed, decoder_of, encode, unpack
 
 T = TypeVar("T")
 
@@ -67,8 +67,8 @@ class Synced(Property[T, T]):
         if self.is_continuous:
             return self.kind(*(slot * self.precision for slot in slots))
         try:
-            return self.kind(slots[0]) if self._decoder is None else self._decoder.decode(slots[0])
-        except UNREADABLE as error:
+            return self.kind(slots[0]) if self._decoder is None else unpack(self._decoder, slots[0])
+        except Malformed as error:
             raise Malformed(f"{self.name}: {error}") from None
 
     def _interpolated(self, node: Replicated) -> Any:

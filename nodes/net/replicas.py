@@ -2,8 +2,6 @@
 
 import math
 
-import msgspec
-
 from nodes.bodies.physics_node import PhysicsNode
 from nodes.core.channels import Values
 from nodes.core.node import Node
@@ -14,8 +12,10 @@ from nodes.net.deltas import Record, Table
 from nodes.net.replicated import CLASS, DISABLED, FLAGS, HIDDEN, ON_FLOOR, OWNER, PARENT, TELEPORT, Replicated
 from nodes.net.schema import NetSchema
 from reactor import is_frozen
-from reactor.net import UNREADABLE, Malformed
+from reactor.net import Malformed, decoder_of, unpack
 from render import ROTATION, SCALE_X, X
+
+_PARENT_PATH = decoder_of(tuple[int, str])
 
 
 class ReplicaSet:
@@ -124,10 +124,7 @@ class ReplicaSet:
             self._set_pose(replica, record, parent)
 
     def _find_parent(self, replica: Replicated, parent_path: bytes, waiting: dict[Replicated, None]) -> Node:
-        try:
-            anchor_id, path = msgspec.msgpack.decode(parent_path, type=tuple[int, str])
-        except UNREADABLE as error:
-            raise Malformed(str(error)) from None
+        anchor_id, path = unpack(_PARENT_PATH, parent_path)
         if (anchor := self._nodes.get(anchor_id)) in waiting:
             self._put_in_tree(anchor, waiting)
         try:

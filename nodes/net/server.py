@@ -19,7 +19,7 @@ from nodes.net.replicator import Replicator
 from nodes.net.schema import NetSchema
 from nodes.net.signals import Request
 from reactor import Signal, backlog_of, is_frozen, loop_of
-from reactor.net import UNREADABLE, Peer, Server
+from reactor.net import Malformed, Peer, Server, unpack
 
 if TYPE_CHECKING:
     from nodes.net.scene import NetScene
@@ -232,8 +232,8 @@ def _emit_request(peer: Peer, signal: object, packed: Raw) -> None:
         peer.kick("it sent more requests than the game has dealt with")
     else:
         try:
-            value = signal.decoder.decode(packed)
-        except UNREADABLE as error:
+            value = unpack(signal.decoder, packed)
+        except Malformed as error:
             peer.kick(f"it sent a request outside its limits: {error}")
         else:
             Signal.emit(signal, value)

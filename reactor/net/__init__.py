@@ -3,7 +3,7 @@
 from reactor.net.client import Client
 from reactor.net.connection import Connection, Traffic
 from reactor.net.errors import Disconnected, Malformed, NetError, Refused
-from reactor.net.packets import LARGEST_MESSAGE, UNREADABLE, Delivery, decoder_of, encode
+from reactor.net.packets import LARGEST_MESSAGE, Delivery, decoder_of, encode, unpack
 from reactor.net.server import Peer, Server
 from reactor.net.simulated import SimulatedLink
 from reactor.net.sockets import Port
@@ -11,7 +11,6 @@ from reactor.net.transport import Acceptor, Connector, TokenBucket, Transport
 
 __all__ = [
     "LARGEST_MESSAGE",
-    "UNREADABLE",
     "Acceptor",
     "Client",
     "Connection",
@@ -30,4 +29,5 @@ __all__ = [
     "Transport",
     "decoder_of",
     "encode",
+    "unpack",
 ]

@@ -8,7 +8,6 @@ import trio
 from msgspec.msgpack import Decoder
 
 from reactor.net import packets
-from reactor.net.errors import Malformed
 from reactor.net.packets import LARGEST_FRAGMENT, MOST_FRAGMENTS, Bye, Data, Delivery, Fragment, Packet, encode
 from reactor.net.streams import FRAGMENT_OVERHEAD, ReliableReceiver, ReliableSender, UnreliableReceiver, split_message
 from reactor.net.transport import HEADERS, Transport
@@ -136,10 +135,7 @@ class Connection:
         for fragment in packet.fragments:
             self._owes_ack |= fragment.delivery is Delivery.RELIABLE
             messages += self._streams[fragment.delivery].take(fragment)
-        try:
-            return list(map(decoder.decode, messages))
-        except packets.UNREADABLE as error:
-            raise Malformed(packets.printable(str(error))) from None
+        return [packets.unpack(decoder, message) for message in messages]
 
     def _send_data(self, fragments: list[Fragment], now: float) -> None:
         number = self._packets = self._packets + 1

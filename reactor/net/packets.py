@@ -1,14 +1,17 @@
 """What one datagram holds, as MessagePack."""
 
 from enum import IntEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
+from pyglm import glm
 
 from reactor.net.errors import Malformed
 from reactor.net.transport import LARGEST_DATAGRAM
-from reactor.plain import from_plain, to_plain
+from reactor.vectors import Vector, pair
+
+T = TypeVar("T")
 
 PROTOCOL = 1
 """Raise it with any change to what is sent. `Hello` and `Bye` keep their first fields, to report a mismatch."""
@@ -83,27 +86,49 @@ class Data(Struct, array_like=True, tag=3, omit_defaults=True):
     """The sender's time, in milliseconds."""
 
 
+def _to_plain(value: Any) -> Any:
+    """For the values that games have at hand and msgspec does not know: vectors, and numpy's numbers."""
+    if isinstance(value, glm.dvec2 | glm.vec2):
+        return value.x, value.y
+    if type(value).__module__ == "numpy":
+        return value.tolist()
+    raise TypeError(_unknown(type(value)))
+
+
+def _from_plain(kind: type, value: Any) -> Vector:
+    if kind is not Vector:
+        raise TypeError(_unknown(kind))
+    return Vector(*pair(value, "a vector"))
+
+
+def _unknown(kind: type) -> str:
+    return f"a {kind.__name__} is not plain data, such as a number, a text, a vector, a container or a @dataclass"
+
+
 Packet = Hello | Bye | Welcome | Data
 
-encode = msgspec.msgpack.Encoder(enc_hook=to_plain).encode
+encode = msgspec.msgpack.Encoder(enc_hook=_to_plain).encode
 _PACKETS: msgspec.msgpack.Decoder[Packet] = msgspec.msgpack.Decoder(Packet)
-UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError, OverflowError)
-"""All that msgspec raises for bytes that it cannot decode."""
 
 
 def decoder_of(kind: Any) -> msgspec.msgpack.Decoder[Any]:
     """A decoder for a game's own values, which may hold vectors."""
-    return msgspec.msgpack.Decoder(kind, dec_hook=from_plain)
+    return msgspec.msgpack.Decoder(kind, dec_hook=_from_plain)
+
+
+def unpack(decoder: msgspec.msgpack.Decoder[T], data: bytes | msgspec.Raw) -> T:
+    """Decode what another machine has sent. Bad bytes raise `Malformed`, and nothing else."""
+    try:
+        return decoder.decode(data)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, OverflowError) as error:
+        raise Malformed(printable(str(error))) from None
 
 
 def decode(datagram: bytes) -> Packet:
     """Raises `Malformed`, and nothing else, for bytes that are no packet."""
     if len(datagram) > LARGEST_DATAGRAM:
         raise Malformed(f"a datagram of {len(datagram):,} bytes")
-    try:
-        return _PACKETS.decode(datagram)
-    except UNREADABLE as error:
-        raise Malformed(str(error)) from None
+    return unpack(_PACKETS, datagram)
 
 
 def checked_credential(text: object, what: str) -> str:
