@@ -10,7 +10,7 @@ from nodes.core.node import Node
 from nodes.core.scene_stack import SceneStack
 from nodes.core.state import tell_file_changed
 from nodes.drawing.game_renderer import GameRenderer
-from reactor import AssetError, AudioClip, Change
+from reactor import AssetError, AudioFile, Change
 from render import Image, Shader, ShaderError
 from render.text import Font
 
@@ -55,11 +55,11 @@ def _plan(game: GameContext, nodes: list[Node], change: Change, exact: bool) -> 
             return []
         case Font():  # a font's measures move widgets
             return None if exact else []
-        case AudioClip():
+        case AudioFile():
             if exact and old.seconds != new.seconds:
                 return None
             playbacks = game.runtime.audio.commands.playbacks
-            steps = [playback.plan_reload(old.source, new.source) for playback in playbacks]
+            steps = [playback.plan_reload(old, new) for playback in playbacks]
             return [step for step in steps if step is not None]
         case bytes():
             taken = [each for node in nodes if (each := tell_file_changed(node, change)) is not None]

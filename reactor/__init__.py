@@ -5,7 +5,8 @@ from reactor.assets import AssetHandle, AssetPath, Assets, Change, read_watched
 from reactor.audio.audio import Audio
 from reactor.audio.bus import Bus
 from reactor.audio.effects import Echo, Effect, LowPass, Reverb, effect_observers
-from reactor.audio.files.clip import AudioClip, AudioTrack, load_clip
+from reactor.audio.files.clip import AudioTrack, load_clip
+from reactor.audio.files.decoding import AudioFile
 from reactor.audio.levels import checked_pan, checked_pitch, checked_volume
 from reactor.audio.playback import Playback
 from reactor.cli.main import main
@@ -95,7 +96,7 @@ __all__ = [
     "Assets",
     "Audience",
     "Audio",
-    "AudioClip",
+    "AudioFile",
     "AudioTrack",
     "Awaited",
     "Bus",

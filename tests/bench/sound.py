@@ -72,7 +72,7 @@ from reactor.audio import commands
 from reactor.audio.mixing.mixer import Mixer
 
 def play(name):
-    mixer, source = Mixer(), load_clip(Path(name)).source
+    mixer, source = Mixer(), load_clip(Path(name))
     play = commands.StartVoice(0, AudioTrack(source), 0, "master", 0, 1, 1, 1)
     for command in (commands.SetVoiceLimit(1), commands.AddBus("master", None), play):
         mixer.queue.append((0, mixer.prepare(command)))
@@ -146,7 +146,7 @@ def mixing_cost(folder, pitch=1.0, moving=False):
         (0, commands.AddBus("sfx", "master")),
     ]
     for number in range(32):
-        track = AudioTrack(load_clip(folder / f"loop{number % 31}.wav").source, None, 0)
+        track = AudioTrack(load_clip(folder / f"loop{number % 31}.wav"), None, 0)
         script.append((0, commands.StartVoice(number, track, 0, "sfx", 0, 1, 1, pitch)))
     for tick in range(60 * seconds if moving else 0):
         script += [(800 * tick, commands.SetGain(number, tick % 7 / 7, 0.5)) for number in range(32)]

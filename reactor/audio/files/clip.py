@@ -8,20 +8,9 @@ from reactor.audio.files.decoding import AudioFile, examine
 from reactor.vectors import not_negative
 
 
-class AudioClip:
-    """A sound file that has been checked. It holds no samples: a mixer decodes them, if there is one."""
-
-    def __init__(self, path: Path) -> None:
-        self.source = examine(path.resolve())
-
-    @property
-    def seconds(self) -> float:
-        return self.source.seconds
-
-
-def load_clip(path: Path) -> AudioClip:
-    """Check a file of any format that libsndfile knows: WAV, FLAC, Ogg Vorbis, Opus, MP3."""
-    return AudioClip(path)
+def load_clip(path: Path) -> AudioFile:
+    """Check a file of any format that libsndfile knows: WAV, FLAC, Ogg Vorbis, Opus, MP3. Only a mixer decodes it."""
+    return examine(path.resolve())
 
 
 class AudioTrack(NamedTuple):
@@ -32,13 +21,12 @@ class AudioTrack(NamedTuple):
     loop_from: int | None = None
 
     @staticmethod
-    def of(clip: AudioClip, intro: AudioClip | None, loop: bool, loop_start: float) -> "AudioTrack":
-        """`loop_start` is the second of `clip` to which a loop goes back."""
-        body = clip.source
+    def of(body: AudioFile, intro: AudioFile | None, loop: bool, loop_start: float) -> "AudioTrack":
+        """`loop_start` is the second of `body` to which a loop goes back."""
         loop_from = round(not_negative(loop_start, "loop_start") * body.rate)
         if loop_from >= body.frames:
             raise ValueError(f'loop_start is {loop_start} s, but "{body.path.name}" lasts only {body.seconds:g} s')
-        return AudioTrack(body, None if intro is None else intro.source, loop_from if loop else None)
+        return AudioTrack(body, intro, loop_from if loop else None)
 
     @property
     def first_pass(self) -> float:

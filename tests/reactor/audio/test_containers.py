@@ -95,7 +95,7 @@ def files(tmp_path_factory):
 
 
 def decoded(path, first=0):
-    return np.vstack(list(decoding.decode(load_clip(path).source, first)))
+    return np.vstack(list(decoding.decode(load_clip(path), first)))
 
 
 def expected(files, name):

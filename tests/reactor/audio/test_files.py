@@ -52,7 +52,7 @@ def test_every_format_loops_exactly_as_it_decodes_in_one_go(mix, tmp_path, name,
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_stream_can_start_anywhere(tmp_path, name):
     path = encode(tmp_path / name, piece(96_000))
-    whole, source = soundfile.read(path)[0], load_clip(path).source
+    whole, source = soundfile.read(path)[0], load_clip(path)
     for first in (1, 16_385, 30_000, 50_001, 77_777, 95_999):
         same(np.vstack(list(decoding.decode(source, first))), whole[first:], within=1e-3)
 
@@ -108,7 +108,7 @@ def test_an_mp3_without_a_lame_tag_starts_on_time_and_is_whole(tmp_path, rate, c
     if wrapping == "id3":
         data = b"ID3\4\0\0\0\0\2\0" + bytes(256) + data + b"TAG" + b"\xff" * 125
     path.write_bytes(data)
-    samples = np.vstack(list(decoding.decode(load_clip(path).source, 0)))
+    samples = np.vstack(list(decoding.decode(load_clip(path), 0)))
     assert rate <= len(samples) <= rate + 2_304
     same(samples[:rate], whole)
 
