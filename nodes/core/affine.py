@@ -1,7 +1,7 @@
 """Points, rectangles and transforms of the plane."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 Point = tuple[float, float]
@@ -13,6 +13,11 @@ Rectangle = tuple[float, float, float, float]
 
 def in_area(area: Area, point: Point) -> bool:
     return area[0] <= point[0] < area[2] and area[1] <= point[1] < area[3]
+
+
+def bounds_of(points: Iterable[Point]) -> Area:
+    xs, ys = zip(*points, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
 
 
 class Affine(NamedTuple):
@@ -48,6 +53,10 @@ class Affine(NamedTuple):
     def point(self, point: Point) -> Point:
         x, y = self.direction(point)
         return x + self.x, y + self.y
+
+    def bounds(self, area: Area) -> Area:
+        """The upright box round what an area becomes."""
+        return bounds_of(self.point((x, y)) for x in area[::2] for y in area[1::2])
 
     @property
     def determinant(self) -> float:

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from nodes.core.affine import IDENTITY, Affine, Area, Point
+from nodes.core.affine import IDENTITY, Affine, Area, Point, bounds_of
 from nodes.maps.cells import Cell, Indices, Span
-from nodes.maps.geometry import bounds_of, rectangle
+from nodes.maps.geometry import rectangle
 from nodes.maps.tiles import Tile
 
 Index = TypeVar("Index", int, Indices)

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from nodes.core.affine import IDENTITY, Affine, Point
+from nodes.core.affine import IDENTITY, Affine, Point, bounds_of
 from nodes.maps.cell_layout import CellLayout
 from nodes.maps.cells import Cell, Cells, Gids, Span
 from nodes.maps.collision.tile_shapes import TileShape, TileShapes
-from nodes.maps.geometry import Geometry, bounds_of, rectangle, then
+from nodes.maps.geometry import Geometry, rectangle, then
 
 MARGIN = 0.5
 """In pixels. A collider that reaches no further into a cell does not cover it, since shapes are drawn with a mouse."""

@@ -3,10 +3,9 @@
 import contextlib
 import functools
 import math
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from nodes.core.affine import IDENTITY, Affine, Area, Point, Rectangle
+from nodes.core.affine import IDENTITY, Affine, Area, Point, Rectangle, bounds_of
 from physics import Box, Capsule, Chain, Circle, Compound, Polygon, Shape
 
 MOST_CORNERS = 1_000
@@ -70,11 +69,6 @@ def capsule(width: float, height: float) -> Geometry:
 
 def ellipse(width: float, height: float) -> Geometry:
     return capsule(1, 1).mapped(Affine(a=width, d=height))
-
-
-def bounds_of(points: Iterable[Point]) -> Area:
-    xs, ys = zip(*points, strict=True)
-    return min(xs), min(ys), max(xs), max(ys)
 
 
 def as_rectangle(bounds: Area) -> Rectangle:

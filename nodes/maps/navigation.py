@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from nodes.core.affine import IDENTITY, Affine
+from nodes.core.affine import IDENTITY, Affine, bounds_of
 from nodes.core.state import world_transform
 from nodes.maps.cell_layout import StaggeredLayout
 from nodes.maps.cells import Cell, Span
 from nodes.maps.collision.body import MapBody
 from nodes.maps.collision.settings import as_number
 from nodes.maps.coverage import Coverage, cells_under
-from nodes.maps.geometry import as_rectangle, bounds_of, then
+from nodes.maps.geometry import as_rectangle, then
 from nodes.maps.layer import is_counted, transform_in
 from nodes.maps.object_layer import ObjectLayer
 from nodes.maps.tile_layer import TileLayer

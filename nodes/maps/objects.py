@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple, Unpack
 
-from nodes.core.affine import Affine, Point, Rectangle
+from nodes.core.affine import Affine, Point, Rectangle, bounds_of
 from nodes.core.colors import RGBA
 from nodes.core.node import Node, NodeOptions
 from nodes.maps.cells import Cell
-from nodes.maps.geometry import Geometry, as_rectangle, bounds_of, rectangle, shape_of, then, turn
+from nodes.maps.geometry import Geometry, as_rectangle, rectangle, shape_of, then, turn
 from nodes.maps.tile_sprite import TileSprite
 from nodes.maps.tiles import Properties, Tile
 from physics import Shape

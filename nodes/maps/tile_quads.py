@@ -7,12 +7,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from nodes.core.affine import Affine, Area, Point
+from nodes.core.affine import Affine, Area, Point, bounds_of
 from nodes.core.draw_list import DrawList
 from nodes.core.node import Node
 from nodes.maps.cell_layout import CellLayout
 from nodes.maps.cells import Cells, Indices, distinct
-from nodes.maps.geometry import bounds_of, rectangle
+from nodes.maps.geometry import rectangle
 from nodes.maps.tiles import Tile, TilePalette
 from reactor import Pair, is_frozen
 from render import FILTERS, Filter, Floats

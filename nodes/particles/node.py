@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar, Unpack, cast, get_args
 import numpy as np
 
 from nodes.bodies.contact import Contact
-from nodes.core.affine import Affine, Area
+from nodes.core.affine import Area
 from nodes.core.checks import flag, instance_of, kept_type, one_of, optional, positive, vector
 from nodes.core.draw_list import DrawList
 from nodes.core.draw_options import filter_property
@@ -315,13 +315,7 @@ class Particles(Node):
 
     def _in_view_(self, areas: list[Area], views: list[Area]) -> bool:
         if not self._local_:
-            pose = world_transform(self)
             if not views:  # the node is scaled to nothing, but the particles that it has left behind are not
                 return True
-            views = [_box_round(view, pose) for view in views]
+            views = list(map(world_transform(self).bounds, views))
         return any(a[0] <= v[2] and v[0] <= a[2] and a[1] <= v[3] and v[1] <= a[3] for a in areas for v in views)
-
-
-def _box_round(area: Area, pose: Affine) -> Area:
-    xs, ys = zip(*(pose.point((x, y)) for x in area[::2] for y in area[1::2]), strict=True)
-    return min(xs), min(ys), max(xs), max(ys)

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nodes.core.affine import bounds_of
 from nodes.maps.cells import Cell
-from nodes.maps.geometry import Geometry, bounds_of
+from nodes.maps.geometry import Geometry
 from reactor import Signal
 from render import Floats, Sector, edge_quads, in_sectors, sectors_of
 

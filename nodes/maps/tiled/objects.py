@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from nodes.core.affine import bounds_of
 from nodes.maps.cell_layout import CellLayout
-from nodes.maps.geometry import bounds_of, rectangle
+from nodes.maps.geometry import rectangle
 from nodes.maps.map_data import ObjectData, within
 from nodes.maps.objects import MapObject, MapText
 from nodes.maps.tiled import schema

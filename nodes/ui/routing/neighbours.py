@@ -58,9 +58,7 @@ def _confined(area: Area, views: list[ScrollView]) -> Area:
 
 
 def _area(widget: Widget) -> Area:
-    world, (left, top, right, bottom) = world_transform(widget), widget.local_bounds()
-    xs, ys = zip(*(world.point((x, y)) for x in (left, right) for y in (top, bottom)), strict=True)
-    return min(xs), min(ys), max(xs), max(ys)
+    return world_transform(widget).bounds(widget.local_bounds())
 
 
 def _middle(area: Area, axis: int) -> float:
