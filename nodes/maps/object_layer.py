@@ -1,25 +1,32 @@
 """A layer of objects."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast, get_args
 
 from nodes.core.affine import IDENTITY
+from nodes.core.fonts import Anchor
 from nodes.core.node import Node
 from nodes.core.properties import Property
+from nodes.drawing.label import Label
+from nodes.drawing.sketch import Sketch
 from nodes.maps.collision.body import MapBody
 from nodes.maps.collision.settings import ColliderSettings, flag, settings_of
 from nodes.maps.geometry import Geometry, convex_parts
 from nodes.maps.layer import MapLayer
 from nodes.maps.map_data import LayerData, ObjectData, within
 from nodes.maps.node_factory import NodeFactory
-from nodes.maps.objects import MapObject
-from nodes.maps.text_object import label_of
+from nodes.maps.objects import MapObject, MapText
 from reactor import AssetError
+from render.text import Align
 
 if TYPE_CHECKING:
     from nodes.maps.tile_map import TileMap
 
 MOST_PARTS = 100_000
 """The limit on the convex parts of a map's solid objects, of which each copy of a template can have hundreds."""
+_LEEWAY = 1.2
+"""How much wider than its box a line may be. The editor fits the box to a font that may be narrower than ours."""
+_UNDERLINE, _STRIKEOUT, _THICKNESS = 0.11, -0.29, 0.06
+"""In ems: how far the two lines are below the baseline, and how thick they are."""
 
 
 class ObjectLayer(MapLayer):
@@ -57,7 +64,7 @@ class ObjectLayer(MapLayer):
             node = source._sprite((0.0, 0.0), {})
         elif source.text is not None:
             node = Node()
-            node.add(label_of(source.text, source.size.x, source.size.y))
+            node.add(_label_of(source.text, source.size.x, source.size.y))
         elif bodies:
             node = bodies.pop()
         else:
@@ -87,3 +94,29 @@ class ObjectLayer(MapLayer):
             body.source = source
         self._walls_ += [body for body, settings in zip(bodies, alike, strict=True) if settings.blocks]
         return bodies
+
+
+def _label_of(text: MapText, width: float, height: float) -> Label:
+    """A text's label, in the coordinates of its box's top-left corner."""
+    across = {"center": 0.5, "right": 1.0}.get(text.horizontal, 0.0)
+    down = {"center": 0.5, "bottom": 1.0}.get(text.vertical, 0.0)
+    label = Label(text.text, size=text.size, color=text.color, weight=700 if text.bold else None)
+    label.anchor, label.align = get_args(Anchor)[int(6 * down + 2 * across)], cast(Align, text.horizontal)
+    label.position = across * width, down * height
+    if text.wrap:
+        _wrap(label, abs(width), room=max(abs(height) // text.size, 1))
+    if rules := [_UNDERLINE] * text.underline + [_STRIKEOUT] * text.strikeout:
+        sketch = label.add(Sketch())
+        for line in label.layout.lines:
+            for rule in rules:
+                middle = line.left + line.width / 2, line.baseline + rule * text.size
+                sketch.rectangle(middle, (line.width, max(_THICKNESS * text.size, 1)), text.color)
+    return label
+
+
+def _wrap(label: Label, width: float, room: float) -> None:
+    """Wrap at `width`, or a little later if that keeps the text to the `room` lines that its box has."""
+    for label.width in (width, width * _LEEWAY):
+        if len(label.layout.lines) <= room:
+            return
+    label.width = width

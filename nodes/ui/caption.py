@@ -1,6 +1,7 @@
 """The text on a widget."""
 
 import math
+from bisect import bisect_right
 from typing import Any, cast
 
 from nodes.core.checks import between, one_of, optional
@@ -8,13 +9,15 @@ from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.fonts import Anchor, FontFile
 from nodes.core.properties import Property
 from nodes.drawing.label import Label
-from nodes.ui.ellipsis import cut_to_fit
 from nodes.ui.layout import relayout
 from nodes.ui.painter import faded
 from nodes.ui.theme import COLORS
 from nodes.ui.widget import Widget, managed
 from reactor import AssetPath
-from render.text import Layout
+from render.text import Layout, TextStyle, lay_out
+from render.text.segments import grapheme_bounds
+
+ELLIPSIS = "…"
 
 
 def color_or_name(color: Color | str, what: str) -> RGBA | str:
@@ -65,7 +68,7 @@ class Caption(Label):
         """Show no more of its text than fits a box."""
         whole = self._uncut_
         if (whole, width, height) != self._cut_for_:
-            self._cut_for_, cut = (whole, width, height), cut_to_fit(whole, width, height)
+            self._cut_for_, cut = (whole, width, height), _cut_to_fit(whole, width, height)
             if cut is not whole or self._cut_ is not None:
                 self._cut_ = None if cut is whole else cut
                 self.queue_repaint()
@@ -130,3 +133,36 @@ class StyledText(Captioned):
         doc="Pixels to the em. None is the theme's.",
     ).resolved_by(lambda widget: widget.label.size)
     font = Property(None, check=_font, changed=_restyle_text_, doc="A TTF, OTF or TTC asset. None is the theme's font.")
+
+
+def _cut_to_fit(layout: Layout, width: float, height: float = math.inf) -> Layout:
+    """End a text in an ellipsis, or return the layout itself if it fits.
+
+    The first line always stays, as does a line that more than half fits.
+    """
+    text, style = layout.text, layout.style
+    lines = [line for line in layout.lines if line.top - layout.top + line.height / 2 < height] or layout.lines[:1]
+    has_more = bool(text[lines[-1].end :].strip())
+    if not has_more and (style.width is not None or layout.width <= width):
+        return layout
+    if style.width is not None:
+        last = lines[-1]
+        return lay_out(text[: last.start] + _shortened(text[last.start : last.end], style, width), style)
+    parts = [
+        _shortened(text[line.start : line.end], style, width)
+        if line.width > width or (has_more and line is lines[-1])
+        else text[line.start : line.end]
+        for line in lines
+    ]
+    return lay_out("\n".join(parts), style)
+
+
+def _shortened(line: str, style: TextStyle, width: float) -> str:
+    """The start of a line, with as many graphemes as fit before an ellipsis."""
+    bounds, style = grapheme_bounds(line), style._replace(width=None)
+
+    def cut_at(end: int) -> str:
+        return line[:end].rstrip() + ELLIPSIS
+
+    fitting = bisect_right(bounds, width, key=lambda end: lay_out(cut_at(end), style).width)
+    return cut_at(bounds[max(0, fitting - 1)])

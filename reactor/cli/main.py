@@ -66,7 +66,7 @@ def _command(argv: Sequence[str]) -> int:
 
 
 def _watch(argv: Sequence[str], game: Playable | None) -> int:
-    from reactor.reload.command import play_watching
+    from reactor.reload.watch import play_watching
 
     ending, print_digest = play_watching(argv, game)
     return ending if isinstance(ending, int) else conclude(ending, print_digest)
