@@ -110,8 +110,8 @@ class ReplicationClient(Replicator):
         if tick <= self.shown_tick or (message.age and tick - message.age not in snapshots):
             return
         baseline, own_baseline, *_ = snapshots[tick - message.age] if message.age else ({}, {})
-        table = deltas.patched(baseline, unpack(deltas.DECODER, message.delta), self.schema.blanks)
-        own_table = deltas.patched(own_baseline, unpack(deltas.DECODER, message.own), self.schema.own_blanks)
+        table = deltas.patched(baseline, deltas.unpack(message.delta), self.schema.blanks)
+        own_table = deltas.patched(own_baseline, deltas.unpack(message.own), self.schema.own_blanks)
         if 0 not in table:
             raise Malformed("a snapshot with no scene")
         snapshots[tick] = _DecodedSnapshot(table, own_table, message)

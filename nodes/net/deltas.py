@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 
+from reactor import net
 from reactor.net import Malformed
 
 Slot = int | bytes
@@ -23,7 +24,7 @@ MOST_SLOTS = 63
 LARGEST_SLOT = 2**60
 """The difference between two slots still fits in 64 bits."""
 
-DECODER: msgspec.msgpack.Decoder[list[Slot]] = msgspec.msgpack.Decoder(list[Slot])
+_DECODER: msgspec.msgpack.Decoder[list[Slot]] = msgspec.msgpack.Decoder(list[Slot])
 
 
 def difference(before: Table, after: Table, blanks: Sequence[Record]) -> list[Slot]:
@@ -53,6 +54,10 @@ def difference(before: Table, after: Table, blanks: Sequence[Record]) -> list[Sl
 
 def pack(delta: list[Slot]) -> msgspec.Raw:
     return msgspec.Raw(msgspec.msgpack.encode(delta))
+
+
+def unpack(packed: msgspec.Raw | bytes) -> list[Slot]:
+    return net.unpack(_DECODER, packed)
 
 
 def patched(before: Table, delta: list[Slot], blanks: Sequence[Record]) -> Table:

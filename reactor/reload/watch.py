@@ -62,11 +62,11 @@ def _import_once_mended(source: GameSource) -> Playable:
 
 def _watch(game: Playable, settings: Settings, source: GameSource) -> Result | int:
     """Run `game`, and each new one from `source`. If the user leaves at an error, return an exit status."""
-    with ExitStack() as closing:
-        reloader = Reloader(game, source, settings, closing)
-        application = Application(game, settings, closing)
+    with ExitStack() as stack:
+        reloader = Reloader(game, source, settings, stack)
+        application = Application(game, settings, stack)
         panel = ErrorPanel(game.description.folder)
-        closing.callback(panel.release)
+        stack.callback(panel.release)
         resume_at = None
         while True:
             run = _WatchedRun(application, resume_at, reloader, panel)
