@@ -5,12 +5,12 @@ import math
 from collections.abc import Iterable
 from typing import Unpack
 
-from nodes.core.asset import Asset
+from nodes.core.asset import Asset, as_given
 from nodes.core.checks import optional, positive
 from nodes.core.drawn import is_overlay
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node, NodeOptions
-from nodes.core.properties import Property
+from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import connectable, register
 from nodes.core.state import scene_of
 from nodes.core.tweens.easing import Ease
@@ -63,9 +63,6 @@ class Sound(Node):
     A change of `volume`, `pan` or `pitch` reaches what is already playing. Any other counts from the next `play`.
     """
 
-    def _intro_path_(self) -> AssetPath | None:
-        return None if self._intro_ is None else self._intro_.path
-
     _readings_ = "playing"
     cosmetic = True
     volume = _Live(1.0, check=checked_volume, doc="What the samples are multiplied by.")
@@ -73,7 +70,9 @@ class Sound(Node):
     pitch = _Live(1.0, check=checked_pitch, doc="2 is an octave up, and twice as fast.")
     loop = Property(False, doc="Whether the sound repeats until it is stopped.")
     intro = Property[AssetPath | None, AssetPath | None](
-        get=_intro_path_, fixed="make a new one", doc="A file that plays once, before the sound's own."
+        get=lambda sound: as_given(sound._intro_),
+        fixed=MAKE_ANEW,
+        doc="A file that plays once, before the sound's own.",
     )
     loop_start = Property(0.0, check=not_negative, doc="The second of the file to which a loop goes back.")
     bus = Property("sfx", check=_bus_name, doc="The name of the bus that the sound plays on.")

@@ -1,7 +1,7 @@
 """The grid that games search."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import TypedDict, Unpack
 
 import numpy as np
@@ -153,22 +153,14 @@ class NavGrid(Resource):
     ) -> Route | None:
         """What `find` would give now, worked out `steps` cells at a time: at once, and then on each tick."""
         search = self._search(start, goal, options)
-        try:
-            await time_slicing.in_slices(search.advance, steps)
-        finally:
-            search.ground.release()
-        return self._route(search)
+        return await self._route(search, time_slicing.in_slices(search.advance, steps))
 
     async def find_in_thread(
         self, start: Pair, goal: Pair, *, seconds: float, **options: Unpack[RouteOptions]
     ) -> Route | None:
         """What `find` would give now, worked out in a thread and returned after exactly `seconds` of game time."""
         search = self._search(start, goal, options)
-        try:
-            await time_slicing.in_thread(search.advance, seconds)
-        finally:
-            search.ground.release()
-        return self._route(search)
+        return await self._route(search, time_slicing.in_thread(search.advance, seconds))
 
     # Flow fields
 
@@ -241,7 +233,11 @@ class NavGrid(Resource):
         except (TypeError, ValueError) as error:
             raise error from None
 
-    def _route(self, search: Search) -> Route | None:
+    async def _route(self, search: Search, work: Awaitable[None]) -> Route | None:
+        try:
+            await work
+        finally:
+            search.ground.release()
         return None if search.way is None else Route(search.way, self._first_cell)
 
     def _flow(self, goals: Goals, options: FlowOptions) -> Flow:
