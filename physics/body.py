@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from physics import arguments
 from physics.arguments import Number, Pair
 from physics.dynamics.simulation import Simulation
 from physics.dynamics.state import DEFAULT, State
 from physics.field import Field
-from physics.geometry.shapes import Shape
+from physics.geometry.shapes import Shape, checked_shape
 from physics.motion import Motion
 from physics.movement import Movement
+
+# By default a shape that is all segments weighs as much as a strip this many metres wide.
+WIRE_WIDTH: Final = 0.1
 
 
 class Body(Movement):
@@ -30,7 +35,14 @@ class Body(Movement):
 
     @property
     def shape(self) -> Shape:
+        """Setting it keeps the origin, the velocity, the mass, the joints and each contact that still touches."""
         return self._state.shape
+
+    @shape.setter
+    def shape(self, value: Shape) -> None:
+        state = self._writable()
+        if checked_shape(value) is not state.shape:
+            self._simulation.reshape(state, value)
 
     @property
     def slot(self) -> int:
@@ -81,13 +93,13 @@ class Body(Movement):
 
     @property
     def mass(self) -> float:
-        """In kilograms. The inertia keeps in proportion, unless it has been given."""
+        """In kilograms. Set None for one a square metre. The inertia keeps in proportion, unless it has been given."""
         return self._state.mass
 
     @mass.setter
-    def mass(self, value: Number) -> None:
+    def mass(self, value: Number | None) -> None:
         state = self._writable()
-        number = arguments.positive("mass", value)
+        number = checked_mass(value, state.shape, self._simulation.tolerances.unit)
         if number != state.mass:
             state.mass = number
             self._simulation.restart(state)
@@ -315,6 +327,11 @@ def checked_motion(value: object) -> Motion:
     if not isinstance(value, Motion):
         raise TypeError(f"motion must be Motion.STATIC, Motion.KINEMATIC or Motion.DYNAMIC, not {value!r}")
     return value
+
+
+def checked_mass(value: object, shape: Shape, unit: float) -> float:
+    square_metres = shape.area / (unit * unit) + shape._wire_length / unit * WIRE_WIDTH
+    return arguments.positive("mass", square_metres if value is None else value)
 
 
 def checked_restitution(value: object) -> float:

@@ -51,8 +51,7 @@ class Event:
         self.relative_velocity: Final = relative_velocity
         self.joint: Final = joint
 
-    def _delayed(self, seconds: float) -> Event:
-        time = self.time + seconds
+    def _at(self, time: float) -> Event:
         return Event(self.kind, time, self.a, self.b, self.point, self.normal, self.relative_velocity, self.joint)
 
     def __repr__(self) -> str:

@@ -23,9 +23,11 @@ class Snapshot:
     """A world at one moment, from `World.snapshot`. It can be restored to that world any number of times."""
 
     def __init__(self, simulation: Simulation) -> None:
-        self.time: Final = simulation.now
+        self.time: Final = simulation.clock.shown(simulation.now)
         """The world's time, in seconds."""
         self._simulation: Final = simulation
+        self._now: Final = simulation.now
+        self._clock_ticks: Final = simulation.clock.ticks
         # The live objects. Restoring writes the tape back into them, so all references to them stay good.
         self._slots: Final = simulation.slots.copy()
         self._pieces: Final = simulation.atlas.pieces.copy()
@@ -52,7 +54,7 @@ class Snapshot:
         simulation, tape = self._simulation, self._tape
         forces, driver = simulation.forces, simulation.driver
         forces.gravity_x, forces.gravity_y = tape.number(forces.gravity_x), tape.number(forces.gravity_y)
-        simulation.added, driver.next_tick = tape.whole(simulation.added), tape.time(driver.next_tick)
+        simulation.added, driver.next_tick = tape.whole(simulation.added), tape.number(driver.next_tick)
         driver.ticks = tape.whole(driver.ticks)
         for state in self._slots:
             if state is not None:
@@ -65,23 +67,23 @@ class Snapshot:
         for link in self._links:
             link.transcribe(tape)
 
-    def _restore(self, time: float) -> None:
-        simulation = self._simulation
+    def _restore(self, shown: float, ticks_later: int) -> None:
+        simulation, time = self._simulation, self._now
         atlas, forecast, driver, ledger = simulation.atlas, simulation.forecast, simulation.driver, simulation.ledger
-        self._empty_world(time)
+        self._empty_world(shown, ticks_later)
         simulation.now = time
         simulation.slots, simulation.free_slots = self._slots.copy(), self._free_slots.copy()
         atlas.pieces, atlas.free_keys = self._pieces.copy(), self._free_keys.copy()
         simulation.layers._rows = self._layer_rows[:]
         simulation.impact = self._impact
-        ledger.events = [event._delayed(time - self.time) for event in self._events]
+        ledger.events = self._events.copy()
         forecast.stale, forecast.calendar = self._stale.copy(), Calendar()
         driver.disturbed, driver.ticking, driver.links = (
             self._disturbed.copy(),
             self._ticking.copy(),
             self._links.copy(),
         )
-        self._tape.rewind(time - self.time)
+        self._tape.rewind()
         self._transcribe()
         self._reconnect()
 
@@ -95,18 +97,10 @@ class Snapshot:
             forecast.calendar.set(state.slot, state.due_time)
             for piece in state.pieces:
                 atlas.refile(piece, time)
-        if time != self.time:
-            # The times have been rounded, so the tick is put back on its mark and every forecast is made again.
-            if driver.next_tick != inf:
-                driver.next_tick = simulation.tolerances.tick_after(
-                    max(driver.next_tick - 0.5 * simulation.tolerances.tick, time)
-                )
-            for state in states:
-                forecast.invalidate(state)
         if simulation.watcher is not None:
             simulation.watcher.start_over()
 
-    def _empty_world(self, time: float) -> None:
+    def _empty_world(self, shown: float, ticks_later: int) -> None:
         """Take out every body and joint, with no events. Those that were there at the time come back afterwards."""
         simulation = self._simulation
         for state in simulation.states():
@@ -118,9 +112,14 @@ class Snapshot:
             simulation.atlas.remove(state, simulation.now)
         for link in simulation.driver.links:
             link.removed = True
-        history = simulation.atlas.history
-        unbroken = time <= simulation.now and (time != self.time or history.leads_to(time, self._cuts))
-        history.cut(min(time, simulation.now))
+        history, clock, time = simulation.atlas.history, simulation.clock, self._now
+        present, offset = clock.shown(simulation.now), clock.offset
+        clock.set(self._clock_ticks + ticks_later, time, shown)
+        simulation.forces.time_offset = clock.offset
+        if clock.offset != offset:
+            history.shift(offset - clock.offset)
+        unbroken = shown <= present and (ticks_later != 0 or history.leads_to(time, self._cuts))
+        history.cut(min(time, clock.simulated(present)))
         if not unbroken:
             history.start_afresh(time)
 
@@ -140,7 +139,8 @@ class Snapshot:
 def digest(simulation: Simulation) -> str:
     """A hash of the exact bits of everything that decides how the world goes on."""
     tape, forces, tolerances = Tape(BODY_NUMBERS * len(simulation.slots)), simulation.forces, simulation.tolerances
-    numbers = [simulation.now, forces.gravity_x, forces.gravity_y, tolerances.unit, tolerances.tick_rate]
+    now = simulation.clock.shown(simulation.now)
+    numbers = [now, forces.gravity_x, forces.gravity_y, tolerances.unit, tolerances.tick_rate]
     numbers += [float(simulation.driver.sleep), float(simulation.impact is not None)]
     numbers += [float(row) for row in simulation.layers._rows]
     for state in simulation.states():

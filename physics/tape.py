@@ -18,13 +18,11 @@ class Tape:
         self._position: i64 = 0
         self._things: Final[list[object]] = []
         self._thing: i64 = 0
-        self._delay = 0.0
 
-    def rewind(self, delay: float) -> None:
-        """Play from the start, with every time later by `delay` seconds."""
+    def rewind(self) -> None:
+        """Play from the start."""
         self.playing = True
         self._position = self._thing = 0
-        self._delay = delay
 
     def number(self, value: float) -> float:
         position = self._position
@@ -35,9 +33,6 @@ class Tape:
             self._grow()
         self._numbers[position] = value
         return value
-
-    def time(self, value: float) -> float:
-        return self.number(value) + self._delay if self._delay != 0.0 else self.number(value)
 
     def whole(self, value: i64) -> i64:
         return i64(self.number(float(value)))

@@ -9,6 +9,7 @@ from physics.body import (
     Body,
     checked_field,
     checked_inertia,
+    checked_mass,
     checked_motion,
     checked_one_way,
     checked_restitution,
@@ -39,8 +40,6 @@ COMPILED: Final = not hasattr(digest, "__code__")
 
 # Beyond this many ticks from time zero, floats can no longer tell one tick from the next with any precision.
 LAST_TICK: Final = 1e13
-# By default a shape that is all segments weighs as much as a strip this many metres wide.
-WIRE_WIDTH: Final = 0.1
 
 
 class World(Rigging):
@@ -83,12 +82,12 @@ class World(Rigging):
     @property
     def time(self) -> float:
         """The present, in seconds."""
-        return self._simulation.now
+        return self._simulation.clock.shown(self._simulation.now)
 
     @property
     def next_time(self) -> float:
         """No event comes before this time. It is `time` while something is pending, and infinite if nothing moves."""
-        return self._simulation.next_time()
+        return self._simulation.clock.shown(self._simulation.next_time())
 
     @property
     def unit(self) -> float:
@@ -156,8 +155,7 @@ class World(Rigging):
         state.put(x, y, arguments.number("rotation", rotation))
         state.ux, state.uy = checked_velocity(velocity, state.static)
         state.omega = checked_angular_velocity(angular_velocity, state.static)
-        square_metres = shape.area / (unit * unit) + shape._wire_length / unit * WIRE_WIDTH
-        state.mass = arguments.positive("mass", square_metres if mass is None else mass)
+        state.mass = checked_mass(mass, shape, unit)
         state.inertia = checked_inertia(inertia)
         state.fixed_rotation = bool(fixed_rotation)
         state.restitution = checked_restitution(restitution)
@@ -190,9 +188,16 @@ class World(Rigging):
         """
         simulation = self._simulation
         time = _checked_time("until", until, simulation.tolerances)
-        if time < simulation.now:
-            raise ValueError(f"cannot advance to {time} s: the world is already at {simulation.now} s")
-        return simulation.advance(time)
+        clock, before = simulation.clock, self.time
+        if time < before:
+            raise ValueError(f"cannot advance to {time} s: the world is already at {before} s")
+        if clock.ticks == 0:
+            return simulation.advance(time)
+        goal = max(clock.simulated(time), simulation.now)
+        events = simulation.advance(goal)
+        reached = time if simulation.now == goal and not events else min(max(self.time, before), time)
+        clock.set(clock.ticks, simulation.now, reached)
+        return [event._at(reached) for event in events]
 
     def pass_through(self, a: Body, b: Body) -> None:
         """Let two bodies that touch, such as those of an impact just reported, through each other until they part."""
@@ -220,7 +225,8 @@ class World(Rigging):
         """Go back to a snapshot, with no events. Bodies and joints removed since come back, and newer ones are removed.
 
         With `time`, which must be a whole number of ticks from the snapshot's, the saved state is put at that time
-        instead. `report`, `report_stay` and `user` stay as they are now, and layers stay declared.
+        instead, and goes on from there bit for bit as it did. `report`, `report_stay` and `user` stay as they are now,
+        and layers stay declared.
         """
         given: object = saved
         if not isinstance(given, Snapshot):
@@ -232,7 +238,7 @@ class World(Rigging):
         if abs(ticks - round(ticks)) > 1e-4:
             raise ValueError(f"time must be a whole number of ticks from the snapshot's, but is {ticks:g} from it")
         self._simulation.check_idle()
-        saved._restore(then)
+        saved._restore(then, round(ticks))
 
     def digest(self) -> str:
         """A string that is equal only for bit-identical states. What is reported, and `user`, are no part of it."""

@@ -152,7 +152,7 @@ class Mover:
         self._get_ready()
         self._passage.set_out(state, vx, vy, bool(drop), self._stance)
         state = self._passage.state
-        self._figure.stepped_at = self._world.time
+        self._figure.stepped_at = self._world._simulation.now
         for touch in state.touches:
             if touch.body.motion is Motion.DYNAMIC and self._stance.is_wall(touch.normal[0], touch.normal[1]):
                 self._push(touch, vx, vy)
@@ -168,7 +168,7 @@ class Mover:
         """
         vx, vy = arguments.pair("velocity", velocity)
         ahead = 0.0 if at is None else arguments.number("at", at) - self._world.time
-        self._survey.prepare(ahead, nan if ahead else self._world.time, None)
+        self._survey.prepare(ahead, nan if ahead else self._world._simulation.now, None)
         self._get_ready()
         return Legs(self._survey, self._figure).take(
             _checked_state(state), vx, vy, bool(drop), self._stance, self._tick

@@ -17,7 +17,7 @@ class Obstacle:
         self.body: Final = body
         self.corners: Final = corners
         self.radius: Final = radius
-        self.hull: Final = Hull(corners, figure.mirrored, radius + figure.rounding)
+        self.hull: Final = Hull(corners, figure.reflected, radius + figure.rounding)
         # How far the hull is shifted at time 0, and how far it goes from there.
         self.x = 0.0
         self.y = 0.0

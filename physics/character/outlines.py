@@ -34,7 +34,7 @@ class Figure(Compound):
         self.bound: Final = max([sqrt(x * x + y * y) for x, y in corners]) + radius
         # As it is turned, and the same mirrored through its origin.
         self.corners = corners
-        self.mirrored = placed(corners, 0.0, 0.0, -1.0, 0.0)
+        self.reflected = placed(corners, 0.0, 0.0, -1.0, 0.0)
         # The world's time at its latest step. At any other time, its body's velocity is about to be replaced.
         self.stepped_at = nan
         self._unturned: Final = corners
@@ -44,7 +44,7 @@ class Figure(Compound):
         if rotation != self._rotation:
             self._rotation = rotation
             self.corners = placed(self._unturned, 0.0, 0.0, cos(rotation), sin(rotation))
-            self.mirrored = placed(self.corners, 0.0, 0.0, -1.0, 0.0)
+            self.reflected = placed(self.corners, 0.0, 0.0, -1.0, 0.0)
 
 
 class Outline:

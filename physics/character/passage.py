@@ -52,7 +52,7 @@ class Passage:
         self._fastest = inf
 
     def set_out(self, start: MoverState, vx: float, vy: float, drop: bool, stance: Stance) -> None:
-        now = self._world.time
+        now = self._world._simulation.now
         self._since, self._ends_at, self.open_until = now, now + self._tick, now + (1.0 - MOMENT) * self._tick
         self._start, self._vx, self._vy, self._drop, self._stance, self._earlier = start, vx, vy, drop, stance, None
         self._plan(self._tick, now, False)
@@ -62,7 +62,7 @@ class Passage:
 
     def catch_up(self, changes: list[Change]) -> bool:
         """Answer the writes of this instant, and say whether they have ended a leg, so that it has to `go_on`."""
-        now = self._world.time
+        now = self._world._simulation.now
         if now >= self.open_until:
             return False
         if not self._is_on_course(now):
@@ -84,10 +84,10 @@ class Passage:
         return False
 
     def go_on(self) -> None:
-        self._plan(self._ends_at - self._world.time, self._figure.stepped_at, True)
+        self._plan(self._ends_at - self._world._simulation.now, self._figure.stepped_at, True)
 
     def turn(self) -> None:
-        now = self._world.time
+        now = self._world._simulation.now
         if now >= self.turns_at:
             self.turns_at = inf
             if self._is_on_course(now):
@@ -98,7 +98,7 @@ class Passage:
         return joined(self._earlier, state)
 
     def _plan(self, seconds: float, began: float, again: bool) -> None:
-        legs, now = self._legs, self._world.time
+        legs, now = self._legs, self._world._simulation.now
         self._survey.prepare(0.0, began, None)
         self.state = self._take(seconds)
         self._reach, self._known = legs.reach, self._traffic.counted
@@ -124,7 +124,7 @@ class Passage:
             dx, dy = dx * (fastest * seconds / length), dy * (fastest * seconds / length)
             self._body.position = target[0] - dx, target[1] - dy
         self._target, self._velocity = target, (dx / seconds, dy / seconds)
-        self._aimed_at = self._world.time + seconds
+        self._aimed_at = self._world._simulation.now + seconds
         self._body.velocity = self._velocity
 
     def _is_on_course(self, now: float) -> bool:

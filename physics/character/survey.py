@@ -90,7 +90,7 @@ class Survey:
 
     def is_near(self, change: Change, x: float, y: float, distance: float, until: float) -> bool:
         """Whether a body that stops the mover comes within a distance of (x, y), on its old course or its new."""
-        state, before, now = change.state, change.before, self._world.time
+        state, before, now = change.state, change.before, self._world._simulation.now
         near = before is not None and comes_near(state, before, x, y, distance, until - self.tick, until)
         return (near or comes_near(state, state, x, y, distance, now, until)) and self._stops(state.body)
 
@@ -101,7 +101,7 @@ class Survey:
 
     def _coming(self, x: float, y: float, distance: float) -> list[Body]:
         """The bodies that may come within a distance during the leg, although they are far from it now."""
-        start = self._world.time + self._ahead
+        start = self._world._simulation.now + self._ahead
         end = start + self._seconds
         longest = max(abs(self._ahead), abs(self._ahead + self._seconds))
         states = self._traffic.swift(LOOKOUT * self._figure.bound / longest)
@@ -155,7 +155,7 @@ class Survey:
         dx = dy = turn = 0.0
         change = self._change_of(body)
         if change is not None:
-            before, start = change.before, self._world.time + self._ahead
+            before, start = change.before, self._world._simulation.now + self._ahead
             if before is None:
                 return
             body_x, body_y, angle = before.x_at(start), before.y_at(start), before.angle_at(start)

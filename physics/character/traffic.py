@@ -70,6 +70,9 @@ class Traffic(Watcher):
         elif state.frozen and self._simulation.now < self._busy_until:
             self.pending = True
 
+    def note_impact(self, a: State, b: State) -> None:
+        pass
+
     def _note_path(self, state: State, kinematic: bool, new: bool) -> None:
         now, before = self._simulation.now, self._paths.get(state)
         if before is None:

@@ -45,7 +45,7 @@ def _copy(state: State, now: float) -> State:
     """A body with the same shape, settings and pose, which is not frozen and has no velocity."""
     tape, double = Tape(16), State(state.shape)
     state.transcribe_settings(tape)
-    tape.rewind(0.0)
+    tape.rewind()
     double.transcribe_settings(tape)
     double.frozen = False
     double.restitution = state.bounciness()

@@ -25,7 +25,12 @@ FACING: Final = 0.5
 
 def is_solid(a: State, b: State) -> bool:
     """Whether the pair keeps apart, rather than only giving events."""
-    return not (a.trigger or b.trigger) and (a.dynamic or b.dynamic)
+    if a.trigger or b.trigger:
+        return False
+    if a.character or b.character:
+        character, other = (a, b) if a.character else (b, a)
+        return other.dynamic and not other.character and other not in character.exceptions
+    return a.dynamic or b.dynamic
 
 
 class Contact(Constraint):
@@ -180,7 +185,7 @@ class Contact(Constraint):
         self.overlap, self.two = tape.number(self.overlap), tape.flag(self.two)
         self.nx, self.ny = tape.number(self.nx), tape.number(self.ny)
         self.load1, self.load2, self.drag = tape.number(self.load1), tape.number(self.load2), tape.number(self.drag)
-        self.burst_start, self.burst = tape.time(self.burst_start), tape.whole(self.burst)
+        self.burst_start, self.burst = tape.number(self.burst_start), tape.whole(self.burst)
 
 
 def _thickness(piece: Piece, opposite: State) -> float:

@@ -14,6 +14,8 @@ class Forces:
     def __init__(self, integrator: Integrator, faults: Faults) -> None:
         self.gravity_x = 0.0
         self.gravity_y = 0.0
+        # Added to the simulated time for force laws, which get the time that the world shows.
+        self.time_offset = 0.0
         self.integrator: Final = integrator
         self._faults: Final = faults
 
@@ -78,7 +80,7 @@ class Forces:
 
     def _law_at_base(self, state: State) -> Vector:
         try:
-            return _by_law(state, (state.x, state.y), (state.ux, state.uy), state.base)
+            return _by_law(state, (state.x, state.y), (state.ux, state.uy), state.base + self.time_offset)
         except Exception as error:
             self._faults.note(error)
         return 0.0, 0.0
@@ -87,7 +89,11 @@ class Forces:
         integrator: Any = self.integrator
         try:
             position, velocity = integrator(
-                _Acceleration(state).at, (state.x, state.y), (state.ux, state.uy), state.base, seconds
+                _Acceleration(state).at,
+                (state.x, state.y),
+                (state.ux, state.uy),
+                state.base + self.time_offset,
+                seconds,
             )
             x, y = arguments.pair("the position from the integrator", position)
             vx, vy = arguments.pair("the velocity from the integrator", velocity)

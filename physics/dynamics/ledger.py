@@ -28,7 +28,7 @@ class Ledger:
 
     def pair(self, one: Piece, other: Piece) -> Contact:
         """A contact that has not begun."""
-        later, earlier = (one, other) if one.order > other.order else (other, one)
+        later, earlier = (one, other) if one.state.serial > other.state.serial else (other, one)
         return Contact(later, earlier, self._joins, self._tolerances)
 
     def begin(self, one: Piece, other: Piece, now: float) -> Contact:

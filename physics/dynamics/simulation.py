@@ -6,6 +6,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from physics.broad.index import Index
+from physics.clock import Clock
 from physics.dynamics.atlas import Atlas
 from physics.dynamics.contact import Contact, is_solid
 from physics.dynamics.driver import Driver
@@ -20,7 +21,7 @@ from physics.events import Event
 from physics.faults import Faults
 from physics.geometry.gap import Gap
 from physics.geometry.manifold import Manifold
-from physics.geometry.shapes import Circle
+from physics.geometry.shapes import Circle, Shape
 from physics.integrators import Integrator
 from physics.layers import Layers
 from physics.queries.history import History
@@ -56,6 +57,7 @@ class Simulation:
         ledger = Ledger(found, Joins(atlas, forecast, tolerances), tolerances)
         driver = Driver(forecast, ledger, forces, found, tolerances, sleep)
         self.now = now
+        self.clock: Final = Clock(tolerances.tick_rate)
         self.layers: Final = layers
         self.tolerances: Final = tolerances
         self.faults: Final = faults
@@ -103,14 +105,16 @@ class Simulation:
             if not link.saved:
                 link.joint = None
         watcher = self.watcher
-        if watcher is not None:
+        if watcher is None:
+            return self._advance(until)
+        while True:
             if watcher.pending:
                 watcher.answer()
-            while watcher.due <= until:
-                if events := self._advance(watcher.due):
-                    return events
+            events = self._advance(min(watcher.due, until))
+            if events or (not watcher.pending and watcher.due > until):
+                return events
+            if not watcher.pending:
                 watcher.turn()
-        return self._advance(until)
 
     def _advance(self, until: float) -> list[Event]:
         self._advancing = True
@@ -193,6 +197,11 @@ class Simulation:
             self.impact = contact = self.impacts.coincidence.meet_others(contact, self.now)
             if contact.compound:
                 self.driver.meet_siblings(contact, self.tolerances.slop, self.now)
+        watcher = self.watcher
+        if watcher is not None and (piece.state.character or partner.state.character):
+            watcher.note_impact(piece.state, partner.state)
+            if watcher.pending:
+                return True
         return len(self.ledger.events) > heard
 
     def _is_embedded(self, contact: Contact) -> bool:
@@ -301,6 +310,36 @@ class Simulation:
                 self.driver.release(contact, self.now)
             elif contact.held and contact.distance < -contact.leeway:
                 contact.overlap = -contact.distance
+
+    def reshape(self, state: State, shape: Shape) -> None:
+        """Give a body another shape about the same origin. A pair that still touches gets no exit and no enter."""
+        now, ledger = self.now, self.ledger
+        heard, before = len(ledger.events), state.contacts.copy()
+        kept = [(contact, contact.solid, contact.held) for contact in before]
+        for contact in before:
+            self.driver.release(contact, now)
+        exits = ledger.events[heard:]
+        state.rebase(now)
+        x, y = state.to_world(0.0, 0.0, now)
+        self.atlas.remove(state, now)
+        state.shape, state.pieces = shape, []
+        state.put(x, y, state.angle)
+        self.atlas.add(state)
+        self.atlas.place(state, now)
+        for old, solid, held in kept:
+            for piece in state.pieces:
+                for other in self.forecast.within(piece, old.reach, now):
+                    if other is old.piece_a or other is old.piece_b:
+                        contact = ledger.begin(piece, other, now)
+                        contact.solid, contact.silent, contact.waved = solid, old.silent, old.waved
+                        contact.reported = old.reported
+                        if held:
+                            contact.hold(self.tolerances.slop)
+        ledger.events[heard:] = [event for event in exits if event.b not in event.a.touching()]
+        for link in state.links:
+            link.displaced = True
+        self.restart(state)
+        self.refresh_field(state)
 
     def refilter(self, state: State) -> None:
         """Follow up a change in what a body meets, or how: end the contacts that no longer fit."""

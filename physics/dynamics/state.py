@@ -116,11 +116,15 @@ class State(Path):
         # Scratch space for a tick: whether anything bears it, and whether its contacts need no look until the next.
         self.supported = False
         self.quiet = False
-        self.compound: Final = len(shape._parts) > 1
+        # A mover's body, which the mover keeps out of all but dynamic bodies, and out of the exceptions among those.
+        # The list is replaced and never changed, since snapshots share it.
+        self.character = False
+        self.exceptions: list[State] = []
+        self.compound = False
         # From the pivot to its furthest point, and how thick it is.
         self.radius = 0.0
         self.thickness = 0.0
-        self.pieces: Final[list[Piece]] = []
+        self.pieces: list[Piece] = []
         # Its piece, unless it has several. Most have one, and this spares the way through the list.
         self.only: Piece | None = None
         self.contacts: list[Contact] = []
@@ -185,7 +189,7 @@ class State(Path):
         self.pivot_y = 0.0
         # Scratch space for a tick: how deep it still is in what it was placed in.
         self.emerging = 0.0
-        self.shape: Final = shape
+        self.shape = shape
         self.body: Body | None = None
         # A snapshot holds it, and so may bring it back after its removal.
         self.saved = False
@@ -195,6 +199,7 @@ class State(Path):
         if self.removed and not self.saved:
             self.body = self.only = None
             self.pieces.clear()
+            self.exceptions = []
 
     def ux_at(self, time: float) -> float:
         """The velocity that others feel, which for a frozen body is zero."""
@@ -244,7 +249,8 @@ class State(Path):
         if not self.pieces:
             for part in self.shape._parts:
                 self.pieces.append(Piece(part, self))
-            self.only = None if self.compound else self.pieces[0]
+        self.compound = len(self.pieces) > 1
+        self.only = None if self.compound else self.pieces[0]
         self.radius = self.thickness = self.trial.lever = 0.0
         for piece in self.pieces:
             piece.pivot_on(self.pivot_x, self.pivot_y)
@@ -320,26 +326,29 @@ class State(Path):
 
     def transcribe_motion(self, tape: Tape) -> None:
         self.slot, self.serial = tape.whole(self.slot), tape.whole(self.serial)
-        self.base, self.angle, self.spin = tape.time(self.base), tape.number(self.angle), tape.number(self.spin)
+        self.base, self.angle, self.spin = tape.number(self.base), tape.number(self.angle), tape.number(self.spin)
         self.x, self.vx, self.ax = tape.number(self.x), tape.number(self.vx), tape.number(self.ax)
         self.y, self.vy, self.ay = tape.number(self.y), tape.number(self.vy), tape.number(self.ay)
         self.ux, self.uy, self.omega = tape.number(self.ux), tape.number(self.uy), tape.number(self.omega)
         self.wx, self.wy, self.alpha = tape.number(self.wx), tape.number(self.wy), tape.number(self.alpha)
         self.driven, self.crowded, self.jolted = tape.flag(self.driven), tape.flag(self.crowded), tape.flag(self.jolted)
-        self.asleep, self.calm_since = tape.flag(self.asleep), tape.time(self.calm_since)
-        self.burst_start, self.burst = tape.time(self.burst_start), tape.whole(self.burst)
-        self.last_impact, self.rattles = tape.time(self.last_impact), tape.whole(self.rattles)
+        self.asleep, self.calm_since = tape.flag(self.asleep), tape.number(self.calm_since)
+        self.burst_start, self.burst = tape.number(self.burst_start), tape.whole(self.burst)
+        self.last_impact, self.rattles = tape.number(self.last_impact), tape.whole(self.rattles)
         self.holds, self.jointed = tape.whole(self.holds), tape.flag(self.jointed)
 
     def transcribe_plans(self, tape: Tape) -> None:
         """What it expects to happen next, which follows from the rest and so is no part of the digest."""
-        self.version, self.expiry = tape.whole(self.version), tape.time(self.expiry)
-        self.due_time, self.due_kind = tape.time(self.due_time), tape.whole(self.due_kind)
+        self.version, self.expiry = tape.whole(self.version), tape.number(self.expiry)
+        self.due_time, self.due_kind = tape.number(self.due_time), tape.whole(self.due_kind)
         self.due_contact, self.due_piece = tape.thing(self.due_contact), tape.thing(self.due_piece)
         self.partner, self.partner_version = tape.thing(self.partner), tape.whole(self.partner_version)
         self.stale, self.disturbed = tape.flag(self.stale), tape.flag(self.disturbed)
         self.enlisted_after = tape.whole(self.enlisted_after)
-        self.busy_since, self.busyness = tape.time(self.busy_since), tape.whole(self.busyness)
+        self.busy_since, self.busyness = tape.number(self.busy_since), tape.whole(self.busyness)
+        self.shape, self.pieces = tape.thing(self.shape), tape.thing(self.pieces)
+        if self.character:
+            self.exceptions = tape.thing(self.exceptions)
         for piece in self.pieces:
             piece.key, piece.tracked = tape.whole(piece.key), tape.flag(piece.tracked)
             piece.left, piece.top = tape.number(piece.left), tape.number(piece.top)

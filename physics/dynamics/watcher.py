@@ -17,6 +17,10 @@ class Watcher:
         """A body has been written to or removed, or if it is `new`, added."""
         raise NotImplementedError
 
+    def note_impact(self, a: State, b: State) -> None:
+        """A character's body has met a dynamic one. Set `pending` to `answer` before the impact is resolved."""
+        raise NotImplementedError
+
     def answer(self) -> None:
         """The caller has made its writes for now."""
         raise NotImplementedError

@@ -122,6 +122,18 @@ class Part:
             None if after is None else _move(after, x, y, rotation),
         )
 
+    def mirrored(self, x: float, y: float) -> Part:
+        """Its image when the coordinates are multiplied by these, each 1 or -1."""
+        corners = [(x * corner[0] + 0.0, y * corner[1] + 0.0) for corner in self.corners]
+        before, after = _mirror(self.before, x, y), _mirror(self.after, x, y)
+        if x == y:
+            return Part(self.kind, corners, self.radius, before, after)
+        return Part(self.kind, corners[::-1], self.radius, after, before)
+
+
+def _mirror(point: Point | None, x: float, y: float) -> Point | None:
+    return None if point is None else (x * point[0] + 0.0, y * point[1] + 0.0)
+
 
 def _move(point: Point, x: float, y: float, rotation: float) -> Point:
     c, s = cos(rotation), sin(rotation)

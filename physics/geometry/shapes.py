@@ -62,6 +62,13 @@ class Shape:
             raise ValueError(f"offset {offset!r} is too far for floats to tell the corners of {self!r} apart") from None
         return Shape(parts, f"{self!r}.moved(({x:g}, {y:g}), {angle:g})")
 
+    def mirrored(self, *, x: object = True, y: object = False) -> Shape:
+        """Its mirror image, with x, y or both negated. A shape that this leaves as it is gives itself."""
+        parts = [part.mirrored(-1.0 if x else 1.0, -1.0 if y else 1.0) for part in self._parts]
+        if all(sorted(parts[i].corners) == sorted(self._parts[i].corners) for i in range(len(parts))):
+            return self
+        return Shape(parts, f"{self!r}.mirrored(x={bool(x)}, y={bool(y)})")
+
 
 class Circle(Shape):
     """A disc of the given radius, in lengths."""

@@ -37,12 +37,15 @@ class Epoch:
         self._grid: Grid | None = None
         self._indexed: i64 = 0
 
-    def add(self, sighting: Sighting, end: float) -> None:
+    def add(self, sighting: Sighting, start: float, end: float) -> None:
         self.sightings.append(sighting)
-        notes = append(append(self._notes, sighting.start), end)
+        notes = append(append(self._notes, start), end)
         self._notes = append(
             append(append(append(notes, sighting.left), sighting.top), sighting.right), sighting.bottom
         )
+
+    def span(self, key: i64) -> tuple[float, float]:
+        return self._notes[NOTES * key], self._notes[NOTES * key + 1]
 
     def holds(self, key: i64, time: float) -> bool:
         return self._notes[NOTES * key] <= time < self._notes[NOTES * key + 1]
@@ -102,7 +105,7 @@ class History:
             epoch = self._epochs.get(number)
             if epoch is None:
                 epoch = self._epochs[number] = Epoch()
-            epoch.add(sighting, now)
+            epoch.add(sighting, sighting.start, now)
 
     def is_latest(self, key: i64, time: float) -> bool:
         """Whether the piece with this key was at that time as its latest sighting has it."""
@@ -126,6 +129,22 @@ class History:
         # Those that are out of reach count as one.
         while len(cuts) > 1 and cuts[1][1] < time - self.seconds:
             cuts[:2] = [(cuts[1][0], cuts[0][1])]
+
+    def shift(self, seconds: float) -> None:
+        """Make all that is remembered later by so long. Every sighting has to be closed."""
+        spans: dict[Sighting, tuple[float, float]] = {}
+        for old in self._epochs.values():
+            for key, sighting in enumerate(old.sightings):
+                start, end = old.span(key)
+                spans[sighting] = start, max(end, spans.get(sighting, (start, end))[1])
+        first = min(self._epochs) + floor(seconds * self._per_second) if self._epochs else 0
+        self._epochs, self._now = {}, -inf
+        for sighting, (start, end) in spans.items():
+            sighting.path.base += seconds
+            for number in range(max(self._number(start + seconds), first), self._number(end + seconds) + 1):
+                self._epochs.setdefault(number, Epoch()).add(sighting, start + seconds, end + seconds)
+        self.earliest += seconds
+        self._cuts[:] = [(count, when + seconds) for count, when in self._cuts]
 
     def leads_to(self, time: float, cuts: int) -> bool:
         """Whether what came before a time is still as it was when there had been so many cuts."""

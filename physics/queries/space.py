@@ -153,13 +153,14 @@ class Space:
         return search
 
     def _checked_past(self, at: object) -> float:
-        time, now, history = arguments.number("at", at), self._simulation.now, self._simulation.atlas.history
-        earliest = max(now - history.seconds, history.earliest)
+        clock, history = self._simulation.clock, self._simulation.atlas.history
+        time, now = arguments.number("at", at), clock.shown(self._simulation.now)
+        earliest = max(now - history.seconds, history.earliest + clock.offset)
         # A nanosecond's grace lets a caller's own sums round either way.
         if not earliest - 1e-9 <= time <= now + 1e-9:
             advice = ": give the World a longer `history`" if time < now - history.seconds else ""
             raise ValueError(f"at must be from {earliest:g} to {now:g} s, not {time:g}{advice}")
-        return max(earliest, min(time, now))
+        return max(earliest - clock.offset, min(clock.simulated(time), self._simulation.now))
 
 
 def _bodies(states: list[State]) -> list[Body]:

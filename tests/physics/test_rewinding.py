@@ -45,6 +45,36 @@ def test_a_snapshot_can_be_put_at_a_later_time():
         world.restore(saved, time=3)
 
 
+@pytest.mark.parametrize("later", [0, 7, 6000, -20])
+def test_a_heap_restored_at_another_time_falls_bit_for_bit_as_it_did(later):
+    world = touching_heap()
+    world.bodies[-1].report = True
+    run(world, 20 / 60)
+    saved = world.snapshot()
+    first = run(world, 50 / 60), list(world.poses())
+    world.restore(saved, time=(20 + later) / 60)
+    events = []
+    while (time := world.next_time) < (50 + later) / 60:
+        events += world.advance(time)
+    events += run(world, (50 + later) / 60)
+    assert (world.time, list(world.poses())) == ((50 + later) / 60, first[1])
+    assert [event.time - later / 60 for event in events] == approx([event.time for event in first[0]])
+
+
+def test_queries_and_force_laws_keep_the_callers_time_after_a_restore_at_the_present():
+    world, times = World(history=1), []
+    ball = world.add(Circle(0.1), velocity=(10, 0))
+    world.add(Circle(0.1), position=(0, 9), force_law=lambda place, velocity, time: (times.append(time) or 0, 0))
+    run(world, 1)
+    saved = world.snapshot()
+    run(world, 3)
+    world.restore(saved, time=3)
+    run(world, 3.5)
+    assert world.point_query((27, 0), at=2.7) == world.point_query((12, 0), at=3.2) == [ball]
+    assert world.point_query((7, 0), at=2.7) == []
+    assert times[-1] == approx(3.5, abs=0.02)
+
+
 def test_restoring_mends_a_broken_joint_removes_a_newer_one_and_puts_sleepers_back_to_sleep():
     world = World((0, 10))
     load = world.add(Circle(0.1), position=(0, 1), mass=1)
