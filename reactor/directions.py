@@ -2,6 +2,7 @@
 
 import math
 
+from exactmath import sincos
 from reactor.vectors import Pair, Vector, number, pair, vector_of
 
 
@@ -14,11 +15,10 @@ def direction(start: Pair, end: Pair) -> Vector:
 
 def angle_of(vector: Pair) -> float:
     """From -π to π. It is 0 for (0, 0)."""
-    x, y = pair(vector, "the vector")
-    return math.atan2(y, x) if x or y else 0.0
+    return vector_of(*pair(vector, "the vector")).angle()
 
 
 def polar(angle: float, length: float = 1) -> Vector:
     """The vector of that angle and length."""
-    angle, length = number(angle, "angle"), number(length, "length")
-    return vector_of(length * math.cos(angle), length * math.sin(angle))
+    (sin, cos), length = sincos(number(angle, "angle")), number(length, "length")
+    return vector_of(length * cos, length * sin)

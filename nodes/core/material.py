@@ -135,7 +135,7 @@ def _initial_value(shader: Shader, name: str) -> float | tuple[float, ...] | Non
 
 
 def _is_mutable(value: object) -> bool:
-    return hasattr(value, "__setitem__") and not isinstance(value, Vector)
+    return hasattr(value, "__setitem__") and type(value) is not Vector
 
 
 def _gl_value_or_reader(shader: Shader, name: str, value: Any) -> Any:
@@ -161,7 +161,7 @@ def _gl_value(shader: Shader, name: str, value: Any) -> Any:
     found = re.fullmatch(r"(float|int|uint|bool|[iub]?vec|mat)(\d)?(\[(.*)\])?", kind)
     if found is None:
         raise ShaderError(f'the uniform "{name}" of {shader.file} is a {kind}, which a material cannot set')
-    count = int(found[2] or 1) ** (2 if found[1] == "mat" else 1)
+    count = int(found[2] or 1) * (int(found[2]) if found[1] == "mat" else 1)
     try:
         numbers = np.array(value if isinstance(value, Real | np.ndarray) else list(value), float).ravel()
     except (TypeError, ValueError):

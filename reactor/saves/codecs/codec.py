@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import Any
 
-from reactor.vectors import ExactVector, Vector
+from reactor.vectors import MutableVector, Vector
 
 TAG = "$type"
 DEEPEST = 1_000
@@ -73,7 +73,7 @@ def payload_of(plain: dict[str, Any]) -> Any:
 
 def is_numeric(cls: type) -> bool:
     """Whether `cls` is numpy's or glm's. Such values fit wherever the numbers in them would."""
-    return cls.__module__.partition(".")[0] in ("numpy", "glm", "pyglm") or cls in (Vector, ExactVector)
+    return cls.__module__.partition(".")[0] in ("numpy", "glm", "pyglm") or cls in (Vector, MutableVector)
 
 
 def as_builtin(value: Any) -> Any:

@@ -8,11 +8,11 @@ import numpy as np
 from pyglm import glm
 
 from reactor.saves.codecs.codec import TAG, Codec, CodecContext, CodecError, payload_of
-from reactor.vectors import ExactVector, Vector
+from reactor.vectors import MutableVector, Vector
 
 LARGEST_ARRAY = 256 * 2**20
 _GLM_NAME = re.compile(r"([bdiu]\d*)?(vec\d|quat|mat\dx\d)")
-VECTORS = frozenset({Vector, ExactVector, *(cls for name, cls in vars(glm).items() if _GLM_NAME.fullmatch(name))})
+VECTORS = frozenset({Vector, MutableVector, *(cls for name, cls in vars(glm).items() if _GLM_NAME.fullmatch(name))})
 NUMPY_SCALAR = re.compile(r"bool|str_|u?int(8|16|32|64)|float(16|32|64)")
 _DTYPE = re.compile(r"bool|u?int(8|16|32|64)|float(16|32|64)|complex(64|128)|>([iuf][248]|c8|c16)|[<>]U\d{1,8}")
 
