@@ -51,6 +51,7 @@ from reactor.input.player import Player
 from reactor.input.pointer import Pointer
 from reactor.input.recent import looking_back
 from reactor.input.switch import Switch
+from reactor.randomness import ExactRandom
 from reactor.running.launch import open_run, run
 from reactor.running.playable import Description, GameAdapter, Option, OptionValue, Playable
 from reactor.running.runtime import Runtime, current_runtime
@@ -109,6 +110,7 @@ __all__ = [
     "DisplayError",
     "Echo",
     "Effect",
+    "ExactRandom",
     "GameAdapter",
     "Gathering",
     "GlCanvas",

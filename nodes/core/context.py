@@ -4,7 +4,6 @@ import functools
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from random import Random
 from typing import Any, Literal, Never, TypeVar, TypeVarTuple
 
 import reactor
@@ -15,7 +14,7 @@ from nodes.core.draw_options import checked_effects
 from nodes.core.scene import Scene, SceneSnapshot
 from nodes.core.scene_stack import SceneStack
 from nodes.core.services import Services
-from reactor import Phase, Runtime, Script, Signal
+from reactor import ExactRandom, Phase, Runtime, Script, Signal
 from render import Effect
 
 T = TypeVar("T")
@@ -222,12 +221,12 @@ class GameContext(ABC):
         return self.runtime.seed
 
     @property
-    def random(self) -> Random:
+    def random(self) -> ExactRandom:
         """The seeded generator for all that matters to the game."""
         return self.runtime.random
 
     @property
-    def cosmetic_random(self) -> Random:
+    def cosmetic_random(self) -> ExactRandom:
         """A second generator, for looks, which stays out of the digest."""
         return self.runtime.cosmetic_random
 

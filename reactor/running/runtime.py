@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import random
 import struct
 from collections.abc import Callable
 from contextlib import ExitStack, nullcontext
@@ -18,6 +17,7 @@ from reactor.display.offscreen import Picture, offscreen_canvas, read_picture, s
 from reactor.input.input import Input
 from reactor.input.queue import InputQueue
 from reactor.input.window import WindowInput
+from reactor.randomness import ExactRandom
 from reactor.running.application import Application
 from reactor.running.playable import Playable
 from reactor.saves.saves import Saves
@@ -48,8 +48,8 @@ class Runtime:
         self.seed = seed = application.seed
         self.options = application.options(game.description)
         self.window = application.devices.window
-        self.random = random.Random(f"game {seed}")
-        self.cosmetic_random = random.Random(f"looks {seed}")
+        self.random = ExactRandom(f"game {seed}")
+        self.cosmetic_random = ExactRandom(f"looks {seed}")
         self.loop = Loop(game.description.tick_rate, state)
         self.owner = Owner()
         """Owns what belongs to no node."""

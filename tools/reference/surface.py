@@ -18,7 +18,7 @@ PAGES = {
         "Signals, scripts, input, sound, saves and errors.",
         """
         Signal Connection Listener Script script first all_of Winner System Option Result
-        Vector Pair angle_of direction polar
+        Vector Pair angle_of direction polar ExactRandom
         Input Actions Player Switch Pad Pointer Keyboard Clipboard
         InputEvent Press Release Repeat TextEntry PointerMove PointerNudge Scroll StickMove TriggerMove
         Audio Bus Playback Effect Echo LowPass Reverb Assets Save Saves
@@ -81,6 +81,10 @@ INTERNAL = {
     "DrawList": """
         expires view_condition painted_areas flipbook_page clip_area
         place with_normals image_region glyphs quads custom flipbook density zoom_step areas finish
+        """,
+    "ExactRandom": """
+        gauss_next gauss normalvariate lognormvariate expovariate paretovariate weibullvariate gammavariate betavariate
+        vonmisesvariate binomialvariate
         """,
     "Game": "description",
     "GameContext": "description runtime services",
