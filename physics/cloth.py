@@ -60,7 +60,7 @@ class Weave:
                 if 0 <= here % columns + across < columns and here // columns + down < rows:
                     there, frequency = here + across + down * columns, hertz * part
                     # Two masses m swing at f on a spring of (m / 2) (2 pi f)^2.
-                    rate = self.knot_mass / 2 * (math.tau * frequency) ** 2
+                    rate = self.knot_mass / 2 * (math.tau * frequency) * (math.tau * frequency)
                     between[here, there] = len(self.springs)
                     self.springs.append((here, there, frequency, rate * strain * step * math.hypot(across, down)))
         for here in range(columns * (rows - 1)):

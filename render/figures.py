@@ -1,11 +1,15 @@
 """Lines, discs, boxes, ellipses and triangles, as quads that a render tree can draw among its sprites.
 
-Each function takes one figure or arrays of many, and returns a quad for each.
+Each function takes one figure or arrays of many, and returns a quad for each. The pointer is tested against the
+quads, so they are the same on every platform.
 """
+
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from render.exact_arrays import lengths, sines_and_cosines
 from render.quads import Floats, quad_rows
 
 # In place of an atlas page. The shaders know the same numbers, and the margin.
@@ -18,8 +22,13 @@ def boxes(
     centres: ArrayLike, halves: ArrayLike, angles: ArrayLike, radii: ArrayLike, outline: float, colours: ArrayLike
 ) -> Floats:
     """Rectangles with round corners. With an `outline` above 0, only a band that wide inside the edge is painted."""
-    (x, y), (half_width, half_height) = np.transpose(centres), np.transpose(halves)
-    cos, sin = np.cos(np.asarray(angles, float)), np.sin(np.asarray(angles, float))
+    return _boxes(centres, halves, sines_and_cosines(angles), radii, outline, colours)
+
+
+def _boxes(
+    centres: ArrayLike, halves: ArrayLike, turn: Sequence[Floats], radii: ArrayLike, outline: float, colours: ArrayLike
+) -> Floats:
+    (x, y), (half_width, half_height), (sin, cos) = np.transpose(centres), np.transpose(halves), turn
     across, down = half_width + MARGIN, half_height + MARGIN
     corner = x - cos * across + sin * down, y - sin * across - cos * down
     sides = 2 * cos * across, 2 * sin * across, -2 * sin * down, 2 * cos * down
@@ -37,8 +46,11 @@ def lines(starts: ArrayLike, ends: ArrayLike, widths: ArrayLike, colours: ArrayL
     """Lines with round ends. A width of 0 is one pixel of the screen, at any scale."""
     along, radii = np.asarray(ends, float) - np.asarray(starts, float), np.divide(widths, 2)
     x, y = along.T
-    halves = np.stack(np.broadcast_arrays(np.hypot(x, y) / 2 + radii, radii), axis=-1)
-    return boxes(np.add(starts, along / 2), halves, np.arctan2(y, x), radii, outline, colours)
+    length = lengths(x, y)
+    is_point = length == 0  # which lies along the x axis
+    sin, cos = y / (length + is_point), (x + is_point) / (length + is_point)
+    halves = np.stack(np.broadcast_arrays(length / 2 + radii, radii), axis=-1)
+    return _boxes(np.add(starts, along / 2), halves, (sin, cos), radii, outline, colours)
 
 
 def triangles(corners: ArrayLike, colours: ArrayLike, soft: ArrayLike | None = None) -> Floats:
@@ -56,7 +68,7 @@ def triangles(corners: ArrayLike, colours: ArrayLike, soft: ArrayLike | None = N
     start = points[triangle, side]
     along, inwards = (points[triangle, (side + step) % 3] - start for step in (1, 2))
     # Only the side to which the second side points counts: the shader makes it a pixel long, and square to the first.
-    outwards = -inwards / np.maximum(np.hypot(*inwards.T), 1e-12)[:, None]
+    outwards = -inwards / np.maximum(lengths(*inwards.T), 1e-12)[:, None]
     fringes = quad_rows(*start.T, *along.T, *outwards.T, 0, 0, 0, 0, FRINGE, 0, *quads[triangle, 12:].T)
     order = np.argsort(np.concatenate([np.arange(len(quads)), triangle]), kind="stable")
     return np.concatenate([quads, fringes])[order]

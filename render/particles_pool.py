@@ -33,6 +33,10 @@ class ParticleForces(NamedTuple):
     acceleration: complex = 0j
     drag: float = 0.0
 
+    @classmethod
+    def of(cls, acceleration: tuple[float, float], drag: float) -> "ParticleForces":
+        return cls(complex(*acceleration), drag)
+
 
 class ForceOffset(NamedTuple):
     """What changes of the forces have added by a time. Motion is linear, so one offset serves all records.
@@ -147,15 +151,15 @@ class ParticlePool:
             *integrate(carry, kept, 0, drag, time - since),
         )
 
-    def positions(self, now: float) -> Points:
-        """The positions of the living particles, as the shader works them out."""
+    def positions(self, now: float) -> Floats:
+        """The x and y of each living particle, as the shader works them out."""
         records = self.records[self.start : self.unborn][self._deaths[self.start : self.unborn] > now]
         age, centre, random = now - records[:, BIRTH], records.view(complex)[:, CENTRE], records[:, RANDOM, None]
         whirl = np.expm1((1j * records[:, VORTEX] - records[:, ATTRACTION]) * age)
         sway = np.sin(random * _WAVES + _PACES * (0.7 + 0.6 * random) * age[:, None]) - np.sin(random * _WAVES)
         at = self._integrate(records, now)[0]
         points: Points = at + (at - centre) * whirl + records[:, TURBULENCE] * (sway @ [1 / 3, 1j / 3, 1 / 6, 1j / 6])
-        return points
+        return np.column_stack([points.real, points.imag])
 
     def _integrate(self, records: Floats, time: Any) -> tuple[Points, Points]:
         points, offset, until = records.view(complex), self.offset_at(time), np.minimum(time, self.held_at)

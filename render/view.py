@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+from exactmath import sincos
+
 Point = tuple[float, float]
 Axes = tuple[float, float, float, float]
 """a, b, c and d, which take (u, v) to (a u + c v, b u + d v)."""
@@ -34,7 +36,8 @@ class View(NamedTuple):
 
     @classmethod
     def of_camera(cls, size: Point, centre: Point, zoom: float, rotation: float) -> "View":
-        cos, sin = math.cos(rotation) / zoom, math.sin(rotation) / zoom
+        sin, cos = sincos(rotation)
+        sin, cos = sin / zoom, cos / zoom
         return cls(size, centre, (cos, sin, -sin, cos), True)
 
     @property

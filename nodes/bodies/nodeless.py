@@ -13,7 +13,7 @@ class NodelessTrigger:
 
     body: physics.Body | None = None
 
-    def meet(self, other: "Body", solid: physics.Body, point: tuple[float, float], normal: complex) -> None:
+    def meet(self, other: "Body", solid: physics.Body, point: tuple[float, float], normal: tuple[float, float]) -> None:
         """The trigger has entered `solid`, which is the body of `other`. The normal points at the trigger."""
 
     def evicted(self) -> None:

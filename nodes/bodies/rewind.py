@@ -136,8 +136,8 @@ def _changes(these: Touches, not_among: Touches, *, entering: bool) -> list[Even
     events = []
     for key in sorted(these.keys() - not_among.keys(), key=lambda key: (entry_number(key[0]), entry_number(key[1]))):
         a, b = sorted(these[key], key=lambda body: node_of(body) is key[0])
-        apart, closing = complex(*a.position) - complex(*b.position) or 1, Vector(*a.velocity) - b.velocity
-        normal, point = apart / abs(apart), complex(*b.position) + apart / 2
-        where = (point.real, point.imag), (normal.real, normal.imag), (closing.x, closing.y)
+        apart, closing = Vector(*a.position) - b.position, Vector(*a.velocity) - b.velocity
+        normal, point = apart.normalized() if any(apart) else Vector(1, 0), apart / 2 + b.position
+        where = point.to_tuple(), normal.to_tuple(), closing.to_tuple()
         events.append(Event(kinds[key[2]], loop_of(key[0]).now, a, b, *where, None))
     return events

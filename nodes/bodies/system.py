@@ -72,7 +72,7 @@ class PhysicsSystem(SceneListener):
                 for own, other, sign in (event.a, event.b, 1), (event.b, event.a, -1):
                     guest, node = own.user, None if other.removed else node_of(other)
                     if isinstance(guest, NodelessTrigger) and guest.body is own and isinstance(node, Body):
-                        guest.meet(node, other, event.point, sign * complex(*event.normal))
+                        guest.meet(node, other, event.point, (sign * event.normal[0], sign * event.normal[1]))
             return
         point, (nx, ny), (vx, vy) = vector_of(*event.point), event.normal, event.relative_velocity
         b._hear_(event.kind, Contact(a, point, vector_of(-nx, -ny), vector_of(-vx, -vy)))

@@ -4,6 +4,11 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from exactmath import atan2, sincos
+from render import Floats
+
 Point = tuple[float, float]
 Area = tuple[float, float, float, float]
 """Left, top, right and bottom."""
@@ -36,7 +41,7 @@ class Affine(NamedTuple):
         if self is IDENTITY and not (x or y or rotation) and scale_x == scale_y == 1.0:  # as scenes and layers are
             return self
         a, b, c, d, left, top = self
-        cos, sin = math.cos(rotation), math.sin(rotation)
+        sin, cos = sincos(rotation)
         parts = (
             (a * cos + c * sin) * scale_x,
             (b * cos + d * sin) * scale_x,
@@ -49,6 +54,11 @@ class Affine(NamedTuple):
 
     def direction(self, vector: Point) -> Point:
         return self.a * vector[0] + self.c * vector[1], self.b * vector[0] + self.d * vector[1]
+
+    def directions(self, vectors: Floats) -> Floats:
+        """`direction` for each row of an array."""
+        x, y = vectors.T
+        return np.column_stack([self.a * x + self.c * y, self.b * x + self.d * y])
 
     def point(self, point: Point) -> Point:
         x, y = self.direction(point)
@@ -64,7 +74,7 @@ class Affine(NamedTuple):
 
     @property
     def angle(self) -> float:
-        return math.atan2(self.b, self.a)
+        return atan2(self.b, self.a)
 
     def inverse_direction(self, vector: Point) -> Point:
         """A transform with a scale of zero has no inverse, and gives (0, 0)."""

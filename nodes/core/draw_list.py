@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from librt.vecs import vec
 
+from exactmath import log2, pow, sincos
 from nodes.core.affine import Area, Point
 from nodes.core.asset import image_source, loaded
 from nodes.core.colors import RGBA, Color, rgba
@@ -104,7 +105,7 @@ class DrawList(Figures):
         texels, (left, top), (width, height) = cut[frame]
         wide, high = (width / whole.density, height / whole.density) if size is None else pair(size, "size")
         (x, y), angle, across, down = pair(center, "center"), number(rotation, "rotation"), wide / width, high / height
-        left, top, cos, sin = (left - width / 2) * across, (top - height / 2) * down, math.cos(angle), math.sin(angle)
+        left, top, (sin, cos) = (left - width / 2) * across, (top - height / 2) * down, sincos(angle)
         x, y, across, down = (
             x + left * cos - top * sin,
             y + left * sin + top * cos,
@@ -239,10 +240,10 @@ class DrawList(Figures):
         space, condition = self._watch_view()
         exact = min(max(space.density * self._item.magnification(), LEAST_DENSITY), MOST_DENSITY)
         slack = 1.005  # so that rounding cannot tip an exact power of two into the next step
-        power = math.log2(exact / slack)
+        power = log2(exact / slack)
         parts = 3 if -1 < power <= 0 else 1  # small text suffers most from being shrunk
-        step = math.exp2(math.ceil(power * parts) / parts)
-        condition.least_density = -math.inf if step <= LEAST_DENSITY else step * slack / 2 ** (1 / parts)
+        step = pow(2, math.ceil(power * parts) / parts)
+        condition.least_density = -math.inf if step <= LEAST_DENSITY else step * slack / pow(2, 1 / parts)
         condition.most_density = math.inf if step >= MOST_DENSITY else step * slack
         return step
 

@@ -115,9 +115,8 @@ class LiveSketch(Sketch):
             self._act_(self.draw)
         if (figures := self._figures_()) is not None:
             world = self._world_at_(None)
-            inverse = np.reshape(world.inverse()[:4], (2, 2))
             figures[:, :2] -= world.x, world.y
-            figures[:, :6] = (figures[:, :6].reshape(-1, 2) @ inverse).reshape(-1, 6)
+            figures[:, :6] = world.inverse().directions(figures[:, :6].reshape(-1, 2)).reshape(-1, 6)
             canvas.quads(figures)
 
     def queue_repaint(self) -> None:

@@ -118,7 +118,8 @@ class _Folds:
     def __init__(self, cloth: Cloth) -> None:
         self.corners, self.sides = np.array(cloth.weave.triangles), np.array(cloth.weave.sides)
         self._cloth = cloth
-        self._flat_area = cloth.weave.points[1][0] ** 2
+        spacing = cloth.weave.points[1][0]
+        self._flat_area = spacing * spacing
 
     def whole(self) -> NDArray[np.intp]:
         return np.flatnonzero(np.array([spring.holding for spring in self._cloth.springs])[self.sides].all(axis=1))
@@ -130,7 +131,8 @@ class _Folds:
 
     def shades(self, points: Floats) -> Floats:
         """The brightness of the triangles with these corners, which is lower where the cloth is bunched."""
-        spread = np.abs(np.linalg.det(points[:, 1:] - points[:, :1])) / self._flat_area
+        (a, b), (c, d) = (points[:, 1:] - points[:, :1]).transpose(1, 2, 0)
+        spread = np.abs(a * d - b * c) / self._flat_area
         shades: Floats = np.clip(0.45 + 0.5 * spread, 0, 1)
         return shades
 
@@ -144,7 +146,7 @@ class _Fabric(LiveSketch):
         folds = self._folds_
         if len(whole := folds.whole()):
             points, colors = folds.knots()[folds.corners[whole]], self._cloth_.colors[whole]
-            sides, kinds = folds.sides[whole], colors @ (1, 2, 4, 8) + 1
+            sides, kinds = folds.sides[whole], (colors * (1, 2, 4, 8)).sum(axis=1) + 1
             is_rim = np.bincount(sides.ravel())[sides] == 1
             is_seam = ~is_rim & (np.bincount(sides.ravel(), np.repeat(kinds, 3))[sides] != 2 * kinds[:, None])
             colors[:, :3] *= folds.shades(points)[:, None]
@@ -180,7 +182,6 @@ class _Print(Mesh):
         colors[:, :3] *= folds.shades(knots[corners])[:, None]
         sums, counts = np.zeros((len(knots), 4)), np.bincount(corners.ravel(), minlength=len(knots))
         np.add.at(sums, corners, colors[:, None])  # a knot has the mean of its triangles, so that shading is smooth
-        inverse = np.reshape(world.inverse()[:4], (2, 2))
-        self._vertices_, self._indices_ = (knots - (world.x, world.y)) @ inverse, corners
+        self._vertices_, self._indices_ = world.inverse().directions(knots - (world.x, world.y)), corners
         self._colors_ = sums / np.maximum(counts, 1)[:, None]
         super().on_paint(canvas)

@@ -4,6 +4,7 @@ import math
 from typing import Any, Unpack, cast
 
 import physics
+from exactmath import sincos
 from nodes.bodies.attachment import Attachment
 from nodes.bodies.body import Body, physics_body
 from nodes.bodies.relay import Relayed, pass_on, relayed_values
@@ -158,5 +159,5 @@ class Joint(Attachment):
 
 def on_body(body: physics.Body, point: Point) -> Point:
     """Convert a point from a body's own axes to the world's."""
-    (x, y), cos, sin = body.position, math.cos(body.rotation), math.sin(body.rotation)
+    (x, y), (sin, cos) = body.position, sincos(body.rotation)
     return x + point[0] * cos - point[1] * sin, y + point[0] * sin + point[1] * cos

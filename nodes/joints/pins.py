@@ -1,6 +1,5 @@
 """Joints that hold at one point."""
 
-import cmath
 import math
 from typing import Any, Unpack, cast
 
@@ -12,7 +11,7 @@ from nodes.core.checks import direction, optional, positive, vector
 from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import register
 from nodes.joints.joint import Joint, JointOptions, force_limit, on_body
-from reactor import Pair, not_negative, number, pair
+from reactor import Pair, Vector, not_negative, number, pair
 
 
 def _limits(value: Pair, name: str) -> Point:
@@ -44,8 +43,7 @@ class _Pin(Joint):
 
     def _anchor_(self, a: physics.Body) -> Point:
         if self._on_a_ is None:
-            (x, y), cos, sin = self.world_position - a.position, math.cos(a.rotation), math.sin(a.rotation)
-            self._on_a_ = x * cos + y * sin, y * cos - x * sin
+            self._on_a_ = (self.world_position - a.position).rotated(-a.rotation).to_tuple()
         return on_body(a, self._on_a_)
 
 
@@ -125,7 +123,7 @@ class PrismaticJoint(_Motorised):
     """A slider, along `axis` in the joint node's own axes. `limits` are distances, from where it starts."""
 
     _a_angle_: float | None = None
-    _along_ = 0j
+    _along_ = Vector()
 
     def _angle_to_save_(self) -> float:
         if self.b is None or self._a_angle_ is None or (a := physics_body(self.a)) is None:
@@ -149,9 +147,8 @@ class PrismaticJoint(_Motorised):
     def _axis_(self, a: physics.Body, b: physics.Body | None) -> Point:
         """The direction of travel in the world, which turns with `a` unless the joint has no `b`."""
         if b is None or self._a_angle_ is None:
-            self._along_, self._a_angle_ = complex(*self._world_at_(None).direction(self.axis)), a.rotation
-        axis = self._along_ * cmath.exp(1j * (a.rotation - self._a_angle_))
-        return axis.real, axis.imag
+            self._along_, self._a_angle_ = Vector(*self._world_at_(None).direction(self.axis)), a.rotation
+        return self._along_.rotated(a.rotation - self._a_angle_).to_tuple()
 
     def _make_(self, world: physics.World, a: physics.Body, b: physics.Body | None) -> physics.Joint:
         return world.prismatic_joint(a, b, axis=self._axis_(a, b), anchor=self._anchor_(a), **self._keywords_now_())

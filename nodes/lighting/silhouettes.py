@@ -78,4 +78,4 @@ def _sides_in_a_quarter(radius: float) -> int:
 
 def _is_clockwise(ring: Floats) -> bool:
     x, y = (ring - ring[0]).T
-    return bool(x[:-1] @ y[1:] > x[1:] @ y[:-1])
+    return bool((x[:-1] * y[1:]).sum() > (x[1:] * y[:-1]).sum())

@@ -11,6 +11,7 @@ from nodes.maps.cell_layout import CellLayout
 from nodes.maps.cells import Cell, Cells, Gids, Span
 from nodes.maps.collision.tile_shapes import TileShape, TileShapes
 from nodes.maps.geometry import Geometry, rectangle, then
+from reactor import vector_of
 
 MARGIN = 0.5
 """In pixels. A collider that reaches no further into a cell does not cover it, since shapes are drawn with a mouse."""
@@ -41,10 +42,8 @@ def cells_under(layout: CellLayout, geometry: Geometry, within: Span) -> list[Ce
 
 
 def _is_within(layout: CellLayout, points: Iterable[Point], cell: Cell) -> bool:
-    center = complex(*layout.center(cell))
-    spokes = (complex(*point) - center for point in points)
-    pulled = (center + spoke * max(0, 1 - MARGIN / max(abs(spoke), MARGIN)) for spoke in spokes)
-    return all(layout.cell_at((point.real, point.imag)) == cell for point in pulled)
+    center = layout.center(cell)
+    return all(layout.cell_at(vector_of(*point).move_toward(center, MARGIN).to_tuple()) == cell for point in points)
 
 
 class Coverage:

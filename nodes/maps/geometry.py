@@ -5,8 +5,10 @@ import functools
 import math
 from typing import NamedTuple
 
+from exactmath import atan2, sincos
 from nodes.core.affine import IDENTITY, Affine, Area, Point, Rectangle, bounds_of
 from physics import Box, Capsule, Chain, Circle, Compound, Polygon, Shape
+from reactor import Vector, direction
 
 MOST_CORNERS = 1_000
 _SIDES_OF_A_CIRCLE = 24
@@ -32,14 +34,11 @@ class Geometry(NamedTuple):
         """Its corners, with short sides in place of curves."""
         if not self.radius:
             return self.points
-        first, last = complex(*self.points[0]), complex(*self.points[-1])
-        along = (last - first) / abs(last - first) if last != first else 1
+        first, last = self.points[0], self.points[-1]
+        spoke = (direction(first, last) if last != first else Vector(1, 0)) * self.radius
         turns = [math.pi * (2 * side / _SIDES_OF_A_CIRCLE - 0.5) for side in range(_SIDES_OF_A_CIRCLE // 2 + 1)]
-        half = [
-            self.radius * along * complex(math.cos(turn), math.sin(turn))
-            for turn in turns[: -1 if last == first else None]
-        ]
-        return tuple((z.real, z.imag) for z in (*(last + z for z in half), *(first - z for z in half)))
+        half = [spoke.rotated(turn) for turn in turns[: -1 if last == first else None]]
+        return *((last[0] + x, last[1] + y) for x, y in half), *((first[0] - x, first[1] - y) for x, y in half)
 
     @property
     def middle(self) -> Point:
@@ -84,7 +83,8 @@ def then(first: Affine, second: Affine) -> Affine:
 
 def turn(angle: float, origin: Point = (0.0, 0.0)) -> Affine:
     """The transform that turns by an angle, and then shifts to `origin`."""
-    return Affine(math.cos(angle), math.sin(angle), -math.sin(angle), math.cos(angle), *origin)
+    sin, cos = sincos(angle)
+    return Affine(cos, sin, -sin, cos, *origin)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -108,7 +108,7 @@ def _shape(geometry: Geometry) -> Shape | None:
         if len(points) == 1:
             return _placed(Circle(geometry.radius), x, y)
         lying = Capsule(math.dist(points[0], points[-1]) + thickness, thickness)
-        return lying.moved(((x + end_x) / 2, (y + end_y) / 2), math.atan2(end_y - y, end_x - x))
+        return lying.moved(((x + end_x) / 2, (y + end_y) / 2), atan2(end_y - y, end_x - x))
     if len(points) < 2:
         return None
     if (box := geometry.box) is not None and len(points) == 4:

@@ -59,7 +59,7 @@ class Route:
     @property
     def length(self) -> float:
         """In pixels."""
-        return sum(itertools.starmap(math.dist, itertools.pairwise(self.points)), 0.0)
+        return math.fsum(itertools.starmap(math.dist, itertools.pairwise(self.points)))
 
     def __iter__(self) -> Iterator[Vector]:
         return iter(self.points)

@@ -1,7 +1,6 @@
 """The node that a player controls, and that the player's own machine predicts."""
 
 import inspect
-import math
 import operator
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar, Unpack, cast, get_args
@@ -9,6 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar, Unpack, cast, get_args
 import msgspec
 
 import physics
+from exactmath import cos
 from nodes.bodies.body import BodyOptions
 from nodes.character.mover_body import MoverBody
 from nodes.core.channels import Values
@@ -294,5 +294,5 @@ def _push(mover: Mover, touches: list[Touch], wanted: tuple[float, float], tick:
             away = -Vector(*touch.normal)
             (body_vx, body_vy), up = touch.body.velocity, mover.up or (0.0, 0.0)
             lag = (wanted[0] - body_vx) * away.x + (wanted[1] - body_vy) * away.y
-            if lag > 0 and abs(away.x * up[0] + away.y * up[1]) < math.cos(mover.floor_limit):
+            if lag > 0 and abs(away.x * up[0] + away.y * up[1]) < cos(mover.floor_limit):
                 touch.body.apply_impulse(away * min(lag * touch.body.mass, mover.push_force * tick))

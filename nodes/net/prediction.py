@@ -6,11 +6,12 @@ from typing import Any
 
 from msgspec import Raw
 
+from exactmath import pow
 from nodes.net.avatar import PAUSED, Avatar
 from nodes.net.deltas import Record
 from nodes.net.differences import Difference, state_difference
 from nodes.net.messages import REDUNDANCY, InputCommand
-from reactor import muted
+from reactor import Vector, muted
 
 Pilot = Callable[[Any], Any]
 
@@ -34,7 +35,7 @@ class Predictor:
         self._pending: deque[InputCommand] = deque()  # the commands after `_done`, which the server has yet to run
         self._done = self._received = newest  # the last commands that the server is known to have run and received
         self._states = {newest: record[2:-1]}  # the avatar's state after each command
-        self._offset = 0j  # from where the avatar is to where it is shown
+        self._offset = Vector()  # from where the avatar is to where it is shown
         self._queue_lengths: deque[int] = deque(maxlen=PACING_WINDOW)
         self._delay_owed = 0.0
         avatar._load_state_(record[2:-1])
@@ -65,10 +66,10 @@ class Predictor:
         """Start the avatar's body moving to the latest step's pose, and return the seconds until the next step."""
         extra = min(self._delay_owed, SLOWDOWN * self._seconds)
         self._delay_owed -= extra
-        self._offset *= 0.5 ** (self._seconds / HALF_LIFE)
-        if self.avatar._teleports_shown_ != self.avatar._teleports_ or abs(self._offset) < 1e-6:
-            self._offset = 0j
-        self.avatar._follow_step_(self._seconds + extra, (self._offset.real, self._offset.imag))
+        self._offset *= pow(0.5, self._seconds / HALF_LIFE)
+        if self.avatar._teleports_shown_ != self.avatar._teleports_ or self._offset.length() < 1e-6:
+            self._offset = Vector()
+        self.avatar._follow_step_(self._seconds + extra, self._offset.to_tuple())
         return self._seconds + extra
 
     def reconcile(self, record: Record, tick: int, tolerance: float) -> Difference | None:
@@ -97,7 +98,7 @@ class Predictor:
     def _replay(self, state: Record) -> None:
         avatar = self.avatar
         assert avatar._step_pose_ is not None
-        before, was_there = complex(*avatar._step_pose_[:2]), avatar.enabled
+        before, was_there = Vector(*avatar._step_pose_[:2]), avatar.enabled
         avatar._load_state_(state)
         self._states[self._done] = state
         if not avatar._suspended_ and not avatar.enabled:  # the view lags, and would enable it too late
@@ -110,7 +111,7 @@ class Predictor:
                 self._states[number] = avatar._save_state_()
         avatar._replaying_ = False
         if was_there:
-            self._offset += before - complex(*avatar._step_pose_[:2])
+            self._offset += before - Vector(*avatar._step_pose_[:2])
 
     def _adjust_pace(self, waiting: int) -> None:
         """Slow down while commands queue at the server, which adds latency. On an uneven link, keep one spare."""

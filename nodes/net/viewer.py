@@ -4,6 +4,7 @@ import bisect
 import functools
 import math
 
+from exactmath import pow, sincos
 from nodes.core.camera.camera import Camera
 from nodes.core.scene import Scene
 from nodes.drawing.label import Label
@@ -74,7 +75,7 @@ class DumpViewer(Scene):
     async def zoom(self) -> None:
         async for notches in self.input.pointer.scrolled:
             held = self.camera.screen_to_world(self.input.pointer.position)
-            self.camera.zoom = min(max(self.camera.zoom * 1.2**notches.y, 1e-6), 1e6)
+            self.camera.zoom = min(max(self.camera.zoom * pow(1.2, notches.y), 1e-6), 1e6)
             self.camera.position += held - self.camera.screen_to_world(self.input.pointer.position)
 
     def go_to(self, index: int) -> None:
@@ -112,7 +113,7 @@ def _caption(frame: DumpFrame) -> list[str]:
 
 def _placed(corners: list[Point], pose: Pose) -> list[Point]:
     x, y, rotation = pose
-    c, s = math.cos(rotation), math.sin(rotation)
+    s, c = sincos(rotation)
     return [(x + c * u - s * v, y + s * u + c * v) for u, v in corners]
 
 

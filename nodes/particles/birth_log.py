@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from nodes.core.affine import Affine, Area
-from nodes.particles.emitter_motion import transformed
 from nodes.particles.emitter_settings import BirthSchedule, EmitterSettings, magnitude
 from render import Floats
 from render.particles_pool import BASE, BIRTH, CENTRE, MOMENT, POSITION, SIZE, VELOCITY, VORTEX, ParticlePool
@@ -32,7 +31,7 @@ class BirthSpan(NamedTuple):
     velocity: complex
 
     def records(self, seed: int, skipped: int) -> Floats:
-        records = self.settings.records(seed, self.serial + skipped, self.births - skipped)
+        records = self.settings.records(seed, self.serial + skipped, self.births - skipped, exact=False)
         records[:, BASE] = records[:, BIRTH] = births = self.first_birth + self.step * np.arange(skipped, self.births)
         before, after = self.poses
         pose = np.array(after)
@@ -40,13 +39,13 @@ class BirthSpan(NamedTuple):
             share = (births - self.start) / (self.end - self.start)
             pose = np.array(before)[:, None] + (pose - before)[:, None] * share
             _keep_lengths(pose, before, after, share)
-        points, origin = records.view(complex), pose[4] + 1j * pose[5]
+        points, (across, down, origin) = records.view(complex), pose[0::2] + 1j * pose[1::2]
         for column, plus in (
             (POSITION, origin),
             (CENTRE, origin),
             (VELOCITY, self.velocity * self.settings.inherit),
         ):
-            points[:, column] = transformed(pose, points[:, column]) + plus
+            points[:, column] = across * points[:, column].real + down * points[:, column].imag + plus
         records[:, SIZE] *= np.sqrt(abs(pose[0] * pose[3] - pose[1] * pose[2]))
         records[:, VORTEX] *= math.copysign(1, after.determinant)
         return records

@@ -36,4 +36,4 @@ class BurstOrigin(NamedTuple):
     """Where a burst starts, and the velocity that it inherits. None stands for the emitter's own."""
 
     point: tuple[float, float] | None = None
-    velocity: complex | None = None
+    velocity: tuple[float, float] | None = None

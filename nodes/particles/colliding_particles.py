@@ -7,26 +7,22 @@ from collections.abc import Callable
 import numpy as np
 
 from nodes.bodies.contact import Contact
-from nodes.core.affine import Affine, Area
+from nodes.core.affine import Affine, Area, Point
 from nodes.core.node import Node
 from nodes.core.queries import HIDDEN_LAYER
 from nodes.core.state import world_transform
 from nodes.particles.burst import Burst, BurstOrigin
 from nodes.particles.collider import ParticleCollider
-from nodes.particles.emitter_motion import transformed, velocity_of
+from nodes.particles.emitter_motion import velocity_of
 from nodes.particles.emitter_settings import BirthSchedule, EmitterSettings
 from nodes.particles.particle import Particle
 from physics import Circle, World
 from reactor import loop_of
 from render import Floats
-from render.particles_pool import BASE, BIRTH, LIFE, MOMENT, POSITION, SIZE, VELOCITY, ParticlePool
+from render.particles_pool import BASE, BIRTH, LIFE, MOMENT, SIZE, ParticlePool
 
 RECORD_BATCH = 32
 """Records are made this many at a time."""
-
-# Recordings store digests, and a digest hashes `repr`s, so these two type names belong to the stored format.
-_DigestedSchedule = type("Cadence", (BirthSchedule,), {})
-_DigestedSettings = type("Recipe", (EmitterSettings,), {})
 
 
 class CollidingParticles:
@@ -116,7 +112,7 @@ class CollidingParticles:
         particles = [
             (serial, particle.motion(), float(particle.record[LIFE])) for serial, particle in self._particles.items()
         ]
-        return self._seed, self._born, _DigestedSchedule(*self._schedule), _DigestedSettings(*self.settings), particles
+        return self._seed, self._born, tuple(self._schedule), tuple(self.settings), particles
 
     def kill(self, particle: Particle) -> None:
         if self._particles.pop(particle.serial, None) is None:
@@ -143,21 +139,18 @@ class CollidingParticles:
             self._spawn(min(due, self.settings.limit), world_transform(self.node))
         self._set_timer()
 
-    def _spawn(self, count: int, pose: Affine, burst: Burst | None = None, velocity: complex | None = None) -> None:
-        settings, now, inherited = self.settings, self.node.time, 0j
-        if settings.inherit:
-            inherited = settings.inherit * (velocity_of(self.node) if velocity is None else velocity)
+    def _spawn(self, count: int, pose: Affine, burst: Burst | None = None, velocity: Point | None = None) -> None:
+        settings, now = self.settings, self.node.time
+        across, down = (velocity or velocity_of(self.node)) if settings.inherit else (0.0, 0.0)
+        launch = Affine(*pose[:4], settings.inherit * across, settings.inherit * down)
         scale = math.sqrt(abs(pose.determinant))
         for _ in range(count):
             if not self._spare_records:
-                self._spare_records = list(settings.records(self._seed, self._born, RECORD_BATCH)[::-1])
+                self._spare_records = list(settings.records(self._seed, self._born, RECORD_BATCH, exact=True)[::-1])
             record = self._spare_records.pop()
-            points = record.view(complex).tolist()
+            x, y, speed_x, speed_y = record[:BASE].tolist()
             record[BIRTH], record[SIZE] = now, record[SIZE] * scale
-            position = transformed(pose, points[POSITION]) + complex(pose.x, pose.y)
-            particle = Particle(
-                self, self._born, record, burst, position, transformed(pose, points[VELOCITY]) + inherited
-            )
+            particle = Particle(self, self._born, record, burst, pose.point((x, y)), launch.point((speed_x, speed_y)))
             self._particles[self._born] = particle
             heapq.heappush(self._deaths, (now + float(record[LIFE]), self._born))
             self._born += 1

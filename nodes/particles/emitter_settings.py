@@ -1,17 +1,20 @@
 """What particles are born with. A particle's random values follow from its serial number, however they are batched."""
 
 import math
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from render import Floats
 from render import particles_pool as pool
+from render.exact_arrays import lengths, sines_and_cosines
 
 Range = float | tuple[float, float]
 """One value, or two between which each particle gets its own."""
 EmitterShape = Literal["point", "circle", "ring", "box", "line"]
 
+_Columns = tuple[Floats, Floats]
 _RANDOMS_EACH = 16
 """The random numbers that are set aside for each particle. The first decides its life."""
 
@@ -46,37 +49,52 @@ class EmitterSettings(NamedTuple):
         return self.rate if self.emitting else 0.0
 
     @property
+    def acceleration(self) -> tuple[float, float]:
+        """That of a particle at rest."""
+        return self.gravity[0] + self.drag * self.wind[0], self.gravity[1] + self.drag * self.wind[1]
+
+    @property
     def forces(self) -> pool.ParticleForces:
-        return pool.ParticleForces(complex(*self.gravity) + self.drag * complex(*self.wind), self.drag)
+        return pool.ParticleForces.of(self.acceleration, self.drag)
 
     def lives(self, seed: int, first: int, count: int) -> Floats:
         return _within(self.life, _uniforms(seed, first, count, 1)[0])
 
-    def records(self, seed: int, first: int, count: int) -> Floats:
-        """The records of the particles from number `first` on, in the emitter's own coordinates and with no times."""
+    def records(self, seed: int, first: int, count: int, *, exact: bool) -> Floats:
+        """The records of the particles from number `first` on, in the emitter's own coordinates and with no times.
+
+        `exact` records are the same on every platform. The others are faster to make, and serve for drawing only.
+        """
         uniforms = iter(_uniforms(seed, first, count, 12))
         records = np.zeros((count, pool.RECORD_FLOATS))
-        points = records.view(complex)
+        points = records.reshape(count, pool.RECORD_FLOATS // 2, 2).transpose(1, 2, 0)
         columns = pool.LIFE, pool.SIZE, pool.TURN, pool.SPIN, pool.TURBULENCE, pool.ATTRACTION, pool.VORTEX
         ranges = self.life, self.size, self.turn, self.spin, self.turbulence, self.attraction, self.vortex
         for column, between in zip(columns, ranges, strict=True):
             records[:, column] = _within(between, next(uniforms))
         speed, angle, u, v, random = uniforms
         records[:, pool.RANDOM] = random.astype(np.float32)  # so that the shader has the very same
-        x, y = self._points_in_shape(u, v)
-        points[:, pool.POSITION] = offsets = x * self.extent[0] + 1j * self.extent[1] * y
-        heading = _within(self.angle, angle)
-        if self.outward:
-            heading += np.where(offsets == 0, math.tau * u, np.angle(offsets))
-        points[:, pool.VELOCITY] = _within(self.speed, speed) * np.exp(1j * heading)
-        points[:, pool.CENTRE] = complex(*self.focus)
+        turned = sines_and_cosines if exact else _rough_sines_and_cosines
+        x, y = self._points_in_shape(u, v, turned)
+        points[pool.POSITION, 0], points[pool.POSITION, 1] = x, y = x * self.extent[0], y * self.extent[1]
+        heading, speed = _within(self.angle, angle), _within(self.speed, speed)
+        if self.outward:  # a particle that is born at the centre goes any way
+            central = (distance := lengths(x, y)) == 0
+            sin, cos = turned(heading + central * math.tau * u)
+            x, y = (x + central) / (distance + central), y / (distance + central)
+            sin, cos = y * cos + x * sin, x * cos - y * sin
+        else:
+            sin, cos = turned(heading)
+        points[pool.VELOCITY, 0], points[pool.VELOCITY, 1] = speed * cos, speed * sin
+        points[pool.CENTRE, 0], points[pool.CENTRE, 1] = self.focus
         return records
 
-    def _points_in_shape(self, u: Floats, v: Floats) -> tuple[Floats, Floats]:
+    def _points_in_shape(self, u: Floats, v: Floats, turned: Callable[[Floats], _Columns]) -> _Columns:
         """Points that are spread evenly over the shape, when that is fitted into a square of side 1."""
         if self.shape in ("circle", "ring"):
             radius = np.sqrt(v) / 2 if self.shape == "circle" else 0.5
-            return radius * np.cos(math.tau * u), radius * np.sin(math.tau * u)
+            sin, cos = turned(math.tau * u)
+            return radius * cos, radius * sin
         if self.shape == "point":
             return 0 * u, 0 * v
         return u - 0.5, (v if self.shape == "box" else u) - 0.5
@@ -104,6 +122,10 @@ class BirthSchedule(NamedTuple):
 def magnitude(between: Range) -> float:
     """The largest absolute value in a range."""
     return max(map(abs, between)) if isinstance(between, tuple) else abs(between)
+
+
+def _rough_sines_and_cosines(angles: Floats) -> _Columns:
+    return np.sin(angles), np.cos(angles)
 
 
 def _within(between: Range, uniforms: Floats) -> Floats:

@@ -1,7 +1,6 @@
 """Cosmetic particles, which the vertex shader flies. Python only follows the emitter's path and logs the births."""
 
 import math
-from random import Random
 
 from nodes.core.affine import IDENTITY, Affine, Area
 from nodes.core.context import GameContext
@@ -12,7 +11,7 @@ from nodes.particles.birth_log import BirthLog
 from nodes.particles.burst import Burst, BurstOrigin
 from nodes.particles.emitter_motion import velocity_of
 from nodes.particles.emitter_settings import EmitterSettings
-from reactor import Phase, is_frozen, loop_of
+from reactor import ExactRandom, Phase, is_frozen, loop_of
 from render import Floats
 from render.particles_pool import MOMENT, ParticlePool
 
@@ -34,7 +33,7 @@ class EmitterSampler:
         """A script can await a burst, so an emitter's seed must not depend on the emitters of earlier frames."""
         now = self._loop.now
         self._seeded_at, self._seeds = now, self._seeds + 1 if now == self._seeded_at else 0
-        return Random(f"particles {game_seed} {now} {self._seeds}").getrandbits(64)
+        return ExactRandom(f"particles {game_seed} {now} {self._seeds}").getrandbits(64)
 
     def next_event(self, limit: float) -> float:
         return self.due
@@ -92,7 +91,9 @@ class GpuParticles(Rider):
             x, y = node.to_local(origin.point) if self._local else origin.point
             pose = pose._replace(x=x, y=y)
         if log.settings.inherit and not self._local:
-            velocity = (velocity_of(node) or log.velocity) if origin.velocity is None else origin.velocity
+            velocity = complex(*(origin.velocity or velocity_of(node)))
+            if not velocity and origin.velocity is None:
+                velocity = log.velocity
         self._bursts[burst] = log.born, (deaths := log.burst(burst.count, pose, velocity))
         burst.end_after(deaths.max(initial=log.time) - log.time)
         self._cut_bursts_short()

@@ -172,7 +172,7 @@ class Particles(Node):
             scene,
         )
         self.position = parent.to_local(source.to_world(self.position))
-        self.z += sum(node.z for node in above[: above.index(parent)])
+        self.z += math.fsum(node.z for node in above[: above.index(parent)])
         parent.add(self)
         burst = self._queue_(count, BurstOrigin(velocity=velocity_of(source)))
         Particles.finish(self)
@@ -200,8 +200,7 @@ class Particles(Node):
     @property
     def positions(self) -> Floats:
         """A new array with x and y of each living particle, oldest first, in the node's `space`."""
-        points = self._pool_.positions(self.time) if self.count else np.zeros(0, complex)
-        return np.column_stack([points.real, points.imag])
+        return self._pool_.positions(self.time) if self.count else np.zeros((0, 2))
 
     def _change_setting_(self, name: str, value: Any) -> None:
         settings = self._settings_._replace(**{name: value})

@@ -1,13 +1,14 @@
 """One colliding particle."""
 
-import cmath
 import math
 from typing import TYPE_CHECKING
 
 import physics
+from exactmath import sincos
 from nodes.bodies.body import Body, pose_of
 from nodes.bodies.contact import Contact
 from nodes.bodies.nodeless import NodelessTrigger
+from nodes.core.affine import Point
 from nodes.core.lifecycle import lineage
 from nodes.core.queries import HIDDEN_LAYER
 from nodes.particles.burst import Burst
@@ -37,8 +38,8 @@ class Particle(NodelessTrigger):
         serial: int,
         record: Floats,
         burst: Burst | None,
-        position: complex,
-        velocity: complex,
+        position: Point,
+        velocity: Point,
     ) -> None:
         self.serial = serial
         self.record = record
@@ -56,16 +57,16 @@ class Particle(NodelessTrigger):
             return self.body.position + self.body.velocity
         position, velocity = self._position, self._velocity
         if self._host is not None:
-            origin, turn = _frame_of(self._host)
-            position, velocity = origin + position * turn, velocity * turn
-        return position.real, position.imag, velocity.real, velocity.imag
+            origin, axis = _frame_of(self._host)
+            position, velocity = _plus(origin, _out_of(axis, position)), _out_of(axis, velocity)
+        return position + velocity
 
     def enter_world(self) -> None:
         if (world := self._system.world) is not None and self._host is None:
             self.body = world.add(
                 self._system.shape,
-                position=_pair(self._position),
-                velocity=_pair(self._velocity),
+                position=self._position,
+                velocity=self._velocity,
                 mass=1,
                 gravity_scale=0,
                 trigger=True,
@@ -77,7 +78,7 @@ class Particle(NodelessTrigger):
 
     def leave_world(self) -> None:
         if (body := self.body) is not None:
-            self._position, self._velocity, self.body = complex(*body.position), complex(*body.velocity), None
+            self._position, self._velocity, self.body = body.position, body.velocity, None
             if not body.removed and self._system.world is not None:
                 self._system.world.remove(body)
 
@@ -88,13 +89,12 @@ class Particle(NodelessTrigger):
 
     def apply_forces(self) -> None:
         if self.body is not None:
-            acceleration, self.body.damping = self._system.settings.forces
-            self.body.force = _pair(acceleration)
+            self.body.damping, self.body.force = self._system.settings.drag, self._system.settings.acceleration
 
     def evicted(self) -> None:
         self._system.kill(self)
 
-    def meet(self, other: Body, solid: physics.Body, point: tuple[float, float], normal: complex) -> None:
+    def meet(self, other: Body, solid: physics.Body, point: Point, normal: Point) -> None:
         system, collider, body = self._system, self._system.collider, self.body
         assert body is not None
         passes = solid.layer in collider.through
@@ -104,11 +104,11 @@ class Particle(NodelessTrigger):
             return
         passes = passes or solid.trigger
         if not passes and solid.one_way is not None:
-            side = complex(*solid.one_way) * cmath.rect(1, solid.rotation)
-            if (normal / side).real < ONE_WAY_COSINE:
+            side = _out_of(_axis_at(solid.rotation), solid.one_way)
+            if _into(side, normal)[0] < ONE_WAY_COSINE:
                 return
-        surface = 0j if solid.frozen else complex(*solid.velocity_at(point))
-        relative = complex(*body.velocity) - surface
+        surface = (0.0, 0.0) if solid.frozen else solid.velocity_at(point)
+        relative = _plus(body.velocity, surface, -1.0)
         if passes:
             self._passed += (other,)
         elif collider.response == "bounce":
@@ -117,43 +117,59 @@ class Particle(NodelessTrigger):
             self._stick(other)
         else:
             system.kill(self)
-        system.report_hit(Contact(other, Vector(*point), Vector(*_pair(normal)), Vector(*_pair(relative))))
+        system.report_hit(Contact(other, Vector(*point), Vector(*normal), Vector(*relative)))
 
-    def _bounce(self, other: Body, solid: physics.Body, normal: complex, relative: complex, surface: complex) -> None:
+    def _bounce(self, other: Body, solid: physics.Body, normal: Point, relative: Point, surface: Point) -> None:
         system, body, world = self._system, self.body, self._system.world
         assert body is not None and world is not None
         if world.time - self._bouncing_since > 1e-3:
             self._bounces, self._bouncing_since = 0, world.time
         self._bounces += 1
-        slowest, here = SLOWEST_HOP * world.unit, complex(*body.position)
-        out, along = _pair(relative / normal)
+        slowest, here = SLOWEST_HOP * world.unit, body.position
+        out, along = _into(normal, relative)
         out, along = max(out, -out * system.collider.restitution), along * (1 - system.collider.friction)
-        if (system.settings.forces.acceleration / normal).real < 0 and out < slowest:
+        if out < slowest and _into(normal, system.settings.acceleration)[0] < 0:
             if abs(along) < slowest:
                 self._stick(other)
                 return
             out = slowest
         # In a corner between two parts of one body, the only way out is the way that it came.
-        back = -relative / abs(relative) if relative else normal
-        retreat = back * abs(relative) * system.collider.restitution
-        for way, velocity in (normal, complex(out, along) * normal), (back, retreat):
-            body.position = _pair(here + way * CLEARANCE * world.unit)
+        speed = math.hypot(*relative)
+        back = (-relative[0] / speed, -relative[1] / speed) if speed else normal
+        for way, velocity in (normal, (out, along)), (back, (speed * system.collider.restitution, 0.0)):
+            body.position = _plus(here, way, CLEARANCE * world.unit)
             if solid not in body.touching() and self._bounces <= MOST_BOUNCES:
-                body.velocity = _pair(surface + velocity)
+                body.velocity = _plus(surface, _out_of(way, velocity))
                 return
         system.kill(self)  # it is inside the body
 
     def _stick(self, host: Body) -> None:
         self.leave_world()
-        origin, turn = _frame_of(host)
-        self._host, self._position, self._velocity = host, (self._position - origin) / turn, self._velocity / turn
+        self._host, (origin, axis) = host, _frame_of(host)
+        self._position, self._velocity = _into(axis, _plus(self._position, origin, -1.0)), _into(axis, self._velocity)
         self._host_destroyed = host.destroyed.connect(self.evicted, owner=self._system.node)
 
 
-def _frame_of(body: Body) -> tuple[complex, complex]:
+def _frame_of(body: Body) -> tuple[Point, Point]:
+    """A body's origin and its x axis."""
     x, y, angle = pose_of(body)
-    return complex(x, y), cmath.rect(1, angle)
+    return (x, y), _axis_at(angle)
 
 
-def _pair(point: complex) -> tuple[float, float]:
-    return point.real, point.imag
+def _axis_at(angle: float) -> Point:
+    sin, cos = sincos(angle)
+    return cos, sin
+
+
+def _plus(start: Point, step: Point, times: float = 1.0) -> Point:
+    return start[0] + step[0] * times, start[1] + step[1] * times
+
+
+def _into(axis: Point, vector: Point) -> Point:
+    """A vector's parts along an axis of length 1, and across it."""
+    return vector[0] * axis[0] + vector[1] * axis[1], vector[1] * axis[0] - vector[0] * axis[1]
+
+
+def _out_of(axis: Point, parts: Point) -> Point:
+    """The inverse of `_into`."""
+    return parts[0] * axis[0] - parts[1] * axis[1], parts[0] * axis[1] + parts[1] * axis[0]

@@ -1,9 +1,9 @@
 """From a point of the picture to nodes' own coordinates: through cameras, parallax, overlays and clipping."""
 
-import math
 from collections.abc import Iterable
 from typing import TypeVar
 
+from exactmath import sincos
 from nodes.core.affine import Point, in_area
 from nodes.core.drawn import clip_area, is_transparent, parent_in_space, shown_values
 from nodes.core.lifecycle import lineage
@@ -53,7 +53,7 @@ class HitTester:
             right, down = parent_transform(node).inverse_direction((right - above[0], down - above[1]))
             x, y = x - right, y - down
         if rotation:
-            cos, sin = math.cos(rotation), math.sin(rotation)
+            sin, cos = sincos(rotation)
             x, y = x * cos + y * sin, y * cos - x * sin
         return x / scale_x, y / scale_y
 

@@ -7,6 +7,7 @@ import numpy as np
 from nodes.core.affine import Point
 from physics import Shape
 from render import Floats
+from render.exact_arrays import lengths
 from render.figures import BOX, ELLIPSE, MARGIN, TRIANGLE
 
 THINNEST = 2.0
@@ -22,7 +23,7 @@ def _in_part(corners: list[Point], radius: float, point: Point) -> bool:
     nearest, sides = math.inf, set()
     for (x, y), (to_x, to_y) in zip(corners, [*corners[1:], corners[0]], strict=True):
         along_x, along_y, off_x, off_y = to_x - x, to_y - y, point[0] - x, point[1] - y
-        share = min(max((off_x * along_x + off_y * along_y) / (along_x**2 + along_y**2 or 1), 0), 1)
+        share = min(max((off_x * along_x + off_y * along_y) / (along_x * along_x + along_y * along_y or 1), 0), 1)
         nearest = min(nearest, math.hypot(off_x - share * along_x, off_y - share * along_y))
         sides.add(along_x * off_y > along_y * off_x)
     if len(corners) <= 2:
@@ -46,7 +47,7 @@ def in_figures(quads: Floats, point: Point) -> bool:
         u, v = (d * x - c * y) / (a * d - b * c), (a * y - b * x) / (a * d - b * c)
         across, down = abs(2 * u - 1) * (half_width + MARGIN), abs(2 * v - 1) * (half_height + MARGIN)
         beyond = np.maximum(across - half_width + radius, 0), np.maximum(down - half_height + radius, 0)
-        in_box = (kind == BOX) & (np.hypot(*beyond) <= radius)
-        in_ellipse = (kind == ELLIPSE) & (np.hypot(across / half_width, down / half_height) <= 1)
+        in_box = (kind == BOX) & (lengths(*beyond) <= radius)
+        in_ellipse = (kind == ELLIPSE) & (lengths(across / half_width, down / half_height) <= 1)
         in_triangle = (kind == TRIANGLE) & (u >= 0) & (v >= 0) & (u + v <= 1)
     return bool(((in_box | in_ellipse | in_triangle) & (quads[:, 15] > 0)).any())

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from exactmath import atan2
 from nodes.core.affine import Point
 from physics import Box, Capsule, Chain, Circle, Compound, Field, Polygon, Segment, Shape, Weave
 
@@ -48,7 +49,7 @@ def compound_call(shape: Shape) -> ValueCall:
         if len(corners) == 1:
             pieces.append(ValueCall(Circle, radius=radius, offset=(x, y)))
         elif radius:
-            length, angle = math.hypot(far_x - x, far_y - y), math.atan2(far_y - y, far_x - x)
+            length, angle = math.hypot(far_x - x, far_y - y), atan2(far_y - y, far_x - x)
             width, middle = length + 2 * radius, ((x + far_x) / 2, (y + far_y) / 2)
             pieces.append(ValueCall(Capsule, width=width, height=2 * radius, offset=middle, rotation=angle))
         elif len(corners) > 2:
@@ -65,7 +66,7 @@ def compound_call(shape: Shape) -> ValueCall:
 
 def weave_call(weave: Weave) -> ValueCall:
     spacing, (_, _, stiffness, strength) = weave.points[1][0], weave.springs[0]
-    rate = weave.knot_mass / 2 * (math.tau * stiffness) ** 2
+    rate = weave.knot_mass / 2 * (math.tau * stiffness) * (math.tau * stiffness)
     arguments = {"mass": round(weave.knot_mass * len(weave.points), 12), "stiffness": stiffness}
     if strength < math.inf:
         arguments["tears_at"] = round(1 + strength / (rate * spacing), 12)

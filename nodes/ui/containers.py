@@ -215,13 +215,14 @@ class Spaced(Stack):
         return self._theme_.spacing if self.spacing is None else self.spacing
 
     def _total_(self, lengths: Sequence[float]) -> float:
-        return sum(lengths) + self._gap_ * max(0, len(lengths) - 1)
+        return math.fsum(lengths) + self._gap_ * max(0, len(lengths) - 1)
 
     def _distribute_(self, room: float, lengths: Sequence[float], growth: Sequence[float]) -> list[tuple[float, float]]:
         """The start and the length of each of a line of cells."""
         spare, start, gap = max(0.0, room - self._total_(lengths)), 0.0, self._gap_
         if any(growth):
-            edges = [0, *(math.floor(spare * sofar / sum(growth) + 0.5) for sofar in itertools.accumulate(growth))]
+            totals = list(itertools.accumulate(growth))
+            edges = [0, *(math.floor(spare * sofar / totals[-1] + 0.5) for sofar in totals)]
             lengths = [length + edges[at + 1] - edges[at] for at, length in enumerate(lengths)]
         elif self.justify == "between":
             gap += spare / max(1, len(lengths) - 1)

@@ -84,14 +84,14 @@ class Rebinder(Row):
         widths = {member: member._wanted_width_() for (member,) in columns}
         slots = [member for member in widths if isinstance(member, _Slot)]
         room -= self._width_without_slots_in_any_row_()
-        if sum(widths[slot] for slot in slots) > room:
+        if math.fsum(widths[slot] for slot in slots) > room:
             for done, slot in enumerate(sorted(slots, key=lambda slot: -slot._natural_narrowest_())):
                 widths[slot] = min(widths[slot], max(room // (len(slots) - done), slot._natural_narrowest_()))
                 room -= widths[slot]
         return list(widths.values())
 
     def _content_width_(self, members: list[LayoutNode]) -> float:
-        slots = sum(member._wanted_width_() for member in members if isinstance(member, _Slot))
+        slots = math.fsum(member._wanted_width_() for member in members if isinstance(member, _Slot))
         return self._width_without_slots_in_any_row_() + slots
 
     def _aligned_rows_(self) -> "list[Rebinder]":

@@ -10,6 +10,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from exactmath import atan2
 from physics.paths.outline import Outline, Point
 
 FURTHEST_CELL: Final = 1e9
@@ -164,4 +165,4 @@ def _floor(value: float) -> i64:
 
 
 def _bearing(point: Point) -> float:
-    return math.atan2(point[1], point[0])
+    return float(atan2(point[1], point[0]))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+from exactmath import cos
 from reactor.audio.bus import Bus
 from reactor.audio.commands import Command, Fade, Resync, SetGain, SetPaused, SetPitch, StartVoice, StopVoice
 from reactor.audio.files.clip import AudioTrack
@@ -200,7 +201,7 @@ class Playback(Activity):
     def _gains_now(self) -> tuple[float, float]:
         share, shift = (1.0, 0.0) if self.locate is None else self.locate()
         volume, pan = self._volume * share, self._pan + shift
-        far = volume * math.cos(pan * math.pi / 2) if abs(pan) < 1 else 0.0
+        far = volume * cos(pan * math.pi / 2) if abs(pan) < 1 else 0.0
         return (far, volume) if pan > 0 else (volume, far)
 
     def update_gains(self) -> None:

@@ -1,5 +1,6 @@
 """The mouse's position, wheel and cursor."""
 
+import math
 from collections.abc import Callable
 from typing import Literal, get_args
 
@@ -125,4 +126,4 @@ class Pointer:
 
 
 def _total(steps: list[Point]) -> Vector:
-    return Vector(sum(x for x, _ in steps), sum(y for _, y in steps))
+    return Vector(math.fsum(x for x, _ in steps), math.fsum(y for _, y in steps))

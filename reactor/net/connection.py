@@ -78,7 +78,7 @@ class Connection:
     @property
     def remote_time(self) -> float:
         """What the other side's clock says now, supposing that both ways are equally long."""
-        offset = sum(self._offsets) / len(self._offsets) if self._offsets else 0.0
+        offset = math.fsum(self._offsets) / len(self._offsets) if self._offsets else 0.0
         return trio.current_time() + offset + self.round_trip / 2
 
     @property

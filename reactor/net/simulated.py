@@ -3,11 +3,11 @@
 import heapq
 import itertools
 from collections import deque
-from random import Random
 
 import trio
 
 from reactor.net.transport import Transport
+from reactor.randomness import ExactRandom
 from reactor.running.runtime import current_runtime
 from reactor.vectors import number
 
@@ -58,7 +58,7 @@ class SimulatedLink:
         self._dials += 1
         runtime = current_runtime()
         name = f"link {runtime.seed if runtime else 0} {self._seed} {self._dials}"
-        near, far = _SimulatedTransport(self, Random(f"{name} up")), _SimulatedTransport(self, Random(f"{name} down"))
+        near, far = (_SimulatedTransport(self, ExactRandom(f"{name} {way}")) for way in ("up", "down"))
         near.other, far.other = far, near
         self._waiting.append(far)
         return near
@@ -81,7 +81,7 @@ class _SimulatedTransport:
     origin = "the simulated link"
     failure: str | None = None
 
-    def __init__(self, link: SimulatedLink, random: Random) -> None:
+    def __init__(self, link: SimulatedLink, random: ExactRandom) -> None:
         self.other: _SimulatedTransport | None = None
         self._link = link
         self._random = random

@@ -1,6 +1,7 @@
 """Cutting a paragraph into runs of one font, script and direction, and shaping those into lines."""
 
 import functools
+import math
 import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass
@@ -74,7 +75,7 @@ class Paragraph:
                 glyphs = [(0, run.start, advance, 0.0, 0.0)]
             else:
                 glyphs = self._shape(run, run.font, hyphenated and run is runs[-1])
-                advance = sum([glyph[2] for glyph in glyphs])
+                advance = math.fsum([glyph[2] for glyph in glyphs])
             if run.start < hangs_from:
                 width += advance
             else:

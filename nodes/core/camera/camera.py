@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Unpack
 
+from exactmath import sin
 from nodes.core.affine import Point, Rectangle
 from nodes.core.camera.follower import Follower, checked_rectangle
 from nodes.core.camera.snapping import Shifts, Snapper
@@ -152,10 +153,10 @@ class Camera(Follower):
         if not self._shakes_:
             return 0.0, 0.0
         time, (first, second) = self.time, self._shake_phases_
-        strengths = (peak * ((end - time) / (end - start)) ** 2 for peak, start, end in self._shakes_ if time < end)
-        strength = max(strengths, default=0.0)
+        fading = ((peak, (end - time) / (end - start)) for peak, start, end in self._shakes_ if time < end)
+        strength = max((peak * left * left for peak, left in fading), default=0.0)
         # Two rates with no common beat, both slow enough to show at 60 frames a second.
-        return strength * math.sin(83 * time + first), strength * math.sin(107 * time + second)
+        return strength * sin(83 * time + first), strength * sin(107 * time + second)
 
     def _stop_snapper_(self) -> None:
         if self._snapper_ is not None:

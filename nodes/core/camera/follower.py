@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 
+from exactmath import exp
 from nodes.core.affine import Point, Rectangle
 from nodes.core.camera.smoothing import FollowState, confined, overshoot
 from nodes.core.channels import Values
@@ -105,7 +106,7 @@ class Follower(Node):
         margin = 0.0, 0.0
         if self._overshoot_ is not None:
             (across, down), since, smoothing = self._overshoot_
-            left = math.exp((since - self.time) / smoothing)
+            left = exp((since - self.time) / smoothing)
             margin = across * left, down * left
         return view._replace(centre=confined(view.centre, self._limits_, view.reach, margin))
 

@@ -1,8 +1,8 @@
 """How a camera trails a moving point, and keeps inside its limits."""
 
-import math
 from typing import NamedTuple
 
+from exactmath import exp, expm1
 from nodes.core.affine import Point, Rectangle
 
 
@@ -46,7 +46,7 @@ class FollowState(NamedTuple):
         passed = (time - self.time) / smoothing
         if passed <= 0:
             return self
-        left, behind = math.exp(-passed), -math.expm1(-passed) / passed
+        left, behind = exp(-passed), -expm1(-passed) / passed
         x, y = (
             new - (new - old) * behind + (place - old) * left
             for new, old, place in zip(goal, self.goal, self.place, strict=True)

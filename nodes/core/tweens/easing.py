@@ -1,6 +1,7 @@
 """Curves that take the fraction of a tween's time to the fraction of its way.
 
-The named ones have no branches, so that one function serves a script's float and the renderer's array.
+One function serves a script's float and the renderer's array. An array is only drawn, so it may use numpy's faster
+functions, which differ between platforms.
 """
 
 import functools
@@ -12,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from exactmath import cos
 from nodes.core.registry import register
 from reactor import did_you_mean, number
 from render import Curve
@@ -21,16 +23,20 @@ Ease = str | Callable[[float], float]
 
 def _bounce_in(t: Any) -> Any:
     # Arcs of a ball that keeps half its speed at each bounce, played backwards. Times are in elevenths.
-    arcs = [(half * half - (11 * t - middle) ** 2) / 16 for middle, half in ((0.5, 0.5), (2, 1), (5, 2), (11, 4))]
-    return functools.reduce(np.maximum, arcs)
+    arcs = [(11 * t - middle, half) for middle, half in ((0.5, 0.5), (2, 1), (5, 2), (11, 4))]
+    return functools.reduce(np.maximum, [(half * half - off * off) / 16 for off, half in arcs])
+
+
+def _cos(angle: Any) -> Any:
+    return np.cos(angle) if isinstance(angle, np.ndarray) else cos(angle)
 
 
 _STARTS: dict[str, Curve] = {
     "quad": lambda t: t * t,
     "cubic": lambda t: t * t * t,
-    "sine": lambda t: 1 - np.cos(t * (math.pi / 2)),
+    "sine": lambda t: 1 - _cos(t * (math.pi / 2)),
     "back": lambda t: t * t * (2.70158 * t - 1.70158),  # overshoots by a tenth
-    "elastic": lambda t: t**4 * np.cos((1 - t) * (6.5 * math.pi)),
+    "elastic": lambda t: t * t * t * t * _cos((1 - t) * (6.5 * math.pi)),
     "bounce": _bounce_in,
 }
 
@@ -89,7 +95,18 @@ def _chords(bezier: Bezier) -> Curve:
     # Even steps of the curve's own parameter crowd together in time just where it is steep.
     x1, y1, x2, y2 = astuple(bezier)
     steps = np.linspace(0, 1, 2049)
-    return functools.partial(np.interp, xp=_cubic(x1, x2, 1, steps), fp=_cubic(y1, y2, 1, steps))
+    times, ways = _cubic(x1, x2, 1, steps), _cubic(y1, y2, 1, steps)
+
+    def curve(t: Any) -> Any:
+        if isinstance(t, np.ndarray):
+            return np.interp(t, times, ways)
+        if not 0 < t < 1:
+            return float(t >= 1)
+        after = int(times.searchsorted(t, "right"))
+        (start, end), (low, high) = times[after - 1 : after + 1].tolist(), ways[after - 1 : after + 1].tolist()
+        return low + (high - low) * ((t - start) / (end - start))
+
+    return curve
 
 
 def _for_arrays_too(ease: Callable[[float], float]) -> Curve:

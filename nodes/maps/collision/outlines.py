@@ -62,7 +62,7 @@ class OutlineCache:
             keys -= keys.min(axis=0)
             if level := int(keys.max()).bit_length():
                 quarters: dict[int, list[SolidBlock]] = {}
-                for block, quarter in zip(blocks, ((keys >> (level - 1)) @ (1, 2)).tolist(), strict=True):
+                for block, quarter in zip(blocks, ((keys >> (level - 1)) * (1, 2)).sum(axis=1).tolist(), strict=True):
                     quarters.setdefault(quarter, []).append(block)
                 self._regions[blocks] = _joined([self._region(tuple(each)) for each in quarters.values()])
             else:

@@ -1,8 +1,8 @@
 """Where the cameras are for keys and gamepads. That is recorded, since frames may move cameras."""
 
-import math
 from typing import TYPE_CHECKING
 
+from exactmath import atan2
 from nodes.core.affine import Point
 from nodes.core.camera.camera import Camera
 from nodes.core.camera.state import shown_cameras, view_of
@@ -61,7 +61,7 @@ class RecordedViews:
 def _record_of(camera: Camera) -> CameraView:
     view = view_of(camera)
     left, top, width, height = map(float, camera.viewport or (0, 0, *view.size))
-    return CameraView((left, top, width, height), view.centre, view.zoom, math.atan2(view.axes[1], view.axes[0]))
+    return CameraView((left, top, width, height), view.centre, view.zoom, atan2(view.axes[1], view.axes[0]))
 
 
 def same_place(point: Point, start: DrawSpace, end: DrawSpace, views: tuple[CameraView, ...]) -> Point:
