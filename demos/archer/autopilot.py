@@ -9,6 +9,7 @@ from demos.archer.foes import Foe, Hexer
 from demos.archer.missiles import ARROW_SPEED, Wisp
 from demos.archer.pickups import Pickup
 from demos.archer.rules import Quest
+from exactmath import sin
 from nodes import Body, Game, Node
 from physics import Circle
 from reactor import Pair, Vector, angle_of, direction, polar
@@ -51,7 +52,7 @@ class Pilot:
             self.pad.right_trigger.move(float(shoot))
 
     def gap(self, thing: Body) -> float:
-        return math.dist(self.here, thing.world_position)
+        return self.here.distance_to(thing.world_position)
 
     def near(self, group: str, kind: type[Thing], within: float) -> list[Thing]:
         """The nearest first."""
@@ -76,7 +77,7 @@ class Pilot:
         for wisp in self.near("wisps", Wisp, 65):
             course = angle_of(wisp.velocity)
             off = math.remainder(angle_of(self.here - wisp.world_position) - course, math.tau)
-            if abs(off) < math.pi / 2 and abs(math.sin(off)) * self.gap(wisp) < 14:
+            if abs(off) < math.pi / 2 and abs(sin(off)) * self.gap(wisp) < 14:
                 if self.gap(wisp) < 25:
                     self.roll()
                 return self.open_way(course + math.copysign(math.pi / 2, off))
@@ -110,10 +111,10 @@ class Pilot:
         detour = math.inf if archer.arrows < 4 else 130 if archer.health < 3 else 80 if target is None else 35
         foes = [foe.world_position for foe in self.near("foes", Foe, 150) if not isinstance(foe, Hexer)]
         for pickup in self.near("pickups", Pickup, min(detour, 1_000) - 10):
-            guarded = any(math.dist(foe, pickup.world_position) < 40 for foe in foes)
+            guarded = any(foe.distance_to(pickup.world_position) < 40 for foe in foes)
             if pickup.is_of_use(archer) and not guarded and (way := self.way_to(pickup, detour)):
                 return way
-        goals = sorted(self.quest.moth.goals, key=lambda goal: math.dist(here, goal.world_position))
+        goals = sorted(self.quest.moth.goals, key=lambda goal: here.distance_to(goal.world_position))
         if foes and not archer.arrows:
             return self.open_way(angle_of(here - foes[0]))
         if target is None and goals:
@@ -126,5 +127,5 @@ class Pilot:
         route = self.quest.grid.find(here, goal.world_position, radius=6, nearest=True)
         if route is None or route.length > most or math.dist(route.points[-1], goal.world_position) > 30:
             return None
-        x, y = direction(here, next((point for point in route if math.dist(here, point) > 5), goal.world_position))
+        x, y = direction(here, next((point for point in route if here.distance_to(point) > 5), goal.world_position))
         return x, y

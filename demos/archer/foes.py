@@ -10,6 +10,7 @@ from demos.archer.missiles import Wisp, shed_arrows
 from demos.archer.pickups import Coin
 from demos.archer.style import ASH, BONE, CHEST, HEX, Color
 from demos.archer.walker import Walker
+from exactmath import pow
 from nodes import Clip, MapObject, Node, PointLight, follow
 from reactor import Pair, Signal, Vector, angle_of, direction, first, polar, script
 
@@ -107,7 +108,7 @@ class Foe(Walker):
         noise(self, "alarm")
         await trio.sleep(0.35)
         for other in self.scene.group("foes", Foe):
-            if math.dist(self.world_position, other.world_position) < SHOUT:
+            if self.world_position.distance_to(other.world_position) < SHOUT:
                 other.alerted.emit()
 
     async def attack(self) -> None:
@@ -128,7 +129,7 @@ class Foe(Walker):
 
     @property
     def gap(self) -> float:
-        return math.dist(self.world_position, self.dungeon.archer.world_position)
+        return self.world_position.distance_to(self.dungeon.archer.world_position)
 
     def sees_the_archer(self) -> bool:
         archer = self.dungeon.archer
@@ -150,7 +151,7 @@ class Foe(Walker):
         self.mark.frame = mark
         self.mark.scale, self.mark.opacity = 0, 1
         self.mark.tween("scale", to=1, seconds=0.25, ease="back_out")
-        self.mark.tween("opacity", to=0, seconds=1.5, ease=lambda share: share**6)
+        self.mark.tween("opacity", to=0, seconds=1.5, ease=lambda share: pow(share, 6))
 
     # Its end
 

@@ -1,7 +1,5 @@
 """What shows the way, and what shows the workings."""
 
-import math
-
 import trio
 
 from demos.archer.archer import Archer
@@ -34,7 +32,7 @@ class Moth(Node):
         while True:
             await trio.sleep(0.4)
             here = self.archer.world_position
-            goal = min(self.goals, key=lambda goal: math.dist(here, goal.world_position), default=self.archer)
+            goal = min(self.goals, key=lambda goal: here.distance_to(goal.world_position), default=self.archer)
             if route := self.grid.find(here, goal.world_position, nearest=True, smooth=False):
                 self.tween("position", to=self.grid.center_of(route.cells[: LEAD + 1][-1]), seconds=0.55)
 

@@ -1,16 +1,14 @@
 """A brain that sees what a client sees. Bots send its keys as they are, and the autopilot works a gamepad with them."""
 
 import math
-from random import Random
 
-from pyglm import glm
-
-from demos.arena.controls import THROW, Keys, heading
+from demos.arena.controls import THROW, Keys
 from demos.arena.layout import WALLS
 from demos.arena.player import RADIUS, Player
 from demos.arena.weapons import BOLT_SPEED
 from nodes import Game
 from nodes.net import NetScene
+from reactor import ExactRandom, Vector, polar
 
 NAMES = ["Quill", "Tansy", "Flint", "Osier", "Vesper", "Marrow", "Wick", "Sorrel", "Pip"]
 SIGHT = 520
@@ -22,7 +20,7 @@ FEELER = 55
 class Brain:
     def __init__(self, seed: str, *, skill: float = 0.35) -> None:
         """`skill`, from 0 to 1, makes it quicker to turn and steadier."""
-        self.luck, self.skill = Random(seed), skill
+        self.luck, self.skill = ExactRandom(seed), skill
         self.foe: Player | None = None
         self.aim = self.waver = 0.0
         self.side = 1
@@ -35,25 +33,25 @@ class Brain:
             self.reconsider(me)
         self.ticks += 1
         foe = self.foe if self.foe is not None and self.foe.alive and self.foe.is_playing else None
-        gap = (foe.position if foe else glm.dvec2()) - me.position
-        distance, bearing = glm.length(gap), _bearing(gap)
+        gap = (foe.position if foe else Vector()) - me.position
+        distance, bearing = gap.length(), gap.angle()
         in_sight = foe is not None and distance < SIGHT and _is_clear(me, foe, "high")
 
         kits = [kit.position - me.position for kit in me.scene.group("kits")]
         if me.health < 45 and kits:
-            course = _bearing(min(kits, key=glm.length))
+            course = min(kits, key=Vector.length).angle()
         elif in_sight:  # circle, and close in or back off
             course = bearing + self.side * (math.pi / 2 - max(-0.8, min((distance - RANGE) / 150, 0.9)))
         else:
             course = bearing
         move = self.way_round_walls(me, course)
         if foe is None or not in_sight:
-            self.turn_to(_bearing(move) if distance > SIGHT else bearing)
+            self.turn_to(move.angle() if distance > SIGHT else bearing)
             return Keys(move.x, move.y, self.aim)
 
         wants_rail = not me.rail_wait and distance > 120
         ahead = gap if wants_rail else gap + foe.velocity * distance / BOLT_SPEED
-        is_aimed = self.turn_to(_bearing(ahead) + self.waver)
+        is_aimed = self.turn_to(ahead.angle() + self.waver)
         is_covered = not _is_clear(me, foe, "low")
         throws = is_aimed and 170 < distance < THROW and self.luck.random() < (0.2 if is_covered else 0.01)
         bolt = is_aimed and not is_covered and not wants_rail
@@ -62,7 +60,7 @@ class Brain:
     def reconsider(self, me: Player) -> None:
         def cost(foe: Player) -> float:
             hidden = not _is_clear(me, foe, "high")
-            return glm.distance(me.position, foe.position) + 350 * hidden - 80 * (foe is self.foe)
+            return me.position.distance_to(foe.position) + 350 * hidden - 80 * (foe is self.foe)
 
         players = me.scene.group("players", Player)
         foes = [other for other in players if other is not me and other.health and other.is_playing]
@@ -77,13 +75,13 @@ class Brain:
         self.aim = math.remainder(self.aim + max(-most, min(turn, most)), math.tau)
         return abs(turn) <= most
 
-    def way_round_walls(self, me: Player, course: float) -> glm.dvec2:
+    def way_round_walls(self, me: Player, course: float) -> Vector:
         here = me.position
         for swerve in (0, 0.5, 1, 1.5, 2, 2.6):
-            way = heading(course + self.side * swerve)
+            way = polar(course + self.side * swerve)
             if not me.scene.circle_cast(RADIUS - 1, here, here + FEELER * way, layers=WALLS):
                 return way
-        return -heading(course)
+        return -polar(course)
 
 
 async def autopilot(game: Game) -> None:
@@ -97,15 +95,11 @@ async def autopilot(game: Game) -> None:
         keys = brain.think(me)
         tilt = max(0.3, keys.throw / THROW) if keys.throw else 0.7
         pad.left_stick.move((keys.x, keys.y))
-        pad.right_stick.move(heading(keys.aim) * (pad.dead_zone + (1 - pad.dead_zone) * tilt))
+        pad.right_stick.move(polar(keys.aim) * (pad.dead_zone + (1 - pad.dead_zone) * tilt))
         pad.right_trigger.move(keys.bolt)
         pad.left_trigger.move(keys.rail)
         if keys.throw:
             game.input.key("pad.right_bumper").tap()
-
-
-def _bearing(vector: glm.dvec2) -> float:
-    return math.atan2(vector.y, vector.x)
 
 
 def _is_clear(me: Player, foe: Player, layer: str) -> bool:

@@ -1,12 +1,11 @@
 """What a player can do, and the devices that say so."""
 
-import math
 from typing import Annotated
 
 from msgspec import Meta
-from pyglm import glm
 
 from nodes.net import Angle, Avatar, Axis, Command
+from reactor import Vector
 
 THROW = 420
 """The furthest that a grenade can be aimed, in pixels."""
@@ -44,22 +43,18 @@ class Hands:
     """The right stick aims from when it is tilted until the mouse moves."""
 
     def __init__(self) -> None:
-        self.sight = glm.dvec2(THROW / 2, 0)
+        self.sight = Vector(THROW / 2, 0)
         """From the player to where they aim."""
-        self.mouse_left_at: glm.dvec2 | None = None
+        self.mouse_left_at: Vector | None = None
 
     def read(self, player: Avatar[Keys]) -> Keys:
         devices = player.input
         stick = devices.vector("aim_left", "aim_right", "aim_up", "aim_down")
-        if (tilt := glm.length(stick)) > 0.1:
+        if (tilt := stick.length()) > 0.1:
             self.sight, self.mouse_left_at = stick * max(THROW, NEAREST / tilt), devices.pointer.position
         elif devices.pointer.inside and devices.pointer.position != self.mouse_left_at:
             self.sight, self.mouse_left_at = devices.pointer.world - player.position, None
         move = devices.vector("left", "right", "up", "down")
         bolt, rail, grenade = (devices[gun].held or player.tapped(gun) for gun in ("bolt", "rail", "grenade"))
-        throw = min(max(round(glm.length(self.sight)), 1), THROW) if grenade else 0
-        return Keys(move.x, move.y, math.atan2(self.sight.y, self.sight.x), bolt, rail, throw)
-
-
-def heading(angle: float) -> glm.dvec2:
-    return glm.dvec2(math.cos(angle), math.sin(angle))
+        throw = min(max(round(self.sight.length()), 1), THROW) if grenade else 0
+        return Keys(move.x, move.y, self.sight.angle(), bolt, rail, throw)

@@ -4,12 +4,10 @@ import math
 from typing import TYPE_CHECKING, Unpack
 
 import trio
-from pyglm import glm
 
-from demos.arena.controls import heading
 from demos.arena.layout import SOLID
 from nodes import Node, NodeOptions, Particles, Sketch, Sound, Sprite
-from reactor import script
+from reactor import Vector, polar, script
 
 if TYPE_CHECKING:
     from demos.arena.player import Player
@@ -41,13 +39,13 @@ def glow(color: Color, diameter: float, **options: Unpack[NodeOptions]) -> Sprit
     return sprite
 
 
-def sound(beside: Node, file: str, place: glm.dvec2) -> None:
+def sound(beside: Node, file: str, place: Vector) -> None:
     """Play it to its end, whatever becomes of the node."""
     beside.scene.add(Noise(file, place))
 
 
 class Noise(Sound):
-    def __init__(self, file: str, place: glm.dvec2) -> None:
+    def __init__(self, file: str, place: Vector) -> None:
         super().__init__(file, position=place, reach=EARSHOT)
 
     @script
@@ -70,7 +68,7 @@ class Fleeting(Node):
 
 
 class Sparks(Particles):
-    def __init__(self, place: glm.dvec2, color: Color, *, count: int, reach: float, seconds: float = 0.35) -> None:
+    def __init__(self, place: Vector, color: Color, *, count: int, reach: float, seconds: float = 0.35) -> None:
         super().__init__(position=place, rate=0, limit=count, angle=(0, math.tau), size=(4, 9), z=6, blend="add")
         self.life, self.speed, self.drag = (seconds / 2, seconds), (reach / seconds, 3 * reach / seconds), 3 / seconds
         self.colors, self.scales, self.how_many = [WHITE, color, color], [1, 0.9, 0.3], count
@@ -84,7 +82,7 @@ class Sparks(Particles):
 class Ripple(Fleeting):
     seconds = 0.45
 
-    def __init__(self, place: glm.dvec2, color: Color, radius: float) -> None:
+    def __init__(self, place: Vector, color: Color, radius: float) -> None:
         super().__init__(position=place, scale=0.2, z=6, blend="add")
         self.add(Sketch()).circle((0, 0), radius, color, outline=3)
         self.add(glow(color, 3 * radius, opacity=0.6))
@@ -94,7 +92,7 @@ class Ripple(Fleeting):
 class Beam(Fleeting):
     seconds = 0.4
 
-    def __init__(self, start: glm.dvec2, end: glm.dvec2, color: Color) -> None:
+    def __init__(self, start: Vector, end: Vector, color: Color) -> None:
         super().__init__(z=3, blend="add")
         self.add(Sketch()).line(start, end, [(*color, 0.13), (*color, 0.6), (*WHITE, 1)], width=[15, 5, 1.8])
         self.add(glow(color, 70, position=start))
@@ -117,7 +115,7 @@ class Tracer(Node):
     async def fly(self) -> None:
         stride = self.flown
         while True:
-            end = self.position + stride * heading(self.rotation)
+            end = self.position + polar(self.rotation, stride)
             ignore = self.shooter if self.shooter.alive else None
             if stride and (hit := self.scene.circle_cast(4, self.position, end, layers=SOLID, ignore=ignore)):
                 self.scene.add(Sparks(hit.point, self.color, count=8, reach=24, seconds=0.2))
@@ -126,7 +124,7 @@ class Tracer(Node):
             stride = self.speed * await self.game.frame
 
 
-def explode(beside: Node, place: glm.dvec2, radius: float) -> None:
+def explode(beside: Node, place: Vector, radius: float) -> None:
     scene = beside.scene
     scene.add(Ripple(place, FIRE, radius))
     scene.add(Ripple(place, (1, 0.9, 0.6), radius / 2))
@@ -134,10 +132,10 @@ def explode(beside: Node, place: glm.dvec2, radius: float) -> None:
     scene.add(Scorch(place))
     sound(scene, "blast.wav", place)
     if camera := scene.active_camera:
-        camera.shake(12 * max(0, 1 - glm.distance(place, camera.position) / 600), 0.35)
+        camera.shake(12 * max(0, 1 - place.distance_to(camera.position) / 600), 0.35)
 
 
-def shatter(player: "Player", place: glm.dvec2) -> None:
+def shatter(player: "Player", place: Vector) -> None:
     scene, color = player.scene, color_of(player.hue)
     scene.add(Ripple(place, color, 60))
     scene.add(Sparks(place, color, count=70, reach=105, seconds=0.6))
@@ -147,7 +145,7 @@ def shatter(player: "Player", place: glm.dvec2) -> None:
 class Scorch(Node):
     cosmetic = True
 
-    def __init__(self, place: glm.dvec2) -> None:
+    def __init__(self, place: Vector) -> None:
         super().__init__(position=place, opacity=0.5, z=-8)
         self.add(Sprite("glow.png", tint=(0, 0, 0), scale=1.3))
 

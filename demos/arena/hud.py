@@ -1,6 +1,5 @@
 """The camera, the scoreboard, the gauges and the news."""
 
-import math
 from collections import deque
 from typing import TYPE_CHECKING
 
@@ -9,6 +8,7 @@ import trio
 from demos.arena import layout
 from demos.arena.effects import MINT, WHITE, Color, color_of
 from demos.arena.player import BOLT_TICKS, GRENADE_TICKS, HEALTH, RAIL_TICKS, Player
+from exactmath import exp
 from nodes import Camera, Label, Node, Overlay, Sketch, Sound
 from nodes.net import NetOverlay
 from reactor import script
@@ -173,4 +173,4 @@ class Gauges(Node):
             if isinstance(me := self.arena.avatar, Player):
                 waits = me.bolt_wait / BOLT_TICKS, me.rail_wait / RAIL_TICKS, me.grenade_wait / GRENADE_TICKS
                 for bar, share in zip(self.bars, (me.health / HEALTH, *(max(0, 1 - w) for w in waits)), strict=True):
-                    bar.scale = share + (bar.scale.x - share) * math.exp(-30 * seconds), 1
+                    bar.scale = share + (bar.scale.x - share) * exp(-30 * seconds), 1

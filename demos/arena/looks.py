@@ -1,17 +1,15 @@
 """What is seen and heard in the arena. It follows the rules' attributes and signals, and none of them reads it."""
 
-import math
 from typing import TYPE_CHECKING
 
 import numpy as np
-from pyglm import glm
 
 from demos.arena import layout
-from demos.arena.controls import heading
 from demos.arena.effects import MINT, WHITE, Beam, Color, Ripple, Sparks, Tracer, color_of, glow, shatter, sound
+from exactmath import sin
 from nodes import Label, Node, Scene, Sketch
 from nodes.net import Replicated
-from reactor import Vector, script
+from reactor import Vector, polar, script
 
 if TYPE_CHECKING:
     from demos.arena.player import Player
@@ -21,7 +19,7 @@ FLOOR, LINE, STEEL, EDGE = (0.085, 0.102, 0.16), (0.35, 0.5, 0.9), (0.16, 0.22, 
 VOID = (0.016, 0.02, 0.04)
 AMBER, DARK, SHADOW = (0.93, 0.66, 0.22), (0.04, 0.05, 0.09), (0, 0, 0.02, 0.42)
 TILE, DEPTH = 80, 280
-SUN = glm.dvec2(0.45, 0.7)
+SUN = Vector(0.45, 0.7)
 """How far a shadow falls for each pixel of height."""
 
 
@@ -124,7 +122,7 @@ class Hull(Node):
         sound(self, "bolt.wav", self.player.position)
 
     def rail(self, end: tuple[int, int]) -> None:
-        self.scene.add(Beam(self.player.position + 22 * heading(self.player.rotation), Vector(end), self.color))
+        self.scene.add(Beam(self.player.position + polar(self.player.rotation, 22), Vector(end), self.color))
         self.recoil(9)
         sound(self, "rail.wav", self.player.position)
         if self.player.is_mine and (camera := self.scene.active_camera):
@@ -164,7 +162,7 @@ class Shell(Node):
     async def rise_and_fall(self) -> None:
         async for _ in self.game.late_frame:
             self.ball.y, self.ball.scale = -0.55 * self.grenade.height, 1 + self.grenade.height / 130
-            self.blink.opacity = 0.5 + 0.5 * math.sin(22 * self.time**2)
+            self.blink.opacity = 0.5 + 0.5 * sin(22 * self.time * self.time)
 
 
 class Cross(Node):

@@ -5,7 +5,6 @@ import itertools
 from typing import NamedTuple
 
 import trio
-from pyglm import glm
 
 from demos.arena import effects, hud, layout, looks
 from demos.arena.player import AWAY_TICKS, HEALTH, Player
@@ -104,11 +103,11 @@ class Arena(NetScene):
                 x, y = self.safe_place()
                 player.comeback, player.health = Vector(round(x), round(y)), HEALTH
 
-    def safe_place(self) -> glm.dvec2:
+    def safe_place(self) -> Vector:
         """Try a few open places, and return the one that is furthest from any player."""
         places = [layout.open_place(self, self.game.random) for _ in range(8)]
         others = [player.position if player.is_playing else player.comeback for player in self.players]
-        return max(places, key=lambda place: min((glm.distance(place, other) for other in others), default=0))
+        return max(places, key=lambda place: min((place.distance_to(other) for other in others), default=0))
 
     @server_script
     async def referee(self) -> None:

@@ -2,14 +2,12 @@
 
 from typing import NamedTuple
 
-from pyglm import glm
-
 from demos.arena import looks, weapons
-from demos.arena.controls import Hands, Keys, heading
+from demos.arena.controls import Hands, Keys
 from demos.arena.layout import WALLS
 from nodes.net import Avatar, Broadcast, Predicted, Synced, screen_script
 from physics import Circle
-from reactor import Signal
+from reactor import Signal, Vector, polar
 
 RADIUS = 15
 SPEED = 215
@@ -80,8 +78,7 @@ class Player(Avatar[Keys]):
             self.play(keys)
 
     def play(self, keys: Keys) -> None:
-        move = glm.dvec2(keys.x, keys.y)
-        self.velocity = glm.mix(self.velocity, SPEED * move / max(1, glm.length(move)), GRIP)
+        self.velocity = self.velocity.lerp(SPEED * Vector(keys.x, keys.y).limit_length(), GRIP)
         self.rotation = keys.aim
 
         self.bolt_wait = max(0, self.bolt_wait - 1)
@@ -95,7 +92,7 @@ class Player(Avatar[Keys]):
             weapons.launch_bolt(self, keys.aim)
         if keys.throw and not self.grenade_wait:
             self.grenade_wait = GRENADE_TICKS
-            weapons.throw_grenade(self, keys.throw * heading(keys.aim))
+            weapons.throw_grenade(self, polar(keys.aim, keys.throw))
 
     def wound(self, damage: int, by: "Player", weapon: str) -> None:
         """On the server."""

@@ -3,15 +3,13 @@
 from typing import TYPE_CHECKING, cast
 
 import trio
-from pyglm import glm
 
 from demos.arena import effects, looks
-from demos.arena.controls import heading
 from demos.arena.layout import LOW, SOLID
 from nodes import Body
 from nodes.net import Broadcast, Replicated, Synced, screen_script, server_script
 from physics import Circle
-from reactor import script
+from reactor import Vector, polar, script
 
 if TYPE_CHECKING:
     from demos.arena.player import Player
@@ -23,7 +21,7 @@ GRAVITY, LOFT = 900, 300
 
 
 def fire_rail(player: "Player", aim: float) -> None:
-    end = player.position + RAIL_RANGE * heading(aim)
+    end = player.position + polar(aim, RAIL_RANGE)
     hit = player.scene.raycast(player.position, end, layers=["high", "players"], ignore=player, at=player.seen_at)
     x, y = hit.point if hit else end
     player.railed.emit((round(x), round(y)))
@@ -33,8 +31,8 @@ def fire_rail(player: "Player", aim: float) -> None:
 
 def launch_bolt(player: "Player", aim: float) -> None:
     """The shooter has been watching it fly since `seen_at`, so on the server it first catches up through the past."""
-    now, velocity = player.game.time, BOLT_SPEED * heading(aim)
-    place: glm.dvec2 = player.position
+    now, velocity = player.game.time, polar(aim, BOLT_SPEED)
+    place: Vector = player.position
     then = player.seen_at or now
     player.launched.emit((round(1_000 * aim), round(BOLT_SPEED * (now - then))))
     if not player.is_server:
@@ -49,7 +47,7 @@ def launch_bolt(player: "Player", aim: float) -> None:
     player.scene.add(Bolt(player, place, velocity))
 
 
-def throw_grenade(player: "Player", toward: glm.dvec2) -> None:
+def throw_grenade(player: "Player", toward: Vector) -> None:
     player.threw.emit()
     if player.is_server:
         grenade = Grenade(player)
@@ -65,7 +63,7 @@ def strike(body: Body, damage: int, by: "Player", weapon: str) -> None:
 class Bolt(Body):
     """A bolt is on the server alone. A straight line needs no snapshots, so each screen draws it from `launched`."""
 
-    def __init__(self, shooter: "Player", position: glm.dvec2, velocity: glm.dvec2) -> None:
+    def __init__(self, shooter: "Player", position: Vector, velocity: Vector) -> None:
         super().__init__(Circle(BOLT_RADIUS), position=position, velocity=velocity, layer="bolts", trigger=True)
         self.shooter = shooter
 
@@ -108,8 +106,8 @@ class Grenade(Replicated, Body):
         for victim in self.scene.overlap(Circle(BLAST), self.position, layers=["players"]):
             if not self.scene.raycast(self.position, victim.position, layers=["high"]):
                 away = victim.position - self.position
-                force = max(0.15, 1 - glm.length(away) / BLAST)
-                victim.velocity += away * SHOVE * force / max(1, glm.length(away))
+                force = max(0.15, 1 - away.length() / BLAST)
+                victim.velocity += away.limit_length() * SHOVE * force
                 strike(victim, round(BLAST_DAMAGE * force), self.thrower, "grenade")
         self.exploded.emit()
         self.destroy()

@@ -1,7 +1,5 @@
 """A player who sees the rack, and has the same keys as a person."""
 
-from random import Random
-
 import trio
 
 from demos.connect_four.players import Hand, Person
@@ -9,12 +7,13 @@ from demos.connect_four.rules import Match
 from demos.connect_four.screens import Verdict
 from demos.connect_four.search import Search, Strength
 from nodes import Game
+from reactor import ExactRandom
 
 SKILL = Strength(depth=42, positions=6_000, whim=1)
 
 
 async def autopilot(game: Game) -> None:
-    random = Random(game.seed)
+    random = ExactRandom(game.seed)
     await trio.sleep(0.8)
     while True:
         await trio.sleep(0.1)
@@ -30,7 +29,7 @@ async def autopilot(game: Game) -> None:
                 await take_a_turn(game, node, random)
 
 
-async def take_a_turn(game: Game, hand: Hand, random: Random) -> None:
+async def take_a_turn(game: Game, hand: Hand, random: ExactRandom) -> None:
     column = await Search(SKILL, random, rest=game.tick).best_column(hand.board)
     while hand.alive and hand.column != column:
         game.input["right" if column > hand.column else "left"].tap()

@@ -3,6 +3,7 @@
 import trio
 
 from demos.connect_four.board import COLUMNS, ROWS, Board, Cell
+from exactmath import pow
 from nodes import Body, Node, Particles, Sketch, Sound, Sprite
 from physics import Box, Circle, Motion
 from reactor import Signal, Vector, all_of, script
@@ -54,7 +55,7 @@ class Coin(Body):
                 if speed > 30:
                     Sound(
                         "clack.wav" if isinstance(hit.other, Coin) else "knock.wav",
-                        volume=min(1, speed / 1400) ** 0.7,
+                        volume=pow(min(1, speed / 1400), 0.7),
                         pitch=0.85 + (TABLE - self.y) / 1200 + 0.06 * self.side,
                         pan=max(-1, min(1, self.x / WIDTH * 2 - 1)),
                     ).play()
@@ -121,7 +122,7 @@ class Rack(Node):
         await trio.sleep(0.35)  # for the last coin's bounce
         for index, cell in enumerate(cells):
             await trio.sleep(0.14)
-            self.coins[cell].shine(pitch=(1, 1.26, 1.5)[index % 3] * 2 ** (index // 3 % 2))
+            self.coins[cell].shine(pitch=(1, 1.26, 1.5)[index % 3] * (1 + index // 3 % 2))
 
     async def empty(self) -> None:
         """Pull the slider out, and push it back once the coins have gone."""

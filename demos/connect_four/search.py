@@ -5,10 +5,10 @@ used: one that runs Python would compete with the game for the interpreter lock.
 """
 
 from collections.abc import Awaitable
-from random import Random
 from typing import NamedTuple
 
 from demos.connect_four.board import ALL_CELLS, BOTTOM_ROW, COLUMN_BITS, Board, threats
+from reactor import ExactRandom
 
 SLICE = 300
 WIN = 1_000
@@ -29,7 +29,7 @@ STRENGTHS = {"Easy": Strength(1, 100, 24), "Medium": Strength(2, 2_000, 9), "Har
 class Search:
     """`rest` is awaited after each slice: give it `game.tick`."""
 
-    def __init__(self, strength: Strength, random: Random, rest: Awaitable[object]) -> None:
+    def __init__(self, strength: Strength, random: ExactRandom, rest: Awaitable[object]) -> None:
         self.strength, self.random, self.rest = strength, random, rest
         self.seen = 0
 

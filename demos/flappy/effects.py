@@ -3,7 +3,7 @@
 import math
 
 from nodes import Node, Sprite
-from reactor import Vector, all_of, script
+from reactor import Vector, all_of, polar, script
 
 
 class Feather(Sprite):
@@ -18,7 +18,7 @@ class Feather(Sprite):
         angle, reach = random.uniform(0, math.tau), random.uniform(25, 75)
         self.rotation = angle
         self.tween("rotation", to=angle + random.uniform(-4, 4), seconds=1.4, ease="quad_out")
-        burst = self.position + Vector(math.cos(angle), math.sin(angle)) * reach
+        burst = self.position + polar(angle, reach)
         await self.tween("position", to=burst, seconds=0.35, ease="cubic_out")
         await all_of(
             self.tween("y", to=self.y + 45, seconds=1, ease="quad_in"),
@@ -36,7 +36,7 @@ class Sparkle(Node):
     @script
     async def open(self) -> None:
         for index in range(6):
-            way = Vector(math.cos(index * math.tau / 6), math.sin(index * math.tau / 6))
+            way = polar(index * math.tau / 6)
             star = self.add(Sprite("spark@2x.png", position=way * 16))
             star.tween("position", to=way * 46, seconds=0.45, ease="cubic_out")
             star.tween("scale", to=0, seconds=0.45, ease="cubic_in")

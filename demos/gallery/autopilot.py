@@ -1,7 +1,6 @@
 """A visitor who tours the pages with the mouse."""
 
 from contextlib import suppress
-from random import Random
 
 import trio
 
@@ -12,7 +11,7 @@ from demos.gallery.text import Lettering
 from demos.gallery.widgets import Widgets
 from nodes import Game, Scene
 from nodes.ui import click, find, type_in
-from reactor import Pair, Vector
+from reactor import ExactRandom, Pair, Vector
 
 
 async def autopilot(game: Game) -> None:
@@ -21,7 +20,7 @@ async def autopilot(game: Game) -> None:
 
 class Visitor:
     def __init__(self, game: Game) -> None:
-        self.game, self.random = game, Random(game.seed)
+        self.game, self.random = game, ExactRandom(game.seed)
         self.hand = Vector(300, 330)  # its own, so that a real mouse over the window does not change the tour
 
     async def tour(self) -> None:

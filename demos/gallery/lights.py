@@ -4,6 +4,7 @@ import itertools
 import math
 
 from demos.gallery.frame import HEIGHT, WIDTH, Settings, Wand
+from exactmath import cos, sin
 from nodes import AmbientLight, Clip, Node, Occluder, Particles, PointLight, Scene, Sketch, Sound, SpotLight, Sprite
 from physics import Box, Circle
 from reactor import Pair, script
@@ -37,7 +38,7 @@ class Lights(Scene):
             self.add(relief("floor", (x, y)))
         for index in range(8):
             angle = (index + 0.5) * math.tau / 8
-            pillar = relief("pillar", (374 + 190 * math.cos(angle), 356 + 170 * math.sin(angle)))
+            pillar = relief("pillar", (374 + 190 * cos(angle), 356 + 170 * sin(angle)))
             self.add(pillar).add(Occluder(Circle(27)))
         for corner in (80, 140), (676, 560), (88, 566), (660, 150):
             self.add(relief("crate", corner, self.game.random.uniform(0, math.tau))).add(Occluder(Box(52, 52)))

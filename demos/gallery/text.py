@@ -1,7 +1,6 @@
 """Text: fonts and fallbacks, shaping, right-to-left runs, wrapping, outlines, and dialogue."""
 
 import itertools
-import math
 from functools import partial
 
 import trio
@@ -39,7 +38,7 @@ class Greeting(Label):
     @script
     async def swell(self) -> None:
         async for _ in self.game.tick:
-            nearness = max(0, 1 - math.dist(self.position, self.wand.position) / 56)
+            nearness = max(0, 1 - self.position.distance_to(self.wand.position) / 56)
             self.scale = self.scale.x + 0.2 * (1 + 1.1 * nearness - self.scale.x)
             self.z = self.wand.z + 1 if nearness else 0
 

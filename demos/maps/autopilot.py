@@ -1,14 +1,13 @@
 """A tour of the map, given with the keys."""
 
-from random import Random
-
 import trio
 
 from nodes import Game
+from reactor import ExactRandom
 
 
 async def autopilot(game: Game) -> None:
-    random = Random(game.seed)
+    random = ExactRandom(game.seed)
 
     async def hold(action: str, seconds: float) -> None:
         game.input[action].press()

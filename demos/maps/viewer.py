@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from demos.maps.panel import ACCENT, BAR, HEIGHT, PANEL, WIDTH, Panel
+from exactmath import pow
 from nodes import Camera, Game, Label, LiveSketch, Node, PhysicsDebug, Scene, Sketch, Sound, TileLayer, TileMap
 from reactor import AssetError, Vector, first, script
 
@@ -38,12 +39,12 @@ class Eye(Camera):
         async for seconds in self.game.frame:
             self.position += self.input.vector("left", "right", "up", "down") * (PAN_SPEED * seconds / self.zoom)
             if push := self.input.axis("further", "closer"):
-                self.zoom_about(MIDDLE, ZOOM_SPEED ** (push * seconds))
+                self.zoom_about(MIDDLE, pow(ZOOM_SPEED, push * seconds))
 
     @script
     async def roll(self) -> None:
         async for notches in self.input.pointer.scrolled:
-            self.zoom_about(self.input.pointer.position, 1.2 ** min(max(notches.y, -10), 10))
+            self.zoom_about(self.input.pointer.position, pow(1.2, min(max(notches.y, -10), 10)))
 
     @script
     async def drag(self) -> None:

@@ -8,6 +8,7 @@ import trio
 from demos.platformer.blocks import Block
 from demos.platformer.effects import smoke, sparkle, splash
 from demos.platformer.hero import Hero
+from exactmath import cos
 from nodes import Character, Sound, Sprite
 from physics import Box
 from reactor import Pair, script
@@ -96,7 +97,7 @@ class Moth(Foe):
         self.gravity_scale, phase = 0, self.game.random.uniform(0, math.tau)
         async for _ in self.game.tick:
             angle = phase + self.time
-            self.velocity = 18 * math.cos(angle), 20 * math.cos(2 * angle)
+            self.velocity = 18 * cos(angle), 20 * cos(2 * angle)
 
 
 class Burr(Foe):

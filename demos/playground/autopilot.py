@@ -1,17 +1,14 @@
 """A tour of the playground, given with the mouse and the keys."""
 
-from random import Random
-
 import trio
-from pyglm import glm
 
 from demos.playground.yard import Yard
 from nodes import Game
-from reactor import Pair, Vector
+from reactor import ExactRandom, Pair, Vector
 
 
 async def autopilot(game: Game) -> None:
-    random = Random(game.seed)
+    random = ExactRandom(game.seed)
     game.input.pointer.move((640, 300))
     while True:
         await trio.sleep(1)
@@ -21,7 +18,7 @@ async def autopilot(game: Game) -> None:
         game.input["reset"].tap()
 
 
-async def tour(game: Game, yard: Yard, random: Random) -> None:
+async def tour(game: Game, yard: Yard, random: ExactRandom) -> None:
     keys = game.input
 
     # Knock the pyramid down, the second time in slow motion, and then undo it.
@@ -67,7 +64,8 @@ async def point_at(game: Game, place: Pair, seconds: float) -> None:
     start, end, steps = game.input.pointer.position, Vector(*place), round(60 * seconds)
     for step in range(1, steps + 1):
         await game.tick
-        game.input.pointer.move(start + (end - start) * glm.smoothstep(0, 1, step / steps))
+        share = step / steps
+        game.input.pointer.move(start.lerp(end, share * share * (3 - 2 * share)))
 
 
 async def drag(game: Game, start: Pair, end: Pair) -> None:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from exactmath import sin
 from nodes import Body, Node, Sketch, Sound, Sprite
 from physics import Box, Chain, Field, Motion, Polygon
 from reactor import script
@@ -39,7 +40,7 @@ class Backdrop(Sketch):
         for height, bottom, color in ((430, 540, (0.72, 0.82, 0.84)), (490, BED, (0.62, 0.77, 0.7))):
             phase = random.uniform(0, math.tau)
             xs = np.arange(-20, WIDTH + 40, 20)
-            ridge = np.column_stack([xs, height + 34 * np.sin(xs / 170 + phase) + 14 * np.sin(xs / 63 + 2 * phase)])
+            ridge = np.array([(x, height + 34 * sin(x / 170 + phase) + 14 * sin(x / 63 + 2 * phase)) for x in xs])
             foot = np.column_stack([xs, np.full(len(xs), height + 50)])
             self.triangles(np.stack([ridge[:-1], ridge[1:], foot[1:], ridge[:-1], foot[1:], foot[:-1]], axis=1), color)
             self.rectangle((WIDTH / 2, (height + 49 + bottom) / 2), (WIDTH + 4, bottom - height - 49), color)

@@ -7,7 +7,6 @@ from typing import Unpack
 
 import numpy as np
 import trio
-from pyglm import glm
 
 from demos.playground.land import DARK_WOOD, GROUND, INK, LEFT_BANK, RIGHT_BANK, WOOD
 from nodes import (
@@ -23,7 +22,7 @@ from nodes import (
     WheelJoint,
 )
 from physics import Box, Capsule, Circle, Compound, Field, Motion, Polygon, Shape, Weave
-from reactor import Pair, Vector, script
+from reactor import Pair, Vector, polar, script
 
 STEEL = (0.5, 0.55, 0.63)
 
@@ -40,7 +39,7 @@ class Toy(Body):
     async def ring(self) -> None:
         while True:
             hit = await self.collision_entered
-            if (speed := -glm.dot(hit.relative_velocity, hit.normal)) > 70:
+            if (speed := -hit.relative_velocity.dot(hit.normal)) > 70:
                 Sound(self.sound, volume=min(0.6, speed / 1000)).play()
                 await trio.sleep(0.1)
 
@@ -90,21 +89,20 @@ class Cannon(Node):
         self.barrel.rectangle((50, 0), (12, 32), INK, radius=4)
         self.barrel.line((-10, -7), (40, -7), (1, 1, 1, 0.22), width=4)
         wheel = self.add(Sketch(position=(0, 12)))
-        spokes = np.array([(math.cos(turn), math.sin(turn)) for turn in np.arange(4) * math.pi / 4]) * 16
+        spokes = np.array([polar(spoke * math.pi / 4, 16) for spoke in range(4)])
         wheel.line(spokes, -spokes, WOOD, width=3)
         wheel.circle((0, 0), 20, DARK_WOOD, outline=5)
         wheel.circle((0, 0), 5, DARK_WOOD)
 
-    def launch_velocity(self) -> glm.dvec2:
+    def launch_velocity(self) -> Vector:
         way = self.input.pointer.world - self.world_position
-        seconds = max(0.1, glm.length(way) / self.SPEED)
+        seconds = max(0.1, way.length() / self.SPEED)
         return way / seconds - Vector(self.scene.gravity) * seconds / 2
 
     @script
     async def aim(self) -> None:
         async for _ in self.input.pointer.moved:
-            velocity = self.launch_velocity()
-            self.barrel.rotation = math.atan2(velocity.y, velocity.x)
+            self.barrel.rotation = self.launch_velocity().angle()
 
     @script
     async def shoot(self) -> None:
@@ -163,7 +161,7 @@ class Bridge(LiveSketch):
         hinges = [Vector(LEFT_BANK + (RIGHT_BANK - LEFT_BANK) * t, GROUND + 4 + 4 * sag * t * (1 - t)) for t in spans]
         self.planks = []
         for start, end in itertools.pairwise(hinges):
-            length, angle = glm.distance(start, end), math.atan2(end.y - start.y, end.x - start.x)
+            length, angle = start.distance_to(end), start.angle_to_point(end)
             plank = Body(Capsule(length + 8, 8), position=(start + end) / 2, rotation=angle, mass=0.8, friction=0.9)
             plank.layer, plank.damping = "bridge", 0.4
             look = plank.add(Sketch())
@@ -192,8 +190,8 @@ class Cradle(LiveSketch):
         self.balls, self.strings = [], []
         for place in range(5):
             hook = Vector((place - 2) * (2 * self.RADIUS + 0.6), 0)
-            swing = -0.9 if place == 0 else 0
-            hang = hook + Vector(math.sin(swing), math.cos(swing)) * self.LENGTH
+            swing = 0.9 if place == 0 else 0
+            hang = hook + Vector(0, self.LENGTH).rotated(swing)
             ball = Ball(self.RADIUS, STEEL, "clack.wav", position=hang, restitution=1, friction=0, damping=0.03)
             self.balls.append(self.add(ball))
             self.strings.append(self.add(DistanceJoint(ball, None, anchor_b=hook)))

@@ -2,8 +2,6 @@
 
 from collections import deque
 
-from pyglm import glm
-
 from demos.playground.land import GRAVITY, GROUND, HEIGHT, INK, WIDTH, Backdrop, Land
 from demos.playground.toys import Banner, Bridge, Cannon, Car, Cradle, Pyramid
 from nodes import Game, Label, LiveSketch, MouseJoint, Node, PhysicsDebug, Scene, SceneSnapshot, Sketch
@@ -39,10 +37,10 @@ class Hand(LiveSketch):
     async def follow_the_stick(self) -> None:
         pointer, stick = self.input.pointer, self.input.player(0).pad.left_stick
         async for seconds in self.game.tick:
-            if tilt := glm.length(stick.value):
+            if tilt := stick.value.length():
                 start = pointer.position if pointer.inside else Vector(WIDTH / 2, HEIGHT / 2)
                 step = stick.value * tilt * POINTER_SPEED * seconds / self.game.speed  # gentle near the middle
-                pointer.move(glm.clamp(start + step, Vector(0, 0), Vector(WIDTH, HEIGHT)))
+                pointer.move((start + step).clamp((0, 0), (WIDTH, HEIGHT)))
 
     def take_hold(self, point: Vector) -> list[MouseJoint]:
         """One solid thing, or else a fistful of cloth, whose knots need stiffer springs to pull the rest along."""

@@ -44,7 +44,7 @@ def full_match(conditions, seconds=SECONDS, players=10, seed=1):
     fire_rail = weapons.fire_rail
 
     def watched(player, aim):
-        end = player.position + weapons.RAIL_RANGE * weapons.heading(aim)
+        end = player.position + weapons.RAIL_RANGE * weapons.polar(aim)
         hit = player.scene.raycast(player.position, end, layers=["high", "players"], ignore=player, at=player.seen_at)
         if not player.replaying:
             shots[player.is_server][player.net_id, aim] = getattr(hit and hit.body, "net_id", 0)
