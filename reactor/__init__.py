@@ -84,6 +84,7 @@ from reactor.time.run_state import RunState
 from reactor.time.systems import Phase, System
 from reactor.time.trio_internals import Sleep
 from reactor.vectors import Pair, Vector, not_negative, number, pair, vector_of
+from reactor.version import __version__ as __version__
 
 __all__ = [
     "EVERYONE",

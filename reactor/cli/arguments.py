@@ -14,6 +14,7 @@ COMMANDS = {
     "new": "make a folder with a small game and its tests",
     "pack": "build a program that runs without Python",
     "export": "save a run as a GIF or a video",
+    "restamp": "renew the digests of recordings that have drifted",
 }
 
 

@@ -62,6 +62,10 @@ def _command(argv: Sequence[str]) -> int:
             from reactor.cli.exporting.command import export
 
             return export(words)
+        case ["restamp", *words]:
+            from reactor.cli.restamp import restamp
+
+            return restamp(words)
     return play(argv, load_game(find_target(argv)), with_target=True)
 
 

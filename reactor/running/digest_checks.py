@@ -3,7 +3,8 @@
 import logging
 from collections.abc import Callable
 
-from reactor.running.recording import CHECK_EVERY, VERSION, Check, End, Recorder, Recording
+from reactor.running.recording import CHECK_EVERY, Check, End, Recorder, Recording
+from reactor.version import __version__
 
 log = logging.getLogger("reactor")
 
@@ -51,10 +52,10 @@ class DigestChecks:
         header = self._replay.header
         if header.game != self._title:
             cause = f'It was recorded with the game "{header.game}".'
-        elif header.version < VERSION:
+        elif self._replay.engine != __version__:
             cause = (
-                "It was recorded with an earlier release of Reactor, under which a game can take another course "
-                '(see "Upgrading" in the changelog). Record it again, or play it with that release.'
+                f"It was recorded with Reactor {self._replay.engine}, and this is {__version__}, in which a game can "
+                'take another course (see "Upgrading" in the changelog).'
             )
         else:
             cause = (
@@ -64,4 +65,6 @@ class DigestChecks:
             )
         self.drift = f"the replay first drifted from its recording at {now:g} s (it matched at {self._agreed:g} s). "
         self.drift += cause
+        if header.game == self._title and self._recorder is None:
+            self.drift += " If it still plays as it should, `python -m reactor restamp GAME FILE` renews its digests."
         log.error("%s", self.drift)

@@ -15,6 +15,7 @@ from reactor.errors import RecordingError, did_you_mean
 from reactor.input.controls import control_name
 from reactor.input.events import ButtonEvent, ExternalEvent, Timed
 from reactor.running.playable import OptionValue
+from reactor.version import __version__
 
 log = logging.getLogger("reactor")
 
@@ -23,6 +24,8 @@ VERSION = 3
 CHECK_EVERY = 1.0
 """Game seconds from one digest to the next."""
 LARGEST_FILE = 256 * 2**20
+_RELEASES = {1: "0.1.0", 2: "0.2.0"}
+"""The one release that wrote each of the formats whose header names none."""
 
 
 class Preamble(Struct):
@@ -39,6 +42,8 @@ class Header(Preamble):
     """The game's own options. Infinity is stored as null, since JSON lacks it."""
     layout: dict[str, str] = {}
     """The labels of the keys that differed from a US keyboard's at the start."""
+    engine: Annotated[str, Meta(pattern=r"^[0-9A-Za-z.+!-]{1,40}\Z")] | None = None
+    """The version of Reactor that took the digests."""
 
 
 class Check(Timed, frozen=True, tag="check"):
@@ -73,6 +78,10 @@ class Recording:
     end: End
 
     @property
+    def engine(self) -> str:
+        return self.header.engine or _RELEASES.get(self.header.version, "(version unknown)")
+
+    @property
     def options(self) -> dict[str, OptionValue]:
         return {name: math.inf if value is None else value for name, value in self.header.options.items()}
 
@@ -97,7 +106,7 @@ class Recorder:
             raise self._failure(error) from None
         self._ended = False
         try:
-            self.write(Header(FORMAT, VERSION, game, seed, {**options}, layout))
+            self.write(Header(FORMAT, VERSION, game, seed, {**options}, layout, __version__))
         except RecordingError:
             self.close()
             raise

@@ -20,6 +20,7 @@ from demos.arena.match import Arena
 from nodes.net import join, serve
 from nodes.net.messages import SnapshotMessage
 from nodes.net.schema import NetSchema
+from reactor import polar
 from reactor.net import Port, SimulatedLink
 from tests.kit import ROOT, environment
 from tests.net.kit import BAD, CLEAN, ByHand, Ring, along_walls, in_a_game, play
@@ -44,7 +45,7 @@ def full_match(conditions, seconds=SECONDS, players=10, seed=1):
     fire_rail = weapons.fire_rail
 
     def watched(player, aim):
-        end = player.position + weapons.RAIL_RANGE * weapons.polar(aim)
+        end = player.position + polar(aim, weapons.RAIL_RANGE)
         hit = player.scene.raycast(player.position, end, layers=["high", "players"], ignore=player, at=player.seen_at)
         if not player.replaying:
             shots[player.is_server][player.net_id, aim] = getattr(hit and hit.body, "net_id", 0)

@@ -1,5 +1,6 @@
 import json
 import math
+import re
 import signal
 from pathlib import Path
 
@@ -8,8 +9,10 @@ import trio
 
 from nodes import Body, Camera, Game, Node, Scene
 from physics import Circle
-from reactor import Option, Press, ReactorError, RecordingError, script
+from reactor import Option, Press, ReactorError, RecordingError, __version__, script
 from tests.kit import reactor, write_game
+
+STAMP = f',"engine":"{__version__}"'
 
 
 class Level(Scene):
@@ -77,11 +80,17 @@ def test_a_drift_says_when_it_began(recorded, monkeypatch):
         game.simulate(replay=recorded[0])
 
 
-def test_the_drift_of_an_earlier_releases_recording_says_so(recorded, monkeypatch, tmp_path):
+@pytest.mark.parametrize(
+    ("version", "engine", "named"),
+    [(1, "", "0.1.0"), (2, "", "0.2.0"), (3, "", "(version unknown)"), (3, ',"engine":"9.1"', "9.1")],
+)
+def test_the_drift_of_another_releases_recording_names_both(recorded, monkeypatch, version, engine, named):
+    path = recorded[0]
+    path.write_text(path.read_text().replace(STAMP, engine, 1).replace('"version":3', f'"version":{version}', 1))
+    assert game.simulate(replay=path) == recorded[1]
     monkeypatch.setattr(Level, "drift_at", 2.5)
-    (tmp_path / "old").write_bytes(recorded[0].read_bytes().replace(b'"version":3', b'"version":2', 1))
-    with pytest.raises(RecordingError, match="recorded with an earlier release of Reactor"):
-        game.simulate(replay=tmp_path / "old")
+    with pytest.raises(RecordingError, match=re.escape(f"Reactor {named}, and this is {__version__},") + ".*restamp"):
+        game.simulate(replay=path)
 
 
 @pytest.mark.parametrize(
@@ -115,6 +124,7 @@ def test_a_recording_torn_mid_line_plays_what_is_whole(recorded, caplog):
         (1, "[" * 5000, "not a recording"),
         (1, '{"format":"reactor-recording","version":4}', "version 4.*Upgrade"),
         (1, '{"format":"reactor-recording","version":1,"game":"Jumps","options":{}}', "line 1.*seed"),
+        (1, '{"format":"reactor-recording","version":3,"game":"","seed":1,"options":{},"engine":" "}', "1.*engine"),
         (3, '{"type":"press","time":', "line 3"),
         (3, '{"type":"explode","time":0.25}', "line 3.*explode"),
         (3, '{"type":"press","time":0.25,"control":"warp"}', 'line 3.*"warp"'),
@@ -125,7 +135,7 @@ def test_a_recording_torn_mid_line_plays_what_is_whole(recorded, caplog):
         (3, '{"type":"stick","time":0.25,"side":"left","to":[7,0]}', "line 3.*<= 1"),
         (3, '{"type":"press","time":0.25,"control":"pad.a","player":16}', "line 3.*player"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_damaged_recording_is_refused_by_line(recorded, number, line, message):
     path, _ = recorded
@@ -225,7 +235,9 @@ def test_a_version_2_recording_plays_whole_and_is_written_again_as_version_3(tmp
         *((1, "Joypad"), "pad.left_stick_up", (0, -1), "pad.right_trigger", 1, "pad.left_stick_up"),
         *("pad.right_trigger", "pad.left_stick_up", "pad.right_trigger", (0, 0), 0, (1, None), "no room"),
     ]
-    assert (tmp_path / "again").read_bytes() == path.read_bytes().replace(b'"version":2', b'"version":3', 1)
+    assert (tmp_path / "again").read_text("utf-8") == (
+        path.read_text("utf-8").replace('"version":2', '"version":3', 1).replace("}\n", STAMP + "}\n", 1)
+    )
 
 
 def test_a_version_3_recording_plays_whole_and_is_written_again_byte_for_byte(tmp_path):
@@ -240,7 +252,7 @@ def test_a_version_3_recording_plays_whole_and_is_written_again_byte_for_byte(tm
     path = Path(__file__).with_name("version_3.jsonl")
     result = Game(main, title="Stored").simulate(replay=path, record=tmp_path / "again")
     assert result.value == [(0.25, "focus_lost"), (0.5, "focus_gained"), (0.75, "home"), (1.25, "close_requested")]
-    assert (tmp_path / "again").read_bytes() == path.read_bytes()
+    assert (tmp_path / "again").read_bytes() == path.read_bytes().replace(b',"engine":"0.3.0"', STAMP.encode(), 1)
 
 
 def test_what_a_script_pastes_comes_from_the_recording(tmp_path):

@@ -21,6 +21,7 @@ _DEVELOPER_TOOLS = (
     "reactor.cli.exporting",
     "reactor.cli.new",
     "reactor.cli.progress",
+    "reactor.cli.restamp",
     *(f"reactor.reload.{name}" for name in ("reloader", "modules", "ownership", "error_panel", "watch", "watcher")),
     *(f"nodes.inspector.{name}" for name in ("gizmos", "hotkey", "imgui_input", "imgui_renderer", "inspector")),
     "nodes.inspector.panels",
