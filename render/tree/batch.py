@@ -99,11 +99,11 @@ class Batch:
         return EVERYTHING
 
     def shows_normals(self, run: DrawRun, x: float, y: float, half_width: float, half_height: float) -> bool:
-        """Whether a run's quad that reaches into an upright box has a normal map, which its page's fraction marks."""
+        """Whether a run's quad that reaches into an upright box has a normal map."""
         corners, attribs = self.corners, self.attribs
         for quad in range(run.first, run.first + run.count):
             at = ATTRIB_FLOATS * quad
-            if attribs[at + 8] != float(i64(attribs[at + 8])):
+            if attribs[at + 8] % 1.0 >= 0.25:  # the atlas's `HAS_NORMALS`
                 ax, ay, dx, dy = attribs[at] / 2.0, attribs[at + 1] / 2.0, attribs[at + 2] / 2.0, attribs[at + 3] / 2.0
                 across = abs(corners[2 * quad] + ax + dx + (run.origin_x - x)) - abs(ax) - abs(dx)
                 down = abs(corners[2 * quad + 1] + ay + dy + (run.origin_y - y)) - abs(ay) - abs(dy)

@@ -2,8 +2,8 @@
 
 A point light's cells are sectors round it, and a sun's are squares of the light map. The table for shadow.glsl has four
 numbers to a texel, and a linked list of edges for each cell, nearest first. An edge takes two texels: its ends, and
-then its opacity, the texel of the next edge, and that edge's `Blocker.distance`. The heads of a light's lists come
-first, in the order of the cells, so a pixel finds its first edge with no look-up.
+then its opacity, the texel of the next edge, that edge's `Blocker.distance` and its own. The heads of a light's lists
+come first, in the order of the cells, so a pixel finds its first edge with no look-up.
 """
 
 import math
@@ -14,7 +14,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from render.tree.edges import OccluderEdge
-from render.tree.light_grid import LightMapGrid, Point, length, with_four
+from render.tree.light_grid import LightMapGrid, Point, with_four
 from render.tree.lights import ScreenLight
 
 _FEWEST_SECTORS: Final = 64
@@ -28,6 +28,8 @@ _WIDEST_SOURCE: Final = 0.7
 """A source shrinks to this share of the way to the nearest edge, so that none of it pokes through."""
 _BLUR: Final = 1.0
 """In pixels: more than antialiasing widens a shadow by."""
+_NO_EDGE: Final = 1e30
+"""The distance that ends a list."""
 _BY_DISTANCE: Final = attrgetter("distance")
 
 
@@ -62,44 +64,44 @@ def shadow_table(lights: list[ScreenLight], edges: list[OccluderEdge]) -> vec[fl
     """The table for shadow.glsl. Each light that an edge may hide gets its cells and its `emitter`."""
     table = vec[float]()
     for light in lights:
-        if light.source < 0.0:
-            continue
-        cells = _squares(light, edges) if light.is_sun else _sectors(light, _blockers(light, edges))
-        if not any(cells):
-            continue
-        light.first_cell = len(table) >> 2
-        tail: i64 = light.first_cell + 2 * len(cells)
-        for cell in cells:
-            table = _with_edge(table, cell, 0, tail)
-            tail += 2 * max(len(cell) - 1, 0)
-        for cell in cells:
-            for index in range(1, len(cell)):
-                table = _with_edge(table, cell, index, (len(table) >> 2) + 2)
+        if light.source >= 0.0:
+            table = _with_squares(table, light, edges) if light.is_sun else _with_sectors(table, light, edges)
     return table
 
 
-def _with_edge(table: vec[float], cell: list[Blocker], index: i64, next_texel: i64) -> vec[float]:
+def _with_cells(table: vec[float], light: ScreenLight, count: i64) -> vec[float]:
     """The list of an empty cell has one edge, of no length."""
-    if not cell:
-        return with_four(with_four(table, 0.0, 0.0, 0.0, 0.0), 0.0, 0.0, math.inf, 0.0)
-    edge, next_distance = cell[index], cell[index + 1].distance if index + 1 < len(cell) else math.inf
-    table = with_four(table, edge.start_x, edge.start_y, edge.end_x, edge.end_y)
-    return with_four(table, edge.opacity, float(next_texel), next_distance, 0.0)
+    light.first_cell = len(table) >> 2
+    for _ in range(count):
+        table = with_four(with_four(table, 0.0, 0.0, 0.0, 0.0), 0.0, 0.0, _NO_EDGE, _NO_EDGE)
+    return table
+
+
+def _with_edge(table: vec[float], light: ScreenLight, cell: i64, edge: Blocker) -> vec[float]:
+    """Put an edge at the head of a cell's list. The former head moves to the end of the table."""
+    at = 4 * light.first_cell + 8 * cell
+    if table[at + 7] != _NO_EDGE:
+        texel = float(len(table) >> 2)
+        table = with_four(table, table[at], table[at + 1], table[at + 2], table[at + 3])
+        table = with_four(table, table[at + 4], table[at + 5], table[at + 6], table[at + 7])
+        table[at + 5], table[at + 6] = texel, table[at + 7]
+    table[at], table[at + 1], table[at + 2], table[at + 3] = edge.start_x, edge.start_y, edge.end_x, edge.end_y
+    table[at + 4], table[at + 7] = edge.opacity, edge.distance
+    return table
 
 
 def _reach(light: ScreenLight) -> float:
     return light.reach + light.source + 2.0
 
 
-def _squares(sun: ScreenLight, edges: list[OccluderEdge]) -> list[list[Blocker]]:
+def _with_squares(table: vec[float], sun: ScreenLight, edges: list[OccluderEdge]) -> vec[float]:
     """In row-major order. An edge goes into the squares that lie behind it, in the band that its shadow fills."""
     sun.emitter = sun.x, sun.y, sun.source
     columns, rows = math.ceil(sun.box[2] / SQUARE), math.ceil(sun.box[3] / SQUARE)
     sun.cells_across = columns
-    cells: list[list[Blocker]] = [[] for _ in range(columns * rows)]
     room, ahead_x, ahead_y = sun.source + _BLUR, sun.x / sun.reach, sun.y / sun.reach
     half = SQUARE * (abs(ahead_x) + abs(ahead_y)) / 2.0  # of a square, along the light and across it
-    for each in _sun_blockers(edges, ahead_x, ahead_y, room / sun.reach):
+    for each in reversed(_sun_blockers(edges, ahead_x, ahead_y, room / sun.reach)):
         left, right = _shaded_squares(each.start_x, each.end_x, sun.x, room, columns)
         bottom, top = _shaded_squares(each.start_y, each.end_y, sun.y, room, rows)
         along_x, along_y = each.end_x - each.start_x, each.end_y - each.start_y
@@ -112,8 +114,10 @@ def _squares(sun: ScreenLight, edges: list[OccluderEdge]) -> list[list[Blocker]]
                 slack = half + _BLUR + sun.source * min(farthest / sun.reach, 1.0)
                 is_in_band = side + min(across, 0.0) <= slack and side + max(across, 0.0) >= -slack
                 if is_in_band and farthest > 0.0 and along_y * x - along_x * y > -margin:
-                    cells[row * columns + column].append(each)
-    return cells
+                    if sun.first_cell < 0:
+                        table = _with_cells(table, sun, columns * rows)
+                    table = _with_edge(table, sun, row * columns + column, each)
+    return table
 
 
 def _sun_blockers(edges: list[OccluderEdge], ahead_x: float, ahead_y: float, spread: float) -> list[Blocker]:
@@ -141,10 +145,8 @@ def _blockers(light: ScreenLight, edges: list[OccluderEdge]) -> list[Blocker]:
     near: list[OccluderEdge] = []
     for edge in edges:
         middle_x, middle_y = edge.at(edge.length / 2.0)
-        if (
-            length(middle_x - light.x, middle_y - light.y) <= reach + edge.length / 2.0
-            and edge.occluder != light.ignored
-        ):
+        across, down, within = middle_x - light.x, middle_y - light.y, reach + edge.length / 2.0
+        if across * across + down * down <= within * within and edge.occluder != light.ignored:
             near.append(edge)
             edge.measure(light.x, light.y)
             if edge.distance < _TOUCHING:
@@ -170,28 +172,28 @@ def _blockers(light: ScreenLight, edges: list[OccluderEdge]) -> list[Blocker]:
     return blockers
 
 
-def _sectors(light: ScreenLight, blockers: list[Blocker]) -> list[list[Blocker]]:
+def _with_sectors(table: vec[float], light: ScreenLight, edges: list[OccluderEdge]) -> vec[float]:
     """An edge goes into the sectors that it would fill if it were as thick as the source."""
-    if not blockers:
-        return []
+    if not (blockers := _blockers(light, edges)):
+        return table
     count: i64 = _FEWEST_SECTORS
     while 2 * count < len(blockers) and count < _MOST_SECTORS:
         count *= 2
     light.cells_across = count
-    cells: list[list[Blocker]] = [[] for _ in range(count)]
+    table, sectors = _with_cells(table, light, count), float(count)
     x, y, source = light.emitter
-    for blocker in blockers:
+    for blocker in reversed(blockers):
         light.meets_translucency = light.meets_translucency or blocker.opacity < 1.0
-        first, last = 0, len(cells) - 1
+        first, last = i64(0), count - 1
         if blocker.distance > 0.0:
             start_x, start_y = blocker.start_x - x, blocker.start_y - y
             middle = _turns(start_x, start_y)
             one = _tangents(start_x, start_y, source + _BLUR, middle)
             other = _tangents(blocker.end_x - x, blocker.end_y - y, source + _BLUR, middle)
-            first, last = math.floor(len(cells) * min(one[0], other[0])), math.floor(len(cells) * max(one[1], other[1]))
+            first, last = math.floor(sectors * min(one[0], other[0])), math.floor(sectors * max(one[1], other[1]))
         for sector in range(first, last + 1):
-            cells[sector % len(cells)].append(blocker)
-    return cells
+            table = _with_edge(table, light, sector & (count - 1), blocker)  # the count is a power of two
+    return table
 
 
 def _tangents(x: float, y: float, radius: float, middle: float) -> Point:

@@ -96,6 +96,8 @@ async def test_what_is_in_front_hides_normals_and_none_in_sight_means_no_pass_fo
     assert draw_calls(scene) == 3
     bumpy.x = 900
     assert draw_calls(scene) == 2
+    scene.add(Sprite(Image(np.full((2_000, 4, 4), 255, np.uint8))))  # so tall that the atlas stores it transposed
+    assert draw_calls(scene) == 2
 
 
 @in_game
