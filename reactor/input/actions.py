@@ -163,4 +163,8 @@ class Actions:
         return emits + [emit for switch in switches for emit in switch._apply(event, source, audience)]
 
     def _moved_axes(self) -> Emits:
-        return [emit for axis in self._axes.values() for emit in axis._pending_changes()]
+        audiences = self.state.audiences_in_play()
+        return [emit for axis in self._watched_axes() for emit in axis._pending_changes(audiences)]
+
+    def _watched_axes(self) -> list[Axis[Any]]:
+        return list(self._axes.values())

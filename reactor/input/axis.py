@@ -9,7 +9,7 @@ from reactor.input.key_state import KeyState
 from reactor.input.switch import Switch
 from reactor.scripts.connection import Connection
 from reactor.scripts.signal import Emits, Reaches, Signal
-from reactor.vectors import Vector
+from reactor.vectors import Vector, vector_of
 
 T = TypeVar("T", float, Vector)
 
@@ -22,7 +22,7 @@ def direction(left: Switch, right: Switch, up: Switch, down: Switch, hears: Hear
     """A vector no longer than 1, so that two keys are no faster than one."""
     x, y = difference(left, right, hears), difference(up, down, hears)
     length = max(1.0, math.hypot(x, y))
-    return Vector(x / length, y / length)
+    return vector_of(x / length, y / length)
 
 
 class _Changes(Signal[Any]):
@@ -40,7 +40,7 @@ class Axis(Generic[T]):
         self.changed: Signal[T] = _Changes()
         self._read: Callable[[Hears], T] = read
         self._state = state
-        self._announced: dict[Audience, T] = self._values()
+        self._announced: dict[Audience, T] = self._values(state.audiences_in_play())
         """The last value for each audience that has input of its own, and under `EVERYONE` for all other owners."""
 
     @property
@@ -50,17 +50,18 @@ class Axis(Generic[T]):
     def __bool__(self) -> NoReturn:
         raise TypeError("a stick or a trigger is neither true nor false. In an `if`, compare its `.value`")
 
-    def _values(self) -> dict[Audience, T]:
-        return {audience: self._read(audience.hears) for audience in (EVERYONE, *self._state.confined_to())}
+    def _values(self, audiences: list[Audience]) -> dict[Audience, T]:
+        return {audience: self._read(audience.hears) for audience in audiences}
 
-    def _pending_changes(self) -> Emits:
-        last, self._announced = self._announced, self._values()
+    def _pending_changes(self, audiences: list[Audience]) -> Emits:
+        last, self._announced = self._announced, self._values(audiences)
+        if self._announced == last:
+            return []
         confined: list[Audience] = [each for each in last | self._announced if each is not EVERYONE]
         emits: Emits = []
         for audience in (EVERYONE, *confined):
-            if (value := self._announced.get(audience, self._announced[EVERYONE])) != last.get(
-                audience, last[EVERYONE]
-            ):
+            value = self._announced.get(audience, self._announced[EVERYONE])
+            if value != last.get(audience, last[EVERYONE]):
                 emits.append((self.changed, value, _outside(confined) if audience is EVERYONE else audience.includes))
         return emits
 

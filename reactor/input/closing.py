@@ -3,14 +3,14 @@
 from collections.abc import Generator
 from typing import Any
 
-from outcome import Value
-from trio.lowlevel import Task, current_task, reschedule
+from trio.lowlevel import Task, current_task
 
 from reactor.scripts.awaited import Tap
 from reactor.scripts.connection import Connection
 from reactor.scripts.listener import Inbox
+from reactor.scripts.owner import Owner
 from reactor.scripts.script import script_of
-from reactor.scripts.signal import Signal
+from reactor.scripts.signal import Reaches, Signal
 
 
 class CloseSignal(Signal[None]):
@@ -32,7 +32,7 @@ class CloseSignal(Signal[None]):
     def has_listeners(self) -> bool:
         """Whether the game would answer a request, or is answering one."""
         return bool(
-            self._active_connections()
+            any(_is_enabled(each._owner) for each in self._connections)
             or self._open_inboxes()
             or any(map(_is_active, (*self._waiters, *self._gatherers.values(), *self._answering)))
         )
@@ -56,32 +56,26 @@ class CloseSignal(Signal[None]):
         if (script := script_of(task)) is not None:
             script._follow_pause()
 
-    def deliver_request(self) -> None:
-        """Wake the scripts that are waiting for a request, and call the listeners."""
-        woken = list(filter(_is_active, self._waiters))
-        for task in woken:
-            del self._waiters[task]
-            reschedule(task, Value(None))
-        for tap, task in tuple(self._gatherers.items()):
-            if _is_active(task):
-                woken.append(task)
-                tap.take(None)
+    def _announce(self, value: None, reaches: Reaches | None = None) -> list[Connection]:
+        woken = list(filter(_is_active, (*self._waiters, *self._gatherers.values())))
         self._answering = dict.fromkeys(filter(_is_active, (*self._answering, *woken)))
-        for inbox in self._open_inboxes():  # an `async for` listens while it lasts, so it is not in `_answering`
-            if idle := list(inbox.changed._waiters):
-                woken += idle
-                inbox.take(None)
+        inboxes = self._open_inboxes()  # an `async for` listens while it lasts, so it is not in `_answering`
+        woken += [task for inbox in inboxes for task in inbox.changed._waiters]
+        busy = [inbox for inbox in inboxes if not inbox.changed._waiters]
+        connections = super()._announce(value, _is_enabled)
+        for inbox in busy:
+            inbox.values.pop()
         for script in filter(None, map(script_of, woken)):
             script._thaw()
-        for connection in self._active_connections():
-            connection._call(None)
-
-    def _active_connections(self) -> list[Connection]:
-        return [each for each in self._connections if each._owner is None or each._owner._active_]
+        return connections
 
     def _open_inboxes(self) -> list[Inbox[None]]:
         inboxes = [tap for tap in self._taps if isinstance(tap, Inbox) and tap._reader() is not None]
-        return [inbox for inbox in inboxes if inbox._owner is None or inbox._owner._active_]
+        return [inbox for inbox in inboxes if _is_enabled(inbox._owner)]
+
+
+def _is_enabled(owner: Owner | None) -> bool:
+    return owner is None or owner._active_
 
 
 def _is_active(task: Task) -> bool:

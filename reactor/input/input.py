@@ -1,7 +1,7 @@
 """`game.input`, which applies each event: first the filters, and then the switches, axes and signals."""
 
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from reactor.input.actions import Actions, Table
 from reactor.input.audience import EVERYONE, NOBODY, Audience
@@ -114,8 +114,10 @@ class Input(Actions):
         self._note_device(event)
         key, self._confined_key = self._confined_key, None
         match event:
-            case Press() | Release() | Repeat():
+            case Press() | Release():
                 emit_together(self._switch(event) + self._moved_axes())
+            case Repeat():
+                emit_together(self._switch(event))
             case StickMove() | TriggerMove():
                 audience = self._filters.offer(event)
                 self._tilt(event.player, self.player(event.player).pad._tilts(event), audience)
@@ -207,5 +209,5 @@ class Input(Actions):
         own = super()._rebind()
         return own + [emit for player in self._players for emit in player._rebind()]
 
-    def _moved_axes(self) -> Emits:
-        return super()._moved_axes() + [emit for player in self._players for emit in player._moved_axes()]
+    def _watched_axes(self) -> list[Axis[Any]]:
+        return super()._watched_axes() + [axis for player in self._players for axis in player._watched_axes()]

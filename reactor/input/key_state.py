@@ -21,10 +21,10 @@ class KeyState:
         self.layout: dict[str, str] = {}
         """The labels of the keys that differ from a US keyboard's."""
 
-    def confined_to(self) -> list[Audience]:
-        """The audiences, such as dialogs, that have a control down or tilted for themselves alone."""
+    def audiences_in_play(self) -> list[Audience]:
+        """`EVERYONE`, and the audiences, such as dialogs, that have a control down or tilted for themselves alone."""
         audiences = (*self.audiences.values(), *(audience for _, audience in self.tilts.values()))
-        return [audience for audience in audiences if audience not in (EVERYONE, NOBODY)]
+        return [EVERYONE, *(audience for audience in audiences if audience not in (EVERYONE, NOBODY))]
 
     def label(self, control: str) -> str:
         return self.layout.get(control) or plain_label(control)

@@ -33,7 +33,6 @@ class Player(Actions):
         self._defaults = self._inherited()
         return super()._rebind()
 
-    def _moved_axes(self) -> Emits:
+    def _watched_axes(self) -> list[Axis[Any]]:
         pad = self.pad
-        axes: list[Axis[Any]] = [pad.left_stick, pad.right_stick, pad.left_trigger, pad.right_trigger]
-        return [emit for axis in axes for emit in axis._pending_changes()] + super()._moved_axes()
+        return [pad.left_stick, pad.right_stick, pad.left_trigger, pad.right_trigger, *super()._watched_axes()]

@@ -115,15 +115,14 @@ class Switch:
         return control in self._controls and (self._player in (None, player) or control not in PAD_CONTROLS)
 
     def _strength(self, hears: Hears) -> float:
-        state = self._state
-        if any(source not in state.tilted and hears(audience) for source, audience in self._down.items()):
-            return 1.0
-        tilts = (
-            tilt
-            for source, (tilt, audience) in state.tilts.items()
-            if self._is_bound_to(source) and hears(audience & state.audiences.get(source, EVERYONE))
-        )
-        return max(tilts, default=0.0)
+        state, strength = self._state, 0.0
+        for source, audience in self._down.items():
+            if source not in state.tilted and hears(audience):
+                return 1.0
+        for source, (tilt, audience) in state.tilts.items():
+            if self._is_bound_to(source) and hears(audience & state.audiences.get(source, EVERYONE)):
+                strength = max(strength, tilt)
+        return strength
 
     def _apply(self, event: Press | Release | Repeat, source: Source, audience: Audience) -> Emits:
         """Update the switch for an event, and return the signal to emit, if any."""

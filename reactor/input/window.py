@@ -29,7 +29,7 @@ class WindowInput:
     def apply(self, event: ExternalEvent) -> None:
         match event:
             case CloseRequest() if self.close_requested.has_listeners:
-                self.close_requested.deliver_request()
+                self.close_requested.emit()
             case CloseRequest():
                 self._close()
             case FocusChange() if event.focused != self.focused:

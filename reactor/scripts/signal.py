@@ -1,8 +1,9 @@
 """Typed signals."""
 
 from collections.abc import Callable, Generator
+from functools import partial
 from types import NoneType
-from typing import Any, Self, TypeVar, cast, get_args, overload
+from typing import Any, Self, TypeVar, get_args, overload
 
 from outcome import Value
 from trio.lowlevel import reschedule
@@ -57,11 +58,12 @@ class Signal(Awaited[T]):
     def __get__(self, instance: object, cls: type | None = None) -> Self:
         if instance is None or not self._name:
             return self
-        if self._name not in (attributes := instance.__dict__):
+        attributes: dict[str, Self] = instance.__dict__
+        if self._name not in attributes:
             own = attributes[self._name] = self._for_instance(instance)
             own._name = self._name
             vars(own)["__orig_class__"] = vars(self).get("__orig_class__")
-        return cast(Self, attributes[self._name])
+        return attributes[self._name]
 
     def __set__(self, instance: object, value: "Signal[T]") -> None:
         if not (isinstance(value, Signal) or self.replaceable):
@@ -146,28 +148,25 @@ class Signal(Awaited[T]):
 
     def _announce(self, value: T, reaches: Reaches | None = None) -> list[Connection]:
         """Wake the scripts that wait, and return the listeners to call."""
-        if emit_observers:
-            for observer in emit_observers:
-                observer(self, value)
-        if reaches is None and not self._transient:
-            self._deliver(value)
+        for observer in emit_observers:
+            observer(self, value)
+        if self._transient:
+            reaches = _is_unpaused if reaches is None else partial(_is_unpaused, reaches=reaches)
+        if reaches is None:
+            if self._waiters or self._taps:
+                self._deliver(value)
             return list(self._connections)
-        skips_paused = self._transient
-
-        def hears(owner: Owner | None) -> bool:
-            return not (skips_paused and owner is not None and owner._frozen_) and (reaches is None or reaches(owner))
-
         waiters, self._waiters = self._waiters, {}
         for task in waiters:
             script = script_of(task)
-            if hears(None if script is None else script.owner):
+            if reaches(None if script is None else script.owner):
                 reschedule(task, Value(value))
             else:
                 self._waiters[task] = None
         for tap in tuple(self._taps):
-            if hears(tap.owner):
+            if reaches(tap.owner):
                 tap.take(value)
-        return [connection for connection in self._connections if hears(connection._owner)]
+        return [connection for connection in self._connections if reaches(connection._owner)]
 
     def _label(self) -> str:
         return f'the signal "{self._name}"' if self._name else "a signal"
@@ -176,6 +175,10 @@ class Signal(Awaited[T]):
         super()._close()
         for connection in tuple(self._connections):
             connection.disconnect()
+
+
+def _is_unpaused(owner: Owner | None, reaches: Reaches | None = None) -> bool:
+    return (owner is None or not owner._frozen_) and (reaches is None or reaches(owner))
 
 
 def backlog_of(signal: Signal[Any]) -> int:
