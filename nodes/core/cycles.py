@@ -8,8 +8,7 @@ deletion: every reference to every node has to come from the subtree, or from an
 import gc
 import sys
 import weakref
-from collections import Counter, deque
-from collections.abc import Sequence
+from collections import deque
 from typing import TYPE_CHECKING
 
 from reactor import Connection
@@ -24,26 +23,32 @@ DELAYS = (0.05, 0.25, 2.0)
 The physics world holds a destroyed body for two ticks, so an earlier try would be wasted.
 """
 LEAST_BATCH = 32
-"""How many subtrees are tried at each move of the clock, or a sixteenth of those waiting if that is more."""
+"""How many subtrees are tried after each frame, or a sixteenth of those waiting if that is more."""
+_PROBE = [object()]
+_IN_A_LIST = sys.getrefcount(_PROBE[0])
+"""What `getrefcount` says of an item that nothing but its list holds."""
 
 
 class CycleBreaker:
     """A run's service. It holds the destroyed subtrees weakly, so one with no cycles is freed without it."""
 
     def __init__(self, game: "GameContext") -> None:
-        self._loop, self._owner = game.runtime.loop, game.runtime.owner
+        self._runtime, self._loop = game.runtime, game.runtime.loop
         self._queues: list[deque[tuple[float, weakref.ref[Node]]]] = [deque() for _ in DELAYS]
         self._connection: Connection | None = None
 
     def add(self, root: "Node") -> None:
         self._queues[0].append((self._loop.now + DELAYS[0], weakref.ref(root)))
         if self._connection is None:
-            self._connection = self._loop.moved.connect(self._try_due, owner=self._owner)
+            self._connection = self._runtime.between_frames.connect(self._try_due, owner=self._runtime.owner)
 
-    def _try_due(self, now: float) -> None:
+    def _try_due(self) -> None:
+        now = self._loop.now
         for tries, queue in enumerate(self._queues):
-            for _ in range(min(len(queue), max(LEAST_BATCH, len(queue) // 16))):
-                if queue[0][0] > now:
+            if not queue or queue[0][0] > now:
+                continue
+            for _ in range(max(LEAST_BATCH, len(queue) // 16)):
+                if not queue or queue[0][0] > now:
                     break
                 root = queue.popleft()[1]
                 if not _free(root) and tries + 1 < len(DELAYS):
@@ -75,22 +80,20 @@ def _subtree(root: "weakref.ref[Node]") -> "list[Node]":
 def _is_unreachable(nodes: "list[Node]") -> bool:
     if any(map(_has_finalizer, nodes)) or any(map(_has_weak_callback, nodes)):
         return False
-    inner = Counter[int]()  # by id, the references that come from the subtree
-    settled = set(map(id, nodes))
-    frontier: list[object] = [holder for node in nodes for holder in (vars(node), node._children_)]
-    if not all(_held_only_within(frontier, Counter(map(id, frontier)))):
-        return False
-    settled.update(map(id, frontier))
-    while frontier:
-        inner.update(map(id, gc.get_referents(*frontier)))
-        if all(_held_only_within(nodes, inner)):
-            return True
-        reached = {id(each): each for each in filter(gc.is_tracked, gc.get_referents(*frontier))}
-        frontier = [reached[key] for key in reached if key not in settled and not _has_finalizer(reached[key])]
-        del reached
-        frontier = [frontier[place] for place, is_own in enumerate(_held_only_within(frontier, inner)) if is_own]
-        settled.update(map(id, frontier))
-    return False
+    unproven = set(map(id, nodes))
+    found = dict.fromkeys(unproven, 1)  # by id, the references that are accounted for: at first those from `nodes`
+    # No variable may hold an object, as that would count as a reference. Each entry here stands for one that was found.
+    pending = deque(filter(gc.is_tracked, gc.get_referents(*nodes)))
+    while pending and unproven:
+        key = id(pending[0])
+        found[key] = count = found.get(key, 0) + 1
+        if sys.getrefcount(pending[0]) - _IN_A_LIST == count:
+            if key in unproven:
+                unproven.remove(key)
+            elif not _has_finalizer(pending[0]):
+                pending += filter(gc.is_tracked, gc.get_referents(pending[0]))
+        pending.popleft()
+    return not unproven
 
 
 def _has_finalizer(holder: object) -> bool:
@@ -101,10 +104,3 @@ def _has_finalizer(holder: object) -> bool:
 def _has_weak_callback(node: "Node") -> bool:
     """The collector clears all weak references before any callback runs. Here one could reach an emptied node."""
     return any(type(each) is not weakref.ref or each.__callback__ is not None for each in weakref.getweakrefs(node))
-
-
-def _held_only_within(objects: Sequence[object], inner: Counter[int]) -> list[bool]:
-    """For each of a list's objects, whether `inner` counts all references to it but the list's."""
-    (in_a_list,) = map(sys.getrefcount, [object()])
-    counts = list(map(sys.getrefcount, objects))
-    return [count - in_a_list == inner[key] for count, key in zip(counts, map(id, objects), strict=True)]
