@@ -40,6 +40,9 @@ class View(NamedTuple):
         sin, cos = sin / zoom, cos / zoom
         return cls(size, centre, (cos, sin, -sin, cos), True)
 
+    def centred_on(self, centre: Point) -> "View":
+        return View(self.size, centre, self.axes, self.parallax, self.snaps)
+
     @property
     def zoom(self) -> float:
         a, b, c, d = self.axes

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import physics
 from nodes.bodies.steering import Pose, Steering
-from nodes.core.affine import Affine
+from nodes.core.affine import IDENTITY, Affine
 from nodes.core.channels import Values
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
@@ -137,10 +137,10 @@ class PhysicsNode(Node, Rider):
 
     def _world_at_(self, time: float | None) -> Affine:
         if not self._free_:
-            return super()._world_at_(time)
+            return IDENTITY.child(self._values_at_(time)) if self._in_world_axes_ else super()._world_at_(time)
         (x, y, angle), (above, sense) = self._pose_at_(time), self._parent_angle_at_(time)
         scale = Node._values_at_(self, time)[SCALE_X:OPACITY]
-        return self._parent_at_(time).child((0, 0, (angle - above) * sense, *scale))._replace(x=x, y=y)
+        return Affine(*self._parent_at_(time).child((0, 0, (angle - above) * sense, *scale))[:4], x, y)
 
     def _angle_at_(self, time: float | None) -> tuple[float, float]:
         if not self._free_:

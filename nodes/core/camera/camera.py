@@ -145,7 +145,7 @@ class Camera(Follower):
             return self._snapper_.snapped(view, shake)
         if any(shake):
             x, y = view.from_grid(shake)
-            view = view._replace(centre=(view.centre[0] + x, view.centre[1] + y))
+            view = view.centred_on((view.centre[0] + x, view.centre[1] + y))
         return view, {}
 
     def _shake_now_(self) -> Point:

@@ -100,6 +100,9 @@ class Follower(Node):
 
     def _steady_view_(self) -> View:
         """The view without any shake or snapping."""
+        if self._state_ is not None and self._scene_ is not None and not self._gone_:
+            view = self._view_at_((0.0, 0.0))
+            return view.centred_on(self._state_at_reach_(view.reach).place)
         view = self._view_at_(self._world_at_(None)[4:])
         if self._state_ is not None:  # which keeps to the limits by itself
             return view
@@ -108,7 +111,7 @@ class Follower(Node):
             (across, down), since, smoothing = self._overshoot_
             left = exp((since - self.time) / smoothing)
             margin = across * left, down * left
-        return view._replace(centre=confined(view.centre, self._limits_, view.reach, margin))
+        return view.centred_on(confined(view.centre, self._limits_, view.reach, margin))
 
     def _start_following_(self) -> None:
         if self._followed_ is None:
@@ -134,10 +137,14 @@ class Follower(Node):
         self._state_ = state._replace(goal=self._goal_(state, state.reach))
 
     def _state_now_(self) -> FollowState:
-        state, reach = self._state_, self._reach_()
+        return self._state_at_reach_(self._reach_())
+
+    def _state_at_reach_(self, reach: Point) -> FollowState:
+        state = self._state_
         assert state is not None
-        if not self._was_frozen_:
-            state = state.towards(self._goal_(state, reach), self.time, self._smoothing_)
+        now = self.time
+        if not self._was_frozen_ and (now > state.time or not self._smoothing_):
+            state = state.towards(self._goal_(state, reach), now, self._smoothing_)
         return state.resized(reach, self._limits_)
 
     def _advance_(self, _: float) -> None:

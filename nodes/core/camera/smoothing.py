@@ -10,11 +10,12 @@ def confined(centre: Point, limits: Rectangle | None, reach: Point, margin: Poin
     """The nearest centre from which a view of that reach sticks out of `limits` by no more than `margin`."""
     if limits is None:
         return centre
-    x, y = (
-        min(max(at, start + min(half, side / 2) - spare), start + max(side - half, side / 2) + spare)
-        for at, half, spare, start, side in zip(centre, reach, margin, limits[:2], limits[2:], strict=True)
+    left, top, width, height = limits
+    across, down = min(reach[0], width / 2), min(reach[1], height / 2)
+    return (
+        min(max(centre[0], left + across - margin[0]), left + (width - across) + margin[0]),
+        min(max(centre[1], top + down - margin[1]), top + (height - down) + margin[1]),
     )
-    return x, y
 
 
 def overshoot(centre: Point, limits: Rectangle | None, reach: Point) -> Point:
@@ -47,10 +48,9 @@ class FollowState(NamedTuple):
         if passed <= 0:
             return self
         left, behind = exp(-passed), -expm1(-passed) / passed
-        x, y = (
-            new - (new - old) * behind + (place - old) * left
-            for new, old, place in zip(goal, self.goal, self.place, strict=True)
-        )
+        (new_x, new_y), (old_x, old_y), (x, y) = goal, self.goal, self.place
+        x = new_x - (new_x - old_x) * behind + (x - old_x) * left
+        y = new_y - (new_y - old_y) * behind + (y - old_y) * left
         return FollowState(time, (x, y), goal, self.reach)
 
     def resized(self, reach: Point, limits: Rectangle | None) -> "FollowState":

@@ -8,9 +8,9 @@ side of it or the other, such that neither the world nor the subject steps again
 import math
 from typing import NamedTuple
 
-from nodes.core.affine import Point
+from nodes.core.affine import Affine, Point
 from nodes.core.camera.follower import Follower
-from nodes.core.lifecycle import lineage, walk
+from nodes.core.lifecycle import walk
 from nodes.core.node import Node
 from reactor import Phase
 from render import View, round_pixel
@@ -78,19 +78,37 @@ def _subject(camera: Node, followed: Node | None, view: View) -> tuple[Node | No
     Of the followed node (or else the camera's parent) and those above it, that is the nearest body, or failing that the
     nearest with anything to draw.
     """
-    line = list(lineage(followed or camera._parent_))[:-1]  # without the root
-    node: Node | None = next((each for each in line if each._is_body_), None)
-    node = node or next((each for each in line if any(below._is_drawn_ for below in walk(each))), None)
-    if node is None:
+    if (node := _subject_above(followed or camera._parent_)) is None:
         return None, (0.0, 0.0)
-    x, y = view.to_grid(node._world_at_(None)[4:])
-    if node is followed or node._is_drawn_ or node._is_body_:  # any other node may hold a whole level
-        for below in walk(node):
-            if below._has_texel_grid_ and (bounds := below.local_bounds()) is not None:
-                # A centred sprite of an odd size has its texels on whole pixels when its node is between two.
-                left, top = view.to_grid(below._world_at_(None).point(bounds[:2]))
-                return node, (x + _half(left - x), y + _half(top - y))
+    world = node._world_at_(None)
+    x, y = view.to_grid(world[4:])
+    is_small = node is followed or node._is_drawn_ or node._is_body_  # any other node may hold a whole level
+    if is_small and (corner := _texel_corner(node, world)) is not None:
+        # A centred sprite of an odd size has its texels on whole pixels when its node is between two.
+        left, top = view.to_grid(corner)
+        return node, (x + _half(left - x), y + _half(top - y))
     return node, (x, y)
+
+
+def _subject_above(node: Node | None) -> Node | None:
+    line = []
+    while node is not None and node._parent_ is not None:
+        if node._is_body_:
+            return node
+        line.append(node)
+        node = node._parent_
+    return next((each for each in line if any(below._is_drawn_ for below in walk(each))), None)
+
+
+def _texel_corner(node: Node, world: Affine) -> Point | None:
+    """The corner, in the world, of the first node with a grid of texels at or below one that has this transform."""
+    if node._has_texel_grid_ and (bounds := node.local_bounds()) is not None:
+        return world.point(bounds[:2])
+    for child in node._children_:
+        may_have_one = child._has_texel_grid_ or child._children_
+        if may_have_one and (corner := _texel_corner(child, world.child(child._values_at_(None)))) is not None:
+            return corner
+    return None
 
 
 def _half(offset: float) -> float:
@@ -117,7 +135,8 @@ class Snapper:
         shifts = {} if subject is None else {subject: view.from_grid(rounding)}
         shifts[self._camera] = view.from_grid((x.snapped_edge - x.edge, y.snapped_edge - y.edge))
         left, top = x.snapped_edge + round_pixel(shake[0]), y.snapped_edge + round_pixel(shake[1])
-        return view._replace(centre=view.from_grid((left + width / 2, top + height / 2)), snaps=True), shifts
+        centre = view.from_grid((left + width / 2, top + height / 2))
+        return View(view.size, centre, view.axes, view.parallax, True), shifts
 
     def next_event(self, limit: float) -> float:
         loop = self._loop
