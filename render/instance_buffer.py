@@ -30,7 +30,7 @@ class InstanceBuffer:
     def __init__(self, context: "moderngl.Context") -> None:
         self.batch = Batch()
         self._pages: dict[int, tuple[object, list[UnionPage]]] = {}  # by a run's first quad, with the view they are for
-        self._sent_corners: NDArray[np.float32] = np.empty(0, np.float32)
+        self._sent_corners: NDArray[np.complex64] = np.empty(0, np.complex64)
         self._corners = context.buffer(reserve=8, dynamic=True)
         self._attribs = context.buffer(reserve=4 * ATTRIB_FLOATS, dynamic=True)
         self._shifts: Mapping[RenderItem, Point] = {}
@@ -43,11 +43,11 @@ class InstanceBuffer:
         changed = batch.pack(tree, space, *view.centre, *view.reach, view.parallax)
         shifted, self._shifts = self._shifts, shifts
         if batch.count and (changed >= CORNERS or shifts != shifted):
-            exact = as_array(batch.corners)[: 2 * batch.count]
-            corners = exact.astype(np.float32)
+            exact = as_array(batch.corners).view(complex)[: batch.count]  # x + iy, so that a shift is one number
+            corners = exact.astype(np.complex64)
             for item, shift in shifts.items():
                 for first, end in batch.spans_under(item):
-                    corners.reshape(-1, 2)[first:end] = exact.reshape(-1, 2)[first:end] + shift
+                    corners[first:end] = exact[first:end] + complex(*shift)
             self._sent_corners, self._pages = corners, {}
             _send(corners, batch.corners, self._corners)
             if changed == EVERYTHING:
@@ -67,7 +67,8 @@ class InstanceBuffer:
         if known is None or known[0] != (to_clip, viewport):
             span = slice(run.first, run.first + run.count)
             attribs = as_array(self.batch.attribs).reshape(-1, ATTRIB_FLOATS)
-            pages = pages_of(run, self._sent_corners.reshape(-1, 2)[span], attribs[span], to_clip, viewport)
+            corners = self._sent_corners[span].view(np.float32).reshape(-1, 2)
+            pages = pages_of(run, corners, attribs[span], to_clip, viewport)
             known = self._pages[run.first] = (to_clip, viewport), pages
         return known[1]
 
@@ -85,6 +86,6 @@ class InstanceBuffer:
         self._attribs.release()
 
 
-def _send(values: NDArray[np.float32], room: vec[float], buffer: "moderngl.Buffer") -> None:
+def _send(values: NDArray[np.float32 | np.complex64], room: vec[float], buffer: "moderngl.Buffer") -> None:
     buffer.orphan(4 * len(room))  # so as not to wait for the last frame
     buffer.write(values)

@@ -113,8 +113,9 @@ class ParticleBatch:
         program["r_offset"] = position.real, position.imag, velocity.real, velocity.imag
         program["r_page_and_filter"] = place.page, looks.filter
         program["r_choices"] = len(looks.sheet.frames), len(looks.palette)
-        # It reads no attribute, but some drivers draw nothing while the first is disabled.
-        program.array.bind(0, "f", shot.renderer.square, "2f", divisor=1)
+        if program.bound is None:  # it reads no attribute, but some drivers draw nothing while the first is disabled
+            program.bound = shot.renderer.square
+            program.array.bind(0, "f", shot.renderer.square, "2f", divisor=1)
         program.array.render(shot.context.TRIANGLES, vertices=6 * (pool.unborn - pool.start), first=6 * pool.start)
         shot.renderer.draw_calls += 1
 

@@ -94,23 +94,20 @@ class Program:
         """The vertex array, whose buffers each caller binds."""
         self.bound: object = None
         """What the array was last bound to, for a caller that wants to skip binding it again."""
-        self._uniforms: dict[str, Any] = {name: gl[name] for name in gl}
+        self.uniforms: dict[str, Any] = {name: gl[name] for name in gl}
         self._values: dict[str, Any] = {}
         self._defaults: dict[str, Any] = {}
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._uniforms
-
     def __setitem__(self, name: str, value: Any) -> None:
         """A uniform that the driver has dropped as unused is ignored."""
-        if name in self._uniforms and self._values.get(name) != value:
-            self._uniforms[name].value = self._values[name] = value
+        if name in self.uniforms and self._values.get(name) != value:
+            self.uniforms[name].value = self._values[name] = value
 
     def set_own(self, shader: Shader, values: Mapping[str, Any]) -> None:
         """Set a material's uniforms, and put back the shader's own values of those that another material had set."""
         for name in values.keys() - self._defaults.keys():
-            if name in self._uniforms:
-                self._defaults[name] = self._uniforms[name].value
+            if name in self.uniforms:
+                self._defaults[name] = self.uniforms[name].value
         for name, value in (self._defaults | dict(values)).items():
             try:
                 self[name] = self._resized(name, value) if isinstance(value, list) else value
@@ -119,9 +116,9 @@ class Program:
 
     def _resized(self, name: str, items: list[Any]) -> Any:
         """Fit values to a uniform array, of which a driver drops the end that is not read. Missing values are 0."""
-        if name not in self._uniforms:
+        if name not in self.uniforms:
             return items
-        uniform = self._uniforms[name]
+        uniform = self.uniforms[name]
         zero = 0 if uniform.dimension == 1 else (0,) * uniform.dimension
         items = items[: uniform.array_length] + [zero] * (uniform.array_length - len(items))
         return items if len(items) > 1 else items[0]

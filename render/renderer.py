@@ -115,7 +115,9 @@ class Renderer:
 
     def draw_square(self, program: Program) -> None:
         """Draw the unit square, whose corners are the program's first input."""
-        program.array.bind(0, "f", self.square, "2f")
+        if program.bound is not self.square:
+            program.bound = self.square
+            program.array.bind(0, "f", self.square, "2f")
         program.array.render(self.context.TRIANGLE_STRIP, vertices=4)
         self.draw_calls += 1
 

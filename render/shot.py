@@ -34,7 +34,10 @@ class CustomDraw(Protocol):
     """Something that an item draws with its own GL calls, in its turn among the quads."""
 
     def draw(self, shot: "Shot", run: DrawRun) -> None:
-        """The blend and the scissor are set. `shot.program` applies the item's transform, colour and material."""
+        """The blend and the scissor are set: leave them so.
+
+        `shot.program` applies the item's transform, colour and material.
+        """
 
     def release(self) -> None:
         """Free its GL objects. It may be drawn again afterwards."""
@@ -129,7 +132,7 @@ class Shot:
         self._draw(list(filter(_is_lit, self._instances.batch.runs)), ("NORMALS",), {"r_normals": UNIT})
 
     def _draw(self, runs: list[DrawRun], defines_if_lit: tuple[str, ...], uniforms: Mapping[str, Any]) -> None:
-        renderer, clip = self.renderer, None
+        clip, blend = None, NORMAL_BLEND
         self._uniforms = uniforms
         self.aim()
         for run in runs:
@@ -137,7 +140,8 @@ class Shot:
             if run.style.clip is not clip:
                 clip = run.style.clip
                 self.framebuffer.scissor = self._scissor(run)
-            renderer.blend(run.style.blend)
+            if run.style.blend != blend:
+                self.renderer.blend(blend := run.style.blend)
             if run.item.custom is not None:
                 cast(CustomDraw, run.item.custom).draw(self, run)
             else:
@@ -207,13 +211,13 @@ class Shot:
             cover = 0 if run.style.blend == ADD_BLEND else alpha
             program["r_tint"] = item.tint_red * alpha, item.tint_green * alpha, item.tint_blue * alpha, cover
         self._set_transform(program, run, origin, axes)
-        if "r_atlas" in program:
+        if "r_atlas" in program.uniforms:
             texture = renderer.atlas.texture()
             texture.use(0)
             program["r_texel_size"] = 1 / texture.width, 1 / texture.height
-        if "r_light_map" in program:
+        if "r_light_map" in program.uniforms:
             self._light_maps[0].texture.use(UNIT)
-        elif "r_normals" in program:
+        elif "r_normals" in program.uniforms:
             renderer.atlas.normals().use(UNIT)
         for name, value in self._uniforms.items():
             program[name] = value
@@ -223,11 +227,11 @@ class Shot:
         """Have a program take its points in the coordinates that have this origin and these axes in the world."""
         program["r_to_clip"] = a, b, _, c, d, _, x, y, _ = self.view_of(run).to_clip(origin, axes)
         program["r_pixels"] = width, height = self.viewport[2:]
-        if "r_to_pixels" in program:
+        if "r_to_pixels" in program.uniforms:
             across, down = width / 2, -height / 2
             fractions = (x + 1) * across % 1, (y - 1) * down % 1
             program["r_to_pixels"] = a * across, b * down, 0, c * across, d * down, 0, *fractions, 1
-        if "r_to_world" in program:
+        if "r_to_world" in program.uniforms:
             program["r_to_world"] = (*axes[:2], 0, *axes[2:], 0, *origin, 1)
 
     def origin_of(self, item: RenderItem) -> Point:
@@ -241,7 +245,7 @@ class Shot:
         if not (view.parallax and style.shifts()):
             return view
         if style not in self._layer_views:
-            self._layer_views[style] = view._replace(centre=view.layer_centre(style.seen_from(*view.centre)))
+            self._layer_views[style] = view.centred_on(view.layer_centre(style.seen_from(*view.centre)))
         return self._layer_views[style]
 
     def _scissor(self, run: DrawRun) -> Viewport:
