@@ -91,10 +91,10 @@ def as_its_own(cls: type, constructor: Callable[..., None]) -> Callable[..., Non
         try:
             node._act_(constructor, node, *args, **keywords)
         except AttributeError as error:
-            if error.obj is not node or "_children_" in vars(node):
+            if error.obj is not node or hasattr(node, "_children_"):
                 raise
             cause = error
-        if "_children_" not in vars(node):
+        if not hasattr(node, "_children_"):
             raise TypeError(f"{cls.__name__}.__init__ has to call super().__init__() first") from cause
 
     return construct

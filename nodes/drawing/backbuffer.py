@@ -35,7 +35,7 @@ class Backbuffer:
         left, top, width, height = rectangle
         return min(left, top) >= 0 and left + width <= self.size[0] and top + height <= self.size[1]
 
-    def pixels_of(self, rectangle: Rectangle) -> Viewport:
+    def _pixels_of(self, rectangle: Rectangle) -> Viewport:
         """Where a rectangle of the game's picture is in the framebuffer. Neighbours share their edge exactly."""
         (left, top, width, height), (x, y, across, down) = rectangle, self.viewport
         left, right = (round(side * across / self.size[0]) for side in (left, left + width))
@@ -46,12 +46,13 @@ class Backbuffer:
             )
         return x + left, y + down - bottom, max(1, right - left), max(1, bottom - top)
 
-    def fitted(self, view: View, rectangle: Rectangle) -> View:
-        """A rectangle's view, grown or cut to the pixels that the rectangle gets, so that it keeps its scale."""
-        (left, bottom, width, height), (x, y, across, down) = self.pixels_of(rectangle), self.viewport
+    def fitted(self, view: View, rectangle: Rectangle) -> tuple[View, Viewport]:
+        """A rectangle's pixels, and its view, grown or cut to those so that it keeps its scale."""
+        left, bottom, width, height = pixels = self._pixels_of(rectangle)
+        x, y, across, down = self.viewport
         wide, high = self.size[0] / across, self.size[1] / down  # the sides of a pixel
         middle = (left - x + width / 2) * wide - rectangle[0], (y + down - bottom - height / 2) * high - rectangle[1]
-        return view._replace(size=(width * wide, height * high), centre=view.to_world(middle))
+        return view._replace(size=(width * wide, height * high), centre=view.to_world(middle)), pixels
 
     def clear(self, color: RGBA) -> None:
         self.framebuffer.clear(*premultiply(color), viewport=self.viewport)

@@ -63,7 +63,7 @@ class SceneRenderer:
         for viewer, view in shown.items():
             viewport = backbuffer.viewport
             if viewer is not None and viewer.viewport is not None:
-                viewport, view = backbuffer.pixels_of(viewer.viewport), backbuffer.fitted(view, viewer.viewport)
+                view, viewport = backbuffer.fitted(view, viewer.viewport)
             self._draw_world(viewer, view, backbuffer.framebuffer, viewport)
         if scene.effects:
             backbuffer.apply(scene.effects)

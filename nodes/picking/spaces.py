@@ -53,8 +53,9 @@ def on_screen(node: Node, local: Point) -> Point:
     def through(camera: Camera) -> Point:
         view, shifts = view_and_shifts(camera)
         (right, down), (across, below) = space.shift(view.centre, view), snap_shift(node, shifts)
-        x, y = camera.world_to_screen((point[0] - right + across, point[1] - down + below))
-        return x, y
+        x, y = view.to_screen((point[0] - right + across, point[1] - down + below))
+        left, top = (camera.viewport or (0, 0))[:2]
+        return x + left, y + top
 
     places = {} if space.on_overlay else {camera: through(camera) for camera in shown_cameras(scene)}
     for camera, place in places.items():

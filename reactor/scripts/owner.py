@@ -47,6 +47,7 @@ class Owner:
 
     def __init__(self) -> None:
         self._belongings_: dict[Belonging, None] = {}
+        self._ending_ = self._gone_ = False  # an attribute that came only with its end would copy all the others
 
     def _describe_(self) -> str:
         """How messages name it."""
