@@ -22,12 +22,12 @@ ONLY_SEEN_OR_HEARD = (
     "reactor/audio/mixing/",
     "render/effects.py",
     "render/images.py::with_normals",
+    "render/instance_buffer.py",
     "render/lighting/",
     "render/particles.py",
     "render/particles_pool.py",
     "render/text/glyph_quads.py",
     "render/tree/",
-    "render/unions.py",
 )
 NOT_ARITHMETIC = (
     "reactor/randomness.py::",  # which extends `random.Random`
