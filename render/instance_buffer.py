@@ -8,12 +8,13 @@ import numpy as np
 from librt.vecs import vec
 from numpy.typing import NDArray
 
+from render import unions
 from render.programs import Program
-from render.quads import as_array
+from render.quads import as_array, as_vec
 from render.tree.batch import ATTRIB_FLOATS, CORNERS, EVERYTHING, Batch, DrawRun
 from render.tree.items import RenderItem, Space
 from render.tree.render_tree import RenderTree
-from render.unions import Size, UnionPage, pages_of
+from render.tree.union_pages import Size, UnionPage, pages_of
 from render.view import Point, View
 
 if TYPE_CHECKING:
@@ -65,10 +66,8 @@ class InstanceBuffer:
         """The union pages of a run, which are cached until the batch or the view changes."""
         known = self._pages.get(run.first)
         if known is None or known[0] != (to_clip, viewport):
-            span = slice(run.first, run.first + run.count)
-            attribs = as_array(self.batch.attribs).reshape(-1, ATTRIB_FLOATS)
-            corners = self._sent_corners[span].view(np.float32).reshape(-1, 2)
-            pages = pages_of(run, corners, attribs[span], to_clip, viewport)
+            corners = as_vec(self._sent_corners[run.first : run.first + run.count].view(np.float32))
+            pages = pages_of(self.batch, run, corners, to_clip, viewport, unions.PAGE_SIDE)
             known = self._pages[run.first] = (to_clip, viewport), pages
         return known[1]
 

@@ -9,12 +9,13 @@ from render.instance_buffer import InstanceBuffer
 from render.lighting.light_map import UNIT, draw_light_map
 from render.lighting.light_set import LightSet
 from render.programs import Program, Shading
+from render.quads import as_array
 from render.renderer import Renderer, Viewport
 from render.surfaces import Surface, premultiply
 from render.tree.batch import DrawRun
 from render.tree.items import RenderItem, Style
 from render.tree.layout import ADD_BLEND, NEEDS_FIGURES, NEEDS_MIPMAPS, NEEDS_NEAREST, NEEDS_UNIONS, NORMAL_BLEND
-from render.unions import UnionPage
+from render.tree.union_pages import UnionPage
 from render.view import Axes, Point, View
 
 if TYPE_CHECKING:
@@ -156,7 +157,7 @@ class Shot:
             for page in self._instances.pages(run, to_clip, self.viewport[2:]):
                 self._draw_plain(run, first, page.first)
                 self._draw_page(run, page)
-                first = page.first + len(page.places)
+                first = page.end
         self._draw_plain(run, first, run.first + run.count)
 
     def _draw_plain(self, run: DrawRun, first: int, end: int) -> None:
@@ -166,7 +167,8 @@ class Shot:
 
     def _draw_page(self, run: DrawRun, page: UnionPage) -> None:
         """Both of the passes that `render/unions.py` describes."""
-        renderer, context, places = self.renderer, self.context, self.renderer.stream("unions", page.places)
+        renderer, context = self.renderer, self.context
+        places = renderer.stream("unions", as_array(page.places))
 
         def draw(defines: tuple[str, ...], only_boxes: bool, **uniforms: Any) -> None:
             needs = ("FIGURES", "ONLY_BOXES") if only_boxes else _DEFINES[run.needs]
@@ -175,7 +177,7 @@ class Shot:
                 program[name] = value
             for column in range(2):
                 program.array.bind(5 + column, "f", places, "4f", offset=16 * column, stride=32, divisor=1)
-            self._instances.draw(program, page.first, len(page.places))
+            self._instances.draw(program, page.first, page.end - page.first)
             renderer.draw_calls += 1
 
         coverage = renderer.textures.scratch(page.size, 1 if page.strokes else 4)

@@ -5,7 +5,7 @@ layout(location = 2) in vec4 fill;
 layout(location = 3) in vec2 marked_sampling;
 layout(location = 4) in vec4 tint;
 #ifdef UNIONS
-layout(location = 5) in vec4 union_place;  // these two are a page's `places` in unions.py
+layout(location = 5) in vec4 union_place;  // these two are a page's `places` in tree/union_pages.py
 layout(location = 6) in vec4 union_alphas;
 flat out vec4 r_union_place, r_union_alphas;
 uniform vec2 r_page_size;
