@@ -8,7 +8,6 @@ from nodes.animation.slices import Slice
 from nodes.animation.tracks import Key
 from nodes.bodies.body import Body, BodyOptions
 from nodes.bodies.contact import Contact
-from nodes.character.node import Character, CharacterOptions
 from nodes.core.camera.camera import Camera
 from nodes.core.context import GameContext
 from nodes.core.draw_list import DrawList
@@ -31,12 +30,6 @@ from nodes.drawing.sketch import LiveSketch, Sketch
 from nodes.drawing.sprite import Sprite
 from nodes.drawing.target import RenderTarget
 from nodes.game import Game
-from nodes.lighting.lights import AmbientLight, DirectionalLight, Light, PointLight, SpotLight
-from nodes.lighting.occluder import Occluder
-from nodes.particles.burst import Burst
-from nodes.particles.collider import ParticleCollider
-from nodes.particles.node import Particles
-from nodes.particles.options import ParticleOptions
 from nodes.picking.pickable import Click, Pickable
 from nodes.picking.search import pick
 from nodes.scene_files.document import SceneFileError
@@ -45,10 +38,13 @@ from nodes.sound import Sound
 from nodes.ui.button import Button
 
 _MODULES = {
+    "character.node": ("Character", "CharacterOptions"),
     "joints.cloth": ("Cloth",),
     "joints.joint": ("Joint",),
     "joints.links": ("DistanceJoint", "RopeJoint", "SpringJoint"),
     "joints.pins": ("MouseJoint", "PrismaticJoint", "RevoluteJoint", "WeldJoint", "WheelJoint"),
+    "lighting.lights": ("AmbientLight", "DirectionalLight", "Light", "PointLight", "SpotLight"),
+    "lighting.occluder": ("Occluder",),
     "maps.collision.body": ("MapBody",),
     "maps.image_layer": ("ImageLayer",),
     "maps.layer": ("MapLayer",),
@@ -64,14 +60,21 @@ _MODULES = {
     "navigation.grid": ("NavGrid",),
     "navigation.route": ("Route",),
     "navigation.walk": ("Walk", "follow"),
+    "particles.burst": ("Burst",),
+    "particles.collider": ("ParticleCollider",),
+    "particles.node": ("Particles",),
+    "particles.options": ("ParticleOptions",),
 }
 """The larger parts that many games do without, which are imported only as their names are asked for."""
 
 if TYPE_CHECKING:  # which is also how a packed game finds them
+    from nodes.character.node import Character, CharacterOptions
     from nodes.joints.cloth import Cloth
     from nodes.joints.joint import Joint
     from nodes.joints.links import DistanceJoint, RopeJoint, SpringJoint
     from nodes.joints.pins import MouseJoint, PrismaticJoint, RevoluteJoint, WeldJoint, WheelJoint
+    from nodes.lighting.lights import AmbientLight, DirectionalLight, Light, PointLight, SpotLight
+    from nodes.lighting.occluder import Occluder
     from nodes.maps.collision.body import MapBody
     from nodes.maps.image_layer import ImageLayer
     from nodes.maps.layer import MapLayer
@@ -87,6 +90,10 @@ if TYPE_CHECKING:  # which is also how a packed game finds them
     from nodes.navigation.grid import NavGrid
     from nodes.navigation.route import Route
     from nodes.navigation.walk import Walk, follow
+    from nodes.particles.burst import Burst
+    from nodes.particles.collider import ParticleCollider
+    from nodes.particles.node import Particles
+    from nodes.particles.options import ParticleOptions
 else:
     __getattr__ = lazy_exports(__name__, _MODULES)
 

@@ -11,15 +11,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeVar
 
-from reactor.saves.schema import LARGEST, UnusableSave
-
 if sys.platform != "win32":
     import fcntl
 
 T = TypeVar("T")
 
+LARGEST = 32 * 2**20
 _PAUSES = (0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64)
 _LASTING = {errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.ELOOP, errno.ENAMETOOLONG, errno.EROFS, errno.ENOSPC}
+
+
+class UnusableSave(Exception):
+    """A stored save cannot be read by this game. The message goes on from "the save ..."."""
 
 
 def _retried(attempt: Callable[[], T]) -> T:

@@ -1,12 +1,15 @@
 """One save, as a game sees it."""
 
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from reactor.errors import RecordingError
+from reactor.saves.files import UnusableSave
 from reactor.saves.history import SaveHistory
-from reactor.saves.schema import SaveSchema, UnusableSave
-from reactor.saves.store import SaveStore
-from reactor.saves.unknown_fields import UnknownFields
+
+if TYPE_CHECKING:
+    from reactor.saves.schema import SaveSchema
+    from reactor.saves.store import SaveStore
+    from reactor.saves.unknown_fields import UnknownFields
 
 T = TypeVar("T")
 
@@ -17,7 +20,7 @@ class Save(Generic[T]):
     # So that `save.best = 9`, which would never be stored, is an error.
     __slots__ = ("_history", "_reloads", "_schema", "_store", "_text", "_unknown", "alternative", "data", "problem")
 
-    def __init__(self, schema: SaveSchema[T], store: SaveStore[T] | None, history: SaveHistory) -> None:
+    def __init__(self, schema: "SaveSchema[T]", store: "SaveStore[T] | None", history: SaveHistory) -> None:
         self.data = schema.fresh()
         self.problem: str | None = None
         """What to tell the player, if a file had to be passed over when the save was opened or reloaded."""
@@ -87,11 +90,11 @@ class Save(Generic[T]):
         if other_text is not None or other is not None:
             history.note(f"{name}#alternative", other_text, None)
 
-    def _encode_with(self, unknown: UnknownFields | None) -> str:
+    def _encode_with(self, unknown: "UnknownFields | None") -> str:
         self._unknown = unknown
         return self._schema.encode(self.data, unknown)
 
-    def _decoded(self, text: str | None) -> tuple[T, UnknownFields | None]:
+    def _decoded(self, text: str | None) -> "tuple[T, UnknownFields | None]":
         try:
             return (self._schema.fresh(), None) if text is None else self._schema.decode(text)
         except UnusableSave as reason:

@@ -1,11 +1,11 @@
 """A run's saves: the player's own in a window, the recorded ones in a replay, and otherwise none."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from reactor.errors import SaveError
 from reactor.input.events import ExternalEvent, SaveFailure
@@ -16,11 +16,14 @@ from reactor.saves.bindings import Bindings
 from reactor.saves.files import remove_drafts
 from reactor.saves.history import SaveHistory
 from reactor.saves.save import Save
-from reactor.saves.schema import Migration, SaveSchema
-from reactor.saves.store import SaveStore
 from reactor.scripts.signal import Signal
 
+if TYPE_CHECKING:
+    from reactor.saves.schema import SaveSchema
+    from reactor.saves.store import SaveStore
+
 T = TypeVar("T")
+Migration = Callable[[Any], Any]
 
 BINDINGS = "reactor-bindings"
 
@@ -47,6 +50,9 @@ class Saves:
         if not isinstance(name, str) or not re.fullmatch(r"[a-z0-9_-]{1,64}", name):
             raise ValueError(f'a save is named with up to 64 of a to z, 0 to 9, _ and -, like "slot-1", not {name!r}')
         if name not in self._open:
+            from reactor.saves.schema import SaveSchema  # only now, as the codecs take some milliseconds to import
+            from reactor.saves.store import SaveStore
+
             schema = SaveSchema(name, kind, version, migrations)
             store = None if self._folder is None else SaveStore(schema, self._folder)
             self._open[name] = schema, Save(schema, store, self.history)

@@ -17,17 +17,12 @@ from reactor.saves.codecs.codec import DEEPEST, TAG, TOO_DEEP, Codec, CodecError
 from reactor.saves.codecs.plain_data import PlainDataCodec, upgraded
 from reactor.saves.codecs.registry import CodecRegistry
 from reactor.saves.codecs.unions import reachable
+from reactor.saves.files import LARGEST, UnusableSave
 from reactor.saves.unknown_fields import UnknownFields
 
 T = TypeVar("T")
-Migration = Callable[[Any], Any]
 
 FORMAT_VERSION = 2
-LARGEST = 32 * 2**20
-
-
-class UnusableSave(Exception):
-    """A stored save cannot be read by this game. The message goes on from "the save ..."."""
 
 
 class _Preamble(Struct):
@@ -57,7 +52,7 @@ class SaveSchema(Generic[T]):
     name: str
     kind: type[T]
     version: int
-    migrations: Mapping[int, Migration]
+    migrations: Mapping[int, Callable[[Any], Any]]
 
     def __post_init__(self) -> None:
         if not isinstance(self.version, int) or self.version < 1:

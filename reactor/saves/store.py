@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from reactor.saves import files, names
-from reactor.saves.schema import SaveSchema, UnusableSave
+from reactor.saves.files import UnusableSave
+from reactor.saves.schema import SaveSchema
 from reactor.saves.unknown_fields import UnknownFields
 
 T = TypeVar("T")

@@ -18,11 +18,11 @@ def test_no_two_of_a_games_packages_export_different_things_under_one_name():
     assert clashes == []
 
 
-def test_maps_are_imported_only_when_a_game_or_a_scene_file_asks_for_them():
+def test_the_larger_parts_are_imported_only_when_a_game_or_a_scene_file_asks_for_them():
     program = """
 import sys, nodes
 from nodes.core.registry import type_named
-assert "nodes.maps" not in sys.modules and "TileMap" in dir(nodes)
+assert not {"nodes.maps", "nodes.particles", "reactor.saves.codecs"} & {*sys.modules} and "TileMap" in dir(nodes)
 assert type_named("TileMap") is nodes.TileMap
 """
     done = python("-c", program)
