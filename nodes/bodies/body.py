@@ -1,5 +1,6 @@
 """The node that collides."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, Unpack, cast
 
@@ -65,6 +66,11 @@ def _force_law(law: ForceLaw, name: str) -> ForceLaw:
     return cast(ForceLaw, function(law, name))
 
 
+@functools.lru_cache(maxsize=256)
+def _mirrored(shape: Shape, x: bool, y: bool) -> Shape:
+    return shape.mirrored(x=x, y=y)
+
+
 def _report(body: "Body") -> None:
     body.report = True
 
@@ -88,13 +94,20 @@ class Departed:
         destroy_all([] if owner is None else [owner])
 
 
+class SelfMovingBodies:
+    """A run's service with the bodies in a world, such as characters, whose `_save_motion_` a snapshot needs."""
+
+    def __init__(self, game: GameContext) -> None:
+        self.nodes: dict[Body, None] = {}
+
+
 @register
 class Body(PhysicsNode, Pickable):
     """A shape in its scene's physics world, which is dynamic unless `motion` says otherwise.
 
     A dynamic body goes its own way, whatever its parents do. A static or kinematic one is carried by them. Carrying
     and tweens sweep a body along, so it meets all that is on the way. A write to its own position or rotation is a
-    jump. The shape ignores the node's scale.
+    jump. The shape ignores the size of the node's scale, but a negative scale mirrors it.
     """
 
     collision_entered = Signal[Contact](on_listen=_report)
@@ -153,7 +166,7 @@ class Body(PhysicsNode, Pickable):
         """Whether a point of its own coordinates is in its shape."""
         world, angle = self._world_at_(None), self._angle_at_(None)[0]
         unscaled = Affine().child((world.x, world.y, angle, 1, 1))
-        return in_shape(self._shape_, unscaled.inverse_point(world.point(point)))
+        return in_shape(self._mirrored_shape_(), unscaled.inverse_point(world.point(point)))
 
     def _get_shape_(self) -> Shape:
         return self._shape_
@@ -161,14 +174,20 @@ class Body(PhysicsNode, Pickable):
     def _set_shape_(self, shape: Shape) -> None:
         if self._checked_shape_(shape) is not self._shape_:
             self._shape_ = shape
-            self._rejoin_()
+            if self._body_ is not None:
+                self._fit_shape_()
             for child in self.children:  # such as an occluder, which borrows the shape
                 child.queue_repaint()
 
-    def _rejoin_(self) -> None:
-        if self._body_ is not None:
-            self._exit_world_()
-            self._activity_changed_()
+    def _mirrored_shape_(self) -> Shape:
+        x, y = self._mirror_
+        return _mirrored(self._shape_, x, y) if x or y else self._shape_
+
+    def _fit_shape_(self) -> None:
+        assert self._body_ is not None
+        if self._body_.shape is not (shape := self._mirrored_shape_()):
+            self._body_.shape = shape
+            self._body_.mass = self._settings_.get("mass")
 
     def _get_motion_(self) -> Motion:
         return self._motion_
@@ -213,7 +232,7 @@ class Body(PhysicsNode, Pickable):
     shape = Property(
         get=_get_shape_,
         set=_set_shape_,
-        doc="Given another, it leaves the world and joins it again, with the same place, velocity and joints.",
+        doc="Given another, it keeps its place, velocity and joints, and the contacts that still touch.",
     )
     motion = Property(
         Motion.DYNAMIC, check=_motion, get=_get_motion_, set=_set_motion_, doc="Dynamic, kinematic or static."
@@ -325,8 +344,7 @@ class Body(PhysicsNode, Pickable):
         assert self._body_ is not None
         self._set_up_(self._body_)
         super()._take_charge_()
-        if self._body_.shape is not self._shape_:
-            self._rejoin_()
+        self._fit_shape_()
 
     def _join_(self) -> None:
         super()._join_()

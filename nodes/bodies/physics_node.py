@@ -17,7 +17,7 @@ from nodes.core.spatial import Rider, dismount, is_at_origin, mount
 from nodes.core.tweens.tween import ChannelTween
 from physics import Motion
 from reactor import Vector, vector_of
-from render import OPACITY, ROTATION, SCALE_X, X, Y
+from render import OPACITY, ROTATION, SCALE_X, SCALE_Y, X, Y
 
 if TYPE_CHECKING:
     from nodes.bodies.attachment import Attachment
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _DYNAMIC = Motion.DYNAMIC  # an enum's member is slow to look up
 _STILL = (0.0, 0.0, 0.0)
+_UNMIRRORED = (False, False)
 
 
 class PhysicsNode(Node, Rider):
@@ -40,6 +41,8 @@ class PhysicsNode(Node, Rider):
     _rates_: Pose = (0.0, 0.0, 0.0)
     """The node's own velocity and spin. A steered node is at its stored pose plus these since `_drifting_since_`."""
     _drifting_since_: float | None = None
+    _mirror_ = _UNMIRRORED
+    """Whether its scale in the world is negative along x and along y, as its body's shape has it."""
     _joined_at_ = -math.inf
     _former_: tuple[tuple[float, physics.Body], ...] = ()
     """Its earlier bodies that queries into the past can still find, and when each was removed."""
@@ -63,6 +66,25 @@ class PhysicsNode(Node, Rider):
 
     def _make_body_(self, pose: dict[str, Any]) -> physics.Body:
         raise NotImplementedError
+
+    def _fit_shape_(self) -> None:
+        """Give its body the node's shape, mirrored as the node is."""
+        raise NotImplementedError
+
+    def _follow_mirror_(self) -> bool:
+        """Mirror its body's shape as the signs of the scales say, and return whether that is a change."""
+        if self._uses_world_axes_() and not self._tweens_:
+            mirror = self._values_[SCALE_X] < 0, self._values_[SCALE_Y] < 0
+        else:
+            mirror = _UNMIRRORED
+            for node in lineage(self):
+                values = Node._values_at_(node, None)
+                mirror = mirror[0] != (values[SCALE_X] < 0), mirror[1] != (values[SCALE_Y] < 0)
+        if mirror == self._mirror_ or self._body_ is None:
+            return False
+        self._mirror_ = mirror
+        self._fit_shape_()
+        return True
 
     # Where it is. Most bodies have no tweens, and no parent that moves, and the shortcuts here are for those.
 
@@ -205,6 +227,8 @@ class PhysicsNode(Node, Rider):
                     rider._carrier_teleported_()
         elif first == ROTATION:
             self._jump_(move=False)
+        else:
+            self._follow_mirror_()
 
     def _jump_(self, *, move: bool = True, turn: bool = True) -> None:
         """Put the body in the world where the node's stored pose says."""
@@ -224,7 +248,8 @@ class PhysicsNode(Node, Rider):
 
     def _carrier_moved_(self) -> None:
         self._in_world_axes_ = None
-        if self._joined_at_ == self._running_loop_.now:  # it is still being set up
+        turned_round = self._follow_mirror_() and not self._free_
+        if turned_round or self._joined_at_ == self._running_loop_.now:  # or it is still being set up
             self._jump_()
         elif self._free_:
             self._resync_()
@@ -233,6 +258,8 @@ class PhysicsNode(Node, Rider):
 
     def _carrier_course_changed_(self) -> None:
         self._in_world_axes_ = None
+        if self._free_:  # steering does this for the others
+            self._follow_mirror_()
         self._steer_soon_()
 
     def _carrier_will_teleport_(self) -> None:
@@ -276,6 +303,8 @@ class PhysicsNode(Node, Rider):
 
     def _tween_changed_(self, tween: ChannelTween) -> None:
         super()._tween_changed_(tween)
+        if SCALE_X <= tween.first < OPACITY:
+            self._follow_mirror_()
         if tween.first > ROTATION or self._body_ is None:
             return
         ended = tween.first not in self._tweens_
@@ -330,6 +359,7 @@ class PhysicsNode(Node, Rider):
             self._in_world_axes_ = self._mount_()
             if math.dist((*self._body_.position, self._body_.rotation), self._pose_at_(None)) > 1e-9:
                 self._jump_()
+            self._follow_mirror_()
             self._choose_leader_()
         self._activity_changed_()
 
@@ -367,6 +397,8 @@ class PhysicsNode(Node, Rider):
         self._body_ = self._make_body_(pose)
         self._body_.user, self._steady_ = self, steady
         self._joined_at_ = self._drifting_since_ = self._running_loop_.now
+        if not is_simple or self._values_[SCALE_X] < 0 or self._values_[SCALE_Y] < 0:
+            self._follow_mirror_()
         if not steady:
             self._choose_leader_()
         elif self._render_link_ is not None:
@@ -388,6 +420,8 @@ class PhysicsNode(Node, Rider):
             scene.world.remove(body)
         self._body_ = self._drifting_since_ = None
         self._free_ = self._steady_ = False
+        if self._mirror_ is not _UNMIRRORED:
+            self._mirror_ = _UNMIRRORED
         self._dismount_()
         if self._render_link_ is not None:
             self._resync_()

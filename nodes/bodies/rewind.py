@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import physics
 from nodes.bodies.attachment import Attachment
-from nodes.bodies.body import Body
+from nodes.bodies.body import Body, SelfMovingBodies
 from nodes.bodies.nodeless import NodelessTrigger
 from nodes.bodies.system import PhysicsSystem
 from nodes.core.lifecycle import lineage, walk
@@ -28,10 +28,8 @@ class _Saved(SceneSnapshot):
 
 
 def take_snapshot(scene: Scene) -> SceneSnapshot:
-    world, motions = scene.world, dict[object, object]()
-    for body in world.bodies:
-        if isinstance(node := body.user, Body) and (motion := node._save_motion_()) is not None:
-            motions[node] = motion
+    world, nodes = scene.world, scene.game.services[SelfMovingBodies].nodes
+    motions: dict[object, object] = {node: node._save_motion_() for node in nodes if scene_of(node) is scene}
     motions |= {joint: joint.user._save_motion_() for joint in world.joints if isinstance(joint.user, Attachment)}
     return _Saved(world.snapshot(), next_entry(scene), motions)
 
@@ -66,7 +64,7 @@ def rewind(scene: Scene, saved: SceneSnapshot) -> None:
 
 
 def _placing(body: physics.Body) -> object:
-    return body.removed, body.position, body.rotation, body.frozen
+    return body.removed, body.position, body.rotation, body.frozen, body.shape
 
 
 def _restore_motion(world: World, saved: physics.Snapshot) -> None:

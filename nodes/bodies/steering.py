@@ -65,6 +65,7 @@ def _steer(node: "PhysicsNode") -> float:
             body.position, body.rotation = wanted[:ROTATION], wanted[ROTATION]
         return math.inf if node._pose_at_(tick) == wanted else tick
 
+    node._follow_mirror_()
     curved, until = _course(node)
     if until - loop.now < SHORTEST_SEGMENT:
         until = tick

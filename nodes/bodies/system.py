@@ -1,12 +1,10 @@
 """The system that runs every scene's physics world on the game's clock."""
 
-import math
 from collections import deque
 
 from nodes.bodies.attachment import Attachment
 from nodes.bodies.body import Body, Departed
 from nodes.bodies.contact import Contact
-from nodes.bodies.handover import ContactHandover
 from nodes.bodies.nodeless import NodelessTrigger
 from nodes.bodies.steering import Steering
 from nodes.core.context import GameContext
@@ -22,7 +20,6 @@ class PhysicsSystem(SceneListener):
 
     def __init__(self, game: GameContext) -> None:
         self.worlds: list[World] = []
-        self.handovers = ContactHandover()
         self._loop = game.runtime.loop
         self._loop.add_system(self, Phase.PHYSICS)
         self._events: deque[Event] = deque()
@@ -49,13 +46,10 @@ class PhysicsSystem(SceneListener):
             return self._loop.now
         steering = self._steering.update()
         own_event = self._loop.now if self._departed.owner is not None else steering
-        own_event = min(own_event, self.handovers.due)
         reached = self._advance(min(limit, own_event))
         return reached if self._events else own_event
 
     def emit(self, now: float) -> None:
-        if self.handovers.due != math.inf and not self._events:
-            self._events.extend(self.handovers.release(now))  # before destroyed bodies' signals close
         if not self._events:  # a body may be due for steering, which `next_event` does
             self._departed.close()
             return
@@ -63,8 +57,6 @@ class PhysicsSystem(SceneListener):
         if event.joint is not None:
             if isinstance(event.joint.user, Attachment):
                 event.joint.user.broke.emit()
-            return
-        if self.handovers.due != math.inf and self.handovers.absorbs(event):
             return
         a, b = node_of(event.a), node_of(event.b)
         if not isinstance(a, Body) or not isinstance(b, Body):  # put into `scene.world` without a node

@@ -26,7 +26,7 @@ def _kinematic(motion: Motion, name: str) -> Motion:
     return motion
 
 
-def _passed_on(rule: str) -> Callable[["MoverBody"], None]:
+def passed_on(rule: str) -> Callable[["MoverBody"], None]:
     def tell_mover(node: "MoverBody") -> None:
         if node._mover_ is not None:
             setattr(node._mover_, rule, getattr(node, rule))
@@ -49,22 +49,25 @@ class MoverBody(Body):
         set=lambda node, motion: None,
         doc="It is always kinematic.",
     )
+    gravity_scale = Property(
+        1.0, check=number, changed=passed_on("gravity_scale"), doc="Multiplies the scene's gravity."
+    )
     floor_limit = Property(
-        math.radians(46), check=_slope, changed=_passed_on("floor_limit"), doc="The steepest floor, in radians."
+        math.radians(46), check=_slope, changed=passed_on("floor_limit"), doc="The steepest floor, in radians."
     )
     step_height = Property(
-        0.0, check=not_negative, changed=_passed_on("step_height"), doc="The highest step that it walks up, in pixels."
+        0.0, check=not_negative, changed=passed_on("step_height"), doc="The highest step that it walks up, in pixels."
     )
     push_force = Property(
         None,
         check=optional(not_negative),
-        changed=_passed_on("push_force"),
+        changed=passed_on("push_force"),
         doc="The most with which it pushes a dynamic body, in kilogram pixels a second squared.",
     )
     blocked_by = Property(
         None,
         check=optional(layer_names),
-        changed=_passed_on("blocked_by"),
+        changed=passed_on("blocked_by"),
         doc="The layers that stop it. With None, those are all that its own layer meets.",
     )
 
@@ -78,12 +81,12 @@ class MoverBody(Body):
         self._push_(lambda body: setattr(self, "velocity", self.velocity + blow / body.mass))
 
     def _gravity_(self) -> tuple[float, float]:
-        (x, y), scale = self.scene.world.gravity, self._settings_.get("gravity_scale", 1.0)
+        (x, y), scale = self.scene.world.gravity, self.gravity_scale
         return x * scale, y * scale
 
     def _up_(self) -> tuple[float, float] | None:
         x, y = (0.0, 0.0) if self._scene_ is None else self.scene.world.gravity
-        length = math.hypot(x, y) * (1 if self._settings_.get("gravity_scale", 1.0) < 0 else -1)
+        length = math.hypot(x, y) * (1 if self.gravity_scale < 0 else -1)
         return (x / length + 0.0, y / length + 0.0) if length else None
 
     def _checked_shape_(self, shape: Shape) -> Shape:
@@ -91,6 +94,24 @@ class MoverBody(Body):
             kind = type(self).__name__
             raise ValueError(f"the shape of {kind} must be one convex piece, such as a Box or Capsule, not {shape!r}")
         return shape
+
+    def _fit_shape_(self) -> None:
+        assert self._mover_ is not None
+        if self._mover_.shape is not (shape := self._mirrored_shape_()):
+            self._mover_.shape = shape
+            self._mover_.body.mass = self._settings_.get("mass")
+
+    def _take_charge_(self) -> None:
+        assert self._mover_ is not None
+        if self._body_ is self._mover_.body:
+            super()._take_charge_()
+        else:
+            self._replace_mover_()
+
+    def _replace_mover_(self) -> None:
+        """A rewind has brought back a body that it had before it last left the world, and that body has no mover."""
+        self._exit_world_()
+        self._activity_changed_()
 
     def _check_entry_(self, world: physics.World) -> None:
         super()._check_entry_(world)
@@ -104,4 +125,5 @@ class MoverBody(Body):
     def _make_mover_(self, **keywords: Any) -> Mover:
         rules = {rule: getattr(self, rule) for rule in _RULES}
         self._mover_ = Mover(self.scene.world, self._shape_, **keywords, **rules)
+        self._mover_.gravity_scale = self.gravity_scale
         return self._mover_

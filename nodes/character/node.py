@@ -8,13 +8,14 @@ import physics
 from nodes.bodies.body import Body, BodyOptions
 from nodes.bodies.contact import Contact
 from nodes.bodies.steering import Pose
-from nodes.character.mover_body import MoverBody
+from nodes.character.forces import FORCE_SETTINGS, accelerated, fields_around
+from nodes.character.mover_body import MoverBody, passed_on
 from nodes.character.system import CharacterSystem
-from nodes.core.checks import fraction, optional, positive
+from nodes.core.checks import flag, fraction, optional, positive, whole
 from nodes.core.properties import Property
 from nodes.core.queries import node_of
 from nodes.core.registry import register
-from physics import Mover, MoverState, Shape, Touch
+from physics import Motion, Mover, MoverState, Shape, Touch
 from reactor import Pair, Signal, Vector, not_negative, number, pair, vector_of
 from render import ROTATION, X, Y
 
@@ -22,6 +23,7 @@ MOMENT = 1e-9
 """In seconds: sums of ticks that differ by less are equal."""
 _ADRIFT = MoverState((0, 0))
 """Touching nothing."""
+_NO_WALL = (-math.inf, 0.0)
 
 
 class CharacterState(NamedTuple):
@@ -32,6 +34,19 @@ class CharacterState(NamedTuple):
     velocity: tuple[float, float]
     airborne: float
     jumping: bool
+    air_jumps_made: int
+    wall: tuple[float, float]
+    """The seconds since it pressed against a wall, and the side to which that wall faced."""
+    walk_delay: float
+
+
+class BufferedJump(NamedTuple):
+    """A jump that waits for something to jump from."""
+
+    speed: float
+    until: float
+    off_wall: float | None
+    anywhere: bool
 
 
 class CharacterOptions(BodyOptions, total=False):
@@ -41,10 +56,19 @@ class CharacterOptions(BodyOptions, total=False):
     step_height: float
     push_force: float | None
     blocked_by: Iterable[str] | None
+    has_weight: bool
+    pushable: bool
+    air_jumps: int
+    wall_jump_time: float
     coyote_time: float
     jump_buffer: float
     jump_cut: float
     max_fall_speed: float | None
+
+
+def _count(value: int, name: str) -> int:
+    not_negative(value, name)
+    return whole(value, name)
 
 
 @register
@@ -63,7 +87,20 @@ class Character(MoverBody):
     """It has begun to stand on or press against a body, or another character has run into it."""
     crushed = Signal[Body]()
 
-    coyote_time = Property(0.1, check=not_negative, doc="The seconds for which it can jump after walking off a floor.")
+    has_weight = Property(
+        False, check=flag, changed=passed_on("has_weight"), doc="Whether its mass weighs on a dynamic floor."
+    )
+    pushable = Property(
+        False,
+        check=flag,
+        changed=passed_on("pushable"),
+        doc="Whether dynamic bodies knock it back, floors that stop rising throw it, and fields act on it.",
+    )
+    air_jumps = Property(0, check=_count, doc="How many jumps it can make in the air before it lands again.")
+    wall_jump_time = Property(0.15, check=not_negative, doc="The seconds for which a wall jump overrides `walk_at`.")
+    coyote_time = Property(
+        0.1, check=not_negative, doc="The seconds for which it can jump after leaving a floor or wall."
+    )
     jump_buffer = Property(0.1, check=not_negative, doc="The seconds for which a jump waits for a floor.")
     jump_cut = Property(0.5, check=fraction, doc="What `cut_jump` multiplies the upward speed by.")
     max_fall_speed = Property(None, check=optional(positive), doc="In pixels a second.")
@@ -74,9 +111,12 @@ class Character(MoverBody):
     _velocity_ = _approach_ = (0.0, 0.0)  # its own, and that with which it set out on its latest step
     _predicted_ = _ADRIFT, (0.0, 0.0)  # the predicted end of that step, and the velocity there
     _arrived_ = _earlier_ = _ADRIFT  # as of the latest tick, and of the one before
-    _arrives_at_: float | None = None  # this and the next two are in the node's own time
+    _arrives_at_: float | None = None  # this and the next four are in the node's own time
     _stood_at_ = -math.inf
-    _buffered_jump_: tuple[float, float] | None = None  # a jump's speed, and until when it waits
+    _last_wall_ = _NO_WALL  # when it last pressed against a wall, and the side, 1 or -1, to which that faced
+    _walks_from_ = -math.inf
+    _buffered_jump_: BufferedJump | None = None
+    _air_jumps_made_ = 0
     _carried_: tuple[physics.Body, ...] = ()
     _jumping_ = _dropping_ = _tweened_ = False
 
@@ -122,21 +162,34 @@ class Character(MoverBody):
         return self._contact_(self._arrived_.ceiling)
 
     def walk_at(self, speed: float) -> None:
-        """Set the sideways part of its velocity, in pixels a second. When gravity points down, that is x."""
-        (up_x, up_y), side, rise = self._up_() or (0.0, -1.0), number(speed, "speed"), self._rise_()
-        self.velocity = rise * up_x - side * up_y, rise * up_y + side * up_x
+        """Set the sideways part of its velocity, in pixels a second. When gravity points down, that is x.
 
-    def jump(self, speed: float) -> None:
-        """Leave the floor at a speed in pixels a second: on the next step, or on one within `jump_buffer`."""
-        self._buffered_jump_ = positive(speed, "speed"), self.time + self.jump_buffer
+        It does nothing for `wall_jump_time` after a jump from a wall.
+        """
+        side = number(speed, "speed")
+        if self._walks_from_ == -math.inf or self.time >= self._walks_from_ - MOMENT:
+            self._set_side_(side)
+
+    def jump(self, speed: float, *, off_wall: float | None = None, anywhere: bool = False) -> None:
+        """Jump at a speed in pixels a second: on the next step, or on one within `jump_buffer`.
+
+        It jumps from a floor, or else from a wall if `off_wall` gives the speed at which to leave one, or else from
+        the air if it has `air_jumps` left. With `anywhere` it needs none of these, as on a ladder or a rope.
+        """
+        speed, away = positive(speed, "speed"), optional(not_negative)(off_wall, "off_wall")
+        self._buffered_jump_ = BufferedJump(speed, self.time + self.jump_buffer, away, flag(anywhere, "anywhere"))
 
     def cut_jump(self) -> None:
         """Make the jump that is rising, or waiting, a lower one. Call it when the button is let go."""
-        if self._buffered_jump_ is not None:
-            self._buffered_jump_ = self._buffered_jump_[0] * self.jump_cut, self._buffered_jump_[1]
+        if (waiting := self._buffered_jump_) is not None:
+            self._buffered_jump_ = waiting._replace(speed=waiting.speed * self.jump_cut)
         elif self._jumping_ and self._rise_() > 0:
             self._set_rise_(self._rise_() * self.jump_cut)
         self._jumping_ = False
+
+    def apply_force(self, force: Pair, at: Pair | None = None) -> None:
+        """Add to its lasting `force`. It does not turn, so `at` makes no difference."""
+        self.force += pair(force, "force")
 
     def drop(self) -> None:
         """Fall through the one-way platform that it stands on at its next step, if any."""
@@ -152,7 +205,33 @@ class Character(MoverBody):
         (up_x, up_y), (x, y), rise = self._up_() or (0.0, -1.0), self._velocity_, self._rise_()
         self._velocity_ = (x - up_x * rise) + up_x * speed, (y - up_y * rise) + up_y * speed
 
+    def _set_side_(self, speed: float) -> None:
+        (up_x, up_y), rise = self._up_() or (0.0, -1.0), self._rise_()
+        self.velocity = rise * up_x - speed * up_y, rise * up_y + speed * up_x
+
+    def _is_jointed_(self) -> bool:
+        """While a joint holds it its body is dynamic, and the world applies forces and fields."""
+        return self.mover.body.motion is Motion.DYNAMIC
+
+    def _fields_(self) -> list[physics.Field]:
+        return fields_around(self.mover.body) if self.pushable and not self._is_jointed_() else []
+
+    def _gravity_(self) -> tuple[float, float]:
+        for field in reversed(self._fields_()):
+            if field.gravity is not None:
+                return field.gravity[0] * self.gravity_scale, field.gravity[1] * self.gravity_scale
+        return super()._gravity_()
+
+    def _feel_forces_(self, seconds: float) -> bool:
+        """Apply the forces other than gravity, and return whether there are any."""
+        fields = self._fields_()
+        if (not fields and FORCE_SETTINGS.isdisjoint(self._settings_)) or self._is_jointed_():
+            return False
+        self._velocity_ = accelerated(self.mover.body, self._velocity_, fields, self._running_loop_.now, seconds)
+        return True
+
     def _fall_(self, seconds: float) -> None:
+        self._feel_forces_(seconds)
         (x, y), (pull_x, pull_y), limit = self._velocity_, self._gravity_(), self.max_fall_speed
         self._velocity_ = x + pull_x * seconds, y + pull_y * seconds
         if limit is not None and (pull_x or pull_y) and self._rise_() < -limit:
@@ -187,9 +266,12 @@ class Character(MoverBody):
             self._carried_ = tuple(carried)
 
     def _predict_(self, state: MoverState) -> None:
-        self._velocity_ = state.velocity
+        self._velocity_, half_tick = state.velocity, 1 / self._running_loop_.ticks.rate / 2
         if not state.on_floor:
-            self._fall_(1 / self._running_loop_.ticks.rate / 2)
+            self._fall_(half_tick)
+        elif self._feel_forces_(half_tick):  # the floor takes the part that is not sideways
+            up_x, up_y = self._up_() or (0.0, -1.0)
+            self._set_rise_(state.velocity[0] * up_x + state.velocity[1] * up_y)
         self._predicted_ = state, self._velocity_
 
     def _pose_at_(self, time: float | None) -> Pose:
@@ -201,17 +283,32 @@ class Character(MoverBody):
         return (*self.mover.state.position, pose[ROTATION]) if arrives else pose
 
     def _take_off_(self, now: float, tick: float) -> bool:
-        wish, rise = self._buffered_jump_, self._rise_()
+        """Make the jump that is waiting, if there is something to jump from, and return whether it has."""
+        wish, rise, wall = self._buffered_jump_, self._rise_(), self._arrived_.wall
         self._jumping_ = self._jumping_ and rise > 0
         if self.on_floor:  # only walking off earns coyote time
             self._stood_at_ = -math.inf if self._dropping_ or rise > MOMENT else now
-        if wish is not None and (self.on_floor or now - self._stood_at_ <= self.coyote_time + MOMENT):
-            self._set_rise_(max(wish[0], rise))
-            self._buffered_jump_, self._stood_at_, self._jumping_ = None, -math.inf, True
-            return True
-        if wish is not None and now + tick > wish[1] + MOMENT:
-            self._buffered_jump_ = None
-        return False
+            self._last_wall_, self._walks_from_, self._air_jumps_made_ = _NO_WALL, -math.inf, 0
+        elif wall is not None:
+            up_x, up_y = self._up_() or (0.0, -1.0)
+            self._last_wall_ = now, math.copysign(1, wall.normal[1] * up_x - wall.normal[0] * up_y)
+        if wish is None:
+            return False
+        (touched_at, side), grace = self._last_wall_, self.coyote_time + MOMENT
+        if wish.anywhere or self.on_floor or now - self._stood_at_ <= grace:
+            self._air_jumps_made_ = 0
+        elif wish.off_wall is not None and now - touched_at <= grace:
+            self._set_side_(side * wish.off_wall)
+            self._last_wall_, self._walks_from_, self._air_jumps_made_ = _NO_WALL, now + self.wall_jump_time, 0
+        elif self._air_jumps_made_ < self.air_jumps:
+            self._air_jumps_made_ += 1
+        else:
+            if now + tick > wish.until + MOMENT:
+                self._buffered_jump_ = None
+            return False
+        self._set_rise_(max(wish.speed, rise))
+        self._buffered_jump_, self._stood_at_, self._jumping_ = None, -math.inf, True
+        return True
 
     def _arrive_(self) -> None:
         if self._mover_ is None or self._arrives_at_ is None:
@@ -261,22 +358,18 @@ class Character(MoverBody):
             self._ignore_riders_(mover)
             here = mover.predict(MoverState(mover.body.position), (0, 0))
             mover.state = MoverState(mover.body.position, on_floor=here.on_floor)
-            self._arrived_, self._arrives_at_, self._stood_at_ = here, None, -math.inf
+            self._arrived_, self._arrives_at_, self._stood_at_, self._last_wall_ = here, None, -math.inf, _NO_WALL
 
     # Its place among the bodies
 
     def _make_body_(self, pose: dict[str, Any]) -> physics.Body:
-        mover = self._make_mover_(position=pose["position"], up=self._up_())
+        mover = self._make_mover_(
+            position=pose["position"], up=self._up_(), has_weight=self.has_weight, pushable=self.pushable
+        )
         mover.body.rotation, mover.body.angular_velocity = pose["rotation"], self._rates_[ROTATION]
         self._set_up_(mover.body)
         self.game.services[CharacterSystem].enrol(self)
         return mover.body
-
-    def _rejoin_(self) -> None:
-        stood_at = self._stood_at_
-        super()._rejoin_()
-        self._start_over_()
-        self._stood_at_ = stood_at
 
     def _exit_world_(self) -> None:
         super()._exit_world_()
@@ -318,9 +411,9 @@ class Character(MoverBody):
         assert self._body_ is not None
         self._body_.frozen = self._frozen_
         self._set_up_(self._body_)
-        if self._body_ is not self.mover.body:  # one that it had before it last left the world
-            self._exit_world_()
-            self._activity_changed_()
+        if self._body_ is not self.mover.body:
+            self._replace_mover_()
+        self._fit_shape_()
         if self._tweened_:
             self._jump_()
         else:
@@ -329,19 +422,23 @@ class Character(MoverBody):
     def _save_motion_(self) -> CharacterState:
         if self._arrives_at_ is not None and self._step_start_ is not None:
             return self._step_start_
-        return CharacterState(
-            self.mover.state, self._arrived_, self._velocity_, self.time - self._stood_at_, self._jumping_
-        )
+        now, (touched_at, side) = self.time, self._last_wall_
+        jumps = self._jumping_, self._air_jumps_made_, (now - touched_at, side), self._walks_from_ - now
+        return CharacterState(self.mover.state, self._arrived_, self._velocity_, now - self._stood_at_, *jumps)
 
     def _restore_motion_(self, state: CharacterState) -> None:
         if not self._tweened_:
-            self.mover.state, self._arrived_, self._velocity_, airborne, self._jumping_ = state
-            self._stood_at_, self._arrives_at_, self._buffered_jump_ = self.time - airborne, None, None
+            now, (since_wall, side) = self.time, state.wall
+            self.mover.state, self._arrived_, self._velocity_ = state.state, state.arrived, state.velocity
+            self._jumping_, self._air_jumps_made_ = state.jumping, state.air_jumps_made
+            self._last_wall_, self._walks_from_ = (now - since_wall, side), now + state.walk_delay
+            self._stood_at_, self._arrives_at_, self._buffered_jump_ = now - state.airborne, None, None
             self.game.services[CharacterSystem].enrol(self)
 
     def _own_state_(self) -> object:
         stepping = self._velocity_, self._mover_ and self._mover_.state, self.on_floor, self._arrives_at_
-        return super()._own_state_(), stepping, self._stood_at_, self._buffered_jump_, self._jumping_, self._dropping_
+        jumps = self._stood_at_, self._last_wall_, self._walks_from_, self._buffered_jump_, self._air_jumps_made_
+        return super()._own_state_(), stepping, jumps, self._jumping_, self._dropping_
 
 
 def _continues(touch: Touch, earlier: list[Touch]) -> bool:

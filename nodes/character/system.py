@@ -1,8 +1,9 @@
 """When characters step, and when they arrive."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from nodes.bodies.body import SelfMovingBodies
 from nodes.core.context import GameContext
 from nodes.core.queries import node_of
 from reactor import Phase, is_frozen
@@ -32,7 +33,7 @@ class CharacterSystem:
     """A run's characters, and the system that has them arrive just before each tick."""
 
     def __init__(self, game: GameContext) -> None:
-        self.characters: dict[Character, None] = {}
+        self.characters = cast("dict[Character, None]", game.services[SelfMovingBodies].nodes)
         self._loop = loop = game.runtime.loop
         self._ticks = loop.ticks
         self._departures = _Departures(self.characters)

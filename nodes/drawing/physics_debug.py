@@ -46,7 +46,7 @@ class PhysicsDiagram:
     """Draws a scene's physics with a pen: anything that has the `line` and `circle` of a `Sketch`."""
 
     def __init__(self) -> None:
-        self._outlines: dict[physics.Body, Floats] = {}
+        self._outlines: dict[physics.Shape, Floats] = {}
 
     def draw(self, scene: Scene, pen: Any, shapes: bool = True, contacts: bool = True, joints: bool = True) -> None:
         world, camera = scene.world, scene.active_camera
@@ -64,12 +64,14 @@ class PhysicsDiagram:
 
     def _draw_shapes(self, world: physics.World, bodies: list[physics.Body], pen: Any, pixel: float) -> None:
         known = self._outlines
-        self._outlines = {body: known[body] if body in known else shape_outline(body.shape) for body in bodies}
-        counts = [len(lines) for lines in self._outlines.values()]
+        shapes = [body.shape for body in bodies]
+        self._outlines = {shape: known[shape] if shape in known else shape_outline(shape) for shape in set(shapes)}
+        outlines = [self._outlines[shape] for shape in shapes]
+        counts = [len(lines) for lines in outlines]
         poses = np.frombuffer(cast(bytes, world.poses())).reshape(-1, 3)
         x, y, angle = poses[np.repeat([body.slot for body in bodies], counts)].T
         # As complex numbers, turning is a product.
-        ends = np.concatenate(list(self._outlines.values())).view(complex) * np.exp(1j * angle)[:, None]
+        ends = np.concatenate(outlines).view(complex) * np.exp(1j * angle)[:, None]
         points = (ends + (x + 1j * y)[:, None]).view(float)
         colors = [TRIGGER if body.trigger else ASLEEP if body.asleep else BY_MOTION[body.motion] for body in bodies]
         pen.line(points[:, :2], points[:, 2:], np.repeat(colors, counts, axis=0), width=1.25 * pixel)

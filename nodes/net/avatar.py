@@ -8,7 +8,6 @@ from typing import Any, ClassVar, Generic, TypeVar, Unpack, cast, get_args
 import msgspec
 
 import physics
-from exactmath import cos
 from nodes.bodies.body import BodyOptions
 from nodes.character.mover_body import MoverBody
 from nodes.core.channels import Values
@@ -19,7 +18,7 @@ from nodes.core.tweens.tween import Tween
 from nodes.net.commands import Command, require_limits
 from nodes.net.deltas import LARGEST_SLOT, Record
 from nodes.net.replicated import ON_FLOOR, Replicated
-from physics import Motion, Mover, MoverState, Shape, Touch
+from physics import Mover, MoverState, Shape
 from reactor import Input, Pair, Vector, looking_back, pair
 from reactor.net import Peer, encode
 from render import ROTATION, SCALE_X, X
@@ -190,12 +189,10 @@ class Avatar(Replicated, MoverBody, Generic[C]):
         (vx, vy), state = self._velocity_, MoverState(self._step_pose_[:2], (0, 0), self._on_floor_, self._carry_)
         for _ in range(round(seconds / tick)):
             wanted = vx + fall_x, vy + fall_y
-            state = mover.predict(state, wanted)
+            state = mover.predict(state, wanted) if self._is_replica_ else mover.push(state, wanted)
             vx, vy = state.velocity
             if not state.on_floor:
                 vx, vy = vx + fall_x, vy + fall_y
-            if not self._is_replica_:
-                _push(mover, state.touches, wanted, tick)
         self._step_pose_[:2], self._velocity_, self._carry_ = state.position, (vx, vy), state.carry
         self._on_floor_ = state.on_floor
         if max(map(abs, slots := self._pack_motion_())) > LARGEST_SLOT:
@@ -285,14 +282,3 @@ class Avatar(Replicated, MoverBody, Generic[C]):
 
     def _own_state_(self) -> object:
         return super()._own_state_(), self._step_pose_ and self._save_state_()
-
-
-def _push(mover: Mover, touches: list[Touch], wanted: tuple[float, float], tick: float) -> None:
-    """Speed up the dynamic bodies that the avatar has walked into, toward the avatar's own speed."""
-    for touch in touches:
-        if touch.body.motion is Motion.DYNAMIC:
-            away = -Vector(*touch.normal)
-            (body_vx, body_vy), up = touch.body.velocity, mover.up or (0.0, 0.0)
-            lag = (wanted[0] - body_vx) * away.x + (wanted[1] - body_vy) * away.y
-            if lag > 0 and abs(away.x * up[0] + away.y * up[1]) < cos(mover.floor_limit):
-                touch.body.apply_impulse(away * min(lag * touch.body.mass, mover.push_force * tick))

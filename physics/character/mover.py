@@ -1,20 +1,21 @@
 """The mover: the public face of a character's motion."""
 
 from collections.abc import Iterable
-from math import nan, radians, sqrt
+from math import nan, radians
 from typing import Final
 
 from physics import arguments
 from physics.arguments import Number, Pair
 from physics.body import Body
-from physics.character.hull import norm
-from physics.character.legs import Legs
-from physics.character.outlines import Figure
-from physics.character.passage import Passage
-from physics.character.stance import Stance
-from physics.character.state import MoverState, Touch
-from physics.character.survey import Survey
-from physics.character.traffic import traffic_of
+from physics.character.active_move import ActiveMove
+from physics.character.dynamic_contacts import DynamicContacts
+from physics.character.floor_rules import FloorRules
+from physics.character.kinematic_paths import kinematic_paths_of
+from physics.character.minkowski import norm
+from physics.character.obstacle_query import ObstacleQuery
+from physics.character.shapes import MoverShape
+from physics.character.state import MoverState
+from physics.character.substeps import Substeps
 from physics.geometry.shapes import Shape
 from physics.motion import Motion
 from physics.world import World
@@ -27,8 +28,8 @@ STRENGTH: Final = 100.0
 class Mover:
     """A convex shape that goes where it is told, as far as the world lets it. Call `step` once on every tick.
 
-    It adds a kinematic `body` to the world. `up` is the direction of jumps in a side view, or None for a view from
-    above. The other keywords are its properties.
+    It adds a `body` to the world, which is kinematic unless a joint holds it. `up` is the direction of jumps in a side
+    view, or None for a view from above. The other keywords are its properties.
     """
 
     def __init__(
@@ -41,68 +42,83 @@ class Mover:
         floor_limit: Number = FLOOR_LIMIT,
         step_height: Number = 0.0,
         push_force: Number | None = None,
+        has_weight: object = False,
+        pushable: object = False,
         layer: str = "default",
         blocked_by: Iterable[str] | None = None,
     ) -> None:
         given: object = world
         if not isinstance(given, World):
             raise TypeError(f"world must be a World, not {given!r}")
-        figure, layers = Figure(shape), _checked_layers(world, blocked_by)
+        own, layers = MoverShape(shape), _checked_layers(world, blocked_by)
         height = arguments.non_negative("step_height", step_height)
-        self._stance = Stance(_checked_up(up), _checked_floor_limit(floor_limit), height)
+        self._rules = FloorRules(_checked_up(up), _checked_floor_limit(floor_limit), height)
         self._push_force = _checked_force(push_force)
-        body = world.add(figure, motion=Motion.KINEMATIC, position=arguments.pair("position", position), layer=layer)
+        body = world.add(own, motion=Motion.KINEMATIC, position=arguments.pair("position", position), layer=layer)
+        body._state.character = True
         self.body: Final[Body] = body
         """What triggers, queries and dynamic bodies meet. Remove it from the world to be done with the mover."""
         self._world: Final = world
-        self._figure: Final = figure
         self._tick: Final = 1.0 / world.tick_rate
-        traffic = traffic_of(world._simulation)
-        self._survey: Final = Survey(world, body, figure, traffic)
-        self._passage: Final = Passage(world, body, figure, self._survey, traffic)
-        self._survey.layers = layers
+        paths = kinematic_paths_of(world._simulation)
+        self._query: Final = ObstacleQuery(world, body, own, paths)
+        self._contacts: Final = DynamicContacts(world, body, self._query)
+        self._move: Final = ActiveMove(world, body, self._query, self._contacts, paths)
+        self._query.layers, self._query.pushable, self._contacts.has_weight = layers, bool(pushable), bool(has_weight)
 
     @property
     def state(self) -> MoverState:
         """As of the end of the latest step. Setting it is a teleport, after which the body stands until the next.
 
-        If a kinematic body nearby changes course during the step, the world's next `advance` brings it up to date.
+        If a body or a joint does what the step did not foresee, the world's `advance` brings it up to date.
         """
-        return self._passage.state
+        return self._move.state
 
     @state.setter
     def state(self, value: MoverState) -> None:
         self.body.position = _checked_state(value).position
-        self.body.velocity = (0.0, 0.0)
-        self._passage.state = value
-        self._passage.abandon()
+        if self.body.motion is not Motion.DYNAMIC:  # a jointed body goes on swinging
+            self.body.velocity = (0.0, 0.0)
+        self._move.state = value
+        self._move.abandon()
+
+    @property
+    def shape(self) -> Shape:
+        """One convex piece. A new one keeps the body's joints and overlaps, and counts from the next step."""
+        return self._fitted_shape().given
+
+    @shape.setter
+    def shape(self, value: Shape) -> None:
+        if value is not self.shape:
+            self.body.shape = MoverShape(value)
+            self._fitted_shape()
 
     @property
     def up(self) -> tuple[float, float] | None:
         """Of length 1. With None there are no floors or ceilings, only walls."""
-        return self._stance.up
+        return self._rules.up
 
     @up.setter
     def up(self, value: Pair | None) -> None:
-        self._stance = Stance(_checked_up(value), self.floor_limit, self.step_height)
+        self._rules = FloorRules(_checked_up(value), self.floor_limit, self.step_height)
 
     @property
     def floor_limit(self) -> float:
         """The steepest slope that is a floor, in radians."""
-        return self._stance.floor_limit
+        return self._rules.floor_limit
 
     @floor_limit.setter
     def floor_limit(self, value: Number) -> None:
-        self._stance = Stance(self.up, _checked_floor_limit(value), self.step_height)
+        self._rules = FloorRules(self.up, _checked_floor_limit(value), self.step_height)
 
     @property
     def step_height(self) -> float:
         """The highest step that it walks up, and keeps to the floor walking down, in lengths."""
-        return self._stance.step_height
+        return self._rules.step_height
 
     @step_height.setter
     def step_height(self, value: Number) -> None:
-        self._stance = Stance(self.up, self.floor_limit, arguments.non_negative("step_height", value))
+        self._rules = FloorRules(self.up, self.floor_limit, arguments.non_negative("step_height", value))
 
     @property
     def push_force(self) -> float:
@@ -118,22 +134,49 @@ class Mover:
         self._push_force = _checked_force(value)
 
     @property
+    def has_weight(self) -> bool:
+        """Whether its body's mass weighs on a dynamic floor."""
+        return self._contacts.has_weight
+
+    @has_weight.setter
+    def has_weight(self, value: object) -> None:
+        self._contacts.has_weight = bool(value)
+
+    @property
+    def pushable(self) -> bool:
+        """Whether a dynamic body that runs into it knocks it back, and a rising floor that stops throws it."""
+        return self._query.pushable
+
+    @pushable.setter
+    def pushable(self, value: object) -> None:
+        self._query.pushable = bool(value)
+
+    @property
+    def gravity_scale(self) -> float:
+        """The multiple of the world's gravity that the caller adds. Its weight on floors and joints follows from it."""
+        return self._contacts.gravity_scale
+
+    @gravity_scale.setter
+    def gravity_scale(self, value: Number) -> None:
+        self._contacts.gravity_scale = arguments.number("gravity_scale", value)
+
+    @property
     def blocked_by(self) -> tuple[str, ...] | None:
         """The layers that stop it, or None for all that its own meets. The rest still give its body events."""
-        return self._survey.layers
+        return self._query.layers
 
     @blocked_by.setter
     def blocked_by(self, value: Iterable[str] | None) -> None:
-        self._survey.layers = _checked_layers(self._world, value)
+        self._query.layers = _checked_layers(self._world, value)
 
     @property
     def ignored(self) -> tuple[Body, ...]:
         """Bodies that neither stop it nor push it, such as those that it carries."""
-        return self._survey.ignored
+        return self._query.ignored
 
     @ignored.setter
     def ignored(self, value: Iterable[Body]) -> None:
-        self._survey.ignored = _checked_bodies(value)
+        self._query.ignored = _checked_bodies(value)
 
     def step(self, velocity: Pair, *, drop: object = False) -> MoverState:
         """Send the body to where it will be in one tick, and return its state there.
@@ -142,21 +185,21 @@ class Mover:
         `drop` it falls through a one-way platform that it stands on.
         """
         vx, vy = arguments.pair("velocity", velocity)
-        body, state = self.body, self._passage.state
-        x, y = body.position
+        shape = self._get_ready()
+        self._move.update()
+        self._fit_motion()
+        start, (x, y) = self._move.state, self.body.position
         # The state's position is preferred, since the body's has been rounded in a way that depends on the time.
-        astray = norm(x - state.position[0], y - state.position[1])
-        if astray > 0.01 * self._figure.give:
-            is_near = astray <= self._figure.bound
-            state = MoverState((x, y), state.velocity, state.on_floor, state.carry) if is_near else MoverState((x, y))
-        self._get_ready()
-        self._passage.set_out(state, vx, vy, bool(drop), self._stance)
-        state = self._passage.state
-        self._figure.stepped_at = self._world._simulation.now
-        for touch in state.touches:
-            if touch.body.motion is Motion.DYNAMIC and self._stance.is_wall(touch.normal[0], touch.normal[1]):
-                self._push(touch, vx, vy)
-        return state
+        astray = norm(x - start.position[0], y - start.position[1])
+        if astray > 0.01 * shape.margin:
+            is_near = astray <= shape.bound
+            start = MoverState((x, y), start.velocity, start.on_floor, start.carry) if is_near else MoverState((x, y))
+        self._move.begin(start, vx, vy, bool(drop), self._rules)
+        shape.stepped_at = self._world._simulation.now
+        end = self._move.state
+        self._contacts.push(end, vx, vy, self._rules)
+        self._contacts.press(start, end, vx, vy, self._rules)
+        return end
 
     def predict(
         self, state: MoverState, velocity: Pair, *, drop: object = False, at: Number | None = None
@@ -168,36 +211,41 @@ class Mover:
         """
         vx, vy = arguments.pair("velocity", velocity)
         ahead = 0.0 if at is None else arguments.number("at", at) - self._world.time
-        self._survey.prepare(ahead, nan if ahead else self._world._simulation.now, None)
+        self._query.prepare(ahead, nan if ahead else self._world._simulation.now, None, None)
         self._get_ready()
-        return Legs(self._survey, self._figure).take(
-            _checked_state(state), vx, vy, bool(drop), self._stance, self._tick
-        )
+        return Substeps(self._query).take(_checked_state(state), vx, vy, bool(drop), self._rules, self._tick)
 
-    def _get_ready(self) -> None:
-        self._survey.strength = self.push_force
-        self._figure.turn_to(self.body.rotation)
+    def push(self, state: MoverState, velocity: Pair) -> MoverState:
+        """A `predict` that also pushes dynamic bodies as a `step` does, for a caller that moves the body itself."""
+        vx, vy = arguments.pair("velocity", velocity)
+        end = self.predict(state, velocity)
+        self._contacts.update_exceptions(state, end, self._tick, self._rules)
+        self._contacts.push(end, vx, vy, self._rules)
+        return end
 
-    def _push(self, touch: Touch, vx: float, vy: float) -> None:
-        """Bring a body toward the mover's own speed. The solver does the rest, so walls and friction have their say."""
-        (nx, ny), (body_vx, body_vy) = touch.normal, touch.body.velocity
-        x, y = self._stance.deflection(nx, ny)
-        if x * nx + y * ny > 0.0:
-            x, y = -x, -y
-        carry_x, carry_y = self._passage.state.carry
-        lag = (vx + carry_x - body_vx) * x + (vy + carry_y - body_vy) * y
-        if lag > 0.0 and vx * x + vy * y > 0.0 and not self._is_too_heavy(touch.body):
-            impulse = min(lag * touch.body.mass, self.push_force * self._tick)
-            touch.body.apply_impulse((x * impulse, y * impulse))
+    def _get_ready(self) -> MoverShape:
+        shape = self._fitted_shape()
+        shape.turn_to(self.body.rotation)
+        self._query.push_force = self.push_force
+        return shape
 
-    def _is_too_heavy(self, body: Body) -> bool:
-        """Whether friction holds a body at rest against the push. A series of impulses would make it creep."""
-        if self.up is None or body.shape.round or body.velocity != (0.0, 0.0):
-            return False
-        grips = [other.friction for other in body.touching() if other is not self.body and not other.trigger]
-        gravity_x, gravity_y = self._world.gravity
-        weight = body.mass * abs(body.gravity_scale * self._stance.rise(gravity_x, gravity_y))
-        return len(grips) > 0 and sqrt(body.friction * min(grips)) * weight > self.push_force
+    def _fitted_shape(self) -> MoverShape:
+        """The body's shape, which a write to the body or a restore may have replaced."""
+        shape, query = self.body.shape, self._query
+        if shape is not query.shape:
+            own = shape if isinstance(shape, MoverShape) else MoverShape(shape)
+            own.stepped_at = query.shape.stepped_at
+            own.turn_to(self.body.rotation)
+            self.body.shape = query.shape = own
+        return query.shape
+
+    def _fit_motion(self) -> None:
+        """A joint has to be able to move the body, so while it has one it is dynamic, and the mover follows it."""
+        body = self.body
+        if body._state.links:
+            body.fixed_rotation, body.motion = True, Motion.DYNAMIC
+        elif body.motion is Motion.DYNAMIC:
+            body.motion = Motion.KINEMATIC
 
 
 def _checked_floor_limit(value: object) -> float:

@@ -1,10 +1,13 @@
 """What a mover's step starts from, and what it found."""
 
+from __future__ import annotations
+
 from typing import Final
 
 from physics import arguments
 from physics.arguments import Pair
 from physics.body import Body
+from physics.character.minkowski import Point
 
 
 class Touch:
@@ -42,6 +45,8 @@ class MoverState:
         """All that it ran into, was pushed by or stands on, in the order met."""
         self.crushed_by: Body | None = None
         """A body that it is left inside, for want of room."""
+        # On a dynamic floor, the downward speed of a mover with weight that the floor has yet to take up.
+        self._falling = 0.0
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, MoverState) and self._saved() == other._saved()
@@ -51,6 +56,13 @@ class MoverState:
 
     def __repr__(self) -> str:
         return f"MoverState{self._saved()}"
+
+    def _changed(self, position: Point, velocity: Point, on_floor: bool, carry: Point) -> MoverState:
+        """A state with other values, and the same contacts."""
+        state = MoverState(position, velocity, on_floor, carry)
+        state.floor, state.wall, state.ceiling = self.floor if on_floor else None, self.wall, self.ceiling
+        state.touches, state.crushed_by, state._falling = self.touches.copy(), self.crushed_by, self._falling
+        return state
 
     def _saved(self) -> tuple[object, ...]:
         return self.position, self.velocity, self.on_floor, self.carry

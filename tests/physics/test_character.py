@@ -218,6 +218,26 @@ def test_a_jump_lands_on_a_one_way_platform_only_if_its_feet_clear_it(shape, fee
     assert states[-1].position == approx((120, -7 if lands else feet - 7 + 52.5))
 
 
+def one_way_ramp(course, rise):
+    """Twelve tiles that go up to the right from the origin."""
+    course.block(-400, 0, 800, 16)
+    for i in range(12):
+        course.add(Polygon([(0, 0), (16, -rise), (16, 0)]), position=(16 * i, -rise * i), one_way=(0, -1))
+
+
+@every_shape
+@pytest.mark.parametrize(("rise", "speed"), [(2, 120), (4, 120), (4, 900), (16, 120)])
+def test_it_walks_under_a_one_way_ramp_of_tiles_and_then_up_it(shape, rise, speed):
+    course, ticks = Course(shape, (220, -7)), 14_400 // speed
+    one_way_ramp(course, rise)
+    states = course.run(ticks, -speed)
+    assert all(state.wall is None and state.position[1] == approx(-7, abs=0.02) for state in states)
+    states = course.run(ticks // 2, speed)
+    assert all(state.on_floor and state.wall is None for state in states)
+    assert states[-1].position[0] == approx(100)
+    assert states[-1].position[1] < -7 - 100 * rise / 16
+
+
 @every_shape
 def test_it_drops_through_one_platform_and_no_more(shape):
     course = Course(shape, (1, -7))

@@ -34,8 +34,8 @@ NOT_ARITHMETIC = (
     "reactor/saves/codecs/numeric.py",  # which stores complex numbers and glm's types
     "reactor/time/trio_internals.py",  # which stands in for trio's generator
 )
-NOT_YET_EXACT = ("physics/", "nodes/character/")
-ALREADY_EXACT = ("physics/paths/", "physics/cloth.py")
+NOT_YET_EXACT = ("physics/",)
+ALREADY_EXACT = ("physics/character/", "physics/paths/", "physics/cloth.py")
 
 FUNCTIONS = r"(arc|a)?(sin|cos|tan)h?|(arc|a)tan2|exp(2|m1)?|log(1p|2|10)?|pow|cbrt"
 INEXACT = re.compile(

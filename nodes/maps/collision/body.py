@@ -6,11 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import physics
 from nodes.bodies.body import Body
-from nodes.bodies.system import PhysicsSystem
 from nodes.core.affine import IDENTITY, Affine, Point
 from nodes.core.channels import Values
 from nodes.core.lifecycle import lineage
-from nodes.core.queries import node_of
 from nodes.core.scene import Scene
 from nodes.core.spatial import is_at_origin
 from nodes.core.state import channel_tweens, is_active, scene_of
@@ -26,9 +24,6 @@ from render import OPACITY, ROTATION, SCALE_X
 if TYPE_CHECKING:
     from nodes.maps.collision.collider_set import TileCollider
 
-_NEAR = 0.006
-"""How near a body has to be, in metres, to keep a contact: a little more than the gap at which one ends."""
-
 
 class MapBody(Body, OutlineLender):
     """Some cells of a tile layer, or an object. It is in a group named as their class, and follows the map's scale."""
@@ -40,7 +35,6 @@ class MapBody(Body, OutlineLender):
     _collider_: "TileCollider | None" = None
     _inherited_: physics.Body | None = None  # the body that it is about to take over from its collider
     _stretch_ = IDENTITY
-    _replacing_ = False
     _resizing_: Connection | None = None
     """Its connection to the ticks, while a tween changes its size."""
 
@@ -73,8 +67,8 @@ class MapBody(Body, OutlineLender):
     def _stand_for_(self, collider: "TileCollider") -> None:
         """Become a child of the collider's set, and take over the collider's body if that is in the world."""
         owner, self._collider_, self._stretch_ = collider.owner, collider, collider.stretch
-        if collider.body is not None:
-            self._shape_ = collider.body.shape
+        if collider.outline is not None:
+            self._shape_ = collider.outline
         if collider in owner.colliders:
             self._inherited_ = collider.body if is_active(owner) else None
             owner.adopt(self)
@@ -104,10 +98,6 @@ class MapBody(Body, OutlineLender):
         if self._collider_ is not None and self._collider_ in self._collider_.owner.colliders:
             return is_at_origin(self._parent_)  # its set passes the carriers' moves on
         return super()._mount_()
-
-    def _dismount_(self) -> None:
-        if not self._replacing_:  # a replacement may come while a carrier is going through its riders
-            super()._dismount_()
 
     def _is_in_use_(self) -> bool:
         return bool(self.report or self._children_ or self._joints_ or self.touching)
@@ -165,7 +155,7 @@ class MapBody(Body, OutlineLender):
 
     def _steer_soon_(self) -> None:
         """A shape cannot grow, so while a tween resizes the body, it gets a new one on each tick and at the end."""
-        if self._body_ is not None and not self._gone_ and not self._replacing_ and self._inherited_ is None:
+        if self._body_ is not None and not self._gone_ and self._inherited_ is None:
             if self._is_being_resized_():
                 self._resizing_ = self._resizing_ or self.game.tick.connect(self._resize_, owner=self)
             else:
@@ -183,21 +173,16 @@ class MapBody(Body, OutlineLender):
             self._resizing_ = None
         self._follow_scale_()
 
-    def _take_charge_(self) -> None:
-        assert self._body_ is not None
-        if self._body_.shape is not self._shape_:
-            self._replace_body_()
-        super()._take_charge_()
-
     def _reshape_(self, geometries: tuple[Geometry, ...]) -> None:
         self._geometries_, self._shape_ = geometries, scaled_shape(geometries, self._stretch_)
         if self._body_ is not None:
-            self._replace_body_()
+            self._fit_shape_()
 
     def _follow_scale_(self) -> None:
         if self._body_ is not None and self._fit_():
             self._jump_()
-            self._replace_body_()
+            self._fit_shape_()
+            self._joined_at_ = self._running_loop_.now  # so that a move in the same instant is a jump too
 
     def _fit_(self) -> bool:
         """Give its shape the scale that the node has in the world, and say whether that is a change."""
@@ -206,20 +191,9 @@ class MapBody(Body, OutlineLender):
         self._stretch_, self._shape_ = stretch, scaled_shape(self._geometries_, stretch)
         return True
 
-    def _replace_body_(self) -> None:
-        """Give the node a new body in the world, with which its joints and its contacts go on."""
-        old, world, loop = self._body_, self.scene.world, self._running_loop_
-        assert old is not None
-        touched = [other for other in old.touching() if isinstance(node_of(other), Body)]
-        self._replacing_ = True
-        self._exit_world_()
-        self._replacing_ = False
-        self._activity_changed_()
-        assert self._body_ is not None
-        self._body_.motion = old.motion
-        margin = _NEAR * self.scene.unit
-        staying = [other for other in touched if _is_near(other, self._body_, world, margin)]
-        self.game.services[PhysicsSystem].handovers.expect(old, staying, loop.ticks.next_time + 1 / loop.ticks.rate)
+    def _follow_mirror_(self) -> bool:
+        """Its shape has the whole of its scale already, signs included."""
+        return False
 
 
 def scaled_shape(geometries: tuple[Geometry, ...], stretch: Affine) -> physics.Shape:
@@ -235,9 +209,3 @@ def stretch_of(transform: Affine, angle: float) -> Affine:
 @functools.lru_cache(maxsize=64)
 def _stretch(a: float, b: float, c: float, d: float, angle: float) -> Affine:
     return Affine(*(round(value, 9) + 0.0 for value in then(Affine(a, b, c, d), turn(-angle))))
-
-
-def _is_near(other: physics.Body, body: physics.Body, world: physics.World, margin: float) -> bool:
-    x, y = other.position
-    shifts = ((margin, margin), (margin, -margin), (-margin, margin), (-margin, -margin))
-    return any(body in world.overlap(other.shape, (x + dx, y + dy), other.rotation, triggers=True) for dx, dy in shifts)

@@ -30,14 +30,16 @@ class BodyPlacement(NamedTuple):
 class TileCollider(LazyNode):
     """The merged cells that one body stands for."""
 
-    __slots__ = ("body", "entry", "made", "owner", "shape", "spans", "stretch")
+    __slots__ = ("body", "entry", "made", "outline", "owner", "shape", "spans", "stretch")
     name = "MapBody"  # as a server's dump calls it
 
     def __init__(self, owner: "ColliderSet", shape: TileShape, spans: Spans) -> None:
         self.owner, self.shape, self.spans = owner, shape, spans
         self.made: MapBody | None = None
         self.body: physics.Body | None = None
-        """The last body that it had before its node was made. That body's shape has the `stretch`."""
+        """The last body that it had before its node was made."""
+        self.outline: physics.Shape | None = None
+        """The shape that it gave that body, which has the `stretch`."""
         self.stretch = IDENTITY
         self.entry = 0
 
@@ -76,22 +78,21 @@ class TileCollider(LazyNode):
             leave_group(scene, group, self)
 
     def place(self, world: physics.World, placement: BodyPlacement) -> None:
-        """Do to its body what its node would do: add it, jump it, or replace it with one of another size."""
+        """Do to its body what its node would do: add it, jump it, or give it a shape of another size."""
         geometries, origin = self.shape.placed(self.spans)
         body, position, angle = self.body, placement.transform.point(origin), placement.angle
-        if body is not None and not body.removed:
-            is_resized = placement.stretch != self.stretch
-            if is_resized and body.touching():
-                self.node()  # only a node can hand its contacts over to a new body
-                return
-            if is_resized or math.dist((*body.position, body.rotation), (*position, angle)) > 1e-9:
-                body.position, body.rotation = position, angle
-            if not is_resized:
-                return
-            world.remove(body)
-        shape, options = scaled_shape(geometries, placement.stretch), self.shape.settings.options
-        self.body = world.add(shape, motion=Motion.STATIC, position=position, rotation=angle, **options)
-        self.body.user, self.stretch = self, placement.stretch
+        options, is_resized = self.shape.settings.options, placement.stretch != self.stretch
+        if is_resized or self.outline is None:
+            self.outline, self.stretch = scaled_shape(geometries, placement.stretch), placement.stretch
+        if body is None or body.removed:
+            self.body = world.add(self.outline, motion=Motion.STATIC, position=position, rotation=angle, **options)
+            self.body.user = self
+            return
+        if is_resized or math.dist((*body.position, body.rotation), (*position, angle)) > 1e-9:
+            body.position, body.rotation = position, angle
+        if is_resized:
+            body.shape = self.outline
+            body.mass = options.get("mass")
 
 
 class ColliderSet(Node, Rider):

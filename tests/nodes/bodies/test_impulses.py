@@ -21,7 +21,7 @@ async def test_a_push_on_a_kinematic_body_says_what_to_do_instead(scene, push, a
     for lift in (Body(Circle(5), motion=Motion.KINEMATIC), scene.add(Body(Circle(5), motion=Motion.KINEMATIC))):
         with pytest.raises(ValueError, match=f"is kinematic, so .* cannot move it: set its {rate}"):
             getattr(lift, push)(amount)
-    if push != "apply_impulse":
+    if push == "apply_angular_impulse":
         with pytest.raises(ValueError, match="is kinematic"):
             getattr(Character(Circle(5)), push)(amount)
 

@@ -29,7 +29,7 @@ async def test_a_body_in_flight_keeps_its_path_and_lands_on_its_new_shape(play):
     assert ball.mass == approx(3.14159 * 0.2**2, rel=1e-4)
 
 
-async def test_what_it_touched_is_left_and_entered_again_and_its_joints_hold(play):
+async def test_what_it_still_touches_stays_entered_and_its_joints_hold(play):
     yard = await play(Yard())
     ball = yard.add(Body(Circle(5), position=(0, -100)))
     yard.add(DistanceJoint(ball, None, position=(0, -150)))
@@ -38,7 +38,7 @@ async def test_what_it_touched_is_left_and_entered_again_and_its_joints_hold(pla
     await trio.sleep(0.1)
     ball.shape = Box(4, 4)
     await trio.sleep(1)
-    assert (len(enters), len(exits), ball.y) == (2, 1, approx(-100, abs=0.1))
+    assert (len(enters), len(exits), ball.y) == (1, 0, approx(-100, abs=0.1))
 
 
 async def test_a_character_grows_in_its_stride_without_landing_again(play):
@@ -86,3 +86,15 @@ async def test_a_shape_that_will_not_do_is_refused_and_changes_nothing(play):
     with pytest.raises(ValueError, match="one convex piece"):
         hero.shape = Compound(Box(1, 9), Box(9, 1))
     assert hero.shape is shape
+
+
+async def test_a_blast_that_grows_and_a_hero_who_crouches_in_it_enter_once(play):
+    yard = await play(Yard())
+    hero = yard.add(Character(standing(24)))
+    blast = yard.add(Body(Circle(100), position=(0, -110), motion=Motion.STATIC, trigger=True))
+    enters, exits = play.watch(hero.trigger_entered), play.watch(hero.trigger_exited)
+    for step in range(6):
+        await trio.sleep(0.04)
+        blast.shape, hero.shape = Circle(101 + step), standing(12 if step % 2 else 24)
+    await trio.sleep(0.1)
+    assert (len(enters), exits) == (1, [])

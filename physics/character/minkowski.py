@@ -1,4 +1,4 @@
-"""All the places at which a mover would overlap one convex part, so that the mover itself can be taken for a point."""
+"""The Minkowski sum of an obstacle and a reflected mover, against which the mover can be treated as a point."""
 
 from math import inf, sqrt
 from typing import Final
@@ -13,7 +13,7 @@ FLUSH: Final = 0.999
 
 
 class Edge:
-    """It runs from (x, y) along (-ny, nx)."""
+    """An edge with the outward normal (nx, ny), which runs from (x, y) along (-ny, nx)."""
 
     def __init__(self, x: float, y: float, dx: float, dy: float) -> None:
         length = sqrt(dx * dx + dy * dy)
@@ -24,7 +24,7 @@ class Edge:
         self.length: Final = length
 
 
-class Hull:
+class MinkowskiSum:
     """The Minkowski sum of two convex outlines, in order of increasing angle, rounded by `radius`.
 
     `measure` leaves its result in fields: the signed distance, and the direction in which that grows.
@@ -58,7 +58,10 @@ class Hull:
             y += dy
 
     def measure(self, x: float, y: float) -> None:
-        """Off a sharp corner the distance is that from a face's line, which is a lower bound and convex too."""
+        """Find the distance and the normal for a point.
+
+        Off a sharp corner the distance is that from a face's line, which is a lower bound and convex too.
+        """
         furthest = -inf
         for edge in self._edges:
             height = (x - edge.x) * edge.nx + (y - edge.y) * edge.ny
@@ -143,7 +146,7 @@ def span(corners: list[Point], nx: float, ny: float, tolerance: float) -> Point:
 
 
 def _first_corner(corners: list[Point]) -> int:
-    """The one from which the edges' angles run from 0 to a full turn."""
+    """The index of the corner from which the edges' angles run from 0 to a full turn."""
     best = 0
     for i in range(1, len(corners)):
         x, y = corners[i]

@@ -3,35 +3,36 @@
 from math import inf
 from typing import Final
 
-from physics.character.hull import Point, extent, norm
-from physics.character.obstacle import Meeting, Obstacle
-from physics.character.outlines import Figure
-from physics.character.stance import Stance
+from physics.character.floor_rules import FloorRules
+from physics.character.minkowski import MinkowskiSum, Point, extent, norm
+from physics.character.obstacle import Obstacle, ObstacleHit
+from physics.character.shapes import MoverShape
 
-# As shares of a mover's give: how near it has to be to touch, and how near two hits have to be to tie.
+# As shares of a mover's margin: how near it has to be to touch, and how near two hits have to be to tie.
 TOUCH: Final = 2.0
 TIE: Final = 1e-3
 # The least upward part of the normal at which a round mover can perch on the edge of a step.
 PERCH: Final = 0.02
 
 
-class Surroundings:
-    def __init__(self, obstacles: list[Obstacle], figure: Figure, stance: Stance, longest: float) -> None:
-        self.stance: Final = stance
-        self.touch: Final = TOUCH * figure.give
+class ObstacleSet:
+    def __init__(self, obstacles: list[Obstacle], shape: MoverShape, rules: FloorRules, longest: float) -> None:
+        self.rules: Final = rules
+        self.step_height: Final = max(rules.step_height, shape.least_step)
+        self.touch: Final = TOUCH * shape.margin
         # A longer move might meet obstacles that are not among these.
         self.longest: Final = longest
         self._obstacles: Final = obstacles
-        self._figure: Final = figure
+        self._shape: Final = shape
 
-    def cast(self, x: float, y: float, dx: float, dy: float, start: float, end: float) -> Meeting | None:
+    def cast(self, x: float, y: float, dx: float, dy: float, start: float, end: float) -> ObstacleHit | None:
         """What a move between two times meets first. The fraction is negative if it starts a little inside.
 
-        The first is that which it would sink into first by its give, so the faces hidden in a join never are. Of
-        equals it is the one that is met most squarely.
+        Obstacles are ranked by when the mover would sink into them by its margin, so a face that is hidden in a join
+        never comes first. A tie goes to the obstacle that is hit most squarely.
         """
-        give, tie = self._figure.give, TIE * self._figure.give
-        first: Meeting | None = None
+        margin, tie = self._shape.margin, TIE * self._shape.margin
+        first: ObstacleHit | None = None
         earliest, widest = inf, -inf
         for obstacle in self._obstacles:
             if obstacle.open or (obstacle.facing is not None and obstacle.distance(x, y, start) < -self.touch):
@@ -39,43 +40,61 @@ class Surroundings:
             hull = obstacle.hull
             from_x, from_y = x - (obstacle.x + obstacle.dx * start), y - (obstacle.y + obstacle.dy * start)
             by_x, by_y = dx - obstacle.dx * (end - start), dy - obstacle.dy * (end - start)
-            t = hull.enter(from_x, from_y, by_x, by_y, give, 0.1 * tie)
+            t = hull.enter(from_x, from_y, by_x, by_y, margin, 0.1 * tie)
             if t == inf or not obstacle.is_solid_side():
                 continue
+            if obstacle.facing is not None and hull.on_arc:
+                time = start + (end - start) * t
+                if self._is_inner_corner(obstacle, x + dx * t, y + dy * t, time):
+                    continue
             lead, cover = (earliest - t) * norm(by_x, by_y), hull.cover(from_x + by_x * t, from_y + by_y * t)
             if lead > tie or (lead >= -tie and cover > widest):
                 earliest, widest = t, cover
                 fraction = t - hull.distance / (by_x * hull.nx + by_y * hull.ny)
                 gone = max(fraction, 0.0)
-                first = Meeting(obstacle, x + dx * gone, y + dy * gone, start + (end - start) * gone, fraction)
+                first = ObstacleHit(obstacle, x + dx * gone, y + dy * gone, start + (end - start) * gone, fraction)
         return first
 
-    def floor_below(self, x: float, y: float, distance: float, time: float) -> Meeting | None:
-        """Where the mover comes to stand if it is lowered by up to a distance."""
-        stance, give = self.stance, self._figure.give
-        length = distance + give / PERCH
-        met = self.cast(x, y, -stance.up_x * length, -stance.up_y * length, time, time)
-        if met is None or met.fraction * length > distance + self.touch:
-            return None
-        if stance.is_floor(met.nx, met.ny):
-            return self._surfaced(met, -met.fraction * length)
-        # On the edge of a step, a round mover is tilted however flat the step is.
-        rise = stance.rise(met.nx, met.ny)
-        is_edge = met.on_arc and met.obstacle.radius == 0.0 and rise >= PERCH
-        return met if is_edge and self._figure.rounding * (1.0 - rise) <= stance.step_height + give else None
+    def _is_inner_corner(self, struck: Obstacle, x: float, y: float, time: float) -> bool:
+        """Whether the one-way corner just measured joins a one-way obstacle that a mover at (x, y) is passing through.
 
-    def settle(self, x: float, y: float, drop: bool) -> bool:
-        """Deal with what the mover starts in, and say whether it drops through something."""
+        The pieces of a ramp are one surface, so a round mover that is below that surface must not catch on them.
+        """
+        corner_x, corner_y = struck.contact(x, y, time, struck.hull.nx, struck.hull.ny)
+        for other in self._obstacles:
+            if other is not struck and other.facing is not None and other.distance(x, y, time) < -self.touch:
+                outline = MinkowskiSum(other.corners, [(0.0, 0.0)], other.radius)
+                outline.measure(corner_x - other.x - other.dx * time, corner_y - other.y - other.dy * time)
+                if outline.distance <= self._shape.least_step:
+                    return True
+        return False
+
+    def floor_below(self, x: float, y: float, distance: float, time: float) -> ObstacleHit | None:
+        """Where the mover comes to stand if it is lowered by up to a distance."""
+        rules, margin = self.rules, self._shape.margin
+        length = distance + margin / PERCH
+        hit = self.cast(x, y, -rules.up_x * length, -rules.up_y * length, time, time)
+        if hit is None or hit.fraction * length > distance + self.touch:
+            return None
+        if rules.is_floor(hit.nx, hit.ny):
+            return self._surfaced(hit, -hit.fraction * length)
+        # On the edge of a step, a round mover is tilted however flat the step is.
+        rise = rules.rise(hit.nx, hit.ny)
+        is_edge = hit.on_arc and hit.obstacle.radius == 0.0 and rise >= PERCH
+        return hit if is_edge and self._shape.rounding * (1.0 - rise) <= self.step_height + margin else None
+
+    def resolve_overlaps(self, x: float, y: float, drop: bool) -> bool:
+        """Resolve the overlaps that the mover starts in, and say whether it drops through a one-way obstacle."""
         dropped = False
         for obstacle in self._obstacles:
             distance, hull = obstacle.distance(x, y, 0.0), obstacle.hull
             if obstacle.facing is None:
-                pushes = not obstacle.static and (not obstacle.soft or self.stance.is_floor(hull.nx, hull.ny))
-                if pushes and distance < -self._figure.give:
+                pushes = not obstacle.soft or obstacle.expels or self.rules.is_floor(hull.nx, hull.ny)
+                if pushes and not obstacle.static and distance < -self._shape.margin:
                     obstacle.back_off()
             elif distance < -self.touch:
                 self._open_level(obstacle)
-            elif drop and distance <= self.touch and self.stance.rise(hull.nx, hull.ny) > 0.0:
+            elif drop and distance <= self.touch and self.rules.rise(hull.nx, hull.ny) > 0.0:
                 self._open_level(obstacle)
                 dropped = True
         return dropped
@@ -85,11 +104,11 @@ class Surroundings:
         for obstacle in self._obstacles:
             if obstacle.open and not obstacle.static:
                 depth = -obstacle.distance(x, y, 0.0)
-                if 0.0 < depth <= self._figure.bound and self.stance.is_floor(obstacle.hull.nx, obstacle.hull.ny):
+                if 0.0 < depth <= self._shape.bound and self.rules.is_floor(obstacle.hull.nx, obstacle.hull.ny):
                     obstacle.open = False
                     obstacle.back_off()
 
-    def burying(self, x: float, y: float) -> Obstacle | None:
+    def enclosing(self, x: float, y: float) -> Obstacle | None:
         """A static obstacle that the mover is inside. No step leads there, so it has been put there."""
         for obstacle in self._obstacles:
             if obstacle.static and obstacle.facing is None and obstacle.distance(x, y, 0.0) < -self.touch:
@@ -111,13 +130,13 @@ class Surroundings:
                 best, shortest = (x + nx * distance, y + ny * distance), distance
         return best
 
-    def _surfaced(self, floor: Meeting, sunk: float) -> Meeting:
+    def _surfaced(self, floor: ObstacleHit, sunk: float) -> ObstacleHit:
         """Lift a mover that has sunk a little into its floor, if there is room."""
-        if not TIE * self._figure.give < sunk <= self.touch:
+        if not TIE * self._shape.margin < sunk <= self.touch:
             return floor
-        x, y = floor.x + self.stance.up_x * sunk, floor.y + self.stance.up_y * sunk
+        x, y = floor.x + self.rules.up_x * sunk, floor.y + self.rules.up_y * sunk
         for obstacle in self._obstacles:
-            if obstacle.facing is None and obstacle.distance(x, y, floor.time) < -0.5 * self._figure.give:
+            if obstacle.facing is None and obstacle.distance(x, y, floor.time) < -0.5 * self._shape.margin:
                 return floor
         floor.x, floor.y = x, y
         return floor
@@ -127,10 +146,10 @@ class Surroundings:
         while before < distance < limit:
             before = distance
             for obstacle in solid:
-                if obstacle.distance(x + nx * distance, y + ny * distance, 0.0) < -self._figure.give:
+                if obstacle.distance(x + nx * distance, y + ny * distance, 0.0) < -self._shape.margin:
                     # The way out of a convex hull is the way in from the far end.
                     far_x, far_y = x + nx * limit - obstacle.x, y + ny * limit - obstacle.y
-                    back = obstacle.hull.enter(far_x, far_y, -nx * limit, -ny * limit, 0.0, TIE * self._figure.give)
+                    back = obstacle.hull.enter(far_x, far_y, -nx * limit, -ny * limit, 0.0, TIE * self._shape.margin)
                     distance = limit if back == inf else max(distance, limit * (1.0 - back))
         return distance
 
@@ -140,7 +159,7 @@ class Surroundings:
         assert facing is not None
         level = _level(entered, facing)
         for obstacle in self._obstacles:
-            if obstacle.facing is not None and abs(_level(obstacle, facing) - level) <= self._figure.give:
+            if obstacle.facing is not None and abs(_level(obstacle, facing) - level) <= self._shape.margin:
                 obstacle.open = True
 
 

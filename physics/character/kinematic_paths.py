@@ -5,19 +5,19 @@ from __future__ import annotations
 from math import inf
 from typing import TYPE_CHECKING, Final
 
-from physics.character.hull import norm
-from physics.character.outlines import Figure
+from physics.character.minkowski import norm
+from physics.character.shapes import MoverShape
 from physics.dynamics.simulation import Simulation
 from physics.dynamics.state import State
 from physics.dynamics.watcher import Watcher
 from physics.geometry.placed import Path
 
 if TYPE_CHECKING:
-    from physics.character.passage import Passage
+    from physics.character.active_move import ActiveMove
 
 
-class Change:
-    """A kinematic body has left a path, or with None has been added."""
+class PathChange:
+    """A kinematic body has left the path `before`. That is None for a body that has just been added."""
 
     def __init__(self, state: State, before: Path | None, number: int, time: float) -> None:
         self.state: Final = state
@@ -26,13 +26,16 @@ class Change:
         self.time: Final = time
 
 
-class Traffic(Watcher):
-    """The broad phase knows only where a body is about to be, and not for as much as a tick. This knows its course."""
+class KinematicPaths(Watcher):
+    """Keeps the paths of kinematic bodies, and tells the steps that are under way when one changes.
+
+    The broad phase does not serve for this, since the box of a fast body covers less than a tick of its way.
+    """
 
     def __init__(self, simulation: Simulation) -> None:
         super().__init__()
-        # Those of the last tick or so that came while a step was under way, and how many there have ever been.
-        self._changes: list[Change] = []
+        # The changes of the last tick or so that came while a step was under way, and how many there have ever been.
+        self._changes: list[PathChange] = []
         self.counted = 0
         self._answered = 0
         self._simulation: Final = simulation
@@ -42,7 +45,7 @@ class Traffic(Watcher):
         self._moving: Final[dict[State, None]] = {}
         self._fastest = 0.0
         # The latest step of each mover, in the order in which they were taken, and when the last of them is over.
-        self._passages: Final[dict[State, Passage]] = {}
+        self._moves: Final[dict[State, ActiveMove]] = {}
         self._busy_until = -inf
         self.start_over()
 
@@ -50,7 +53,7 @@ class Traffic(Watcher):
         self._changes.clear()
         self._paths.clear()
         self._moving.clear()
-        self._passages.clear()
+        self._moves.clear()
         self.pending, self.due, self._busy_until = False, inf, -inf
         for state in self._simulation.states():
             self.note(state, True)
@@ -59,19 +62,22 @@ class Traffic(Watcher):
         kinematic = not (state.static or state.dynamic or state.removed)
         if kinematic and not state.trigger and not state.is_still():
             self._moving[state] = None
-            self._fastest = max(self._fastest, _pace(state))
+            self._fastest = max(self._fastest, _top_speed(state))
         elif state in self._moving:
             del self._moving[state]
-        if not isinstance(state.shape, Figure):
+        if not (state.character or isinstance(state.shape, MoverShape)):
             if kinematic or state in self._paths:
                 self._note_path(state, kinematic, new)
         elif state.removed:
-            self._passages.pop(state, None)
+            self._moves.pop(state, None)
         elif state.frozen and self._simulation.now < self._busy_until:
             self.pending = True
 
     def note_impact(self, a: State, b: State) -> None:
-        pass
+        own, other = (a, b) if a.character else (b, a)
+        move = self._moves.get(own)
+        if move is not None and other.body is not None and move.note_impact(other.body):
+            self.pending = True
 
     def _note_path(self, state: State, kinematic: bool, new: bool) -> None:
         now, before = self._simulation.now, self._paths.get(state)
@@ -80,7 +86,7 @@ class Traffic(Watcher):
             before = Path()
             before.base, before.x, before.y, before.angle = now, state.x_at(now), state.y_at(now), state.angle_at(now)
         if now < self._busy_until and not state.trigger and (new or state.removed or _differ(before, state, now)):
-            self._changes.append(Change(state, None if new else before, self.counted, now))
+            self._changes.append(PathChange(state, None if new else before, self.counted, now))
             self.counted += 1
             self.pending, before = True, Path()
         if kinematic:
@@ -89,49 +95,49 @@ class Traffic(Watcher):
         else:
             del self._paths[state]
 
-    def swift(self, speed: float) -> list[State]:
+    def faster_than(self, speed: float) -> list[State]:
         """The solid kinematic bodies with a point that is faster than this, in no order that counts."""
         found: list[State] = []
         if self._fastest > speed:
             self._fastest = 0.0
             for state in self._moving:
-                pace = _pace(state)
-                self._fastest = max(self._fastest, pace)
-                if pace > speed:
+                top_speed = _top_speed(state)
+                self._fastest = max(self._fastest, top_speed)
+                if top_speed > speed:
                     found.append(state)
         return found
 
-    def follow(self, state: State, passage: Passage) -> None:
-        """A mover's body has been sent on its way."""
-        self._passages.pop(state, None)
-        self._passages[state] = passage
-        self._busy_until = max(self._busy_until, passage.open_until)
-        self.due = min(self.due, passage.turns_at)
+    def follow(self, state: State, move: ActiveMove) -> None:
+        """Register the step on which a mover's body has just been sent."""
+        self._moves.pop(state, None)
+        self._moves[state] = move
+        self._busy_until = max(self._busy_until, move.open_until)
+        self.due = min(self.due, move.due())
 
     def answer(self) -> None:
         fresh, since = self.changes_from(self._answered), self._simulation.now - self._simulation.tolerances.tick
-        # All catch up before any changes course, or one that stands on another would see it change too early.
-        for passage in [passage for passage in self._passages.values() if passage.catch_up(fresh)]:
-            passage.go_on()
+        # All are cut before any is planned again, or a mover that stands on another would see it turn too early.
+        for move in [move for move in self._moves.values() if move.cut(fresh)]:
+            move.replan()
         self._changes = [change for change in self._changes if change.time >= since]
         self.pending, self._answered = False, self.counted
 
-    def changes_from(self, number: int) -> list[Change]:
+    def changes_from(self, number: int) -> list[PathChange]:
         return [change for change in self._changes if change.number >= number]
 
     def turn(self) -> None:
         self.due = inf
-        for passage in list(self._passages.values()):
-            passage.turn()
-            self.due = min(self.due, passage.turns_at)
+        for move in list(self._moves.values()):
+            move.update()
+            self.due = min(self.due, move.due())
 
 
-def traffic_of(simulation: Simulation) -> Traffic:
-    """A world has none until its first mover asks."""
-    traffic = simulation.watcher
-    if not isinstance(traffic, Traffic):
-        traffic = simulation.watcher = Traffic(simulation)
-    return traffic
+def kinematic_paths_of(simulation: Simulation) -> KinematicPaths:
+    """The world's one instance, which is made for its first mover."""
+    paths = simulation.watcher
+    if not isinstance(paths, KinematicPaths):
+        paths = simulation.watcher = KinematicPaths(simulation)
+    return paths
 
 
 def comes_near(state: State, path: Path, x: float, y: float, distance: float, start: float, end: float) -> bool:
@@ -143,7 +149,7 @@ def comes_near(state: State, path: Path, x: float, y: float, distance: float, st
     return norm(x - dx * share, y - dy * share) <= distance + state.radius
 
 
-def _pace(state: State) -> float:
+def _top_speed(state: State) -> float:
     return norm(state.vx, state.vy) + abs(state.spin) * state.trial.lever
 
 

@@ -1,14 +1,15 @@
 """Which way is up for a mover, and so which surfaces are floors, walls and ceilings."""
 
-from math import cos, sin, tan
 from typing import Final
 
+from exactmath import cos, sin, tan
+
 # In radians. A slope of exactly the limit is a floor, however its normal was rounded.
-LENIENCE: Final = 1e-6
+ANGLE_TOLERANCE: Final = 1e-6
 
 
-class Stance:
-    """Seen from above, up is (0, 0) and every surface is a wall."""
+class FloorRules:
+    """Classifies surfaces by their normals. In a view from above, up is (0, 0) and every surface is a wall."""
 
     def __init__(self, up: tuple[float, float] | None, floor_limit: float, step_height: float) -> None:
         self.up: Final = up
@@ -16,17 +17,17 @@ class Stance:
         self.step_height: Final = step_height
         self.up_x: Final = 0.0 if up is None else up[0]
         self.up_y: Final = 0.0 if up is None else up[1]
-        self.steepest: Final = tan(floor_limit + LENIENCE)
-        # How much longer following a floor or a wall can make a move.
+        self.steepest: Final = tan(floor_limit + ANGLE_TOLERANCE)
+        # The greatest factor by which following a floor or a wall can lengthen a move.
         self.stretch: Final = 1.0 if up is None else 1.001 / min(cos(floor_limit), sin(floor_limit))
-        self._flat: Final = cos(floor_limit + LENIENCE)
+        self._flat: Final = cos(floor_limit + ANGLE_TOLERANCE)
 
     def rise(self, x: float, y: float) -> float:
         """The upward part of a vector."""
         return x * self.up_x + y * self.up_y
 
     def side(self, x: float, y: float) -> float:
-        """Its sideways part, which is x when up is (0, -1)."""
+        """The sideways part of a vector, which is x when up is (0, -1)."""
         return y * self.up_x - x * self.up_y
 
     def vector(self, side: float, rise: float) -> tuple[float, float]:
@@ -37,6 +38,14 @@ class Stance:
 
     def is_wall(self, nx: float, ny: float) -> bool:
         return abs(self.rise(nx, ny)) < self._flat
+
+    def is_ceiling(self, nx: float, ny: float) -> bool:
+        return self.rise(nx, ny) <= -self._flat
+
+    def into(self, nx: float, ny: float) -> tuple[float, float]:
+        """The direction in which a mover pushes a surface with this normal."""
+        x, y = self.deflection(nx, ny)
+        return (-x, -y) if x * nx + y * ny > 0.0 else (x, y)
 
     def deflection(self, nx: float, ny: float) -> tuple[float, float]:
         """The line along which a surface turns a move aside.

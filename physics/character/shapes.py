@@ -1,21 +1,24 @@
 """Shapes as a mover reads them: its own, and the parts of others that are near it."""
 
 from functools import lru_cache
-from math import cos, nan, sin, sqrt
+from math import nan, sqrt
 from typing import Final
 
+from exactmath import sincos
 from physics.broad.tree import Tree
-from physics.character.hull import Point, extent
+from physics.character.minkowski import Point, extent
 from physics.geometry.shapes import Compound, Shape, checked_shape
 
 # The share of its half thickness by which a mover may sink into a surface unnoticed, so that joins do not catch it.
-GIVE: Final = 1e-3
+MARGIN: Final = 1e-3
+# The share of its half thickness by which two floors may be out of line, and a mover still walk from one to the other.
+LEAST_STEP: Final = 0.05
 # A shape with more parts than this gets an index.
 FEW_PARTS: Final = 12
 
 
-class Figure(Compound):
-    """The shape of a mover's body, by which movers know each other."""
+class MoverShape(Compound):
+    """The shape of a mover's body, with the measures that a step needs."""
 
     def __init__(self, shape: Shape) -> None:
         parts = checked_shape(shape).parts
@@ -27,15 +30,17 @@ class Figure(Compound):
         corners, radius = parts[0]
         width = extent(corners, 1.0, 0.0) + extent(corners, -1.0, 0.0) + 2.0 * radius
         height = extent(corners, 0.0, 1.0) + extent(corners, 0.0, -1.0) + 2.0 * radius
+        self.given: Final = shape
         self.rounding: Final = radius
         self.half_thickness: Final = 0.5 * min(width, height)
-        self.give: Final = GIVE * 0.5 * min(width, height)
-        # No part of it is further than this from its origin.
+        self.margin: Final = MARGIN * 0.5 * min(width, height)
+        self.least_step: Final = LEAST_STEP * 0.5 * min(width, height)
+        # The radius of a circle about the origin that holds the shape.
         self.bound: Final = max([sqrt(x * x + y * y) for x, y in corners]) + radius
-        # As it is turned, and the same mirrored through its origin.
+        # The corners at the body's rotation, and the same reflected through the origin.
         self.corners = corners
         self.reflected = placed(corners, 0.0, 0.0, -1.0, 0.0)
-        # The world's time at its latest step. At any other time, its body's velocity is about to be replaced.
+        # The time of the mover's latest step. Until it steps on this tick, other movers cannot trust its velocity.
         self.stepped_at = nan
         self._unturned: Final = corners
         self._rotation = 0.0
@@ -43,11 +48,12 @@ class Figure(Compound):
     def turn_to(self, rotation: float) -> None:
         if rotation != self._rotation:
             self._rotation = rotation
-            self.corners = placed(self._unturned, 0.0, 0.0, cos(rotation), sin(rotation))
+            s, c = sincos(rotation)
+            self.corners = placed(self._unturned, 0.0, 0.0, c, s)
             self.reflected = placed(self.corners, 0.0, 0.0, -1.0, 0.0)
 
 
-class Outline:
+class PartBounds:
     """One convex part of a shape and its box, in the body's frame."""
 
     def __init__(self, corners: list[Point], radius: float) -> None:
@@ -59,19 +65,19 @@ class Outline:
         self.bottom: Final = extent(corners, 0.0, 1.0) + radius
 
 
-class Outlines:
-    """The parts of one shape. A whole level may be one, so finding those near a point must not take them all."""
+class PartIndex:
+    """Finds the parts of a shape that are near a point, without visiting them all: one shape may be a whole level."""
 
     def __init__(self, shape: Shape) -> None:
-        self._all: Final = [Outline(corners, radius) for corners, radius in shape.parts]
+        self._all: Final = [PartBounds(corners, radius) for corners, radius in shape.parts]
         self._tree: Tree | None = None
         if len(self._all) > FEW_PARTS:
             tree = self._tree = Tree()
             for key, part in enumerate(self._all):
                 tree.move(key, part.left, part.top, part.right, part.bottom)
 
-    def near(self, x: float, y: float, distance: float) -> list[Outline]:
-        """Those whose boxes are within a distance of a point of the body's frame, in the shape's order."""
+    def near(self, x: float, y: float, distance: float) -> list[PartBounds]:
+        """The parts whose boxes are within a distance of a point of the body's frame, in the shape's order."""
         left, top, right, bottom = x - distance, y - distance, x + distance, y + distance
         tree, parts = self._tree, self._all
         if tree is not None:
@@ -80,9 +86,9 @@ class Outlines:
 
 
 @lru_cache(maxsize=1024)
-def outlines_of(shape: Shape) -> Outlines:
+def part_index(shape: Shape) -> PartIndex:
     """Shapes are immutable, so all movers share the work of reading one."""
-    return Outlines(shape)
+    return PartIndex(shape)
 
 
 def placed(corners: list[Point], x: float, y: float, c: float, s: float) -> list[Point]:
