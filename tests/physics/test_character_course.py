@@ -210,6 +210,25 @@ def test_it_stands_on_a_crate_and_a_thrown_ball_does_not_move_it():
     assert ball.velocity[0] < 0
 
 
+def test_a_joint_on_its_body_holds_it_and_it_is_kinematic_again_without_one():
+    course = Course(Box(14, 14), (0, 50))
+    rope = course.world.rope_joint(course.mover.body, None, anchor_b=(0, 0), length=100)
+    course.run(60)
+    assert course.mover.state.position == course.mover.body.position == approx((0, 100), abs=1)
+    course.world.remove_joint(rope)
+    assert course.run(30)[-1].position[1] > 200
+    assert course.mover.body.motion is KINEMATIC
+
+
+def test_push_moves_a_crate_as_a_step_does_and_leaves_the_body_to_the_caller():
+    course = Course(Box(14, 14), (0, 0), up=None)
+    crate = course.block(7, -10, 20, 20, DYNAMIC, gravity_scale=0)
+    start = course.mover.state
+    assert course.mover.predict(start, (120, 0)) == course.mover.push(start, (120, 0))
+    assert 0 < crate.velocity[0] <= 120
+    assert (course.mover.state, course.mover.body.velocity) == (start, (0, 0))
+
+
 def test_two_movers_stop_each_other_and_one_follows_another_closely():
     course = Course(Box(14, 14), (0, 0), up=None)
     other = Mover(course.world, Box(14, 14), position=(54, 0), up=None)
