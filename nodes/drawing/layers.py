@@ -24,17 +24,20 @@ class Layer(Node):
     In a layer inside another, the orders add up and the parallaxes multiply.
     """
 
-    order = Property(0.0, changed=Node._restyle_, doc="A layer of higher order is drawn in front.")
+    def _layering_changed_(self) -> None:
+        self._restyle_()
+
+    order = Property(0.0, changed=_layering_changed_, doc="A layer of higher order is drawn in front.")
     parallax = Property(
         1,
         check=_rates,
-        changed=Node._restyle_,
+        changed=_layering_changed_,
         doc="How fast it scrolls, against the world's 1: a pair, or one number for both axes. At 0 it stands still.",
     )
     parallax_origin = Property(
         None,
         check=optional(vector),
-        changed=Node._restyle_,
+        changed=_layering_changed_,
         doc="Where in the world a camera is when the layer is not shifted. None is the middle of the picture.",
     )
 
