@@ -87,7 +87,7 @@ class Script(Belonging):
         self._name = _name(name or function)
         self._started = False
         self._held: list[Task] | None = None  # a list while it is frozen
-        self._timers: list[tuple[trio.CancelScope, float]] = []
+        self._timers: dict[trio.CancelScope, float] = {}  # while it is frozen, the seconds left of each
         if not self.done:
             owner._belongings_[self] = None
             if not owner._frozen_:
@@ -117,15 +117,13 @@ class Script(Belonging):
 
     def timers_of(self, task: Task) -> list[float]:
         """The seconds that are left of each deadline round one of its tasks, the innermost first."""
-        frozen, now = dict(self._timers), self.owner._running_loop_.now
-        left = (frozen.get(scope, scope.deadline - now) for scope in trio_internals.scopes_round(task))
+        now = self.owner._running_loop_.now
+        left = (self._timers.get(scope, scope.deadline - now) for scope in trio_internals.scopes_round(task))
         return [max(0.0, seconds) for seconds in left if seconds < math.inf]
 
     def freeze_timers(self) -> None:
         loop = self.owner._running_loop_
-        for scope in trio_internals.timed_scopes(self.scope):
-            self._timers.append((scope, scope.deadline - loop.now))
-            loop.scheduler.move_deadline(scope, math.inf)
+        self._timers |= loop.scheduler.stop_deadlines(self.scope, loop.now)
 
     def _freeze(self) -> None:
         if self._started and self._held is None:
@@ -147,7 +145,7 @@ class Script(Belonging):
             loop.thawed(self)
             loop.scheduler.release(self._held)
             self._held = None
-            for scope, remainder in self._timers:
+            for scope, remainder in self._timers.items():
                 if scope.deadline == math.inf:
                     loop.scheduler.move_deadline(scope, loop.now + remainder)
             self._timers.clear()

@@ -72,7 +72,7 @@ class Ticks:
 
     def snap(self, time: float) -> float:
         """Return the time of the tick that `time` is on, or else `time`."""
-        nearest = round(time * self.rate, 0) / self.rate
+        nearest = (time * self.rate + 0.5) // 1 / self.rate  # several times as quick as `round`
         return nearest if abs(nearest - time) <= SNAP else time
 
     def next_event(self, limit: float) -> float:

@@ -132,7 +132,16 @@ class Scheduler(trio.abc.Instrument):
         is_live = scope._cancel_status is not None and not scope._cancel_called
         scope._deadline, scope._registered_deadline = deadline, deadline if is_live else math.inf
         if scope._registered_deadline != math.inf:
-            self._deadlines.add(deadline, scope)
+            _run.Deadlines.add(self._deadlines, deadline, scope)
+
+    def stop_deadlines(self, scope: trio.CancelScope, now: float) -> dict[trio.CancelScope, float]:
+        """Take away the deadlines in and under `scope`, and return the seconds that were left of each."""
+        left = {}
+        for status in _statuses(scope):
+            if (deadline := status._scope._registered_deadline) != math.inf:
+                left[status._scope] = deadline - now
+                self.move_deadline(status._scope, math.inf)
+        return left
 
     def after_task_step(self, task: Task) -> None:
         trio.lowlevel.remove_instrument(self)
@@ -227,11 +236,6 @@ def _statuses(scope: trio.CancelScope) -> list[_run.CancelStatus]:
     for status in statuses:
         statuses += status._children
     return statuses
-
-
-def timed_scopes(scope: trio.CancelScope) -> list[trio.CancelScope]:
-    """The scopes in and under `scope` whose deadlines are still to fire."""
-    return [status._scope for status in _statuses(scope) if status._scope._registered_deadline != math.inf]
 
 
 def scopes_round(task: Task) -> list[trio.CancelScope]:
