@@ -60,6 +60,7 @@ class ParticleLooks:
         return rows
 
 
+@functools.lru_cache(maxsize=64)
 def _sampled(ramp: Ramp) -> Floats:
     shares, *columns = np.transpose(ramp)
     return np.column_stack([np.interp(np.linspace(0, 1, STEPS), shares, column) for column in columns])

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from librt.vecs import vec
 
 from render.quads import as_array, as_vec
 from render.tree.items import RenderItem
@@ -11,11 +12,13 @@ from render.tree.layout import X
 from render.tree.tween_tracks import CurveGroup, Track
 
 Curve = Callable[[Any], Any]
-"""Maps an array of fractions of the time to an array of fractions of the way."""
+"""Maps a fraction of the time to a fraction of the way, or an array of them to an array."""
+FEW = 4
+"""So many tracks take less time one by one than the fixed cost of numpy's calls."""
 
 
 class TweenTracks:
-    """Moves the tweened channels of items. Each curve is called once a frame, for all the tracks that share it."""
+    """Moves the tweened channels of items. A curve that many tracks share is called once a frame for them all."""
 
     def __init__(self) -> None:
         self._groups: dict[Curve, CurveGroup] = {}
@@ -44,9 +47,10 @@ class TweenTracks:
 
     def apply(self, time: float) -> None:
         for curve, group in list(self._groups.items()):
-            if group.tracks:
-                fractions = group.fractions(time)
+            if not group.tracks:
+                del self._groups[curve]
+            elif len(fractions := group.fractions(time)) <= FEW:
+                group.apply(vec[float]([float(curve(fraction)) for fraction in fractions]))
+            else:
                 progress = curve(given := as_array(fractions))
                 group.apply(fractions if progress is given else as_vec(np.asarray(progress)))
-            else:
-                del self._groups[curve]
