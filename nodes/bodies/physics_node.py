@@ -160,9 +160,12 @@ class PhysicsNode(Node, Rider):
     def _world_at_(self, time: float | None) -> Affine:
         if not self._free_:
             return IDENTITY.child(self._values_at_(time)) if self._in_world_axes_ else super()._world_at_(time)
-        (x, y, angle), (above, sense) = self._pose_at_(time), self._parent_angle_at_(time)
+        (x, y, angle), parent = self._pose_at_(time), IDENTITY
+        if not self._in_world_axes_:
+            (above, sense), parent = self._parent_angle_at_(time), self._parent_at_(time)
+            angle = (angle - above) * sense
         scale = Node._values_at_(self, time)[SCALE_X:OPACITY]
-        return Affine(*self._parent_at_(time).child((0, 0, (angle - above) * sense, *scale))[:4], x, y)
+        return Affine(*parent.child((0, 0, angle, *scale))[:4], x, y)
 
     def _angle_at_(self, time: float | None) -> tuple[float, float]:
         if not self._free_:
