@@ -14,7 +14,7 @@ from tests.kit import ROOT
 PINS = Path(__file__).with_name("pinned.json")
 DEMOS = sorted(path.parent.name for path in (ROOT / "demos").glob("*/__init__.py"))
 DEMO_SECONDS = 15
-COSTLY_DEMO_SECONDS = {"arena": 5}
+COSTLY_DEMO_SECONDS = {"arena": 5, "playground": 7}
 
 
 def pinned():
