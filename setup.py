@@ -14,9 +14,12 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
+# The packages in each shared library, which lies in the first. Calls within a library need no Python objects.
+LIBRARIES = [(Path("exactmath"), Path("physics")), (Path("render", "tree"),)]
 SOURCES = {
     package: sorted(path for path in package.rglob("*.py") if path.name != "__init__.py")
-    for package in (Path("physics"), Path("render", "tree"), Path("exactmath"))
+    for library in LIBRARIES
+    for package in library
 }
 HASHES = {
     path.as_posix(): hashlib.sha256(path.read_bytes()).hexdigest() for paths in SOURCES.values() for path in paths
@@ -45,10 +48,10 @@ def extensions() -> list[Extension]:
     options = ["--config-file=", "--cache-dir=build/mypy-cache", "--follow-imports=skip"]
     return [
         extension
-        for package, paths in SOURCES.items()
+        for library in LIBRARIES
         for extension in mypycify(
-            [*options, *(path.as_posix() for path in paths)],
-            group_name=".".join([*package.parts, "compiled"]),
+            [*options, *(path.as_posix() for package in library for path in SOURCES[package])],
+            group_name=".".join([*library[0].parts, "compiled"]),
             opt_level=level,
             debug_level="0",
         )

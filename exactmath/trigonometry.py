@@ -24,7 +24,11 @@ def cos(x: SupportsFloat) -> float:
 
 def sincos(x: SupportsFloat) -> tuple[float, float]:
     """`(sin(x), cos(x))`, in the time of one of them."""
-    angle = real(x)
+    return sincos_of_float(real(x))
+
+
+def sincos_of_float(angle: float) -> tuple[float, float]:
+    """`sincos` for compiled callers, which can then pass the angle without making an object of it."""
     if abs(angle) < _TINY:
         return angle, 1.0
     if abs(angle) <= _QUARTER_PI:

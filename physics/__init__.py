@@ -1,9 +1,9 @@
 """Swept 2D rigid bodies: exact flight between impacts, and a tick solver for lasting contact. See docs/physics.md."""
 
 from physics.body import Body
-from physics.broad.grid import Grid
-from physics.broad.index import BroadPhase, BruteForce
-from physics.broad.tree import Tree
+from physics.broad_phase.grid import Grid
+from physics.broad_phase.index import BroadPhase, BruteForce
+from physics.broad_phase.tree import Tree
 from physics.character.mover import Mover
 from physics.character.state import MoverState, Touch
 from physics.cloth import Cloth, Weave

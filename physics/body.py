@@ -6,8 +6,8 @@ from typing import Final
 
 from physics import arguments
 from physics.arguments import Number, Pair
+from physics.dynamics.body_state import DEFAULT, BodyState
 from physics.dynamics.simulation import Simulation
-from physics.dynamics.state import DEFAULT, State
 from physics.field import Field
 from physics.geometry.shapes import Shape, checked_shape
 from physics.motion import Motion
@@ -24,7 +24,7 @@ class Body(Movement):
     changes nothing. A removed body can still be read, and shows its state at the moment of removal.
     """
 
-    def __init__(self, simulation: Simulation, state: State) -> None:
+    def __init__(self, simulation: Simulation, state: BodyState) -> None:
         super().__init__(simulation, state)
         self.user: object = None
         """Free for the caller. The world never looks at it."""
@@ -70,7 +70,7 @@ class Body(Movement):
         if checked_motion(value) is self.motion:
             return
         x, y = self.position
-        simulation.driver.wake(state, simulation.now)
+        simulation.stepper.wake(state, simulation.now)
         state.rebase(simulation.now)
         state.static, state.dynamic = value is Motion.STATIC, value is Motion.DYNAMIC
         state.put(x, y, state.angle)
@@ -290,7 +290,7 @@ class Body(Movement):
         state = self._writable()
         if bool(value) != state.report_stay:
             state.report_stay = bool(value)
-            self._simulation.ledger.note_stayer(state, self._simulation.now)
+            self._simulation.contact_set.note_stayer(state, self._simulation.now)
 
     def touching(self) -> list[Body]:
         """The bodies that have entered and not yet exited this one, reported or not, oldest body first."""
@@ -303,10 +303,10 @@ class Body(Movement):
         for contact in self._state.contacts:
             contact.combine_surfaces()
         if self._state.holds > 0:
-            self._simulation.driver.disturb(self._state)
+            self._simulation.stepper.disturb(self._state)
 
 
-def state_of(body: object, simulation: Simulation) -> State:
+def state_of(body: object, simulation: Simulation) -> BodyState:
     """The inside of a body that is, or was, in this simulation."""
     if not isinstance(body, Body):
         raise TypeError(f"expected a Body, not {body!r}")
@@ -315,7 +315,7 @@ def state_of(body: object, simulation: Simulation) -> State:
     return body._state
 
 
-def live_state_of(body: object, simulation: Simulation) -> State:
+def live_state_of(body: object, simulation: Simulation) -> BodyState:
     state = state_of(body, simulation)
     if state.removed:
         raise RuntimeError(f"{body!r} has already been removed from its world")

@@ -6,13 +6,13 @@ from typing import Final
 
 from physics import arguments
 from physics.arguments import Number, Pair
+from physics.dynamics.body_state import BodyState
 from physics.dynamics.simulation import Simulation
-from physics.dynamics.state import State
 from physics.integrators import ForceLaw
 
 
 class Movement:
-    def __init__(self, simulation: Simulation, state: State) -> None:
+    def __init__(self, simulation: Simulation, state: BodyState) -> None:
         self._simulation: Final = simulation
         self._state: Final = state
 
@@ -140,7 +140,7 @@ class Movement:
 
     def wake(self) -> None:
         """Wake the body, if it is asleep, and all that sleep with it."""
-        self._simulation.driver.wake(self._writable(), self._simulation.now)
+        self._simulation.stepper.wake(self._writable(), self._simulation.now)
 
     def _set_push(self, x: float, y: float, torque: float) -> None:
         state = self._writable()
@@ -165,7 +165,7 @@ class Movement:
     def _time(self) -> float:
         return self._state.base if self._state.removed else self._simulation.now
 
-    def _writable(self) -> State:
+    def _writable(self) -> BodyState:
         if self._state.removed:
             raise RuntimeError(f"{self!r} has been removed from its world: it can be read, but not changed")
         self._simulation.check_idle()

@@ -4,6 +4,7 @@ from math import floor
 from typing import Final
 
 SECONDS_TO_SLEEP: Final = 0.5
+GRACE_SECONDS: Final = 1e-9
 # A few units in the last place of a float.
 ROUNDING: Final = 1e-15
 
@@ -29,10 +30,13 @@ class Tolerances:
         self.sleep_speed = 1e-2 * unit
         # Overlapping shapes are moved apart no faster than this.
         self.push_speed = 3.0 * unit
-        # A body in a crowd that gathers speed more slowly than this is rocking or rolling, not falling or being hit.
-        self.gentle_acceleration = 5.0 * unit
-        # A joint that a load has pulled apart is drawn together at about this speed at most.
-        self.joint_speed = 100.0 * unit
+        # A joint that has been pulled apart is drawn together at about this speed at most.
+        self.joint_speed = 30.0 * unit
+
+    def snapped(self, time: float) -> float:
+        """The tick that a time is just short of, or else that time."""
+        tick = self.tick_after(time)
+        return tick if tick - time < GRACE_SECONDS else time
 
     def tick_after(self, time: float) -> float:
         """The first tick that is later than `time`."""

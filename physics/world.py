@@ -15,20 +15,20 @@ from physics.body import (
     checked_restitution,
     live_state_of,
 )
-from physics.broad.grid import Grid
-from physics.broad.index import BroadPhase, adopt
-from physics.dynamics.alone import step_alone
-from physics.dynamics.ledger import between
+from physics.broad_phase.grid import Grid
+from physics.broad_phase.index import BroadPhase, adopt
+from physics.deferred_errors import DeferredErrors
+from physics.dynamics.body_state import BodyState
+from physics.dynamics.contact_set import between
 from physics.dynamics.simulation import Simulation
-from physics.dynamics.state import State
+from physics.dynamics.step_alone import step_alone
 from physics.events import Event
-from physics.faults import Faults
 from physics.field import Field
-from physics.geometry.gap import Gap
-from physics.geometry.pair_tests import PairTest, ReplacedGap
+from physics.geometry.distance import Distance
+from physics.geometry.pair_tests import PairTest, ReplacedDistance
 from physics.geometry.shapes import Shape, checked_shape
 from physics.integrators import ForceLaw, Integrator, verlet
-from physics.joints.rigging import Rigging
+from physics.joints.joint_factory import JointFactory
 from physics.layers import Layers
 from physics.motion import Motion
 from physics.movement import checked_angular_velocity, checked_law, checked_velocity
@@ -42,7 +42,7 @@ COMPILED: Final = not hasattr(digest, "__code__")
 LAST_TICK: Final = 1e13
 
 
-class World(Rigging):
+class World(JointFactory):
     """Bodies and joints, and the time that they have reached.
 
     Lengths are in any unit: `unit` says how many of them make a metre, and scales the tolerances and the default
@@ -71,10 +71,10 @@ class World(Rigging):
         stepper: object = integrator
         if not callable(stepper):
             raise TypeError(f"integrator must be a function such as rk4, not {stepper!r}")
-        faults, layers = Faults(), Layers()
-        gap = Gap() if pair_tests is None else ReplacedGap(pair_tests, faults)
-        index = Grid() if broad_phase is None else adopt(broad_phase, faults)
-        simulation = Simulation(layers, tolerances, index, gap, integrator, faults, bool(sleep), now, seconds)
+        errors, layers = DeferredErrors(), Layers()
+        gap = Distance() if pair_tests is None else ReplacedDistance(pair_tests, errors)
+        index = Grid() if broad_phase is None else adopt(broad_phase, errors)
+        simulation = Simulation(layers, tolerances, index, gap, integrator, errors, bool(sleep), now, seconds)
         super().__init__(simulation)
         layers._on_change = simulation.refilter_layer
         simulation.set_gravity(x, y)
@@ -149,7 +149,7 @@ class World(Rigging):
         """Add a body. The keywords are its properties; the default mass is a kilogram for each square metre."""
         simulation, unit = self._simulation, self.unit
         simulation.check_idle()
-        state = State(checked_shape(shape))
+        state = BodyState(checked_shape(shape))
         state.static, state.dynamic = checked_motion(motion) is Motion.STATIC, motion is Motion.DYNAMIC
         x, y = arguments.pair("position", position)
         state.put(x, y, arguments.number("rotation", rotation))
@@ -180,15 +180,20 @@ class World(Rigging):
         """Take a body out for good, with its joints. The exits of its contacts come from the next `advance`."""
         self._simulation.remove(live_state_of(body, self._simulation))
 
-    def advance(self, until: Number) -> list[Event]:
+    def advance(self, until: Number, *, snap: object = True) -> list[Event]:
         """Run to the time `until` (seconds), events at exactly that time included, or stop early and return events.
 
         A reported impact stops the world at first touch, and the next call resolves it from the state that it then
         finds. So one instant can take several calls. The list is empty only once nothing is left to do up to `until`.
+
+        With `snap`, a time that rounding has left less than a nanosecond short of a tick counts as that tick. Otherwise
+        `steps * dt` would now and then leave a tick for the next call, which then takes twice as long.
         """
         simulation = self._simulation
         time = _checked_time("until", until, simulation.tolerances)
         clock, before = simulation.clock, self.time
+        if snap and time != before and time != self.next_time:
+            time = simulation.tolerances.snapped(time)
         if time < before:
             raise ValueError(f"cannot advance to {time} s: the world is already at {before} s")
         if clock.ticks == 0:

@@ -73,15 +73,15 @@ class PhysicsSystem(SceneListener):
     def _advance(self, limit: float) -> float:
         """Bring all worlds to `limit` or to the first event in any of them, and return the time reached."""
         if len(self.worlds) == 1:
-            self._events.extend(self.worlds[0].advance(limit))
+            self._events.extend(self.worlds[0].advance(limit, snap=False))
             return self.worlds[0].time
         while self.worlds:
             # A world cannot go back, so the busiest runs only as far as the others are sure to stay quiet.
             busiest, runner_up, *_ = sorted(self.worlds, key=lambda world: world.next_time)
-            self._events.extend(busiest.advance(min(limit, runner_up.next_time)))
+            self._events.extend(busiest.advance(min(limit, runner_up.next_time), snap=False))
             for world in self.worlds:
                 if world is not busiest:
-                    self._events.extend(world.advance(busiest.time))
+                    self._events.extend(world.advance(busiest.time, snap=False))
             if self._events or busiest.time >= limit:
                 return busiest.time
         return limit

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Final
 
 from physics.character.minkowski import norm
 from physics.character.shapes import MoverShape
+from physics.dynamics.body_state import BodyState
+from physics.dynamics.observer import Observer
 from physics.dynamics.simulation import Simulation
-from physics.dynamics.state import State
-from physics.dynamics.watcher import Watcher
 from physics.geometry.placed import Path
 
 if TYPE_CHECKING:
@@ -19,14 +19,14 @@ if TYPE_CHECKING:
 class PathChange:
     """A kinematic body has left the path `before`. That is None for a body that has just been added."""
 
-    def __init__(self, state: State, before: Path | None, number: int, time: float) -> None:
+    def __init__(self, state: BodyState, before: Path | None, number: int, time: float) -> None:
         self.state: Final = state
         self.before: Final = before
         self.number: Final = number
         self.time: Final = time
 
 
-class KinematicPaths(Watcher):
+class KinematicPaths(Observer):
     """Keeps the paths of kinematic bodies, and tells the steps that are under way when one changes.
 
     The broad phase does not serve for this, since the box of a fast body covers less than a tick of its way.
@@ -40,12 +40,12 @@ class KinematicPaths(Watcher):
         self._answered = 0
         self._simulation: Final = simulation
         # Of each kinematic body but the movers', a copy of its path, which a write will have replaced.
-        self._paths: Final[dict[State, Path]] = {}
+        self._paths: Final[dict[BodyState, Path]] = {}
         # The kinematic bodies that may be moving. No point of a solid one is faster than `_fastest`.
-        self._moving: Final[dict[State, None]] = {}
+        self._moving: Final[dict[BodyState, None]] = {}
         self._fastest = 0.0
         # The latest step of each mover, in the order in which they were taken, and when the last of them is over.
-        self._moves: Final[dict[State, ActiveMove]] = {}
+        self._moves: Final[dict[BodyState, ActiveMove]] = {}
         self._busy_until = -inf
         self.start_over()
 
@@ -58,7 +58,7 @@ class KinematicPaths(Watcher):
         for state in self._simulation.states():
             self.note(state, True)
 
-    def note(self, state: State, new: bool) -> None:
+    def note(self, state: BodyState, new: bool) -> None:
         kinematic = not (state.static or state.dynamic or state.removed)
         if kinematic and not state.trigger and not state.is_still():
             self._moving[state] = None
@@ -73,13 +73,13 @@ class KinematicPaths(Watcher):
         elif state.frozen and self._simulation.now < self._busy_until:
             self.pending = True
 
-    def note_impact(self, a: State, b: State) -> None:
+    def note_impact(self, a: BodyState, b: BodyState) -> None:
         own, other = (a, b) if a.character else (b, a)
         move = self._moves.get(own)
         if move is not None and other.body is not None and move.note_impact(other.body):
             self.pending = True
 
-    def _note_path(self, state: State, kinematic: bool, new: bool) -> None:
+    def _note_path(self, state: BodyState, kinematic: bool, new: bool) -> None:
         now, before = self._simulation.now, self._paths.get(state)
         if before is None:
             # It was static or dynamic until now, and is taken to have stood here.
@@ -95,9 +95,9 @@ class KinematicPaths(Watcher):
         else:
             del self._paths[state]
 
-    def faster_than(self, speed: float) -> list[State]:
+    def faster_than(self, speed: float) -> list[BodyState]:
         """The solid kinematic bodies with a point that is faster than this, in no order that counts."""
-        found: list[State] = []
+        found: list[BodyState] = []
         if self._fastest > speed:
             self._fastest = 0.0
             for state in self._moving:
@@ -107,7 +107,7 @@ class KinematicPaths(Watcher):
                     found.append(state)
         return found
 
-    def follow(self, state: State, move: ActiveMove) -> None:
+    def follow(self, state: BodyState, move: ActiveMove) -> None:
         """Register the step on which a mover's body has just been sent."""
         self._moves.pop(state, None)
         self._moves[state] = move
@@ -134,13 +134,13 @@ class KinematicPaths(Watcher):
 
 def kinematic_paths_of(simulation: Simulation) -> KinematicPaths:
     """The world's one instance, which is made for its first mover."""
-    paths = simulation.watcher
+    paths = simulation.observer
     if not isinstance(paths, KinematicPaths):
-        paths = simulation.watcher = KinematicPaths(simulation)
+        paths = simulation.observer = KinematicPaths(simulation)
     return paths
 
 
-def comes_near(state: State, path: Path, x: float, y: float, distance: float, start: float, end: float) -> bool:
+def comes_near(state: BodyState, path: Path, x: float, y: float, distance: float, start: float, end: float) -> bool:
     """Whether a body on a straight path may come within a distance of a point between two times."""
     x, y = x - path.x_at(start), y - path.y_at(start)
     dx, dy = path.vx * (end - start), path.vy * (end - start)
@@ -149,8 +149,8 @@ def comes_near(state: State, path: Path, x: float, y: float, distance: float, st
     return norm(x - dx * share, y - dy * share) <= distance + state.radius
 
 
-def _top_speed(state: State) -> float:
-    return norm(state.vx, state.vy) + abs(state.spin) * state.trial.lever
+def _top_speed(state: BodyState) -> float:
+    return norm(state.vx, state.vy) + abs(state.spin) * state.solver_body.lever
 
 
 def _differ(one: Path, other: Path, now: float) -> bool:

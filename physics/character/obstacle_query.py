@@ -108,7 +108,7 @@ class ObstacleQuery:
     def _stops(self, body: Body | None) -> bool:
         if body is None or body is self._body or body.trigger or not (self.layers is None or body.layer in self.layers):
             return False
-        return body not in self.ignored and self._simulation.forecast.can_meet(self._body._state, body._state)
+        return body not in self.ignored and self._simulation.toi.can_meet(self._body._state, body._state)
 
     def _coming(self, x: float, y: float, distance: float) -> list[Body]:
         """The bodies that may come within a distance during the substep, although they are far from it now."""
@@ -193,7 +193,7 @@ class ObstacleQuery:
         far_x, far_y = x - body_x - dx, y - body_y - dy
         distance = reach + norm(dx, dy) + abs(turn) * norm(far_x, far_y)
         parts = part_index(outline).near(c * far_x + s * far_y, c * far_y - s * far_x, distance)
-        if not parts or not self._simulation.forecast.can_meet(self._body._state, body._state):
+        if not parts or not self._simulation.toi.can_meet(self._body._state, body._state):
             return
         if turn != 0.0 and not outline.round:
             self.sharpest = max(self.sharpest, abs(turn))

@@ -5,7 +5,7 @@ from math import nan, sqrt
 from typing import Final
 
 from exactmath import sincos
-from physics.broad.tree import Tree
+from physics.broad_phase.tree import Tree
 from physics.character.minkowski import Point, extent
 from physics.geometry.shapes import Compound, Shape, checked_shape
 

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from math import cos, inf, sin, sqrt
+from math import inf, sqrt
 from typing import Final
 
 from mypy_extensions import i64
 
-from physics.dynamics.joins import Joins
-from physics.dynamics.state import Piece, State
+from exactmath.trigonometry import sincos_of_float
+from physics.archive import Archive
+from physics.dynamics.body_state import FEW_HOLDS, BodyState, Piece
+from physics.dynamics.internal_edges import InternalEdges
 from physics.geometry.manifold import Manifold
-from physics.solver.constraint import Constraint
-from physics.tape import Tape
+from physics.solver.contact_constraint import FAR, ContactConstraint
 from physics.tolerances import Tolerances
 
 GOLDEN_ANGLE: Final = 2.399963229728653
@@ -23,7 +24,7 @@ SMOOTHED: Final = 0.8
 FACING: Final = 0.5
 
 
-def is_solid(a: State, b: State) -> bool:
+def is_solid(a: BodyState, b: BodyState) -> bool:
     """Whether the pair keeps apart, rather than only giving events."""
     if a.trigger or b.trigger:
         return False
@@ -33,17 +34,17 @@ def is_solid(a: State, b: State) -> bool:
     return a.dynamic or b.dynamic
 
 
-class Contact(Constraint):
+class Contact(ContactConstraint):
     """`a` is the body that was added later, and the normal points at it."""
 
-    def __init__(self, piece_a: Piece, piece_b: Piece, joins: Joins, tolerances: Tolerances) -> None:
-        super().__init__(piece_a.state.trial, piece_b.state.trial)
+    def __init__(self, piece_a: Piece, piece_b: Piece, internal_edges: InternalEdges, tolerances: Tolerances) -> None:
+        super().__init__(piece_a.state.solver_body, piece_b.state.solver_body)
         a, b = piece_a.state, piece_b.state
         self.a: Final = a
         self.b: Final = b
         self.piece_a: Final = piece_a
         self.piece_b: Final = piece_b
-        self._joins: Final = joins
+        self._internal_edges: Final = internal_edges
         self.island_mark: i64 = 0
         # Whether the solver looks after the pair. If not, each time that they run into each other is an impact.
         self.held = False
@@ -59,6 +60,10 @@ class Contact(Constraint):
         # As last measured. The contact ends when it is above `reach`.
         self.distance = 0.0
         self.reach = 0.0
+        # Whether the two were placed in each other, and have yet to come apart.
+        self.embedded = False
+        # Whether nothing can keep the pair apart before the next solve, so that there is no use in watching it.
+        self.crushed = False
         thickness = min(_thickness(piece_a, b), _thickness(piece_b, a))
         self.leeway = LEEWAY * thickness
         # Corners that overlap by less than this slip past each other.
@@ -70,7 +75,7 @@ class Contact(Constraint):
         self.burst_start = -inf
         self.burst: i64 = 0
 
-    def other(self, state: State) -> State:
+    def other(self, state: BodyState) -> BodyState:
         return self.b if state is self.a else self.a
 
     def responds(self) -> bool:
@@ -89,32 +94,46 @@ class Contact(Constraint):
 
     def _find(self, found: Manifold, vx: float, vy: float, now: float, slow: float) -> None:
         found.find(self.piece_a, self.piece_b, vx, vy, self.tie, slow)
-        loose = self.a.dynamic and self.b.dynamic
+        loose = self.body_a.inverse_mass > 0.0 and self.body_b.inverse_mass > 0.0
         if loose and self.piece_a.x == self.piece_b.x and self.piece_a.y == self.piece_b.y:
             self._scatter(found)
         elif (self.compound or not loose) and self.solid:
             slipping_past = found.cornered and vx * found.nx + vy * found.ny >= 0.0
             if not slipping_past:
-                self._joins.smooth(found, self.piece_a, self.piece_b, self.tie, SMOOTHED * self.leeway, now)
+                self._internal_edges.smooth(found, self.piece_a, self.piece_b, self.tie, SMOOTHED * self.leeway, now)
 
     def _scatter(self, found: Manifold) -> None:
         """On one spot any direction would do. One for each pair spreads a crowd, where one for all makes a column."""
         angle = GOLDEN_ANGLE * float(self.a.serial + self.b.serial)
-        found.nx, found.ny = cos(angle), sin(angle)
+        found.ny, found.nx = sincos_of_float(angle)
         found.count, found.x1, found.y1, found.gap1 = 1, self.piece_a.x, self.piece_a.y, found.distance
 
     def prepare(self, found: Manifold, now: float, slow: float) -> None:
-        """Measure, and set up the equations, for bodies that have just been taken up."""
+        """Measure, and set up the equations, for bodies that have just been loaded."""
         if self.compound:
             self.piece_a.go(now, 0.0)
             self.piece_b.go(now, 0.0)
-        self._find(found, self.trial_a.vx - self.trial_b.vx, self.trial_a.vy - self.trial_b.vy, now, slow)
+        self._find(found, self.body_a.vx - self.body_b.vx, self.body_a.vy - self.body_b.vy, now, slow)
         self.distance = found.distance
-        self.fit(found, self.trial_a.x, self.trial_a.y, self.trial_b.x, self.trial_b.y)
+        self.embedded = self.embedded and self.is_deep()
+        self.fit(found, self.body_a.x, self.body_a.y, self.body_b.x, self.body_b.y)
         self.set_grip(self.friction)
 
+    def is_deep(self) -> bool:
+        return self.distance < -2.0 * self.tie
+
+    def can_rock(self, skin: float) -> bool:
+        """Whether the pair, just prepared, has a corner or a curve on a face, rather than two faces or two circles."""
+        flush = self.two and abs(self.gap1 - self.gap2) < skin
+        return not (flush or (self.piece_a.round if self.on_a else self.piece_b.round))
+
+    def is_pressed(self) -> bool:
+        """Whether one of the two is a body that moves and cannot be stopped."""
+        wall = self.a if self.a.inverse_mass == 0.0 else self.b
+        return wall.inverse_mass == 0.0 and not wall.is_still()
+
     def approach(self, found: Manifold, now: float, slop: float) -> float:
-        """The greatest speed at which the points just measured that touch are closing. It needs no trials."""
+        """The greatest speed at which the points just measured that touch are closing. It needs no `load`."""
         if found.count == 0:
             return 0.0
         if found.count == 1 or found.gap1 < found.gap2 - slop:
@@ -140,36 +159,46 @@ class Contact(Constraint):
         depth = -found.distance if found.count == 0 else -min(found.gap1, found.gap2 if found.count == 2 else inf)
         return depth > skin or _is_open(self.b, found.nx, found.ny, now) or _is_open(self.a, -found.nx, -found.ny, now)
 
-    def is_restless(self, tick: float) -> bool:
-        """Whether the two paths could sink the pair by its leeway within a tick."""
-        pace = abs(self.a.vx - self.b.vx) + abs(self.a.vy - self.b.vy)
-        pace += abs(self.a.spin) * self.piece_a.lever + abs(self.b.spin) * self.piece_b.lever
-        return pace * tick >= self._room()
+    def is_restless(self) -> bool:
+        """Whether what the substeps have moved the bodies could sink the pair by its leeway, or set a body free."""
+        a, b = self.body_a, self.body_b
+        sway = abs(a.turn) * a.lever + abs(b.turn) * b.lever
+        if min(min(self.now1, self.now2), self.distance) - sway <= -self.leeway or self.gap1 == FAR:
+            return True
+        return (a.loose or b.loose) and self.distance + abs(a.dx - b.dx) + abs(a.dy - b.dy) + sway > self.reach
 
-    def is_quiet(self, tick: float) -> bool:
-        """Whether the segments just solved for, which the trials hold, are sure not to make it restless."""
-        a, b = self.trial_a, self.trial_b
-        pace = abs(a.vx - b.vx) + abs(a.vy - b.vy) + abs(a.spin) * a.lever + abs(b.spin) * b.lever
-        return pace * tick < self._room()
+    def may_sink(self, tick: float) -> bool:
+        """Whether the segments could sink the pair by its leeway within a tick. Sliding cannot: parts are convex."""
+        a, b = self.a, self.b
+        closing = max((b.vx - a.vx) * self.nx + (b.vy - a.vy) * self.ny, 0.0)
+        return (closing + abs(a.spin) * self.piece_a.lever + abs(b.spin) * self.piece_b.lever) * tick >= self._room()
+
+    def may_part(self, tick: float) -> bool:
+        """Whether the pair could part within a tick, and that may set a body free. Other exits wait for the tick."""
+        a, b = self.a, self.b
+        if (a.holds > FEW_HOLDS or a.inverse_mass == 0.0) and (b.holds > FEW_HOLDS or b.inverse_mass == 0.0):
+            return False
+        pace = abs(a.vx - b.vx) + abs(a.vy - b.vy) + abs(a.spin) * self.piece_a.lever + abs(b.spin) * self.piece_b.lever
+        return self.distance + pace * tick > self.reach
 
     def _room(self) -> float:
         """Against an immovable body the leeway is not given anew on each tick, or a crush could creep through it."""
-        if self.trial_a.inverse_mass == 0.0 or self.trial_b.inverse_mass == 0.0:
+        if self.body_a.inverse_mass == 0.0 or self.body_b.inverse_mass == 0.0:
             return self.leeway + min(self.distance, 0.0)
         return self.leeway
 
-    def hold(self, slop: float) -> None:
+    def hold(self) -> None:
         """Hand the pair, whose distance is up to date, to the solver."""
         if not self.held:
-            self.held = True
-            self.overlap = -self.distance if self.distance < -slop else 0.0
+            self.held, self.crushed = True, False
+            self.embedded = self.is_deep()
             self.a.holds += 1
             self.b.holds += 1
 
     def let_go(self) -> None:
         if self.held:
             self.held = False
-            self.load1 = self.load2 = self.drag = 0.0
+            self.forget()
             self.a.holds -= 1
             self.b.holds -= 1
 
@@ -177,18 +206,32 @@ class Contact(Constraint):
         """How many strikes its latest burst had, if that began less than so long ago. A burst lasts a tick."""
         return self.burst if now - self.burst_start < seconds else 0
 
-    def transcribe(self, tape: Tape) -> None:
-        self.held, self.trigger, self.solid = tape.flag(self.held), tape.flag(self.trigger), tape.flag(self.solid)
-        self.silent, self.waved, self.ended = tape.flag(self.silent), tape.flag(self.waved), tape.flag(self.ended)
-        self.index_a, self.index_b = tape.whole(self.index_a), tape.whole(self.index_b)
-        self.distance, self.reach = tape.number(self.distance), tape.number(self.reach)
-        self.overlap, self.two = tape.number(self.overlap), tape.flag(self.two)
-        self.nx, self.ny = tape.number(self.nx), tape.number(self.ny)
-        self.load1, self.load2, self.drag = tape.number(self.load1), tape.number(self.load2), tape.number(self.drag)
-        self.burst_start, self.burst = tape.number(self.burst_start), tape.whole(self.burst)
+    def serialize(self, archive: Archive) -> None:
+        self.held, self.trigger, self.solid = (
+            archive.flag(self.held),
+            archive.flag(self.trigger),
+            archive.flag(self.solid),
+        )
+        self.silent, self.waved, self.ended = (
+            archive.flag(self.silent),
+            archive.flag(self.waved),
+            archive.flag(self.ended),
+        )
+        self.index_a, self.index_b = archive.whole(self.index_a), archive.whole(self.index_b)
+        self.distance, self.reach = archive.number(self.distance), archive.number(self.reach)
+        self.embedded, self.two = archive.flag(self.embedded), archive.flag(self.two)
+        self.nx, self.ny = archive.number(self.nx), archive.number(self.ny)
+        self.load1, self.load2, self.drag = (
+            archive.number(self.load1),
+            archive.number(self.load2),
+            archive.number(self.drag),
+        )
+        self.crushed = archive.flag(self.crushed)
+        self.total_push, self.total_rub = archive.number(self.total_push), archive.number(self.total_rub)
+        self.burst_start, self.burst = archive.number(self.burst_start), archive.whole(self.burst)
 
 
-def _thickness(piece: Piece, opposite: State) -> float:
+def _thickness(piece: Piece, opposite: BodyState) -> float:
     """How much of a piece there is to sink through. That of a wall does not count, since the other has to pass it."""
     if opposite.dynamic and not piece.state.dynamic:
         return inf
@@ -197,16 +240,16 @@ def _thickness(piece: Piece, opposite: State) -> float:
     return piece.part.inner_radius if piece.part.inner_radius > 0.0 else 0.1 * piece.state.thickness
 
 
-def _speed_along(state: State, x: float, y: float, found: Manifold, now: float) -> float:
+def _speed_along(state: BodyState, x: float, y: float, found: Manifold, now: float) -> float:
     """How fast a body's matter at a point moves along the normal."""
     omega = 0.0 if state.frozen else state.omega + state.alpha * (now - state.base)
     arm = (x - state.x_at(now)) * found.ny - (y - state.y_at(now)) * found.nx
     return state.ux_at(now) * found.nx + state.uy_at(now) * found.ny + omega * arm
 
 
-def _is_open(state: State, nx: float, ny: float, now: float) -> bool:
+def _is_open(state: BodyState, nx: float, ny: float, now: float) -> bool:
     """Whether a body lets through what touches it in the outward direction (nx, ny)."""
     if not state.one_way:
         return False
-    c, s = cos(state.angle_at(now)), sin(state.angle_at(now))
+    s, c = sincos_of_float(state.angle_at(now))
     return (c * nx + s * ny) * state.one_way_x + (c * ny - s * nx) * state.one_way_y < FACING

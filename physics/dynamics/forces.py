@@ -1,33 +1,34 @@
 """What acts on a body apart from contacts and joints: gravity, fields, its own force, damping, drag and force laws."""
 
-from math import exp, sqrt
+from math import sqrt
 from typing import Any, Final
 
+from exactmath.exponential import exp
 from physics import arguments
-from physics.dynamics.state import State
-from physics.faults import Faults
+from physics.deferred_errors import DeferredErrors
+from physics.dynamics.body_state import BodyState
 from physics.field import Field
 from physics.integrators import Integrator, Vector
 
 
 class Forces:
-    def __init__(self, integrator: Integrator, faults: Faults) -> None:
+    def __init__(self, integrator: Integrator, errors: DeferredErrors) -> None:
         self.gravity_x = 0.0
         self.gravity_y = 0.0
         # Added to the simulated time for force laws, which get the time that the world shows.
         self.time_offset = 0.0
         self.integrator: Final = integrator
-        self._faults: Final = faults
+        self._errors: Final = errors
 
-    def derive(self, state: State) -> None:
+    def derive(self, state: BodyState) -> None:
         """Bring up to date what follows from a body's settings and from the fields that it is in."""
-        trial = state.trial
+        body = state.solver_body
         if state.frozen or not state.dynamic:
-            state.inverse_mass = trial.inverse_mass = trial.inverse_inertia = 0.0
+            state.inverse_mass = body.inverse_mass = body.inverse_inertia = 0.0
             state.free_ax = state.free_ay = state.resistance = 0.0
             return
-        state.inverse_mass = trial.inverse_mass = 1.0 / state.mass
-        trial.inverse_inertia = 0.0 if state.fixed_rotation else 1.0 / state.moment_of_inertia()
+        state.inverse_mass = body.inverse_mass = 1.0 / state.mass
+        body.inverse_inertia = 0.0 if state.fixed_rotation else 1.0 / state.moment_of_inertia()
         gravity_x, gravity_y = self.gravity_x, self.gravity_y
         # viscosity (wind - v) is a steady pull of viscosity wind, and a resistance of viscosity.
         pull_x, pull_y, state.resistance = 0.0, 0.0, state.damping
@@ -39,26 +40,26 @@ class Forces:
             state.resistance += field.viscosity
         state.free_ax = gravity_x * state.gravity_scale + state.force_x / state.mass + pull_x
         state.free_ay = gravity_y * state.gravity_scale + state.force_y / state.mass + pull_y
-        trial.ax, trial.ay, trial.alpha = state.free_ax, state.free_ay, 0.0
+        body.ax, body.ay, body.alpha = state.free_ax, state.free_ay, 0.0
         state.steady = not _is_unsteady(state) and state.angular_damping == 0.0
 
-    def load_trial(self, state: State, tick: float) -> None:
-        """Give the trial of a body that has just been taken up its mean free acceleration over a tick."""
+    def load_acceleration(self, state: BodyState, tick: float) -> None:
+        """Give a body that has just been loaded into the solver its mean free acceleration over a tick."""
         if state.steady:
             return
-        trial = state.trial
-        trial.ax, trial.ay = state.free_ax, state.free_ay
+        body = state.solver_body
+        body.ax, body.ay = state.free_ax, state.free_ay
         if state.law is not None:
             x, y = self._law_at_base(state)
-            trial.ax += x
-            trial.ay += y
+            body.ax += x
+            body.ay += y
         resistance = _resistance(state, tick)
         gain = _decay(resistance * tick)[0]
-        trial.ax = (trial.ax - resistance * state.ux) * gain
-        trial.ay = (trial.ay - resistance * state.uy) * gain
-        trial.alpha = _net_alpha(state) * _decay(state.angular_damping * tick)[0]
+        body.ax = (body.ax - resistance * state.ux) * gain
+        body.ay = (body.ay - resistance * state.uy) * gain
+        body.alpha = _net_alpha(state) * _decay(state.angular_damping * tick)[0]
 
-    def drift(self, state: State, seconds: float) -> None:
+    def drift(self, state: BodyState, seconds: float) -> None:
         """Give a lone body, based at the present, a path that ends where its forces take it in so long."""
         # Under v' = a - k v, with b = a - k v0 and z = k t:  v = v0 + b t gain(z)  and  x = v0 t + b t^2 reach(z).
         gain, reach = _decay(state.angular_damping * seconds)
@@ -78,14 +79,14 @@ class Forces:
             state.vx += ax * seconds * reach
             state.vy += ay * seconds * reach
 
-    def _law_at_base(self, state: State) -> Vector:
+    def _law_at_base(self, state: BodyState) -> Vector:
         try:
             return _by_law(state, (state.x, state.y), (state.ux, state.uy), state.base + self.time_offset)
         except Exception as error:
-            self._faults.note(error)
+            self._errors.note(error)
         return 0.0, 0.0
 
-    def _integrate(self, state: State, seconds: float) -> bool:
+    def _integrate(self, state: BodyState, seconds: float) -> bool:
         integrator: Any = self.integrator
         try:
             position, velocity = integrator(
@@ -98,7 +99,7 @@ class Forces:
             x, y = arguments.pair("the position from the integrator", position)
             vx, vy = arguments.pair("the velocity from the integrator", velocity)
         except Exception as error:
-            self._faults.note(error)
+            self._errors.note(error)
             return False
         state.vx, state.vy = (x - state.x) / seconds, (y - state.y) / seconds
         state.wx, state.wy = (vx - state.ux) / seconds, (vy - state.uy) / seconds
@@ -108,7 +109,7 @@ class Forces:
 class _Acceleration:
     """All of a body's free acceleration, as the function that an integrator calls."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: BodyState) -> None:
         self._state: Final = state
 
     def at(self, position: object, velocity: object, time: object) -> Vector:
@@ -119,18 +120,18 @@ class _Acceleration:
         return x + state.free_ax - resistance * vx, y + state.free_ay - resistance * vy
 
 
-def needs_ticks(state: State) -> bool:
+def needs_ticks(state: BodyState) -> bool:
     """Whether a movable body's free path is anything but a parabola with a steady spin."""
     return not state.steady and (state.omega != 0.0 or _is_unsteady(state))
 
 
-def _is_unsteady(state: State) -> bool:
+def _is_unsteady(state: BodyState) -> bool:
     return state.resistance > 0.0 or state.drag > 0.0 or state.torque != 0.0 or state.law is not None
 
 
-def _fields(state: State) -> list[Field]:
+def _fields(state: BodyState) -> list[Field]:
     """The fields that a body is in, oldest first. Of several that are alike, as tiles of water are, only the newest."""
-    regions: list[State] = []
+    regions: list[BodyState] = []
     for contact in state.contacts:
         other = contact.other(state)
         if other.trigger and other.field is not None and other not in regions:
@@ -144,22 +145,22 @@ def _fields(state: State) -> list[Field]:
     return fields
 
 
-def _serial(state: State) -> int:
+def _serial(state: BodyState) -> int:
     return state.serial
 
 
-def _by_law(state: State, position: Vector, velocity: Vector, time: float) -> Vector:
+def _by_law(state: BodyState, position: Vector, velocity: Vector, time: float) -> Vector:
     # The caller's function may return any pair, which a compiled call of the protocol would refuse.
     law: Any = state.law
     x, y = arguments.pair("the force from a force_law", law(position, velocity, time))
     return x / state.mass, y / state.mass
 
 
-def _net_alpha(state: State) -> float:
-    return state.torque * state.trial.inverse_inertia - state.angular_damping * state.omega
+def _net_alpha(state: BodyState) -> float:
+    return state.torque * state.solver_body.inverse_inertia - state.angular_damping * state.omega
 
 
-def _resistance(state: State, seconds: float) -> float:
+def _resistance(state: BodyState, seconds: float) -> float:
     """The share of its velocity that a body loses each second, with drag taken at the speed of half way."""
     if state.drag == 0.0:
         return state.resistance

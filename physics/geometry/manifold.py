@@ -4,7 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from physics.geometry.gap import NO_FACE, Gap
+from physics.geometry.distance import NO_FACE, Distance
 from physics.geometry.part import Point
 from physics.geometry.placed import Placed
 
@@ -18,12 +18,14 @@ SHARP: Final = 0.75
 class Manifold:
     """The result of the latest `find`. Points are in the world, in order along the tangent (-ny, nx)."""
 
-    def __init__(self, gap: Gap) -> None:
+    def __init__(self, gap: Distance) -> None:
         self.gap: Final = gap
         self.distance = 0.0
         # From b at a.
         self.nx = 0.0
         self.ny = 0.0
+        # Whether the normal turns with a, rather than with b.
+        self.on_a = False
         # Zero where the parts only brush corners, or where the next piece of a surface bears the contact.
         self.count: i64 = 0
         # Whether two sharp corners meet, so that either face could be the one that bears.
@@ -47,6 +49,7 @@ class Manifold:
         self.distance = self.gap.distance
         self.nx = self.gap.nx
         self.ny = self.gap.ny
+        self.on_a = self.gap.on_a
         self.cornered = False
         if self.gap.face == NO_FACE:
             self.cornered = a.radius == 0.0 and b.radius == 0.0
@@ -75,6 +78,7 @@ class Manifold:
 
     def bear_on(self, owner: Placed, face: i64, other: Placed, sign: float) -> None:
         """Have one face of a sharp part push straight out instead. `sign` is 1 if the owner is b, and -1 if it is a."""
+        self.on_a = sign < 0.0
         if other.part.count > 1:
             self._clip(owner, face, other, sign)
             return

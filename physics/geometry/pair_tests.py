@@ -6,8 +6,8 @@ from typing import Any, Final, Protocol
 from mypy_extensions import mypyc_attr
 
 from physics import arguments
-from physics.faults import Faults
-from physics.geometry.gap import NO_FACE, Gap
+from physics.deferred_errors import DeferredErrors
+from physics.geometry.distance import NO_FACE, Distance
 from physics.geometry.placed import Placed
 from physics.geometry.shapes import Box, Capsule, Chain, Circle, Polygon, Segment
 
@@ -25,14 +25,14 @@ class PairTest(Protocol):
         ...
 
 
-class ReplacedGap(Gap):
-    """Asks the caller's test where there is one for the two classes of shape. Other worlds use a plain `Gap`."""
+class ReplacedDistance(Distance):
+    """Asks the caller's test where there is one for the two classes of shape. Other worlds use a plain `Distance`."""
 
-    def __init__(self, tests: object, faults: Faults) -> None:
+    def __init__(self, tests: object, errors: DeferredErrors) -> None:
         super().__init__()
         self.replaced = True
         self._tests: Final = _checked(tests)
-        self._faults: Final = faults
+        self._errors: Final = errors
 
     def measure(self, a: Placed, b: Placed) -> None:
         try:
@@ -40,7 +40,7 @@ class ReplacedGap(Gap):
                 self._find_face(a, b)
                 return
         except Exception as error:
-            self._faults.note(error)
+            self._errors.note(error)
         super().measure(a, b)
 
     def _ask(self, first: Placed, second: Placed, sign: float) -> bool:

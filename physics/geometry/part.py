@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from math import cos, inf, pi, sin, sqrt
+from math import fsum, inf, pi, sqrt
 from typing import Final
 
 from librt.vecs import vec
 from mypy_extensions import i64
+
+from exactmath.trigonometry import sincos_of_float
 
 Point = tuple[float, float]
 
@@ -136,14 +138,14 @@ def _mirror(point: Point | None, x: float, y: float) -> Point | None:
 
 
 def _move(point: Point, x: float, y: float, rotation: float) -> Point:
-    c, s = cos(rotation), sin(rotation)
+    s, c = sincos_of_float(rotation)
     return x + c * point[0] - s * point[1], y + s * point[0] + c * point[1]
 
 
 def _mass_of(corners: list[Point], radius: float) -> tuple[float, float, float, float]:
     """The centroid, the area, and the mean square distance from the centroid."""
     count = len(corners)
-    x, y = sum([corner[0] for corner in corners]) / count, sum([corner[1] for corner in corners]) / count
+    x, y = fsum([corner[0] for corner in corners]) / count, fsum([corner[1] for corner in corners]) / count
     if count <= 2:
         dx, dy = corners[0][0] - x, corners[0][1] - y
         half = sqrt(dx * dx + dy * dy)

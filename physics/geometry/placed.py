@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from math import cos, sin
 from typing import Final
 
+from exactmath.trigonometry import sincos_of_float
 from physics.geometry.part import Part, Point
 
 
@@ -91,8 +91,8 @@ class Placed:
     def _turn_to(self, angle: float) -> None:
         # Adding zero turns -0.0 into 0.0, so that equal angles give the same bits whichever came first.
         self._angle = angle
-        self.cos = cos(angle)
-        self.sin = sin(angle) + 0.0
+        sin, self.cos = sincos_of_float(angle)
+        self.sin = sin + 0.0
 
     def extent(self, nx: float, ny: float) -> float:
         """How far the corners reach from the centroid along a unit vector of the world."""

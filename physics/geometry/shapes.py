@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import fsum
 from typing import Final
 
 from physics import arguments
@@ -15,10 +16,10 @@ class Shape:
     """Convex parts in a body's frame, in lengths. Make one of the subclasses rather than one of these."""
 
     def __init__(self, parts: list[Part], description: str) -> None:
-        area = sum([part.area for part in parts])
+        area = fsum([part.area for part in parts])
         # A shape that is all segments has its matter along them.
         weights = [part.area if area > 0.0 else part.lengths[0] for part in parts]
-        total = sum(weights)
+        total = fsum(weights)
         x = y = moment = 0.0
         for i, part in enumerate(parts):
             x += part.x * (weights[i] / total)

@@ -1,6 +1,6 @@
 """Checks a polygon's outline, and splits a concave one into convex pieces."""
 
-from math import sqrt
+from math import fsum, sqrt
 from typing import Final
 
 from physics.geometry.part import Point
@@ -15,7 +15,7 @@ def convex_pieces(points: list[Point]) -> list[list[Point]]:
     if len(outline) < 3:
         raise ValueError(f"a polygon's points must enclose an area: give 3 or more that are not in line, not {points}")
     _refuse_crossings(outline)
-    if sum([_cross(outline[0], outline[i - 1], outline[i]) for i in range(2, len(outline))]) < 0.0:
+    if fsum([_cross(outline[0], outline[i - 1], outline[i]) for i in range(2, len(outline))]) < 0.0:
         outline.reverse()
     if all(_turn(outline[i - 2], outline[i - 1], outline[i]) > 0.0 for i in range(len(outline))):
         return [outline]

@@ -3,7 +3,7 @@
 from math import inf, sqrt
 from typing import Final
 
-from physics.geometry.gap import Gap
+from physics.geometry.distance import Distance
 from physics.geometry.manifold import Manifold
 from physics.geometry.placed import Placed
 from physics.tolerances import ROUNDING, Tolerances
@@ -30,7 +30,7 @@ def time_to_close(gap: float, speed: float, acceleration: float) -> float:
 class Sweep:
     """`aim` loads the motion of a's pivot relative to b's: (x, y) + (vx, vy) t + (ax, ay) t^2 / 2."""
 
-    def __init__(self, gap: Gap, tolerances: Tolerances) -> None:
+    def __init__(self, gap: Distance, tolerances: Tolerances) -> None:
         self.now = 0.0
         self.x = 0.0
         self.y = 0.0

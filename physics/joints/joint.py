@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from math import cos, inf, sin
+from math import inf
 from typing import Final
 
+from exactmath.trigonometry import sincos_of_float
 from physics import arguments
 from physics.arguments import Number, Pair
 from physics.body import Body
 from physics.dynamics.simulation import Simulation
-from physics.joints.links import Link, Point, Slide
+from physics.joints.links import Link, Point, SliderLink
 
 # What each kind has, beside what all have.
 PROPERTIES: Final = {
@@ -77,11 +78,11 @@ class Joint:
     def translation(self) -> float:
         """How far it has slid along its axis since it was made, in lengths."""
         link = self._having("translation")
-        assert isinstance(link, Slide)
+        assert isinstance(link, SliderLink)
         (ax, ay), (bx, by) = self.anchors
         if self.b is None:
             return (ax - bx) * link.axis_x + (ay - by) * link.axis_y
-        c, s = cos(self.a.rotation), sin(self.a.rotation)
+        s, c = sincos_of_float(self.a.rotation)
         return (bx - ax) * (c * link.axis_x - s * link.axis_y) + (by - ay) * (s * link.axis_x + c * link.axis_y)
 
     @property
@@ -218,8 +219,8 @@ class Joint:
         return self._link if name is None else self._having(name)
 
     def _disturb(self) -> None:
-        self._simulation.driver.queue(self._link.a)
-        self._simulation.driver.queue(self._link.b)
+        self._simulation.stepper.queue(self._link.a)
+        self._simulation.stepper.queue(self._link.b)
 
 
 def checked_limits(value: object) -> tuple[float, float]:

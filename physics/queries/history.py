@@ -6,16 +6,16 @@ from typing import Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from physics.broad.grid import Grid
-from physics.dynamics.state import Located, Piece
+from physics.broad_phase.grid import Grid
+from physics.dynamics.body_state import Located, Piece
 from physics.geometry.placed import Path
 
 TICKS_IN_AN_EPOCH: Final = 2.0
 NOTES: Final = 6
 
 
-class Sighting(Located):
-    """A piece as it was from `start` until its next sighting."""
+class PathRecord(Located):
+    """A piece as it was from `start` until its next record."""
 
     def __init__(self, piece: Piece, start: float) -> None:
         super().__init__(piece.part, Path(), piece.state)
@@ -28,21 +28,19 @@ class Sighting(Located):
 
 
 class Epoch:
-    """The ended sightings that overlap one stretch of time. They are indexed only when somebody asks about it."""
+    """The ended records that overlap one stretch of time. They are indexed only when somebody asks about it."""
 
     def __init__(self) -> None:
-        self.sightings: Final[list[Sighting]] = []
+        self.records: Final[list[PathRecord]] = []
         # The start, the end and the box of each, side by side, which is far quicker to read than the objects.
         self._notes = vec[float]()
         self._grid: Grid | None = None
         self._indexed: i64 = 0
 
-    def add(self, sighting: Sighting, start: float, end: float) -> None:
-        self.sightings.append(sighting)
+    def add(self, record: PathRecord, start: float, end: float) -> None:
+        self.records.append(record)
         notes = append(append(self._notes, start), end)
-        self._notes = append(
-            append(append(append(notes, sighting.left), sighting.top), sighting.right), sighting.bottom
-        )
+        self._notes = append(append(append(append(notes, record.left), record.top), record.right), record.bottom)
 
     def span(self, key: i64) -> tuple[float, float]:
         return self._notes[NOTES * key], self._notes[NOTES * key + 1]
@@ -51,7 +49,7 @@ class Epoch:
         return self._notes[NOTES * key] <= time < self._notes[NOTES * key + 1]
 
     def cut(self, time: float) -> None:
-        for key in range(len(self.sightings)):
+        for key in range(len(self.records)):
             self._notes[NOTES * key + 1] = min(self._notes[NOTES * key + 1], time)
 
     def grid(self) -> Grid:
@@ -59,8 +57,8 @@ class Epoch:
         grid, notes = self._grid, self._notes
         if grid is None:
             grid = self._grid = Grid()
-            grid.reserve(len(self.sightings))
-        while self._indexed < len(self.sightings):
+            grid.reserve(len(self.records))
+        while self._indexed < len(self.records):
             at = NOTES * self._indexed
             grid.move(self._indexed, notes[at + 2], notes[at + 3], notes[at + 4], notes[at + 5])
             self._indexed += 1
@@ -68,7 +66,7 @@ class Epoch:
 
 
 class History:
-    """Each piece keeps its own latest sighting, which the broad phase finds. The ones before are kept here."""
+    """Each piece keeps its own latest record, which the broad phase finds. The ones before are kept here."""
 
     def __init__(self, seconds: float, tick: float) -> None:
         self.seconds: Final = seconds
@@ -76,7 +74,7 @@ class History:
         self.earliest = -inf
         self._per_second: Final = 1.0 / (TICKS_IN_AN_EPOCH * tick)
         self._epochs: dict[int, Epoch] = {}
-        # By key, the start of each piece's latest sighting.
+        # By key, the start of each piece's latest record.
         self._starts = vec[float]()
         # The numbers of the oldest epoch that is kept as of `_now`, and of the one that holds the moment before it.
         self._now = -inf
@@ -89,26 +87,26 @@ class History:
     def open(self, piece: Piece, now: float) -> None:
         """Note a piece's new path or box."""
         self.close(piece, now)
-        piece.sighting = Sighting(piece, now)
+        piece.record = PathRecord(piece, now)
         while len(self._starts) <= piece.key:
             self._starts = append(self._starts, inf)
         self._starts[piece.key] = now
 
     def close(self, piece: Piece, now: float) -> None:
-        sighting = piece.sighting
-        piece.sighting = None
-        if sighting is None or sighting.start >= now:
+        record = piece.record
+        piece.record = None
+        if record is None or record.start >= now:
             return
         if now != self._now:
             self._move_on(now)
-        for number in range(max(self._number(sighting.start), self._oldest), self._last + 1):
+        for number in range(max(self._number(record.start), self._oldest), self._last + 1):
             epoch = self._epochs.get(number)
             if epoch is None:
                 epoch = self._epochs[number] = Epoch()
-            epoch.add(sighting, sighting.start, now)
+            epoch.add(record, record.start, now)
 
     def is_latest(self, key: i64, time: float) -> bool:
-        """Whether the piece with this key was at that time as its latest sighting has it."""
+        """Whether the piece with this key was at that time as its latest record has it."""
         return self._starts[key] <= time
 
     def epoch(self, time: float) -> Epoch | None:
@@ -131,18 +129,18 @@ class History:
             cuts[:2] = [(cuts[1][0], cuts[0][1])]
 
     def shift(self, seconds: float) -> None:
-        """Make all that is remembered later by so long. Every sighting has to be closed."""
-        spans: dict[Sighting, tuple[float, float]] = {}
+        """Make all that is remembered later by so long. Every record has to be closed."""
+        spans: dict[PathRecord, tuple[float, float]] = {}
         for old in self._epochs.values():
-            for key, sighting in enumerate(old.sightings):
+            for key, record in enumerate(old.records):
                 start, end = old.span(key)
-                spans[sighting] = start, max(end, spans.get(sighting, (start, end))[1])
+                spans[record] = start, max(end, spans.get(record, (start, end))[1])
         first = min(self._epochs) + floor(seconds * self._per_second) if self._epochs else 0
         self._epochs, self._now = {}, -inf
-        for sighting, (start, end) in spans.items():
-            sighting.path.base += seconds
+        for record, (start, end) in spans.items():
+            record.path.base += seconds
             for number in range(max(self._number(start + seconds), first), self._number(end + seconds) + 1):
-                self._epochs.setdefault(number, Epoch()).add(sighting, start + seconds, end + seconds)
+                self._epochs.setdefault(number, Epoch()).add(record, start + seconds, end + seconds)
         self.earliest += seconds
         self._cuts[:] = [(count, when + seconds) for count, when in self._cuts]
 

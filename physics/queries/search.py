@@ -5,9 +5,9 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from physics.broad.index import RayTarget
+from physics.broad_phase.index import RayTarget
+from physics.dynamics.body_state import BodyState, Located
 from physics.dynamics.simulation import Simulation
-from physics.dynamics.state import Located, State
 from physics.events import Hit
 from physics.geometry.part import Part, Point
 from physics.geometry.placed import Path, Placed
@@ -27,7 +27,7 @@ class Search(RayTarget):
     def __init__(self, simulation: Simulation) -> None:
         self.mask: i64 = 0
         self.triggers = False
-        self.ignored: Final[list[State]] = []
+        self.ignored: Final[list[BodyState]] = []
         self.time = 0.0
         self._simulation: Final = simulation
         self._ray: Final = Ray()
@@ -46,7 +46,7 @@ class Search(RayTarget):
         if epoch is not None:
             epoch.grid().cast(ray, self)
             self._epoch = None
-        self._simulation.atlas.index.cast(ray, self)
+        self._simulation.proxies.index.cast(ray, self)
         nearest = self._nearest
         self._nearest = None
         if nearest is None:
@@ -67,12 +67,12 @@ class Search(RayTarget):
             if ray.cut(located, nearest is None or located.order < nearest.order):
                 self._nearest = located
 
-    def point(self, point: Point) -> list[State]:
+    def point(self, point: Point) -> list[BodyState]:
         return self._holding(point, self._simulation.tolerances.touch)
 
-    def overlap(self, shape: Shape, position: Point, rotation: float) -> list[State]:
+    def overlap(self, shape: Shape, position: Point, rotation: float) -> list[BodyState]:
         gap = self._sweep.gap
-        states: list[State] = []
+        states: list[BodyState] = []
         for part in shape._parts:
             probe = _probe(part, position, rotation, 0.0, 0.0)
             for located in self._near_path(probe):
@@ -112,9 +112,9 @@ class Search(RayTarget):
                 nearest, order = fraction, located.order
         return best
 
-    def _holding(self, point: Point, within: float) -> list[State]:
+    def _holding(self, point: Point, within: float) -> list[BodyState]:
         gap, (x, y) = self._sweep.gap, point
-        states: list[State] = []
+        states: list[BodyState] = []
         for located in self._near(x, y, x, y):
             gap.from_point(located, x, y)
             if gap.distance - located.radius < within:
@@ -137,7 +137,7 @@ class Search(RayTarget):
         past = self._past()
         for epoch in [None] if past is None else [past, None]:
             self._epoch = epoch
-            index = self._simulation.atlas.index if epoch is None else epoch.grid()
+            index = self._simulation.proxies.index if epoch is None else epoch.grid()
             for i in range(index.search(left, top, right, bottom)):
                 located = self._visible(index.found[i])
                 if located is not None:
@@ -146,21 +146,21 @@ class Search(RayTarget):
         return near
 
     def _past(self) -> Epoch | None:
-        return self._simulation.atlas.history.epoch(self.time) if self.time < self._simulation.now else None
+        return self._simulation.proxies.history.epoch(self.time) if self.time < self._simulation.now else None
 
     def _visible(self, key: i64) -> Located | None:
-        """The piece or the sighting with this key, if it was there at the time and passes the filter."""
-        epoch, atlas = self._epoch, self._simulation.atlas
+        """The piece or the record with this key, if it was there at the time and passes the filter."""
+        epoch, proxies = self._epoch, self._simulation.proxies
         if self.time == self._simulation.now:
-            piece = atlas.piece(key)
+            piece = proxies.piece(key)
             return piece if self._passes(piece, piece.state.layer, piece.state.trigger) else None
         if epoch is None:
-            sighting = atlas.piece(key).sighting if atlas.history.is_latest(key, self.time) else None
+            record = proxies.piece(key).record if proxies.history.is_latest(key, self.time) else None
         else:
-            sighting = epoch.sightings[key] if epoch.holds(key, self.time) else None
-        if sighting is None:
+            record = epoch.records[key] if epoch.holds(key, self.time) else None
+        if record is None:
             return None
-        return sighting if self._passes(sighting, sighting.layer, sighting.trigger) else None
+        return record if self._passes(record, record.layer, record.trigger) else None
 
     def _passes(self, located: Located, layer: i64, trigger: bool) -> bool:
         for ignored in self.ignored:
@@ -188,12 +188,12 @@ def _standing(located: Located, time: float) -> Placed:
     return standing
 
 
-def _hit(state: State, point: Point, nx: float, ny: float, fraction: float) -> Hit:
+def _hit(state: BodyState, point: Point, nx: float, ny: float, fraction: float) -> Hit:
     assert state.body is not None
     # Adding zero turns -0.0 into 0.0.
     return Hit(state.body, point, (nx + 0.0, ny + 0.0), fraction + 0.0)
 
 
-def _oldest_first(states: list[State]) -> list[State]:
+def _oldest_first(states: list[BodyState]) -> list[BodyState]:
     by_serial = {int(state.serial): state for state in states}
     return [by_serial[serial] for serial in sorted(by_serial)]

@@ -9,8 +9,8 @@ from mypy_extensions import i64
 from physics import arguments
 from physics.arguments import Number, Pair
 from physics.body import Body, state_of
+from physics.dynamics.body_state import BodyState
 from physics.dynamics.simulation import Simulation
-from physics.dynamics.state import State
 from physics.events import Hit
 from physics.geometry.part import Point
 from physics.geometry.shapes import Circle, Shape, checked_shape
@@ -153,7 +153,7 @@ class Space:
         return search
 
     def _checked_past(self, at: object) -> float:
-        clock, history = self._simulation.clock, self._simulation.atlas.history
+        clock, history = self._simulation.clock, self._simulation.proxies.history
         time, now = arguments.number("at", at), clock.shown(self._simulation.now)
         earliest = max(now - history.seconds, history.earliest + clock.offset)
         # A nanosecond's grace lets a caller's own sums round either way.
@@ -163,5 +163,5 @@ class Space:
         return max(earliest - clock.offset, min(clock.simulated(time), self._simulation.now))
 
 
-def _bodies(states: list[State]) -> list[Body]:
+def _bodies(states: list[BodyState]) -> list[Body]:
     return [state.body for state in states if state.body is not None]

@@ -1,81 +1,126 @@
-"""Solves rigid contacts and joint rows together, exactly wherever an exact answer exists."""
+"""Solves an island's rigid equations exactly, as far as the budget allows."""
 
 from math import inf
 from typing import Final
 
+from physics.archive import Archive
 from physics.dynamics.contact import Contact
-from physics.solver.constraint import FAR
+from physics.solver.budget import Budget
+from physics.solver.contact_constraint import FAR
 from physics.solver.island import Island
-from physics.solver.leap import Leap
-from physics.solver.row import Row
+from physics.solver.newton import NewtonSolver
 
+# The share of its error that a solve may leave. The next tick takes up what is left, except after a rebound.
+CLOSE: Final = 1e-6
+EXACT: Final = 1e-11
 ROUNDS: Final = 8
-# Friction follows Coulomb's law exactly for this many rounds, which is enough for most islands without loops.
+# Friction follows Coulomb's law exactly for this many rounds, which is enough for most islands.
 PATIENCE: Final = 5
-# A crowd with loops is solved this many times less precisely.
-LOOPED_PRECISION: Final = 1e4
-# The first leap is this stiff. One that succeeds makes the next stiffer by the factor, and one that fails softer.
+# The first Newton solve is this stiff. A success makes the next stiffer by the factor, and a failure softer.
 STIFFNESS: Final = 1e6
-LOOPED_STIFFNESS: Final = 10.0
 MOST_STIFFNESS: Final = 1e8
 FACTOR: Final = 30.0
-# A leap changes no velocity by more than this many times the worst excess, which tames a nearly jammed island.
+# Loops loosen the precision by up to this factor, and the stiffness by its square.
+MOST_SLACK: Final = 300.0
+# A Newton solve changes no velocity by more than this many times the worst excess, which tames a nearly jammed island.
 LEVERAGE: Final = 16.0
+# A solve that does not converge is kept if it leaves no more than this share of the error.
+PROGRESS: Final = 0.1
+# For each constraint: the work of setting up a Newton solve, and about that of one of its steps.
+SETUP_WORK: Final = 4.0
+STEP_WORK: Final = 24.0
+# A solve takes about one step more for each loop, within these bounds.
+FEWEST_STEPS: Final = 3
+MOST_STEPS: Final = 8
 
 
 class Convergence:
-    """Each round corrects everything in turn, and then leaps, with friction bounded by the pushes so far.
+    """Each round corrects everything in turn, and then solves all at once, with friction bounded by the pushes so far.
 
-    Passes alone would need about n^2 rounds for a row of n bodies, or as many as the ratio of two masses.
+    Sweeps alone would need about n^2 rounds for a row of n bodies, or as many as the ratio of two masses.
     """
 
-    def __init__(self, precision: float) -> None:
+    def __init__(self, precision: float, budget: Budget) -> None:
         self._precision: Final = precision
-        self._leap: Final = Leap(precision)
+        self._budget: Final = budget
+        self._saved: Final = Archive(0)
+        self._newton: Final = NewtonSolver(precision, budget)
 
-    def run(self, island: Island, rows: list[Row], per_second: float, share: float) -> None:
-        """Stop once a pass changes no speed by more than the precision, or than a share of what the first did."""
-        first = _pass(island.contacts, rows, per_second)
-        enough = max(self._precision, share * first)
+    def run(self, island: Island, per_second: float, share: float) -> bool:
+        """Sweep once, go on from there, and say whether the result is exact."""
+        return self.refine(island, sweep(island, per_second), per_second, share, self._budget.for_impact())
+
+    def refine(self, island: Island, first: float, per_second: float, share: float, most_work: float) -> bool:
+        """Go on until a sweep changes no speed by more than the precision, or than a share of what the `first` did."""
+        # Loops give many ways to share a load. A stiff solve is slow to choose among them, and friction that follows
+        # each choice would never settle.
+        loops = island.loops()
+        slack = min(float((1 + loops) * (1 + loops)), MOST_SLACK)
+        enough = slack * max(self._precision * float(island.size()), share * first)
         if first <= enough:
-            return
-        # In a crowd with loops there are many ways to share a load. A stiff leap is slow to choose among them,
-        # and friction that follows each choice would never settle.
-        looped = island.has_loops() and not island.is_small()
-        stiffness = LOOPED_STIFFNESS if looped else STIFFNESS
-        if looped:
-            enough = max(LOOPED_PRECISION * self._precision, 1e-4 * first)
-        for done in range(ROUNDS):
-            if _pass(island.contacts, rows, per_second) <= enough:
-                return
-            if looped or done >= PATIENCE:
-                _ratchet_friction(island.contacts)
-            landed = self._leap_once(island, rows, per_second, stiffness)
-            stiffness = min(stiffness * FACTOR, MOST_STIFFNESS) if landed else stiffness / FACTOR
-        _pass(island.contacts, rows, per_second)
+            return True
+        if not is_affordable(island, most_work):
+            return False
+        self._budget.spend(float(island.size()))
+        second = sweep(island, per_second)
+        if second <= enough:
+            return True
 
-    def _leap_once(self, island: Island, rows: list[Row], per_second: float, stiffness: float) -> bool:
-        leap = self._leap
-        leap.begin(island.trials, stiffness)
-        for row in rows:
-            if row.mass > 0.0:
-                leap.add(row.a, row.b, row.nx, row.ny, row.arm_a, row.arm_b)
-                leap.ask(row.mass, row.excess(per_second), row.impulse, row.least, row.most)
+        self._saved.clear()
+        _serialize(island, self._saved)
+        stiffness, change, speed = STIFFNESS / (slack * slack), second, _fastest(island) + first
+        for done in range(ROUNDS):
+            if done >= PATIENCE - loops:
+                _ratchet_friction(island.contacts)
+            landed = self._solve_at_once(island, per_second, stiffness)
+            stiffness = min(stiffness * FACTOR, MOST_STIFFNESS) if landed else stiffness / FACTOR
+            change = sweep(island, per_second)
+            if change <= enough or self._newton.starved:
+                break
+        if not (change <= max(enough, PROGRESS * second) and _is_tame(island, speed, per_second)):
+            # A jammed island has no exact solution, or a wild one, and the impulses that sought it are no good.
+            self._saved.rewind()
+            _serialize(island, self._saved)
+            change = inf
         for contact in island.contacts:
-            _ask(leap, contact)
-        if not leap.solve():
+            contact.set_grip(contact.coefficient)
+        island.stubborn = change > enough
+        return change <= enough
+
+    def _solve_at_once(self, island: Island, per_second: float, stiffness: float) -> bool:
+        newton = self._newton
+        self._budget.spend(SETUP_WORK * float(island.size()))
+        newton.begin(island.solver_bodies, stiffness)
+        for point in island.points:
+            newton.add(point.a, point.b, 1.0, 0.0, -point.ay, -point.by)
+            newton.ask(point.mass_xx, point.rate_x(), point.impulse_x, -point.most, point.most)
+            newton.add(point.a, point.b, 0.0, 1.0, point.ax, point.bx)
+            newton.ask(point.mass_yy, point.rate_y(), point.impulse_y, -point.most, point.most)
+        for row in island.rows:
+            if row.mass > 0.0:
+                newton.add(row.a, row.b, row.nx, row.ny, row.arm_a, row.arm_b)
+                newton.ask(row.mass, row.excess(per_second), row.impulse, row.least, row.most)
+        for contact in island.contacts:
+            _ask(newton, contact)
+        if not newton.solve():
             return False
 
-        share = 1.0 if leap.fastest <= LEVERAGE * leap.worst else LEVERAGE * leap.worst / leap.fastest
-        for row in rows:
+        share = 1.0 if newton.fastest <= LEVERAGE * newton.worst else LEVERAGE * newton.worst / newton.fastest
+        for point in island.points:
+            x = share * newton.answer()
+            y = share * newton.answer()
+            point.impulse_x += x
+            point.impulse_y += y
+            point.apply(x, y)
+        for row in island.rows:
             if row.mass > 0.0:
-                more = share * leap.answer()
+                more = share * newton.answer()
                 row.impulse += more
                 row.apply(more)
         for contact in island.contacts:
-            more1 = share * leap.answer() if _has_first(contact) else 0.0
-            more2 = share * leap.answer() if _has_second(contact) else 0.0
-            rub = share * leap.answer() if _friction_limit(contact) > 0.0 else 0.0
+            more1 = share * newton.answer() if _has_first(contact) else 0.0
+            more2 = share * newton.answer() if _has_second(contact) else 0.0
+            rub = share * newton.answer() if _friction_limit(contact) > 0.0 else 0.0
             contact.push1 += more1
             contact.push2 += more2
             contact.rub += rub
@@ -83,20 +128,54 @@ class Convergence:
         return True
 
 
-def _pass(contacts: list[Contact], rows: list[Row], per_second: float) -> float:
-    """Correct everything once, and return the greatest change in a speed."""
+def is_affordable(island: Island, most_work: float) -> bool:
+    """Whether an exact solve is likely to take no more work than this. One that is cut short is wasted."""
+    work = STEP_WORK * float(island.size() * min(FEWEST_STEPS + island.loops(), MOST_STEPS))
+    return work <= most_work and not island.stubborn
+
+
+def sweep(island: Island, per_second: float) -> float:
+    """Correct everything once, as if rigid, and return the greatest change in a speed. This is Gauss-Seidel."""
     change = 0.0
-    for row in rows:
+    for point in island.points:
+        x, y = point.impulse_x, point.impulse_y
+        point.correct(False)
+        moved = abs(point.impulse_x - x) + abs(point.impulse_y - y)
+        change = max(change, moved * (point.a.inverse_mass + point.b.inverse_mass))
+    for row in island.rows:
         before = row.impulse
         row.correct(per_second, False)
         if row.mass > 0.0:
             change = max(change, abs(row.impulse - before) / row.mass)
-    for contact in contacts:
-        push1, push2, rub = contact.push1, contact.push2, contact.rub
-        contact.correct(1.0, True)
-        pushed = abs(contact.push1 - push1) + abs(contact.push2 - push2)
-        change = max(change, max(pushed * contact.k11, abs(contact.rub - rub) / contact.rub_mass))
+    for contact in island.contacts:
+        change = max(change, contact.correct())
     return change
+
+
+def _serialize(island: Island, archive: Archive) -> None:
+    """All that a solve changes."""
+    for body in island.solver_bodies:
+        body.vx, body.vy, body.spin = archive.number(body.vx), archive.number(body.vy), archive.number(body.spin)
+    for point in island.points:
+        point.impulse_x, point.impulse_y = archive.number(point.impulse_x), archive.number(point.impulse_y)
+    for row in island.rows:
+        row.impulse = archive.number(row.impulse)
+    for contact in island.contacts:
+        contact.push1, contact.push2 = archive.number(contact.push1), archive.number(contact.push2)
+        contact.rub = archive.number(contact.rub)
+
+
+def _is_tame(island: Island, speed: float, per_second: float) -> bool:
+    """Whether a solution is within the leverage of the speed before it, and of the island's momentum and weight."""
+    most = LEVERAGE * (island.mass * speed + island.most_weight * float(len(island.bodies)) / per_second)
+    return _fastest(island) <= LEVERAGE * speed and all(one.push1 + one.push2 <= most for one in island.contacts)
+
+
+def _fastest(island: Island) -> float:
+    fastest = 0.0
+    for body in island.solver_bodies:
+        fastest = max(fastest, abs(body.vx) + abs(body.vy) + abs(body.spin) * body.lever)
+    return fastest
 
 
 def _ratchet_friction(contacts: list[Contact]) -> None:
@@ -118,15 +197,15 @@ def _friction_limit(contact: Contact) -> float:
     return contact.grip * (contact.push1 + contact.push2) + contact.spare
 
 
-def _ask(leap: Leap, contact: Contact) -> None:
-    a, b, nx, ny = contact.trial_a, contact.trial_b, contact.nx, contact.ny
+def _ask(newton: NewtonSolver, contact: Contact) -> None:
+    a, b, nx, ny = contact.body_a, contact.body_b, contact.nx, contact.ny
     if _has_first(contact):
-        leap.add(a, b, nx, ny, contact.arm_a1, contact.arm_b1)
-        leap.ask(contact.mass1, contact.speed1() - contact.target1, contact.push1, 0.0, inf)
+        newton.add(a, b, nx, ny, contact.arm_a1, contact.arm_b1)
+        newton.ask(contact.mass1, contact.speed1() - contact.target1, contact.push1, 0.0, inf)
     if _has_second(contact):
-        leap.add(a, b, nx, ny, contact.arm_a2, contact.arm_b2)
-        leap.ask(contact.mass2, contact.speed2() - contact.target2, contact.push2, 0.0, inf)
+        newton.add(a, b, nx, ny, contact.arm_a2, contact.arm_b2)
+        newton.ask(1.0 / contact.k22, contact.speed2() - contact.target2, contact.push2, 0.0, inf)
     limit = _friction_limit(contact)
     if limit > 0.0:
-        leap.add(a, b, -ny, nx, contact.rub_arm_a, contact.rub_arm_b)
-        leap.ask(contact.rub_mass, contact.slip(), contact.rub, -limit, limit)
+        newton.add(a, b, -ny, nx, contact.rub_arm_a, contact.rub_arm_b)
+        newton.ask(contact.rub_mass, contact.slip(), contact.rub, -limit, limit)

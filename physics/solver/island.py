@@ -1,56 +1,88 @@
 """A group of movable bodies that are joined by held contacts and joints."""
 
+from math import inf
 from typing import Final
 
 from mypy_extensions import i64
 
+from physics.dynamics.body_state import BodyState
 from physics.dynamics.contact import Contact
-from physics.dynamics.state import State
 from physics.geometry.manifold import Manifold
 from physics.joints.links import Link
-from physics.solver.row import SPRING
-from physics.solver.trial import Trial
+from physics.solver.point_constraint import PointConstraint
+from physics.solver.row import LIMIT, OFF, RIGID, Row
+from physics.solver.solver_body import SolverBody
 from physics.tolerances import Tolerances
 
-# A small island is solved again whenever something happens to it. It has up to this many bodies, or if its contacts
-# form loops, as a heap's do, up to this many. Any other is a crowd.
-SMALL: Final = 12
-SMALL_HEAP: Final = 4
-# A mechanism is an island with joints and up to this many bodies. While it has few contacts, the bodies that joints
-# other than springs hold together count as one, so that a blow to a bridge reaches its ends at once.
-MECHANISM: Final = 64
-FEW: Final = 8
+# The work of solving an island again between two ticks, for each constraint, beside that of its substeps.
+SOLVE_WORK: Final = 32.0
 
 
 class Island:
     """Reused from one gathering to the next. Immovable bodies bound an island and are not part of it."""
 
-    def __init__(self) -> None:
-        self.bodies: Final[list[State]] = []
-        self.trials: Final[list[Trial]] = []
+    def __init__(self, found: Manifold, tolerances: Tolerances) -> None:
+        self.bodies: Final[list[BodyState]] = []
+        self.solver_bodies: Final[list[SolverBody]] = []
         # Those between movable bodies come first and those with static ones last. A solver takes them in this order,
         # so when not all can be satisfied, it is never a wall that gives way.
         self.contacts: Final[list[Contact]] = []
         self.first_immovable: i64 = 0
+        # Set by `load`: the contacts on which the bodies can rock or roll.
+        self.rocking: Final[list[Contact]] = []
         self.links: Final[list[Link]] = []
+        self.links_with_rows: i64 = 0
+        # The joints' equations that take part in the present solve.
+        self.points: Final[list[PointConstraint]] = []
+        self.rows: Final[list[Row]] = []
+        # The joints that have rows, and the points of those that have nothing else.
+        self._articulated: Final[list[Link]] = []
+        self._plain: Final[list[PointConstraint]] = []
         # The immovable bodies that it touches or is joined to.
-        self.bounds: Final[list[State]] = []
-        # Whether any body has been jolted, and whether all are steady.
+        self.bounds: Final[list[BodyState]] = []
+        # Set by `load`: whether any body has been jolted, whether all are steady, and what they weigh.
         self.jolted = False
         self.steady = True
+        self.mass = 0.0
+        self.least_mass = 0.0
+        self.most_weight = 0.0
+        # Whether an exact solve has failed since it was gathered, so that another would be a waste.
+        self.stubborn = False
         self.mark: i64 = 0
-        # How many of the joints are not springs, and join two of the bodies.
-        self._ties: i64 = 0
+        # Set by `load`: whether any contact is out of reach, and whether any is embedded.
+        self.parted = False
+        self.embedded = False
+        self._found: Final = found
+        self._tolerances: Final = tolerances
+        # The time at which the gathering loads bodies as it finds them, or infinity if it does not.
+        self._now = inf
         self._kinematic: Final[list[Contact]] = []
         self._static: Final[list[Contact]] = []
 
-    def gather(self, seed: State, only_small: bool) -> bool:
-        """Collect the island of a movable body. With `only_small`, give up and return False if it is a crowd."""
+    def gather(self, seed: BodyState, most_work: float) -> bool:
+        """Collect the island of a movable body. Give up, and return False, if solving it would take more work."""
+        self._now = inf
+        return self._search(seed, most_work)
+
+    def load(self, seed: BodyState, now: float) -> None:
+        """Collect the island of a movable body, base its bodies at the present and measure its contacts.
+
+        That is one pass, since a large island does not fit in the processor's cache.
+        """
+        self._now = now
+        self.solver_bodies.clear()
+        self.rocking.clear()
+        self.jolted, self.steady, self.parted, self.embedded = False, True, False, False
+        self.mass, self.least_mass, self.most_weight = 0.0, inf, 0.0
+        self._search(seed, inf)
+
+    def _search(self, seed: BodyState, most_work: float) -> bool:
         self.mark += 1
-        self._ties = 0
+        self.stubborn = False
         self.bodies.clear()
         self.contacts.clear()
         self.links.clear()
+        self.links_with_rows = 0
         self.bounds.clear()
         self._kinematic.clear()
         self._static.clear()
@@ -59,36 +91,68 @@ class Island:
         while visited < len(self.bodies):
             state = self.bodies[visited]
             visited += 1
-            if only_small and (state.crowded or len(self.bodies) > (MECHANISM if self.links else SMALL)):
-                return False
             for contact in state.contacts:
                 if contact.held and contact.island_mark != self.mark:
                     contact.island_mark = self.mark
                     self._follow(contact, contact.other(state))
             if state.jointed:
                 self._follow_links(state)
+            if most_work != inf:
+                work = max(state.island_work, SOLVE_WORK * float(self.size()))
+                if work > most_work:
+                    seed.island_work = work
+                    return False
         self.first_immovable = len(self.contacts)
         for contact in self._kinematic:
             self.contacts.append(contact)
         for contact in self._static:
             self.contacts.append(contact)
-        return not only_small or self.is_small()
+        return True
 
-    def take_up(self, found: Manifold, now: float, tolerances: Tolerances) -> bool:
-        """Base the bodies at the present and measure the contacts. Return whether any is out of reach."""
-        self.trials.clear()
-        self.jolted, self.steady = False, True
-        for state in self.bodies:
-            state.take_up(now)
-            self.jolted, self.steady = self.jolted or state.jolted, self.steady and state.steady
-            self.trials.append(state.trial)
-        for state in self.bounds:
-            state.take_up(now)
-        parted = False
-        for contact in self.contacts:
-            contact.prepare(found, now, tolerances.sleep_speed)
-            parted = parted or contact.distance > contact.reach
-        return parted
+    def size(self) -> i64:
+        return len(self.contacts) + len(self.links)
+
+    def loops(self) -> i64:
+        """How many more constraints it has than a row that is held at both ends."""
+        return max(self.size() - len(self.bodies) - 1, 0)
+
+    def begin_joints(self, step: float) -> None:
+        """Get the joints ready for substeps of this length, with the impulses of the last tick."""
+        self.points.clear()
+        self.rows.clear()
+        self._articulated.clear()
+        self._plain.clear()
+        for link in self.links:
+            link.begin(step, self._tolerances)
+            point = link.point
+            if point is not None:
+                self.points.append(point)
+                if not link.uses_rows:
+                    self._plain.append(point)
+            if link.uses_rows:
+                self._articulated.append(link)
+                for row in link.rows:
+                    if row.kind != OFF:
+                        self.rows.append(row)
+
+    def aim_joints(self) -> None:
+        for point in self._plain:
+            point.aim()
+        for link in self._articulated:
+            link.aim()
+
+    def begin_rigid_joints(self) -> None:
+        """Get the joints ready for a sudden change, in which springs and motors have no time to act."""
+        self.begin_joints(self._tolerances.tick)
+        if self.links:
+            self.clear_joint_impulses()
+            self.rows[:] = [row for row in self.rows if row.kind == RIGID or row.kind == LIMIT]
+
+    def clear_joint_impulses(self) -> None:
+        for point in self.points:
+            point.impulse_x = point.impulse_y = 0.0
+        for row in self.rows:
+            row.impulse = 0.0
 
     def drop_released(self) -> None:
         """Forget the contacts that are no longer held."""
@@ -103,37 +167,37 @@ class Island:
         while len(self.contacts) > kept:
             self.contacts.pop()
 
-    def is_small(self) -> bool:
-        if self.has_loops():
-            return len(self.bodies) <= SMALL_HEAP
-        if len(self.bodies) <= SMALL:
-            return True
-        return len(self.bodies) <= MECHANISM and len(self.bodies) - self._ties <= SMALL and len(self.contacts) <= FEW
+    def _include(self, state: BodyState) -> None:
+        if state.island_mark == self.mark:
+            return
+        state.island_mark = self.mark
+        (self.bodies if state.inverse_mass > 0.0 else self.bounds).append(state)
+        if self._now == inf:
+            return
+        state.load(self._now)
+        if state.inverse_mass > 0.0:
+            self.jolted, self.steady = self.jolted or state.jolted, self.steady and state.steady
+            self.mass += state.mass
+            self.least_mass = min(self.least_mass, state.mass)
+            self.most_weight = max(self.most_weight, state.mass * (abs(state.free_ax) + abs(state.free_ay)))
+            self.solver_bodies.append(state.solver_body)
 
-    def has_loops(self) -> bool:
-        """Whether it has more contacts than a row that is held at both ends."""
-        return len(self.contacts) > len(self.bodies) + 1
-
-    def _include(self, state: State) -> None:
-        if state.island_mark != self.mark:
-            state.island_mark = self.mark
-            if state.inverse_mass > 0.0:
-                self.bodies.append(state)
-            else:
-                self.bounds.append(state)
-
-    def _follow_links(self, state: State) -> None:
+    def _follow_links(self, state: BodyState) -> None:
         for link in state.links:
             if link.island_mark != self.mark:
                 link.island_mark = self.mark
                 self.links.append(link)
-                other = link.other(state)
-                self._include(other)
-                if other.inverse_mass > 0.0 and link.rows[0].kind != SPRING:
-                    self._ties += 1
+                self.links_with_rows += i64(link.has_rows())
+                self._include(link.other(state))
 
-    def _follow(self, contact: Contact, other: State) -> None:
+    def _follow(self, contact: Contact, other: BodyState) -> None:
         self._include(other)
+        if self._now != inf:
+            contact.prepare(self._found, self._now, self._tolerances.sleep_speed)
+            self.parted = self.parted or contact.distance > contact.reach
+            self.embedded = self.embedded or contact.embedded
+            if contact.can_rock(self._tolerances.skin):
+                self.rocking.append(contact)
         if other.inverse_mass > 0.0:
             self.contacts.append(contact)
         elif other.static:

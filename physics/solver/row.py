@@ -7,7 +7,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from physics.solver.trial import Trial
+from physics.solver.solver_body import SolverBody
 
 OFF: Final = 0
 RIGID: Final = 1  # Holds the error at zero.
@@ -22,13 +22,30 @@ RIGID_DAMPING: Final = 2.0
 GENTLE: Final = 0.15
 
 
+def softness(frequency: float, damping_ratio: float, step: float) -> tuple[float, float]:
+    """A damped spring's `keep` and `pull`, for substeps of this length."""
+    # With w the angular frequency, h the substep and z the damping ratio, implicit Euler gives
+    #   impulse = (c (impulse - mass rate) - mass h w^2 error) / (1 + c), where c = hw (2z + hw).
+    # The second term of c is damping that only keeps a stiff spring stable.
+    angle = tau * frequency * step
+    c = angle * (2.0 * damping_ratio + (angle if angle > GENTLE else 0.0))
+    return c / (1.0 + c), angle * angle / step / (1.0 + c)
+
+
+def rigid_softness(step: float) -> tuple[float, float]:
+    keep, pull = softness(RIGID_CYCLES, RIGID_DAMPING, 1.0)
+    return keep, pull / step
+
+
 class Row:
     """Its error changes at the rate n.(v_a - v_b) + arm_a spin_a - arm_b spin_b, and its impulse acts the same way."""
 
-    def __init__(self, a: Trial, b: Trial, kind: i64) -> None:
+    def __init__(self, a: SolverBody, b: SolverBody, kind: i64) -> None:
         self.a: Final = a
         self.b: Final = b
         self.kind = kind
+        # Whether its error is an angle, rather than a length.
+        self.turns = False
         self.nx = 0.0
         self.ny = 0.0
         self.arm_a = 0.0
@@ -38,9 +55,10 @@ class Row:
         self.impulse = 0.0
         self.least = 0.0
         self.most = 0.0
+        # A soft row keeps this share of its impulse, and its error adds `pull` times itself to the rate.
         self.keep = 1.0
         self.pull = 0.0
-        # The most speed that its error may add in a substep.
+        # The most speed that its error may add in a substep, beyond what bears its load.
         self.fastest = 0.0
         self.speed = 0.0
         # How far a motor has to go to the limit that it drives toward.
@@ -51,8 +69,13 @@ class Row:
 
     def aim(self, nx: float, ny: float, arm_a: float, arm_b: float, error: float) -> None:
         self.nx, self.ny, self.arm_a, self.arm_b, self.error = nx, ny, arm_a, arm_b, error
-        softness = self.coupling(self)
-        self.mass = 1.0 / softness if softness > 0.0 else 0.0
+        inverse_mass = self.coupling(self)
+        self.mass = 1.0 / inverse_mass if inverse_mass > 0.0 else 0.0
+
+    def aim_like(self, other: Row, sign: float, error: float) -> None:
+        """Act along another row, or with a `sign` of -1 against it."""
+        self.nx, self.ny, self.error, self.mass = sign * other.nx, sign * other.ny, error, other.mass
+        self.arm_a, self.arm_b = sign * other.arm_a, sign * other.arm_b
 
     def coupling(self, other: Row) -> float:
         """The rate that a unit impulse on the other row gives this one."""
@@ -72,18 +95,11 @@ class Row:
 
     def stiffen(self, most: float, step: float) -> None:
         """Prepare a rigid row or a limit, whose impulse may not exceed `most`."""
-        self.soften(RIGID_CYCLES / step, RIGID_DAMPING, most, step)
-        if self.kind == LIMIT:
-            self.least = 0.0
+        self.keep, self.pull = rigid_softness(step)
+        self.least, self.most = 0.0 if self.kind == LIMIT else -most, most
 
     def soften(self, frequency: float, damping_ratio: float, most: float, step: float) -> None:
-        # With w the angular frequency, h the step and z the damping ratio, implicit Euler gives
-        #   impulse = (c (impulse - mass rate) - mass h w^2 error) / (1 + c), where c = hw (2z + hw).
-        # The second term of c is damping that only keeps a stiff spring stable.
-        angle = tau * frequency * step
-        c = angle * (2.0 * damping_ratio + (angle if angle > GENTLE else 0.0))
-        self.keep = c / (1.0 + c)
-        self.pull = angle * angle / step / (1.0 + c)
+        self.keep, self.pull = softness(frequency, damping_ratio, step)
         self.least, self.most = -most, most
 
     def drive(self, speed: float, strength: float, step: float) -> None:
@@ -117,10 +133,12 @@ class Row:
         elif self.kind == LIMIT and self.error > 0.0:
             wanted -= self.mass * self.error * per_second
         elif springy:
-            wanted = self.keep * wanted - self.mass * max(-self.fastest, min(self.pull * self.error, self.fastest))
+            bias, most = (1.0 - self.keep) * self.impulse + self.mass * self.pull * self.error, self.mass * self.fastest
+            wanted = self.impulse + self.keep * (wanted - self.impulse) - max(-most, min(bias, most))
         impulse = max(min(wanted, self.most), self.least)
-        self.apply(impulse - self.impulse)
-        self.impulse = impulse
+        if impulse != self.impulse:
+            self.apply(impulse - self.impulse)
+            self.impulse = impulse
 
     def _motor_speed(self, per_second: float, springy: bool) -> float:
         """A motor stops at its limit by itself, since that is a spring and would give way to a strong one."""

@@ -16,6 +16,9 @@ class Skyline:
         # Entry (i, j), for firsts[i] <= j <= i, is entries[origins[i] + j].
         self.origins = vec[i64]()
         self.entries = vec[float]()
+        # Set by `lay_out`: how many entries there are, and about how many multiplications `solve` takes.
+        self._count: i64 = 0
+        self.products: i64 = 0
 
     def reset(self, size: i64) -> None:
         """Begin a system of this size. Set `firsts`, and then call `lay_out`."""
@@ -26,15 +29,21 @@ class Skyline:
         self.size = size
 
     def lay_out(self) -> None:
-        """Make room for the entries, all zero."""
-        total: i64 = 0
+        """Give each row its place."""
+        self._count = self.products = 0
         for i in range(self.size):
-            self.origins[i] = total - self.firsts[i]
-            total += i - self.firsts[i] + 1
-        if len(self.entries) < total:
-            self.entries = vec[float]([0.0] * (2 * total))
-        for i in range(total):
-            self.entries[i] = 0.0
+            self.origins[i] = self._count - self.firsts[i]
+            length = i - self.firsts[i] + 1
+            self._count += length
+            self.products += length * (length + 12) >> 1
+
+    def clear(self) -> None:
+        """Make room for the entries, all zero."""
+        if len(self.entries) < self._count:
+            self.entries = vec[float]([0.0] * (2 * self._count))
+        entries = self.entries
+        for i in range(self._count):
+            entries[i] = 0.0
 
     def add(self, row: i64, column: i64, x: float, y: float, z: float) -> None:
         """Add to three entries side by side."""

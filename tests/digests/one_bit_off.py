@@ -1,4 +1,4 @@
-"""Prints the digests of the named runs as JSON, with each inexact function that Python can replace one bit off.
+"""Prints the digests of all runs as JSON, with each inexact function that Python can replace one bit off.
 
 Run it as a program of its own, so that the functions are replaced before the engine is imported.
 """
@@ -7,7 +7,6 @@ import builtins
 import cmath
 import json
 import math
-import sys
 
 import numpy as np
 from pyglm import glm
@@ -61,4 +60,4 @@ if __name__ == "__main__":
 
     from tests.digests.runs import RUNS
 
-    print(json.dumps({"samples": samples(), "digests": {name: RUNS[name]() for name in sys.argv[1:]}}))
+    print(json.dumps({"samples": samples(), "digests": {name: run() for name, run in RUNS.items()}}))

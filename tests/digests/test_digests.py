@@ -15,8 +15,6 @@ from tests.digests.one_bit_off import samples
 from tests.digests.runs import RUNS, pinned
 from tests.kit import python
 
-WITHOUT_BODIES = ["nodes.Transforms", "nodes.Numbers", "nodes.Layouts"]
-
 
 @pytest.mark.parametrize("name", RUNS)
 def test_a_run_has_its_pinned_digest(name):
@@ -33,12 +31,12 @@ def test_the_digests_are_the_same_with_a_maths_library_that_is_one_bit_off(tmp_p
         source, library = Path(__file__).with_name("one_bit_off.c"), tmp_path / "one_bit_off.so"
         subprocess.run(["cc", "-shared", "-fPIC", "-fno-builtin", source, "-o", library, "-ldl"], check=True)
         preload = {"LD_PRELOAD": str(library)}
-    run = python("-m", "tests.digests.one_bit_off", *WITHOUT_BODIES, timeout=280, **preload)
+    run = python("-m", "tests.digests.one_bit_off", timeout=280, **preload)
     assert run.returncode == 0, run.stderr
     found = json.loads(run.stdout.splitlines()[-1])
     for kind in ("replaced", "preloaded") if preload else ("replaced",):
         assert all(off != true for off, true in zip(found["samples"][kind], samples()[kind], strict=True))
-    assert found["digests"] == {name: pinned()[name] for name in WITHOUT_BODIES}
+    assert found["digests"] == pinned()
 
 
 def test_pythons_own_hypot_and_dist_are_correctly_rounded():

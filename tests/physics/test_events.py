@@ -41,6 +41,19 @@ def test_an_event_at_exactly_the_target_time_is_included():
     assert kinds(run(world, 1)) == [ENTER, EXIT]
 
 
+@pytest.mark.parametrize(("snap", "counts"), [(True, {1}), (False, {0, 1, 2})])
+def test_steps_that_round_just_short_of_a_tick_still_have_one_tick_each(snap, counts):
+    world = World((0, 10))
+    add_floor(world)
+    world.add(Box(1, 1), position=(0, -0.5), report_stay=True)
+    stays = []
+    for step in range(1, 100):
+        stays.append(0)
+        while events := world.advance(step * (1 / 60), snap=snap):
+            stays[-1] += len(events)
+    assert set(stays) == counts
+
+
 def test_a_bullet_removed_at_its_impact_does_not_push():
     world, shot, target = shot_at_target()
     world.advance(9)

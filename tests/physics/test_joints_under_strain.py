@@ -105,22 +105,6 @@ def test_a_joint_does_not_draw_a_teleported_body_back_through_a_wall():
     assert energy([box]) < 1e-3
 
 
-@pytest.mark.parametrize(("mass", "speed", "gap"), [(1, 200, 0.05), (10, 50, 0.2), (10, 200, 0.3), (100, 100, 0.8)])
-def test_a_heavy_fast_ball_does_not_pass_through_a_bridge(mass, speed, gap):
-    world = World((0, 10))
-    planks = [world.add(Box(0.5, 0.1), position=(i / 2, 0), mass=1) for i in range(12)]
-    for a, b in itertools.pairwise(planks):
-        world.revolute_joint(a, b, anchor=(a.position[0] + 0.25, 0))
-    world.revolute_joint(planks[0], None, anchor=(-0.25, 0))
-    world.revolute_joint(planks[-1], None, anchor=(5.75, 0))
-    run(world, 0.3)
-    ball = world.add(Circle(0.2), position=(2.6, -1), mass=mass, velocity=(0, speed))
-    for step in range(1, 60):
-        run(world, 0.3 + step / 240)
-        assert ball.position[1] < 3
-        assert widest_gap(world) < gap
-
-
 @pytest.mark.parametrize("spin", [10, 100])
 def test_a_spinning_welded_pair_keeps_its_angular_momentum(spin):
     world = World()

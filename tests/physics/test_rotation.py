@@ -131,6 +131,20 @@ def test_spinning_elastic_boxes_keep_their_energy():
     assert energy(boxes) == approx(before, rel=1e-9)
 
 
+@pytest.mark.parametrize("tilt", [0, 0.001, 0.05, 0.1])
+@pytest.mark.parametrize("friction", [0, 0.6])
+@pytest.mark.parametrize("restitution", [0.7, 0.9])
+def test_a_bouncy_box_keeps_most_of_its_bounce_when_it_lands_tilted(tilt, friction, restitution):
+    world, flat_rise = World((0, 10)), 5 * restitution**2
+    add_floor(world, friction=friction)
+    box = world.add(Box(1, 1), position=(0, -5.5), rotation=tilt, restitution=restitution, friction=friction)
+    rise = 0
+    for tick in range(63, 180):
+        run(world, tick / 60)
+        rise = max(rise, -0.5 - box.position[1])
+    assert flat_rise / 2 < rise < 5
+
+
 def test_a_pyramid_stands_and_sleeps():
     world = World((0, 10))
     add_floor(world)
@@ -142,7 +156,7 @@ def test_a_pyramid_stands_and_sleeps():
 
 
 @pytest.mark.parametrize("props", [1, 14])
-def test_a_rocking_body_gains_no_energy_in_a_small_island_or_a_crowd(props):
+def test_a_rocking_body_gains_no_energy_in_a_small_island_or_a_large_one(props):
     world = World((0, 10), sleep=False)
     add_floor(world)
     for i in range(props):

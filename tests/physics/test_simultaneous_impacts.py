@@ -91,3 +91,32 @@ def test_a_ball_that_strikes_two_alike_comes_straight_back():
     assert cue.velocity == approx((-0.2, 0))
     assert (*balls[0].velocity, *balls[1].velocity) == approx((0.6, -math.sqrt(0.12), 0.6, math.sqrt(0.12)))
     assert (energy([cue, *balls]), *momentum([cue, *balls])) == approx((0.5, 1, 0))
+
+
+@pytest.mark.parametrize("drift", [0, 0.01, -2])
+@pytest.mark.parametrize("restitution", [0, 0.5, 1])
+def test_a_symmetric_hit_on_two_moving_balls_stays_symmetric(drift, restitution):
+    world, options = World(), {"restitution": restitution, "friction": 0}
+    cue = world.add(Circle(0.5), position=(-3, 0), velocity=(5, 0), **options)
+    one, other = (world.add(Circle(0.5), position=(0, y), velocity=(drift, 0), **options) for y in (0.55, -0.55))
+    run(world, 1)
+    assert cue.velocity[0] < 4
+    assert (cue.velocity[1], *one.velocity) == approx((0, other.velocity[0], -other.velocity[1]), abs=1e-6)
+
+
+def test_a_rack_of_balls_breaks_symmetrically():
+    world, options = World(), {"restitution": 1, "friction": 0}
+    world.add(Circle(0.5), position=(-3, 0), velocity=(5, 0), **options)
+    places = [(row * math.sqrt(0.75), i - row / 2) for row in range(4) for i in range(row + 1)]
+    rack = {place: world.add(Circle(0.5), position=place, **options) for place in places}
+    run(world, 1)
+    assert energy(world.bodies) == approx(12.5 * math.pi / 4)
+    for (x, y), ball in rack.items():
+        assert ball.velocity == approx((rack[x, -y].velocity[0], -rack[x, -y].velocity[1]), abs=1e-6)
+
+
+def test_a_ball_that_is_hit_equally_from_both_sides_stays_where_it_is():
+    world = World()
+    balls = [world.add(Circle(0.5), position=(3 * x, 0), velocity=(-4 * x, 0), restitution=0.7) for x in (-1, 0, 1)]
+    run(world, 1)
+    assert [ball.velocity[0] for ball in balls] == approx([-4 * 0.49, 0, 4 * 0.49], abs=1e-6)

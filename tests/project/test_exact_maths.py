@@ -34,8 +34,6 @@ NOT_ARITHMETIC = (
     "reactor/saves/codecs/numeric.py",  # which stores complex numbers and glm's types
     "reactor/time/trio_internals.py",  # which stands in for trio's generator
 )
-NOT_YET_EXACT = ("physics/",)
-ALREADY_EXACT = ("physics/character/", "physics/paths/", "physics/cloth.py")
 
 FUNCTIONS = r"(arc|a)?(sin|cos|tan)h?|(arc|a)tan2|exp(2|m1)?|log(1p|2|10)?|pow|cbrt"
 INEXACT = re.compile(
@@ -105,7 +103,6 @@ def test_only_what_is_drawn_or_mixed_uses_inexact_maths():
         for module in [".".join(path.relative_to(ROOT).with_suffix("").parts)]
         for scope, line, text in inexact_uses(path.read_text("utf-8"), module)
     ]
-    uses = [use for use in uses if use.startswith(ALREADY_EXACT) or not use.startswith(NOT_YET_EXACT)]
     exempt = ONLY_SEEN_OR_HEARD + NOT_ARITHMETIC
     assert [use for use in uses if not use.startswith(exempt)] == []
     assert [place for place in exempt if not any(use.startswith(place) for use in uses)] == []

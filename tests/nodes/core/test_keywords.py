@@ -59,6 +59,7 @@ SECOND = {
     "Label.size": 11, "Particles.size": 3, "Particles.shape": "ring", "Toggle.value": True, "Mesh.colors": BLUE,
     "PrismaticJoint.limits": (-1, 1), "RevoluteJoint.limits": (-1, 1), "WheelJoint.limits": (-1, 1),
     "groups": ["foes"], "Label.shown": 2, "loop_start": 0.1, "Slider.high": 2, "ProgressBar.high": 2,
+    "air_jumps": 1,
 }
 # fmt: on
 

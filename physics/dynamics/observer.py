@@ -2,10 +2,10 @@
 
 from math import inf
 
-from physics.dynamics.state import State
+from physics.dynamics.body_state import BodyState
 
 
-class Watcher:
+class Observer:
     """It is told of writes as they are made, and may make its own whenever time is about to go on."""
 
     def __init__(self) -> None:
@@ -13,11 +13,11 @@ class Watcher:
         self.pending = False
         self.due = inf
 
-    def note(self, state: State, new: bool) -> None:
+    def note(self, state: BodyState, new: bool) -> None:
         """A body has been written to or removed, or if it is `new`, added."""
         raise NotImplementedError
 
-    def note_impact(self, a: State, b: State) -> None:
+    def note_impact(self, a: BodyState, b: BodyState) -> None:
         """A character's body has met a dynamic one. Set `pending` to `answer` before the impact is resolved."""
         raise NotImplementedError
 

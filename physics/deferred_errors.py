@@ -1,7 +1,7 @@
 """Holds back an exception from a caller's replacement part until the world is in a fit state to be left."""
 
 
-class Faults:
+class DeferredErrors:
     def __init__(self) -> None:
         self.first: Exception | None = None
 

@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-from math import cos, inf, sin
+from math import inf
 from typing import TYPE_CHECKING, Final
 
 from librt.vecs import append, remove, vec
 from mypy_extensions import i64
 
+from exactmath.trigonometry import sincos_of_float
+from physics.archive import Archive
 from physics.field import Field
 from physics.geometry.part import Part, Point
 from physics.geometry.placed import Path, Placed
 from physics.geometry.shapes import Shape
 from physics.integrators import ForceLaw
-from physics.solver.trial import Trial
-from physics.tape import Tape
+from physics.solver.solver_body import SolverBody
+from physics.tolerances import Tolerances
 
 if TYPE_CHECKING:
     from physics.body import Body
     from physics.dynamics.contact import Contact
     from physics.joints.links import Link
-    from physics.queries.history import Sighting
+    from physics.queries.history import PathRecord
 
 # What a body's next event is.
 REVIEW: Final = 0  # Only to look ahead again.
@@ -30,14 +32,16 @@ STRIKE: Final = 3  # The bodies of `due_contact` run into each other.
 
 # The restitution or the inertia of a body that has not been given one.
 DEFAULT: Final = -1.0
-# A list of strangers that passers-by have made longer than this is made afresh.
-MAX_STRANGERS: Final = 24
+# A list of candidates that passers-by have made longer than this is made afresh.
+MAX_CANDIDATES: Final = 24
+# A body with more held contacts than this is in the thick of others.
+FEW_HOLDS: Final = 2
 
 
 class Located(Placed):
     """A part of a body, with a box that holds it for a while."""
 
-    def __init__(self, part: Part, path: Path, state: State) -> None:
+    def __init__(self, part: Part, path: Path, state: BodyState) -> None:
         super().__init__(part, path)
         self.state: Final = state
         self.left = inf
@@ -51,32 +55,32 @@ class Located(Placed):
 class Piece(Located):
     """A part of a body as it is now. Its box holds its path until the body's `expiry`."""
 
-    def __init__(self, part: Part, state: State) -> None:
+    def __init__(self, part: Part, state: BodyState) -> None:
         super().__init__(part, state, state)
         self.mark: i64 = 0
         # Its key in the broad phase, where its box may be larger than it needs.
         self.key: i64 = 0
-        # While `acquainted`, `strangers` has the keys of the pieces whose boxes in the broad phase overlap its own,
-        # but for those that it has contacts with. While `tracked`, the atlas has a copy of its path.
-        self.acquainted = False
+        # While `has_candidates`, `candidates` has the keys of the pieces whose boxes in the broad phase overlap its
+        # own, but for those that it has contacts with. While `tracked`, the proxy table has a copy of its path.
+        self.has_candidates = False
         self.refiled = False
         self.tracked = False
-        self.strangers = vec[i64]()
-        self.sighting: Sighting | None = None
+        self.candidates = vec[i64]()
+        self.record: PathRecord | None = None
 
-    def introduce(self, key: i64) -> None:
-        """Tell a piece about a stranger that may be near it."""
-        if self.acquainted and key not in self.strangers:
-            self.strangers = append(self.strangers, key)
-            self.acquainted = len(self.strangers) <= MAX_STRANGERS
+    def add_candidate(self, key: i64) -> None:
+        """Tell a piece about another that may be near it."""
+        if self.has_candidates and key not in self.candidates:
+            self.candidates = append(self.candidates, key)
+            self.has_candidates = len(self.candidates) <= MAX_CANDIDATES
 
-    def befriend(self, key: i64) -> None:
-        """Tell a piece that another is no longer a stranger."""
-        if self.acquainted and key in self.strangers:
-            self.strangers = remove(self.strangers, key)
+    def drop_candidate(self, key: i64) -> None:
+        """Tell a piece that another is no longer a candidate, since the two have a contact."""
+        if self.has_candidates and key in self.candidates:
+            self.candidates = remove(self.candidates, key)
 
 
-class State(Path):
+class BodyState(Path):
     """The inside of a `Body`. Its pivot is the centre of mass while it is dynamic, and otherwise the origin.
 
     Beside its path it has a velocity: (ux, uy) + (wx, wy) s and omega + alpha s, at s = time - base. In flight that is
@@ -101,10 +105,9 @@ class State(Path):
         self.trigger = False
         self.fixed_rotation = False
         self.one_way = False
-        # Whether its path lasts only until the next tick; whether its island is a crowd; and whether an impact there
-        # has changed its velocity since the last tick.
+        # Whether its path lasts only until the next tick, and whether an impact or a write has changed its velocity
+        # that its island has yet to feel.
         self.driven = False
-        self.crowded = False
         self.jolted = False
         self.asleep = False
         # These two are the caller's and have no part in the motion.
@@ -119,7 +122,7 @@ class State(Path):
         # A mover's body, which the mover keeps out of all but dynamic bodies, and out of the exceptions among those.
         # The list is replaced and never changed, since snapshots share it.
         self.character = False
-        self.exceptions: list[State] = []
+        self.exceptions: list[BodyState] = []
         self.compound = False
         # From the pivot to its furthest point, and how thick it is.
         self.radius = 0.0
@@ -129,6 +132,8 @@ class State(Path):
         self.only: Piece | None = None
         self.contacts: list[Contact] = []
         self.due_time = inf
+        # The time of the event that it would have next but for that one.
+        self.next_due_time = inf
         self.due_kind: i64 = REVIEW
         self.due_contact: Contact | None = None
         self.due_piece: Piece | None = None
@@ -146,11 +151,15 @@ class State(Path):
         self.wx = 0.0
         self.wy = 0.0
         self.alpha = 0.0
-        self.trial: Final = Trial()
+        self.solver_body: Final = SolverBody()
         self.links: list[Link] = []
         # How many of the contacts are held.
         self.holds: i64 = 0
         self.island_mark: i64 = 0
+        # What it would take of the budget to solve its island again, as far as is known.
+        self.island_work = 0.0
+        # What its segment has been tied to until the next solve: see `Impacts`.
+        self.pinned: i64 = 0
         # How many ticks had been solved when it was last put on the list for the next.
         self.enlisted_after: i64 = -1
         self.calm_since = inf
@@ -187,8 +196,6 @@ class State(Path):
         # In the body's frame.
         self.pivot_x = 0.0
         self.pivot_y = 0.0
-        # Scratch space for a tick: how deep it still is in what it was placed in.
-        self.emerging = 0.0
         self.shape = shape
         self.body: Body | None = None
         # A snapshot holds it, and so may bring it back after its removal.
@@ -214,12 +221,12 @@ class State(Path):
         y -= self.pivot_y
         if x == 0.0 and y == 0.0:
             return self.x_at(time), self.y_at(time)
-        c, s = cos(self.angle_at(time)), sin(self.angle_at(time))
+        s, c = sincos_of_float(self.angle_at(time))
         return self.x_at(time) + (c * x - s * y), self.y_at(time) + (s * x + c * y)
 
     def to_local(self, point: Point, time: float) -> Point:
         x, y = point[0] - self.x_at(time), point[1] - self.y_at(time)
-        c, s = cos(self.angle_at(time)), sin(self.angle_at(time))
+        s, c = sincos_of_float(self.angle_at(time))
         return self.pivot_x + (c * x + s * y), self.pivot_y + (c * y - s * x)
 
     def bounciness(self) -> float:
@@ -240,8 +247,9 @@ class State(Path):
         self.pivot_y = self.shape._y if self.dynamic else 0.0
         self.x, self.y, self.angle = x, y, angle
         if self.pivot_x != 0.0 or self.pivot_y != 0.0:
-            self.x += cos(angle) * self.pivot_x - sin(angle) * self.pivot_y
-            self.y += sin(angle) * self.pivot_x + cos(angle) * self.pivot_y
+            s, c = sincos_of_float(angle)
+            self.x += c * self.pivot_x - s * self.pivot_y
+            self.y += s * self.pivot_x + c * self.pivot_y
         self.measure_pieces()
 
     def measure_pieces(self) -> None:
@@ -251,10 +259,10 @@ class State(Path):
                 self.pieces.append(Piece(part, self))
         self.compound = len(self.pieces) > 1
         self.only = None if self.compound else self.pieces[0]
-        self.radius = self.thickness = self.trial.lever = 0.0
+        self.radius = self.thickness = self.solver_body.lever = 0.0
         for piece in self.pieces:
             piece.pivot_on(self.pivot_x, self.pivot_y)
-            self.trial.lever = max(self.trial.lever, piece.lever)
+            self.solver_body.lever = max(self.solver_body.lever, piece.lever)
             self.radius = max(self.radius, piece.lever + piece.radius)
             self.thickness = max(self.thickness, piece.part.inner_radius)
         self.thickness = max(self.thickness, 0.1 * self.radius)
@@ -272,23 +280,40 @@ class State(Path):
         self.omega += self.alpha * elapsed
         self.base = time
 
-    def take_up(self, now: float) -> None:
-        """Load the trial. A movable body is based at the present, and a lone piece put there."""
-        trial = self.trial
-        trial.dx = trial.dy = trial.turn = 0.0
+    def load(self, now: float) -> None:
+        """Load the solver's body. A movable body is based at the present, and a lone piece put there."""
+        body = self.solver_body
+        body.dx = body.dy = body.turn = 0.0
+        body.loose, body.restless = self.holds <= FEW_HOLDS and self.inverse_mass > 0.0, False
+        body.top_spin = inf
         if self.inverse_mass > 0.0:
             self.rebase(now)
-            trial.vx, trial.vy, trial.spin = self.ux, self.uy, self.omega
-            trial.x, trial.y, trial.angle = self.x, self.y, self.angle
+            body.vx, body.vy, body.spin = self.ux, self.uy, self.omega
+            body.x, body.y, body.angle = self.x, self.y, self.angle
         else:
-            trial.vx, trial.vy, trial.spin = self.vx, self.vy, self.spin
-            trial.x, trial.y, trial.angle = self.x_at(now), self.y_at(now), self.angle_at(now)
+            body.vx, body.vy, body.spin = self.vx, self.vy, self.spin
+            body.x, body.y, body.angle = self.x_at(now), self.y_at(now), self.angle_at(now)
         if self.only is not None:
             self.only.go(now, 0.0)
 
-    def adopt_trial(self) -> None:
-        """Take the trial's velocity as the body's own."""
-        self.ux, self.uy, self.omega = self.trial.vx, self.trial.vy, self.trial.spin
+    def adopt_velocity(self) -> None:
+        """Take the solver's velocity as the body's own."""
+        self.ux, self.uy, self.omega = self.solver_body.vx, self.solver_body.vy, self.solver_body.spin
+
+    def adopt_acceleration(self, tolerances: Tolerances) -> None:
+        """Take the acceleration that brings the body to the solver's velocity in a tick."""
+        body, still, rate = self.solver_body, tolerances.still_speed, tolerances.tick_rate
+        self.wx = (_snap(body.vx, still) - self.ux) * rate
+        self.wy = (_snap(body.vy, still) - self.uy) * rate
+        self.alpha = ((body.spin if abs(body.spin) * self.radius >= still else 0.0) - self.omega) * rate
+
+    def take_segment(self, still: float) -> None:
+        """Go on along the solver's segment. Rounding must not leave a body that has stopped a trace of speed."""
+        body = self.solver_body
+        spin = body.spin if abs(body.spin) * self.radius >= still else 0.0
+        self.glide(_snap(body.vx, still), _snap(body.vy, still), spin)
+        if abs(self.ux) + abs(self.uy) + abs(self.omega) * self.radius < still:
+            self.ux = self.uy = self.omega = 0.0
 
     def fly(self) -> None:
         """Go on from the base time in free flight."""
@@ -307,49 +332,58 @@ class State(Path):
         self.vx, self.vy, self.spin = vx, vy, spin
         self.ax = self.ay = 0.0
 
-    def transcribe_settings(self, tape: Tape) -> None:
+    def serialize_settings(self, archive: Archive) -> None:
         """What the caller has said about the body."""
-        self.static, self.dynamic = tape.flag(self.static), tape.flag(self.dynamic)
-        self.frozen, self.trigger = tape.flag(self.frozen), tape.flag(self.trigger)
-        self.fixed_rotation, self.layer = tape.flag(self.fixed_rotation), tape.whole(self.layer)
-        self.mass, self.inertia = tape.number(self.mass), tape.number(self.inertia)
-        self.restitution, self.friction = tape.number(self.restitution), tape.number(self.friction)
-        self.surface_speed, self.gravity_scale = tape.number(self.surface_speed), tape.number(self.gravity_scale)
-        self.damping, self.angular_damping = tape.number(self.damping), tape.number(self.angular_damping)
-        self.drag, self.torque = tape.number(self.drag), tape.number(self.torque)
-        self.force_x, self.force_y = tape.number(self.force_x), tape.number(self.force_y)
-        self.one_way = tape.flag(self.one_way)
-        self.one_way_x, self.one_way_y = tape.number(self.one_way_x), tape.number(self.one_way_y)
-        self.pivot_x, self.pivot_y = tape.number(self.pivot_x), tape.number(self.pivot_y)
-        self.field = tape.thing(self.field) if tape.flag(self.field is not None) else None
-        self.law = tape.thing(self.law) if tape.flag(self.law is not None) else None
+        self.static, self.dynamic = archive.flag(self.static), archive.flag(self.dynamic)
+        self.frozen, self.trigger = archive.flag(self.frozen), archive.flag(self.trigger)
+        self.fixed_rotation, self.layer = archive.flag(self.fixed_rotation), archive.whole(self.layer)
+        self.mass, self.inertia = archive.number(self.mass), archive.number(self.inertia)
+        self.restitution, self.friction = archive.number(self.restitution), archive.number(self.friction)
+        self.surface_speed, self.gravity_scale = archive.number(self.surface_speed), archive.number(self.gravity_scale)
+        self.damping, self.angular_damping = archive.number(self.damping), archive.number(self.angular_damping)
+        self.drag, self.torque = archive.number(self.drag), archive.number(self.torque)
+        self.force_x, self.force_y = archive.number(self.force_x), archive.number(self.force_y)
+        self.one_way = archive.flag(self.one_way)
+        self.one_way_x, self.one_way_y = archive.number(self.one_way_x), archive.number(self.one_way_y)
+        self.pivot_x, self.pivot_y = archive.number(self.pivot_x), archive.number(self.pivot_y)
+        self.field = archive.thing(self.field) if archive.flag(self.field is not None) else None
+        self.law = archive.thing(self.law) if archive.flag(self.law is not None) else None
 
-    def transcribe_motion(self, tape: Tape) -> None:
-        self.slot, self.serial = tape.whole(self.slot), tape.whole(self.serial)
-        self.base, self.angle, self.spin = tape.number(self.base), tape.number(self.angle), tape.number(self.spin)
-        self.x, self.vx, self.ax = tape.number(self.x), tape.number(self.vx), tape.number(self.ax)
-        self.y, self.vy, self.ay = tape.number(self.y), tape.number(self.vy), tape.number(self.ay)
-        self.ux, self.uy, self.omega = tape.number(self.ux), tape.number(self.uy), tape.number(self.omega)
-        self.wx, self.wy, self.alpha = tape.number(self.wx), tape.number(self.wy), tape.number(self.alpha)
-        self.driven, self.crowded, self.jolted = tape.flag(self.driven), tape.flag(self.crowded), tape.flag(self.jolted)
-        self.asleep, self.calm_since = tape.flag(self.asleep), tape.number(self.calm_since)
-        self.burst_start, self.burst = tape.number(self.burst_start), tape.whole(self.burst)
-        self.last_impact, self.rattles = tape.number(self.last_impact), tape.whole(self.rattles)
-        self.holds, self.jointed = tape.whole(self.holds), tape.flag(self.jointed)
+    def serialize_motion(self, archive: Archive) -> None:
+        self.slot, self.serial = archive.whole(self.slot), archive.whole(self.serial)
+        self.base, self.angle, self.spin = (
+            archive.number(self.base),
+            archive.number(self.angle),
+            archive.number(self.spin),
+        )
+        self.x, self.vx, self.ax = archive.number(self.x), archive.number(self.vx), archive.number(self.ax)
+        self.y, self.vy, self.ay = archive.number(self.y), archive.number(self.vy), archive.number(self.ay)
+        self.ux, self.uy, self.omega = archive.number(self.ux), archive.number(self.uy), archive.number(self.omega)
+        self.wx, self.wy, self.alpha = archive.number(self.wx), archive.number(self.wy), archive.number(self.alpha)
+        self.driven, self.jolted = archive.flag(self.driven), archive.flag(self.jolted)
+        self.island_work, self.pinned = archive.number(self.island_work), archive.whole(self.pinned)
+        self.asleep, self.calm_since = archive.flag(self.asleep), archive.number(self.calm_since)
+        self.burst_start, self.burst = archive.number(self.burst_start), archive.whole(self.burst)
+        self.last_impact, self.rattles = archive.number(self.last_impact), archive.whole(self.rattles)
+        self.holds, self.jointed = archive.whole(self.holds), archive.flag(self.jointed)
 
-    def transcribe_plans(self, tape: Tape) -> None:
+    def serialize_plans(self, archive: Archive) -> None:
         """What it expects to happen next, which follows from the rest and so is no part of the digest."""
-        self.version, self.expiry = tape.whole(self.version), tape.number(self.expiry)
-        self.due_time, self.due_kind = tape.number(self.due_time), tape.whole(self.due_kind)
-        self.due_contact, self.due_piece = tape.thing(self.due_contact), tape.thing(self.due_piece)
-        self.partner, self.partner_version = tape.thing(self.partner), tape.whole(self.partner_version)
-        self.stale, self.disturbed = tape.flag(self.stale), tape.flag(self.disturbed)
-        self.enlisted_after = tape.whole(self.enlisted_after)
-        self.busy_since, self.busyness = tape.number(self.busy_since), tape.whole(self.busyness)
-        self.shape, self.pieces = tape.thing(self.shape), tape.thing(self.pieces)
+        self.version, self.expiry = archive.whole(self.version), archive.number(self.expiry)
+        self.due_time, self.due_kind = archive.number(self.due_time), archive.whole(self.due_kind)
+        self.due_contact, self.due_piece = archive.thing(self.due_contact), archive.thing(self.due_piece)
+        self.partner, self.partner_version = archive.thing(self.partner), archive.whole(self.partner_version)
+        self.stale, self.disturbed = archive.flag(self.stale), archive.flag(self.disturbed)
+        self.enlisted_after, self.next_due_time = archive.whole(self.enlisted_after), archive.number(self.next_due_time)
+        self.busy_since, self.busyness = archive.number(self.busy_since), archive.whole(self.busyness)
+        self.shape, self.pieces = archive.thing(self.shape), archive.thing(self.pieces)
         if self.character:
-            self.exceptions = tape.thing(self.exceptions)
+            self.exceptions = archive.thing(self.exceptions)
         for piece in self.pieces:
-            piece.key, piece.tracked = tape.whole(piece.key), tape.flag(piece.tracked)
-            piece.left, piece.top = tape.number(piece.left), tape.number(piece.top)
-            piece.right, piece.bottom = tape.number(piece.right), tape.number(piece.bottom)
+            piece.key, piece.tracked = archive.whole(piece.key), archive.flag(piece.tracked)
+            piece.left, piece.top = archive.number(piece.left), archive.number(piece.top)
+            piece.right, piece.bottom = archive.number(piece.right), archive.number(piece.bottom)
+
+
+def _snap(speed: float, still: float) -> float:
+    return 0.0 if abs(speed) < still else speed

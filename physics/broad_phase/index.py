@@ -7,7 +7,7 @@ from typing import Any, Final, Protocol
 from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
-from physics.faults import Faults
+from physics.deferred_errors import DeferredErrors
 from physics.geometry.ray import Ray
 
 
@@ -36,7 +36,7 @@ class RayTarget:
         raise NotImplementedError
 
 
-class Index:
+class SpatialIndex:
     """A `BroadPhase` that also answers without allocating. Results come in no particular order."""
 
     def __init__(self) -> None:
@@ -106,7 +106,7 @@ def crosses(ray: Ray, left: float, top: float, right: float, bottom: float) -> b
     return astride & (abs(x + dx) <= width + abs(dx)) & (abs(y + dy) <= height + abs(dy))
 
 
-class BruteForce(Index):
+class BruteForce(SpatialIndex):
     """Tests every box. It is the simplest broad phase, and as quick as any for a few dozen bodies."""
 
     def search(self, left: float, top: float, right: float, bottom: float) -> i64:
@@ -118,33 +118,33 @@ class BruteForce(Index):
         return count
 
 
-class Borrowed(BruteForce):
+class UserBroadPhase(BruteForce):
     """A caller's own broad phase. When that raises, brute force stands in until the exception can be passed on."""
 
-    def __init__(self, theirs: object, faults: Faults) -> None:
+    def __init__(self, theirs: object, errors: DeferredErrors) -> None:
         super().__init__()
         self._theirs: Final[Any] = theirs
-        self._faults: Final = faults
+        self._errors: Final = errors
 
     def move(self, key: i64, left: float, top: float, right: float, bottom: float) -> None:
         super().move(key, left, top, right, bottom)
         try:
             self._theirs.move(key, left, top, right, bottom)
         except Exception as error:
-            self._faults.note(error)
+            self._errors.note(error)
 
     def remove(self, key: i64) -> None:
         super().remove(key)
         try:
             self._theirs.remove(key)
         except Exception as error:
-            self._faults.note(error)
+            self._errors.note(error)
 
     def search(self, left: float, top: float, right: float, bottom: float) -> i64:
         try:
             return self._ask(left, top, right, bottom)
         except Exception as error:
-            self._faults.note(error)
+            self._errors.note(error)
         return super().search(left, top, right, bottom)
 
     def _ask(self, left: float, top: float, right: float, bottom: float) -> i64:
@@ -159,13 +159,13 @@ class Borrowed(BruteForce):
         return count
 
 
-def adopt(given: object, faults: Faults) -> Index:
+def adopt(given: object, errors: DeferredErrors) -> SpatialIndex:
     """The index for a world that was given this broad phase."""
-    if isinstance(given, Index):
+    if isinstance(given, SpatialIndex):
         if given.taken or len(given.found) > 0:
             raise ValueError("this broad_phase is in use: give each world a new one")
         given.taken = True
         return given
     if isinstance(given, type) or not all(callable(getattr(given, name, None)) for name in ("move", "remove", "query")):
         raise TypeError(f"broad_phase must be an object with move, remove and query, such as Tree(), not {given!r}")
-    return Borrowed(given, faults)
+    return UserBroadPhase(given, errors)

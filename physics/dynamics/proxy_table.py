@@ -6,8 +6,8 @@ from typing import Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from physics.broad.index import Index
-from physics.dynamics.state import Piece, State
+from physics.broad_phase.index import SpatialIndex
+from physics.dynamics.body_state import BodyState, Piece
 from physics.queries.history import History
 from physics.tolerances import ROUNDING, Tolerances
 
@@ -20,13 +20,13 @@ TRACK: Final = 9
 TINY: Final = 1e-200
 
 
-class Atlas:
+class ProxyTable:
     """What is filed, and in which order it is found, has no effect on the motion: only the pieces' own boxes do.
 
     A driven body needs its neighbours on every tick, so it is filed with room to spare and remembers them.
     """
 
-    def __init__(self, index: Index, history: History, tolerances: Tolerances) -> None:
+    def __init__(self, index: SpatialIndex, history: History, tolerances: Tolerances) -> None:
         self.index: Final = index
         self.history: Final = history
         # By key.
@@ -40,7 +40,7 @@ class Atlas:
         self._sum_of_reads = 0.0
         self._tolerances: Final = tolerances
 
-    def add(self, state: State) -> None:
+    def add(self, state: BodyState) -> None:
         for piece in state.pieces:
             piece.order = self.added
             self.added += 1
@@ -55,7 +55,7 @@ class Atlas:
             while len(self._boxes) < 4 * len(self.pieces):
                 self._boxes = append(self._boxes, 0.0)
 
-    def remove(self, state: State, now: float) -> None:
+    def remove(self, state: BodyState, now: float) -> None:
         for piece in state.pieces:
             self.history.close(piece, now)
             self.index.remove(piece.key)
@@ -63,7 +63,7 @@ class Atlas:
             self.free_keys.append(piece.key)
             piece.left = piece.top = inf
             piece.right = piece.bottom = -inf
-            piece.acquainted = False
+            piece.has_candidates = False
             self._copy_box(piece)
 
     def piece(self, key: i64) -> Piece:
@@ -71,7 +71,7 @@ class Atlas:
         assert piece is not None
         return piece
 
-    def place(self, state: State, now: float) -> None:
+    def place(self, state: BodyState, now: float) -> None:
         """File a body where it is now, so that queries find it before it has looked ahead."""
         for piece in state.pieces:
             self.fit(piece, now, 0.0)
@@ -101,7 +101,7 @@ class Atlas:
         """File a piece's box as it is."""
         self.index.move(piece.key, piece.left, piece.top, piece.right, piece.bottom)
         self._note(piece, now)
-        piece.acquainted = False
+        piece.has_candidates = False
         piece.refiled = True
 
     def refile(self, piece: Piece, now: float) -> None:
@@ -126,29 +126,29 @@ class Atlas:
             x, y = LEAD * self._tolerances.tick * piece.state.vx, LEAD * self._tolerances.tick * piece.state.vy
             left, top = piece.left - padding + min(x, 0.0), piece.top - padding + min(y, 0.0)
             index.move(piece.key, left, top, piece.right + padding + max(x, 0.0), piece.bottom + padding + max(y, 0.0))
-            piece.acquainted = False
+            piece.has_candidates = False
             piece.refiled = True
             self.track(piece, False)
 
-    def acquaint(self, piece: Piece, mark: i64) -> None:
-        """Find the strangers near a driven piece. Those that it has contacts with bear this mark."""
+    def find_candidates(self, piece: Piece, mark: i64) -> None:
+        """Find the candidates for a contact with a driven piece. Those that it has contacts with bear this mark."""
         index, at = self.index, 4 * piece.key
-        strangers = vec[i64](capacity=8)
+        candidates = vec[i64](capacity=8)
         for i in range(index.search(index.boxes[at], index.boxes[at + 1], index.boxes[at + 2], index.boxes[at + 3])):
             other = self.piece(index.found[i])
             if other.mark != mark and other.state is not piece.state:
-                strangers = append(strangers, other.key)
+                candidates = append(candidates, other.key)
                 if piece.refiled:
-                    other.introduce(piece.key)
-        piece.strangers = strangers
-        piece.acquainted = True
+                    other.add_candidate(piece.key)
+        piece.candidates = candidates
+        piece.has_candidates = True
         piece.refiled = False
 
-    def search_strangers(self, piece: Piece) -> i64:
-        """Put into the index's `found` the strangers whose own boxes overlap a piece's, and return their number."""
+    def search_candidates(self, piece: Piece) -> i64:
+        """Put into the index's `found` the candidates whose own boxes overlap a piece's, and return their number."""
         found, boxes = self.index.found, self._boxes
         count: i64 = 0
-        for key in piece.strangers:
+        for key in piece.candidates:
             found[count] = key
             across = (boxes[4 * key] <= piece.right) & (boxes[4 * key + 2] >= piece.left)
             count += i64(across & (boxes[4 * key + 1] <= piece.bottom) & (boxes[4 * key + 3] >= piece.top))

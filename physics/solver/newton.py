@@ -6,15 +6,22 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from physics.solver.budget import Budget
 from physics.solver.skyline import Skyline
-from physics.solver.trial import Trial
+from physics.solver.solver_body import SolverBody
 
 # No equation is made stiffer than this, beside its own bodies, or rounding would swamp the masses.
 MOST_STIFFNESS: Final = 1e10
 NEWTON_STEPS: Final = 40
 LINE_STEPS: Final = 40
-# A leap may miss by this share of the worst excess that it began with.
+# So many steps are taken whole. That is the quickest way to find which equations are at their bounds,
+# but it can go round in circles, and a search along the step cannot.
+WHOLE_STEPS: Final = 5
+# A solve may miss by this share of the worst excess that it began with.
 ACCURACY: Final = 1e-3
+# The work of a step, for each equation and for each multiplication in factorising the matrix.
+EQUATION_WORK: Final = 4.0
+PRODUCT_WORK: Final = 0.08
 
 
 class Equation:
@@ -30,7 +37,7 @@ class Equation:
         self.arm_b = 0.0
         self.mass = 0.0
         self.weight = 0.0
-        # The impulse before the leap.
+        # The impulse before the solve.
         self.start = 0.0
         self.least = 0.0
         self.most = 0.0
@@ -43,7 +50,7 @@ class Equation:
         return max(self.least, min(impulse, self.most))
 
 
-class Leap:
+class NewtonSolver:
     """Treats each equation as a very stiff damper, with the impulse p(dv) = clamp(start - weight (excess + J dv)).
 
     The changes of velocity then satisfy M dv = J^T (p(dv) - start). That is the minimum of a convex function, which
@@ -51,11 +58,14 @@ class Leap:
     repeat or contradict each other.
     """
 
-    def __init__(self, precision: float) -> None:
-        # The greatest change of speed that one equation asked for, and the greatest that the leap gives a body.
+    def __init__(self, precision: float, budget: Budget) -> None:
+        # The greatest change of speed that one equation asked for, and the greatest that the solve gives a body.
         self.worst = 0.0
         self.fastest = 0.0
+        # Whether the latest solve was given up because the budget did not allow a step.
+        self.starved = False
         self._precision: Final = precision
+        self._budget: Final = budget
         self._equations: Final[list[Equation]] = []
         self._count: i64 = 0
         self._answered: i64 = 0
@@ -65,26 +75,29 @@ class Leap:
         self._masses = vec[float]()
         self._changes = vec[float]()
 
-    def begin(self, trials: list[Trial], stiffness: float) -> None:
+    def begin(self, solver_bodies: list[SolverBody], stiffness: float) -> None:
         """Start on equations that are this many times stiffer than the heaviest of these bodies."""
-        if len(self._masses) < 3 * len(trials):
-            self._masses, self._changes = vec[float]([0.0] * (6 * len(trials))), vec[float]([0.0] * (6 * len(trials)))
-        self._system.reset(3 * len(trials))
+        if len(self._masses) < 3 * len(solver_bodies):
+            self._masses, self._changes = (
+                vec[float]([0.0] * (6 * len(solver_bodies))),
+                vec[float]([0.0] * (6 * len(solver_bodies))),
+            )
+        self._system.reset(3 * len(solver_bodies))
         least, most = inf, 0.0
         at: i64 = 0
-        for trial in trials:
-            trial.place = at
-            self._masses[at] = self._masses[at + 1] = 1.0 / trial.inverse_mass
-            self._masses[at + 2] = 1.0 / trial.inverse_inertia if trial.inverse_inertia > 0.0 else 1.0
+        for body in solver_bodies:
+            body.place = at
+            self._masses[at] = self._masses[at + 1] = 1.0 / body.inverse_mass
+            self._masses[at + 2] = 1.0 / body.inverse_inertia if body.inverse_inertia > 0.0 else 1.0
             for row in range(at, at + 3):
                 self._system.firsts[row], self._changes[row] = at, 0.0
             at += 3
-            least, most = min(least, trial.inverse_mass), max(most, trial.inverse_mass)
+            least, most = min(least, body.inverse_mass), max(most, body.inverse_mass)
         self._stiffness = min(stiffness * most / least, MOST_STIFFNESS)
         self._count = self._answered = 0
         self.worst = 0.0
 
-    def add(self, a: Trial, b: Trial, nx: float, ny: float, arm_a: float, arm_b: float) -> None:
+    def add(self, a: SolverBody, b: SolverBody, nx: float, ny: float, arm_a: float, arm_b: float) -> None:
         """Add an equation, which `ask` then completes."""
         if self._count == len(self._equations):
             self._equations.append(Equation())
@@ -109,12 +122,18 @@ class Leap:
     def solve(self) -> bool:
         """Return False if it has found no answer."""
         system, enough = self._system, ACCURACY * self.worst + self._precision
-        for _step in range(NEWTON_STEPS):
-            self._assemble()
+        system.lay_out()
+        work = EQUATION_WORK * float(self._count) + PRODUCT_WORK * float(system.products)
+        for step in range(NEWTON_STEPS):
+            self.starved = work > self._budget.for_impact()
+            if self.starved:
+                return False
+            self._budget.spend(work)
+            self._assemble(step == 0)
             if not system.solve():
                 return False
             arrived = self._project() <= enough
-            share = 1.0 if arrived else self._best_share()
+            share = 1.0 if arrived or step < WHOLE_STEPS else self._best_share()
             self.fastest = 0.0
             for i in range(system.size):
                 self._changes[i] += share * system.values[i]
@@ -132,18 +151,19 @@ class Leap:
         self._answered += 1
         return one.bounded(one.wanted) - one.start
 
-    def _assemble(self) -> None:
+    def _assemble(self, first: bool) -> None:
         """(M + J^T W J) step = J^T (p - start) - M dv, where W has the weights of the equations within their bounds."""
         system = self._system
-        system.lay_out()
+        system.clear()
         for i in range(system.size):
             system.entries[system.origins[i] + i] = self._masses[i]
             system.values[i] = -self._masses[i] * self._changes[i]
         for i in range(self._count):
             one = self._equations[i]
-            margin = one.mass * self._precision
+            # At first all that may come to act is taken to, or a blow would travel along a row by one body a step.
+            margin = one.weight * self.worst if first else one.mass * self._precision
             one.free = one.least - margin <= one.wanted <= one.most + margin
-            more = one.bounded(one.wanted) - one.start
+            more = (one.wanted if one.free else one.bounded(one.wanted)) - one.start
             self._enter_own(one, one.a, one.arm_a, more)
             self._enter_own(one, one.b, one.arm_b, -more)
             if one.free and one.a >= 0 and one.b >= 0:
@@ -176,7 +196,7 @@ class Leap:
             one = self._equations[i]
             speed = self._speed(one.a, one.nx, one.ny, one.arm_a) - self._speed(one.b, one.nx, one.ny, one.arm_b)
             one.slope = -one.weight * speed
-            assumed = one.bounded(one.wanted) + (one.slope if one.free else 0.0)
+            assumed = one.wanted + one.slope if one.free else one.bounded(one.wanted)
             miss = max(miss, abs(one.bounded(one.wanted + one.slope) - assumed) / one.mass)
         return miss
 

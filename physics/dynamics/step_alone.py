@@ -2,13 +2,13 @@
 
 from math import ceil, sqrt
 
-from physics.broad.index import BruteForce
+from physics.archive import Archive
+from physics.broad_phase.index import BruteForce
+from physics.dynamics.body_state import BodyState
 from physics.dynamics.simulation import Simulation
-from physics.dynamics.state import State
-from physics.tape import Tape
 
 
-def step_alone(simulation: Simulation, state: State, seconds: float) -> None:
+def step_alone(simulation: Simulation, state: BodyState, seconds: float) -> None:
     """Run a copy of the body among static copies of its neighbours, and then move the body to match.
 
     The copies start at time zero with no contacts, so the result depends on nothing but the poses and the settings.
@@ -16,7 +16,7 @@ def step_alone(simulation: Simulation, state: State, seconds: float) -> None:
     tolerances, forces, now = simulation.tolerances, simulation.forces, simulation.now
     gap = simulation.found.gap
     stage = Simulation(
-        simulation.layers, tolerances, BruteForce(), gap, forces.integrator, simulation.faults, False, 0.0, 0.0
+        simulation.layers, tolerances, BruteForce(), gap, forces.integrator, simulation.errors, False, 0.0, 0.0
     )
     stage.set_gravity(forces.gravity_x, forces.gravity_y)
     double = _copy(state, now)
@@ -41,12 +41,12 @@ def step_alone(simulation: Simulation, state: State, seconds: float) -> None:
     simulation.kick(state, double.ux, double.uy, double.omega)
 
 
-def _copy(state: State, now: float) -> State:
+def _copy(state: BodyState, now: float) -> BodyState:
     """A body with the same shape, settings and pose, which is not frozen and has no velocity."""
-    tape, double = Tape(16), State(state.shape)
-    state.transcribe_settings(tape)
-    tape.rewind()
-    double.transcribe_settings(tape)
+    archive, double = Archive(16), BodyState(state.shape)
+    state.serialize_settings(archive)
+    archive.rewind()
+    double.serialize_settings(archive)
     double.frozen = False
     double.restitution = state.bounciness()
     double.x, double.y, double.angle = state.x_at(now), state.y_at(now), state.angle_at(now)
@@ -55,20 +55,20 @@ def _copy(state: State, now: float) -> State:
 
 
 def _copy_neighbours(
-    simulation: Simulation, state: State, stage: Simulation, double: State, boost: float, copied: set[int]
+    simulation: Simulation, state: BodyState, stage: Simulation, double: BodyState, boost: float, copied: set[int]
 ) -> bool:
     """Put on the stage what the double could reach within a tick, and say whether there is anything on it."""
-    time, tolerances, atlas = stage.now, stage.tolerances, simulation.atlas
+    time, tolerances, proxies = stage.now, stage.tolerances, simulation.proxies
     vx, vy = double.ux_at(time), double.uy_at(time)
     pull = abs(double.free_ax) + abs(double.free_ay) + abs(double.wx) + abs(double.wy)
     speed = sqrt(vx * vx + vy * vy) + abs(double.omega) * double.radius + pull * tolerances.tick + boost
     reach = double.radius + tolerances.skin + (2.0 * speed + tolerances.push_speed) * tolerances.tick
     x, y = double.x_at(time), double.y_at(time)
-    near = [atlas.piece(key) for key in atlas.index.query(x - reach, y - reach, x + reach, y + reach)]
+    near = [proxies.piece(key) for key in proxies.index.query(x - reach, y - reach, x + reach, y + reach)]
     before = len(copied)
     for piece in sorted(near, key=lambda piece: piece.order):
         other = piece.state
-        if other.serial not in copied and simulation.forecast.can_meet(state, other):
+        if other.serial not in copied and simulation.toi.can_meet(state, other):
             copied.add(other.serial)
             standing = _copy(other, simulation.now)
             standing.static, standing.dynamic = True, False
@@ -76,7 +76,7 @@ def _copy_neighbours(
     return len(copied) > before or (boost == 0.0 and before > 0)
 
 
-def _boost(state: State, tick: float) -> float:
+def _boost(state: BodyState, tick: float) -> float:
     """The most speed that a body's surface or field can give another within a tick."""
     speed, field = abs(state.surface_speed), state.field
     if field is not None:

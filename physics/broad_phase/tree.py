@@ -6,17 +6,17 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from physics.broad.index import Index, RayTarget, crosses
+from physics.broad_phase.index import RayTarget, SpatialIndex, crosses
 from physics.geometry.ray import Ray
 
 
-class Branch:
+class TreeNode:
     """A leaf, which has a key and no children, or the box round two children."""
 
     def __init__(self, key: i64) -> None:
         self.key: Final = key
-        self.parent: Branch | None = None
-        self.children: Final[list[Branch]] = []
+        self.parent: TreeNode | None = None
+        self.children: Final[list[TreeNode]] = []
         self.height: i64 = 0
         self.left = 0.0
         self.top = 0.0
@@ -30,25 +30,25 @@ class Branch:
         self.left, self.top = min(one.left, other.left), min(one.top, other.top)
         self.right, self.bottom = max(one.right, other.right), max(one.bottom, other.bottom)
 
-    def cost_with(self, leaf: Branch) -> float:
+    def cost_with(self, leaf: TreeNode) -> float:
         """Half the perimeter that taking in a leaf would add to the tree, at the least."""
         width = max(self.right, leaf.right) - min(self.left, leaf.left)
         height = max(self.bottom, leaf.bottom) - min(self.top, leaf.top)
         return 2.0 * (width + height) - (self.right - self.left + self.bottom - self.top)
 
 
-class Tree(Index):
+class Tree(SpatialIndex):
     """A tree of bounding boxes. It suits long rays through worlds that are mostly empty."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._root: Branch | None = None
-        self._leaves: Final[dict[int, Branch]] = {}
+        self._root: TreeNode | None = None
+        self._leaves: Final[dict[int, TreeNode]] = {}
 
     def move(self, key: i64, left: float, top: float, right: float, bottom: float) -> None:
         self.remove(key)
         self.store(key, left, top, right, bottom)
-        leaf = Branch(key)
+        leaf = TreeNode(key)
         leaf.left, leaf.top, leaf.right, leaf.bottom = left, top, right, bottom
         self._leaves[key] = leaf
         sibling = self._root
@@ -58,7 +58,7 @@ class Tree(Index):
         while sibling.children:
             one, other = sibling.children[0], sibling.children[1]
             sibling = one if one.cost_with(leaf) <= other.cost_with(leaf) else other
-        fork = Branch(-1)
+        fork = TreeNode(-1)
         self._replace(sibling, fork)
         fork.children.extend([sibling, leaf])
         self._mend(fork)
@@ -99,14 +99,14 @@ class Tree(Index):
                 else:
                     target.cut(ray, branch.key)
 
-    def _replace(self, old: Branch, new: Branch) -> None:
+    def _replace(self, old: TreeNode, new: TreeNode) -> None:
         parent = new.parent = old.parent
         if parent is None:
             self._root = new
         else:
             parent.children[parent.children.index(old)] = new
 
-    def _mend(self, branch: Branch | None) -> None:
+    def _mend(self, branch: TreeNode | None) -> None:
         """Refit from here to the root. Where one child is much the taller, its taller child and the other swap."""
         while branch is not None:
             side = 0 if branch.children[0].height > branch.children[1].height else 1

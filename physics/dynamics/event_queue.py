@@ -11,7 +11,7 @@ RIVAL_BITS: Final = 3
 RIVALS: Final = 1 << RIVAL_BITS
 
 
-class Calendar:
+class EventQueue:
     """A tournament tree. Ties go to the lower slot, so the order depends on the times alone, not on their history."""
 
     def __init__(self) -> None:
@@ -26,6 +26,19 @@ class Calendar:
 
     def first_slot(self) -> i64:
         return i64(self._winners[0])
+
+    def has_other(self, until: float, one: i64, other: i64) -> bool:
+        """Whether any slot but these two has a time up to `until`."""
+        return self._has_other_below(0, until, one, other)
+
+    def _has_other_below(self, node: i64, until: float, one: i64, other: i64) -> bool:
+        if node >= self._first_leaf:
+            return node - self._first_leaf != one and node - self._first_leaf != other
+        times = self._times
+        for child in range(RIVALS * node + 1, RIVALS * node + 1 + RIVALS):
+            if times[child] <= until and self._has_other_below(child, until, one, other):
+                return True
+        return False
 
     def set(self, slot: i64, time: float) -> None:
         while self._first_leaf + slot >= len(self._times):

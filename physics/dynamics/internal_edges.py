@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import i64
 
-from physics.dynamics.state import Piece
-from physics.geometry.gap import NO_FACE, Gap
+from physics.dynamics.body_state import Piece
+from physics.geometry.distance import NO_FACE, Distance
 from physics.geometry.manifold import SAME, Manifold
 from physics.tolerances import Tolerances
 
 if TYPE_CHECKING:
-    from physics.dynamics.atlas import Atlas
-    from physics.dynamics.forecast import Forecast
+    from physics.dynamics.proxy_table import ProxyTable
+    from physics.dynamics.time_of_impact import TimeOfImpact
 
-# Of two spokes that are this near to one line, in about radians, the corner's own is the surface.
+# Of two faces that are this near to one line, in about radians, the corner's own is the surface.
 OWN_FIRST: Final = 1e-6
 # The slope below which two faces lie flat on each other, and their corners have no say.
 LEVEL: Final = 2e-3
@@ -28,7 +28,7 @@ LEVEL: Final = 2e-3
 MOST_PASSES: Final = 3
 
 
-class Spoke:
+class AdjacentFace:
     """The nearest face on one side of the open, so far."""
 
     def __init__(self, side: float) -> None:
@@ -60,17 +60,17 @@ class Spoke:
         return self.face == NO_FACE and self.side * (ny * self.nx - nx * self.ny) > SAME
 
 
-class Joins:
+class InternalEdges:
     """It keeps nothing from one call to the next, so pieces may come, go and move as they like."""
 
-    def __init__(self, atlas: Atlas, forecast: Forecast, tolerances: Tolerances) -> None:
-        self._atlas: Final = atlas
-        self._forecast: Final = forecast
+    def __init__(self, proxies: ProxyTable, toi: TimeOfImpact, tolerances: Tolerances) -> None:
+        self._proxies: Final = proxies
+        self._toi: Final = toi
         self._tolerances: Final = tolerances
-        self._gap: Final = Gap()
-        self._probe: Final = Manifold(Gap())
-        self._ahead: Final = Spoke(1.0)
-        self._behind: Final = Spoke(-1.0)
+        self._gap: Final = Distance()
+        self._probe: Final = Manifold(Distance())
+        self._ahead: Final = AdjacentFace(1.0)
+        self._behind: Final = AdjacentFace(-1.0)
         # Scratch space: the pieces near a corner, the corner, and the way from it to the middle of what meets it.
         self._near: Final[list[Piece]] = []
         self._x = 0.0
@@ -180,17 +180,17 @@ class Joins:
 
     def _immovable_near(self, piece: Piece, tie: float) -> list[Piece]:
         """Those that may reach the corner, and that stop a dynamic piece."""
-        atlas, near, x, y = self._atlas, self._near, self._x, self._y
+        proxies, near, x, y = self._proxies, self._near, self._x, self._y
         near.clear()
-        for i in range(atlas.index.search(x - tie, y - tie, x + tie, y + tie)):
-            other = atlas.piece(atlas.index.found[i])
+        for i in range(proxies.index.search(x - tie, y - tie, x + tie, y + tie)):
+            other = proxies.piece(proxies.index.found[i])
             if not other.state.dynamic and self._stops(other, piece):
                 near.append(other)
         return near
 
     def _stops(self, other: Piece, piece: Piece) -> bool:
         """Whether an immovable piece is solid to a dynamic one. A one-way piece is sure to be only once they touch."""
-        if other.state.trigger or not self._forecast.can_meet(piece.state, other.state):
+        if other.state.trigger or not self._toi.can_meet(piece.state, other.state):
             return False
         for contact in piece.state.contacts:
             if contact.piece_a is other or contact.piece_b is other:
@@ -202,13 +202,13 @@ class Joins:
         part, outside = owner.part, False
         x, y = part.corner(corner)
         x, y = owner.x + (owner.cos * x - owner.sin * y), owner.y + (owner.sin * x + owner.cos * y)
-        for spoke in (self._ahead, self._behind):
-            face = corner if spoke is self._ahead else (corner + part.count - 1) % part.count
+        for adjacent in (self._ahead, self._behind):
+            face = corner if adjacent is self._ahead else (corner + part.count - 1) % part.count
             local_x, local_y = part.normal_xs[face], part.normal_ys[face]
             nx, ny = owner.cos * local_x - owner.sin * local_y, owner.sin * local_x + owner.cos * local_y
             if self._open_x != 0.0 or self._open_y != 0.0:
                 height = (x - self._x) * nx + (y - self._y) * ny
-                spoke.offer(nx, ny, height, face if own else NO_FACE, owner, self._open_x, self._open_y)
+                adjacent.offer(nx, ny, height, face if own else NO_FACE, owner, self._open_x, self._open_y)
                 outside = outside or nx * self._open_x + ny * self._open_y >= 0.0
         return outside
 
@@ -223,12 +223,12 @@ class Joins:
         self._behind.offer(nx, ny, height, NO_FACE, owner, self._open_x, self._open_y)
         return True
 
-    def _clearance(self, spoke: Spoke, piece: Piece) -> float:
+    def _clearance(self, adjacent: AdjacentFace, piece: Piece) -> float:
         """How far the piece is above a face's line."""
-        above = self._open_x * spoke.nx + self._open_y * spoke.ny - spoke.height
-        return above - piece.extent(-spoke.nx, -spoke.ny) - piece.radius
+        above = self._open_x * adjacent.nx + self._open_y * adjacent.ny - adjacent.height
+        return above - piece.extent(-adjacent.nx, -adjacent.ny) - piece.radius
 
-    def _defer(self, found: Manifold, bearer: Spoke, sign: float) -> None:
+    def _defer(self, found: Manifold, bearer: AdjacentFace, sign: float) -> None:
         """Leave the pushing to another piece. Events and one-way bodies still go by the surface's normal."""
         found.count, found.x1, found.y1 = 0, self._x, self._y
         found.nx, found.ny = sign * bearer.nx, sign * bearer.ny

@@ -8,9 +8,9 @@ from mypy_extensions import i64
 from physics import arguments
 from physics.arguments import Number, Pair
 from physics.body import Body, live_state_of
-from physics.dynamics.state import State
+from physics.dynamics.body_state import BodyState
 from physics.joints.joint import Joint, checked_length, checked_limits, checked_strength
-from physics.joints.links import Grab, Line, Link, Pin, Point, Slide
+from physics.joints.links import DistanceLink, Link, MouseLink, PinLink, Point, SliderLink
 from physics.queries.space import Space
 from physics.solver.row import LIMIT, RIGID, SPRING
 
@@ -18,7 +18,7 @@ from physics.solver.row import LIMIT, RIGID, SPRING
 MOUSE_ACCELERATION: Final = 1000.0
 
 
-class Rigging(Space):
+class JointFactory(Space):
     """Anchors and axes are given in the world as it is now, and from then on move with the bodies.
 
     `b` may be None for the world itself. An anchor is by default at its body's position, and a joint with one anchor
@@ -29,7 +29,7 @@ class Rigging(Space):
     @property
     def joints(self) -> list[Joint]:
         """A new list of the joints in the world, oldest first."""
-        return [link.joint for link in self._simulation.driver.links if link.joint is not None]
+        return [link.joint for link in self._simulation.stepper.links if link.joint is not None]
 
     def distance_joint(
         self,
@@ -93,7 +93,7 @@ class Rigging(Space):
     ) -> Joint:
         """A hinge."""
         mover, frame = self._ends(a, b)
-        link = Pin(mover, frame, self._anchor("anchor", anchor, mover), self._simulation.now, False)
+        link = PinLink(mover, frame, self._anchor("anchor", anchor, mover), self._simulation.now, False)
         _set_motor(link, limits, motor_speed, motor_strength)
         return self._add(link, "revolute", a, b, break_force, collide)
 
@@ -147,7 +147,7 @@ class Rigging(Space):
     ) -> Joint:
         """Holds two bodies together as they are."""
         mover, frame = self._ends(a, b)
-        link = Pin(mover, frame, self._anchor("anchor", anchor, mover), self._simulation.now, True)
+        link = PinLink(mover, frame, self._anchor("anchor", anchor, mover), self._simulation.now, True)
         return self._add(link, "weld", a, b, break_force, collide)
 
     def mouse_joint(
@@ -163,7 +163,7 @@ class Rigging(Space):
     ) -> Joint:
         """A spring that draws a point of a body to the joint's `target`. By default it can lift a hundred such."""
         state, ground = self._ends(body, None)
-        link = Grab(state, ground, self._anchor("anchor", anchor, state), self._simulation.now)
+        link = MouseLink(state, ground, self._anchor("anchor", anchor, state), self._simulation.now)
         _set_spring(link, frequency, damping_ratio)
         usual = MOUSE_ACCELERATION * self._simulation.tolerances.unit * state.mass
         link.strength = usual if strength is None else checked_strength("strength", strength)
@@ -179,9 +179,9 @@ class Rigging(Space):
         if joint.removed:
             raise RuntimeError(f"{joint!r} has already been removed from its world")
         self._simulation.check_idle()
-        self._simulation.driver.unlink(joint._link)
+        self._simulation.stepper.unlink(joint._link)
 
-    def _ends(self, a: object, b: object) -> tuple[State, State]:
+    def _ends(self, a: object, b: object) -> tuple[BodyState, BodyState]:
         """The body whose motion the joint measures, and the one that it measures from."""
         first = live_state_of(a, self._simulation)
         if b is None:
@@ -191,7 +191,7 @@ class Rigging(Space):
             raise ValueError(f"a joint needs two different bodies, but a and b are both {a!r}")
         return second, first
 
-    def _anchor(self, name: str, anchor: object, state: State) -> Point:
+    def _anchor(self, name: str, anchor: object, state: BodyState) -> Point:
         return state.to_world(0.0, 0.0, self._simulation.now) if anchor is None else arguments.pair(name, anchor)
 
     def _line(
@@ -201,20 +201,24 @@ class Rigging(Space):
         on_a = self._anchor("anchor_a", anchor_a, mover if b is None else frame)
         on_b = on_a if b is None and anchor_b is None else self._anchor("anchor_b", anchor_b, mover)
         now, dx, dy = self._simulation.now, on_a[0] - on_b[0], on_a[1] - on_b[1]
-        link = Line(mover, frame, on_a, on_b, now, kind) if b is None else Line(mover, frame, on_b, on_a, now, kind)
+        link = (
+            DistanceLink(mover, frame, on_a, on_b, now, kind)
+            if b is None
+            else DistanceLink(mover, frame, on_b, on_a, now, kind)
+        )
         link.length = checked_length(sqrt(dx * dx + dy * dy) if length is None else length, name)
         return link
 
     def _slide(self, a: object, b: object, axis: object, anchor: object, wheel: bool) -> Link:
         mover, frame = self._ends(a, b)
         direction = arguments.direction("axis", axis)
-        return Slide(mover, frame, self._anchor("anchor", anchor, mover), direction, self._simulation.now, wheel)
+        return SliderLink(mover, frame, self._anchor("anchor", anchor, mover), direction, self._simulation.now, wheel)
 
     def _add(self, link: Link, kind: str, a: Body, b: Body | None, break_force: object, collide: object) -> Joint:
         link.break_force = arguments.limit("break_force", break_force)
         link.collide = bool(collide)
         joint = link.joint = Joint(self._simulation, link, kind, a, b)
-        self._simulation.driver.link(link)
+        self._simulation.stepper.link(link)
         self._simulation.refilter(link.a)
         return joint
 

@@ -6,8 +6,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 
-class Tape:
-    """Each method takes a field's value and returns what the field should hold: `self.x = tape.number(self.x)`.
+class Archive:
+    """Each method takes a field's value and returns what the field should hold: `self.x = archive.number(self.x)`.
 
     While recording, that is the value given. After `rewind` it is the value recorded.
     """
@@ -18,6 +18,12 @@ class Tape:
         self._position: i64 = 0
         self._things: Final[list[object]] = []
         self._thing: i64 = 0
+
+    def clear(self) -> None:
+        """Record afresh."""
+        self.playing = False
+        self._position = 0
+        self._things.clear()
 
     def rewind(self) -> None:
         """Play from the start."""

@@ -11,7 +11,7 @@ from typing import Final
 from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64
 
-from physics.broad.index import Index, RayTarget
+from physics.broad_phase.index import RayTarget, SpatialIndex
 from physics.geometry.ray import Ray
 
 NONE: Final = -1
@@ -76,7 +76,7 @@ class Level:
         return ((cell >> ROW_BITS) * self.stride + cell) & (len(self.heads) - 1)
 
 
-class Grid(Index):
+class Grid(SpatialIndex):
     """Hashed grids, one for each size of box. It suits most scenes, and needs no tuning."""
 
     def __init__(self) -> None:

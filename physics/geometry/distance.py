@@ -16,7 +16,7 @@ NO_FACE: Final = -1
 HABIT: Final = 1e-12
 
 
-class Gap:
+class Distance:
     """The result of the latest measurement, kept in fields so that measuring allocates nothing."""
 
     def __init__(self) -> None:

@@ -5,31 +5,31 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from physics.dynamics.body_state import BodyState, Piece
 from physics.dynamics.contact import Contact
-from physics.dynamics.joins import Joins
-from physics.dynamics.state import Piece, State
+from physics.dynamics.internal_edges import InternalEdges
 from physics.events import Event, EventKind
 from physics.geometry.manifold import Manifold
 from physics.joints.links import Link
 from physics.tolerances import Tolerances
 
 
-class Ledger:
+class ContactSet:
     """Every contact passes through `begin` once and `end` once, which is why each enter has one exit."""
 
-    def __init__(self, found: Manifold, joins: Joins, tolerances: Tolerances) -> None:
+    def __init__(self, found: Manifold, internal_edges: InternalEdges, tolerances: Tolerances) -> None:
         self.events: list[Event] = []
         # The bodies with `report_stay`, and the tick at which to report on them: never, while none touches anything.
-        self.stayers: list[State] = []
+        self.stayers: list[BodyState] = []
         self.next_stay = inf
         self._found: Final = found
-        self._joins: Final = joins
+        self._internal_edges: Final = internal_edges
         self._tolerances: Final = tolerances
 
     def pair(self, one: Piece, other: Piece) -> Contact:
         """A contact that has not begun."""
         later, earlier = (one, other) if one.state.serial > other.state.serial else (other, one)
-        return Contact(later, earlier, self._joins, self._tolerances)
+        return Contact(later, earlier, self._internal_edges, self._tolerances)
 
     def begin(self, one: Piece, other: Piece, now: float) -> Contact:
         tolerances, found = self._tolerances, self._found
@@ -51,8 +51,8 @@ class Ledger:
         contact.index_b = len(b.contacts)
         a.contacts.append(contact)
         b.contacts.append(contact)
-        one.befriend(other.key)
-        other.befriend(one.key)
+        one.drop_candidate(other.key)
+        other.drop_candidate(one.key)
         if (a.report or b.report) and not (entered or contact.silent):
             contact.reported = True
             self._record(EventKind.TRIGGER_ENTER if contact.trigger else EventKind.COLLISION_ENTER, contact, now)
@@ -76,8 +76,8 @@ class Ledger:
         a, b = contact.a, contact.b
         _drop(a, contact.index_a)
         _drop(b, contact.index_b)
-        contact.piece_a.introduce(contact.piece_b.key)
-        contact.piece_b.introduce(contact.piece_a.key)
+        contact.piece_a.add_candidate(contact.piece_b.key)
+        contact.piece_b.add_candidate(contact.piece_a.key)
         contact.let_go()
         contact.solid = False
         contact.ended = True
@@ -88,7 +88,7 @@ class Ledger:
         contact.measure(self._found, now, 0.0)
         self._record(EventKind.TRIGGER_EXIT if contact.trigger else EventKind.COLLISION_EXIT, contact, now)
 
-    def note_stayer(self, state: State, now: float) -> None:
+    def note_stayer(self, state: BodyState, now: float) -> None:
         """Follow up a change in whether a body of the world has `report_stay`. They are kept oldest first."""
         if state.report_stay and not state.removed:
             place = len(self.stayers)
@@ -142,7 +142,7 @@ class Ledger:
         )
 
 
-def between(one: State, other: State) -> list[Contact]:
+def between(one: BodyState, other: BodyState) -> list[Contact]:
     """The contacts of two bodies."""
     if len(one.contacts) > len(other.contacts):
         one, other = other, one
@@ -159,7 +159,7 @@ def have_met(one: Piece, other: Piece) -> bool:
     return False
 
 
-def _drop(state: State, index: i64) -> None:
+def _drop(state: BodyState, index: i64) -> None:
     """Take a contact out of a body's list by moving the last one into its place."""
     last = state.contacts.pop()
     if index < len(state.contacts):
