@@ -168,10 +168,10 @@ class _Reader:
         number, line = next(self._lines, (1, ""))
         try:
             preamble = msgspec.json.decode(line, type=Preamble)
-        except (msgspec.DecodeError, RecursionError):
-            preamble = None
-        if preamble is None or preamble.format != FORMAT:
-            raise RecordingError(f'"{self._path}" is damaged or is not a recording. Make one with --record.')
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise self._no_header(f"line {number} is not a header ({error})" if line else "it is empty") from None
+        if preamble.format != FORMAT:
+            raise self._no_header(f'its "format" is not "{FORMAT}"')
         if not 1 <= preamble.version <= VERSION:
             raise RecordingError(
                 f'the recording "{self._path}" has format version {preamble.version}, and this release reads '
@@ -209,6 +209,9 @@ class _Reader:
                 next_check = next(check_times)
             entries.append(entry)
         return entries
+
+    def _no_header(self, reason: str) -> RecordingError:
+        return RecordingError(f'"{self._path}" is damaged or is not a recording: {reason}. Make one with --record.')
 
     def _damaged(self, number: int, reason: str) -> RecordingError:
         return RecordingError(

@@ -120,7 +120,9 @@ def test_a_recording_torn_mid_line_plays_what_is_whole(recorded, caplog):
 @pytest.mark.parametrize(
     ("number", "line", "message"),
     [
-        (1, "hello", "not a recording"),
+        (1, "hello", "not a recording: line 1 is not a header"),
+        (1, '{"format":"reactor-recording","version":"3"}', "not a recording: line 1.*`int`.*version"),
+        (1, '{"format":"reactor-server-dump","version":1}', 'not a recording: its "format"'),
         (1, "[" * 5000, "not a recording"),
         (1, '{"format":"reactor-recording","version":4}', "version 4.*Upgrade"),
         (1, '{"format":"reactor-recording","version":1,"game":"Jumps","options":{}}', "line 1.*seed"),
@@ -135,7 +137,7 @@ def test_a_recording_torn_mid_line_plays_what_is_whole(recorded, caplog):
         (3, '{"type":"stick","time":0.25,"side":"left","to":[7,0]}', "line 3.*<= 1"),
         (3, '{"type":"press","time":0.25,"control":"pad.a","player":16}', "line 3.*player"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_a_damaged_recording_is_refused_by_line(recorded, number, line, message):
     path, _ = recorded
@@ -177,6 +179,12 @@ def test_a_recording_survives_a_crash_and_reproduces_it(tmp_path, crash, status)
     for options in (["--autopilot", "--record"], ["--replay"]):
         run = reactor(target, "--headless", *options, tmp_path / "crash.jsonl")
         assert (run.returncode, run.stdout) == (status, "crashing at 2.75\n")
+
+
+def test_an_empty_file_is_refused_as_empty(tmp_path):
+    (tmp_path / "run").write_text("\n")
+    with pytest.raises(RecordingError, match="it is empty"):
+        game.simulate(replay=tmp_path / "run")
 
 
 def test_a_version_1_recording_plays_whole():
