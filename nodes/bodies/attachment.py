@@ -7,7 +7,7 @@ from reactor import Signal
 
 
 class Attachment(Node):
-    """The base of joint nodes. Its bodies tell it when they jump, join the world or leave it."""
+    """The base of joint nodes. Its bodies tell it when they jump, turn round, join the world or leave it."""
 
     broke = Signal[None]()
 
@@ -23,6 +23,9 @@ class Attachment(Node):
 
     def _follow_jump_(self) -> None:
         """One of its bodies has jumped."""
+
+    def _body_mirrored_(self) -> None:
+        """One of its bodies has been turned round by the sign of a scale."""
 
     def _let_go_(self) -> None:
         """One of its bodies is leaving the world."""

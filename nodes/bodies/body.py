@@ -6,6 +6,7 @@ from typing import Any, Unpack, cast
 
 import physics
 from nodes.bodies.contact import Contact
+from nodes.bodies.mirroring import Mirrored, mirrored_point, mirrored_turn
 from nodes.bodies.physics_node import PhysicsNode
 from nodes.bodies.relay import Relayed, pass_on
 from nodes.core import claims
@@ -126,9 +127,16 @@ class Body(PhysicsNode, Pickable):
     damping = Relayed(0.0, check=not_negative, doc="Left alone, its velocity falls as `exp(-damping * t)`.")
     angular_damping = Relayed(0.0, check=not_negative, doc="The same for its angular velocity.")
     drag = Relayed(0.0, check=not_negative, doc="It slows by this times the square of its speed.")
-    surface_speed = Relayed(0.0, check=number, doc="How fast its surface runs round it, as a conveyor belt's does.")
+    surface_speed = Mirrored(
+        0.0, check=number, mirrored=mirrored_turn, doc="How fast its surface runs round it, as a conveyor belt's does."
+    )
     fixed_rotation = Relayed(False, check=flag, doc="No impulse or torque turns it.")
-    one_way = Relayed(None, check=optional(direction), doc="The side on which alone it is solid, such as (0, -1).")
+    one_way = Mirrored(
+        None,
+        check=optional(direction),
+        mirrored=mirrored_point,
+        doc="The side on which alone it is solid, such as (0, -1).",
+    )
     field = Relayed(None, check=optional(instance_of(Field)), doc="What a trigger does to the bodies in it.")
     force_law = Relayed(None, check=optional(_force_law), doc="A force from its position, velocity and the time.")
     trigger = Relayed(False, check=flag, doc="It reports overlaps, and stops nothing.")
@@ -180,8 +188,20 @@ class Body(PhysicsNode, Pickable):
                 child.queue_repaint()
 
     def _mirrored_shape_(self) -> Shape:
+        return self._as_mirrored_(self._shape_)
+
+    def _as_mirrored_(self, shape: Shape) -> Shape:
         x, y = self._mirror_
-        return _mirrored(self._shape_, x, y) if x or y else self._shape_
+        return _mirrored(shape, x, y) if x or y else shape
+
+    def _mirrored_settings_(self) -> dict[str, Any]:
+        """The settings that a mirror changes, as its body in the world has them."""
+        settings, mirror, handed = self._settings_, self._mirror_, (Body.surface_speed, Body.one_way)
+        return {each.name: each.mirrored(settings[each.name], mirror) for each in handed if each.name in settings}
+
+    def _fit_mirror_(self) -> None:
+        self._fit_shape_()
+        pass_on(self._mirrored_settings_(), self._body_)
 
     def _fit_shape_(self) -> None:
         assert self._body_ is not None
@@ -338,7 +358,7 @@ class Body(PhysicsNode, Pickable):
             body.trigger, body.field = True, field
         elif body.field is not None:
             body.field = None
-        pass_on(self._settings_, body)
+        pass_on(self._settings_ | self._mirrored_settings_(), body)
 
     def _take_charge_(self) -> None:
         assert self._body_ is not None

@@ -67,12 +67,12 @@ class PhysicsNode(Node, Rider):
     def _make_body_(self, pose: dict[str, Any]) -> physics.Body:
         raise NotImplementedError
 
-    def _fit_shape_(self) -> None:
-        """Give its body the node's shape, mirrored as the node is."""
+    def _fit_mirror_(self) -> None:
+        """Give its body the node's shape and settings, mirrored as the node is."""
         raise NotImplementedError
 
     def _follow_mirror_(self) -> bool:
-        """Mirror its body's shape as the signs of the scales say, and return whether that is a change."""
+        """Mirror its body as the signs of the scales say, and return whether that is a change."""
         if self._uses_world_axes_() and not self._tweens_:
             mirror = self._values_[SCALE_X] < 0, self._values_[SCALE_Y] < 0
         else:
@@ -83,7 +83,9 @@ class PhysicsNode(Node, Rider):
         if mirror == self._mirror_ or self._body_ is None:
             return False
         self._mirror_ = mirror
-        self._fit_shape_()
+        self._fit_mirror_()
+        for joint in self._joints_:
+            joint._body_mirrored_()
         return True
 
     # Where it is. Most bodies have no tweens, and no parent that moves, and the shortcuts here are for those.

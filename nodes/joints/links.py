@@ -5,7 +5,9 @@ from typing import Any, Unpack
 
 import physics
 from nodes.bodies.body import Body
+from nodes.bodies.mirroring import mirrored_point
 from nodes.bodies.relay import Relayed
+from nodes.core.affine import Point
 from nodes.core.checks import positive
 from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import register
@@ -14,6 +16,8 @@ from reactor import Pair, not_negative, pair
 
 SHORTEST = 1e-3
 """In pixels: the length of a link whose anchors start at one point, since a link needs a direction."""
+ROUNDING = 1e-6
+"""In pixels: an anchor that is this near to its place is there."""
 _LENGTH = "Unless it is given, it is the distance between the anchors when it first holds, and None until then."
 
 
@@ -39,9 +43,28 @@ class _Link(Joint):
         if length is not None:
             self.length = length
 
+    def _anchors_now_(self, a: physics.Body, b: physics.Body | None) -> tuple[Point, Point]:
+        """Where its anchors belong in the world. Those on bodies are mirrored as the bodies are."""
+        on_a = on_body(a, mirrored_point(self.anchor_a, self.a._mirror_))
+        if b is not None and self.b is not None:
+            return on_a, on_body(b, mirrored_point(self.anchor_b, self.b._mirror_))
+        return on_a, self._made_().anchors[1] if self.holding else self._world_at_(None).point(self.anchor_b)
+
+    def _body_mirrored_(self) -> None:
+        if self.holding:
+            old = self._made_()
+            b = None if self.b is None else old.b
+            if max(map(math.dist, old.anchors, self._anchors_now_(old.a, b))) > ROUNDING:
+                self._joint_ = self._make_(self.scene.world, old.a, b)
+                self._joint_.user = self
+                self.scene.world.remove_joint(old)
+
+    def _take_charge_(self) -> None:
+        super()._take_charge_()
+        self._body_mirrored_()
+
     def _keywords_(self, a: physics.Body, b: physics.Body | None) -> dict[str, Any]:
-        on_a = on_body(a, self.anchor_a)
-        on_b = self._world_at_(None).point(self.anchor_b) if b is None else on_body(b, self.anchor_b)
+        on_a, on_b = self._anchors_now_(a, b)
         if self._settings_.get("length") is None:
             self._settings_["length"] = max(math.dist(on_a, on_b), SHORTEST)
         return {"anchor_a": on_a, "anchor_b": on_b, **self._keywords_now_()}

@@ -3,7 +3,7 @@
 import pytest
 import trio
 
-from nodes import Body, Character, Node
+from nodes import Body, Character, Node, RopeJoint
 from physics import Box, Circle, Motion
 from tests.kit import collect, in_game, ticks
 
@@ -73,3 +73,42 @@ async def test_a_character_that_turns_round_is_stopped_by_its_mirrored_shape(sce
     assert hero.x == pytest.approx(-24)
     await ticks(scene, 40)
     assert hero.x == pytest.approx(-60)
+
+
+@pytest.mark.parametrize("from_the_start", [False, True])
+@pytest.mark.parametrize(("scale", "stops"), [((1, 1), False), ((-1, 1), True), ((1, -1), False)])
+@in_game
+async def test_a_one_way_door_faces_as_it_is_drawn(scene, scale, stops, from_the_start):
+    door = Body(Box(2, 100), motion=Motion.STATIC, one_way=(1, 0), scale=scale if from_the_start else 1)
+    scene.add(door)
+    saved = scene.snapshot()
+    door.scale = scale
+    scene.rewind(saved)
+    hero = scene.add(Character(Box(10, 10), position=(-20, 0), velocity=(120, 0)))
+    await ticks(scene, 30)
+    assert (hero.x < 0, door.one_way) == (stops, (1, 0))
+
+
+@pytest.mark.parametrize(("scale", "speed"), [((1, 1), 60), ((-1, 1), -60), ((1, -1), -60), ((-1, -1), 60)])
+@in_game
+async def test_a_conveyor_runs_as_it_is_drawn(scene, scale, speed):
+    scene.gravity = (0, 900)
+    belt = scene.add(Node(scale=scale)).add(Body(Box(400, 10), motion=Motion.STATIC))
+    belt.surface_speed = 60
+    hero = scene.add(Character(Box(10, 10), position=(0, -10)))
+    await ticks(scene, 30)
+    assert (hero.x, belt.surface_speed) == (pytest.approx(speed / 2), 60)
+
+
+@pytest.mark.parametrize("kind", [Body, Character])
+@in_game
+async def test_a_rope_stays_in_the_hand_of_one_that_turns_round(scene, kind):
+    hero = scene.add(kind(Box(16, 30), scale=(-1, 1)))
+    rope = scene.add(RopeJoint(hero, None, anchor_a=(8, -10), position=(0, -100)))
+    await ticks(scene, 2)
+    saved = scene.snapshot()
+    assert rope.anchors == ((-8, -10), (0, -100))
+    hero.scale = (1, 1)
+    assert rope.anchors == ((8, -10), (0, -100))
+    scene.rewind(saved)
+    assert (rope.anchors, len(scene.world.joints)) == (((8, -10), (0, -100)), 1)
