@@ -195,6 +195,11 @@ class Character(MoverBody):
         """Fall through the one-way platform that it stands on at its next step, if any."""
         self._dropping_ = True
 
+    def fits(self, shape: Shape) -> bool:
+        """Whether there is room for another shape where it is now, as for standing up under a low roof."""
+        self._ignore_riders_(self.mover)
+        return self.mover.fits(self._as_mirrored_(self._checked_shape_(shape)))
+
     # Stepping
 
     def _rise_(self) -> float:

@@ -9,10 +9,11 @@ from physics.character.floor_rules import FloorRules
 from physics.character.kinematic_paths import KinematicPaths, PathChange
 from physics.character.minkowski import Point, norm
 from physics.character.move_and_slide import MoveAndSlide
-from physics.character.obstacle_query import SEARCH_MARGIN, ObstacleQuery
+from physics.character.obstacle_query import MAX_TURN, SEARCH_MARGIN, ObstacleQuery
 from physics.character.rows import is_loose
-from physics.character.state import MoverState
+from physics.character.state import MoverState, Touch
 from physics.character.substeps import Substeps, merged
+from physics.character.weight import Weight
 from physics.motion import Motion
 from physics.world import World
 
@@ -28,6 +29,9 @@ class ActiveMove:
 
     What the solver does to a dynamic floor, or to the mover's own body through its joints, is known only afterwards.
     The mover is displaced by that much at the end of the step.
+
+    The solver keeps a jointed body out of no wall or floor. So its answer is checked at once, and if that leads into an
+    obstacle, the body is kinematic for the rest of the step and goes only as far as it can.
     """
 
     def __init__(
@@ -43,6 +47,7 @@ class ActiveMove:
         self._query: Final = query
         self._contacts: Final = contacts
         self._substeps: Final = Substeps(query)
+        self._weight: Final = Weight(world, body)
         self._paths: Final = paths
         self._tick: Final = 1.0 / world.tick_rate
         self._rules = FloorRules(None, 1.0, 0.0)
@@ -51,6 +56,11 @@ class ActiveMove:
         # The times at which the body is to leave its first line for the end, and to be displaced.
         self._bends_at = inf
         self._displaced_at = inf
+        # The instants at which the solver's answer is awaited: to the mover's weight, and for its jointed body.
+        self._weighs_at = inf
+        self._checks_at = inf
+        # Whether an obstacle has made a jointed body kinematic until the end of the step.
+        self._held_back = False
         # The present part of the step: when and how it began, the velocity wanted, and the state after earlier parts.
         self._since = 0.0
         self._start = self.state
@@ -73,21 +83,38 @@ class ActiveMove:
 
     def due(self) -> float:
         """The next time at which `update` has something to do."""
-        return min(self._bends_at, self._displaced_at)
+        return min(min(self._bends_at, self._displaced_at), min(self._weighs_at, self._checks_at))
 
     def begin(self, start: MoverState, vx: float, vy: float, drop: bool, rules: FloorRules) -> None:
         now = self._simulation.now
         self._since, self._ends_at, self.open_until = now, now + self._tick, now + (1.0 - MOMENT) * self._tick
         self._start, self._vx, self._vy, self._drop, self._rules, self._earlier = start, vx, vy, drop, rules, None
+        self._weighs_at, self._checks_at, self._held_back = inf, inf, False
         self._plan(self._tick, now, False)
+
+    def press(self) -> None:
+        """Put the mover's weight on the floor of the step that has just begun, if that is dynamic."""
+        floor, start, rules = self.state.floor, self._start, self._rules
+        if self._contacts.has_weight and floor is not None and is_loose(floor.body):
+            gravity = self._contacts.gravity_per_tick(rules)
+            falling = start._falling + gravity if start.on_floor else -rules.rise(self._vx, self._vy)
+            if self._weight.press(floor, falling, gravity, rules):
+                self._weighs_at = self._simulation.now
+                self._paths.follow(self._body._state, self)
+            self.state._falling = self._weight.falling
 
     def abandon(self) -> None:
         self.open_until, self._bends_at, self._displaced_at, self._striker = -inf, inf, inf, None
+        self._weighs_at = self._checks_at = inf
 
     def note_impact(self, other: Body) -> bool:
         """Say whether an impact with a dynamic body calls for a new plan. A light body only bounces off."""
+        if self._is_jointed() and self._simulation.now < self.open_until:
+            self._checks_at = self._simulation.now
+            self._paths.follow(self._body._state, self)
+            return True
         matters = self._query.pushable or other.mass >= self._body.mass
-        if matters and self._simulation.now < self.open_until and not self._is_jointed():
+        if matters and self._simulation.now < self.open_until:
             self._striker = other
         return self._striker is not None
 
@@ -120,16 +147,35 @@ class ActiveMove:
 
     def update(self) -> None:
         now = self._simulation.now
+        if now >= self._weighs_at:
+            self._weigh(now)
+        elif now >= self._checks_at:
+            self._checks_at = inf
+            if self._is_jointed() and not self._body.frozen and now < self.open_until:
+                self._hold_back(now)
         if now >= self._bends_at:
             self._bends_at = inf
             if self._is_on_course(now):
                 self._aim(self.state.position, self._ends_at - now, self._fastest)
         if now >= self._displaced_at:
             self._displaced_at = inf
-            if self._is_jointed():
+            if self._held_back:
+                self._held_back = False
+                if self._body._state.links:
+                    self._body.motion = Motion.DYNAMIC
+            elif self._is_jointed():
                 self._follow_joints(now)
             elif self._is_on_course(now):
                 self._follow_floor(now)
+
+    def _weigh(self, now: float) -> None:
+        on_time = now == self._weighs_at and not self._body.frozen
+        again = on_time and self._weight.correct()
+        self.state._falling, self._weighs_at = self._weight.falling, now if again else inf
+        # The step was planned for the floor's path without the weight, which may even have led upward.
+        is_stale = on_time and not again and self._start.on_floor and self._weight.sag() > self._query.shape.margin
+        if is_stale and (self._is_jointed() or self._is_on_course(now)):
+            self.replan()
 
     def _is_jointed(self) -> bool:
         return self._body.motion is Motion.DYNAMIC
@@ -154,7 +200,7 @@ class ActiveMove:
         self._fastest = 2.0 * (own + substeps.fastest)
         fastest = self._fastest if again else inf
         if jointed:
-            self._bends_at = inf
+            self._bends_at, self._checks_at = inf, now
             self._throw(seconds)
         elif now + substeps.struck_after < self.open_until:
             self._bends_at = now + substeps.struck_after
@@ -164,12 +210,19 @@ class ActiveMove:
             self._aim(self.state.position, seconds, fastest)
         floor, self._displaced_at = self.state.floor, inf
         if floor is not None and is_loose(floor.body):
-            self._foothold = floor.body._state.to_local(floor.point, self._ends_at)
+            self._foothold = self._foothold_on(floor, now)
         if jointed or (floor is not None and is_loose(floor.body)):
             # The end of a step that began on a tick is the next tick, but for rounding.
             tick = self._simulation.tolerances.tick_after(self.open_until)
             self._displaced_at = tick if tick - self._ends_at < MOMENT * self._tick else self._ends_at
         self._paths.follow(self._body._state, self)
+
+    def _foothold_on(self, floor: Touch, now: float) -> Point:
+        path, (x, y), end = floor.body._state, floor.point, self._ends_at
+        if abs(path.spin * (end - now)) <= MAX_TURN:
+            return path.to_local(floor.point, end)
+        # The query takes a body that turns this fast not to turn at all.
+        return path.to_local((x - (path.x_at(end) - path.x_at(now)), y - (path.y_at(end) - path.y_at(now))), now)
 
     def _take_knockback(self) -> bool:
         """Add what the bodies that strike the mover give it to the velocity wanted, and say whether there is any."""
@@ -188,14 +241,36 @@ class ActiveMove:
 
     def _follow_joints(self, now: float) -> None:
         """Take over what the solver has done to the body's position and velocity, as far as obstacles allow."""
-        (x, y), (vx, vy), rules, late = self._body.position, self._body.velocity, self._rules, now - self._aimed_at
+        shift, gain = self._pull_at(now)
+        self._displace(shift, gain, None)
+
+    def _hold_back(self, now: float) -> None:
+        """Take the body from the solver if the path that it has been given leads into an obstacle."""
+        body, shape, left, instant = self._body, self._query.shape, self._ends_at - now, MOMENT * self._tick
+        x, y = body._state.to_world(0.0, 0.0, self._ends_at)
+        if norm(x - self._target[0], y - self._target[1]) <= shape.margin:
+            return
+        self._query.prepare(0.0, shape.stepped_at, None, None)
+        self._query.begin_substep(self.state, left, instant)
+        trial = MoveAndSlide(self._query, self._rules, instant)
+        if trial.is_blocked(self.state, (x - self._target[0], y - self._target[1])):
+            shift, gain = self._pull_at(self._ends_at)
+            self.state = trial.displace(self.state, shift, gain, None)
+            body.motion, self._held_back, self.open_until = Motion.KINEMATIC, True, -inf
+            self._aim(self.state.position, left, inf)
+
+    def _pull_at(self, time: float) -> tuple[Point, Point]:
+        """What the solver's path adds to the planned position and velocity, by the end of the step."""
+        path, rules, late = self._body._state, self._rules, time - self._aimed_at
+        x, y = path.to_world(0.0, 0.0, time)
+        vx, vy = self._body.velocity if path.frozen else (path.ux_at(time), path.uy_at(time))
         dx, dy = x - self._target[0] - self._velocity[0] * late, y - self._target[1] - self._velocity[1] * late
         gain_x, gain_y = vx - self._velocity[0], vy - self._velocity[1]
         if self.state.on_floor and rules.rise(gain_x, gain_y) <= self._contacts.gravity_per_tick(rules):
             # The floor bears the mover's weight, so a weaker pull does not lift it.
             dx, dy = rules.vector(rules.side(dx, dy), 0.0)
             gain_x, gain_y = rules.vector(rules.side(gain_x, gain_y), 0.0)
-        self._displace((dx, dy), (gain_x, gain_y), None)
+        return (dx, dy), (gain_x, gain_y)
 
     def _follow_floor(self, now: float) -> None:
         """Lift the mover by as much as its dynamic floor has risen beyond the plan. The next step finds a lower one."""
@@ -208,6 +283,8 @@ class ActiveMove:
         # A floor that has gone further than this has been teleported.
         if shape.margin < rise <= SEARCH_MARGIN * shape.bound and not floor.body.shape.round:
             self._displace(rules.vector(0.0, rise), (0.0, 0.0), floor.body)
+            if self._contacts.has_weight:
+                return  # the floor has yet to share its momentum with the mover's mass, which the next step does
             state, (more_x, more_y) = self.state, rules.vector(0.0, rise / self._tick)
             carry = state.carry[0] + more_x, state.carry[1] + more_y
             self.state = state._changed(state.position, state.velocity, state.on_floor, carry)

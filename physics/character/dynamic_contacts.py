@@ -82,7 +82,7 @@ class DynamicContacts:
                 body_vx, body_vy = body.velocity_at(neighbour.point)
                 closing = (body_vx - vx - gain_x) * nx + (body_vy - vy - gain_y) * ny
                 if closing > 0.0 and neighbour.distance <= self._tolerances.skin:
-                    mass = _effective_mass(body, neighbour.point, nx, ny)
+                    mass = effective_mass(body, neighbour.point, nx, ny)
                     gain = closing * mass / (mass + self._body.mass)
                     gain_x, gain_y = gain_x + gain * nx, gain_y + gain * ny
         return gain_x, gain_y
@@ -109,7 +109,7 @@ class DynamicContacts:
         if touch.body._state.links:
             # It may be hinged, so where it is pushed matters.
             vx, vy = touch.body.velocity_at(touch.point)
-            impulse = min(0.5 * (speed - vx * x - vy * y) * _effective_mass(touch.body, touch.point, x, y), limit)
+            impulse = min(0.5 * (speed - vx * x - vy * y) * effective_mass(touch.body, touch.point, x, y), limit)
             if impulse > 0.0:
                 touch.body.apply_impulse((x * impulse, y * impulse), touch.point)
             return
@@ -118,11 +118,14 @@ class DynamicContacts:
             return
         impulses: list[float] = []
         total = friction = fastest = 0.0
-        for body in row.bodies:
+        for body, load in zip(row.bodies, row.loads(), strict=True):
             vx, vy = body.velocity
-            lag, loss = speed - vx * x - vy * y, self._friction(body, rules) * tick
-            impulses.append(0.5 * (lag * body.mass + loss) if lag > 0.0 else 0.0)
-            total, friction, fastest = total + impulses[-1], friction + loss, max(fastest, abs(speed - lag))
+            lag, grip = speed - vx * x - vy * y, self._grip(body, rules) * tick
+            # What lies on a body follows only by friction, and may topple. The grip that it adds is met in full.
+            own, extra = (lag + grip * abs(body.gravity_scale)) * body.mass, grip * load
+            impulses.append(min(0.5 * own + extra, own) if lag > 0.0 else 0.0)
+            friction += grip * abs(body.gravity_scale) * body.mass + extra
+            total, fastest = total + impulses[-1], max(fastest, abs(speed - lag))
         # A series of impulses would make a row creep that a steady force could not move.
         if total == 0.0 or (friction > limit and fastest <= self._tolerances.sleep_speed):
             return
@@ -130,33 +133,16 @@ class DynamicContacts:
         for i, body in enumerate(row.bodies):
             body.apply_impulse((x * impulses[i] * share, y * impulses[i] * share))
 
-    def _friction(self, body: Body, rules: FloorRules) -> float:
-        """The least force with which a body's own weight can make it grip what it touches."""
+    def _grip(self, body: Body, rules: FloorRules) -> float:
+        """The least force with which each kilogram of weight can make a body grip what it touches."""
         grips = [other.friction for other in body.touching() if other is not self._body and not other.trigger]
         if body.shape.round or not grips:
             return 0.0
         gravity_x, gravity_y = self._world.gravity
-        return sqrt(body.friction * min(grips)) * body.mass * abs(body.gravity_scale * rules.rise(gravity_x, gravity_y))
-
-    def press(self, start: MoverState, end: MoverState, vx: float, vy: float, rules: FloorRules) -> None:
-        """Put the mover's weight, and the momentum of its landing, on a dynamic floor.
-
-        The mover's mass is thought of as falling on, and as hitting the floor inelastically once a tick. At rest
-        that passes on exactly its weight, and yet it never drives a light floor faster than the mass itself falls.
-        """
-        floor = end.floor
-        if not self.has_weight or floor is None or not is_loose(floor.body):
-            return
-        body, mass, up_x, up_y = floor.body, self._body.mass, rules.up_x, rules.up_y
-        falling = start._falling + self.gravity_per_tick(rules) if start.on_floor else -rules.rise(vx, vy)
-        floor_vx, floor_vy = body.velocity_at(floor.point)
-        closing = max(falling + rules.rise(floor_vx, floor_vy), 0.0)
-        impulse = closing / (1.0 / mass + 1.0 / _effective_mass(body, floor.point, up_x, up_y))
-        body.apply_impulse((-up_x * impulse, -up_y * impulse), floor.point)
-        end._falling = falling - impulse / mass
+        return sqrt(body.friction * min(grips)) * abs(rules.rise(gravity_x, gravity_y))
 
 
-def _effective_mass(body: Body, point: Point, nx: float, ny: float) -> float:
+def effective_mass(body: Body, point: Point, nx: float, ny: float) -> float:
     """The impulse that changes by one the speed of a free body's point along a unit vector."""
     x, y = body.center
     arm = 0.0 if body.fixed_rotation else (point[0] - x) * ny - (point[1] - y) * nx

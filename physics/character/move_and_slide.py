@@ -1,5 +1,6 @@
 """The rules of one step: from a state and a wanted velocity to the next state. It changes nothing in the world."""
 
+from math import inf
 from typing import Final
 
 from physics.body import Body
@@ -8,11 +9,15 @@ from physics.character.minkowski import Point, norm
 from physics.character.obstacle import ObstacleHit
 from physics.character.obstacle_query import ObstacleQuery
 from physics.character.obstacle_set import ObstacleSet
+from physics.character.rows import is_loose
+from physics.character.shapes import MoverShape
 from physics.character.slide import Slide
 from physics.character.state import MoverState, Touch
 
 # How far a buried mover looks for a way out, in turn, as multiples of its radius.
 ESCAPE_RADII: Final = [2.0, 8.0, 32.0]
+# A mover that has grown looks this many times as far as it has grown, which is enough to leave a corner.
+ESCAPE_GROWTH: Final = 1.5
 # An upward move below this share of the mover's margin is rounding, not a jump.
 LEVEL: Final = 1e-6
 
@@ -32,9 +37,9 @@ class MoveAndSlide:
         near = self._look(x, y, move)
         buried = near.enclosing(x, y)
         if buried is not None:
-            free = self._depenetrate(x, y)
+            free = self._depenetrate(x, y, state._fitted)
             if free is None:
-                stuck = MoverState((x, y))
+                stuck = state._changed((x, y), (0.0, 0.0), state.on_floor, (0.0, 0.0))
                 stuck.crushed_by = buried.body
                 return stuck
             x, y = free
@@ -64,14 +69,27 @@ class MoveAndSlide:
                 position, (gain_x, gain_y) = (floor.x, floor.y), rules.vector(rules.side(gain_x, gain_y), 0.0)
         return state._changed(position, (state.velocity[0] + gain_x, state.velocity[1] + gain_y), on_floor, state.carry)
 
+    def is_blocked(self, state: MoverState, shift: Point) -> bool:
+        """Whether a floor, or an obstacle that the solver does not keep the mover out of, stands in a shift's way."""
+        (x, y), (dx, dy), floor = state.position, shift, state.floor
+        found = self._query.search(x, y, norm(dx, dy) + 4.0 * self._shape.margin, self._rules)
+        obstacles = [
+            each for each in found if not is_loose(each.body) or (floor is not None and each.body is floor.body)
+        ]
+        near = ObstacleSet(obstacles, self._shape, self._rules, self._query.longest)
+        return near.cast(x, y, dx, dy, 0.0, 1.0) is not None
+
     def _look(self, x: float, y: float, move: float) -> ObstacleSet:
         obstacles = self._query.search(x, y, move, self._rules)
         return ObstacleSet(obstacles, self._shape, self._rules, self._query.longest)
 
-    def _depenetrate(self, x: float, y: float) -> Point | None:
+    def _depenetrate(self, x: float, y: float, fitted: MoverShape | None) -> Point | None:
+        """The nearest free place. To a mover that has only outgrown its room, the far side of the floor is not one."""
+        growth = 0.0 if fitted is None or fitted is self._shape else self._shape.growth_from(fitted)
+        limit = ESCAPE_GROWTH * growth if growth > 0.0 else inf
         for multiple in ESCAPE_RADII:
             obstacles = self._query.search(x, y, multiple * self._shape.bound, FloorRules(None, 1.0, 0.0))
-            free = ObstacleSet(obstacles, self._shape, self._rules, self._query.longest).way_out(x, y)
+            free = ObstacleSet(obstacles, self._shape, self._rules, self._query.longest).way_out(x, y, limit)
             if free is not None:
                 return free
         return None
@@ -194,7 +212,7 @@ class MoveAndSlide:
         return self._report(state, slide, None)
 
     def _report(self, state: MoverState, slide: Slide, floor: Touch | None) -> MoverState:
-        state.floor, state.crushed_by = floor, slide.crushed_by
+        state.floor, state.crushed_by, state._fitted = floor, slide.crushed_by, self._shape
         for hit in slide.hits:
             if self.strike is None and hit.time > 0.0 and hit.thrust > self._shape.half_thickness:
                 self.strike = hit

@@ -13,6 +13,7 @@ from physics.character.floor_rules import FloorRules
 from physics.character.kinematic_paths import kinematic_paths_of
 from physics.character.minkowski import norm
 from physics.character.obstacle_query import ObstacleQuery
+from physics.character.obstacle_set import ObstacleSet
 from physics.character.shapes import MoverShape
 from physics.character.state import MoverState
 from physics.character.substeps import Substeps
@@ -84,7 +85,10 @@ class Mover:
 
     @property
     def shape(self) -> Shape:
-        """One convex piece. A new one keeps the body's joints and overlaps, and counts from the next step."""
+        """One convex piece. A new one keeps the body's joints and overlaps, and counts from the next step.
+
+        That step makes room by moving no further than the shape has grown. If that is not enough, it is crushed.
+        """
         return self._fitted_shape().given
 
     @shape.setter
@@ -198,7 +202,7 @@ class Mover:
         shape.stepped_at = self._world._simulation.now
         end = self._move.state
         self._contacts.push(end, vx, vy, self._rules)
-        self._contacts.press(start, end, vx, vy, self._rules)
+        self._move.press()
         return end
 
     def predict(
@@ -222,6 +226,19 @@ class Mover:
         self._contacts.update_exceptions(state, end, self._tick, self._rules)
         self._contacts.push(end, vx, vy, self._rules)
         return end
+
+    def fits(self, shape: Shape) -> bool:
+        """Whether there is room for another shape where its body is now, as for standing up under a low roof."""
+        query, present, other, (x, y) = self._query, self._get_ready(), MoverShape(shape), self.body.position
+        other.turn_to(self.body.rotation)
+        query.prepare(0.0, self._world._simulation.now, None, None)
+        query.begin_substep(self.state, 0.0, self._tick)
+        query.shape = other
+        try:
+            obstacles = query.search(x, y, 4.0 * other.margin, self._rules)
+        finally:
+            query.shape = present
+        return ObstacleSet(obstacles, other, self._rules, 0.0).has_room(x, y)
 
     def _get_ready(self) -> MoverShape:
         shape = self._fitted_shape()

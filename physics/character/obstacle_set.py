@@ -115,15 +115,35 @@ class ObstacleSet:
                 return obstacle
         return None
 
-    def way_out(self, x: float, y: float) -> Point | None:
-        """The nearest free place in a straight line, along an axis or the normal of something that it is in."""
+    def has_room(self, x: float, y: float) -> bool:
+        """Whether the mover is clear of all but one-way obstacles. Bodies that move are allowed to overlap a little."""
+        for obstacle in self._obstacles:
+            allowed = self.touch if obstacle.static else self._shape.least_step
+            if obstacle.facing is None and obstacle.distance(x, y, 0.0) < -allowed:
+                return False
+        return True
+
+    def way_out(self, x: float, y: float, limit: float) -> Point | None:
+        """The nearest free place in a straight line, within a limit.
+
+        It looks along the axes, along the normal of each thing that the mover is in, and out of the corner of two.
+        """
         solid = [obstacle for obstacle in self._obstacles if obstacle.facing is None and not obstacle.soft]
         directions = [(0.0, -1.0), (-1.0, 0.0), (1.0, 0.0), (0.0, 1.0)]
+        depths: dict[Point, float] = {}
         for obstacle in solid:
-            if obstacle.distance(x, y, 0.0) < -self.touch and (obstacle.hull.nx, obstacle.hull.ny) not in directions:
-                directions.append((obstacle.hull.nx, obstacle.hull.ny))
+            depth, normal = -obstacle.distance(x, y, 0.0), (obstacle.hull.nx, obstacle.hull.ny)
+            if depth > self.touch:
+                depths[normal] = max(depth, depths.get(normal, 0.0))
+        directions += [normal for normal in depths if normal not in directions]
+        out_x = out_y = 0.0
+        for (nx, ny), depth in depths.items():
+            out_x, out_y = out_x + nx * depth, out_y + ny * depth
+        length = norm(out_x, out_y)
+        if len(depths) > 1 and length > self.touch:
+            directions.append((out_x / length, out_y / length))
         best: Point | None = None
-        shortest = self.longest
+        shortest = min(self.longest, limit)
         for nx, ny in directions:
             distance = self._distance_out(solid, x, y, nx, ny, shortest)
             if distance < shortest:

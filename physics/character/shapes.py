@@ -45,6 +45,13 @@ class MoverShape(Compound):
         self._unturned: Final = corners
         self._rotation = 0.0
 
+    def growth_from(self, old: "MoverShape") -> float:
+        """The most by which it reaches beyond another shape along an axis."""
+        growth = 0.0
+        for x, y in [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)]:
+            growth = max(growth, extent(self.corners, x, y) + self.rounding - extent(old.corners, x, y) - old.rounding)
+        return growth
+
     def turn_to(self, rotation: float) -> None:
         if rotation != self._rotation:
             self._rotation = rotation

@@ -8,6 +8,7 @@ from physics import arguments
 from physics.arguments import Pair
 from physics.body import Body
 from physics.character.minkowski import Point
+from physics.character.shapes import MoverShape
 
 
 class Touch:
@@ -47,6 +48,8 @@ class MoverState:
         """A body that it is left inside, for want of room."""
         # On a dynamic floor, the downward speed of a mover with weight that the floor has yet to take up.
         self._falling = 0.0
+        # The latest shape for which a step found room, unless the mover has been teleported since.
+        self._fitted: MoverShape | None = None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, MoverState) and self._saved() == other._saved()
@@ -62,6 +65,7 @@ class MoverState:
         state = MoverState(position, velocity, on_floor, carry)
         state.floor, state.wall, state.ceiling = self.floor if on_floor else None, self.wall, self.ceiling
         state.touches, state.crushed_by, state._falling = self.touches.copy(), self.crushed_by, self._falling
+        state._fitted = self._fitted
         return state
 
     def _saved(self) -> tuple[object, ...]:

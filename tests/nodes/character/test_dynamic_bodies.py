@@ -249,3 +249,82 @@ async def test_after_a_rewind_a_heap_and_a_character_go_on_bit_for_bit(scene, ha
         ends.append([tuple(body.position) for body in bodies])
         scene.rewind(saved)
     assert ends[0] == ends[1] == ends[2]
+
+
+@pytest.mark.parametrize("plank_mass", [3, 0.3, 0.03])
+@in_game
+async def test_a_light_seesaw_feels_its_whole_weight_at_once(scene, plank_mass):
+    plank = seesaw(scene, mass=plank_mass)
+    scene.add(Body(Box(10, 4), position=(60, -5), mass=20, friction=2))
+    hero = scene.add(Character(Box(2, 26), position=(-60, -16), mass=60, has_weight=True, pushable=True))
+    await ticks(scene, 13)
+    # Atwood's machine. The mover finds its floor on its first step, and each step may be a tick ahead of the parabola.
+    acceleration = GRAVITY * (60 - 20) / (60 + 20 + plank.inertia / 60**2)
+    assert acceleration * (12 * TICK) ** 2 / 2 < -60 * plank.rotation < acceleration * (14 * TICK) ** 2 / 2
+    assert hero.floor.other is plank
+
+
+@in_game
+async def test_a_hard_landing_on_a_light_seesaw_does_not_throw_it_back_up(scene):
+    ground(scene)
+    plank = scene.add(Body(Box(160, 6), position=(20, -25), mass=0.5))
+    scene.add(RevoluteJoint(plank, None, position=(20, -25)))
+    hero = scene.add(Character(Box(16, 30), position=(-20, -165), mass=60, has_weight=True, pushable=True))
+    await hero.landed
+    standing = collect(scene.game.tick, lambda: hero.on_floor)
+    await ticks(scene, 30)
+    assert all(standing)
+
+
+@in_game
+async def test_after_a_rewind_a_ride_on_a_seesaw_goes_on_bit_for_bit(scene):
+    plank = seesaw(scene, mass=1)
+    scene.add(Body(Box(10, 4), position=(60, -5), mass=20, friction=2))
+    hero = scene.add(Character(Box(12, 26), position=(-60, -16), mass=30, has_weight=True))
+    await ticks(scene, 7)
+    saved, ends = scene.snapshot(), []
+    for _ in range(3):
+        await walk(scene, hero, 30, 20)
+        ends.append((tuple(hero.position), plank.rotation))
+        scene.rewind(saved)
+    assert ends[0] == ends[1] == ends[2]
+
+
+@pytest.mark.parametrize("columns", [[(0, 3)], [(0, 2), (30, 2)], [(0, 1), (30, 3)]])
+@in_game
+async def test_it_pushes_crates_with_others_on_top_nearly_as_fast_as_it_walks(scene, columns):
+    ground(scene)
+    for x, count in columns:
+        for row in range(count):
+            scene.add(Body(Box(30, 16), position=(22 + x, -8 - 16 * row), mass=10))
+    hero = scene.add(Character(Box(12, 14), position=(0, -7), mass=60))
+    await walk(scene, hero, 60, 40)
+    x = hero.x
+    await walk(scene, hero, 60, 30)
+    # Friction takes 9 px/s from each of up to three crates in a tick.
+    assert 60 - 3 * 9 <= (hero.x - x) * 2 <= 60
+
+
+@in_game
+async def test_what_lies_on_a_crate_can_make_that_too_heavy_to_push(scene):
+    ground(scene)
+    crate = scene.add(Body(Box(30, 30), position=(22, -15), mass=1))
+    scene.add(Body(Box(30, 30), position=(22, -45), mass=3))
+    hero = scene.add(Character(Box(12, 26), position=(0, -13), push_force=0.6 * GRAVITY * 3))
+    await walk(scene, hero, 60, 60)
+    assert crate.x == approx(22, abs=0.1)
+
+
+@pytest.mark.parametrize("drop", [200, 203, 206])
+@in_game
+async def test_a_light_crate_on_a_seesaw_lifts_a_heavy_one_by_their_common_speed(scene, drop):
+    ground(scene)
+    plank = scene.add(Body(Box(240, 8), position=(0, -25), mass=3))
+    scene.add(RevoluteJoint(plank, None, position=(0, -25)))
+    hero = scene.add(Character(Box(16, 30), position=(-100, -45), mass=60, has_weight=True, pushable=True))
+    await ticks(scene, 40)
+    scene.add(Body(Box(30, 30), position=(100, -62 - drop), mass=30, fixed_rotation=True))
+    low, heights = hero.y, collect(scene.game.tick, lambda: hero.y)
+    await ticks(scene, 90)
+    # Both go on at a third of 600 px/s, which lifts it 45 px. It may ride two ticks at the crate's full speed first.
+    assert 45 <= low - min(heights) <= 45 + 2 * 600 * TICK

@@ -3,6 +3,7 @@
 import math
 
 import pytest
+import trio
 from pytest import approx
 
 from nodes import Body, Character, DistanceJoint, RevoluteJoint, RopeJoint, SpringJoint, WeldJoint
@@ -124,6 +125,40 @@ async def test_a_rewind_takes_a_swing_back(scene):
         ends.append(tuple(hero.position))
         scene.rewind(saved)
     assert ends[0] == ends[1]
+
+
+@pytest.mark.parametrize("mass", [2, 100])
+@in_game
+async def test_on_a_leash_it_bears_a_heavy_crate_on_its_head(scene, mass):
+    hero = stage(scene, mass=1)
+    scene.add(RopeJoint(hero, None, position=(0, -100), length=200))
+    crate = scene.add(Body(Box(40, 40), position=(3, -50), mass=mass))
+    await ticks(scene, 60)
+    assert (*hero.position, *crate.position) == approx((0, -7, 3, -34), abs=0.1)
+
+
+@in_game
+async def test_a_winch_does_not_pull_it_into_a_wall_between_ticks(scene):
+    hero = stage(scene)
+    block(scene, 30, -100, 2, 100)
+    beyond = block(scene, 33, -100, 100, 100, trigger=True)
+    rope = scene.add(RopeJoint(hero, None, position=(200, -7)))
+    entered, furthest = collect(beyond.trigger_entered), 0
+    for _ in range(200):
+        rope.length -= 0.5
+        await trio.sleep(TICK / 5)
+        furthest = max(furthest, hero.x)
+    assert (furthest, entered) == (approx(23, abs=0.1), [])
+
+
+@in_game
+async def test_a_rope_that_drags_it_against_a_wall_can_still_break(scene):
+    hero = stage(scene, mass=1)
+    block(scene, 7, -100, 2, 100)
+    truck = scene.add(Body(Box(4, 4), position=(100, -7), mass=1000, friction=0, gravity_scale=0, velocity=(20, 0)))
+    rope = scene.add(RopeJoint(hero, truck, break_force=5000))
+    await ticks(scene, 30)
+    assert (rope.broken, hero.x) == (True, approx(0, abs=0.1))
 
 
 @pytest.mark.parametrize("air_jumps", [0, 1, 2])
