@@ -13,9 +13,9 @@ from physics.dynamics.event_queue import EventQueue
 from physics.dynamics.simulation import Simulation
 
 # How many numbers each of these puts in an archive, at most.
-BODY_NUMBERS: Final = 66
+BODY_NUMBERS: Final = 69
 PIECE_NUMBERS: Final = 6
-CONTACT_NUMBERS: Final = 23
+CONTACT_NUMBERS: Final = 25
 LINK_NUMBERS: Final = 20
 
 
@@ -41,9 +41,10 @@ class Snapshot:
         self._stale: Final = simulation.toi.stale.copy()
         self._disturbed: Final = simulation.stepper.disturbed.copy()
         self._ticking: Final = simulation.stepper.ticking.copy()
+        self._steered: Final = simulation.stepper.steered.copy()
         self._cuts: Final = simulation.proxies.history.cuts
         size = BODY_NUMBERS * len(self._slots) + CONTACT_NUMBERS * len(self._contacts) + LINK_NUMBERS * len(self._links)
-        self._tape: Final = Archive(size + PIECE_NUMBERS * len(self._pieces))
+        self._archive: Final = Archive(size + PIECE_NUMBERS * len(self._pieces))
         self._serialize()
         for state in simulation.states():
             state.saved = True
@@ -51,11 +52,11 @@ class Snapshot:
             link.saved = True
 
     def _serialize(self) -> None:
-        simulation, archive = self._simulation, self._tape
+        simulation, archive = self._simulation, self._archive
         forces, stepper = simulation.forces, simulation.stepper
         forces.gravity_x, forces.gravity_y = archive.number(forces.gravity_x), archive.number(forces.gravity_y)
         simulation.added, stepper.next_tick = archive.whole(simulation.added), archive.number(stepper.next_tick)
-        stepper.ticks = archive.whole(stepper.ticks)
+        stepper.ticks, stepper.next_steering = archive.whole(stepper.ticks), archive.number(stepper.next_steering)
         stepper.budget.serialize(archive)
         for state in self._slots:
             if state is not None:
@@ -89,7 +90,8 @@ class Snapshot:
             self._ticking.copy(),
             self._links.copy(),
         )
-        self._tape.rewind()
+        stepper.steered = self._steered.copy()
+        self._archive.rewind()
         self._serialize()
         self._reconnect()
 

@@ -109,6 +109,8 @@ class BodyState(Path):
         # that its island has yet to feel.
         self.driven = False
         self.jolted = False
+        # Whether its island was written to on the last tick, and so may well be on the next.
+        self.steered = False
         self.asleep = False
         # These two are the caller's and have no part in the motion.
         self.report = False
@@ -119,10 +121,8 @@ class BodyState(Path):
         # Scratch space for a tick: whether anything bears it, and whether its contacts need no look until the next.
         self.supported = False
         self.quiet = False
-        # A mover's body, which the mover keeps out of all but dynamic bodies, and out of the exceptions among those.
-        # The list is replaced and never changed, since snapshots share it.
+        # A mover's body, which the mover keeps out of all but dynamic bodies, and out of its `exceptions` among those.
         self.character = False
-        self.exceptions: list[BodyState] = []
         self.compound = False
         # From the pivot to its furthest point, and how thick it is.
         self.radius = 0.0
@@ -163,7 +163,17 @@ class BodyState(Path):
         # How many ticks had been solved when it was last put on the list for the next.
         self.enlisted_after: i64 = -1
         self.calm_since = inf
+        # Its island keeps to its springs until then, having been refused an exact solve.
+        self.soft_until = -inf
+        self.mass = 1.0
+        self.law: ForceLaw | None = None
+        # Derived by `Forces`: the acceleration at a standstill, and the share of its velocity lost each second.
+        self.free_ax = 0.0
+        self.free_ay = 0.0
+        self.resistance = 0.0
 
+        # How far ahead it has used up its right to be solved again between ticks: see `Budget`.
+        self.paid_until = -inf
         # Counts the bodies added before this one.
         self.serial: i64 = 0
         # Impacts since `burst_start`, and impacts in a row with next to no travel between them.
@@ -172,20 +182,13 @@ class BodyState(Path):
         self.last_impact = -inf
         self.rattles: i64 = 0
 
-        # Derived by `Forces`: the acceleration at a standstill, and the share of its velocity lost each second.
-        self.free_ax = 0.0
-        self.free_ay = 0.0
-        self.resistance = 0.0
-
         self.restitution = DEFAULT
         self.friction = 0.0
         self.surface_speed = 0.0
         self.drag = 0.0
         self.angular_damping = 0.0
         self.torque = 0.0
-        self.law: ForceLaw | None = None
         self.field: Field | None = None
-        self.mass = 1.0
         self.inertia = DEFAULT
         self.gravity_scale = 1.0
         self.damping = 0.0
@@ -196,6 +199,8 @@ class BodyState(Path):
         # In the body's frame.
         self.pivot_x = 0.0
         self.pivot_y = 0.0
+        # The list is replaced and never changed, since snapshots share it.
+        self.exceptions: list[BodyState] = []
         self.shape = shape
         self.body: Body | None = None
         # A snapshot holds it, and so may bring it back after its removal.
@@ -283,18 +288,24 @@ class BodyState(Path):
     def load(self, now: float) -> None:
         """Load the solver's body. A movable body is based at the present, and a lone piece put there."""
         body = self.solver_body
-        body.dx = body.dy = body.turn = 0.0
-        body.loose, body.restless = self.holds <= FEW_HOLDS and self.inverse_mass > 0.0, False
-        body.top_spin = inf
+        body.loose, body.restless, body.top_spin = self.holds <= FEW_HOLDS and self.inverse_mass > 0.0, False, inf
         if self.inverse_mass > 0.0:
             self.rebase(now)
-            body.vx, body.vy, body.spin = self.ux, self.uy, self.omega
             body.x, body.y, body.angle = self.x, self.y, self.angle
         else:
-            body.vx, body.vy, body.spin = self.vx, self.vy, self.spin
             body.x, body.y, body.angle = self.x_at(now), self.y_at(now), self.angle_at(now)
+        self.reset_solver_body()
         if self.only is not None:
             self.only.go(now, 0.0)
+
+    def reset_solver_body(self) -> None:
+        """Undo all that a solve has done since `load`."""
+        body = self.solver_body
+        body.dx = body.dy = body.turn = 0.0
+        if self.inverse_mass > 0.0:
+            body.vx, body.vy, body.spin = self.ux, self.uy, self.omega
+        else:
+            body.vx, body.vy, body.spin = self.vx, self.vy, self.spin
 
     def adopt_velocity(self) -> None:
         """Take the solver's velocity as the body's own."""
@@ -360,7 +371,9 @@ class BodyState(Path):
         self.y, self.vy, self.ay = archive.number(self.y), archive.number(self.vy), archive.number(self.ay)
         self.ux, self.uy, self.omega = archive.number(self.ux), archive.number(self.uy), archive.number(self.omega)
         self.wx, self.wy, self.alpha = archive.number(self.wx), archive.number(self.wy), archive.number(self.alpha)
+        self.steered = archive.flag(self.steered)
         self.driven, self.jolted = archive.flag(self.driven), archive.flag(self.jolted)
+        self.soft_until, self.paid_until = archive.number(self.soft_until), archive.number(self.paid_until)
         self.island_work, self.pinned = archive.number(self.island_work), archive.whole(self.pinned)
         self.asleep, self.calm_since = archive.flag(self.asleep), archive.number(self.calm_since)
         self.burst_start, self.burst = archive.number(self.burst_start), archive.whole(self.burst)

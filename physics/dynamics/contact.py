@@ -226,6 +226,7 @@ class Contact(ContactConstraint):
             archive.number(self.load2),
             archive.number(self.drag),
         )
+        self.brace1, self.brace2 = archive.number(self.brace1), archive.number(self.brace2)
         self.crushed = archive.flag(self.crushed)
         self.total_push, self.total_rub = archive.number(self.total_push), archive.number(self.total_rub)
         self.burst_start, self.burst = archive.number(self.burst_start), archive.whole(self.burst)

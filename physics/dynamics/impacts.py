@@ -1,5 +1,6 @@
 """What happens when two bodies run into each other: they bounce apart, or the solver takes them over."""
 
+from math import inf
 from typing import Final
 
 from mypy_extensions import i64
@@ -17,10 +18,16 @@ from physics.tolerances import Tolerances
 # many in a row with next to no travel between them, or after this many within a tick.
 MAX_RATTLES: Final = 32
 MAX_BURST: Final = 2000
+# After this many in a row, it stops sooner if the next would be too slow to see.
+FEW_RATTLES: Final = 3
+# A body with more impacts than this within a tick is in a storm, and is solved again only if the budget pays.
+FEW_IMPACTS: Final = 6
 # After this many strikes within a tick, the bodies of a held contact are pinned together until the next.
 MAX_STRIKES: Final = 6
 # A body among others keeps to its segment when it is hit by one of up to this many times its mass.
 BEDDED: Final = 4.0
+# A joint that one body's new segment opens is closed within so many ticks, or else left to its spring.
+TORN_TICKS: Final = 2
 # What a body's segment is pinned to, in order of precedence.
 TO_NEIGHBOUR: Final = 1
 TO_MOVING_WALL: Final = 2
@@ -32,7 +39,7 @@ class Impacts:
         self, stepper: Stepper, toi: TimeOfImpact, contact_set: ContactSet, found: Manifold, tolerances: Tolerances
     ) -> None:
         self.simultaneous: Final = SimultaneousImpacts(stepper, toi, contact_set, found, tolerances)
-        self._driver: Final = stepper
+        self._stepper: Final = stepper
         self._toi: Final = toi
         self._contact_set: Final = contact_set
         self._found: Final = found
@@ -40,7 +47,7 @@ class Impacts:
         self._none: Final[list[Contact]] = []
 
     def strike(self, contact: Contact, now: float) -> None:
-        a, b, stepper, tolerances = contact.a, contact.b, self._driver, self._tolerances
+        a, b, stepper, tolerances = contact.a, contact.b, self._stepper, self._tolerances
         if contact.strikes(now, tolerances.tick) == 0:
             contact.burst_start, contact.burst = now, 0
         contact.burst += 1
@@ -84,12 +91,10 @@ class Impacts:
 
     def _take_in(self, contact: Contact, others: list[Contact], restitution: float, now: float) -> bool:
         """Hold the contacts that coincide with one, if the budget allows, and say whether they are held."""
-        stepper = self._driver
+        stepper = self._stepper
         for other in others:
             other.hold()
-        if not stepper.island.gather(
-            contact.a if contact.a.inverse_mass > 0.0 else contact.b, stepper.budget.for_solving_again()
-        ):
+        if not stepper.gather_to_solve_again(contact.a if contact.a.inverse_mass > 0.0 else contact.b, now):
             for other in others:
                 other.let_go()
             return False
@@ -117,7 +122,8 @@ class Impacts:
             (b.wx - a.wx) * contact.nx + (b.wy - a.wy) * contact.ny,
             (b.free_ax - a.free_ax) * contact.nx + (b.free_ay - a.free_ay) * contact.ny,
         )
-        if leaving <= tolerances.still_speed or leaving * leaving < 2.0 * pressing * tolerances.lowest_bounce:
+        slowest = tolerances.sleep_speed if max(a.rattles, b.rattles) > FEW_RATTLES else tolerances.still_speed
+        if leaving <= slowest or leaving * leaving < 2.0 * pressing * tolerances.lowest_bounce:
             return 0.0
         return restitution
 
@@ -133,15 +139,17 @@ class Impacts:
         rattled = elapsed < self._tolerances.tick and elapsed * max(closing, 0.0) < self._tolerances.slop
         state.rattles = state.rattles + 1 if rattled else 0
         state.last_impact = now
+        if state.burst > FEW_IMPACTS:
+            state.paid_until = self._stepper.budget.paid_until(inf)
         return state.rattles > MAX_RATTLES or state.burst > MAX_BURST
 
     def _bounce(self, contact: Contact, restitution: float, now: float) -> None:
         """The common impact, between bodies that nothing holds."""
-        self._driver.impact_solver.bounce(contact, restitution)
+        self._stepper.impact_solver.bounce(contact, restitution)
         for state in (contact.a, contact.b):
             if state.inverse_mass > 0.0:
                 state.adopt_velocity()
-                self._driver.set_free(state, now)
+                self._stepper.set_free(state, now)
                 self._toi.invalidate(state)
         # Friction, or a second point of contact, may have left it closing. Then it is struck again.
         if contact.closing(self._tolerances.slop) < 0.0:
@@ -161,7 +169,7 @@ class Impacts:
         for contact in state.contacts:
             bouncy = contact.other(state).inverse_mass > 0.0 and contact.restitution() > 0.0
             if bouncy and contact.distance >= -self._tolerances.slop:
-                self._driver.loosen(contact, now)
+                self._stepper.loosen(contact, now)
 
     def _all_struck(self, contact: Contact, now: float) -> list[Contact]:
         """A contact, and those of the same bodies that touch at the same instant, like the legs of a table."""
@@ -185,14 +193,14 @@ class Impacts:
         if restitution == 0.0:
             # Friction depends on the order of the impacts, so it is left to the tick, which solves them all together.
             contact.set_grip(0.0)
-        self._driver.impact_solver.bounce(contact, restitution)
+        self._stepper.impact_solver.bounce(contact, restitution)
         self._defer(a, a_is_bedded or restitution == 0.0, now)
         self._defer(b, b_is_bedded or restitution == 0.0, now)
 
         # From here on the solver's bodies hold the segments, which are shifted until they no longer close.
         closing = contact.closing(self._tolerances.slop)
         if closing < 0.0 and restitution > 0.0:
-            self._driver.loosen(contact, now)
+            self._stepper.loosen(contact, now)
             self._part(contact, now)
         if closing <= 0.0:
             return
@@ -211,12 +219,12 @@ class Impacts:
         state.adopt_velocity()
         state.jolted = True
         if keeps_segment:
-            self._driver.defer(state, now)
+            self._stepper.defer(state, now)
             state.solver_body.vx, state.solver_body.vy, state.solver_body.spin = state.vx, state.vy, state.spin
             self._toi.review(state)
         else:
             state.glide(state.ux, state.uy, state.omega)
-            self._driver.defer(state, now)
+            self._stepper.defer(state, now)
             self._toi.invalidate(state)
 
     def _shift(self, state: BodyState, vx: float, vy: float) -> None:
@@ -231,13 +239,13 @@ class Impacts:
         if precedence == 0:
             share = a.inverse_mass / (a.inverse_mass + b.inverse_mass)
             precedence = TO_NEIGHBOUR
-            self._driver.enlist(leader, now)
+            self._stepper.enlist(leader, now)
             self._redirect(leader, a.vx + share * (b.vx - a.vx), a.vy + share * (b.vy - a.vy), 0.0, precedence)
         elif precedence == _precedence(follower) or follower.inverse_mass == 0.0:
             contact.crushed = True
             return
         x, y = follower.x - leader.x_at(now), follower.y - leader.y_at(now)
-        self._driver.enlist(follower, now)
+        self._stepper.enlist(follower, now)
         self._redirect(follower, leader.vx - leader.spin * y, leader.vy + leader.spin * x, leader.spin, precedence)
 
     def _redirect(self, state: BodyState, vx: float, vy: float, spin: float, pinned: i64) -> None:
@@ -246,7 +254,7 @@ class Impacts:
         state.pinned = pinned
         self._toi.invalidate(state)
         for link in state.links:
-            link.torn = not link.elastic
+            link.torn_ticks = 0 if link.elastic else TORN_TICKS
 
 
 def _precedence(state: BodyState) -> i64:

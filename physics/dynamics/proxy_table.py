@@ -12,8 +12,10 @@ from physics.queries.history import History
 from physics.tolerances import ROUNDING, Tolerances
 
 # A driven body's box is filed larger than it is: by this share of its thickness, and by this many ticks of travel.
-PADDING: Final = 0.3
+PADDING: Final = 0.2
 LEAD: Final = 2.0
+# As a share of its thickness. A longer lead would find many more candidates than it saves searches.
+LONGEST_LEAD: Final = 0.5
 # A track is the radius of a circle that holds a piece; the base, position, velocity and acceleration of its centre;
 # and the body's expiry.
 TRACK: Final = 9
@@ -123,7 +125,8 @@ class ProxyTable:
             or piece.bottom > index.boxes[at + 3]
             or slack > (1.0 + LEAD) * ((piece.right - piece.left) + (piece.bottom - piece.top))
         ):
-            x, y = LEAD * self._tolerances.tick * piece.state.vx, LEAD * self._tolerances.tick * piece.state.vy
+            lead, most = LEAD * self._tolerances.tick, LONGEST_LEAD * piece.state.thickness
+            x, y = max(-most, min(lead * piece.state.vx, most)), max(-most, min(lead * piece.state.vy, most))
             left, top = piece.left - padding + min(x, 0.0), piece.top - padding + min(y, 0.0)
             index.move(piece.key, left, top, piece.right + padding + max(x, 0.0), piece.bottom + padding + max(y, 0.0))
             piece.has_candidates = False

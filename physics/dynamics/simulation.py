@@ -1,6 +1,7 @@
 """The event loop of one world, and the changes that a caller can make to it."""
 
 from collections import deque
+from math import inf
 from typing import Final
 
 from mypy_extensions import i64
@@ -92,7 +93,7 @@ class Simulation:
     def next_time(self) -> float:
         if self.impact is not None or self.contact_set.events or self.stepper.disturbed or self.toi.stale:
             return self.now
-        time = min(self.toi.event_queue.first_time(), min(self.stepper.next_tick, self.contact_set.next_stay))
+        time = min(self.toi.event_queue.first_time(), min(self.stepper.next_time(), self.contact_set.next_stay))
         observer = self.observer
         return time if observer is None else self.now if observer.pending else min(time, observer.due)
 
@@ -141,7 +142,7 @@ class Simulation:
                 toi.refresh(self.now, stepper.next_tick)
 
             event_time = toi.event_queue.first_time()
-            time = min(event_time, min(stepper.next_tick, contact_set.next_stay))
+            time = min(event_time, min(stepper.next_time(), contact_set.next_stay))
             if (contact_set.events and time > self.now) or self.errors.first is not None:
                 return
             if time > until:
@@ -149,8 +150,11 @@ class Simulation:
                 return
             self.now = time
             if time == event_time:
+                stepper.budget.refill(time)
                 if self._happen():
                     return
+            elif time == stepper.next_steering:
+                stepper.steer(time)
             elif time == stepper.next_tick:
                 stepper.tick(time)
             else:
@@ -241,6 +245,9 @@ class Simulation:
         state.serial = self.added
         self.added += 1
         state.base = self.now
+        # A level's bodies all meet as it is built, and have to earn their right to be solved again for free.
+        self.stepper.budget.refill(self.now)
+        state.paid_until = self.stepper.budget.paid_until(inf)
         self.proxies.add(state)
         state.rebase(self.now)
         self.stepper.restart(state, self.now)
@@ -277,10 +284,11 @@ class Simulation:
 
     def kick(self, state: BodyState, vx: float, vy: float, omega: float) -> None:
         """Give a body, which has been based at the present, a new velocity."""
+        steered = False
         if not state.is_lone():
             self.stepper.wake(state, self.now)
-            state.jolted = True
-        if state.driven and state.holds > 0 and not state.jointed:
+            steered = self.stepper.waits_for_steering(state, self.now)
+        if state.driven and state.holds > 0 and not (state.jointed or steered):
             # In case its island has to wait for the next tick, its segment changes too, but not toward its neighbours.
             more_x, more_y = vx - state.ux, vy - state.uy
             for contact in state.contacts:

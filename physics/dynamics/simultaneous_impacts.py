@@ -24,7 +24,7 @@ class SimultaneousImpacts:
     def __init__(
         self, stepper: Stepper, toi: TimeOfImpact, contact_set: ContactSet, found: Manifold, tolerances: Tolerances
     ) -> None:
-        self._driver: Final = stepper
+        self._stepper: Final = stepper
         self._toi: Final = toi
         self._contact_set: Final = contact_set
         self._found: Final = found
@@ -65,7 +65,7 @@ class SimultaneousImpacts:
                     continue
                 seen.append(state)
                 if begins:
-                    self._driver.budget.spend(PROBE_WORK)
+                    self._stepper.budget.spend(PROBE_WORK if len(seen) > 2 else 0.0)
                     for probe in self._probes(state, now):
                         if self._coincides(contact, probe, state, bounces, now):
                             self._begin(probe, state, now)
@@ -77,14 +77,12 @@ class SimultaneousImpacts:
         return group
 
     def _is_affordable(self, contact: Contact) -> bool:
-        return self._driver.can_solve_again(contact.a) and self._driver.can_solve_again(contact.b)
+        return self._stepper.can_solve_again(contact.a) and self._stepper.can_solve_again(contact.b)
 
     def _note(self, first: Contact, now: float) -> bool:
         """Measure an impact, and say whether others can join it."""
-        if (
-            not self._is_affordable(first)
-            or PROBE_WORK * float(len(self._seen) + 1) > self._driver.budget.for_solving_again()
-        ):
+        work, paid_until = PROBE_WORK * float(len(self._seen) + 1), max(first.a.paid_until, first.b.paid_until)
+        if not self._is_affordable(first) or work > self._stepper.budget.for_solving_again(paid_until):
             return False
         found = self._found
         first.measure(found, now, 0.0)
@@ -122,7 +120,7 @@ class SimultaneousImpacts:
         # Unequal restitutions in one solve can create energy.
         if (
             third is first.other(shared)
-            or not self._driver.can_solve_again(third)
+            or not self._stepper.can_solve_again(third)
             or contact.restitution() != first.restitution()
         ):
             return False

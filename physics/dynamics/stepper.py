@@ -1,6 +1,6 @@
 """Decides what moves each body, flight or the ticks, and runs the ticks: islands, sleep and breaking joints."""
 
-from math import inf
+from math import inf, nextafter
 from typing import Final
 
 from mypy_extensions import i64
@@ -9,6 +9,7 @@ from physics.dynamics.body_state import BodyState
 from physics.dynamics.contact import Contact
 from physics.dynamics.contact_set import ContactSet, between
 from physics.dynamics.forces import Forces, needs_ticks
+from physics.dynamics.idle_contacts import let_go_of_idle_contacts
 from physics.dynamics.sleep import has_been_calm, may_sleep
 from physics.dynamics.time_of_impact import TimeOfImpact
 from physics.geometry.manifold import Manifold
@@ -18,7 +19,10 @@ from physics.solver.convergence import Convergence, is_affordable
 from physics.solver.impact_solver import ImpactSolver
 from physics.solver.island import SOLVE_WORK, Island
 from physics.solver.substeps import SubstepSolver
-from physics.tolerances import SECONDS_TO_SLEEP, Tolerances
+from physics.tolerances import Tolerances
+
+# The work of finding the next event of a body that has a new path.
+LOOK_AHEAD_WORK: Final = 64.0
 
 
 class Stepper:
@@ -38,6 +42,9 @@ class Stepper:
         self.ticks: i64 = 0
         # The bodies that need a new path before time goes on.
         self.disturbed: list[BodyState] = []
+        # The bodies that were written to on a tick and had to wait, and the time to solve their islands.
+        self.steered: list[BodyState] = []
+        self.next_steering = inf
         # The joints, oldest first.
         self.links: list[Link] = []
         # Removed joints, whose reference cycles are yet to be cut.
@@ -46,13 +53,16 @@ class Stepper:
         budget = Budget(tolerances.tick_rate)
         convergence = Convergence(0.1 * tolerances.still_speed, budget)
         self.budget: Final = budget
-        self.impact_solver: Final = ImpactSolver(convergence, tolerances)
+        self.impact_solver: Final = ImpactSolver(convergence, budget, tolerances)
         self._solver: Final = SubstepSolver(convergence, budget, tolerances)
         self._toi: Final = toi
         self._contact_set: Final = contact_set
         self._forces: Final = forces
         self._tolerances: Final = tolerances
         self._no_contacts: Final[list[Contact]] = []
+
+    def next_time(self) -> float:
+        return min(self.next_tick, self.next_steering)
 
     def restart(self, state: BodyState, now: float) -> None:
         """Follow up a change to a body that has been based at the present."""
@@ -145,39 +155,75 @@ class Stepper:
                     self.set_free(state, now)
                     self._toi.invalidate(state)
                 elif self.gather_to_solve_again(state, now):
-                    self._solve_again(now)
+                    self.island.load(state, now)
+                    self.impact_solver.solve_island(self.island, self._no_contacts, 0.0)
+                    self.budget.spend(LOOK_AHEAD_WORK * float(len(self.island.bodies)) + self._solve_again(now))
+                    for member in self.island.bodies:
+                        member.paid_until = self.budget.paid_until(member.paid_until)
                 else:
                     self.defer(state, now)
         self.disturbed.clear()
 
     def can_solve_again(self, state: BodyState) -> bool:
-        """Whether the budget may allow a body's island to be solved before the next tick."""
-        return state.island_work <= self.budget.for_solving_again()
+        """Whether the budget may allow a body's island to be solved at once."""
+        return state.island_work <= self.budget.for_solving_again(state.paid_until)
 
     def gather_to_solve_again(self, state: BodyState, now: float) -> bool:
-        """Collect the island of a movable body and pay for solving it, if the budget allows."""
+        """Collect the island of a movable body if the budget allows it to be solved before the next tick."""
         self.budget.refill(now)
         if not self.can_solve_again(state):
             return False
-        gathered = self.island.gather(state, self.budget.for_solving_again())
-        self.budget.spend((SOLVE_WORK if gathered else 1.0) * float(self.island.size() + 1))
+        gathered = self.island.gather(state, self.budget.for_solving_again(state.paid_until))
+        if not gathered:
+            self.budget.spend(float(self.island.size()))
         return gathered
 
-    def _solve_again(self, now: float) -> None:
+    def _solve_again(self, now: float) -> float:
+        """Give new paths to the island whose impulses have just been solved, and return the work that this took."""
         island = self.island
-        island.load(island.bodies[0], now)
-        self.impact_solver.solve_island(island, self._no_contacts, 0.0)
         if self.break_links(now):
             for state in island.bodies:
                 self.queue(state)
-            return
+            return 0.0
         for state in island.bodies:
             state.disturbed = False
         work = self._solve(now)
-        self.budget.spend(work - SOLVE_WORK * float(island.size()))
         for state in island.bodies:
             self._publish(state, work, now)
             self._toi.invalidate(state)
+        return work
+
+    def waits_for_steering(self, state: BodyState, now: float) -> bool:
+        """Note a write to the velocity of a held body, and say whether its island is solved a moment after this tick.
+
+        Games steer bodies on the tick. For a crowd, one solve after all of those writes is steadier than one for each.
+        """
+        state.jolted = True
+        self.budget.refill(now)
+        if self.can_solve_again(state) or not self._tolerances.is_tick(now):
+            return False
+        self._steer_soon(state, now)
+        return True
+
+    def _steer_soon(self, state: BodyState, now: float) -> None:
+        self.steered.append(state)
+        self.next_steering = nextafter(now, inf)
+
+    def steer(self, now: float) -> None:
+        """Solve the islands that have waited for the writes of the tick just past."""
+        waiting, self.steered, self.next_steering = self.steered, [], inf
+        island, before = self.island, self.island.mark
+        for seed in waiting:
+            if seed.driven and not seed.removed and seed.island_mark <= before:
+                island.load(seed, now)
+                if island.jolted:
+                    self.impact_solver.solve_writes(island)
+                else:
+                    for contact in island.contacts:
+                        contact.brace1 = contact.brace2 = 0.0
+                self._solve_again(now)
+                for state in island.bodies:
+                    state.steered = island.jolted and not state.is_lone()
 
     def defer(self, state: BodyState, now: float) -> None:
         """Leave a body on its present course, for the next tick to solve."""
@@ -191,10 +237,10 @@ class Stepper:
         """Send off a movable body that is based at the present and that nothing holds."""
         if state.island_work == inf and state.driven:
             # Its island goes on feeling it until the tick, so it takes the rest of that along.
-            state.ux += (state.wx - state.solver_body.ax) * (self.next_tick - now)
-            state.uy += (state.wy - state.solver_body.ay) * (self.next_tick - now)
-            state.omega += (state.alpha - state.solver_body.alpha) * (self.next_tick - now)
-        state.jolted, state.island_work, state.pinned = False, 0.0, 0
+            state.ux += (state.wx - state.free_ax) * (self.next_tick - now)
+            state.uy += (state.wy - state.free_ay) * (self.next_tick - now)
+            state.omega += state.alpha * (self.next_tick - now)
+        state.jolted, state.steered, state.island_work, state.pinned = False, False, 0.0, 0
         if state.asleep:
             state.asleep = False
             state.calm_since = inf
@@ -249,6 +295,13 @@ class Stepper:
                     self.hand_over(contact, now)
                     self._contact_set.end(contact, now)
             island.drop_released()
+        if island.steered and island.size() > 0:
+            # The writes that are about to come would undo this solve, so it waits for them.
+            for state in island.bodies:
+                state.steered = False
+                self.defer(state, now)
+                self._steer_soon(state, now)
+            return
         if island.jolted and is_affordable(island, self.budget.for_impact()):
             # A blow is passed on rigidly, before any springs can give some of it back.
             self.impact_solver.solve_island(island, self._no_contacts, 0.0)
@@ -280,39 +333,26 @@ class Stepper:
         if not island.steady:
             for state in island.bodies:
                 self._forces.load_acceleration(state, self._tolerances.tick)
-        self._solver.tick(island)
+        self._solver.tick(island, now)
         work = (SOLVE_WORK + 2.0 * float(self._solver.substeps)) * float(island.size())
-        if work <= self.budget.for_solving_again():
-            self._let_go_of_idle_contacts(now)
+        if work <= self.budget.for_solving_again(island.bodies[0].paid_until):
+            let_go_of_idle_contacts(island, self._toi, now, self._tolerances)
         self.break_links(now)
         return work
-
-    def _let_go_of_idle_contacts(self, now: float) -> None:
-        """A pair that nothing presses together may bounce again, and a body that nothing bears may fly."""
-        island, tolerances = self.island, self._tolerances
-        for state in island.bodies:
-            state.supported = state.jointed
-        for state in island.bounds:
-            state.supported = True
-        for contact in island.contacts:
-            if _bears(contact, now, tolerances):
-                contact.a.supported = contact.b.supported = True
-        for contact in island.contacts:
-            frees = not (contact.a.supported and contact.b.supported)
-            if (frees or contact.restitution() > 0.0) and not _bears(contact, now, tolerances):
-                contact.let_go()
-                self._toi.review(contact.a if contact.a.inverse_mass > 0.0 else contact.b)
 
     def _publish(self, state: BodyState, work: float, now: float) -> None:
         state.jolted, state.island_work, state.pinned = False, work, 0
         if state.is_lone():
             self.set_free(state, now)
         else:
+            state.soft_until = self._solver.soft_until
             state.take_segment(self._tolerances.still_speed)
             self.enlist(state, now)
 
     def break_links(self, now: float) -> bool:
         """Break the island's joints that the last solve overloaded, and say whether there were any."""
+        if not self.island.breakable:
+            return False
         broken: i64 = 0
         for link in self.island.links:
             if link.force > link.break_force:
@@ -348,16 +388,3 @@ def _unload(state: BodyState, force_x: float, force_y: float, now: float) -> Non
         state.rebase(now)
         state.wx -= force_x * state.inverse_mass
         state.wy -= force_y * state.inverse_mass
-
-
-def _bears(contact: Contact, now: float, tolerances: Tolerances) -> bool:
-    """Whether the solver has to keep a contact. One that keeps coming back would do so for ever."""
-    return (
-        contact.total_push > tolerances.still_speed * contact.mass1
-        or contact.distance < -tolerances.slop
-        or contact.strikes(now, tolerances.tick) > 1
-        or (
-            contact.strikes(now, 2.0 * SECONDS_TO_SLEEP) > 1
-            and contact.closing(tolerances.slop) > -tolerances.still_speed
-        )
-    )

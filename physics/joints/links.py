@@ -23,7 +23,7 @@ Point = tuple[float, float]
 MOST_TURN: Final = 0.4
 # In radians: a blow seldom turns a hinge further than this within a tick.
 LIMIT_MARGIN: Final = 1.0
-# As a share of its smaller body's size.
+# A joint counts as closed while it is open by less than this share of its smaller body's size.
 GIVE: Final = 0.2
 
 
@@ -71,8 +71,10 @@ class Link:
         self.give = 0.0
         # Whether a write may have left it open. That is no load, so it is closed with no change of velocity.
         self.displaced = True
-        # Whether an impact between two ticks may have, by changing the segment of one of its bodies.
-        self.torn = False
+        # For how many more ticks an impact may have, by changing the segment of one of its bodies.
+        self.torn_ticks: i64 = 0
+        # Scratch space for `JointClosing`.
+        self.closing = False
         self.force = 0.0
         self.break_force = inf
         # Each kind uses some of these.
@@ -108,16 +110,29 @@ class Link:
         # A joint that is about to break must not first stop what breaks it.
         self.tune(step, tolerances.tick, 2.0 * self.break_force * tolerances.tick)
         self.aim()
-        point = self.point
+        point, spare = self.point, tolerances.joint_acceleration * step
         if point is not None:
             point.total_x = point.total_y = 0.0
             point.most_bias = tolerances.joint_speed / (a.inverse_mass + b.inverse_mass)
             point.impulse_x, point.impulse_y = point.load_x * step, point.load_y * step
+            point.excuse(spare / (a.inverse_mass + b.inverse_mass))
         if self.uses_rows:
             for row in self.rows:
                 row.total = 0.0
                 row.fastest = inf if row.kind == SPRING else tolerances.joint_speed / (size if row.turns else 1.0)
                 row.impulse = 0.0 if row.kind == OFF else row.load * step
+                row.excuse(spare / (size if row.turns else 1.0))
+
+    def relax(self, per_second: float) -> None:
+        """The last correction of a substep, at the new poses. Springs have had their turn."""
+        self.aim()
+        if self.point is not None:
+            self.point.relax()
+        for row in self.rows:
+            if row.kind != OFF:
+                if row.kind != SPRING:
+                    row.correct(per_second, False)
+                row.total += row.impulse
 
     def remember(self, per_second: float) -> None:
         """Keep the forces of the solve just made, for the next to start from."""
@@ -173,6 +188,10 @@ class Link:
         a, b = self.body_a, self.body_b
         return sqrt((a.vx - b.vx) * (a.vx - b.vx) + (a.vy - b.vy) * (a.vy - b.vy)) / self.span()
 
+    def strain(self) -> float:
+        """The acceleration that its latest force would give its two bodies, if nothing else acted."""
+        return 0.0 if self.elastic else self.force * (self.body_a.inverse_mass + self.body_b.inverse_mass)
+
     def motor_pace(self) -> float:
         """How fast its motor is set to move the rim of the smaller body."""
         return abs(self.motor_speed) * min(self.a.radius, self.b.radius)
@@ -195,7 +214,7 @@ class Link:
         self.lower, self.upper = archive.number(self.lower), archive.number(self.upper)
         self.motor_speed, self.strength = archive.number(self.motor_speed), archive.number(self.strength)
         self.target_x, self.target_y = archive.number(self.target_x), archive.number(self.target_y)
-        self.displaced, self.torn = archive.flag(self.displaced), archive.flag(self.torn)
+        self.displaced, self.torn_ticks = archive.flag(self.displaced), archive.whole(self.torn_ticks)
         for row in self.rows:
             row.load = archive.number(row.load)
         point = self.point
@@ -277,6 +296,8 @@ class PinLink(Link):
         return self.welded or self.strength > 0.0 or self.lower > -inf
 
     def aim(self) -> None:
+        self.body_a.face()
+        self.body_b.face()
         self._point.aim()
         if self.uses_rows:
             self._point.aim_turning(self._angle, self.solver_angle())

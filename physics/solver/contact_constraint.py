@@ -62,6 +62,9 @@ class ContactConstraint:
         self.load1 = 0.0
         self.load2 = 0.0
         self.drag = 0.0
+        # The pushes that met the last tick's writes to the velocities, which the next writes start from.
+        self.brace1 = 0.0
+        self.brace2 = 0.0
         # What `grip` was given as. A solve may move some of it into `spare`.
         self.coefficient = 0.0
         # Whether the normal turns with a, rather than with b.
@@ -203,10 +206,10 @@ class ContactConstraint:
         self.push2 = self.load2 * seconds
         self.rub = self.drag * seconds
 
-    def tally(self, share: float) -> None:
-        """Add a share of the present impulses to the totals."""
-        self.total_push += share * (self.push1 + self.push2)
-        self.total_rub += share * self.rub
+    def tally(self) -> None:
+        """Add the present impulses to the totals."""
+        self.total_push += self.push1 + self.push2
+        self.total_rub += self.rub
 
     def remember(self, per_second: float) -> None:
         """Keep the forces of the solve just made, for the next to start from."""
@@ -214,7 +217,7 @@ class ContactConstraint:
 
     def forget(self) -> None:
         """Have the next solve start from no force."""
-        self.load1 = self.load2 = self.drag = self.total_push = self.total_rub = 0.0
+        self.load1 = self.load2 = self.drag = self.total_push = self.total_rub = self.brace1 = self.brace2 = 0.0
 
     def apply(self, push1: float, push2: float, rub: float) -> None:
         """Give a these impulses, and b their opposites."""
@@ -238,6 +241,11 @@ class ContactConstraint:
     def correct(self) -> float:
         """Move the pushes to what the targets ask for, and then the friction. Return about what speed that changed."""
         return self._solve(self.target1, self.target2, 1.0, True)
+
+    def relax(self) -> None:
+        """The last correction of a substep."""
+        self._solve(self.target1, self.target2, 1.0, True)
+        self.tally()
 
     def _solve(self, target1: float, target2: float, keep: float, rubs: bool) -> float:
         """`keep` is 1 for a rigid contact. A soft one keeps only that share of its pushes."""

@@ -11,7 +11,7 @@ from physics.solver.island import Island
 from physics.solver.newton import NewtonSolver
 
 # The share of its error that a solve may leave. The next tick takes up what is left, except after a rebound.
-CLOSE: Final = 1e-6
+CLOSE: Final = 1e-7
 EXACT: Final = 1e-11
 ROUNDS: Final = 8
 # Friction follows Coulomb's law exactly for this many rounds, which is enough for most islands.
@@ -24,14 +24,18 @@ FACTOR: Final = 30.0
 MOST_SLACK: Final = 300.0
 # A Newton solve changes no velocity by more than this many times the worst excess, which tames a nearly jammed island.
 LEVERAGE: Final = 16.0
+# A solve that gets stuck this many times short of its precision still counts as exact.
+NEGLIGIBLE: Final = 100.0
 # A solve that does not converge is kept if it leaves no more than this share of the error.
 PROGRESS: Final = 0.1
 # For each constraint: the work of setting up a Newton solve, and about that of one of its steps.
 SETUP_WORK: Final = 4.0
 STEP_WORK: Final = 24.0
 # A solve takes about one step more for each loop, within these bounds.
-FEWEST_STEPS: Final = 3
+FEWEST_STEPS: Final = 2
 MOST_STEPS: Final = 8
+# A solve is given up once it has taken this many times the work that was expected.
+OVERRUN: Final = 4.0
 
 
 class Convergence:
@@ -44,14 +48,14 @@ class Convergence:
         self._precision: Final = precision
         self._budget: Final = budget
         self._saved: Final = Archive(0)
-        self._newton: Final = NewtonSolver(precision, budget)
+        self._newton: Final = NewtonSolver(precision)
 
-    def run(self, island: Island, per_second: float, share: float) -> bool:
-        """Sweep once, go on from there, and say whether the result is exact."""
-        return self.refine(island, sweep(island, per_second), per_second, share, self._budget.for_impact())
+    def run(self, island: Island, per_second: float, share: float, most_work: float) -> bool:
+        """Sweep once, and say whether the result is exact. If `most_work` should be enough, go on until it is.
 
-    def refine(self, island: Island, first: float, per_second: float, share: float, most_work: float) -> bool:
-        """Go on until a sweep changes no speed by more than the precision, or than a share of what the `first` did."""
+        That is until a sweep changes no speed by more than the precision, or than a share of what the first did.
+        """
+        first = sweep(island, per_second)
         # Loops give many ways to share a load. A stiff solve is slow to choose among them, and friction that follows
         # each choice would never settle.
         loops = island.loops()
@@ -61,11 +65,11 @@ class Convergence:
             return True
         if not is_affordable(island, most_work):
             return False
-        self._budget.spend(float(island.size()))
         second = sweep(island, per_second)
         if second <= enough:
             return True
 
+        self._newton.allowance = allowance = OVERRUN * exact_work(island)
         self._saved.clear()
         _serialize(island, self._saved)
         stiffness, change, speed = STIFFNESS / (slack * slack), second, _fastest(island) + first
@@ -75,21 +79,22 @@ class Convergence:
             landed = self._solve_at_once(island, per_second, stiffness)
             stiffness = min(stiffness * FACTOR, MOST_STIFFNESS) if landed else stiffness / FACTOR
             change = sweep(island, per_second)
-            if change <= enough or self._newton.starved:
+            if change <= enough or self._newton.allowance < 0.0:
                 break
+        self._budget.spend(allowance - max(self._newton.allowance, 0.0))
         if not (change <= max(enough, PROGRESS * second) and _is_tame(island, speed, per_second)):
             # A jammed island has no exact solution, or a wild one, and the impulses that sought it are no good.
             self._saved.rewind()
             _serialize(island, self._saved)
-            change = inf
+            change = second
         for contact in island.contacts:
             contact.set_grip(contact.coefficient)
-        island.stubborn = change > enough
-        return change <= enough
+        island.stubborn = change > NEGLIGIBLE * enough
+        return not island.stubborn
 
     def _solve_at_once(self, island: Island, per_second: float, stiffness: float) -> bool:
         newton = self._newton
-        self._budget.spend(SETUP_WORK * float(island.size()))
+        newton.allowance -= SETUP_WORK * float(island.size())
         newton.begin(island.solver_bodies, stiffness)
         for point in island.points:
             newton.add(point.a, point.b, 1.0, 0.0, -point.ay, -point.by)
@@ -128,10 +133,13 @@ class Convergence:
         return True
 
 
+def exact_work(island: Island) -> float:
+    """What an exact solve is likely to take."""
+    return STEP_WORK * float(island.size() * min(FEWEST_STEPS + island.loops(), MOST_STEPS))
+
+
 def is_affordable(island: Island, most_work: float) -> bool:
-    """Whether an exact solve is likely to take no more work than this. One that is cut short is wasted."""
-    work = STEP_WORK * float(island.size() * min(FEWEST_STEPS + island.loops(), MOST_STEPS))
-    return work <= most_work and not island.stubborn
+    return exact_work(island) <= most_work and not island.stubborn
 
 
 def sweep(island: Island, per_second: float) -> float:

@@ -3,18 +3,22 @@
 from typing import Final
 
 from physics.dynamics.contact import Contact
+from physics.solver.budget import FREE_EXACT_WORK, Budget
 from physics.solver.contact_constraint import FAR
-from physics.solver.convergence import CLOSE, EXACT, Convergence
+from physics.solver.convergence import CLOSE, EXACT, Convergence, sweep
 from physics.solver.island import Island
 from physics.tolerances import Tolerances
 
 # The pushes and the friction of one contact settle within this many corrections.
 MOST_CORRECTIONS: Final = 16
+# How many more sweeps the writes of a tick get. From tick to tick they add up to an exact solution.
+STEERING_SWEEPS: Final = 3
 
 
 class ImpactSolver:
-    def __init__(self, convergence: Convergence, tolerances: Tolerances) -> None:
+    def __init__(self, convergence: Convergence, budget: Budget, tolerances: Tolerances) -> None:
         self._convergence: Final = convergence
+        self._budget: Final = budget
         self._tolerances: Final = tolerances
 
     def bounce(self, contact: Contact, restitution: float) -> None:
@@ -50,12 +54,34 @@ class ImpactSolver:
         for contact in island.contacts:
             contact.start(0.0)
             contact.aim_at_rest(rate)
-        self._convergence.run(island, rate, CLOSE)
+        self._convergence.run(island, rate, CLOSE, self._most_work())
         for contact in island.contacts:
             contact.set_grip(contact.friction)
         _feel(island, rate)
         for state in island.bodies:
             state.adopt_velocity()
+
+    def solve_writes(self, island: Island) -> None:
+        """Have no contact or joint close after the writes of a tick, which are likely to be those of the last."""
+        rate = self._tolerances.tick_rate
+        island.begin_rigid_joints()
+        for contact in island.contacts:
+            contact.push1, contact.push2, contact.rub = contact.brace1, contact.brace2 if contact.two else 0.0, 0.0
+            contact.apply(contact.push1, contact.push2, 0.0)
+            contact.aim_at_rest(rate)
+        for _ in range(STEERING_SWEEPS):
+            sweep(island, rate)
+        self._convergence.run(island, rate, CLOSE, self._budget.for_tick())
+        for contact in island.contacts:
+            contact.brace1, contact.brace2 = contact.push1, contact.push2
+        for link in island.links:
+            link.force = 0.0
+        _feel(island, rate)
+        for state in island.bodies:
+            state.adopt_velocity()
+
+    def _most_work(self) -> float:
+        return max(self._budget.for_impact(), FREE_EXACT_WORK)
 
     def _rebound(self, island: Island, struck: list[Contact], restitution: float) -> None:
         rate = self._tolerances.tick_rate
@@ -67,7 +93,7 @@ class ImpactSolver:
         for contact in struck:
             contact.aim_at_rebound(restitution, self._tolerances.slop)
             contact.set_grip(0.0)
-        if not self._convergence.run(island, rate, EXACT) or island.links:
+        if not self._convergence.run(island, rate, EXACT, self._most_work()) or island.links:
             _take_back_gain(island)
         for contact in island.contacts:
             contact.set_grip(contact.friction)

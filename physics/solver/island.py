@@ -31,21 +31,31 @@ class Island:
         # Set by `load`: the contacts on which the bodies can rock or roll.
         self.rocking: Final[list[Contact]] = []
         self.links: Final[list[Link]] = []
+        # How many of the joints have rows, whether any may have been left open, and whether any can break.
         self.links_with_rows: i64 = 0
+        self.opened = False
+        self.breakable = False
         # The joints' equations that take part in the present solve.
         self.points: Final[list[PointConstraint]] = []
         self.rows: Final[list[Row]] = []
         # The joints that have rows, and the points of those that have nothing else.
-        self._articulated: Final[list[Link]] = []
-        self._plain: Final[list[PointConstraint]] = []
+        self.articulated: Final[list[Link]] = []
+        self.plain: Final[list[PointConstraint]] = []
         # The immovable bodies that it touches or is joined to.
         self.bounds: Final[list[BodyState]] = []
-        # Set by `load`: whether any body has been jolted, whether all are steady, and what they weigh.
+        # Set by `load`: whether any body has been jolted or steered, whether all are steady, and what they weigh.
         self.jolted = False
+        self.steered = False
         self.steady = True
         self.mass = 0.0
         self.least_mass = 0.0
+        self.most_mass = 0.0
         self.most_weight = 0.0
+        # The greatest acceleration that the force of one contact or joint would give its bodies.
+        self.most_strain = 0.0
+        # The latest `soft_until` of its bodies, and the latest time at which one of its contacts was struck.
+        self.soft_until = -inf
+        self.struck_at = -inf
         # Whether an exact solve has failed since it was gathered, so that another would be a waste.
         self.stubborn = False
         self.mark: i64 = 0
@@ -73,7 +83,8 @@ class Island:
         self.solver_bodies.clear()
         self.rocking.clear()
         self.jolted, self.steady, self.parted, self.embedded = False, True, False, False
-        self.mass, self.least_mass, self.most_weight = 0.0, inf, 0.0
+        self.mass, self.least_mass, self.most_mass, self.most_weight = 0.0, inf, 0.0, 0.0
+        self.most_strain, self.soft_until, self.struck_at, self.steered = 0.0, -inf, -inf, False
         self._search(seed, inf)
 
     def _search(self, seed: BodyState, most_work: float) -> bool:
@@ -82,7 +93,7 @@ class Island:
         self.bodies.clear()
         self.contacts.clear()
         self.links.clear()
-        self.links_with_rows = 0
+        self.links_with_rows, self.opened, self.breakable = 0, False, False
         self.bounds.clear()
         self._kinematic.clear()
         self._static.clear()
@@ -120,26 +131,20 @@ class Island:
         """Get the joints ready for substeps of this length, with the impulses of the last tick."""
         self.points.clear()
         self.rows.clear()
-        self._articulated.clear()
-        self._plain.clear()
+        self.articulated.clear()
+        self.plain.clear()
         for link in self.links:
             link.begin(step, self._tolerances)
             point = link.point
             if point is not None:
                 self.points.append(point)
                 if not link.uses_rows:
-                    self._plain.append(point)
+                    self.plain.append(point)
             if link.uses_rows:
-                self._articulated.append(link)
+                self.articulated.append(link)
                 for row in link.rows:
                     if row.kind != OFF:
                         self.rows.append(row)
-
-    def aim_joints(self) -> None:
-        for point in self._plain:
-            point.aim()
-        for link in self._articulated:
-            link.aim()
 
     def begin_rigid_joints(self) -> None:
         """Get the joints ready for a sudden change, in which springs and motors have no time to act."""
@@ -177,8 +182,9 @@ class Island:
         state.load(self._now)
         if state.inverse_mass > 0.0:
             self.jolted, self.steady = self.jolted or state.jolted, self.steady and state.steady
-            self.mass += state.mass
-            self.least_mass = min(self.least_mass, state.mass)
+            self.mass, self.steered = self.mass + state.mass, self.steered or state.steered
+            self.soft_until = max(self.soft_until, state.soft_until)
+            self.least_mass, self.most_mass = min(self.least_mass, state.mass), max(self.most_mass, state.mass)
             self.most_weight = max(self.most_weight, state.mass * (abs(state.free_ax) + abs(state.free_ay)))
             self.solver_bodies.append(state.solver_body)
 
@@ -188,6 +194,9 @@ class Island:
                 link.island_mark = self.mark
                 self.links.append(link)
                 self.links_with_rows += i64(link.has_rows())
+                self.opened = self.opened or link.displaced or link.torn_ticks > 0
+                self.most_strain = max(self.most_strain, link.strain())
+                self.breakable = self.breakable or link.break_force != inf
                 self._include(link.other(state))
 
     def _follow(self, contact: Contact, other: BodyState) -> None:
@@ -195,7 +204,8 @@ class Island:
         if self._now != inf:
             contact.prepare(self._found, self._now, self._tolerances.sleep_speed)
             self.parted = self.parted or contact.distance > contact.reach
-            self.embedded = self.embedded or contact.embedded
+            self.embedded, self.struck_at = self.embedded or contact.embedded, max(self.struck_at, contact.burst_start)
+            self.most_strain = max(self.most_strain, (contact.load1 + contact.load2) * contact.k11)
             if contact.can_rock(self._tolerances.skin):
                 self.rocking.append(contact)
         if other.inverse_mass > 0.0:

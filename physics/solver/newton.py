@@ -6,7 +6,6 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from physics.solver.budget import Budget
 from physics.solver.skyline import Skyline
 from physics.solver.solver_body import SolverBody
 
@@ -19,7 +18,8 @@ LINE_STEPS: Final = 40
 WHOLE_STEPS: Final = 5
 # A solve may miss by this share of the worst excess that it began with.
 ACCURACY: Final = 1e-3
-# The work of a step, for each equation and for each multiplication in factorising the matrix.
+# The work of a step: that of any, and that for each equation and for each multiplication in factorising the matrix.
+FIXED_WORK: Final = 10.0
 EQUATION_WORK: Final = 4.0
 PRODUCT_WORK: Final = 0.08
 
@@ -58,14 +58,13 @@ class NewtonSolver:
     repeat or contradict each other.
     """
 
-    def __init__(self, precision: float, budget: Budget) -> None:
+    def __init__(self, precision: float) -> None:
         # The greatest change of speed that one equation asked for, and the greatest that the solve gives a body.
         self.worst = 0.0
         self.fastest = 0.0
-        # Whether the latest solve was given up because the budget did not allow a step.
-        self.starved = False
+        # The work that it may still do. It gives up, and leaves this negative, when a step would take more.
+        self.allowance = 0.0
         self._precision: Final = precision
-        self._budget: Final = budget
         self._equations: Final[list[Equation]] = []
         self._count: i64 = 0
         self._answered: i64 = 0
@@ -123,12 +122,11 @@ class NewtonSolver:
         """Return False if it has found no answer."""
         system, enough = self._system, ACCURACY * self.worst + self._precision
         system.lay_out()
-        work = EQUATION_WORK * float(self._count) + PRODUCT_WORK * float(system.products)
+        work = FIXED_WORK + EQUATION_WORK * float(self._count) + PRODUCT_WORK * float(system.products)
         for step in range(NEWTON_STEPS):
-            self.starved = work > self._budget.for_impact()
-            if self.starved:
+            self.allowance -= work
+            if self.allowance < 0.0:
                 return False
-            self._budget.spend(work)
             self._assemble(step == 0)
             if not system.solve():
                 return False

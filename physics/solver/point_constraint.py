@@ -3,7 +3,7 @@
 from math import inf, sqrt
 from typing import Final
 
-from physics.solver.row import Row, rigid_softness
+from physics.solver.row import LOAD_MARGIN, Row, rigid_softness
 from physics.solver.solver_body import SolverBody
 
 
@@ -41,6 +41,8 @@ class PointConstraint:
         self.pull = 0.0
         # The most impulse that its error may add in a substep, beyond what bears its load.
         self.most_bias = 0.0
+        self.slack_x = 0.0
+        self.slack_y = 0.0
         self.total_x = 0.0
         self.total_y = 0.0
         self.load_x = 0.0
@@ -51,10 +53,8 @@ class PointConstraint:
         self.most = most
 
     def aim(self) -> None:
-        """Set the levers, the error and the effective mass from the solver's poses."""
+        """Set the levers, the error and the effective mass from the solver's poses, once both bodies `face` them."""
         a, b = self.a, self.b
-        a.face()
-        b.face()
         ax, ay = a.cos * self.offset_ax - a.sin * self.offset_ay, a.sin * self.offset_ax + a.cos * self.offset_ay
         bx, by = b.cos * self.offset_bx - b.sin * self.offset_by, b.sin * self.offset_bx + b.cos * self.offset_by
         self.error_x = dx = (a.x - b.x) + (a.dx - b.dx) + (ax - bx)
@@ -79,6 +79,15 @@ class PointConstraint:
         arm_a, arm_b = 1.0 + x * self.ay - y * self.ax, 1.0 + x * self.by - y * self.bx
         row.aim(-x, -y, arm_a, arm_b, error - x * self.error_x - y * self.error_y)
 
+    def excuse(self, spare: float) -> None:
+        """As `Row.excuse`, but `spare` is an impulse."""
+        x = self.mass_xx * self.error_x + self.mass_xy * self.error_y
+        y = self.mass_xy * self.error_x + self.mass_yy * self.error_y
+        wanted = self.pull * (abs(x) + abs(y))
+        allowed = LOAD_MARGIN * (1.0 - self.keep) * (abs(self.impulse_x) + abs(self.impulse_y)) + spare
+        share = 1.0 - allowed / wanted if wanted > allowed else 0.0
+        self.slack_x, self.slack_y = share * self.error_x, share * self.error_y
+
     def rate_x(self) -> float:
         return (self.a.vx - self.a.spin * self.ay) - (self.b.vx - self.b.spin * self.by)
 
@@ -100,7 +109,7 @@ class PointConstraint:
         x, y = self.impulse_x, self.impulse_y
         if springy:
             leak, most = 1.0 - self.keep, self.most_bias
-            pull_x, pull_y = self.pull * self.error_x, self.pull * self.error_y
+            pull_x, pull_y = self.pull * (self.error_x - self.slack_x), self.pull * (self.error_y - self.slack_y)
             bias_x = leak * x + (self.mass_xx * pull_x + self.mass_xy * pull_y)
             bias_y = leak * y + (self.mass_xy * pull_x + self.mass_yy * pull_y)
             size = abs(bias_x) + abs(bias_y)
@@ -120,6 +129,8 @@ class PointConstraint:
         self.apply(x - self.impulse_x, y - self.impulse_y)
         self.impulse_x, self.impulse_y = x, y
 
-    def tally(self) -> None:
+    def relax(self) -> None:
+        """The last correction of a substep."""
+        self.correct(False)
         self.total_x += self.impulse_x
         self.total_y += self.impulse_y

@@ -20,6 +20,8 @@ RIGID_CYCLES: Final = 0.25
 RIGID_DAMPING: Final = 2.0
 # A spring that turns through less than this angle of its cycle in a substep is stable without any extra damping.
 GENTLE: Final = 0.15
+# A rigid row's spring starts a tick with at most this many times its load.
+LOAD_MARGIN: Final = 1.05
 
 
 def softness(frequency: float, damping_ratio: float, step: float) -> tuple[float, float]:
@@ -60,6 +62,8 @@ class Row:
         self.pull = 0.0
         # The most speed that its error may add in a substep, beyond what bears its load.
         self.fastest = 0.0
+        # The part of its error that its spring leaves for later ticks.
+        self.slack = 0.0
         self.speed = 0.0
         # How far a motor has to go to the limit that it drives toward.
         self.room = inf
@@ -102,6 +106,16 @@ class Row:
         self.keep, self.pull = softness(frequency, damping_ratio, step)
         self.least, self.most = -most, most
 
+    def excuse(self, spare: float) -> None:
+        """Set the slack, so that the spring starts with little more than its load, and the speed `spare`.
+
+        A spring that more substeps have made stiffer would otherwise turn its old stretch into a kick.
+        """
+        wanted = abs(self.mass * self.pull * self.error)
+        allowed = LOAD_MARGIN * (1.0 - self.keep) * abs(self.impulse) + self.mass * spare
+        stretched = self.kind == RIGID or (self.kind == LIMIT and self.error < 0.0)
+        self.slack = self.error * (1.0 - allowed / wanted) if stretched and wanted > allowed else 0.0
+
     def drive(self, speed: float, strength: float, step: float) -> None:
         self.kind = MOTOR if strength > 0.0 else OFF
         self.speed, self.room = speed, inf
@@ -133,7 +147,8 @@ class Row:
         elif self.kind == LIMIT and self.error > 0.0:
             wanted -= self.mass * self.error * per_second
         elif springy:
-            bias, most = (1.0 - self.keep) * self.impulse + self.mass * self.pull * self.error, self.mass * self.fastest
+            bias = (1.0 - self.keep) * self.impulse + self.mass * self.pull * (self.error - self.slack)
+            most = self.mass * self.fastest
             wanted = self.impulse + self.keep * (wanted - self.impulse) - max(-most, min(bias, most))
         impulse = max(min(wanted, self.most), self.least)
         if impulse != self.impulse:

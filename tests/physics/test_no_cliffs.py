@@ -125,3 +125,84 @@ def test_a_cradle_is_exact_beside_a_busy_world():
     balls[0].velocity = (4, 0)
     play(world, 2, True)
     assert [ball.velocity[0] for ball in balls] == approx([0, 0, 0, 4], abs=1e-6)
+
+
+def test_a_hanging_cradle_is_exact_beside_a_busy_world():
+    world = World((0, 10))
+    balls = [world.add(Circle(0.25), position=(i / 2, 2), restitution=1, friction=0) for i in range(5)]
+    for ball in balls:
+        world.distance_joint(ball, None, anchor_b=(ball.position[0], 0))
+    swing, half_period = 2 * math.sin(0.5), math.pi * math.sqrt(0.2) * 1.01585
+    balls[0].position = -swing, 2 * math.cos(0.5)
+    play(world, 5 * half_period, True)
+    assert [ball.position[0] - i / 2 for i, ball in enumerate(balls)] == approx([0, 0, 0, 0, swing], abs=0.04)
+
+
+@pytest.mark.parametrize("mass", [30, 300])
+def test_a_heavy_box_on_light_ones_falls_asleep_beside_a_busy_world(mass):
+    world = World((0, 10))
+    add_floor(world)
+    for i in range(2):
+        world.add(Box(0.5, 0.5), position=(0, -0.25 - 0.5 * i), mass=1)
+    heavy = world.add(Box(2, 2), position=(0, -2.5), mass=mass)
+    play(world, 4, True)
+    assert heavy.asleep
+    assert heavy.position[1] == approx(-2, abs=0.01)
+
+
+@calm_and_busy
+def test_a_stack_on_a_smooth_lift_never_leaves_it(busy):
+    world = World((0, 10))
+    lift = add_floor(world, width=5, motion=KINEMATIC)
+    boxes = [world.add(Box(1, 1), position=(0, -0.5 - i), report=True) for i in range(10)]
+    play(world, 1, busy)
+    for tick in range(1, 300):
+        lift.velocity = 0, -3 * math.sin(tick / 40)
+        assert run(world, 1 + tick / 60) == []
+    assert boxes[-1].position[1] == approx(lift.position[1] - 10, abs=0.05)
+
+
+@pytest.mark.parametrize("mass", [1, 0.1, 0.003])
+def test_a_feather_does_not_throw_up_the_bridge_that_it_lands_on(mass):
+    world = World((0, 10), sleep=False)
+    deck = [world.add(Box(0.5, 0.1), position=(i / 2, 0), mass=1, damping=2) for i in range(16)]
+    for a, b in itertools.pairwise(deck):
+        world.revolute_joint(a, b, anchor=(a.position[0] + 0.25, 0))
+    world.revolute_joint(deck[0], None, anchor=(-0.25, 0))
+    world.revolute_joint(deck[-1], None, anchor=(7.75, 0))
+    run(world, 5)
+    world.add(Circle(0.05), position=(4, deck[8].position[1] - 0.11), mass=mass)
+    for tick in range(1, 120):
+        run(world, 5 + tick / 60)
+        assert deck[8].position[1] > 0, "it has gone above the line between its ends"
+
+
+@pytest.mark.parametrize("count", [12, 13, 60])
+def test_a_crowd_that_is_steered_at_a_post_on_each_tick_keeps_its_distances(count):
+    rng, world = random.Random(1), World()
+    world.add(Box(2, 2), motion=STATIC)
+    places = [(i % 20 * 0.8 - 8 + 0.1 * rng.random(), 3 + i // 20 * 0.8) for i in range(count)]
+    crowd = [world.add(Circle(0.3), position=place, friction=0, fixed_rotation=True) for place in places]
+    for tick in range(1, 600):
+        for body in crowd:
+            body.velocity = [-3 * x / math.hypot(*body.position) for x in body.position]
+        run(world, tick / 60)
+    # A held body may sink by a quarter of its radius.
+    assert min(math.dist(a.position, b.position) for a, b in itertools.combinations(crowd, 2)) > 0.6 - 0.3 / 4
+
+
+def test_a_snapshot_of_a_damped_heap_replays_when_a_box_is_pulled_out():
+    world = World((0, 10), time=-100)
+    add_floor(world)
+    places = [(i - (11 - row) / 2, -row - 0.5) for row in range(12) for i in range(12 - row)]
+    boxes = [world.add(Box(1, 1), position=place, damping=1, angular_damping=1) for place in places]
+    run(world, -99.805)
+    saved, digests = world.snapshot(), []
+    for _ in range(2):
+        for box in boxes[-3:-1]:
+            world.remove(box)
+        boxes[0].velocity = (-20, -5)
+        run(world, -99)
+        digests.append(world.digest())
+        world.restore(saved)
+    assert digests[0] == digests[1]
