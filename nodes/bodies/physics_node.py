@@ -8,8 +8,9 @@ import math
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import physics
+from nodes.bodies.mirroring import mirrored_point
 from nodes.bodies.steering import Pose, Steering
-from nodes.core.affine import IDENTITY, Affine
+from nodes.core.affine import IDENTITY, Affine, Point
 from nodes.core.channels import Values
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
@@ -451,3 +452,8 @@ def drive_from_outside(node: PhysicsNode) -> None:
     node._driven_ = True
     if node._motion_ is Motion.DYNAMIC:
         node._motion_ = Motion.KINEMATIC
+
+
+def mirrored_with(node: PhysicsNode, point: Point) -> Point:
+    """A point in a node's axes, mirrored as its shape is."""
+    return mirrored_point(point, node._mirror_)

@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 import physics
 from nodes.bodies.body import Body
-from nodes.bodies.mirroring import mirrored_point
+from nodes.bodies.physics_node import mirrored_with
 from nodes.bodies.relay import Relayed
 from nodes.core.affine import Point
 from nodes.core.checks import positive
@@ -45,9 +45,9 @@ class _Link(Joint):
 
     def _anchors_now_(self, a: physics.Body, b: physics.Body | None) -> tuple[Point, Point]:
         """Where its anchors belong in the world. Those on bodies are mirrored as the bodies are."""
-        on_a = on_body(a, mirrored_point(self.anchor_a, self.a._mirror_))
+        on_a = on_body(a, mirrored_with(self.a, self.anchor_a))
         if b is not None and self.b is not None:
-            return on_a, on_body(b, mirrored_point(self.anchor_b, self.b._mirror_))
+            return on_a, on_body(b, mirrored_with(self.b, self.anchor_b))
         return on_a, self._made_().anchors[1] if self.holding else self._world_at_(None).point(self.anchor_b)
 
     def _body_mirrored_(self) -> None:
