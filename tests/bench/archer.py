@@ -45,7 +45,7 @@ def rows():
     own, drawing, whole, calls = zip(*watch(drawn), strict=True)
     mean = statistics.mean
     figure = f"{mean(own):.1f} ms, of which drawing {mean(drawing):.1f}; in the worst stretch {max(own):.1f}"
-    yield "a frame of Gloamwick: the engine's own CPU time", figure, "the limit is 4 ms"
+    yield "a frame of Gloamwick: the engine's own CPU time", figure, ""
     with mock.patch.object(moderngl.VertexArray, "render", lambda *_, **__: None):
         spared = mean(cost.own for cost in watch(drawn))
     yield "the same when the driver draws nothing, and so leaves the CPU's caches alone", f"{spared:.1f} ms", ""

@@ -76,8 +76,12 @@ def _misses(make: type[Engine], top: float, size: float | tuple[float, float], s
         if obstacle == "trigger":
             counts.append(len(lanes) - engine.trigger_enters)
         elif spin:
-            # A spinning box may glance off and fly on past its target, so a miss is a shot that was never slowed.
-            counts.append(sum(engine.velocity(shot)[0] > 0.999 * v for (shot, _), v in zip(lanes, speeds, strict=True)))
+            # A spinning box may glance off and fly on past its target, or into another lane. So a miss is a pair of
+            # which neither was turned from its course.
+            courses = ((engine.velocity(shot), engine.velocity(target)) for shot, target in lanes)
+            counts.append(
+                sum(own[0] > 0.999 * v and other[1] == 0 for (own, other), v in zip(courses, speeds, strict=True))
+            )
         else:
             counts.append(sum(shot.position[0] > target.position[0] for shot, target in lanes))
     return ", ".join(map(str, counts))

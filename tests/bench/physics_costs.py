@@ -1,6 +1,7 @@
 """What memory, sleep, history and snapshots cost in Reactor, each beside a plainer case."""
 
 import functools
+import gc
 import math
 import random
 import time
@@ -63,6 +64,7 @@ def _microseconds_a_ray(world: physics.World, casts: list) -> float:
 def snapshots() -> Row:
     engine, _ = make_pile(Reactor, 22)
     milliseconds_a_tick(engine, TICKS)
+    gc.collect()  # or the garbage of the scenes before would be collected on this one's time
     began = time.process_time()
     saved = [engine.world.snapshot() for _ in range(100)]
     midway = time.process_time()
