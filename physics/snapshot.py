@@ -16,7 +16,7 @@ from physics.dynamics.simulation import Simulation
 BODY_NUMBERS: Final = 69
 PIECE_NUMBERS: Final = 6
 CONTACT_NUMBERS: Final = 25
-LINK_NUMBERS: Final = 20
+LINK_NUMBERS: Final = 21
 
 
 class Snapshot:

@@ -32,8 +32,8 @@ class Tolerances:
         self.push_speed = 3.0 * unit
         # A joint that has been pulled apart is drawn together at about this speed at most.
         self.joint_speed = 30.0 * unit
-        # Where that is no load's doing, it is drawn together with this acceleration.
-        self.joint_acceleration = 10.0 * unit
+        # Where that is no load's doing, it is drawn together at this speed.
+        self.mending_speed = 0.3 * unit
 
     def is_tick(self, time: float) -> bool:
         return round(time * self.tick_rate) / self.tick_rate == time

@@ -22,7 +22,9 @@ Point = tuple[float, float]
 # In radians. If an anchor turned further than this in a substep, its joint's impulses would grow without bound.
 MOST_TURN: Final = 0.4
 # In radians: a blow seldom turns a hinge further than this within a tick.
-LIMIT_MARGIN: Final = 1.0
+LIMIT_MARGIN: Final = 0.7
+# `mending_speed` is for this many substeps a second. With more, a joint is stiffer and mends more gently.
+MENDING_RATE: Final = 240.0
 # A joint counts as closed while it is open by less than this share of its smaller body's size.
 GIVE: Final = 0.2
 
@@ -110,7 +112,7 @@ class Link:
         # A joint that is about to break must not first stop what breaks it.
         self.tune(step, tolerances.tick, 2.0 * self.break_force * tolerances.tick)
         self.aim()
-        point, spare = self.point, tolerances.joint_acceleration * step
+        point, spare = self.point, tolerances.mending_speed * (step * MENDING_RATE) * (step * MENDING_RATE)
         if point is not None:
             point.total_x = point.total_y = 0.0
             point.most_bias = tolerances.joint_speed / (a.inverse_mass + b.inverse_mass)
@@ -291,6 +293,7 @@ class PinLink(Link):
                 self.rows[1].kind = OFF
             if self.upper - angle > reach and self.rows[2].load == 0.0:
                 self.rows[2].kind = OFF
+            self.uses_rows = self._angle.kind != OFF or self.rows[1].kind != OFF or self.rows[2].kind != OFF
 
     def has_rows(self) -> bool:
         return self.welded or self.strength > 0.0 or self.lower > -inf

@@ -298,10 +298,9 @@ class ContactConstraint:
             spin_a += more * (self.rub_arm_a * self.body_a.inverse_inertia)
             spin_b -= more * (self.rub_arm_b * self.body_b.inverse_inertia)
 
-        self.body_a.spin = spin_a
-        self.body_b.spin = spin_b
-        self.body_a.vx += x * self.body_a.inverse_mass
-        self.body_a.vy += y * self.body_a.inverse_mass
-        self.body_b.vx -= x * self.body_b.inverse_mass
-        self.body_b.vy -= y * self.body_b.inverse_mass
+        # All is read before anything is written, since the compiler has to assume that the two bodies are one.
+        a_vx, a_vy = self.body_a.vx + x * self.body_a.inverse_mass, self.body_a.vy + y * self.body_a.inverse_mass
+        b_vx, b_vy = self.body_b.vx - x * self.body_b.inverse_mass, self.body_b.vy - y * self.body_b.inverse_mass
+        self.body_a.vx, self.body_a.vy, self.body_a.spin = a_vx, a_vy, spin_a
+        self.body_b.vx, self.body_b.vy, self.body_b.spin = b_vx, b_vy, spin_b
         return change * self.k11

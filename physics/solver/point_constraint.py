@@ -71,6 +71,13 @@ class PointConstraint:
         inverse = 1.0 / determinant if determinant > 0.0 else 0.0
         self.mass_xx, self.mass_xy, self.mass_yy = yy * inverse, xy * inverse, xx * inverse
 
+    def follow(self) -> None:
+        """Aim anew, and move the impulse that the bodies are to `carry_on` with to the new levers."""
+        ax, ay, bx, by, x, y = self.ax, self.ay, self.bx, self.by, self.impulse_x, self.impulse_y
+        self.aim()
+        self.a.repeat_spin(((self.ax - ax) * y - (self.ay - ay) * x) * self.a.inverse_inertia)
+        self.b.repeat_spin(((self.by - by) * x - (self.bx - bx) * y) * self.b.inverse_inertia)
+
     def aim_turning(self, row: Row, error: float) -> None:
         """Aim a row at the bodies' relative angle, with as much of this constraint as makes the two independent."""
         turn_a, turn_b = self.a.inverse_inertia, self.b.inverse_inertia
@@ -95,12 +102,13 @@ class PointConstraint:
         return (self.a.vy + self.a.spin * self.ax) - (self.b.vy + self.b.spin * self.bx)
 
     def apply(self, x: float, y: float) -> None:
-        self.a.vx += x * self.a.inverse_mass
-        self.a.vy += y * self.a.inverse_mass
-        self.a.spin += (self.ax * y - self.ay * x) * self.a.inverse_inertia
-        self.b.vx -= x * self.b.inverse_mass
-        self.b.vy -= y * self.b.inverse_mass
-        self.b.spin -= (self.bx * y - self.by * x) * self.b.inverse_inertia
+        # All is read before anything is written, since the compiler has to assume that the two bodies are one.
+        a_vx, a_vy = self.a.vx + x * self.a.inverse_mass, self.a.vy + y * self.a.inverse_mass
+        b_vx, b_vy = self.b.vx - x * self.b.inverse_mass, self.b.vy - y * self.b.inverse_mass
+        a_spin = self.a.spin + (self.ax * y - self.ay * x) * self.a.inverse_inertia
+        b_spin = self.b.spin - (self.bx * y - self.by * x) * self.b.inverse_inertia
+        self.a.vx, self.a.vy, self.a.spin = a_vx, a_vy, a_spin
+        self.b.vx, self.b.vy, self.b.spin = b_vx, b_vy, b_spin
 
     def correct(self, springy: bool) -> None:
         """Move the impulse to what the constraint asks for. Unless `springy`, it minds the rate and not the error."""

@@ -132,12 +132,12 @@ class Row:
 
     def apply(self, impulse: float) -> None:
         x, y = impulse * self.nx, impulse * self.ny
-        self.a.vx += x * self.a.inverse_mass
-        self.a.vy += y * self.a.inverse_mass
-        self.a.spin += impulse * self.arm_a * self.a.inverse_inertia
-        self.b.vx -= x * self.b.inverse_mass
-        self.b.vy -= y * self.b.inverse_mass
-        self.b.spin -= impulse * self.arm_b * self.b.inverse_inertia
+        a_vx, a_vy = self.a.vx + x * self.a.inverse_mass, self.a.vy + y * self.a.inverse_mass
+        b_vx, b_vy = self.b.vx - x * self.b.inverse_mass, self.b.vy - y * self.b.inverse_mass
+        a_spin = self.a.spin + impulse * self.arm_a * self.a.inverse_inertia
+        b_spin = self.b.spin - impulse * self.arm_b * self.b.inverse_inertia
+        self.a.vx, self.a.vy, self.a.spin = a_vx, a_vy, a_spin
+        self.b.vx, self.b.vy, self.b.spin = b_vx, b_vy, b_spin
 
     def correct(self, per_second: float, springy: bool) -> None:
         """Move the impulse to what the row asks for. Unless `springy`, it minds the rate and not the error."""

@@ -67,8 +67,13 @@ class SolverBody:
         self.spin += spin - self._last_spin
         self._last_vx, self._last_vy, self._last_spin = vx, vy, spin
 
+    def repeat_spin(self, more: float) -> None:
+        """Have `carry_on` add this much more spin than the last substep did."""
+        self._last_spin -= more
+
     def move(self, seconds: float) -> None:
         if abs(self.spin) > self.top_spin:
+            self.repeat_spin(self.spin - copysign(self.top_spin, self.spin))
             self.spin = copysign(self.top_spin, self.spin)
         self.dx += self.vx * seconds
         self.dy += self.vy * seconds

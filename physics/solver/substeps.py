@@ -163,7 +163,7 @@ def _relax(island: Island, per_second: float) -> None:
         for state in island.bounds:
             state.solver_body.face()
     for point in island.plain:
-        point.aim()
+        point.follow()
         point.relax()
     for link in island.articulated:
         link.relax(per_second)
@@ -174,8 +174,8 @@ def _relax(island: Island, per_second: float) -> None:
 
 def _warm_start(island: Island, step: float) -> None:
     """Accelerate the bodies, and give them the impulses that held them in the substep before."""
-    if not island.links:
-        # A contact's equations stay the same throughout, whereas a joint's turn with it.
+    if not island.articulated:
+        # A contact's equations stay the same throughout, and a point's `follow`. A joint's rows turn with it.
         for body in island.solver_bodies:
             body.carry_on()
         return
