@@ -202,16 +202,20 @@ class Character(MoverBody):
 
     # Stepping
 
+    def _rise_axis_(self) -> tuple[float, float]:
+        """Up, or the top of the screen if there is no gravity."""
+        return self._up_() or (0.0, -1.0)
+
     def _rise_(self) -> float:
-        up_x, up_y = self._up_() or (0.0, -1.0)
+        up_x, up_y = self._rise_axis_()
         return self._velocity_[0] * up_x + self._velocity_[1] * up_y
 
     def _set_rise_(self, speed: float) -> None:
-        (up_x, up_y), (x, y), rise = self._up_() or (0.0, -1.0), self._velocity_, self._rise_()
+        (up_x, up_y), (x, y), rise = self._rise_axis_(), self._velocity_, self._rise_()
         self._velocity_ = (x - up_x * rise) + up_x * speed, (y - up_y * rise) + up_y * speed
 
     def _set_side_(self, speed: float) -> None:
-        (up_x, up_y), rise = self._up_() or (0.0, -1.0), self._rise_()
+        (up_x, up_y), rise = self._rise_axis_(), self._rise_()
         self.velocity = rise * up_x - speed * up_y, rise * up_y + speed * up_x
 
     def _is_jointed_(self) -> bool:
@@ -275,7 +279,7 @@ class Character(MoverBody):
         if not state.on_floor:
             self._fall_(half_tick)
         elif self._feel_forces_(half_tick):  # the floor takes the part that is not sideways
-            up_x, up_y = self._up_() or (0.0, -1.0)
+            up_x, up_y = self._rise_axis_()
             self._set_rise_(state.velocity[0] * up_x + state.velocity[1] * up_y)
         self._predicted_ = state, self._velocity_
 
@@ -295,7 +299,7 @@ class Character(MoverBody):
             self._stood_at_ = -math.inf if self._dropping_ or rise > MOMENT else now
             self._last_wall_, self._walks_from_, self._air_jumps_made_ = _NO_WALL, -math.inf, 0
         elif wall is not None:
-            up_x, up_y = self._up_() or (0.0, -1.0)
+            up_x, up_y = self._rise_axis_()
             self._last_wall_ = now, math.copysign(1, wall.normal[1] * up_x - wall.normal[0] * up_y)
         if wish is None:
             return False

@@ -116,7 +116,8 @@ def _label_of(text: MapText, width: float, height: float) -> Label:
 
 def _wrap(label: Label, width: float, room: float) -> None:
     """Wrap at `width`, or a little later if that keeps the text to the `room` lines that its box has."""
-    for label.width in (width, width * _LEEWAY):
+    for tried in (width, width * _LEEWAY):
+        label.width = tried
         if len(label.layout.lines) <= room:
             return
     label.width = width

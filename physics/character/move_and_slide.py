@@ -33,7 +33,7 @@ class MoveAndSlide:
 
     def take(self, state: MoverState, vx: float, vy: float, drop: bool) -> MoverState:
         x, y = state.position
-        move = (norm(vx, vy) + norm(state.carry[0], state.carry[1])) * self._seconds + 4.0 * self._shape.margin
+        move = (norm(vx, vy) + norm(state.carry[0], state.carry[1])) * self._seconds + self._shape.clearance
         near = self._look(x, y, move)
         buried = near.enclosing(x, y)
         if buried is not None:
@@ -52,7 +52,7 @@ class MoveAndSlide:
     def displace(self, state: MoverState, shift: Point, gain: Point, lifter: Body | None) -> MoverState:
         """Slide a mover by `shift` in no time, and add `gain` to its velocity. `lifter` is a floor that does it."""
         (x, y), (dx, dy), rules = state.position, shift, self._rules
-        found = self._query.search(x, y, norm(dx, dy) + 4.0 * self._shape.margin, rules)
+        found = self._query.search(x, y, norm(dx, dy) + self._shape.clearance, rules)
         obstacles = [obstacle for obstacle in found if obstacle.body is not lifter]
         near = ObstacleSet(obstacles, self._shape, rules, self._query.longest)
         slide = Slide(near, x, y, dx, dy)
@@ -72,7 +72,7 @@ class MoveAndSlide:
     def is_blocked(self, state: MoverState, shift: Point) -> bool:
         """Whether a floor, or an obstacle that the solver does not keep the mover out of, stands in a shift's way."""
         (x, y), (dx, dy), floor = state.position, shift, state.floor
-        found = self._query.search(x, y, norm(dx, dy) + 4.0 * self._shape.margin, self._rules)
+        found = self._query.search(x, y, norm(dx, dy) + self._shape.clearance, self._rules)
         obstacles = [
             each for each in found if not is_loose(each.body) or (floor is not None and each.body is floor.body)
         ]

@@ -235,7 +235,7 @@ class Mover:
         query.begin_substep(self.state, 0.0, self._tick)
         query.shape = other
         try:
-            obstacles = query.search(x, y, 4.0 * other.margin, self._rules)
+            obstacles = query.search(x, y, other.clearance, self._rules)
         finally:
             query.shape = present
         return ObstacleSet(obstacles, other, self._rules, 0.0).has_room(x, y)

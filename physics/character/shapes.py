@@ -34,6 +34,8 @@ class MoverShape(Compound):
         self.rounding: Final = radius
         self.half_thickness: Final = 0.5 * min(width, height)
         self.margin: Final = MARGIN * 0.5 * min(width, height)
+        # How much further than a move its obstacles are looked for.
+        self.clearance: Final = 4.0 * self.margin
         self.least_step: Final = LEAST_STEP * 0.5 * min(width, height)
         # The radius of a circle about the origin that holds the shape.
         self.bound: Final = max([sqrt(x * x + y * y) for x, y in corners]) + radius

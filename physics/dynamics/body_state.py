@@ -307,6 +307,14 @@ class BodyState(Path):
         else:
             body.vx, body.vy, body.spin = self.vx, self.vy, self.spin
 
+    def own_speed(self) -> float:
+        """A bound on the speed that its own velocity gives any of its points."""
+        return abs(self.ux) + abs(self.uy) + abs(self.omega) * self.radius
+
+    def segment_speed(self) -> float:
+        """A bound on the speed that its segment gives any of its points."""
+        return abs(self.vx) + abs(self.vy) + abs(self.spin) * self.radius
+
     def adopt_velocity(self) -> None:
         """Take the solver's velocity as the body's own."""
         self.ux, self.uy, self.omega = self.solver_body.vx, self.solver_body.vy, self.solver_body.spin
@@ -323,7 +331,7 @@ class BodyState(Path):
         body = self.solver_body
         spin = body.spin if abs(body.spin) * self.radius >= still else 0.0
         self.glide(_snap(body.vx, still), _snap(body.vy, still), spin)
-        if abs(self.ux) + abs(self.uy) + abs(self.omega) * self.radius < still:
+        if self.own_speed() < still:
             self.ux = self.uy = self.omega = 0.0
 
     def fly(self) -> None:

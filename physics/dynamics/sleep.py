@@ -13,8 +13,8 @@ STALLED: Final = 0.01
 
 def has_been_calm(state: BodyState, converged: bool, now: float, tolerances: Tolerances) -> bool:
     """Note whether a body is slow, and say whether it has been for long enough to sleep."""
-    own = abs(state.ux) + abs(state.uy) + abs(state.omega) * state.radius
-    speed = abs(state.vx) + abs(state.vy) + abs(state.spin) * state.radius
+    own = state.own_speed()
+    speed = state.segment_speed()
     if converged:
         # A body that is gathering speed, however slowly, has not come to rest.
         acceleration = abs(state.wx) + abs(state.wy) + abs(state.alpha) * state.radius
@@ -51,4 +51,4 @@ def _is_being_driven(island: Island, tolerances: Tolerances) -> bool:
     if slowest == inf:
         return False
     stalled = STALLED * min(slowest, tolerances.sleep_speed)
-    return any(abs(state.vx) + abs(state.vy) + abs(state.spin) * state.radius > stalled for state in island.bodies)
+    return any(state.segment_speed() > stalled for state in island.bodies)

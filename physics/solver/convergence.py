@@ -182,7 +182,7 @@ def _is_tame(island: Island, speed: float, per_second: float) -> bool:
 def _fastest(island: Island) -> float:
     fastest = 0.0
     for body in island.solver_bodies:
-        fastest = max(fastest, abs(body.vx) + abs(body.vy) + abs(body.spin) * body.lever)
+        fastest = max(fastest, body.speed())
     return fastest
 
 

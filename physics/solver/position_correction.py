@@ -51,8 +51,7 @@ class PositionCorrection:
         self._convergence.run(island, rate, CLOSE, inf if exact else self._budget.for_impact())
         for body in island.solver_bodies:
             body.move(tolerances.tick)
-            speed = abs(body.vx) + abs(body.vy) + abs(body.spin) * body.lever
-            body.restless = body.restless or speed * tolerances.tick > tolerances.skin
+            body.restless = body.restless or body.speed() * tolerances.tick > tolerances.skin
         for state in island.bounds:
             state.solver_body.vx, state.solver_body.vy, state.solver_body.spin = state.vx, state.vy, state.spin
 

@@ -67,6 +67,10 @@ class SolverBody:
         self.spin += spin - self._last_spin
         self._last_vx, self._last_vy, self._last_spin = vx, vy, spin
 
+    def speed(self) -> float:
+        """A bound on how fast its surface moves."""
+        return abs(self.vx) + abs(self.vy) + abs(self.spin) * self.lever
+
     def repeat_spin(self, more: float) -> None:
         """Have `carry_on` add this much more spin than the last substep did."""
         self._last_spin -= more

@@ -216,8 +216,7 @@ def _is_jammed(island: Island, tick: float) -> bool:
         return False
     speed = 0.0
     for state in island.bodies:
-        own = abs(state.ux) + abs(state.uy) + abs(state.omega) * state.radius
-        speed = max(speed, own + (abs(state.free_ax) + abs(state.free_ay)) * tick)
+        speed = max(speed, state.own_speed() + (abs(state.free_ax) + abs(state.free_ay)) * tick)
     most = LEVERAGE * island.mass * speed / tick
     for i in range(island.first_immovable, len(island.contacts)):
         contact = island.contacts[i]
