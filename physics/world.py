@@ -1,6 +1,6 @@
 """The world: the public face of the simulation."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Final
 
 from physics import arguments
@@ -29,7 +29,7 @@ from physics.geometry.pair_tests import PairTest, ReplacedDistance
 from physics.geometry.shapes import Shape, checked_shape
 from physics.integrators import ForceLaw, Integrator, verlet
 from physics.joints.joint_factory import JointFactory
-from physics.layers import Layers
+from physics.layers import Layers, LayerTable
 from physics.motion import Motion
 from physics.movement import checked_angular_velocity, checked_law, checked_velocity
 from physics.snapshot import Snapshot, digest
@@ -48,13 +48,15 @@ class World(JointFactory):
     Lengths are in any unit: `unit` says how many of them make a metre, and scales the tolerances and the default
     masses. `gravity` is in lengths a second squared and `time` is the starting time in seconds. Lasting contacts are
     solved at the times `k / tick_rate`, and with `sleep` they cost nothing once they have come to rest. Queries can
-    look up to `history` seconds into the past. The last three keywords replace parts of the engine.
+    look up to `history` seconds into the past. `layers` is given to `Layers.declare`. The last three keywords replace
+    parts of the engine.
     """
 
     def __init__(
         self,
         gravity: Pair = (0.0, 0.0),
         *,
+        layers: Iterable[str] | LayerTable = (),
         sleep: object = True,
         tick_rate: Number = 60.0,
         unit: Number = 1.0,
@@ -71,12 +73,13 @@ class World(JointFactory):
         stepper: object = integrator
         if not callable(stepper):
             raise TypeError(f"integrator must be a function such as rk4, not {stepper!r}")
-        errors, layers = DeferredErrors(), Layers()
+        errors, matrix = DeferredErrors(), Layers()
+        matrix.declare(layers)
         gap = Distance() if pair_tests is None else ReplacedDistance(pair_tests, errors)
         index = Grid() if broad_phase is None else adopt(broad_phase, errors)
-        simulation = Simulation(layers, tolerances, index, gap, integrator, errors, bool(sleep), now, seconds)
+        simulation = Simulation(matrix, tolerances, index, gap, integrator, errors, bool(sleep), now, seconds)
         super().__init__(simulation)
-        layers._on_change = simulation.refilter_layer
+        matrix._on_change = simulation.refilter_layer
         simulation.set_gravity(x, y)
 
     @property

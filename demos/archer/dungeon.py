@@ -9,15 +9,19 @@ from demos.archer.style import HEIGHT, INK, THEME, WIDTH, ZOOM
 from nodes import AmbientLight, Camera, Node, Occluder, Overlay, Scene, Sprite, TileLayer, TileMap
 
 SCENERY = (Pillar, Tomb, Urn, Torch, Beacon, Gate, Stairs, Coin, Heart, Quiver)
-APART = {
-    "arrows": ("archer", "arrows", "wisps", "pickups"),
-    "wisps": ("foes", "wisps", "furniture", "pickups"),
-    "pickups": ("foes", "walls", "furniture", "pickups"),
+MEETINGS = {
+    "walls": ("walls", "furniture"),
+    "furniture": ("furniture",),
+    "archer": ("walls", "furniture", "archer"),
+    "foes": ("walls", "furniture", "archer", "foes"),
+    "arrows": ("walls", "furniture", "foes"),
+    "wisps": ("walls", "archer"),
+    "pickups": ("archer",),
 }
 
 
 class Dungeon(Scene):
-    layers = ("walls", "furniture", "archer", "foes", "arrows", "wisps", "pickups")
+    layers = MEETINGS
     theme = THEME
     archer: Archer
 
@@ -31,11 +35,6 @@ class Dungeon(Scene):
         self.camera = self.add(Camera(zoom=ZOOM, limits=self.map.bounds, snap=True))
         self.overlay = self.add(Overlay(cosmetic=True, lit=False))
         self.overlay.add(Sprite("vignette.png", position=(WIDTH / 2, HEIGHT / 2), scale=12, tint=INK))
-
-    def awake(self) -> None:
-        for layer, others in APART.items():
-            for other in others:
-                self.world.layers.set_collides(layer, other, False)
 
     def is_wet(self, walker: Node) -> bool:
         tile = self.floor[self.grid.cell_at(walker.world_position)]

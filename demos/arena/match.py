@@ -20,8 +20,15 @@ ROUND_SECONDS, INTERVAL, RESTOCK = 180, 6, 12
 NOTICE = 0.7
 """The seconds before a player returns at which everyone is told where."""
 REPAIR = 50
-MEETINGS = {("bolts", "players"), ("bolts", "high"), ("bolts", "low"), ("flying", "high")}
-MEETINGS |= {("rolling", "high"), ("rolling", "low"), ("players", "high"), ("players", "low"), ("kits", "players")}
+MEETINGS = {
+    "high": (),
+    "low": (),
+    "players": ("high", "low"),
+    "bolts": ("high", "low", "players"),
+    "flying": ("high",),
+    "rolling": ("high", "low"),
+    "kits": ("players",),
+}
 
 
 class Frag(NamedTuple):
@@ -57,7 +64,7 @@ class Kit(Replicated, Body):
 
 
 class Arena(NetScene):
-    layers = ("high", "low", "players", "bolts", "flying", "rolling", "kits")
+    layers = MEETINGS
     replicas = (Player, Grenade, Kit)
 
     seed = Synced(0)
@@ -77,8 +84,6 @@ class Arena(NetScene):
     def awake(self) -> None:
         if self.is_server:
             self.seed = self.game.random.getrandbits(32)
-        for a, b in itertools.product(self.layers, repeat=2):
-            self.world.layers.set_collides(a, b, (a, b) in MEETINGS or (b, a) in MEETINGS)
         layout.build(self, self.seed)
 
     @server_script

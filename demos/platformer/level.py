@@ -23,6 +23,13 @@ CLASSES = [Coin, Crate, Casket, Secret, Drip, Snail, Moth, Burr, Raft, Sign, Gli
 MARGIN = 56
 """How far outside the picture things are awake."""
 POINTS_A_SECOND = 10
+MEETINGS = {
+    "default": ("default",),
+    "hero": ("default", "hero"),
+    "foes": ("default", "hero", "foes"),
+    "pickups": ("hero",),
+    "bystanders": ("default", "bystanders"),
+}
 
 
 class Outcome(Enum):
@@ -36,7 +43,7 @@ class Level(Scene):
     """One life's try at a map. It finishes with an `Outcome`."""
 
     gravity = (0, GRAVITY)
-    layers = ("hero", "foes", "pickups", "bystanders")
+    layers = MEETINGS
     theme = THEME
 
     def __init__(self, path: str, tally: Tally) -> None:
@@ -65,12 +72,6 @@ class Level(Scene):
         if self.map.properties["underground"]:
             self.add(AmbientLight((0.52, 0.54, 0.7), resolution=0.25, groups=["darkness"]))
             self.hero.figure.flame.add(Firelight(150))
-
-    def start(self) -> None:
-        for one, other in [("pickups", "foes"), ("pickups", "default"), ("pickups", "pickups")]:
-            self.world.layers.set_collides(one, other, False)
-        for layer in ("hero", "foes", "pickups"):
-            self.world.layers.set_collides("bystanders", layer, False)
 
     @script
     async def run(self) -> None:

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, Unpack, overload
 
 from nodes.core import lifecycle
-from nodes.core.checks import layer_names, positive
+from nodes.core.checks import positive
 from nodes.core.draw_options import checked_effects
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import adopt_assigned_defaults, class_default
 from nodes.core.queries import LazyNode, SceneQueries
 from nodes.core.registry import connectable, register
 from nodes.core.render_link import RenderLink
-from physics import BruteForce, Grid, Tree, World
+from physics import BruteForce, Grid, Layers, Tree, World
 from reactor import Completion, Pair, pair
 from render import Effect, RenderPass
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from nodes.core.scene_stack import SceneStack
 
 N = TypeVar("N", bound=Node)
+DeclaredLayers = Sequence[str] | Mapping[str, Sequence[str]]
 
 
 class SceneSnapshot:
@@ -33,8 +34,11 @@ def _gravity(gravity: Pair, name: str) -> Pair:
     return gravity
 
 
-def _layers(layers: Sequence[str], name: str) -> Sequence[str]:
-    layer_names(layers, name)
+def _layers(layers: DeclaredLayers, name: str) -> DeclaredLayers:
+    try:
+        Layers().declare(layers)
+    except TypeError as error:
+        raise TypeError(f"{name} must be the names of layers, or a table of those that each meets: {error}") from None
     return layers
 
 
@@ -69,8 +73,10 @@ class Scene(SceneQueries):
     unit: float = class_default(
         100, check=positive, doc="Pixels in a metre, which scales the physics' tolerances and default masses."
     )
-    layers: Sequence[str] = class_default(
-        (), check=_layers, doc='The names of its collision layers, besides "default".'
+    layers: DeclaredLayers = class_default(
+        (),
+        check=_layers,
+        doc='Its collision layers, besides "default": their names, or a table of the layers that each one meets.',
     )
     effects: Sequence[Effect] = class_default(
         (), check=_effects, doc="Post-processing of its world and all behind it, but not of its overlay."
@@ -160,7 +166,7 @@ class Scene(SceneQueries):
         checked_effects(self.effects)
         options = {**self.world_options, "broad_phase": _broad_phase(self, stack)}
         world = World(self.gravity, tick_rate=loop.ticks.rate, unit=self.unit, time=loop.now, **options)
-        world.layers.add(*([self.layers] if isinstance(self.layers, str) else self.layers))
+        world.layers.declare(self.layers)
         subtree = lifecycle.walk(self)
         for node in subtree:
             node._check_entry_(world)
