@@ -25,7 +25,6 @@ from reactor import GlCanvas, Option, Runtime, Script, signature_of
 
 GameScript = Callable[["Game"], Awaitable[object]]
 
-LARGEST_SIDE = 8_192
 UNTITLED = "Reactor"
 
 
@@ -63,14 +62,11 @@ class Game(GameContext):
         except TypeError as error:
             advice = "to give a scene arguments, play it from an `async def main(game)`"
             raise TypeError(f"Game cannot call {getattr(main, '__name__', main)} ({error}): {advice}") from None
-        width, height = reactor.pair(size, "size")
-        if not all(side.is_integer() and 1 <= side <= LARGEST_SIDE for side in (width, height)):
-            raise ValueError(f"size must be two whole numbers from 1 to {LARGEST_SIDE:,}, not {size}")
         if not isinstance(tick_rate, int) or not 1 <= tick_rate <= 10_000:
             raise ValueError(f"tick_rate must be a whole number from 1 to 10,000, not {tick_rate!r}")
         self.description = reactor.Description(
             title,
-            (int(width), int(height)),
+            reactor.checked_size(size, "size"),
             callers_folder() if folder is None else Path(folder).resolve(),
             reactor.checked_actions(actions),
             tuple(options),

@@ -12,7 +12,9 @@ from reactor.audio.playback import Playback
 from reactor.cli.main import main
 from reactor.directions import angle_of, direction, polar
 from reactor.display.canvas import GlCanvas
+from reactor.display.cursor import Cursor, load_cursor
 from reactor.display.offscreen import Picture
+from reactor.display.sizes import checked_size, window_sizes
 from reactor.errors import (
     AssetError,
     DisplayError,
@@ -107,6 +109,7 @@ __all__ = [
     "Clipboard",
     "Completion",
     "Connection",
+    "Cursor",
     "Description",
     "DisplayError",
     "Echo",
@@ -174,6 +177,7 @@ __all__ = [
     "checked_actions",
     "checked_pan",
     "checked_pitch",
+    "checked_size",
     "checked_volume",
     "control_name",
     "current_owner",
@@ -190,6 +194,7 @@ __all__ = [
     "is_frozen",
     "is_muted",
     "load_clip",
+    "load_cursor",
     "looking_back",
     "loop_of",
     "main",
@@ -207,5 +212,6 @@ __all__ = [
     "signature_of",
     "vector_of",
     "waiting_for",
+    "window_sizes",
     "write_atomically",
 ]

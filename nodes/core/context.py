@@ -127,20 +127,56 @@ class GameContext(ABC):
     @property
     def title(self) -> str:
         """The window's title."""
-        return self.runtime.title
+        return self.runtime.window_settings.title
 
     @title.setter
     def title(self, title: str) -> None:
-        self.runtime.title = str(title)
+        self.runtime.window_settings.title = str(title)
 
     @property
     def fullscreen(self) -> bool:
         """Whether the window fills its screen. A headless run only remembers it."""
-        return self.runtime.fullscreen
+        return self.runtime.window_settings.fullscreen
 
     @fullscreen.setter
     def fullscreen(self, fullscreen: bool) -> None:
-        self.runtime.fullscreen = bool(fullscreen)
+        self.runtime.window_settings.fullscreen = bool(fullscreen)
+
+    @property
+    def window_size(self) -> tuple[int, int] | None:
+        """The size last asked for, in the screen's pixels, or None for the size with which the window opened."""
+        return self.runtime.window_settings.size
+
+    @window_size.setter
+    def window_size(self, size: reactor.Pair | None) -> None:
+        settings = self.runtime.window_settings
+        settings.size = None if size is None else reactor.checked_size(size, "window_size")
+        settings.size_requests += 1
+
+    @property
+    def window_sizes(self) -> list[tuple[int, int]]:
+        """Sizes for a menu to offer, smallest first: multiples of `size` that fit on the player's desktop."""
+        desktop = self.runtime.application.desktop_size
+        return reactor.window_sizes(self.size, desktop, whole=self.description.integer_scaling)
+
+    @property
+    def vsync(self) -> bool:
+        """Whether a frame waits for the screen's refresh. A headless run only remembers it."""
+        return self.runtime.window_settings.vsync
+
+    @vsync.setter
+    def vsync(self, vsync: bool) -> None:
+        self.runtime.window_settings.vsync = bool(vsync)
+
+    @property
+    def cursor(self) -> reactor.Cursor | reactor.AssetPath:
+        """The mouse's cursor: the name of a standard one such as "arrow" or "hand", an image file, or a `Cursor`."""
+        return self.runtime.window_settings.cursor
+
+    @cursor.setter
+    def cursor(self, cursor: reactor.Cursor | reactor.AssetPath) -> None:
+        settings = self.runtime.window_settings
+        settings.cursor, settings.loaded_cursor = cursor, reactor.load_cursor(cursor, self.runtime.assets)
 
     @property
     def headless(self) -> bool:

@@ -5,7 +5,9 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from reactor.display.canvas import GL_ADVICE, GlCanvas, Rectangle, letterbox, to_picture
+from reactor.display.canvas import GL_ADVICE, GlCanvas, letterbox, to_picture
+from reactor.display.sizes import Size
+from reactor.display.window_settings import WindowSettings
 from reactor.errors import DisplayError
 from reactor.input.pointer import Point
 from reactor.platforms.protocols import Window
@@ -15,7 +17,9 @@ try:
     import glfw
     from moderngl_window.context.glfw.window import Window as GlfwWindow
 
+    from reactor.display.glfw_cursors import GlfwCursors
     from reactor.display.glfw_input import GlfwInput
+    from reactor.display.glfw_placement import GlfwPlacement
     from reactor.display.keypad import editing_code
 except (ImportError, OSError) as error:
     raise DisplayError(
@@ -39,14 +43,16 @@ class DesktopWindow(Window):
         self.hotkey: tuple[str, Callable[[], None]] | None = None
         """A key that the game never hears of, and what it does."""
         self._has_hotkey = False
-        self._windowed: Rectangle | None = None  # where the window was, while it fills a screen
+        self._vsync = True
+        self._size_request: tuple[Size | None, int] = None, 0
         self._window = _open(self._title, self._size, self._whole)
         self.handle = self._window._window
+        self._placement, self._cursors = GlfwPlacement(self.handle), GlfwCursors(self.handle)
         self.input = GlfwInput(self.handle, self._to_picture)
         self._first_request = self._last_request = -math.inf  # of the latest series of requests to close
         glfw.set_input_mode(self.handle, glfw.LOCK_KEY_MODS, True)
         glfw.set_window_close_callback(self.handle, self._on_close)
-        self.set_mode(self._title, description.fullscreen)
+        self.configure(WindowSettings(self._title, description.fullscreen))
 
     @property
     def context(self) -> Any:
@@ -101,25 +107,26 @@ class DesktopWindow(Window):
 
     def reshape(self, description: Description) -> None:
         """A picture of a new size is shown at the same scale as the last."""
-        if (size := description.size) != self._size and self._windowed is None:
+        if (size := description.size) != self._size and not self._placement.fullscreen:
             scale = min(side / old for side, old in zip(glfw.get_window_size(self.handle), self._size, strict=True))
             glfw.set_window_size(self.handle, *(max(1, round(side * scale)) for side in size))
         self._size, self._whole = size, description.integer_scaling
 
-    def set_mode(self, title: str, fullscreen: bool) -> None:
-        if title != self._title:
-            self._title = title
-            glfw.set_window_title(self.handle, title)
-        if fullscreen and self._windowed is None:
-            place = (*glfw.get_window_pos(self.handle), *glfw.get_window_size(self.handle))
-            if monitor := _monitor_under(place):
-                self._windowed, mode = place, glfw.get_video_mode(monitor)
-                glfw.set_window_monitor(self.handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
-                glfw.swap_interval(1)  # which some systems forget here
-        elif not fullscreen and self._windowed is not None:
-            glfw.set_window_monitor(self.handle, None, *self._windowed, glfw.DONT_CARE)  # type: ignore[arg-type]
-            glfw.swap_interval(1)
-            self._windowed = None
+    def desktop_size(self) -> Size:
+        return self._placement.desktop_size()
+
+    def configure(self, settings: WindowSettings) -> None:
+        if settings.title != self._title:
+            self._title = settings.title
+            glfw.set_window_title(self.handle, settings.title)
+        if (request := (settings.size, settings.size_requests)) != self._size_request:
+            self._size_request = request
+            self._placement.resize(settings.size, 0 if self.overlay is None else self.overlay.margin)
+        if (settings.fullscreen, settings.vsync) != (self._placement.fullscreen, self._vsync):
+            self._placement.set_fullscreen(settings.fullscreen)
+            self._vsync = settings.vsync
+            glfw.swap_interval(int(self._vsync))  # which some systems forget as the window changes its monitor
+        self._cursors.show(settings.loaded_cursor)
 
     def show(self, draw: Callable[[GlCanvas], None]) -> None:
         pixels = glfw.get_framebuffer_size(self.handle)  # moderngl's own idea of it goes stale
@@ -158,16 +165,6 @@ class DesktopWindow(Window):
             return None
         room = self._room()
         return to_picture(point, self._size, (window[0] * room[0] / pixels[0], window[1]), room, whole=self._whole)
-
-
-def _monitor_under(place: Rectangle) -> Any:
-    """The monitor that has the middle of a window, or else the main one."""
-    x, y = place[0] + place[2] / 2, place[1] + place[3] / 2
-    for monitor in glfw.get_monitors():
-        (left, top), (width, height) = glfw.get_monitor_pos(monitor), glfw.get_video_mode(monitor).size
-        if left <= x < left + width and top <= y < top + height:
-            return monitor
-    return glfw.get_primary_monitor()
 
 
 def _open(title: str, size: tuple[int, int], enlarge: bool) -> Any:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Protocol
 
 from reactor.audio.commands import AudioOutput
 from reactor.display.canvas import GlCanvas, Rectangle
+from reactor.display.sizes import PLAIN_DESKTOP, Size
+from reactor.display.window_settings import WindowSettings
 from reactor.input.events import ExternalEvent
 from reactor.input.input import Input
 from reactor.running.playable import Description
@@ -56,8 +58,12 @@ class Window:
     def pump(self) -> None:
         """Answer the window system. Input devices keep what arrives for their next `poll`."""
 
-    def set_mode(self, title: str, fullscreen: bool) -> None:
-        """Take this title, and fill the screen or stop doing so."""
+    def desktop_size(self) -> Size:
+        """The most pixels that the window can have without filling the screen."""
+        return PLAIN_DESKTOP
+
+    def configure(self, settings: WindowSettings) -> None:
+        """Follow what has changed in the settings. It is called before each frame is shown."""
 
     def show(self, draw: Callable[[GlCanvas], None]) -> None:
         """Have `draw` draw a frame, and present it."""

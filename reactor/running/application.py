@@ -45,6 +45,8 @@ class Application:
         """The number of a signal, such as Ctrl-C's, that has asked for the end."""
         open_platform = open_platform or (open_headless if settings.headless else open_desktop)
         self.platform = open_platform(description, closing)
+        self.desktop_size = self.platform.window.desktop_size() if self.replay is None else self.replay.desktop
+        """As it was at the start, and in a replay as it was recorded, since a game's menus may depend on it."""
         self.devices = Devices(self.platform, description, settings, closing)
         closing.enter_context(COLLECTOR)
 

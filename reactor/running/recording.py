@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
+from reactor.display.sizes import PLAIN_DESKTOP, Size
 from reactor.errors import RecordingError, did_you_mean
 from reactor.input.controls import control_name
 from reactor.input.events import ButtonEvent, ExternalEvent, Timed
@@ -26,6 +27,8 @@ CHECK_EVERY = 1.0
 LARGEST_FILE = 256 * 2**20
 _RELEASES = {1: "0.1.0", 2: "0.2.0"}
 """The one release that wrote each of the formats whose header names none."""
+
+Side = Annotated[int, Meta(ge=1, le=2**16)]
 
 
 class Preamble(Struct):
@@ -44,6 +47,8 @@ class Header(Preamble):
     """The labels of the keys that differed from a US keyboard's at the start."""
     engine: Annotated[str, Meta(pattern=r"^[0-9A-Za-z.+!-]{1,40}\Z")] | None = None
     """The version of Reactor that took the digests."""
+    desktop: tuple[Side, Side] | UnsetType = UNSET
+    """The room for a window, in pixels, unless it was that of a headless run."""
 
 
 class Check(Timed, frozen=True, tag="check"):
@@ -82,6 +87,10 @@ class Recording:
         return self.header.engine or _RELEASES.get(self.header.version, "(version unknown)")
 
     @property
+    def desktop(self) -> Size:
+        return PLAIN_DESKTOP if self.header.desktop is UNSET else self.header.desktop
+
+    @property
     def options(self) -> dict[str, OptionValue]:
         return {name: math.inf if value is None else value for name, value in self.header.options.items()}
 
@@ -90,7 +99,7 @@ class Recorder:
     """Hands each line to the operating system before the game acts on it, so no crash of the game can lose it."""
 
     def __init__(
-        self, path: Path, game: str, seed: int, options: dict[str, OptionValue], layout: dict[str, str]
+        self, path: Path, game: str, seed: int, options: dict[str, OptionValue], layout: dict[str, str], desktop: Size
     ) -> None:
         for name, value in options.items():
             if isinstance(value, float) and not value > -math.inf:
@@ -105,8 +114,9 @@ class Recorder:
         except OSError as error:
             raise self._failure(error) from None
         self._ended = False
+        room = UNSET if desktop == PLAIN_DESKTOP else desktop
         try:
-            self.write(Header(FORMAT, VERSION, game, seed, {**options}, layout, __version__))
+            self.write(Header(FORMAT, VERSION, game, seed, {**options}, layout, __version__, room))
         except RecordingError:
             self.close()
             raise

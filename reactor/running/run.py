@@ -155,7 +155,8 @@ class Run:
             return None
         secrets = {option.name for option in description.options if option.is_secret}
         options = {name: value for name, value in runtime.options.items() if name not in secrets}
-        recorder = Recorder(Path(path), description.title, runtime.seed, options, runtime.input.state.layout)
+        layout, desktop = runtime.input.state.layout, self.application.desktop_size
+        recorder = Recorder(Path(path), description.title, runtime.seed, options, layout, desktop)
         return stack.enter_context(closing(recorder))
 
     def _connect_input(self, recorder: Recorder | None) -> None:
@@ -250,7 +251,7 @@ class Run:
                 self.application.history.add_frame(target, inputs)
             await self._advance(target, inputs)
             if not loop.stopped:
-                window.set_mode(runtime.title, runtime.fullscreen)
+                window.configure(runtime.window_settings)
                 window.show(self.draw)
             if devices.outputs and runtime.audio.commands.playbacks:  # a silent frame does not wait
                 devices.wait_for_sound()

@@ -14,6 +14,7 @@ import trio
 from reactor.assets import Assets
 from reactor.audio.audio import Audio
 from reactor.display.offscreen import Picture, offscreen_canvas, read_picture, scaled_size
+from reactor.display.window_settings import WindowSettings
 from reactor.input.input import Input
 from reactor.input.queue import InputQueue
 from reactor.input.window import WindowInput
@@ -64,8 +65,7 @@ class Runtime:
         self.saves = Saves(game.description.save_name, self.settings, self.input, application.platform.storage)
         self.assets = Assets(game.description.folder)
         self.audio = Audio(self.loop, application.devices.outputs, self.assets, self.owner)
-        self.title = game.description.title
-        self.fullscreen = game.description.fullscreen
+        self.window_settings = WindowSettings(game.description.title, game.description.fullscreen)
         self.value: object = None
         self.real_time = False
         """Once set, game time follows the wall clock on any platform, as other machines need it to."""

@@ -34,8 +34,8 @@ class Toy(Window):
             frame_clock=lambda fps: self,
         )
 
-    def set_mode(self, title, fullscreen):
-        self.title = title
+    def configure(self, settings):
+        self.title = settings.title
 
     def show(self, draw):
         self.frames += 1

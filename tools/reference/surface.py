@@ -18,7 +18,7 @@ PAGES = {
         "Signals, scripts, input, sound, saves and errors.",
         """
         Signal Connection Listener Script script first all_of Winner System Option Result
-        Vector Pair angle_of direction polar ExactRandom
+        Vector Pair angle_of direction polar ExactRandom Cursor
         Input Actions Player Switch Pad Pointer Keyboard Clipboard
         InputEvent Press Release Repeat TextEntry PointerMove PointerNudge Scroll StickMove TriggerMove
         Audio Bus Playback Effect Echo LowPass Reverb Assets Save Saves
