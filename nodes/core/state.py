@@ -10,7 +10,7 @@ from nodes.core.node import Node
 from nodes.core.queries import LazyNode
 from nodes.core.scene import Scene
 from nodes.core.tweens.tween import ChannelTween
-from physics import Shape
+from physics import Body, Shape
 from reactor import Change
 from render import SCALE_X
 
@@ -106,6 +106,11 @@ def is_paused_itself(node: Node) -> bool:
 
 def collision_shape(node: Node) -> Shape | None:
     return node._collision_shape_()
+
+
+def physics_bodies(node: Node) -> list[Body]:
+    """The bodies of the world that stand for it."""
+    return list(node._bodies_in_queries_())
 
 
 def is_selection_base(node: Node) -> bool:

@@ -157,7 +157,7 @@ class Contact(ContactConstraint):
         if not (self.a.one_way or self.b.one_way) or not is_solid(self.a, self.b):
             return False
         depth = -found.distance if found.count == 0 else -min(found.gap1, found.gap2 if found.count == 2 else inf)
-        return depth > skin or _is_open(self.b, found.nx, found.ny, now) or _is_open(self.a, -found.nx, -found.ny, now)
+        return depth > skin or is_open(self.b, found.nx, found.ny, now) or is_open(self.a, -found.nx, -found.ny, now)
 
     def is_restless(self) -> bool:
         """Whether what the substeps have moved the bodies could sink the pair by its leeway, or set a body free."""
@@ -248,7 +248,7 @@ def _speed_along(state: BodyState, x: float, y: float, found: Manifold, now: flo
     return state.ux_at(now) * found.nx + state.uy_at(now) * found.ny + omega * arm
 
 
-def _is_open(state: BodyState, nx: float, ny: float, now: float) -> bool:
+def is_open(state: BodyState, nx: float, ny: float, now: float) -> bool:
     """Whether a body lets through what touches it in the outward direction (nx, ny)."""
     if not state.one_way:
         return False

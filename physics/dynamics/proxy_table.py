@@ -68,6 +68,15 @@ class ProxyTable:
             piece.has_candidates = False
             self._copy_box(piece)
 
+    def keep_history(self, seconds: float, now: float) -> None:
+        """From now on, remember at least so much of the past."""
+        if self.history.seconds == 0.0:
+            self.history.start_afresh(now)
+            for piece in self.pieces:
+                if piece is not None:
+                    self.history.open(piece, now)
+        self.history.seconds = max(self.history.seconds, seconds)
+
     def piece(self, key: i64) -> Piece:
         piece = self.pieces[key]
         assert piece is not None

@@ -24,7 +24,7 @@ class Ray:
         x, y = self.x - placed.x, self.y - placed.y
         if placed.round:
             c, s = 1.0, 0.0
-            fraction, nx, ny = _enter_circle(placed.radius, x, y, self.dx, self.dy)
+            fraction, nx, ny = enter_circle(placed.radius, x, y, self.dx, self.dy)
         else:
             x, y, dx, dy = c * x + s * y, c * y - s * x, c * self.dx + s * self.dy, c * self.dy - s * self.dx
             if placed.part.count == 2:
@@ -39,7 +39,8 @@ class Ray:
         return True
 
 
-def _enter_circle(radius: float, x: float, y: float, dx: float, dy: float) -> tuple[float, float, float]:
+def enter_circle(radius: float, x: float, y: float, dx: float, dy: float) -> tuple[float, float, float]:
+    """The fraction at which a ray from (x, y) enters a circle at the origin, and the normal there."""
     # |p + d f| = radius, with the discriminant (d.d) radius^2 - (p x d)^2
     excess = x * x + y * y - radius * radius
     approach = x * dx + y * dy
@@ -68,7 +69,7 @@ def _enter_capsule(part: Part, x: float, y: float, dx: float, dy: float) -> tupl
     if abs(along) <= half or part.radius == 0.0:
         return inf, 0.0, 0.0
     end = part.following(face) if along > 0.0 else face
-    return _enter_circle(part.radius, x - part.xs[end], y - part.ys[end], dx, dy)
+    return enter_circle(part.radius, x - part.xs[end], y - part.ys[end], dx, dy)
 
 
 def _enter_polygon(part: Part, x: float, y: float, dx: float, dy: float) -> tuple[float, float, float]:

@@ -69,7 +69,7 @@ class History:
     """Each piece keeps its own latest record, which the broad phase finds. The ones before are kept here."""
 
     def __init__(self, seconds: float, tick: float) -> None:
-        self.seconds: Final = seconds
+        self.seconds = seconds
         # What came before this has been forgotten.
         self.earliest = -inf
         self._per_second: Final = 1.0 / (TICKS_IN_AN_EPOCH * tick)
@@ -111,6 +111,10 @@ class History:
 
     def epoch(self, time: float) -> Epoch | None:
         return self._epochs.get(self._number(time))
+
+    def epochs_between(self, start: float, end: float) -> list[Epoch]:
+        numbers = range(self._number(start), self._number(end) + 1)
+        return [self._epochs[number] for number in numbers if number in self._epochs]
 
     def cut(self, time: float) -> None:
         """Forget what happened from this time on."""
