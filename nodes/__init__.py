@@ -28,6 +28,7 @@ from nodes.drawing.patterns import NineSlice, Pattern
 from nodes.drawing.physics_debug import PhysicsDebug
 from nodes.drawing.sketch import LiveSketch, Sketch
 from nodes.drawing.sprite import Sprite
+from nodes.drawing.sprite_batch import SpriteBatch
 from nodes.drawing.target import RenderTarget
 from nodes.game import Game
 from nodes.picking.pickable import Click, Pickable
@@ -168,6 +169,7 @@ __all__ = [
     "SpotLight",
     "SpringJoint",
     "Sprite",
+    "SpriteBatch",
     "Tile",
     "TileHit",
     "TileLayer",

@@ -14,6 +14,7 @@ from render.renderer import BLENDS, Renderer, Viewport
 from render.resource import Resource, resource_observers, snapshot_settings
 from render.sheets import Frame, Sheet, grid_frames
 from render.shot import CustomDraw, RenderPass, Shot
+from render.sprite_arrays import sprite_rows, sprite_table
 from render.surfaces import Surface, premultiply
 from render.text import Carets, Font, Layout, TextStyle, default_font, lay_out, load_font
 from render.tiling import Tiling
@@ -21,9 +22,10 @@ from render.tracks import Curve, TweenTracks
 from render.tree.batch import DrawRun
 from render.tree.flipbooks import Flipbook, Flipbooks, Schedule
 from render.tree.items import RenderItem, Space, Style
-from render.tree.layout import BLUE, GREEN, NEUTRAL, OPACITY, RED, ROTATION, SCALE_X, SCALE_Y, X, Y
+from render.tree.layout import BLUE, FLASH, FLASH_RED, GREEN, NEUTRAL, OPACITY, RED, ROTATION, SCALE_X, SCALE_Y, X, Y
 from render.tree.lights import light_quad
 from render.tree.render_tree import RenderTree
+from render.tree.sprites import SpriteRows
 from render.tree.tween_tracks import Track
 from render.tree.view_conditions import ViewCondition, is_seen, unmet_conditions
 from render.tree.writes import write_pair, write_position
@@ -34,6 +36,8 @@ __all__ = [
     "BLENDS",
     "BLUE",
     "FILTERS",
+    "FLASH",
+    "FLASH_RED",
     "GREEN",
     "LARGEST_SIDE",
     "NEUTRAL",
@@ -74,6 +78,7 @@ __all__ = [
     "Sheet",
     "Shot",
     "Space",
+    "SpriteRows",
     "Style",
     "Sun",
     "Surface",
@@ -110,6 +115,8 @@ __all__ = [
     "round_pixel",
     "sectors_of",
     "snapshot_settings",
+    "sprite_rows",
+    "sprite_table",
     "triangles",
     "union",
     "unmet_conditions",

@@ -97,6 +97,13 @@ class Atlas:
             self._mipmapped[image, texels] = with_mipmaps(image, texels)
         return self.place(self._mipmapped[image, texels])
 
+    def place_region(self, image: Image, texels: Texels, mipmaps: bool) -> tuple[float, int, int]:
+        """The page, the left and the top of a rectangle of the image."""
+        if mipmaps:
+            return self.place_mipmaps(image, texels)
+        page, left, top = self.place(image)
+        return page, left + texels[0], top + texels[1]
+
     def paired(self, image: Image, normal_map: Image, green_is_up: bool) -> Image:
         """The image with those normals. Equal arguments give the same object."""
         key = image, normal_map, green_is_up

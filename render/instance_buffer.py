@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from render import unions
 from render.programs import Program
 from render.quads import as_array, as_vec
-from render.tree.batch import ATTRIB_FLOATS, CORNERS, EVERYTHING, Batch, DrawRun
+from render.tree.batch import CORNERS, EVERYTHING, Batch, DrawRun
+from render.tree.instances import ATTRIB_FLOATS
 from render.tree.items import RenderItem, Space
 from render.tree.render_tree import RenderTree
 from render.tree.union_pages import Size, UnionPage, pages_of
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 _TRIANGLE_STRIP = 5
 # The location, format and offset of each in quads.vert.glsl.
-_ATTRIBS = ((1, "4f", 0), (2, "4f", 16), (3, "2f", 32), (4, "4f", 40))
+_ATTRIBS = ((1, "4f", 0), (2, "4f", 16), (3, "2f", 32), (4, "4f", 40), (7, "2f", 56))
 
 
 class InstanceBuffer:
@@ -43,17 +44,19 @@ class InstanceBuffer:
         batch = self.batch
         changed = batch.pack(tree, space, *view.centre, *view.reach, view.parallax)
         shifted, self._shifts = self._shifts, shifts
-        if batch.count and (changed >= CORNERS or shifts != shifted):
-            exact = as_array(batch.corners).view(complex)[: batch.count]  # x + iy, so that a shift is one number
+        if batch.instances.count and (changed >= CORNERS or shifts != shifted):
+            exact = as_array(batch.instances.corners).view(complex)[
+                : batch.instances.count
+            ]  # x + iy, so that a shift is one number
             corners = exact.astype(np.complex64)
             for item, shift in shifts.items():
                 for first, end in batch.spans_under(item):
                     corners[first:end] = exact[first:end] + complex(*shift)
             self._sent_corners, self._pages = corners, {}
-            _send(corners, batch.corners, self._corners)
+            _send(corners, batch.instances.corners, self._corners)
             if changed == EVERYTHING:
-                attribs = as_array(batch.attribs)[: ATTRIB_FLOATS * batch.count]
-                _send(attribs.astype(np.float32), batch.attribs, self._attribs)
+                attribs = as_array(batch.instances.attribs)[: ATTRIB_FLOATS * batch.instances.count]
+                _send(attribs.astype(np.float32), batch.instances.attribs, self._attribs)
 
     def shift_of(self, item: RenderItem) -> Point:
         """How far from its place in the world this camera draws an item."""

@@ -26,7 +26,7 @@ _CONSTANTS = {
     **{name: getattr(figures, name) for name in ("BOX", "TRIANGLE", "ELLIPSE", "FRINGE", "MARGIN")},
     **{name: getattr(layout, name) for name in ("NEAREST", "MIPMAP", "MARK_STEP")},
 }
-_SWITCHES = ("FIGURES", "FIRST_PASS", "LIT", "NORMALS", "ONLY_BOXES", "REPEATS", "SECOND_PASS", "SURFACE")
+_SWITCHES = ("FIGURES", "FIRST_PASS", "FLASH", "LIT", "NORMALS", "ONLY_BOXES", "REPEATS", "SECOND_PASS", "SURFACE")
 """What main.frag.glsl tests for, after a material's code."""
 
 

@@ -14,7 +14,15 @@ from render.renderer import Renderer, Viewport
 from render.surfaces import Surface, premultiply
 from render.tree.batch import DrawRun
 from render.tree.items import RenderItem, Style
-from render.tree.layout import ADD_BLEND, NEEDS_FIGURES, NEEDS_MIPMAPS, NEEDS_NEAREST, NEEDS_UNIONS, NORMAL_BLEND
+from render.tree.layout import (
+    ADD_BLEND,
+    NEEDS_FIGURES,
+    NEEDS_FLASH,
+    NEEDS_MIPMAPS,
+    NEEDS_NEAREST,
+    NEEDS_UNIONS,
+    NORMAL_BLEND,
+)
 from render.tree.union_pages import UnionPage
 from render.view import Axes, Point, View
 
@@ -22,7 +30,7 @@ if TYPE_CHECKING:
     import moderngl
 
 _NEEDS = {NEEDS_FIGURES: "FIGURES", NEEDS_NEAREST: "NEAREST_TOO", NEEDS_MIPMAPS: "MIPMAPS"}
-_DEFINES = [tuple(name for bit, name in _NEEDS.items() if needs & bit) for needs in range(16)]
+_DEFINES = [tuple(name for bit, name in _NEEDS.items() if needs & bit) for needs in range(32)]
 _COVERAGE_UNIT = 1
 
 
@@ -204,6 +212,8 @@ class Shot:
         renderer, item, material = self.renderer, run.item, run.style.material
         shader, uniforms = (None, {}) if material is None else cast(Shading, material)._shading()
         defines += (*self._defines, "TRANSPOSED_TOO") if renderer.atlas.has_transposed else self._defines
+        if run.needs & NEEDS_FLASH or item.total_flash:
+            defines += ("FLASH",)
         program = renderer.program(vertex, defines, shader, uniforms)
         if item.custom is None:
             origin, axes = (run.origin_x, run.origin_y), (1.0, 0.0, 0.0, 1.0)
@@ -212,6 +222,8 @@ class Shot:
             alpha = item.alpha
             cover = 0 if run.style.blend == ADD_BLEND else alpha
             program["r_tint"] = item.tint_red * alpha, item.tint_green * alpha, item.tint_blue * alpha, cover
+            added = item.added_red * alpha, item.added_green * alpha, item.added_blue * alpha
+            program["r_tint_flash"] = *added, item.total_flash
         self._set_transform(program, run, origin, axes)
         if "r_atlas" in program.uniforms:
             texture = renderer.atlas.texture()

@@ -85,12 +85,10 @@ class Hull(Node):
         self.gun = self.add(Sketch())
         self.gun.rectangle((16, 0), (18, 9), DARK, radius=3)
         self.gun.rectangle((16, 0), (15, 5.5), (0.86, 0.9, 1), radius=2)
-        body = self.add(Sketch())
+        body = self.body = self.add(Sketch())
         body.circle((0, 0), [15.5, 14], [(*DARK, 1), (*self.color, 1)])
         body.circle((0, 0), 10, tuple(0.28 * part for part in self.color))
         body.polyline([(-2, -5), (4, 0), (-2, 5)], WHITE, width=2.5)
-        self.flash = self.add(Sketch(opacity=0))
-        self.flash.circle((0, 0), 16, WHITE)
         self.tag = self.add(Node(z=8))
         self.bar = self.tag.add(Sketch())
         if not player.is_mine:
@@ -133,8 +131,8 @@ class Hull(Node):
         self.gun.tween("x", to=0, seconds=0.18)
 
     def flinch(self, by: int) -> None:
-        self.flash.opacity = 1
-        self.flash.tween("opacity", to=0, seconds=0.2 if self.player.health else 0.9)
+        self.body.flash = 1
+        self.body.tween("flash", to=0, seconds=0.2 if self.player.health else 0.9)
         self.scene.add(Sparks(self.player.position, self.color, count=14, reach=42))
         attacker = next((other for other in self.scene.group("players", Replicated) if other.net_id == by), None)
         if self.player.is_mine:

@@ -15,7 +15,7 @@ from render import BLENDS, Style
 def _material(material: Material | None, name: str) -> Material | None:
     if material is not None:
         if not isinstance(material, Material):
-            raise TypeError(f'{name} must be a shader, such as Material("flash.glsl"), or None: not {material!r}')
+            raise TypeError(f'{name} must be a shader, such as Material("dissolve.glsl"), or None: not {material!r}')
         check_if_loadable(material)
     return material
 

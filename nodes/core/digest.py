@@ -4,6 +4,7 @@ import struct
 from collections.abc import Iterator
 
 from nodes.core.node import Node
+from render import FLASH
 
 _NUMBERS = struct.Struct("<11d")
 
@@ -17,7 +18,7 @@ def _parts(node: Node) -> Iterator[bytes]:
         return
     own = (type(node).__name__, node.name, node.enabled, node.visible, node._pauses_, sorted(node._groups_))
     yield repr((*own, node._own_state_(), node._act_(node.digest_state))).encode(errors="backslashreplace")
-    yield _NUMBERS.pack(*node._values_at_(None), node.z, node._clock_)
+    yield _NUMBERS.pack(*node._values_at_(None)[:FLASH], node.z, node._clock_)
     for child in node._children_:
         yield from _parts(child)
     yield b")"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from librt.vecs import vec
+from numpy.typing import ArrayLike
 
 from exactmath import log2, pow, sincos
 from nodes.core.affine import Area, Point
@@ -33,15 +34,19 @@ from render import (
     CustomDraw,
     Filter,
     Floats,
+    Frame,
     Image,
     RenderItem,
     Schedule,
     Sheet,
     Space,
+    SpriteRows,
     Texels,
     View,
     ViewCondition,
     as_vec,
+    sprite_rows,
+    sprite_table,
 )
 from render.text import GlyphQuad, TextPaint, TextStyle, glyph_quads, lay_out, quads_overlap
 from render.unions import FILL, OUTLINE, SHADOW, mark
@@ -53,12 +58,13 @@ LEAST_DENSITY, MOST_DENSITY = 2.0**-6, 2.0**12
 
 
 class DrawCommand(NamedTuple):
-    """What one render item draws: quads, or else draw calls of its own."""
+    """What one render item draws: quads, many sprites, or else draw calls of its own."""
 
     quads: vec[float]
     foot: float | None = None
     custom: CustomDraw | None = None
     bounds: Area = EVERYWHERE
+    sprites: SpriteRows | None = None
 
 
 class DrawList(Figures):
@@ -98,8 +104,7 @@ class DrawList(Figures):
 
         The default `size` is the frame's own. A negative width or height mirrors it.
         """
-        source = image if isinstance(image, Sheet) else loaded(image_source(image))
-        whole, cut = frames_of(source, checked_grid(frames))
+        whole, cut = _cut(image, frames)
         if not 0 <= operator.index(frame) < len(cut):
             raise IndexError(f"no frame {frame}: {whole.name} has frames 0 to {len(cut) - 1}")
         texels, (left, top), (width, height) = cut[frame]
@@ -116,6 +121,34 @@ class DrawList(Figures):
         self.image_region(whole, texels, x, y, across, down, checked_filter(filter), rgba(color, "color"))
         if len(self._numbers) > count:
             self._numbers[count + 2 : count + 6] = across * cos, across * sin, -down * sin, down * cos
+
+    def sprites(
+        self,
+        image: AssetPath | Image | Sheet,
+        positions: ArrayLike,
+        *,
+        frames: int | tuple[int, int] = 1,
+        frame: ArrayLike = 0,
+        rotation: ArrayLike = 0,
+        scale: ArrayLike = 1,
+        color: ArrayLike = WHITE,
+        flash: ArrayLike = 0,
+        pivot: Pair = (0.5, 0.5),
+        flip_x: ArrayLike = False,
+        filter: Filter = "linear",
+    ) -> None:
+        """An image at each of n `positions`, in one draw call. `frames`, `pivot` and `filter` are as for a `Sprite`.
+
+        Each other keyword is one value, or an array of n. `flash` mixes a sprite towards the node's `flash_color`.
+        If the node or its parent has `y_sort`, each sprite is sorted by its own y, plus the node's `sort_offset`.
+        """
+        whole, cut = _cut(image, frames)
+        table = sprite_table(positions, frame, rotation, scale, color, flash, flip_x)
+        pivot, filter = pair(pivot, "pivot"), checked_filter(filter)
+        self._open()._flush()
+        if len(table):
+            rows = sprite_rows(table, self._atlas, whole, cut, pivot, filter)
+            self._commands.append(DrawCommand(vec[float](), sprites=rows))
 
     def text(
         self,
@@ -179,14 +212,10 @@ class DrawList(Figures):
         mark: int = 0,
     ) -> None:
         """Stretch a rectangle of an image over a rectangle of the node. A `mark` makes the quad part of a union."""
-        x, y, across, down = texels
+        _, _, across, down = texels
         if not (across and down):
             return
-        if filter == "mipmap":
-            page, x, y = self._atlas.place_mipmaps(image, texels)
-        else:
-            page, image_x, image_y = self._atlas.place(image)
-            x, y = x + image_x, y + image_y
+        page, x, y = self._atlas.place_region(image, texels, filter == "mipmap")
         sampling = FILTERS[filter] + mark
         self._numbers += (left, top, width, 0.0, 0.0, height, x, y, x + across, y + down, page, sampling, *color)
 
@@ -293,3 +322,7 @@ class DrawList(Figures):
         assert space is not None
         self.view_condition = self.view_condition or ViewCondition(self._item)
         return space, self.view_condition
+
+
+def _cut(image: AssetPath | Image | Sheet, frames: int | tuple[int, int]) -> tuple[Image, tuple[Frame, ...]]:
+    return frames_of(image if isinstance(image, Sheet) else loaded(image_source(image)), checked_grid(frames))

@@ -52,6 +52,8 @@ class NodeOptions(TypedDict, total=False):
     scale: Pair | float
     opacity: float
     tint: Color
+    flash: float
+    flash_color: Color
     z: float
     y_sort: bool
     sort_offset: float

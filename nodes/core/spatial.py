@@ -6,12 +6,26 @@ from typing import TYPE_CHECKING, ClassVar
 from pyglm.glm import dvec2
 
 from nodes.core.affine import IDENTITY, Affine
-from nodes.core.channels import Values, scale_pair, tint_parts
+from nodes.core.channels import Values, flash_parts, scale_pair, tint_parts
 from nodes.core.colors import Color
 from nodes.core.properties import HotProperty, Property
 from nodes.core.render_link import RenderLink
 from reactor import Owner, Pair, Vector, number, pair, vector_of
-from render import NEUTRAL, OPACITY, RED, ROTATION, SCALE_X, SCALE_Y, RenderItem, X, Y, write_pair, write_position
+from render import (
+    FLASH,
+    FLASH_RED,
+    NEUTRAL,
+    OPACITY,
+    RED,
+    ROTATION,
+    SCALE_X,
+    SCALE_Y,
+    RenderItem,
+    X,
+    Y,
+    write_pair,
+    write_position,
+)
 
 if TYPE_CHECKING:
     import physics
@@ -45,7 +59,7 @@ class Rider:
 
 
 class Spatial(Owner):
-    """Position, rotation, scale, opacity and tint, each relative to the parent's.
+    """Position, rotation, scale, opacity, tint and flash, each relative to the parent's.
 
     A tweened value is worked out when it is read, so it is exact at any instant and costs nothing in between.
     """
@@ -113,10 +127,22 @@ class Spatial(Owner):
         self._write_(OPACITY, (number(value, "opacity"),))
 
     def _get_tint_(self) -> tuple[float, ...]:
-        return tuple(self._values_at_(None)[RED:])
+        return tuple(self._values_at_(None)[RED:FLASH])
 
     def _set_tint_(self, value: Color) -> None:
         self._write_(RED, tint_parts(value, "tint"))
+
+    def _get_flash_(self) -> float:
+        return Spatial._values_at_(self, None)[FLASH]
+
+    def _set_flash_(self, value: float) -> None:
+        self._write_(FLASH, (number(value, "flash"),))
+
+    def _get_flash_color_(self) -> tuple[float, ...]:
+        return tuple(Spatial._values_at_(self, None)[FLASH_RED:])
+
+    def _set_flash_color_(self, value: Color) -> None:
+        self._write_(FLASH_RED, flash_parts(value, "flash_color"))
 
     def _get_world_position_(self) -> Vector:
         return vector_of(*self._world_at_(None)[4:])
@@ -136,6 +162,16 @@ class Spatial(Owner):
     )
     tint = HotProperty(
         (1, 1, 1), get=_get_tint_, set=_set_tint_, doc="Red, green and blue, from 0 to 1, which multiply its colours."
+    )
+    flash = HotProperty(
+        0,
+        get=_get_flash_,
+        set=_set_flash_,
+        doc="From 0 to 1: how far it and all below it are mixed with `flash_color`.",
+    )
+    flash.replaceable = True
+    flash_color = HotProperty(
+        (1, 1, 1), get=_get_flash_color_, set=_set_flash_color_, doc="The red, green and blue of a `flash` of 1."
     )
     world_position = Property(
         get=_get_world_position_, set=_set_world_position_, saved=False, doc="Its position in the scene."

@@ -67,7 +67,7 @@ def channel_tweens(node: Node) -> Mapping[int, ChannelTween]:
 
 
 def channel_values(node: Node, time: float | None = None) -> Sequence[float]:
-    """Its position, rotation, scale, opacity and tint: now, or at a later game time if nothing intervenes."""
+    """Its position, rotation, scale, opacity, tint and flash: now, or at a later game time if nothing intervenes."""
     return node._values_at_(time)
 
 

@@ -153,7 +153,7 @@ class RenderSync(RenderLink):
         if canvas.clip_area is not None or item.own_style is not None:
             self._clip(node, item, canvas.clip_area)
         is_plain = len(commands) == 1 and commands[0].custom is item.custom is commands[0].foot is None
-        if is_plain and node not in self._extra_items:
+        if is_plain and commands[0].sprites is None and node not in self._extra_items:
             item.set_quads(commands[0].quads)
         else:
             self._distribute(node, item, commands)
@@ -171,8 +171,8 @@ class RenderSync(RenderLink):
             self._restyle(node, area)
 
     def _distribute(self, node: Node, item: RenderItem, commands: list[DrawCommand]) -> None:
-        """The first command goes in the node's own item, unless it has a foot, and the others in items below that."""
-        if commands[0].foot is not None:
+        """The first command goes in the node's own item, unless it is sorted by itself, and the others below that."""
+        if commands[0].foot is not None or commands[0].sprites is not None:
             commands = [_NOTHING, *commands]
         items = [item, *self._extra_items.pop(node, ())]
         for unused in {old.custom for old in items} - {command.custom for command in commands} - {None}:
@@ -182,7 +182,9 @@ class RenderSync(RenderLink):
         while len(items) < len(commands):
             items.append(self.tree.add(item, len(items)))
         for each, command in zip(items, commands, strict=True):
-            if command.custom is None:
+            if command.sprites is not None:
+                each.set_sprites(command.sprites)
+            elif command.custom is None:
                 each.set_quads(command.quads)
             else:
                 left, top, right, bottom = map(float, command.bounds)

@@ -12,6 +12,7 @@ from nodes.core.scene import Scene
 from nodes.core.state import parent_transform, scene_of
 from nodes.picking.sightings import recorded_sighting, shifts_in, sighting_at, snapped_view
 from nodes.picking.spaces import snap_shift, space_of
+from render import RED
 
 N = TypeVar("N", bound=Node)
 
@@ -44,7 +45,7 @@ class HitTester:
             point = self._for_children[parent] = self._clipped(parent)
         if point is None or (values := shown_values(node)) is None:
             return None
-        x, y, rotation, scale_x, scale_y, opacity, _, _, _ = values
+        x, y, rotation, scale_x, scale_y, opacity = values[:RED]
         if not (scale_x and scale_y) or (opacity <= 0 and self._is_hidden(node)):
             return None
         x, y = point[0] - x, point[1] - y

@@ -31,6 +31,9 @@ void main() {
     r_covered = r_sampling.x >= 0.0 && r_own.a > 0.004 ? max(r_covered, r_own.a) : r_own.a;
 #endif
     r_pixel = r_own * r_colour;
+#ifdef FLASH
+    r_pixel.rgb = r_pixel.rgb * (1.0 - r_flash.a) + r_flash.rgb * r_own.a;
+#endif
 #ifdef SECOND_PASS
     r_pixel *= r_second_pass();
 #endif

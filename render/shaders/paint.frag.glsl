@@ -11,6 +11,9 @@ in vec2 r_at;
 COLOUR in vec4 r_colour;
 flat in vec4 r_bounds;
 flat in vec2 r_sampling;
+#ifdef FLASH
+COLOUR in vec4 r_flash;
+#endif
 #ifdef MIPMAPS
 flat in vec4 r_finer, r_coarser;
 flat in float r_between;

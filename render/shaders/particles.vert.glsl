@@ -1,7 +1,6 @@
 // Six vertices for each particle, which work out its present from its record. particles_pool.py has the layout.
 // They read a texture, since a software renderer pays dearly for each instance.
 uniform sampler2D r_table;
-uniform vec4 r_tint;
 uniform float r_now;
 uniform vec3 r_forces;  // the acceleration at rest, and the drag
 uniform vec4 r_offset;    // what changes of the forces have added to every position and velocity
@@ -67,5 +66,5 @@ void main() {
 #endif
     vec2 down = vec2(-across.y, across.x), part = vec2(0x1A >> corner & 1, 0x34 >> corner & 1);
     at += across * box.x + down * box.y;
-    emit_image(at, across * box.z, down * box.w, part, colour * r_tint, cell(frame, 1), r_page_and_filter);
+    emit_image(at, across * box.z, down * box.w, part, tinted(colour), cell(frame, 1), r_page_and_filter);
 }

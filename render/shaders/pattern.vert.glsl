@@ -1,7 +1,6 @@
 // Copies of an image side by side, each on a unit square. main.frag.glsl wraps the texels.
 layout(location = 0) in vec2 part;
 
-uniform vec4 r_tint;
 uniform vec4 r_texels;
 uniform vec2 r_page_and_filter;
 uniform vec2 r_copies;
@@ -14,6 +13,6 @@ void main() {
     if (distance(sides, round(sides)) < 1e-3) point += to_pixel_corner(vec2(0), across, down, vec2(0));
     shown += tie_break(across, down);
 #endif
-    emit(point, r_tint);
+    emit(point, tinted(vec4(1)));
     show_texels(shown, r_texels, r_page_and_filter, across, down);
 }

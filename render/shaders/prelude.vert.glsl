@@ -10,6 +10,11 @@ flat out vec2 r_sampling; // the page or the kind of figure, and the filter
 flat out vec4 r_finer, r_coarser;  // the corner and the size of two levels
 flat out float r_between;
 #endif
+#ifdef FLASH
+COLOUR out vec4 r_flash;  // the light that it adds, premultiplied, and the share of the colour that it takes away
+uniform vec4 r_tint_flash;
+#endif
+uniform vec4 r_tint;
 #ifdef MATERIAL
 uniform mat3 r_to_world;
 out vec2 WORLD;
@@ -17,6 +22,14 @@ out vec2 WORLD;
 
 vec2 in_pixels(vec2 vector) {
     return (r_to_clip * vec3(vector, 0.0)).xy * r_pixels / 2.0;
+}
+
+// A colour with the tint and the flash of an item that makes its own draw calls.
+vec4 tinted(vec4 premultiplied) {
+#ifdef FLASH
+    r_flash = vec4(r_tint_flash.rgb * premultiplied.a, r_tint_flash.a);
+#endif
+    return premultiplied * r_tint;
 }
 
 void emit(vec2 point, vec4 premultiplied) {

@@ -1,9 +1,10 @@
-// One instance for each quad of a batch. tree/layout.py has the layout.
+// One instance for each quad of a batch. tree/instances.py has the layout.
 layout(location = 0) in vec2 corner;
 layout(location = 1) in vec4 sides;
 layout(location = 2) in vec4 fill;
 layout(location = 3) in vec2 marked_sampling;
 layout(location = 4) in vec4 tint;
+layout(location = 7) in vec2 flash;
 #ifdef UNIONS
 layout(location = 5) in vec4 union_place;  // these two are a page's `places` in tree/union_pages.py
 layout(location = 6) in vec4 union_alphas;
@@ -41,6 +42,9 @@ void emit_quad() {
 
 void main() {
     emit_quad();
+#ifdef FLASH
+    r_flash = vec4(vec3(ivec3(flash.x) >> ivec3(16, 8, 0) & 0xFF) / 255.0, flash.y);
+#endif
 #ifdef UNIONS
     r_union_place = union_place, r_union_alphas = union_alphas;
 #endif

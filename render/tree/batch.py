@@ -1,21 +1,23 @@
 """Packing what one camera sees of a space into instances for the GPU."""
 
 import math
-from typing import Final, final
+from typing import Final, cast, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from render.tree.instances import ATTRIB_FLOATS, Instances
 from render.tree.items import Box, ChangeLog, RenderItem, Space, Style
-from render.tree.layout import ADD_BLEND, NORMAL_BLEND, QUAD_FLOATS
+from render.tree.layout import ADD_BLEND, NEEDS_FLASH, NORMAL_BLEND, QUAD_FLOATS
 from render.tree.render_tree import RenderTree
+from render.tree.sorted_sprites import INDEX_BITS, SortedSprites
 from render.tree.transforms import NONE, TransformArrays
 
 PADDING: Final = 1.25
 """A batch holds what lies in this many times the camera's box, so that the camera can move a little with no work."""
-ATTRIB_FLOATS: Final = QUAD_FLOATS - 2
 UNSEEN: Final = -1
 ELSEWHERE: Final = -2
+SPRITES: Final = -3
 
 # How much of a batch has changed.
 NOTHING: Final = 0
@@ -52,28 +54,22 @@ class DrawRun:
 
 @final
 class Batch:
-    """The quads that one camera sees. Their corners are kept apart from their other numbers, which change less."""
+    """The quads that one camera sees."""
 
     def __init__(self) -> None:
-        self.count: i64 = 0
-        self.corners: vec[float] = vec[float]()
-        """x and y for `count` quads, and room for more."""
-        self.attribs: vec[float] = vec[float]()
-        """The other `ATTRIB_FLOATS` numbers of each quad."""
+        self.instances = Instances()
         self.runs: list[DrawRun] = []
-        # By quad: its corner relative to its item's origin, the sum of those two, and the index of the pose to add.
-        self._offsets: vec[float] = vec[float]()
-        self._sums: vec[float] = vec[float]()
-        self._poses: vec[i64] = vec[i64]()
         self._first_carried: i64 = 0
         self._end_of_carried: i64 = 0
         self._unseen_carried: vec[i64] = vec[i64]()  # the number and the pose of each unseen item that is carried
-        # By an item's number: its first quad and their count, or `UNSEEN` and its place in the order, or `ELSEWHERE`.
+        self._carries_sprites = False
+        # By an item's number: its first quad and their count, `UNSEEN` and its place in the order, `ELSEWHERE`, or
+        # `SPRITES`, which are culled one by one, so that any change to their item fills the batch again.
         self._spans: vec[i64] = vec[i64]()
         self._frames: vec[float] = vec[float]()  # its run's origin, or the box in which its pose would have it seen
         self._revision: i64 = -1
         self._update: i64 = -1
-        self._x = self._y = self._half_width = self._half_height = 0.0
+        self._x = self._y = self._half_width = self._half_height = self._grid = 0.0
         self._parallax = False
 
     def pack(
@@ -86,6 +82,7 @@ class Batch:
             self._revision == changes.revision
             and before == changes.update - 1
             and parallax == self._parallax
+            and not self._carries_sprites
             and abs(x - self._x) + half_width <= self._half_width <= 4.0 * half_width
             and abs(y - self._y) + half_height <= self._half_height
         ):
@@ -100,7 +97,7 @@ class Batch:
 
     def shows_normals(self, run: DrawRun, x: float, y: float, half_width: float, half_height: float) -> bool:
         """Whether a run's quad that reaches into an upright box has a normal map."""
-        corners, attribs = self.corners, self.attribs
+        corners, attribs = self.instances.corners, self.instances.attribs
         for quad in range(run.first, run.first + run.count):
             at = ATTRIB_FLOATS * quad
             if attribs[at + 8] % 1.0 >= 0.25:  # the atlas's `HAS_NORMALS`
@@ -123,31 +120,46 @@ class Batch:
                 if spans and spans[-1][0] == end:
                     end = spans.pop()[1]
                 spans.append((first, end))
+            elif item.listed and self._spans[2 * item.number] == SPRITES:
+                spans += self._spans_of_sprites(item)
             if item.children is not None:
                 items.extend(item.children)
         return spans
 
+    def _spans_of_sprites(self, item: RenderItem) -> list[tuple[int, int]]:
+        spans: list[tuple[int, int]] = []
+        owners, count = self.instances.owners, self.instances.count
+        first: i64 = 0
+        for quad in range(count + 1):
+            if quad == count or owners[quad] != item.number:
+                if quad > first:
+                    spans.append((int(first), int(quad)))
+                first = quad + 1
+        return spans
+
     def _sees(self, item: RenderItem) -> bool:
         """For an unseen item, also note the box in which its pose would bring it into view."""
-        box = self._poses_that_show(item)
+        x, y, across, down = self._box_for(item.style)
+        box = item.poses_that_overlap(x, y, across, down)
         if item.is_carried_into(box):
             return True
         frames, at = self._frames, 4 * item.number
         frames[at], frames[at + 1], frames[at + 2], frames[at + 3] = box
         return False
 
-    def _poses_that_show(self, item: RenderItem) -> Box:
-        style = item.style
+    def _box_for(self, style: Style) -> Box:
+        """What the batch holds of the items that have a style."""
         if not (self._parallax and style.shifts()):
-            return item.poses_that_overlap(self._x, self._y, self._half_width, self._half_height)
+            return self._x, self._y, self._half_width, self._half_height
         x, y = style.seen_from(self._x, self._y)
         across, down = max(1.0, abs(style.parallax_x)), max(1.0, abs(style.parallax_y))
-        return item.poses_that_overlap(x, y, self._half_width * across, self._half_height * down)
+        return x, y, self._half_width * across, self._half_height * down
 
     def _patch(self, changes: ChangeLog, space: Space) -> i64:
         """Rewrite the quads of the changed items, or return -1 if one has come into view."""
         changed: i64 = NOTHING
-        spans, corners, offsets, sums = self._spans, self.corners, self._offsets, self._sums
+        spans, instances = self._spans, self.instances
+        corners, offsets, sums = instances.corners, instances.offsets, instances.sums
         updated, origins, carries = changes.transforms.updated, changes.transforms.origins, self._end_of_carried > 0
         for index in range(changes.transforms.updated_count):
             number = updated[index]
@@ -160,11 +172,14 @@ class Batch:
                     if carries:
                         sums[2 * quad], sums[2 * quad + 1] = x, y
                 changed = CORNERS
-            elif first == UNSEEN and self._sees(space.order[spans[2 * number + 1]]):
+            elif first == SPRITES or (first == UNSEEN and self._sees(space.order[spans[2 * number + 1]])):
                 return -1
         for item in changes.changed:
-            if spans[2 * item.number] >= 0:
-                self._write(item)
+            first = spans[2 * item.number]
+            if first >= 0:
+                instances.write(item, first, self._frames[4 * item.number], self._frames[4 * item.number + 1])
+                if item.total_flash:
+                    self._run_at(first).needs |= NEEDS_FLASH
                 changed = EVERYTHING
         return changed
 
@@ -183,7 +198,8 @@ class Batch:
     def _carry(self, transforms: TransformArrays) -> i64:
         """Add the poses to the corners that they carry."""
         changed: i64 = NOTHING
-        corners, sums, carriers, poses = self.corners, self._sums, self._poses, transforms.poses
+        instances, poses = self.instances, transforms.poses
+        corners, sums, carriers = instances.corners, instances.sums, instances.poses
         for quad in range(self._first_carried, self._end_of_carried):
             pose = carriers[quad]
             if pose != NONE:
@@ -196,83 +212,80 @@ class Batch:
         if len(self._spans) < 2 * len(transforms.anchors):
             self._spans = vec[i64]([0] * (4 * len(transforms.anchors)))
             self._frames = vec[float]([0.0] * (8 * len(transforms.anchors)))
-        spans = self._spans
+        spans, instances = self._spans, self.instances
         for number in range(len(transforms.anchors)):
             spans[2 * number] = ELSEWHERE
-        self.runs, self.count, self._unseen_carried = [], 0, vec[i64](capacity=len(self._unseen_carried))
-        self._first_carried = self._end_of_carried = 0
-        run: DrawRun | None = None
-        grid = math.ldexp(0.25, math.frexp(self._half_width)[1])  # a power of two keeps whole coordinates exact
+        self.runs, self._unseen_carried = [], vec[i64](capacity=len(self._unseen_carried))
+        instances.count = self._first_carried = self._end_of_carried = 0
+        self._carries_sprites = False
+        self._grid = math.ldexp(0.25, math.frexp(self._half_width)[1])  # a power of two keeps whole coordinates exact
         for index, item in enumerate(space.order):
             number = item.number
-            if not self._sees(item):
+            if item.is_merged:
+                self._add_stretch(cast(SortedSprites, space.sorted_sprites[item]))
+            elif not self._sees(item):
                 spans[2 * number], spans[2 * number + 1] = UNSEEN, index
                 if item.pose != NONE:
                     self._unseen_carried = append(append(self._unseen_carried, number), item.pose)
-                continue
-            style, quads = item.style, len(item.quads) // QUAD_FLOATS
-            if run is None or item.custom is not None or (style is not run.style and not run.admits(style)):
-                x, y = style.seen_from(self._x, self._y) if self._parallax else (self._x, self._y)
-                run = DrawRun(item, self.count, x, y, grid)
-                self.runs.append(run)
-            spans[2 * number], spans[2 * number + 1] = self.count, quads
-            self._frames[4 * number], self._frames[4 * number + 1] = run.origin_x, run.origin_y
-            self._extend(quads, item.pose)
-            self._write(item)
-            run.count += quads
-            run.needs |= item.needs
-            if item.custom is not None:
-                run = None
+            elif item.sprites is not None:
+                self._add_sprites(item, vec[i64](), 0, item.sprites.count)
+            else:
+                self._add_quads(item)
 
-    def _extend(self, quads: i64, pose: i64) -> None:
-        first, self.count = self.count, self.count + quads
-        if self.count > len(self._poses):
-            room = 2 * self.count
-            self.corners, self.attribs = _grown(self.corners, 2 * room), _grown(self.attribs, ATTRIB_FLOATS * room)
-            self._offsets, self._sums = _grown(self._offsets, 2 * room), _grown(self._sums, 2 * room)
-            while len(self._poses) < room:
-                self._poses = append(self._poses, NONE)
-        for quad in range(first, self.count):
-            self._poses[quad] = pose
-        if pose != NONE:
+    def _run_for(self, item: RenderItem) -> DrawRun:
+        """The last run if the item can join it, or else a new one."""
+        style = item.style
+        if self.runs and item.custom is None:
+            run = self.runs[-1]
+            if run.item.custom is None and (style is run.style or run.admits(style)):
+                return run
+        x, y = style.seen_from(self._x, self._y) if self._parallax else (self._x, self._y)
+        self.runs.append(DrawRun(item, self.instances.count, x, y, self._grid))
+        return self.runs[-1]
+
+    def _add_quads(self, item: RenderItem) -> None:
+        run, instances, number = self._run_for(item), self.instances, item.number
+        first, quads = instances.count, len(item.quads) // QUAD_FLOATS
+        self._spans[2 * number], self._spans[2 * number + 1] = first, quads
+        self._frames[4 * number], self._frames[4 * number + 1] = run.origin_x, run.origin_y
+        instances.extend(quads, item.pose)
+        instances.write(item, first, run.origin_x, run.origin_y)
+        if item.pose != NONE:
             self._first_carried = self._first_carried if self._end_of_carried > 0 else first
-            self._end_of_carried = self.count
+            self._end_of_carried = instances.count
+        run.count += quads
+        run.needs |= item.needs | (NEEDS_FLASH if item.total_flash else 0)
 
-    def _write(self, item: RenderItem) -> None:
-        """Write an item's quads in the world's coordinates, less any pose that carries them."""
-        quads, a, b, c, d, number = item.quads, item.a, item.b, item.c, item.d, item.number
-        attribs, corners, offsets, sums = self.attribs, self.corners, self._offsets, self._sums
-        origins, quad = item.changes.transforms.origins, self._spans[2 * number]
-        left, top = origins[4 * number + 2], origins[4 * number + 3]
-        origin_x, origin_y = self._frames[4 * number], self._frames[4 * number + 1]
-        start: i64 = 0
-        while start < len(quads):
-            at, u, v = ATTRIB_FLOATS * quad, quads[start], quads[start + 1]
-            x, y = a * u + c * v - origin_x, b * u + d * v - origin_y
-            offsets[2 * quad], offsets[2 * quad + 1] = x, y
-            corners[2 * quad] = sums[2 * quad] = left + x
-            corners[2 * quad + 1] = sums[2 * quad + 1] = top + y
-            u, v = quads[start + 2], quads[start + 3]
-            attribs[at], attribs[at + 1] = a * u + c * v, b * u + d * v
-            u, v = quads[start + 4], quads[start + 5]
-            attribs[at + 2], attribs[at + 3] = a * u + c * v, b * u + d * v
-            attribs[at + 4], attribs[at + 5], attribs[at + 6] = quads[start + 6], quads[start + 7], quads[start + 8]
-            attribs[at + 7], attribs[at + 8], attribs[at + 9] = quads[start + 9], quads[start + 10], quads[start + 11]
-            alpha = quads[start + 15] * item.alpha
-            attribs[at + 10] = quads[start + 12] * item.tint_red * alpha
-            attribs[at + 11] = quads[start + 13] * item.tint_green * alpha
-            attribs[at + 12] = quads[start + 14] * item.tint_blue * alpha
-            attribs[at + 13] = 0.0 if item.style.blend == ADD_BLEND else alpha
-            start += QUAD_FLOATS
-            quad += 1
+    def _add_stretch(self, sprites: SortedSprites) -> None:
+        """Add the next stretch. The span of the first item counts those that have been added."""
+        entries, at = sprites.entries, 2 * sprites.items[0].number
+        stretch = self._spans[at + 1] if self._spans[at] == SPRITES else 0
+        first, end = sprites.cuts[stretch], sprites.cuts[stretch + 1]
+        for entry in range(first + 1, end + 1):
+            owner = entries[first] >> INDEX_BITS
+            if entry == end or entries[entry] >> INDEX_BITS != owner:
+                self._add_sprites(sprites.items[owner], entries, first, entry)
+                first = entry
+        self._spans[at], self._spans[at + 1] = SPRITES, stretch + 1
+
+    def _add_sprites(self, item: RenderItem, order: vec[i64], first: i64, end: i64) -> None:
+        run, instances = self._run_for(item), self.instances
+        if instances.add_sprites(item, order, first, end, self._box_for(item.style), (run.origin_x, run.origin_y)):
+            run.needs |= NEEDS_FLASH
+        run.count, run.needs = instances.count - run.first, run.needs | item.needs
+        if run.count == 0:
+            self.runs.pop()
+        self._spans[2 * item.number] = SPRITES
+        self._carries_sprites = self._carries_sprites or item.pose != NONE
+
+    def _run_at(self, quad: i64) -> DrawRun:
+        low: i64 = 0
+        high: i64 = len(self.runs)
+        while high - low > 1:
+            middle = (low + high) >> 1
+            low, high = (middle, high) if self.runs[middle].first <= quad else (low, middle)
+        return self.runs[low]
 
 
 def _blend_state(style: Style) -> i64:
     return NORMAL_BLEND if style.blend == ADD_BLEND else style.blend
-
-
-def _grown(old: vec[float], size: i64) -> vec[float]:
-    new = vec[float]([0.0] * size)
-    for at in range(len(old)):
-        new[at] = old[at]
-    return new

@@ -4,7 +4,8 @@ from typing import final
 
 from librt.vecs import append, vec
 
-from render.tree.batch import ATTRIB_FLOATS, Batch
+from render.tree.batch import Batch
+from render.tree.instances import ATTRIB_FLOATS
 from render.tree.light_grid import LightMapGrid, Point, length, with_four
 
 
@@ -38,7 +39,7 @@ class OccluderEdge:
 def edges_in(batch: Batch, grid: LightMapGrid) -> list[OccluderEdge]:
     """The edges of a batch of quads that `edge_quads` made."""
     edges: list[OccluderEdge] = []
-    corners, attribs = batch.corners, batch.attribs
+    corners, attribs = batch.instances.corners, batch.instances.attribs
     for run in batch.runs:
         for quad in range(run.first, run.first + run.count):
             at = ATTRIB_FLOATS * quad

@@ -8,6 +8,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from render.tree import layout
+from render.tree.sprites import SpriteRows
 from render.tree.transforms import NONE, TransformArrays
 
 Box = tuple[float, float, float, float]
@@ -21,6 +22,8 @@ class Space:
     def __init__(self) -> None:
         self.order: list[RenderItem] = []
         """The items that draw, from back to front."""
+        self.sorted_sprites: dict[RenderItem, object] = {}
+        """The `SortedSprites` that each of these items of the order stands for."""
         self.density = 1.0
         """Pixels of the framebuffer to a unit of the world."""
         self.zoom = 1.0
@@ -126,15 +129,25 @@ class RenderItem:
         self.pose: i64 = NONE
         """The index in `TransformArrays.poses` of the pose that carries the item: its own, or an ancestor's."""
         self.quads: vec[float] = vec[float]()
+        self.sprites: SpriteRows | None = None
+        """What it draws in place of quads. The sprites have the `sort_offset` and the flash's colour of its parent."""
+        self.has_sprites = self.is_merged = False
+        """Whether a child has sprites, and whether the item's own are among some `SortedSprites`."""
         self.rotation = self.angle = 0.0
         self.scale_x = self.scale_y = self.opacity = self.red = self.green = self.blue = 1.0
         self.alpha = self.tint_red = self.tint_green = self.tint_blue = 1.0
+        self.flash = 0.0
+        self.flash_red = self.flash_green = self.flash_blue = 1.0
+        # With all the flashes above it, a tinted colour becomes colour * (1 - total_flash) + added.
+        self.total_flash = self.added_red = self.added_green = self.added_blue = 0.0
         # The box round what it draws, in its own coordinates.
         self.middle_x = self.middle_y = self.half_width = self.half_height = 0.0
         self.own_style: Style | None = None
         self.custom: object = None
         self.needs: i64 = 0
         self.rank = rank
+        self.place: i64 = 0
+        """Its place in the tree's order among all that it is y-sorted with."""
         self.z = self.total_z = self.sort_offset = self.sort_y = 0.0
 
     @property
@@ -185,6 +198,14 @@ class RenderItem:
             self.green = value
         elif channel == layout.BLUE:
             self.blue = value
+        elif channel == layout.FLASH:
+            self.flash = _clamped(value)
+        elif channel == layout.FLASH_RED:
+            self.flash_red = _clamped(value)
+        elif channel == layout.FLASH_GREEN:
+            self.flash_green = _clamped(value)
+        elif channel == layout.FLASH_BLUE:
+            self.flash_blue = _clamped(value)
         self.mark_changed()
 
     def mark_moved(self) -> None:
@@ -228,7 +249,7 @@ class RenderItem:
         return style if own is None or own.inner is None else plain_style(own.inner)
 
     def draws(self) -> bool:
-        return len(self.quads) > 0 or self.custom is not None
+        return len(self.quads) > 0 or self.custom is not None or self.sprites is not None
 
     def set_quads(self, floats: object) -> None:
         """Draw these quads, and nothing else."""
@@ -254,14 +275,34 @@ class RenderItem:
             elif sampling % layout.MARK_STEP == layout.MIPMAP:
                 needs |= layout.NEEDS_MIPMAPS
             at += layout.QUAD_FLOATS
-        self._show(quads, None, needs, (left, top, right, bottom))
+        self._show(quads, None, None, needs, (left, top, right, bottom))
 
     def set_custom(self, custom: object, bounds: tuple[float, float, float, float]) -> None:
         """Have the renderer call on `custom` in its turn, whenever `bounds` (left, top, right, bottom) is in view."""
-        self._show(vec[float](), custom, 0, bounds)
+        self._show(vec[float](), custom, None, 0, bounds)
 
-    def _show(self, quads: vec[float], custom: object, needs: i64, bounds: tuple[float, float, float, float]) -> None:
+    def set_sprites(self, sprites: SpriteRows) -> None:
+        """Draw these sprites, and nothing else. Each is sorted by itself if the parent or its parent sorts by y."""
+        needs = layout.NEEDS_NEAREST if sprites.filter == layout.NEAREST else 0
+        needs |= layout.NEEDS_MIPMAPS if sprites.filter == layout.MIPMAP else 0
+        self._show(vec[float](), None, sprites, needs, sprites.bounds())
+        if self.parent is not None:
+            self.parent.has_sprites = True
+
+    def _show(
+        self,
+        quads: vec[float],
+        custom: object,
+        sprites: SpriteRows | None,
+        needs: i64,
+        bounds: tuple[float, float, float, float],
+    ) -> None:
         drew = self.draws()
+        if sprites is not self.sprites:
+            if self.is_merged or sprites is None or self.sprites is None:
+                self.changes.unordered = True
+            self.sprites = sprites
+            self.changes.revision += 1
         if len(quads) != len(self.quads) or needs != self.needs or custom is not self.custom:
             self.changes.revision += 1
         self.quads, self.custom, self.needs = quads, custom, needs
@@ -319,6 +360,29 @@ class RenderItem:
             self.tint_red *= parent.tint_red
             self.tint_green *= parent.tint_green
             self.tint_blue *= parent.tint_blue
+        if self.flash or self.total_flash or parent.total_flash:
+            self._compose_flash(parent)
+
+    def added_at_full_flash(self) -> tuple[float, float, float]:
+        """Its flash's colour, as the tints and the flashes above it change that."""
+        above = self.parent
+        if above is None or above.isolates:
+            return self.flash_red, self.flash_green, self.flash_blue
+        kept = 1.0 - above.total_flash
+        return (
+            self.flash_red * above.tint_red * kept + above.added_red,
+            self.flash_green * above.tint_green * kept + above.added_green,
+            self.flash_blue * above.tint_blue * kept + above.added_blue,
+        )
+
+    def _compose_flash(self, parent: "RenderItem") -> None:
+        red, green, blue = self.added_at_full_flash()
+        flash = self.flash
+        inherited = 0.0 if parent.isolates else 1.0 - flash
+        self.total_flash = flash + inherited * parent.total_flash
+        self.added_red = flash * red + inherited * parent.added_red
+        self.added_green = flash * green + inherited * parent.added_green
+        self.added_blue = flash * blue + inherited * parent.added_blue
 
     def publish_axes(self) -> None:
         axes, at = self.changes.transforms.axes, 4 * self.number

@@ -12,7 +12,11 @@ OPACITY: Final = 5
 RED: Final = 6
 GREEN: Final = 7
 BLUE: Final = 8
-NEUTRAL: Final = (0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0)
+FLASH: Final = 9
+FLASH_RED: Final = 10
+FLASH_GREEN: Final = 11
+FLASH_BLUE: Final = 12
+NEUTRAL: Final = (0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 1.0, 1.0, 1.0)
 
 QUAD_FLOATS: Final = 16
 """A quad is a parallelogram and what fills it:
@@ -38,6 +42,7 @@ NEEDS_FIGURES: Final = 1
 NEEDS_NEAREST: Final = 2
 NEEDS_MIPMAPS: Final = 4
 NEEDS_UNIONS: Final = 8
+NEEDS_FLASH: Final = 16
 
 INHERIT: Final = -1
 NORMAL_BLEND: Final = 0

@@ -6,7 +6,8 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from render.tree.batch import ATTRIB_FLOATS, Batch
+from render.tree.batch import Batch
+from render.tree.instances import ATTRIB_FLOATS
 from render.tree.light_grid import LightMapGrid, Point, length, with_four
 
 RGB = tuple[float, float, float]
@@ -68,7 +69,7 @@ class ScreenLight:
 def lights_in(batch: Batch, grid: LightMapGrid) -> list[ScreenLight]:
     """The lights that reach the picture, from a batch of quads that `light_quad` made."""
     lights: list[ScreenLight] = []
-    corners, attribs = batch.corners, batch.attribs
+    corners, attribs = batch.instances.corners, batch.instances.attribs
     for run in batch.runs:
         for quad in range(run.first, run.first + run.count):
             at = ATTRIB_FLOATS * quad

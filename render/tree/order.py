@@ -4,6 +4,7 @@ from operator import attrgetter
 from typing import Final, final
 
 from render.tree.items import RenderItem, Space, Style
+from render.tree.sorted_sprites import SortedSprites
 
 _BY_Y: Final = attrgetter("sort_y")
 _BY_Z: Final = attrgetter("total_z")
@@ -17,13 +18,18 @@ class DrawOrder:
     def __init__(self) -> None:
         self._spaces: list[Space] = []
         self._sorted: list[list[RenderItem]] = []
+        self._sprites: list[SortedSprites] = []
+        self._among_sprites: list[RenderItem] = []
 
     def make(self, root: RenderItem) -> None:
         for space in self._spaces:
             for item in space.order:
                 item.listed = False
-            space.order = []
-        self._spaces, self._sorted = [], []
+            space.order, space.sorted_sprites = [], {}
+        for sprites in self._sprites:
+            for item in sprites.items:
+                item.listed = item.is_merged = False
+        self._spaces, self._sorted, self._sprites, self._among_sprites = [], [], [], []
         self._list_children(root)
         for space in self._spaces:
             _sort(space.order)
@@ -39,7 +45,9 @@ class DrawOrder:
                 if y < last_y or (y == last_y) != (item.sort_y == last.sort_y):
                     return False
                 last, last_y = item, y
-        return True
+        return all(each.holds() for each in self._sprites) and all(
+            item.top + item.sort_offset * item.d == item.sort_y for item in self._among_sprites
+        )
 
     def _list(self, item: RenderItem) -> None:
         if item.draws():
@@ -57,20 +65,33 @@ class DrawOrder:
         if not item.y_sort:
             style = item.style_for_children(item.style)
             for child in children:
-                if not child.hidden:
+                if not (child.hidden or child.is_merged):
                     _inherit(child, item, style)
                     self._list(child)
                     self._list_children(child)
             return
         members: list[RenderItem] = []
-        _gather(item, members)
+        merged: list[SortedSprites] = []
+        _gather(item, members, merged, True)
         if len(members) > 1:
             members.sort(key=_BY_Y)
             self._sorted.append(members)
+        for sprites in merged:
+            sprites.sort()
+        if merged:
+            self._sprites += merged
+            self._among_sprites += members
         for member in members:
+            self._list_sprites(merged, member)
             self._list(member)
             if not (member.y_sort or member.flattened):
                 self._list_children(member)
+        self._list_sprites(merged, None)
+
+    def _list_sprites(self, merged: list[SortedSprites], in_front: RenderItem | None) -> None:
+        for sprites in merged:
+            if sprites.cut_before(in_front):
+                self._list(sprites.items[0])
 
 
 def _inherit(item: RenderItem, parent: RenderItem, style: Style) -> None:
@@ -79,19 +100,37 @@ def _inherit(item: RenderItem, parent: RenderItem, style: Style) -> None:
     item.total_z = parent.total_z + item.z
 
 
-def _gather(item: RenderItem, members: list[RenderItem]) -> None:
-    """Collect what a y-sorted item sorts: its children, and the children of any of those that is y-sorted too."""
+def _gather(item: RenderItem, members: list[RenderItem], merged: list[SortedSprites], sorts: bool) -> None:
+    """Collect what a y-sorted item sorts: its children, and the children of any of those that is y-sorted too.
+
+    Of a child that `sorts` nothing, only the sprites are collected.
+    """
     children = item.children
     if children is None:
         return
     style = item.style_for_children(item.style)
     for child in children:
-        if not child.hidden:
+        if child.sprites is not None:
             _inherit(child, item, style)
-            child.sort_y = child.top + child.sort_offset * child.d
+            child.place = 2 * len(members)
+            _merge(child, merged)
+        elif sorts and not child.hidden:
+            _inherit(child, item, style)
+            child.sort_y, child.place = child.top + child.sort_offset * child.d, 2 * len(members) + 1
             members.append(child)
-            if child.y_sort or child.flattened:
-                _gather(child, members)
+            if child.y_sort or child.flattened or child.has_sprites:
+                _gather(child, members, merged, child.y_sort or child.flattened)
+
+
+def _merge(item: RenderItem, merged: list[SortedSprites]) -> None:
+    item.listed = item.is_merged = True
+    for sprites in merged:
+        if sprites.admits(item):
+            sprites.items.append(item)
+            return
+    merged.append(SortedSprites(item))
+    assert item.style.space is not None
+    item.style.space.sorted_sprites[item] = merged[-1]
 
 
 def _sort(items: list[RenderItem]) -> None:

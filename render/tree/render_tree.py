@@ -60,7 +60,7 @@ class RenderTree:
         self.follow_pose(item, NONE, False)
         self.changes.transforms.free(item.number)
         item.parent, item.children, item.own_style, item.custom = None, None, None, None  # so that no cycle keeps it
-        item.style, item.removed, item.pose = self.root.style, True, NONE
+        item.style, item.removed, item.pose, item.sprites = self.root.style, True, NONE, None
         self.changes.unordered = True
 
     def follow_pose(self, item: RenderItem, slot: i64, follows_angle: bool) -> None:

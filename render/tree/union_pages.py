@@ -6,7 +6,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from render.figures import BOX, FRINGE
-from render.tree.batch import ATTRIB_FLOATS, Batch, DrawRun
+from render.tree.batch import Batch, DrawRun
+from render.tree.instances import ATTRIB_FLOATS
 from render.tree.layout import MARK_STEP, NORMAL_BLEND
 from render.tree.light_grid import with_four
 
@@ -110,7 +111,7 @@ def pages_of(
 
     `corners` has the run's corners as they are drawn, and `side` is `unions.PAGE_SIDE`.
     """
-    attribs, quad, end = batch.attribs, run.first, run.first + run.count
+    attribs, quad, end = batch.instances.attribs, run.first, run.first + run.count
     is_plain = run.style.blend == NORMAL_BLEND and run.style.material is None  # a material may be translucent
     unions: list[_Union] = []
     while quad < end:

@@ -78,13 +78,13 @@ def test_a_batch_holds_what_is_near_the_camera_and_is_packed_only_when_that_chan
         tree.finish()
         return bool(batch.pack(tree, tree.world, x, 0.0, 100.0, 100.0, True))
 
-    assert (pack(500.0), batch.count) == (True, 25)
+    assert (pack(500.0), batch.instances.count) == (True, 25)
     assert not pack(500.0) and not pack(520.0)
     rows[900].move(8000, 0)
     assert not pack(520.0)
     rows[900].move(500, 0)
-    assert (pack(520.0), batch.count) == (True, 26)
-    assert (pack(-500.0), batch.count) == (True, 0)
+    assert (pack(520.0), batch.instances.count) == (True, 26)
+    assert (pack(-500.0), batch.instances.count) == (True, 0)
 
 
 def test_an_image_is_bytes_in_four_channels():

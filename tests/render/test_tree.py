@@ -37,7 +37,11 @@ class Twin:
 
 
 def corners_of(batch):
-    corners = as_array(batch.corners)[: 2 * batch.count].view(complex) if batch.count else np.zeros(0, complex)
+    corners = (
+        as_array(batch.instances.corners)[: 2 * batch.instances.count].view(complex)
+        if batch.instances.count
+        else np.zeros(0, complex)
+    )
     return np.concatenate(
         [[], *(corners[run.first : run.first + run.count] + complex(run.origin_x, run.origin_y) for run in batch.runs)]
     )

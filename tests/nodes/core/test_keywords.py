@@ -39,7 +39,8 @@ FIRST = {
     "image": "sheet.png", "text": "Ab cd", "path": "half_second.wav", "size": (30, 20), "border": 2, "axis": (1, 0),
     "shape": Box(12, 8), "weave": Weave(2, 2, 9), "vertices": [(0, 0), (20, 0), (0, 20)], "columns": 1, "items": "ab",
     "action": "fire", "children": ("a", "bc"),
-    "Sprite.frames": 4, "Mesh.image": "sheet.png", "Sound.loop": True, "Slider.value": 0.7,
+    "SpriteBatch.positions": [(0, 0)], "SpriteBatch.frames": 4, "Sprite.frames": 4,
+    "Mesh.image": "sheet.png", "Sound.loop": True, "Slider.value": 0.7,
     "ProgressBar.value": 0.7, "Label.shadow": (1, 1), "Label.outline": 1, "Particles.angle": 1,
     "Occluder.shape": Box(9, 9),
 }
@@ -57,9 +58,10 @@ SECOND = {
     "bus": "music", "frame": 2, "pivot": (0, 0), "normal_map": "sheet.png", "columns": 2, "items": "xyz", "selected": 1,
     "placeholder": "P", "text_size": 11, "spacing": 2, "peer": None, "ignore": None, "value": 0.3, "resolution": 0.25,
     "Label.size": 11, "Particles.size": 3, "Particles.shape": "ring", "Toggle.value": True, "Mesh.colors": BLUE,
+    "SpriteBatch.frames": 2, "SpriteBatch.colors": BLUE,
     "PrismaticJoint.limits": (-1, 1), "RevoluteJoint.limits": (-1, 1), "WheelJoint.limits": (-1, 1),
     "groups": ["foes"], "Label.shown": 2, "loop_start": 0.1, "Slider.high": 2, "ProgressBar.high": 2,
-    "air_jumps": 1,
+    "air_jumps": 1, "flash_color": RED, "positions": [(5, 5)], "frame_numbers": 1, "flips": True,
 }
 # fmt: on
 

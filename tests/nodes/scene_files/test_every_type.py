@@ -84,6 +84,9 @@ SHAPES = [
 SAMPLES = {
     "Node": lambda: holding(Sprite("red.png"), root=Node(position=(9, 9), scale=(2, 1), tint=(1, 0.5, 1), groups="a")),
     "Sprite": animated,
+    "SpriteBatch": lambda: SpriteBatch(
+        "sheet.png", [(9, 9), (30, 40)], frames=4, frame_numbers=[1, 2], scales=2, flips=[True, False], flash=0.5
+    ),
     "Label": lambda: Label('Hé "a"\n\\', size=14, color=RED, anchor="left", position=(4, 30), outline=1, shadow=(1, 1)),
     "Sketch": drawn,
     "LiveSketch": lambda: LiveSketch(z=2),
