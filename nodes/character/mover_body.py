@@ -9,6 +9,7 @@ from nodes.bodies.body import Body
 from nodes.core.checks import layer_names, optional
 from nodes.core.properties import Property
 from physics import Motion, Mover, Shape
+from physics.character.controller import up_against
 from reactor import Pair, Vector, not_negative, number, pair
 
 _RULES = ("floor_limit", "step_height", "push_force", "blocked_by")
@@ -85,9 +86,10 @@ class MoverBody(Body):
         return x * scale, y * scale
 
     def _up_(self) -> tuple[float, float] | None:
-        x, y = (0.0, 0.0) if self._scene_ is None else self.scene.world.gravity
-        length = math.hypot(x, y) * (1 if self.gravity_scale < 0 else -1)
-        return (x / length + 0.0, y / length + 0.0) if length else None
+        return up_against(*self._scene_gravity_(), self.gravity_scale)
+
+    def _scene_gravity_(self) -> tuple[float, float]:
+        return (0.0, 0.0) if self._scene_ is None else self.scene.world.gravity
 
     def _checked_shape_(self, shape: Shape) -> Shape:
         if len(super()._checked_shape_(shape).parts) != 1 or shape.area == 0:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 from nodes.bodies.body import SelfMovingBodies
 from nodes.core.context import GameContext
 from nodes.core.queries import node_of
-from reactor import Phase, is_frozen
+from reactor import Phase
 
 if TYPE_CHECKING:
     from nodes.character.node import Character
@@ -15,18 +15,17 @@ if TYPE_CHECKING:
 class _Departures:
     """The system that has characters step: on a tick, after all else at that instant except input."""
 
-    def __init__(self, characters: "dict[Character, None]") -> None:
+    def __init__(self, characters: "dict[Character, None]", tick: float) -> None:
         self.due = math.inf
-        self._characters = characters
+        self._characters, self._tick = characters, tick
 
     def next_event(self, limit: float) -> float:
         return self.due
 
     def emit(self, now: float) -> None:
-        self.due = math.inf
+        self.due, tick = math.inf, self._tick
         for character in list(self._characters):
-            if not is_frozen(character):
-                character._depart_()
+            character._depart_(tick)
 
 
 class CharacterSystem:
@@ -36,7 +35,7 @@ class CharacterSystem:
         self.characters = cast("dict[Character, None]", game.services[SelfMovingBodies].nodes)
         self._loop = loop = game.runtime.loop
         self._ticks = loop.ticks
-        self._departures = _Departures(self.characters)
+        self._departures = _Departures(self.characters, 1 / loop.ticks.rate)
         loop.add_system(self, Phase.CHARACTER_ARRIVALS)
         loop.add_system(self._departures, Phase.CHARACTER_STEPS)
 
@@ -48,7 +47,7 @@ class CharacterSystem:
 
     def touched(self) -> set[object]:
         """The nodes that characters stand on or press against, or will at the end of their present steps."""
-        states = (state for character in self.characters for state in (character._arrived_, character.mover.state))
+        states = (state for each in self.characters for state in (each._controller_.arrived, each.mover.state))
         return {node_of(touch.body) for state in states for touch in state.touches}
 
     def next_event(self, limit: float) -> float:
@@ -58,5 +57,4 @@ class CharacterSystem:
     def emit(self, now: float) -> None:
         self._departures.due = now
         for character in list(self.characters):
-            if not is_frozen(character):
-                character._arrive_()
+            character._arrive_()

@@ -7,9 +7,10 @@ from physics.body import Body
 from physics.character.dynamic_contacts import DynamicContacts
 from physics.character.floor_rules import FloorRules
 from physics.character.kinematic_paths import KinematicPaths, PathChange
-from physics.character.minkowski import Point, norm
+from physics.character.minkowski import norm
 from physics.character.move_and_slide import MoveAndSlide
 from physics.character.obstacle_query import MAX_TURN, SEARCH_MARGIN, ObstacleQuery
+from physics.character.outline import Point
 from physics.character.rows import is_loose
 from physics.character.state import MoverState, Touch
 from physics.character.substeps import Substeps, merged
@@ -178,7 +179,7 @@ class ActiveMove:
             self.replan()
 
     def _is_jointed(self) -> bool:
-        return self._body.motion is Motion.DYNAMIC
+        return self._body._state.dynamic
 
     def _take(self, seconds: float) -> MoverState:
         state = self._substeps.take(self._start, self._vx, self._vy, self._drop, self._rules, seconds)

@@ -10,9 +10,10 @@ from typing import Final
 
 from physics.body import Body
 from physics.character.floor_rules import FloorRules
-from physics.character.minkowski import Point, norm
+from physics.character.minkowski import norm
 from physics.character.obstacle import Neighbour
 from physics.character.obstacle_query import ObstacleQuery
+from physics.character.outline import Point
 from physics.character.rows import BodyRow, is_loose
 from physics.character.state import MoverState, Touch
 from physics.world import World

@@ -6,6 +6,8 @@ from math import inf
 from typing import TYPE_CHECKING, Final
 
 from physics.character.minkowski import norm
+from physics.character.nearby import NearbyBodies
+from physics.character.obstacle import ObstaclePool
 from physics.character.shapes import MoverShape
 from physics.dynamics.body_state import BodyState
 from physics.dynamics.observer import Observer
@@ -47,6 +49,9 @@ class KinematicPaths(Observer):
         # The latest step of each mover, in the order in which they were taken, and when the last of them is over.
         self._moves: Final[dict[BodyState, ActiveMove]] = {}
         self._busy_until = -inf
+        # Scratch space that the world's movers share.
+        self.nearby: Final = NearbyBodies(simulation)
+        self.obstacles: Final = ObstaclePool()
         self.start_over()
 
     def start_over(self) -> None:
@@ -59,6 +64,8 @@ class KinematicPaths(Observer):
             self.note(state, True)
 
     def note(self, state: BodyState, new: bool) -> None:
+        if state.removed:
+            self.obstacles.forget(state.body)
         kinematic = not (state.static or state.dynamic or state.removed)
         if kinematic and not state.trigger and not state.is_still():
             self._moving[state] = None

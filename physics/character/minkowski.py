@@ -3,49 +3,49 @@
 from math import inf, sqrt
 from typing import Final
 
-Point = tuple[float, float]
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from physics.character.outline import Outline, Point
 
 # A graze halves its distance with each step, so this many get as near as matters.
 MAX_APPROACH_STEPS: Final = 60
 # The sine below which a motion runs along a surface, and the cosine above which two faces are one.
 GRAZING: Final = 1e-9
 FLUSH: Final = 0.999
-
-
-class Edge:
-    """An edge with the outward normal (nx, ny), which runs from (x, y) along (-ny, nx)."""
-
-    def __init__(self, x: float, y: float, dx: float, dy: float) -> None:
-        length = sqrt(dx * dx + dy * dy)
-        self.x: Final = x
-        self.y: Final = y
-        self.nx: Final = dy / length
-        self.ny: Final = -dx / length
-        self.length: Final = length
+# An edge is x, y, nx, ny and a length. It has the outward normal (nx, ny), and runs from (x, y) along (-ny, nx).
+EDGE: Final = 5
 
 
 class MinkowskiSum:
     """The Minkowski sum of two convex outlines, in order of increasing angle, rounded by `radius`.
 
-    `measure` leaves its result in fields: the signed distance, and the direction in which that grows.
+    `build` makes it that of other outlines. `measure` leaves its result in fields: the signed distance, and the
+    direction in which that grows.
     """
 
-    def __init__(self, one: list[Point], other: list[Point], radius: float) -> None:
-        self.radius: Final = radius
+    def __init__(self) -> None:
+        self.radius = 0.0
         self.distance = 0.0
         self.nx = 0.0
         self.ny = 0.0
         # Whether the nearest point is on a rounded corner.
         self.on_arc = False
-        self._edges: Final[list[Edge]] = []
-        # The sum has the edges of both, merged by their direction.
-        i, j = _first_corner(one), _first_corner(other)
-        x, y = one[i][0] + other[j][0], one[i][1] + other[j][1]
-        self._x: Final = x
-        self._y: Final = y
-        i_end, j_end = i + (len(one) if len(one) > 1 else 0), j + (len(other) if len(other) > 1 else 0)
+        self._edges = vec[float]()
+        self._count: i64 = 0
+        self._x = 0.0
+        self._y = 0.0
+
+    def build(self, one: Outline, other: Outline, radius: float) -> None:
+        """The sum has the edges of both outlines, merged by their direction."""
+        i, j = one.first_corner(), other.first_corner()
+        x, y = one.xys[2 * i] + other.xys[2 * j], one.xys[2 * i + 1] + other.xys[2 * j + 1]
+        self.radius, self._x, self._y, self._count = radius, x, y, 0
+        if len(self._edges) < EDGE * (one.count + other.count):
+            self._edges = vec[float]([0.0] * (EDGE * (one.count + other.count)))
+        i_end, j_end = i + (one.count if one.count > 1 else 0), j + (other.count if other.count > 1 else 0)
         while i < i_end or j < j_end:
-            a, b = _side(one, i), _side(other, j)
+            a, b = one.side(i), other.side(j)
             if j == j_end or (i < i_end and _comes_first(a, b)):
                 dx, dy = a
                 i += 1
@@ -53,7 +53,10 @@ class MinkowskiSum:
                 dx, dy = b
                 j += 1
             if dx * dx + dy * dy > 0.0:
-                self._edges.append(Edge(x, y, dx, dy))
+                edges, at, length = self._edges, EDGE * self._count, norm(dx, dy)
+                edges[at], edges[at + 1] = x, y
+                edges[at + 2], edges[at + 3], edges[at + 4] = dy / length, -dx / length, length
+                self._count += 1
             x += dx
             y += dy
 
@@ -62,13 +65,14 @@ class MinkowskiSum:
 
         Off a sharp corner the distance is that from a face's line, which is a lower bound and convex too.
         """
-        furthest = -inf
-        for edge in self._edges:
-            height = (x - edge.x) * edge.nx + (y - edge.y) * edge.ny
+        furthest, edges = -inf, self._edges
+        for i in range(self._count):
+            nx, ny = edges[EDGE * i + 2], edges[EDGE * i + 3]
+            height = (x - edges[EDGE * i]) * nx + (y - edges[EDGE * i + 1]) * ny
             if height > furthest:
-                furthest, self.nx, self.ny = height, edge.nx, edge.ny
+                furthest, self.nx, self.ny = height, nx, ny
         self.on_arc = False
-        if not self._edges:
+        if self._count == 0:
             furthest = self._from_corner(x - self._x, y - self._y)
         elif self.radius > 0.0 and furthest > -GRAZING * self.radius:
             furthest = self._from_outline(x, y)
@@ -94,25 +98,26 @@ class MinkowskiSum:
 
     def cover(self, x: float, y: float) -> float:
         """How far the point just measured is from the ends of its face."""
-        least = inf
-        for edge in self._edges:
-            if abs(edge.nx * self.nx + edge.ny * self.ny) < FLUSH:
-                least = min(least, (edge.x - x) * edge.nx + (edge.y - y) * edge.ny)
+        least, edges = inf, self._edges
+        for i in range(self._count):
+            nx, ny = edges[EDGE * i + 2], edges[EDGE * i + 3]
+            if abs(nx * self.nx + ny * self.ny) < FLUSH:
+                least = min(least, (edges[EDGE * i] - x) * nx + (edges[EDGE * i + 1] - y) * ny)
         return least
 
     def _from_outline(self, x: float, y: float) -> float:
-        nearest = inf
-        for edge in self._edges:
-            height = (x - edge.x) * edge.nx + (y - edge.y) * edge.ny
-            along = (y - edge.y) * edge.nx - (x - edge.x) * edge.ny
-            beyond = along - min(max(along, 0.0), edge.length)
+        nearest, edges = inf, self._edges
+        for i in range(self._count):
+            dx, dy, nx, ny = x - edges[EDGE * i], y - edges[EDGE * i + 1], edges[EDGE * i + 2], edges[EDGE * i + 3]
+            height, along = dx * nx + dy * ny, dy * nx - dx * ny
+            beyond = along - min(max(along, 0.0), edges[EDGE * i + 4])
             distance = sqrt(height * height + beyond * beyond)
             if distance < nearest and height > -GRAZING * self.radius:
                 nearest = distance
                 if beyond == 0.0:
-                    self.nx, self.ny, self.on_arc = edge.nx, edge.ny, False
+                    self.nx, self.ny, self.on_arc = nx, ny, False
                 else:
-                    self._from_corner(height * edge.nx - beyond * edge.ny, height * edge.ny + beyond * edge.nx)
+                    self._from_corner(height * nx - beyond * ny, height * ny + beyond * nx)
         return nearest
 
     def _from_corner(self, dx: float, dy: float) -> float:
@@ -126,39 +131,6 @@ class MinkowskiSum:
 def norm(x: float, y: float) -> float:
     """The length of a vector. `math.hypot` would be a call into Python from compiled code."""
     return sqrt(x * x + y * y)
-
-
-def extent(corners: list[Point], nx: float, ny: float) -> float:
-    """How far the corners reach along a unit vector."""
-    furthest = -inf
-    for x, y in corners:
-        furthest = max(furthest, x * nx + y * ny)
-    return furthest
-
-
-def span(corners: list[Point], nx: float, ny: float, tolerance: float) -> Point:
-    """From where to where, along (-ny, nx), lie the corners that reach furthest along (nx, ny)."""
-    level, low, high = extent(corners, nx, ny) - tolerance, inf, -inf
-    for x, y in corners:
-        if x * nx + y * ny >= level:
-            low, high = min(low, y * nx - x * ny), max(high, y * nx - x * ny)
-    return low, high
-
-
-def _first_corner(corners: list[Point]) -> int:
-    """The index of the corner from which the edges' angles run from 0 to a full turn."""
-    best = 0
-    for i in range(1, len(corners)):
-        x, y = corners[i]
-        best_x, best_y = corners[best]
-        if y < best_y or (y == best_y and x < best_x):
-            best = i
-    return best
-
-
-def _side(corners: list[Point], index: int) -> Point:
-    start, end = corners[index % len(corners)], corners[(index + 1) % len(corners)]
-    return end[0] - start[0], end[1] - start[1]
 
 
 def _comes_first(a: Point, b: Point) -> bool:

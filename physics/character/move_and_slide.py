@@ -5,10 +5,11 @@ from typing import Final
 
 from physics.body import Body
 from physics.character.floor_rules import FloorRules
-from physics.character.minkowski import Point, norm
+from physics.character.minkowski import norm
 from physics.character.obstacle import ObstacleHit
 from physics.character.obstacle_query import ObstacleQuery
 from physics.character.obstacle_set import ObstacleSet
+from physics.character.outline import Point
 from physics.character.rows import is_loose
 from physics.character.shapes import MoverShape
 from physics.character.slide import Slide

@@ -65,7 +65,8 @@ class Mover:
         self._query: Final = ObstacleQuery(world, body, own, paths)
         self._contacts: Final = DynamicContacts(world, body, self._query)
         self._move: Final = ActiveMove(world, body, self._query, self._contacts, paths)
-        self._query.layers, self._query.pushable, self._contacts.has_weight = layers, bool(pushable), bool(has_weight)
+        self._blocked_by, self._query.layers = layers, world.layers._mask(layers)
+        self._query.pushable, self._contacts.has_weight = bool(pushable), bool(has_weight)
 
     @property
     def state(self) -> MoverState:
@@ -167,11 +168,12 @@ class Mover:
     @property
     def blocked_by(self) -> tuple[str, ...] | None:
         """The layers that stop it, or None for all that its own meets. The rest still give its body events."""
-        return self._query.layers
+        return self._blocked_by
 
     @blocked_by.setter
     def blocked_by(self, value: Iterable[str] | None) -> None:
-        self._query.layers = _checked_layers(self._world, value)
+        self._blocked_by = _checked_layers(self._world, value)
+        self._query.layers = self._world.layers._mask(self._blocked_by)
 
     @property
     def ignored(self) -> tuple[Body, ...]:
@@ -261,7 +263,7 @@ class Mover:
         body = self.body
         if body._state.links:
             body.fixed_rotation, body.motion = True, Motion.DYNAMIC
-        elif body.motion is Motion.DYNAMIC:
+        elif body._state.dynamic:
             body.motion = Motion.KINEMATIC
 
 

@@ -2,8 +2,11 @@
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from physics.body import Body
-from physics.character.minkowski import MinkowskiSum, Point, extent, span
+from physics.character.minkowski import MinkowskiSum
+from physics.character.outline import Outline, Point
 from physics.character.shapes import MoverShape
 
 # As for dynamic bodies, a one-way body is solid to what comes from within 60 degrees of its direction.
@@ -13,11 +16,11 @@ FACING: Final = 0.5
 class Obstacle:
     """The hull is built at the part's pose at the end of the step, and slides to that place in a straight line."""
 
-    def __init__(self, body: Body, corners: list[Point], radius: float, shape: MoverShape) -> None:
-        self.body: Final = body
-        self.corners: Final = corners
-        self.radius: Final = radius
-        self.hull: Final = MinkowskiSum(corners, shape.reflected, radius + shape.rounding)
+    def __init__(self, body: Body, shape: MoverShape) -> None:
+        self.body = body
+        self.corners: Final = Outline([])
+        self.radius = 0.0
+        self.hull: Final = MinkowskiSum()
         # How far the hull is shifted at time 0, and how far it goes from there.
         self.x = 0.0
         self.y = 0.0
@@ -35,7 +38,13 @@ class Obstacle:
         # A one-way obstacle's direction, and whether the mover is passing through it.
         self.facing: Point | None = None
         self.open = False
-        self._shape: Final = shape
+        self._shape = shape
+
+    def reset(self, body: Body, radius: float, shape: MoverShape) -> None:
+        """Become a part of another body, at the `corners` that it has been given."""
+        self.body, self.radius, self._shape, self.facing = body, radius, shape, None
+        self.gave_way = self.expels = self.open = False
+        self.hull.build(self.corners, shape.reflected, radius + shape.rounding)
 
     def travel(self, dx: float, dy: float) -> None:
         """Set how far the obstacle moves during the step."""
@@ -72,12 +81,36 @@ class Obstacle:
     def contact(self, x: float, y: float, time: float, nx: float, ny: float) -> Point:
         """The contact point with a mover at (x, y), for a normal. Where two faces are flush it is their middle."""
         shift_x, shift_y, margin = self.x + self.dx * time, self.y + self.dy * time, self._shape.margin
-        low, high = span(self.corners, nx, ny, margin)
-        own_low, own_high = span(self._shape.corners, -nx, -ny, margin)
+        low, high = self.corners.span(nx, ny, margin)
+        own_low, own_high = self._shape.corners.span(-nx, -ny, margin)
         middle = (y - shift_y) * nx - (x - shift_x) * ny
         along = 0.5 * (min(max(middle - own_high, low), high) + min(max(middle - own_low, low), high))
-        height = extent(self.corners, nx, ny) + self.radius
+        height = self.corners.extent(nx, ny) + self.radius
         return shift_x + height * nx - along * ny, shift_y + height * ny + along * nx
+
+
+class ObstaclePool:
+    """The obstacles that a world's movers use in turn, since to make them anew would take most of a step's time."""
+
+    def __init__(self) -> None:
+        self._obstacles: Final[list[Obstacle]] = []
+        self._taken: i64 = 0
+
+    def take(self, body: Body, shape: MoverShape) -> Obstacle:
+        """An obstacle to `reset`, which is the caller's until `take_back`."""
+        if self._taken == len(self._obstacles):
+            self._obstacles.append(Obstacle(body, shape))
+        self._taken += 1
+        return self._obstacles[self._taken - 1]
+
+    def take_back(self) -> None:
+        self._taken = 0
+
+    def forget(self, body: Body | None) -> None:
+        """Let go of a body that has been removed."""
+        if any(obstacle.body is body for obstacle in self._obstacles):
+            self._obstacles.clear()
+            self._taken = 0
 
 
 class Neighbour:

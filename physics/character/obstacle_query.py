@@ -3,18 +3,19 @@
 from math import ceil
 from typing import Final
 
-from exactmath import sincos
+from mypy_extensions import i64
+
+from exactmath.trigonometry import sincos_of_float
 from physics.body import Body
 from physics.character.floor_rules import FloorRules
 from physics.character.kinematic_paths import KinematicPaths, PathChange, comes_near
 from physics.character.minkowski import norm
 from physics.character.obstacle import Neighbour, Obstacle
 from physics.character.rows import BodyRow, cast_body, is_loose
-from physics.character.shapes import MoverShape, part_index, placed
+from physics.character.shapes import MoverShape, part_index
 from physics.character.state import MoverState
 from physics.geometry.placed import Path
-from physics.geometry.shapes import Circle
-from physics.motion import Motion
+from physics.layers import EVERY_LAYER
 from physics.world import World
 
 # Bodies are looked for this many times the mover's own radius further off than it can go. `KinematicPaths` finds
@@ -29,14 +30,15 @@ FURTHEST: Final = 1e15
 
 class ObstacleQuery:
     def __init__(self, world: World, body: Body, shape: MoverShape, paths: KinematicPaths) -> None:
-        self.layers: tuple[str, ...] | None = None
+        # A bit for each layer that stops the mover.
+        self.layers: i64 = EVERY_LAYER
         self.ignored: tuple[Body, ...] = ()
         self.tick: Final = 1.0 / world.tick_rate
         self.shape = shape
         self.push_force = 0.0
         self.pushable = False
         # The parts of dynamic bodies that the searches since `prepare` have found.
-        self.neighbours: list[Neighbour] = []
+        self.neighbours: Final[list[Neighbour]] = []
         # Set by a search: the longest move for which its obstacles are all that there are, how far off they may be,
         # the speed of the fastest, and the most that one turns, in radians.
         self.longest = 0.0
@@ -57,16 +59,17 @@ class ObstacleQuery:
         self._world: Final = world
         self._simulation: Final = world._simulation
         self._body: Final = body
-        self._probe = Circle(shape.bound)
 
     def prepare(self, ahead: float, began: float, past: list[PathChange] | None, striker: Body | None) -> None:
         """Get ready for a move that starts `ahead` seconds from now, as part of a step that `began` at a time.
 
         For a move that is already over, `past` has the path changes since it started, and the search sees the paths
-        from before them. `striker` is a dynamic body that is striking the mover now.
+        from before them. `striker` is a dynamic body that is striking the mover now. The obstacles that any
+        mover of the world has found so far are void from here on.
         """
         self._start, self._began, self._past, self._striker = ahead, began, past, striker
-        self.neighbours = []
+        self.neighbours.clear()
+        self._paths.obstacles.take_back()
 
     def begin_substep(self, start: MoverState, after: float, seconds: float) -> None:
         """Say how far into the move a substep starts, and how long it lasts."""
@@ -96,7 +99,8 @@ class ObstacleQuery:
             bodies = self._bodies(x, y, seen, pushers)
         obstacles: list[Obstacle] = []
         for body in bodies:
-            self._add(obstacles, body, x, y, self.reach, rules)
+            if self._simulation.toi.can_meet(self._body._state, body._state):
+                self._add(obstacles, body, x, y, self.reach, rules)
         return obstacles
 
     def is_near(self, change: PathChange, x: float, y: float, distance: float, until: float) -> bool:
@@ -106,7 +110,7 @@ class ObstacleQuery:
         return (near or comes_near(state, state, x, y, distance, now, until)) and self._stops(state.body)
 
     def _stops(self, body: Body | None) -> bool:
-        if body is None or body is self._body or body.trigger or not (self.layers is None or body.layer in self.layers):
+        if body is None or body is self._body or body.trigger or self.layers >> body._state.layer & 1 == 0:
             return False
         return body not in self.ignored and self._simulation.toi.can_meet(self._body._state, body._state)
 
@@ -116,6 +120,8 @@ class ObstacleQuery:
         end = start + self._seconds
         longest = max(abs(self._ahead), abs(self._ahead + self._seconds))
         states = self._paths.faster_than(SEARCH_MARGIN * self.shape.bound / longest)
+        if not states and self._past is None:
+            return []
         found = [state.body for state in states if comes_near(state, state, x, y, distance, start, end)]
         if self._past is not None:
             for change in self._past:
@@ -125,7 +131,7 @@ class ObstacleQuery:
 
     def _change_of(self, body: Body) -> PathChange | None:
         """How a kinematic body went during a past substep, if not as it goes now."""
-        if self._past is not None and body.motion is not Motion.DYNAMIC:
+        if self._past is not None and not body._state.dynamic:
             for change in self._past:
                 if change.state is body._state:
                     return change
@@ -136,23 +142,20 @@ class ObstacleQuery:
         return min(1.1 * self.shape.bound + travel, FURTHEST)
 
     def _bodies(self, x: float, y: float, distance: float, coming: list[Body]) -> list[Body]:
-        # In whole multiples, so that one circle serves for many steps.
-        radius = self.shape.bound * ceil(distance / self.shape.bound)
-        if radius != self._probe.radius:
-            self._probe = Circle(radius)
-        bodies = self._world.overlap(self._probe, (x, y), layers=self.layers, ignore=self._body)
+        radius = self.shape.bound * float(ceil(distance / self.shape.bound))
+        bodies = self._paths.nearby.within(x, y, radius, self.layers, self._body._state)
         if coming:
             by_serial = {int(body._state.serial): body for body in bodies + coming}
             bodies = [by_serial[serial] for serial in sorted(by_serial)]
         floor = self._floor
         if self._ahead != 0.0 and floor is not None and not (floor.removed or floor.trigger or floor in bodies):
             bodies.append(floor)
-        return [body for body in bodies if body not in self.ignored] if self.ignored else bodies
+        return [body for body in bodies if body not in self.ignored] if len(self.ignored) > 0 else bodies
 
     def _push(self, body: Body, x: float, y: float) -> float:
         """The furthest that a body can move the mover in a step, with room for squeezing it out of an overlap."""
         belt, before = abs(body.surface_speed) * self._seconds, _path_before(self._change_of(body))
-        if body.motion is Motion.STATIC and before is None:
+        if body._state.static and before is None:
             return belt
         vx, vy = body.velocity if before is None else (before.vx, before.vy)
         spin, (body_x, body_y) = body.angular_velocity if before is None else before.spin, body.position
@@ -161,9 +164,9 @@ class ObstacleQuery:
         return belt + 2.0 * speed * self._seconds + self.shape.bound
 
     def _add(self, obstacles: list[Obstacle], body: Body, x: float, y: float, reach: float, rules: FloorRules) -> None:
-        (body_x, body_y), angle, motion, outline = body.position, body.rotation, body.motion, body.shape
+        (body_x, body_y), angle, static, outline = body.position, body.rotation, body._state.static, body.shape
         loose, seconds = is_loose(body), self._seconds
-        soft = motion is Motion.DYNAMIC or isinstance(outline, MoverShape)
+        soft = body._state.dynamic or isinstance(outline, MoverShape)
         dx = dy = turn = 0.0
         change = self._change_of(body)
         if change is not None:
@@ -172,7 +175,7 @@ class ObstacleQuery:
                 return
             body_x, body_y, angle = before.x_at(start), before.y_at(start), before.angle_at(start)
             dx, dy, turn = before.vx * seconds, before.vy * seconds, before.spin * seconds
-            motion = Motion.KINEMATIC
+            static = False
         elif loose:
             # Its path is where it will really go. Its velocity leaves out gravity and the push out of overlaps.
             path, start = body._state, self._simulation.now + self._soft_ahead
@@ -181,7 +184,7 @@ class ObstacleQuery:
             if not outline.round and 0.0 < abs(path.spin * seconds) <= MAX_TURN:
                 end_x, end_y = path.to_world(0.0, 0.0, start + seconds)
                 dx, dy, turn = end_x - body_x, end_y - body_y, path.spin * seconds
-        elif motion is not Motion.STATIC and not body.frozen:
+        elif not static and not body.frozen:
             vx, vy = body.velocity
             dx, dy = vx * seconds, vy * seconds
             body_x += vx * (self._soft_ahead if soft else self._ahead)
@@ -189,18 +192,19 @@ class ObstacleQuery:
             if not soft:
                 turn = body.angular_velocity * seconds
                 angle += body.angular_velocity * self._ahead
-        s, c = sincos(angle + turn)
+        s, c = sincos_of_float(angle + turn)
         far_x, far_y = x - body_x - dx, y - body_y - dy
         distance = reach + norm(dx, dy) + abs(turn) * norm(far_x, far_y)
-        parts = part_index(outline).near(c * far_x + s * far_y, c * far_y - s * far_x, distance)
-        if not parts or not self._simulation.toi.can_meet(self._body._state, body._state):
-            return
-        if turn != 0.0 and not outline.round:
-            self.sharpest = max(self.sharpest, abs(turn))
-        facing = body.one_way
-        for part in parts:
-            obstacle = Obstacle(body, placed(part.corners, body_x + dx, body_y + dy, c, s), part.radius, self.shape)
-            obstacle.static, obstacle.soft = motion is Motion.STATIC, soft
+        local_x, local_y, facing = c * far_x + s * far_y, c * far_y - s * far_x, body.one_way
+        for part in part_index(outline).candidates(local_x, local_y, distance):
+            if not part.is_near(local_x, local_y, distance):
+                continue
+            if turn != 0.0 and not outline.round:
+                self.sharpest = max(self.sharpest, abs(turn))
+            obstacle = self._paths.obstacles.take(body, self.shape)
+            obstacle.corners.place(part.corners, body_x + dx, body_y + dy, c, s)
+            obstacle.reset(body, part.radius, self.shape)
+            obstacle.static, obstacle.soft = static, soft
             if facing is not None:
                 obstacle.facing = c * facing[0] - s * facing[1], s * facing[0] + c * facing[1]
             obstacle.travel(dx, dy)
@@ -210,8 +214,8 @@ class ObstacleQuery:
                 continue
             if isinstance(outline, MoverShape) and outline.stepped_at != self._began:
                 # That mover has yet to step. Its last velocity is trusted only to carry this one.
-                distance, hull = obstacle.distance(x, y, 0.0), obstacle.hull
-                if not (distance < self.shape.half_thickness and rules.is_floor(hull.nx, hull.ny)):
+                gap, hull = obstacle.distance(x, y, 0.0), obstacle.hull
+                if not (gap < self.shape.half_thickness and rules.is_floor(hull.nx, hull.ny)):
                     obstacle.dx = obstacle.dy = 0.0
             obstacles.append(obstacle)
 
@@ -257,7 +261,7 @@ def _path_before(change: PathChange | None) -> Path | None:
 
 def _follow_turn(obstacle: Obstacle, x: float, y: float, pivot_x: float, pivot_y: float, turn: float) -> None:
     """Have a part of a turning body slide as its point nearest to the mover does."""
-    dx, dy, (s, c) = obstacle.dx, obstacle.dy, sincos(turn)
+    dx, dy, (s, c) = obstacle.dx, obstacle.dy, sincos_of_float(turn)
     # Where the nearest point starts depends on how the part slides, so the first answer is refined once.
     for _ in range(2):
         obstacle.distance(x, y, 0.0)

@@ -4,8 +4,9 @@ from math import inf
 from typing import Final
 
 from physics.character.floor_rules import FloorRules
-from physics.character.minkowski import MinkowskiSum, Point, extent, norm
+from physics.character.minkowski import MinkowskiSum, norm
 from physics.character.obstacle import Obstacle, ObstacleHit
+from physics.character.outline import Outline, Point
 from physics.character.shapes import MoverShape
 
 # As shares of a mover's margin: how near it has to be to touch, and how near two hits have to be to tie.
@@ -63,7 +64,8 @@ class ObstacleSet:
         corner_x, corner_y = struck.contact(x, y, time, struck.hull.nx, struck.hull.ny)
         for other in self._obstacles:
             if other is not struck and other.facing is not None and other.distance(x, y, time) < -self.touch:
-                outline = MinkowskiSum(other.corners, [(0.0, 0.0)], other.radius)
+                outline = MinkowskiSum()
+                outline.build(other.corners, Outline([(0.0, 0.0)]), other.radius)
                 outline.measure(corner_x - other.x - other.dx * time, corner_y - other.y - other.dy * time)
                 if outline.distance <= self._shape.least_step:
                     return True
@@ -184,4 +186,4 @@ class ObstacleSet:
 
 
 def _level(obstacle: Obstacle, facing: Point) -> float:
-    return extent(obstacle.corners, facing[0], facing[1]) + obstacle.radius
+    return obstacle.corners.extent(facing[0], facing[1]) + obstacle.radius

@@ -6,9 +6,9 @@ from typing import Final
 from exactmath import sincos
 from physics.body import Body
 from physics.character.floor_rules import FloorRules
-from physics.character.minkowski import Point, extent
+from physics.character.outline import Point
+from physics.character.shapes import part_index
 from physics.events import Hit
-from physics.motion import Motion
 from physics.world import World
 
 # A surface is square to a push if the cosine between its normal and the push is above this.
@@ -85,18 +85,18 @@ class BodyRow:
 def _furthest(body: Body, x: float, y: float) -> float:
     """How far a body reaches from the world's origin along the unit vector (x, y)."""
     (s, c), (body_x, body_y) = sincos(body.rotation), body.position
-    reaches = [extent(corners, c * x + s * y, c * y - s * x) + radius for corners, radius in body.shape.parts]
+    reaches = [part.corners.extent(c * x + s * y, c * y - s * x) + part.radius for part in part_index(body.shape).parts]
     return body_x * x + body_y * y + max(reaches)
 
 
 def cast_body(world: World, body: Body, start: Point, dx: float, dy: float, ignore: list[Body]) -> Hit | None:
     """What a body would run into on a move from `start`."""
-    layers = [name for name in world.layers.names if world.layers.collides(name, body.layer)]
-    return world.shape_cast(
-        body.shape, start, (start[0] + dx, start[1] + dy), body.rotation, layers=layers, ignore=ignore
-    )
+    search = world._filtered(None, False, ignore, None)
+    search.mask = world.layers._rows[body._state.layer]
+    return search.sweep(body.shape, start, (start[0] + dx, start[1] + dy), body.rotation)
 
 
 def is_loose(body: Body) -> bool:
     """Whether an impulse from a mover can move a body: it is dynamic, not frozen, and no mover's own."""
-    return body.motion is Motion.DYNAMIC and not body.frozen and not body._state.character
+    state = body._state
+    return state.dynamic and not state.frozen and not state.character

@@ -7,7 +7,7 @@ from typing import Final
 from physics import arguments
 from physics.arguments import Pair
 from physics.body import Body
-from physics.character.minkowski import Point
+from physics.character.outline import Point
 from physics.character.shapes import MoverShape
 
 

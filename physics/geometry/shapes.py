@@ -34,6 +34,8 @@ class Shape:
         self._y: Final = y
         # Inertia for each kilogram.
         self._moment: Final = moment
+        # What movers have worked out about its parts, once one has come near.
+        self._part_index: object = None
 
     def __repr__(self) -> str:
         return self._description
