@@ -40,6 +40,12 @@ from nodes.ui.button import Button
 
 _MODULES = {
     "character.node": ("Character", "CharacterOptions"),
+    "crowds.arrays": ("unit_vectors",),
+    "crowds.contents": ("CrowdContents",),
+    "crowds.hits": ("Hits",),
+    "crowds.members": ("Members",),
+    "crowds.node": ("Crowd", "CrowdOptions"),
+    "crowds.table": ("CrowdColumn",),
     "joints.cloth": ("Cloth",),
     "joints.joint": ("Joint",),
     "joints.links": ("DistanceJoint", "RopeJoint", "SpringJoint"),
@@ -70,6 +76,12 @@ _MODULES = {
 
 if TYPE_CHECKING:  # which is also how a packed game finds them
     from nodes.character.node import Character, CharacterOptions
+    from nodes.crowds.arrays import unit_vectors
+    from nodes.crowds.contents import CrowdContents
+    from nodes.crowds.hits import Hits
+    from nodes.crowds.members import Members
+    from nodes.crowds.node import Crowd, CrowdOptions
+    from nodes.crowds.table import CrowdColumn
     from nodes.joints.cloth import Cloth
     from nodes.joints.joint import Joint
     from nodes.joints.links import DistanceJoint, RopeJoint, SpringJoint
@@ -117,12 +129,17 @@ __all__ = [
     "Clip",
     "Cloth",
     "Contact",
+    "Crowd",
+    "CrowdColumn",
+    "CrowdContents",
+    "CrowdOptions",
     "DirectionalLight",
     "DistanceJoint",
     "DrawList",
     "FlowField",
     "Game",
     "GameContext",
+    "Hits",
     "ImageLayer",
     "Joint",
     "Key",
@@ -135,6 +152,7 @@ __all__ = [
     "MapObject",
     "MapOptions",
     "Material",
+    "Members",
     "Mesh",
     "MouseJoint",
     "NavGrid",
@@ -188,4 +206,5 @@ __all__ = [
     "properties_of",
     "register",
     "save_scene",
+    "unit_vectors",
 ]

@@ -3,6 +3,9 @@
 import math
 from random import Random
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from exactmath import atan2, exp, log, pow, sincos
 
 
@@ -13,6 +16,14 @@ class ExactRandom(Random):
     """
 
     gauss_next: float | None
+
+    def uniforms(self, low: ArrayLike, high: ArrayLike, shape: int | tuple[int, ...]) -> NDArray[np.float64]:
+        """A numpy array of numbers from `low` up to `high`, which may be arrays, such as the corners of a box."""
+        shares = np.empty(shape)
+        shares.flat = np.frombuffer(self.randbytes(8 * shares.size), "<u8") >> np.uint64(11)
+        start = np.asarray(low, float)
+        numbers: NDArray[np.float64] = start + (np.asarray(high, float) - start) * (shares / (1 << 53))
+        return numbers
 
     def gauss(self, mu: float = 0.0, sigma: float = 1.0) -> float:
         # Box and Muller's method gives two values at a time. `getstate` includes the spare one.

@@ -9,7 +9,7 @@ from render.lighting.light_set import Ambience, LightSet, Sun
 from render.lighting.outlines import Sector, by_middles, edge_quads, in_sectors, sectors_of
 from render.meshes import Triangles
 from render.programs import Shader, ShaderError, load_shader
-from render.quads import FILTERS, Filter, Floats, as_vec, quad_rows
+from render.quads import FILTERS, Filter, Floats, as_array, as_vec, quad_rows
 from render.renderer import BLENDS, Renderer, Viewport
 from render.resource import Resource, resource_observers, snapshot_settings
 from render.sheets import Frame, Sheet, grid_frames
@@ -94,6 +94,7 @@ __all__ = [
     "Vignette",
     "X",
     "Y",
+    "as_array",
     "as_vec",
     "boxes",
     "by_middles",

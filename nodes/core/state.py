@@ -108,6 +108,10 @@ def collision_shape(node: Node) -> Shape | None:
     return node._collision_shape_()
 
 
+def is_body(node: Node) -> bool:
+    return node._is_body_
+
+
 def physics_bodies(node: Node) -> list[Body]:
     """The bodies of the world that stand for it."""
     return list(node._bodies_in_queries_())

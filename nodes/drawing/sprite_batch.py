@@ -5,14 +5,11 @@ from typing import Any, Unpack, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nodes.core.asset import Asset, as_given, image_source
-from nodes.core.checks import vector
 from nodes.core.draw_list import DrawList
-from nodes.core.draw_options import checked_grid, filter_property, frames_of, painted
-from nodes.core.node import Node, NodeOptions
+from nodes.core.node import NodeOptions
 from nodes.core.properties import Property
 from nodes.core.registry import register
-from physics import World
+from nodes.drawing.batch_image import BatchImage
 from reactor import AssetPath, Pair
 from render import Filter, Image, Sheet, sprite_table
 
@@ -21,7 +18,7 @@ _COLUMNS: dict[str, tuple[str, Any]] = {
     "frame_numbers": ("frame", 0),
     "rotations": ("rotation", 0.0),
     "scales": ("scale", 1.0),
-    "colors": ("color", (1.0, 1.0, 1.0, 1.0)),
+    "tints": ("color", (1.0, 1.0, 1.0, 1.0)),
     "flashes": ("flash", 0.0),
     "flips": ("flip_x", False),
 }
@@ -37,42 +34,20 @@ def _array_property(name: str, doc: str) -> Property[ArrayLike, NDArray[Any]]:
 
 
 @register
-class SpriteBatch(Node):
+class SpriteBatch(BatchImage):
     """An image at each of its `positions`, in one draw call. The other arrays have a value for each position.
 
     Assign an array or one value for all, or write in place, as in `batch.rotations[3] = 1`. After writing into an array
     that was read before the last frame, call `queue_repaint`. With `y_sort` on it or its parent, each sprite is sorted.
     """
 
-    def _get_image_(self) -> AssetPath | Image | Sheet:
-        return as_given(self._image_)
-
-    def _set_image_(self, image: AssetPath | Image | Sheet) -> None:
-        self._image_: Asset[Image] | Image | Sheet = image if isinstance(image, Sheet) else image_source(image)
-
-    def _get_frames_(self) -> int | tuple[int, int]:
-        return self._grid_[0] if self._grid_[1] == 1 else self._grid_
-
-    def _set_frames_(self, frames: int | tuple[int, int]) -> None:
-        self._grid_ = checked_grid(frames)
-
-    image = Property(get=_get_image_, set=_set_image_, changed=Node.queue_repaint, doc="What each sprite shows.")
-    frames = Property(
-        1,
-        get=_get_frames_,
-        set=_set_frames_,
-        changed=Node.queue_repaint,
-        doc="How the image is cut: into this many frames in one row, or into columns and rows.",
-    )
-    pivot = painted((0.5, 0.5), vector, "The point of a frame that is at a sprite's position: (0.5, 1) is the feet.")
-    filter = filter_property(mipmaps=True)
     positions = _array_property(
         "positions", "Where each sprite is. With another number of them, the other arrays are cut short or filled up."
     )
     frame_numbers = _array_property("frame_numbers", "The frame that each sprite shows.")
     rotations = _array_property("rotations", "The rotation of each sprite, in radians.")
     scales = _array_property("scales", "One number for each sprite.")
-    colors = _array_property("colors", "Red, green, blue and alpha, which multiply the colours of each sprite.")
+    tints = _array_property("tints", "Red, green, blue and alpha, which multiply the colours of each sprite.")
     flashes = _array_property("flashes", "How far each sprite is mixed towards the `flash_color`, from 0 to 1.")
     flips = _array_property("flips", "Whether each sprite is mirrored about its pivot.")
 
@@ -87,7 +62,7 @@ class SpriteBatch(Node):
         frame_numbers: ArrayLike = 0,
         rotations: ArrayLike = 0,
         scales: ArrayLike = 1,
-        colors: ArrayLike = (1, 1, 1),
+        tints: ArrayLike = (1, 1, 1),
         flashes: ArrayLike = 0,
         flips: ArrayLike = False,
         **options: Unpack[NodeOptions],
@@ -96,12 +71,11 @@ class SpriteBatch(Node):
         self._arrays_: dict[str, NDArray[Any]] = {name: np.array([new])[:0] for name, (_, new) in _COLUMNS.items()}
         self.image, self.frames, self.pivot, self.filter = image, frames, pivot, filter
         self.positions, self.frame_numbers, self.rotations, self.scales = positions, frame_numbers, rotations, scales
-        self.colors, self.flashes, self.flips = colors, flashes, flips
+        self.tints, self.flashes, self.flips = tints, flashes, flips
 
     def on_paint(self, canvas: DrawList) -> None:
         arrays = {keyword: self._arrays_[name] for name, (keyword, _) in _COLUMNS.items()}
-        image, positions = self._loaded_(), self._arrays_["positions"]
-        canvas.sprites(image, positions, frames=self._grid_, pivot=self.pivot, filter=self.filter, **arrays)
+        self._draw_(canvas, self._arrays_["positions"], **arrays)
 
     def _set_array_(self, name: str, value: ArrayLike) -> None:
         arrays = self._arrays_
@@ -116,11 +90,5 @@ class SpriteBatch(Node):
         else:
             table = sprite_table(arrays["positions"], **_DEFAULTS | {_COLUMNS[name][0]: value})
             if len(table):
-                arrays[name][:] = table[:, -4:] if name == "colors" else value
+                arrays[name][:] = table[:, -4:] if name == "tints" else value
         self.queue_repaint()
-
-    def _loaded_(self) -> Image | Sheet:
-        return self._image_.get() if isinstance(self._image_, Asset) else self._image_
-
-    def _check_entry_(self, world: World) -> None:
-        frames_of(self._loaded_(), self._grid_)

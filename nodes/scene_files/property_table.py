@@ -78,6 +78,8 @@ def _undeclared_kind(member: object, annotation: Any, argument_kind: Any) -> Any
             return None
         return [Any, *(kind for key, kind in hints_of(member.fset).items() if key != "return")][-1]
     if hasattr(type(member), "__set__") and not isinstance(member, Signal):
+        if not getattr(member, "saved", True):
+            return None
         return argument_kind or next(iter(typing.get_args(getattr(member, "__orig_class__", None))), Any)
     is_variable = (typing.get_origin(annotation) or annotation) not in (ClassVar, Final, Signal)
     return (

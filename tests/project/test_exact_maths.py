@@ -13,6 +13,7 @@ PACKAGES = ("nodes", "reactor", "render", "physics", "exactmath", "pytest_reacto
 ONLY_SEEN_OR_HEARD = (
     "nodes/core/tweens/easing.py::_cos",  # for the renderer's arrays, as is the next
     "nodes/core/tweens/easing.py::_chords",
+    "nodes/crowds/looks.py::_headings",
     "nodes/drawing/physics_debug.py",
     "nodes/inspector/gizmos.py",
     "nodes/particles/birth_log.py",  # particles with no collider, as are the next two

@@ -42,7 +42,7 @@ FIRST = {
     "SpriteBatch.positions": [(0, 0)], "SpriteBatch.frames": 4, "Sprite.frames": 4,
     "Mesh.image": "sheet.png", "Sound.loop": True, "Slider.value": 0.7,
     "ProgressBar.value": 0.7, "Label.shadow": (1, 1), "Label.outline": 1, "Particles.angle": 1,
-    "Occluder.shape": Box(9, 9),
+    "Occluder.shape": Box(9, 9), "Crowd.image": "sheet.png",
 }
 SECOND = {
     "name": "Other", "position": (3, 5), "scale": (2, 1), "tint": RED, "color": RED, "colors": [BLUE], "text": "X",
@@ -58,9 +58,10 @@ SECOND = {
     "bus": "music", "frame": 2, "pivot": (0, 0), "normal_map": "sheet.png", "columns": 2, "items": "xyz", "selected": 1,
     "placeholder": "P", "text_size": 11, "spacing": 2, "peer": None, "ignore": None, "value": 0.3, "resolution": 0.25,
     "Label.size": 11, "Particles.size": 3, "Particles.shape": "ring", "Toggle.value": True, "Mesh.colors": BLUE,
-    "SpriteBatch.frames": 2, "SpriteBatch.colors": BLUE,
+    "SpriteBatch.frames": 2, "SpriteBatch.tints": BLUE,
     "PrismaticJoint.limits": (-1, 1), "RevoluteJoint.limits": (-1, 1), "WheelJoint.limits": (-1, 1),
     "groups": ["foes"], "Label.shown": 2, "loop_start": 0.1, "Slider.high": 2, "ProgressBar.high": 2,
+    "contents": nodes.CrowdContents({"positions": [(9, 9)]}), "walls": ("default",), "cycle": 1, "Crowd.frames": 2,
     "air_jumps": 1, "flash_color": RED, "positions": [(5, 5)], "frame_numbers": 1, "flips": True,
 }
 # fmt: on

@@ -37,7 +37,7 @@ def target():
 
 WHITE_THINGS = [
     lambda: Sprite("white.png", position=(30.3, 30), rotation=1),
-    lambda: SpriteBatch("white.png", [(9, 9), (40, 40)], colors=(1, 1, 1, 0.5)),
+    lambda: SpriteBatch("white.png", [(9, 9), (40, 40)], tints=(1, 1, 1, 0.5)),
     lambda: Label("Hi", position=(20, 20)),
     lambda: Mesh([(0, 0), (60, 0), (0, 60)], colors=[(1, 1, 1, 1), (1, 1, 1, 0), (1, 1, 1, 0.5)]),
     lambda: Pattern("white.png", repeat="x"),

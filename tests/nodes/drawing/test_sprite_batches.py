@@ -162,9 +162,9 @@ def test_the_bucket_sort_is_stable_however_the_keys_are_spread(spread):
 
 @in_game
 async def test_a_sprite_batch_shows_what_is_assigned_to_its_arrays_or_written_into_them(scene):
-    batch = scene.add(SpriteBatch("white.png", [(10, 10), (30, 10)], colors=(1, 0, 0)))
+    batch = scene.add(SpriteBatch("white.png", [(10, 10), (30, 10)], tints=(1, 0, 0)))
     assert (at(scene, 10, 10), at(scene, 30, 10)) == (RED, RED)
-    batch.colors[1] = 0, 0, 1, 1
+    batch.tints[1] = 0, 0, 1, 1
     assert (at(scene, 10, 10), at(scene, 30, 10)) == (RED, BLUE)
     batch.positions += (0, 30)
     assert (at(scene, 10, 10), at(scene, 30, 40)) == (BLACK, BLUE)
@@ -173,4 +173,4 @@ async def test_a_sprite_batch_shows_what_is_assigned_to_its_arrays_or_written_in
     with pytest.raises(ValueError, match="one for each of 3 sprites"):
         batch.scales = [1, 2]
     batch.positions = batch.positions[:1]
-    assert (batch.scales.tolist(), batch.colors.tolist(), at(scene, 30, 40)) == ([1], [[1, 0, 0, 1]], BLACK)
+    assert (batch.scales.tolist(), batch.tints.tolist(), at(scene, 30, 40)) == ([1], [[1, 0, 0, 1]], BLACK)

@@ -87,6 +87,9 @@ SAMPLES = {
     "SpriteBatch": lambda: SpriteBatch(
         "sheet.png", [(9, 9), (30, 40)], frames=4, frame_numbers=[1, 2], scales=2, flips=[True, False], flash=0.5
     ),
+    "Crowd": lambda: nodes.Crowd(
+        "sheet.png", frames=4, contents=nodes.CrowdContents({"positions": [(9, 9), (30, 40)], "frame_numbers": [1, 2]})
+    ),
     "Label": lambda: Label('Hé "a"\n\\', size=14, color=RED, anchor="left", position=(4, 30), outline=1, shadow=(1, 1)),
     "Sketch": drawn,
     "LiveSketch": lambda: LiveSketch(z=2),

@@ -1,0 +1,1 @@
+"""Crowds: thousands of things of one kind, in arrays."""

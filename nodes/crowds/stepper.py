@@ -1,0 +1,167 @@
+"""Steps the crowds of each scene on the game's tick, and emits their hits."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from exactmath import exp
+from nodes.core.context import GameContext
+from nodes.core.node import Node
+from nodes.core.scene import Scene
+from nodes.core.state import is_body, physics_bodies, scene_of, time_of
+from nodes.crowds.arrays import scaled
+from nodes.crowds.hits import Hits
+from nodes.crowds.table import Table
+from nodes.crowds.watch import Watch
+from physics.crowd.columns import Columns
+from physics.crowd.motion import CrowdMotion
+from reactor import Signal, is_destroyed
+from render import Floats, as_array, as_vec
+
+if TYPE_CHECKING:
+    from nodes.crowds.node import Crowd
+
+LARGEST = 1e12
+ROUNDING = 1e-9
+"""An age is a sum of ticks, which may fall short of a lifetime by this many seconds."""
+SLOWEST_PUSH = 1e-3
+"""A push that has faded below this many pixels a second is over."""
+_MOVED = ("positions", "velocities", "pushes", "radii")
+
+Emits = list[tuple[Signal[Hits], Hits]]
+
+
+class CrowdStepper:
+    """One crowd in one scene. A step covers the world's time since the last, in which the crowd's own may differ."""
+
+    def __init__(self, crowd: "Crowd") -> None:
+        self.crowd, self.world = crowd, crowd.scene.world
+        self.motion = CrowdMotion(self.world)
+        self.began, self._own_began = self.world.time, time_of(crowd)
+        self._arrivals: list[tuple[int, float]] = []  # the first id and the time of each insert since `began`
+        for target in (crowd.walls, *crowd._watches_):
+            self.prepare_for(target)
+
+    def prepare_for(self, target: Node | tuple[str, ...]) -> None:
+        if target if isinstance(target, tuple) else is_body(target):
+            self.motion.watch_bodies(target if isinstance(target, tuple) else ())
+
+    def note_arrival(self, first_id: int) -> None:
+        if self.world.time > self.began:
+            self._arrivals.append((first_id, self.world.time))
+
+    def positions_now(self) -> Floats:
+        """Where the members' last motion has taken them since the last step."""
+        crowd, views = self.crowd, self.crowd._table_.views
+        if not (rate := self._rate()):
+            return views["positions"]
+        is_free = not (crowd.keep_apart or crowd.walls)
+        velocities = views["velocities"] + views["pushes"] if is_free else views["_drifts_"]
+        positions: Floats = views["positions"] + scaled(velocities, self._spans() * rate)
+        return positions
+
+    def step(self, seconds: float) -> None:
+        crowd, views = self.crowd, self.crowd._table_.views
+        check_numbers(crowd._table_, crowd.path)
+        rate, spans = self._rate(), self._spans()
+        columns = Columns(*map(as_vec, (*(views[name] for name in _MOVED), spans / seconds)))
+        self.motion.step(columns, seconds, rate, crowd.keep_apart, crowd.walls, crowd.bounce)
+        if not (rate and crowd._table_.count):
+            return
+        views["positions"].reshape(-1)[:] = as_array(columns.positions)
+        views["_drifts_"].reshape(-1)[:] = as_array(columns.drifts) / rate
+        if crowd.walls:
+            views["velocities"].reshape(-1)[:] = as_array(columns.velocities)
+        own_seconds = time_of(crowd) - self._own_began
+        if views["pushes"].any():
+            pushes = as_array(columns.pushes) * exp(-crowd.push_damping * own_seconds)
+            views["pushes"].reshape(-1)[:] = np.where(np.abs(pushes) < SLOWEST_PUSH, 0.0, pushes)
+        views["ages"] += spans * rate
+        crowd._age_looks_(own_seconds)
+
+    def end_step(self) -> None:
+        """Remove the members that are too old, whose last hits have been found, and begin the next step."""
+        table, lifetime = self.crowd._table_, self.crowd.lifetime
+        if lifetime is not None and time_of(self.crowd) > self._own_began:
+            table.remove(np.flatnonzero(table.views["ages"] >= lifetime - ROUNDING))
+        self.began, self._own_began, self._arrivals = self.world.time, time_of(self.crowd), []
+
+    def find_hits(self, target: Node | tuple[str, ...], watch: Watch, steppers: "dict[Node, CrowdStepper]") -> Emits:
+        table = self.crowd._table_
+        if isinstance(target, tuple):
+            contacts, bodies, serials = self.motion.touches_of_layers(target)
+        elif (other := steppers.get(target)) is not None:
+            others = other.crowd._table_
+            return watch.take(self.motion.touches_of_crowd(other.motion), table, others, others.views["ids"])
+        else:
+            present = physics_bodies(target) if scene_of(target) is scene_of(self.crowd) else []
+            contacts, bodies, serials = self.motion.touches_of_user(target, present)
+        return watch.take(contacts, table, bodies, serials)
+
+    def _rate(self) -> float:
+        """The crowd's own seconds in one of the world's, since the last step."""
+        seconds = self.world.time - self.began
+        return (time_of(self.crowd) - self._own_began) / seconds if seconds > 0 else 0.0
+
+    def _spans(self) -> Floats:
+        """The world's seconds for which each member has been there since the last step."""
+        table, now = self.crowd._table_, self.world.time
+        spans = np.full(table.count, now - self.began)
+        for first_id, time in self._arrivals:
+            spans[table.views["ids"].searchsorted(first_id) :] = now - time
+        return spans
+
+
+class CrowdSystem:
+    """A listener of the tick is called before the scripts that it wakes, which so find the crowds moved."""
+
+    def __init__(self, game: GameContext) -> None:
+        self._scenes: dict[Scene, dict[Node, CrowdStepper]] = {}
+        self._scene_times: dict[Scene, float] = {}
+        game.tick.connect(self._tick, owner=game.runtime.owner)
+
+    def add(self, crowd: "Crowd") -> CrowdStepper:
+        stepper = CrowdStepper(crowd)
+        self._scenes.setdefault(crowd.scene, {})[crowd] = stepper
+        self._scene_times.setdefault(crowd.scene, time_of(crowd.scene))
+        return stepper
+
+    def remove(self, crowd: "Crowd") -> None:
+        del self._scenes[crowd.scene][crowd]
+        if not self._scenes[crowd.scene]:
+            del self._scenes[crowd.scene], self._scene_times[crowd.scene]
+
+    def _tick(self, _: float) -> None:
+        emits: Emits = []
+        over: list[Watch] = []
+        for scene, steppers in self._scenes.items():
+            seconds = scene.world.time - min(stepper.began for stepper in steppers.values())
+            if seconds > 0 and time_of(scene) > self._scene_times[scene]:
+                for stepper in steppers.values():
+                    stepper.crowd._table_.forget_removed()
+                    stepper.step(seconds)
+                for stepper in steppers.values():
+                    for target, watch in list(stepper.crowd._watches_.items()):
+                        emits += stepper.find_hits(target, watch, steppers)
+                        if isinstance(target, Node) and is_destroyed(target):
+                            over.append(stepper.crowd._watches_.pop(target))
+            self._scene_times[scene] = time_of(scene)
+            for stepper in steppers.values():
+                stepper.end_step()
+        for signal, hits in emits:
+            signal.emit(hits)
+        for watch in over:
+            watch.close()
+
+
+def check_numbers(table: Table, description: str) -> None:
+    """Raise for a member that compiled code could make no sense of. A write to a view is not checked as it is made."""
+    for name in _MOVED if table.count else ():
+        view = table.views[name]
+        least = 0 if name == "radii" else -LARGEST
+        if not least < view.min() <= view.max() < LARGEST:
+            row = np.argwhere(~((view > least) & (view < LARGEST)))[0, 0]
+            raise ValueError(
+                f"the {name} of {description} must be between {least:g} and {LARGEST:g}, "
+                f"but member {table.views['ids'][row]} has {view[row].tolist()}"
+            )

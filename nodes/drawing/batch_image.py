@@ -1,0 +1,60 @@
+"""The image of a node that draws many sprites from arrays."""
+
+from typing import Any
+
+from nodes.core.asset import Asset, as_given, image_source
+from nodes.core.checks import vector
+from nodes.core.draw_list import DrawList
+from nodes.core.draw_options import checked_grid, filter_property, frames_of, painted
+from nodes.core.node import Node
+from nodes.core.properties import Property
+from physics import World
+from reactor import AssetPath
+from render import Floats, Frame, Image, Sheet
+
+BatchSource = AssetPath | Image | Sheet | None
+
+
+class BatchImage(Node):
+    """What a `SpriteBatch` and a `Crowd` share."""
+
+    _image_: Asset[Image] | Image | Sheet | None = None
+    _grid_ = (1, 1)
+
+    def _get_image_(self) -> BatchSource:
+        return as_given(self._image_)
+
+    def _set_image_(self, image: BatchSource) -> None:
+        self._image_ = image if image is None or isinstance(image, Sheet) else image_source(image)
+
+    def _get_frames_(self) -> int | tuple[int, int]:
+        return self._grid_[0] if self._grid_[1] == 1 else self._grid_
+
+    def _set_frames_(self, frames: int | tuple[int, int]) -> None:
+        self._grid_ = checked_grid(frames)
+
+    image = Property(
+        get=_get_image_, set=_set_image_, changed=Node.queue_repaint, doc="What each sprite shows. None draws nothing."
+    )
+    frames = Property(
+        1,
+        get=_get_frames_,
+        set=_set_frames_,
+        changed=Node.queue_repaint,
+        doc="How the image is cut: into this many frames in one row, or into columns and rows.",
+    )
+    pivot = painted((0.5, 0.5), vector, "The point of a frame that is at a sprite's position: (0.5, 1) is the feet.")
+    filter = filter_property(mipmaps=True)
+
+    def _loaded_(self) -> Image | Sheet | None:
+        return self._image_.get() if isinstance(self._image_, Asset) else self._image_
+
+    def _cut_(self) -> tuple[Image, tuple[Frame, ...]] | None:
+        return None if (image := self._loaded_()) is None else frames_of(image, self._grid_)
+
+    def _draw_(self, canvas: DrawList, positions: Floats, **arrays: Any) -> None:
+        if (image := self._loaded_()) is not None:
+            canvas.sprites(image, positions, frames=self._grid_, pivot=self.pivot, filter=self.filter, **arrays)
+
+    def _check_entry_(self, world: World) -> None:
+        self._cut_()
