@@ -22,6 +22,7 @@ from nodes.core.tweens.easing import Bezier
 from nodes.core.tweens.tween import Tween
 from nodes.drawing.label import Label
 from nodes.drawing.layers import Layer, Overlay
+from nodes.drawing.line import Line
 from nodes.drawing.mesh import Mesh
 from nodes.drawing.normal_map import NormalMap
 from nodes.drawing.patterns import NineSlice, Pattern
@@ -146,6 +147,7 @@ __all__ = [
     "Label",
     "Layer",
     "Light",
+    "Line",
     "LiveSketch",
     "MapBody",
     "MapLayer",

@@ -15,19 +15,36 @@ from render.resource import Resource, resource_observers, snapshot_settings
 from render.sheets import Frame, Sheet, grid_frames
 from render.shot import CustomDraw, RenderPass, Shot
 from render.sprite_arrays import sprite_rows, sprite_table
+from render.strokes import stroke
 from render.surfaces import Surface, premultiply
 from render.text import Carets, Font, Layout, TextStyle, default_font, lay_out, load_font
 from render.tiling import Tiling
 from render.tracks import Curve, TweenTracks
-from render.tree.batch import DrawRun
+from render.tree.draw_run import DrawRun
 from render.tree.flipbooks import Flipbook, Flipbooks, Schedule
 from render.tree.items import RenderItem, Space, Style
-from render.tree.layout import BLUE, FLASH, FLASH_RED, GREEN, NEUTRAL, OPACITY, RED, ROTATION, SCALE_X, SCALE_Y, X, Y
+from render.tree.layout import (
+    BLUE,
+    DEFAULT_LAYERS,
+    FLASH,
+    FLASH_RED,
+    GREEN,
+    NEUTRAL,
+    OPACITY,
+    RED,
+    ROTATION,
+    SCALE_X,
+    SCALE_Y,
+    X,
+    Y,
+)
 from render.tree.lights import light_quad
 from render.tree.render_tree import RenderTree
 from render.tree.sprites import SpriteRows
 from render.tree.tween_tracks import Track
+from render.tree.uniforms import Uniforms
 from render.tree.view_conditions import ViewCondition, is_seen, unmet_conditions
+from render.tree.viewers import Viewer, shows
 from render.tree.writes import write_pair, write_position
 from render.unions import union
 from render.view import View, round_pixel
@@ -35,6 +52,7 @@ from render.view import View, round_pixel
 __all__ = [
     "BLENDS",
     "BLUE",
+    "DEFAULT_LAYERS",
     "FILTERS",
     "FLASH",
     "FLASH_RED",
@@ -88,8 +106,10 @@ __all__ = [
     "Track",
     "Triangles",
     "TweenTracks",
+    "Uniforms",
     "View",
     "ViewCondition",
+    "Viewer",
     "Viewport",
     "Vignette",
     "X",
@@ -115,9 +135,11 @@ __all__ = [
     "resource_observers",
     "round_pixel",
     "sectors_of",
+    "shows",
     "snapshot_settings",
     "sprite_rows",
     "sprite_table",
+    "stroke",
     "triangles",
     "union",
     "unmet_conditions",

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from render import unions
 from render.programs import Program
 from render.quads import as_array, as_vec
-from render.tree.batch import CORNERS, EVERYTHING, Batch, DrawRun
+from render.tree.batch import CORNERS, EVERYTHING, Batch
+from render.tree.draw_run import DrawRun
 from render.tree.instances import ATTRIB_FLOATS
 from render.tree.items import RenderItem, Space
 from render.tree.render_tree import RenderTree
@@ -42,7 +43,7 @@ class InstanceBuffer:
     ) -> None:
         """`shifts` moves items and their descendants for this camera alone. It lists an item after its ancestors."""
         batch = self.batch
-        changed = batch.pack(tree, space, *view.centre, *view.reach, view.parallax)
+        changed = batch.pack(tree, space, *view.centre, *view.reach, view.parallax, view.cull_mask)
         shifted, self._shifts = self._shifts, shifts
         if batch.instances.count and (changed >= CORNERS or shifts != shifted):
             exact = as_array(batch.instances.corners).view(complex)[

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from render.images import Image
 from render.quads import Floats
 from render.shot import Shot
-from render.tree.batch import DrawRun
+from render.tree.draw_run import DrawRun
 from render.tree.layout import LINEAR, NEAREST
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from render.particles_pool import BASE, BIRTH, CENTRE, POSITION, RECORD_FLOATS, 
 from render.quads import Floats
 from render.sheets import Sheet
 from render.shot import Shot
-from render.tree.batch import DrawRun
+from render.tree.draw_run import DrawRun
 from render.tree.layout import NEAREST
 
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from render import figures
+from render.own_uniforms import OwnUniforms
 from render.tree import layout
 from render.view import ROUNDING_BIAS
 
@@ -28,6 +29,9 @@ _CONSTANTS = {
 }
 _SWITCHES = ("FIGURES", "FIRST_PASS", "FLASH", "LIT", "NORMALS", "ONLY_BOXES", "REPEATS", "SECOND_PASS", "SURFACE")
 """What main.frag.glsl tests for, after a material's code."""
+_VERTEX_NAMES = re.compile(r"^(?:layout\(.*\) in )?\w+ (\w+)[;(]", re.MULTILINE)
+"""Finds the inputs and the functions of a vertex shader."""
+_own_uniforms = functools.lru_cache(maxsize=256)(OwnUniforms)  # each material with inline code has a `Shader`
 
 
 class ShaderError(Exception):
@@ -60,6 +64,10 @@ class Shader:
                 r"(?:^|,)\s*(\w+)\s*(\[[^\]]*\])?", re.sub(r"\(.*?\)(?=\s*(,|$))", "", names, flags=re.DOTALL)
             )
         }
+
+    @functools.cached_property
+    def own_uniforms(self) -> OwnUniforms:
+        return _own_uniforms(self.code)
 
     def _array_length(self, length: str) -> str:
         """The number that a constant or a macro plainly stands for."""
@@ -163,12 +171,18 @@ class ProgramCache:
         macros["COLOUR"] = "smooth" if "SMOOTH" in defines else "flat"
         defined = "".join(f"#define {name} {value}\n" for name, value in macros.items())
         head, own = f"#version 330 core\n{defined}", ""
+        first_stage = builtin("prelude.vert") + builtin(f"{vertex}.vert")
         if shader is not None:  # the engine's names are free again for the user's code, and back after it
             freed = "".join(f"#undef {name}\n" for name in dict.fromkeys((*macros, *_SWITCHES)))
-            own = f"{freed}#line {_USERS_FIRST_LINE}\n{shader.code}\n{freed}{defined}"
+            for name in shader.uniforms.keys() & _VERTEX_NAMES.findall(first_stage):
+                first_stage = re.sub(rf"\b{name}\b", f"r_{name}_", first_stage)
+            code = shader.code
+            if "OWN_UNIFORMS" in defines:
+                code, first_stage = shader.own_uniforms.fragment, first_stage + freed + shader.own_uniforms.vertex()
+            own = f"{freed}#line {_USERS_FIRST_LINE}\n{code}\n{freed}{defined}"
         fragment = head + builtin("paint.frag") + builtin("unions.frag") + own + builtin("main.frag")
         try:
-            return Program(self._context, head + builtin("prelude.vert") + builtin(f"{vertex}.vert"), fragment)
+            return Program(self._context, head + first_stage, fragment)
         except moderngl.Error as error:
             if shader is None:
                 raise

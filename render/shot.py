@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any, Protocol, cast
 from render.instance_buffer import InstanceBuffer
 from render.lighting.light_map import UNIT, draw_light_map
 from render.lighting.light_set import LightSet
+from render.own_uniforms import FIRST_LOCATION
 from render.programs import Program, Shading
 from render.quads import as_array
 from render.renderer import Renderer, Viewport
 from render.surfaces import Surface, premultiply
-from render.tree.batch import DrawRun
+from render.tree.draw_run import DrawRun
 from render.tree.items import RenderItem, Style
 from render.tree.layout import (
     ADD_BLEND,
@@ -37,6 +38,11 @@ _COVERAGE_UNIT = 1
 def _is_lit(run: DrawRun) -> bool:
     """Other blends act on pixels that are lit already. Additive quads share runs, so the shader leaves those unlit."""
     return bool(run.style.lit) and run.style.blend in (NORMAL_BLEND, ADD_BLEND)
+
+
+def _own_columns(run: DrawRun) -> int:
+    """How many inputs the quads need for the values in which their materials may differ."""
+    return cast(Shading, run.style.material)._shading()[0].own_uniforms.columns if len(run.materials) > 1 else 0
 
 
 class CustomDraw(Protocol):
@@ -70,7 +76,7 @@ class Shot:
         self.viewport = viewport
         """Left, bottom, width and height, in the framebuffer's pixels."""
         self._instances = instances
-        self._light_set = light_set if light_set is not None and light_set.has_light() else None
+        self._light_set = light_set if light_set is not None and light_set.has_light(view) else None
         self._light_maps: list[Surface] = []  # at most one, which the copies of the shot share
         self._layer_views: dict[Style, View] = {}
         self._defines: tuple[str, ...] = ()
@@ -170,8 +176,16 @@ class Shot:
 
     def _draw_plain(self, run: DrawRun, first: int, end: int) -> None:
         if end > first:
-            self._instances.draw(self.program(run, "quads", _DEFINES[run.needs]), first, end - first)
-            self.renderer.draw_calls += 1
+            self._draw_instances(self.program(run, "quads", _DEFINES[run.needs]), run, first, end)
+
+    def _draw_instances(self, program: Program, run: DrawRun, first: int, end: int) -> None:
+        if columns := _own_columns(run):
+            values = as_array(run.own_values(4 * columns)).reshape(run.count, -1)[first - run.first : end - run.first]
+            buffer = self.renderer.stream("own uniforms", values)
+            for column in range(columns):
+                program.array.bind(FIRST_LOCATION + column, "f", buffer, "4f", 16 * column, 16 * columns, divisor=1)
+        self._instances.draw(program, first, end - first)
+        self.renderer.draw_calls += 1
 
     def _draw_page(self, run: DrawRun, page: UnionPage) -> None:
         """Both of the passes that `render/unions.py` describes."""
@@ -185,8 +199,7 @@ class Shot:
                 program[name] = value
             for column in range(2):
                 program.array.bind(5 + column, "f", places, "4f", offset=16 * column, stride=32, divisor=1)
-            self._instances.draw(program, page.first, page.end - page.first)
-            renderer.draw_calls += 1
+            self._draw_instances(program, run, page.first, page.end)
 
         coverage = renderer.textures.scratch(page.size, 1 if page.strokes else 4)
         coverage.framebuffer.clear(viewport=(0, 0, *page.size))
@@ -214,6 +227,8 @@ class Shot:
         defines += (*self._defines, "TRANSPOSED_TOO") if renderer.atlas.has_transposed else self._defines
         if run.needs & NEEDS_FLASH or item.total_flash:
             defines += ("FLASH",)
+        if _own_columns(run):
+            defines += ("OWN_UNIFORMS",)
         program = renderer.program(vertex, defines, shader, uniforms)
         if item.custom is None:
             origin, axes = (run.origin_x, run.origin_y), (1.0, 0.0, 0.0, 1.0)

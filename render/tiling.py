@@ -4,7 +4,7 @@ import math
 
 from render.images import Image
 from render.shot import Shot
-from render.tree.batch import DrawRun
+from render.tree.draw_run import DrawRun
 from render.tree.layout import MIPMAP, NEAREST
 
 _DEFINES = {NEAREST: ("REPEATS", "NEAREST_TOO"), MIPMAP: ("REPEATS", "MIPMAPS")}

@@ -28,6 +28,8 @@ class View(NamedTuple):
     """Whether parallax layers shift as the view moves."""
     snaps: bool = False
     """Whether layers shift by whole pixels of the picture."""
+    cull_mask: frozenset[str] | None = None
+    """The visibility layers that it shows. None is all of them."""
 
     @classmethod
     def plain(cls, size: Point) -> "View":
@@ -41,7 +43,7 @@ class View(NamedTuple):
         return cls(size, centre, (cos, sin, -sin, cos), True)
 
     def centred_on(self, centre: Point) -> "View":
-        return View(self.size, centre, self.axes, self.parallax, self.snaps)
+        return View(self.size, centre, self.axes, self.parallax, self.snaps, self.cull_mask)
 
     @property
     def zoom(self) -> float:

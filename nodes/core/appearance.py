@@ -4,8 +4,8 @@ from typing import ClassVar, NamedTuple
 
 from nodes.core.affine import Area, Point
 from nodes.core.checks import flag, optional
-from nodes.core.draw_options import checked_blend
-from nodes.core.material import Material, check_if_loadable
+from nodes.core.draw_options import checked_blend, checked_layers
+from nodes.core.material import Material, check_if_loadable, uniforms_for_batches
 from nodes.core.properties import Property
 from nodes.core.render_link import RenderLink
 from nodes.core.spatial import Spatial
@@ -81,13 +81,23 @@ class Appearance(Spatial):
         changed=_restyle_,
         doc="Whether lights and darkness act on it and all below it. None inherits the parent's.",
     )
+    visibility_layers = Property(
+        None,
+        check=optional(checked_layers),
+        changed=_restyle_,
+        doc="Cameras with one of these names in their `cull_mask` show it and all below it. "
+        'None inherits the parent\'s, or "default".',
+    )
 
     def _render_style_(self, link: RenderLink) -> Style | None:
         """The node's changes to its inherited style. Asked for when it gets a render item, and after `_restyle_`."""
-        if self.blend is None and self.material is None and self.lit is None:
+        if self.blend is None and self.material is None and self.lit is None and self.visibility_layers is None:
             return None
         style = Style()
-        style.material = self.material
+        if self.material is not None:
+            style.material, style.uniforms = self.material, uniforms_for_batches(self.material)
+        if self.visibility_layers is not None:
+            style.layers = frozenset(self.visibility_layers)
         if self.blend is not None:
             style.blend = BLENDS[self.blend]
         if self.lit is not None:

@@ -39,7 +39,6 @@ from render import (
     RenderItem,
     Schedule,
     Sheet,
-    Space,
     SpriteRows,
     Texels,
     View,
@@ -266,8 +265,8 @@ class DrawList(Figures):
     @property
     def density(self) -> float:
         """Screen pixels to one of the node's units, rounded up to a step. A change of the step repaints the node."""
-        space, condition = self._watch_view()
-        exact = min(max(space.density * self._item.magnification(), LEAST_DENSITY), MOST_DENSITY)
+        density, zoom, condition = self._watch_view()
+        exact = min(max(density * zoom * self._item.magnification(), LEAST_DENSITY), MOST_DENSITY)
         slack = 1.005  # so that rounding cannot tip an exact power of two into the next step
         power = log2(exact / slack)
         parts = 3 if -1 < power <= 0 else 1  # small text suffers most from being shrunk
@@ -278,8 +277,8 @@ class DrawList(Figures):
 
     def zoom_step(self, steps: list[float]) -> int:
         """How many of the rising `steps` the camera's zoom is above. A change of that count repaints the node."""
-        space, condition = self._watch_view()
-        count = sum(step < space.zoom for step in steps)
+        _, zoom, condition = self._watch_view()
+        count = sum(step < zoom for step in steps)
         condition.least_zoom, condition.most_zoom = [-math.inf, *steps, math.inf][count : count + 2]
         return count
 
@@ -317,11 +316,12 @@ class DrawList(Figures):
             raise RuntimeError("a canvas serves only during on_paint: call queue_repaint(), or draw on a Sketch")
         return self
 
-    def _watch_view(self) -> tuple[Space, ViewCondition]:
-        space = self._item.present_style().space
-        assert space is not None
+    def _watch_view(self) -> tuple[float, float, ViewCondition]:
+        """The density of the node's space, and the zoom of the cameras that show the node."""
+        style = self._item.present_style()
+        assert style.space is not None
         self.view_condition = self.view_condition or ViewCondition(self._item)
-        return space, self.view_condition
+        return style.space.density, style.space.zoom_for(style), self.view_condition
 
 
 def _cut(image: AssetPath | Image | Sheet, frames: int | tuple[int, int]) -> tuple[Image, tuple[Frame, ...]]:

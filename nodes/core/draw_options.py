@@ -39,6 +39,14 @@ def checked_blend(blend: Blend | None, name: str) -> Blend | None:
     return None if blend is None else cast(Blend, _one_of_blends(blend, name))
 
 
+def checked_layers(names: Iterable[str], name: str) -> tuple[str, ...]:
+    """The names of visibility layers. One name may stand alone."""
+    listed = tuple(names) if isinstance(names, Iterable) and not isinstance(names, str) else (names,)
+    if not all(isinstance(each, str) for each in listed):
+        raise TypeError(f'{name} must be names of layers, such as ("default", "minimap"), not {names!r}')
+    return listed
+
+
 def checked_grid(frames: int | tuple[int, int]) -> tuple[int, int]:
     """The columns and rows of a sheet."""
     columns, rows = map(operator.index, frames if isinstance(frames, Iterable) else (frames, 1))

@@ -1,11 +1,13 @@
 """What the engine's other parts may know of how a node is drawn, without asking the renderer."""
 
+from collections.abc import Iterable
+
 from nodes.core.affine import Area, Point
 from nodes.core.appearance import Layering
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.render_texture import texture_of
-from render import OPACITY, SCALE_X, SCALE_Y
+from render import DEFAULT_LAYERS, OPACITY, SCALE_X, SCALE_Y
 
 _NOT_A_LAYER = Node._layering_
 
@@ -27,6 +29,17 @@ def is_overlay(node: Node) -> bool:
 
 def is_render_target(node: Node) -> bool:
     return texture_of(node) is not None
+
+
+def is_culled(node: Node, cull_mask: Iterable[str]) -> bool:
+    """Whether a camera with this mask leaves it out. Inside a render target, the target's own layers count."""
+    layers = None
+    for each in lineage(node):
+        if each._is_overlay_:
+            return False
+        if layers is None or is_render_target(each):
+            layers = each.visibility_layers
+    return frozenset(cull_mask).isdisjoint(DEFAULT_LAYERS if layers is None else layers)
 
 
 def layering_of(node: Node) -> Layering | None:

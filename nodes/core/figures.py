@@ -10,7 +10,7 @@ from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.triangulation import Triangle, enclosed, fans, outer_sides, triangulated_union
 from physics import Polygon, Shape
 from reactor import Pair
-from render import Floats, boxes, ellipses, lines, triangles, union
+from render import Floats, boxes, ellipses, lines, stroke, triangles, union
 
 Method = TypeVar("Method", bound=Callable[..., None])
 Numbers = float | Iterable[Any]
@@ -65,15 +65,19 @@ class Figures:
 
     @figure
     def polyline(self, points: Numbers, color: Numbers = WHITE, *, width: Numbers = 1, closed: bool = False) -> None:
-        """One stroke through the points, which paints each pixel once. `color` and `width` may be one for each line."""
-        corners, widths, colors = _points(points), _sizes(width), _colors(color)
+        """One stroke through the points, which paints each pixel once.
+
+        `color` and `width` may be one for each line, or one for each point, and then change smoothly in between.
+        """
+        corners, widths, colors = _points(points), _sizes(width).reshape(-1, 1), _colors(color).reshape(-1, 4)
         if closed:
             corners = np.concatenate([corners, corners[:1]])
-        _check_counts(colors, lines=corners[1:], width=widths)
-        quads = lines(corners[:-1], corners[1:], widths, colors)
-        if _is_mostly_joints(quads):  # the renderer counts overlaps once only in a stroke that is not quite opaque
-            quads[:, 15] = np.minimum(quads[:, 15], 0.999)
-        self._add_figure_(union(quads))
+        count = max(len(corners) - 1, 0)
+        starts, ends = np.empty((2, count, 7))
+        starts[:, :2], ends[:, :2] = corners[:-1], corners[1:]
+        starts[:, 2:3], ends[:, 2:3] = _at_ends(widths, "width", count)
+        starts[:, 3:], ends[:, 3:] = _at_ends(colors, "color", count)
+        self._add_figure_(stroke(starts, ends))
 
     @figure
     def rectangle(
@@ -134,13 +138,14 @@ class Figures:
         raise NotImplementedError
 
 
-def _is_mostly_joints(strokes: Floats) -> bool:
-    """Whether overlaps at its joints would visibly thicken and roughen a polyline's soft edge.
-
-    A round end of radius r stays within a pixel of the next line's edge for about sqrt(2r), on each side of a joint.
-    """
-    half_lengths, radii = strokes[:, 6] - strokes[:, 7], np.maximum(strokes[1:, 7], 0.5)
-    return bool(np.sqrt(2 * radii).sum() > half_lengths.sum() / 2)
+def _at_ends(values: Floats, name: str, lines: int) -> tuple[Floats, Floats]:
+    """The rows for the starts of a polyline's lines, and those for their ends."""
+    if len(values) not in (1, lines, lines + 1):
+        raise ValueError(
+            f"a polyline's {name} is one for all, for each of {lines} lines or for each of {lines + 1} points: "
+            f"not {len(values)}"
+        )
+    return (values[:-1], values[1:]) if len(values) == lines + 1 > 1 else (values, values)
 
 
 def _filled(tiles: list[Triangle], color: RGBA) -> Floats:

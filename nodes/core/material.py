@@ -2,6 +2,7 @@
 
 import copy
 import linecache
+import math
 import os
 import re
 import sys
@@ -15,7 +16,7 @@ from nodes.core.asset import Asset, loaded
 from nodes.core.registry import register
 from nodes.core.render_texture import texture_of
 from reactor import AssetPath, Vector, current_runtime, did_you_mean
-from render import Image, Renderer, Resource, Shader, ShaderError, Surface, load_image, load_shader
+from render import Image, Renderer, Resource, Shader, ShaderError, Surface, Uniforms, load_image, load_shader
 
 _SHADE = re.compile(r"\bvec4\s+shade\s*\(")
 
@@ -33,11 +34,13 @@ class Material(Resource):
     _checked_shader: Shader | None
     _uniforms: dict[str, Any]
     _gl_values: dict[str, Any]
+    _for_batches: Uniforms
 
     def __init__(self, shader: AssetPath, /, **uniforms: Any) -> None:
         is_code = isinstance(shader, str) and "{" in shader
         source = _inline(os.fspath(shader)) if is_code else Asset(shader, "shader", load_shader)
         vars(self).update(_source=source, _checked_shader=None, _uniforms=dict(uniforms), _gl_values={})
+        vars(self).update(_for_batches=Uniforms())
         check_if_loadable(self)
 
     def __getattr__(self, name: str) -> Any:
@@ -54,17 +57,23 @@ class Material(Resource):
 
     def __setattr__(self, name: str, value: Any) -> None:
         self._note_change()
-        if self._checked_shader is not None:
-            self._gl_values[name] = _gl_value_or_reader(self._checked_shader, name, value)
+        if (shader := self._checked_shader) is None:
+            self._uniforms[name] = value
+            return
+        fitted = self._gl_values[name] = _gl_value_or_reader(shader, name, value)
         self._uniforms[name] = value
+        if (own := shader.own_uniforms.by_name.get(name)) is None or callable(fitted) or not self._for_batches.shared:
+            self._update_batches(shader)
+        else:
+            self._for_batches.write(own.first, fitted if len(own.default) > 1 else (fitted,))
 
     def __dir__(self) -> list[str]:
         return list(self._uniforms)
 
     def __copy__(self) -> Self:
-        """The same code, with uniforms of its own."""
+        """The same code, with uniforms of its own. Copies that differ only in floats and vectors share a draw call."""
         twin = Resource.__new__(self.__class__)
-        vars(twin).update(vars(self))
+        vars(twin).update(vars(self), _for_batches=Uniforms())
         twin._snapshot()()
         check_if_loadable(twin)
         return twin
@@ -92,7 +101,20 @@ class Material(Resource):
                     raise ShaderError(f'the uniform "{name}" of {shader.file} is a {kind}: use a sampler2D')
             ready = {name: _gl_value_or_reader(shader, name, value) for name, value in self._uniforms.items()}
             vars(self).update(_checked_shader=shader, _gl_values=ready)
+            self._update_batches(shader)
         return shader
+
+    def _update_batches(self, shader: Shader) -> None:
+        """Tell the render tree which other materials this one can be drawn with, and what its own values are."""
+        given, batches, own = self._uniforms, self._for_batches, shader.own_uniforms.by_name
+        if any(map(_is_mutable, given.values())):  # which nobody would tell of a change
+            batches.shared = None
+            return
+        values = {name: given[name] if callable(value) else value for name, value in self._gl_values.items()}
+        batches.shared = sys.intern(shader.code), {name: values[name] for name in values if name not in own}
+        for name, (first, default) in own.items():
+            value = values.get(name, default)
+            batches.write(first, value if isinstance(value, tuple) else (value,))
 
     def _shading(self) -> tuple[Shader, Mapping[str, Any]]:
         shader = self._shader()
@@ -103,6 +125,11 @@ def check_if_loadable(material: Material) -> None:
     """Raise for a bad shader or uniform. Until a game runs, files cannot be read, and nothing is checked."""
     if current_runtime() is not None:
         material._shader()
+
+
+def uniforms_for_batches(material: Material) -> Uniforms:
+    material._shader()
+    return material._for_batches
 
 
 def shader_source(material: Material) -> Shader | Asset[Shader]:
@@ -149,6 +176,8 @@ def _gl_value(shader: Shader, name: str, value: Any) -> Any:
     if name not in shader.uniforms:
         raise ShaderError(f'{shader.file} has no uniform "{name}"{did_you_mean(name, shader.uniforms)}')
     kind = shader.uniforms[name]
+    if kind == "float" and type(value) is float and math.isfinite(value):  # as a tween gives it, in every frame
+        return value
     misfit = ShaderError(f'the uniform "{name}" of {shader.file} is a {kind}, which {value!r} does not fit')
     if kind == "sampler2D":
         if isinstance(value, str | os.PathLike):

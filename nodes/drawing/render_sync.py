@@ -13,7 +13,20 @@ from nodes.core.render_link import RenderLink
 from nodes.core.scene import Scene
 from nodes.core.state import channel_tweens, channel_values, sibling_rank
 from nodes.drawing.repaint_schedule import RepaintSchedule
-from render import Atlas, CustomDraw, LightSet, RenderItem, RenderTree, Space, Style, Track, TweenTracks, View
+from render import (
+    Atlas,
+    CustomDraw,
+    LightSet,
+    RenderItem,
+    RenderTree,
+    Space,
+    Style,
+    Track,
+    TweenTracks,
+    View,
+    Viewer,
+    shows,
+)
 
 FIRST_CHILD_RANK = 2**32
 """A node's extra items take the ranks below this, and so lie behind its children."""
@@ -63,11 +76,8 @@ class RenderSync(RenderLink):
         if not views:
             return
         if views != before:
-            space.zoom = max(view.zoom for view in views)
-            boxes = [(*view.centre, *view.reach) for view in views]
-            space.left, space.top = min(x - w for x, _, w, _ in boxes), min(y - h for _, y, _, h in boxes)
-            space.right, space.bottom = max(x + w for x, _, w, _ in boxes), max(y + h for _, y, _, h in boxes)
-        space.density = density * space.zoom
+            space.viewers = [Viewer(view.zoom, *view.centre, *view.reach, view.cull_mask) for view in views]
+        space.density = density
 
     def place_items(self, now: float) -> None:
         """The first half of a frame's update: give every item its style and its transform at game time `now`."""
@@ -76,6 +86,7 @@ class RenderSync(RenderLink):
         if self._atlas_generation != self._atlas.generation:
             self._atlas_generation = self._atlas.generation
             self.unpainted.update((node, None) for node in walk(self.scene) if paints(node))
+            self.unstyled.update((node, None) for node in self.items if node.material is not None)  # for new code
         for node in cast(dict[Node, None], self.unpainted):
             if node not in self.items:
                 self._add(node)
@@ -103,7 +114,8 @@ class RenderSync(RenderLink):
             self.tree.finish()
 
     def _views_of(self, item: RenderItem) -> list[View]:
-        return self._views.get(item.present_style().space, [])
+        style = item.present_style()
+        return [view for view in self._views.get(style.space, []) if shows(view.cull_mask, style.layers)]
 
     def _add(self, node: Node) -> RenderItem:
         parent = node.parent

@@ -15,7 +15,7 @@ from nodes.core.state import sibling_rank
 from nodes.drawing.backbuffer import Backbuffer
 from nodes.drawing.render_sync import RenderSync
 from nodes.drawing.target import RenderTarget, aim_texture
-from render import InstanceBuffer, Renderer, RenderPass, Shot, Space, View, Viewport
+from render import DEFAULT_LAYERS, InstanceBuffer, Renderer, RenderPass, Shot, Space, View, Viewport
 
 if TYPE_CHECKING:
     import moderngl
@@ -37,7 +37,7 @@ class SceneRenderer:
         self._shifts = {}
         for camera in shown_cameras(scene):
             shown[camera], self._shifts[camera] = view_and_shifts(camera)
-        shown = shown or {None: plain}
+        shown = shown or {None: plain._replace(cull_mask=DEFAULT_LAYERS)}
         for camera in active_cameras(scene):
             if camera.target is not None:
                 offscreen[camera], self._shifts[camera] = view_and_shifts(camera)

@@ -95,12 +95,14 @@ class RenderTarget(Node):
 def aim_texture(target: RenderTarget, sync: RenderSync) -> RenderTexture:
     """Work out the view of the nodes below a target, once the target's render item is in place."""
     texture, item = target._texture_, sync.items[target]
-    (width, height), outside, texture.view = texture.size, item.present_style().space, None
+    style = item.present_style()
+    (width, height), outside, texture.view = texture.size, style.space, None
     if outside is not None and abs(item.a * item.d - item.b * item.c) > 1e-18:
         centre = item.left + (item.a * width + item.c * height) / 2, item.top + (item.b * width + item.d * height) / 2
         texture.view = View(texture.size, centre, (item.a, item.b, item.c, item.d))
         # In quarters, so that a tween of the target's scale makes few textures. A kept texture needs one size for good.
-        needed = 1 if target.keep else math.ceil(outside.density * item.magnification() * 4 - 0.01) / 4
+        density = outside.density * outside.zoom_for(style) * item.magnification()
+        needed = 1 if target.keep else math.ceil(density * 4 - 0.01) / 4
         texture.density = target.pixels or min(max(needed, 0.25), LARGEST_SIDE / max(width, height))
         sync.set_views(sync.target_spaces[target], [texture.view], texture.density)
     return texture

@@ -5,14 +5,14 @@ from typing import TypeVar
 
 from exactmath import sincos
 from nodes.core.affine import Point, in_area
-from nodes.core.drawn import clip_area, is_transparent, parent_in_space, shown_values
+from nodes.core.drawn import clip_area, is_culled, is_transparent, parent_in_space, shown_values
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.scene import Scene
 from nodes.core.state import parent_transform, scene_of
 from nodes.picking.sightings import recorded_sighting, shifts_in, sighting_at, snapped_view
 from nodes.picking.spaces import snap_shift, space_of
-from render import RED
+from render import DEFAULT_LAYERS, RED
 
 N = TypeVar("N", bound=Node)
 
@@ -31,9 +31,10 @@ class HitTester:
         self._for_children: dict[Node, Point | None] = {}
 
     def hits(self, nodes: Iterable[N]) -> list[N]:
-        """The nodes that cover the point."""
-        local = self.local
-        return [node for node in nodes if (point := local(node)) is not None and node.hit_test(point)]
+        """The nodes that cover the point, and that the camera there shows."""
+        local, mask = self.local, DEFAULT_LAYERS if self._seen is None else self._seen.cull_mask
+        covering = [node for node in nodes if (point := local(node)) is not None and node.hit_test(point)]
+        return [node for node in covering if not is_culled(node, mask)]
 
     def local(self, node: Node) -> Point | None:
         """The point in a node's own coordinates, or None if the node does not show there."""

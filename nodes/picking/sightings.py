@@ -32,7 +32,8 @@ def sighting_at(scene: Scene, screen: Point) -> Sighting | None:
         shifts = [(node, by) for node, by in shifted.items() if node is not camera or children_of(node)]
         snap = PixelSnap(view.size, view.axes, tuple((_address_of(node), by) for node, by in shifts))
     world = view.to_world(screen if box is None else (screen[0] - box[0], screen[1] - box[1]))
-    return Sighting(scene_serial(scene), world, view.centre, box is None or in_viewport(box, screen), snap)
+    is_inside = box is None or in_viewport(box, screen)
+    return Sighting(scene_serial(scene), world, view.centre, is_inside, snap, camera.cull_mask)
 
 
 def look_at(game: GameContext, screen: Point, world: Point | None) -> tuple[Point, tuple[Sighting, ...]]:

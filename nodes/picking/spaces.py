@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nodes.core.affine import Point, Rectangle
 from nodes.core.camera.camera import Camera
 from nodes.core.camera.state import shown_cameras, view_and_shifts
-from nodes.core.drawn import is_overlay, layering_of
+from nodes.core.drawn import is_culled, is_overlay, layering_of
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.state import world_transform
@@ -57,7 +57,9 @@ def on_screen(node: Node, local: Point) -> Point:
         left, top = (camera.viewport or (0, 0))[:2]
         return x + left, y + top
 
-    places = {} if space.on_overlay else {camera: through(camera) for camera in shown_cameras(scene)}
+    cameras = [] if space.on_overlay else shown_cameras(scene)
+    cameras = [camera for camera in cameras if not is_culled(node, camera.cull_mask)] or cameras
+    places = {camera: through(camera) for camera in cameras}
     for camera, place in places.items():
         if in_viewport(camera.viewport or (0, 0, *scene.game.size), place) and scene.camera_at(place) is camera:
             return place

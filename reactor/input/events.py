@@ -76,6 +76,7 @@ class Sighting(Struct, frozen=True, array_like=True):
     """The centre of what the camera shows."""
     in_viewport: bool
     snap: PixelSnap | None = None
+    cull_mask: tuple[str, ...] = ("default",)
 
 
 class PointerMove(Timed, frozen=True, tag="pointer"):

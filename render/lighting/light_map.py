@@ -29,14 +29,14 @@ _TABLE = f"SQUARE {SQUARE}", f"TABLE_WIDTH {TABLE_WIDTH}"
 def draw_light_map(shot: "Shot", light_set: LightSet, camera: object) -> Surface:
     """The surface is lent for the frame. Its colours are the light divided by `LIGHT_RANGE`."""
     view, renderer = shot.view, shot.renderer
-    ambiences = [(each, tinted(each.color, item)) for each, item in light_set.ambiences()]
+    ambiences = [(each, tinted(each.color, item)) for each, item in light_set.ambiences(view)]
     red, green, blue = map(sum, zip(*(color for _, color in ambiences), strict=True)) if ambiences else (1, 1, 1)
     occluding = [(each, color) for each, color in ambiences if each.occlusion and each.occlusion_radius]
     resolution = (ambiences[-1][0].resolution if ambiences else None) or renderer.light_resolution
     width, height = (max(1, min(shot.viewport[2 + axis], round(view.size[axis] * resolution))) for axis in (0, 1))
     size, grid = (width, height), LightMapGrid(width, height, view.to_clip(), view.centre, view.parallax)
     lights = lights_in(light_set.cull(light_set.point_lights, camera, view, view.reach), grid)
-    for each_sun, item in light_set.suns():
+    for each_sun, item in light_set.suns(view):
         color, direction = tinted(each_sun.color, item), (item.a, item.b)
         lights.append(sun(grid, direction, color, each_sun.elevation, each_sun.shadow_length, each_sun.spread))
     occlusion, edges = max((each.occlusion_radius for each, _ in occluding), default=0.0), []

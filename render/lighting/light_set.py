@@ -12,6 +12,7 @@ from render.tree.batch import Batch
 from render.tree.items import RenderItem, Space
 from render.tree.lights import RGB
 from render.tree.render_tree import RenderTree
+from render.tree.viewers import shows
 from render.view import Point, View
 
 
@@ -49,21 +50,25 @@ class LightSet:
         self._tree = tree
         self._batches: WeakKeyDictionary[object, dict[Space, Batch]] = WeakKeyDictionary()
 
-    def has_light(self) -> bool:
-        return bool(self.global_lights.order or self.point_lights.order)
+    def has_light(self, view: View) -> bool:
+        return any(_shown(self.global_lights, view)) or any(_shown(self.point_lights, view))
 
-    def ambiences(self) -> Iterator[tuple[Ambience, RenderItem]]:
-        return ((item.custom, item) for item in self.global_lights.order if isinstance(item.custom, Ambience))
+    def ambiences(self, view: View) -> Iterator[tuple[Ambience, RenderItem]]:
+        return ((item.custom, item) for item in _shown(self.global_lights, view) if isinstance(item.custom, Ambience))
 
-    def suns(self) -> Iterator[tuple[Sun, RenderItem]]:
-        return ((item.custom, item) for item in self.global_lights.order if isinstance(item.custom, Sun))
+    def suns(self, view: View) -> Iterator[tuple[Sun, RenderItem]]:
+        return ((item.custom, item) for item in _shown(self.global_lights, view) if isinstance(item.custom, Sun))
 
     def cull(self, space: Space, camera: object, view: View, reach: Point) -> Batch:
         """A batch of the space's quads within `reach` of a view's centre, and some more."""
         batches = self._batches.setdefault(camera, {})
         batch = batches.get(space) or batches.setdefault(space, Batch())
-        batch.pack(self._tree, space, *view.centre, *reach, view.parallax)
+        batch.pack(self._tree, space, *view.centre, *reach, view.parallax, view.cull_mask)
         return batch
+
+
+def _shown(space: Space, view: View) -> Iterator[RenderItem]:
+    return (item for item in space.order if shows(view.cull_mask, item.style.layers))
 
 
 def tinted(color: RGB, item: RenderItem) -> RGB:

@@ -12,6 +12,10 @@ flat out vec4 r_union_place, r_union_alphas;
 uniform vec2 r_page_size;
 #endif
 
+#ifdef OWN_UNIFORMS
+void r_pass_on_uniforms();  // which own_uniforms.py writes
+#endif
+
 void emit_quad() {
     vec2 sampling = vec2(marked_sampling.x, mod(marked_sampling.y, MARK_STEP));
     vec2 part = vec2(gl_VertexID & 1, gl_VertexID >> 1);
@@ -42,6 +46,9 @@ void emit_quad() {
 
 void main() {
     emit_quad();
+#ifdef OWN_UNIFORMS
+    r_pass_on_uniforms();
+#endif
 #ifdef FLASH
     r_flash = vec4(vec3(ivec3(flash.x) >> ivec3(16, 8, 0) & 0xFF) / 255.0, flash.y);
 #endif

@@ -6,12 +6,14 @@ from typing import Final, cast, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from render.tree.draw_run import DrawRun
 from render.tree.instances import ATTRIB_FLOATS, Instances
 from render.tree.items import Box, ChangeLog, RenderItem, Space, Style
-from render.tree.layout import ADD_BLEND, NEEDS_FLASH, NORMAL_BLEND, QUAD_FLOATS
+from render.tree.layout import NEEDS_FLASH, QUAD_FLOATS
 from render.tree.render_tree import RenderTree
 from render.tree.sorted_sprites import INDEX_BITS, SortedSprites
 from render.tree.transforms import NONE, TransformArrays
+from render.tree.viewers import shows
 
 PADDING: Final = 1.25
 """A batch holds what lies in this many times the camera's box, so that the camera can move a little with no work."""
@@ -23,33 +25,6 @@ SPRITES: Final = -3
 NOTHING: Final = 0
 CORNERS: Final = 1
 EVERYTHING: Final = 2
-
-
-@final
-class DrawRun:
-    """One draw call: neighbouring quads that need the same state, or one item's `custom`."""
-
-    def __init__(self, item: RenderItem, first: i64, x: float, y: float, grid: float) -> None:
-        """The instances are relative to a point of a grid near (x, y), so that single precision is enough."""
-        self.item = item
-        self.style = item.style
-        self.first = first
-        self.count: i64 = 0
-        self.needs: i64 = 0
-        self.origin_x = float(math.floor(x / grid)) * grid
-        self.origin_y = float(math.floor(y / grid)) * grid
-
-    def admits(self, style: Style) -> bool:
-        own = self.style
-        return (
-            _blend_state(style) == _blend_state(own)
-            and style.material is own.material
-            and style.clip is own.clip
-            and style.lit == own.lit
-            and style.seen_from(0.0, 0.0) == own.seen_from(0.0, 0.0)
-            and style.parallax_x == own.parallax_x
-            and style.parallax_y == own.parallax_y
-        )
 
 
 @final
@@ -71,9 +46,18 @@ class Batch:
         self._update: i64 = -1
         self._x = self._y = self._half_width = self._half_height = self._grid = 0.0
         self._parallax = False
+        self._cull_mask: object = None
 
     def pack(
-        self, tree: RenderTree, space: Space, x: float, y: float, half_width: float, half_height: float, parallax: bool
+        self,
+        tree: RenderTree,
+        space: Space,
+        x: float,
+        y: float,
+        half_width: float,
+        half_height: float,
+        parallax: bool,
+        cull_mask: object = None,
     ) -> i64:
         """Update the batch for a camera that sees an upright box round (x, y), and say how much has changed."""
         changes, before = tree.changes, self._update
@@ -82,14 +66,16 @@ class Batch:
             self._revision == changes.revision
             and before == changes.update - 1
             and parallax == self._parallax
+            and cull_mask == self._cull_mask
             and not self._carries_sprites
+            and all(run.holds() for run in self.runs)
             and abs(x - self._x) + half_width <= self._half_width <= 4.0 * half_width
             and abs(y - self._y) + half_height <= self._half_height
         ):
             changed = self._patch(changes, space)
             if changed >= 0 and not self._has_arrivals(changes.transforms):
                 return max(changed, self._carry(changes.transforms))
-        self._revision, self._parallax = changes.revision, parallax
+        self._revision, self._parallax, self._cull_mask = changes.revision, parallax, cull_mask
         self._x, self._y, self._half_width, self._half_height = x, y, half_width * PADDING, half_height * PADDING
         self._fill(changes.transforms, space)
         self._carry(changes.transforms)
@@ -223,6 +209,8 @@ class Batch:
             number = item.number
             if item.is_merged:
                 self._add_stretch(cast(SortedSprites, space.sorted_sprites[item]))
+            elif not shows(self._cull_mask, item.style.layers):
+                continue
             elif not self._sees(item):
                 spans[2 * number], spans[2 * number + 1] = UNSEEN, index
                 if item.pose != NONE:
@@ -253,8 +241,9 @@ class Batch:
         if item.pose != NONE:
             self._first_carried = self._first_carried if self._end_of_carried > 0 else first
             self._end_of_carried = instances.count
-        run.count += quads
-        run.needs |= item.needs | (NEEDS_FLASH if item.total_flash else 0)
+        run.take(item, instances.count)
+        if item.total_flash:
+            run.needs |= NEEDS_FLASH
 
     def _add_stretch(self, sprites: SortedSprites) -> None:
         """Add the next stretch. The span of the first item counts those that have been added."""
@@ -264,7 +253,8 @@ class Batch:
         for entry in range(first + 1, end + 1):
             owner = entries[first] >> INDEX_BITS
             if entry == end or entries[entry] >> INDEX_BITS != owner:
-                self._add_sprites(sprites.items[owner], entries, first, entry)
+                if shows(self._cull_mask, sprites.items[owner].style.layers):
+                    self._add_sprites(sprites.items[owner], entries, first, entry)
                 first = entry
         self._spans[at], self._spans[at + 1] = SPRITES, stretch + 1
 
@@ -272,7 +262,7 @@ class Batch:
         run, instances = self._run_for(item), self.instances
         if instances.add_sprites(item, order, first, end, self._box_for(item.style), (run.origin_x, run.origin_y)):
             run.needs |= NEEDS_FLASH
-        run.count, run.needs = instances.count - run.first, run.needs | item.needs
+        run.take(item, instances.count)
         if run.count == 0:
             self.runs.pop()
         self._spans[2 * item.number] = SPRITES
@@ -285,7 +275,3 @@ class Batch:
             middle = (low + high) >> 1
             low, high = (middle, high) if self.runs[middle].first <= quad else (low, middle)
         return self.runs[low]
-
-
-def _blend_state(style: Style) -> i64:
-    return NORMAL_BLEND if style.blend == ADD_BLEND else style.blend

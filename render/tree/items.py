@@ -10,6 +10,8 @@ from mypy_extensions import i64
 from render.tree import layout
 from render.tree.sprites import SpriteRows
 from render.tree.transforms import NONE, TransformArrays
+from render.tree.uniforms import Uniforms
+from render.tree.viewers import Viewer, shows
 
 Box = tuple[float, float, float, float]
 """The middle of a box, and half its width and height."""
@@ -25,11 +27,16 @@ class Space:
         self.sorted_sprites: dict[RenderItem, object] = {}
         """The `SortedSprites` that each of these items of the order stands for."""
         self.density = 1.0
-        """Pixels of the framebuffer to a unit of the world."""
-        self.zoom = 1.0
-        # The box round all that the cameras see of the space.
-        self.left = self.top = -math.inf
-        self.right = self.bottom = math.inf
+        """Pixels of the framebuffer to a unit of the world, at a zoom of 1."""
+        self.viewers: list[Viewer] = []
+
+    def zoom_for(self, style: "Style") -> float:
+        """The largest zoom of the cameras that show a style's layers, or 1 if none does."""
+        zoom = 0.0
+        for viewer in self.viewers:
+            if viewer.zoom > zoom and shows(viewer.cull_mask, style.layers):
+                zoom = viewer.zoom
+        return zoom if zoom > 0.0 else 1.0
 
 
 @final
@@ -47,12 +54,17 @@ class Style:
         self.lit: i64 = layout.INHERIT
         self.blend: i64 = layout.INHERIT
         self.material: object = None
+        self.uniforms: Uniforms | None = None
+        """Those of the material."""
+        self.layers: object = None
+        """The set of the names of its visibility layers."""
         self.clip: RenderItem | None = None
         """The nearest item whose `window` clips the drawing."""
         self.window = (0.0, 0.0, 0.0, 0.0)
 
     def under(self, above: "Style") -> "Style":
         style = Style()
+        style.layers = above.layers if self.layers is None else self.layers
         if self.space is not None and self.space is not above.space:
             above = plain_style(self.space)
         style.space = above.space
@@ -63,6 +75,7 @@ class Style:
         style.lit = above.lit if self.lit == layout.INHERIT else self.lit
         style.blend = above.blend if self.blend == layout.INHERIT else self.blend
         style.material = above.material if self.material is None else self.material
+        style.uniforms = above.uniforms if self.material is None else self.uniforms
         style.clip = above.clip if self.clip is None else self.clip
         return style
 
@@ -81,7 +94,7 @@ class Style:
 
 def plain_style(space: Space) -> Style:
     style = Style()
-    style.space, style.lit, style.blend = space, 1, layout.NORMAL_BLEND
+    style.space, style.lit, style.blend, style.layers = space, 1, layout.NORMAL_BLEND, layout.DEFAULT_LAYERS
     return style
 
 

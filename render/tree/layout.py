@@ -44,6 +44,9 @@ NEEDS_MIPMAPS: Final = 4
 NEEDS_UNIONS: Final = 8
 NEEDS_FLASH: Final = 16
 
+DEFAULT_LAYERS: Final = frozenset(["default"])
+"""The visibility layers of an item that names none, and those that a camera shows at first."""
+
 INHERIT: Final = -1
 NORMAL_BLEND: Final = 0
 ADD_BLEND: Final = 1

@@ -5,7 +5,7 @@ from typing import final
 
 from librt.vecs import append, vec
 
-from render.tree.batch import DrawRun
+from render.tree.draw_run import DrawRun
 
 Point = tuple[float, float]
 

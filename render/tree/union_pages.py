@@ -6,7 +6,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from render.figures import BOX, FRINGE
-from render.tree.batch import Batch, DrawRun
+from render.tree.batch import Batch
+from render.tree.draw_run import DrawRun
 from render.tree.instances import ATTRIB_FLOATS
 from render.tree.layout import MARK_STEP, NORMAL_BLEND
 from render.tree.light_grid import with_four

@@ -4,6 +4,7 @@ import math
 from typing import final
 
 from render.tree.items import RenderItem
+from render.tree.viewers import shows
 
 
 @final
@@ -21,9 +22,10 @@ class ViewCondition:
         space = item.style.space
         if space is None or (item.draws() and not item.listed):  # the item is hidden
             return True
+        zoom = space.zoom_for(item.style)
         return (
-            self.least_density < space.density * item.magnification() <= self.most_density
-            and self.least_zoom < space.zoom <= self.most_zoom
+            self.least_density < space.density * zoom * item.magnification() <= self.most_density
+            and self.least_zoom < zoom <= self.most_zoom
             and not (self.unseen and is_seen(item))
         )
 
@@ -31,11 +33,14 @@ class ViewCondition:
 def is_seen(item: RenderItem) -> bool:
     """Whether a camera may see the item, or would if it were a little larger. One with no quads counts as seen."""
     space = item.style.space
-    if space is None or len(item.quads) == 0 or item.style.shifts():
+    if space is None or not space.viewers or len(item.quads) == 0 or item.style.shifts():
         return True
     room = 2.0 * item.magnification() * (item.half_width + item.half_height)
-    x, y = (space.left + space.right) / 2.0, (space.top + space.bottom) / 2.0
-    return item.listed and item.overlaps(x, y, space.right - x + room, space.bottom - y + room)
+    return item.listed and any(
+        item.overlaps(viewer.x, viewer.y, viewer.half_width + room, viewer.half_height + room)
+        and shows(viewer.cull_mask, item.style.layers)
+        for viewer in space.viewers
+    )
 
 
 def unmet_conditions(conditions: dict[object, ViewCondition]) -> list[object]:

@@ -4,10 +4,26 @@ import math
 from pathlib import Path
 
 import numpy as np
+import trio
 from PIL import Image
 
 import render
-from nodes import Camera, Game, Label, Layer, Material, Mesh, NineSlice, Node, Overlay, Pattern, Scene, Sketch, Sprite
+from nodes import (
+    Camera,
+    Game,
+    Label,
+    Layer,
+    Line,
+    Material,
+    Mesh,
+    NineSlice,
+    Node,
+    Overlay,
+    Pattern,
+    Scene,
+    Sketch,
+    Sprite,
+)
 
 ROOT = Path(__file__).resolve().parents[2]
 ART = ROOT / "demos/flappy"
@@ -55,6 +71,25 @@ class Drawing(Scene):
         self.add(Mesh(waved, cells, colors=np.column_stack([grid / 8, 1 - grid[:, 0] / 9]), position=(715, 72)))
 
 
+class Lines(Scene):
+    def start(self) -> None:
+        caption(self, ["width_curve, gradient", "translucent", "trail", "trail, added", "flash"], 150)
+        turns = np.linspace(0, math.tau, 60)
+        wave = np.column_stack([turns * 19 - 60, np.sin(turns) * 34])
+        self.add(Line(wave, width=20, width_curve=(0.1, 1, 0.1), gradient=[TEAL, GOLD, CORAL], position=(78, 72)))
+        self.add(bird(234, 72, 1.4))
+        zigzag = [(-55, 40), (-25, -40), (45, 25), (-45, 5), (55, -35)]
+        self.add(Line(zigzag, width=16, gradient=[(*TEAL, 0.7), (*CORAL, 0.4)], position=(234, 72)))
+        fire = [(1, 1, 0.8), (1, 0.6, 0.1, 0.8), (0.9, 0.1, 0.1, 0.4), (0.5, 0, 0.3, 0)]
+        trails = Line(trail=0.8, width=14, color=TEAL), Line(trail=0.9, width=22, gradient=fire, blend="add")
+        for x, trail in zip((390, 546), trails, strict=True):
+            arm = self.add(Node(position=(x, 72)))
+            arm.add(Node(position=(46, 0))).add(trail)
+            arm.tween("rotation", to=6, seconds=1)
+        for index, flash in enumerate((0, 0.5, 1)):
+            self.add(bird(665 + 36 * index, 40 + 32 * index)).flash = flash
+
+
 class Cameras(Scene):
     def start(self) -> None:
         for image, parallax, y in BACKDROPS:
@@ -84,12 +119,12 @@ class Shaders(Scene):
 def save(kind: type[Scene], height: int) -> None:
     async def main(game: Game) -> None:
         game.spawn(game.play, kind())
-        await game.tick
+        await trio.sleep(1)
         Image.fromarray(game.screenshot()[..., :3]).save(ROOT / f"docs/pictures/{kind.__name__.lower()}.png")
 
     Game(main, size=(780, height), background=SLATE, folder=ART).simulate()
 
 
 if __name__ == "__main__":
-    for kind, height in (Drawing, 170), (Cameras, 240), (Shaders, 170):
+    for kind, height in (Drawing, 170), (Lines, 170), (Cameras, 240), (Shaders, 170):
         save(kind, height)

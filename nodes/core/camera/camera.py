@@ -10,6 +10,7 @@ from nodes.core.camera.follower import Follower, checked_rectangle
 from nodes.core.camera.snapping import Shifts, Snapper
 from nodes.core.checks import optional
 from nodes.core.colors import Color, rgba
+from nodes.core.draw_options import checked_layers
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import Property
 from nodes.core.registry import register
@@ -80,6 +81,11 @@ class Camera(Follower):
     background = Property(
         None, check=optional(rgba), doc="A colour that it first lays over its part of the picture, or over its target."
     )
+    cull_mask = Property(
+        ("default",),
+        check=checked_layers,
+        doc="It shows the nodes and the lights that have one of these names among their `visibility_layers`.",
+    )
     snap = Property(
         False,
         changed=_update_snapper_,
@@ -95,12 +101,13 @@ class Camera(Follower):
         viewport: Iterable[float] | None = None,
         target: Node | None = None,
         background: Color | None = None,
+        cull_mask: Iterable[str] = ("default",),
         snap: bool = False,
         **options: Unpack[NodeOptions],
     ) -> None:
         super().__init__(**options)
         self.zoom, self.turns_with_parent, self.limits, self.viewport = zoom, turns_with_parent, limits, viewport
-        self.target, self.background, self.snap = target, background, snap
+        self.target, self.background, self.cull_mask, self.snap = target, background, cull_mask, snap
         self._shakes_: list[tuple[float, float, float]] = []  # strength, and the node's time at its start and end
         self._shake_phases_ = (0.0, 0.0)
 

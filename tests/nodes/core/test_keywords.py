@@ -39,7 +39,8 @@ FIRST = {
     "image": "sheet.png", "text": "Ab cd", "path": "half_second.wav", "size": (30, 20), "border": 2, "axis": (1, 0),
     "shape": Box(12, 8), "weave": Weave(2, 2, 9), "vertices": [(0, 0), (20, 0), (0, 20)], "columns": 1, "items": "ab",
     "action": "fire", "children": ("a", "bc"),
-    "SpriteBatch.positions": [(0, 0)], "SpriteBatch.frames": 4, "Sprite.frames": 4,
+    "SpriteBatch.positions": [(0, 0)], "SpriteBatch.frames": 4, "Line.points": [(0, 0), (20, 0), (9, 9)],
+    "Sprite.frames": 4,
     "Mesh.image": "sheet.png", "Sound.loop": True, "Slider.value": 0.7,
     "ProgressBar.value": 0.7, "Label.shadow": (1, 1), "Label.outline": 1, "Particles.angle": 1,
     "Occluder.shape": Box(9, 9), "Crowd.image": "sheet.png",
@@ -63,6 +64,8 @@ SECOND = {
     "groups": ["foes"], "Label.shown": 2, "loop_start": 0.1, "Slider.high": 2, "ProgressBar.high": 2,
     "contents": nodes.CrowdContents({"positions": [(9, 9)]}), "walls": ("default",), "cycle": 1, "Crowd.frames": 2,
     "air_jumps": 1, "flash_color": RED, "positions": [(5, 5)], "frame_numbers": 1, "flips": True,
+    "visibility_layers": "map", "cull_mask": "map", "points": [(0, 0), (9, 20)], "width_curve": (1, 3),
+    "gradient": [RED, BLUE],
 }
 # fmt: on
 

@@ -136,7 +136,6 @@ THREE = [(0, 0), (10, 0), (0, 10)]
         (lambda s: s.circle(THREE, 1, [(1, 0, 0), (0, 1, 0)]), "3 for center, 2 for color"),
         (lambda s: s.ellipse((0, 0), THREE, rotation=[0, 1]), "3 for radii, 2 for rotation"),
         (lambda s: s.rectangle(THREE, (4, 4), radius=[0, 1]), "3 for center, 2 for radius"),
-        (lambda s: s.polyline(THREE, width=[1, 2, 3]), "2 for lines, 3 for width"),
         (lambda s: s.triangles(THREE * 2, [(1, 0, 0)] * 6), "2 for triangles, 6 for color"),
     ],
 )

@@ -54,7 +54,10 @@ def animated():
 
 
 def following():
-    sprite, camera = Sprite("red.png", position=(100, 100)), Camera(zoom=2, snap=True, background=(0, 0, 1))
+    sprite, camera = (
+        Sprite("red.png", position=(100, 100)),
+        Camera(zoom=2, snap=True, cull_mask=["default", "map"], background=(0, 0, 1)),
+    )
     camera.follow(sprite, offset=(4, 0))
     return holding(camera, sprite)
 
@@ -92,13 +95,16 @@ SAMPLES = {
     ),
     "Label": lambda: Label('Hé "a"\n\\', size=14, color=RED, anchor="left", position=(4, 30), outline=1, shadow=(1, 1)),
     "Sketch": drawn,
+    "Line": lambda: holding(
+        Line(trail=0.5), root=Line([(5, 5), (40, 9), (30, 50)], width_curve=(1, 3), gradient=[RED, (0, 1, 0, 0.5)])
+    ),
     "LiveSketch": lambda: LiveSketch(z=2),
     "Mesh": lambda: Mesh([(0, 0), (50, 0), (0, 50)], colors=[RED, (0, 1, 0), (0, 0, 1)], image="white.png"),
     "NineSlice": lambda: NineSlice("sheet.png", (50, 30), 4, position=(32, 32)),
     "Pattern": lambda: Pattern("sheet.png", repeat="x"),
     "Layer": lambda: holding(Sprite("red.png"), root=Layer(order=2, parallax=0.5, blend="add")),
     "Overlay": lambda: holding(Sprite("red.png", material=Material("dim.glsl", amount=0.5)), root=Overlay()),
-    "Pickable": lambda: holding(Sprite("red.png"), root=Pickable(position=(9, 9))),
+    "Pickable": lambda: holding(Sprite("red.png"), root=Pickable(position=(9, 9), visibility_layers="map")),
     "Camera": following,
     "RenderTarget": filmed,
     "Sound": lambda: Sound("half_second.wav", volume=0.5, loop=True, loop_start=0.1, bus="music", reach=90),

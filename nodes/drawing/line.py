@@ -1,0 +1,201 @@
+"""A line whose width and colour change along it, and the trail of a moving node."""
+
+from collections import deque
+from collections.abc import Iterable
+from typing import Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nodes.core.affine import Area, Point
+from nodes.core.checks import flag, optional
+from nodes.core.colors import RGBA, Color, rgba
+from nodes.core.draw_list import DrawList
+from nodes.core.draw_options import painted
+from nodes.core.node import NodeOptions
+from nodes.core.properties import Property
+from nodes.core.registry import register
+from nodes.core.spatial import Rider, dismount, mount
+from nodes.picking.outlines import in_figures
+from nodes.picking.pickable import Pickable
+from reactor import Connection, not_negative
+from render import Floats, stroke
+from render.exact_arrays import interpolated, lengths
+
+_TAPER, _FADE = (1.0, 0.0), ((1.0, 1.0, 1.0, 1.0), (1.0, 1.0, 1.0, 0.0))
+
+
+def _checked_points(value: ArrayLike, name: str) -> Floats:
+    points = np.array(value, float)
+    if points.size and (points.ndim != 2 or points.shape[1] != 2 or not np.isfinite(points).all()):
+        raise ValueError(f"{name} must be pairs of finite numbers, not {value!r}")
+    points = points.reshape(-1, 2)
+    points.flags.writeable = False  # a change in place would not show
+    return points
+
+
+def _checked_curve(value: Iterable[float], name: str) -> tuple[float, ...]:
+    if not isinstance(value, Iterable) or not (keys := tuple(not_negative(key, f"each of {name}") for key in value)):
+        raise TypeError(f"{name} must be one or more numbers, such as (1, 0), not {value!r}")
+    return keys
+
+
+def _checked_gradient(value: Iterable[Color], name: str) -> tuple[RGBA, ...]:
+    if not isinstance(value, Iterable) or not (keys := tuple(rgba(key, f"each colour of {name}") for key in value)):
+        raise TypeError(f"{name} must be one or more colours, such as [(1, 1, 0), (1, 0, 0)], not {value!r}")
+    return keys
+
+
+@register
+class Line(Pickable, Rider):
+    """One stroke through its `points`, with round joints and ends, which paints each pixel once.
+
+    With a `trail`, it runs back through the places where it has been: `ship.add(Line(trail=0.5))`.
+    """
+
+    _recording_: Connection | None = None
+    _points_ = _checked_points((), "points")
+
+    def _get_points_(self) -> Floats:
+        return self._points_
+
+    def _set_points_(self, points: Floats) -> None:
+        self._points_ = points
+
+    def _update_recording_(self) -> None:
+        if self.trail and self._scene_ is not None and not self._gone_:
+            if self._recording_ is None:
+                self._recording_ = self.game.tick.connect(self._record_, owner=self)
+                mount(self, self)
+        else:
+            self._stop_recording_()
+            self._marks_.clear()
+        self.queue_repaint()
+
+    points = Property(
+        (),
+        check=_checked_points,
+        get=_get_points_,
+        set=_set_points_,
+        changed=Pickable.queue_repaint,
+        doc="In its own coordinates. Assign a whole array to change them. A trail does not use them.",
+    )
+    width = painted(4, not_negative, "In pixels. 0 is one pixel of the screen, at any scale.")
+    color = painted((1, 1, 1), rgba, "Its colour, which the `gradient` multiplies.")
+    width_curve = painted(
+        None,
+        optional(_checked_curve),
+        "Multiples of `width`, spread evenly from its start to its end. With None, a trail narrows to nothing.",
+    )
+    gradient = painted(
+        None, optional(_checked_gradient), "Colours, spread evenly from its start to its end. With None, a trail fades."
+    )
+    closed = painted(False, flag, "Whether it goes on from its last point to its first.")
+    trail = Property(
+        0,
+        check=not_negative,
+        changed=_update_recording_,
+        doc="Above 0, it runs from its position back through where that has been in the last so many seconds.",
+    )
+
+    def __init__(
+        self,
+        points: ArrayLike = (),
+        *,
+        width: float = 4,
+        color: Color = (1, 1, 1),
+        width_curve: Iterable[float] | None = None,
+        gradient: Iterable[Color] | None = None,
+        closed: bool = False,
+        trail: float = 0,
+        **options: Unpack[NodeOptions],
+    ) -> None:
+        super().__init__(**options)
+        self._marks_: deque[tuple[float, float, float]] = deque()  # a time, and x and y in the world: the newest first
+        self.points, self.width, self.color, self.closed, self.trail = points, width, color, closed, trail
+        self.width_curve, self.gradient = width_curve, gradient
+
+    def clear_trail(self) -> None:
+        """Forget where it has been. A `teleport` of it or of a node above it does the same, and so does disabling."""
+        self._marks_.clear()
+        self.queue_repaint()
+
+    def local_bounds(self) -> Area | None:
+        if len(points := self._path_()) < 2:
+            return None
+        reach = self.width * max(self.width_curve or (1,)) / 2
+        (left, top), (right, bottom) = (points.min(axis=0) - reach).tolist(), (points.max(axis=0) + reach).tolist()
+        return left, top, right, bottom
+
+    def hit_test(self, point: Point) -> bool:
+        """The pointer passes through a trail."""
+        return not self.trail and in_figures(self._quads_(), point)
+
+    def on_paint(self, canvas: DrawList) -> None:
+        canvas.quads(self._quads_())
+        if self.trail and not self._frozen_:
+            canvas.repaint_next_frame()
+
+    def _path_(self) -> Floats:
+        if not self.trail:
+            return np.concatenate([self._points_, self._points_[:1]]) if self.closed else self._points_
+        world, now = self._world_at_(None), self._time_
+        if not self._marks_ or not world.determinant or (world.x, world.y) == self._resting_place_():
+            return np.empty((0, 2))
+        marks = np.array([(now, world.x, world.y), *self._marks_])
+        ages = now - marks[:, 0]
+        kept = np.minimum(ages, self.trail)  # which cuts the last line short, so that the tail glides
+        places = interpolated(kept, ages, marks[:, 1:]) - (world.x, world.y)
+        places[0] = 0
+        return world.inverse().directions(places)
+
+    def _resting_place_(self) -> Point | None:
+        """Where all of its marks are, if they are in one place."""
+        place = self._marks_[0][1:]
+        return place if all(mark[1:] == place for mark in self._marks_) else None
+
+    def _quads_(self) -> Floats:
+        if len(points := self._path_()) < 2:
+            return np.empty((0, 16))
+        curve = np.array(self.width_curve or (_TAPER if self.trail else (1.0,))) * self.width
+        gradient = np.array(self.gradient or _FADE[: 2 if self.trail else 1]) * self.color
+        along = np.concatenate([[0], np.cumsum(lengths(*(points[1:] - points[:-1]).T))])
+        widths_at, colors_at = (np.arange(len(keys)) * along[-1] / max(len(keys) - 1, 1) for keys in (curve, gradient))
+        stops = np.array(sorted({*along.tolist(), *widths_at[1:-1].tolist(), *colors_at[1:-1].tolist()}))
+        stops = stops if len(stops) > 1 else along[:2]  # a line of no length is a dot
+        tracks = (along, points), (widths_at, curve[:, None]), (colors_at, gradient)
+        rows = np.concatenate([interpolated(stops, *track) for track in tracks], axis=1)
+        return stroke(rows[:-1], rows[1:])
+
+    def _record_(self, _: object = None) -> None:
+        marks, now = self._marks_, self._time_
+        marks.appendleft((now, *self._world_at_(None)[4:]))
+        while len(marks) > 1 and marks[-2][0] <= now - self.trail:
+            marks.pop()
+
+    def _stop_recording_(self) -> None:
+        if self._recording_ is not None:
+            self._recording_.disconnect()
+            self._recording_ = None
+            dismount(self, self)
+
+    def _carrier_teleported_(self) -> None:
+        Line.clear_trail(self)
+
+    def _activity_changed_(self) -> None:
+        super()._activity_changed_()
+        if not self._active_:
+            self._marks_.clear()
+        self.queue_repaint()
+
+    def _attach_(self) -> None:
+        super()._attach_()
+        self._update_recording_()
+
+    def _detach_(self) -> None:
+        self._stop_recording_()
+        super()._detach_()
+
+    def _leave_(self) -> None:
+        super()._leave_()
+        self._marks_.clear()
