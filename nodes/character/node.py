@@ -106,12 +106,14 @@ class Character(MoverBody):
         return vector_of(x, y)
 
     def _set_velocity_(self, value: Pair) -> None:
-        velocity = pair(value, "velocity")
-        if claims.held:
-            claims.take_over(self, "velocity")
-        self._controller_.velocity = velocity
-        if self._tweens_:
-            self._stop_tweens_(X, 2)
+        self._controller_.velocity = pair(value, "velocity")
+        if claims.held or self._tweens_:
+            self._take_over_velocity_()
+
+    def _take_over_velocity_(self) -> None:
+        """Its velocity has been set, which stops the tweens of that and of its position."""
+        claims.take_over(self, "velocity")
+        self._stop_tweens_(X, 2)
 
     velocity = HotProperty(
         (0, 0),
@@ -152,8 +154,8 @@ class Character(MoverBody):
         """
         side = number(speed, "speed")
         controller = self._controller_ if self._mover_ is not None else self._oriented_()
-        if (walks_from := controller.jumps.walks_from) == -math.inf or self.time >= walks_from - MOMENT:
-            self.velocity = controller.with_side(side)
+        if controller.walk_at(side, self.time) and (claims.held or self._tweens_):
+            self._take_over_velocity_()
 
     def jump(self, speed: float, *, off_wall: float | None = None, anywhere: bool = False) -> None:
         """Jump at a speed in pixels a second: on the next step, or on one within `jump_buffer`.
@@ -204,7 +206,7 @@ class Character(MoverBody):
             self._steer_all_soon_()
         if jumps:
             if controller.jumps.push_off is not None:
-                claims.take_over(self, "velocity")
+                self._take_over_velocity_()
             self.jumped.emit()
 
     def _ignore_riders_(self, mover: Mover) -> None:

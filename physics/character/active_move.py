@@ -325,7 +325,9 @@ class ActiveMove:
             body.velocity = vx - fall_x, vy - fall_y
 
     def _is_on_course(self, now: float) -> bool:
-        (x, y), (vx, vy), left = self._body.position, self._velocity, self._aimed_at - now
+        x, y = self._body.position
+        vx, vy = self._velocity
+        left = self._aimed_at - now
         astray = norm(x + vx * left - self._target[0], y + vy * left - self._target[1])
         return self._body.velocity == self._velocity and astray <= self._query.shape.margin
 

@@ -6,7 +6,7 @@ from math import hypot, inf
 from typing import Final
 
 from physics.character.forces import accelerated, fields_around, has_own_forces
-from physics.character.jumps import Jumps, SavedJumps
+from physics.character.jumps import MOMENT, Jumps, SavedJumps
 from physics.character.mover import Mover
 from physics.character.outline import Point
 from physics.character.state import MoverState, Touch
@@ -64,11 +64,13 @@ class Controller:
             up = self._up = up_against(gravity_x, gravity_y, scale)
             self._up_x, self._up_y = (0.0, -1.0) if up is None else up
 
-    def with_side(self, speed: float) -> Point:
-        """Its velocity with another sideways part."""
+    def walk_at(self, speed: float, now: float) -> bool:
+        """Set the sideways part of its velocity unless a jump from a wall overrides that, and say whether it has."""
+        if now < self.jumps.walks_from - MOMENT:
+            return False
         self._follow_gravity()
-        rise = self._rise()
-        return rise * self._up_x - speed * self._up_y, rise * self._up_y + speed * self._up_x
+        self._set_side(speed)
+        return True
 
     def cut_jump(self, share: float) -> None:
         jumps, waiting = self.jumps, self.jumps.waiting
@@ -93,7 +95,7 @@ class Controller:
         jump = jumps.take(self.arrived.on_floor, now, tick)
         if jump is not None:
             if jumps.push_off is not None:
-                self.velocity = self.with_side(jumps.push_off)
+                self._set_side(jumps.push_off)
             self._set_rise(max(jump.speed, rise))
         # Half of a tick's gravity on each side of the step puts it on the exact parabola.
         fields = _fields(mover)
@@ -111,7 +113,8 @@ class Controller:
         before, state = self.arrived, mover.state
         self.earlier, self.arrived, self.arrives_at = before, state, None
         if state is not self._predicted:  # something changed course on the way. What a script has set since stands
-            (x, y), (left_x, left_y) = self.velocity, self._predicted_velocity
+            x, y = self.velocity
+            left_x, left_y = self._predicted_velocity
             self._follow_gravity()
             self._predict(mover, _fields(mover), state)
             self.velocity = self.velocity[0] if x == left_x else x, self.velocity[1] if y == left_y else y
@@ -162,8 +165,13 @@ class Controller:
         return self.velocity[0] * self._up_x + self.velocity[1] * self._up_y
 
     def _set_rise(self, speed: float) -> None:
-        (x, y), up_x, up_y, rise = self.velocity, self._up_x, self._up_y, self._rise()
+        x, y = self.velocity
+        up_x, up_y, rise = self._up_x, self._up_y, self._rise()
         self.velocity = (x - up_x * rise) + up_x * speed, (y - up_y * rise) + up_y * speed
+
+    def _set_side(self, speed: float) -> None:
+        rise = self._rise()
+        self.velocity = rise * self._up_x - speed * self._up_y, rise * self._up_y + speed * self._up_x
 
     def _predict(self, mover: Mover, fields: list[Field], state: MoverState) -> None:
         self.velocity, half_tick = state.velocity, mover._tick / 2.0
@@ -186,8 +194,8 @@ class Controller:
         for field in fields:
             if field.gravity is not None and not _is_jointed(mover):
                 pull_x, pull_y = field.gravity
-        (x, y), pull_x, pull_y = self.velocity, pull_x * self._gravity_scale, pull_y * self._gravity_scale
-        self.velocity = x + pull_x * seconds, y + pull_y * seconds
+        pull_x, pull_y = pull_x * self._gravity_scale, pull_y * self._gravity_scale
+        self.velocity = self.velocity[0] + pull_x * seconds, self.velocity[1] + pull_y * seconds
         if (pull_x != 0.0 or pull_y != 0.0) and self._rise() < -self.max_fall_speed:
             self._set_rise(-self.max_fall_speed)
 

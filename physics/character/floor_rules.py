@@ -17,10 +17,10 @@ class FloorRules:
         self.step_height: Final = step_height
         self.up_x: Final = 0.0 if up is None else up[0]
         self.up_y: Final = 0.0 if up is None else up[1]
-        self.steepest: Final = tan(floor_limit + ANGLE_TOLERANCE)
+        self.steepest: Final[float] = tan(floor_limit + ANGLE_TOLERANCE)
         # The greatest factor by which following a floor or a wall can lengthen a move.
-        self.stretch: Final = 1.0 if up is None else 1.001 / min(cos(floor_limit), sin(floor_limit))
-        self._flat: Final = cos(floor_limit + ANGLE_TOLERANCE)
+        self.stretch: Final[float] = 1.0 if up is None else 1.001 / min(cos(floor_limit), sin(floor_limit))
+        self._flat: Final[float] = cos(floor_limit + ANGLE_TOLERANCE)
 
     def rise(self, x: float, y: float) -> float:
         """The upward part of a vector."""

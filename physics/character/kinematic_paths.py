@@ -116,7 +116,8 @@ class KinematicPaths(Observer):
 
     def follow(self, state: BodyState, move: ActiveMove) -> None:
         """Register the step on which a mover's body has just been sent."""
-        self._moves.pop(state, None)
+        if state in self._moves:
+            del self._moves[state]
         self._moves[state] = move
         self._busy_until = max(self._busy_until, move.open_until)
         self.due = min(self.due, move.due())

@@ -44,16 +44,18 @@ class MinkowskiSum:
         if len(self._edges) < EDGE * (one.count + other.count):
             self._edges = vec[float]([0.0] * (EDGE * (one.count + other.count)))
         i_end, j_end = i + (one.count if one.count > 1 else 0), j + (other.count if other.count > 1 else 0)
+        edges, a, b = self._edges, one.side(i), other.side(j)
         while i < i_end or j < j_end:
-            a, b = one.side(i), other.side(j)
             if j == j_end or (i < i_end and _comes_first(a, b)):
                 dx, dy = a
                 i += 1
+                a = one.side(i)
             else:
                 dx, dy = b
                 j += 1
+                b = other.side(j)
             if dx * dx + dy * dy > 0.0:
-                edges, at, length = self._edges, EDGE * self._count, norm(dx, dy)
+                at, length = EDGE * self._count, norm(dx, dy)
                 edges[at], edges[at + 1] = x, y
                 edges[at + 2], edges[at + 3], edges[at + 4] = dy / length, -dx / length, length
                 self._count += 1

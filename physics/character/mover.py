@@ -194,7 +194,8 @@ class Mover:
         shape = self._get_ready()
         self._move.update()
         self._fit_motion()
-        start, (x, y) = self._move.state, self.body.position
+        start = self._move.state
+        x, y = self.body.position
         # The state's position is preferred, since the body's has been rounded in a way that depends on the time.
         astray = norm(x - start.position[0], y - start.position[1])
         if astray > 0.01 * shape.margin:

@@ -158,13 +158,15 @@ class ObstacleQuery:
         if body._state.static and before is None:
             return belt
         vx, vy = body.velocity if before is None else (before.vx, before.vy)
-        spin, (body_x, body_y) = body.angular_velocity if before is None else before.spin, body.position
+        spin = body.angular_velocity if before is None else before.spin
+        body_x, body_y = body.position
         speed = norm(vx, vy) + abs(spin) * (norm(x - body_x, y - body_y) + self.shape.bound)
         self.fastest = max(self.fastest, speed)
         return belt + 2.0 * speed * self._seconds + self.shape.bound
 
     def _add(self, obstacles: list[Obstacle], body: Body, x: float, y: float, reach: float, rules: FloorRules) -> None:
-        (body_x, body_y), angle, static, outline = body.position, body.rotation, body._state.static, body.shape
+        body_x, body_y = body.position
+        angle, static, outline = body.rotation, body._state.static, body.shape
         loose, seconds = is_loose(body), self._seconds
         soft = body._state.dynamic or isinstance(outline, MoverShape)
         dx = dy = turn = 0.0
@@ -180,7 +182,8 @@ class ObstacleQuery:
             # Its path is where it will really go. Its velocity leaves out gravity and the push out of overlaps.
             path, start = body._state, self._simulation.now + self._soft_ahead
             dx, dy = path.x_at(start + seconds) - path.x_at(start), path.y_at(start + seconds) - path.y_at(start)
-            (body_x, body_y), angle = path.to_world(0.0, 0.0, start), path.angle_at(start)
+            body_x, body_y = path.to_world(0.0, 0.0, start)
+            angle = path.angle_at(start)
             if not outline.round and 0.0 < abs(path.spin * seconds) <= MAX_TURN:
                 end_x, end_y = path.to_world(0.0, 0.0, start + seconds)
                 dx, dy, turn = end_x - body_x, end_y - body_y, path.spin * seconds

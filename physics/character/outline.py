@@ -58,4 +58,5 @@ class Outline:
         """From a corner to the next. The index may have gone round once."""
         start = index if index < self.count else index - self.count
         end = start + 1 if start + 1 < self.count else 0
-        return self.xys[2 * end] - self.xys[2 * start], self.xys[2 * end + 1] - self.xys[2 * start + 1]
+        xys = self.xys
+        return xys[2 * end] - xys[2 * start], xys[2 * end + 1] - xys[2 * start + 1]
