@@ -12,6 +12,7 @@ from nodes.core.camera.camera import Camera
 from nodes.core.context import GameContext
 from nodes.core.draw_list import DrawList
 from nodes.core.lazy_exports import lazy_exports
+from nodes.core.markup import Markup, escape
 from nodes.core.material import Material
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import Property, properties_of
@@ -153,6 +154,7 @@ __all__ = [
     "MapLayer",
     "MapObject",
     "MapOptions",
+    "Markup",
     "Material",
     "Members",
     "Mesh",
@@ -202,6 +204,7 @@ __all__ = [
     "WheelJoint",
     "apply_scene",
     "connectable",
+    "escape",
     "follow",
     "load_scene",
     "pick",
