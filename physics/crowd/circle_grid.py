@@ -20,7 +20,7 @@ LEVELS: Final = 32
 
 
 class CircleGrid:
-    """Call `reset`, `put` each circle, and `sort`. A circle's key is its number."""
+    """Call `reset`, write the circles, and `sort`. A circle's key is its number."""
 
     def __init__(self) -> None:
         self.count: i64 = 0
@@ -37,26 +37,33 @@ class CircleGrid:
         self._circles = vec[float]()
         self._places = vec[i64]()
         self._starts = vec[i64]([0, 0])
+        self._is_sorted = False
         self._stride: i64 = 1
         self._levels: i64 = 0
         self._largest = vec[float]([-1.0] * LEVELS)
 
-    def reset(self, count: i64) -> None:
-        self.count = count
+    def reset(self, count: i64) -> vec[float]:
+        """Return the place for the x, y and radius of each circle."""
+        self.count, self._is_sorted = count, False
         if len(self.keys) <= count:
             room = 2 * count + 1
             self.keys, self._tags, self.found = vec[i64]([0] * room), vec[i64]([0] * room), vec[i64]([0] * room)
             self._circles, self._sorted = vec[float]([0.0] * (3 * room)), vec[float]([0.0] * (3 * room))
             self._places = vec[i64]([0] * (2 * room))
-
-    def put(self, key: i64, x: float, y: float, radius: float) -> None:
-        self._circles[3 * key], self._circles[3 * key + 1], self._circles[3 * key + 2] = x, y, radius
+        return self._circles
 
     def circle(self, key: i64) -> tuple[float, float, float]:
         return self._circles[3 * key], self._circles[3 * key + 1], self._circles[3 * key + 2]
 
+    def largest(self) -> float:
+        """The largest radius, once it is sorted."""
+        return max(self._largest[self._levels - 1], 0.0)
+
     def sort(self) -> None:
         """A counting sort by bucket. The order depends only on the circles, and not on the grid's earlier uses."""
+        if self._is_sorted:
+            return
+        self._is_sorted = True
         self._measure()
         starts, places, circles, largest = self._empty_buckets(), self._places, self._circles, self._largest
         mask, finest = len(starts) - 2, 1.0 / self.cell_size

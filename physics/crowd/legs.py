@@ -7,8 +7,9 @@ from librt.vecs import extend, vec
 from mypy_extensions import i64
 
 from physics.crowd.circle_grid import CircleGrid
+from physics.crowd.columns import Columns
 
-LEG: Final = 8
+LEG: Final = 6
 
 
 class Legs:
@@ -18,39 +19,43 @@ class Legs:
     """
 
     def __init__(self) -> None:
-        self.count: i64 = 0
-        # The member's row and radius, the place at the start, the velocity, and the times of the start and the end.
+        # For each leg: the place at the start, the velocity, and the times of the start and the end.
         self.numbers = vec[float]()
-        self._grid: Final = CircleGrid()
-        self._is_sorted = False
+        # For each member: where its legs begin and end in `numbers`.
+        self.spans = vec[i64]()
+        self.radii = vec[float]()
+        # The grid has a circle for each member, which holds it throughout the step, give or take the margin.
+        self.grid: Final = CircleGrid()
+        self.margin = 0.0
+        self._end: i64 = 0
 
-    def clear(self) -> None:
-        self.count, self._is_sorted = 0, False
+    def begin(self, columns: Columns, seconds: float) -> None:
+        """Forget the last step, and file each member with the distance that it may go in so many of its seconds."""
+        positions, velocities, pushes, radii = columns.positions, columns.velocities, columns.pushes, columns.radii
+        self.radii, self.margin, self._end = radii, 0.0, 0
+        if len(self.spans) < 2 * columns.count:
+            self.spans = vec[i64]([0] * (4 * columns.count))
+        spans, circles = self.spans, self.grid.reset(columns.count)
+        for row in range(columns.count):
+            vx, vy = velocities[2 * row], velocities[2 * row + 1]
+            speed = sqrt(vx * vx + vy * vy) + abs(pushes[2 * row]) + abs(pushes[2 * row + 1])
+            circles[3 * row], circles[3 * row + 1] = positions[2 * row], positions[2 * row + 1]
+            circles[3 * row + 2] = radii[row] + speed * seconds
+            spans[2 * row] = spans[2 * row + 1] = 0
 
-    def add(self, row: i64, radius: float, x: float, y: float, vx: float, vy: float, start: float, end: float) -> None:
-        at = LEG * self.count
+    def add(self, row: i64, x: float, y: float, vx: float, vy: float, start: float, end: float) -> None:
+        """A member's legs have to be added one after another."""
+        at = self._end
         if at == len(self.numbers):
             self.numbers = extend(self.numbers, [0.0] * (at + LEG))
-        numbers = self.numbers
-        numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3] = float(row), radius, x, y
-        numbers[at + 4], numbers[at + 5], numbers[at + 6], numbers[at + 7] = vx, vy, start, end
-        self.count += 1
+        numbers, spans = self.numbers, self.spans
+        numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3] = x, y, vx, vy
+        numbers[at + 4], numbers[at + 5] = start, end
+        if spans[2 * row + 1] != at:
+            spans[2 * row] = at
+        self._end = spans[2 * row + 1] = at + LEG
 
-    def circle(self, leg: i64) -> tuple[float, float, float]:
-        """The centre and the radius of a circle that holds the member all along a leg."""
-        numbers, at = self.numbers, LEG * leg
-        half = 0.5 * (numbers[at + 7] - numbers[at + 6])
-        dx, dy = numbers[at + 4] * half, numbers[at + 5] * half
-        return numbers[at + 2] + dx, numbers[at + 3] + dy, numbers[at + 1] + sqrt(dx * dx + dy * dy)
-
-    def grid(self) -> CircleGrid:
-        """Those circles, with the legs' numbers for keys."""
-        grid = self._grid
-        if not self._is_sorted:
-            grid.reset(self.count)
-            for leg in range(self.count):
-                x, y, radius = self.circle(leg)
-                grid.put(leg, x, y, radius)
-            grid.sort()
-            self._is_sorted = True
-        return grid
+    def search(self, left: float, top: float, right: float, bottom: float) -> i64:
+        """Put into the grid's `found` the members that may have been in a box, and return their number."""
+        self.grid.sort()
+        return self.grid.search(left - self.margin, top - self.margin, right + self.margin, bottom + self.margin)

@@ -1,13 +1,11 @@
 """Moves a crowd through a world, a step at a time, and says what it touched on the way."""
 
 from collections.abc import Iterable
-from math import sqrt
 from typing import Final
 
 from librt.vecs import vec
 
 from physics.body import Body, state_of
-from physics.crowd.circle_grid import CircleGrid
 from physics.crowd.columns import Columns
 from physics.crowd.contacts import Contacts
 from physics.crowd.legs import Legs
@@ -30,9 +28,8 @@ class CrowdMotion:
     def __init__(self, world: World) -> None:
         self._simulation: Final = world._simulation
         self._obstacles: Final = Obstacles(self._simulation)
-        self._grid: Final = CircleGrid()
         self._legs: Final = Legs()
-        self._separation: Final = Separation(self._grid)
+        self._separation: Final = Separation(self._legs.grid)
         self._walls: Final = Walls(self._obstacles, self._legs)
 
     def watch_bodies(self, layers: Iterable[str]) -> None:
@@ -45,17 +42,18 @@ class CrowdMotion:
         self, columns: Columns, seconds: float, rate: float, keep_apart: bool, walls: Iterable[str], bounce: float
     ) -> None:
         """Move the members over the last `seconds` of the world, in which their own time went at `rate`."""
-        mask, grid, legs = self._simulation.layers._mask(walls), self._grid, self._legs
+        mask, grid, legs = self._simulation.layers._mask(walls), self._legs.grid, self._legs
         positions, velocities, pushes = columns.positions, columns.velocities, columns.pushes
         self._obstacles.look_back(seconds)
-        legs.clear()
+        legs.begin(columns, seconds * rate)
         if rate == 0.0:
             keep_apart, mask = False, 0
-        if keep_apart or mask != 0:
-            largest = self._sort(columns, seconds * rate)
-            if mask != 0:
-                self._walls.bounce = bounce
-                self._walls.find(grid, MOST_EASING * largest if keep_apart else 0.0, mask)
+        if keep_apart:
+            grid.sort()
+            legs.margin = MOST_EASING * grid.largest()
+        if mask != 0:
+            self._walls.bounce = bounce
+            self._walls.find(mask)
         for i in range(columns.count):
             row = grid.keys[i] if keep_apart else i  # Neighbours in turn are in the cache already.
             span = seconds * columns.shares[row]
@@ -71,7 +69,7 @@ class CrowdMotion:
                 self._walls.move(columns, row, vx, vy, seconds - span)
             else:
                 x, y = positions[2 * row], positions[2 * row + 1]
-                legs.add(row, columns.radii[row], x, y, vx, vy, seconds - span, seconds)
+                legs.add(row, x, y, vx, vy, seconds - span, seconds)
                 positions[2 * row], positions[2 * row + 1] = x + vx * span, y + vy * span
                 columns.drifts[2 * row], columns.drifts[2 * row + 1] = vx, vy
 
@@ -84,7 +82,7 @@ class CrowdMotion:
     def touches_of_layers(self, layers: Iterable[str]) -> tuple[vec[float], list[Body], list[int]]:
         """The other's number is its place in the lists of bodies and of their serial numbers."""
         mask = self._simulation.layers._mask(layers)
-        return self._touches(self._obstacles.near_circles(self._legs.grid(), 0.0, mask))
+        return self._touches(self._obstacles.near(self._legs, mask))
 
     def touches_of_user(self, user: object, bodies: list[Body]) -> tuple[vec[float], list[Body], list[int]]:
         """The same for the bodies that stand for something now, and for those that had it as their `user`."""
@@ -99,16 +97,3 @@ class CrowdMotion:
             if len(contacts.numbers) > before:
                 states.append(obstacle.record.state)
         return contacts.numbers, [body_of(state) for state in states], [state.serial for state in states]
-
-    def _sort(self, columns: Columns, seconds: float) -> float:
-        """File each member with the distance that it may go, and return the largest radius."""
-        positions, velocities, pushes, grid = columns.positions, columns.velocities, columns.pushes, self._grid
-        largest = 0.0
-        grid.reset(columns.count)
-        for row in range(columns.count):
-            vx, vy, push_x, push_y = velocities[2 * row], velocities[2 * row + 1], pushes[2 * row], pushes[2 * row + 1]
-            speed, radius = sqrt(vx * vx + vy * vy) + abs(push_x) + abs(push_y), columns.radii[row]
-            grid.put(row, positions[2 * row], positions[2 * row + 1], radius + speed * seconds)
-            largest = max(largest, radius)
-        grid.sort()
-        return largest

@@ -16,9 +16,13 @@ def nearest_rows(positions: object, radii: object, points: object) -> vec[i64]:
     """
     centres, sizes, given = cast(vec[float], positions), cast(vec[float], radii), cast(vec[float], points)
     grid, rows = CircleGrid(), vec[i64]()
-    grid.reset(len(sizes))
+    circles = grid.reset(len(sizes))
     for row in range(grid.count):
-        grid.put(row, centres[2 * row], centres[2 * row + 1], sizes[row])
+        circles[3 * row], circles[3 * row + 1], circles[3 * row + 2] = (
+            centres[2 * row],
+            centres[2 * row + 1],
+            sizes[row],
+        )
     grid.sort()
     for at in range(i64(0), len(given), 2):
         x, y, least = given[at], given[at + 1], inf

@@ -6,7 +6,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from physics.body import Body
-from physics.crowd.circle_grid import CircleGrid
+from physics.crowd.legs import Legs
 from physics.dynamics.body_state import BodyState, Piece
 from physics.dynamics.simulation import Simulation
 from physics.geometry.distance import Distance
@@ -44,8 +44,10 @@ class Obstacles:
         """Take the step to be the seconds that end now."""
         self.seconds, self._began = seconds, self.simulation.now - seconds
 
-    def near_circles(self, grid: CircleGrid, margin: float, mask: i64) -> list[Obstacle]:
-        """The obstacles on some layers, among them all that come within a margin of a grid's circles."""
+    def near(self, legs: Legs, mask: i64) -> list[Obstacle]:
+        """The obstacles on some layers, among them all that a crowd's members may have touched."""
+        grid, margin = legs.grid, legs.margin
+        grid.sort()
         left, top, right, bottom = grid.left - margin, grid.top - margin, grid.right + margin, grid.bottom + margin
         proxies = self.simulation.proxies
         if PIECES_IN_A_SEARCH * grid.count >= len(proxies.pieces):

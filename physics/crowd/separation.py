@@ -34,6 +34,7 @@ class Separation:
         self.dx = 0.0
         self.dy = 0.0
         self._grid: Final = grid
+        self._neighbours: Final = vec[i64]([0] * MOST_NEIGHBOURS)
         # For each neighbour, the unit vector at it and how far the member may go along that.
         self._planes: Final = vec[float]([0.0] * (3 * MOST_NEIGHBOURS))
 
@@ -43,36 +44,37 @@ class Separation:
         dx, dy = velocities[2 * row] * seconds, velocities[2 * row + 1] * seconds
         reach = radius + sqrt(dx * dx + dy * dy)
         near = self._grid.search_some(x - reach, y - reach, x + reach, y + reach, MOST_NEIGHBOURS)
-        found = self._grid.found
-        ease_x = ease_y = excess = excess_x = excess_y = 0.0
-        end: i64 = 0
+        found, neighbours = self._grid.found, self._neighbours
+        count: i64 = 0
+        # These loops have next to no branches, which the processor could not predict.
         for i in range(near):
-            other = found[i]
+            other = neighbours[count] = found[i]
+            nx, ny, both = positions[2 * other] - x, positions[2 * other + 1] - y, reach + radii[other]
+            count += i64((nx * nx + ny * ny < both * both) & (other != row))
+        ease_x = ease_y = excess = excess_x = excess_y = 0.0
+        for i in range(count):
+            other = neighbours[i]
             nx, ny, other_radius = positions[2 * other] - x, positions[2 * other + 1] - y, radii[other]
-            squared = nx * nx + ny * ny
-            if squared >= (reach + other_radius) * (reach + other_radius) or other == row:
-                continue
-            distance = sqrt(squared)
+            distance, both = sqrt(nx * nx + ny * ny), radius + other_radius
             if distance > 0.0:
-                scale = 1.0 / distance
-                nx, ny = nx * scale, ny * scale
+                inverse = 1.0 / (distance * both)  # one division for both
+                nx, ny = nx * (inverse * both), ny * (inverse * both)
+                weight = other_radius * inverse * distance
             else:
-                nx, ny = _way_apart(row, other)
-            room, closing = distance - radius - other_radius, dx * nx + dy * ny
-            if room < 0.0:  # The smaller of the two gives way the more.
-                share = STIFFNESS * room * other_radius / (radius + other_radius)
-                ease_x, ease_y = ease_x + share * nx, ease_y + share * ny
-            oncoming = -(velocities[2 * other] * nx + velocities[2 * other + 1] * ny) * seconds
-            if closing > 0.0 and oncoming > 0.0 and row < other:
-                room += RIGHT_OF_WAY * (radius + other_radius)
-            room = max(room, 0.0)
+                (nx, ny), weight = _way_apart(row, other), other_radius / both
+            room, closing = distance - both, dx * nx + dy * ny
+            # The smaller of two that overlap gives way the more. Half of x - |x| is the least of x and 0.
+            share = (0.5 * STIFFNESS) * (room - abs(room)) * weight
+            ease_x, ease_y = ease_x + share * nx, ease_y + share * ny
+            oncoming = velocities[2 * other] * nx + velocities[2 * other + 1] * ny < 0.0
+            room += RIGHT_OF_WAY * both * float(i64(oncoming & (closing > 0.0) & (row < other)))
+            room = 0.5 * (room + abs(room))
+            planes[3 * i], planes[3 * i + 1], planes[3 * i + 2] = nx, ny, room
             if closing - room > excess:
                 excess, excess_x, excess_y = closing - room, nx, ny
-            planes[end], planes[end + 1], planes[end + 2] = nx, ny, room
-            end += 3
         # It slides along the neighbour that is most in its way, as far as the others let it.
         dx, dy, share = dx - excess * excess_x, dy - excess * excess_y, 1.0
-        for at in range(i64(0), end, 3):
+        for at in range(i64(0), 3 * count, 3):
             closing, room = dx * planes[at] + dy * planes[at + 1], planes[at + 2] + 1e-9 * radius
             if closing * share > room:
                 share = room / closing

@@ -6,7 +6,6 @@ from typing import Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from physics.crowd.circle_grid import CircleGrid
 from physics.crowd.columns import Columns
 from physics.crowd.legs import Legs
 from physics.crowd.obstacles import Obstacle, Obstacles
@@ -39,14 +38,13 @@ class Walls:
         self._last: Obstacle | None = None
         self._nx = self._ny = self._needed = 0.0
 
-    def find(self, grid: CircleGrid, margin: float, mask: i64) -> None:
-        """The grid has a circle for each member, which holds it for the step, give or take the margin."""
-        self._mask = mask
-        self._walls = walls = _solid(self._obstacles.near_circles(grid, margin, mask))
+    def find(self, mask: i64) -> None:
+        legs, grid, self._mask = self._legs, self._legs.grid, mask
+        self._walls = walls = _solid(self._obstacles.near(legs, mask))
         heads, links = vec[i64]([NONE] * grid.count), vec[i64]()
         for number in range(len(walls) - 1, -1, -1):
             box = walls[number].record
-            for i in range(grid.search(box.left - margin, box.top - margin, box.right + margin, box.bottom + margin)):
+            for i in range(legs.search(box.left, box.top, box.right, box.bottom)):
                 row = grid.found[i]
                 links = append(append(links, number), heads[row])
                 heads[row] = len(links) - 2
@@ -71,11 +69,12 @@ class Walls:
             squared = self._vx * self._vx + self._vy * self._vy
             if squared > covered * (1.0 + 1e-9):  # A wall has sped it up, so it may reach others than were found.
                 covered, reach = squared, radius + sqrt(squared) * (obstacles.seconds - time)
-                x, y = self._x, self._y
+                x, y, legs = self._x, self._y, self._legs
+                legs.margin = max(legs.margin, sqrt(squared) * obstacles.seconds)
                 self._near = _solid(obstacles.in_box(x - reach, y - reach, x + reach, y + reach, self._mask))
             wall, until = self._first_wall(radius, time)
             if until > time:
-                self._legs.add(row, radius, self._x, self._y, self._vx, self._vy, time, until)
+                self._legs.add(row, self._x, self._y, self._vx, self._vy, time, until)
                 self._x, self._y = self._x + self._vx * (until - time), self._y + self._vy * (until - time)
                 time, self._last = until, None
             if wall is None:
@@ -86,7 +85,7 @@ class Walls:
             self._turn_from(wall, obstacles.surface_speed, self.bounce)
         if time < obstacles.seconds:
             self._vx = self._vy = 0.0
-            self._legs.add(row, radius, self._x, self._y, 0.0, 0.0, time, obstacles.seconds)
+            self._legs.add(row, self._x, self._y, 0.0, 0.0, time, obstacles.seconds)
         columns.drifts[2 * row], columns.drifts[2 * row + 1] = self._vx, self._vy
         columns.positions[2 * row], columns.positions[2 * row + 1] = self._x, self._y
 
