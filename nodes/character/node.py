@@ -228,12 +228,8 @@ class Character(MoverBody):
         controller = self._controller_
         if self._frozen_ or not controller.arrive():
             return
-        before, state, body, (up_x, up_y) = (
-            controller.earlier,
-            controller.arrived,
-            self.mover.body,
-            self._up_() or (0, 0),
-        )
+        before, state, body = controller.earlier, controller.arrived, self.mover.body
+        up_x, up_y = self._up_() or (0, 0)
         for touch in controller.new_touches():
             if (contact := self._contact_(touch)) is not None:
                 self._bump_(contact, body)
