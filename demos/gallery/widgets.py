@@ -1,4 +1,4 @@
-"""Widgets: layouts, controls, themes, rebinding, and dialogs that are awaited."""
+"""Widgets: layouts, controls, themes, tooltips, drag and drop, rebinding, and dialogs that are awaited."""
 
 from demos.gallery.frame import HEIGHT, THEME, WIDTH
 from nodes import Particles, Scene, Sound, Sprite
@@ -7,6 +7,7 @@ from nodes.ui import (
     Button,
     Canvas,
     Column,
+    Flow,
     Grid,
     Image,
     ListView,
@@ -31,10 +32,16 @@ ROUTES = [
     for kind in ("Misty", "Amber", "Silent", "Crooked", "Windy")
 ]
 SNACKS = {"A beetle": 0.25, "A fat moth": 0.5, "A whole pie": 1}
+SATCHEL = {"Beetle": 0.25, "Worm": 0.1, "Pebble": 0, "Fat moth": 0.5, "Pie": 1}
 
 
 def heading(text: str) -> Text:
     return Text(text, text_size=24, weight=700)
+
+
+def morsel(name: str) -> Button:
+    use = f"It gives {SATCHEL[name]:.0%} of the owl's energy." if SATCHEL[name] else "No owl would eat that."
+    return Button(name, text_size=14, drag_payload=name, tooltip=f"{use}\nDrag it, or pick it up with Enter or A.")
 
 
 class Widgets(Scene):
@@ -46,12 +53,15 @@ class Widgets(Scene):
         fireflies.speed, fireflies.turbulence, fireflies.opacities, fireflies.colors = 8, 30, (0, 1, 0), (1, 0.9, 0.5)
         self.add(fireflies)
 
-        self.portrait = Image("owl@2x.png", size=(None, 190))
+        self.portrait = Image("owl@2x.png", size=(None, 160))
+        self.perch = Panel(self.portrait, color=(0, 0, 0, 0), padding=6, name="Perch", focusable=True)
+        self.perch.accepts_drop = lambda name: SATCHEL[name] > 0
+        satchel = Flow(*map(morsel, SATCHEL), spacing=6, justify="center")
         self.name_field = TextField("Pellet", placeholder="Name", limit=16, name="Name")
         self.energy, self.feed = ProgressBar(0.8, color=(0.3, 0.8, 0.55), grow=1), Button("Feed")
         self.flown = ProgressBar(0, high=5, color=(1, 0.72, 0.25))
         bars = Grid("Energy", self.energy, "Letters", self.flown, columns=2)
-        courier = Column(heading("Courier"), self.portrait, self.name_field, bars, Widget(grow=1), self.feed)
+        courier = Column(heading("Courier"), self.perch, satchel, self.name_field, bars, Widget(grow=1), self.feed)
 
         self.routes = ListView(self.game.random.sample(ROUTES, len(ROUTES)), selected=0, grow=1, name="Routes")
         self.send = Button("Send a letter", primary=True)
@@ -103,8 +113,16 @@ class Widgets(Scene):
     async def serve_snacks(self) -> None:
         async for _ in self.feed.clicked:
             if snack := await menu(*SNACKS, title="What is for supper?", theme=self.canvas.theme):
-                self.energy.tween("value", to=min(1, self.energy.value + SNACKS[snack]), seconds=0.5, ease="quad_out")
-                self.news.text = f"{self.courier} ate {snack.lower()}."
+                self.eat(snack, SNACKS[snack])
+
+    @script
+    async def take_morsels(self) -> None:
+        async for drop in self.perch.dropped:
+            self.eat(f"the {drop.payload}", SATCHEL[drop.payload])
+
+    def eat(self, food: str, energy: float) -> None:
+        self.energy.tween("value", to=min(1, self.energy.value + energy), seconds=0.5, ease="quad_out")
+        self.news.text = f"{self.courier} ate {food.lower()}."
 
     @script
     async def hoot(self) -> None:

@@ -1,4 +1,4 @@
-"""The pointer's signals on sprites, bodies and a game's own node types."""
+"""The pointer's signals on sprites, bodies, widgets and a game's own node types."""
 
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -34,6 +34,7 @@ def _register(node: "Pickable", *, for_hover: bool = False) -> None:
 
     if (kind := type(node)).local_bounds is Node.local_bounds and kind.hit_test is Node.hit_test:
         raise TypeError(f"the pointer can never be over a {kind.__name__}: give its class `local_bounds` or `hit_test`")
+    node._pointer_listened_to_()
     if current_runtime() is None:
         Node.spawn(node, once_in_a_game)
     elif not is_destroyed(node):
@@ -59,6 +60,9 @@ class Pickable(Node):
 
     def _arguments_(self) -> dict[str, Any]:
         return {}
+
+    def _pointer_listened_to_(self) -> None:
+        """Called whenever something connects to one of its pointer signals, or waits for one."""
 
 
 class PickableTargets(WorldTargets[Pickable]):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from nodes.core.lazy_exports import lazy_exports
 
 _MODULES = {
-    "bots": ("click", "find", "type_in"),
+    "bots": ("click", "drag", "find", "hover", "type_in"),
     "button": ("Button",),
     "containers": ("Canvas", "Column", "Grid", "Panel", "Row", "Stack"),
     "controls": ("Slider", "Toggle"),
@@ -16,27 +16,29 @@ _MODULES = {
     "questions": ("ask", "menu", "prompt"),
     "displays": ("Image", "ProgressBar", "Text"),
     "field": ("TextField",),
+    "flow": ("Flow",),
     "lists": ("ListView",),
     "rebinding": ("Rebinder",),
     "scrolling": ("ScrollView",),
     "theme": ("DARK", "LIGHT", "Skin", "Theme"),
-    "widget": ("Widget", "WidgetOptions"),
+    "widget": ("Drop", "Widget", "WidgetOptions"),
 }
 
 if TYPE_CHECKING:  # which is also how a packed game finds them
-    from nodes.ui.bots import click, find, type_in
+    from nodes.ui.bots import click, drag, find, hover, type_in
     from nodes.ui.button import Button
     from nodes.ui.containers import Canvas, Column, Grid, Panel, Row, Stack
     from nodes.ui.controls import Slider, Toggle
     from nodes.ui.dialogs import Dialog
     from nodes.ui.displays import Image, ProgressBar, Text
     from nodes.ui.field import TextField
+    from nodes.ui.flow import Flow
     from nodes.ui.lists import ListView
     from nodes.ui.questions import ask, menu, prompt
     from nodes.ui.rebinding import Rebinder
     from nodes.ui.scrolling import ScrollView
     from nodes.ui.theme import DARK, LIGHT, Skin, Theme
-    from nodes.ui.widget import Widget, WidgetOptions
+    from nodes.ui.widget import Drop, Widget, WidgetOptions
 else:
     __getattr__ = lazy_exports(__name__, _MODULES)
 
@@ -51,6 +53,8 @@ __all__ = [
     "Canvas",
     "Column",
     "Dialog",
+    "Drop",
+    "Flow",
     "Grid",
     "Image",
     "ListView",
@@ -70,7 +74,9 @@ __all__ = [
     "WidgetOptions",
     "ask",
     "click",
+    "drag",
     "find",
+    "hover",
     "menu",
     "prompt",
     "type_in",

@@ -9,6 +9,7 @@ from nodes.picking.sightings import front_scene
 from nodes.picking.spaces import on_screen
 from nodes.ui.caption import Caption
 from nodes.ui.field import TextField
+from nodes.ui.routing.drags import THRESHOLD
 from nodes.ui.scrolling import NOTCH, ScrollView
 from nodes.ui.widget import Widget, ui_system
 from reactor import Pair, current_runtime, did_you_mean, pair
@@ -18,7 +19,9 @@ def find(text: str) -> Widget:
     """The first widget that shows in the scene in front with that name, text or placeholder. Controls come first."""
     if current_runtime() is None:
         raise RuntimeError("no game is running: look for a widget in a script")
-    scene = front_scene(Node().game)
+    game = Node().game
+    game.services[ui_system].lay_out()  # which makes a list's rows
+    scene = front_scene(game)
     known: dict[str, Widget] = {}
     for node in () if scene is None else walk(scene):
         widget, name = (node._widget_, node.text) if isinstance(node, Caption) else (node, node.name)
@@ -35,6 +38,44 @@ async def click(target: Node | str, *, offset: Pair | None = None, button: str =
     It returns on the next tick. A widget that is covered, hidden or paused is an error.
     """
     node = find(target) if isinstance(target, str) else target
+    game, keys = node.game, node.input
+    await _point_at(node, offset, "click")
+    keys.key(button).tap()
+    await game.tick
+
+
+async def hover(target: Node | str, *, offset: Pair | None = None) -> None:
+    """Scroll to a node and move the pointer to it, as `click` does. It returns on the next tick."""
+    node = find(target) if isinstance(target, str) else target
+    game = node.game
+    await _point_at(node, offset, "hover over")
+    await game.tick
+
+
+async def drag(source: Node | str, target: Node | str, *, offset: Pair | None = None) -> None:
+    """Press the left button on `source`, carry it to the middle of `target` or to `offset` from there, and let go.
+
+    It scrolls to each, and returns on the tick after the release. The errors are those of `click`.
+    """
+    start, end = (find(each) if isinstance(each, str) else each for each in (source, target))
+    game, keys = start.game, start.input
+    x, y = await _point_at(start, None, "drag")
+    keys.key("mouse.left").press()
+    try:
+        keys.pointer.move((x + (THRESHOLD if x < game.size[0] / 2 else -THRESHOLD), y))
+        await game.tick
+        await _point_at(end, offset, "drop on")
+    except RuntimeError:
+        if game.services[ui_system].drags.drag is not None:
+            keys.key("escape").tap()
+        raise
+    finally:
+        keys.key("mouse.left").release()
+    await game.tick
+
+
+async def _point_at(node: Node, offset: Pair | None, verb: str) -> tuple[float, float]:
+    """Scroll to a node and move the pointer to it, and return where in the picture that is."""
     left, top, right, bottom = node.local_bounds() or (0, 0, 0, 0)
     local = ((left + right) / 2, (top + bottom) / 2) if offset is None else pair(offset, "offset")
     game, keys = node.game, node.input
@@ -46,10 +87,9 @@ async def click(target: Node | str, *, offset: Pair | None = None, button: str =
             await game.tick
     point = on_screen(node, local)
     if isinstance(node, Widget):
-        _check_reach(node, point)
+        _check_reach(node, point, verb)
     keys.pointer.move(point)
-    keys.key(button).tap()
-    await game.tick
+    return point
 
 
 async def type_in(target: TextField | str, text: str, *, submit: bool = False) -> None:
@@ -69,12 +109,13 @@ async def type_in(target: TextField | str, text: str, *, submit: bool = False) -
     await game.tick
 
 
-def _check_reach(widget: Widget, point: tuple[float, float]) -> None:
+def _check_reach(widget: Widget, point: tuple[float, float], verb: str) -> None:
+    problem = f"cannot {verb} {widget!r}"
     ui, (width, height) = widget.game.services[ui_system], widget.game.size
     if not ui.is_live(widget) or HitTester(widget.scene, point).local(widget) is None:
-        raise RuntimeError(f"cannot click {widget!r}: it is hidden, paused, or under another scene")
+        raise RuntimeError(f"{problem}: it is hidden, paused, or under another scene")
     if not (0 <= point[0] < width and 0 <= point[1] < height):
-        raise RuntimeError(f"cannot click {widget!r}: it is outside the picture, at {point}")
+        raise RuntimeError(f"{problem}: it is outside the picture, at {point}")
     top = ui.pointer.solid_at(point)
     if top is not None and widget not in lineage(top) and top not in lineage(widget):
-        raise RuntimeError(f"cannot click {widget!r}: {top!r} is in front of it")
+        raise RuntimeError(f"{problem}: {top!r} is in front of it")

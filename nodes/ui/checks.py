@@ -1,5 +1,6 @@
 """Checks of widgets' properties."""
 
+import inspect
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -50,6 +51,15 @@ def sides(value: Iterable[float | None], what: str) -> tuple[float | None, float
         raise TypeError(f"{what} is a width and a height, either of which may be None, not {value!r}{hint}")
     width, height = (None if part is None else not_negative(part, what) for part in parts)
     return width, height
+
+
+def drop_filter(value: object, what: str) -> object:
+    if not (value is None or isinstance(value, bool) or callable(value)) or isinstance(value, type):
+        hint = ", such as lambda payload: isinstance(payload, Sword)"
+        raise TypeError(f"{what} is True, False, None, or a function that says whether it takes a payload{hint}")
+    if inspect.iscoroutinefunction(value):
+        raise TypeError(f"{what} has to answer at once, so it cannot be async: ask the player after `dropped`")
+    return value
 
 
 def anchor(value: Anchor, what: str) -> tuple[Alignment, Alignment]:

@@ -120,16 +120,22 @@ class Panel(Stack):
     def _padding_(self) -> Edges:
         return self.padding or checks.edges(self._theme_.padding, "padding")
 
+    @property
+    def _radius_(self) -> float:
+        return 1.6 * self._theme_.radius
+
     def on_paint(self, canvas: DrawList) -> None:
         painter = self._painter_(canvas)
-        painter.state, box, theme = "normal", self._box_, self._theme_
+        painter.state, box, theme, radius = "normal", self._box_, self._theme_, self._radius_
         if self.color is not None or not painter.skin("panel", box):
-            color, radius = self.color or theme.panel, theme.radius * 1.6
+            color = self.color or theme.panel
             if color[3] == 1:  # the shadow would show through a translucent panel
                 for reach in range(1, 12, 2):
                     painter.box(grown(box._replace(top=box.top + 4), reach), (0, 0, 0, 0.04), radius + reach)
             painter.box(box, color, radius)
             painter.box(box, theme.border if color[3] else color, radius, 1)
+        if self._focused_:
+            painter.ring(box, radius)
 
 
 @register

@@ -129,7 +129,9 @@ class _Backdrop(ScrollView, Canvas):
                 extent = 2 * math.ceil(dialog._size_[1] * self._shrunk_ / 2 + self._theme_.padding)
                 dialog._move_home_((dialog._home_[0], self._set_extent_(extent) + extent / 2))
         self._set_extent_(extent)
-        self._is_solid_ = self._is_control_ = extent > 0
+        if self._is_solid_ != (extent > 0):
+            self._is_solid_ = self._is_control_ = extent > 0
+            self._register_()
 
 
 class DialogScene(Scene):

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar, Unpack
 
 from nodes.core.affine import Point
 from nodes.core.draw_list import DrawList
+from nodes.core.lifecycle import walk
 from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import register
 from nodes.ui.displays import Text
@@ -112,12 +113,12 @@ class ListView(Scrolling, Generic[T]):
         self._set_extent_(len(self._items_) * pitch + 2 * RING)
         first = max(0, math.floor((self._offset_ - RING) / pitch))
         in_view = range(first, min(len(self._items_), math.ceil((self._offset_ + height) / pitch)))
-        for index in [index for index in self._rows_ if index not in in_view]:
+        for index in [index for index, row in self._rows_.items() if index not in in_view and not _is_dragged(row)]:
             self._rows_.pop(index).destroy()
         self._row_area_._place_((0, 0), self._size_)
         self._row_area_.queue_repaint()
         inset, (left, top, width, _) = round(0.4 * self._theme_.text_size), self._cell_(0)
-        for index in in_view:
+        for index in sorted({*in_view, *self._rows_}):
             if index not in self._rows_:
                 made = self._act_(self._make_row_, self._items_[index])
                 self._rows_[index] = self._row_area_.add(made if isinstance(made, Widget) else Text(made))
@@ -162,6 +163,11 @@ class ListView(Scrolling, Generic[T]):
             self.chosen.emit(self._selected_)
 
     @property
+    def _focused_part_(self) -> Widget:
+        self._update_layout_()
+        return self if self._selected_ is None else self._rows_.get(self._selected_, self)
+
+    @property
     def _focus_span_(self) -> Point:
         self._update_layout_()
         cell = self._cell_(self._selected_ or 0)
@@ -186,6 +192,10 @@ class ListView(Scrolling, Generic[T]):
 
     def _own_state_(self) -> object:
         return len(self._items_), self._selected_
+
+
+def _is_dragged(row: Widget) -> bool:
+    return any(isinstance(part, Widget) and part._is_dragged_ for part in walk(row))
 
 
 class _Pane(Widget):

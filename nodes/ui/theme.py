@@ -17,10 +17,35 @@ from render import Image, Resource
 
 State = Literal["normal", "hovered", "pressed", "disabled"]
 
-COLORS = ("text", "muted", "accent", "on_accent", "panel", "control", "well", "border", "focus", "backdrop")
-PARTS = ("panel", "button", "primary", "field", "list", "selection", "track", "fill", "knob", "thumb", "focus")
+COLORS: tuple[str, ...] = (
+    "text",
+    "muted",
+    "accent",
+    "on_accent",
+    "panel",
+    "control",
+    "well",
+    "border",
+    "focus",
+    "backdrop",
+)
+COLORS += ("accept", "refuse")
+PARTS: tuple[str, ...] = (
+    "panel",
+    "button",
+    "primary",
+    "field",
+    "list",
+    "selection",
+    "track",
+    "fill",
+    "knob",
+    "thumb",
+    "focus",
+)
+PARTS += ("tooltip", "dragged", "accept", "refuse")
 SKINS = (*PARTS, *(f"{part}.{state}" for part in PARTS for state in ("hovered", "pressed", "disabled")))
-SOUNDS = ("hover", "focus", "click", "change", "type", "back")
+SOUNDS = ("hover", "focus", "click", "change", "type", "back", "pick_up", "drop", "refuse")
 
 
 @register
@@ -52,6 +77,8 @@ class Theme:
     border: Color = (1, 1, 1, 0.11)
     focus: Color = (1, 0.8, 0.32)
     backdrop: Color = (0.01, 0.015, 0.04, 0.62)
+    accept: Color = (0.3, 0.85, 0.55)
+    refuse: Color = (0.95, 0.33, 0.33)
     font: AssetPath | None = None
     fallbacks: Sequence[AssetPath] = ()
     text_size: float = 22
@@ -59,11 +86,12 @@ class Theme:
     radius: float = 9
     spacing: float = 12
     padding: float = 24
+    tooltip_delay: float = 0.5
     skins: Mapping[str, Skin] = field(default_factory=dict)
     sounds: Mapping[str, AssetPath] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for name in ("radius", "spacing", "padding"):
+        for name in ("radius", "spacing", "padding", "tooltip_delay"):
             between(0, 100_000)(getattr(self, name), name)
         between(1, 100_000)(self.text_size, "text_size")
         one_of(("linear", "nearest"))(self.filter, "filter")
@@ -98,4 +126,6 @@ LIGHT = Theme(
     border=(0.1, 0.14, 0.3, 0.2),
     focus=(0.9, 0.42, 0.05),
     backdrop=(0.1, 0.12, 0.2, 0.45),
+    accept=(0.08, 0.6, 0.32),
+    refuse=(0.82, 0.16, 0.16),
 )

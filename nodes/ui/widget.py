@@ -1,7 +1,8 @@
 """What all widgets have: a theme, states, and a part in the pointer and the focus."""
 
+import inspect
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, ClassVar, TypeVar, Unpack, cast
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar, Unpack, cast
 
 from nodes.core.affine import Area, Point
 from nodes.core.checks import flag, instance_of, optional
@@ -15,8 +16,9 @@ from nodes.core.properties import Property, class_default
 from nodes.core.registry import connectable, register
 from nodes.core.spatial import watch_appearance
 from nodes.core.tweens.tween import ChannelTween
+from nodes.picking.pickable import Pickable
 from nodes.sound import Sound
-from nodes.ui.checks import Anchor, Sides
+from nodes.ui.checks import Anchor, Sides, drop_filter
 from nodes.ui.layout import LayoutNode
 from nodes.ui.painter import ThemePainter
 from nodes.ui.theme import DARK, State, Theme
@@ -44,16 +46,45 @@ class WidgetOptions(NodeOptions, total=False):
     disabled: bool
     autofocus: bool
     focusable: bool
+    takes_pointer: bool
+    tooltip: object
+    drag_payload: object
+    drag_preview: object
+    accepts_drop: Callable[[Any], object] | bool | None
+
+
+class Drop(NamedTuple):
+    """The value of a widget's `dropped`."""
+
+    payload: Any
+    """The source's `drag_payload`, as it was when the drag began."""
+    source: "Widget"
+    point: Vector
+    """Where the pointer is, in the target's own coordinates. For keys and gamepads it is the middle."""
+
+
+def _popup_content(value: object, what: str) -> object:
+    if isinstance(value, Node) and not isinstance(value, LayoutNode):
+        raise TypeError(f"{what} is a text, a widget, or a function that makes either: not {value!r}")
+    if inspect.iscoroutinefunction(value):
+        raise TypeError(f"{what} has to give its text or its widget at once, so it cannot be async")
+    return None if isinstance(value, str) and not value else value
 
 
 @register
-class Widget(LayoutNode):
+class Widget(LayoutNode, Pickable):
     """A rectangle in a user interface. A plain one is empty room: `Widget(grow=1)` pushes its neighbours apart."""
 
     hover_changed = Signal[bool]()
     focus_changed = Signal[bool]()
     back = Signal[None](replaceable=True)
     """Emitted for Escape or the gamepad's B, on the nearest widget round the focus whose `back` is listened to."""
+    drag_started = Signal[None]()
+    """Emitted when the player picks up the widget's `drag_payload`."""
+    drag_ended: "Signal[Widget | None]" = Signal[Any]()
+    """Emitted after each `drag_started`, with the widget that takes the payload, or with None."""
+    dropped = Signal[Drop]()
+    """Emitted when the player puts down a payload on the widget, and its `accepts_drop` agrees."""
 
     _reserved_ = "unfocus"
     _is_selection_base_ = True
@@ -63,6 +94,8 @@ class Widget(LayoutNode):
     _own_theme_: Theme | None = None
     _theme_listeners_: tuple[Callable[[], None], ...] = ()
     _own_disabled_ = _is_disabled_ = _wants_focus_ = _hovered_ = _pressed_ = _focused_ = False
+    _is_listened_to_ = _is_dragged_ = False
+    _is_in_popup_ = False  # it is part of a tooltip or of a drag's preview, and takes no input
 
     def _get_theme_(self) -> Theme:
         return self._theme_
@@ -79,6 +112,11 @@ class Widget(LayoutNode):
     def _register_(self) -> None:
         if self._ui_ is not None:
             self._ui_.add(self)
+
+    def _tooltip_changed_(self) -> None:
+        if (ui := self._ui_) is not None:
+            ui.add(self)
+            ui.tooltips.refresh(self)
 
     focusable: bool = class_default(False, changed=_register_, doc="Whether the widget can have the focus.")
     theme = Property(
@@ -101,6 +139,26 @@ class Widget(LayoutNode):
         False,
         changed=_register_,
         doc="Whether it, or its first control, takes the focus as it appears. While it shows, something has the focus.",
+    )
+    tooltip = Property(
+        None,
+        check=_popup_content,
+        changed=_tooltip_changed_,
+        doc="Shown when the pointer or the focus rests on it: a text, a widget, or a function that makes either.",
+    )
+    drag_payload: Property[object, Any] = Property(
+        None, changed=_register_, doc="What the player picks up by dragging the widget. With None it cannot be dragged."
+    )
+    drag_preview = Property(
+        None,
+        check=_popup_content,
+        doc="What follows a drag, given as a `tooltip` is. None is a copy of the widget's first image or text.",
+    )
+    accepts_drop = Property(
+        None,
+        check=drop_filter,
+        changed=_register_,
+        doc="True, False, or a function that says whether it takes a payload. With None it is no target.",
     )
 
     def __init__(self, **options: Unpack[WidgetOptions]) -> None:
@@ -164,6 +222,11 @@ class Widget(LayoutNode):
         return False
 
     @property
+    def _focused_part_(self) -> "Widget":
+        """The part that keys pick up from and put down on while the widget has the focus, and whose tooltip shows."""
+        return self
+
+    @property
     def _focus_span_(self) -> Point:
         """The top and the bottom of the part that a view round it shows while it has the focus."""
         half = self.size.y / 2
@@ -176,6 +239,10 @@ class Widget(LayoutNode):
         if self._is_disabled_:
             return "disabled"
         return "pressed" if self._pressed_ else "hovered" if self._hovered_ else "normal"
+
+    @property
+    def _radius_(self) -> float:
+        return self._theme_.radius
 
     def _painter_(self, canvas: DrawList) -> ThemePainter:
         return ThemePainter(canvas, self._theme_, self._state_)
@@ -197,6 +264,7 @@ class Widget(LayoutNode):
     def _inherit_(self) -> None:
         above = next((node for node in lineage(self._parent_) if isinstance(node, Widget)), None)
         self._is_disabled_ = self._own_disabled_ or (above is not None and above._is_disabled_)
+        self._is_in_popup_ = type(self)._is_in_popup_ or (above is not None and above._is_in_popup_)
         self._theme_ = self._own_theme_ or theme_of(self._parent_)
         self._relayout_()
         self._state_changed_()
@@ -223,7 +291,18 @@ class Widget(LayoutNode):
 
     @property
     def _takes_focus_(self) -> bool:
-        return self.focusable and not self._is_disabled_ and self._is_shown_
+        return self.focusable and not (self._is_disabled_ or self._is_in_popup_) and self._is_shown_
+
+    @property
+    def _blocks_pointer_(self) -> bool:
+        """Whether it is solid, or the game has given it a use for the pointer."""
+        uses = self.tooltip, self.drag_payload, self.accepts_drop
+        return self._is_solid_ or self._is_listened_to_ or any(use is not None for use in uses)
+
+    def _pointer_listened_to_(self) -> None:
+        if not self._is_listened_to_:
+            self._is_listened_to_ = True
+            self._register_()
 
     def _set_state_(self, name: str, value: bool, signal: Signal[bool] | None = None) -> None:
         if getattr(self, name) != value:
@@ -257,12 +336,23 @@ class Widget(LayoutNode):
         if self._scene_ is not None:
             self.game.services[ui_system].remove(self, self._scene_)
 
+    def _say_goodbye_(self) -> None:
+        super()._say_goodbye_()
+        for content in (self.tooltip, self.drag_preview):
+            if isinstance(content, Widget):
+                content.destroy()
+
 
 def ui_system(game: GameContext) -> "UiSystem":
     """Make the widgets' service. A run's own is `game.services[ui_system]`."""
     from nodes.ui.routing.system import UiSystem  # which a game with no widgets never loads
 
     return UiSystem(game)
+
+
+def widgets_around(node: Node | None) -> list[Widget]:
+    """The widgets at and above a node, from the nearest outwards."""
+    return [each for each in lineage(node) if isinstance(each, Widget)]
 
 
 def managed(part: N) -> N:

@@ -11,7 +11,7 @@ from demos.gallery.lights import Flame
 from demos.gallery.pages import PAGES
 from demos.gallery.text import ARABIC, GREETINGS, SPEECHES
 from nodes import Particles
-from nodes.ui import click, find, type_in
+from nodes.ui import click, drag, find, type_in
 from tests.demos import kit
 from tests.kit import ROOT
 
@@ -114,6 +114,14 @@ async def test_a_gamepad_alone_sends_letters_until_the_owl_is_hungry_and_feeds_i
     await press(play, "pad.b", "pad.left", "pad.a", "pad.down", "pad.a")
     await trio.sleep(1)
     assert (page.flown.value, page.energy.value, page.news.text) == (3, 0.5, "Pellet ate a fat moth.")
+
+
+@on_page("widgets")
+async def test_the_owl_eats_a_worm_that_is_dragged_to_it_and_refuses_a_pebble(play):
+    await play()
+    await drag("Worm", "Perch")
+    await drag("Pebble", "Perch")
+    assert play.scene.news.text == "Pellet ate the worm."
 
 
 @pytest.mark.game(fps=5, seed=2)

@@ -192,6 +192,7 @@ class FocusTracker:
             was._set_state_("_focused_", False, was.focus_changed)
         if widget is not None and self._focused.get(scene) is widget:
             widget._set_state_("_focused_", True, widget.focus_changed)
+        self._ui.tooltips.update()
 
 
 def stops_in(root: Node) -> list[Widget]:

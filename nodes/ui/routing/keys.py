@@ -73,7 +73,7 @@ class KeyRouter:
     def _press(self, control: str, holder: Widget | None, is_repeat: bool) -> bool:
         keys = self._ui.game.input
         if control in BACK:
-            return self._back(holder)
+            return self._ui.drags.cancel(returns_focus=True) or self._back(holder)
         if holder is not None and control in (*ACTIVATE, *DIRECTIONS, "tab") and self._focus.leave_cover(holder):
             return True
         if control == "tab":
@@ -82,12 +82,15 @@ class KeyRouter:
             return not is_the_games and modifiers <= {"shift"} and self._focus.tab(-1 if modifiers else 1)
         if holder is None:
             return False
+        activates = control in ACTIVATE and "alt" not in keys.keyboard.modifiers and not isinstance(holder, ScrollView)
+        if activates and is_in_view(holder) and self._ui.drags.activate(holder):
+            return True
         if _offer_key(holder, control, is_repeat):
             return True
         if control in DIRECTIONS:
             self._step(holder, *DIRECTIONS[control])
             return True
-        if control in ACTIVATE and "alt" not in keys.keyboard.modifiers and not isinstance(holder, ScrollView):
+        if activates:
             if is_in_view(holder):
                 holder._set_state_("_pressed_", True)
                 holder._activate_()

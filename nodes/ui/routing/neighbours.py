@@ -1,7 +1,9 @@
 """Which controls lie in a direction from the one that has the focus."""
 
 from nodes.core.affine import Area
+from nodes.core.lifecycle import lineage
 from nodes.core.state import world_transform
+from nodes.ui.flow import Flow
 from nodes.ui.routing.key_scrolling import is_in_view, views_around
 from nodes.ui.scrolling import ScrollView
 from nodes.ui.widget import Widget
@@ -42,7 +44,36 @@ def neighbours(holder: Widget, stops: list[Widget], right: int, down: int) -> tu
             ahead.append(((len(left), gap + ASIDE * aside, abs(area[1] - there[1]), off_centre), widget))
         elif lead < -1e-6:
             behind.append(((gap + ASIDE * aside, sign * (area[1] - there[1]), off_centre), widget))
-    return _in_order(ahead), _in_order(behind)
+    return _through_flow(holder, _in_order(ahead), stops, right, down), _in_order(behind)
+
+
+def _through_flow(holder: Widget, ahead: list[Widget], stops: list[Widget], right: int, down: int) -> list[Widget]:
+    """Reorder the candidates for a widget that is in a flow.
+
+    Up and down skip no line. Left and right keep to the line, then go to what is beside the flow, and else go on as
+    reading does.
+    """
+    flow = next((node for node in lineage(holder.parent) if isinstance(node, Flow)), None)
+    if flow is None:
+        return ahead
+    numbers = flow._line_numbers_()
+    members = {
+        stop: node
+        for stop in (holder, *stops)
+        for node in lineage(stop)
+        if isinstance(node, Widget) and node in numbers
+    }
+    if holder not in members:
+        return ahead
+    lines = {stop: (right or down) * (numbers[member] - numbers[members[holder]]) for stop, member in members.items()}
+    inside, outside = [stop for stop in ahead if stop in lines], [stop for stop in ahead if stop not in lines]
+    if down:
+        onward = [stop for stop in inside if lines[stop] > 0 or members[stop] is members[holder]]
+        return sorted(onward, key=lines.__getitem__) + outside
+    _, top, _, bottom = _area(flow)
+    beside = [stop for stop in outside if (area := _area(stop))[1] < bottom and area[3] > top]
+    reading = [stop for stop in stops[::right] if lines.get(stop, 0) > 0]
+    return [stop for stop in inside if not lines[stop]] + beside + reading + outside
 
 
 def _in_order(ranked: Ranked) -> list[Widget]:

@@ -4,15 +4,14 @@ import math
 from typing import TYPE_CHECKING
 
 from nodes.core.affine import Point
-from nodes.core.lifecycle import lineage
 from nodes.core.state import channel_tweens, scene_of
 from nodes.picking.hit_tester import HitTester, pointer_in
 from nodes.picking.router import PointerRouter
 from nodes.picking.targets import BlockingTargets
 from nodes.ui.button import Button
 from nodes.ui.scrolling import ScrollView
-from nodes.ui.widget import Widget
-from reactor import Audience, InputEvent, Press, Vector, is_destroyed
+from nodes.ui.widget import Widget, widgets_around
+from reactor import Audience, InputEvent, Press, Scroll, Vector, is_destroyed
 
 if TYPE_CHECKING:
     from nodes.ui.routing.system import UiSystem
@@ -30,6 +29,14 @@ class WidgetTargets(BlockingTargets[Widget]):
         self._last_press: tuple[float, Point, int] = (-math.inf, (0, 0), 0)
         """The time and the place of the left button's last press, and its count in a series of quick clicks."""
         self._moving: dict[Widget, None] = {}
+        self._solids: dict[Widget, None] = {}
+        self._solid: Widget | None = None
+        """The solid widget that `top` has found last."""
+
+    @property
+    def pointed(self) -> Widget | None:
+        """The solid widget under the pointer. It is the hovered one, or a part of that."""
+        return self.hovered and self._solid
 
     def take(self, event: InputEvent) -> Audience:
         """Route one of the pointer's events, and return who else gets it."""
@@ -37,10 +44,23 @@ class WidgetTargets(BlockingTargets[Widget]):
             (then, there, count), here = self._last_press, self._ui.game.input.pointer.last_move.screen
             is_again = event.time - then <= DOUBLE_CLICK_SECONDS and math.dist(there, here) <= DOUBLE_CLICK_PIXELS
             self._last_press = event.time, here, count + 1 if is_again else 1
+        drags = self._ui.drags
+        if isinstance(event, Press):
+            drags.cancel()
+        elif isinstance(event, Scroll) and drags.has_pointer and (solid := self.solid_at(None)) is not None:
+            self.on_scroll(solid, Vector(*event.by))
         audience = self._router.intercept(self, event)
         if is_left_press and not self.captures:
             self._ui.focus.clicked(None)
+        if isinstance(event, Press):
+            self._ui.tooltips.dismiss()
         return audience
+
+    def add(self, widget: Widget) -> None:
+        if widget._blocks_pointer_:
+            self._solids[widget] = None
+        else:
+            self._solids.pop(widget, None)
 
     def invalidate(self, widget: Widget | None = None) -> None:
         """Have the hover worked out on the next tick, and on each one after that while `widget` may be moving."""
@@ -50,6 +70,7 @@ class WidgetTargets(BlockingTargets[Widget]):
 
     def forget(self, widget: Widget) -> None:
         self._moving.pop(widget, None)
+        self._solids.pop(widget, None)
 
     def may_move(self) -> bool:
         self._moving = dict.fromkeys(filter(_may_move, self._moving))
@@ -60,23 +81,31 @@ class WidgetTargets(BlockingTargets[Widget]):
         return self._ui.audience
 
     def top(self) -> Widget | None:
-        """The solid widget under the pointer, or the control that it is part of."""
-        solid = self.solid_at(None)
-        return next((widget for widget in _widgets_around(solid) if widget._is_control_), solid)
+        """The solid widget under the pointer, or the control that it is part of. A drag hovers over nothing."""
+        solid = self._solid = None if self._ui.drags.has_pointer else self.solid_at(None)
+        return next((widget for widget in widgets_around(solid) if widget._is_control_), solid)
 
     def solid_at(self, screen: Point | None) -> Widget | None:
         """The front solid widget at a point of the picture, or under the pointer."""
         if (scene := self._ui.front) is None:
             return None
         self._ui.lay_out()
-        solids = [widget for widget in self._ui.widgets[scene] if widget._is_solid_]
-        return self.top_of(HitTester(scene, screen), solids)
+        return self.top_of(HitTester(scene, screen), self._solids)
+
+    def takes_pointer(self, node: Widget) -> bool:
+        return node.takes_pointer
+
+    def hover(self, node: Widget | None) -> None:
+        super().hover(node)
+        self._ui.tooltips.update()
 
     def is_usable(self, node: Widget) -> bool:
         return not node._is_disabled_ and self._ui.is_live(node)
 
     def uses_pointer(self, node: Widget) -> bool:
         """A scrolling view uses only its bar."""
+        if self._ui.drags.has_pointer:
+            return True
         if not isinstance(node, ScrollView):
             return node._is_control_
         point = pointer_in(node)
@@ -97,7 +126,9 @@ class WidgetTargets(BlockingTargets[Widget]):
             node._set_state_("_pressed_", False)
 
     def on_press(self, node: Widget, button: str) -> bool:
-        if button != "mouse.left" or node._is_disabled_ or not node._is_control_:
+        if button != "mouse.left" or node._is_disabled_:
+            return False
+        if not (self._ui.drags.press(self.pointed) or node._is_control_):
             return False
         point = pointer_in(node)  # before the focus scrolls the widget
         self._ui.focus.clicked(node)
@@ -107,20 +138,18 @@ class WidgetTargets(BlockingTargets[Widget]):
         return True
 
     def on_drag(self, node: Widget) -> None:
-        if (point := pointer_in(node)) is not None:
+        self._ui.drags.move()
+        if not self._ui.drags.has_pointer and (point := pointer_in(node)) is not None:
             node._drag_to_(point)
 
     def on_release(self, node: Widget, button: str, is_click: bool) -> None:
         node._set_state_("_pressed_", False)
+        self._ui.drags.release(is_lost=not self.is_usable(node))
         if is_click:
             node._click_()
 
     def on_scroll(self, node: Widget, by: Vector) -> bool:
-        return any(widget._wheel_(by) for widget in _widgets_around(node) if not widget._is_disabled_)
-
-
-def _widgets_around(widget: Widget | None) -> list[Widget]:
-    return [node for node in lineage(widget) if isinstance(node, Widget)]
+        return any(widget._wheel_(by) for widget in widgets_around(node) if not widget._is_disabled_)
 
 
 def _may_move(widget: Widget) -> bool:

@@ -7,9 +7,11 @@ from nodes.core.state import scene_of
 from nodes.picking.sightings import front_scene
 from nodes.ui.dialogs import dialog_scene_of
 from nodes.ui.layout import LayoutNode
+from nodes.ui.routing.drags import DragTracker
 from nodes.ui.routing.focus import FocusTracker
 from nodes.ui.routing.keys import KeyRouter
 from nodes.ui.routing.pointer import WidgetTargets
+from nodes.ui.routing.tooltips import TooltipTracker
 from nodes.ui.routing.views import RecordedViews
 from nodes.ui.widget import Widget
 from reactor import EVERYONE, NOBODY, Audience, InputEvent, PointerMove, Press, Release, Repeat, Scroll, is_frozen
@@ -29,6 +31,8 @@ class UiSystem(SceneListener):
         self.views = RecordedViews(self)
         self.pointer = WidgetTargets(self)
         self.focus = FocusTracker(self)
+        self.drags = DragTracker(self)
+        self.tooltips = TooltipTracker(self)
         self._keys = KeyRouter(self)
         self._dirty_roots: dict[LayoutNode, None] = {}
         self._is_due = self._is_scheduled = False
@@ -55,7 +59,12 @@ class UiSystem(SceneListener):
         self.invalidate()
 
     def add(self, widget: Widget) -> None:
+        """Take note of a widget that has a new place, or a new part in the input."""
+        if widget._is_in_popup_:
+            self.remove(widget, widget.scene)
+            return
         self.widgets.setdefault(widget.scene, {})[widget] = None
+        self.pointer.add(widget)
         self.focus.add(widget)
         self.pointer.invalidate(widget)
         self.invalidate()
@@ -85,13 +94,20 @@ class UiSystem(SceneListener):
             del self._dirty_roots[root]
             root._update_layout_()
 
-    before_drawing = lay_out
+    def before_drawing(self) -> None:
+        if self._dirty_roots:
+            self.lay_out()
+        if self.tooltips.owner is not None or self.drags.drag is not None:  # a camera or a tween may have moved it
+            self.tooltips.place()
+            self.drags.place()
 
     def update(self) -> None:
         if self._is_due:
             self._is_due = False
             self.lay_out()
             self.focus.update()
+            self.drags.update()
+            self.tooltips.update()
             self.pointer.invalidate()
 
     def _finish(self, _: bool, /) -> None:
@@ -105,4 +121,10 @@ class UiSystem(SceneListener):
         is_mouse = isinstance(event, Press | Release | Repeat) and event.control.startswith("mouse.")
         if is_mouse or isinstance(event, PointerMove | Scroll):
             return audience & self.pointer.take(event)
-        return NOBODY if self._keys.take(event) else audience
+        explained = self.tooltips.owner
+        if not self._keys.take(event):
+            return audience
+        if isinstance(event, Press) and self.tooltips.owner is explained:
+            self.tooltips.dismiss()
+        self.drags.aim()
+        return NOBODY

@@ -141,6 +141,7 @@ SAMPLES = {
     "Column": lambda: shown(ui.Column("a", ui.Text("b", position=(5, 0)), spacing=1, align="end")),
     "Row": lambda: shown(ui.Row("a", "b", margin=(2, 3))),
     "Grid": lambda: shown(ui.Grid("a", "b", "c", columns=2)),
+    "Flow": lambda: shown(ui.Flow("a", ui.Text("b", tooltip="B", drag_payload=2), size=(9, None), accepts_drop=True)),
     "Dialog": lambda: shown(ui.Dialog("a", dismissible=False)),
     "Button": lambda: shown(ui.Button("Go", primary=True, disabled=True)),
     "Toggle": lambda: shown(ui.Toggle("On", True)),

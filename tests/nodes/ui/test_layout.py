@@ -250,7 +250,7 @@ def test_a_still_interface_runs_none_of_its_code_in_ticks_and_frames():
 
     play(body, size=(400, 300))
     ours = {name for module, name in calls if module.startswith(("nodes.ui", "nodes.picking"))}
-    assert calls and ours <= {"lay_out"}  # which finds nothing to do
+    assert calls and ours <= {"before_drawing"}  # which finds nothing to do
 
 
 def test_a_game_with_no_widgets_loads_no_more_of_them_than_a_button_needs():
