@@ -45,7 +45,7 @@ class ClockHold:
         if self._threads.borrowed_tokens > self._endless_threads:
             if held > PATIENCE:
                 self._endless_threads = self._threads.borrowed_tokens
-        elif held > min(PATIENCE, (timer := self._loop.scheduler.next_deadline()) - now):
+        elif held > min(PATIENCE, (timer := self._loop.timers.next_deadline()) - now):
             self._free_until = timer
         time.sleep(0.0005)
         self._nudge.emit()

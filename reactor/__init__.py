@@ -71,6 +71,7 @@ from reactor.scripts.owner import (
     Owner,
     act_as,
     belongings_of,
+    clock_of,
     current_owner,
     describe_owner,
     destroy_all,
@@ -80,7 +81,8 @@ from reactor.scripts.owner import (
 )
 from reactor.scripts.script import Script, script, script_names, script_of
 from reactor.scripts.signal import Signal, backlog_of
-from reactor.time.activity import Activity
+from reactor.time.activity import Activity, RealTimer
+from reactor.time.clock import Clock, ScaledClock
 from reactor.time.loop import Loop
 from reactor.time.run_state import RunState
 from reactor.time.systems import Phase, System
@@ -107,6 +109,7 @@ __all__ = [
     "CameraView",
     "Change",
     "Clipboard",
+    "Clock",
     "Completion",
     "Connection",
     "Cursor",
@@ -143,6 +146,7 @@ __all__ = [
     "PointerNudge",
     "Press",
     "ReactorError",
+    "RealTimer",
     "RecordingError",
     "Release",
     "Repeat",
@@ -153,6 +157,7 @@ __all__ = [
     "Save",
     "SaveError",
     "Saves",
+    "ScaledClock",
     "Script",
     "Scroll",
     "Settings",
@@ -179,6 +184,7 @@ __all__ = [
     "checked_pitch",
     "checked_size",
     "checked_volume",
+    "clock_of",
     "control_name",
     "current_owner",
     "current_runtime",

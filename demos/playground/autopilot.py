@@ -26,7 +26,7 @@ async def tour(game: Game, yard: Yard, random: ExactRandom) -> None:
         await point_at(game, yard.pyramid.position + Vector(-60, -random.uniform(60, 150)), 0.5)
         keys["shoot"].tap()
         await trio.sleep(0.7)
-        await (hold(game, "slow", 0.6) if slowly else trio.sleep(0.6))
+        await (hold(game, "slow", 3) if slowly else trio.sleep(0.6))
     await trio.sleep(1)
     await hold(game, "rewind", 1.5)
 

@@ -39,7 +39,7 @@ class Hand(LiveSketch):
         async for seconds in self.game.tick:
             if tilt := stick.value.length():
                 start = pointer.position if pointer.inside else Vector(WIDTH / 2, HEIGHT / 2)
-                step = stick.value * tilt * POINTER_SPEED * seconds / self.game.speed  # gentle near the middle
+                step = stick.value * tilt * POINTER_SPEED * seconds  # gentle near the middle
                 pointer.move((start + step).clamp((0, 0), (WIDTH, HEIGHT)))
 
     def take_hold(self, point: Vector) -> list[MouseJoint]:
@@ -85,7 +85,7 @@ class Yard(Scene):
         self.add(Bridge())
         self.cradle = self.add(Cradle((1020, 60)))
         self.banner = self.add(Banner((170, 60)))
-        self.add(Hand(z=8))
+        self.add(Hand(ignore_time_scale=True, z=8))
         self.help = self.add(
             Label(HELP, size=16, color=(0.93, 0.9, 0.85), anchor="center", position=(WIDTH / 2, 699), z=3)
         )
@@ -106,11 +106,9 @@ class Yard(Scene):
         veil = self.add(Veil("Slow motion", (0.2, 0.4, 0.9)))
         while True:
             await self.input["slow"].pressed
-            self.game.speed, veil.visible = 0.2, True
-            try:
-                await self.input["slow"].released
-            finally:
-                self.game.speed, veil.visible = 1, False
+            self.time_scale, veil.visible = 0.2, True
+            await self.input["slow"].released
+            self.time_scale, veil.visible = 1, False
 
     @script
     async def remember_and_rewind(self) -> None:

@@ -8,7 +8,7 @@ from nodes.animation.tracks import LINEAR, ClipTrack
 from nodes.core.channels import Values
 from nodes.core.tweens.tween import ChannelTween
 from nodes.core.tweens.writer import AttributeWriter
-from reactor import Activity, Connection, Owner, act_as, is_destroyed, loop_of
+from reactor import Activity, Clock, Connection, Owner, act_as, clock_of, is_destroyed, loop_of
 
 JUMP = 1e-6
 """A sudden change of less than this is rounding."""
@@ -19,7 +19,7 @@ class Binding(Protocol):
     track: ClipTrack
 
     def follow(self, time: float, rate: float) -> None:
-        """The playhead is at `time`, and moves by `rate` for each second of the game, at least until the next key."""
+        """The playhead is at `time`, and moves by `rate` for each second of its clock, at least until the next key."""
 
     def release(self) -> None:
         """Leave the property as it is."""
@@ -43,7 +43,7 @@ class ChannelBinding(ChannelTween):
     def __init__(self, track: ClipTrack, parts: slice, clip_owner: Owner, displaced: Callable[[], None]) -> None:
         self.track = track
         self._parts = parts
-        self._clock = clip_owner
+        self._clip_owner = clip_owner
         self._displaced: Callable[[], None] | None = displaced
         self._jumped_at = -math.inf
         self._goal: Values = ()
@@ -54,7 +54,7 @@ class ChannelBinding(ChannelTween):
         part = channel - self.first
         if self.origin is None or self._displaced is None:
             return self.start[part]
-        time = loop_of(self._clock).now if time is None else time
+        time = self.clock.now if time is None else self._own_time(time)
         if time >= self.ends_at:
             return self._goal[part]
         start = self.start[part]
@@ -71,11 +71,11 @@ class ChannelBinding(ChannelTween):
                 return
             self._hold(value)
         else:
-            loop = loop_of(self._clock)
+            self.clock = clock = clock_of(self._clip_owner)
             self.start, self.end, self._goal = state.span.start[parts], state.span.end[parts], state.goal[parts]
             self.curve, self.seconds = state.span.curves[parts.start], state.seconds
-            self.origin = loop.now - state.elapsed
-            self.ends_at = loop.ticks.snap(self.origin + self.seconds)
+            self.origin = clock.now - state.elapsed
+            self.ends_at = clock.ticks.snap(self.origin + self.seconds)
         self._retimed()
         if jumped and self.report_jump():
             self._jumped_at = loop_of(self.node).now
@@ -120,6 +120,10 @@ class ChannelBinding(ChannelTween):
         if self._displaced is None:
             super()._thaw()
 
+    def _change_clock(self, old: Clock) -> None:
+        if self._displaced is None:
+            super()._change_clock(old)
+
     def _close(self) -> None:
         self._leave_clip()
         if not self.over:
@@ -136,7 +140,7 @@ class AttributeBinding:
         assert track.target is not None
         self.track = track
         self._target = track.target
-        self._clock = clip_owner
+        self._clip_owner = clip_owner
         self._displaced = displaced
         self._connection: Connection | None = None
         self._written: Any = _UNWRITTEN
@@ -152,13 +156,13 @@ class AttributeBinding:
         self._ends = self.track.ends_around(time - (rate < 0) * 1e-12)
         self._writer.stop_yielding()
         if state.span is not None:
-            loop = loop_of(self._clock)
-            self._state, self._origin = state, loop.now - state.elapsed
-            self._connection = loop.moved.connect(self._clock_moved, owner=self._clock)
-            self._writer.watch(self._clock)
+            self._clock = clock = clock_of(self._clip_owner)
+            self._state, self._origin = state, clock.now - state.elapsed
+            self._connection = clock.loop.moved.connect(self._clock_moved, owner=self._clip_owner)
+            self._writer.watch(self._clip_owner)
             self._writer.start_yielding()
         if state.value is not self._written:
-            act_as(self._clock, self._write, state.value)
+            act_as(self._clip_owner, self._write, state.value)
 
     def release(self) -> None:
         self._disconnect()
@@ -174,8 +178,8 @@ class AttributeBinding:
 
     def _clock_moved(self, now: float) -> None:
         state = self._state
-        if state.span is not None and self._target.is_due(loop_of(self._clock)):
-            self._write(state.span.at(min((now - self._origin) / state.seconds, 1)))
+        if state.span is not None and self._target.is_due(self._clock):
+            self._write(state.span.at(min((self._clock.now - self._origin) / state.seconds, 1)))
 
     def _write(self, value: Any) -> None:
         self._written = value

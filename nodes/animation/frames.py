@@ -11,7 +11,7 @@ from nodes.animation.playhead import Alarm, Playhead
 from nodes.animation.sequences import FrameSequence, Tag
 from nodes.animation.timeline import START, Position
 from nodes.core import claims
-from reactor import describe_owner, did_you_mean, is_frozen, loop_of
+from reactor import clock_of, describe_owner, did_you_mean, is_frozen
 from render import Schedule
 
 if TYPE_CHECKING:
@@ -47,10 +47,10 @@ class Animation(Playhead):
         return self._sequence.frames[self._index()[0]]
 
     def _next_frame_at(self) -> float:
-        """The game time of the next change of frame, if nothing intervenes."""
+        """The time on its clock of the next change of frame, if nothing intervenes."""
         if self._since is None:
             return math.inf
-        return loop_of(self.owner).now + self._index()[1] / abs(self._speed)
+        return clock_of(self.owner).now + self._index()[1] / abs(self._speed)
 
     def schedule(self) -> Schedule | None:
         """The frames that the renderer is to show from now on, unless something intervenes. None while it stands."""
@@ -58,7 +58,7 @@ class Animation(Playhead):
             return None
         sequence, timeline, place, slack = self._sequence, self._timeline, self._place(), self._slack()
         left = timeline.between(place, timeline.end) if self._forwards else timeline.between(START, place)
-        now, ahead = loop_of(self.owner).now, place[1] + math.copysign(slack, self._speed)
+        now, ahead = clock_of(self.owner).now, place[1] + math.copysign(slack, self._speed)
         return Schedule(
             sequence.frames, sequence.starts, now, ahead, self._speed, math.inf if timeline.endless else left - slack
         )
@@ -119,8 +119,8 @@ class Animation(Playhead):
         """Wake at the next change of frame, if anything listens to `frame_shown`."""
         self._turning.cancel()
         if "frame_shown" in vars(self._sprite) and self.playing and not is_frozen(self.owner):
-            loop = loop_of(self.owner)
-            self._turning.set(loop, self._next_frame_at() if self._told == self._index()[0] else loop.now, self._turn)
+            clock = clock_of(self.owner)
+            self._turning.set(clock, self._next_frame_at() if self._told == self._index()[0] else clock.now, self._turn)
 
     def _turn(self) -> None:
         index, left = self._index()

@@ -5,27 +5,27 @@ from collections.abc import Callable
 from typing import Self
 
 from nodes.animation.timeline import START, Position, Timeline
-from reactor import Completion, Loop, Owner, did_you_mean, is_destroyed, is_frozen, loop_of, number
+from reactor import Clock, Completion, Owner, clock_of, did_you_mean, is_destroyed, is_frozen, number
 
 
 class Alarm:
-    """One call at a game time, which takes its turn among the endings of tweens."""
+    """One call at a time on a clock, which takes its turn among the endings of tweens."""
 
-    __slots__ = ("_call", "_loop", "ends_at")
+    __slots__ = ("_call", "_clock", "ends_at")
 
     def __init__(self) -> None:
         self.ends_at = math.inf
         self._call: Callable[[], None] | None = None
 
-    def set(self, loop: Loop, time: float, call: Callable[[], None]) -> None:
+    def set(self, clock: Clock, time: float, call: Callable[[], None]) -> None:
         self.cancel()
         if time != math.inf:
-            self._loop, self._call, self.ends_at = loop, call, max(loop.now, loop.ticks.snap(time))
-            loop.endings.add(self)
+            self._clock, self._call, self.ends_at = clock, call, max(clock.now, clock.ticks.snap(time))
+            clock.endings.add(self)
 
     def cancel(self) -> None:
         if self._call is not None:
-            self._loop.endings.discard(self)
+            self._clock.endings.discard(self)
             self._call, self.ends_at = None, math.inf
 
     def _finish(self, reached_end: bool) -> None:
@@ -58,7 +58,7 @@ class Playhead(Completion[bool]):
         self._timeline = timeline
         self._forwards = self._speed >= 0  # at a speed of 0, the way that it last went
         self._alarm = Alarm()
-        self._since: float | None = None  # while it moves: the game time at which it was at `_anchor`
+        self._since: float | None = None  # while it moves: the time on its owner's clock at which it was at `_anchor`
         self._goal: Position | None = None  # where it will be when the alarm rings
         self._awaited: dict[str, Completion[bool]] = {}
         self._put(START)
@@ -157,7 +157,7 @@ class Playhead(Completion[bool]):
         self._behind, self._ahead = self._timeline.around(place)
 
     def _place(self) -> Position:
-        if self._since is None or (now := loop_of(self.owner).now) == self._stood_at:
+        if self._since is None or (now := clock_of(self.owner).now) == self._stood_at:
             return self._stand
         if self._goal is not None and now >= self._alarm.ends_at:
             return self._goal
@@ -179,7 +179,7 @@ class Playhead(Completion[bool]):
         if not self.playing:
             return
         if self._speed and not is_frozen(self.owner) and self._since is None:
-            self._since = self._stood_at = loop_of(self.owner).now
+            self._since = self._stood_at = clock_of(self.owner).now
             self._aim()
         self._show(False)
 
@@ -193,14 +193,14 @@ class Playhead(Completion[bool]):
         else:
             return
         due = self._since + timeline.between(self._anchor, self._goal) / self._speed
-        self._alarm.set(loop_of(self.owner), due, call)
+        self._alarm.set(clock_of(self.owner), due, call)
 
     def _pass_mark(self) -> None:
         passed = self._ahead if self._forwards else self._behind
         mark = self._timeline.mark(passed)
         events = mark.forwards if self._forwards else mark.backwards
         self._behind, self._ahead = passed - 1, passed + 1
-        self._stand, self._stood_at = self._timeline.place_of(passed), loop_of(self.owner).now
+        self._stand, self._stood_at = self._timeline.place_of(passed), clock_of(self.owner).now
         self._aim()
         for event in events:
             if event in self._awaited:
@@ -247,6 +247,14 @@ class Playhead(Completion[bool]):
 
     def _thaw(self) -> None:
         self._go()
+
+    def _change_clock(self, old: Clock) -> None:
+        if self._since is not None:
+            now = clock_of(self.owner).now
+            self._since += now - old.now
+            self._stood_at = now if self._stood_at == old.now else -math.inf
+            self._aim()
+            self._show(False)
 
     def _close(self) -> None:
         self._halt()

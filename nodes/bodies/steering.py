@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from nodes.core.context import GameContext
 from nodes.core.lifecycle import lineage
+from nodes.core.scene import Scene
 from nodes.core.state import channel_tweens, parent_angle, parent_transform
 from nodes.core.tweens.easing import EASES
 from physics import Motion
@@ -23,6 +24,9 @@ SHORTEST_SEGMENT = 1e-7
 ARRIVED = 1e-6
 """A body this near to its node, in pixels and radians, counts as there."""
 
+_Schedule = tuple[list[float], "dict[float, dict[PhysicsNode, None]]"]
+"""A heap of times on a scene's clock, and the nodes that are to be steered at each."""
+
 
 class Steering:
     """A run's service, which knows when each body has to be given a new velocity."""
@@ -30,28 +34,33 @@ class Steering:
     def __init__(self, game: GameContext) -> None:
         self.pending: dict[PhysicsNode, None] = {}
         """The nodes whose bodies have to be steered before the worlds advance."""
-        self._loop = game.runtime.loop
-        self._due: dict[float, dict[PhysicsNode, None]] = {}
-        self._times: list[float] = []
+        self._schedules: dict[Scene, _Schedule] = {}
 
     def update(self) -> float:
         """Steer those that are due, and return the game time at which the next one is."""
-        times, now = self._times, self._loop.now
-        if self.pending or (times and times[0] <= now):
+        schedules, soonest = self._schedules, math.inf
+        for scene, (times, due) in schedules.items():
+            while times and times[0] <= loop_of(scene).now:
+                self.pending |= due.pop(heapq.heappop(times))
+        if self.pending:
             nodes, self.pending = self.pending, {}
-            while times and times[0] <= now:
-                nodes |= self._due.pop(heapq.heappop(times))
             for node in nodes:
                 if (again := _steer(node)) != math.inf:
-                    if again not in self._due:
-                        self._due[again] = {}
+                    times, due = schedules.get(node.scene) or schedules.setdefault(node.scene, ([], {}))
+                    if again not in due:
+                        due[again] = {}
                         heapq.heappush(times, again)
-                    self._due[again][node] = None
-        return times[0] if times else math.inf
+                    due[again][node] = None
+        for scene, (times, _) in tuple(schedules.items()):
+            if times and scene.alive:
+                soonest = min(soonest, loop_of(scene).stop_at(times[0]))
+            else:
+                del schedules[scene]
+        return soonest
 
 
 def _steer(node: "PhysicsNode") -> float:
-    """Set the velocity and spin of the node's body, and return the game time at which to do so again."""
+    """Set the velocity and spin of the node's body, and return when to do so again, on its scene's clock."""
     body = node._body_
     if body is None or (node._free_ and (is_frozen(node) or ROTATION not in channel_tweens(node))):
         return math.inf
@@ -90,12 +99,13 @@ def _steer(node: "PhysicsNode") -> float:
 
 def _course(node: "PhysicsNode") -> tuple[bool, float]:
     """Whether its pose changes other than at a steady rate, and when the first tween that bears on it ends."""
-    now, curved, first_end = loop_of(node).now, False, math.inf
+    loop, curved, first_end = loop_of(node), False, math.inf
     for member in (node,) if node._uses_world_axes_() else lineage(node):
         above = member is not node
         for channel, tween in channel_tweens(member).items():
-            if channel < (OPACITY if above else ROTATION + 1) and now < tween.ends_at < math.inf:
-                first_end = min(first_end, tween.ends_at)
+            bears = channel < (OPACITY if above else ROTATION + 1) and tween.ends_at < math.inf
+            if bears and loop.now < (end := loop.time_when(tween.clock, tween.ends_at)):
+                first_end = min(first_end, end)
                 curved |= tween.curve is not EASES["linear"] or (above and channel >= ROTATION)
     for member in node._moving_line_():
         curved |= member._free_ or (member is not node and member._rates_[ROTATION] != 0)

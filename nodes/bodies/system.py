@@ -1,5 +1,6 @@
-"""The system that runs every scene's physics world on the game's clock."""
+"""The system that runs every scene's physics world on the scene's clock."""
 
+import math
 from collections import deque
 
 from nodes.bodies.attachment import Attachment
@@ -12,25 +13,25 @@ from nodes.core.queries import node_of
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneListener
 from physics import Event, EventKind, World
-from reactor import Phase, vector_of
+from reactor import Phase, loop_of, vector_of
 
 
 class PhysicsSystem(SceneListener):
     """The loop asks this system last, so it may advance the worlds in order to find their next event."""
 
     def __init__(self, game: GameContext) -> None:
-        self.worlds: list[World] = []
+        self._scenes: dict[World, Scene] = {}
         self._loop = game.runtime.loop
         self._loop.add_system(self, Phase.PHYSICS)
         self._events: deque[Event] = deque()
         self._steering, self._departed = game.services[Steering], game.services[Departed]
 
     def scene_began(self, scene: Scene) -> None:
-        self.worlds.append(scene.world)
+        self._scenes[scene.world] = scene
 
     def scene_ended(self, scene: Scene) -> None:
         """The exits that its world still owes may concern bodies that live on elsewhere."""
-        self.worlds.remove(scene.world)
+        del self._scenes[scene.world]
         self.flush(scene.world)
 
     def flush(self, world: World) -> None:
@@ -72,16 +73,33 @@ class PhysicsSystem(SceneListener):
 
     def _advance(self, limit: float) -> float:
         """Bring all worlds to `limit` or to the first event in any of them, and return the time reached."""
-        if len(self.worlds) == 1:
-            self._events.extend(self.worlds[0].advance(limit, snap=False))
-            return self.worlds[0].time
-        while self.worlds:
+        worlds = self._scenes
+        if len(worlds) == 1:
+            return self._advance_world(next(iter(worlds)), limit)
+        while worlds:
             # A world cannot go back, so the busiest runs only as far as the others are sure to stay quiet.
-            busiest, runner_up, *_ = sorted(self.worlds, key=lambda world: world.next_time)
-            self._events.extend(busiest.advance(min(limit, runner_up.next_time), snap=False))
-            for world in self.worlds:
+            busiest, runner_up, *_ = sorted(worlds, key=self._quiet_until)
+            reached = self._advance_world(busiest, min(limit, self._quiet_until(runner_up)))
+            for world in worlds:
                 if world is not busiest:
-                    self._events.extend(world.advance(busiest.time, snap=False))
-            if self._events or busiest.time >= limit:
-                return busiest.time
+                    self._advance_world(world, reached)
+            if self._events or reached >= limit:
+                return reached
         return limit
+
+    def _quiet_until(self, world: World) -> float:
+        return loop_of(self._scenes[world]).game_time_at(world.next_time)
+
+    def _advance_world(self, world: World, limit: float) -> float:
+        """Bring a world to a game time or to its first event, and return the game time reached."""
+        clock = loop_of(self._scenes[world])
+        if clock is self._loop:
+            self._events.extend(world.advance(limit, snap=False))
+            return world.time
+        until = clock.time_at(limit)
+        if until < world.next_time and self._quiet_until(world) <= limit:  # rounding must not hold a lockstep up
+            until = min(world.next_time, clock.time_at(math.inf))
+        if not (events := world.advance(max(until, world.time), snap=False)):
+            return limit
+        self._events.extend(events)
+        return min(limit, clock.stop_at(world.time))

@@ -64,12 +64,16 @@ class GameContext(ABC):
         return Script(self.runtime.owner, function, *args)
 
     async def compute(self, function: Callable[[*Args], T], *args: *Args, seconds: float, **keywords: Never) -> T:
-        """Run `function(*args)` in a thread, and return its result after exactly `seconds` of game time.
+        """Run `function(*args)` in a thread, and return its result after exactly `seconds` of the caller's time.
 
         If it takes longer the game waits for it. It must not touch nodes, or anything else that the game changes.
         """
         refuse_keywords("compute", function, keywords)
         return await self.runtime.compute(functools.partial(function, *args), seconds)
+
+    def real_sleep(self, seconds: float) -> reactor.RealTimer:
+        """Await it to wait for real seconds, whatever `speed` and the time scales are. It pauses with the caller."""
+        return reactor.RealTimer(reactor.current_owner() or self.runtime.owner, seconds)
 
     def add_system(self, system: reactor.System) -> None:
         """Add a source of timed events to the loop."""
@@ -208,12 +212,17 @@ class GameContext(ABC):
 
     @property
     def time(self) -> float:
-        """Game time, in seconds. No pause stops it."""
+        """Game time, in seconds. No pause or time scale stops it."""
         return self.runtime.loop.now
 
     @property
+    def real_time(self) -> float:
+        """The seconds that the run has taken to show: game time, with each change of `speed` undone."""
+        return self.runtime.loop.real.now
+
+    @property
     def speed(self) -> float:
-        """Game seconds to a second of the wall clock."""
+        """Game seconds to a second of the wall clock. For slow motion, use a scene's `time_scale`."""
         return self.runtime.speed
 
     @speed.setter
@@ -222,23 +231,23 @@ class GameContext(ABC):
 
     @property
     def tick(self) -> Signal[float]:
-        """The fixed tick. Its value is the seconds from one to the next."""
-        return self.runtime.loop.ticks.signal
+        """The fixed tick. Its value is the seconds from one to the next, which no time scale changes."""
+        return self.runtime.loop.tick
 
     @property
     def ticks(self) -> int:
-        """How many ticks there have been."""
-        return self.runtime.loop.ticks.count
+        """How many ticks there have been, at the rate of time of the node that asks."""
+        return self.runtime.loop.acting_clock().ticks.count
 
     @property
     def frame(self) -> Signal[float]:
-        """Emitted before each frame is drawn, with the game seconds since the last. It is for looks only."""
-        return self.runtime.frame
+        """Emitted before each frame is drawn, with the listener's own seconds since the last. It is for looks."""
+        return self.runtime.loop.frame
 
     @property
     def late_frame(self) -> Signal[float]:
         """Emitted in each frame after the scripts that `frame` woke, with the same value."""
-        return self.runtime.late_frame
+        return self.runtime.loop.late_frame
 
     @property
     def input(self) -> reactor.Input:

@@ -18,7 +18,9 @@ def _parts(node: Node) -> Iterator[bytes]:
         return
     own = (type(node).__name__, node.name, node.enabled, node.visible, node._pauses_, sorted(node._groups_))
     yield repr((*own, node._own_state_(), node._act_(node.digest_state))).encode(errors="backslashreplace")
-    yield _NUMBERS.pack(*node._values_at_(None)[:FLASH], node.z, node._clock_)
+    yield _NUMBERS.pack(*node._values_at_(None)[:FLASH], node.z, node._time_zero_)
+    if node._own_clock_ is not None:
+        yield repr((node.time_scale, node._hit_stops_, node._own_clock_.now)).encode()
     for child in node._children_:
         yield from _parts(child)
     yield b")"

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from nodes.core.cycles import CycleBreaker
+from nodes.core.time_scale import choose_clock, drop_clock
 from reactor import Script, current_runtime, destroy_all
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def move(node: "Node", parent: "Node | None", *, keep_world: bool) -> None:
     if node._is_scene_:
         raise TypeError("a scene cannot be a child: play it, with `await game.play(scene)`")
     if node._ending_:
-        if node._loop_ is not None and (runtime := current_runtime()) is not None and node._loop_ is not runtime.loop:
+        if node._loop_ is not None and (runtime := current_runtime()) and node._loop_.loop is not runtime.loop:
             advice = "make it in its scene, and not at the top of a module, in a class or as a default argument"
             raise RuntimeError(f"{node._describe_()} ended with an earlier run of a game: {advice}")
         return
@@ -103,6 +104,12 @@ def enter(subtree: "list[Node]", scene: "Scene | None") -> None:
     for node in subtree:
         if node._scene_ is not scene:
             node._change_scene_(scene)
+            if node._own_clock_ is not None:
+                drop_clock(node)
+        if scene is not None and node._clock_ is None and not node._is_retimed_ and node._parent_ is not None:
+            node._clock_ = node._parent_._clock_  # as `choose_clock` would, in a fraction of the time
+        elif scene is not None:
+            choose_clock(node)
         _update(node)
         node._attach_()
     if scene is not None and (len(subtree) > 1 or subtree[0]._has_behaviour_):
@@ -119,6 +126,17 @@ def refresh(root: "Node", *, enabling: bool = False) -> None:
         _introduce(subtree, root._scene_)
 
 
+def retime(root: "Node") -> None:
+    """Carry a change of a node's rate of time down the tree."""
+    if root._scene_ is None or root._gone_:
+        return
+    old = root._clock_
+    choose_clock(root)
+    if root._clock_ is not old:
+        for node in walk(root)[1:]:
+            choose_clock(node)
+
+
 def _update(node: "Node") -> None:
     if node._gone_:
         return
@@ -126,8 +144,8 @@ def _update(node: "Node") -> None:
     active = node._active_ = node._scene_ is not None and node.enabled and (parent is None or parent._active_)
     frozen = not active or node._pauses_ > 0 or (parent is not None and parent._frozen_)
     if frozen != node._frozen_:
-        # From the time that has run to the game time of its zero, or back.
-        node._clock_ = node._running_loop_.now - node._clock_
+        # From the time that has run to the time of its zero on its clock, or back.
+        node._time_zero_ = node._running_clock_.now - node._time_zero_
         node._set_frozen_(frozen)
 
 
@@ -186,7 +204,9 @@ def _take_down(subtree: "list[Node]") -> None:
     for node in subtree:
         node._detach_()
         if not node._frozen_:
-            node._clock_, node._frozen_ = node._running_loop_.now - node._clock_, True
+            node._time_zero_, node._frozen_ = node._running_clock_.now - node._time_zero_, True
+        if node._own_clock_ is not None:
+            drop_clock(node)
         node._active_ = False
         node._leave_()
     if (parent := subtree[0]._parent_) is not None:

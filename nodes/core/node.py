@@ -18,6 +18,7 @@ from nodes.core.material import Material
 from nodes.core.properties import Property, build_table, class_default, is_the_engines
 from nodes.core.registry import connectable, register
 from nodes.core.spatial import Spatial
+from nodes.core.time_scale import HitStop, checked_time_scale
 from nodes.core.tweens.easing import Ease
 from nodes.core.tweens.tween import Tween, start_tween
 from physics import World
@@ -25,6 +26,7 @@ from reactor import (
     Change,
     Input,
     Pair,
+    ScaledClock,
     Script,
     Signal,
     current_owner,
@@ -62,6 +64,8 @@ class NodeOptions(TypedDict, total=False):
     lit: bool | None
     visible: bool
     enabled: bool
+    time_scale: float
+    ignore_time_scale: bool
     cosmetic: bool
     groups: Iterable[str]
 
@@ -93,9 +97,11 @@ class Node(Appearance):
     _is_scene_: ClassVar[bool] = False
     _scene_: "Scene | None" = None
     _entry_ = 0  # its place among all that have entered its scene
-    _rank_ = _pauses_ = 0
+    _rank_ = _pauses_ = _hit_stops_ = 0
     _active_ = _awoken_ = _started_ = False
-    _clock_ = 0.0  # while frozen, `time`; otherwise the game time at which `time` was 0
+    _time_zero_ = 0.0  # while frozen, `time`; otherwise the time on its clock at which `time` was 0
+    _own_clock_: ScaledClock | None = None
+    _is_retimed_ = False  # whether it has ever had a rate of its own
     _groups_: tuple[str, ...] = ()
     _child_index_: "dict[str, dict[Node, None]] | None" = None  # its children by name, from the first `find` on
     _is_selection_base_: ClassVar[bool] = False
@@ -112,6 +118,10 @@ class Node(Appearance):
     def _enabled_changed_(self) -> None:
         self._resync_()
         lifecycle.refresh(self, enabling=self.enabled)
+
+    def _retime_(self) -> None:
+        self._is_retimed_ = True
+        lifecycle.retime(self)
 
     def _get_groups_(self) -> tuple[str, ...]:
         return self._groups_
@@ -133,6 +143,17 @@ class Node(Appearance):
         True,
         changed=_enabled_changed_,
         doc="A disabled node, with all below it, is frozen, invisible and out of the physics world.",
+    )
+    time_scale = Property(
+        1.0,
+        check=checked_time_scale,
+        changed=_retime_,
+        doc="Multiplies the rate of time for it and all below it. 0.5 is slow motion, and 0 stops them.",
+    )
+    ignore_time_scale = Property(
+        False,
+        changed=_retime_,
+        doc="Whether it keeps real time, whatever the time scales and hit-stops above it and `game.speed` are.",
     )
     groups = Property(
         (), check=_group_names, get=_get_groups_, set=_set_groups_, doc="The names by which `scene.group` finds it."
@@ -283,8 +304,8 @@ class Node(Appearance):
 
     @property
     def time(self) -> float:
-        """The seconds that it has spent in a running scene, neither paused nor disabled."""
-        return self._clock_ if self._frozen_ else self._running_loop_.now - self._clock_
+        """The seconds that it has spent in a running scene, neither paused nor disabled, at its own rate of time."""
+        return self._time_zero_ if self._frozen_ else self._clock_.now - self._time_zero_  # type: ignore[union-attr]
 
     _time_ = time  # for where a subclass may have a `time` of its own
 
@@ -304,6 +325,11 @@ class Node(Appearance):
         """Undo one `pause`, if there is one."""
         self._pauses_ = max(0, self._pauses_ - 1)
         lifecycle.refresh(self)
+
+    @connectable
+    def hit_stop(self, seconds: float) -> HitStop:
+        """Stop its time, and that of all below it, for so many real seconds. Of several, the last to end counts."""
+        return HitStop(self, seconds)
 
     def spawn(self, function: Callable[[*Args], Awaitable[object]], *args: *Args, **keywords: Never) -> Script:
         """Start `function(*args)` as one more script of this node. For keywords, use `functools.partial`."""
@@ -365,6 +391,9 @@ class Node(Appearance):
 
     def _activity_changed_(self) -> None:
         """Called when the node may have been paused, resumed, disabled or enabled."""
+
+    def _clock_changed_(self) -> None:
+        """Called when the node has been put on another clock."""
 
     def _say_goodbye_(self) -> None:
         """Called once the node has been destroyed, before its signals close."""

@@ -120,7 +120,7 @@ class Scene(SceneQueries):
         elif not self._ending_:
             self._game_._scene_stack.ending(self)
             lifecycle.stop(self)
-            self._running_loop_.after_clean_up(super().destroy)
+            self._running_loop_.loop.after_clean_up(super().destroy)
             if self._covered_ is not None:
                 Node.resume(self._covered_)
                 self._covered_ = None
@@ -175,6 +175,10 @@ class Scene(SceneQueries):
         if covered is not None:
             Node.pause(covered)
         lifecycle.enter(subtree, self)
+
+    def _clock_changed_(self) -> None:
+        for listener in self._game_._scene_stack.listeners:
+            listener.scene_retimed(self)
 
     def _say_goodbye_(self) -> None:
         if self._scene_ is not None:

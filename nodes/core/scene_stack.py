@@ -25,6 +25,9 @@ class SceneListener:
     def scenes_changed(self) -> None:
         """A scene has joined `game.scenes`, or left it."""
 
+    def scene_retimed(self, scene: Scene) -> None:
+        """The scene has been put on a clock, as it begins and when its rate of time first changes."""
+
     def scene_ended(self, scene: Scene) -> None:
         """The scene has been destroyed."""
 

@@ -11,6 +11,7 @@ from nodes.core.affine import Area
 from nodes.core.draw_list import DrawList
 from nodes.core.node import Node
 from nodes.core.visible_areas import local_areas, still_serve
+from reactor import Clock, clock_of
 from render import Flipbook, Flipbooks, RenderItem, View, ViewCondition, is_seen, unmet_conditions
 
 
@@ -31,8 +32,8 @@ class RepaintSchedule:
         self._conditions: dict[object, ViewCondition] = {}
         self._painted_areas: dict[Node, list[Area]] = {}
         self._last_checked: dict[Node, object] = {}
-        self._flipbooks = Flipbooks()
-        self._flipbook_of: dict[Node, Flipbook] = {}
+        self._flipbooks: dict[Clock, Flipbooks] = {}
+        self._flipbook_of: dict[Node, tuple[Flipbooks, Flipbook]] = {}
         self._frames: WeakValueDictionary[Hashable, _FrameQuads] = WeakValueDictionary()
 
     def note(self, node: Node, canvas: DrawList) -> None:
@@ -44,8 +45,11 @@ class RepaintSchedule:
             frames = self._frames.setdefault(look, _FrameQuads())  # while the node's old flipbook keeps them alive
             self.forget(node)
             frames[frame] = self._items[node].quads
-            flipbook = self._flipbook_of[node] = Flipbook(node, self._items[node], frames, schedule)
-            self._flipbooks.add(flipbook)
+            if (clock := clock_of(node)) not in self._flipbooks:
+                self._flipbooks[clock] = Flipbooks()
+            shelf, flipbook = self._flipbooks[clock], Flipbook(node, self._items[node], frames, schedule)
+            self._flipbook_of[node] = shelf, flipbook
+            shelf.add(flipbook)
         if canvas.expires == -math.inf:
             self.every_frame[node] = None
         elif canvas.expires != math.inf:
@@ -59,8 +63,8 @@ class RepaintSchedule:
     def forget(self, node: Node) -> None:
         self.every_frame.pop(node, None)
         self._conditions.pop(node, None)
-        if (flipbook := self._flipbook_of.pop(node, None)) is not None:
-            self._flipbooks.remove(flipbook)
+        if (shelved := self._flipbook_of.pop(node, None)) is not None:
+            shelved[0].remove(shelved[1])
         if self._painted_areas.pop(node, None) is not None:
             self._last_checked.pop(node, None)
         if self._tickets.pop(node, None) is not None and len(self._heap) > 2 * len(self._tickets) + 64:
@@ -68,9 +72,13 @@ class RepaintSchedule:
 
     def unpainted_frames(self, now: float) -> Iterator[Node]:
         """Advance the flipbooks, and yield each node whose frame is new. Painted at once, that serves the rest."""
-        for flipbook in self._flipbooks.advance_all(now):
-            if not self._flipbooks.advance(flipbook, now):
-                yield cast(Node, flipbook.owner)
+        for clock, flipbooks in tuple(self._flipbooks.items()):
+            if clock.is_closed:
+                del self._flipbooks[clock]
+                continue
+            for flipbook in flipbooks.advance_all(now := clock.now):
+                if not flipbooks.advance(flipbook, now):
+                    yield cast(Node, flipbook.owner)
 
     def due(self, now: float) -> Iterator[Node]:
         """The nodes whose painting has run out. Call this after the render tree's `finish`."""

@@ -40,7 +40,7 @@ class InspectorState:
 
     def find_selected_again(self) -> None:
         """After a restart, select the new node that has the old one's path."""
-        if self.selected is not None and loop_of(self.selected) is not self.game.runtime.loop:
+        if self.selected is not None and loop_of(self.selected).loop is not self.game.runtime.loop:
             path, self.selected = self._selected_path, None
             for scene in self.game.services[SceneStack].scenes:
                 try:

@@ -28,7 +28,7 @@ class ParallaxTracker(Rider):
         if self._clock is None and self._map.alive and scene_of(self._map) is not None:
             mount(self, self._map)
             self._last_origin = self.origin()
-            self._clock = loop_of(self._map).moved.connect(lambda _: self._carrier_moved_(), owner=self._map)
+            self._clock = loop_of(self._map).loop.moved.connect(lambda _: self._carrier_moved_(), owner=self._map)
 
     def stop(self) -> None:
         if self._clock is not None:

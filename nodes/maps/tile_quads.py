@@ -14,7 +14,7 @@ from nodes.maps.cell_layout import CellLayout
 from nodes.maps.cells import Cells, Indices, distinct
 from nodes.maps.geometry import rectangle
 from nodes.maps.tiles import Tile, TilePalette
-from reactor import Pair, is_frozen
+from reactor import Pair, clock_of, is_frozen
 from render import FILTERS, Filter, Floats
 
 _EARLY = 1e-9  # so that rounding cannot hold a frame past the tick on which it changes
@@ -47,7 +47,9 @@ class TileQuad:
             into = (node.time + _EARLY) % self._ends[-1]
             index = bisect.bisect_right(self._ends, into)
             if not is_frozen(node):
-                canvas.repaint_at(node.game.time + (self._ends[index] - into) - _EARLY)
+                # A slowed tile is painted again early, in case its time picks up meanwhile.
+                rate = max(1.0, (clock := clock_of(node)).rate_against(clock.loop))
+                canvas.repaint_at(node.game.time + (self._ends[index] - into - _EARLY) / rate)
         (image, left, top, width, height), (a, b, c, d, x, y) = self._frames[index]
         page, u, v = canvas.place(image)
         texels = u + left, v + top, u + left + width, v + top + height

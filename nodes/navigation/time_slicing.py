@@ -20,7 +20,7 @@ async def in_slices(advance: Advance, steps: int) -> None:
     """One slice now, and one on each tick."""
     if operator.index(steps) < 1:
         raise ValueError(f"steps must be 1 or more, not {steps}")
-    tick = _runtime().loop.ticks.signal
+    tick = _runtime().loop.tick
     await trio.lowlevel.checkpoint()
     while not advance(min(int(steps), ALL_STEPS)):
         await tick

@@ -108,7 +108,7 @@ class NetScene(Replicated, Scene):
         return hit
 
     def destroy(self) -> None:
-        if self._server_ is not None and self._scene_ and not self._ending_ and not self._running_loop_.stopped:
+        if self._server_ is not None and self._scene_ and not self._ending_ and not self._running_loop_.loop.stopped:
             self._server_.send_final_snapshot()
         super().destroy()
 

@@ -17,7 +17,7 @@ from nodes.particles.emitter_motion import velocity_of
 from nodes.particles.emitter_settings import BirthSchedule, EmitterSettings
 from nodes.particles.particle import Particle
 from physics import Circle, World
-from reactor import loop_of
+from reactor import clock_of
 from render import Floats
 from render.particles_pool import BASE, BIRTH, LIFE, MOMENT, SIZE, ParticlePool
 
@@ -40,7 +40,7 @@ class CollidingParticles:
         self.shape = Circle(collider.radius)
         self.world: World | None = None
         """The world that the particles are in, or None while the node is frozen."""
-        self.ends_at = math.inf
+        self.ends_at, self._clock = math.inf, clock_of(node)
         self._pool = pool
         self._seed = node.game.random.getrandbits(64)
         self._schedule = BirthSchedule(node.time, 0.0, self.settings.stream_rate)
@@ -57,13 +57,13 @@ class CollidingParticles:
         world.layers.set_collides(HIDDEN_LAYER, HIDDEN_LAYER, False)
         for particle in self._particles.values():
             particle.enter_world()
-        self._set_timer()
+        self.set_timer()
 
     def stop(self) -> None:
         for particle in self._particles.values():
             particle.leave_world()
         self.world = None
-        self._set_timer()
+        self.set_timer()
 
     def configure(self, settings: EmitterSettings) -> None:
         old, self.settings, self._spare_records = self.settings, settings, []
@@ -72,7 +72,7 @@ class CollidingParticles:
             for particle in self._particles.values():
                 particle.apply_forces()
         self._keep_to_limit()
-        self._set_timer()
+        self.set_timer()
 
     def launch(self, burst: Burst, origin: BurstOrigin) -> None:
         pose = world_transform(self.node)
@@ -82,7 +82,7 @@ class CollidingParticles:
         self._spawn(count, pose, burst, origin.velocity)
         if not count:
             burst.end_after(0)
-        self._set_timer()
+        self.set_timer()
 
     def forget(self, burst: Burst) -> None:
         self._alive_in.pop(burst, None)
@@ -137,7 +137,7 @@ class CollidingParticles:
         if (due := self._schedule.count_by(now) - self._streamed) > 0:
             self._streamed += due
             self._spawn(min(due, self.settings.limit), world_transform(self.node))
-        self._set_timer()
+        self.set_timer()
 
     def _spawn(self, count: int, pose: Affine, burst: Burst | None = None, velocity: Point | None = None) -> None:
         settings, now = self.settings, self.node.time
@@ -169,9 +169,9 @@ class CollidingParticles:
         birth = schedule.since if schedule.phase >= self._streamed + 1 else schedule.time_of(self._streamed + 1)
         return min(birth, self._deaths[0][0] if self._deaths else math.inf)
 
-    def _set_timer(self) -> None:
-        loop = loop_of(self.node)
-        loop.endings.discard(self)
+    def set_timer(self) -> None:
+        self._clock.endings.discard(self)
+        self._clock = clock = clock_of(self.node)
         if self.world is not None and (due := self._next_event()) != math.inf:
-            self.ends_at = loop.ticks.snap(loop.now + max(due - self.node.time, 0.0))
-            loop.endings.add(self)
+            self.ends_at = clock.ticks.snap(clock.now + max(due - self.node.time, 0.0))
+            clock.endings.add(self)

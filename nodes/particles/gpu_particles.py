@@ -76,7 +76,7 @@ class GpuParticles(Rider):
     def configure(self, settings: EmitterSettings) -> None:
         self._settings = settings
         # A tween writes whenever the clock moves, which depends on the frames. Its values wait for `update` on a tick.
-        if not loop_of(self._node).moving:
+        if not loop_of(self._node).loop.moving:
             if self._node.time > self._began:  # what is set as it starts holds for the prewarming too
                 self._catch_up()
             self._log.configure(settings)
@@ -172,7 +172,7 @@ class GpuParticles(Rider):
         if self not in self._sampler.awake and not is_frozen(self._node):
             self._seen = max(self._seen, seen)
             self._sampler.awake[self] = None
-            self._sampler.due = loop_of(self._node).now
+            self._sampler.due = loop_of(self._node).loop.now
 
     def _cut_bursts_short(self) -> None:
         """A burst that has lost particles to the limit may end sooner."""

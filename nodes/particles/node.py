@@ -267,6 +267,10 @@ class Particles(Node):
     def _activity_changed_(self) -> None:
         self._run_(not self._frozen_)
 
+    def _clock_changed_(self) -> None:
+        if isinstance(self._system_, CollidingParticles):
+            self._system_.set_timer()
+
     def _detach_(self) -> None:
         self._run_(False)
         super()._detach_()

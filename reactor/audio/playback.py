@@ -13,6 +13,7 @@ from reactor.errors import AssetError
 from reactor.scripts.muting import is_muted
 from reactor.scripts.owner import Owner
 from reactor.time.activity import Activity
+from reactor.time.clock import Clock
 from reactor.vectors import not_negative
 
 Locator = Callable[[], tuple[float, float]]
@@ -136,6 +137,10 @@ class Playback(Activity):
 
     def _label(self) -> str:
         return "a sound"
+
+    def _choose_clock(self) -> Clock:
+        """A sound keeps its pace in a subtree with a time scale."""
+        return self.owner._running_loop_.loop
 
     def _place(self) -> float:
         elapsed, place = self._anchor

@@ -90,7 +90,7 @@ async def run_endpoint(
 
     async def keep_draining() -> None:
         while True:
-            await runtime.loop.ticks.signal
+            await runtime.loop.tick
             drain()
 
     with trio.DTLSEndpoint(sock, incoming_packets_buffer=INBOX) as endpoint:  # type: ignore[arg-type]

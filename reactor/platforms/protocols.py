@@ -113,6 +113,12 @@ class FrameClock(Protocol):
     def next_time(self, now: float, speed: float, /) -> float:
         """Return the game time of the frame that is about to be played."""
 
+    def is_overdue(self) -> bool:
+        """Whether the frame's ticks have taken so long that it should be drawn now, short of its time."""
+
+    def end_rules(self, seconds_short: float, /) -> None:
+        """The frame's ticks are over, and have left out so many seconds of the wall clock."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Platform:

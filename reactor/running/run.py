@@ -11,7 +11,7 @@ from typing import TypeVar
 from reactor.display.canvas import GlCanvas
 from reactor.errors import writing
 from reactor.input.events import CloseRequest, ExternalEvent
-from reactor.platforms.clocks import DEFAULT_FPS, LONGEST_CATCH_UP, WallClock
+from reactor.platforms.clocks import DEFAULT_FPS, WallClock
 from reactor.running.application import Application
 from reactor.running.digest_checks import DigestChecks
 from reactor.running.garbage import COLLECTOR
@@ -54,6 +54,8 @@ class Run:
         """How the run ended, unless it failed or asked for a restart."""
         self._begin = begin
         self._frame_time: float | None = None
+        self._target = 0.0  # the game time at which the present frame ends
+        self._is_paced = False  # whether the frame clock chose that, so that it may still change
         self._trio = TrioStepper(self._main, self.runtime.loop)
 
     def step(self, to: float | None = None) -> bool:
@@ -120,7 +122,7 @@ class Run:
     async def _main(self) -> None:
         runtime = self.runtime
         current.set(runtime)
-        runtime.idle = self._idle
+        runtime.idle, runtime.on_speed_change = self._idle, self._stretch_frame
         with ExitStack() as stack:
             stack.callback(runtime.saves.finish)
             self._attach_devices()
@@ -180,7 +182,6 @@ class Run:
 
     async def _play(self) -> None:
         runtime, loop = self.runtime, self.runtime.loop
-        runtime.owner._loop_ = loop
         runtime.owner._set_frozen_(False)
         runtime.adapter.prepare()
         if self._begin is None:
@@ -235,27 +236,29 @@ class Run:
             COLLECTOR.between_frames(runtime.may_pause)
             runtime.may_pause = False
             await self._trio.suspend()  # until the next step, which trio begins with a look at sockets and threads
-            start, target = loop.now, self._frame_time
+            start, target, paced = loop.now, self._frame_time, None
             if target is None:
-                target = self._clock.next_time(start, runtime.speed)
+                target = paced = self._clock.next_time(start, runtime.speed)
             if loop.debug_hook is not None and not loop.stopped:
                 target = await loop.debug_hook.before_frame(target)
             if loop.stopped:
                 return
-            target = max(start, min(loop.ticks.snap(target), self._end))
+            self._is_paced, target = target == paced, self._within_run(target)
             inputs = devices.poll(start)
             if window.closing and runtime.has_close_request:
                 window.stay_open()
                 inputs.append(CloseRequest(start))
-            if self.keeps_history and not runtime.real_time:  # real sockets cannot come back to a moment
-                self.application.history.add_frame(target, inputs)
-            await self._advance(target, inputs)
+            try:
+                await self._advance(target, inputs)
+            finally:
+                if self.keeps_history and not runtime.real_time:  # real sockets cannot come back to a moment
+                    self.application.history.add_frame(self._target, inputs)
             if not loop.stopped:
                 window.configure(runtime.window_settings)
                 window.show(self.draw)
             if devices.outputs and runtime.audio.commands.playbacks:  # a silent frame does not wait
                 devices.wait_for_sound()
-            if target >= self._end or runtime.asked_to_end:
+            if self._target >= self._end or runtime.asked_to_end:
                 loop.change_state(RunState.FINISHED)
             else:
                 self.attend()
@@ -264,21 +267,44 @@ class Run:
         if not isinstance(self._clock, WallClock):
             self._clock = WallClock(self.runtime.settings.fps)
         if self.runtime.real_time:
-            self._clock.longest_frame = LONGEST_CATCH_UP
+            self._clock.keep_up()
+
+    def _within_run(self, time: float) -> float:
+        loop = self.runtime.loop
+        return max(loop.now, min(loop.ticks.snap(time), self._end))
+
+    def _stretch_frame(self, ratio: float) -> None:
+        """The game's speed has changed, so what is left of the frame takes that much more game time, or less."""
+        if self._is_paced:
+            loop = self.runtime.loop
+            self._target = self._within_run(loop.now + (self._target - loop.now) * ratio)
+            loop.target = min(loop.target, self._target)
+
+    async def _advance_at_pace(self) -> None:
+        """Go to the frame's end a tick at a time, and stop short of it once the rules have had their share of time."""
+        loop, clock = self.runtime.loop, self._clock
+        while True:
+            await loop.advance(min(self._target, loop.ticks.next_time))
+            if loop.stopped or loop.now >= self._target or clock.is_overdue():
+                break
+        clock.end_rules((self._target - loop.now) / self.runtime.speed)
+        self._is_paced = False
+        if not loop.stopped:
+            self._target = loop.now
 
     async def _advance(self, target: float, inputs: list[ExternalEvent]) -> None:
         """All of a frame but its drawing."""
         runtime, loop = self.runtime, self.runtime.loop
-        start = loop.now
+        start, self._target = loop.now, target
         for event in inputs:
             runtime.input_queue.send(event)
         if self.devices.outputs:
             runtime.audio.commands.begin_frame()
-        await loop.advance(target)
-        for signal in (runtime.frame, runtime.late_frame):
+        await (self._advance_at_pace() if self._is_paced else loop.advance(target))
+        for signal in (loop.frame, loop.late_frame):
             if signal.has_listeners and not loop.stopped:
-                signal.emit(target - start)
-                await loop.advance(target)
+                signal.emit_frame(start)
+                await loop.advance(loop.now)
         if self.devices.outputs:
             runtime.audio.commands.end_frame()
 

@@ -54,8 +54,7 @@ class Runtime:
         self.loop = Loop(game.description.tick_rate, state)
         self.owner = Owner()
         """Owns what belongs to no node."""
-        self.frame = Signal[float](transient=True)
-        self.late_frame = Signal[float](transient=True)
+        self.owner._loop_ = self.owner._clock_ = self.loop
         self.between_frames = Signal[None]()
         """One frame is complete, or the first instant has settled, and the next frame has yet to begin."""
         self.adapter = game.description.make_adapter(self)
@@ -81,6 +80,8 @@ class Runtime:
         """Set it when a pause before the next frame would do no harm, as at a change of scene."""
         self.idle: Callable[[], None] = lambda: None
         """For a debug hook that holds the loop: answer the window, and draw the present instant again."""
+        self.on_speed_change: Callable[[float], None] = lambda ratio: None
+        """Called with the new speed over the old."""
         self._devices = application.devices
         self._speed = 1.0
         self._is_closed = False
@@ -94,10 +95,13 @@ class Runtime:
     def speed(self, speed: float) -> None:
         if not SLOWEST <= speed <= FASTEST:
             raise ValueError(
-                f"speed must be from {SLOWEST} to {FASTEST:g}, not {speed}. To stop time, pause the scene."
+                f"speed must be from {SLOWEST} to {FASTEST:g}, not {speed}. To stop time, pause or hit_stop."
             )
-        self.audio.commands.set_speed(speed)
-        self._speed = float(speed)
+        if speed != self._speed:
+            self.audio.commands.set_speed(speed)
+            ratio, self._speed = speed / self._speed, float(speed)
+            self.loop.real.set_scale(1 / self._speed)
+            self.on_speed_change(ratio)
 
     @property
     def fast_forwarding(self) -> bool:
@@ -190,7 +194,7 @@ class Runtime:
         return self.screenshot()
 
     async def compute(self, function: Callable[[], T], seconds: float) -> T:
-        """Run `function` beside the game, and hand over its result after exactly `seconds` of game time."""
+        """Run `function` beside the game, and hand over its result after exactly `seconds` of the caller's time."""
         if not 0 <= seconds < math.inf:
             raise ValueError(f"seconds must be 0 or more, and finite, not {seconds}")
         await trio.lowlevel.checkpoint_if_cancelled()

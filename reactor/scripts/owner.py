@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from typing import TYPE_CHECKING, ParamSpec, TypeVar, TypeVarTuple
 
 if TYPE_CHECKING:
-    from reactor.time.loop import Loop
+    from reactor.time.clock import Clock
 
 Args = ParamSpec("Args")
 Given = TypeVarTuple("Given")
@@ -28,6 +28,9 @@ class Belonging:
     def _thaw(self) -> None:
         """The owner has started or resumed."""
 
+    def _change_clock(self, old: "Clock") -> None:
+        """The owner runs on another clock from now on."""
+
     def _cut(self) -> None:
         """The owner is being destroyed: run no more of its code."""
 
@@ -36,9 +39,10 @@ class Belonging:
 
 
 class Owner:
-    """The lifetime that `nodes.Node` builds on. It is frozen until it is given a loop and thawed."""
+    """The lifetime that `nodes.Node` builds on. It is frozen until it is given its clocks and thawed."""
 
-    _loop_: "Loop | None" = None
+    _loop_: "Clock | None" = None  # the clock of its scene, which is the loop unless the scene has a rate of its own
+    _clock_: "Clock | None" = None  # the clock that it runs on itself
     _frozen_ = True
     _active_ = True  # false for a node that is disabled, or outside a running scene
     _ending_ = False  # its scripts have been cancelled and its listeners cut, and it gets no new ones
@@ -56,18 +60,28 @@ class Owner:
     if TYPE_CHECKING:
 
         @property
-        def _running_loop_(self) -> "Loop": ...
+        def _running_loop_(self) -> "Clock": ...
+        @property
+        def _running_clock_(self) -> "Clock": ...
 
-    else:  # `_loop_`, where it is known not to be None
+    else:  # `_loop_` and `_clock_`, where they are known not to be None
         _running_loop_ = property(operator.attrgetter("_loop_"))
+        _running_clock_ = property(operator.attrgetter("_clock_"))
+
+    def _set_clock_(self, clock: "Clock") -> None:
+        old, self._clock_ = self._clock_, clock
+        if old is not None and self._belongings_:
+            clock.loop.sort_subscribers()
+            for belonging in tuple(self._belongings_):
+                belonging._change_clock(old)
 
     def _set_frozen_(self, frozen: bool) -> None:
         if frozen == self._frozen_:
             return
         self._frozen_ = frozen
         if not frozen:
-            loop = self._running_loop_
-            self._thaw_number_ = loop.thaws = loop.thaws + 1
+            loop = self._running_loop_.loop
+            self._thaw_number_ = loop.moments = loop.moments + 1
         if self._belongings_:
             for belonging in tuple(self._belongings_):
                 if frozen:
@@ -92,7 +106,7 @@ class Owner:
             return function(*args, **keywords)
         except Exception as error:
             if self._loop_ is not None:
-                blame(error, self._describe_(), self._loop_.now)
+                blame(error, self._describe_(), self._loop_.loop.now)
             raise
         finally:
             acting.reset(token)
@@ -112,9 +126,14 @@ def is_frozen(owner: Owner) -> bool:
     return owner._frozen_
 
 
-def loop_of(owner: Owner) -> "Loop":
-    """The loop of an owner that has been in a running game."""
+def loop_of(owner: Owner) -> "Clock":
+    """The clock of the owner's scene, on which its physics runs. Its `loop` is the game's."""
     return owner._running_loop_
+
+
+def clock_of(owner: Owner) -> "Clock":
+    """The clock of the scripts, timers and animations of an owner that has been in a running game."""
+    return owner._running_clock_
 
 
 def belongings_of(owner: Owner) -> Iterable[Belonging]:

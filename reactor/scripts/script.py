@@ -16,6 +16,7 @@ from reactor.time import trio_internals
 
 if TYPE_CHECKING:
     from reactor.scripts.listener import Inbox
+    from reactor.time.clock import Clock
 
 Method = TypeVar("Method", bound=Callable[[Any], Awaitable[object]])
 
@@ -117,21 +118,29 @@ class Script(Belonging):
 
     def timers_of(self, task: Task) -> list[float]:
         """The seconds that are left of each deadline round one of its tasks, the innermost first."""
-        now = self.owner._running_loop_.now
+        now = self.owner._running_clock_.now
         left = (self._timers.get(scope, scope.deadline - now) for scope in trio_internals.scopes_round(task))
         return [max(0.0, seconds) for seconds in left if seconds < math.inf]
 
     def freeze_timers(self) -> None:
-        loop = self.owner._running_loop_
-        self._timers |= loop.scheduler.stop_deadlines(self.scope, loop.now)
+        clock = self.owner._running_clock_
+        for scope, deadline in clock.loop.scheduler.stop_deadlines(self.scope).items():
+            self._timers[scope] = deadline - clock.now
+
+    def _change_clock(self, old: "Clock") -> None:
+        clock = self.owner._running_clock_
+        scheduler, shift = clock.loop.scheduler, clock.now - old.now
+        for scope, deadline in scheduler.stop_deadlines(self.scope).items():
+            scheduler.set_deadline(scope, deadline + shift, clock.timers)
 
     def _freeze(self) -> None:
         if self._started and self._held is None:
             self._held = []
-            self.owner._running_loop_.froze(self)
+            self.owner._running_loop_.loop.froze(self)
 
     def _thaw(self) -> None:
-        loop = self.owner._running_loop_
+        clock = self.owner._running_clock_
+        loop = clock.loop
         if not self._started:
             if loop.stopped:
                 self.cancel()
@@ -146,8 +155,7 @@ class Script(Belonging):
             loop.scheduler.release(self._held)
             self._held = None
             for scope, remainder in self._timers.items():
-                if scope.deadline == math.inf:
-                    loop.scheduler.move_deadline(scope, loop.now + remainder)
+                loop.scheduler.set_deadline(scope, clock.now + remainder, clock.timers)
             self._timers.clear()
 
     def _follow_pause(self) -> None:
@@ -161,7 +169,7 @@ class Script(Belonging):
     async def _run(self) -> None:
         acting.set(self.owner)
         self.task = trio.lowlevel.current_task()
-        loop = self.owner._running_loop_
+        loop = self.owner._running_loop_.loop
         try:
             with self.scope:
                 if not self.scope.cancel_called:

@@ -1,5 +1,6 @@
 """The loop that jumps from one event to the next."""
 
+import functools
 import math
 import time
 from collections import deque
@@ -10,13 +11,14 @@ from typing import NoReturn
 import trio
 
 from reactor.errors import Unsettled
-from reactor.scripts.owner import blame
+from reactor.scripts.owner import acting, blame
 from reactor.scripts.script import Script, script_of
 from reactor.scripts.signal import Signal
 from reactor.time import trio_internals
-from reactor.time.activity import Endings
+from reactor.time.clock import Clock, ScaledClock
+from reactor.time.clock_signals import ClockSignal, FrameSignal
 from reactor.time.run_state import RunState
-from reactor.time.systems import Deadlines, DebugHook, Phase, System, Ticks
+from reactor.time.systems import DebugHook, Phase, System
 
 STEPS_IN_AN_INSTANT = 200_000
 """Script steps allowed while time stands still, on top of `STEPS_FOR_EACH_SCRIPT` for each running script."""
@@ -29,16 +31,22 @@ GRACE_WALL_SECONDS = 5.0
 """How long shielded clean-up may take once the game has ended."""
 
 
-class Loop(trio.abc.Clock):
-    """Game time. It is trio's clock, and moves only in `advance`."""
+class Loop(Clock, trio.abc.Clock):
+    """Game time, which moves only in `advance`. To trio it shows the clock of the owner whose code is running."""
 
     nursery: trio.Nursery
     scheduler: trio_internals.Scheduler
 
     def __init__(self, tick_rate: int, state: RunState = RunState.PLAYING) -> None:
-        self.now = 0.0
-        self.ticks = Ticks(tick_rate)
-        self.endings = Endings()
+        self.now = self.target = 0.0
+        """`advance` is on its way to `target`, which may be brought nearer meanwhile."""
+        self.loop = self
+        self.tick, self.frame, self.late_frame = ClockSignal(self), FrameSignal(self), FrameSignal(self)
+        self.clock_signals = self.tick, self.frame, self.late_frame
+        self.moves = 0
+        """How often the clocks have moved."""
+        self.lags = False
+        """Whether a clock has to move for the next event, even if game time does not."""
         self.moved = Signal[float]()
         """The clock has moved, and nothing at the new time has been emitted yet."""
         self.moving = False
@@ -46,8 +54,8 @@ class Loop(trio.abc.Clock):
         self.settled = Signal[None]()
         """All that was due at the present time has happened. It repeats if more happens before the clock moves."""
         self.scripts: dict[Script, None] = {}
-        self.thaws = 0
-        """How often an owner has started or resumed, which orders those moments among input at the same time."""
+        self.moments = 0
+        """Counts input, and each start or resumption of an owner, to put those and the ticks in order."""
         self.state = self.last_running_state = state
         self.stopped = False
         """Whether `state` is past `PLAYING`. Both are set by `change_state` alone."""
@@ -61,14 +69,28 @@ class Loop(trio.abc.Clock):
         self._steps = self._events = 0
         self._instant = 0.0
         self._eventful = False  # whether a script or a listener may have run since `settled`
-        self.add_system(self.ticks, Phase.TICK)
-        self.add_system(self.endings, Phase.ENDINGS)
+        super().__init__(tick_rate)
+
+    @functools.cached_property
+    def real(self) -> ScaledClock:
+        """The clock that undoes the game's speed."""
+        return ScaledClock(self, self)
+
+    def acting_clock(self) -> Clock:
+        """The clock of the owner whose code is running."""
+        owner = acting.get()
+        return self if owner is None else owner._clock_ or self
+
+    def sort_subscribers(self) -> None:
+        """Call this when an owner may have changed its clock."""
+        for signal in self.clock_signals:
+            signal.split()
 
     def start_clock(self) -> None:
         """Game time starts at 0."""
 
     def current_time(self) -> float:
-        return self.now
+        return self.acting_clock().now
 
     def deadline_to_sleep_time(self, deadline: float) -> float:
         return 0.0 if deadline <= self.now else math.inf
@@ -86,12 +108,13 @@ class Loop(trio.abc.Clock):
         return self.last_running_state is not RunState.PLAYING
 
     def add_system(self, system: System, phase: Phase) -> None:
-        """Add a source of events. Its phase decides ties with other systems."""
         peers = self._phases[phase]
         peers.insert(0 if phase is Phase.NETWORK else len(peers), system)
         self._list_systems()
 
     def phase_of(self, system: System) -> Phase:
+        if system is self.inner:
+            return self.inner.first()[1]
         for phase, peers in self._phases.items():
             if system in peers:
                 return phase
@@ -107,8 +130,7 @@ class Loop(trio.abc.Clock):
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Take over trio's scheduling. On the way out, cancel all scripts and let their clean-up run."""
-        with trio_internals.Scheduler(self._hold) as self.scheduler:
-            self.add_system(Deadlines(self.scheduler, self.ticks), Phase.TIMERS)
+        with trio_internals.Scheduler(self._hold, self._timers_of) as self.scheduler:
             async with trio.open_nursery() as self.nursery:
                 try:
                     yield
@@ -118,6 +140,7 @@ class Loop(trio.abc.Clock):
 
     async def advance(self, target: float) -> None:
         """Emit every event up to and at `target`, each followed by the scripts that it wakes."""
+        self.target, inner = target, self.inner
         while True:
             if self.scheduler.runnable or self._deferred:
                 await self._settle()
@@ -128,19 +151,28 @@ class Loop(trio.abc.Clock):
             if self._freezing:
                 self._freeze_timers()
             settling = self._eventful and self.settled.has_listeners
-            when, source, hook = self.now if settling else target, None, self.debug_hook
+            when, source, hook = self.now if settling else self.target, None, self.debug_hook
+            if (has_inner := inner.stale or inner.heap) and (due := inner.next_event(when)) <= when:
+                when = due
             for system in self._systems:
                 due = system.next_event(when) if hook is None else hook.next_event(system, when)
                 if due <= when:
                     when, source = float(due) if due > self.now else self.now, system  # `due` may be numpy's
-            if when > self.now:
+            if has_inner and self._is_inner_first(when, source):
+                source = inner
+                self.lags |= inner.lags
+            if when > self.now or self.lags:
                 self._move_to(when)
             if source is not None:
                 self._eventful = True
+                is_tick = has_inner and self.phase_of(source) is Phase.TICK
                 if hook is None:
                     source.emit(when)
                 else:
                     hook.emit(source, when)
+                # The ticks of all clocks go together, so that their scripts run in the order they were started.
+                while is_tick and inner.first() == (when, Phase.TICK) and not inner.lags:
+                    inner.emit(when)
                 self._events += 1
                 if self._events > EVENTS_IN_AN_INSTANT:
                     self._refuse_to_spin()
@@ -193,8 +225,14 @@ class Loop(trio.abc.Clock):
             script.freeze_timers()
         self._freezing.clear()
 
+    def _is_inner_first(self, when: float, rival: System | None) -> bool:
+        """Whether an inner clock has the next event. It reads the heap as it stood before the physics was asked."""
+        if not self.inner.heap or (entry := self.inner.heap[0])[0] > when:
+            return False
+        return rival is None or entry[1] < self.phase_of(rival)
+
     def _move_to(self, when: float) -> None:
-        self.now = when
+        self.now, self.moves, self.lags = when, self.moves + 1, False
         if when - self._instant > INSTANT:
             self._instant, self._steps, self._events = when, 0, 0
         self.moving = True
@@ -244,15 +282,23 @@ class Loop(trio.abc.Clock):
         script = script_of(task)
         return script is not None and script.hold(task)
 
+    def _timers_of(self, task: trio.lowlevel.Task) -> trio_internals.Timers:
+        script = script_of(task)
+        return self.timers if script is None else script.owner._running_clock_.timers
+
     async def _wind_down(self) -> None:
         self._cancel_scripts()
+        clocks = {script: script.owner._running_clock_ for script in self.scripts}
+        for script, old in clocks.items():  # only the game's clock moves from here on
+            script.owner._clock_ = self
+            script._change_clock(old)
         game_limit, wall_limit = self.now + GRACE_GAME_SECONDS, time.monotonic() + GRACE_WALL_SECONDS
         try:
             while self.nursery.child_tasks and time.monotonic() < wall_limit:
                 await self._settle()
-                if (deadline := self.scheduler.next_deadline()) <= game_limit:
+                if (deadline := self.timers.next_deadline()) <= game_limit:
                     self.now = max(self.now, deadline)
-                    self.scheduler.expire(deadline)
+                    self.timers.expire(deadline)
                 elif self.nursery.child_tasks:  # waiting for a thread, perhaps
                     time.sleep(0.001)
                     await trio_internals.next_round()

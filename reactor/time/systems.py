@@ -1,10 +1,12 @@
 """The loop's protocol for sources of events, and the two that it always has besides timed activities."""
 
 from enum import IntEnum, auto
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from reactor.scripts.signal import Signal
-from reactor.time.trio_internals import Scheduler
+from reactor.time.trio_internals import Timers
+
+if TYPE_CHECKING:
+    from reactor.time.clock import Clock
 
 SNAP = 1e-9
 """A deadline this close to a tick, in seconds, counts as on it."""
@@ -64,11 +66,16 @@ class DebugHook(Protocol):
 class Ticks:
     """The fixed tick. Tick `k` is at `k / rate`, and the first is tick 1."""
 
-    def __init__(self, rate: int) -> None:
+    def __init__(self, clock: "Clock", rate: int) -> None:
         self.rate = rate
         self.count = 0
         self.next_time = 1 / rate
-        self.signal = Signal[float](transient=True)
+        self.moments = 0, 0
+        """The loop's `moments` at the tick before the latest, and at the latest."""
+        self._clock = clock
+
+    def go_on_from(self, other: "Ticks") -> None:
+        self.count, self.next_time, self.moments = other.count, other.next_time, other.moments
 
     def snap(self, time: float) -> float:
         """Return the time of the tick that `time` is on, or else `time`."""
@@ -81,20 +88,23 @@ class Ticks:
     def emit(self, now: float) -> None:
         self.count += 1
         self.next_time = (self.count + 1) / self.rate
-        self.signal.emit(1 / self.rate)
+        loop = self._clock.loop
+        self.moments = self.moments[1], loop.moments
+        loop.tick.emit_on(self._clock, 1 / self.rate)
 
 
 class Deadlines:
     """trio's own timers: `sleep`, `move_on_after` and the like."""
 
-    def __init__(self, scheduler: Scheduler, ticks: Ticks) -> None:
-        self._scheduler = scheduler
+    def __init__(self, timers: Timers, ticks: Ticks) -> None:
+        self._timers = timers
         self._ticks = ticks
 
     def next_event(self, limit: float) -> float:
-        deadline = self._scheduler.next_deadline()
+        deadline = self._timers.next_deadline()
         return deadline if deadline > limit + 2 * SNAP else self._ticks.snap(deadline)
 
     def emit(self, now: float) -> None:
-        on_tick = now == self._ticks.count / self._ticks.rate
-        self._scheduler.expire(max(now + SNAP if on_tick else now, self._scheduler.next_deadline()))
+        if self.next_event(now) <= now:  # unless a listener of the clock's move has just taken the timer away
+            on_tick = now == self._ticks.count / self._ticks.rate
+            self._timers.expire(max(now + SNAP if on_tick else now, self._timers.next_deadline()))

@@ -5,6 +5,8 @@ several runs take turns in one thread.
 """
 
 import ctypes
+import heapq
+import itertools
 import math
 import random
 import sys
@@ -12,8 +14,7 @@ import threading
 import types
 from collections.abc import Awaitable, Callable, Generator
 from contextlib import nullcontext
-from functools import partial
-from typing import Any, NamedTuple, NoReturn, Self, TypeVar
+from typing import Any, NamedTuple, NoReturn, Self, TypeVar, cast
 
 import outcome
 import trio
@@ -35,15 +36,63 @@ def next_round() -> Generator[object, object, None]:
     yield _core.CancelShieldedCheckpoint
 
 
-class _GatedDeadlines(_run.Deadlines):
-    """trio's heap of deadlines, hidden from trio so that only the game's loop fires them."""
+class Timers:
+    """The deadlines of the cancel scopes that run on one clock. `changed` is called when one comes or goes."""
 
-    def add(self, deadline: float, cancel_scope: trio.CancelScope) -> None:
+    _tickets = itertools.count()
+
+    def __init__(self, changed: Callable[[], None]) -> None:
+        self._changed = changed
+        self._heap: list[tuple[float, int]] = []
+        self._scopes: dict[int, trio.CancelScope] = {}
+
+    def add(self, deadline: float, scope: trio.CancelScope) -> int:
+        self._scopes[ticket := next(self._tickets)] = scope
+        heapq.heappush(self._heap, (deadline, ticket))
+        self._changed()
+        return ticket
+
+    def remove(self, ticket: int) -> None:
+        del self._scopes[ticket]
+        if len(self._heap) > 2 * len(self._scopes) + 64:
+            self._heap = sorted(entry for entry in self._heap if entry[1] in self._scopes)
+        self._changed()
+
+    def next_deadline(self) -> float:
+        heap = self._heap
+        while heap and heap[0][1] not in self._scopes:
+            heapq.heappop(heap)
+        return heap[0][0] if heap else math.inf
+
+    def expire(self, until: float) -> None:
+        while self.next_deadline() <= until:
+            self._scopes[self._heap[0][1]]._cancel(_DEADLINE)  # which removes it
+
+
+_DEADLINE = _run.CancelReason(source="deadline")
+
+
+class _GatedDeadlines:
+    """Stands in for trio's heap of deadlines. It passes each on to a clock, so that only the game's loop fires them."""
+
+    def __init__(self, timers_of: Callable[[Task], Timers]) -> None:
+        self._timers_of = timers_of
+        self._places: dict[trio.CancelScope, tuple[Timers, int]] = {}
+
+    def add(self, deadline: float, scope: trio.CancelScope) -> None:
         """Also note the scope's length on the task that is entering it, in case that is about to sleep."""
-        _run.Deadlines.add(self, deadline, cancel_scope)
-        for task in cancel_scope._cancel_status._tasks:  # type: ignore[union-attr]
+        tasks: Any = scope._cancel_status._tasks or tasks_under(scope)  # type: ignore[union-attr]
+        for task in tasks:
             if task._abort_func is None:
                 task.custom_sleep_data = deadline - task._runner.clock.current_time()
+        self.put(deadline, scope, self._timers_of(task if tasks else trio.lowlevel.current_task()))
+
+    def put(self, deadline: float, scope: trio.CancelScope, timers: Timers) -> None:
+        self._places[scope] = timers, timers.add(deadline, scope)
+
+    def remove(self, deadline: float, scope: trio.CancelScope) -> None:
+        timers, ticket = self._places.pop(scope)
+        timers.remove(ticket)
 
     def next_deadline(self) -> float:
         return math.inf
@@ -90,20 +139,19 @@ class Scheduler(trio.abc.Instrument):
     So when the driver finds `runnable` empty, every other task is waiting.
     """
 
-    def __init__(self, hold: Callable[[Task], bool]) -> None:
+    def __init__(self, hold: Callable[[Task], bool], timers_of: Callable[[Task], Timers]) -> None:
         """`hold(task)` returns true if it takes a task that is due to run, to `release` later."""
         self.holding = False
         """Whether any script is paused, so that `hold` has to be asked."""
         self._hold = hold
         self._driver = trio.lowlevel.current_task()
         self._runner = self._driver._runner
-        self._deadlines = _GatedDeadlines()
+        self._deadlines = _GatedDeadlines(timers_of)
         self._batch: list[Task] = []
         self.runnable = self._runner.runq
-        self.next_deadline = partial(_run.Deadlines.next_deadline, self._deadlines)
 
     def __enter__(self) -> Self:
-        self._trio_deadlines, self._runner.deadlines = self._runner.deadlines, self._deadlines
+        self._trio_deadlines, self._runner.deadlines = self._runner.deadlines, cast(Any, self._deadlines)
         _ORDER.install(self._runner, self)
         return self
 
@@ -125,23 +173,23 @@ class Scheduler(trio.abc.Instrument):
         if others_wait and (scope._cancel_status is None or _woken(scope)):  # the first has yet to enter its scope
             trio.lowlevel.add_instrument(self)
 
-    def move_deadline(self, scope: trio.CancelScope, deadline: float) -> None:
-        """Set the deadline of a scope, in a third of the time that trio's own setter takes."""
-        if scope._registered_deadline != math.inf:
-            self._deadlines.remove(scope._registered_deadline, scope)
-        is_live = scope._cancel_status is not None and not scope._cancel_called
-        scope._deadline, scope._registered_deadline = deadline, deadline if is_live else math.inf
-        if scope._registered_deadline != math.inf:
-            _run.Deadlines.add(self._deadlines, deadline, scope)
+    def set_deadline(self, scope: trio.CancelScope, deadline: float, timers: Timers) -> None:
+        """Give a deadline back to a scope that `stop_deadlines` took it from, unless it has been given another."""
+        if scope._deadline == math.inf:
+            scope._deadline = deadline
+            if scope._cancel_status is not None and not scope._cancel_called:
+                scope._registered_deadline = deadline
+                self._deadlines.put(deadline, scope, timers)
 
-    def stop_deadlines(self, scope: trio.CancelScope, now: float) -> dict[trio.CancelScope, float]:
-        """Take away the deadlines in and under `scope`, and return the seconds that were left of each."""
-        left = {}
+    def stop_deadlines(self, scope: trio.CancelScope) -> dict[trio.CancelScope, float]:
+        """Take away the deadlines in and under `scope`, and return them."""
+        taken = {}
         for status in _statuses(scope):
-            if (deadline := status._scope._registered_deadline) != math.inf:
-                left[status._scope] = deadline - now
-                self.move_deadline(status._scope, math.inf)
-        return left
+            if (deadline := (inner := status._scope)._registered_deadline) != math.inf:
+                taken[inner] = deadline
+                self._deadlines.remove(deadline, inner)
+                inner._deadline = inner._registered_deadline = math.inf
+        return taken
 
     def after_task_step(self, task: Task) -> None:
         trio.lowlevel.remove_instrument(self)
@@ -152,9 +200,6 @@ class Scheduler(trio.abc.Instrument):
 
     def release(self, tasks: list[Task]) -> None:
         self.runnable.extend(tasks)
-
-    def expire(self, until: float) -> None:
-        _run.Deadlines.expire(self._deadlines, until)
 
 
 class TrioStepper:

@@ -24,7 +24,7 @@ async def test_the_tour_shows_every_toy_working(play):
     assert last < 120 < min(first, *middle), "the cradle should pass its swing along"
     await keys["slow"].pressed
     await game.tick
-    assert game.speed < 1
+    assert yard.time_scale < 1
     await keys["rewind"].pressed
     assert min(heights(yard)) > min(standing) + 20
     await keys["rewind"].released

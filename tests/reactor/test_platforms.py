@@ -50,6 +50,12 @@ class Toy(Window):
     def next_time(self, now, speed):
         return now + (0.011, 0.037, 0.016)[self.frames % 3]
 
+    def is_overdue(self):
+        return False
+
+    def end_rules(self, seconds_short):
+        pass
+
     listening = True
 
     def send(self, stamp, command):

@@ -42,7 +42,7 @@ class Follower(Node):
         return self._limits_
 
     def _set_limits_(self, rectangle: Rectangle | None) -> None:
-        if self._state_ is None or self._scene_ is None or self._gone_ or self._running_loop_.moving:
+        if self._state_ is None or self._scene_ is None or self._gone_ or self._running_loop_.loop.moving:
             self._limits_ = rectangle  # a tween writes as the clock moves, which counts as a steady motion
         elif self._jumped_at_ == self.time:
             self._limits_ = rectangle

@@ -123,7 +123,7 @@ class Snapper:
 
     def __init__(self, camera: Follower) -> None:
         self._camera = camera
-        self._loop = camera._running_loop_
+        self._loop = camera._running_loop_.loop
         self._last: Snap | None = None
         self._looked_at_tick = -1
         self._loop.add_system(self, Phase.CAMERAS)

@@ -11,7 +11,7 @@ from pyglm import glm
 
 from nodes.core.channels import Values
 from nodes.core.properties import Property, properties_of
-from reactor import Loop, annotations_of, did_you_mean, number
+from reactor import Clock, annotations_of, did_you_mean, number
 from render import Resource
 
 _PARTS = {name: place for names in ("xyzw", "rgba") for place, name in enumerate(names)}
@@ -61,13 +61,13 @@ class PropertyPath:
         parts = list(value) if isinstance(value, Iterable) and isinstance(value, Sized) else [value]
         return bool(parts) and all(isinstance(part, Real) and not isinstance(part, bool | Enum) for part in parts)
 
-    def is_due(self, loop: Loop) -> bool:
+    def is_due(self, clock: Clock) -> bool:
         """Whether to write it, now that the clock has moved.
 
         A property may have effects on the game, and the clock's moves include frames, so it is set only on ticks,
         unless its holder is cosmetic.
         """
-        return not self._ticks_only or loop.now == loop.ticks.next_time
+        return not self._ticks_only or clock.now == clock.ticks.next_time
 
     def overlaps(self, other: "PropertyPath") -> bool:
         same_part = self.component is None or other.component is None or self.component == other.component

@@ -7,10 +7,11 @@ from nodes.core.channels import CHANNELS, Values
 from nodes.core.claims import claims_on
 from nodes.core.lifecycle import lineage
 from nodes.core.spatial import Spatial
+from nodes.core.time_scale import clock_above
 from nodes.core.tweens.easing import Ease, curve_of
 from nodes.core.tweens.property_path import PropertyPath
 from nodes.core.tweens.writer import AttributeWriter
-from reactor import Activity, Connection, Owner, is_muted, pair
+from reactor import Activity, Clock, Connection, Owner, is_muted, pair
 from render import OPACITY
 
 
@@ -53,7 +54,13 @@ class ChannelTween(Tween):
         self._begin()
 
     def channel_at(self, channel: int, time: float | None) -> float:
-        return self._part_at(channel - self.first, time)
+        """Its value now, or at a later time on the clock of the node's scene."""
+        return self._part_at(channel - self.first, time if time is None else self._own_time(time))
+
+    def _own_time(self, time: float) -> float:
+        if self.origin is None or self.clock is self.node._loop_ or self.node._loop_ is None:
+            return time
+        return self.clock.time_when(self.node._loop_, time)
 
     @property
     def may_move_bodies(self) -> bool:
@@ -92,13 +99,20 @@ class AttributeTween(Tween):
         self._connection: Connection | None = None
         self._begin()
 
+    def _choose_clock(self) -> Clock:
+        """A tween of a time scale does not run at the rate that it sets, or it could never reach 0, or leave it."""
+        node: Any = self._target.holder
+        if self._target.name == "time_scale" and getattr(node, "_scene_", None) is not None:
+            return clock_above(node)
+        return super()._choose_clock()
+
     def _retimed(self) -> None:
         if self._connection is None:
-            self._connection = self.owner._running_loop_.moved.connect(self._clock_moved, owner=self.owner)
+            self._connection = self.owner._running_loop_.loop.moved.connect(self._clock_moved, owner=self.owner)
             self._writer.watch(self.owner)
 
     def _clock_moved(self, now: float) -> None:
-        if self.origin is not None and self._target.is_due(self.owner._running_loop_):
+        if self.origin is not None and self._target.is_due(self.clock):
             self._apply()
 
     def _apply(self) -> None:

@@ -28,7 +28,7 @@ class AttributeWriter(Claim):
     def watch(self, owner: Owner) -> None:
         """Compare a plain attribute at the end of each instant, so that the time of a stop depends on no frame."""
         if not self.target.reports_writes and self._watching is None:
-            self._watching = owner._running_loop_.settled.connect(self.check, owner=owner)
+            self._watching = owner._running_loop_.loop.settled.connect(self.check, owner=owner)
 
     def check(self) -> None:
         if self._expected is not None and not self.target.holds(self._expected):

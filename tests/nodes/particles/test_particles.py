@@ -175,7 +175,7 @@ def test_they_are_drawn_where_they_are_also_far_off_and_hours_later(forces, orig
         spark.burst(1)
         scene.game.screenshot()
         spark.clear()
-        spark._clock_ -= wait
+        spark._time_zero_ -= wait
         spark.burst(1)
         await trio.sleep(0.4)
         spark.gravity = (30, 0)

@@ -330,3 +330,12 @@ async def test_a_change_of_pitch_during_a_pause_counts_from_the_resume(scene):
 async def test_bad_options_are_named(scene, options, error, message):
     with pytest.raises(error, match=message):
         Sound("half_second.wav", **options).play()
+
+
+def test_sounds_keep_their_pace_through_a_time_scale_and_a_hit_stop(mix):
+    async def body(scene):
+        scene.time_scale = 0.5
+        scene.hit_stop(0.03)
+        await scene.add(Sound("ramp.wav")).play()
+
+    same(mix(body), RAMP)

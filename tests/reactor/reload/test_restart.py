@@ -40,8 +40,8 @@ def jumping(game, jumps, **settings):
                 arrival.disconnect()
 
         runtime.adapter.start()
-        arrival = runtime.frame.connect(on_frame)
-        runtime.late_frame.connect(after_frame)
+        arrival = runtime.loop.frame.connect(on_frame)
+        runtime.loop.late_frame.connect(after_frame)
 
     with mock.patch.object(Run, "keeps_history", True):
         result = run(game, Settings(headless=True, **settings), begin)

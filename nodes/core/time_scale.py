@@ -1,0 +1,72 @@
+"""Which clock each node runs on, and hit-stops.
+
+A node shares the clock of its parent until its rate first differs. From then on it has one of its own, for as long as
+it stays in its scene. A scene's world runs on the scene's clock, which `loop_of` gives for each of its nodes.
+"""
+
+from typing import TYPE_CHECKING
+
+from reactor import Clock, RealTimer, ScaledClock, is_muted, not_negative, number
+
+if TYPE_CHECKING:
+    from nodes.core.node import Node
+
+FASTEST = 1_000.0
+
+
+def checked_time_scale(scale: float, name: str) -> float:
+    if not 0 <= number(scale, name) <= FASTEST:
+        raise ValueError(f"{name} must be from 0 to {FASTEST:,g}, not {scale}")
+    return float(scale)
+
+
+class HitStop(RealTimer):
+    """What `node.hit_stop` returns. Awaiting it gives true once it has had its length, or false if it was stopped."""
+
+    def __init__(self, node: "Node", seconds: float) -> None:
+        seconds = not_negative(seconds, "seconds")
+        self._node, self._holds = node, seconds > 0 and not is_muted()
+        if self._holds:
+            node._hit_stops_ += 1
+            node._retime_()
+        super().__init__(node, seconds if self._holds else 0.0)
+
+    def _label(self) -> str:
+        return "a hit-stop"
+
+    def _ended(self) -> None:
+        if self._holds:
+            self._node._hit_stops_ -= 1
+            self._node._retime_()
+
+
+def clock_above(node: "Node") -> Clock:
+    """The clock whose rate the node's own `time_scale` multiplies."""
+    loop = node._running_loop_.loop
+    if node.ignore_time_scale:
+        return loop.real
+    return loop if node._parent_ is None else node._parent_._running_clock_
+
+
+def choose_clock(node: "Node") -> None:
+    """Put a node of a running scene on the right clock, at the right rate. The nodes above it are on theirs."""
+    above, own = clock_above(node), node._own_clock_
+    scale = 0.0 if node._hit_stops_ else node.time_scale
+    if own is None and (scale != 1 or node.ignore_time_scale):
+        own = node._own_clock_ = ScaledClock(above, node._clock_ or (above.loop if node._is_scene_ else above))
+    if own is not None:
+        own.set_parent(above)
+        own.set_scale(scale)
+    clock = own or above
+    node._loop_ = clock if node._is_scene_ else node.scene._loop_
+    if (old := node._clock_) is not clock:
+        if old is not None and not node._frozen_:
+            node._time_zero_ += clock.now - old.now
+        node._set_clock_(clock)
+        node._clock_changed_()
+
+
+def drop_clock(node: "Node") -> None:
+    if node._own_clock_ is not None:
+        node._own_clock_.close()
+        node._own_clock_ = None
