@@ -71,7 +71,7 @@ class CloseSignal(Signal[None]):
 
     def _open_inboxes(self) -> list[Inbox[None]]:
         inboxes = [tap for tap in self._taps if isinstance(tap, Inbox) and tap._reader() is not None]
-        return [inbox for inbox in inboxes if _is_enabled(inbox._owner)]
+        return [inbox for inbox in inboxes if _is_enabled(inbox.owner)]
 
 
 def _is_enabled(owner: Owner | None) -> bool:

@@ -2,14 +2,15 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NoReturn, Protocol, TypeVar
 
-from outcome import Error, Value
+from outcome import Error
 from trio import Cancelled
-from trio.lowlevel import Abort, Task, checkpoint, current_task, reschedule, wait_task_rescheduled
+from trio.lowlevel import Abort, Task, checkpoint, current_task, reschedule
 
 from reactor.errors import Gone
 from reactor.scripts.owner import Belonging, Owner
+from reactor.time.trio_internals import WOKEN, Suspension, run_context, wake
 
 T = TypeVar("T")
 
@@ -25,13 +26,34 @@ class Tap(Protocol):
     def source_gone(self, error: Gone, /) -> None: ...
 
 
+class Wait:
+    """One task's wait for something, in which a value is left for the task."""
+
+    __slots__ = ("awaited", "task", "value")
+    value: Any
+
+    def __init__(self, awaited: "Awaited[Any]", task: Task) -> None:
+        self.awaited, self.task = awaited, task
+
+    def abort(self, _: object) -> Abort:
+        del self.awaited._waiters[self.task]
+        return Abort.SUCCEEDED
+
+    def fail(self, failure: Error) -> NoReturn:
+        try:
+            failure.unwrap()
+        except Cancelled as cancellation:
+            vars(cancellation)["awaited"] = self.awaited
+            raise
+
+
 class Awaited(Belonging, Generic[T]):
     """Can be awaited, alone or through `first` and `all_of`."""
 
     def __init__(self, owner: Owner | None = None) -> None:
         self._owner = owner
         self._gone = owner is not None and owner._gone_
-        self._waiters: dict[Task, None] = {}
+        self._waiters: dict[Task, Wait] = {}
         self._taps: dict[Tap, None] = {}
         if owner is not None and not self._gone:
             owner._belongings_[self] = None
@@ -40,19 +62,12 @@ class Awaited(Belonging, Generic[T]):
         if self._gone:
             yield from checkpoint().__await__()  # a dying script is cancelled here, and never sees Gone
             raise self._gone_error()
-        task = current_task()
-        self._waiters[task] = None
-        task.custom_sleep_data = self  # for tools. trio clears it as the task wakes.
-
-        def abort(_: object) -> Abort:
-            del self._waiters[task]
-            return Abort.SUCCEEDED
-
-        try:
-            value: T = yield from wait_task_rescheduled(abort).__await__()
-        except Cancelled as cancellation:
-            vars(cancellation)["awaited"] = self
-            raise
+        task = run_context.task
+        wait = self._waiters[task] = Wait(self, task)
+        task.custom_sleep_data = self  # for tools. It is cleared as the task wakes.
+        if (outcome := (yield Suspension(wait.abort))) is not WOKEN:
+            wait.fail(outcome)
+        value: T = wait.value
         return value
 
     def _tap(self, tap: Tap) -> None:
@@ -66,8 +81,9 @@ class Awaited(Belonging, Generic[T]):
 
     def _deliver(self, value: T) -> None:
         waiters, self._waiters = self._waiters, {}
-        for task in waiters:
-            reschedule(task, Value(value))
+        for task, wait in waiters.items():
+            wait.value = value
+            wake(task)
         for tap in tuple(self._taps):
             tap.take(value)
 

@@ -1,15 +1,18 @@
 """Subscriptions that keep every value of a signal until a script takes it."""
 
+import types
 import weakref
 from collections import deque
+from collections.abc import Generator
 from typing import Any, Generic, Self, TypeVar
 
 from trio.lowlevel import checkpoint
 
 from reactor.errors import Gone, Overflow
-from reactor.scripts.awaited import Awaited
+from reactor.scripts.awaited import Awaited, Wait
 from reactor.scripts.owner import Belonging, Owner, acting
 from reactor.scripts.script import running
+from reactor.time.trio_internals import WOKEN, Suspension, run_context, wake
 
 T = TypeVar("T")
 
@@ -36,20 +39,16 @@ class Inbox(Belonging, Generic[T]):
         self.overflowed = False
         # Nothing tells an iterator of a `break`. Once it is unreachable nobody can see its values, so they are let go.
         self._reader = weakref.ref(reader)
-        self._owner = acting.get()
+        self.owner = acting.get()
         script = running.get()
-        self._script = script if script is not None and script.owner is self._owner else None
+        self._script = script if script is not None and script.owner is self.owner else None
         if self._script is not None:
             for earlier in [inbox for inbox in self._script.inboxes if inbox._reader() is None]:
                 earlier.unsubscribe()
             self._script.inboxes.append(self)
-        elif self._owner is not None:
-            self._owner._belongings_[self] = None
+        elif self.owner is not None:
+            self.owner._belongings_[self] = None
         source._tap(self)
-
-    @property
-    def owner(self) -> Owner | None:
-        return self._owner
 
     def take(self, value: T) -> None:
         if len(self.values) >= BUFFER_LIMIT or self._reader() is None:
@@ -58,7 +57,10 @@ class Inbox(Belonging, Generic[T]):
             self.unsubscribe()
         else:
             self.values.append(value)
-            self.changed._deliver(None)
+            if readers := self.changed._waiters:
+                for task in readers:
+                    wake(task)
+                readers.clear()
 
     def source_gone(self, error: Gone) -> None:
         self.unsubscribe()
@@ -70,8 +72,8 @@ class Inbox(Belonging, Generic[T]):
         self.source._untap(self)
         if self._script is not None:
             self._script.inboxes.remove(self)
-        elif self._owner is not None:
-            self._owner._belongings_.pop(self, None)
+        elif self.owner is not None:
+            self.owner._belongings_.pop(self, None)
         self.changed._deliver(None)
 
     def _close(self) -> None:
@@ -83,6 +85,8 @@ class Listener(Generic[T]):
 
     def __init__(self, source: Awaited[T]) -> None:
         self._inbox = Inbox(source, self)
+        self._wait: Wait | None = None  # it and its suspension serve again and again, while the same task reads
+        self._suspension: object = None
 
     def __enter__(self) -> Self:
         return self
@@ -93,12 +97,20 @@ class Listener(Generic[T]):
     def __aiter__(self) -> Self:
         return self
 
-    async def __anext__(self) -> T:
+    @types.coroutine
+    def __anext__(self) -> Generator[Any, Any, T]:
+        """This is `await inbox.changed` written out, because it is how most scripts wait for each tick."""
         inbox = self._inbox
         if inbox.values or not inbox.open:
-            await checkpoint()
+            yield from checkpoint().__await__()
         while inbox.open and not inbox.values:
-            await inbox.changed
+            task, wait, changed = run_context.task, self._wait, inbox.changed
+            if wait is None or wait.task is not task:
+                wait = self._wait = Wait(changed, task)
+                self._suspension = Suspension(wait.abort)
+            changed._waiters[task], task.custom_sleep_data = wait, changed
+            if (outcome := (yield self._suspension)) is not WOKEN:
+                wait.fail(outcome)
         if inbox.overflowed:
             raise Overflow(
                 f"more than {BUFFER_LIMIT:,} values of {inbox.source._label()} piled up while this loop was busy. "

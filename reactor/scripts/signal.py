@@ -1,12 +1,8 @@
 """Typed signals."""
 
 from collections.abc import Callable, Generator
-from functools import partial
 from types import NoneType
 from typing import Any, Self, TypeVar, get_args, overload
-
-from outcome import Value
-from trio.lowlevel import reschedule
 
 from reactor.scripts.awaited import Awaited
 from reactor.scripts.connection import Connection, takes_value
@@ -14,6 +10,7 @@ from reactor.scripts.listener import Inbox, Listener
 from reactor.scripts.muting import hush
 from reactor.scripts.owner import Owner, acting
 from reactor.scripts.script import script_of
+from reactor.time.trio_internals import wake
 
 T = TypeVar("T")
 Reaches = Callable[[Owner | None], bool]
@@ -150,23 +147,25 @@ class Signal(Awaited[T]):
         """Wake the scripts that wait, and return the listeners to call."""
         for observer in emit_observers:
             observer(self, value)
-        if self._transient:
-            reaches = _is_unpaused if reaches is None else partial(_is_unpaused, reaches=reaches)
-        if reaches is None:
+        if reaches is None and not self._transient:
             if self._waiters or self._taps:
                 self._deliver(value)
             return list(self._connections)
-        waiters, self._waiters = self._waiters, {}
-        for task in waiters:
-            script = script_of(task)
-            if reaches(None if script is None else script.owner):
-                reschedule(task, Value(value))
+        # The test of each owner is written out, since thousands of scripts may be waiting for a tick.
+        skips_paused, (waiters, self._waiters) = self._transient, (self._waiters, {})
+        for task, wait in waiters.items():
+            owner = None if (script := script_of(task)) is None else script.owner
+            if (skips_paused and owner is not None and owner._frozen_) or (reaches and not reaches(owner)):
+                self._waiters[task] = wait
             else:
-                self._waiters[task] = None
+                wait.value = value
+                wake(task)
         for tap in tuple(self._taps):
-            if reaches(tap.owner):
+            owner = tap.owner
+            if not ((skips_paused and owner is not None and owner._frozen_) or (reaches and not reaches(owner))):
                 tap.take(value)
-        return [connection for connection in self._connections if reaches(connection._owner)]
+        connections = [each for each in self._connections if not (skips_paused and each._paused)]
+        return connections if reaches is None else [each for each in connections if reaches(each._owner)]
 
     def _label(self) -> str:
         return f'the signal "{self._name}"' if self._name else "a signal"
@@ -175,10 +174,6 @@ class Signal(Awaited[T]):
         super()._close()
         for connection in tuple(self._connections):
             connection.disconnect()
-
-
-def _is_unpaused(owner: Owner | None, reaches: Reaches | None = None) -> bool:
-    return (owner is None or not owner._frozen_) and (reaches is None or reaches(owner))
 
 
 def backlog_of(signal: Signal[Any]) -> int:

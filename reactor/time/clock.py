@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 Entry = tuple[float, Phase, int, "ScaledClock"]
 """A clock's next event: its time on the parent clock, its phase, and the clock's serial number."""
 
+TOGETHER = (Phase.TICK, Phase.TIMERS)
+"""The phases whose events on all clocks are emitted at once, so that their scripts run in the order they started."""
 _NEVER = math.inf, max(Phase)
 
 
@@ -233,10 +235,10 @@ class InnerClocks:
         return self.first()[0]
 
     def emit(self, now: float) -> None:
-        """Emit the next event, or all the ticks that are due if that is one."""
+        """Emit the next event, and any others that go together with it."""
         heap, (time, phase) = self.heap, self.first()
         clocks: list[ScaledClock] = []
-        while time <= now and heap and heap[0][:2] == (time, phase) and (phase is Phase.TICK or not clocks):
+        while time <= now and heap and heap[0][:2] == (time, phase) and (phase in TOGETHER or not clocks):
             if (entry := heapq.heappop(heap)) is entry[3].entry:
                 entry[3].entry = None
                 clocks.append(entry[3])

@@ -3,14 +3,14 @@
 from collections.abc import Generator
 from typing import TYPE_CHECKING, Any
 
-from outcome import Value
-from trio.lowlevel import Task, current_task, reschedule
+from trio.lowlevel import Task, current_task
 
 from reactor.scripts.awaited import Tap
 from reactor.scripts.connection import Connection
 from reactor.scripts.owner import Owner
 from reactor.scripts.script import script_of
 from reactor.scripts.signal import Signal, emit_observers
+from reactor.time.trio_internals import wake
 
 if TYPE_CHECKING:
     from reactor.time.clock import Clock
@@ -66,8 +66,8 @@ class ClockSignal(Signal[float]):
             elif isinstance(subscriber, Connection):
                 connections.append(subscriber)
             elif isinstance(subscriber, Task):
-                del group[subscriber], self._waiters[subscriber]
-                reschedule(subscriber, Value(seconds))
+                self._waiters.pop(subscriber).value = seconds
+                wake(subscriber)
         for connection in connections:
             connection._call(seconds)
 

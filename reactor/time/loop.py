@@ -15,7 +15,7 @@ from reactor.scripts.owner import acting, blame
 from reactor.scripts.script import Script, script_of
 from reactor.scripts.signal import Signal
 from reactor.time import trio_internals
-from reactor.time.clock import Clock, ScaledClock
+from reactor.time.clock import TOGETHER, Clock, ScaledClock
 from reactor.time.clock_signals import ClockSignal, FrameSignal
 from reactor.time.run_state import RunState
 from reactor.time.systems import DebugHook, Phase, System
@@ -165,13 +165,12 @@ class Loop(Clock, trio.abc.Clock):
                 self._move_to(when)
             if source is not None:
                 self._eventful = True
-                is_tick = has_inner and self.phase_of(source) is Phase.TICK
+                phase = self.phase_of(source) if has_inner else None
                 if hook is None:
                     source.emit(when)
                 else:
                     hook.emit(source, when)
-                # The ticks of all clocks go together, so that their scripts run in the order they were started.
-                while is_tick and inner.first() == (when, Phase.TICK) and not inner.lags:
+                while phase in TOGETHER and inner.first() == (when, phase) and not inner.lags:
                     inner.emit(when)
                 self._events += 1
                 if self._events > EVENTS_IN_AN_INSTANT:
