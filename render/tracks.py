@@ -42,7 +42,8 @@ class TweenTracks:
             for channel, (a, b) in enumerate(zip(start, end, strict=True), first)
         ]
 
-    def remove(self, track: Track) -> None:
+    @staticmethod
+    def remove(track: Track) -> None:
         track.group.remove(track)
 
     def apply(self, time: float) -> None:

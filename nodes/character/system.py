@@ -27,7 +27,7 @@ class _Departures:
     def emit(self, now: float) -> None:
         self.due, tick = math.inf, 1 / self._clock.ticks.rate
         for character in list(self._characters):
-            if character._loop_ is self._clock:
+            if loop_of(character) is self._clock:
                 character._depart_(tick)
 
 
@@ -47,7 +47,7 @@ class _Arrivals:
     def emit(self, now: float) -> None:
         self.departures.due = now
         for character in list(self._characters):
-            if character._loop_ is self._clock:
+            if loop_of(character) is self._clock:
                 character._arrive_()
 
 

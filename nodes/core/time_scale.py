@@ -25,6 +25,7 @@ class HitStop(RealTimer):
 
     def __init__(self, node: "Node", seconds: float) -> None:
         seconds = not_negative(seconds, "seconds")
+        type(node).time_scale.check(0.0)  # a class may refuse to be slowed
         self._node, self._holds = node, seconds > 0 and not is_muted()
         if self._holds:
             node._hit_stops_ += 1

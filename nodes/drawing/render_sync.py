@@ -13,6 +13,7 @@ from nodes.core.render_link import RenderLink
 from nodes.core.scene import Scene
 from nodes.core.state import channel_tweens, channel_values, sibling_rank
 from nodes.drawing.repaint_schedule import RepaintSchedule
+from reactor import Clock
 from render import (
     Atlas,
     CustomDraw,
@@ -48,7 +49,7 @@ class RenderSync(RenderLink):
         """Nodes whose painting has copied their parallax, so that a change to a layer above them repaints them."""
         self._atlas = atlas
         self._atlas_generation = 0
-        self._tracks = TweenTracks()
+        self._tracks: dict[Clock, TweenTracks] = {}
         self._tracks_of: dict[Node, list[Track]] = {}
         self._extra_items: dict[Node, list[RenderItem]] = {}  # for a painting of several commands
         self._repaints = RepaintSchedule(self._views_of, self.items, self._extra_items)
@@ -79,8 +80,8 @@ class RenderSync(RenderLink):
             space.viewers = [Viewer(view.zoom, *view.centre, *view.reach, view.cull_mask) for view in views]
         space.density = density
 
-    def place_items(self, now: float) -> None:
-        """The first half of a frame's update: give every item its style and its transform at game time `now`."""
+    def place_items(self) -> None:
+        """The first half of a frame's update: give every item its style and its transform."""
         tree = self.tree
         tree.begin()
         if self._atlas_generation != self._atlas.generation:
@@ -96,7 +97,10 @@ class RenderSync(RenderLink):
                 self.unpainted.update((below, None) for below in walk(node) if below in self.parallax_readers)
         while self.unsynced:
             self._sync(cast(Node, self.unsynced.popitem()[0]))
-        self._tracks.apply(now)
+        for clock, tracks in tuple(self._tracks.items()):
+            tracks.apply(clock.now)
+            if clock.is_closed:
+                del self._tracks[clock]
         if tree.follows_poses():
             tree.set_poses(self.scene.world.poses())
         tree.compose()
@@ -105,7 +109,7 @@ class RenderSync(RenderLink):
         """The second half: repaint the nodes that have asked for it, and those whose painting has run out."""
         self.unpainted.update(self._repaints.every_frame.items())
         self._paint_queued()
-        for node in self._repaints.unpainted_frames(now):
+        for node in self._repaints.unpainted_frames():
             self._paint(node, self.items[node])
         self.tree.finish()
         self.unpainted.update(dict.fromkeys(self._repaints.due(now)))
@@ -144,11 +148,12 @@ class RenderSync(RenderLink):
         for channel, tween in channel_tweens(node).items():
             if channel == tween.first and tween.origin is not None and tween.seconds > 0:
                 span = tween.origin, tween.seconds, tween.start, tween.end
-                self._tracks_of.setdefault(node, []).extend(self._tracks.add(item, channel, *span, tween.curve))
+                tracks = self._tracks.get(tween.clock) or self._tracks.setdefault(tween.clock, TweenTracks())
+                self._tracks_of.setdefault(node, []).extend(tracks.add(item, channel, *span, tween.curve))
 
     def _drop_tracks(self, node: Node) -> None:
         for track in self._tracks_of.pop(node, ()):
-            self._tracks.remove(track)
+            TweenTracks.remove(track)
 
     def _paint_queued(self) -> None:
         nodes, self.unpainted = self.unpainted, {}  # a repaint that a painting asks for waits for the next pass

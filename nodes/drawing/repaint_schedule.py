@@ -70,7 +70,7 @@ class RepaintSchedule:
         if self._tickets.pop(node, None) is not None and len(self._heap) > 2 * len(self._tickets) + 64:
             self._heap = sorted(entry for entry in self._heap if self._tickets.get(entry[2]) == entry[1])
 
-    def unpainted_frames(self, now: float) -> Iterator[Node]:
+    def unpainted_frames(self) -> Iterator[Node]:
         """Advance the flipbooks, and yield each node whose frame is new. Painted at once, that serves the rest."""
         for clock, flipbooks in tuple(self._flipbooks.items()):
             if clock.is_closed:

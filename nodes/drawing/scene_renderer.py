@@ -45,7 +45,7 @@ class SceneRenderer:
                 sync.unsynced[camera] = None
         sync.set_views(sync.tree.world, [*shown.values(), *offscreen.values()], backbuffer.density)
         sync.set_views(sync.overlay, [plain], backbuffer.density)
-        sync.place_items(now)
+        sync.place_items()
         textures = {
             target: aim_texture(target, sync) for target in cast("dict[RenderTarget, Space]", sync.target_spaces)
         }

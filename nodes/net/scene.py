@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeVar, Unpack, cast
 from nodes.core.checks import between, whole
 from nodes.core.context import GameContext
 from nodes.core.node import Node
-from nodes.core.properties import class_default
+from nodes.core.properties import Property, class_default
 from nodes.core.queries import QueryFilter, RayHit
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneStack
@@ -22,6 +22,21 @@ from reactor import Pair, Signal, script
 from reactor.net import Connection, Peer
 
 Method = TypeVar("Method", bound=Callable[[Any], Awaitable[object]])
+
+
+_SHARED_TIME = "a networked scene shares its time with other machines: slow or stop a node that only this machine has"
+
+
+def _unscaled(scale: float, name: str) -> float:
+    if scale != 1:
+        raise ValueError(_SHARED_TIME)
+    return 1.0
+
+
+def _not_ignored(ignores: bool, name: str) -> bool:
+    if ignores:
+        raise ValueError(_SHARED_TIME)
+    return False
 
 
 class NetScene(Replicated, Scene):
@@ -49,6 +64,9 @@ class NetScene(Replicated, Scene):
     """On the server, a client has left. Once the scripts that this wakes have run, the client's nodes are destroyed."""
     mispredicted = Signal[Difference]()
     """On a client, its avatar has just been corrected."""
+
+    time_scale = Property(1.0, check=_unscaled, fixed=_SHARED_TIME, doc="It is always 1.")
+    ignore_time_scale = Property(False, check=_not_ignored, fixed=_SHARED_TIME, doc="It is always false.")
 
     _reserved_ = "peers connection connected tick"
     _server_: ReplicationServer | None = None

@@ -14,6 +14,7 @@ from reactor.net.server import PATIENCE, TIMEOUT
 from reactor.net.sockets import Address
 from reactor.net.transport import Connector, is_an_instance
 from reactor.scripts.signal import Signal
+from reactor.time.loop import game_time
 
 T = TypeVar("T")
 
@@ -53,7 +54,7 @@ class Client(Generic[T]):
             packets.PROTOCOL, version, password, printable(name)[: packets.LONGEST_NAME], secrets.token_bytes(16)
         )
         self._patience = patience
-        self._dialled_at, self._asked_at = trio.current_time(), -math.inf
+        self._dialled_at, self._asked_at = game_time(), -math.inf
         self.connection = Connection(self._route.dial())
 
     def __enter__(self) -> Self:
@@ -79,7 +80,7 @@ class Client(Generic[T]):
 
     def poll(self) -> None:
         """Read the datagrams that have arrived, and emit `received`."""
-        now, connection = trio.current_time(), self.connection
+        now, connection = game_time(), self.connection
         for arrived, datagram in connection.transport.receive():
             if not self.closed:
                 self._handle_datagram(datagram, arrived)
@@ -100,7 +101,7 @@ class Client(Generic[T]):
         """Send what has been queued."""
         if self.connected:
             self.connection.flush()
-        elif not self.closed and (now := trio.current_time()) - self._asked_at >= HEARTBEAT:
+        elif not self.closed and (now := game_time()) - self._asked_at >= HEARTBEAT:
             self._asked_at = now
             self.connection.transmit(self._hello)
 

@@ -4,13 +4,13 @@ import math
 from collections import deque
 from typing import TypeVar
 
-import trio
 from msgspec.msgpack import Decoder
 
 from reactor.net import packets
 from reactor.net.packets import LARGEST_FRAGMENT, MOST_FRAGMENTS, Bye, Data, Delivery, Fragment, Packet, encode
 from reactor.net.streams import FRAGMENT_OVERHEAD, ReliableReceiver, ReliableSender, UnreliableReceiver, split_message
 from reactor.net.transport import HEADERS, Transport
+from reactor.time.loop import game_time
 
 T = TypeVar("T")
 
@@ -36,7 +36,7 @@ class Traffic:
     @property
     def per_second(self) -> int:
         """The bytes of the last second."""
-        since = trio.current_time() - 1
+        since = game_time() - 1
         return sum(size for time, size in self._recent if time > since)
 
     def count(self, now: float, datagram: bytes) -> None:
@@ -57,7 +57,7 @@ class Connection:
         self.incoming = Traffic()
         self.outgoing = Traffic()
         self.transport = transport
-        self.heard_at = trio.current_time()
+        self.heard_at = game_time()
         self._reliable_out = ReliableSender()
         self._reliable_in = ReliableReceiver()
         self._streams = UnreliableReceiver(sequenced=False), UnreliableReceiver(sequenced=True), self._reliable_in
@@ -79,7 +79,7 @@ class Connection:
     def remote_time(self) -> float:
         """What the other side's clock says now, supposing that both ways are equally long."""
         offset = math.fsum(self._offsets) / len(self._offsets) if self._offsets else 0.0
-        return trio.current_time() + offset + self.round_trip / 2
+        return game_time() + offset + self.round_trip / 2
 
     @property
     def backlog(self) -> int:
@@ -97,7 +97,7 @@ class Connection:
 
     def flush(self) -> None:
         """Send what is queued or overdue, or else an acknowledgement or a heartbeat if one is needed."""
-        now = trio.current_time()
+        now = game_time()
         resend_after = self.round_trip + 2 * self.jitter + 0.07 if self._measured else HEARTBEAT
         fragments, self._queued = self._reliable_out.due(now, resend_after) + self._queued, []
         if not fragments and not self._owes_ack and now - self._flushed_at < HEARTBEAT:
@@ -115,7 +115,7 @@ class Connection:
 
     def transmit(self, packet: Packet) -> None:
         datagram = encode(packet)
-        self.outgoing.count(trio.current_time(), datagram)
+        self.outgoing.count(game_time(), datagram)
         self.transport.send(datagram)
 
     def take(self, packet: Data, arrived: float, decoder: Decoder[T]) -> list[T]:

@@ -19,6 +19,7 @@ from reactor.net.errors import NetError
 from reactor.net.transport import TokenBucket, Transport
 from reactor.running.runtime import Runtime
 from reactor.scripts.script import Script
+from reactor.time.loop import game_time
 from reactor.time.trio_internals import unlock_sending
 
 MOST_A_TICK = 32
@@ -80,7 +81,7 @@ class DtlsTransport:
         with suppress(*BROKEN):  # the transport falls silent, and the connection's timeout ends it
             while True:
                 datagram = await channel.receive()
-                self._inbox.append((trio.current_time(), datagram))
+                self._inbox.append((game_time(), datagram))
 
 
 async def run_endpoint(
@@ -130,7 +131,7 @@ class DtlsAcceptor:
             self._socket.close()
 
     def _drain(self) -> None:
-        now, taken = trio.current_time(), Counter[udp.SocketAddress]()
+        now, taken = game_time(), Counter[udp.SocketAddress]()
 
         def is_wanted(datagram: bytes, flow: udp.FlowKey) -> bool:
             taken[flow.remote] += 1

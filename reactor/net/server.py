@@ -13,6 +13,7 @@ from reactor.net.errors import Malformed
 from reactor.net.packets import Bye, Data, Delivery, Hello, Welcome, checked_credential, printable
 from reactor.net.transport import Acceptor, TokenBucket, Transport, is_an_instance
 from reactor.scripts.signal import Signal
+from reactor.time.loop import game_time
 
 T = TypeVar("T")
 
@@ -49,7 +50,7 @@ class Peer:
     @property
     def connected(self) -> bool:
         """False while it is out of reach, and after it has left."""
-        return self.reason is None and trio.current_time() - self.connection.heard_at < TIMEOUT
+        return self.reason is None and game_time() - self.connection.heard_at < TIMEOUT
 
     def send(self, message: object, delivery: Delivery = Delivery.RELIABLE) -> None:
         """Queue a message for the next flush. A reliable message waits for a peer that is out of reach."""
@@ -124,7 +125,7 @@ class Server(Generic[T]):
 
     def poll(self) -> None:
         """Read the datagrams that have arrived, and emit the signals."""
-        now = trio.current_time()
+        now = game_time()
         for door in self._doors:
             self._pending.update(dict.fromkeys(door.accept(), now))
         for transport, since in list(self._pending.items()):

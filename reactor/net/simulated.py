@@ -4,11 +4,10 @@ import heapq
 import itertools
 from collections import deque
 
-import trio
-
 from reactor.net.transport import Transport
 from reactor.randomness import ExactRandom
 from reactor.running.runtime import current_runtime
+from reactor.time.loop import game_time
 from reactor.vectors import number
 
 MOST_IN_FLIGHT = 1_024
@@ -97,10 +96,10 @@ class _SimulatedTransport:
             if random.random() < link.reordering:
                 delay += random.uniform(*HELD_BACK)
             if len(other._coming) < MOST_IN_FLIGHT:
-                heapq.heappush(other._coming, (trio.current_time() + delay, next(self._order), datagram))
+                heapq.heappush(other._coming, (game_time() + delay, next(self._order), datagram))
 
     def receive(self) -> list[tuple[float, bytes]]:
-        now, arrived = trio.current_time(), []
+        now, arrived = game_time(), []
         while self._coming and self._coming[0][0] <= now:
             time, _, datagram = heapq.heappop(self._coming)
             arrived.append((time, datagram))

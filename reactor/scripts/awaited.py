@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from typing import Any, Generic, NoReturn, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from outcome import Error
 from trio import Cancelled
@@ -29,7 +29,8 @@ class Tap(Protocol):
 class Wait:
     """One task's wait for something, in which a value is left for the task."""
 
-    __slots__ = ("awaited", "task", "value")
+    __slots__ = ("awaited", "outcome", "task", "value")
+    outcome: Any
     value: Any
 
     def __init__(self, awaited: "Awaited[Any]", task: Task) -> None:
@@ -39,12 +40,15 @@ class Wait:
         del self.awaited._waiters[self.task]
         return Abort.SUCCEEDED
 
-    def fail(self, failure: Error) -> NoReturn:
+    def fail(self) -> None:
+        """Raise the error that has ended the wait."""
         try:
-            failure.unwrap()
+            self.outcome.unwrap()
         except Cancelled as cancellation:
             vars(cancellation)["awaited"] = self.awaited
             raise
+        finally:
+            self.outcome = None  # or it would be in a cycle with the error's traceback
 
 
 class Awaited(Belonging, Generic[T]):
@@ -58,15 +62,16 @@ class Awaited(Belonging, Generic[T]):
         if owner is not None and not self._gone:
             owner._belongings_[self] = None
 
-    def __await__(self) -> Generator[Any, None, T]:
+    def __await__(self) -> Generator[Any, Any, T]:
         if self._gone:
             yield from checkpoint().__await__()  # a dying script is cancelled here, and never sees Gone
             raise self._gone_error()
         task = run_context.task
         wait = self._waiters[task] = Wait(self, task)
         task.custom_sleep_data = self  # for tools. It is cleared as the task wakes.
-        if (outcome := (yield Suspension(wait.abort))) is not WOKEN:
-            wait.fail(outcome)
+        wait.outcome = yield Suspension(wait.abort)
+        if wait.outcome is not WOKEN:
+            wait.fail()
         value: T = wait.value
         return value
 

@@ -10,7 +10,7 @@ from trio.lowlevel import checkpoint
 
 from reactor.errors import Gone, Overflow
 from reactor.scripts.awaited import Awaited, Wait
-from reactor.scripts.owner import Belonging, Owner, acting
+from reactor.scripts.owner import Belonging, acting
 from reactor.scripts.script import running
 from reactor.time.trio_internals import WOKEN, Suspension, run_context, wake
 
@@ -109,8 +109,9 @@ class Listener(Generic[T]):
                 wait = self._wait = Wait(changed, task)
                 self._suspension = Suspension(wait.abort)
             changed._waiters[task], task.custom_sleep_data = wait, changed
-            if (outcome := (yield self._suspension)) is not WOKEN:
-                wait.fail(outcome)
+            wait.outcome = yield self._suspension
+            if wait.outcome is not WOKEN:
+                wait.fail()
         if inbox.overflowed:
             raise Overflow(
                 f"more than {BUFFER_LIMIT:,} values of {inbox.source._label()} piled up while this loop was busy. "

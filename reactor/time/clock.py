@@ -169,7 +169,7 @@ class ScaledClock(Clock):
         now, (due, phase) = self.now, _NEVER
         for its_phase, system in self._systems:
             if (time := system.next_event(due)) < due:
-                due, phase, self._source = time, its_phase, system
+                due, phase, self._source = float(time), its_phase, system  # it may be numpy's
                 if due <= now:
                     due = now
                     break

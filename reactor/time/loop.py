@@ -152,7 +152,7 @@ class Loop(Clock, trio.abc.Clock):
                 self._freeze_timers()
             settling = self._eventful and self.settled.has_listeners
             when, source, hook = self.now if settling else self.target, None, self.debug_hook
-            if (has_inner := inner.stale or inner.heap) and (due := inner.next_event(when)) <= when:
+            if (has_inner := bool(inner.stale or inner.heap)) and (due := inner.next_event(when)) <= when:
                 when = due
             for system in self._systems:
                 due = system.next_event(when) if hook is None else hook.next_event(system, when)
@@ -308,3 +308,9 @@ class Loop(Clock, trio.abc.Clock):
             while tasks := trio_internals.tasks_under(script.scope):
                 trio_internals.abandon(tasks[-1])
                 await trio_internals.next_round()
+
+
+def game_time() -> float:
+    """`trio.current_time()`, but the same for all callers, whatever their rates of time are."""
+    clock = trio.lowlevel.current_clock()
+    return clock.now if isinstance(clock, Loop) else clock.current_time()

@@ -1,5 +1,7 @@
 """How game time keeps to the wall clock, which here is a fake one that only sleeps and work move."""
 
+from itertools import pairwise
+
 import pytest
 import trio
 
@@ -49,7 +51,7 @@ def paced(monkeypatch):
 
 def test_with_ticks_that_are_too_slow_each_gets_a_frame_and_the_game_slows(paced):
     frames = paced(lambda tick: 0.02)[5:]
-    steps = [(b[0] - a[0], b[1] - a[1]) for a, b in zip(frames, frames[1:], strict=False)]
+    steps = [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(frames)]
     assert steps == [pytest.approx((0.021, 1 / 60))] * len(steps)
 
 

@@ -30,9 +30,12 @@ def test_timers_are_exact_at_any_frame_rate(fps):
     assert play(body, fps=fps) == 0.0123 + 0.5
 
 
+@pytest.mark.parametrize("has_own_clock", [False, True])
 @in_game
-async def test_ties_break_in_the_documented_order(scene):
+async def test_ties_break_in_the_documented_order(scene, has_own_clock):
     log, game = [], scene.game
+    if has_own_clock:
+        scene.hit_stop(1).stop()
 
     class Alarm:
         due = 0.5

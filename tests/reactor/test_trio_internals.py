@@ -26,6 +26,17 @@ def test_trios_loop_still_sorts_shuffles_and_pops_its_batch():
         assert line in source
 
 
+def test_rescheduling_a_task_still_does_no_more_than_waking_it_does():
+    body = inspect.getsource(_run.Runner.reschedule).partition("assert task._next_send_fn is None")[2]
+    assert [line.strip() for line in body.splitlines() if " = " in line or "append" in line] == [
+        "task._next_send_fn = task.coro.send",
+        "task._next_send = next_send",
+        "task._abort_func = None",
+        "task.custom_sleep_data = None",
+        "self.runq.append(task)",
+    ]
+
+
 async def test_cancel_scopes_still_form_a_tree():
     with trio.CancelScope() as outer, trio.move_on_after(5) as inner:
         assert outer._cancel_status._children == {inner._cancel_status}

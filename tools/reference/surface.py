@@ -65,7 +65,7 @@ LISTED_UNDER = {"GameContext": "Game"}
 # Members and parameters that only the engine uses, by the name of the class that defines them.
 INTERNAL = {
     "Actions": "state",
-    "Activity": "owner origin ends_at elapsed",
+    "Activity": "owner clock origin ends_at elapsed",
     "Animation": "request schedule watch_frames",
     "Assets": "hold",
     "Audio": "commands preload",

@@ -3,6 +3,7 @@ import pytest
 import trio
 
 from nodes import Body, Camera, Character, Clip, Game, Node, Particles, Scene, Sprite
+from nodes.net import NetScene
 from physics import Box, Circle, Motion
 from reactor import first, script
 from tests.kit import ACTIONS, TICK, collect, in_game, play, settled, ticks
@@ -384,3 +385,10 @@ def test_a_recording_with_hit_stops_replays_at_another_frame_rate(tmp_path):
     played = game.simulate(seed=1, seconds=2, fps=50, autopilot=True, record=tmp_path / "run.jsonl")
     replayed = game.simulate(replay=tmp_path / "run.jsonl", fps=13)
     assert (replayed.digest, replayed.drift) == (played.digest, None)
+
+
+def test_a_networked_scene_refuses_a_rate_of_its_own():
+    scene = NetScene()
+    for slow in (lambda: scene.hit_stop(1), lambda: NetScene(time_scale=0.5), lambda: NetScene(ignore_time_scale=True)):
+        with pytest.raises(ValueError, match="shares its time"):
+            slow()
