@@ -220,6 +220,18 @@ def _binary(operator: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     return apply
 
 
+def _scaling(multiply: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """Most products are with a plain number, and those are quicker without pyglm's operator."""
+
+    def apply(vector: dvec2, operand: Any) -> Any:
+        if type(operand) is float or type(operand) is int:
+            x, y = vector
+            return _result(x * operand, y * operand)
+        return multiply(vector, operand)
+
+    return apply
+
+
 def _unary(operator: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return lambda vector: _result(operator(vector))
 
@@ -255,6 +267,8 @@ def _install_operators() -> None:
         setattr(Vector, f"__{name}__", _binary(operators[name.removeprefix("i")]))
         if name.startswith("i"):
             setattr(MutableVector, f"__{name}__", _binary(operator))
+    for name in "__mul__", "__rmul__":
+        setattr(Vector, name, _scaling(getattr(Vector, name)))
     for name in "neg", "pos", "abs":
         setattr(Vector, f"__{name}__", _unary(getattr(dvec2, f"__{name}__")))
     for name in "__setattr__", "__setitem__":
