@@ -7,6 +7,7 @@ from nodes.animation.frames import Animation
 from nodes.animation.slices import Slice
 from nodes.animation.tracks import Key
 from nodes.bodies.body import Body, BodyOptions
+from nodes.bodies.body_array import BodyArray
 from nodes.bodies.contact import Contact
 from nodes.core.camera.camera import Camera
 from nodes.core.context import GameContext
@@ -121,6 +122,7 @@ __all__ = [
     "Animation",
     "Bezier",
     "Body",
+    "BodyArray",
     "BodyOptions",
     "Burst",
     "Button",

@@ -5,6 +5,7 @@ and one whose position is being tweened, is *steered*: the node has the pose, an
 """
 
 import math
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import physics
@@ -445,6 +446,18 @@ class PhysicsNode(Node, Rider):
         for joint in self._joints_:
             joint.destroy()
         super()._say_goodbye_()
+
+
+def direct_bodies(nodes: Iterable[PhysicsNode]) -> list[physics.Body | None]:
+    """Each node's body in the world, or None if the node has more to do with its pose and rates than pass them on."""
+    return [
+        node._body_
+        if node._free_
+        and node._in_world_axes_
+        and not (node._tweens_ or node._riders_ or node._joints_ or node._driven_)
+        else None
+        for node in nodes
+    ]
 
 
 def drive_from_outside(node: PhysicsNode) -> None:
