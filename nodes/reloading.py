@@ -12,7 +12,7 @@ from nodes.core.state import tell_file_changed
 from nodes.drawing.game_renderer import GameRenderer
 from reactor import AssetError, AudioFile, Change
 from render import Image, Shader, ShaderError
-from render.text import Font
+from render.text import Typeface
 
 Step = Callable[[], None]
 
@@ -53,7 +53,7 @@ def _plan(game: GameContext, nodes: list[Node], change: Change, exact: bool) -> 
         case Shader():
             game.services[GameRenderer].check_shader(old, new)
             return []
-        case Font():  # a font's measures move widgets
+        case Typeface():  # a font's measures move widgets
             return None if exact else []
         case AudioFile():
             if exact and old.seconds != new.seconds:

@@ -1,8 +1,9 @@
 """All of a game's images in one array texture, so that any mix of them is one draw call."""
 
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,6 +69,8 @@ class Atlas:
         self._unsent_normals: list[Image] = []
         self.has_normals = self.has_transposed = False
         self._texels = 0
+        self.derived: dict[Hashable, Any] = {}
+        """What others have worked out from places, which is dropped when the places are."""
         self._needed: int | None = None
 
     def trim(self) -> None:

@@ -10,7 +10,7 @@ from librt.vecs import vec
 from numpy.typing import ArrayLike
 
 from exactmath import log2, pow, sincos
-from nodes.core.affine import Area, Point
+from nodes.core.affine import Area
 from nodes.core.asset import image_source, loaded
 from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.draw_options import checked_filter, checked_grid, frames_of
@@ -19,6 +19,7 @@ from nodes.core.fonts import (
     ANCHORS,
     Anchor,
     FontFile,
+    FontSource,
     align_at,
     checked_anchor,
     checked_font_size,
@@ -43,12 +44,12 @@ from render import (
     Texels,
     View,
     ViewCondition,
+    as_array,
     as_vec,
     sprite_rows,
     sprite_table,
 )
-from render.text import GlyphQuad, TextPaint, TextStyle, glyph_quads, lay_out, quads_overlap
-from render.unions import FILL, OUTLINE, SHADOW, mark
+from render.text import GlyphQuads, Layout, TextPaint, TextStyle, lay_out
 
 EVERYWHERE = (-1e30, -1e30, 1e30, 1e30)
 PADDING = 1.25
@@ -156,7 +157,7 @@ class DrawList(Figures):
         color: Color = WHITE,
         *,
         size: float = 24,
-        font: AssetPath | None = None,
+        font: FontSource | None = None,
         anchor: Anchor = "top_left",
         width: float | None = None,
     ) -> None:
@@ -166,10 +167,20 @@ class DrawList(Figures):
         size, width = checked_font_size(size, "size"), None if width is None else not_negative(width, "width")
         style = TextStyle(fonts, size, width, align_at(anchor, width), anchor=ANCHORS[anchor])
         layout, paint = lay_out(checked_text(text, "text"), style), TextPaint(rgba(color, "color"))
-        quads = glyph_quads(
-            layout, paint, self.density, lambda: [(a - x, b - y, c - x, d - y) for a, b, c, d in self.areas]
+        glyphs = GlyphQuads(
+            layout,
+            paint,
+            self.density,
+            self._atlas,
+            lambda: [(a - x, b - y, c - x, d - y) for a, b, c, d in self.areas],
         )
-        self._open().glyphs(quads, quads_overlap(layout, quads), paint, offset=(x, y))
+        quads = as_array(glyphs.quads())
+        count = len(self._open()._numbers)
+        self._numbers += quads.tolist()
+        self._numbers[count::16], self._numbers[count + 1 :: 16] = (
+            (quads[::16] + x).tolist(),
+            (quads[1::16] + y).tolist(),
+        )
 
     def clip(self, area: Iterable[float]) -> None:
         """Hide what the node and all below it draw outside a left, top, right and bottom.
@@ -208,38 +219,26 @@ class DrawList(Figures):
         height: float,
         filter: Filter = "linear",
         color: RGBA = (1.0, 1.0, 1.0, 1.0),
-        mark: int = 0,
     ) -> None:
-        """Stretch a rectangle of an image over a rectangle of the node. A `mark` makes the quad part of a union."""
+        """Stretch a rectangle of an image over a rectangle of the node."""
         _, _, across, down = texels
         if not (across and down):
             return
         page, x, y = self._atlas.place_region(image, texels, filter == "mipmap")
-        sampling = FILTERS[filter] + mark
+        sampling = FILTERS[filter]
         self._numbers += (left, top, width, 0.0, 0.0, height, x, y, x + across, y + down, page, sampling, *color)
 
     def glyphs(
-        self,
-        quads: list[GlyphQuad],
-        overlap: bool,
-        paint: TextPaint,
-        shown: float = math.inf,
-        offset: Point = (0.0, 0.0),
-    ) -> None:
-        """Draw the glyphs of a text's first `shown` characters. Those that `overlap` are drawn as a union."""
-        filter: Filter = "nearest" if paint.blocky else "linear"
-        marks, is_first, (x, y) = (0, 0, 0), overlap, offset
-        if overlap:
-            marks = (
-                mark(FILL, paint.color[3]),
-                mark(OUTLINE, paint.outline_color[3]),
-                mark(SHADOW, paint.shadow_color[3]),
-            )
-        for image, left, top, width, height, color, character, layer in quads:
-            if character < shown:
-                down, across, _ = image.pixels.shape
-                own, is_first = mark(layer, color[3], is_first=True) if is_first else marks[layer], False
-                self.image_region(image, (0, 0, across, down), x + left, y + top, width, height, filter, color, own)
+        self, layout: Layout, paint: TextPaint, shown: int | None, time: float, kept: GlyphQuads | None
+    ) -> GlyphQuads:
+        """Draw a text's first `shown` characters, or all. Give the result as `kept` next time, to save work."""
+        density = 1.0 if paint.blocky else self.density
+        if kept is None or not kept.serves(layout, paint, density, self._atlas):
+            kept = GlyphQuads(layout, paint, density, self._atlas, lambda: self.areas)
+        if quads := kept.quads(shown, time):
+            self._flush()
+            self._commands.append(DrawCommand(quads))
+        return kept
 
     def quads(self, quads: Floats, foot: float | None = None) -> None:
         """Draw rows of sixteen numbers, as `render/tree/layout.py` describes and `render.quad_rows` makes them.

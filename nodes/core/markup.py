@@ -5,6 +5,21 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 _ESCAPES = {ord("["): "[lb]", ord("]"): "[rb]"}
+_EXCERPT = 30
+
+
+class MarkupError(ValueError):
+    """A mistake in markup, at a `line` and a `column`, which count from 1."""
+
+    def __init__(self, markup: str, index: int, problem: str) -> None:
+        super().__init__(markup, index, problem)
+        self.line: int = markup.count("\n", 0, index) + 1
+        self.column: int = index - markup.rfind("\n", 0, index)
+
+    def __str__(self) -> str:
+        markup, index, problem = self.args
+        excerpt = markup[index : index + _EXCERPT].partition("\n")[0].rstrip()
+        return f'line {self.line}, column {self.column} of the markup, at "{excerpt}": {problem}'
 
 
 class Markup(str):

@@ -16,7 +16,7 @@ from reactor import Owner
 Class = TypeVar("Class", bound=type)
 Method = TypeVar("Method", bound=Callable[..., Any])
 
-_RESERVED = ("None", "dict", "class")
+_RESERVED = ("None", "dict", "class", "Markup")
 _types: dict[str, type] = {}
 _names: dict[type, str] = {}
 _unsaved: dict[type, tuple[str, ...]] = {}

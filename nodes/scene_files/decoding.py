@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from nodes.core.affine import Point
 from nodes.core.construction import Table
+from nodes.core.markup import Markup
 from nodes.core.material import Material
 from nodes.core.node import Node
 from nodes.core.registry import register
@@ -81,8 +82,12 @@ def _dict(items: tuple[tuple[Any, Any], ...]) -> dict[Any, Any]:
     return dict(items)
 
 
+def _markup(text: str) -> Markup:
+    return Markup(text)
+
+
 def _class(name: str) -> type:
     return class_named(name, node=True)
 
 
-_SPECIAL: dict[str, Callable[..., Any]] = {"None": _none, "dict": _dict, "class": _class}
+_SPECIAL: dict[str, Callable[..., Any]] = {"None": _none, "dict": _dict, "class": _class, "Markup": _markup}

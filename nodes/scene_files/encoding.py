@@ -16,6 +16,7 @@ from pyglm import glm
 from nodes.core import registry
 from nodes.core.asset import Asset
 from nodes.core.construction import Table, Unsavable
+from nodes.core.markup import Markup
 from nodes.core.material import Material, shader_source, uniforms_of
 from nodes.core.node import Node
 from nodes.core.properties import is_the_engines
@@ -44,6 +45,8 @@ class ValueEncoder:
             return name if value.__class__ in choices_of(kind) else {"type": _name(value.__class__), "name": name}
         if isinstance(value, bool | np.bool_):
             return bool(value)
+        if isinstance(value, Markup):
+            return {"type": "Markup", "text": str(value)}
         if isinstance(value, str | os.PathLike):
             return value.as_posix() if isinstance(value, PurePath) else os.fspath(value)
         if isinstance(value, Real):

@@ -24,7 +24,7 @@ def find(text: str) -> Widget:
     scene = front_scene(game)
     known: dict[str, Widget] = {}
     for node in () if scene is None else walk(scene):
-        widget, name = (node._widget_, node.text) if isinstance(node, Caption) else (node, node.name)
+        widget, name = (node._widget_, node.plain_text) if isinstance(node, Caption) else (node, node.name)
         if isinstance(widget, Widget) and widget._is_shown_:
             known[name] = max(known.get(name, widget), widget, key=lambda each: each._is_control_)
     if text not in known:

@@ -6,6 +6,7 @@ from typing import Unpack
 from nodes.core.checks import optional
 from nodes.core.colors import RGBA, Color
 from nodes.core.draw_list import DrawList
+from nodes.core.fonts import FontSource
 from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import register
 from nodes.drawing.sprite import Sprite
@@ -55,7 +56,8 @@ class Button(StyledText, Stack):
         *,
         image: AssetPath | None = None,
         primary: bool = False,
-        font: AssetPath | None = None,
+        markup: bool = False,
+        font: FontSource | None = None,
         text_size: float | None = None,
         text_color: Color | str | None = None,
         padding: Sides | None = None,
@@ -72,7 +74,7 @@ class Button(StyledText, Stack):
                 raise ValueError("a button with an image has the size of its frames: use `scale` instead of `size`")
             self._face_ = self.add(managed(Sprite(image, frames=3, cosmetic=True)))
             self._state_changed_()
-        self.label = self.add(Caption(self, text, "center", "text" if image is None else "on_accent"))
+        self.label = self.add(Caption(self, text, "center", "text" if image is None else "on_accent", markup=markup))
         self.primary, self.text_color, self.text_size, self.font = primary, text_color, text_size, font
 
     def _text_color_(self) -> RGBA | str:

@@ -4,17 +4,17 @@ import math
 from bisect import bisect_right
 from typing import Any, cast
 
-from nodes.core.checks import between, one_of, optional
+from nodes.core.checks import between, flag, one_of, optional
 from nodes.core.colors import RGBA, Color, rgba
-from nodes.core.fonts import Anchor, FontFile
+from nodes.core.fonts import Anchor, FontFile, FontSource
 from nodes.core.properties import Property
 from nodes.drawing.label import Label
 from nodes.ui.layout import relayout
 from nodes.ui.painter import faded
 from nodes.ui.theme import COLORS
 from nodes.ui.widget import Widget, managed
-from reactor import AssetPath
-from render.text import Layout, TextStyle, lay_out
+from render.text import Layout
+from render.text.lines import TextLine
 from render.text.segments import grapheme_bounds
 
 ELLIPSIS = "…"
@@ -26,7 +26,7 @@ def color_or_name(color: Color | str, what: str) -> RGBA | str:
     return name or rgba(cast(Color, color), what)
 
 
-def _font(path: AssetPath | None, what: str) -> AssetPath | None:
+def _font(path: FontSource | None, what: str) -> FontSource | None:
     return None if path is None else FontFile(path).path
 
 
@@ -38,9 +38,11 @@ class Caption(Label):
     _cut_: Layout | None = None  # what it shows in place of a text that does not fit
     _cut_for_: tuple[Layout, float, float] | None = None
 
-    def __init__(self, widget: Widget, text: object, anchor: Anchor, color: RGBA | str = "text") -> None:
-        super().__init__(text, anchor=anchor, name="Label")
-        self._own_style_: tuple[RGBA | str, float | None, AssetPath | None] = color, None, None
+    def __init__(
+        self, widget: Widget, text: object, anchor: Anchor, color: RGBA | str = "text", *, markup: bool = False
+    ) -> None:
+        super().__init__(text, markup=markup, anchor=anchor, name="Label")
+        self._own_style_: tuple[RGBA | str, float | None, FontSource | None] = color, None, None
         self._applied_: dict[str, Any] = {}
         self._widget_ = widget
         widget._theme_listeners_ += (self._apply_theme_,)
@@ -73,7 +75,7 @@ class Caption(Label):
                 self._cut_ = None if cut is whole else cut
                 self.queue_repaint()
 
-    def _set_style_(self, color: RGBA | str, size: float | None, font: AssetPath | None) -> None:
+    def _set_style_(self, color: RGBA | str, size: float | None, font: FontSource | None) -> None:
         self._own_style_ = color, size, font
         self._apply_theme_()
 
@@ -110,8 +112,21 @@ class Captioned(Widget):
     def _set_text_(self, text: object) -> None:
         self.label.text = text
 
+    def _get_markup_(self) -> bool:
+        return self.label.markup
+
+    def _set_markup_(self, markup: bool) -> None:
+        self.label.markup = markup
+
     text = Property(
         "", get=_get_text_, set=_set_text_, doc="The widget's text. It takes anything, and shows its `str`."
+    )
+    markup = Property(
+        False,
+        check=flag,
+        get=_get_markup_,
+        set=_set_markup_,
+        doc="Whether tags such as `[b]` take effect. Those of a `Markup` always do.",
     )
 
 
@@ -132,7 +147,7 @@ class StyledText(Captioned):
         changed=_restyle_text_,
         doc="Pixels to the em. None is the theme's.",
     ).resolved_by(lambda widget: widget.label.size)
-    font = Property(None, check=_font, changed=_restyle_text_, doc="A TTF, OTF or TTC asset. None is the theme's font.")
+    font = Property(None, check=_font, changed=_restyle_text_, doc="As a label's. None is the theme's font.")
 
 
 def _cut_to_fit(layout: Layout, width: float, height: float = math.inf) -> Layout:
@@ -147,22 +162,26 @@ def _cut_to_fit(layout: Layout, width: float, height: float = math.inf) -> Layou
         return layout
     if style.width is not None:
         last = lines[-1]
-        return lay_out(text[: last.start] + _shortened(text[last.start : last.end], style, width), style)
-    parts = [
-        _shortened(text[line.start : line.end], style, width)
-        if line.width > width or (has_more and line is lines[-1])
-        else text[line.start : line.end]
-        for line in lines
-    ]
-    return lay_out("\n".join(parts), style)
+        return layout.excerpt([(0, _shortened(layout, last, width), ELLIPSIS)], style.width)
+    pieces = []
+    for line in lines:
+        end = "" if line is lines[-1] else "\n"
+        if line.width > width or (has_more and line is lines[-1]):
+            pieces.append((line.start, _shortened(layout, line, width), ELLIPSIS + end))
+        else:
+            pieces.append((line.start, line.end, end))
+    return layout.excerpt(pieces, None)
 
 
-def _shortened(line: str, style: TextStyle, width: float) -> str:
-    """The start of a line, with as many graphemes as fit before an ellipsis."""
-    bounds, style = grapheme_bounds(line), style._replace(width=None)
+def _shortened(layout: Layout, line: TextLine, width: float) -> int:
+    """The index at which a line has to end, after as many graphemes as fit before an ellipsis."""
+    text = layout.text[line.start : line.end]
+    bounds = grapheme_bounds(text)
 
-    def cut_at(end: int) -> str:
-        return line[:end].rstrip() + ELLIPSIS
+    def end_at(bound: int) -> int:
+        return line.start + len(text[:bound].rstrip())
 
-    fitting = bisect_right(bounds, width, key=lambda end: lay_out(cut_at(end), style).width)
-    return cut_at(bounds[max(0, fitting - 1)])
+    fitting = bisect_right(
+        bounds, width, key=lambda at: layout.excerpt([(line.start, end_at(at), ELLIPSIS)], None).width
+    )
+    return end_at(bounds[max(0, fitting - 1)])

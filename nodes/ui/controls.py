@@ -33,9 +33,11 @@ class Toggle(Captioned):
     _narrowest_ems_ = 5
     _flipped_at_ = -math.inf
 
-    def __init__(self, text: object = "", value: bool = False, **options: Unpack[WidgetOptions]) -> None:
+    def __init__(
+        self, text: object = "", value: bool = False, *, markup: bool = False, **options: Unpack[WidgetOptions]
+    ) -> None:
         super().__init__(**options)
-        self.label = self.add(Caption(self, text, "left"))
+        self.label = self.add(Caption(self, text, "left", markup=markup))
         self.value = value
 
     @property

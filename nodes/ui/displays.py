@@ -6,6 +6,7 @@ from typing import Literal, Unpack, get_args
 from nodes.core.checks import one_of, optional
 from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.draw_list import DrawList
+from nodes.core.fonts import FontSource
 from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import register
 from nodes.drawing.sprite import Sprite, SpriteImage
@@ -13,13 +14,20 @@ from nodes.ui.caption import Caption, StyledText, color_or_name
 from nodes.ui.layout import relayout
 from nodes.ui.painter import FADED
 from nodes.ui.widget import Widget, WidgetOptions, managed
-from reactor import AssetPath, not_negative
+from reactor import Signal, not_negative
 from render import Filter
-from render.text import Align, Layout, lay_out
+from render.text import Align, Layout
 
 Fit = Literal["contain", "stretch"]
 NARROWEST_WRAP = 8
 """The width, in ems, that a long wrapping text asks for."""
+
+
+def _pass_on_links(text: "Text") -> None:
+    if not text._has_links_:
+        text._has_links_ = True
+        text.label.link_clicked.connect(text.link_clicked.emit, owner=text)
+        text.label.link_hovered.connect(text.link_hovered.emit, owner=text)
 
 
 @register
@@ -29,6 +37,11 @@ class Text(StyledText):
     With `wrap` it breaks into lines at the width that it is given. What does not fit ends in an ellipsis.
     `label` has further settings, such as `outline`.
     """
+
+    link_clicked = Signal[str](on_listen=_pass_on_links)
+    """Emitted with the value of a `[url]` tag that is clicked."""
+    link_hovered = Signal[str | None](on_listen=_pass_on_links)
+    """Emitted with the value of a `[url]` tag when the pointer comes over its text, and with None when it leaves."""
 
     wrap = Property(False, changed=relayout, doc="Whether the text breaks into lines at its width.")
     color = Property(
@@ -54,21 +67,23 @@ class Text(StyledText):
     weight = Property(None, get=_get_weight_, set=_set_weight_, doc="400 is regular and 700 bold. None is the font's.")
 
     _narrowest_ems_ = 2
+    _has_links_ = False
 
     def __init__(
         self,
         text: object = "",
         *,
+        markup: bool = False,
         text_size: float | None = None,
         color: Color | str = "text",
-        font: AssetPath | None = None,
+        font: FontSource | None = None,
         weight: float | None = None,
         align: Align = "start",
         wrap: bool = False,
         **options: Unpack[WidgetOptions],
     ) -> None:
         super().__init__(**options)
-        self.label = self.add(Caption(self, text, "left"))
+        self.label = self.add(Caption(self, text, "left", markup=markup))
         self.color, self.text_size, self.font = color, text_size, font
         self.align, self.weight, self.wrap = align, weight, wrap
 
@@ -76,8 +91,7 @@ class Text(StyledText):
         return self.color
 
     def _layout_at_(self, width: float | None) -> Layout:
-        layout = self.label._uncut_
-        return layout if layout.style.width == width else lay_out(layout.text, layout.style._replace(width=width))
+        return self.label._uncut_.at_width(width)
 
     def _natural_width_(self) -> float:
         width = self._layout_at_(None).width

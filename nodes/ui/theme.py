@@ -1,7 +1,6 @@
 """How widgets look and sound."""
 
 import dataclasses
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
@@ -10,6 +9,7 @@ from typing import Any, Literal
 from nodes.core.asset import image_source, loaded
 from nodes.core.checks import between, one_of
 from nodes.core.colors import Color, rgba
+from nodes.core.fonts import FontSource, as_sources
 from nodes.core.registry import register
 from nodes.drawing.patterns import check_border_fits, checked_border
 from reactor import AssetPath, did_you_mean
@@ -79,8 +79,8 @@ class Theme:
     backdrop: Color = (0.01, 0.015, 0.04, 0.62)
     accept: Color = (0.3, 0.85, 0.55)
     refuse: Color = (0.95, 0.33, 0.33)
-    font: AssetPath | None = None
-    fallbacks: Sequence[AssetPath] = ()
+    font: FontSource | None = None
+    fallbacks: Sequence[FontSource] = ()
     text_size: float = 22
     filter: Literal["linear", "nearest"] = "linear"
     radius: float = 9
@@ -103,7 +103,7 @@ class Theme:
             if not isinstance(skin, Skin):
                 raise TypeError(f'the skin "{name}" must be such as Skin("button.png", border=8), not {skin!r}')
         kept: dict[str, object] = {name: rgba(getattr(self, name), name) for name in COLORS}
-        kept["fallbacks"] = (self.fallbacks,) if isinstance(self.fallbacks, str | os.PathLike) else (*self.fallbacks,)
+        kept["fallbacks"] = as_sources(self.fallbacks)
         kept["skins"], kept["sounds"] = MappingProxyType({**self.skins}), MappingProxyType({**self.sounds})
         vars(self).update(kept)
 

@@ -1,30 +1,42 @@
-"""From a layout to the pictures that show it, at the resolution that the screen calls for."""
+"""From a layout to the quads that show it, at the resolution that the screen calls for."""
 
+import functools
 import math
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import groupby
 from typing import NamedTuple
 
-from render.images import Image
-from render.text.glyphs import RasterSettings, glyph_picture
-from render.text.layout import Layout, PlacedGlyph
-from render.unions import FILL, OUTLINE, SHADOW
+import numpy as np
+from librt.vecs import vec
+from numpy.typing import NDArray
 
-LARGEST_EM = 1_024
-"""Glyphs have no more texels to the em than this, and are magnified beyond."""
+from render.atlas import Atlas
+from render.quads import Floats, as_vec
+from render.text.brush import LARGEST_EM, Stroke, brush_for, raster_for
+from render.text.layout import Layout
+from render.text.shaping import advance_of
+from render.text.style import RGBA, Ink, span_at
+from render.text.typeface import Area, ShapedGlyph, Typeface
+from render.unions import FILL, OUTLINE, SHADOW, mark
+
 _MOST_SQUARE_EMS = 32 * 2**20
 """The most texels that a text's different glyphs may take. A Latin glyph fills about a third of its square."""
-_LARGEST_SMALL = 64
+_MOST_GROWTH = 100
+"""Outlines and the rounding of sizes multiply those texels by less than this."""
 _HALF = 0.5001
 """For rounding. A centred text has all its pens on halves, give or take an error, and they must go the same way."""
+_FIRST = mark(is_first=True) - mark()
+_UNDERLINE = 0.12
+"""Ems from the baseline down to an underline."""
+_WAVE_STEP = 0.7
+"""Radians by which each character of a wave lags behind the one before it."""
 
-RGBA = tuple[float, float, float, float]
-Area = tuple[float, float, float, float]
-"""Left, top, right and bottom."""
+_Piece = tuple[Typeface, float, Ink, float, float, int, list[ShapedGlyph]]
+"""Glyphs of one font, size and ink, with the x and y of the first pen, and what their characters' indices lack."""
 
 
 class TextPaint(NamedTuple):
-    """All that decides how placed glyphs look."""
+    """All that decides how placed glyphs look, besides the ink of their spans."""
 
     color: RGBA = (1, 1, 1, 1)
     outline: float = 0
@@ -32,99 +44,168 @@ class TextPaint(NamedTuple):
     shadow: tuple[float, float] = (0, 0)
     shadow_color: RGBA = (0, 0, 0, 0.5)
     blocky: bool = False
+    hovered_link: str | None = None
 
 
-class GlyphQuad(NamedTuple):
-    """A glyph's picture, over a rectangle of the layout."""
-
-    image: Image
-    left: float
-    top: float
-    width: float
-    height: float
-    color: RGBA
-    character: int
-    layer: int
-
-
-def glyph_quads(
-    layout: Layout, paint: TextPaint, density: float, in_view: Callable[[], Sequence[Area]]
-) -> list[GlyphQuad]:
-    """The quads from back to front, for a screen that has `density` pixels to one unit of the layout.
+class GlyphQuads:
+    """A text's quads from back to front, for a screen that has `density` pixels to one unit of the layout.
 
     `in_view` is called only if the glyphs are too large to make all of them. Those out of view are then left out.
     """
-    size, glyphs = layout.style.size, layout.glyphs
-    outline = min(paint.outline, size)
-    plain = _raster(size, density, paint.blocky)
-    if plain.samples == 1 and plain.em > _affordable_em(glyphs, outline / size):
-        glyphs = _near(in_view(), glyphs, size, outline + max(map(abs, paint.shadow)))
-        plain = plain._replace(em=min(plain.em, _affordable_em(glyphs, outline / size)))
-    texel = size / plain.em
-    pixel = texel * plain.samples
-    step = 1 if paint.blocky else 1 / 4
-    grown = plain._replace(outline=max(1, round(outline / texel / step)) * step) if outline else plain
-    passes = [(FILL, plain, paint.color, 0.0, 0.0)]
-    if outline:
-        passes.insert(0, (OUTLINE, grown, paint.outline_color, 0.0, 0.0))
-    if any(paint.shadow):
-        passes.insert(0, (SHADOW, grown, paint.shadow_color, *paint.shadow))
-    result = []
-    for layer, raster, color, right, down in passes:
-        for font, number, x, y, character in glyphs:
-            if glyph := glyph_picture(font, number, raster):
-                image, left, top, width, height, is_colored = glyph
-                if is_colored and layer == OUTLINE:
-                    continue  # it has no outline
-                # Glyphs sit on whole texels, and baselines on whole pixels, or filtering would blur them.
-                left = (math.floor((x + right) / texel + _HALF) + left) * texel
-                top = math.floor((y + down) / pixel + _HALF) * pixel + top * texel
-                tint = (1.0, 1.0, 1.0, color[3]) if is_colored and layer == FILL else color
-                result.append(GlyphQuad(image, left, top, width * texel, height * texel, tint, character, layer))
-    return result
+
+    def __init__(
+        self, layout: Layout, paint: TextPaint, density: float, atlas: Atlas, in_view: Callable[[], Sequence[Area]]
+    ) -> None:
+        self._layout, self._paint, self._density, self._atlas = layout, paint, density, atlas
+        self._generation: int | None = atlas.generation
+        self.moves = False
+        """Whether an effect moves some glyphs as time passes."""
+        size = 0.0
+        for span in layout.spans:
+            size = span.size if span.size > size else size
+            if span.ink.wave or span.ink.shake:
+                self.moves = True
+        pieces, largest = _pieces(layout), None
+        em = size if paint.blocky else size * density
+        if _MOST_GROWTH * len(layout.text) * em * em > _MOST_SQUARE_EMS:
+            pieces, largest = _affordable(pieces, size, paint, density, in_view)
+        if largest is not None:  # they are cut to one view
+            self._generation = None
+        is_layered = paint.outline or paint.shadow != (0, 0)
+        self._is_union = bool(is_layered or self.moves or (len(layout.lines) > 1 and layout.style.line_spacing < 1))
+        if self._draw(pieces, largest or LARGEST_EM) and not self._is_union:
+            self._is_union = True
+            self._draw(pieces, largest or LARGEST_EM)
+
+    def serves(self, layout: Layout, paint: TextPaint, density: float, atlas: Atlas) -> bool:
+        """Whether these are still the quads for those arguments."""
+        made_for = self._paint, self._density, self._atlas, self._generation
+        return layout is self._layout and (paint, density, atlas, atlas.generation) == made_for
+
+    def quads(self, shown: int | None = None, time: float = 0) -> vec[float]:
+        """The quads of the first `shown` characters, or of all, where effects have put them at a time."""
+        if shown is None and not self.moves:
+            quads = vec[float](self._numbers)
+        else:
+            rows, characters = self._arrays
+            rows = self._moved(rows, characters, time) if self.moves else rows
+            quads = as_vec(rows if shown is None else rows[characters < shown])
+        if self._is_union and len(quads):
+            quads[11] += _FIRST
+        return quads
+
+    def _draw(self, pieces: list[_Piece], largest: int) -> bool:
+        """Make the quads, and return whether some cover each other, as those of joined letters do."""
+        color, outline, outline_color, shadow, shadow_color, blocky, _ = self._paint
+        self._numbers: list[float] = []
+        self._characters: list[int] = []
+        density, is_union = self._density, self._is_union
+        if shadow != (0, 0):
+            self._add(pieces, Stroke(SHADOW, shadow_color, outline, blocky, density, largest, is_union), *shadow)
+        if outline:
+            self._add(pieces, Stroke(OUTLINE, outline_color, outline, blocky, density, largest, is_union), 0, 0)
+        return self._add(pieces, Stroke(FILL, color, 0, blocky, density, largest, is_union), 0, 0)
+
+    def _add(self, pieces: list[_Piece], stroke: Stroke, shift_x: float, shift_y: float) -> bool:
+        numbers, characters, floor = self._numbers, self._characters, math.floor
+        overlaps, reach, line = False, 0.0, None
+        for font, size, ink, x, y, offset, glyphs in pieces:
+            brush = brush_for(self._atlas, stroke, font, size, ink.color)
+            texel, pixel = brush.texel, brush.pixel
+            if y != line:
+                reach, line = -math.inf, y
+            x, y = x + shift_x, y + shift_y
+            if ink.underline or ink.strikethrough:
+                overlaps, pen, is_hovered = True, x, ink.link is not None and ink.link == self._paint.hovered_link
+                drops = [_UNDERLINE] * ink.underline + [-0.4 * font.cap_height] * ink.strikethrough
+                for _, index, advance, _, _ in glyphs:  # a piece for each glyph, which is revealed and moved with it
+                    for drop in drops if advance else ():
+                        numbers += brush.rule(pen, pen + advance, y, drop, is_hovered)
+                        characters.append(offset + index)
+                    pen += advance
+            # Glyphs sit on whole texels, and baselines on whole pixels, or filtering would blur them.
+            baseline = floor(y / pixel + _HALF) * pixel
+            for number, index, advance, right, down in glyphs:
+                if stamp := brush[number]:
+                    left, top, width, rest = stamp
+                    left += floor((x + right) / texel + _HALF) * texel
+                    numbers.append(left)
+                    numbers.append(top + (floor((y + down) / pixel + _HALF) * pixel if down else baseline))
+                    numbers += rest
+                    characters.append(offset + index)
+                    if left < reach:
+                        overlaps = True
+                    reach = left + width
+                x += advance
+        return overlaps
+
+    @functools.cached_property
+    def _arrays(self) -> tuple[Floats, NDArray[np.intp]]:
+        return np.reshape(np.array(self._numbers, np.float64), (-1, 16)), np.array(self._characters, np.intp)
+
+    @functools.cached_property
+    def _sways(self) -> Floats:
+        """Four rows, with a number for each quad: the pixels and the rate of its wave, and those of its shake."""
+        spans = self._layout.spans
+        table = np.array([(*(span.ink.wave or (0, 0)), *(span.ink.shake or (0, 0))) for span in spans], np.float64)
+        return table[np.searchsorted([span.end for span in spans], self._arrays[1], side="right")].T
+
+    def _moved(self, rows: Floats, characters: NDArray[np.intp], time: float) -> Floats:
+        wave, waves, shake, shakes = self._sways
+        seed = characters * 12.9898 + np.floor(shakes * time) * 78.233
+        right, down = (np.sin((seed, seed + 1.7)) * 43_758.5453 % 2 - 1) * shake  # a hash, from -1 to 1
+        offsets = np.column_stack((right, down - wave * np.sin(math.tau * waves * time - _WAVE_STEP * characters)))
+        rows = rows.copy()
+        rows[:, :2] += np.round(offsets) if self._paint.blocky else offsets
+        return rows
 
 
-def quads_overlap(layout: Layout, drawn: Sequence[GlyphQuad]) -> bool:
-    """Whether some quads may cover each other: those of different layers, of joined letters, or of tight lines."""
-    if len(drawn) < 2:
-        return False
-    if drawn[0].layer != FILL or (layout.style.line_spacing < 1 and len(layout.lines) > 1):
-        return True
-    borders = 2.5 * drawn[0].width / drawn[0].image.width  # each picture has a clear texel all round
-    return any(
-        a.left + a.width - b.left > borders
-        and b.left + b.width - a.left > borders
-        and min(a.top + a.height - b.top, b.top + b.height - a.top) > borders
-        for a, b in pairwise(drawn)
-    )
+def _pieces(layout: Layout) -> list[_Piece]:
+    pieces: list[_Piece] = []
+    spans = layout.spans
+    for line in layout.lines:
+        x, offset, runs = line.first_pen, line.start - line.shaped.start, line.shaped.runs
+        for run, glyphs in runs:
+            for ink, group in [(spans[0].ink, glyphs)] if len(spans) == 1 else _by_ink(layout, offset, glyphs):
+                if run.font is not None:
+                    pieces.append((run.font, run.size, ink, x, line.baseline, offset, group))
+                if group is not runs[-1][1]:
+                    x += advance_of(group)
+    return pieces
 
 
-def _raster(size: float, density: float, blocky: bool) -> RasterSettings:
-    """Sizes come in steps, so that a tween of the size meets the same few again."""
-    if blocky:
-        return RasterSettings(min(max(1, round(size)), LARGEST_EM), blocky=True)
-    pixels = size * density
-    if pixels > _LARGEST_SMALL:
-        return RasterSettings(min(math.ceil(2 ** (math.ceil(4 * math.log2(pixels) - 0.01) / 4)), LARGEST_EM))
-    # At one to one, two texels to a pixel keep it sharp between pixels and when it is turned. Any other density has
-    # been rounded up, by as much as double, and filtering would skip texels if there were more.
-    samples = 2 if density == 1 else 1
-    return RasterSettings(max(1, round(pixels)) * samples, samples)
+def _by_ink(layout: Layout, offset: int, glyphs: list[ShapedGlyph]) -> list[tuple[Ink, list[ShapedGlyph]]]:
+    groups = groupby(glyphs, lambda glyph: span_at(layout.spans, offset + glyph[1]).ink)
+    return [(ink, list(group)) for ink, group in groups]
 
 
-def _affordable_em(glyphs: list[PlacedGlyph], outline_ems: float) -> int:
-    squares = len({glyph[:2] for glyph in glyphs}) * (1 + (1 + 3 * outline_ems) ** 2 if outline_ems else 1)
-    return int(2 ** math.floor(math.log2(_MOST_SQUARE_EMS / max(1, squares)) / 2))
+def _affordable(
+    pieces: list[_Piece], size: float, paint: TextPaint, density: float, in_view: Callable[[], Sequence[Area]]
+) -> tuple[list[_Piece], int | None]:
+    """The pieces to draw, and the most texels to the em, that keep their pictures within the limit, if any must."""
+
+    def largest_em() -> int:
+        count = len({(piece[0], piece[1], glyph[0]) for piece in pieces for glyph in piece[-1]})
+        squares = count * (1 + (1 + 3 * outline / size) ** 2 if outline else 1)
+        return int(2 ** math.floor(math.log2(_MOST_SQUARE_EMS / max(1, squares)) / 2))
+
+    raster, outline = raster_for(size, density, paint.blocky), min(paint.outline, size)
+    if raster.samples > 1 or raster.em <= largest_em():
+        return pieces, None
+    pieces = _near(in_view(), pieces, outline + max(map(abs, paint.shadow)))
+    return pieces, largest_em()
 
 
-def _near(areas: Sequence[Area], glyphs: list[PlacedGlyph], size: float, margin: float) -> list[PlacedGlyph]:
-    """The glyphs that come within `margin` of an area."""
+def _near(areas: Sequence[Area], pieces: list[_Piece], margin: float) -> list[_Piece]:
+    """A piece for each glyph that comes within `margin` of an area."""
     near = []
-    for glyph in glyphs:
-        if box := glyph.font.shaper.get_glyph_extents(glyph.glyph):
-            scale = size / glyph.font.units
-            x, y = glyph.x + (box.x_bearing + box.width / 2) * scale, glyph.y - (box.y_bearing + box.height / 2) * scale
-            across, down = abs(box.width) * scale / 2 + margin, abs(box.height) * scale / 2 + margin
-            if any(x0 - across <= x <= x1 + across and y0 - down <= y <= y1 + down for x0, y0, x1, y1 in areas):
-                near.append(glyph)
+    for font, size, ink, pen, baseline, offset, glyphs in pieces:
+        reach = margin + sum(sway.pixels for sway in (ink.wave, ink.shake) if sway)
+        for glyph in glyphs:
+            x, y, box = pen + glyph[3], baseline + glyph[4], font.ink(glyph[0]) or (0, 0, 0, 0)
+            left, top = x + box[0] * size - reach, y + box[1] * size - reach
+            right, bottom = x + box[2] * size + reach, y + box[3] * size + reach
+            if any(x0 <= right and left <= x1 and y0 <= bottom and top <= y1 for x0, y0, x1, y1 in areas):
+                near.append((font, size, ink, pen, baseline, offset, [glyph]))
+            pen += glyph[2]
     return near

@@ -2,16 +2,16 @@
 
 import functools
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import NamedTuple
 
 from render.text.carets import Carets
-from render.text.font import Font
 from render.text.lines import TextLine
 from render.text.segments import paragraphs
 from render.text.shaping import Paragraph, ShapedLine
-from render.text.style import TextStyle
+from render.text.style import Span, TextStyle, span_at
+from render.text.typeface import Typeface
 from render.text.wrapping import wrap
 
 _LONGEST_CACHED = 500
@@ -24,7 +24,7 @@ _SIDES = {"left": (0, 0), "center": (0.5, 0.5), "right": (1, 1), "start": (0, 1)
 class PlacedGlyph(NamedTuple):
     """A glyph in its place."""
 
-    font: Font
+    font: Typeface
     glyph: int
     x: float
     y: float
@@ -32,12 +32,13 @@ class PlacedGlyph(NamedTuple):
     """The index of the first character that it stands for."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Layout:
     """A text, set in a style. Places are measured from the style's anchor."""
 
     text: str
     style: TextStyle
+    spans: tuple[Span, ...]
     lines: list[TextLine]
     """At least one line. After a final line break comes an empty line for the caret, which adds no height."""
     left: float
@@ -70,50 +71,80 @@ class Layout:
         limits = None if self.style.width is None else (self.left, self.left + self.width)
         return Carets(self.text, self.lines, limits)
 
+    def link_at(self, point: Iterable[float], shown: int) -> str | None:
+        """The link of the span at a point, among the first `shown` characters."""
+        (x, y), start = point, 0
+        for end, _, _, ink in self.spans:
+            if ink.link is not None and start < shown:
+                for left, top, width, height in self.carets.selection(start, min(end, shown)):
+                    if 0 <= x - left < width and 0 <= y - top < height:
+                        return ink.link
+            start = end
+        return None
 
-def lay_out(text: str, style: TextStyle) -> Layout:
-    """Shape and wrap a text as a label would, which is how to measure one."""
-    return _cached_lay_out(text, style) if len(text) <= _LONGEST_CACHED else _lay_out(text, style)
+    def at_width(self, width: float | None) -> "Layout":
+        """The same text, wrapped at another width."""
+        is_same = width == self.style.width
+        return self if is_same else lay_out(self.text, self.style._replace(width=width), self.spans)
+
+    def excerpt(self, pieces: Iterable[tuple[int, int, str]], width: float | None) -> "Layout":
+        """Lay out pieces of the text in their own styles. Each is a start, an end, and a text that follows it."""
+        text, spans = "", []
+        for start, end, suffix in pieces:
+            shift = len(text) - start
+            text += self.text[start:end] + suffix
+            spans += [span._replace(end=span.end + shift) for span in self.spans if start < span.end < end]
+            spans.append(span_at(self.spans, max(start, end - 1))._replace(end=len(text)))
+        return lay_out(text, self.style._replace(width=width), spans)
 
 
-def _lay_out(text: str, style: TextStyle) -> Layout:
+def lay_out(text: str, style: TextStyle, spans: Sequence[Span] = ()) -> Layout:
+    """Shape and wrap a text as a label would, which is how to measure one. Without `spans`, all of it has `style`."""
+    return (_cached_lay_out if len(text) <= _LONGEST_CACHED else _lay_out)(text, style, tuple(spans))
+
+
+def _lay_out(text: str, style: TextStyle, spans: tuple[Span, ...]) -> Layout:
+    fonts, size, wrap_at, align, _, spacing, _, (across, down) = style
+    spans = spans or (Span(len(text), fonts, size),)
     if not text.isascii():
         text = _SURROGATE.sub("\ufffd", text)
     rows = []
+    y = widest = height = 0.0
     for offset, part in paragraphs(text):
-        paragraph = Paragraph(part, style)
+        paragraph = Paragraph(part, offset, style, spans)
         for shaped in wrap(paragraph):
             wraps = shaped.end < len(part)
-            if wraps and style.align == "justify" and style.width is not None:
-                _justify(shaped, part, style.width)
-            rows.append((offset, shaped, paragraph.level == 1, wraps))
-    ascents, heights = zip(*(_ascent_and_height(row[1], style) for row in rows), strict=True)
-    tops = [0.0, *accumulate(each * style.line_spacing for each in heights)]
-    count = len(rows) if rows[-1][1].end else len(rows) - 1
-    width = max([row[1].width for row in rows]) if style.width is None else style.width
-    height = max([tops[number] + heights[number] for number in range(count)], default=0.0)
-    left, top = -width * style.anchor[0], -(height or heights[0]) * style.anchor[1]
+            if wraps and align == "justify" and wrap_at is not None:
+                _justify(shaped, part, wrap_at)
+            ascent, tall = _ascent_and_height(shaped, fonts[0], size)
+            rows.append((offset, shaped, paragraph.level == 1, wraps, y, ascent, tall))
+            if y + tall > height and (part or offset < len(text)):
+                height = y + tall
+            if shaped.width > widest:
+                widest = shaped.width
+            y += tall * spacing
+    width = widest if wrap_at is None else wrap_at
+    left, top = -width * across, -(height or tall) * down
     lines = []
-    for number, (offset, shaped, is_rtl, wraps) in enumerate(rows):
-        x, y = left + (width - shaped.width) * _SIDES[style.align][is_rtl], top + tops[number]
-        span = offset + shaped.start, offset + shaped.end
-        lines.append(TextLine(*span, x, y, shaped.width, heights[number], y + ascents[number], is_rtl, wraps, shaped))
-    return Layout(text, style, lines, left, top, width, height)
+    for offset, shaped, is_rtl, wraps, y, ascent, tall in rows:
+        x, y = left + (width - shaped.width) * _SIDES[align][is_rtl], top + y
+        start, end = offset + shaped.start, offset + shaped.end
+        lines.append(TextLine(start, end, x, y, shaped.width, tall, y + ascent, is_rtl, wraps, shaped))
+    return Layout(text, style, spans, lines, left, top, width, height)
 
 
 _cached_lay_out = functools.lru_cache(maxsize=256)(_lay_out)
 
 
-def _ascent_and_height(line: ShapedLine, style: TextStyle) -> tuple[float, float]:
-    """The first font's measures, grown above and below the baseline to hold each fallback that the line uses."""
-    first = style.fonts[0]
-    ascent, height = first.ascent, first.line_height
+def _ascent_and_height(line: ShapedLine, first: Typeface, size: float) -> tuple[float, float]:
+    """The first font's measures, grown above and below the baseline to hold each other font and size in the line."""
+    ascent, height = first.ascent * size, first.line_height * size
     for run, _ in line.runs:
-        if (font := run.font) is not None and font is not first:
-            below = max(height - ascent, font.line_height - font.ascent)
-            ascent = max(ascent, font.ascent)
+        if (font := run.font) is not None and (font is not first or run.size != size):
+            below = max(height - ascent, (font.line_height - font.ascent) * run.size)
+            ascent = max(ascent, font.ascent * run.size)
             height = ascent + below
-    return ascent * style.size, height * style.size
+    return ascent, height
 
 
 def _justify(line: ShapedLine, text: str, width: float) -> None:

@@ -3,7 +3,7 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
 from unicode_segmentation_rs import graphemes, line_break_units, split_word_bounds
@@ -16,16 +16,18 @@ _PARAGRAPH_END = re.compile("\r\n|[\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 _INVISIBLE = re.compile(
     "[\xad\u034f\u061c\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\U000e0000-\U000e0fff]"
 )
+_HANGUL = "[\u1100-\u11ff\u3131-\u318e\ua960-\ua97f\uac00-\ud7ff]"
+_IN_KOREAN_WORD = re.compile(f"(?<={_HANGUL})(?=.)|(?<=[^-{SPACES}\xad\u200b\u2010-\u2015])(?={_HANGUL})")
 _RIGHT_TO_LEFT = {"R", "AL", "AN", "RLE", "RLO", "RLI"}
 
 
-def paragraphs(text: str) -> Iterator[tuple[int, str]]:
+def paragraphs(text: str) -> list[tuple[int, str]]:
     """Where each paragraph starts, and its text without the line break."""
-    start = 0
-    for match in _PARAGRAPH_END.finditer(text):
-        yield start, text[start : match.start()]
+    found, start = [], 0
+    for match in () if text.isprintable() else _PARAGRAPH_END.finditer(text):
+        found.append((start, text[start : match.start()]))
         start = match.end()
-    yield start, text[start:]
+    return [*found, (start, text[start:])]
 
 
 def grapheme_bounds(text: str) -> Sequence[int]:
@@ -36,8 +38,9 @@ def grapheme_bounds(text: str) -> Sequence[int]:
 
 
 def break_places(text: str) -> list[int]:
-    """Where a line may end."""
-    return list(accumulate(map(len, line_break_units(text))))
+    """Where a line may end. Unicode also allows that inside a Korean word, which readers of Korean do not expect."""
+    in_korean = {match.start() for match in _IN_KOREAN_WORD.finditer(text)} if not text.isascii() else ()
+    return [place for place in accumulate(map(len, line_break_units(text))) if place not in in_korean]
 
 
 def word_bounds(text: str) -> list[int]:

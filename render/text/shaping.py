@@ -1,33 +1,32 @@
 """Cutting a paragraph into runs of one font, script and direction, and shaping those into lines."""
 
 import functools
+import logging
 import math
 import unicodedata
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
-from typing import NamedTuple
+from operator import itemgetter
 
-from render.text.font import Font
 from render.text.segments import SOFT_HYPHEN, SPACES, embedding_levels, grapheme_bounds, is_invisible, script_of
-from render.text.style import TextStyle
+from render.text.style import Span, TextStyle, span_at
+from render.text.typeface import ShapedGlyph, TextRun, Typeface
 
-_CONTEXT = 5
-"""HarfBuzz looks this many characters beyond a run, to join letters across its ends."""
+MOST_REPORTED = 1_000
+"""How many missing characters are reported in all, since a player may type any."""
+_MOST_LISTED = 8
 _SPACES_IN_A_TAB = 4
 _AS_TEXT, _AS_EMOJI = "\ufe0e", "\ufe0f"
+_END, _ADVANCE = itemgetter(1), itemgetter(2)
 
-ShapedGlyph = tuple[int, int, float, float, float]
-"""A glyph's number, the index of its cluster's first character, its advance, and its offset right and down."""
+log = logging.getLogger("reactor")
+_reported: set[str] = set()
 
 
-class TextRun(NamedTuple):
-    start: int
-    end: int
-    font: Font | None
-    """None for a tab or another control character, which has no glyph."""
-    script: str | None
-    level: int
+def advance_of(glyphs: list[ShapedGlyph]) -> float:
+    return math.fsum(map(_ADVANCE, glyphs))
 
 
 @dataclass(slots=True)
@@ -45,103 +44,120 @@ class ShapedLine:
 
 
 class Paragraph:
-    def __init__(self, text: str, style: TextStyle) -> None:
-        self.text = text
-        self.style = style
+    """The characters between two line breaks, which start at `offset` in the text that `spans` describe."""
+
+    def __init__(self, text: str, offset: int, style: TextStyle, spans: Sequence[Span]) -> None:
+        self.text, self.style, self._offset, self._spans = text, style, offset, spans
         self.level, levels = embedding_levels(text, style.direction)
-        font = style.fonts[0]
+        self._borders: list[int] = []
+        _, fonts, size, _ = spans[0]
         is_latin = levels is None and text.isprintable() and (text.isascii() or max(text) < "\u0250")
-        if is_latin and _all_in(font, text):
-            self._runs = [TextRun(0, len(text), font, "Latn", 0)] if text else []
+        if is_latin and len(spans) == 1 and fonts[0].covers(text):
+            self._runs = [TextRun(0, len(text), fonts[0], size, "Latn", 0)] if text else []
         else:
             self._runs = self._cut(levels or [0] * len(text))
-        self._run_ends = [run.end for run in self._runs]
+
+    def whole(self) -> ShapedLine:
+        """Shape all of it as one line."""
+        end = len(self.text)
+        return self.line(0, end, hang=False) if self.text[-1:] in SPACES else self._shaped(self._runs, 0, end, end)
 
     def line(self, start: int, end: int, hang: bool) -> ShapedLine:
         """Shape the characters from `start` to `end` as a line. With `hang`, its last spaces add no width."""
         spaces_from = start + len(self.text[start:end].rstrip(SPACES))
-        hangs_from = spaces_from if hang else end
         hyphenated = end < len(self.text) and self.text[end - 1] == SOFT_HYPHEN
         runs = self._runs_in(start, end - 1 if hyphenated else spaces_from)
         if hyphenated:
-            level = runs[-1].level if runs else self.level
-            runs.append(TextRun(end - 1, end, _font_for("-", self.style.fonts), None, level))
+            level, (_, fonts, size, _) = runs[-1].level if runs else self.level, self._span_at(end - 1)
+            runs.append(TextRun(end - 1, end, _font_for("-", fonts) or fonts[0], size, None, level))
         elif spaces_from < end:  # they run as the paragraph does (rule L1)
             runs += [run._replace(level=self.level) for run in self._runs_in(spaces_from, end)]
-        shaped, width, hanging = [], 0.0, 0.0
-        for run in runs:
-            if run.font is None:
-                advance = self.tab_after(width + hanging) if self.text[run.start] == "\t" else 0.0
-                glyphs = [(0, run.start, advance, 0.0, 0.0)]
-            else:
-                glyphs = self._shape(run, run.font, hyphenated and run is runs[-1])
-                advance = math.fsum([glyph[2] for glyph in glyphs])
-            if run.start < hangs_from:
-                width += advance
-            else:
-                hanging += advance
-            shaped.append((run, glyphs))
-        return ShapedLine(start, end, hangs_from, _in_visual_order(shaped), width, hanging)
+        return self._shaped(runs, start, end, spaces_from if hang else end, hyphenated)
 
     def tab_after(self, pen: float) -> float:
         """The distance from `pen` to the next tab stop."""
         stop = _SPACES_IN_A_TAB * self.style.fonts[0].space * self.style.size
         return stop - (pen + 1e-6) % stop + 1e-6
 
+    def _shaped(
+        self, runs: list[TextRun], start: int, end: int, hangs_from: int, hyphenated: bool = False
+    ) -> ShapedLine:
+        text, language, borders = self.text, self.style.language, self._borders
+        if borders:
+            borders = borders[bisect_right(borders, start) : bisect_left(borders, end)]
+        shaped, width, hanging = [], 0.0, 0.0
+        for run in runs:
+            if run.font is None:
+                glyphs = [(0, run.start, self.tab_after(width + hanging) if text[run.start] == "\t" else 0.0, 0.0, 0.0)]
+            elif hyphenated and run is runs[-1]:
+                hyphen = run.font.shape("-", run._replace(start=0, end=1), language, ())
+                glyphs = [(number, run.start, advance, right, down) for number, _, advance, right, down in hyphen]
+            else:
+                glyphs = run.font.shape(text, run, language, borders)
+            if run.start < hangs_from:
+                width += advance_of(glyphs)
+            else:
+                hanging += advance_of(glyphs)
+            shaped.append((run, glyphs))
+        return ShapedLine(start, end, hangs_from, _in_visual_order(shaped) if runs[1:] else shaped, width, hanging)
+
+    def _span_at(self, index: int) -> Span:
+        return span_at(self._spans, self._offset + index)
+
     def _cut(self, levels: list[int]) -> list[TextRun]:
-        text, fonts = self.text, self.style.fonts
+        """Spans of one font and size share a run, so letters join and are kerned across a change of colour."""
+        text, (span_end, fonts, size, _) = self.text, self._span_at(0)
         script = next(filter(None, map(script_of, text)), None)
-        runs: list[TextRun] = []
-        font: Font | None = None
+        starts: list[tuple[int, tuple[Typeface | None, float, str | None, int]]] = []
+        font: Typeface | None = None
+        missing = []
         for start, end in pairwise(grapheme_bounds(text)):
             char = text[start]
             script = script_of(char) or script
+            if self._offset + start >= span_end:
+                font, (span_end, fonts, size, _) = None, self._span_at(start)
+                self._borders.append(start)
             if unicodedata.category(char) == "Cc":
                 font = None
             elif font is None or end - start > 1 or not is_invisible(char):
-                font = _font_for(text[start:end], fonts)
-            if font and runs and runs[-1][2:] == (font, script, levels[start]):
-                start = runs.pop().start
-            runs.append(TextRun(start, end, font, script, levels[start]))
-        return runs
+                found = _font_for(text[start:end], fonts)
+                font = found or fonts[0]
+                if found is None:
+                    missing.append(char)
+            kind = font, size, script, levels[start]
+            if font is None or not starts or starts[-1][1] != kind:
+                starts.append((start, kind))
+        if missing:
+            _report(missing, text)
+        ends = [*(start for start, _ in starts[1:]), len(text)]
+        return [TextRun(start, end, *kind) for (start, kind), end in zip(starts, ends, strict=False)]
 
     def _runs_in(self, start: int, end: int) -> list[TextRun]:
         if start >= end:
             return []
-        runs = self._runs[bisect_right(self._run_ends, start) : bisect_right(self._run_ends, end - 1) + 1]
+        runs = self._runs
+        runs = runs[bisect_right(runs, start, key=_END) : bisect_right(runs, end - 1, key=_END) + 1]
         return [TextRun(max(start, run.start), min(end, run.end), *run[2:]) for run in runs]
-
-    def _shape(self, run: TextRun, font: Font, as_hyphen: bool) -> list[ShapedGlyph]:
-        import uharfbuzz
-
-        first = run.start if as_hyphen else max(0, run.start - _CONTEXT)
-        text = "-" if as_hyphen else self.text[first : run.end + _CONTEXT]
-        buffer = uharfbuzz.Buffer()
-        buffer.add_codepoints(list(map(ord, text)), run.start - first, run.end - run.start)
-        buffer.direction = "rtl" if run.level % 2 else "ltr"  # right to left, HarfBuzz mirrors brackets
-        buffer.script = run.script or "Zyyy"
-        buffer.language = self.style.language or "und"  # never the machine's own
-        uharfbuzz.shape(font.shaper, buffer)
-        scale = self.style.size / font.units
-        return [
-            (info.codepoint, first + info.cluster, at.x_advance * scale, at.x_offset * scale, -at.y_offset * scale)
-            for info, at in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True)
-        ]
-
-
-def _all_in(font: Font, text: str) -> bool:
-    return all(map(font.shaper.get_nominal_glyph, map(ord, set(text))))
 
 
 @functools.lru_cache(maxsize=8_192)
-def _font_for(grapheme: str, fonts: tuple[Font, ...]) -> Font:
+def _font_for(grapheme: str, fonts: tuple[Typeface, ...]) -> Typeface | None:
     """The first font that has the whole grapheme, or else the first that has its base character."""
     choices = list(fonts)
     if _AS_EMOJI in grapheme:
         choices.sort(key=lambda font: not font.is_colored)
     elif _AS_TEXT in grapheme or grapheme.isascii():  # emoji fonts have digits and a wide space
         choices.sort(key=lambda font: font.is_colored and font is not fonts[0])
-    return next((font for part in (grapheme, grapheme[0]) for font in choices if font.covers(part)), fonts[0])
+    return next((font for part in (grapheme, grapheme[0]) for font in choices if font.covers(part)), None)
+
+
+def _report(missing: list[str], text: str) -> None:
+    """Warn of the characters that no font has, and of each only once."""
+    if len(_reported) < MOST_REPORTED and (new := [char for char in dict.fromkeys(missing) if char not in _reported]):
+        _reported.update(new)
+        listed = ", ".join(f"{char!r} (U+{ord(char):04X})" for char in new[:_MOST_LISTED])
+        more = f" and {len(new) - _MOST_LISTED} more" if len(new) > _MOST_LISTED else ""
+        log.warning("no font has a glyph for %s%s, in %r: name one in `fallbacks`", listed, more, text[:40])
 
 
 def _in_visual_order(runs: list[tuple[TextRun, list[ShapedGlyph]]]) -> list[tuple[TextRun, list[ShapedGlyph]]]:

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from render.text.segments import SPACES, break_places, grapheme_bounds
 from render.text.shaping import Paragraph, ShapedLine
@@ -11,20 +11,19 @@ _SLACK = 0.25
 """In ems: how much narrower a stretch may turn out as a line than it was within its paragraph."""
 
 
-def wrap(paragraph: Paragraph) -> Iterator[ShapedLine]:
+def wrap(paragraph: Paragraph) -> list[ShapedLine]:
     """Fill each line in turn. Only a word that fits on no line is cut, and a grapheme never is."""
     text, width = paragraph.text, paragraph.style.width
-    whole = paragraph.line(0, len(text), hang=False)
+    whole = paragraph.whole()
     if width is None or whole.width <= (width := width + 1e-6):
-        yield whole
-        return
+        return [whole]
     advances = [0.0] * len(text)
     for _, glyphs in whole.runs:
         for _, index, advance, _, _ in glyphs:
             advances[index] += advance
     graphemes = grapheme_bounds(text)
     words = sorted(set(break_places(text)).intersection(graphemes))
-    start = 0
+    lines, start = [], 0
     while start < len(text):
         guesses = _guess_widths(paragraph, advances, start, width + _SLACK * paragraph.style.size)
         line = (
@@ -32,8 +31,9 @@ def wrap(paragraph: Paragraph) -> Iterator[ShapedLine]:
             or _longest(paragraph, start, graphemes, guesses, width)
             or _shortest(paragraph, start, graphemes)
         )
-        yield line
+        lines.append(line)
         start = line.end
+    return lines
 
 
 def _guess_widths(paragraph: Paragraph, advances: list[float], start: int, limit: float) -> list[float]:

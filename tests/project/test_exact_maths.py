@@ -27,6 +27,7 @@ ONLY_SEEN_OR_HEARD = (
     "render/lighting/",
     "render/particles.py",
     "render/particles_pool.py",
+    "render/text/brush.py::raster_for",
     "render/text/glyph_quads.py",
     "render/tree/",
 )

@@ -288,3 +288,21 @@ def test_a_caret_can_stand_at_the_end_of_a_wrapped_line(text, beyond, end):
     assert (carets.nearest((-beyond, 15)), carets.at(3)) == ((3, False), (30 - end, 10, 0, 10))
     assert carets.nearest((beyond, 15)) == (5, False)
     assert set_in("ab\ncd").carets.line_of(3, upstream=True) == 1
+
+
+def test_korean_wraps_at_spaces_unless_a_word_fits_on_no_line():
+    font = Font(made.as_bytes(made.blocks(characters=" 가나다라마()1")))
+
+    def broken(text, width):
+        return [text[line.start : line.end] for line in set_in(text, font, width=width).lines]
+
+    assert broken("가나 다라마 가", 50) == ["가나 ", "다라마 가"]
+    assert broken("가 (1)나 다1", 50) == ["가 ", "(1)나 ", "다1"]
+    assert broken("가나다라마", 30) == ["가나다", "라마"]
+
+
+def test_a_missing_glyph_is_reported_once(caplog):
+    for text in ("a\u0f40", "\u0f40b\u0f40", "\u0f40\u0f41", "a\u200d\tb"):
+        set_in(text)
+    first, second = caplog.messages
+    assert "U+0F40" in first and "U+0F41" in second and "U+0F40" not in second

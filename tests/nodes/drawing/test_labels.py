@@ -7,6 +7,7 @@ import pytest
 import trio
 
 from nodes import Camera, Label, Material, Node
+from nodes.drawing.game_renderer import GameRenderer
 from reactor import AssetError
 from render.text import glyphs
 from tests.fonts import made
@@ -248,6 +249,7 @@ async def test_glyphs_that_went_unused_longest_are_dropped(scene, rasterised, mo
     label = scene.add(Label(size=31))
     for label.text in "abacadaeafagahaiajakalamab":
         picture(scene)
+        scene.game.services[GameRenderer].forget_images()  # the atlas would keep them all
     assert len(rasterised) == 14  # thirteen letters, and "b" again
 
 
