@@ -78,10 +78,11 @@ def stamp(path: Path) -> FileStamp | None:
     return FileStamp(status.st_ino, status.st_size, status.st_mtime_ns)
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, text: str | bytes) -> None:
     """The new text is whole and on the disk before it takes the old file's name."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    path, content = path.resolve(), text.encode()  # a link, as into a synced folder, stays a link
+    path = path.resolve()  # a link, as into a synced folder, stays a link
+    content = text.encode() if isinstance(text, str) else text
     remove_drafts(path.parent, re.escape(path.name))
     if os.access(path.parent, os.W_OK):
         _retried(lambda: _replace(path, content))
@@ -95,6 +96,10 @@ def move(source: Path, target: Path) -> None:
         _retried(source.unlink)
     else:
         _retried(lambda: source.replace(target))
+
+
+def remove(path: Path) -> None:
+    _retried(lambda: path.unlink(missing_ok=True))
 
 
 def _replace(path: Path, content: bytes) -> None:

@@ -5,10 +5,12 @@ import itertools
 import re
 import unicodedata
 from pathlib import Path
+from urllib.parse import unquote
 
 from reactor.saves.files import names_in
 from reactor.spelling import WINDOWS_DEVICE, folded
 
+NAME = r"[a-z0-9_-]{1,64}"
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*%\x00-\x1f]|[ .]\Z')
 _LONGEST = 255
 _AFTER = r"\.after-[0-9a-f]{12}"
@@ -40,6 +42,12 @@ def files_of(folder: Path, name: str) -> list[Path]:
     matches = filter(None, map(pattern.fullmatch, names_in(folder)))
     in_order = sorted(matches, key=lambda each: (int(each[1] or 0), -len(each[2]), not each[0].islower(), each[0]))
     return [folder / match[0] for match in in_order]
+
+
+def save_of(file: str) -> str | None:
+    """The name of the save whose file has this name, if there is one."""
+    match = re.fullmatch(rf"({NAME})(?:\.\d+)?(?:{_AFTER})*\.json", unquote(file).lower())
+    return None if match is None else match[1]
 
 
 def successor(path: Path, text: str | None) -> Path:

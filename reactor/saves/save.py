@@ -1,5 +1,6 @@
 """One save, as a game sees it."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from reactor.errors import RecordingError
@@ -18,7 +19,10 @@ class Save(Generic[T]):
     """What `game.saves.open` returns. Change `data`, and then `write` it."""
 
     # So that `save.best = 9`, which would never be stored, is an error.
-    __slots__ = ("_history", "_reloads", "_schema", "_store", "_text", "_unknown", "alternative", "data", "problem")
+    __slots__ = (
+        *("_history", "_reloads", "_schema", "_store", "_text", "_unknown", "_written_at"),
+        *("alternative", "data", "problem"),
+    )
 
     def __init__(self, schema: "SaveSchema[T]", store: "SaveStore[T] | None", history: SaveHistory) -> None:
         self.data = schema.fresh()
@@ -30,11 +34,13 @@ class Save(Generic[T]):
         self._text: str | None = None  # as the game last got or wrote it, which a replay knows without a disk
         self._unknown: UnknownFields | None = None
         self._reloads = 0
+        self._written_at: float | None = None  # in game time
         self._open()
 
     def write(self) -> None:
         """Store `data` now. If the disk refuses, the old save stays, and `game.saves.failed` says so."""
         self._text = self._schema.encode(self.data, self._unknown)
+        self._written_at = self._history.now
         if self._store is None:
             return
         self._store.note(self._text)
@@ -50,20 +56,20 @@ class Save(Generic[T]):
     def reload(self) -> None:
         """Put `data` back to what is stored, or to the defaults if nothing is. `data` becomes a new object."""
         self._reloads += 1
-        history, key = self._history, f"{self._schema.name}#{self._reloads}"
-        found = known = self._text, self.problem
-        if history.is_live:  # what a run before a restart found at this point is out of date
-            history.first_found.pop(key, None)
-        if (before := history.recall(key)) is not None:
-            found = before.text, before.problem
-        elif self._store is not None and history.is_live:
-            found = self._store.reload(*known)
-        if found != known:
-            history.note(key, *found)
+        known = self._text, self.problem
+        read = None if self._store is None else partial(self._store.reload, *known)
+        found = self._history.look_again(f"{self._schema.name}#{self._reloads}", known, read)
         if self._store is not None and found[0] is not None:
             self._store.note(found[0])
         self.data, self._unknown = self._decoded(found[0])
         self._text, self.problem = found
+
+    def _clear(self) -> None:
+        """Become a save that has never been written."""
+        self.data = self._schema.fresh()
+        self._text = self._unknown = self._written_at = self.problem = self.alternative = None
+        if self._store is not None and self._history.is_live:
+            self._store.forget()
 
     def _open(self) -> None:
         name, history, other_text = self._schema.name, self._history, None

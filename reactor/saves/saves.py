@@ -1,7 +1,10 @@
 """A run's saves: the player's own in a window, the recorded ones in a replay, and otherwise none."""
 
+import builtins
+import logging
 import re
 from collections.abc import Callable, Mapping
+from datetime import timedelta
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
@@ -12,10 +15,12 @@ from reactor.input.events import ExternalEvent, SaveFailure
 from reactor.input.input import Input
 from reactor.platforms.protocols import Storage
 from reactor.running.settings import Settings
+from reactor.saves import names, slots
 from reactor.saves.bindings import Bindings
 from reactor.saves.files import remove_drafts
-from reactor.saves.history import SaveHistory
+from reactor.saves.history import Found, SaveHistory
 from reactor.saves.save import Save
+from reactor.saves.slots import SaveInfo
 from reactor.scripts.signal import Signal
 
 if TYPE_CHECKING:
@@ -27,18 +32,22 @@ Migration = Callable[[Any], Any]
 
 BINDINGS = "reactor-bindings"
 
+log = logging.getLogger("reactor")
+
 
 class Saves:
-    """`game.saves`, which opens saves by name, and keeps the player's bindings."""
+    """`game.saves`, which opens, lists and deletes saves, and keeps the player's bindings."""
 
     failed = Signal[str]()
-    """A save could not be written. Its value says why."""
+    """A save could not be written or deleted, or the saves could not be listed. Its value says why."""
 
     def __init__(self, save_name: str | None, settings: Settings, game_input: Input, storage: Storage) -> None:
         self.history = SaveHistory(game_input.queue)
         self._save_name, self._settings, self._input, self._storage = save_name, settings, game_input, storage
         self._open: dict[str, tuple[SaveSchema[Any], Save[Any]]] = {}
         self._stores: list[SaveStore[Any]] = []
+        self._listing: Found = slots.encoded([]), None
+        self._listings = 0
 
     def open(
         self, name: str, kind: type[T], *, version: int = 1, migrations: Mapping[int, Migration] = MappingProxyType({})
@@ -47,8 +56,7 @@ class Saves:
 
         `migrations[n]` turns the plain data of version n into that of version n + 1.
         """
-        if not isinstance(name, str) or not re.fullmatch(r"[a-z0-9_-]{1,64}", name):
-            raise ValueError(f'a save is named with up to 64 of a to z, 0 to 9, _ and -, like "slot-1", not {name!r}')
+        _check_name(name)
         if name not in self._open:
             from reactor.saves.schema import SaveSchema  # only now, as the codecs take some milliseconds to import
             from reactor.saves.store import SaveStore
@@ -61,6 +69,28 @@ class Saves:
         if (schema.kind, schema.version) != (kind, version):
             raise SaveError(f'the save "{name}" is open already, with another type or version')
         return save
+
+    def list(self, prefix: str = "") -> builtins.list[SaveInfo]:
+        """The stored saves whose names start with `prefix`, the last written first. No file is opened."""
+        self._listings += 1
+        read = self._read_listing if self._settings.replay is None else None
+        if not self.history.is_live:
+            self.history.repeat_failure()
+        self._listing = self.history.look_again(f"#{self._listings}", self._listing, read)
+        return [save for save in slots.decoded(self._listing[0]) if save.name.startswith(prefix)]
+
+    def delete(self, name: str) -> None:
+        """Remove a save for good, with the files beside it. If it is open, its `data` goes back to the defaults."""
+        _check_name(name)
+        if name in self._open:
+            self._open[name][1]._clear()
+        if not self.history.is_live:
+            self.history.repeat_failure()
+        elif self._folder is not None:
+            try:
+                slots.remove(self._folder, name)
+            except OSError as error:
+                self._report(f'the save "{name}" cannot be deleted', error)
 
     def load_bindings(self) -> None:
         """Bind the actions, of `input` and of each player, as `write_bindings` last found them.
@@ -87,6 +117,23 @@ class Saves:
         for store in self._stores if self.history.is_live else ():
             store.finish()
 
+    def _read_listing(self) -> Found:
+        if self._folder is None:
+            times = ((name, save._written_at) for name, (_, save) in self._open.items())
+            dates = {name: slots.EPOCH + timedelta(seconds=time) for name, time in times if time is not None}
+        else:
+            try:
+                dates = slots.stored_in(self._folder)
+            except OSError as error:
+                self._report("the saves cannot be listed", error)
+                return self._listing
+        found = [SaveInfo(name, dates[name]) for name in sorted(dates) if name != BINDINGS]
+        return slots.encoded(sorted(found, key=lambda save: save.written, reverse=True)), None
+
+    def _report(self, what: str, error: OSError) -> None:
+        log.error('%s in "%s": %s', what, self._folder, error.strerror)
+        self.history.note_failure(f"{what} ({error.strerror})")
+
     @cached_property
     def _folder(self) -> Path | None:
         settings = self._settings
@@ -99,3 +146,8 @@ class Saves:
         if folder is not None:
             remove_drafts(folder, r".+\.json")
         return folder
+
+
+def _check_name(name: str) -> None:
+    if not isinstance(name, str) or not re.fullmatch(names.NAME, name):
+        raise ValueError(f'a save is named with up to 64 of a to z, 0 to 9, _ and -, like "slot-1", not {name!r}')

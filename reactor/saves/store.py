@@ -1,6 +1,7 @@
 """Which of a save's files is read and written, so that no progress is overwritten or left behind."""
 
 import logging
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -30,6 +31,10 @@ class SaveStore(Generic[T]):
 
     def __init__(self, schema: SaveSchema[T], folder: Path) -> None:
         self._schema, self._folder = schema, folder
+        self.forget()
+
+    def forget(self) -> None:
+        """Start as if no file had been seen, which suits a save that has been deleted."""
         self._path: Path | None = None
         self._text: str | None = None  # of that file, as last read or written
         self._stamp: files.FileStamp | None = None
@@ -113,6 +118,10 @@ class SaveStore(Generic[T]):
         if text != self._text or self._is_outdated:
             files.write_atomically(self._path, text)
             self._text, self._stamp, self._is_outdated = text, files.stamp(self._path), False
+        else:
+            with suppress(OSError):  # the file's time is the save's date
+                os.utime(self._path)
+                self._stamp = files.stamp(self._path)
         if not problems:  # or else a file that this run has used may recover, and would come first in the next run
             self._pending = None
 

@@ -16,15 +16,17 @@ from reactor.saves.codecs.hints import unwrapped
 from reactor.saves.codecs.numeric import NUMPY_SCALAR, VECTORS, ArrayCodec, VectorCodec
 from reactor.saves.codecs.scalars import PRIMITIVES, TEXTUAL, EnumCodec, FloatCodec, PrimitiveCodec, TextualCodec
 from reactor.saves.codecs.unions import AnyCodec, ConstrainedCodec, OptionalCodec, UnionCodec
+from reactor.saves.values import Encoded, EncodedCodec
 
 _SINGLE_VALUES: dict[type, type[Codec]] = {
     float: FloatCodec,
+    Encoded: EncodedCodec,
     **dict.fromkeys(PRIMITIVES, PrimitiveCodec),
     **dict.fromkeys(TEXTUAL, TextualCodec),
     **dict.fromkeys(VECTORS, VectorCodec),
 }
 _CONCRETE: dict[Any, type] = {
-    **dict.fromkeys((abc.Collection, abc.Sequence, abc.MutableSequence), list),
+    **dict.fromkeys((abc.Iterable, abc.Collection, abc.Sequence, abc.MutableSequence), list),
     **dict.fromkeys((abc.Set, abc.MutableSet), set),
     **dict.fromkeys((abc.Mapping, abc.MutableMapping), dict),
 }
