@@ -74,6 +74,10 @@ _MODULES = {
     "particles.collider": ("ParticleCollider",),
     "particles.node": ("Particles",),
     "particles.options": ("ParticleOptions",),
+    "persistence.capturing": ("capture_state",),
+    "persistence.marks": ("persistent",),
+    "persistence.restoring": ("restore_state",),
+    "persistence.tree_state": ("TreeState",),
 }
 """The larger parts that many games do without, which are imported only as their names are asked for."""
 
@@ -110,6 +114,10 @@ if TYPE_CHECKING:  # which is also how a packed game finds them
     from nodes.particles.collider import ParticleCollider
     from nodes.particles.node import Particles
     from nodes.particles.options import ParticleOptions
+    from nodes.persistence.capturing import capture_state
+    from nodes.persistence.marks import persistent
+    from nodes.persistence.restoring import restore_state
+    from nodes.persistence.tree_state import TreeState
 else:
     __getattr__ = lazy_exports(__name__, _MODULES)
 
@@ -200,18 +208,22 @@ __all__ = [
     "TileMap",
     "TileSprite",
     "Tileset",
+    "TreeState",
     "Tween",
     "Walk",
     "WeldJoint",
     "WheelJoint",
     "apply_scene",
+    "capture_state",
     "connectable",
     "escape",
     "follow",
     "load_scene",
+    "persistent",
     "pick",
     "properties_of",
     "register",
+    "restore_state",
     "save_scene",
     "unit_vectors",
 ]

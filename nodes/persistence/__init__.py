@@ -1,0 +1,1 @@
+"""Keeping the marked properties of a tree's nodes in a save."""
