@@ -36,6 +36,8 @@ class Game(GameContext):
     With `integer_scaling` the window shows the picture at whole multiples of `size` only, for pixel art.
     Saves are kept under `save_name`: by default, the title. `inspector` is the key that opens the inspector, unless an
     action has that key. None turns it off.
+    `translations` names `.po` files, tables or folders of them, `source_language` is that of the texts in the code, and
+    `language_fonts` gives the fonts of each language that needs its own.
     """
 
     def __init__(
@@ -54,6 +56,9 @@ class Game(GameContext):
         save_name: str | None = None,
         inspector: str | None = "f12",
         folder: reactor.AssetPath | None = None,
+        translations: reactor.AssetPaths = (),
+        source_language: str = "en",
+        language_fonts: Mapping[str, reactor.AssetPaths] = MappingProxyType({}),
     ) -> None:
         if not (isinstance(main, type) and issubclass(main, Scene)) and not inspect.iscoroutinefunction(main):
             raise TypeError(f"Game takes a scene class (Level, not Level()) or an `async def main(game)`, not {main!r}")
@@ -76,6 +81,7 @@ class Game(GameContext):
             fullscreen=bool(fullscreen),
             integer_scaling=bool(integer_scaling),
             save_name=save_name or (None if title == UNTITLED else title),
+            languages=reactor.checked_languages(translations, source_language, language_fonts),
         )
         self._inspector_key = None if inspector is None else reactor.control_name(inspector)
         if self._inspector_key not in (None, *reactor.KEYS):
@@ -122,6 +128,7 @@ class _Adapter:
 
     def prepare(self) -> None:
         self._resource_changes = ResourceChanges(self._runtime)
+        self._game.language = None  # which reads the translations now, so that a mistake in them shows at once
         for service in (PhysicsSystem, GameRenderer):  # they have to hear of every scene; the others wait for a use
             self._services[service]
         if not getattr(sys, "frozen", False):  # a packed game has no inspector

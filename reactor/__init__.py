@@ -23,6 +23,7 @@ from reactor.errors import (
     ReactorError,
     RecordingError,
     SaveError,
+    TranslationError,
     Unsettled,
     did_you_mean,
 )
@@ -61,6 +62,7 @@ from reactor.running.settings import Result, Settings
 from reactor.saves.files import write_atomically
 from reactor.saves.save import Save
 from reactor.saves.saves import Saves
+from reactor.saves.slots import SaveInfo
 from reactor.scripts import introspection
 from reactor.scripts.awaited import Awaited, Completion, waiting_for
 from reactor.scripts.connection import Connection
@@ -87,6 +89,10 @@ from reactor.time.loop import Loop
 from reactor.time.run_state import RunState
 from reactor.time.systems import Phase, System
 from reactor.time.trio_internals import Sleep
+from reactor.translation.files import TranslationFile
+from reactor.translation.settings import AssetPaths, checked_languages
+from reactor.translation.tags import language_name
+from reactor.translation.text import Translatable, tr
 from reactor.vectors import Pair, Vector, not_negative, number, pair, vector_of
 from reactor.version import __version__ as __version__
 
@@ -99,6 +105,7 @@ __all__ = [
     "AssetError",
     "AssetHandle",
     "AssetPath",
+    "AssetPaths",
     "Assets",
     "Audience",
     "Audio",
@@ -156,6 +163,7 @@ __all__ = [
     "Runtime",
     "Save",
     "SaveError",
+    "SaveInfo",
     "Saves",
     "ScaledClock",
     "Script",
@@ -168,6 +176,9 @@ __all__ = [
     "Switch",
     "System",
     "TextEntry",
+    "Translatable",
+    "TranslationError",
+    "TranslationFile",
     "TriggerMove",
     "Unsettled",
     "Vector",
@@ -180,6 +191,7 @@ __all__ = [
     "backlog_of",
     "belongings_of",
     "checked_actions",
+    "checked_languages",
     "checked_pan",
     "checked_pitch",
     "checked_size",
@@ -199,6 +211,7 @@ __all__ = [
     "is_destroyed",
     "is_frozen",
     "is_muted",
+    "language_name",
     "load_clip",
     "load_cursor",
     "looking_back",
@@ -216,6 +229,7 @@ __all__ = [
     "script_names",
     "script_of",
     "signature_of",
+    "tr",
     "vector_of",
     "waiting_for",
     "window_sizes",

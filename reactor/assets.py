@@ -104,6 +104,13 @@ class Assets:
             hint = did_you_mean(relative.name, _files_in(relative.parent))
         raise AssetError(f'no {kind} "{os.fspath(name)}"{hint}. Tried:' + "".join(f"\n  {path}" for path in tried))
 
+    def find_folder(self, name: AssetPath) -> Path | None:
+        """Return the folder of exactly this name, if there is one."""
+        paths = (folder / _portable(name) for folder in self._folders)
+        return next(
+            (path for path in paths if path.is_dir() and _spelling(path, self._folders[0]) in (path, None)), None
+        )
+
     def has(self, name: AssetPath) -> bool:
         """Whether a file of exactly this name is in the folder itself."""
         return _is_asset(self._folders[0] / _portable(name), self._folders[0])

@@ -26,6 +26,10 @@ class SaveError(ReactorError):
     """A game's data cannot be saved as it is."""
 
 
+class TranslationError(AssetError):
+    """A `.po` file or a table of translations has a mistake, which the message names with its line."""
+
+
 class WriteError(ReactorError):
     """A file that a run was asked for cannot be written, as on a full disk."""
 

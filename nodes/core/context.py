@@ -14,6 +14,7 @@ from nodes.core.draw_options import checked_effects
 from nodes.core.scene import Scene, SceneSnapshot
 from nodes.core.scene_stack import SceneStack
 from nodes.core.services import Services
+from nodes.core.state import retranslate
 from reactor import ExactRandom, Phase, Runtime, Script, Signal
 from render import Effect
 
@@ -256,6 +257,34 @@ class GameContext(ABC):
     @property
     def saves(self) -> reactor.Saves:
         return self.runtime.saves
+
+    @property
+    def language(self) -> str:
+        """The language of the texts from `tr`. Set it to a tag, to "pseudo", or to None for the system's."""
+        return self.runtime.translator.language
+
+    @language.setter
+    def language(self, language: str | None) -> None:
+        translator, before = self.runtime.translator, self.language
+        translator.choose(language)
+        if translator.language != before:
+            retranslate(self.services[SceneStack].scenes)
+            translator.changed.emit(translator.language)
+
+    @property
+    def languages(self) -> list[str]:
+        """The tags of the source language and then of those that the game has translations for."""
+        return list(self.runtime.translator.library.languages)
+
+    @property
+    def system_language(self) -> str:
+        """The player's own. In a headless run, or a game with no translations, it is the source language."""
+        return self.runtime.translator.system_language
+
+    @property
+    def language_changed(self) -> Signal[str]:
+        """Emitted with the new `language`, once labels and widgets have their new texts."""
+        return self.runtime.translator.changed
 
     @property
     def assets(self) -> reactor.Assets:

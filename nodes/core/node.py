@@ -363,6 +363,11 @@ class Node(Appearance):
         """
         return None
 
+    def _language_changed_(self) -> None:
+        """The game has another language or other translations, and any node that is drawn may show a text."""
+        if self._is_drawn_:
+            self.queue_repaint()
+
     def _change_scene_(self, scene: "Scene | None") -> None:
         if self._scene_ is not None:
             self._leave_()

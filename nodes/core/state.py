@@ -6,6 +6,7 @@ These are functions, and not members of `Node`, so that they take no name from a
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from nodes.core.affine import Affine
+from nodes.core.lifecycle import walk
 from nodes.core.node import Node
 from nodes.core.queries import LazyNode
 from nodes.core.scene import Scene
@@ -98,6 +99,12 @@ def parent_angle(node: Node) -> tuple[float, float]:
 def tell_file_changed(node: Node, change: Change) -> Iterable[Callable[[], None]] | None:
     """Call the node's `_file_changed_` hook."""
     return node._file_changed_(change)
+
+
+def retranslate(scenes: Iterable[Scene]) -> None:
+    """Call the `_language_changed_` hook of every node in the scenes."""
+    for node in [node for scene in scenes for node in walk(scene)]:
+        node._language_changed_()
 
 
 def is_paused_itself(node: Node) -> bool:

@@ -16,11 +16,13 @@ from nodes.scene_files.parameters import Parameters, parameters_of
 from nodes.scene_files.physics_values import SIGNATURES
 from nodes.scene_files.schema import class_named
 from physics import Motion, Shape
+from reactor import Translatable
 from render import Bloom, Blur, Vignette
 
 # These packages do not know of scene files.
 for _value_type in (*SIGNATURES, Motion, Bloom, Blur, Vignette):
     register(_value_type)
+register(Translatable, name="tr")
 
 
 class Resolver(NamedTuple):

@@ -15,6 +15,7 @@ COMMANDS = {
     "pack": "build a program that runs without Python",
     "export": "save a run as a GIF or a video",
     "restamp": "renew the digests of recordings that have drifted",
+    "translate": "gather the game's texts into .po files or tables",
 }
 
 
@@ -70,6 +71,7 @@ def _parser(game: Description | None, *, with_target: bool) -> Parser:
     add("--record", metavar="F", help="save the seed and the input")
     add("--replay", metavar="F", help="play a recording back, and check that the game repeats it")
     add("--save-folder", metavar="DIR", help="read and write saves there, and not among the player's own")
+    add("--locale", metavar="TAG", help="act as if the system's language were TAG, such as ja, or pseudo")
     add("--digest", action="store_true", help="print a hash of the final state, as the last line")
     add("--watch", action="store_true", help="take in changed files and code while it runs")
     if game is None:

@@ -66,6 +66,10 @@ def _command(argv: Sequence[str]) -> int:
             from reactor.cli.restamp import restamp
 
             return restamp(words)
+        case ["translate", *words]:
+            from reactor.cli.translating.command import translate
+
+            return translate(words)
     return play(argv, load_game(find_target(argv)), with_target=True)
 
 

@@ -32,6 +32,14 @@ def load_module(target: str) -> ModuleType:
         loading.reset(token)
 
 
+def root_and_entry(module: ModuleType) -> tuple[Path, Path]:
+    """The folder from which a module was imported, and its file."""
+    entry = Path(str(module.__file__)).resolve()
+    return entry.parents[
+        module.__name__.count(".") + (entry.stem == "__init__" and module.__name__ != "__init__")
+    ], entry
+
+
 def home_of(target: str) -> Path:
     """The top-level package that `target` is in, or its file if it is in none. Nothing is imported."""
     top = target.partition(".")[0]

@@ -7,6 +7,7 @@ from reactor.platforms.headless import start_thread
 from reactor.platforms.protocols import Platform
 from reactor.running.playable import Description
 from reactor.saves.names import users_folder
+from reactor.translation.system import system_language
 
 
 def open_desktop(description: Description, closing: ExitStack) -> Platform:
@@ -28,6 +29,7 @@ def open_desktop(description: Description, closing: ExitStack) -> Platform:
         input_devices=[window.input, Gamepads(lambda: window.input.focused)],
         sound_device=device,
         storage=users_folder,
+        system_language=system_language,
         start_job=start_thread,
         # Slightly above the screen's rate, so that where vsync works it alone sets the pace.
         frame_clock=lambda fps: WallClock(fps or window.refresh_rate + 1),

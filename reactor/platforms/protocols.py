@@ -126,6 +126,7 @@ class Platform:
     input_devices: Sequence[InputDevice] = ()
     sound_device: SoundDevice | None = None
     storage: Storage
+    system_language: Callable[[], str | None] = lambda: None
     start_job: Callable[[Callable[[], None]], Job]
     frame_clock: Callable[[float | None], FrameClock]
     """Makes a clock for the value of `--fps`."""

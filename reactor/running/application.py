@@ -11,13 +11,14 @@ import trio
 from reactor.errors import ReactorError, did_you_mean
 from reactor.platforms.desktop import open_desktop
 from reactor.platforms.headless import open_headless
-from reactor.platforms.protocols import OpenPlatform
+from reactor.platforms.protocols import OpenPlatform, Platform
 from reactor.running.devices import Devices
 from reactor.running.garbage import COLLECTOR
 from reactor.running.input_history import InputHistory
 from reactor.running.playable import Description, OptionValue, Playable
 from reactor.running.recording import Recording, read_recording
 from reactor.running.settings import Settings
+from reactor.translation.tags import checked_language
 
 _threads_of_games: dict[tuple[int, int], list[int]] = {}
 
@@ -47,6 +48,8 @@ class Application:
         self.platform = open_platform(description, closing)
         self.desktop_size = self.platform.window.desktop_size() if self.replay is None else self.replay.desktop
         """As it was at the start, and in a replay as it was recorded, since a game's menus may depend on it."""
+        self.locale = _locale(description, settings, self.replay, self.platform)
+        """The system's language, or None where the game has no use for it."""
         self.devices = Devices(self.platform, description, settings, closing)
         closing.enter_context(COLLECTOR)
 
@@ -71,6 +74,15 @@ def _seed(settings: Settings, replay: Recording | None) -> int:
     if settings.seed not in (None, replay.header.seed):
         raise ReactorError(f"the recording has its own seed, {replay.header.seed}: leave out --seed")
     return replay.header.seed
+
+
+def _locale(description: Description, settings: Settings, replay: Recording | None, platform: Platform) -> str | None:
+    given = None if settings.locale is None else checked_language(settings.locale, "--locale")
+    if replay is None:
+        return given or (platform.system_language() if description.languages.translations else None)
+    if given not in (None, recorded := replay.header.locale or None):
+        raise ReactorError("a replay has the system language of its recording: leave out --locale")
+    return recorded
 
 
 def _chosen_options(description: Description, settings: Settings, replay: Recording | None) -> dict[str, OptionValue]:

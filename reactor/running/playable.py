@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
@@ -10,6 +10,7 @@ from reactor.assets import Change
 from reactor.display.canvas import GlCanvas
 from reactor.input.events import Sighting
 from reactor.input.pointer import Point
+from reactor.translation.settings import LanguageSettings
 
 if TYPE_CHECKING:
     from reactor.running.runtime import Runtime
@@ -30,6 +31,7 @@ _TAKEN = {
     "autopilot",
     "save-folder",
     "watch",
+    "locale",
 }
 
 
@@ -73,6 +75,7 @@ class Description:
     fullscreen: bool = False
     integer_scaling: bool = False
     save_name: str | None = None
+    languages: LanguageSettings = field(default_factory=LanguageSettings)
 
 
 @runtime_checkable

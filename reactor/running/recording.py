@@ -49,6 +49,8 @@ class Header(Preamble):
     """The version of Reactor that took the digests."""
     desktop: tuple[Side, Side] | UnsetType = UNSET
     """The room for a window, in pixels, unless it was that of a headless run."""
+    locale: Annotated[str, Meta(pattern=r"^[0-9A-Za-z_]{2,20}\Z")] | UnsetType = UNSET
+    """The system's language, if the game was told of one."""
 
 
 class Check(Timed, frozen=True, tag="check"):
@@ -99,7 +101,14 @@ class Recorder:
     """Hands each line to the operating system before the game acts on it, so no crash of the game can lose it."""
 
     def __init__(
-        self, path: Path, game: str, seed: int, options: dict[str, OptionValue], layout: dict[str, str], desktop: Size
+        self,
+        path: Path,
+        game: str,
+        seed: int,
+        options: dict[str, OptionValue],
+        layout: dict[str, str],
+        desktop: Size,
+        locale: str | None,
     ) -> None:
         for name, value in options.items():
             if isinstance(value, float) and not value > -math.inf:
@@ -116,7 +125,7 @@ class Recorder:
         self._ended = False
         room = UNSET if desktop == PLAIN_DESKTOP else desktop
         try:
-            self.write(Header(FORMAT, VERSION, game, seed, {**options}, layout, __version__, room))
+            self.write(Header(FORMAT, VERSION, game, seed, {**options}, layout, __version__, room, locale or UNSET))
         except RecordingError:
             self.close()
             raise

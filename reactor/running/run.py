@@ -158,7 +158,9 @@ class Run:
         secrets = {option.name for option in description.options if option.is_secret}
         options = {name: value for name, value in runtime.options.items() if name not in secrets}
         layout, desktop = runtime.input.state.layout, self.application.desktop_size
-        recorder = Recorder(Path(path), description.title, runtime.seed, options, layout, desktop)
+        recorder = Recorder(
+            Path(path), description.title, runtime.seed, options, layout, desktop, self.application.locale
+        )
         return stack.enter_context(closing(recorder))
 
     def _connect_input(self, recorder: Recorder | None) -> None:

@@ -6,6 +6,7 @@ import struct
 from collections.abc import Callable
 from contextlib import ExitStack, nullcontext
 from contextvars import ContextVar
+from functools import cached_property
 from typing import Literal, TypeVar
 
 import outcome
@@ -27,6 +28,7 @@ from reactor.scripts.owner import Owner
 from reactor.scripts.signal import Signal
 from reactor.time.loop import Loop
 from reactor.time.run_state import RunState
+from reactor.translation.translator import Translator
 
 T = TypeVar("T")
 
@@ -86,6 +88,10 @@ class Runtime:
         self._speed = 1.0
         self._is_closed = False
         self._parting_picture: tuple[float, Picture] | None = None
+
+    @cached_property
+    def translator(self) -> Translator:
+        return Translator(self.game.description.languages, self.assets, self.application.locale)
 
     @property
     def speed(self) -> float:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from reactor.errors import ReactorError
 from reactor.running.playable import OptionValue
+from reactor.translation.tags import PSEUDO, tag_in
 
 FilePath = str | os.PathLike[str]
 
@@ -27,6 +28,7 @@ class Settings:
     record: FilePath | None = None
     replay: FilePath | None = None
     save_folder: FilePath | None = None
+    locale: str | None = None
     autopilot: bool = False
     options: Mapping[str, OptionValue] = field(default_factory=dict)
 
@@ -39,6 +41,8 @@ class Settings:
             raise ReactorError(f"--seed must be a whole number that fits in 64 bits, not {self.seed}")
         if self.replay is not None and self.autopilot:
             raise ReactorError("a replay takes all of its input from the recording: leave out --autopilot")
+        if self.locale not in (None, PSEUDO) and tag_in(str(self.locale)) is None:
+            raise ReactorError(f'--locale takes a tag such as ja or pt_BR, or {PSEUDO}, and not "{self.locale}"')
         self._check_files()
 
     def _check_files(self) -> None:

@@ -21,8 +21,8 @@ PAGES = {
         Vector Pair angle_of direction polar ExactRandom Cursor
         Input Actions Player Switch Pad Pointer Keyboard Clipboard
         InputEvent Press Release Repeat TextEntry PointerMove PointerNudge Scroll StickMove TriggerMove
-        Audio Bus Playback Effect Echo LowPass Reverb Assets Save Saves
-        ReactorError AssetError DisplayError RecordingError SaveError Gone Overflow Unsettled
+        Audio Bus Playback Effect Echo LowPass Reverb Assets Save Saves SaveInfo tr Translatable language_name
+        ReactorError AssetError DisplayError RecordingError SaveError TranslationError Gone Overflow Unsettled
         """,
     ),
     "reactor.net": Page(
@@ -51,7 +51,7 @@ GIVEN = {
     "nodes.inspector": "Line Wait",
     "reactor": """
         Actions Assets Audio Bus Clipboard Connection Input Keyboard Listener Pad Playback Player Pointer Result Save
-        Saves Script Switch Winner
+        SaveInfo Saves Script Switch Winner
         """,
     "reactor.net": "Connection Peer Traffic",
     "physics": "Body Event Hit Joint Layers Shape Snapshot Touch",

@@ -13,13 +13,17 @@ from pathlib import Path
 
 import msgspec
 
+from reactor.assets import Assets
 from reactor.cli.arguments import Parser
 from reactor.cli.packing.contents import GameFiles
 from reactor.cli.packing.output import check_replaceable, put_in_place
 from reactor.cli.packing.recipe import BuildSpec
 from reactor.cli.progress import ReportProgress, progress
-from reactor.cli.target import ENGINE_FOLDER, game_of, load_module
+from reactor.cli.target import ENGINE_FOLDER, game_of, load_module, root_and_entry
 from reactor.errors import ReactorError
+from reactor.running.playable import Description
+from reactor.translation.files import find_files, read_file
+from reactor.translation.library import Library
 
 MOST_LISTED = 12
 
@@ -39,9 +43,8 @@ def pack(argv: Sequence[str]) -> int:
     if importlib.util.find_spec("PyInstaller") is None:
         raise ReactorError('packing needs PyInstaller: pip install "path/to/reactor[pack]", or pip install pyinstaller')
     module = load_module(options.target)
-    assets = game_of(module, options.target).description.folder
-    entry = Path(str(module.__file__)).resolve()
-    root = entry.parents[module.__name__.count(".") + (entry.stem == "__init__" and module.__name__ != "__init__")]
+    description = game_of(module, options.target).description
+    assets, (root, entry) = description.folder, root_and_entry(module)
     name = options.name or _default_name(entry)
     if re.search(r'[<>:"/\\|?*\x00-\x1f]|^[.-]|[. ]$|^(_internal|licences)$', name, re.IGNORECASE):
         raise ReactorError(f'a program cannot be called "{name}" on every system: choose another with --name')
@@ -51,12 +54,13 @@ def pack(argv: Sequence[str]) -> int:
     try:
         check_replaceable(folder)
         include = [Path(os.path.normpath(path.absolute())) for path in options.include]
-        contents = GameFiles(root, entry, assets, include, options.exclude)
+        translations, languages = _translations(description)
+        contents = GameFiles(root, entry, assets, [*include, *translations], options.exclude)
         _list(contents)
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".pack-", dir=folder.parent) as scratch, progress() as report:
             report("Starting PyInstaller", 0)
-            _freeze(_write_spec(Path(scratch), name, contents, (root, entry, assets), options.icon), report)
+            _freeze(_write_spec(Path(scratch), name, contents, (root, entry, assets), options.icon, languages), report)
             report("Checking that it starts", 0.95)
             program = name + (".exe" if sys.platform == "win32" else "")
             _check_start(Path(scratch, "dist", name, program))
@@ -88,6 +92,14 @@ def _default_name(entry: Path) -> str:
     return entry.parent.name if entry.stem in ("__init__", "__main__") else entry.stem
 
 
+def _translations(description: Description) -> tuple[list[Path], list[str]]:
+    """The game's translation files and its languages. A mistake in any is raised here, and not before a player."""
+    paths = find_files(description.languages.translations, Assets(description.folder))
+    library = Library(map(read_file, paths), description.languages.source)
+    library.check()
+    return [Path(os.path.normpath(path)) for path in paths], library.languages
+
+
 def _list(contents: GameFiles) -> None:
     size = sum(file.stat().st_size for file in contents.files)
     lines = [f"reactor: packing {len(contents.files):,} of the game's files ({size / 1e6:.1f} MB)"]
@@ -102,7 +114,9 @@ def _list(contents: GameFiles) -> None:
     print(*lines, sep="\n", file=sys.stderr)
 
 
-def _write_spec(scratch: Path, name: str, contents: GameFiles, places: tuple[Path, ...], icon: Path | None) -> Path:
+def _write_spec(
+    scratch: Path, name: str, contents: GameFiles, places: tuple[Path, ...], icon: Path | None, languages: list[str]
+) -> Path:
     """`places` are the arguments of `packed.start`."""
     try:
         top = Path(os.path.commonpath([*places, *contents.files]))
@@ -113,7 +127,9 @@ def _write_spec(scratch: Path, name: str, contents: GameFiles, places: tuple[Pat
     launcher.write_text(f"from reactor.cli.packed import start\nraise SystemExit(start(*{arguments!a}))\n")
     files = {file.relative_to(top).as_posix(): str(file) for file in sorted(contents.files)}
     icon_file = str(icon.resolve()) if icon is not None and sys.platform == "win32" else None
-    recipe.write_bytes(msgspec.json.encode(BuildSpec(name, str(launcher), files, sorted(contents.imports), icon_file)))
+    recipe.write_bytes(
+        msgspec.json.encode(BuildSpec(name, str(launcher), files, sorted(contents.imports), icon_file, languages))
+    )
     spec.write_text(f"from reactor.cli.packing.recipe import build\nbuild({str(recipe)!a}, globals())\n")
     return spec
 

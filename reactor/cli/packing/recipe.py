@@ -15,6 +15,7 @@ from reactor.cli.packing.licences import write_licences
 from reactor.cli.packing.references import references_in
 from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
 from reactor.time.trio_internals import DTLS_MODULE
+from reactor.translation.tags import base_of
 
 _DEVELOPER_TOOLS = (
     "reactor.cli.packing",
@@ -22,6 +23,7 @@ _DEVELOPER_TOOLS = (
     "reactor.cli.new",
     "reactor.cli.progress",
     "reactor.cli.restamp",
+    "reactor.cli.translating",
     *(f"reactor.reload.{name}" for name in ("reloader", "modules", "ownership", "error_panel", "watch", "watcher")),
     *(f"nodes.inspector.{name}" for name in ("gizmos", "hotkey", "imgui_input", "imgui_renderer", "inspector")),
     "nodes.inspector.panels",
@@ -52,6 +54,7 @@ class BuildSpec(msgspec.Struct):
     """Where each of the game's files goes, and where it is."""
     imports: list[str]
     icon: str | None
+    languages: list[str]
 
 
 def build(recipe_file: str, spec: dict[str, Any]) -> None:
@@ -74,7 +77,9 @@ def build(recipe_file: str, spec: dict[str, Any]) -> None:
         hookspath=[str(hooks)],
     )
     binaries = [entry for entry in analysis.binaries if not _is_system_library(entry[0])]
-    data = [*analysis.datas, *engine_data]
+    locales = _locales_for(recipe.languages)
+    data = [entry for entry in analysis.datas if "babel" in wanted or not _is_spare_locale(Path(entry[0]), locales)]
+    data += engine_data
     program = spec["EXE"](
         spec["PYZ"](analysis.pure),
         analysis.scripts,
@@ -108,6 +113,20 @@ def _engine(without: tuple[str, ...]) -> tuple[list[str], list[tuple[str, str, s
             imported = {module.partition(".")[0] for module in references_in(source).modules}
             modules.update(module for module in imported if module and importlib.util.find_spec(module))
     return sorted(modules), data
+
+
+def _locales_for(languages: list[str]) -> set[str]:
+    """The languages whose data Babel reads for these: their own, those that they inherit from, and English."""
+    from babel.core import get_global
+
+    aliases, parents = get_global("language_aliases"), get_global("parent_exceptions")
+    own = {base_of(each) for tag in languages for each in (tag, aliases.get(base_of(tag), tag))}
+    return {"root", "en", *own, *(base_of(parent) for child, parent in parents.items() if base_of(child) in own)}
+
+
+def _is_spare_locale(place: Path, locales: set[str]) -> bool:
+    """All of Babel's locales take 30 MB."""
+    return place.parent == Path("babel/locale-data") and place.suffix == ".dat" and base_of(place.stem) not in locales
 
 
 def _strip(folder: Path) -> None:

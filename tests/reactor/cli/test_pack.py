@@ -41,6 +41,8 @@ class Level(Scene):
         self.add(Body(Circle(4), position=(20, 10))).add(Sprite(level.HERO))
         self.add(Label((Path(__file__).parent / "words.txt").read_text(), position=(5, 35), size=16))
         self.add(Label("שלום", fallbacks=["Hebrew.ttf"], position=(40, 35), size=16))
+        self.game.language = "nb"
+        print(tr("A go", plural="{count} goes", count=2), *map(language_name, self.game.languages))
         self.add(Canvas(Button("Go", position=(40, -10))))
         self.add(load_scene("props.toml"))
         self.game.audio.sfx.add_effect(LowPass(900))
@@ -56,7 +58,8 @@ class Level(Scene):
             save_scene(Node(name="Saved"), Path.cwd() / "saved.toml")
             self.finish()
 
-game = Game(Level, size=(96, 64), title="Sample", options=[Option("level", 1), Option("online", False)])
+game = Game(Level, size=(96, 64), title="Sample", options=[Option("level", 1), Option("online", False)],
+            translations="texts")
 game.run()
 """
 CLUTTER = {
@@ -94,6 +97,7 @@ def packed(tmp_path_factory):
 def pack_in(home):
     source = home / "it's a game"
     write(source, {**CLUTTER, "words.txt": "Hé", "levels/level1.py": "import colorsys\nHERO = 'art/hero.png'"})
+    write(source, {"texts/all.csv": "key,plural,nb\nA go,other,{count} turer\n"})
     write_game(source, GAME, "my-game.py")
     (source / "assets" / "art").mkdir(parents=True)
     Image.new("RGB", (8, 8), "orange").save(source / "assets" / "art" / "hero.png")
@@ -167,7 +171,14 @@ def test_it_holds_the_games_files_and_the_licences_and_no_more(packed):
     files = folder / "_internal" / "game-files"
     shipped = {path.relative_to(files).as_posix() for path in files.rglob("*") if path.is_file()}
     assets = {"words.txt", "assets/art/hero.png", "tone.wav", "Hebrew.ttf", "props.toml", "level.tmx", "sheet.png"}
-    assert shipped == {"my-game.py", "levels/level1.py", *assets}
+    assert shipped == {"my-game.py", "levels/level1.py", "texts/all.csv", *assets}
+    assert "2 turer English Norsk bok" in packed[1]
+    assert {path.stem.split("_")[0] for path in folder.glob("_internal/babel/locale-data/*.dat")} == {
+        "en",
+        "nb",
+        "no",
+        "root",
+    }
     for licence in ("Reactor/LICENSE", "Reactor/OFL.txt", "Python/LICENSE.txt", "soxr/COPYING.LGPL", "trio/LICENSE"):
         assert (folder / "LICENCES" / licence).stat().st_size > 100
     for unwanted in ("libreadline*", "libstdc++.*", "*pytest*", "*imgui*", "watchfiles*", "_imagingft*"):

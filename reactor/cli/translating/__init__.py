@@ -1,0 +1,1 @@
+"""The command that gathers a game's texts into its translation files."""
