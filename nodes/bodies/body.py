@@ -2,11 +2,12 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, Unpack, cast
+from typing import Any, ClassVar, Unpack, cast
 
 import physics
 from nodes.bodies.contact import Contact
 from nodes.bodies.mirroring import Mirrored, mirrored_point, mirrored_turn
+from nodes.bodies.pace import PACED_SETTINGS, PacedBodies, PacedView
 from nodes.bodies.physics_node import PhysicsNode
 from nodes.bodies.relay import Relayed, pass_on
 from nodes.core import claims
@@ -17,6 +18,7 @@ from nodes.core.node import NodeOptions
 from nodes.core.properties import HotProperty, Property
 from nodes.core.queries import node_of
 from nodes.core.registry import register
+from nodes.core.time_scale import pace_of
 from nodes.picking.outlines import in_shape
 from nodes.picking.pickable import Pickable
 from physics import EventKind, Field, ForceLaw, Motion, Shape
@@ -149,6 +151,8 @@ class Body(PhysicsNode, Pickable):
     _reserved_ = "time touching"
     _readings_ = "asleep"
     _is_selection_base_ = True
+    _paced_settings_: ClassVar[tuple[str, ...]] = tuple(PACED_SETTINGS)
+    """Those that follow its rate of time. With none, it keeps to its scene's rate."""
     _pushes_: tuple[Callable[[physics.Body], None], ...] = ()  # those that wait for it to join the world
 
     def __init__(self, shape: Shape, **options: Unpack[BodyOptions]) -> None:
@@ -201,13 +205,13 @@ class Body(PhysicsNode, Pickable):
 
     def _fit_mirror_(self) -> None:
         self._fit_shape_()
-        pass_on(self._mirrored_settings_(), self._body_)
+        pass_on(self._mirrored_settings_(), self._counterpart_())
 
     def _fit_shape_(self) -> None:
         assert self._body_ is not None
         if self._body_.shape is not (shape := self._mirrored_shape_()):
             self._body_.shape = shape
-            self._body_.mass = self._settings_.get("mass")
+            self._counterpart_().mass = self._settings_.get("mass")
 
     def _get_motion_(self) -> Motion:
         return self._motion_
@@ -225,13 +229,15 @@ class Body(PhysicsNode, Pickable):
 
     def _get_velocity_(self) -> Vector:
         x, y, _ = self._present_rates_()
-        return vector_of(x, y)
+        return vector_of(x / self._pace_, y / self._pace_)
 
     def _set_velocity_(self, value: Pair) -> None:
         body = self._body_
         if claims.held:
             value = pair(value, "velocity")
             claims.take_over(self, "velocity")
+        if self._pace_ != 1.0:
+            value = vector_of(*pair(value, "velocity")) * self._pace_
         if body is None or self._riders_ or self._motion_ is _STATIC:
             self._set_own_rates_(X, pair(value, "velocity"))
         elif self._steady_:
@@ -244,10 +250,10 @@ class Body(PhysicsNode, Pickable):
             self._set_own_rates_(X, pair(value, "velocity"))
 
     def _get_angular_velocity_(self) -> float:
-        return self._present_rates_()[ROTATION]
+        return self._present_rates_()[ROTATION] / self._pace_
 
     def _set_angular_velocity_(self, value: float) -> None:
-        self._set_own_rates_(ROTATION, (value,))
+        self._set_own_rates_(ROTATION, (value * self._pace_,))
 
     shape = Property(
         get=_get_shape_,
@@ -269,7 +275,10 @@ class Body(PhysicsNode, Pickable):
 
     def velocity_at(self, point: Pair) -> Vector:
         """The velocity of the part of it that is at a point of the world."""
-        return self.velocity if self._body_ is None else vector_of(*self._body_.velocity_at(point))
+        if self._body_ is None:
+            return self.velocity
+        x, y = self._body_.velocity_at(point)
+        return vector_of(x / self._pace_, y / self._pace_)
 
     def apply_impulse(self, impulse: Pair, at: Pair | None = None) -> None:
         """Strike a dynamic body, at its centre of mass or at a point of the world.
@@ -292,7 +301,7 @@ class Body(PhysicsNode, Pickable):
         if point is None:
             self.force += push
         else:
-            self._push_(lambda body: body.apply_force(push, point))
+            self._push_(lambda body: body.apply_force(vector_of(*push) * self._pace_, point))
 
     def pass_through(self, other: "Body") -> None:
         """Wave the impact that has just been reported through: the two ignore each other until they have parted."""
@@ -335,11 +344,52 @@ class Body(PhysicsNode, Pickable):
             self._pushes_ += (push,)
         else:
             push(self._body_)
-            self._settings_.update(force=self._body_.force, torque=self._body_.torque)
+            own = self._counterpart_()
+            self._settings_.update(force=own.force, torque=own.torque)
             self._steer_all_soon_()
 
-    def _counterpart_(self) -> physics.Body | None:
-        return self._body_
+    def _counterpart_(self) -> Any:
+        """Its body in the world, if any, with the settings in the node's own time."""
+        return self._body_ if self._pace_ == 1.0 or self._body_ is None else PacedView(self._body_, self._pace_)
+
+    def _pace_changed_(self) -> None:
+        if self._body_ is None or self._driven_ or not self._paced_settings_:
+            return
+        if pace := pace_of(self):
+            self._set_pace_(pace)
+        if self._stopped_ != (not pace):
+            self._stopped_ = not pace
+            self._activity_changed_()
+        if self._tweens_ or not self._uses_world_axes_():  # the tweens that steer it have another pace too
+            self._steer_all_soon_()
+
+    def _set_pace_(self, pace: float) -> None:
+        if pace != self._pace_:
+            self._note_place_()
+            ratio, self._pace_ = pace / self._pace_, pace
+            x, y, spin = self._rates_
+            self._rates_ = x * ratio, y * ratio, spin * ratio
+            self._scale_motion_(ratio)
+            paced = self.game.services[PacedBodies].nodes
+            if pace == 1.0:
+                del paced[self]
+            else:
+                paced[self] = None
+            if self._body_ is not None:
+                self._fit_pace_()
+
+    def _scale_motion_(self, ratio: float) -> None:
+        """Multiply the velocities that the world keeps for it."""
+        if (body := self._body_) is not None and self._free_:
+            body.velocity, body.angular_velocity = vector_of(*body.velocity) * ratio, body.angular_velocity * ratio
+
+    def _fit_pace_(self) -> None:
+        """Give its body the settings that depend on the pace."""
+        assert self._body_ is not None
+        view, settings = PacedView(self._body_, self._pace_), self._settings_ | self._mirrored_settings_()
+        for name in self._paced_settings_:
+            setattr(view, name, settings.get(name, getattr(Body, name).default))
+        self._steer_all_soon_()
 
     def _check_entry_(self, world: physics.World) -> None:
         if (layer := self._settings_.get("layer")) is not None:
@@ -368,10 +418,18 @@ class Body(PhysicsNode, Pickable):
 
     def _join_(self) -> None:
         super()._join_()
+        if self._clock_ is not self._loop_:
+            self._pace_changed_()
         if pushes := self._pushes_:
             del self._pushes_
             for push in pushes:
                 self._push_(push)
+
+    def _exit_world_(self) -> None:
+        super()._exit_world_()
+        if self._pace_ != 1.0 or self._stopped_:
+            self._stopped_ = False
+            self._set_pace_(1.0)
 
     def _save_motion_(self) -> object:
         """The state of its motion that the world's own snapshot lacks."""

@@ -43,6 +43,9 @@ class PhysicsNode(Node, Rider):
     _rates_: Pose = (0.0, 0.0, 0.0)
     """The node's own velocity and spin. A steered node is at its stored pose plus these since `_drifting_since_`."""
     _drifting_since_: float | None = None
+    _pace_ = 1.0
+    """Its seconds to one of its world's, in which `_rates_` are. While it is `_stopped_`, this is as it was before."""
+    _stopped_ = False
     _mirror_ = _UNMIRRORED
     """Whether its scale in the world is negative along x and along y, as its body's shape has it."""
     _joined_at_ = -math.inf
@@ -65,6 +68,11 @@ class PhysicsNode(Node, Rider):
         cls._starts_plain_ = cls._has_own_pose_ = (
             cls._write_ is PhysicsNode._write_ and cls._values_at_ is PhysicsNode._values_at_
         )
+
+    @property
+    def _is_still_(self) -> bool:
+        """Whether its time stands still while its world's goes on."""
+        return self._frozen_ or self._stopped_
 
     def _make_body_(self, pose: dict[str, Any]) -> physics.Body:
         raise NotImplementedError
@@ -137,7 +145,7 @@ class PhysicsNode(Node, Rider):
         body = self._body_
         assert body is not None
         (x, y), angle = body.position, body.rotation
-        if time is not None and not self._frozen_:
+        if time is not None and not self._is_still_:
             ahead = time - self._running_loop_.now
             (vx, vy), (ax, ay) = body.velocity_at((x, y)), body.acceleration
             x, y = x + (vx + ax * ahead / 2) * ahead, y + (vy + ay * ahead / 2) * ahead
@@ -197,13 +205,13 @@ class PhysicsNode(Node, Rider):
             values[X] += vx * elapsed
             values[Y] += vy * elapsed
             values[ROTATION] += spin * elapsed
-        self._drifting_since_ = None if self._frozen_ else now
+        self._drifting_since_ = None if self._frozen_ or self._stopped_ else now
 
     def _bodies_in_queries_(self) -> list[physics.Body]:
         return [body for body in (self._body_, *(old for _, old in self._former_)) if body is not None]
 
     def _source_(self) -> tuple[int, bool]:
-        if self._body_ is None or (self._frozen_ and not self._free_):
+        if self._body_ is None or (self._is_still_ and not self._free_):
             return -1, False
         return self._body_.slot, ROTATION not in self._tweens_ and (self._free_ or self._rates_[ROTATION] != 0)
 
@@ -342,7 +350,7 @@ class PhysicsNode(Node, Rider):
     def _take_charge_(self) -> None:
         """The world has been restored: make the body agree again with all that the node decides."""
         assert self._body_ is not None
-        self._body_.frozen = self._frozen_
+        self._body_.frozen = self._is_still_
         if not self._free_:
             self._jump_()
         elif not self._driven_:
@@ -375,10 +383,10 @@ class PhysicsNode(Node, Rider):
             self._join_()
         elif self._body_ is not None and not self._active_:
             self._exit_world_()
-        if (body := self._body_) is not None and body.frozen != self._frozen_:
+        if (body := self._body_) is not None and body.frozen != (still := self._frozen_ or self._stopped_):
             if not self._free_:
                 self._note_place_()
-            body.frozen = self._frozen_
+            body.frozen = still
             if self._render_link_ is not None:
                 self._resync_()
             if self._riders_ or self._tweens_ or not (self._steady_ or self._free_):
@@ -454,7 +462,7 @@ def direct_bodies(nodes: Iterable[PhysicsNode]) -> list[physics.Body | None]:
         node._body_
         if node._free_
         and node._in_world_axes_
-        and not (node._tweens_ or node._riders_ or node._joints_ or node._driven_)
+        and not (node._tweens_ or node._riders_ or node._joints_ or node._driven_ or node._pace_ != 1.0)
         else None
         for node in nodes
     ]

@@ -7,6 +7,7 @@ import physics
 from nodes.bodies.attachment import Attachment
 from nodes.bodies.body import Body, SelfMovingBodies
 from nodes.bodies.nodeless import NodelessTrigger
+from nodes.bodies.pace import PacedBodies
 from nodes.bodies.system import PhysicsSystem
 from nodes.core.lifecycle import lineage, walk
 from nodes.core.queries import LazyNode, node_of
@@ -25,13 +26,15 @@ class _Saved(SceneSnapshot):
     entries: int
     motions: dict[object, object]
     """What nodes know beyond the world: by body node, and by the world's joint."""
+    paces: dict[Body, float]
 
 
 def take_snapshot(scene: Scene) -> SceneSnapshot:
     world, nodes = scene.world, scene.game.services[SelfMovingBodies].nodes
     motions: dict[object, object] = {node: node._save_motion_() for node in nodes if scene_of(node) is scene}
     motions |= {joint: joint.user._save_motion_() for joint in world.joints if isinstance(joint.user, Attachment)}
-    return _Saved(world.snapshot(), next_entry(scene), motions)
+    paces = {node: node._pace_ for node in scene.game.services[PacedBodies].nodes if scene_of(node) is scene}
+    return _Saved(world.snapshot(), next_entry(scene), motions, paces)
 
 
 def rewind(scene: Scene, saved: SceneSnapshot) -> None:
@@ -107,6 +110,9 @@ def _settle(nodes: list[Body], saved: _Saved) -> None:
                 node._take_charge_()
                 if node in saved.motions:
                     node._restore_motion_(saved.motions[node])
+                if node._pace_ != 1.0 or node in saved.paces:
+                    node._scale_motion_(node._pace_ / saved.paces.get(node, 1.0))
+                    node._fit_pace_()
         elif newcomers := [above for above in lineage(node) if entry_number(above) > saved.entries]:
             newcomers[-1].destroy()
         else:  # the node was disabled at the snapshot

@@ -10,7 +10,7 @@ from nodes.core.scene import Scene
 from nodes.core.state import channel_tweens, parent_angle, parent_transform
 from nodes.core.tweens.easing import EASES
 from physics import Motion
-from reactor import is_frozen, loop_of
+from reactor import loop_of
 from render import OPACITY, ROTATION
 
 if TYPE_CHECKING:
@@ -62,14 +62,14 @@ class Steering:
 def _steer(node: "PhysicsNode") -> float:
     """Set the velocity and spin of the node's body, and return when to do so again, on its scene's clock."""
     body = node._body_
-    if body is None or (node._free_ and (is_frozen(node) or ROTATION not in channel_tweens(node))):
+    if body is None or (node._free_ and (node._is_still_ or ROTATION not in channel_tweens(node))):
         return math.inf
     loop = loop_of(node)
     tick = loop.ticks.next_time
     if tick - loop.now < SHORTEST_SEGMENT:
         tick = (loop.ticks.count + 2) / loop.ticks.rate
     here, wanted = (*body.position, body.rotation), node._pose_at_(None)
-    if is_frozen(node):  # it cannot be swept, so it jumps along with a parent that goes on moving
+    if node._is_still_:  # it cannot be swept, so it jumps along with a parent that goes on moving
         if math.dist(here, wanted) >= ARRIVED:
             body.position, body.rotation = wanted[:ROTATION], wanted[ROTATION]
         return math.inf if node._pose_at_(tick) == wanted else tick

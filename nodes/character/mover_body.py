@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 import physics
 from nodes.bodies.body import Body
@@ -28,16 +28,13 @@ def _kinematic(motion: Motion, name: str) -> Motion:
 
 
 def passed_on(rule: str) -> Callable[["MoverBody"], None]:
-    def tell_mover(node: "MoverBody") -> None:
-        if node._mover_ is not None:
-            setattr(node._mover_, rule, getattr(node, rule))
-
-    return tell_mover
+    return lambda node: node._tell_mover_(rule)
 
 
 class MoverBody(Body):
     _reserved_ = "on_floor"
     _has_mover_ = True
+    _paced_settings_: ClassVar[tuple[str, ...]] = ()
     _mover_: Mover | None = None
 
     def _get_motion_(self) -> Motion:
@@ -79,7 +76,13 @@ class MoverBody(Body):
     def apply_impulse(self, impulse: Pair, at: Pair | None = None) -> None:
         """Add `impulse / mass` to its velocity. It does not turn, so `at` makes no difference."""
         blow = Vector(*pair(impulse, "impulse"))
-        self._push_(lambda body: setattr(self, "velocity", self.velocity + blow / body.mass))
+        self._push_(lambda body: setattr(self, "velocity", self.velocity + blow / (body.mass * self._pace_)))
+
+    def _tell_mover_(self, rule: str) -> None:
+        if self._mover_ is not None:
+            setattr(self._mover_, rule, getattr(self, rule))
+            if self._pace_ != 1.0:
+                self._fit_pace_()
 
     def _gravity_(self) -> tuple[float, float]:
         (x, y), scale = self.scene.world.gravity, self.gravity_scale
@@ -101,7 +104,7 @@ class MoverBody(Body):
         assert self._mover_ is not None
         if self._mover_.shape is not (shape := self._mirrored_shape_()):
             self._mover_.shape = shape
-            self._mover_.body.mass = self._settings_.get("mass")
+            (self._counterpart_() or self._mover_.body).mass = self._settings_.get("mass")
 
     def _take_charge_(self) -> None:
         assert self._mover_ is not None

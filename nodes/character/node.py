@@ -7,6 +7,7 @@ from typing import Any, Unpack
 import physics
 from nodes.bodies.body import Body, BodyOptions
 from nodes.bodies.contact import Contact
+from nodes.bodies.pace import PACED_SETTINGS
 from nodes.bodies.steering import Pose
 from nodes.character.mover_body import MoverBody, passed_on
 from nodes.character.system import CharacterSystem
@@ -65,7 +66,7 @@ class Character(MoverBody):
             return
         controller, jumps, limit = self._controller_, self._controller_.jumps, self.max_fall_speed
         jumps.air_jumps, jumps.wall_jump_time, jumps.coyote_time = self.air_jumps, self.wall_jump_time, self.coyote_time
-        controller.max_fall_speed = math.inf if limit is None else limit
+        controller.max_fall_speed = math.inf if limit is None else limit * self._pace_
 
     has_weight = Property(
         False, check=flag, changed=passed_on("has_weight"), doc="Whether its mass weighs on a dynamic floor."
@@ -94,6 +95,7 @@ class Character(MoverBody):
 
     _reserved_ = "mover"
     _readings_ = "on_floor"
+    _paced_settings_ = tuple(name for name in PACED_SETTINGS if name != "gravity_scale")  # which its mover has
     _carried_: tuple[physics.Body, ...] = ()
     _tweened_ = False
 
@@ -103,10 +105,11 @@ class Character(MoverBody):
 
     def _get_velocity_(self) -> Vector:
         x, y = self._controller_.velocity
-        return vector_of(x, y)
+        return vector_of(x / self._pace_, y / self._pace_)
 
     def _set_velocity_(self, value: Pair) -> None:
-        self._controller_.velocity = pair(value, "velocity")
+        (x, y), pace = pair(value, "velocity"), self._pace_
+        self._controller_.velocity = x * pace, y * pace
         if claims.held or self._tweens_:
             self._take_over_velocity_()
 
@@ -152,7 +155,7 @@ class Character(MoverBody):
 
         It does nothing for `wall_jump_time` after a jump from a wall.
         """
-        side = number(speed, "speed")
+        side = number(speed, "speed") * self._pace_
         controller = self._controller_ if self._mover_ is not None else self._oriented_()
         if controller.walk_at(side, self.time) and (claims.held or self._tweens_):
             self._take_over_velocity_()
@@ -165,7 +168,9 @@ class Character(MoverBody):
         """
         speed, away = positive(speed, "speed"), optional(not_negative)(off_wall, "off_wall")
         until = self.time + self.jump_buffer
-        self._controller_.jumps.waiting = BufferedJump(speed, until, away, flag(anywhere, "anywhere"))
+        self._controller_.jumps.waiting = _scaled(
+            BufferedJump(speed, until, away, flag(anywhere, "anywhere")), self._pace_
+        )
 
     def cut_jump(self) -> None:
         """Make the jump that is rising, or waiting, a lower one. Call it when the button is let go."""
@@ -194,14 +199,16 @@ class Character(MoverBody):
     def _depart_(self, tick: float) -> None:
         controller, now = self._controller_, self.time
         if (arrives_at := controller.arrives_at) is not None:
-            if arrives_at > now + tick - MOMENT:  # it has only just set out
+            if arrives_at > now + tick * self._pace_ - MOMENT:  # it has only just set out
                 return
             self._arrive_()
-        if self._mover_ is None or self._frozen_ or self._tweened_ or self._driven_:
+        if self._mover_ is None or self._frozen_ or self._stopped_ or self._tweened_ or self._driven_:
             return
         if self._riders_ or self._carried_:
             self._ignore_riders_(self._mover_)
         jumps = controller.depart(now)
+        if self._pace_ != 1.0:
+            controller.arrives_at = now + tick * self._pace_
         if self._riders_ or self._tweens_:
             self._steer_all_soon_()
         if jumps:
@@ -219,14 +226,14 @@ class Character(MoverBody):
     def _pose_at_(self, time: float | None) -> Pose:
         """At the end of a step this is the mover's goal, since a blow on the way can bend the body's present line."""
         pose = super()._pose_at_(time)
-        if time is None or (arrives_at := self._controller_.arrives_at) is None or self._frozen_:
+        if time is None or (arrives_at := self._controller_.arrives_at) is None or self._is_still_:
             return pose
-        arrives = abs(time - self._running_loop_.now - (arrives_at - self.time)) < MOMENT
+        arrives = abs(time - self._running_loop_.now - (arrives_at - self.time) / self._pace_) < MOMENT
         return (*self.mover.state.position, pose[ROTATION]) if arrives else pose
 
     def _arrive_(self) -> None:
         controller = self._controller_
-        if self._frozen_ or not controller.arrive():
+        if self._frozen_ or self._stopped_ or not controller.arrive():
             return
         before, state, body = controller.earlier, controller.arrived, self.mover.body
         up_x, up_y = self._up_() or (0, 0)
@@ -237,7 +244,7 @@ class Character(MoverBody):
             self.hit_ceiling.emit(contact)
         if state.on_floor and not before.on_floor:
             x, y = state.carry[0] - controller.approach[0], state.carry[1] - controller.approach[1]
-            self.landed.emit(max(x * up_x + y * up_y, 0.0))
+            self.landed.emit(max(x * up_x + y * up_y, 0.0) / self._pace_)
         if state.crushed_by and not before.crushed_by and isinstance(crusher := node_of(state.crushed_by), Body):
             self.crushed.emit(crusher)
 
@@ -311,17 +318,36 @@ class Character(MoverBody):
     def _activity_changed_(self) -> None:
         was_frozen = self._body_ is not None and self._body_.frozen
         super()._activity_changed_()
-        if was_frozen and self._body_ is not None and not self._frozen_ and not self._tweened_:
+        if was_frozen and self._body_ is not None and not self._is_still_ and not self._tweened_:
             # The next tick may be further off than the end of its step, which it must not overshoot.
             wait = self._running_loop_.ticks.next_time - self._running_loop_.now
-            left = 0.0 if (arrives_at := self._controller_.arrives_at) is None else arrives_at - self.time
+            left = (
+                0.0 if (arrives_at := self._controller_.arrives_at) is None else (arrives_at - self.time) / self._pace_
+            )
             if left < wait - MOMENT:
                 self._body_.velocity = vector_of(*self._body_.velocity) * (max(left, 0.0) / wait)
             self.game.services[CharacterSystem].enrol(self)
 
+    def _scale_motion_(self, ratio: float) -> None:
+        """A step that is under way ends as it was planned, and the next has the new pace."""
+        controller, now = self._controller_, self.time
+        controller.velocity = controller.velocity[0] * ratio, controller.velocity[1] * ratio
+        if controller.arrives_at is not None:
+            controller.arrives_at = now + (controller.arrives_at - now) * ratio
+        if controller.jumps.waiting is not None:
+            controller.jumps.waiting = _scaled(controller.jumps.waiting, ratio)
+        if self._body_ is not None:
+            self._body_.angular_velocity *= ratio
+
+    def _fit_pace_(self) -> None:
+        super()._fit_pace_()
+        self.mover.gravity_scale = self.gravity_scale * self._pace_ * self._pace_
+        self.mover.push_force = self.push_force and self.push_force * self._pace_
+        self._pass_on_limits_()
+
     def _take_charge_(self) -> None:
         assert self._body_ is not None
-        self._body_.frozen = self._frozen_
+        self._body_.frozen = self._is_still_
         self._set_up_(self._body_)
         if self._body_ is not self.mover.body:
             self._replace_mover_()
@@ -343,3 +369,7 @@ class Character(MoverBody):
         own = self._controller_
         stepping = own.velocity, self._mover_ and self._mover_.state, self.on_floor, own.arrives_at
         return super()._own_state_(), stepping, own.jumps.summary(), own.jumps.rising, own.dropping
+
+
+def _scaled(jump: BufferedJump, ratio: float) -> BufferedJump:
+    return jump._replace(speed=jump.speed * ratio, off_wall=jump.off_wall and jump.off_wall * ratio)

@@ -11,6 +11,7 @@ from nodes.core.backstage import SilentAudio, acting_scene
 from nodes.core.checks import refuse_keywords
 from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.draw_options import checked_effects
+from nodes.core.lifecycle import repace_exempt
 from nodes.core.scene import Scene, SceneSnapshot
 from nodes.core.scene_stack import SceneStack
 from nodes.core.services import Services
@@ -229,6 +230,8 @@ class GameContext(ABC):
     @speed.setter
     def speed(self, speed: float) -> None:
         self.runtime.speed = speed
+        for scene in self._scene_stack.scenes:
+            repace_exempt(scene)
 
     @property
     def tick(self) -> Signal[float]:

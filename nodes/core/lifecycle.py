@@ -103,15 +103,18 @@ def enter(subtree: "list[Node]", scene: "Scene | None") -> None:
     """Make a subtree, given in tree order, part of a running scene or of none."""
     for node in subtree:
         if node._scene_ is not scene:
-            node._change_scene_(scene)
             if node._own_clock_ is not None:
                 drop_clock(node)
-        if scene is not None and node._clock_ is None and not node._is_retimed_ and node._parent_ is not None:
+            node._change_scene_(scene)
+        is_new = node._clock_ is None
+        if scene is not None and is_new and not node._is_retimed_ and node._parent_ is not None:
             node._clock_ = node._parent_._clock_  # as `choose_clock` would, in a fraction of the time
         elif scene is not None:
             choose_clock(node)
         _update(node)
         node._attach_()
+        if scene is not None and not is_new:
+            node._pace_changed_()
     if scene is not None and (len(subtree) > 1 or subtree[0]._has_behaviour_):
         _introduce(subtree, scene)
 
@@ -135,6 +138,18 @@ def retime(root: "Node") -> None:
     if root._clock_ is not old:
         for node in walk(root)[1:]:
             choose_clock(node)
+    if root is root._scene_:
+        repace_exempt(root._scene_)
+    else:
+        for node in walk(root):
+            node._pace_changed_()
+
+
+def repace_exempt(scene: "Scene") -> None:
+    """The scene's rate has changed against real time. Only the nodes that keep that see any difference."""
+    for root in tuple(scene._exempt_):
+        for node in walk(root):
+            node._pace_changed_()
 
 
 def _update(node: "Node") -> None:

@@ -400,6 +400,9 @@ class Node(Appearance):
     def _clock_changed_(self) -> None:
         """Called when the node has been put on another clock."""
 
+    def _pace_changed_(self) -> None:
+        """Called when the node's rate of time may have changed against that of its scene."""
+
     def _say_goodbye_(self) -> None:
         """Called once the node has been destroyed, before its signals close."""
         if self._belongings_ and (signal := vars(self).get("destroyed")) is not None:

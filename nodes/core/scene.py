@@ -99,6 +99,7 @@ class Scene(SceneQueries):
         self._members_: dict[str, dict[Node | LazyNode, None]] = {}
         self._lazy_groups_: set[str] = set()  # the groups that may have a `LazyNode` among their members
         self._cameras_: dict[Camera, None] = {}
+        self._exempt_: dict[Node, None] = {}  # those that ignore its time scale, and perhaps some that once did
         self._unstarted_: list[Node] = []
         self._waking_ = 0
         self._entries_ = itertools.count(1)

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from nodes.core.node import Node
 
 FASTEST = 1_000.0
+SLOWEST_PACE = 1 / FASTEST
+"""Bodies whose time runs slower than this, against their scene's, stand still."""
 
 
 def checked_time_scale(scale: float, name: str) -> float:
@@ -41,6 +43,14 @@ class HitStop(RealTimer):
             self._node._retime_()
 
 
+def pace_of(node: "Node") -> float:
+    """The node's seconds to one of its scene's, within the limits that bodies need."""
+    if node._clock_ is node._loop_:
+        return 1.0
+    pace = node._running_clock_.rate_against(node._running_loop_)
+    return 0.0 if pace < SLOWEST_PACE else min(pace, FASTEST)
+
+
 def clock_above(node: "Node") -> Clock:
     """The clock whose rate the node's own `time_scale` multiplies."""
     loop = node._running_loop_.loop
@@ -58,6 +68,8 @@ def choose_clock(node: "Node") -> None:
     if own is not None:
         own.set_parent(above)
         own.set_scale(scale)
+        if node.ignore_time_scale and not node._is_scene_:
+            node.scene._exempt_[node] = None
     clock = own or above
     node._loop_ = clock if node._is_scene_ else node.scene._loop_
     if (old := node._clock_) is not clock:
@@ -71,3 +83,4 @@ def drop_clock(node: "Node") -> None:
     if node._own_clock_ is not None:
         node._own_clock_.close()
         node._own_clock_ = None
+        node.scene._exempt_.pop(node, None)

@@ -11,6 +11,7 @@ from nodes.core.affine import Affine, Area, Point
 from nodes.core.node import Node
 from nodes.core.queries import HIDDEN_LAYER
 from nodes.core.state import world_transform
+from nodes.core.time_scale import pace_of
 from nodes.particles.burst import Burst, BurstOrigin
 from nodes.particles.collider import ParticleCollider
 from nodes.particles.emitter_motion import velocity_of
@@ -39,8 +40,10 @@ class CollidingParticles:
         self.node, self.settings, self.collider, self.report_hit = node, settings, collider, report_hit
         self.shape = Circle(collider.radius)
         self.world: World | None = None
-        """The world that the particles are in, or None while the node is frozen."""
+        """The world that the particles are in, or None while the node's time stands still."""
         self.ends_at, self._clock = math.inf, clock_of(node)
+        self.pace = 1.0
+        """The node's seconds to one of the world's, as of the time that the particles entered it."""
         self._pool = pool
         self._seed = node.game.random.getrandbits(64)
         self._schedule = BirthSchedule(node.time, 0.0, self.settings.stream_rate)
@@ -52,6 +55,9 @@ class CollidingParticles:
         self._waiting_for_all: list[Burst] = []
 
     def start(self) -> None:
+        self.pace = pace_of(self.node)
+        if not self.pace:
+            return
         self.world = world = self.node.scene.world
         world.layers.add(HIDDEN_LAYER)
         world.layers.set_collides(HIDDEN_LAYER, HIDDEN_LAYER, False)

@@ -16,6 +16,7 @@ from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import MAKE_ANEW, Property, properties_of
 from nodes.core.registry import register
 from nodes.core.state import scene_of, world_transform
+from nodes.core.time_scale import pace_of
 from nodes.drawing.layers import Layer, Overlay
 from nodes.drawing.target import RenderTarget
 from nodes.particles import options as checks
@@ -270,6 +271,12 @@ class Particles(Node):
     def _clock_changed_(self) -> None:
         if isinstance(self._system_, CollidingParticles):
             self._system_.set_timer()
+
+    def _pace_changed_(self) -> None:
+        system = self._system_
+        if isinstance(system, CollidingParticles) and not self._frozen_ and system.pace != pace_of(self):
+            system.stop()
+            system.start()
 
     def _detach_(self) -> None:
         self._run_(False)

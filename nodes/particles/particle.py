@@ -54,7 +54,7 @@ class Particle(NodelessTrigger):
     def motion(self) -> tuple[float, ...]:
         """Its position and its velocity. The velocity of a stuck particle says only where it faces."""
         if self.body is not None:
-            return self.body.position + self.body.velocity
+            return self.body.position + _times(self.body.velocity, 1 / self._system.pace)
         position, velocity = self._position, self._velocity
         if self._host is not None:
             origin, axis = _frame_of(self._host)
@@ -66,7 +66,7 @@ class Particle(NodelessTrigger):
             self.body = world.add(
                 self._system.shape,
                 position=self._position,
-                velocity=self._velocity,
+                velocity=_times(self._velocity, self._system.pace),
                 mass=1,
                 gravity_scale=0,
                 trigger=True,
@@ -78,7 +78,11 @@ class Particle(NodelessTrigger):
 
     def leave_world(self) -> None:
         if (body := self.body) is not None:
-            self._position, self._velocity, self.body = body.position, body.velocity, None
+            self._position, self._velocity, self.body = (
+                body.position,
+                _times(body.velocity, 1 / self._system.pace),
+                None,
+            )
             if not body.removed and self._system.world is not None:
                 self._system.world.remove(body)
 
@@ -89,7 +93,8 @@ class Particle(NodelessTrigger):
 
     def apply_forces(self) -> None:
         if self.body is not None:
-            self.body.damping, self.body.force = self._system.settings.drag, self._system.settings.acceleration
+            settings, pace = self._system.settings, self._system.pace
+            self.body.damping, self.body.force = settings.drag * pace, _times(settings.acceleration, pace * pace)
 
     def evicted(self) -> None:
         self._system.kill(self)
@@ -125,7 +130,7 @@ class Particle(NodelessTrigger):
         if world.time - self._bouncing_since > 1e-3:
             self._bounces, self._bouncing_since = 0, world.time
         self._bounces += 1
-        slowest, here = SLOWEST_HOP * world.unit, body.position
+        slowest, here = SLOWEST_HOP * world.unit * system.pace, body.position
         out, along = _into(normal, relative)
         out, along = max(out, -out * system.collider.restitution), along * (1 - system.collider.friction)
         if out < slowest and _into(normal, system.settings.acceleration)[0] < 0:
@@ -148,6 +153,10 @@ class Particle(NodelessTrigger):
         self._host, (origin, axis) = host, _frame_of(host)
         self._position, self._velocity = _into(axis, _plus(self._position, origin, -1.0)), _into(axis, self._velocity)
         self._host_destroyed = host.destroyed.connect(self.evicted, owner=self._system.node)
+
+
+def _times(vector: Point, factor: float) -> Point:
+    return vector[0] * factor, vector[1] * factor
 
 
 def _frame_of(body: Body) -> tuple[Point, Point]:

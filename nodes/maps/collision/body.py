@@ -38,6 +38,8 @@ class MapBody(Body, OutlineLender):
     _resizing_: Connection | None = None
     """Its connection to the ticks, while a tween changes its size."""
 
+    _paced_settings_ = ()  # as for the colliders that have no node yet
+
     def __init__(self, geometries: tuple[Geometry, ...], settings: ColliderSettings, position: Point) -> None:
         super().__init__(scaled_shape(geometries, IDENTITY), motion=Motion.STATIC)
         self._settings_.update(settings.options)
