@@ -6,6 +6,7 @@ import random
 import statistics
 import sys
 import time
+from unittest import mock
 
 COUNT, SIZE, FRAMES = 10_000, (1280, 720), 60
 
@@ -24,20 +25,22 @@ def move(moving):
 
 
 def timed(update, draw):
+    """Milliseconds a frame: the CPU time of the update, that of both, and the wall time of both."""
     samples = []
     for _ in range(FRAMES):
         start, wall = time.thread_time(), time.perf_counter()
         update()
         updated = time.thread_time()
         draw()
-        samples.append((updated - start, time.perf_counter() - wall))
-    update, whole = (statistics.median(column) * 1e3 for column in zip(*samples, strict=True))
-    return {"update": update, "whole": whole}
+        samples.append((updated - start, time.thread_time() - start, time.perf_counter() - wall))
+    update, own, whole = (statistics.median(column) * 1e3 for column in zip(*samples, strict=True))
+    return {"update": update, "own": own, "whole": whole}
 
 
 def in_arcade(image):
     os.environ["ARCADE_HEADLESS"] = "1"
     import arcade
+    from arcade.gl.backends.opengl.vertex_array import OpenGLVertexArray
 
     window, texture, places = arcade.Window(*SIZE, antialiasing=False), arcade.load_texture(image), scene()
     sprites, start = arcade.SpriteList(), time.thread_time()
@@ -51,7 +54,9 @@ def in_arcade(image):
         sprites.draw()
         window.ctx.finish()
 
-    return timed(lambda: move(moving), draw) | {"creation": creation}
+    whole = timed(lambda: move(moving), draw)["whole"]
+    with mock.patch.object(OpenGLVertexArray, "render", lambda *_, **__: None):
+        return timed(lambda: move(moving), sprites.draw) | {"whole": whole, "creation": creation}
 
 
 def in_pygame(image):

@@ -1,12 +1,14 @@
 """10,000 sprites of 16 by 16 pixels, beside arcade and pygame-ce."""
 
 import collections
+import copy
 import json
 import statistics
 import subprocess
 import tempfile
 import time
 import tracemalloc
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -14,12 +16,14 @@ import moderngl
 import numpy as np
 import trio
 
-from nodes import Body, Camera, Sprite
+from nodes import Body, Camera, Line, Material, Node, Sprite, SpriteBatch
 from physics import Circle
 from tests.bench import sprite_peers
 from tests.bench.frames import frame_cost
 from tests.bench.sprite_peers import COUNT, FRAMES, SIZE, move
 from tests.kit import ROOT, environment, play, save_image
+
+FADE = "uniform float amount; vec4 shade(vec4 color, vec2 uv) { return color * (1.0 - amount); }"
 
 
 def peer(name, image):
@@ -35,8 +39,9 @@ def save_dot(folder):
     return Path(folder, "dot.png")
 
 
-def sprites(scene, image="dot.png", **options):
-    return [(scene.add(Sprite(image, position=(x, y), **options)), *speed) for x, y, *speed in sprite_peers.scene()]
+def sprites(scene, image="dot.png", count=COUNT, **options):
+    places = sprite_peers.scene()[:count]
+    return [(scene.add(Sprite(image, position=(x, y), **options)), *speed) for x, y, *speed in places]
 
 
 async def tweened(scene):
@@ -56,6 +61,42 @@ async def simulated(scene):
 async def by_hand(scene):
     moving = sprites(scene)
     return await frame_cost(scene.game, FRAMES, lambda: move(moving))
+
+
+async def batched(scene):
+    scene.y_sort, table = True, np.array(sprite_peers.scene())
+    batch = scene.add(SpriteBatch("dots.png", table[:, :2], frames=8, frame_numbers=np.arange(COUNT) % 8))
+    sprites(scene, count=50)
+
+    def step():
+        batch.positions += table[:, 2:]
+
+    return await frame_cost(scene.game, FRAMES, step)
+
+
+async def shaded(material_for, scene, is_tweened=False):
+    material = Material(FADE)
+    for index, (sprite, *_) in enumerate(sprites(scene, count=2_000)):
+        sprite.material = material_for(material)
+        sprite.material.amount = index / 4_000
+        if is_tweened:
+            sprite.tween("material.amount", to=1, seconds=2)
+    return await frame_cost(scene.game, FRAMES)
+
+
+async def flashing(scene):
+    for index, (sprite, *_) in enumerate(sprites(scene, count=2_000)):
+        sprite.tween("flash", to=1, seconds=2 + index / 1_000)
+    return await frame_cost(scene.game, FRAMES)
+
+
+async def trails(scene):
+    for x, y, *_ in sprite_peers.scene()[:50]:
+        arm = scene.add(Node(position=(x, y)))
+        arm.add(Line(trail=0.5, width=8, position=(50, 0)))
+        arm.tween("rotation", to=12, seconds=3)
+    await trio.sleep(0.5)
+    return await frame_cost(scene.game, FRAMES)
 
 
 async def animated(scene):
@@ -125,17 +166,31 @@ def rows():
         def run(body):
             return play(body, size=SIZE, folder=folder)
 
-        beside = f"arcade's update {arcade['update']:.1f} ms; pygame-ce's {pygame['update']:.1f} ms"
-        wholes = f"arcade {arcade['whole']:.0f} ms; pygame-ce {pygame['whole']:.0f} ms"
-        for what, body, part in ("tweens", tweened, 0), ("physics", simulated, 1), ("a Python loop", by_hand, 0):
-            cost = run(body)
-            share = f"{cost[part]:.2f} ms ({cost[part] / arcade['update']:.2f} of arcade's), {cost.calls} call"
-            yield f"10,000 sprites moved by {what}, own CPU time", share, beside
+        def undrawn(body):
             with mock.patch.object(moderngl.VertexArray, "render", lambda *_, **__: None):
-                spared = run(body)[part]
-            yield "the same when the driver draws nothing", f"{spared:.2f} ms ({spared / arcade['update']:.2f})", ""
-            yield "the whole frame", f"{cost.whole:.0f} ms", wholes
-        yield "each playing a sheet at 12 frames a second, own CPU time", f"{run(animated).own:.2f} ms", ""
+                return run(body)
+
+        cost, spared = run(by_hand), undrawn(by_hand).own
+        yield (
+            "10,000 sprites moved by one Python loop, and sent to a driver that draws nothing",
+            f"{spared:.2f} ms ({spared / arcade['own']:.2f} of arcade's)",
+            f"arcade {arcade['own']:.2f} ms, of which the loop is {arcade['update']:.2f}",
+        )
+        wholes = f"arcade {arcade['whole']:.0f} ms; pygame-ce, with a loop over rectangles, {pygame['whole']:.0f} ms"
+        yield "the whole frame, drawn", f"{cost.whole:.0f} ms, {cost.calls} call", wholes
+        for what, body, part in (
+            ("with no loop: moved by tweens", tweened, 0),
+            ("moved by bodies, without the simulation", simulated, 1),
+            ("in a SpriteBatch, moved by numpy and y-sorted among 50 nodes", batched, 0),
+            ("2,000 that share a material", partial(shaded, lambda material: material), 0),
+            ("2,000 with a copy of it each", partial(shaded, copy.copy), 0),
+            ("the same, with a uniform of each tweened", partial(shaded, copy.copy, is_tweened=True), 0),
+            ("2,000 with a tweened flash each", flashing, 0),
+            ("50 trails of half a second", trails, 0),
+        ):
+            cost, spared = run(body), undrawn(body)[part]
+            yield f"{what}, own CPU time", f"{cost[part]:.2f} ms, {cost.calls} calls; undrawn {spared:.2f} ms", ""
+        yield "10,000, each playing a sheet at 12 frames a second, own CPU time", f"{run(animated).own:.2f} ms", ""
         yield "standing still, own CPU time", f"{run(still).own:.2f} ms", ""
         yield "off screen, as the camera moves", f"{run(off_screen).own:.2f} ms", ""
         made, shown = run(created)
