@@ -15,7 +15,6 @@ from render.resource import Resource, resource_observers, snapshot_settings
 from render.sheets import Frame, Sheet, grid_frames
 from render.shot import CustomDraw, RenderPass, Shot
 from render.sprite_arrays import sprite_rows, sprite_table
-from render.strokes import stroke
 from render.surfaces import Surface, premultiply
 from render.text import Carets, Font, Layout, TextStyle, default_font, lay_out, load_font
 from render.tiling import Tiling
@@ -41,6 +40,8 @@ from render.tree.layout import (
 from render.tree.lights import light_quad
 from render.tree.render_tree import RenderTree
 from render.tree.sprites import SpriteRows
+from render.tree.strokes import profiled, stroke_quads
+from render.tree.trails import Trail
 from render.tree.tween_tracks import Track
 from render.tree.uniforms import Uniforms
 from render.tree.view_conditions import ViewCondition, is_seen, unmet_conditions
@@ -104,6 +105,7 @@ __all__ = [
     "TextStyle",
     "Tiling",
     "Track",
+    "Trail",
     "Triangles",
     "TweenTracks",
     "Uniforms",
@@ -131,6 +133,7 @@ __all__ = [
     "load_image",
     "load_shader",
     "premultiply",
+    "profiled",
     "quad_rows",
     "resource_observers",
     "round_pixel",
@@ -139,7 +142,7 @@ __all__ = [
     "snapshot_settings",
     "sprite_rows",
     "sprite_table",
-    "stroke",
+    "stroke_quads",
     "triangles",
     "union",
     "unmet_conditions",

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,11 +23,3 @@ def sines_and_cosines(angles: ArrayLike) -> tuple[Any, Any]:
     pairs = map(sincos, np.where(np.isinf(given), np.nan, given).ravel().tolist())
     both = np.fromiter(itertools.chain.from_iterable(pairs), float, 2 * given.size).reshape(*given.shape, 2)
     return both[..., 0], both[..., 1]
-
-
-def interpolated(places: Floats, keys: Floats, rows: Floats) -> Floats:
-    """`np.interp` for whole rows, each of which is at one of the rising `keys`. No place lies outside those."""
-    before = np.searchsorted(keys, places, "right") - 1
-    after = np.minimum(before + 1, len(keys) - 1)
-    parts = (places - keys[before]) / (keys[after] - keys[before] + (after == before))
-    return cast(Floats, rows[before] + (rows[after] - rows[before]) * parts[:, None])

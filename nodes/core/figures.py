@@ -10,7 +10,7 @@ from nodes.core.colors import RGBA, Color, rgba
 from nodes.core.triangulation import Triangle, enclosed, fans, outer_sides, triangulated_union
 from physics import Polygon, Shape
 from reactor import Pair
-from render import Floats, boxes, ellipses, lines, stroke, triangles, union
+from render import Floats, as_array, as_vec, boxes, ellipses, lines, stroke_quads, triangles, union
 
 Method = TypeVar("Method", bound=Callable[..., None])
 Numbers = float | Iterable[Any]
@@ -73,11 +73,12 @@ class Figures:
         if closed:
             corners = np.concatenate([corners, corners[:1]])
         count = max(len(corners) - 1, 0)
-        starts, ends = np.empty((2, count, 7))
+        table = np.empty((count, 14))
+        starts, ends = table[:, :7], table[:, 7:]
         starts[:, :2], ends[:, :2] = corners[:-1], corners[1:]
         starts[:, 2:3], ends[:, 2:3] = _at_ends(widths, "width", count)
         starts[:, 3:], ends[:, 3:] = _at_ends(colors, "color", count)
-        self._add_figure_(stroke(starts, ends))
+        self._add_figure_(np.array(as_array(stroke_quads(as_vec(table)))).reshape(-1, 16))
 
     @figure
     def rectangle(

@@ -1,10 +1,10 @@
 """A line whose width and colour change along it, and the trail of a moving node."""
 
-from collections import deque
 from collections.abc import Iterable
 from typing import Unpack
 
 import numpy as np
+from librt.vecs import vec
 from numpy.typing import ArrayLike
 
 from nodes.core.affine import Area, Point
@@ -19,8 +19,7 @@ from nodes.core.spatial import Rider, dismount, mount
 from nodes.picking.outlines import in_figures
 from nodes.picking.pickable import Pickable
 from reactor import Connection, not_negative
-from render import Floats, stroke
-from render.exact_arrays import interpolated, lengths
+from render import Floats, Trail, as_array, as_vec, profiled, stroke_quads
 
 _TAPER, _FADE = (1.0, 0.0), ((1.0, 1.0, 1.0, 1.0), (1.0, 1.0, 1.0, 0.0))
 
@@ -111,7 +110,7 @@ class Line(Pickable, Rider):
         **options: Unpack[NodeOptions],
     ) -> None:
         super().__init__(**options)
-        self._marks_: deque[tuple[float, float, float]] = deque()  # a time, and x and y in the world: the newest first
+        self._marks_ = Trail()
         self.points, self.width, self.color, self.closed, self.trail = points, width, color, closed, trail
         self.width_curve, self.gradient = width_curve, gradient
 
@@ -121,7 +120,7 @@ class Line(Pickable, Rider):
         self.queue_repaint()
 
     def local_bounds(self) -> Area | None:
-        if len(points := self._path_()) < 2:
+        if len(points := as_array(self._path_()).reshape(-1, 2)) < 2:
             return None
         reach = self.width * max(self.width_curve or (1,)) / 2
         (left, top), (right, bottom) = (points.min(axis=0) - reach).tolist(), (points.max(axis=0) + reach).tolist()
@@ -136,42 +135,23 @@ class Line(Pickable, Rider):
         if self.trail and not self._frozen_:
             canvas.repaint_next_frame()
 
-    def _path_(self) -> Floats:
+    def _path_(self) -> vec[float]:
+        """The x and the y of each point in turn."""
         if not self.trail:
-            return np.concatenate([self._points_, self._points_[:1]]) if self.closed else self._points_
-        world, now = self._world_at_(None), self._time_
-        if not self._marks_ or not world.determinant or (world.x, world.y) == self._resting_place_():
-            return np.empty((0, 2))
-        marks = np.array([(now, world.x, world.y), *self._marks_])
-        ages = now - marks[:, 0]
-        kept = np.minimum(ages, self.trail)  # which cuts the last line short, so that the tail glides
-        places = interpolated(kept, ages, marks[:, 1:]) - (world.x, world.y)
-        places[0] = 0
-        return world.inverse().directions(places)
-
-    def _resting_place_(self) -> Point | None:
-        """Where all of its marks are, if they are in one place."""
-        place = self._marks_[0][1:]
-        return place if all(mark[1:] == place for mark in self._marks_) else None
+            return as_vec(np.concatenate([self._points_, self._points_[:1]]) if self.closed else self._points_)
+        if not (world := self._world_at_(None)).determinant:
+            return vec[float]()
+        return self._marks_.path(self._time_, world.x, world.y, self.trail, world.inverse()[:4])
 
     def _quads_(self) -> Floats:
-        if len(points := self._path_()) < 2:
-            return np.empty((0, 16))
-        curve = np.array(self.width_curve or (_TAPER if self.trail else (1.0,))) * self.width
-        gradient = np.array(self.gradient or _FADE[: 2 if self.trail else 1]) * self.color
-        along = np.concatenate([[0], np.cumsum(lengths(*(points[1:] - points[:-1]).T))])
-        widths_at, colors_at = (np.arange(len(keys)) * along[-1] / max(len(keys) - 1, 1) for keys in (curve, gradient))
-        stops = np.array(sorted({*along.tolist(), *widths_at[1:-1].tolist(), *colors_at[1:-1].tolist()}))
-        stops = stops if len(stops) > 1 else along[:2]  # a line of no length is a dot
-        tracks = (along, points), (widths_at, curve[:, None]), (colors_at, gradient)
-        rows = np.concatenate([interpolated(stops, *track) for track in tracks], axis=1)
-        return stroke(rows[:-1], rows[1:])
+        widths = [self.width * key for key in self.width_curve or _TAPER[: 2 if self.trail else 1]]
+        gradient = self.gradient or _FADE[: 2 if self.trail else 1]
+        colors = [part * own for key in gradient for part, own in zip(key, self.color, strict=True)]
+        return as_array(stroke_quads(profiled(self._path_(), widths, colors))).reshape(-1, 16)
 
     def _record_(self, _: object = None) -> None:
-        marks, now = self._marks_, self._time_
-        marks.appendleft((now, *self._world_at_(None)[4:]))
-        while len(marks) > 1 and marks[-2][0] <= now - self.trail:
-            marks.pop()
+        world = self._world_at_(None)
+        self._marks_.record(self._time_, world.x, world.y, self.trail)
 
     def _stop_recording_(self) -> None:
         if self._recording_ is not None:

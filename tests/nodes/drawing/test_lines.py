@@ -109,3 +109,17 @@ def test_a_bad_value_is_named(keywords, message):
 def test_a_polyline_says_how_many_widths_it_takes():
     with pytest.raises(ValueError, match="for each of 2 lines or for each of 3 points: not 4"):
         Sketch().polyline([(0, 0), (1, 1), (2, 0)], width=[1, 2, 3, 4])
+
+
+@in_game
+async def test_lines_of_no_length_are_dots_or_nothing_and_points_have_to_be_finite(scene):
+    for points in (), [(9, 9)]:
+        assert (scene.add(Line(points)).local_bounds(), painted(scene)) == (None, None)
+        scene.add(Sketch()).polyline(points)
+    scene.add(Line([(9, 9), (9, 9)], width=6, gradient=[(1, 1, 1)] * 3))
+    assert painted(scene) == (6, 6, 12, 12)
+    for bad in np.inf, np.nan:
+        with pytest.raises(ValueError, match="finite"):
+            Sketch().polyline([(0, 0), (9, 9), (bad, 0)])
+        with pytest.raises(ValueError, match="finite"):
+            Sketch().polyline([(0, 0), (9, 9)], width=[1, bad])
