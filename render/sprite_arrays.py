@@ -29,8 +29,8 @@ def sprite_table(
         raise ValueError(f"positions must be pairs, in an array of n by 2, not of shape {points.shape}")
     count, colors = points.size // 2, _numbers(color, "color")
     table = np.empty((count, SPRITE_FLOATS))
-    if not count:
-        return table
+    if not count and not colors.size:
+        colors = np.ones(4)
     if colors.shape not in ((3,), (4,), (count, 3), (count, 4)):
         raise ValueError(f"color must be 3 or 4 numbers, or those for each of {count} sprites, not {colors.shape}")
     if colors.min() < 0 or colors.max() > 1:
@@ -39,7 +39,7 @@ def sprite_table(
     if frames.dtype.kind == "f" and (frames != np.floor(frames)).any():
         raise ValueError("frame must be whole numbers: round them down, as with `.astype(int)`")
     columns = [
-        *points.T,
+        *points.reshape(-1, 2).T,
         frames,
         _column(rotation, "rotation", count),
         _column(scale, "scale", count),

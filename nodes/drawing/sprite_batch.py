@@ -13,7 +13,7 @@ from nodes.drawing.batch_image import BatchImage
 from reactor import AssetPath, Pair
 from render import Filter, Image, Sheet, sprite_table
 
-# For each array: the keyword of `DrawList.sprites` that takes it, and the value of a new sprite, which gives its type.
+# For each array: the keyword of `DrawList.sprites` that takes it, and a first value, which gives its type.
 _COLUMNS: dict[str, tuple[str, Any]] = {
     "frame_numbers": ("frame", 0),
     "rotations": ("rotation", 0.0),
@@ -68,7 +68,8 @@ class SpriteBatch(BatchImage):
         **options: Unpack[NodeOptions],
     ) -> None:
         super().__init__(**options)
-        self._arrays_: dict[str, NDArray[Any]] = {name: np.array([new])[:0] for name, (_, new) in _COLUMNS.items()}
+        self._new_values_ = {name: np.array([new]) for name, (_, new) in _COLUMNS.items()}
+        self._arrays_: dict[str, NDArray[Any]] = {name: new[:0].copy() for name, new in self._new_values_.items()}
         self.image, self.frames, self.pivot, self.filter = image, frames, pivot, filter
         self.positions, self.frame_numbers, self.rotations, self.scales = positions, frame_numbers, rotations, scales
         self.tints, self.flashes, self.flips = tints, flashes, flips
@@ -84,11 +85,14 @@ class SpriteBatch(BatchImage):
         elif name == "positions":
             arrays[name] = sprite_table(value, **_DEFAULTS)[:, :2].copy()
             count = len(arrays[name])
-            for other, (_, new) in _COLUMNS.items():
+            for other, new in self._new_values_.items():
                 if len(old := arrays[other]) != count:
-                    arrays[other] = np.concatenate([old[:count], np.repeat([new], max(count - len(old), 0), axis=0)])
+                    arrays[other] = np.concatenate([old[:count], np.repeat(new, max(count - len(old), 0), axis=0)])
         else:
-            table = sprite_table(arrays["positions"], **_DEFAULTS | {_COLUMNS[name][0]: value})
-            if len(table):
-                arrays[name][:] = table[:, -4:] if name == "tints" else value
+            is_one = np.size(value) > 0 and np.ndim(value) < arrays[name].ndim
+            table = sprite_table([(0, 0)] if is_one else arrays["positions"], **_DEFAULTS | {_COLUMNS[name][0]: value})
+            checked = table[:, -4:] if name == "tints" else value
+            arrays[name][:] = checked
+            if is_one:
+                self._new_values_[name][:] = checked
         self.queue_repaint()

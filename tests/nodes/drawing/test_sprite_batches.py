@@ -94,7 +94,7 @@ async def test_sprites_keep_their_own_order_until_their_node_is_y_sorted(scene):
     assert at(scene, 30, 31) == BLUE
     many.visible = False
     assert at(scene, 30, 31) == BLACK
-    many.visible, many.positions = True, []
+    many.visible, many.positions, many.arrays = True, [], {}
     many.queue_repaint()
     assert at(scene, 30, 31) == BLACK
 
@@ -169,8 +169,31 @@ async def test_a_sprite_batch_shows_what_is_assigned_to_its_arrays_or_written_in
     batch.positions += (0, 30)
     assert (at(scene, 10, 10), at(scene, 30, 40)) == (BLACK, BLUE)
     batch.positions = [*batch.positions, (50, 40)]
-    assert [at(scene, x, 40) for x in (10, 30, 50)] == [RED, BLUE, (255, 255, 255)]
+    assert [at(scene, x, 40) for x in (10, 30, 50)] == [RED, BLUE, RED]
     with pytest.raises(ValueError, match="one for each of 3 sprites"):
         batch.scales = [1, 2]
     batch.positions = batch.positions[:1]
     assert (batch.scales.tolist(), batch.tints.tolist(), at(scene, 30, 40)) == ([1], [[1, 0, 0, 1]], BLACK)
+
+
+@in_game
+async def test_a_sprite_batch_that_starts_empty_keeps_its_values_for_later(scene):
+    batch = scene.add(SpriteBatch("white.png", tints=(0, 1, 0), scales=2))
+    assert at(scene, 30, 30) == BLACK
+    batch.positions = [(30, 30)]
+    assert (at(scene, 30, 30), batch.scales.tolist()) == (GREEN, [2])
+
+
+@in_game
+async def test_a_snapping_camera_shifts_the_sprites_below_its_hero_as_it_does_nodes(scene):
+    def picture(make):
+        root = Node(y_sort=True)
+        root.add(Many("blue.png", [(0, -15), (20, 0), (0, 15)]))
+        hero = root.add(Node(position=(10.4, 0.4), y_sort=True))
+        make(hero)
+        hero.add(Camera(snap=True))
+        return picture_of(scene, root)
+
+    places = [(-5, -9), (5, 9)]
+    expected = picture(lambda hero: [hero.add(Sprite("red.png", position=place)) for place in places])
+    assert np.array_equal(picture(lambda hero: hero.add(Many("red.png", places))), expected)
