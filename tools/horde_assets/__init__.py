@@ -1,0 +1,1 @@
+"""Makes the art, the map, the font and the sounds of `demos.horde`."""
