@@ -15,6 +15,8 @@ from nodes.core.affine import Point
 from nodes.core.asset import callers_folder
 from nodes.core.colors import Color
 from nodes.core.context import GameContext, GameLooks
+from nodes.core.fonts import FontFile, FontSource, as_sources
+from nodes.core.languages import markup_problem
 from nodes.core.resources import ResourceChanges
 from nodes.core.scene import Scene, SceneSnapshot
 from nodes.core.scene_stack import SceneStack
@@ -56,9 +58,9 @@ class Game(GameContext):
         save_name: str | None = None,
         inspector: str | None = "f12",
         folder: reactor.AssetPath | None = None,
-        translations: reactor.AssetPaths = (),
+        translations: reactor.AssetPath | Iterable[reactor.AssetPath] = (),
         source_language: str = "en",
-        language_fonts: Mapping[str, reactor.AssetPaths] = MappingProxyType({}),
+        language_fonts: Mapping[str, FontSource | Iterable[FontSource]] = MappingProxyType({}),
     ) -> None:
         if not (isinstance(main, type) and issubclass(main, Scene)) and not inspect.iscoroutinefunction(main):
             raise TypeError(f"Game takes a scene class (Level, not Level()) or an `async def main(game)`, not {main!r}")
@@ -69,6 +71,7 @@ class Game(GameContext):
             raise TypeError(f"Game cannot call {getattr(main, '__name__', main)} ({error}): {advice}") from None
         if not isinstance(tick_rate, int) or not 1 <= tick_rate <= 10_000:
             raise ValueError(f"tick_rate must be a whole number from 1 to 10,000, not {tick_rate!r}")
+        fonts = {tag: tuple(map(FontFile, as_sources(each))) for tag, each in language_fonts.items()}
         self.description = reactor.Description(
             title,
             reactor.checked_size(size, "size"),
@@ -81,7 +84,7 @@ class Game(GameContext):
             fullscreen=bool(fullscreen),
             integer_scaling=bool(integer_scaling),
             save_name=save_name or (None if title == UNTITLED else title),
-            languages=reactor.checked_languages(translations, source_language, language_fonts),
+            languages=reactor.checked_languages(translations, source_language, fonts, markup_problem),
         )
         self._inspector_key = None if inspector is None else reactor.control_name(inspector)
         if self._inspector_key not in (None, *reactor.KEYS):
@@ -128,7 +131,9 @@ class _Adapter:
 
     def prepare(self) -> None:
         self._resource_changes = ResourceChanges(self._runtime)
-        self._game.language = None  # which reads the translations now, so that a mistake in them shows at once
+        wording = self._runtime.translator.wording  # now, so that a bad translation or font shows at once
+        for font in (*wording.fonts, *wording.other_fonts):
+            font.load()
         for service in (PhysicsSystem, GameRenderer):  # they have to hear of every scene; the others wait for a use
             self._services[service]
         if not getattr(sys, "frozen", False):  # a packed game has no inspector

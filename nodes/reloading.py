@@ -8,9 +8,9 @@ from nodes.core.context import GameContext
 from nodes.core.lifecycle import walk
 from nodes.core.node import Node
 from nodes.core.scene_stack import SceneStack
-from nodes.core.state import tell_file_changed
+from nodes.core.state import retranslate, tell_file_changed
 from nodes.drawing.game_renderer import GameRenderer
-from reactor import AssetError, AudioFile, Change
+from reactor import AssetError, AudioFile, Change, TranslationFile
 from render import Image, Shader, ShaderError
 from render.text import Typeface
 
@@ -55,6 +55,11 @@ def _plan(game: GameContext, nodes: list[Node], change: Change, exact: bool) -> 
             return []
         case Typeface():  # a font's measures move widgets
             return None if exact else []
+        case TranslationFile():
+            translator = game.runtime.translator
+            (library := translator.read_library()).check()
+            scenes = game.services[SceneStack].scenes
+            return None if exact else [partial(translator.take, library), partial(retranslate, scenes)]
         case AudioFile():
             if exact and old.seconds != new.seconds:
                 return None

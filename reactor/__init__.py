@@ -90,9 +90,10 @@ from reactor.time.run_state import RunState
 from reactor.time.systems import Phase, System
 from reactor.time.trio_internals import Sleep
 from reactor.translation.files import TranslationFile
-from reactor.translation.settings import AssetPaths, checked_languages
+from reactor.translation.settings import checked_languages
 from reactor.translation.tags import language_name
 from reactor.translation.text import Translatable, tr
+from reactor.translation.translator import Wording
 from reactor.vectors import Pair, Vector, not_negative, number, pair, vector_of
 from reactor.version import __version__ as __version__
 
@@ -105,7 +106,6 @@ __all__ = [
     "AssetError",
     "AssetHandle",
     "AssetPath",
-    "AssetPaths",
     "Assets",
     "Audience",
     "Audio",
@@ -184,6 +184,7 @@ __all__ = [
     "Vector",
     "ViewChange",
     "Winner",
+    "Wording",
     "act_as",
     "all_of",
     "angle_of",

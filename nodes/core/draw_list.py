@@ -26,6 +26,7 @@ from nodes.core.fonts import (
     checked_text,
     font_stack,
 )
+from nodes.core.languages import present_wording
 from nodes.core.visible_areas import local_areas, outermost
 from reactor import AssetPath, Pair, not_negative, number, pair
 from render import (
@@ -165,7 +166,9 @@ class DrawList(Figures):
         fonts = font_stack(None if font is None else FontFile(font), (), None)
         (x, y), anchor = pair(position, "position"), checked_anchor(anchor, "anchor")
         size, width = checked_font_size(size, "size"), None if width is None else not_negative(width, "width")
-        style = TextStyle(fonts, size, width, align_at(anchor, width), anchor=ANCHORS[anchor])
+        style = TextStyle(
+            fonts, size, width, align_at(anchor, width), language=present_wording().language, anchor=ANCHORS[anchor]
+        )
         layout, paint = lay_out(checked_text(text, "text"), style), TextPaint(rgba(color, "color"))
         glyphs = GlyphQuads(
             layout,

@@ -8,9 +8,10 @@ from typing import Literal
 
 from nodes.core.asset import Asset
 from nodes.core.checks import between, one_of
+from nodes.core.languages import present_wording
 from nodes.core.markup import as_text
 from nodes.core.registry import register
-from reactor import AssetError, AssetPath, current_runtime
+from reactor import AssetError, AssetPath, Translatable, current_runtime
 from render.text import Align, Font, Typeface, default_font, load_bitmap_font, load_font
 
 Anchor = Literal["top_left", "top", "top_right", "left", "center", "right", "bottom_left", "bottom", "bottom_right"]
@@ -101,10 +102,12 @@ def as_sources(fonts: FontSource | Iterable[FontSource]) -> tuple[FontSource, ..
 def font_stack(
     font: FontFile | None, fallbacks: Iterable[FontFile], weight: float | None, italic: bool = False
 ) -> tuple[Typeface, ...]:
-    """The fonts to try for each character, in turn. The default font comes last."""
-    last = default_font().styled(weight, italic)
-    first = last if font is None else font.get(weight, italic)
-    return tuple(dict.fromkeys([first, *(file.get(weight, italic) for file in fallbacks), last]))
+    """The fonts to try for each character, in turn. The default font stands in for `font`, or follows `fallbacks`."""
+    wording = present_wording()
+    own = [*wording.fonts, None] if font is None else [font, *wording.fonts]
+    files = (*own, *fallbacks, None, *wording.other_fonts)
+    faces = (default_font().styled(weight, italic) if file is None else file.get(weight, italic) for file in files)
+    return tuple(dict.fromkeys(faces))
 
 
 def align_at(anchor: Anchor, width: float | None) -> Align:
@@ -117,3 +120,7 @@ def checked_text(value: object, name: str) -> str:
     if len(text := as_text(value)) > LONGEST_TEXT:
         raise ValueError(f"a label holds at most {LONGEST_TEXT:,} characters, not {len(text):,}")
     return text
+
+
+def text_or_translatable(value: object, name: str) -> str | Translatable:
+    return value if isinstance(value, Translatable) else checked_text(value, name)

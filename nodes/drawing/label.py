@@ -22,8 +22,10 @@ from nodes.core.fonts import (
     checked_font_size,
     checked_text,
     font_stack,
+    text_or_translatable,
 )
-from nodes.core.markup import Markup
+from nodes.core.languages import present_wording, translated
+from nodes.core.markup import Markup, MarkupError
 from nodes.core.markup_parser import RichText, parse_markup
 from nodes.core.node import NodeOptions
 from nodes.core.properties import Property
@@ -35,7 +37,7 @@ from nodes.drawing.links import Links
 from nodes.drawing.text_spans import BaseStyle, shows_controls, spans_of
 from nodes.picking.pickable import Pickable
 from physics import World
-from reactor import Change, Pair, Signal, Vector, current_runtime, not_negative, pair
+from reactor import Change, Pair, Signal, Translatable, TranslationError, Vector, current_runtime, not_negative, pair
 from render import Image
 from render.text import Align, Direction, GlyphQuads, Layout, Span, TextPaint, TextStyle, Typeface, lay_out
 
@@ -70,6 +72,7 @@ class Label(Pickable):
     _text_value_ = ""  # where `text` is kept, since a subclass may give that a getter of its own
     _plain_ = ""
     _markup_ = False
+    _translatable_: Translatable | None = None
     _rich_: RichText | None = None
     _font_: FontFile | None = None
     _fallbacks_: tuple[FontFile, ...] = ()
@@ -84,16 +87,33 @@ class Label(Pickable):
     def _get_text_(self) -> str:
         return self._text_value_
 
-    def _set_text_(self, text: str) -> None:
-        if text != self._text_value_ or type(text) is not type(self._text_value_):
-            self._show_(text, self._markup_)
+    def _set_text_(self, text: str | Translatable) -> None:
+        self._take_(text, self._markup_)
 
     def _get_markup_(self) -> bool:
         return self._markup_
 
     def _set_markup_(self, markup: bool) -> None:
         if markup != self._markup_:
-            self._show_(self._text_value_, markup)
+            self._take_(self._translatable_ or self._text_value_, markup)
+
+    def _take_(self, given: str | Translatable, markup: bool) -> None:
+        source = None if isinstance(given, str) else given
+        text = given if isinstance(given, str) else checked_text(translated(given, markup), "text")
+        if text != self._text_value_ or type(text) is not type(self._text_value_) or markup != self._markup_:
+            try:
+                self._show_(text, markup)
+            except MarkupError as error:
+                if source is None or (place := source.place) is None:
+                    raise
+                raise TranslationError(f"{place}: {error}") from None
+        self._translatable_ = source
+
+    def _language_changed_(self) -> None:
+        self._wording_ = present_wording()
+        if self._translatable_ is not None:
+            self._take_(self._translatable_, self._markup_)
+        self._style_changed_()
 
     def _show_(self, text: str, markup: bool) -> None:
         """A mistake in the markup raises before anything has changed."""
@@ -148,7 +168,12 @@ class Label(Pickable):
     _revealed_ = property(_get_shown_, _reveal_to_)  # `shown` for the reveal's own tween, which a write to that stops
 
     text = Property(
-        "", check=checked_text, get=_get_text_, set=_set_text_, doc="It takes any value, and shows its `str`."
+        "",
+        check=text_or_translatable,
+        get=_get_text_,
+        set=_set_text_,
+        saved=lambda label: label._translatable_ or label.text,
+        doc="It takes any value, and shows its `str`. A text from `tr` follows the game's language.",
     )
     markup = Property(
         False,
@@ -182,7 +207,7 @@ class Label(Pickable):
         'Which way paragraphs run. With "auto", each runs as its first letter does.',
     )
     line_spacing = _styled(1, between(0, 100), "Multiplies the font's line height.")
-    language = _styled(None, optional(_language_tag), "Chooses among a font's local letter forms.")
+    language = _styled(None, optional(_language_tag), "Chooses among a font's local letter forms. None is the game's.")
     outline = painted(0, between(0, 100_000), "The outline's width, in pixels.")
     outline_color = painted((0, 0, 0), rgba, "The colour of the outline.")
     shadow = painted((0, 0), vector, "How far right and down a shadow falls. (0, 0) is none.")
@@ -223,6 +248,7 @@ class Label(Pickable):
         shown: float | None = None,
         **options: Unpack[NodeOptions],
     ) -> None:
+        self._wording_ = present_wording()
         super().__init__(**options)
         self.font, self.fallbacks, self.size, self.weight, self.language = font, fallbacks, size, weight, language
         self.italic, self.anchor, self.width, self.align = italic, anchor, width, align
@@ -247,8 +273,9 @@ class Label(Pickable):
             if self._style_ is None:
                 fonts = font_stack(self._font_, self._fallbacks_, self.weight, self.italic)
                 align, anchor = self.align or align_at(self.anchor, self.width), ANCHORS[self.anchor]
+                language = self.language or present_wording().language
                 self._style_ = TextStyle(
-                    fonts, self.size, self.width, align, self.direction, self.line_spacing, self.language, anchor
+                    fonts, self.size, self.width, align, self.direction, self.line_spacing, language, anchor
                 )
             if self._spans_ is None and self._rich_ is not None:
                 self._spans_ = self._spans_of_(self._rich_)
@@ -298,6 +325,8 @@ class Label(Pickable):
     def _check_entry_(self, world: World) -> None:
         for file in filter(None, (self._font_, *self._fallbacks_)):
             file.load()
+        if self._wording_ is not present_wording():  # it has been outside all scenes
+            self._language_changed_()
         if self._spans_ is None and self._rich_ is not None:
             self._spans_ = self._spans_of_(self._rich_)
 

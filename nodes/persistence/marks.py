@@ -65,4 +65,4 @@ def _annotation_of(cls: type[Node], name: str) -> Any:
     return next((kind for kind in kinds if kind is not Any), Any)
 
 
-annotation_of: Callable[[type[Node], str], Any] = functools.lru_cache(maxsize=1024)(_annotation_of)
+annotation_of: Callable[..., Any] = functools.lru_cache(maxsize=1024)(_annotation_of)

@@ -4,6 +4,7 @@ import math
 
 from nodes.core.lifecycle import lineage, walk
 from nodes.core.node import Node
+from nodes.drawing.label import Label
 from nodes.picking.hit_tester import HitTester
 from nodes.picking.sightings import front_scene
 from nodes.picking.spaces import on_screen
@@ -12,10 +13,10 @@ from nodes.ui.field import TextField
 from nodes.ui.routing.drags import THRESHOLD
 from nodes.ui.scrolling import NOTCH, ScrollView
 from nodes.ui.widget import Widget, ui_system
-from reactor import Pair, current_runtime, did_you_mean, pair
+from reactor import Pair, Translatable, current_runtime, did_you_mean, pair
 
 
-def find(text: str) -> Widget:
+def find(text: str | Translatable) -> Widget:
     """The first widget that shows in the scene in front with that name, text or placeholder. Controls come first."""
     if current_runtime() is None:
         raise RuntimeError("no game is running: look for a widget in a script")
@@ -27,37 +28,41 @@ def find(text: str) -> Widget:
         widget, name = (node._widget_, node.plain_text) if isinstance(node, Caption) else (node, node.name)
         if isinstance(widget, Widget) and widget._is_shown_:
             known[name] = max(known.get(name, widget), widget, key=lambda each: each._is_control_)
+    if isinstance(text, Translatable):
+        text = Label(text).plain_text
     if text not in known:
         raise LookupError(f'no widget "{text}" shows in the scene in front{did_you_mean(text, known)}')
     return known[text]
 
 
-async def click(target: Node | str, *, offset: Pair | None = None, button: str = "mouse.left") -> None:
+async def click(target: Node | str | Translatable, *, offset: Pair | None = None, button: str = "mouse.left") -> None:
     """Scroll to a widget, a sprite or a body, move the pointer to its middle or to `offset` from its origin, and click.
 
     It returns on the next tick. A widget that is covered, hidden or paused is an error.
     """
-    node = find(target) if isinstance(target, str) else target
+    node = find(target) if isinstance(target, str | Translatable) else target
     game, keys = node.game, node.input
     await _point_at(node, offset, "click")
     keys.key(button).tap()
     await game.tick
 
 
-async def hover(target: Node | str, *, offset: Pair | None = None) -> None:
+async def hover(target: Node | str | Translatable, *, offset: Pair | None = None) -> None:
     """Scroll to a node and move the pointer to it, as `click` does. It returns on the next tick."""
-    node = find(target) if isinstance(target, str) else target
+    node = find(target) if isinstance(target, str | Translatable) else target
     game = node.game
     await _point_at(node, offset, "hover over")
     await game.tick
 
 
-async def drag(source: Node | str, target: Node | str, *, offset: Pair | None = None) -> None:
+async def drag(
+    source: Node | str | Translatable, target: Node | str | Translatable, *, offset: Pair | None = None
+) -> None:
     """Press the left button on `source`, carry it to the middle of `target` or to `offset` from there, and let go.
 
     It scrolls to each, and returns on the tick after the release. The errors are those of `click`.
     """
-    start, end = (find(each) if isinstance(each, str) else each for each in (source, target))
+    start, end = (find(each) if isinstance(each, str | Translatable) else each for each in (source, target))
     game, keys = start.game, start.input
     x, y = await _point_at(start, None, "drag")
     keys.key("mouse.left").press()
@@ -92,9 +97,9 @@ async def _point_at(node: Node, offset: Pair | None, verb: str) -> tuple[float, 
     return point
 
 
-async def type_in(target: TextField | str, text: str, *, submit: bool = False) -> None:
+async def type_in(target: TextField | str | Translatable, text: str, *, submit: bool = False) -> None:
     """Click a text field, and type `text` in place of its own. With `submit`, press Enter."""
-    field = find(target) if isinstance(target, str) else target
+    field = find(target) if isinstance(target, str | Translatable) else target
     if not isinstance(field, TextField):
         raise TypeError(f"{field!r} is not a text field")
     game, keys = field.game, field.input

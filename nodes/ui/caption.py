@@ -119,7 +119,11 @@ class Captioned(Widget):
         self.label.markup = markup
 
     text = Property(
-        "", get=_get_text_, set=_set_text_, doc="The widget's text. It takes anything, and shows its `str`."
+        "",
+        get=_get_text_,
+        set=_set_text_,
+        saved=lambda widget: Label.text.value_to_save(widget.label),
+        doc="The widget's text. It takes anything, and shows its `str`.",
     )
     markup = Property(
         False,

@@ -6,6 +6,7 @@ from typing import Unpack
 
 from nodes.core.affine import Point
 from nodes.core.draw_list import DrawList
+from nodes.core.fonts import text_or_translatable
 from nodes.core.node import Node
 from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import register
@@ -19,10 +20,6 @@ from render.text import Carets, Rectangle
 LONGEST = 10_000
 BLINK_SECONDS = 0.53
 _PASSED_ON = re.compile(r"pad\..*|f\d+|up|down|print_screen")
-
-
-def _as_text(value: str, name: str) -> str:
-    return str(value)
 
 
 @register
@@ -62,7 +59,9 @@ class TextField(Widget):
     text = Property(
         "", get=_get_text_, set=_set_text_, doc="One line. Setting it puts the caret at its end, and clears the undo."
     )
-    placeholder = Property("", check=_as_text, changed=_show_, doc="A hint that shows while the field is empty.")
+    placeholder = Property(
+        "", check=text_or_translatable, changed=_show_, doc="A hint that shows while the field is empty."
+    )
     password = Property(False, changed=_show_, doc="Whether the field shows dots, and refuses to be copied.")
     limit = Property[int, int](
         get=lambda field: field._editor_.limit, fixed=MAKE_ANEW, doc="The most characters that the field takes."
@@ -72,7 +71,7 @@ class TextField(Widget):
         self,
         text: str = "",
         *,
-        placeholder: str = "",
+        placeholder: object = "",
         limit: int = 1_000,
         password: bool = False,
         **options: Unpack[WidgetOptions],

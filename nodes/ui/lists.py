@@ -120,7 +120,8 @@ class ListView(Scrolling, Generic[T]):
         inset, (left, top, width, _) = round(0.4 * self._theme_.text_size), self._cell_(0)
         for index in sorted({*in_view, *self._rows_}):
             if index not in self._rows_:
-                made = self._act_(self._make_row_, self._items_[index])
+                item = self._items_[index]  # a `Text` takes its `str` itself, and again for each language
+                made = Text(item) if self._make_row_ is str else self._act_(self._make_row_, item)
                 self._rows_[index] = self._row_area_.add(made if isinstance(made, Widget) else Text(made))
             room = Rectangle(left + inset, top + index * pitch, width - 2 * inset, pitch)
             self._rows_[index]._fit_(room, "fill", 0.5)

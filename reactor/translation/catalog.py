@@ -12,6 +12,8 @@ from reactor.translation.placeholders import COUNT, Placeholder, placeholders_in
 
 Form = int | str
 """A plural form: its number in a `.po` file, or its name in a table."""
+MarkupCheck = Callable[[str, str], str | None]
+"""Takes a source text and its translation, and says what is wrong with the translation's tags."""
 ANY_NUMBER = "other"
 """The form that serves where a table lacks a more particular one, and the only form of a text with no plural."""
 SAMPLE_COUNTS = range(200)
@@ -55,8 +57,14 @@ class Translation:
 class Catalog:
     """Each translation is checked against its source: the `source` catalogue's text if it has one, or else the key."""
 
-    def __init__(self, language: str, translations: Iterable[Translation], source: "Catalog | None") -> None:
-        self.language = language
+    def __init__(
+        self,
+        language: str,
+        translations: Iterable[Translation],
+        source: "Catalog | None",
+        markup_problem: MarkupCheck | None,
+    ) -> None:
+        self.language, self._markup_problem = language, markup_problem
         self.entries: dict[Key, dict[Form, Translation]] = {}
         for each in translations:
             first = self.entries.setdefault(each.key, {}).setdefault(each.form, each)
@@ -81,6 +89,8 @@ class Catalog:
         originals = [] if source is None else [each.text for each in source.entries.get(key, {}).values()]
         originals = originals or [key.text, translation.source_plural]
         wanted = frozenset().union(*(_placeholders(text, translation.place) for text in originals))
+        if self._markup_problem and (problem := self._markup_problem(originals[0], translation.text)):
+            raise translation.place.error(problem)
         if source is None and not wanted:  # the key is a name, such as GREETING, and this is its source text
             return
         if translation.form_for is not None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from reactor.translation.catalog import Catalog
 from reactor.translation.files import TranslationFile
+from reactor.translation.settings import LanguageSettings
 
 if TYPE_CHECKING:
     from reactor.translation.po import PoFile
@@ -20,8 +21,8 @@ def parsed(file: TranslationFile, source_language: str) -> "PoFile | Table":
 
 
 class Library:
-    def __init__(self, files: Iterable[TranslationFile], source_language: str) -> None:
-        self.source_language = source_language
+    def __init__(self, files: Iterable[TranslationFile], settings: LanguageSettings) -> None:
+        self._settings, source_language = settings, settings.source
         self._files = [parsed(file, source_language) for file in files]
         others = {language for file in self._files for language in file.languages} - {source_language}
         self.languages = [source_language, *sorted(others)]
@@ -29,9 +30,9 @@ class Library:
 
     def catalog(self, language: str) -> Catalog:
         if language not in self._catalogs:
-            source = None if language == self.source_language else self.catalog(self.source_language)
+            source = None if language == self._settings.source else self.catalog(self._settings.source)
             found = (each for file in self._files if language in file.languages for each in file.translations(language))
-            self._catalogs[language] = Catalog(language, found, source)
+            self._catalogs[language] = Catalog(language, found, source, self._settings.markup_problem)
         return self._catalogs[language]
 
     def check(self) -> None:
@@ -41,6 +42,6 @@ class Library:
 
 
 @functools.lru_cache(maxsize=4)
-def library_of(files: tuple[TranslationFile, ...], source_language: str) -> Library:
+def library_of(files: tuple[TranslationFile, ...], settings: LanguageSettings) -> Library:
     """Cached by the files' texts, since tests and `--watch` start a game many times."""
-    return Library(files, source_language)
+    return Library(files, settings)

@@ -6,7 +6,7 @@ import re
 
 GROWTH = 0.4
 _ACCENTED = str.maketrans("AaCcEeIiNnOoUuYy", "ÅåÇçÉéÏïÑñÖöÜüÝý")
-_KEPT = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|\[(?:img|action)\b[^\[\]]*\][^\[\]]*\[/(?:img|action)\]|\[[^\[\]]*\])")
+_KEPT = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|\[img\b[^\[\]]*\][^\[\]]*\[/img\]|\[[^\[\]]*\])")
 
 
 @functools.lru_cache(maxsize=4096)

@@ -45,6 +45,13 @@ class Translatable:
                 raise ValueError(f"{quoted(template)} needs a value for {{{name}}}: give tr {name}=...")
         return type(self.text)(template).format(**self.values)  # a `Markup` escapes the values
 
+    @property
+    def place(self) -> str | None:
+        """The file and the line of its translation into the present language, if it has one."""
+        runtime = current_runtime()
+        found = None if runtime is None else runtime.translator.find(self.text, self.context, self._count())
+        return None if found is None else str(found.place)
+
     def __format__(self, form: str) -> str:
         return format(str(self), form)
 

@@ -1,6 +1,8 @@
 """A run's language, and its texts in that language."""
 
-from reactor.assets import AssetPath, Assets
+from typing import Any, NamedTuple
+
+from reactor.assets import Assets
 from reactor.errors import did_you_mean
 from reactor.scripts.signal import Signal
 from reactor.translation.catalog import BLANKS, Translation, key_of
@@ -9,6 +11,16 @@ from reactor.translation.library import Library, library_of
 from reactor.translation.pseudo import pseudo
 from reactor.translation.settings import LanguageSettings
 from reactor.translation.tags import PSEUDO, checked_language, closest, lineage
+
+
+class Wording(NamedTuple):
+    """What the present language means for the look of a text."""
+
+    language: str | None = None
+    """The tag by which to shape it, if the game has translations."""
+    fonts: tuple[Any, ...] = ()
+    other_fonts: tuple[Any, ...] = ()
+    """Those of the game's other languages."""
 
 
 class Translator:
@@ -22,12 +34,17 @@ class Translator:
         paths = find_files(settings.translations, assets)
         self._files = [assets.hold(path, "translations", read_file) for path in paths]
         self.library = self.read_library()
-        self.language = settings.source
+        self._chosen: tuple[str, Library] | None = None
         self.choose(None)
 
     def read_library(self) -> Library:
         """The library of the files' present versions, which `--watch` may have replaced."""
-        return library_of(tuple(file.value for file in self._files), self._settings.source)
+        return library_of(tuple(file.value for file in self._files), self._settings)
+
+    def take(self, library: Library) -> None:
+        """Go on with other translations, in the present language if they still have it."""
+        self.library = library
+        self.choose(self.language if self.language in (PSEUDO, *library.languages) else None)
 
     def choose(self, wanted: str | None) -> None:
         """Take the language that is closest to `wanted`, or with None to the system's. An error changes nothing."""
@@ -37,17 +54,19 @@ class Translator:
         if language is None and wanted is not None:
             raise ValueError(f'the game has no language "{tag}"{did_you_mean(tag, offered)}: use {", ".join(offered)}')
         language = language or source
+        if (language, self.library) == self._chosen:
+            return
         tags = dict.fromkeys([*lineage(language), *lineage(source)])
         self._catalogs = [self.library.catalog(each) for each in tags if each in offered]
-        self.language = language
+        self.language, self._chosen = language, (language, self.library)
+        self.wording = self._wording()
 
-    @property
-    def fonts(self) -> tuple[tuple[AssetPath, ...], tuple[AssetPath, ...]]:
-        """The fonts of the present language, and those of all the others."""
-        fonts = self._settings.fonts
-        tags = lineage(self._settings.source if self.language == PSEUDO else self.language)
-        own = tuple(path for tag in tags for path in fonts.get(tag, ()))
-        return own, tuple(path for paths in fonts.values() for path in paths if path not in own)
+    def _wording(self) -> Wording:
+        settings = self._settings
+        tag = settings.source if self.language == PSEUDO else self.language
+        own = tuple(font for each in lineage(tag) for font in settings.fonts.get(each, ()))
+        others = tuple(font for fonts in settings.fonts.values() for font in fonts if font not in own)
+        return Wording(tag if settings.translations else None, own, others)
 
     def translate(self, text: str, context: str | None, count: int, untranslated: str) -> str:
         """The text with its placeholders still to be filled."""

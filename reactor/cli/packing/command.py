@@ -95,7 +95,7 @@ def _default_name(entry: Path) -> str:
 def _translations(description: Description) -> tuple[list[Path], list[str]]:
     """The game's translation files and its languages. A mistake in any is raised here, and not before a player."""
     paths = find_files(description.languages.translations, Assets(description.folder))
-    library = Library(map(read_file, paths), description.languages.source)
+    library = Library(map(read_file, paths), description.languages)
     library.check()
     return [Path(os.path.normpath(path)) for path in paths], library.languages
 

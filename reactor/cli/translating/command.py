@@ -47,7 +47,7 @@ def translate(argv: Sequence[str]) -> int:
             with writing("translations", path):
                 write_atomically(path, files[path].encoded(files[path].text))
             print(f'reactor: wrote "{path}"', file=sys.stderr)
-    library = Library([file for path, file in files.items() if path.suffix.lower() != ".pot"], source)
+    library = Library([file for path, file in files.items() if path.suffix.lower() != ".pot"], description.languages)
     library.check()
     _report_near_misses(library, texts)
     _report(library, texts)

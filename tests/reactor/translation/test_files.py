@@ -97,6 +97,7 @@ MISTAKES = [
     ("t.csv", "key,de\nHi {name},Hallo {name\n", r"line 2: .*lone brace"),
     ("t.csv", "key,plural,de\n{count} coin,other,Münzen\n", r"line 2: .*many numbers, so it needs \{count\}"),
     ("t.csv", "key,plural,de\nA coin,other,{count:s}\n", r"line 2: .*no format for a number"),
+    ("t.csv", "key,de\n[b]Hi[/b],[b]Hallo[b]\n", r"line 2: line 1, column 9 of the markup.*never closed"),
     ("t.csv", "key,plural,de\nA,several,B\n", r'line 2: "several" is no plural form'),
     ("t.csv", 'key,de\n"A\nB",C\nD,E\n"A\nB",F\n', r"line 5: .*another translation .* line 2"),
     ("t.csv", "key,de\nYes,Ja, gern\n", r'line 2: "gern" has no heading. Put quotes'),

@@ -98,8 +98,10 @@ def test_values_stay_text_in_markup_and_in_braces(tmp_path):
 
 
 def test_the_pseudo_language_lengthens_a_text_and_leaves_its_placeholders_and_tags_whole(tmp_path):
-    text = tr("[color=#ff0000]Open[/color] {{a}} {name} {price:.1f}", name="Ada", price=2)
-    assert shown(tmp_path, VARIETIES, "pseudo", text) == ["«[color=#ff0000]Öpéñññ[/color] {åå} Ada 2.0»"]
+    text = tr("[color=#ff0000]Open[/color][img]a.png[/img] {{a}} {name} {price:.1f}", name="Ada", price=2)
+    assert shown(tmp_path, VARIETIES, "pseudo", text) == [
+        "«[color=#ff0000]Öpéñññ[/color][img]a.png[/img] {åå} Ada 2.0»"
+    ]
 
 
 def test_a_game_with_no_translations_does_not_import_babel():
