@@ -47,6 +47,9 @@ def translate(argv: Sequence[str]) -> int:
             with writing("translations", path):
                 write_atomically(path, files[path].encoded(files[path].text))
             print(f'reactor: wrote "{path}"', file=sys.stderr)
+    read = _own_files(description, options.files)
+    for path in (path for path in wanted if path not in read and path.suffix.lower() != ".pot"):
+        print(f'reactor: the game does not read "{path}" yet. Name it in Game(translations=...).', file=sys.stderr)
     library = Library([file for path, file in files.items() if path.suffix.lower() != ".pot"], description.languages)
     library.check()
     _report_near_misses(library, texts)

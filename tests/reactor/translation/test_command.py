@@ -111,3 +111,9 @@ def test_nothing_is_written_if_a_file_cannot_be_read(tmp_path, translate):
 def test_a_key_that_has_been_retyped_is_pointed_out(tmp_path, translate):
     put(tmp_path, "texts.csv", "key,de\nhello {name},Hallo {name}\n")
     assert 'line 2: the game has no text "hello {name}", but one like it, "Hello, {name}!"' in translate()
+
+
+def test_a_new_file_that_the_game_does_not_name_is_pointed_out(translate):
+    said = translate("locale/de.po", "fr.po")
+    assert 'fr.po" yet' in said
+    assert 'de.po" yet' not in said
