@@ -62,6 +62,7 @@ class NodeOptions(TypedDict, total=False):
     blend: Blend | None
     material: Material | None
     lit: bool | None
+    visibility_layers: Iterable[str] | None
     visible: bool
     enabled: bool
     time_scale: float
