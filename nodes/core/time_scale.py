@@ -63,8 +63,11 @@ def choose_clock(node: "Node") -> None:
     """Put a node of a running scene on the right clock, at the right rate. The nodes above it are on theirs."""
     above, own = clock_above(node), node._own_clock_
     scale = 0.0 if node._hit_stops_ else node.time_scale
+    old, is_moved = node._clock_, own is not None and own.parent is not above
     if own is None and (scale != 1 or node.ignore_time_scale):
-        own = node._own_clock_ = ScaledClock(above, node._clock_ or (above.loop if node._is_scene_ else above))
+        # It starts in step with the clock that it would be on, and a scene's with its world.
+        like = node._running_loop_ if node._is_scene_ else above if node._frozen_ else node._running_clock_
+        own = node._own_clock_ = ScaledClock(above, above if like.is_closed else like)
     if own is not None:
         own.set_parent(above)
         own.set_scale(scale)
@@ -72,7 +75,7 @@ def choose_clock(node: "Node") -> None:
             node.scene._exempt_[node] = None
     clock = own or above
     node._loop_ = clock if node._is_scene_ else node.scene._loop_
-    if (old := node._clock_) is not clock:
+    if old is not clock or is_moved:  # a tween of its time scale runs on the clock above
         if old is not None and not node._frozen_:
             node._time_zero_ += clock.now - old.now
         node._set_clock_(clock)

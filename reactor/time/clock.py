@@ -124,7 +124,7 @@ class ScaledClock(Clock):
         """End its ticks, and let the timers of any clean-up run out. Its parent then forgets it."""
         self.is_closed = True
         self.set_scale(1.0)
-        self._systems = [pair for pair in self._systems if pair[0] is Phase.TIMERS]
+        self._systems = [pair for pair in self._systems if pair[0] in (Phase.ENDINGS, Phase.TIMERS)]
         self.touch()
         for signal in self.loop.clock_signals:
             signal.forget(self)
