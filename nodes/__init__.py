@@ -20,6 +20,7 @@ from nodes.core.properties import Property, properties_of
 from nodes.core.queries import RayHit
 from nodes.core.registry import connectable, register
 from nodes.core.scene import Scene, SceneSnapshot
+from nodes.core.time_scale import HitStop
 from nodes.core.tweens.easing import Bezier
 from nodes.core.tweens.tween import Tween
 from nodes.drawing.label import Label
@@ -151,6 +152,7 @@ __all__ = [
     "FlowField",
     "Game",
     "GameContext",
+    "HitStop",
     "Hits",
     "ImageLayer",
     "Joint",

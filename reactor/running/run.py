@@ -12,11 +12,13 @@ from reactor.display.canvas import GlCanvas
 from reactor.errors import writing
 from reactor.input.events import CloseRequest, ExternalEvent
 from reactor.platforms.clocks import DEFAULT_FPS, WallClock
+from reactor.platforms.protocols import FrameClock
 from reactor.running.application import Application
 from reactor.running.digest_checks import DigestChecks
 from reactor.running.garbage import COLLECTOR
 from reactor.running.input_history import HistoryClipboard
 from reactor.running.interrupts import ending_on_signals
+from reactor.running.pacing import FramePacer
 from reactor.running.playable import Playable
 from reactor.running.recording import End, Recorder
 from reactor.running.runtime import Runtime, current
@@ -54,8 +56,7 @@ class Run:
         """How the run ended, unless it failed or asked for a restart."""
         self._begin = begin
         self._frame_time: float | None = None
-        self._target = 0.0  # the game time at which the present frame ends
-        self._is_paced = False  # whether the frame clock chose that, so that it may still change
+        self._pacer = FramePacer(self.runtime, self._end)
         self._trio = TrioStepper(self._main, self.runtime.loop)
 
     def step(self, to: float | None = None) -> bool:
@@ -122,7 +123,7 @@ class Run:
     async def _main(self) -> None:
         runtime = self.runtime
         current.set(runtime)
-        runtime.idle, runtime.on_speed_change = self._idle, self._stretch_frame
+        runtime.idle = self._idle
         with ExitStack() as stack:
             stack.callback(runtime.saves.finish)
             self._attach_devices()
@@ -245,22 +246,22 @@ class Run:
                 target = await loop.debug_hook.before_frame(target)
             if loop.stopped:
                 return
-            self._is_paced, target = target == paced, self._within_run(target)
+            clock, target = self._clock if target == paced else None, self._pacer.within_run(target)
             inputs = devices.poll(start)
             if window.closing and runtime.has_close_request:
                 window.stay_open()
                 inputs.append(CloseRequest(start))
             try:
-                await self._advance(target, inputs)
+                await self._advance(target, inputs, clock)
             finally:
                 if self.keeps_history and not runtime.real_time:  # real sockets cannot come back to a moment
-                    self.application.history.add_frame(self._target, inputs)
+                    self.application.history.add_frame(self._pacer.target, inputs)
             if not loop.stopped:
                 window.configure(runtime.window_settings)
                 window.show(self.draw)
             if devices.outputs and runtime.audio.commands.playbacks:  # a silent frame does not wait
                 devices.wait_for_sound()
-            if self._target >= self._end or runtime.asked_to_end:
+            if self._pacer.target >= self._end or runtime.asked_to_end:
                 loop.change_state(RunState.FINISHED)
             else:
                 self.attend()
@@ -271,38 +272,15 @@ class Run:
         if self.runtime.real_time:
             self._clock.keep_up()
 
-    def _within_run(self, time: float) -> float:
-        loop = self.runtime.loop
-        return max(loop.now, min(loop.ticks.snap(time), self._end))
-
-    def _stretch_frame(self, ratio: float) -> None:
-        """The game's speed has changed, so what is left of the frame takes that much more game time, or less."""
-        if self._is_paced:
-            loop = self.runtime.loop
-            self._target = self._within_run(loop.now + (self._target - loop.now) * ratio)
-            loop.target = min(loop.target, self._target)
-
-    async def _advance_at_pace(self) -> None:
-        """Go to the frame's end a tick at a time, and stop short of it once the rules have had their share of time."""
-        loop, clock = self.runtime.loop, self._clock
-        while True:
-            await loop.advance(min(self._target, loop.ticks.next_time))
-            if loop.stopped or loop.now >= self._target or clock.is_overdue():
-                break
-        clock.end_rules((self._target - loop.now) / self.runtime.speed)
-        self._is_paced = False
-        if not loop.stopped:
-            self._target = loop.now
-
-    async def _advance(self, target: float, inputs: list[ExternalEvent]) -> None:
+    async def _advance(self, target: float, inputs: list[ExternalEvent], clock: FrameClock | None = None) -> None:
         """All of a frame but its drawing."""
         runtime, loop = self.runtime, self.runtime.loop
-        start, self._target = loop.now, target
+        start = loop.now
         for event in inputs:
             runtime.input_queue.send(event)
         if self.devices.outputs:
             runtime.audio.commands.begin_frame()
-        await (self._advance_at_pace() if self._is_paced else loop.advance(target))
+        await self._pacer.advance(target, clock)
         for signal in (loop.frame, loop.late_frame):
             if signal.has_listeners and not loop.stopped:
                 signal.emit_frame(start)

@@ -17,7 +17,7 @@ PAGES = {
     "reactor": Page(
         "Signals, scripts, input, sound, saves and errors.",
         """
-        Signal Connection Listener Script script first all_of Winner System Option Result
+        Signal Connection Listener RealTimer Script script first all_of Winner System Option Result
         Vector Pair angle_of direction polar ExactRandom Cursor
         Input Actions Player Switch Pad Pointer Keyboard Clipboard
         InputEvent Press Release Repeat TextEntry PointerMove PointerNudge Scroll StickMove TriggerMove
@@ -44,14 +44,14 @@ PAGES = {
 # Classes whose instances a user is given, and never makes. Their constructors are not shown.
 GIVEN = {
     "nodes": """
-        Animation Burst Contact DrawList FlowField ImageLayer Light MapBody MapLayer MapObject ObjectLayer RayHit Route
-        SceneFileError SceneSnapshot Tile TileLayer TileMap Tileset Tween Walk
+        Animation Burst Contact DrawList FlowField HitStop ImageLayer Light MapBody MapLayer MapObject ObjectLayer
+        RayHit Route SceneFileError SceneSnapshot Tile TileLayer TileMap Tileset Tween Walk
         """,
     "nodes.net": "Difference",
     "nodes.inspector": "Line Wait",
     "reactor": """
         Actions Assets Audio Bus Clipboard Connection Input Keyboard Listener Pad Playback Player Pointer Result Save
-        SaveInfo Saves Script Switch Winner
+        RealTimer SaveInfo Saves Script Switch Winner
         """,
     "reactor.net": "Connection Peer Traffic",
     "physics": "Body Event Hit Joint Layers Shape Snapshot Touch",
