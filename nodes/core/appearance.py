@@ -32,6 +32,7 @@ class Layering(NamedTuple):
 class Appearance(Spatial):
     _has_texel_grid_: ClassVar[bool] = False  # a snapping camera puts the corner of its bounds on a whole pixel
     _is_drawn_by_parts_: ClassVar[bool] = False  # its children paint it, but `pick` finds the node itself
+    _is_out_of_view_ = False  # it is known to be clipped away, so the renderer skips it and all below it
 
     def queue_repaint(self) -> None:
         """Have `on_paint` called again before the next picture. Calling it often costs next to nothing."""

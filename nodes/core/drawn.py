@@ -22,6 +22,11 @@ def has_picture(node: Node) -> bool:
     return node._is_drawn_ or node._is_drawn_by_parts_
 
 
+def is_left_out(node: Node) -> bool:
+    """Whether the renderer skips it and all below it."""
+    return not (node.visible and node.enabled) or node._is_out_of_view_
+
+
 def is_overlay(node: Node) -> bool:
     """Whether the nodes below it are placed in the picture, and not in the world."""
     return node._is_overlay_

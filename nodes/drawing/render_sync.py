@@ -6,7 +6,7 @@ from librt.vecs import vec
 
 from nodes.core.affine import Area
 from nodes.core.draw_list import DrawCommand, DrawList
-from nodes.core.drawn import layering_of, paints
+from nodes.core.drawn import is_left_out, layering_of, paints
 from nodes.core.lifecycle import walk
 from nodes.core.node import Node
 from nodes.core.render_link import RenderLink
@@ -141,7 +141,7 @@ class RenderSync(RenderLink):
 
     def _sync(self, node: Node) -> None:
         item = self.items[node]
-        item.set_order(node.z, not (node.visible and node.enabled), node.y_sort, node.sort_offset)
+        item.set_order(node.z, is_left_out(node), node.y_sort, node.sort_offset)
         self.tree.follow_pose(item, *self.pose_source(node))
         item.write(0, channel_values(node))
         self._drop_tracks(node)

@@ -10,7 +10,8 @@ from nodes.core.lazy_exports import lazy_exports
 _MODULES = {
     "bots": ("click", "drag", "find", "hover", "type_in"),
     "button": ("Button",),
-    "containers": ("Canvas", "Column", "Grid", "Panel", "Row", "Stack"),
+    "column": ("Column",),
+    "containers": ("Canvas", "Grid", "Panel", "Row", "Stack"),
     "controls": ("Slider", "Toggle"),
     "dialogs": ("Dialog",),
     "questions": ("ask", "menu", "prompt"),
@@ -27,7 +28,8 @@ _MODULES = {
 if TYPE_CHECKING:  # which is also how a packed game finds them
     from nodes.ui.bots import click, drag, find, hover, type_in
     from nodes.ui.button import Button
-    from nodes.ui.containers import Canvas, Column, Grid, Panel, Row, Stack
+    from nodes.ui.column import Column
+    from nodes.ui.containers import Canvas, Grid, Panel, Row, Stack
     from nodes.ui.controls import Slider, Toggle
     from nodes.ui.dialogs import Dialog
     from nodes.ui.displays import Image, ProgressBar, Text

@@ -238,24 +238,6 @@ class Spaced(Stack):
         return [(math.floor(at + 0.5), length) for at, length in zip(starts, lengths, strict=False)]
 
 
-@register
-class Column(Spaced):
-    """Lays its children out from top to bottom. `align` places each between its left and its right."""
-
-    def _allot_(self, members: list[LayoutNode], width: float) -> list[Slot]:
-        share = ALIGNS[self.align]
-        return [(member, width, share) for member in members]
-
-    def _content_height_(self, heights: list[float]) -> float:
-        return self._total_(heights)
-
-    def _place_children_(self, members: list[LayoutNode], room: Rectangle) -> None:
-        heights = _heights(self._allot_(members, room.width))
-        cells = self._distribute_(room.height, heights, [member.grow for member in members])
-        for member, (top, height) in zip(members, cells, strict=True):
-            member._fit_(room._replace(top=room.top + top, height=height), ALIGNS[self.align])
-
-
 class SideBySide(Spaced):
     """What rows and grids share: columns of children, from left to right. In a row, each column has one child."""
 

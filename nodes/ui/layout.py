@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from nodes.core.affine import Affine, Point
 from nodes.core.channels import Values
@@ -19,13 +19,14 @@ from nodes.ui import checks
 from nodes.ui.checks import Alignment
 from nodes.ui.theme import DARK
 from reactor import Pair, Vector, is_destroyed, not_negative, pair
-from render import ROTATION
+from render import NEUTRAL, OPACITY, ROTATION
 from render.text import Rectangle
 
 MOST_PASSES = 100
 
 Slot = tuple["LayoutNode", float, Alignment]
 """A child, the width that its parent gives it, and its alignment within that width."""
+Measure = Literal["width", "narrowest"]
 
 
 def relayout(widget: "LayoutNode") -> None:
@@ -51,6 +52,8 @@ class LayoutNode(Node):
     _placed_by_: Node | None = None
     _root_: "LayoutNode | None" = None  # the highest widget above it with only widgets in between
     _dirty_ = True
+    _is_attached_ = False  # false while it is being moved, and once it is destroyed
+    _is_displaced_ = False  # it is moved from its home, turned or scaled, or a tween is doing that
     _unarranged_: "list[LayoutNode] | None" = None  # the root's queue, during a pass
     _cached_width_: float | None = None
     _cached_narrowest_: float | None = None
@@ -100,6 +103,7 @@ class LayoutNode(Node):
     def home(self) -> Vector:
         """The `position` that its parent's layout gives it. If it has been moved from there, it keeps its distance."""
         self._update_layout_()
+        self._catch_up_()
         return Vector(*self._home_)
 
     def slide_from(self, offset: Pair, *, seconds: float = 0.3, ease: Ease = "cubic_out") -> Tween:
@@ -128,11 +132,30 @@ class LayoutNode(Node):
         return None
 
     def _slots_(self, width: float) -> list[Slot]:
-        """The children on which the widget's height depends, when it has that width."""
+        """The children on which the widget's height depends, when it has that width.
+
+        Those whose heights it has kept for that width may be left out.
+        """
         return []
+
+    def _unmeasured_(self, measure: Measure) -> "Iterable[LayoutNode]":
+        """The children that take up room. Those whose measure it has kept may be left out."""
+        return self._laid_out_()
 
     def _arrange_(self) -> None:
         """Place the widget's content, now that its own size is known."""
+
+    def _arranged_(self) -> None:
+        """Called once all below the widget has been arranged too, or if some of that has become displaced."""
+
+    def _member_changed_(self, member: "LayoutNode") -> None:
+        """Called when a child comes or goes, or its layout is out of date."""
+
+    def _member_displaced_(self, member: "LayoutNode") -> None:
+        """Called when a child's `_is_displaced_` has changed."""
+
+    def _locate_(self, member: "LayoutNode") -> None:
+        """Bring the home of a child up to date, if the widget may have put that off."""
 
     def _moved_(self) -> None:
         """Called when the widget's layout is out of date, or it may cover other points than it did."""
@@ -151,7 +174,7 @@ class LayoutNode(Node):
     def _wanted_width_(self) -> float:
         """The width that the widget asks for, with its margins."""
         if self._cached_width_ is None:
-            for widget in self._bottom_up_(lambda each: each._cached_width_ is None):
+            for widget in self._bottom_up_("width", lambda each: each._cached_width_ is None):
                 widget._measure_width_()
         assert self._cached_width_ is not None
         return self._cached_width_ + self.margin.along(0)
@@ -163,7 +186,7 @@ class LayoutNode(Node):
     def _narrowest_(self) -> float:
         """The least width that the widget can take, with its margins. Only a layout that is short of room asks."""
         if self._cached_narrowest_ is None:
-            for widget in self._bottom_up_(lambda each: each._cached_narrowest_ is None):
+            for widget in self._bottom_up_("narrowest", lambda each: each._cached_narrowest_ is None):
                 wanted = widget._wanted_width_() - widget.margin.along(0)
                 least = _even(min(widget._natural_narrowest_(), wanted)) if widget._fixed_size_[0] is None else wanted
                 widget._cached_narrowest_ = min(wanted, max(least, widget.min_size[0] or 0))
@@ -180,11 +203,11 @@ class LayoutNode(Node):
             left, right = left + sides[0], right + sides[1]
         return left, right
 
-    def _bottom_up_(self, is_due: "Callable[[LayoutNode], bool]") -> "Iterable[LayoutNode]":
+    def _bottom_up_(self, measure: Measure, is_due: "Callable[[LayoutNode], bool]") -> "Iterable[LayoutNode]":
         """This widget and those below it that are due, with children before their parents."""
         due = [self]
         for widget in due:
-            due += filter(is_due, widget._laid_out_())
+            due += filter(is_due, widget._unmeasured_(measure) if widget._fixed_size_[0] is None else ())
         return reversed(due)
 
     def _wanted_height_(self, room: float, share: Alignment = "fill") -> float:
@@ -263,8 +286,11 @@ class LayoutNode(Node):
             node = node.parent
 
     def _relayout_(self) -> None:
+        member = None
         for widget in self._up_to_root_():
-            widget._dirty_ = True
+            if member is not None:
+                widget._member_changed_(member)
+            member, widget._dirty_ = widget, True
             widget._cached_width_ = widget._cached_narrowest_ = widget._cached_height_ = None
         widget._moved_()
 
@@ -280,22 +306,55 @@ class LayoutNode(Node):
                     if widget._dirty_ and not is_destroyed(widget):
                         widget._dirty_ = False
                         widget._arrange_()
+                for widget in root._unarranged_:
+                    if not is_destroyed(widget):
+                        widget._arranged_()
                 if not root._dirty_:
                     return
             raise RuntimeError(f"the layout of {path_of(root)} never settles: a row's maker keeps changing it")
         finally:
             root._unarranged_ = None
 
+    def _catch_up_(self) -> None:
+        if self._is_out_of_view_ and isinstance(self._parent_, LayoutNode):
+            self._parent_._locate_(self)
+
+    def _set_out_of_view_(self, is_out: bool) -> None:
+        if is_out != self._is_out_of_view_:
+            self._is_out_of_view_ = is_out
+            Node._resync_(self)
+            self._view_changed_()
+
+    def _view_changed_(self) -> None:
+        """Called when `_is_out_of_view_` has changed."""
+
+    def _note_displacement_(self) -> None:
+        is_at_home = self._values_[:OPACITY] == [*self._home_, *NEUTRAL[ROTATION:OPACITY]]
+        is_displaced = not is_at_home or any(channel < OPACITY for channel in self._tweens_)
+        if is_displaced != self._is_displaced_:
+            self._is_displaced_ = is_displaced
+            if isinstance(parent := self._parent_, LayoutNode):
+                parent._member_displaced_(self)
+                for widget in parent._up_to_root_():
+                    widget._arranged_()
+
     def _values_at_(self, time: float | None) -> list[float]:
         if (self._root_ or self)._dirty_ and (self._root_ is not None or self._is_overlay_):
             self._update_layout_()
+        if self._is_out_of_view_:
+            self._catch_up_()
         return super()._values_at_(time) if self._tweens_ else self._values_
 
     def _write_(self, first: int, values: Values) -> None:
         if first < ROTATION:
             self._values_at_(None)
         super()._write_(first, values)
+        self._note_displacement_()
         self._moved_()
+
+    def _tween_changed_(self, tween: ChannelTween) -> None:
+        super()._tween_changed_(tween)
+        self._note_displacement_()
 
     def _take_over_(self, channels: range) -> None:
         self._values_at_(None)
@@ -315,6 +374,7 @@ class LayoutNode(Node):
 
     def _detach_(self) -> None:
         super()._detach_()
+        self._is_attached_ = False
         self._relayout_()
 
     def _attach_(self) -> None:
@@ -324,6 +384,8 @@ class LayoutNode(Node):
         if parent is not self._placed_by_:
             self._placed_by_ = parent
             self._move_home_((0.0, 0.0))
+        self._is_attached_ = True
+        self._note_displacement_()
         self._relayout_()
 
 

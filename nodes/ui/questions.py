@@ -7,7 +7,8 @@ from typing import TypedDict, Unpack
 from nodes.core.draw_list import DrawList
 from nodes.ui.button import Button
 from nodes.ui.checks import Edges
-from nodes.ui.containers import Column, Row
+from nodes.ui.column import Column
+from nodes.ui.containers import Row
 from nodes.ui.dialogs import Dialog
 from nodes.ui.displays import Text
 from nodes.ui.field import TextField

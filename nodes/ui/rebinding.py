@@ -11,7 +11,8 @@ from nodes.core.lifecycle import walk
 from nodes.core.properties import MAKE_ANEW, Property
 from nodes.core.registry import register
 from nodes.ui.button import Button
-from nodes.ui.containers import Column, Row
+from nodes.ui.column import Column
+from nodes.ui.containers import Row
 from nodes.ui.displays import Text
 from nodes.ui.layout import LayoutNode
 from nodes.ui.widget import WidgetOptions, managed

@@ -5,12 +5,12 @@ from typing import Unpack
 
 from nodes.core.affine import IDENTITY, Area, Point
 from nodes.core.draw_list import DrawList
-from nodes.core.lifecycle import lineage, walk
+from nodes.core.lifecycle import lineage
 from nodes.core.properties import Property
 from nodes.core.registry import register
 from nodes.core.state import channel_values
 from nodes.ui.checks import Edges, Sides
-from nodes.ui.containers import Column
+from nodes.ui.column import Column
 from nodes.ui.painter import RING_GAP, RING_WIDTH, ThemePainter, faded
 from nodes.ui.widget import Widget, WidgetOptions
 from reactor import Vector, number
@@ -132,6 +132,7 @@ class ScrollView(Scrolling, Column):
         padding: Sides = RING,
         **options: Unpack[WidgetOptions],
     ) -> None:
+        self._long_columns_ = {}
         super().__init__(*children, spacing=spacing, padding=padding, **options)
 
     @property
@@ -151,7 +152,7 @@ class ScrollView(Scrolling, Column):
     def _arrange_(self) -> None:
         inset, extent = self._padding_, Column._natural_height_(self, self._size_[0])
         top, height = self._set_extent_(extent) + inset.top, max(extent, self._size_[1]) - inset.along(1)
-        self._place_children_(self._laid_out_(), self._inside_._replace(top=top, height=height))
+        self._stack_in_(self._inside_._replace(top=top, height=height))
 
     def on_paint(self, canvas: DrawList) -> None:
         painter = self._painter_(canvas)
@@ -168,8 +169,9 @@ class ScrollView(Scrolling, Column):
 
     @property
     def _takes_focus_(self) -> bool:
-        inside = (node for node in walk(self) if node is not self and isinstance(node, Widget) and node.focusable)
-        return self.focusable and self._scrolls_by_keys_ and not any(map(_uses_keys, inside))
+        if (ui := self._ui_) is None or not (self.focusable and self._scrolls_by_keys_) or self._is_in_popup_:
+            return False
+        return not any(_uses_keys(each) for each in list(ui.focus.focusables) if self in lineage(each._parent_))
 
     def _step_(self, right: int, down: int) -> bool:
         return self._scroll_by_(down * self._key_step_)

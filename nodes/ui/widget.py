@@ -295,9 +295,10 @@ class Widget(LayoutNode, Pickable):
 
     @property
     def _blocks_pointer_(self) -> bool:
-        """Whether it is solid, or the game has given it a use for the pointer."""
+        """Whether it is solid or the game has given it a use for the pointer, and the pointer may reach it."""
         uses = self.tooltip, self.drag_payload, self.accepts_drop
-        return self._is_solid_ or self._is_listened_to_ or any(use is not None for use in uses)
+        blocks = self._is_solid_ or self._is_listened_to_ or any(use is not None for use in uses)
+        return blocks and not self._is_in_popup_ and not any(each._is_out_of_view_ for each in widgets_around(self))
 
     def _pointer_listened_to_(self) -> None:
         if not self._is_listened_to_:
@@ -314,6 +315,12 @@ class Widget(LayoutNode, Pickable):
     def _moved_(self) -> None:
         if (ui := self._ui_) is not None:
             ui.invalidate(self._root_ or self)
+
+    def _view_changed_(self) -> None:
+        if (ui := self._ui_) is not None:
+            for part in walk(self):
+                if isinstance(part, Widget):
+                    ui.pointer.add(part)
 
     def _tween_changed_(self, tween: ChannelTween) -> None:
         super()._tween_changed_(tween)

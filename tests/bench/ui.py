@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 from nodes import Sprite
-from nodes.ui import Button, Canvas, Grid, ListView
+from nodes.ui import Button, Canvas, Grid, ListView, Row, ScrollView, Text
 from render import Image
 from tests.kit import play
 
@@ -38,9 +38,45 @@ async def buttons(scene):
     ]
 
 
-async def scrolling(scene, count):
-    view = scene.add(Canvas()).add(ListView(range(count), size=(300, 500)))
+async def scrolling(scene, count, row=str):
+    view = scene.add(Canvas()).add(ListView(range(count), row=row, size=(300, 500)))
     return await median(scene, lambda step: setattr(view, "scroll", 36 * step))
+
+
+async def scrolling_own_rows(scene, count):
+    return await scrolling(scene, count, lambda item: Row(Text(item, grow=1), Button("Buy", text_size=14)))
+
+
+def log_of(scene, count, line=Text):
+    """With the pointer resting on it."""
+    scene.input.pointer.move((400, 300))
+    return scene.add(Canvas()).add(ScrollView(*(line(f"line {number}") for number in range(count)), size=(300, 400)))
+
+
+async def scrolling_view(scene, count):
+    view = log_of(scene, count, Button)
+    await scene.game.tick
+    return await median(scene, lambda step: setattr(view, "scroll", 36 * step))
+
+
+async def logging(scene, count, line=Text, drops_oldest=False):
+    view = log_of(scene, count, line)
+    oldest = iter(view.children)
+
+    def add(step):
+        view.add(line(f"one more, {step}"))
+        if drops_oldest:
+            next(oldest).destroy()
+        view.scroll = view.most_scroll
+
+    view.scroll = view.most_scroll
+    await scene.game.tick
+    return await median(scene, add)
+
+
+def long_and_short(what, measure, *options):
+    long, short = (play(lambda scene, n=count: measure(scene, n, *options), size=(800, 600)) for count in (10_000, 100))
+    return what, long, f"with 100 {short}"
 
 
 async def sprites(scene):
@@ -52,9 +88,12 @@ async def sprites(scene):
 
 
 def rows():
-    long, short = (play(lambda scene, n=count: scrolling(scene, n), size=(800, 600)) for count in (10_000, 100))
     return [
         *play(buttons, size=(800, 600)),
-        ("a tick that scrolls a list of 10,000 by a row", long, f"a list of 100 {short}"),
+        long_and_short("a tick that scrolls a list of 10,000 by a row", scrolling),
+        long_and_short("the same with rows of a text and a button", scrolling_own_rows),
+        long_and_short("a tick that scrolls a ScrollView of 10,000 buttons", scrolling_view),
+        long_and_short("a tick that adds a line to a log of 10,000, and scrolls to it", logging),
+        long_and_short("the same, and destroys the oldest line", logging, Text, True),
         ("a tick with 1,000 sprites listened to for hover", play(sprites, size=(800, 600)), ""),
     ]

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from nodes.core.drawn import has_vanished
-from nodes.core.lifecycle import lineage, walk
+from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.scene import Scene
-from nodes.core.state import scene_of
+from nodes.core.state import scene_of, sibling_rank
 from nodes.ui.routing.cover import cover_of
 from nodes.ui.routing.key_scrolling import is_in_view, reveal, scroll_before_moving, views_around, views_to_page
 from nodes.ui.routing.neighbours import neighbours
@@ -32,6 +32,7 @@ class MenuState:
 class FocusTracker:
     def __init__(self, ui: "UiSystem") -> None:
         self._ui = ui
+        self.focusables: dict[Widget, None] = {}
         self._focused: dict[Scene, Widget] = {}
         self._menus: dict[Widget, MenuState] = {}
         self._requests: list[Widget] = []
@@ -50,6 +51,10 @@ class FocusTracker:
         return any(menu.was_open and self._ui.is_live(widget) for widget, menu in self._menus.items())
 
     def add(self, widget: Widget) -> None:
+        if widget.focusable:
+            self.focusables[widget] = None
+        else:
+            self.focusables.pop(widget, None)
         if widget.autofocus:
             self._menus.setdefault(widget, MenuState())
         else:
@@ -59,10 +64,11 @@ class FocusTracker:
             self._requests.append(widget)
 
     def remove(self, widget: Widget) -> None:
+        self.focusables.pop(widget, None)
         self._menus.pop(widget, None)
 
     def enter(self, widget: Widget) -> None:
-        if stops := stops_in(widget):
+        if stops := self._stops_in(widget):
             self._requests.clear()
             self._faded_request = None
             target = widget if widget in stops else _first_of(stops)
@@ -122,7 +128,7 @@ class FocusTracker:
         cover = self._cover_of(holder)
         line = set(lineage(holder))
         panels = [node for node in lineage(cover) if isinstance(node, Widget) and node._is_solid_ and node not in line]
-        stops = stops_in(panels[-1]) if panels else []
+        stops = self._stops_in(panels[-1]) if panels else []
         return self._go_to(self._first_uncovered(stop for stop in stops if not is_frozen(stop)))
 
     def move(self, holder: Widget, right: int, down: int) -> None:
@@ -139,18 +145,23 @@ class FocusTracker:
         """Scroll by one of the page keys, and say whether there is a view to scroll. The focus goes along if it can."""
         views = views_to_page(holder)
         if (view := next((view for view in views if view._page_(key)), None)) is not None and not is_in_view(holder):
-            stops = [stop for stop in stops_in(view) if not is_frozen(stop) and is_in_view(stop)]
+            stops = [stop for stop in self._stops_in(view) if not is_frozen(stop) and is_in_view(stop)]
             if target := self._first_uncovered(reversed(stops) if key in ("page_up", "end") else stops):
                 self._give(target.scene, target)
         return bool(views)
 
+    def _stops_in(self, root: Node) -> list[Widget]:
+        """The widgets at and below a node that can have the focus, in the tree's order."""
+        stops = [widget for widget in list(self.focusables) if root in lineage(widget) and widget._takes_focus_]
+        return sorted(stops, key=lambda widget: [*map(sibling_rank, lineage(widget))][::-1])
+
     def _stops(self) -> list[Widget]:
         scene = self._ui.front
         self._ui.lay_out()
-        return [] if scene is None else [widget for widget in stops_in(scene) if not is_frozen(widget)]
+        return [] if scene is None else [widget for widget in self._stops_in(scene) if not is_frozen(widget)]
 
     def _resume(self, widget: Widget, menu: MenuState, scope: Node) -> bool:
-        if not (stops := stops_in(scope)):
+        if not (stops := self._stops_in(scope)):
             return False
         is_fresh = menu.last is None or menu.awaits_control
         if menu.last is not None and menu.last in stops and not is_fresh:
@@ -187,17 +198,12 @@ class FocusTracker:
             for owner, menu in self._menus.items():
                 menu.awaits_control = False
                 if (scope := _scope_of(owner)) in line:
-                    menu.last, menu.index = widget, stops_in(scope).index(widget)
+                    menu.last, menu.index = widget, self._stops_in(scope).index(widget)
         if was is not None and was is not widget:
             was._set_state_("_focused_", False, was.focus_changed)
         if widget is not None and self._focused.get(scene) is widget:
             widget._set_state_("_focused_", True, widget.focus_changed)
         self._ui.tooltips.update()
-
-
-def stops_in(root: Node) -> list[Widget]:
-    """The widgets that can have the focus, in the tree's order."""
-    return [node for node in walk(root) if isinstance(node, Widget) and node._takes_focus_]
 
 
 def _first_of(stops: list[Widget]) -> Widget:
