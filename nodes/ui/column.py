@@ -26,7 +26,8 @@ class Column(Spaced):
         return ColumnRows()
 
     def _fresh_table_(self) -> ColumnRows:
-        return self._table_.update(self._children_)
+        self._table_.update(self._children_)
+        return self._table_
 
     def _member_changed_(self, member: LayoutNode) -> None:
         self._table_.note_change(member)
@@ -41,29 +42,27 @@ class Column(Spaced):
 
     def _unmeasured_(self, measure: Measure) -> Iterable[LayoutNode]:
         table = self._fresh_table_()
-        return (table.widths if measure == "width" else table.narrowest).due
+        return (table.width if measure == "width" else table.narrowest).due
 
     def _natural_width_(self) -> float:
-        table = self._fresh_table_()
-        return table.widths.result(table.index_of, LayoutNode._wanted_width_) + self._padding_.along(0)
+        return self._fresh_table_().width.value() + self._padding_.along(0)
 
     def _natural_narrowest_(self) -> float:
-        table = self._fresh_table_()
-        return table.narrowest.result(table.index_of, LayoutNode._narrowest_) + self._padding_.along(0)
+        return self._fresh_table_().narrowest.value() + self._padding_.along(0)
 
     def _slots_(self, width: float) -> list[Slot]:
         table, room, share = self._fresh_table_(), width - self._padding_.along(0), ALIGNS[self.align]
         table.measure_for((room, share, self._gap_))
-        return [(member, room, share) for member in table.steps.due]
+        return [(member, room, share) for member in table.unmeasured]
 
     def _natural_height_(self, width: float) -> float:
         return self._stacked_height_(width) + self._padding_.along(1)
 
     def _stacked_height_(self, width: float) -> float:
         """The height of the children and of the gaps between them, for a column of that width."""
-        table, gap = self._table_, self._gap_
+        gap = self._gap_
         steps = {member: member._wanted_height_(room, share) + gap for member, room, share in self._slots_(width)}
-        return max(0.0, table.steps.result(table.index_of, steps.__getitem__) - gap)
+        return max(0.0, self._table_.total(steps) - gap)
 
     # Placing
 
@@ -72,20 +71,15 @@ class Column(Spaced):
 
     def _stack_in_(self, room: Rectangle) -> None:
         table, share, height = self._table_, ALIGNS[self.align], self._stacked_height_(self._size_[0])
-        grows = table.growth.result(table.index_of, lambda member: member.grow) > 0
-        unfitted, table.unfitted = table.unfitted, {}
-        if room.height > height and (grows or self.justify != "start"):
-            table.show_all()
+        if room.height > height and (table.growth.value() or self.justify != "start"):
+            table.unstack()
             heights = [member._wanted_height_(room.width, share) for member in table.members]
             cells = self._distribute_(room.height, heights, [member.grow for member in table.members])
             for member, (top, length) in zip(table.members, cells, strict=True):
                 member._fit_(room._replace(top=room.top + top, height=length), share)
             self._join_(None)
             return
-        due = unfitted if table.fitted_for == (key := (room.left, room.width, share)) else table.members
-        table.fitted_for, table.top, table.starts = key, room.top, table.steps.running
-        for member in due:
-            top = room.top + table.start_of(member)
+        for member, top in table.stack(room.top, (room.left, room.width, share)):
             member._fit_(room._replace(top=top, height=member._wanted_height_(room.width, share)), share)
         views = (each for each in self._up_to_root_() if isinstance(each, Column) and each._long_columns_ is not None)
         view = next(views, None)

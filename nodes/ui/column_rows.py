@@ -7,9 +7,9 @@ not drawn or picked, and get their y only when it is read.
 
 import itertools
 import math
-import operator
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Container, Sequence
+from collections import Counter
+from collections.abc import Callable, Container
 
 from nodes.core.state import sibling_rank
 from nodes.ui.layout import LayoutNode
@@ -17,56 +17,53 @@ from nodes.ui.layout import LayoutNode
 Members = dict[LayoutNode, None]
 
 
-class Series:
-    """One measure of each child, with its running total or maximum."""
+class Greatest:
+    """The greatest of one measure of a column's children."""
 
-    def __init__(self, combine: Callable[[float, float], float], members: Sequence[LayoutNode] = ()) -> None:
-        self._combine = combine
-        self.values = [0.0] * len(members)
-        self.running = [0.0]
-        """The result for the children before each index. It is cut short at a change, until `result` extends it."""
-        self.due: Members = dict.fromkeys(members)
+    def __init__(self, measure: Callable[[LayoutNode], float]) -> None:
+        self.due: Members = {}
+        self._measure = measure
+        self._values: dict[LayoutNode, float] = {}
+        self._counts: Counter[float] = Counter()
 
-    def insert(self, index: int) -> None:
-        self.values.insert(index, 0.0)
-        del self.running[index + 1 :]
+    def forget(self, member: LayoutNode) -> None:
+        self.due.pop(member, None)
+        if (value := self._values.pop(member, None)) is not None:
+            self._counts[value] -= 1
+            if not self._counts[value]:
+                del self._counts[value]
 
-    def remove(self, index: int) -> None:
-        del self.values[index], self.running[index + 1 :]
-
-    def result(self, index_of: Callable[[LayoutNode], int], measure: Callable[[LayoutNode], float]) -> float:
-        values, running = self.values, self.running
+    def value(self) -> float:
         for member in list(self.due):
-            index, value = index_of(member), measure(member)
-            if value != values[index]:
-                values[index] = value
-                del running[index + 1 :]
-        self.due = {}
-        known = len(running) - 1
-        running[known:] = itertools.accumulate(values[known:], self._combine, initial=running[known])
-        return running[-1]
+            value = self._measure(member)
+            self.forget(member)
+            self._values[member] = value
+            self._counts[value] += 1
+        return max(self._counts, default=0.0)
 
 
 class ColumnRows:
     def __init__(self) -> None:
         self.members: list[LayoutNode] = []
-        self.widths, self.narrowest, self.growth = Series(max), Series(max), Series(max)
-        self.steps = Series(operator.add)
-        """Each child's height, and the gap after it."""
-        self._measured_for: object = None
-        self.fitted_for: object = None
-        """The left, the width and the alignment for which the children have been fitted."""
-        self.unfitted: Members = {}
-        self.displaced: Members = {}
-        """The children that have been moved from their homes. They are always in view."""
-        self.top: float | None = None
-        """The y at which the first child starts. It is None from a change until the column has been arranged."""
-        self.starts = [0.0]
-        """The running total of `steps`, as the column was last arranged."""
+        self.width = Greatest(LayoutNode._wanted_width_)
+        self.narrowest = Greatest(LayoutNode._narrowest_)
+        self.growth = Greatest(lambda member: member.grow)
+        self.unmeasured: Members = {}
+        """The children whose heights are not known."""
         self._ranks: list[int] = []
         self._rank_of: dict[LayoutNode, int] = {}
+        self._steps: list[float] = []  # each child's height, with the gap after it
+        self._totals = [0.0]  # of the steps before each child, as far as those are known
+        self._measured_for: object = None
+        self._fitted_for: object = None
+        self._top: float | None = None  # where the first child starts, or None from a change until the next arrangement
+        self._starts = self._totals  # as of the last arrangement
         self._changed: Members = {}
+        self._unfitted: Members = {}
+        self._displaced: Members = {}  # these are always in view
         self._in_view: Members = {}
+
+    # Changes
 
     def note_change(self, member: LayoutNode) -> None:
         """The lists stay as they are until `update`, since children that are out of view still read their y there."""
@@ -77,77 +74,100 @@ class ColumnRows:
             self._changed.pop(member, None)
 
     def note_move(self, member: LayoutNode) -> None:
+        """Bring a child into view, where it stays if it is displaced."""
         if member in self._rank_of:
             if member._is_out_of_view_:
                 self.locate(member)
+                member._set_out_of_view_(False)
             self._in_view[member] = None
-            member._set_out_of_view_(False)
             if member._is_displaced_:
-                self.displaced[member] = None
+                self._displaced[member] = None
             else:
-                self.displaced.pop(member, None)
+                self._displaced.pop(member, None)
 
-    def update(self, children: Container[object]) -> "ColumnRows":
-        """Bring the list of members up to date, and mark those that have changed as due."""
+    def update(self, children: Container[object]) -> None:
+        """Bring the list of members up to date, and have those that have changed measured and fitted again."""
         changed, self._changed = self._changed, {}
-        all_series = self.widths, self.narrowest, self.growth, self.steps
         for member in changed:
-            self.top = None
+            self._top = None
             takes_room = member._is_attached_ and member.visible and member.enabled and member in children
             rank = sibling_rank(member) if takes_room else None
             if self._rank_of.get(member, rank) != rank:
-                index = self.index_of(member)
-                del self.members[index], self._ranks[index], self._rank_of[member]
-                for series in all_series:
-                    series.remove(index)
-                for group in (self.unfitted, self.displaced, self._in_view, *(series.due for series in all_series)):
-                    group.pop(member, None)
-            if rank is None:
-                continue
-            if member not in self._rank_of:
-                self._rank_of[member] = rank
-                index = self.index_of(member)
-                self.members.insert(index, member)
-                self._ranks.insert(index, rank)
-                for series in all_series:
-                    series.insert(index)
-            self.note_move(member)
-            for group in (self.unfitted, *(series.due for series in all_series)):
-                group[member] = None
-        return self
+                self._remove(member)
+            if rank is not None:
+                if member not in self._rank_of:
+                    self._insert(member, rank)
+                self.note_move(member)
+                for due in (self.width.due, self.narrowest.due, self.growth.due, self.unmeasured, self._unfitted):
+                    due[member] = None
+
+    def _insert(self, member: LayoutNode, rank: int) -> None:
+        index, self._rank_of[member] = bisect_left(self._ranks, rank), rank
+        self.members.insert(index, member)
+        self._ranks.insert(index, rank)
+        self._steps.insert(index, 0.0)
+        del self._totals[index + 1 :]
+
+    def _remove(self, member: LayoutNode) -> None:
+        index = self._index_of(member)
+        del self.members[index], self._ranks[index], self._steps[index], self._totals[index + 1 :]
+        del self._rank_of[member]
+        for greatest in (self.width, self.narrowest, self.growth):
+            greatest.forget(member)
+        for group in (self.unmeasured, self._unfitted, self._displaced, self._in_view):
+            group.pop(member, None)
+
+    def _index_of(self, member: LayoutNode) -> int:
+        return bisect_left(self._ranks, self._rank_of[member])
+
+    # Heights
 
     def measure_for(self, conditions: object) -> None:
         """Forget the heights, unless the width and whatever else they depend on are as they were."""
         if conditions != self._measured_for:
-            self._measured_for, self.steps = conditions, Series(operator.add, self.members)
+            self._measured_for, self.unmeasured, self._totals = conditions, dict.fromkeys(self.members), [0.0]
 
-    def index_of(self, member: LayoutNode) -> int:
-        return bisect_left(self._ranks, self._rank_of[member])
+    def total(self, new_steps: dict[LayoutNode, float]) -> float:
+        """The sum of all heights, each with its gap, given those of the unmeasured children."""
+        steps, totals, self.unmeasured = self._steps, self._totals, {}
+        for member, step in new_steps.items():
+            if step != steps[index := self._index_of(member)]:
+                steps[index] = step
+                del totals[index + 1 :]
+        known = len(totals) - 1
+        totals[known:] = itertools.accumulate(steps[known:], initial=totals[known])
+        return totals[-1]
 
-    def start_of(self, member: LayoutNode) -> int:
-        """How far below `top` a child's room starts."""
-        return math.floor(self.starts[self.index_of(member)] + 0.5)
+    # Places
+
+    def stack(self, top: float, conditions: object) -> list[tuple[LayoutNode, float]]:
+        """Have the children follow each other from `top` on. Return those that have to be fitted, each with its top."""
+        due = self._unfitted if conditions == self._fitted_for else self.members
+        self._top, self._starts, self._fitted_for, self._unfitted = top, self._totals, conditions, {}
+        return [(member, top + self._start_of(member)) for member in due]
+
+    def unstack(self) -> None:
+        """Leave the places of all children to the column, which has spare height to share out."""
+        self._top, self._fitted_for, self._unfitted = None, None, {}
+        for member in self.members:
+            self.note_move(member)
 
     def locate(self, member: LayoutNode) -> None:
-        """Give a child its y from when the column was last arranged. One that has changed since has that already."""
-        if self.top is not None and member in self._rank_of and member not in self._changed:
-            y = self.top + self.start_of(member) + member.margin.top + member._size_[1] / 2
+        """Give a child its y as of the last arrangement. One that has changed since has that already."""
+        if self._top is not None and member in self._rank_of and member not in self._changed:
+            y = self._top + self._start_of(member) + member.margin.top + member._size_[1] / 2
             member._move_home_((member._home_[0], y))
-
-    def show_all(self) -> None:
-        """For a column that is about to fit all of its children in another way than one after the other."""
-        self._in_view, self.top, self.fitted_for = dict.fromkeys(self.members), None, None
-        for member in self.members:
-            member._set_out_of_view_(False)
 
     def show(self, top: float = -math.inf, bottom: float = math.inf) -> None:
         """Have the children between two values of y in view and in their places, and the others out of view."""
-        if self.top is None:
+        if self._top is None:
             return
-        starts = self.starts
-        first, end = max(0, bisect_right(starts, top - self.top) - 1), bisect_right(starts, bottom - self.top)
-        before, self._in_view = self._in_view, dict.fromkeys(self.members[first:end]) | self.displaced
+        first, end = (bisect_right(self._starts, y - self._top) for y in (top, bottom))
+        before, self._in_view = self._in_view, dict.fromkeys(self.members[max(0, first - 1) : end]) | self._displaced
         for member in before | self._in_view:
             if member not in self._changed:  # which may have another parent by now
                 self.locate(member)
                 member._set_out_of_view_(member not in self._in_view)
+
+    def _start_of(self, member: LayoutNode) -> int:
+        return math.floor(self._starts[self._index_of(member)] + 0.5)

@@ -59,12 +59,12 @@ async def scrolling_view(scene, count):
     return await median(scene, lambda step: setattr(view, "scroll", 36 * step))
 
 
-async def logging(scene, count, line=Text, drops_oldest=False):
-    view = log_of(scene, count, line)
+async def logging(scene, count, drops_oldest=False):
+    view = log_of(scene, count)
     oldest = iter(view.children)
 
     def add(step):
-        view.add(line(f"one more, {step}"))
+        view.add(Text(f"one more, {step}"))
         if drops_oldest:
             next(oldest).destroy()
         view.scroll = view.most_scroll
@@ -94,6 +94,6 @@ def rows():
         long_and_short("the same with rows of a text and a button", scrolling_own_rows),
         long_and_short("a tick that scrolls a ScrollView of 10,000 buttons", scrolling_view),
         long_and_short("a tick that adds a line to a log of 10,000, and scrolls to it", logging),
-        long_and_short("the same, and destroys the oldest line", logging, Text, True),
+        long_and_short("the same, and destroys the oldest line", logging, True),
         ("a tick with 1,000 sprites listened to for hover", play(sprites, size=(800, 600)), ""),
     ]
