@@ -21,7 +21,8 @@ def preview_of(source: Widget) -> object:
     if (image := next((part for part in parts if isinstance(part, Image)), None)) is not None:
         looks = {"frames": image.frames, "frame": image.frame, "filter": image.filter, "tint": image.tint}
         return Image(image.image, fit=image.fit, size=image.size, **looks)  # type: ignore[arg-type]
-    return next((part.text for part in parts if isinstance(part, Captioned) and part.text), str(source.drag_payload))
+    texts = (part.label.plain_text for part in parts if isinstance(part, Captioned))
+    return next(filter(None, texts), str(source.drag_payload))
 
 
 class DragMark(Node):

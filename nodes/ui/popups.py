@@ -8,7 +8,7 @@ from nodes.ui.containers import Canvas, Stack
 from nodes.ui.displays import Text
 from nodes.ui.painter import grown, mixed
 from nodes.ui.widget import Widget
-from reactor import is_destroyed
+from reactor import act_as, is_destroyed
 
 FRONT = 1e9
 """The order of a popup's layer."""
@@ -28,7 +28,7 @@ class Popup(Overlay):
     def __init__(self, owner: Widget, content: object, *, is_framed: bool) -> None:
         super().__init__()
         self._lent_ = content if isinstance(content, Widget) else None
-        made = owner._act_(content) if callable(content) else content
+        made = act_as(owner, content) if callable(content) else content
         theme = owner._theme_
         self._zoom_ = root._zoom_ if isinstance(root := owner._root_ or owner, Canvas) else 1.0
         if not isinstance(made, Widget):

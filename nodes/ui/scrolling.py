@@ -171,7 +171,7 @@ class ScrollView(Scrolling, Column):
     def _takes_focus_(self) -> bool:
         if (ui := self._ui_) is None or not (self.focusable and self._scrolls_by_keys_) or self._is_in_popup_:
             return False
-        return not any(_uses_keys(each) for each in list(ui.focus.focusables) if self in lineage(each._parent_))
+        return not any(_uses_keys(each) for each in list(ui.focus.focusables) if self in lineage(each.parent))
 
     def _step_(self, right: int, down: int) -> bool:
         return self._scroll_by_(down * self._key_step_)

@@ -11,7 +11,7 @@ from nodes.ui.drag_looks import DragMark, Role, preview_of
 from nodes.ui.popups import Popup, area_on_screen, open_popup
 from nodes.ui.scrolling import Scrolling
 from nodes.ui.widget import Drop, Widget, widgets_around
-from reactor import Connection, Vector, is_destroyed
+from reactor import Connection, Vector, act_as, is_destroyed
 
 if TYPE_CHECKING:
     from nodes.ui.routing.system import UiSystem
@@ -116,7 +116,7 @@ class DragTracker:
         if target is not None and (target is drag.source or not self._ui.pointer.is_usable(target)):
             target = None
         answer = target is not None and target.accepts_drop
-        is_accepted = bool(target._act_(answer, drag.payload) if target is not None and callable(answer) else answer)
+        is_accepted = bool(act_as(target, answer, drag.payload) if target is not None and callable(answer) else answer)
         if drag is self.drag:
             drag.target, drag.is_accepted = target, is_accepted
             roles: list[tuple[Widget, Role]] = (

@@ -68,6 +68,14 @@ async def test_the_preview_follows_and_targets_show_their_answers(scene):
     assert picture[270, 400, 1] < picture[270, 400, 0] + 10
 
 
+@on_screen
+async def test_the_preview_of_a_text_shows_no_tags(scene):
+    scene.add(Canvas(Text("[b]Rope[/b]", markup=True, drag_payload=1)))
+    await lift(scene.game, (400, 300), (100, 100))
+    _, preview = (node for node in scene.walk() if isinstance(node, Text))
+    assert (preview.text, preview.world_position) == ("Rope", (100, 100))
+
+
 @pytest.mark.parametrize("how", ["escape", "mouse.right", "destroy", "pause", "disable", "dialog"])
 @pytest.mark.parametrize("by_keys", [False, True])
 @on_screen
