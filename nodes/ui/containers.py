@@ -20,7 +20,7 @@ from nodes.ui.displays import Text
 from nodes.ui.layout import LayoutNode, Slot, relayout
 from nodes.ui.painter import grown
 from nodes.ui.widget import Widget, WidgetOptions
-from reactor import Pair, not_negative, pair
+from reactor import Pair, Translatable, not_negative, pair
 from render import SCALE_X, Style
 from render.text import Rectangle
 
@@ -36,14 +36,16 @@ class Stack(Widget):
 
     _child_align_: ClassVar[Alignment] = "fill"
 
-    def __init__(self, *children: Widget | str, padding: Sides | None = None, **options: Unpack[WidgetOptions]) -> None:
+    def __init__(
+        self, *children: Widget | str | Translatable, padding: Sides | None = None, **options: Unpack[WidgetOptions]
+    ) -> None:
         super().__init__(**options)
         self.padding = padding
         for child in children:
-            if not isinstance(child, Widget | str):
+            if not isinstance(child, Widget | str | Translatable):
                 hint = "Text and Image are the widgets for words and pictures, and a list is unpacked with *"
                 raise TypeError(f"{type(self).__name__} lays out widgets and strings, not {child!r}: {hint}")
-            self.add(Text(child) if isinstance(child, str) else child)
+            self.add(child if isinstance(child, Widget) else Text(child))
 
     @property
     def _padding_(self) -> Edges:
@@ -108,7 +110,7 @@ class Panel(Stack):
 
     def __init__(
         self,
-        *children: Widget | str,
+        *children: Widget | str | Translatable,
         padding: Sides | None = None,
         color: Color | None = None,
         **options: Unpack[WidgetOptions],
@@ -157,7 +159,7 @@ class Canvas(Stack):
 
     def __init__(
         self,
-        *children: Widget | str,
+        *children: Widget | str | Translatable,
         design: Pair | None = None,
         padding: Sides | None = None,
         **options: Unpack[WidgetOptions],
@@ -206,7 +208,7 @@ class Spaced(Stack):
 
     def __init__(
         self,
-        *children: Widget | str,
+        *children: Widget | str | Translatable,
         spacing: float | None = None,
         padding: Sides | None = None,
         align: Align | None = None,
@@ -300,7 +302,7 @@ class Grid(SideBySide):
 
     def __init__(
         self,
-        *children: Widget | str,
+        *children: Widget | str | Translatable,
         columns: int,
         spacing: float | None = None,
         padding: Sides | None = None,

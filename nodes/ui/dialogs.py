@@ -17,7 +17,7 @@ from nodes.ui.containers import Canvas, Panel
 from nodes.ui.scrolling import ScrollView
 from nodes.ui.theme import Theme
 from nodes.ui.widget import Widget, WidgetOptions, theme_of
-from reactor import Audience, Completion, Owner, current_owner, waiting_for
+from reactor import Audience, Completion, Owner, Translatable, current_owner, waiting_for
 
 OPENING_SECONDS = 0.14
 MOST_SHRINKING = 0.6
@@ -46,7 +46,7 @@ class Dialog(Panel):
 
     def __init__(
         self,
-        *children: Widget | str,
+        *children: Widget | str | Translatable,
         dismissible: bool = True,
         closed_by: str | None = None,
         **options: Unpack[WidgetOptions],

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Sequence
-from typing import TypedDict, Unpack
+from typing import TypedDict, TypeVar, Unpack
 
 from nodes.core.draw_list import DrawList
 from nodes.ui.button import Button
@@ -14,6 +14,9 @@ from nodes.ui.displays import Text
 from nodes.ui.field import TextField
 from nodes.ui.scrolling import RING, ScrollView
 from nodes.ui.theme import Theme
+from reactor import Translatable
+
+Choice = TypeVar("Choice", bound=str | Translatable)
 
 
 class DialogOptions(TypedDict, total=False):
@@ -25,9 +28,9 @@ class DialogOptions(TypedDict, total=False):
 
 
 async def ask(
-    question: object, *choices: str, default: str | None = None, **options: Unpack[DialogOptions]
-) -> str | None:
-    """Show a question over a row of buttons, and return the chosen one's text, or None for Escape."""
+    question: object, *choices: Choice, default: Choice | None = None, **options: Unpack[DialogOptions]
+) -> Choice | str | None:
+    """Show a question over a row of buttons, and return the choice as it was given, or None for Escape."""
     dialog = _dialog(options)
     buttons = _buttons(dialog, choices or ("OK",), default)
     dialog.add(_Form(_Message(question), Row(*buttons, justify="end")))
@@ -35,9 +38,9 @@ async def ask(
 
 
 async def menu(
-    *choices: str, title: object = "", default: str | None = None, **options: Unpack[DialogOptions]
-) -> str | None:
-    """Show a column of buttons, and return the chosen one's text, or None for Escape."""
+    *choices: Choice, title: object = "", default: Choice | None = None, **options: Unpack[DialogOptions]
+) -> Choice | str | None:
+    """Show a column of buttons, and return the choice as it was given, or None for Escape."""
     if not choices:
         raise TypeError('a menu needs at least one choice, as in menu("Play", "Quit")')
     dialog = _dialog(options)
@@ -50,11 +53,11 @@ async def prompt(
     question: object,
     text: str = "",
     *,
-    placeholder: str = "",
+    placeholder: object = "",
     limit: int = 1_000,
     password: bool = False,
-    accept: str = "OK",
-    cancel: str = "Cancel",
+    accept: object = "OK",
+    cancel: object = "Cancel",
     **options: Unpack[DialogOptions],
 ) -> str | None:
     """Ask for a line of text, and return it, or None if the player backs out."""
@@ -134,11 +137,11 @@ def _dialog(options: DialogOptions) -> Dialog:
     return Dialog(dismissible=options.get("dismissible", True), theme=options.get("theme"))
 
 
-def _buttons(dialog: Dialog, choices: Sequence[str], default: str | None, *, primary: bool = True) -> list[Button]:
-    if strange := [choice for choice in choices if not isinstance(choice, str)]:
+def _buttons(dialog: Dialog, choices: Sequence[object], default: object, *, primary: bool = True) -> list[Button]:
+    if strange := [choice for choice in choices if not isinstance(choice, str | Translatable)]:
         raise TypeError(f"each choice is a string, not {strange[0]!r}: a list is unpacked with *")
     if default is not None and default not in choices:
-        raise ValueError(f"default must be one of the choices, {', '.join(choices)}: not {default!r}")
+        raise ValueError(f"default must be one of the choices, {', '.join(map(str, choices))}: not {default!r}")
     first = 0 if default is None else choices.index(default)
     buttons = [Button(choice, primary=primary and at == first) for at, choice in enumerate(choices)]
     for button, choice in zip(buttons, choices, strict=True):

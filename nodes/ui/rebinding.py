@@ -46,7 +46,7 @@ class Rebinder(Row):
     devices = Property[tuple[Device, ...], tuple[Device, ...]](
         get=lambda row: row._devices_, fixed=MAKE_ANEW, doc="The devices for each of which the row has a button."
     )
-    waiting = Property[str, str](
+    waiting = Property[object, object](
         get=lambda row: row._waiting_text_, fixed=MAKE_ANEW, doc="What a button shows while it waits for a press."
     )
     buttons: "dict[Device, Button]"
@@ -64,7 +64,7 @@ class Rebinder(Row):
         *,
         player: int | None = None,
         devices: tuple[Device, ...] = ("keys", "pad"),
-        waiting: str = "Press…",
+        waiting: object = "Press…",
         **options: Unpack[WidgetOptions],
     ) -> None:
         super().__init__(Text(action.replace("_", " ").capitalize() if text is None else text, grow=1), **options)

@@ -13,7 +13,7 @@ from nodes.ui.checks import Edges, Sides
 from nodes.ui.column import Column
 from nodes.ui.painter import RING_GAP, RING_WIDTH, ThemePainter, faded
 from nodes.ui.widget import Widget, WidgetOptions
-from reactor import Vector, number
+from reactor import Translatable, Vector, number
 from render.text import Rectangle
 
 RING = RING_GAP + RING_WIDTH
@@ -127,7 +127,7 @@ class ScrollView(Scrolling, Column):
 
     def __init__(
         self,
-        *children: Widget | str,
+        *children: Widget | str | Translatable,
         spacing: float | None = None,
         padding: Sides = RING,
         **options: Unpack[WidgetOptions],

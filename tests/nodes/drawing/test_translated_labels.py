@@ -7,7 +7,7 @@ import pytest
 import trio
 
 from nodes import Game, Label, Markup, Node, Scene, load_scene, save_scene
-from nodes.ui import Button, Canvas, Column, ListView, Text, TextField, Toggle, bots
+from nodes.ui import Button, Canvas, Column, ListView, TextField, Toggle, ask, bots
 from reactor import AssetError, TranslationError, tr
 from tests.kit import ROOT, write_game
 from tests.reactor.reload.kit import edit, watched
@@ -45,7 +45,7 @@ class Sign(Node):
 def test_a_change_of_language_gives_the_picture_that_the_translated_texts_would(tmp_path):
     def screen(text):
         root = Node()
-        rows = Button(text), Toggle(text), Text(text), TextField(placeholder=text), ListView([text], size=(200, 60))
+        rows = Button(text), Toggle(text), text, TextField(placeholder=text), ListView([text], size=(200, 60))
         root.add(Canvas(Column(*rows)))
         root.add(Label(text))
         root.add(Sign(text, position=(120, 0)))
@@ -116,22 +116,33 @@ def test_a_scene_file_keeps_a_text_untranslated(tmp_path):
         root = Node()
         root.add(Label(tr("[b]Hi {name}[/b]", name="Ada"), markup=True))
         root.add(Button(tr("Go")))
+        root.add(Column(tr("Go")))
         game.language = "de"
         save_scene(scene.add(root), "menu.toml")
         assert 'text = { type = "tr", text = "Go"' in (tmp_path / "menu.toml").read_text("utf-8")
-        label, button = scene.add(load_scene("menu.toml")).children
+        label, button, column = scene.add(load_scene("menu.toml")).children
         assert (label.plain_text, button.text) == ("Hallo Ada", "Los geht es")
         game.language = "en"
         assert (label.plain_text, button.text) == ("Hi Ada", "Go")
+        assert [text.text for text in column.children] == ["Go"]
 
     play(tmp_path, body)
 
 
-def test_a_bot_finds_a_widget_by_its_source_text(tmp_path):
+def test_a_question_returns_the_choice_whatever_the_language_has_become(tmp_path):
     async def body(game, scene):
-        scene.add(Canvas(button := Button(tr("Go"))))
-        game.language = "pseudo"
-        assert bots.find(tr("Go")) is button
+        answers = []
+
+        async def asking():
+            answers.append(await ask(tr("Ready?"), "Wait", tr("Go")))
+
+        scene.spawn(asking)
+        await trio.sleep(0.5)
+        game.language = "de"
+        assert bots.find(tr("Go")).text == "Los geht es"
+        await bots.click(tr("Go"))
+        await trio.sleep(0.5)
+        assert answers == [tr("Go")]
 
     play(tmp_path, body)
 
