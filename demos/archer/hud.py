@@ -6,14 +6,15 @@ from demos.archer.archer import Archer
 from demos.archer.effects import pixels
 from demos.archer.foes import Foe
 from demos.archer.style import ASH, BLOOD, BONE, GOLD, HEIGHT, INK, WIDTH, ZOOM, lettering
-from nodes import Clip, Label, Node, Sketch, Sprite
+from nodes import Clip, Label, Markup, Node, Sketch, Sprite
 from reactor import script
 
 RIGHT, BOTTOM = WIDTH // ZOOM, HEIGHT // ZOOM
-HINTS = {
-    "keys": "WASD move    Mouse aim and shoot    Space roll    Tab reveal    Esc pause",
-    "pad": "Left stick move    Right stick aim    RT shoot    A roll    Back reveal    Start pause",
-}
+HINT = Markup(
+    "[action=up,left,down,right] move    {aim}[action=shoot] shoot    [action=roll] roll    [action=reveal] reveal    "
+    "[action=pause] pause"
+)
+AIM = {"keys": "Mouse aim    ", "pad": Markup("[key=pad.right_stick] aim    ")}
 
 
 def pop(node: Node) -> None:
@@ -29,7 +30,7 @@ class Hint(Node):
         label = self.add(lettering("", (0, 0), color=ASH))
         label.scale = 2 / ZOOM
         while True:
-            label.text = HINTS[self.input.device]
+            label.text = HINT.format(aim=AIM[self.input.device])
             await self.input.device_changed
 
 

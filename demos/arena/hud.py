@@ -20,7 +20,7 @@ WIDTH, HEIGHT = 1200, 720
 PANEL, FAINT = (0.02, 0.03, 0.06, 0.86), (0.58, 0.65, 0.76)
 ROW, BOARD = 20, 200
 LONGEST_TITLE = 100
-WEAPONS = [("BOLT", "left click · RT"), ("RAIL", "right click · LT"), ("GRENADE", "space · RB")]
+WEAPONS = ("bolt", "rail", "grenade")
 
 
 class Hud(Node):
@@ -155,11 +155,11 @@ class Gauges(Node):
         panel = self.add(Sketch())
         panel.rectangle((0, 0), (390, 68), PANEL, radius=8)
         self.bars = [self.bar(panel, -180, -22, 360, 8, MINT)]
-        for column, (name, keys) in enumerate(WEAPONS):
+        for column, weapon in enumerate(WEAPONS):
             left = -180 + 124 * column
             self.bars.append(self.bar(panel, left, -7, 112, 4, (0.55, 0.75, 1)))
-            self.add(Label(name, size=12, position=(left + 56, 6), anchor="center"))
-            self.add(Label(keys, size=11, color=FAINT, position=(left + 56, 21), anchor="center"))
+            caption = f"[action={weapon}] {weapon.upper()}"
+            self.add(Label(caption, markup=True, size=15, position=(left + 56, 14), anchor="center"))
 
     def bar(self, panel: Sketch, left: float, y: float, width: float, height: float, color: Color) -> Sketch:
         panel.rectangle((left + width / 2, y), (width, height), (*color, 0.16), radius=2)

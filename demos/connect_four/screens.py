@@ -23,7 +23,9 @@ THEME = DARK.but(
     sounds={"hover": "tick.wav", "focus": "tick.wav", "click": "clack.wav"},
 )
 FRIEND = "Friend"
-HOW_TO_PLAY = "Aim with the mouse, the arrows or the d-pad.\nDrop with a click, Space, 1 to 7 or the gamepad's A."
+HOW_TO_PLAY = (
+    "Aim with the mouse or [action=left,right].\nDrop with [action=click], [action=drop], or [key=1] to [key=7]."
+)
 
 
 @dataclass
@@ -76,7 +78,7 @@ class Title(Scene):
         computer = Grid(*buttons.values(), *notes, columns=len(buttons))
         buttons |= {FRIEND: Button("Two players", grow=1), "": Button("Quit", size=(136, None))}
         choices = Column(Text("Play the computer", align="center"), computer, Row(buttons[FRIEND], buttons[""]))
-        choices.add(Text(HOW_TO_PLAY, text_size=15, color="muted", align="center"))
+        choices.add(Text(HOW_TO_PLAY, markup=True, text_size=15, color="muted", align="center"))
         choices.spacing = 18
         self.add(Panel(choices, position=(WIDTH / 2, 394), size=(480, None), autofocus=True))
         buttons["Medium"].focus()

@@ -3,7 +3,7 @@
 import trio
 
 from demos.flappy.scenery import HEIGHT, WIDTH, Scenery
-from nodes import Button, Label, Node, Scene, Sketch, Sound, Sprite
+from nodes import Button, Label, Markup, Node, Scene, Sketch, Sound, Sprite
 from reactor import Pair, first, script
 
 FONT = "Quicksand-Bold.ttf"
@@ -64,22 +64,6 @@ class Bob(Node):
                 await self.tween("parent.y", to=middle + side * self.height, seconds=self.seconds, ease="sine_in_out")
 
 
-class PadText(Node):
-    """Gives the label that it is added to another text while a gamepad is plugged in."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__(cosmetic=True)
-        self.text = text
-
-    @script
-    async def swap(self) -> None:
-        assert isinstance(self.parent, Label)
-        usual = self.parent.text
-        while True:
-            self.parent.text = self.text if self.input.players else usual
-            await first(self.input.pad_connected, self.input.pad_disconnected)
-
-
 class Title(Scene):
     """Finishes with whether the player wants to play."""
 
@@ -90,9 +74,7 @@ class Title(Scene):
         bird = self.add(Sprite("bird@2x.png", frames=7, position=(WIDTH / 2, 295), scale=1.3))
         bird.animate(range(6))
         bird.add(Bob(9, 0.6))
-        keys = self.add(caption("Space or click to flap, Esc to pause", 16, (WIDTH / 2, 612)))
-        keys.z = 2
-        keys.add(PadText("A to flap, Start to pause"))
+        self.add(caption(Markup("[action=flap] to flap, [action=pause] to pause"), 16, (WIDTH / 2, 612))).z = 2
 
     @script
     async def choose(self) -> None:
@@ -106,7 +88,7 @@ class Hint(Node):
     def __init__(self) -> None:
         super().__init__(position=(WIDTH / 2, 190))
         self.add(caption("Get ready", 40, (0, 0)))
-        self.add(caption("Space or click to flap", 20, (0, 44))).add(PadText("A to flap"))
+        self.add(caption(Markup("[action=flap] to flap"), 20, (0, 44)))
         self.add(Bob(4, 0.7))
 
     async def fade(self) -> None:

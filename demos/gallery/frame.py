@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from nodes import Node, Sketch, Sound
+from nodes import Markup, Node, Sketch, Sound
 from nodes.ui import DARK, Button, Canvas, Column, Panel, Row, Slider, Text, Toggle, Widget
 from reactor import Pair, Vector, first, script
 
 WIDTH, HEIGHT = 1024, 640
 WAND_SPEED = 520
-CONTROLS = "Wand: mouse, WASD or right stick\nCast: click, F or the gamepad's X\nSettings: arrows or d-pad"
+CONTROLS = Markup("Wand: mouse or [action=up,left,down,right]\nCast: [action=cast]\nSettings: arrows or [key=pad.dpad]")
 THEME = DARK.but(
     text_size=17,
     padding=18,
@@ -30,7 +30,7 @@ class Tabs(Canvas):
         self.names, self.current = names, current
         self.tabs = [Button(name, primary=name == current, focusable=False) for name in names]
         title = Text("Reactor gallery", text_size=21, weight=700)
-        keys = Text("Q and E, or the bumpers", text_size=14, color="muted")
+        keys = Text("[action=previous] [action=next]", markup=True, text_size=19, color="muted")
         row = Row(title, Widget(grow=1), keys, *self.tabs, spacing=10)
         self.add(Panel(row, padding=(18, 9, 9, 9), margin=12, anchor=("fill", 0)))
 
@@ -50,7 +50,7 @@ class Settings(Canvas):
     def __init__(self, heading: str, hint: str) -> None:
         super().__init__(theme=THEME, autofocus=True)
         self.rows = Column(Text(heading, text_size=24, weight=700), Text(hint, text_size=14, color="muted", wrap=True))
-        column = Column(self.rows, Widget(grow=1), Text(CONTROLS, text_size=12, color="muted"))
+        column = Column(self.rows, Widget(grow=1), Text(CONTROLS, text_size=14, color="muted"))
         self.panel = self.add(Panel(column, size=(264, None), anchor=(1, "fill"), margin=(12, 76, 12, 12)))
 
     def start(self) -> None:

@@ -20,7 +20,9 @@ STORY = (
 ARABIC = "صعد الحارس 212 درجة فوجد أن المصباح مضاء وأن الشاي ما زال دافئا."
 SPEECHES = [
     "Good evening! I speak a letter at a time, and no word jumps to the next line as I go.",
-    "Hold the wand over a greeting. However large it grows, it stays sharp. 🚀",
+    "Hold the wand over a greeting. However [font_size=28]large[/font_size] it grows, it stays [b]sharp[/b]. 🚀",
+    "Words can [color=teal][wave]float away[/wave][/color] or [color=crimson][shake]shiver[/shake][/color]. "
+    "[i]Am I too slow?[/i] Press [action=cast] to hurry me.",
     "One line can run both ways: שלום means peace, and so does سلام. 😀",
 ]
 CARD = (0.03, 0.03, 0.1, 0.45)
@@ -51,7 +53,7 @@ class Owl(Node):
         bubble.polygon([(66, 4), (86, -10), (86, 14)], (0.96, 0.95, 1))
         self.add(Sprite("owl@2x.png", scale=0.8))
         self.speech = self.add(Label(size=21, width=520, position=(108, 0), anchor="left", fallbacks=FALLBACKS))
-        self.speech.color = (0.13, 0.1, 0.3)
+        self.speech.color, self.speech.markup = (0.13, 0.1, 0.3), True
 
     @script
     async def talk(self) -> None:

@@ -3,21 +3,22 @@
 import functools
 
 from nodes import Label, MapLayer, Node, Overlay, Sketch, Sound, TileMap
-from reactor import first, script
+from reactor import script
 
 WIDTH, HEIGHT, PANEL, BAR = 1280, 720, 272, 32
 LIST_TOP, ROW, ROWS = 84, 26, 15
 PAPER, INK, FAINT, ACCENT = (0.11, 0.12, 0.16), (0.92, 0.93, 0.96), (0.58, 0.61, 0.69), (1.0, 0.8, 0.3)
 HELP = {
-    "Move": ("Drag, or the arrows", "Left stick"),
-    "Zoom": ("Wheel, or Q and E", "Triggers"),
-    "Fit": ("F", "B"),
-    "Choose a layer": ("Tab, Page Up", "Up and down"),
-    "Show or hide it": ("Space, or click", "A"),
-    "Colliders": ("C", "X"),
-    "Objects": ("O", "Y"),
-    "Load it again": ("R", "Start"),
+    "Move, or drag": "up,left,down,right",
+    "Zoom, or scroll": "further,closer",
+    "Fit": "fit",
+    "Choose a layer": "previous,next",
+    "Show or hide it": "toggle",
+    "Colliders": "colliders",
+    "Objects": "objects",
+    "Load it again": "reload",
 }
+"""What each group of actions does."""
 
 
 def shortened(text: str, length: int) -> str:
@@ -41,8 +42,9 @@ class Panel(Overlay):
         measures = f"{level.orientation}, {level.columns} by {level.rows}" + ", infinite" * level.infinite
         self.add(Label(measures, size=14, color=FAINT, position=(18, 46)))
         self.add(Label(complaint, size=18, color=(1, 0.6, 0.55), width=WIDTH - PANEL - 80, position=(PANEL + 40, 40)))
-        self.add(Label("\n".join(HELP), size=13, line_spacing=1.3, color=FAINT, position=(18, 510)))
-        self.controls = self.add(Label(size=13, line_spacing=1.3, color=INK, position=(130, 510)))
+        for row, (purpose, actions) in enumerate(HELP.items()):
+            self.add(Label(purpose, size=13, color=FAINT, anchor="left", position=(18, 519 + 23 * row)))
+            self.add(Label(f"[action={actions}]", markup=True, size=17, anchor="left", position=(130, 519 + 23 * row)))
         self.status = self.add(Label(size=14, color=INK, anchor="left", position=(PANEL + 8, HEIGHT - BAR / 2)))
         self.status.cosmetic = True
         self.rows = self.add(Node())
@@ -92,9 +94,3 @@ class Panel(Overlay):
             row = int((y - LIST_TOP) // ROW)
             if x < PANEL and 0 <= row < min(ROWS, len(self.layers) - self.first_row):
                 self.toggle(self.first_row + row)
-
-    @script
-    async def name_the_keys_or_the_buttons(self) -> None:
-        while True:
-            self.controls.text = "\n".join(names[bool(self.input.players)] for names in HELP.values())
-            await first(self.input.pad_connected, self.input.pad_disconnected)

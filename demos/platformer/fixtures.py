@@ -6,7 +6,7 @@ import trio
 
 from demos.platformer.effects import FIRE, Firelight, Notice, Rocket, sparkle
 from demos.platformer.hero import Hero
-from nodes import Body, MapObject, Node, Particles, PointLight, Sound, Sprite
+from nodes import Body, MapObject, Markup, Node, Particles, PointLight, Sound, Sprite, escape
 from physics import Box, Motion
 from reactor import script
 
@@ -36,13 +36,8 @@ class Sign(Body):
         self.add(source.sprite())
         self.text = text
 
-    def read(self) -> str:
-        return re.sub(r"{(\w+)}", lambda action: self.button(action[1]), self.text)
-
-    def button(self, action: str) -> str:
-        on_a_pad = bool(self.input.players)
-        controls = sorted(self.input[action].controls, key=lambda control: control.startswith("pad.") != on_a_pad)
-        return f"[{self.input.label(controls[0])}]" if controls else "[-]"
+    def read(self) -> Markup:
+        return Markup(re.sub(r"{(\w+)}", r"[action=\1]", escape(self.text)))
 
 
 class Glimmer(Node):

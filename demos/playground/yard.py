@@ -4,14 +4,15 @@ from collections import deque
 
 from demos.playground.land import GRAVITY, GROUND, HEIGHT, INK, WIDTH, Backdrop, Land
 from demos.playground.toys import Banner, Bridge, Cannon, Car, Cradle, Pyramid
-from nodes import Game, Label, LiveSketch, MouseJoint, Node, PhysicsDebug, Scene, SceneSnapshot, Sketch
+from nodes import Game, Label, LiveSketch, Markup, MouseJoint, Node, PhysicsDebug, Scene, SceneSnapshot, Sketch
 from physics import Circle, Motion
 from reactor import Vector, first, script
 
-HELP = "Drag anything   ·   Space: shoot   ·   A, D: drive   ·   Hold S: slow motion   ·   Hold R: rewind   ·   "
-HELP += "Tab: show the physics   ·   Enter: reset"
-PAD_HELP = "Left stick: point   ·   Hold A: drag   ·   X: shoot   ·   Triggers: drive   ·   Hold LB: slow motion   ·   "
-PAD_HELP += "Hold RB: rewind   ·   Y: show the physics   ·   Start: reset"
+HELP = Markup(
+    "[action=grab] Drag anything      [action=shoot] Shoot      [action=left,right] Drive      "
+    "[action=slow] Hold for slow motion      [action=rewind] Hold to rewind      [action=debug] Show the physics      "
+    "[action=reset] Reset"
+)
 POINTER_SPEED = 900  # pixels a second, at full tilt
 
 
@@ -86,20 +87,12 @@ class Yard(Scene):
         self.cradle = self.add(Cradle((1020, 60)))
         self.banner = self.add(Banner((170, 60)))
         self.add(Hand(ignore_time_scale=True, z=8))
-        self.help = self.add(
-            Label(HELP, size=16, color=(0.93, 0.9, 0.85), anchor="center", position=(WIDTH / 2, 699), z=3)
-        )
+        self.add(Label(HELP, size=16, color=(0.93, 0.9, 0.85), anchor="center", position=(WIDTH / 2, 699), z=3))
 
     def start(self) -> None:
         for strangers in [("bridge", "bridge"), ("bridge", "land"), ("air", "default")]:
             self.world.layers.set_collides(*strangers, False)
         self.input["reset"].pressed.connect(self.finish)
-
-    @script
-    async def name_the_keys_or_the_buttons(self) -> None:
-        while True:
-            self.help.text = PAD_HELP if self.input.players else HELP
-            await first(self.input.pad_connected, self.input.pad_disconnected)
 
     @script
     async def slow_motion(self) -> None:

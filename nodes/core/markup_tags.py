@@ -30,7 +30,7 @@ class Picture(NamedTuple):
 
 
 class Binding(NamedTuple):
-    action: str
+    actions: tuple[str, ...]
     player: int | None
     device: str | None
 
@@ -49,7 +49,7 @@ class Look(NamedTuple):
     wave: Effect | None = None
     shake: Effect | None = None
     inline: Picture | Binding | str | None = None
-    """What stands in the place of its one character: an image, an action's icon, or that of a control by name."""
+    """What stands in the place of its one character: an image, the icons of actions, or that of a control by name."""
 
 
 class Tag(NamedTuple):
@@ -105,7 +105,9 @@ def _binding(options: Options) -> Binding:
         raise ValueError(f'player must be a whole number from 0, not "{player}"')
     if device not in (None, "keys", "pad"):
         raise ValueError(f'device must be keys or pad, not "{device}"')
-    return Binding(options[""], None if player is None else int(player), device)
+    return Binding(
+        tuple(each.strip() for each in options[""].split(",")), None if player is None else int(player), device
+    )
 
 
 _SWAY = ("amplitude", "frequency")

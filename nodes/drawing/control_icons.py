@@ -17,6 +17,10 @@ _WAYS: tuple[Side, ...] = ("left", "right", "up", "down")
 _HANDS = {"left": "L", "right": "R"}
 _WHOLES = {"pad.left_stick": Cap("stick", "L"), "pad.right_stick": Cap("stick", "R"), "pad.dpad": Cap("cross")}
 """What has an icon, although only its directions can be bound."""
+_WHOLE_OF: dict[frozenset[str | None], str] = {
+    frozenset(start + way for way in _WAYS): whole
+    for start, whole in zip(("pad.left_stick_", "pad.right_stick_", "pad."), _WHOLES, strict=True)
+}
 _LEGENDS = {
     "escape": "Esc",
     "delete": "Del",
@@ -70,14 +74,11 @@ class ControlIcons:
         self._images = {_checked(control): image_source(image) for control, image in images.items()}
         self._changed()
 
-    def icon(self, shown: Binding | str) -> Image | Cap:
-        """What stands for a control by its name, or for an action as it is bound now."""
-        control = _checked(shown) if isinstance(shown, str) else self._control(shown)
-        if control is None:
-            return _UNBOUND
-        if control in self._images:
-            return loaded(self._images[control])
-        return _CAPS.get(control) or Cap("key", self._input.label(control).replace("Keypad", "Num"))
+    def icons(self, shown: Binding | str) -> list[Image | Cap]:
+        """What stands for a control by its name, or for actions as they are bound now."""
+        controls: list[str | None] = [_checked(shown)] if isinstance(shown, str) else self._controls(shown)
+        whole = _WHOLE_OF.get(frozenset(controls))
+        return [self._icon(control) for control in ([whole] if whole else controls)]
 
     def follow(self, node: Node, changed: Callable[[], None]) -> None:
         """Call `changed` whenever icons may have changed, even while the node is paused."""
@@ -85,18 +86,24 @@ class ControlIcons:
             self._followers[node] = changed
             node.destroyed.connect(lambda: self._followers.pop(node), owner=node)
 
-    def _control(self, binding: Binding) -> str | None:
-        """The action's first control on the device in use, or else its first on any."""
-        action, number, device = binding
+    def _icon(self, control: str | None) -> Image | Cap:
+        if control is None:
+            return _UNBOUND
+        if control in self._images:
+            return loaded(self._images[control])
+        return _CAPS.get(control) or Cap("key", self._input.label(control).replace("Keypad", "Num"))
+
+    def _controls(self, binding: Binding) -> list[str | None]:
+        """Each action's first control on the device in use, or else its first on any."""
+        names, number, device = binding
         player = None if number is None else self._input.player(number)
         actions = player or self._input
         if actions not in self._watched:
             self._watched.add(actions)
             actions.rebound.connect(self._changed, owner=self._owner)
         on_pad = (device or self._input.device) == "pad" if device or not player else player.pad.connected
-        controls = actions[action].controls
-        fitting = [control for control in controls if (control in PAD_CONTROLS) == on_pad]
-        return next(iter(fitting or controls), None)
+        bound = [actions[name].controls for name in names]
+        return [min(controls, key=lambda each: (each in PAD_CONTROLS) != on_pad, default=None) for controls in bound]
 
     def _changed(self, _: object = None) -> None:
         for changed in list(self._followers.values()):

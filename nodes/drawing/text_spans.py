@@ -12,7 +12,7 @@ from nodes.core.node import Node
 from nodes.drawing.control_icons import ControlIcons
 from reactor import AssetError
 from render import Image
-from render.text import Cap, Icon, Ink, InlineImage, Span, Sway, Typeface
+from render.text import Cap, Icon, Ink, Inline, InlineImage, InlineRow, Span, Sway, Typeface
 from render.text.icons import ICON_HEIGHT
 
 _WAVE_EMS, _SHAKE_EMS = 0.15, 0.06
@@ -20,6 +20,7 @@ _WAVE_EMS, _SHAKE_EMS = 0.15, 0.06
 # Equal pictures are one object, so that they share their layouts and their places in the atlas.
 _inline_image = functools.lru_cache(maxsize=256)(InlineImage)
 _icon = functools.lru_cache(maxsize=256)(Icon)
+_row = functools.lru_cache(maxsize=256)(InlineRow)
 
 
 class BaseStyle(NamedTuple):
@@ -62,8 +63,8 @@ def _span(end: int, look: Look, base: BaseStyle, node: Node) -> Span:
     if isinstance(look.inline, Picture):
         fonts = (_picture(loaded(image_source(look.inline.path)), look.inline, size, fonts[0]), *fonts)
     elif look.inline is not None:
-        icon = node.game.services[ControlIcons].icon(look.inline)
-        fonts = (_control(icon, base._replace(font=font, size=size), fonts[0]), *fonts)
+        icons, style = node.game.services[ControlIcons].icons(look.inline), base._replace(font=font, size=size)
+        fonts = (_row(tuple(_control(icon, style, fonts[0]) for icon in icons), fonts[0]), *fonts)
     wave, shake = _sway(look.wave, _WAVE_EMS * size), _sway(look.shake, _SHAKE_EMS * size)
     return Span(end, fonts, size, Ink(look.color, look.underline, look.strikethrough, wave, shake, look.link))
 
@@ -72,7 +73,7 @@ def _sway(effect: Effect | None, usual: float) -> Sway | None:
     return effect and Sway(usual if effect.amplitude is None else effect.amplitude, effect.frequency)
 
 
-def _picture(image: Image, picture: Picture, size: float, beside: Typeface) -> Typeface:
+def _picture(image: Image, picture: Picture, size: float, beside: Typeface) -> Inline:
     """With one side given, the other keeps the proportions."""
     region = left, top, across, down = picture.region or (0, 0, image.width, image.height)
     if not (across and down) or left + across > image.width or top + down > image.height:
@@ -81,7 +82,7 @@ def _picture(image: Image, picture: Picture, size: float, beside: Typeface) -> T
     return _inline_image(image, region, (picture.width or height * across / down) / size, height / size, beside)
 
 
-def _control(icon: Image | Cap, style: BaseStyle, beside: Typeface) -> Typeface:
+def _control(icon: Image | Cap, style: BaseStyle, beside: Typeface) -> Inline:
     """Pixel art keeps its own size and its own font. Other icons are fitted to the text, and lettered in bold."""
     if isinstance(icon, Image):
         height = None if style.blocky else ICON_HEIGHT * style.size

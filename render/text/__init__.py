@@ -5,7 +5,7 @@ from render.text.carets import Carets, Rectangle
 from render.text.font import Font, default_font, load_font
 from render.text.glyph_quads import GlyphQuads, TextPaint
 from render.text.icons import Cap, Icon
-from render.text.inline import PLACEHOLDER, InlineImage
+from render.text.inline import PLACEHOLDER, Inline, InlineImage, InlineRow
 from render.text.layout import Layout, lay_out
 from render.text.style import Align, Direction, Ink, Span, Sway, TextStyle
 from render.text.typeface import Typeface
@@ -20,7 +20,9 @@ __all__ = [
     "GlyphQuads",
     "Icon",
     "Ink",
+    "Inline",
     "InlineImage",
+    "InlineRow",
     "Layout",
     "Rectangle",
     "Span",

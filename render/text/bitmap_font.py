@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import math
 import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -82,7 +83,7 @@ class BitmapFont(Typeface):
             return None
         source, left, top, _ = character
         height, width, _ = source.shape
-        shifts = [int((-top - row - 0.5) * self.slant // 1) for row in range(height)]
+        shifts = [math.floor((-top - row - 0.5) * self.slant + 0.5) for row in range(height)]
         pixels = np.zeros((height, width + self.thickening + shifts[0] - shifts[-1], 4), np.uint8)
         for row, shift in enumerate(shifts):
             for start in range(shift - shifts[-1], shift - shifts[-1] + self.thickening + 1):

@@ -39,7 +39,7 @@ class Icon(Inline):
         self._cap, self._scale = cap, 1.0 if blocky else _LETTERS / capitals
         self._legend = lay_out(cap.legend, TextStyle(fonts, self._scale))
         height = capitals + 0.5 if blocky else ICON_HEIGHT
-        width = max(height, self._legend.width + 0.4 * height)
+        width = max(height, self._legend.width + (0.7 if cap.shape == "round" and cap.legend[2:] else 0.4) * height)
         if cap.shape == "mouse":
             width = 0.8 * height
         elif cap.shape == "stick" and cap.side is not None:

@@ -37,7 +37,7 @@ def test_a_gamepad_does_all_that_the_keys_do():
         for button in ("pad.up", "pad.a", "pad.x", "pad.y"):
             pad.key(button).tap()
             await trio.sleep(0.1)
-        assert viewer.eye.x > start.x + 50 and viewer.eye.zoom > 2 and "Left stick" in viewer.panel.controls.text
+        assert viewer.eye.x > start.x + 50 and viewer.eye.zoom > 2
         return viewer.level.layer("Marks").visible, viewer.colliders.visible, viewer.outlines.visible
 
     assert with_player(demos.maps, player) == (False, True, True)

@@ -247,10 +247,12 @@ async def test_water_puts_out_even_a_blaze(play):
 
 async def test_a_sign_names_the_players_own_button(play):
     level, _ = await begin(play, at=(20, GROUND))
-    play.input.bind("jump", ["j", "pad.y"])
     await play.hold("right", 1)
     label = level.hud.advice
-    assert (label.text, label.opacity) == ("[J] jumps. Hold it to go higher", 1)
+    assert (label.text, label.opacity) == ("[action=jump] jumps. Hold it to go higher", 1)
+    wide = label.size.x
+    play.input.bind("jump", ["j", "pad.y"])
+    assert label.size.x < wide  # than with the cap of the space bar
 
 
 async def test_the_lamp_is_lit_in_passing(play):

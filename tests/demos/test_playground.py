@@ -62,7 +62,6 @@ async def test_a_gamepad_alone_points_drags_shoots_and_drives(play):
     assert top.world_position.y < start.y - 70
     assert yard.car.chassis.velocity.x > 50
     assert len(yard.group("shots")) == 1
-    assert yard.help.text.startswith("Left stick")
 
 
 def test_the_tour_sounds_varies_with_the_seed_and_replays(tmp_path):

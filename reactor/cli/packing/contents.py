@@ -21,7 +21,7 @@ MOST_FILES = 100_000
 MEDIA = {
     *(".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga"),
     *(".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3"),
-    *(".ttf", ".otf", ".ttc", ".glsl", ".vert", ".frag"),
+    *(".ttf", ".otf", ".ttc", ".fnt", ".glsl", ".vert", ".frag"),
     *(".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj"),
 }
 _LICENCES = ("licen[cs]e*", "copying*", "credits*", "*ofl*.txt")

@@ -10,6 +10,7 @@ import pytest
 from nodes import Game, Label, Markup, Scene
 from nodes.drawing.control_icons import set_control_icons
 from nodes.ui import Button, Dialog, Panel, Text, Theme, Toggle, ask, click
+from reactor import script
 from reactor.input.controls import CONTROLS
 from tests.fonts import made
 from tests.kit import in_game, play, ticks
@@ -165,6 +166,21 @@ async def test_a_players_icon_follows_that_players_binding(scene):
     label = scene.add(Label("[action=left player=1]", markup=True))
     scene.input.player(1).bind("left", "j")
     assert looks_like(label, "[key=j]")
+
+
+def test_four_actions_show_four_keys_or_one_stick():
+    class Prompt(Scene):
+        @script
+        async def run(self):
+            label = self.add(Label("[action=up,left,down,right]", markup=True))
+            assert len(label.plain_text) == 1 and looks_like(label, "[key=w][key=a][key=s][key=d]")
+            self.input.key("pad.a").tap()
+            await ticks(self, 1)
+            self.finish(looks_like(label, "[key=pad.left_stick]"))
+
+    ways = {"up": "w", "left": "a", "down": "s", "right": "d"}
+    actions = {way: [key, f"pad.left_stick_{way}"] for way, key in ways.items()}
+    assert Game(Prompt, size=(128, 40), actions=actions).simulate(seconds=1).value is True
 
 
 @in_game
