@@ -1,5 +1,6 @@
 """Reading markup into a plain text and the looks of its parts. No file is opened, and no game is needed."""
 
+import functools
 import re
 from typing import Any, NamedTuple
 
@@ -57,21 +58,19 @@ def parse_markup(markup: str) -> RichText:
             elif name in _CHARACTERS:
                 add(_CHARACTERS[name], look)
             else:
-                options = _options(name, rest)
-                if name == "img" and "" not in options:  # Godot's form, [img]coin.png[/img]
+                path = None
+                if name == "img" and not rest.lstrip().startswith("="):  # Godot's form, [img]coin.png[/img]
                     if (end := markup.find("[/img]", done)) < 0:
                         raise ValueError("[img] needs a file, as in [img=coin.png] or [img]coin.png[/img]")
-                    options[""], done = _unescaped(markup[done:end].strip()), end + len("[/img]")
-                if TAGS[name].example and "" not in options:
-                    raise ValueError(f"[{name}] needs a value, as in [{name}={TAGS[name].example}]")
-                changes: dict[str, Any] = TAGS[name].changes(options)
+                    path, done = _unescaped(markup[done:end].strip()), end + len("[/img]")
+                inner = _within(look, name, rest, path)
                 if TAGS[name].stands_alone:
-                    add(PLACEHOLDER, look._replace(**changes))
+                    add(PLACEHOLDER, inner)
                 elif len(opened) == DEEPEST:
                     raise ValueError(f"tags are nested deeper than the limit of {DEEPEST}")
                 else:
                     opened.append((name, place, look))
-                    look = look._replace(**changes)
+                    look = inner
         except ValueError as error:
             raise MarkupError(markup, place, str(error)) from None
     if opened:
@@ -81,6 +80,7 @@ def parse_markup(markup: str) -> RichText:
     return RichText(markup, "".join(pieces), parts)
 
 
+@functools.lru_cache(maxsize=1_024)
 def _split(inside: str | None) -> tuple[bool, str, str]:
     """Whether a tag closes another, its name, and what follows that."""
     if inside is None or not (match := _NAME.match(inside)):
@@ -92,16 +92,26 @@ def _split(inside: str | None) -> tuple[bool, str, str]:
     return bool(match[1]), name, rest
 
 
+@functools.lru_cache(maxsize=1_024)
+def _within(outer: Look, name: str, rest: str, value: str | None) -> Look:
+    """The look inside a tag. It is cached, since a text that keeps changing keeps its tags."""
+    tag, options = TAGS[name], _options(name, rest) | ({} if value is None else {"": value})
+    if tag.example and "" not in options:
+        raise ValueError(f"[{name}] needs a value, as in [{name}={tag.example}]")
+    changes: dict[str, Any] = tag.changes(options)
+    return outer._replace(**changes)
+
+
 def _close(opened: list[tuple[str, int, Look]], name: str, rest: str) -> Look:
     if rest.strip():
         raise ValueError(f"a closing tag is only [/{name}]")
     if TAGS[name].stands_alone:
         raise ValueError(f"[{name}={TAGS[name].example}] stands alone, with no [/{name}]")
-    if all(each[0] != name for each in opened):
-        raise ValueError(f"[/{name}] closes nothing" + (f' (did you mean "[/{opened[-1][0]}]"?)' if opened else ""))
-    if opened[-1][0] != name:
+    if opened and opened[-1][0] == name:
+        return opened.pop()[2]
+    if any(each[0] == name for each in opened):
         raise ValueError(f"[/{opened[-1][0]}] has to come before [/{name}]")
-    return opened.pop()[2]
+    raise ValueError(f"[/{name}] closes nothing" + (f' (did you mean "[/{opened[-1][0]}]"?)' if opened else ""))
 
 
 def _options(name: str, rest: str) -> Options:

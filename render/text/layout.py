@@ -105,6 +105,8 @@ def lay_out(text: str, style: TextStyle, spans: Sequence[Span] = ()) -> Layout:
 
 def _lay_out(text: str, style: TextStyle, spans: tuple[Span, ...]) -> Layout:
     fonts, size, wrap_at, align, _, spacing, _, (across, down) = style
+    if spans and spans[-1].end != len(text):
+        raise ValueError(f"the last span ends at {spans[-1].end}, and not with the text, at {len(text)}")
     spans = spans or (Span(len(text), fonts, size),)
     if not text.isascii():
         text = _SURROGATE.sub("\ufffd", text)

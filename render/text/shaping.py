@@ -50,12 +50,8 @@ class Paragraph:
         self.text, self.style, self._offset, self._spans = text, style, offset, spans
         self.level, levels = embedding_levels(text, style.direction)
         self._borders: list[int] = []
-        _, fonts, size, _ = spans[0]
         is_latin = levels is None and text.isprintable() and (text.isascii() or max(text) < "\u0250")
-        if is_latin and len(spans) == 1 and fonts[0].covers(text):
-            self._runs = [TextRun(0, len(text), fonts[0], size, "Latn", 0)] if text else []
-        else:
-            self._runs = self._cut(levels or [0] * len(text))
+        self._runs = (is_latin and self._cut_latin()) or self._cut(levels or [0] * len(text))
 
     def whole(self) -> ShapedLine:
         """Shape all of it as one line."""
@@ -102,7 +98,26 @@ class Paragraph:
         return ShapedLine(start, end, hangs_from, _in_visual_order(shaped) if runs[1:] else shaped, width, hanging)
 
     def _span_at(self, index: int) -> Span:
-        return span_at(self._spans, self._offset + index)
+        return self._spans[0] if len(self._spans) == 1 else span_at(self._spans, self._offset + index)
+
+    def _cut_latin(self) -> list[TextRun] | None:
+        """As `_cut`, a span at a time. None if the first font of a span lacks some of it."""
+        text, start = self.text, 0
+        runs: list[TextRun] = []
+        borders = []
+        while start < len(text):
+            end, fonts, size, _ = self._span_at(start)
+            end, font = min(end - self._offset, len(text)), fonts[0]
+            if not font.covers(text[start:end]):
+                return None
+            if runs:
+                borders.append(start)
+                if runs[-1].font is font and runs[-1].size == size:
+                    start = runs.pop().start
+            runs.append(TextRun(start, end, font, size, "Latn", 0))
+            start = end
+        self._borders = borders
+        return runs
 
     def _cut(self, levels: list[int]) -> list[TextRun]:
         """Spans of one font and size share a run, so letters join and are kerned across a change of colour."""

@@ -62,12 +62,12 @@ def peer(source, display):
     return float(output.stdout.split()[-1]) * 1e3
 
 
-async def counters(scene, **looks):
+async def counters(scene, form="Score {}", **looks):
     labels = [scene.add(Label(size=16, position=(n % 5 * 128, n // 5 * 18), **looks)) for n in range(COUNTERS)]
 
     def step(frame):
         for n, label in enumerate(labels):
-            label.text = f"Score {frame * COUNTERS + n}"
+            label.text = form.format(frame * COUNTERS + n)
         scene.game.screenshot()
 
     return median_time(step), median_time(lambda _: scene.game.screenshot())
@@ -83,16 +83,30 @@ async def dialogue(scene):
     return median_time(step), median_time(lambda _: scene.game.screenshot())
 
 
+async def waving(scene):
+    scene.add(Label(f"[wave]{STORY}[/wave]", markup=True, size=16, width=640, outline=1))
+    times = []
+    for _ in range(FRAMES):
+        await scene.game.tick
+        start = time.thread_time()
+        scene.game.screenshot()
+        times.append(time.thread_time() - start)
+    return statistics.median(times) * 1e3
+
+
 def rows():
     with xvfb() as display:
         peers = f"arcade {peer(ARCADE, display):.1f} ms, pygame-ce {peer(PYGAME, display):.1f} ms"
     (changing, still), (revealing, revealed) = (play(body, size=(640, 360)) for body in (counters, dialogue))
     fading, _ = play(lambda scene: counters(scene, outline=1, opacity=0.5), size=(640, 360))
+    rich, _ = play(lambda scene: counters(scene, "[b]Score[/b] [color=gold]{}[/color]", markup=True), size=(640, 360))
     style = TextStyle((default_font(),), 16, width=640)
     wrapping = median_time(lambda frame: lay_out(f"{frame} {STORY}", style))
     return [
         (f"a frame in which {COUNTERS} counters change", f"{changing:.1f} ms", f"{peers}; unchanged {still:.1f} ms"),
         ("the same, outlined and translucent", f"{fading:.1f} ms", ""),
+        ("the same, in two spans of markup", f"{rich:.1f} ms", ""),
         ("a frame of revealing 1,000 outlined characters", f"{revealing:.1f} ms", f"unchanged {revealed:.1f} ms"),
+        ("the same in a wave", f"{play(waving, size=(640, 360)):.1f} ms", ""),
         ("shaping and wrapping 1,000 characters", f"{wrapping:.1f} ms", ""),
     ]

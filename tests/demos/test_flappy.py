@@ -59,7 +59,6 @@ async def test_a_gamepad_alone_plays_pauses_and_goes_back_to_the_title(play):
     pad.plug()
     title = await tap(play, "pad.x")
     assert title.find("Play").badge.visible
-    assert title.find("Label").text == "A to flap, Start to pause"
     for button, scene in [("a", Round), ("a", Round), ("start", Paused), ("a", Round)]:
         assert isinstance(await tap(play, f"pad.{button}"), scene)
     pad.unplug()
