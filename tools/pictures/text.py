@@ -1,5 +1,6 @@
-"""Make the picture of docs/text.md: `python -m tools.pictures.text`."""
+"""Make the pictures of docs/text.md and docs/markup.md: `python -m tools.pictures.text`."""
 
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
@@ -36,11 +37,29 @@ class Specimen(Scene):
         self.add(Label("NEAREST", size=14, scale=3, filter="nearest", shadow=(1, 1), position=(570, 267)))
 
 
-async def main(game: Game) -> None:
-    game.spawn(game.play, Specimen())
+class Tags(Scene):
+    def start(self) -> None:
+        medals = ROOT / "demos/flappy/assets/medal@2x.png"
+        side = Image.open(medals).height
+        lines = [
+            "[b]Bold[/b], [i]italic[/i], [color=gold]gold[/color], [font_size=38]large[/font_size], [s]wrong[/s], "
+            f"[url=shop]a link[/url], [img={medals} region={3 * side},0,{side},{side} height=28] and "
+            "[color=skyblue][wave]a gentle wave[/wave][/color]",
+            "اضغط [key=e] لفتح ال[color=gold]ب[/color]اب [b]الكبير[/b]",
+            "[key=w][key=a][key=s][key=d] [key=space] [key=left_shift] [key=escape] [key=left][key=right] "
+            "[key=mouse.left][key=mouse.right][key=mouse.middle] [key=pad.a][key=pad.b] [key=pad.left_bumper] "
+            "[key=pad.right_trigger] [key=pad.left_stick] [key=pad.up] [key=pad.start]",
+        ]
+        for line, y in zip(lines, (34, 84, 134), strict=True):
+            self.add(Label(line, markup=True, anchor="center", position=(400, y), fallbacks=FALLBACKS))
+
+
+async def main(scene: type[Scene], name: str, game: Game) -> None:
+    game.spawn(game.play, scene())
     await game.tick
-    Image.fromarray(game.screenshot()).convert("RGB").save(ROOT / "docs/pictures/text.png", optimize=True)
+    Image.fromarray(game.screenshot()).convert("RGB").save(ROOT / "docs/pictures" / name, optimize=True)
 
 
 if __name__ == "__main__":
-    Game(main, size=(800, 340), background=(0.11, 0.13, 0.2)).simulate(seconds=1)
+    for scene, name, height in (Specimen, "text.png", 340), (Tags, "markup.png", 170):
+        Game(partial(main, scene, name), size=(800, height), background=(0.11, 0.13, 0.2)).simulate(seconds=1)

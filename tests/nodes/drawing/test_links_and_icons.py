@@ -8,6 +8,7 @@ import PIL.Image
 import pytest
 
 from nodes import Game, Label, Markup, Scene
+from nodes.core.fonts import FontFamily
 from nodes.drawing.control_icons import set_control_icons
 from nodes.ui import Button, Dialog, Panel, Text, Theme, Toggle, ask, click
 from reactor import script
@@ -24,6 +25,7 @@ THEME = Theme(font="blocks.ttf", text_size=8)
 def assets(tmp_path_factory):
     folder = tmp_path_factory.mktemp("links")
     made.blocks().save(folder / "blocks.ttf")
+    made.blocks(advance=400, ink=200).save(folder / "narrow.ttf")
     PIL.Image.new("RGB", (4, 4), GREEN).save(folder / "green.png")
     return folder
 
@@ -122,6 +124,13 @@ async def test_widgets_are_measured_and_cut_short_by_their_spans(scene):
         (4, 16, (1, 0, 0, 1)),
     ]
     assert {kind("[b]a[/b]", markup=True).label.plain_text for kind in (Button, Toggle)} == {"a"}
+
+
+@in_game
+async def test_a_theme_can_have_a_family(scene):
+    family = FontFamily("blocks.ttf", bold="narrow.ttf")
+    text = scene.add(Text("a[b]a[/b]", markup=True, theme=THEME.but(font=family, fallbacks=family)))
+    assert text.size.x == 12
 
 
 def test_a_dialog_shows_markup_and_answers_with_the_choice_as_it_was_given():
