@@ -12,8 +12,9 @@ from nodes.bodies.contact import Contact
 from nodes.core.camera.camera import Camera
 from nodes.core.context import GameContext
 from nodes.core.draw_list import DrawList
+from nodes.core.fonts import FontFamily
 from nodes.core.lazy_exports import lazy_exports
-from nodes.core.markup import Markup, escape
+from nodes.core.markup import Markup, MarkupError, escape
 from nodes.core.material import Material
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import Property, properties_of
@@ -23,6 +24,7 @@ from nodes.core.scene import Scene, SceneSnapshot
 from nodes.core.time_scale import HitStop
 from nodes.core.tweens.easing import Bezier
 from nodes.core.tweens.tween import Tween
+from nodes.drawing.control_icons import set_control_icons
 from nodes.drawing.label import Label
 from nodes.drawing.layers import Layer, Overlay
 from nodes.drawing.line import Line
@@ -150,6 +152,7 @@ __all__ = [
     "DistanceJoint",
     "DrawList",
     "FlowField",
+    "FontFamily",
     "Game",
     "GameContext",
     "HitStop",
@@ -167,6 +170,7 @@ __all__ = [
     "MapObject",
     "MapOptions",
     "Markup",
+    "MarkupError",
     "Material",
     "Members",
     "Mesh",
@@ -227,5 +231,6 @@ __all__ = [
     "register",
     "restore_state",
     "save_scene",
+    "set_control_icons",
     "unit_vectors",
 ]

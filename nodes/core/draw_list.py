@@ -1,5 +1,6 @@
 """What a node paints with."""
 
+import functools
 import math
 import operator
 from collections.abc import Callable, Hashable, Iterable
@@ -269,12 +270,7 @@ class DrawList(Figures):
         """Screen pixels to one of the node's units, rounded up to a step. A change of the step repaints the node."""
         density, zoom, condition = self._watch_view()
         exact = min(max(density * zoom * self._item.magnification(), LEAST_DENSITY), MOST_DENSITY)
-        slack = 1.005  # so that rounding cannot tip an exact power of two into the next step
-        power = log2(exact / slack)
-        parts = 3 if -1 < power <= 0 else 1  # small text suffers most from being shrunk
-        step = pow(2, math.ceil(power * parts) / parts)
-        condition.least_density = -math.inf if step <= LEAST_DENSITY else step * slack / pow(2, 1 / parts)
-        condition.most_density = math.inf if step >= MOST_DENSITY else step * slack
+        step, condition.least_density, condition.most_density = _density_step(exact)
         return step
 
     def zoom_step(self, steps: list[float]) -> int:
@@ -324,6 +320,17 @@ class DrawList(Figures):
         assert style.space is not None
         self.view_condition = self.view_condition or ViewCondition(self._item)
         return style.space.density, style.space.zoom_for(style), self.view_condition
+
+
+@functools.lru_cache(maxsize=64)
+def _density_step(exact: float) -> tuple[float, float, float]:
+    """A density rounded up to a step, and the least and the most densities that have that step."""
+    slack = 1.005  # so that rounding cannot tip an exact power of two into the next step
+    power = log2(exact / slack)
+    parts = 3 if -1 < power <= 0 else 1  # small text suffers most from being shrunk
+    step = pow(2, math.ceil(power * parts) / parts)
+    least = -math.inf if step <= LEAST_DENSITY else step * slack / pow(2, 1 / parts)
+    return step, least, math.inf if step >= MOST_DENSITY else step * slack
 
 
 def _cut(image: AssetPath | Image | Sheet, frames: int | tuple[int, int]) -> tuple[Image, tuple[Frame, ...]]:

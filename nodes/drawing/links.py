@@ -18,12 +18,12 @@ class Links:
         self.hovered: str | None = None
         self._pressed: str | None = None
         self._watching: list[Connection] = []
-        label.pointer_entered.connect(self._enter, owner=label)
-        label.pointer_exited.connect(self._exit, owner=label)
+        label.pointer_entered.connect(self._watch, owner=label)
+        label.pointer_exited.connect(self._stop_watching, owner=label)
         label.pointer_pressed.connect(self._press, owner=label)
         label.pointer_clicked.connect(self._click, owner=label)
 
-    def _enter(self) -> None:
+    def _watch(self) -> None:
         """A link may also come under a pointer that is still, as the text moves or is revealed."""
         label = self._label
         self._watching += [
@@ -31,7 +31,7 @@ class Links:
         ]
         self._look()
 
-    def _exit(self) -> None:
+    def _stop_watching(self) -> None:
         while self._watching:
             self._watching.pop().disconnect()
         self._hover(None)

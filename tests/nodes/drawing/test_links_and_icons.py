@@ -7,9 +7,7 @@ import numpy as np
 import PIL.Image
 import pytest
 
-from nodes import Game, Label, Markup, Scene
-from nodes.core.fonts import FontFamily
-from nodes.drawing.control_icons import set_control_icons
+from nodes import FontFamily, Game, Label, Markup, Scene, set_control_icons
 from nodes.ui import Button, Dialog, Panel, Text, Theme, Toggle, ask, click
 from reactor import script
 from reactor.input.controls import CONTROLS

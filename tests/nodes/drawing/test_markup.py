@@ -9,9 +9,7 @@ import trio
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nodes import Label, Markup, escape, load_scene, save_scene
-from nodes.core.fonts import FontFamily
-from nodes.core.markup import MarkupError
+from nodes import FontFamily, Label, Markup, MarkupError, escape, load_scene, save_scene
 from tests.fonts import made
 from tests.kit import ROOT, in_game
 from tests.pictures import BLACK, BLUE, GREEN, RED, WHITE, at, painted, paintings
