@@ -19,10 +19,9 @@ class ExactRandom(Random):
 
     def uniforms(self, low: ArrayLike, high: ArrayLike, shape: int | tuple[int, ...]) -> NDArray[np.float64]:
         """A numpy array of numbers from `low` up to `high`, which may be arrays, such as the corners of a box."""
-        shares = np.empty(shape)
-        shares.flat = np.frombuffer(self.randbytes(8 * shares.size), "<u8") >> np.uint64(11)
+        bits = np.frombuffer(self.randbytes(8 * np.empty(shape, bool).size), "<u8").reshape(shape)
         start = np.asarray(low, float)
-        numbers: NDArray[np.float64] = start + (np.asarray(high, float) - start) * (shares / (1 << 53))
+        numbers: NDArray[np.float64] = start + (np.asarray(high, float) - start) * ((bits >> 11) / (1 << 53))
         return numbers
 
     def gauss(self, mu: float = 0.0, sigma: float = 1.0) -> float:

@@ -1,8 +1,9 @@
-"""Arrays of points and vectors. The results are the same on every platform."""
+"""Arrays of points, vectors and ids. The results are the same on every platform."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nodes.crowds.table import Ids
 from render import Floats
 from render.exact_arrays import lengths, sines_and_cosines
 
@@ -31,3 +32,11 @@ def offsets(origins: Floats, points: Floats) -> Floats:
     np.subtract(points[:, 0], origins[:, 0], out=result[:, 0])
     np.subtract(points[:, 1], origins[:, 1], out=result[:, 1])
     return result
+
+
+def first_of_each(keys: Ids) -> Ids:
+    """The places at which each key first stands, in order. `np.unique` would stall its first tick with an import."""
+    order = keys.argsort(kind="stable")
+    is_first, ordered = np.ones(len(keys), bool), keys[order]
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    return np.sort(order[is_first])

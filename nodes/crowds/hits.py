@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 import physics
 from nodes.core.queries import node_of
+from nodes.crowds.arrays import first_of_each
 from nodes.crowds.members import Members, selected
-from nodes.crowds.table import Ids
 from render import Floats
 
 
@@ -55,8 +55,3 @@ class Hits:
     def first(self) -> "Hits":
         """The earliest pair of each member, as for a shot that stops at the first thing on its way."""
         return self[first_of_each(self.members.ids)]
-
-
-def first_of_each(keys: Ids) -> Ids:
-    """The places at which each key first stands, in order."""
-    return np.sort(np.unique(keys, return_index=True)[1])

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nodes.crowds.steering import Steering
-from nodes.crowds.table import Array, Ids, Table
+from nodes.crowds.table import Array, Ids, Table, Values
 
 
 class Members(Steering):
@@ -39,7 +39,7 @@ class Members(Steering):
         copy.flags.writeable, copy.source = False, (self, name)
         return copy
 
-    def __setattr__(self, name: str, value: ArrayLike) -> None:
+    def __setattr__(self, name: str, value: Values) -> None:
         rows, values = self._fitted_(name, value)
         self._table_.views[name][rows] = values
 
@@ -61,7 +61,7 @@ class Members(Steering):
         rows, found = self._table_.locate(self.ids)
         return rows[found], found, len(found)
 
-    def _fitted_(self, name: str, value: ArrayLike) -> tuple[Ids, Array]:
+    def _fitted_(self, name: str, value: Values) -> tuple[Ids, Array]:
         """The rows of the living members, and what a value has for them."""
         column, (rows, found, count) = self._table_.column(name, AttributeError), self._rows_()
         values = column.fitted(value, count)

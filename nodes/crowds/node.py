@@ -14,14 +14,14 @@ from nodes.core.node import Node
 from nodes.core.properties import Property
 from nodes.core.registry import register
 from nodes.core.state import is_body
-from nodes.crowds.arrays import lengths_of, offsets
+from nodes.crowds.arrays import first_of_each, lengths_of, offsets
 from nodes.crowds.contents import CrowdContents, contents_of, fill
 from nodes.crowds.hits import Hits
 from nodes.crowds.looks import CrowdLooks, CrowdLooksOptions
 from nodes.crowds.members import Members, selected
 from nodes.crowds.steering import Steering
 from nodes.crowds.stepper import CrowdStepper, CrowdSystem, check_numbers
-from nodes.crowds.table import Array, CrowdColumn, Ids, Table
+from nodes.crowds.table import Array, CrowdColumn, Ids, Table, Values
 from nodes.crowds.watch import Watch
 from nodes.navigation.flow_field import point_array
 from physics import World
@@ -108,10 +108,11 @@ class Crowd(CrowdLooks, Steering):
         """The number of members."""
         return self._table_.count
 
-    def insert(self, positions: ArrayLike, **columns: ArrayLike) -> Members:
-        """Add a member for each point, or for one. Each keyword is a column's value for all of them, or an array."""
+    def insert(self, positions: Values, **columns: Values) -> Members:
+        """Add members. The positions and each keyword's column are one value for all of them, or one for each."""
         table, points = self._table_, point_array(positions, "positions")
-        ids, first = np.arange(table.next_id, table.next_id + len(points), dtype=np.int64), table.count
+        count = len(points) if len(points) != 1 else table.length_of(columns)
+        ids, first = np.arange(table.next_id, table.next_id + count, dtype=np.int64), table.count
         table.append(ids, {"radii": self.radius, "speeds": self.speed, **columns, "positions": points})
         table.next_id += len(ids)
         self._inserted_(first)
@@ -126,7 +127,7 @@ class Crowd(CrowdLooks, Steering):
             rows = which._rows_()[0]
         else:
             raise ValueError(f"{self._describe_()} cannot remove the members of another crowd")
-        rows = np.unique(rows) if len(rows) > 1 else rows
+        rows = np.sort(rows[first_of_each(rows)]) if len(rows) > 1 else rows
         removed = Members(table, table.views["ids"][rows])
         table.remove(rows)
         return removed
@@ -160,7 +161,7 @@ class Crowd(CrowdLooks, Steering):
         rows = np.flatnonzero(gaps <= reach)
         return self[rows[np.argsort(gaps[rows], kind="stable")[:count]]]
 
-    def nearest_to_each(self, points: ArrayLike) -> Members:
+    def nearest_to_each(self, points: Values) -> Members:
         """For each point, the member whose circle is nearest. An empty crowd gives none."""
         given, views = point_array(points, "the points"), self._table_.views
         if not (self._table_.count and len(given)):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nodes.crowds.arrays import lengths_of, offsets, scaled, unit_vectors
-from nodes.crowds.table import Array, Ids, Table
+from nodes.crowds.table import Array, Ids, Table, Values
 from nodes.navigation.flow_field import FlowField, point_array
 from reactor import current_runtime, not_negative
 from render import Floats
@@ -27,7 +27,7 @@ class Steering:
         """The rows of the living members, their places among all that are listed, and how many are listed."""
         raise NotImplementedError
 
-    def seek(self, point: ArrayLike, *, acceleration: float | None = None) -> None:
+    def seek(self, point: Values, *, acceleration: float | None = None) -> None:
         """Set the members' velocities towards a point, at their `speeds`, or slower if they would overshoot it."""
         rows, points = self._pairs_(point, "the point")
         views = self._table_.views
@@ -35,7 +35,7 @@ class Steering:
         factors = np.minimum(views["speeds"][rows] / (lengths_of(way) + _TINY), _tick_rate())
         self._steer_(rows, scaled(way, factors), acceleration)
 
-    def flee(self, point: ArrayLike, *, acceleration: float | None = None) -> None:
+    def flee(self, point: Values, *, acceleration: float | None = None) -> None:
         """Set the members' velocities away from a point, at their `speeds`. One that is on the point goes right."""
         rows, points = self._pairs_(point, "the point")
         views = self._table_.views
@@ -57,12 +57,12 @@ class Steering:
         (cos, sin), (x, y) = turns.T, velocities[rows].T
         velocities[rows] = np.stack([x * cos - y * sin, x * sin + y * cos], axis=-1)
 
-    def push(self, velocity: ArrayLike) -> None:
+    def push(self, velocity: Values) -> None:
         """Add to the members' `pushes`, which fade by the crowd's `push_damping`, and shove neighbours aside."""
         rows, velocities = self._pairs_(velocity, "the push")
         np.add.at(self._table_.views["pushes"], np.arange(self._table_.count)[rows], velocities)
 
-    def _pairs_(self, value: ArrayLike, what: str) -> tuple[Ids | slice, Floats]:
+    def _pairs_(self, value: Values, what: str) -> tuple[Ids | slice, Floats]:
         pairs, (rows, places, count) = point_array(value, what), self._rows_()
         if len(pairs) not in (1, count):
             raise ValueError(f"{what} must be one for all {count} members or one for each, not {len(pairs)}")

@@ -13,7 +13,7 @@ from nodes.crowds.arrays import scaled
 from nodes.crowds.hits import Hits
 from nodes.crowds.table import Table
 from nodes.crowds.watch import Watch
-from physics.crowd.columns import Columns
+from physics.crowd.columns import LARGEST, Columns
 from physics.crowd.motion import CrowdMotion
 from reactor import Signal, is_destroyed
 from render import Floats, as_array, as_vec
@@ -21,7 +21,6 @@ from render import Floats, as_array, as_vec
 if TYPE_CHECKING:
     from nodes.crowds.node import Crowd
 
-LARGEST = 1e12
 ROUNDING = 1e-9
 """An age is a sum of ticks, which may fall short of a lifetime by this many seconds."""
 SLOWEST_PUSH = 1e-3
@@ -62,18 +61,21 @@ class CrowdStepper:
 
     def step(self, seconds: float) -> None:
         crowd, views = self.crowd, self.crowd._table_.views
-        check_numbers(crowd._table_, crowd.path)
+        if not crowd._table_.count:
+            return
         rate, spans = self._rate(), self._spans()
         columns = Columns(*map(as_vec, (*(views[name] for name in _MOVED), spans / seconds)))
+        if not columns.are_sound:
+            check_numbers(crowd._table_, crowd.path)
         self.motion.step(columns, seconds, rate, crowd.keep_apart, crowd.walls, crowd.bounce)
-        if not (rate and crowd._table_.count):
+        if not rate:
             return
         views["positions"].reshape(-1)[:] = as_array(columns.positions)
         views["_drifts_"].reshape(-1)[:] = as_array(columns.drifts) / rate
         if crowd.walls:
             views["velocities"].reshape(-1)[:] = as_array(columns.velocities)
         own_seconds = time_of(crowd) - self._own_began
-        if views["pushes"].any():
+        if columns.is_pushed:
             pushes = as_array(columns.pushes) * exp(-crowd.push_damping * own_seconds)
             views["pushes"].reshape(-1)[:] = np.where(np.abs(pushes) < SLOWEST_PUSH, 0.0, pushes)
         views["ages"] += spans * rate
@@ -82,15 +84,18 @@ class CrowdStepper:
     def end_step(self) -> None:
         """Remove the members that are too old, whose last hits have been found, and begin the next step."""
         table, lifetime = self.crowd._table_, self.crowd.lifetime
-        if lifetime is not None and time_of(self.crowd) > self._own_began:
+        if lifetime is not None and table.count and time_of(self.crowd) > self._own_began:
             table.remove(np.flatnonzero(table.views["ages"] >= lifetime - ROUNDING))
         self.began, self._own_began, self._arrivals = self.world.time, time_of(self.crowd), []
 
     def find_hits(self, target: Node | tuple[str, ...], watch: Watch, steppers: "dict[Node, CrowdStepper]") -> Emits:
-        table = self.crowd._table_
+        table, other = self.crowd._table_, None if isinstance(target, tuple) else steppers.get(target)
+        if not table.count or (other is not None and not other.crowd._table_.count):
+            watch.forget()
+            return []
         if isinstance(target, tuple):
             contacts, bodies, serials = self.motion.touches_of_layers(target)
-        elif (other := steppers.get(target)) is not None:
+        elif other is not None:
             others = other.crowd._table_
             return watch.take(self.motion.touches_of_crowd(other.motion), table, others, others.views["ids"])
         else:

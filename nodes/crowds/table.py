@@ -1,30 +1,33 @@
 """The columns of a crowd, and the arrays that hold them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from reactor import did_you_mean
+from reactor import Pair, did_you_mean
 
 Array = NDArray[Any]
 Ids = NDArray[np.int64]
+Values = ArrayLike | Pair | Iterable[Pair]
+"""One value for all members, or one for each."""
 
 MOST_MEMBERS = 1_000_000
 _TYPES = {"b": np.bool_, "i": np.int64, "f": np.float64}
+_FITTING = {"b": "b", "i": "biu", "f": "biuf"}
 _WORDS = {"b": "True or False", "i": "whole numbers", "f": "numbers"}
 
 
 class CrowdColumn:
-    """Declares a value that each member of a `Crowd` has: `health = CrowdColumn(3)`. On a crowd, it reads as a numpy view.
+    """Declares a value that each member of a `Crowd` has: `health = CrowdColumn(3)`. It reads as a numpy view.
 
     The default gives the type. It is a float, an int, a bool, or a tuple of one of those.
     """
 
     saved = False  # scene files keep all columns as one, in the crowd's `contents`
 
-    def __init__(self, default: ArrayLike, doc: str = "") -> None:
+    def __init__(self, default: Values, doc: str = "") -> None:
         given = np.asarray(default)
         if given.dtype.kind not in _TYPES or given.ndim > 1 or not given.size:
             raise TypeError(f"a column's default is a float, an int, a bool or a tuple of those, not {default!r}")
@@ -41,19 +44,22 @@ class CrowdColumn:
     def __get__(self, crowd: Any, owner: type | None = None, /) -> Any:
         return self if crowd is None else crowd._table_.views[self.name]
 
-    def __set__(self, crowd: Any, value: ArrayLike, /) -> None:
+    def __set__(self, crowd: Any, value: Values, /) -> None:
         view = crowd._table_.views[self.name]
         if value is not view:  # as it is after `+=`
             view[...] = self.fitted(value, len(view))
 
-    def fitted(self, value: ArrayLike, count: int) -> Array:
+    def as_array(self, value: Values) -> Array:
+        try:
+            return np.asarray(value)
+        except ValueError:
+            raise TypeError(f"{self.name} takes rows of one length, not {value!r}") from None
+
+    def fitted(self, value: Values, count: int) -> Array:
         """A value as an array that can be assigned to so many rows of the column."""
         kind, shape = self.default.dtype.kind, self.default.shape
-        try:
-            array = np.asarray(value)
-        except ValueError:
-            raise TypeError(f"{self.name} takes {_WORDS[kind]} in rows of one length, not {value!r}") from None
-        if array.size and not np.can_cast(array.dtype, self.default.dtype, "same_kind"):
+        array = self.as_array(value)
+        if array.dtype.kind not in _FITTING[kind] and array.size:
             hint = ": give its CrowdColumn a default such as 1.0" if array.dtype.kind == "f" and kind == "i" else ""
             raise TypeError(f"{self.name} takes {_WORDS[kind]}, not {value!r}{hint}")
         if not count and not array.size:
@@ -80,7 +86,7 @@ class ColorColumn(CrowdColumn):
 
 
 class IdColumn(CrowdColumn):
-    def fitted(self, value: ArrayLike, count: int) -> Array:
+    def fitted(self, value: Values, count: int) -> Array:
         raise AttributeError("a crowd gives its members their ids, which cannot be set")
 
 
@@ -99,7 +105,14 @@ class Table:
             raise error(f'the crowd has no column "{name}"{did_you_mean(name, self.columns)}')
         return self.columns[name]
 
-    def append(self, ids: Ids, values: Mapping[str, ArrayLike]) -> None:
+    def length_of(self, values: Mapping[str, Values]) -> int:
+        """The length of the first of some columns' values that is not just one value, or else 1."""
+        for name, value in values.items():
+            if len(shape := self.column(name).as_array(value).shape) > self.columns[name].default.ndim:
+                return int(shape[0])
+        return 1
+
+    def append(self, ids: Ids, values: Mapping[str, Values]) -> None:
         """Add rows, or raise and add none."""
         fitted = {name: self.column(name).fitted(value, len(ids)) for name, value in values.items()} | {"ids": ids}
         first, end = self.count, self.count + len(ids)

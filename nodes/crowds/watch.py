@@ -6,7 +6,8 @@ import numpy as np
 from librt.vecs import vec
 
 import physics
-from nodes.crowds.hits import Hits, first_of_each
+from nodes.crowds.arrays import first_of_each
+from nodes.crowds.hits import Hits
 from nodes.crowds.members import Members
 from nodes.crowds.table import Ids, Table
 from physics.crowd.contacts import CONTACT
@@ -22,7 +23,7 @@ class Watch(Owner):
         self.hits = Signal[Hits](owner=self)
         self.touches = Signal[Hits](owner=self, transient=True)
         self._description = description
-        self._lasting: Ids = np.empty(0, np.int64)  # the pairs that touched at the last tick
+        self._lasting: Ids = np.empty(0, np.int64)  # the pairs that touched at the last tick, in order
 
     def _describe_(self) -> str:
         return self._description
@@ -47,8 +48,8 @@ class Watch(Owner):
         pairs = (ids << 32) + met
         order = np.lexsort((pairs, numbers[:, 2]))
         order = order[first_of_each(pairs[order])]
-        is_new = ~np.isin(pairs[order], self._lasting, kind="sort")
-        self._lasting = pairs[numbers[:, -1] > 0]
+        is_new = self._lasting.searchsorted(pairs[order]) == self._lasting.searchsorted(pairs[order], "right")
+        self._lasting = np.sort(pairs[numbers[:, -1] > 0])
 
         def hits_of(picked: Ids) -> Hits:
             kept = (

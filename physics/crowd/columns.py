@@ -5,6 +5,8 @@ from typing import Final, cast
 from librt.vecs import vec
 from mypy_extensions import i64
 
+LARGEST: Final = 1e12
+
 
 class Columns:
     """Each is a `vec[float]`, which mypyc would never free if the parameter said so. Pairs are x and y in turn."""
@@ -19,3 +21,16 @@ class Columns:
         # A step leaves here the velocity with which each member ended it, as neighbours and walls had changed it.
         self.drifts: Final = vec[float](self.velocities)
         self.count: Final[i64] = len(self.radii)
+        # Whether all numbers are sure to be below `LARGEST` in size, and all radii above 0. A NaN is neither.
+        self.are_sound, self.is_pushed = self._survey()
+
+    def _survey(self) -> tuple[bool, bool]:
+        positions, velocities, pushes, radii = self.positions, self.velocities, self.pushes, self.radii
+        are_sound, pushed = True, 0.0
+        for row in range(self.count):
+            size = abs(positions[2 * row]) + abs(positions[2 * row + 1]) + radii[row]
+            size += abs(velocities[2 * row]) + abs(velocities[2 * row + 1])
+            push = abs(pushes[2 * row]) + abs(pushes[2 * row + 1])
+            are_sound &= (size + push < LARGEST) & (radii[row] > 0.0)
+            pushed += push
+        return are_sound, pushed > 0.0

@@ -3,6 +3,9 @@
 If members pushed each other as bodies do, the pressure would grow with each layer, and the middle of a large crowd
 would be crushed. So a member treats its neighbours as walls. The members move one at a time, each against the latest
 positions of the others, and none comes to overlap another by its own walking.
+
+A step d keeps clear of a neighbour at the offset o if |o - d|^2 >= R^2, where R is the sum of their radii. That holds
+all along the step if d.o <= (o.o - R^2) / 2. The right side is the neighbour's *room*, and it takes no square root.
 """
 
 from math import sqrt
@@ -24,6 +27,8 @@ MOST_EASING: Final = 0.5
 # Of two members in each other's way, one may press into the other by this share of their radii, or both would wait
 # for ever, as two abreast at a narrow door.
 RIGHT_OF_WAY: Final = 0.05
+# An overlap of less than this share of two radii is left as it is.
+NO_OVERLAP: Final = 1e-3
 GOLDEN_ANGLE: Final = 2.399963229728653
 
 
@@ -34,8 +39,9 @@ class Separation:
         self.dx = 0.0
         self.dy = 0.0
         self._grid: Final = grid
-        self._neighbours: Final = vec[i64]([0] * MOST_NEIGHBOURS)
-        # For each neighbour, the unit vector at it and how far the member may go along that.
+        # Looking the right of way up spares a branch that the processor could not predict.
+        self._give: Final = vec[float]([0.0, 0.5 * RIGHT_OF_WAY * (2.0 - RIGHT_OF_WAY)])
+        # For each neighbour, its offset and the room.
         self._planes: Final = vec[float]([0.0] * (3 * MOST_NEIGHBOURS))
 
     def steer(self, columns: Columns, row: i64, seconds: float) -> None:
@@ -44,46 +50,41 @@ class Separation:
         dx, dy = velocities[2 * row] * seconds, velocities[2 * row + 1] * seconds
         reach = radius + sqrt(dx * dx + dy * dy)
         near = self._grid.search_some(x - reach, y - reach, x + reach, y + reach, MOST_NEIGHBOURS)
-        found, neighbours = self._grid.found, self._neighbours
-        count: i64 = 0
-        # These loops have next to no branches, which the processor could not predict.
-        for i in range(near):
-            other = neighbours[count] = found[i]
-            nx, ny, both = positions[2 * other] - x, positions[2 * other + 1] - y, reach + radii[other]
-            count += i64((nx * nx + ny * ny < both * both) & (other != row))
+        found = self._grid.found
         ease_x = ease_y = excess = excess_x = excess_y = 0.0
-        for i in range(count):
-            other = neighbours[i]
-            nx, ny, other_radius = positions[2 * other] - x, positions[2 * other + 1] - y, radii[other]
-            distance, both = sqrt(nx * nx + ny * ny), radius + other_radius
-            if distance > 0.0:
-                inverse = 1.0 / (distance * both)  # one division for both
-                nx, ny = nx * (inverse * both), ny * (inverse * both)
-                weight = other_radius * inverse * distance
-            else:
-                (nx, ny), weight = _way_apart(row, other), other_radius / both
-            room, closing = distance - both, dx * nx + dy * ny
-            # The smaller of two that overlap gives way the more. Half of x - |x| is the least of x and 0.
-            share = (0.5 * STIFFNESS) * (room - abs(room)) * weight
-            ease_x, ease_y = ease_x + share * nx, ease_y + share * ny
-            oncoming = velocities[2 * other] * nx + velocities[2 * other + 1] * ny < 0.0
-            room += RIGHT_OF_WAY * both * float(i64(oncoming & (closing > 0.0) & (row < other)))
+        for i in range(near):
+            other = found[i]
+            ox, oy, both = positions[2 * other] - x, positions[2 * other + 1] - y, radius + radii[other]
+            squared, closing = ox * ox + oy * oy, dx * ox + dy * oy
+            room = 0.5 * (squared - both * both)
+            if (room < -NO_OVERLAP * both * both) & (other != row):
+                more_x, more_y = _ease(row, other, ox, oy, radius, both)
+                ease_x, ease_y = ease_x + more_x, ease_y + more_y
+            oncoming = velocities[2 * other] * ox + velocities[2 * other + 1] * oy < 0.0
+            room += self._give[i64(oncoming & (closing > 0.0) & (row < other))] * both * both
             room = 0.5 * (room + abs(room))
-            planes[3 * i], planes[3 * i + 1], planes[3 * i + 2] = nx, ny, room
+            planes[3 * i], planes[3 * i + 1], planes[3 * i + 2] = ox, oy, room
             if closing - room > excess:
-                excess, excess_x, excess_y = closing - room, nx, ny
+                excess, excess_x, excess_y = closing - room, ox, oy
         # It slides along the neighbour that is most in its way, as far as the others let it.
-        dx, dy, share = dx - excess * excess_x, dy - excess * excess_y, 1.0
-        for at in range(i64(0), 3 * count, 3):
-            closing, room = dx * planes[at] + dy * planes[at + 1], planes[at + 2] + 1e-9 * radius
-            if closing * share > room:
-                share = room / closing
+        share = 1.0
+        if excess > 0.0:
+            scale, slack = excess / (excess_x * excess_x + excess_y * excess_y), 1e-9 * radius * radius
+            dx, dy = dx - scale * excess_x, dy - scale * excess_y
+            for at in range(i64(0), 3 * near, 3):
+                closing, room = dx * planes[at] + dy * planes[at + 1], planes[at + 2] + slack
+                if closing * share > room:
+                    share = room / closing
         squared, most = ease_x * ease_x + ease_y * ease_y, MOST_EASING * radius
         scale = most / sqrt(squared) if squared > most * most else 1.0
         self.dx, self.dy = dx * share + ease_x * scale, dy * share + ease_y * scale
 
 
-def _way_apart(row: i64, other: i64) -> tuple[float, float]:
-    """A direction for two members at one point, which is the opposite for the other, and differs for each pair."""
-    sin, cos = sincos_of_float(GOLDEN_ANGLE * float(row + other))
-    return (cos, sin) if row < other else (-cos, -sin)
+def _ease(row: i64, other: i64, x: float, y: float, radius: float, both: float) -> tuple[float, float]:
+    """How far a member gives way to one at (x, y) from it, which overlaps it. The smaller gives way the more."""
+    distance = length = sqrt(x * x + y * y)
+    if distance == 0.0:  # They part along a line that differs for each pair.
+        y, x = sincos_of_float(GOLDEN_ANGLE * float(row + other))
+        length = 1.0 if row < other else -1.0
+    scale = STIFFNESS * (distance - both) * (both - radius) / (both * length)
+    return x * scale, y * scale

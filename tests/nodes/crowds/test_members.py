@@ -34,6 +34,12 @@ def test_new_members_get_the_defaults_and_the_keywords():
     assert (foes.radii.tolist(), foes.speeds.tolist(), foes.tints[2].tolist()) == ([5, 5, 2], [20] * 3, [1, 0, 0, 1])
 
 
+def test_one_point_serves_as_many_members_as_a_column_has_values():
+    foes = Foes()
+    assert [len(foes.insert((1, 2), aim=(0, 1), health=health)) for health in (5, [5, 6, 7], [])] == [1, 3, 0]
+    assert foes.positions.tolist() == [[1, 2]] * 4
+
+
 def test_a_column_is_a_view():
     foes = Foes()
     foes.insert(row_of(3))

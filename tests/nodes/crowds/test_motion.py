@@ -47,7 +47,7 @@ async def test_members_that_are_inserted_at_one_point_ease_apart(scene):
 async def test_a_packed_column_marches_at_full_speed(scene):
     crowd = scene.add(Crowd(radius=5, keep_apart=True))
     crowd.insert([(10 * i, 0) for i in range(10)], velocities=(60, 0))
-    await ticks(scene, 10)
+    await ticks(scene, 30)  # in which each opens a gap of about one step to the next
     before = crowd.positions.copy()
     await ticks(scene, 60)
     assert crowd.positions - before == pytest.approx(np.array([(60, 0)] * 10))
