@@ -20,7 +20,8 @@ from nodes.crowds.hits import Hits
 from nodes.crowds.looks import CrowdLooks, CrowdLooksOptions
 from nodes.crowds.members import Members, selected
 from nodes.crowds.steering import Steering
-from nodes.crowds.stepper import CrowdStepper, CrowdSystem, check_numbers
+from nodes.crowds.stepper import CrowdStepper, check_numbers
+from nodes.crowds.system import CrowdSystem
 from nodes.crowds.table import Array, CrowdColumn, Ids, Table, Values
 from nodes.crowds.watch import Watch
 from nodes.navigation.flow_field import point_array

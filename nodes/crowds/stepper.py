@@ -1,13 +1,11 @@
-"""Steps the crowds of each scene on the game's tick, and emits their hits."""
+"""Moves one crowd over a tick, and finds its hits."""
 
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from exactmath import exp
-from nodes.core.context import GameContext
 from nodes.core.node import Node
-from nodes.core.scene import Scene
 from nodes.core.state import is_body, physics_bodies, scene_of, time_of
 from nodes.crowds.arrays import scaled
 from nodes.crowds.hits import Hits
@@ -15,7 +13,7 @@ from nodes.crowds.table import Table
 from nodes.crowds.watch import Watch
 from physics.crowd.columns import LARGEST, Columns
 from physics.crowd.motion import CrowdMotion
-from reactor import Signal, is_destroyed
+from reactor import Signal
 from render import Floats, as_array, as_vec
 
 if TYPE_CHECKING:
@@ -52,11 +50,13 @@ class CrowdStepper:
     def positions_now(self) -> Floats:
         """Where the members' last motion has taken them since the last step."""
         crowd, views = self.crowd, self.crowd._table_.views
-        if not (rate := self._rate()):
+        own_seconds, seconds = time_of(crowd) - self._own_began, self.world.time - self.began
+        if not own_seconds:
             return views["positions"]
         is_free = not (crowd.keep_apart or crowd.walls)
         velocities = views["velocities"] + views["pushes"] if is_free else views["_drifts_"]
-        positions: Floats = views["positions"] + scaled(velocities, self._spans() * rate)
+        spans = self._spans() * self._rate() if seconds else np.full(len(velocities), own_seconds)  # in a hit-stop
+        positions: Floats = views["positions"] + scaled(velocities, spans)
         return positions
 
     def step(self, seconds: float) -> None:
@@ -115,48 +115,6 @@ class CrowdStepper:
         for first_id, time in self._arrivals:
             spans[table.views["ids"].searchsorted(first_id) :] = now - time
         return spans
-
-
-class CrowdSystem:
-    """A listener of the tick is called before the scripts that it wakes, which so find the crowds moved."""
-
-    def __init__(self, game: GameContext) -> None:
-        self._scenes: dict[Scene, dict[Node, CrowdStepper]] = {}
-        self._scene_times: dict[Scene, float] = {}
-        game.tick.connect(self._tick, owner=game.runtime.owner)
-
-    def add(self, crowd: "Crowd") -> CrowdStepper:
-        stepper = CrowdStepper(crowd)
-        self._scenes.setdefault(crowd.scene, {})[crowd] = stepper
-        self._scene_times.setdefault(crowd.scene, time_of(crowd.scene))
-        return stepper
-
-    def remove(self, crowd: "Crowd") -> None:
-        del self._scenes[crowd.scene][crowd]
-        if not self._scenes[crowd.scene]:
-            del self._scenes[crowd.scene], self._scene_times[crowd.scene]
-
-    def _tick(self, _: float) -> None:
-        emits: Emits = []
-        over: list[Watch] = []
-        for scene, steppers in self._scenes.items():
-            seconds = scene.world.time - min(stepper.began for stepper in steppers.values())
-            if seconds > 0 and time_of(scene) > self._scene_times[scene]:
-                for stepper in steppers.values():
-                    stepper.crowd._table_.forget_removed()
-                    stepper.step(seconds)
-                for stepper in steppers.values():
-                    for target, watch in list(stepper.crowd._watches_.items()):
-                        emits += stepper.find_hits(target, watch, steppers)
-                        if isinstance(target, Node) and is_destroyed(target):
-                            over.append(stepper.crowd._watches_.pop(target))
-            self._scene_times[scene] = time_of(scene)
-            for stepper in steppers.values():
-                stepper.end_step()
-        for signal, hits in emits:
-            signal.emit(hits)
-        for watch in over:
-            watch.close()
 
 
 def check_numbers(table: Table, description: str) -> None:

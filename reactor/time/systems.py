@@ -18,6 +18,7 @@ class Phase(IntEnum):
     PHYSICS = auto()
     """Has one system. The loop asks it last, with the final limit, so it may simulate that far in order to answer."""
     CHARACTER_ARRIVALS = auto()
+    CROWDS = auto()
     GAME = auto()
     """The game's own systems."""
     TICK = auto()

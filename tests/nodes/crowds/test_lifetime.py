@@ -51,6 +51,25 @@ async def test_a_crowd_moves_only_in_its_own_time(scene, stop):
     assert (crowd.positions[0, 0], crowd.ages[0]) == pytest.approx((60 * crowd.time, crowd.time))
 
 
+@pytest.mark.parametrize("scale", [0.25, 3])
+@pytest.mark.parametrize("slowed", ["crowd", "scene"])
+@in_game
+async def test_a_crowd_follows_the_rate_of_time_and_a_hit_stop_and_misses_nothing(scene, slowed, scale):
+    crowd = scene.add(Crowd(radius=1))
+    crowd.insert((0, 0), velocities=(6000, 0))
+    wire = scene.add(Body(Circle(1), position=(1234, 0), motion=Motion.STATIC))
+    hits = []
+    crowd.hits(wire).connect(hits.append)
+    await trio.sleep(0.03)
+    node = crowd if slowed == "crowd" else scene
+    node.time_scale = scale
+    await node.hit_stop(0.1)
+    await trio.sleep(1)
+    await crowd.touches(scene.add(Body(Circle(1e5), trigger=True, motion=Motion.STATIC)))
+    assert crowd.time == pytest.approx(0.03 + scale, abs=3 * TICK)
+    assert (crowd.positions[0, 0], crowd.ages[0], len(hits)) == pytest.approx((6000 * crowd.time, crowd.time, 1))
+
+
 @in_game
 async def test_a_crowd_that_moves_to_another_scene_meets_the_bodies_there(scene):
     other, crowd = Scene(), scene.add(Crowd(radius=5, walls="default"))
