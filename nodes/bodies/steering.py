@@ -39,6 +39,8 @@ class Steering:
     def update(self) -> float:
         """Steer those that are due, and return the game time at which the next one is."""
         schedules, soonest = self._schedules, math.inf
+        if not (schedules or self.pending):
+            return soonest
         for scene, (times, due) in schedules.items():
             while times and times[0] <= loop_of(scene).now:
                 self.pending |= due.pop(heapq.heappop(times))

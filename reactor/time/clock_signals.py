@@ -54,20 +54,21 @@ class ClockSignal(Signal[float]):
         if clock is self._game_clock:
             for observer in emit_observers:
                 observer(self, seconds)
-        group, connections = self._groups().get(clock, {}), []
-        for subscriber, owner in list(group.items()):
-            is_tap = subscriber in self._taps
-            if not (is_tap or subscriber in self._waiters or subscriber in self._connections):
+        group: dict[Any, Owner | None] = self._groups().get(clock, {})
+        taps, waiters, connections = self._taps, self._waiters, []
+        for subscriber, owner in group.copy().items():
+            hears = owner is None or not owner._frozen_
+            if subscriber in taps:
+                if hears:
+                    subscriber.take(seconds)
+            elif subscriber in waiters:
+                if hears:
+                    waiters.pop(subscriber).value = seconds
+                    wake(subscriber)
+            elif subscriber not in self._connections:
                 del group[subscriber]
-            elif owner is not None and owner._frozen_:
-                continue
-            elif is_tap:
-                subscriber.take(seconds)  # type: ignore[union-attr]
-            elif isinstance(subscriber, Connection):
+            elif hears:
                 connections.append(subscriber)
-            elif isinstance(subscriber, Task):
-                self._waiters.pop(subscriber).value = seconds
-                wake(subscriber)
         for connection in connections:
             connection._call(seconds)
 
