@@ -15,7 +15,7 @@ from physics.dynamics.simulation import Simulation
 # How many numbers each of these puts in an archive, at most.
 BODY_NUMBERS: Final = 69
 PIECE_NUMBERS: Final = 6
-CONTACT_NUMBERS: Final = 25
+CONTACT_NUMBERS: Final = 26
 LINK_NUMBERS: Final = 21
 
 

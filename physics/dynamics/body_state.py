@@ -109,7 +109,7 @@ class BodyState(Path):
         # that its island has yet to feel.
         self.driven = False
         self.jolted = False
-        # Whether its island was written to on the last tick, and so may well be on the next.
+        # Whether its island was written to on the last tick, and so is solved only after the writes of the next.
         self.steered = False
         self.asleep = False
         # These two are the caller's and have no part in the motion.

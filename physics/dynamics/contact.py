@@ -159,7 +159,13 @@ class Contact(ContactConstraint):
         depth = -found.distance if found.count == 0 else -min(found.gap1, found.gap2 if found.count == 2 else inf)
         return depth > skin or is_open(self.b, found.nx, found.ny, now) or is_open(self.a, -found.nx, -found.ny, now)
 
-    def is_restless(self) -> bool:
+    def finish_step(self) -> float:
+        """Once a solver has moved the bodies: mark them if the pair has to be watched, and return its least gap."""
+        if self._is_restless():
+            self.body_a.restless = self.body_b.restless = True
+        return min(self.now1, self.now2)
+
+    def _is_restless(self) -> bool:
         """Whether what the substeps have moved the bodies could sink the pair by its leeway, or set a body free."""
         a, b = self.body_a, self.body_b
         sway = abs(a.turn) * a.lever + abs(b.turn) * b.lever
@@ -227,7 +233,7 @@ class Contact(ContactConstraint):
             archive.number(self.drag),
         )
         self.brace1, self.brace2 = archive.number(self.brace1), archive.number(self.brace2)
-        self.crushed = archive.flag(self.crushed)
+        self.brace_rub, self.crushed = archive.number(self.brace_rub), archive.flag(self.crushed)
         self.total_push, self.total_rub = archive.number(self.total_push), archive.number(self.total_rub)
         self.burst_start, self.burst = archive.number(self.burst_start), archive.whole(self.burst)
 

@@ -8,6 +8,7 @@ from mypy_extensions import i64
 
 from physics.broad_phase.index import SpatialIndex
 from physics.dynamics.body_state import BodyState, Piece
+from physics.layers import EVERY_LAYER
 from physics.queries.history import History
 from physics.tolerances import ROUNDING, Tolerances
 
@@ -38,6 +39,8 @@ class ProxyTable:
         # By key, copies of each piece's box and track, side by side where they are quick to read.
         self._boxes = vec[float]()
         self._tracks = vec[float]()
+        # By key, the bit of a tracked piece's layer, and every bit for any other piece.
+        self._layer_bits = vec[i64]()
         # What is read only to bring it into the cache is added up here, or the compiler would drop the reads.
         self._sum_of_reads = 0.0
         self._tolerances: Final = tolerances
@@ -56,6 +59,8 @@ class ProxyTable:
                 self._tracks = append(self._tracks, 0.0)
             while len(self._boxes) < 4 * len(self.pieces):
                 self._boxes = append(self._boxes, 0.0)
+            while len(self._layer_bits) < len(self.pieces):
+                self._layer_bits = append(self._layer_bits, EVERY_LAYER)
 
     def remove(self, state: BodyState, now: float) -> None:
         for piece in state.pieces:
@@ -181,17 +186,21 @@ class ProxyTable:
         piece.tracked = tracked
         at, tracks, path = TRACK * piece.key, self._tracks, piece.path
         tracks[at] = piece.lever + piece.radius + self._tolerances.slop if tracked else inf
+        self._layer_bits[piece.key] = 1 << piece.state.layer if tracked else EVERY_LAYER
         if tracked:
             tracks[at + 1], tracks[at + 2], tracks[at + 3] = path.base, path.x, path.y
             tracks[at + 4], tracks[at + 5], tracks[at + 6], tracks[at + 7] = path.vx, path.vy, path.ax, path.ay
             tracks[at + 8] = piece.state.expiry
 
-    def search_ahead(self, piece: Piece, now: float, seconds: float) -> i64:
+    def search_ahead(self, piece: Piece, layers: i64, now: float, seconds: float) -> i64:
         """Put into the index's `found` the other keys that a piece in flight may meet, and return their number.
 
         Most pieces whose boxes overlap its own pass it by. Their tracks show that without a look at the pieces.
+        `layers` has a bit for each layer that it meets.
         """
         near = self.index.search_roughly(piece.left, piece.top, piece.right, piece.bottom)
+        if layers != EVERY_LAYER:
+            near = self._keep_layers(near, layers)
         found, tracks, path = self.index.found, self._tracks, piece.path
         own_x, own_y, own_vx, own_vy = path.x_at(now), path.y_at(now), path.vx_at(now), path.vy_at(now)
         own_radius, own_ax, own_ay, own_key = piece.lever + piece.radius, path.ax, path.ay, piece.key
@@ -217,6 +226,16 @@ class ProxyTable:
             reach = tracks[at] + own_radius + 0.5 * (abs(ax - own_ax) + abs(ay - own_ay)) * horizon * horizon
             found[count] = key
             count += i64((x * x + y * y <= reach * reach) & (key != own_key))
+        return count
+
+    def _keep_layers(self, near: i64, layers: i64) -> i64:
+        """Sift the start of the index's `found`, and return how many keys are left."""
+        found, bits = self.index.found, self._layer_bits
+        count: i64 = 0
+        for i in range(near):
+            key = found[i]
+            found[count] = key
+            count += i64(bits[key] & layers != 0)
         return count
 
 

@@ -284,10 +284,10 @@ class Simulation:
 
     def kick(self, state: BodyState, vx: float, vy: float, omega: float) -> None:
         """Give a body, which has been based at the present, a new velocity."""
-        steered = False
+        stepper, steered = self.stepper, False
         if not state.is_lone():
-            self.stepper.wake(state, self.now)
-            steered = self.stepper.waits_for_steering(state, self.now)
+            stepper.wake(state, self.now)
+            steered = stepper.waits_for_steering(state, self.now)
         if state.driven and state.holds > 0 and not (state.jointed or steered):
             # In case its island has to wait for the next tick, its segment changes too, but not toward its neighbours.
             more_x, more_y = vx - state.ux, vy - state.uy
@@ -299,7 +299,9 @@ class Simulation:
                     more_y += sign * closing * contact.ny
             state.glide(state.vx + more_x, state.vy + more_y, state.spin + (omega - state.omega))
         state.ux, state.uy, state.omega = vx, vy, omega
-        self.stepper.restart(state, self.now)
+        # A steered body keeps its path for the moment until its island is solved, so it need not look ahead twice.
+        if not (steered and state.driven):
+            stepper.change_course(state, self.now)
         self._tell(state, False)
 
     def relocate(self, state: BodyState, x: float, y: float, angle: float) -> None:

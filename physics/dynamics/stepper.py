@@ -18,6 +18,8 @@ from physics.solver.budget import Budget
 from physics.solver.convergence import Convergence, is_affordable
 from physics.solver.impact_solver import ImpactSolver
 from physics.solver.island import SOLVE_WORK, Island
+from physics.solver.steering import SteeringSolver
+from physics.solver.substep_count import FEWEST_SUBSTEPS
 from physics.solver.substeps import SubstepSolver
 from physics.tolerances import Tolerances
 
@@ -42,7 +44,7 @@ class Stepper:
         self.ticks: i64 = 0
         # The bodies that need a new path before time goes on.
         self.disturbed: list[BodyState] = []
-        # The bodies that were written to on a tick and had to wait, and the time to solve their islands.
+        # The bodies whose islands wait for the writes of this tick, and the time to solve those.
         self.steered: list[BodyState] = []
         self.next_steering = inf
         # The joints, oldest first.
@@ -55,6 +57,7 @@ class Stepper:
         self.budget: Final = budget
         self.impact_solver: Final = ImpactSolver(convergence, budget, tolerances)
         self._solver: Final = SubstepSolver(convergence, budget, tolerances)
+        self._steering: Final = SteeringSolver(convergence, budget, tolerances)
         self._toi: Final = toi
         self._contact_set: Final = contact_set
         self._forces: Final = forces
@@ -67,6 +70,10 @@ class Stepper:
     def restart(self, state: BodyState, now: float) -> None:
         """Follow up a change to a body that has been based at the present."""
         self._forces.derive(state)
+        self.change_course(state, now)
+
+    def change_course(self, state: BodyState, now: float) -> None:
+        """Follow up a change to nothing but its velocity."""
         if state.inverse_mass == 0.0:
             state.asleep, state.island_work = False, 0.0
             state.fly()
@@ -154,10 +161,12 @@ class Stepper:
                     state.rebase(now)
                     self.set_free(state, now)
                     self._toi.invalidate(state)
+                elif self._is_about_to_be_steered(state):
+                    self._steer_soon(state, now)
                 elif self.gather_to_solve_again(state, now):
                     self.island.load(state, now)
                     self.impact_solver.solve_island(self.island, self._no_contacts, 0.0)
-                    self.budget.spend(LOOK_AHEAD_WORK * float(len(self.island.bodies)) + self._solve_again(now))
+                    self.budget.spend(LOOK_AHEAD_WORK * float(len(self.island.bodies)) + self._solve_again(now, False))
                     for member in self.island.bodies:
                         member.paid_until = self.budget.paid_until(member.paid_until)
                 else:
@@ -178,7 +187,7 @@ class Stepper:
             self.budget.spend(float(self.island.size()))
         return gathered
 
-    def _solve_again(self, now: float) -> float:
+    def _solve_again(self, now: float, written: bool) -> float:
         """Give new paths to the island whose impulses have just been solved, and return the work that this took."""
         island = self.island
         if self.break_links(now):
@@ -187,10 +196,10 @@ class Stepper:
             return 0.0
         for state in island.bodies:
             state.disturbed = False
-        work = self._solve(now)
+        work = self._solve(now, written)
         for state in island.bodies:
             self._publish(state, work, now)
-            self._toi.invalidate(state)
+            self._look_again(state)
         return work
 
     def waits_for_steering(self, state: BodyState, now: float) -> bool:
@@ -199,15 +208,20 @@ class Stepper:
         Games steer bodies on the tick. For a crowd, one solve after all of those writes is steadier than one for each.
         """
         state.jolted = True
-        self.budget.refill(now)
-        if self.can_solve_again(state) or not self._tolerances.is_tick(now):
-            return False
+        if not self._is_about_to_be_steered(state):
+            self.budget.refill(now)
+            if self.can_solve_again(state) or not self._tolerances.is_tick(now):
+                return False
         self._steer_soon(state, now)
         return True
 
+    def _is_about_to_be_steered(self, state: BodyState) -> bool:
+        return state.steered and state.driven and self.next_steering != inf
+
     def _steer_soon(self, state: BodyState, now: float) -> None:
         self.steered.append(state)
-        self.next_steering = nextafter(now, inf)
+        if self.next_steering == inf:
+            self.next_steering = nextafter(now, inf)
 
     def steer(self, now: float) -> None:
         """Solve the islands that have waited for the writes of the tick just past."""
@@ -216,12 +230,13 @@ class Stepper:
         for seed in waiting:
             if seed.driven and not seed.removed and seed.island_mark <= before:
                 island.load(seed, now)
-                if island.jolted:
-                    self.impact_solver.solve_writes(island)
-                else:
+                self._end_parted_contacts(now)
+                if not island.jolted:
                     for contact in island.contacts:
-                        contact.brace1 = contact.brace2 = 0.0
-                self._solve_again(now)
+                        contact.forget_brace()
+                elif not island.is_weightless():
+                    self._steering.solve_writes(island)
+                self._solve_again(now, island.jolted)
                 for state in island.bodies:
                     state.steered = island.jolted and not state.is_lone()
 
@@ -231,6 +246,8 @@ class Stepper:
             state.rebase(now)
             state.glide(state.vx, state.vy, state.spin)
             self._toi.invalidate(state)
+        elif state.expiry < now:
+            self._toi.review(state)
         self.enlist(state, now)
 
     def set_free(self, state: BodyState, now: float) -> None:
@@ -281,13 +298,27 @@ class Stepper:
         self.next_tick = inf
         self.ticks += 1
         self.budget.refill(now)
-        before = self.island.mark
+        island, before = self.island, self.island.mark
         for state in due:
-            if state.driven and not state.removed and state.island_mark <= before:
-                self.island.load(state, now)
+            if not state.driven or state.removed or state.island_mark > before:
+                continue
+            if state.steered:
+                self._wait_for_writes(state, now)
+                continue
+            island.load(state, now, until_steered=True)
+            if island.steered:
+                for member in island.bodies:
+                    self._wait_for_writes(member, now)
+            else:
                 self._tick_island(now)
 
-    def _tick_island(self, now: float) -> None:
+    def _wait_for_writes(self, state: BodyState, now: float) -> None:
+        """The writes that are about to come would undo the tick's solve, so that is left to `steer`."""
+        state.steered = True
+        self.defer(state, now)
+        self._steer_soon(state, now)
+
+    def _end_parted_contacts(self, now: float) -> None:
         island = self.island
         if island.parted:
             for contact in island.contacts:
@@ -295,26 +326,22 @@ class Stepper:
                     self.hand_over(contact, now)
                     self._contact_set.end(contact, now)
             island.drop_released()
-        if island.steered and island.size() > 0:
-            # The writes that are about to come would undo this solve, so it waits for them.
-            for state in island.bodies:
-                state.steered = False
-                self.defer(state, now)
-                self._steer_soon(state, now)
-            return
+
+    def _tick_island(self, now: float) -> None:
+        island = self.island
+        self._end_parted_contacts(now)
         if island.jolted and is_affordable(island, self.budget.for_impact()):
             # A blow is passed on rigidly, before any springs can give some of it back.
             self.impact_solver.solve_island(island, self._no_contacts, 0.0)
             if self.break_links(now):
                 island.links[:] = [link for link in island.links if not link.removed]
-        work, calm = self._solve(now), self.sleep
+        work, calm = self._solve(now, False), self.sleep
         for state in island.bodies:
             was_still = state.is_still()
             state.asleep = False
             self._publish(state, work, now)
             if not (was_still and state.is_still() and state.driven):
-                self._toi.invalidate(state)
-                state.quiet = not state.solver_body.restless and state.holds == len(state.contacts) > 0
+                self._look_again(state)
             if self.sleep:
                 calm = has_been_calm(state, self._solver.converged, now, self._tolerances) and calm
         if calm and may_sleep(island, self._tolerances):
@@ -325,7 +352,7 @@ class Stepper:
                 state.asleep = True
                 self._toi.invalidate(state)
 
-    def _solve(self, now: float) -> float:
+    def _solve(self, now: float, written: bool) -> float:
         """Take the island through a tick, and return the work of doing so again."""
         island = self.island
         if island.size() == 0:
@@ -333,8 +360,13 @@ class Stepper:
         if not island.steady:
             for state in island.bodies:
                 self._forces.load_acceleration(state, self._tolerances.tick)
-        self._solver.tick(island, now)
-        work = (SOLVE_WORK + 2.0 * float(self._solver.substeps)) * float(island.size())
+        substeps: i64 = FEWEST_SUBSTEPS
+        if written and island.is_weightless():
+            self._steering.tick(island)
+        else:
+            self._solver.tick(island, now)
+            substeps = self._solver.substeps
+        work = (SOLVE_WORK + 2.0 * float(substeps)) * float(island.size())
         if work <= self.budget.for_solving_again(island.bodies[0].paid_until):
             let_go_of_idle_contacts(island, self._toi, now, self._tolerances)
         self.break_links(now)
@@ -345,9 +377,14 @@ class Stepper:
         if state.is_lone():
             self.set_free(state, now)
         else:
-            state.soft_until = self._solver.soft_until
+            state.soft_until = self.island.soft_until
             state.take_segment(self._tolerances.still_speed)
             self.enlist(state, now)
+
+    def _look_again(self, state: BodyState) -> None:
+        """Have a body that has just been solved look ahead, past the contacts that the solver vouches for."""
+        self._toi.invalidate(state)
+        state.quiet = not state.solver_body.restless and state.holds == len(state.contacts) > 0
 
     def break_links(self, now: float) -> bool:
         """Break the island's joints that the last solve overloaded, and say whether there were any."""

@@ -159,7 +159,8 @@ class TimeOfImpact:
         proxies, state = self._proxies, piece.state
         self._mark_contacts(piece)
         # A still body has to be examined for as long as each of its neighbours moves.
-        for i in range(proxies.search_ahead(piece, now, seconds if state.expiry < inf else LONGEST_LOOK_SECONDS)):
+        span = seconds if state.expiry < inf else LONGEST_LOOK_SECONDS
+        for i in range(proxies.search_ahead(piece, self._layers._rows[state.layer], now, span)):
             other = proxies.piece(proxies.index.found[i])
             if other.mark != self._mark and other.state is not state:
                 other.add_candidate(piece.key)

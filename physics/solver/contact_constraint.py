@@ -20,6 +20,7 @@ class ContactConstraint:
     """
 
     def __init__(self, a: SolverBody, b: SolverBody) -> None:
+        # What each sweep reads comes first, so that it takes few cache lines.
         self.body_a: Final = a
         self.body_b: Final = b
         self.two = False
@@ -31,16 +32,17 @@ class ContactConstraint:
         self.push1 = 0.0
         self.mass1 = 0.0
         self.target1 = 0.0
+        self.target2 = 0.0
+        # kij is the speed that a unit push at point j gives point i, and mij is the inverse of that matrix.
+        self.k11 = 0.0
         # Friction acts along (-ny, nx), up to `grip` times the pushes plus `spare`, to bring the slip to `belt`.
+        self.grip = 0.0
         self.rub = 0.0
         self.rub_arm_a = 0.0
         self.rub_arm_b = 0.0
         self.rub_mass = 0.0
-        self.grip = 0.0
         self.spare = 0.0
         self.belt = 0.0
-        # kij is the speed that a unit push at point j gives point i, and mij is the inverse of that matrix.
-        self.k11 = 0.0
         # The sums of the pushes and of the friction over the tick so far.
         self.total_push = 0.0
         self.total_rub = 0.0
@@ -49,7 +51,6 @@ class ContactConstraint:
         self.arm_a2 = 0.0
         self.arm_b2 = 0.0
         self.push2 = 0.0
-        self.target2 = 0.0
         self.m11 = 0.0
         self.m12 = 0.0
         self.m22 = 0.0
@@ -62,9 +63,10 @@ class ContactConstraint:
         self.load1 = 0.0
         self.load2 = 0.0
         self.drag = 0.0
-        # The pushes that met the last tick's writes to the velocities, which the next writes start from.
+        # The impulses that met the last tick's writes to the velocities, which the next writes start from.
         self.brace1 = 0.0
         self.brace2 = 0.0
+        self.brace_rub = 0.0
         # What `grip` was given as. A solve may move some of it into `spare`.
         self.coefficient = 0.0
         # Whether the normal turns with a, rather than with b.
@@ -217,7 +219,25 @@ class ContactConstraint:
 
     def forget(self) -> None:
         """Have the next solve start from no force."""
-        self.load1 = self.load2 = self.drag = self.total_push = self.total_rub = self.brace1 = self.brace2 = 0.0
+        self.load1 = self.load2 = self.drag = self.total_push = self.total_rub = 0.0
+        self.forget_brace()
+
+    def start_from_brace(self) -> None:
+        """Give the bodies the impulses that met the last tick's writes."""
+        self.push1, self.push2, self.rub = self.brace1, self.brace2 if self.two else 0.0, self.brace_rub
+        self.apply(self.push1, self.push2, self.rub)
+
+    def shortfall(self) -> float:
+        """The sum of each impulse times the speed by which its equation falls short."""
+        first = self.push1 * (self.target1 - self.speed1()) - self.rub * self.slip()
+        return first + self.push2 * (self.target2 - self.speed2()) if self.two else first
+
+    def keep_brace(self) -> None:
+        """Keep the impulses that have just met a tick's writes, for the next writes to start from."""
+        self.brace1, self.brace2, self.brace_rub = self.push1, self.push2, self.rub
+
+    def forget_brace(self) -> None:
+        self.brace1 = self.brace2 = self.brace_rub = 0.0
 
     def apply(self, push1: float, push2: float, rub: float) -> None:
         """Give a these impulses, and b their opposites."""
@@ -236,19 +256,23 @@ class ContactConstraint:
         """Correct the pushes as a spring would: each point asks to part at `pull` times its depth, up to `fastest`."""
         target1 = min(-pull * self.now1, fastest) if self.now1 < 0.0 else self.target1
         target2 = min(-pull * self.now2, fastest) if self.now2 < 0.0 else self.target2
-        self._solve(target1, target2, keep, False)
+        self._solve(target1, target2, keep, 1.0, False)
 
     def correct(self) -> float:
         """Move the pushes to what the targets ask for, and then the friction. Return about what speed that changed."""
-        return self._solve(self.target1, self.target2, 1.0, True)
+        return self._solve(self.target1, self.target2, 1.0, 1.0, True)
+
+    def press(self, keep: float, stride: float) -> float:
+        """A soft `correct`, in which a single point's push changes by `stride` times what it asks for."""
+        return self._solve(self.target1, self.target2, keep, stride, self.grip > 0.0)
 
     def relax(self) -> None:
         """The last correction of a substep."""
-        self._solve(self.target1, self.target2, 1.0, True)
+        self._solve(self.target1, self.target2, 1.0, 1.0, True)
         self.tally()
 
-    def _solve(self, target1: float, target2: float, keep: float, rubs: bool) -> float:
-        """`keep` is 1 for a rigid contact. A soft one keeps only that share of its pushes."""
+    def _solve(self, target1: float, target2: float, keep: float, stride: float, rubs: bool) -> float:
+        """`keep` is 1 for a rigid contact. A soft one keeps only that share of its pushes. `press` has `stride`."""
         nx, ny = self.nx, self.ny
         vx, vy = self.body_a.vx - self.body_b.vx, self.body_a.vy - self.body_b.vy
         spin_a, spin_b = self.body_a.spin, self.body_b.spin
@@ -276,7 +300,7 @@ class ContactConstraint:
             spin_a += (more1 * self.arm_a1 + more2 * self.arm_a2) * self.body_a.inverse_inertia
             spin_b -= (more1 * self.arm_b1 + more2 * self.arm_b2) * self.body_b.inverse_inertia
         else:
-            total = keep * max(self.push1 - self.mass1 * excess1, 0.0)
+            total = keep * max(self.push1 - (stride * self.mass1) * excess1, 0.0)
             more = total - self.push1
             change = abs(more)
             self.push1 = total

@@ -5,14 +5,12 @@ from typing import Final
 from physics.dynamics.contact import Contact
 from physics.solver.budget import FREE_EXACT_WORK, Budget
 from physics.solver.contact_constraint import FAR
-from physics.solver.convergence import CLOSE, EXACT, Convergence, sweep
+from physics.solver.convergence import CLOSE, EXACT, Convergence
 from physics.solver.island import Island
 from physics.tolerances import Tolerances
 
 # The pushes and the friction of one contact settle within this many corrections.
 MOST_CORRECTIONS: Final = 16
-# How many more sweeps the writes of a tick get. From tick to tick they add up to an exact solution.
-STEERING_SWEEPS: Final = 3
 
 
 class ImpactSolver:
@@ -57,26 +55,7 @@ class ImpactSolver:
         self._convergence.run(island, rate, CLOSE, self._most_work())
         for contact in island.contacts:
             contact.set_grip(contact.friction)
-        _feel(island, rate)
-        for state in island.bodies:
-            state.adopt_velocity()
-
-    def solve_writes(self, island: Island) -> None:
-        """Have no contact or joint close after the writes of a tick, which are likely to be those of the last."""
-        rate = self._tolerances.tick_rate
-        island.begin_rigid_joints()
-        for contact in island.contacts:
-            contact.push1, contact.push2, contact.rub = contact.brace1, contact.brace2 if contact.two else 0.0, 0.0
-            contact.apply(contact.push1, contact.push2, 0.0)
-            contact.aim_at_rest(rate)
-        for _ in range(STEERING_SWEEPS):
-            sweep(island, rate)
-        self._convergence.run(island, rate, CLOSE, self._budget.for_tick())
-        for contact in island.contacts:
-            contact.brace1, contact.brace2 = contact.push1, contact.push2
-        for link in island.links:
-            link.force = 0.0
-        _feel(island, rate)
+        add_to_joint_forces(island, rate)
         for state in island.bodies:
             state.adopt_velocity()
 
@@ -99,11 +78,11 @@ class ImpactSolver:
             contact.set_grip(contact.friction)
         for contact in struck:
             contact.spare = contact.grip * (contact.push1 + contact.push2)
-        _feel(island, rate)
+        add_to_joint_forces(island, rate)
         island.clear_joint_impulses()
 
 
-def _feel(island: Island, tick_rate: float) -> None:
+def add_to_joint_forces(island: Island, tick_rate: float) -> None:
     """Add the impulses just found to each joint's force, as if they had been spread over a tick."""
     for point in island.points:
         point.total_x, point.total_y = point.impulse_x, point.impulse_y
@@ -127,17 +106,4 @@ def _take_back_gain(island: Island) -> None:
         square += state.mass * (dx * dx + dy * dy) + inertia * turn * turn
     if 2.0 * along + square <= CLOSE * square:
         return
-    share = max(-2.0 * along / square, 0.0)
-    for state in island.bodies:
-        body = state.solver_body
-        body.vx = state.ux + share * (body.vx - state.ux)
-        body.vy = state.uy + share * (body.vy - state.uy)
-        body.spin = state.omega + share * (body.spin - state.omega)
-    for contact in island.contacts:
-        contact.push1 *= share
-        contact.push2 *= share
-    for point in island.points:
-        point.impulse_x *= share
-        point.impulse_y *= share
-    for row in island.rows:
-        row.impulse *= share
+    island.scale_impulses(max(-2.0 * along / square, 0.0))

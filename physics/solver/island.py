@@ -72,12 +72,13 @@ class Island:
     def gather(self, seed: BodyState, most_work: float) -> bool:
         """Collect the island of a movable body. Give up, and return False, if solving it would take more work."""
         self._now = inf
-        return self._search(seed, most_work)
+        return self._search(seed, most_work, False)
 
-    def load(self, seed: BodyState, now: float) -> None:
+    def load(self, seed: BodyState, now: float, until_steered: bool = False) -> None:
         """Collect the island of a movable body, base its bodies at the present and measure its contacts.
 
-        That is one pass, since a large island does not fit in the processor's cache.
+        That is one pass, since a large island does not fit in the processor's cache. With `until_steered`
+        it ends once it has come to a steered body, and only `bodies` and `steered` are of use then.
         """
         self._now = now
         self.solver_bodies.clear()
@@ -85,9 +86,9 @@ class Island:
         self.jolted, self.steady, self.parted, self.embedded = False, True, False, False
         self.mass, self.least_mass, self.most_mass, self.most_weight = 0.0, inf, 0.0, 0.0
         self.most_strain, self.soft_until, self.struck_at, self.steered = 0.0, -inf, -inf, False
-        self._search(seed, inf)
+        self._search(seed, inf, until_steered)
 
-    def _search(self, seed: BodyState, most_work: float) -> bool:
+    def _search(self, seed: BodyState, most_work: float, until_steered: bool) -> bool:
         self.mark += 1
         self.stubborn = False
         self.bodies.clear()
@@ -99,7 +100,7 @@ class Island:
         self._static.clear()
         self._include(seed)
         visited: i64 = 0
-        while visited < len(self.bodies):
+        while visited < len(self.bodies) and not (until_steered and self.steered):
             state = self.bodies[visited]
             visited += 1
             for contact in state.contacts:
@@ -122,6 +123,10 @@ class Island:
 
     def size(self) -> i64:
         return len(self.contacts) + len(self.links)
+
+    def is_weightless(self) -> bool:
+        """Whether it has no joints and no steady force on any body, as a crowd has that is seen from above."""
+        return self.most_weight == 0.0 and not self.links
 
     def loops(self) -> i64:
         """How many more constraints it has than a row that is held at both ends."""
@@ -158,6 +163,30 @@ class Island:
             point.impulse_x = point.impulse_y = 0.0
         for row in self.rows:
             row.impulse = 0.0
+
+    def scale_impulses(self, share: float) -> None:
+        """Multiply the impulses of the solve so far, and with them its change to each body's own velocity."""
+        for state in self.bodies:
+            body = state.solver_body
+            body.vx = state.ux + share * (body.vx - state.ux)
+            body.vy = state.uy + share * (body.vy - state.uy)
+            body.spin = state.omega + share * (body.spin - state.omega)
+        for contact in self.contacts:
+            contact.push1 *= share
+            contact.push2 *= share
+            contact.rub *= share
+        for point in self.points:
+            point.impulse_x *= share
+            point.impulse_y *= share
+        for row in self.rows:
+            row.impulse *= share
+
+    def move(self, seconds: float) -> None:
+        """Move the solver's bodies at their velocities."""
+        for body in self.solver_bodies:
+            body.move(seconds)
+        for state in self.bounds:
+            state.solver_body.move(seconds)
 
     def drop_released(self) -> None:
         """Forget the contacts that are no longer held."""

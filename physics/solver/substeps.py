@@ -32,9 +32,8 @@ QUIET_SECONDS: Final = 0.1
 
 class SubstepSolver:
     def __init__(self, convergence: Convergence, budget: Budget, tolerances: Tolerances) -> None:
-        # About the latest tick: whether it is exact, how many substeps it took, and its bodies' new `soft_until`.
+        # About the latest tick: whether it is exact, and how many substeps it took.
         self.converged = False
-        self.soft_until = -inf
         self.substeps: i64 = 0
         self._convergence: Final = convergence
         self._positions: Final = PositionCorrection(convergence, budget, tolerances)
@@ -50,10 +49,10 @@ class SubstepSolver:
         for contact in island.rocking:
             contact.anticipate(ahead, contact.piece_a.radius, contact.piece_b.radius, contact.leeway)
         self.converged = self._may_be_exact(island, now) and self._step_exactly(island)
-        self.soft_until = island.soft_until
         if not self.converged:
             self._take_substeps(island)
-            self.soft_until = now + SOFT_SECONDS if island.soft_until <= now else island.soft_until
+            if island.soft_until <= now:
+                island.soft_until = now + SOFT_SECONDS
 
         for state in island.bodies:
             state.adopt_acceleration(tolerances)
@@ -78,7 +77,7 @@ class SubstepSolver:
         self.substeps = 1
         self._start(island, tick)
         if self._convergence.run(island, rate, CLOSE, inf):
-            _move(island, tick)
+            island.move(tick)
             for contact in island.contacts:
                 contact.follow(rate)
             if self._convergence.run(island, rate, CLOSE, inf):
@@ -101,7 +100,7 @@ class SubstepSolver:
             if substep > 0:
                 _warm_start(island, step)
             self._push(island, 1.0 / step)
-            _move(island, step)
+            island.move(step)
             _relax(island, 1.0 / step)
 
     def _start(self, island: Island, step: float) -> None:
@@ -144,9 +143,7 @@ class SubstepSolver:
         deepest = 0.0
         for contact in island.contacts:
             contact.remember(per_second)
-            deepest = min(deepest, min(contact.now1, contact.now2))
-            if contact.is_restless():
-                contact.body_a.restless = contact.body_b.restless = True
+            deepest = min(deepest, contact.finish_step())
         if not self.converged and _is_jammed(island, self._tolerances.tick):
             for contact in island.contacts:
                 contact.forget()
@@ -192,13 +189,6 @@ def _apply_joints(island: Island) -> None:
     for row in island.rows:
         if row.impulse != 0.0:
             row.apply(row.impulse)
-
-
-def _move(island: Island, step: float) -> None:
-    for body in island.solver_bodies:
-        body.move(step)
-    for state in island.bounds:
-        state.solver_body.move(step)
 
 
 def _take_trapezoid(island: Island, step: float) -> None:

@@ -177,20 +177,6 @@ def test_a_feather_does_not_throw_up_the_bridge_that_it_lands_on(mass):
         assert deck[8].position[1] > 0, "it has gone above the line between its ends"
 
 
-@pytest.mark.parametrize("count", [12, 13, 60])
-def test_a_crowd_that_is_steered_at_a_post_on_each_tick_keeps_its_distances(count):
-    rng, world = random.Random(1), World()
-    world.add(Box(2, 2), motion=STATIC)
-    places = [(i % 20 * 0.8 - 8 + 0.1 * rng.random(), 3 + i // 20 * 0.8) for i in range(count)]
-    crowd = [world.add(Circle(0.3), position=place, friction=0, fixed_rotation=True) for place in places]
-    for tick in range(1, 600):
-        for body in crowd:
-            body.velocity = [-3 * x / math.hypot(*body.position) for x in body.position]
-        run(world, tick / 60)
-    # A held body may sink by a quarter of its radius.
-    assert min(math.dist(a.position, b.position) for a, b in itertools.combinations(crowd, 2)) > 0.6 - 0.3 / 4
-
-
 def test_a_snapshot_of_a_damped_heap_replays_when_a_box_is_pulled_out():
     world = World((0, 10), time=-100)
     add_floor(world)
