@@ -81,24 +81,36 @@ class BitmapFont(Typeface):
     def picture(self, number: int, raster: RasterSettings) -> Glyph | None:
         if (character := self.characters.get(number)) is None or not character.pixels.any():
             return None
-        source, left, top, _ = character
-        height, width, _ = source.shape
-        shifts = [math.floor((-top - row - 0.5) * self.slant + 0.5) for row in range(height)]
-        pixels = np.zeros((height, width + self.thickening + shifts[0] - shifts[-1], 4), np.uint8)
-        for row, shift in enumerate(shifts):
-            for start in range(shift - shifts[-1], shift - shifts[-1] + self.thickening + 1):
-                np.maximum(pixels[row, start : start + width], source[row], out=pixels[row, start : start + width])
+        pixels, left, top, _ = character
+        if self.thickening:
+            copies = [((0, 0), (by, self.thickening - by), (0, 0)) for by in range(self.thickening + 1)]
+            pixels = np.max([np.pad(pixels, copy) for copy in copies], axis=0)
+        if self.slant:
+            shifts = (-top - 0.5 - np.arange(len(pixels))) * self.slant
+            shifts = np.floor(shifts + 0.5) if raster.blocky else shifts
+            pixels, left = _sheared(pixels, shifts - math.floor(shifts[-1])), left + math.floor(shifts[-1])
         scale = raster.em / self.size
         if by := raster.outline and max(1, round(raster.outline / scale)):
             pixels = white_image(grown(pixels[..., 3], int(by), square=raster.blocky), 1).pixels
         image = Image(np.pad(pixels, ((1, 1), (1, 1), (0, 0))))
-        left, top = left + shifts[-1] - by - 1, top - by - 1
+        left, top = left - by - 1, top - by - 1
         return Glyph(image, left * scale, top * scale, image.width * scale, image.height * scale)
 
     def _number(self, char: str) -> int:
         if ord(char) in self.characters:
             return ord(char)
         return ord(" ") if unicodedata.category(char) == "Zs" else _MISSING
+
+
+def _sheared(pixels: NDArray[np.uint8], shifts: NDArray[np.float64]) -> NDArray[np.uint8]:
+    """Move each row right by its shift, and share a pixel between two where that is not whole."""
+    height, width, _ = pixels.shape
+    result = np.zeros((height, width + int(shifts.max()) + 1, 4))
+    for row, source, shift in zip(result, pixels, shifts, strict=True):
+        whole, part = int(shift), shift % 1
+        row[whole : whole + width] += source * (1 - part)
+        row[whole + 1 : whole + 1 + width] += source * part
+    return np.round(result).astype(np.uint8)
 
 
 @functools.lru_cache(maxsize=64)

@@ -72,6 +72,14 @@ class Carets:
         index = min(stops, key=lambda index: abs(stops[index] - x))
         return Caret(index, line.wraps and index == line.end)
 
+    def grapheme_at(self, point: Iterable[float]) -> int | None:
+        """The start of the grapheme whose room on its line has `point`, or None if it is beside the text."""
+        x, y = point
+        line = self._lines[self._line_at(y)]
+        if 0 <= x - line.left < line.width and 0 <= y - line.top < line.height:
+            return next((box.start for box in line.boxes(self._bounds) if box.left <= x < box.right), None)
+        return None
+
     def selection(self, start: int, end: int) -> list[Rectangle]:
         """What covers the characters between two indices. Mixed directions can give a line several rectangles."""
         start, end = sorted((self.snap(start), self.snap(end)))

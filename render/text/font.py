@@ -81,6 +81,13 @@ class Font(Typeface):
         return self._has_all(text) or any(map(self._has_all, forms))
 
     def shape(self, text: str, run: TextRun, language: str | None, borders: Sequence[int]) -> list[ShapedGlyph]:
+        glyphs = self._shape(text, run, language, None)
+        if borders and (crossed := set(borders).difference(glyph[1] for glyph in glyphs)):
+            return self._shape(text, run, language, range(min(crossed), max(crossed) + 1))
+        return glyphs
+
+    def _shape(self, text: str, run: TextRun, language: str | None, apart: range | None) -> list[ShapedGlyph]:
+        """The characters in `apart` form no optional ligatures. It is one range, since HarfBuzz fails on very many."""
         import uharfbuzz
 
         start, end, _, size, script, level = run
@@ -91,8 +98,8 @@ class Font(Typeface):
         buffer.script = script or "Zyyy"
         buffer.language = language or "und"  # never the machine's own
         features: dict[str, Any] | None = None
-        if borders and (apart := [(at - first, at - first + 1, False) for at in borders if start < at < end]):
-            features = {"liga": apart, "clig": apart}
+        if apart is not None:
+            features = {tag: [(apart.start - first, apart.stop - first, False)] for tag in ("liga", "clig")}
         uharfbuzz.shape(self.shaper, buffer, features)
         scale = size / self.units
         return [

@@ -73,14 +73,8 @@ class Layout:
 
     def link_at(self, point: Iterable[float], shown: int) -> str | None:
         """The link of the span at a point, among the first `shown` characters."""
-        (x, y), start = point, 0
-        for end, _, _, ink in self.spans:
-            if ink.link is not None and start < shown:
-                for left, top, width, height in self.carets.selection(start, min(end, shown)):
-                    if 0 <= x - left < width and 0 <= y - top < height:
-                        return ink.link
-            start = end
-        return None
+        index = self.carets.grapheme_at(point)
+        return None if index is None or index >= shown else span_at(self.spans, index).ink.link
 
     def at_width(self, width: float | None) -> "Layout":
         """The same text, wrapped at another width."""

@@ -79,8 +79,6 @@ class Paragraph:
         self, runs: list[TextRun], start: int, end: int, hangs_from: int, hyphenated: bool = False
     ) -> ShapedLine:
         text, language, borders = self.text, self.style.language, self._borders
-        if borders:
-            borders = borders[bisect_right(borders, start) : bisect_left(borders, end)]
         shaped, width, hanging = [], 0.0, 0.0
         for run in runs:
             if run.font is None:
@@ -89,7 +87,8 @@ class Paragraph:
                 hyphen = run.font.shape("-", run._replace(start=0, end=1), language, ())
                 glyphs = [(number, run.start, advance, right, down) for number, _, advance, right, down in hyphen]
             else:
-                glyphs = run.font.shape(text, run, language, borders)
+                inner = borders and borders[bisect_right(borders, run.start) : bisect_left(borders, run.end)]
+                glyphs = run.font.shape(text, run, language, inner)
             if run.start < hangs_from:
                 width += advance_of(glyphs)
             else:

@@ -132,6 +132,11 @@ async def test_spans_have_their_own_colours_even_within_a_ligature(scene):
 
 
 @in_game
+async def test_thousands_of_spans_each_keep_their_own_glyph(scene):
+    assert len(blocks("[u]f[/u]i " * 5_000).layout.glyphs) == 15_000
+
+
+@in_game
 async def test_a_word_wraps_whole_across_spans_and_a_larger_span_makes_its_line_taller(scene):
     label = scene.add(blocks("ab c[font_size=16]d[/font_size]e g", width=40))
     assert [(line.start, line.top, line.height, line.baseline) for line in label.layout.lines] == [
