@@ -91,7 +91,7 @@ async def waving(scene):
         start = time.thread_time()
         scene.game.screenshot()
         times.append(time.thread_time() - start)
-    return statistics.median(times) * 1e3
+    return statistics.median(times) * 1e3, median_time(lambda _: scene.game.screenshot())
 
 
 def rows():
@@ -100,13 +100,14 @@ def rows():
     (changing, still), (revealing, revealed) = (play(body, size=(640, 360)) for body in (counters, dialogue))
     fading, _ = play(lambda scene: counters(scene, outline=1, opacity=0.5), size=(640, 360))
     rich, _ = play(lambda scene: counters(scene, "[b]Score[/b] [color=gold]{}[/color]", markup=True), size=(640, 360))
+    wave, waved = play(waving, size=(640, 360))
     style = TextStyle((default_font(),), 16, width=640)
     wrapping = median_time(lambda frame: lay_out(f"{frame} {STORY}", style))
     return [
         (f"a frame in which {COUNTERS} counters change", f"{changing:.1f} ms", f"{peers}; unchanged {still:.1f} ms"),
         ("the same, outlined and translucent", f"{fading:.1f} ms", ""),
-        ("the same, in two spans of markup", f"{rich:.1f} ms", ""),
+        ("the same, with a bold and a coloured span", f"{rich:.1f} ms", ""),
         ("a frame of revealing 1,000 outlined characters", f"{revealing:.1f} ms", f"unchanged {revealed:.1f} ms"),
-        ("the same in a wave", f"{play(waving, size=(640, 360)):.1f} ms", ""),
+        ("a frame of those in a wave", f"{wave:.1f} ms", f"unchanged {waved:.1f} ms"),
         ("shaping and wrapping 1,000 characters", f"{wrapping:.1f} ms", ""),
     ]
