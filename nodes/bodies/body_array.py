@@ -5,7 +5,6 @@ from numpy.typing import ArrayLike, NDArray
 
 import physics
 from nodes.bodies.body import Body
-from nodes.bodies.physics_node import direct_bodies
 from nodes.core import claims
 from physics import Motion
 from physics.arguments import LARGEST
@@ -103,7 +102,7 @@ class BodyArray(list[Body]):
         if not all(issubclass(kind, Body) for kind in kinds):
             stranger = next(each for each in list[object](self) if not isinstance(each, Body))
             raise TypeError(f"a BodyArray holds only Body nodes, not {stranger!r}")
-        bodies = direct_bodies(self)
+        bodies = [node._direct_body_() for node in self]
         changed = {kind for kind in kinds if not _passes_on(kind, name)}
         animated = {holder for holder, attribute in claims.held if attribute in ("velocity", "force")}
         if not (changed or animated):
@@ -134,8 +133,6 @@ def _passes_on(kind: type[Body], name: str) -> bool:
 def _refuse_early(node: Body, name: str, value: Floats) -> None:
     """Raise what the node would, before any body has been changed."""
     if name == "velocity" and node._motion_ is Motion.STATIC and value.any():
-        raise ValueError(
-            f"{node._describe_()} is static, so it cannot have a velocity: give it motion=Motion.KINEMATIC"
-        )
+        raise ValueError(f"{node.path} is static, so it cannot have a velocity: give it motion=Motion.KINEMATIC")
     if name.startswith("apply_"):
         node._refuse_if_kinematic_("a force" if name == "apply_force" else "an impulse", "velocity")

@@ -5,13 +5,11 @@ and one whose position is being tweened, is *steered*: the node has the pose, an
 """
 
 import math
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import physics
-from nodes.bodies.mirroring import mirrored_point
 from nodes.bodies.steering import Pose, Steering
-from nodes.core.affine import IDENTITY, Affine, Point
+from nodes.core.affine import IDENTITY, Affine
 from nodes.core.channels import Values
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
@@ -455,26 +453,7 @@ class PhysicsNode(Node, Rider):
             joint.destroy()
         super()._say_goodbye_()
 
-
-def direct_bodies(nodes: Iterable[PhysicsNode]) -> list[physics.Body | None]:
-    """Each node's body in the world, or None if the node has more to do with its pose and rates than pass them on."""
-    return [
-        node._body_
-        if node._free_
-        and node._in_world_axes_
-        and not (node._tweens_ or node._riders_ or node._joints_ or node._driven_ or node._pace_ != 1.0)
-        else None
-        for node in nodes
-    ]
-
-
-def drive_from_outside(node: PhysicsNode) -> None:
-    """Leave the motion of a node that has yet to join a world to whoever sets its kinematic body's velocity."""
-    node._driven_ = True
-    if node._motion_ is Motion.DYNAMIC:
-        node._motion_ = Motion.KINEMATIC
-
-
-def mirrored_with(node: PhysicsNode, point: Point) -> Point:
-    """A point in a node's axes, mirrored as its shape is."""
-    return mirrored_point(point, node._mirror_)
+    def _direct_body_(self) -> physics.Body | None:
+        """Its body in the world, or None if the node has more to do with its pose and rates than pass them on."""
+        is_busy = self._tweens_ or self._riders_ or self._joints_ or self._driven_ or self._pace_ != 1.0
+        return self._body_ if self._free_ and self._in_world_axes_ and not is_busy else None
