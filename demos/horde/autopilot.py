@@ -17,7 +17,7 @@ from reactor import Vector
 WAYS = np.vstack([(0, 0), unit_vectors(evenly(16))])
 MOMENTS = np.array([0.08, 0.16, 0.26, 0.38, 0.52, 0.7])  # the seconds ahead at which it looks
 FAVOURITES = (
-    "Anchor", "Bell", "Puffer", "Eel", "Harpoon", "Shark tooth", "Tide watch", "Lodestone", "Spare tank", "Fins",
+    "Anchor", "Bell", "Harpoon", "Puffer", "Shark tooth", "Tide watch", "Eel", "Spare tank", "Lodestone", "Fins",
 )  # fmt: skip
 
 
@@ -45,6 +45,8 @@ def best_way(fight: Fight, last: Vector) -> Vector:
     cost = danger(fight.foes, here, paths, margin=16) + 2 * danger(fight.stings, here, paths, margin=7)
     cost += [0 if fight.grid.is_clear(here, here + way * 22, radius=RADIUS - 1) else 30 for way in WAYS]
     cost += 0.15 * distances(WAYS, last) + distances(ends, START) * min(here.distance_to(START), 900) / 60_000
+    throng = fight.foes.within(here, 130).positions
+    cost += (distances(throng - ends[:, None], (0, 0)) < 60).sum(axis=1) / 25
     for place in fight.dowager.positions:
         cost += np.abs(distances(ends, place) - 130) / 25
     for place in fight.glass.nearest(here, 12, reach=260).positions:

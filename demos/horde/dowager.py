@@ -14,7 +14,7 @@ from demos.horde.lagoon import Points
 from nodes import Crowd, CrowdColumn, Sound, unit_vectors
 from reactor import Pair, script
 
-HEALTH = 28_000
+HEALTH = 24_000
 PINK, RED, VIOLET = range(3)  # the stings' frames
 LASTS = 9  # seconds, in which she looses over 3,000
 
@@ -42,10 +42,11 @@ class Stings(Crowd):
 class Dowager(Enemies):
     """A crowd of one, so that weapons, damage numbers and saves treat her as they do any foe."""
 
+    flinch = 0.4
+
     def __init__(self, diver: Diver, stings: Stings) -> None:
         super().__init__(
             "dowager.png", frames=8, cycle=8, fps=8, pivot=(0.5, 0.4), filter="nearest", radius=28, speed=300,
-            flash_color=(1, 0.8, 0.9), flash_seconds=0.08,
         )  # fmt: skip
         self.diver, self.stings = diver, stings
 
@@ -92,17 +93,18 @@ class Dowager(Enemies):
             await trio.sleep(0.5)
 
     async def whirlpool(self) -> None:
-        """Ten arms, which curl."""
-        angles = (evenly(10)[:, None] + np.arange(10) * 0.022).ravel()
-        speeds = np.tile(48 + 1.6 * np.arange(10), 10)
+        """Eight arms, which curl."""
+        angles = (evenly(8)[:, None] + np.arange(9) * 0.035).ravel()
+        speeds = np.tile(52 + 0.6 * np.arange(9), 8)
         for volley in itertools.count():
-            self.loose(unit_vectors(angles + 0.07 * volley) * speeds[:, None], VIOLET, curl=-0.6)
-            await trio.sleep(0.24)
+            self.loose(unit_vectors(angles + 0.03 * volley) * speeds[:, None], VIOLET, curl=-0.25)
+            await trio.sleep(0.17)
 
     async def lashes(self) -> None:
-        """Waving lines in all directions."""
-        angles = (evenly(14)[:, None] + 0.06 * unit_vectors(np.arange(22) * 0.5)[:, 1]).ravel()
-        speeds = np.tile(44 + 1.8 * np.arange(22), 14)
-        while True:
-            self.loose(unit_vectors(angles + self.game.random.uniform(0, math.tau)) * speeds[:, None], RED)
+        """Twelve waving lines, which turn against the clock."""
+        angles = (evenly(12)[:, None] + 0.05 * unit_vectors(np.arange(26) * 0.5)[:, 1]).ravel()
+        speeds = np.tile(44 + 1.5 * np.arange(26), 12)
+        start = self.game.random.uniform(0, math.tau)
+        for volley in itertools.count():
+            self.loose(unit_vectors(angles + start - 0.05 * volley) * speeds[:, None], RED)
             await trio.sleep(0.75)

@@ -29,8 +29,8 @@ KINDS = {
     "nipper": Kind(health=10, radius=5.5, speed=34, weight=1, bite=5, worth=1, color=CORAL),
     "jelly": Kind(health=16, radius=5, speed=28, weight=0.7, bite=6, worth=1, color=PINK),
     "darter": Kind(health=7, radius=4.5, speed=56, weight=0.8, bite=4, worth=1, color=LIME),
-    "urchin": Kind(health=60, radius=7.5, speed=24, weight=2.5, bite=10, worth=4, color=VIOLET),
-    "angler": Kind(health=300, radius=11, speed=36, weight=6, bite=16, worth=20, color=MIST),
+    "urchin": Kind(health=60, radius=7.5, speed=24, weight=2.5, bite=8, worth=4, color=VIOLET),
+    "angler": Kind(health=300, radius=11, speed=36, weight=6, bite=12, worth=20, color=MIST),
 }
 HEALTHS, RADII, SPEEDS, WEIGHTS, BITES, WORTHS, COLORS = map(np.array, zip(*KINDS.values(), strict=True))
 
@@ -44,6 +44,9 @@ class Wound(NamedTuple):
 class Enemies(Crowd):
     """All that weapons hurt."""
 
+    flinch = 1.0
+    """How brightly a wound flashes."""
+
     health = CrowdColumn(1)
     weight = CrowdColumn(1.0)
     bite = CrowdColumn(0)
@@ -51,16 +54,18 @@ class Enemies(Crowd):
     felled = Signal[Members]()
 
     def wound(self, struck: Members, damage: int, color: Color, source: Pair, knock: float) -> None:
-        """Those that survive are knocked away from the source."""
         if not len(struck := struck.living()):
             return
-        places = struck.positions
         struck.health -= damage
-        struck.flashes = 1
-        struck.push((places - source) * (knock / struck.weight / (distances(places, source) + 1))[:, None])
-        self.wounded.emit(Wound(damage, places, color))
+        struck.flashes = self.flinch
+        self.throw_back(struck, source, knock)
+        self.wounded.emit(Wound(damage, struck.positions, color))
         if len(dead := self.remove(struck[struck.health <= 0])):
             self.felled.emit(dead)
+
+    def throw_back(self, some: Members, source: Pair, knock: float) -> None:
+        places = some.positions
+        some.push((places - source) * (knock / some.weight / (distances(places, source) + 1))[:, None])
 
 
 class Foes(Enemies):

@@ -8,7 +8,7 @@ from demos.horde.foes import WORTHS
 from nodes import Crowd, CrowdColumn, Members, Sound
 from reactor import Signal, script
 
-AIR, BUBBLE, ONE_BUBBLE_IN = 15, 3, 250  # what a bubble restores, its frame, and how rare it is
+AIR, BUBBLE, ONE_BUBBLE_IN = 15, 3, 200  # what a bubble restores, its frame, and how rare it is
 
 
 class Glass(Crowd):

@@ -31,9 +31,13 @@ class Lagoon(Scene):
         self.seabed = self.map.layer("Reef").add(Node())
         self.standing = self.map.sort_together("Uprights")
         self.water = self.add(Node())
-        self.camera = self.add(Camera(position=START, zoom=ZOOM, limits=self.map.bounds, snap=True))
-        self.overlay = self.add(Overlay(cosmetic=True))
+        self.camera = self.add(
+            Camera(position=START, zoom=ZOOM, limits=self.map.bounds, snap=True, ignore_time_scale=True)
+        )
+        self.overlay = self.add(Overlay(cosmetic=True, ignore_time_scale=True))
         self.fill_with_water()
+        curtain = self.overlay.add(Sprite("dot.png", pivot=(0, 0), scale=self.game.size, tint=INK, z=1))
+        Clip(curtain, {"opacity": {0: 0.8, 0.3: 0}, "visible": {0: True, 0.3: False}}).play()
 
     def fill_with_water(self) -> None:
         light = self.seabed.add(Pattern("caustics.png", tint=AQUA, opacity=0.1, blend="add", cosmetic=True))

@@ -142,10 +142,11 @@ class Dive(Fight):
         Sound("roar.wav").play()
 
     async def drown(self) -> None:
-        """Each touch costs air, and the next can come half a second later."""
+        """Each touch costs air, whose rush throws foes back. The next can come half a second later."""
         while self.progress.air > 0:
             touch = await first(*(crowd.touches(self.diver) for crowd in (self.foes, self.dowager, self.stings)))
             self.diver.lose_air(int(touch.value.members.bite.max()))
+            self.foes.throw_back(self.foes.within(self.diver.position, 60), self.diver.position, knock=300)
             self.camera.shake(7, seconds=0.3)
             self.hit_stop(0.07)
             await trio.sleep(0.5 if self.progress.air else 0)

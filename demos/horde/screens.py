@@ -107,12 +107,12 @@ class Choice(Card):
 
     def card(self, upgrade: Upgrade, rank: int) -> Button:
         button = self.button("", upgrade)
-        button.name, button.size = upgrade.name, (248, 268)
+        button.name, button.size = upgrade.name, (280, 288)
         face = Column(
             Image("icons.png", frames=10, frame=upgrade.icon, filter="nearest", size=(96, 96)),
             Text(upgrade.name, text_size=24, align="center"),
             Text(f"Rank {rank + 1} of {TOP_RANK}" if rank else "New!", color=AQUA if rank else GOLD, align="center"),
-            Text(upgrade.later if rank else upgrade.first, color="muted", align="center", wrap=True, size=(216, 48)),
+            Text(upgrade.later if rank else upgrade.first, color="muted", align="center", wrap=True, size=(248, 68)),
             align="center",
             justify="center",
             spacing=8,
@@ -145,7 +145,7 @@ class Ending(Card):
         for name, figure in (
             ("Time", clock(progress.seconds)),
             ("Level", progress.level),
-            ("Foes", f"{progress.felled:,}"),
+            ("Slain", f"{progress.felled:,}"),
         ):
             table.add(Text(name, text_size=24, color="muted", grow=1))
             table.add(Text(figure, text_size=24, align="right"))

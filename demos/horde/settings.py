@@ -2,19 +2,23 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Annotated
 
 import trio
+from msgspec import Meta
 
 from demos.horde.style import GOLD
 from nodes import Game
 from nodes.ui import Button, Column, Dialog, Grid, Slider, Text, Toggle, menu
 from reactor import Bus, Cursor, script
 
+Volume = Annotated[float, Meta(ge=0, le=1)]
+
 
 @dataclass
 class Preferences:
-    music: float = 0.7
-    sounds: float = 1.0
+    music: Volume = 0.7
+    sounds: Volume = 1.0
     window_size: tuple[int, int] | None = None
     fullscreen: bool = False
     vsync: bool = True

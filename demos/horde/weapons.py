@@ -61,7 +61,7 @@ class Harpoon(Weapon):
             await self.reload(0.7)
             for target in self.targets(self.diver.position, 1, reach=240)[:1]:
                 fan = angle_of(target - self.diver.position) + 0.13 * (np.arange(self.rank + 1) - self.rank / 2)
-                self.shots.insert([self.diver.position] * len(fan), velocities=unit_vectors(fan) * 420)
+                self.shots.insert(self.diver.position, velocities=unit_vectors(fan) * 420)
                 Sound("harpoon.wav").play()
 
     async def pierce(self, crowd: Enemies) -> None:
@@ -80,19 +80,18 @@ class Anchor(Weapon):
 
     @script
     async def swing(self) -> None:
-        anchors: list[Body] = []
         async for _ in self.game.tick:
-            if len(anchors) < (self.rank + 3) // 2:
-                anchors.append(self.forge())
-            for index, anchor in enumerate(anchors):
-                anchor.rotation = 3.4 * self.time + index * math.tau / len(anchors)
-                anchor.position = self.diver.position + polar(anchor.rotation, 38 + 4 * self.rank)
+            if len(self.children) < (self.rank + 3) // 2:
+                self.add(Node(position=self.diver.position)).add(self.forge())
+            for index, arm in enumerate(self.children):
+                arm.rotation = 3.4 * self.time + index * math.tau / len(self.children)
+                arm.position = self.diver.position + polar(arm.rotation, 38 + 4 * self.rank)
 
     def forge(self) -> Body:
-        anchor = Body(Circle(11), position=self.diver.position, motion=Motion.KINEMATIC, trigger=True, layer="anchors")
+        anchor = Body(Circle(11), motion=Motion.KINEMATIC, trigger=True, layer="anchors")
         anchor.add(Line(trail=0.3, width=18, color=(*AQUA, 0.55)))
         anchor.add(Sprite("anchor.png", rotation=-math.pi / 2, filter="nearest"))
-        return self.add(anchor)
+        return anchor
 
     async def batter(self, crowd: Enemies) -> None:
         async for hits in crowd.hits("anchors"):

@@ -114,8 +114,11 @@ async def test_bites_stop_time_and_cost_air_until_the_dive_is_lost(play):
     bitten = dive.time
     await trio.sleep(0.05)
     assert (dive.progress.air, dive.time) == (7, bitten)
+    await trio.sleep(0.4)
+    assert len(dive.foes.within(START, 20)) == 0  # it has been thrown back
+    dive.stings.insert(START)
     await dive.diver.hurt
-    assert dive.progress.air == 2 and dive.time - bitten == approx(0.5, abs=0.04)
+    assert dive.progress.air == 0 and dive.time - bitten == approx(0.5, abs=0.04)
     await play.reach(Ending, within=5)
     assert find("Out of air") and play.game.saves.open("logbook", Logbook).data.unfinished is None
 

@@ -1,14 +1,18 @@
 """Takes the pictures of Brinebell, Connect Four and the gallery for docs/demos.md: `python -m tools.pictures.demos`."""
 
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
+from typing import cast
 
 import numpy as np
+import trio
 from PIL import Image
 
 import demos.connect_four
 import demos.gallery
 import demos.horde
+from demos.horde.autopilot import autopilot
 from demos.horde.progress import Progress
 from demos.horde.rules import Dive
 from demos.horde.upgrades import UPGRADES
@@ -18,29 +22,33 @@ from nodes import Game
 PICTURES = Path(__file__).resolve().parents[2] / "docs/pictures"
 
 
-def shot(game: Game, seconds: float, seed: int, autopilot: bool = True, **options: object) -> Image.Image:
+def shot(game: Game, seconds: float, seed: int, by_autopilot: bool = True, **options: object) -> Image.Image:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "shot.png"
-        game.simulate(autopilot=autopilot, seed=seed, seconds=seconds, options=options, screenshot=path)
+        game.simulate(autopilot=by_autopilot, seed=seed, seconds=seconds, options=options, screenshot=path)
         with Image.open(path) as picture:
             return picture.convert("RGB")
 
 
-def dive(seconds: float, seed: int, progress: Progress) -> Image.Image:
-    """Brinebell's autopilot, so many seconds after it takes up a dive."""
+def dive(progress: Progress, moment: Callable[[Dive], object], after: float) -> Image.Image:
+    """Brinebell's autopilot takes up a dive. The picture is of so many seconds after the moment has come."""
 
-    async def main(game: Game) -> None:
-        await game.play(Dive(progress))
+    async def main(game: Game) -> Image.Image:
+        game.spawn(game.play, scene := Dive(progress))
+        while not moment(scene):
+            await game.tick
+        await trio.sleep(after)
+        return Image.fromarray(game.screenshot()).convert("RGB")
 
     like = demos.horde.game.description
-    settings = {"title": like.title, "size": like.size, "actions": like.actions, "folder": like.folder}
-    return shot(Game(main, autopilot=demos.horde.autopilot, **settings), seconds, seed)
+    game = Game(main, title=like.title, size=like.size, actions=like.actions, folder=like.folder, autopilot=autopilot)
+    return cast(Image.Image, game.simulate(autopilot=True, seed=1).value)
 
 
-def late(wave: int, glass: int = 0) -> Progress:
+def late(wave: int) -> Progress:
     """A dive that has gone well until the end of a wave."""
-    ranks = dict(zip((upgrade.name for upgrade in UPGRADES), (4, 4, 3, 3, 3, 0, 1, 0, 2, 1), strict=True))
-    return Progress(seconds=WAVES[wave].until, level=21, glass=glass, felled=9_000, ranks=ranks)
+    ranks = dict(zip((upgrade.name for upgrade in UPGRADES), (4, 5, 4, 4, 4, 1, 2, 0, 3, 3), strict=True))
+    return Progress(seconds=WAVES[wave].until, level=30, glass=2_000, felled=9_000, ranks=ranks)
 
 
 def four(pictures: list[Image.Image]) -> Image.Image:
@@ -49,9 +57,14 @@ def four(pictures: list[Image.Image]) -> Image.Image:
 
 
 def horde() -> None:
-    dive(24, 1, late(-2)).save(PICTURES / "horde.jpg", quality=85)
-    title, siege = shot(demos.horde.game, 2, 1, False), shot(demos.horde.game, 5.4, 1, False, foes=10_000)
-    screens = [title, dive(9.5, 2, Progress()), dive(8, 1, late(-1)), siege]
+    thick = dive(late(-2), lambda scene: scene.time > 16 and scene.pops.count > 60, after=0.1)
+    thick.save(PICTURES / "horde.jpg", quality=85)
+    screens = [
+        shot(demos.horde.game, 2, 1, by_autopilot=False),
+        dive(Progress(), lambda scene: scene.progress.level == 3 and scene.paused, after=0.4),
+        dive(late(-1), lambda scene: scene.time > 15 and not scene.dowager.flashes.any(), after=0),
+        shot(demos.horde.game, 5.4, 1, by_autopilot=False, foes=10_000),
+    ]
     four(screens).save(PICTURES / "horde-screens.jpg", quality=88)
 
 
