@@ -25,9 +25,9 @@ STRIDE: Final = 1.35
 KEEP: Final = 0.999
 # The share of an overlap that a tick undoes. More would set a deep crowd ringing, so only the part of an overlap beyond
 # `SHALLOW` times its leeway gets the second share as well.
-PULL: Final = 0.15
+PULL: Final = 0.1
 DEEP_PULL: Final = 0.35
-SHALLOW: Final = 0.3
+SHALLOW: Final = 0.7
 
 
 class SteeringSolver:

@@ -59,7 +59,7 @@ def test_a_crowd_of_boxes_that_slip_off_each_other_keeps_its_distances():
     assert least_distance(crowd, math.inf) > 0.95 * 0.16
 
 
-@pytest.mark.parametrize("count", [12, 13, 60, 150])
+@pytest.mark.parametrize("count", [12, 13, 60, 150, 400])
 def test_a_crowd_that_is_steered_at_a_post_keeps_its_distances_and_does_not_shake(count):
     rng, world = random.Random(1), World()
     world.add(Box(2, 2), motion=STATIC)
