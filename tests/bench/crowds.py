@@ -209,19 +209,13 @@ def rows():
     unit, beside, squeezed = None, "install pymunk to compare", "install pymunk to compare"
     if importlib.util.find_spec("pymunk"):
         ticks = pymunk(HORDE)[0]
-        unit, beside, squeezed = (
-            statistics.fmean(ticks),
-            f"pymunk {cost(ticks)}",
-            f"pymunk {spacing(pymunk(THRONG)[1])}",
-        )
+        unit, beside = statistics.fmean(ticks), f"pymunk {cost(ticks)}"
+        squeezed = f"pymunk {spacing(pymunk(THRONG)[1])}"
     yield "2,000 bodies steered in one loop, a tick", cost(reactor(Horde, HORDE)[0], unit), f"{beside}; {godot(False)}"
     yield "the same through a `BodyArray`", cost(reactor(ArrayHorde, HORDE)[0], unit), ""
     yield "the same with a script each", cost(reactor(ScriptedHorde, HORDE)[0], unit), godot(True)
     yield "3,060 curving bullets with a script each", cost(reactor(CurvingBarrage, BULLETS)[0], unit), ""
     ticks = reactor(Barrage, BULLETS)[0]
-    yield (
-        "3,060 straight bullets that come and go",
-        f"{cost(ticks, unit)} ({max(ticks) / statistics.median(ticks):.1f} times the median)",
-        "",
-    )
+    spike = f"{max(ticks) / statistics.median(ticks):.1f} times the median"
+    yield "3,060 straight bullets that come and go", f"{cost(ticks, unit)} ({spike})", ""
     yield "neighbours 20 px wide, at the centre of 5,000", spacing(reactor(Horde, THRONG)[1]), squeezed

@@ -35,6 +35,8 @@ async def menagerie(scene):
     pushed.tween("force", to=(0, 1), seconds=5)
     carrier.add(Body(Circle(1), position=(0, 100), motion=Motion.KINEMATIC))
     tied.add(RopeJoint(tied, None, position=(0, -50)))
+    slow, stopped = add(velocity=(5, 0)), add(velocity=(5, 0))
+    slow.time_scale, stopped.time_scale = 0.25, 0
     inner = add(scene.add(Node(position=(7, 3), rotation=0.01)))
     await scene.game.tick
     paused.pause()
@@ -42,7 +44,7 @@ async def menagerie(scene):
     destroyed.destroy()
     outside, governed = Body(Circle(1)), add(kind=Governed)
     dynamic = [*row, sleeper, moved, slowed, pushed, paused, disabled, destroyed, carrier, tied, inner, outside]
-    return [*dynamic, governed, row[0]], [add(motion=Motion.KINEMATIC, velocity=(0, 4)), add(kind=Character)]
+    return [*dynamic, slow, stopped, governed, row[0]], [add(motion=Motion.KINEMATIC, velocity=(0, 4)), add(kind=Character)]
 
 
 def state(scene, bodies):
