@@ -44,7 +44,10 @@ async def menagerie(scene):
     destroyed.destroy()
     outside, governed = Body(Circle(1)), add(kind=Governed)
     dynamic = [*row, sleeper, moved, slowed, pushed, paused, disabled, destroyed, carrier, tied, inner, outside]
-    return [*dynamic, slow, stopped, governed, row[0]], [add(motion=Motion.KINEMATIC, velocity=(0, 4)), add(kind=Character)]
+    return [*dynamic, slow, stopped, governed, row[0]], [
+        add(motion=Motion.KINEMATIC, velocity=(0, 4)),
+        add(kind=Character),
+    ]
 
 
 def state(scene, bodies):
