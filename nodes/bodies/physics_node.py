@@ -8,8 +8,9 @@ import math
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import physics
+from nodes.bodies.mirroring import mirrored_point
 from nodes.bodies.steering import Pose, Steering
-from nodes.core.affine import IDENTITY, Affine
+from nodes.core.affine import IDENTITY, Affine, Point
 from nodes.core.channels import Values
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
@@ -457,3 +458,15 @@ class PhysicsNode(Node, Rider):
         """Its body in the world, or None if the node has more to do with its pose and rates than pass them on."""
         is_busy = self._tweens_ or self._riders_ or self._joints_ or self._driven_ or self._pace_ != 1.0
         return self._body_ if self._free_ and self._in_world_axes_ and not is_busy else None
+
+
+def drive_from_outside(node: PhysicsNode) -> None:
+    """Leave the motion of a node that has yet to join a world to whoever sets its kinematic body's velocity."""
+    node._driven_ = True
+    if node._motion_ is Motion.DYNAMIC:
+        node._motion_ = Motion.KINEMATIC
+
+
+def mirrored_with(node: PhysicsNode, point: Point) -> Point:
+    """A point in a node's axes, mirrored as its shape is."""
+    return mirrored_point(point, node._mirror_)
