@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from nodes import Body, BodyArray, Character, Node, RopeJoint
+from nodes import Body, BodyArray, Character, Node, RopeJoint, Sketch
 from physics import Box, Circle, Motion
 from tests.kit import in_game, play, ticks
 
@@ -148,3 +148,18 @@ async def test_a_kinematic_body_refuses_a_push_before_any_body_has_felt_it(scene
         push(bodies, (1, 1))
     assert not bodies.velocities.any()
     assert not bodies.forces.any()
+
+
+@pytest.mark.parametrize("paused", [False, True])
+@in_game
+async def test_a_body_is_drawn_where_an_array_has_put_it(scene, paused):
+    body = scene.add(Body(Box(40, 4), position=(20, 10)))
+    body.add(Sketch()).shape(body.shape)
+    if paused:
+        body.pause()
+    assert scene.game.screenshot()[10, 5, :3].all()
+    bodies = BodyArray([body])
+    bodies.positions, bodies.rotations = (50, 40), math.pi / 2
+    pixels = scene.game.screenshot()
+    assert pixels[55, 50, :3].all()
+    assert not pixels[10, 5, :3].any()
