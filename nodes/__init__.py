@@ -22,6 +22,7 @@ from nodes.core.queries import RayHit
 from nodes.core.registry import connectable, register
 from nodes.core.scene import Scene, SceneSnapshot
 from nodes.core.time_scale import HitStop
+from nodes.core.transitions import Fade, Transition, Wipe
 from nodes.core.tweens.easing import Bezier
 from nodes.core.tweens.tween import Tween
 from nodes.drawing.control_icons import set_control_icons
@@ -67,6 +68,7 @@ _MODULES = {
     "maps.tile_layer": ("TileLayer",),
     "maps.tile_map": ("TileHit", "TileMap"),
     "maps.tile_sprite": ("TileSprite",),
+    "maps.tile_world": ("TileWorld", "WorldMap"),
     "maps.tiles": ("Tile", "Tileset"),
     "navigation.debug": ("PathDebug",),
     "navigation.flow_field": ("FlowField",),
@@ -107,6 +109,7 @@ if TYPE_CHECKING:  # which is also how a packed game finds them
     from nodes.maps.tile_layer import TileLayer
     from nodes.maps.tile_map import TileHit, TileMap
     from nodes.maps.tile_sprite import TileSprite
+    from nodes.maps.tile_world import TileWorld, WorldMap
     from nodes.maps.tiles import Tile, Tileset
     from nodes.navigation.debug import PathDebug
     from nodes.navigation.flow_field import FlowField
@@ -151,6 +154,7 @@ __all__ = [
     "DirectionalLight",
     "DistanceJoint",
     "DrawList",
+    "Fade",
     "FlowField",
     "FontFamily",
     "Game",
@@ -213,12 +217,16 @@ __all__ = [
     "TileLayer",
     "TileMap",
     "TileSprite",
+    "TileWorld",
     "Tileset",
+    "Transition",
     "TreeState",
     "Tween",
     "Walk",
     "WeldJoint",
     "WheelJoint",
+    "Wipe",
+    "WorldMap",
     "apply_scene",
     "capture_state",
     "connectable",

@@ -24,6 +24,7 @@ from nodes.core.services import Services
 from nodes.drawing.game_renderer import GameRenderer
 from nodes.picking.sightings import look_at
 from reactor import GlCanvas, Option, Runtime, Script, signature_of
+from render import Image
 
 GameScript = Callable[["Game"], Awaitable[object]]
 
@@ -111,6 +112,9 @@ class Game(GameContext):
             raise reactor.RecordingError(result.drift)
         return result
 
+    def _picture_behind_overlay(self) -> Image:
+        return self.services[GameRenderer].picture_behind_overlay()
+
     def _save_physics(self, scene: Scene) -> SceneSnapshot:
         return take_snapshot(scene)
 
@@ -162,7 +166,7 @@ class _Adapter:
     def draw(self, canvas: GlCanvas) -> None:
         for listener in self._services[SceneStack].listeners:
             listener.before_drawing()
-        self._services[GameRenderer].draw(canvas, self._game.scenes, self._looks.background, self._runtime.loop.now)
+        self._services[GameRenderer].draw(canvas)
 
     def look_at(self, point: Point, world: Point | None) -> tuple[Point, tuple[reactor.Sighting, ...]]:
         return look_at(self._game, point, world)

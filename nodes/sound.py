@@ -7,6 +7,7 @@ from typing import Unpack
 
 from nodes.core.asset import Asset, as_given
 from nodes.core.checks import optional, positive
+from nodes.core.context import GameContext
 from nodes.core.drawn import is_overlay
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node, NodeOptions
@@ -120,13 +121,15 @@ class Sound(Node):
         return not all(playback.over for playback in self._playbacks_)
 
     @connectable
-    def play(self, *, fade: float = 0, start: float = 0, owner: Node | None = None) -> Playback:
+    def play(self, *, fade: float = 0, start: float = 0, owner: Node | GameContext | None = None) -> Playback:
         """Start the sound now, from `start` seconds, on top of any earlier playback. Await the result, or stop it.
 
-        With an `owner`, such as the scene, the playback pauses and ends with that, and can outlast the sound.
+        With an `owner`, a node or the game, the playback pauses and ends with that, and can outlast the sound.
         """
         player = self._player_()
-        keeper = player if owner is None else owner
+        if not isinstance(owner, Node | GameContext | None):
+            raise TypeError(f"a sound's owner is a node or the game, not {owner!r}")
+        keeper = owner.runtime.owner if isinstance(owner, GameContext) else player if owner is None else owner
         playback = Playback(
             keeper,
             self.game.audio[self.bus],

@@ -54,6 +54,7 @@ from reactor.input.player import Player
 from reactor.input.pointer import Pointer
 from reactor.input.recent import looking_back
 from reactor.input.switch import Switch
+from reactor.map_patterns import MapPattern
 from reactor.randomness import ExactRandom
 from reactor.running.launch import open_run, run
 from reactor.running.playable import Description, GameAdapter, Option, OptionValue, Playable
@@ -135,6 +136,7 @@ __all__ = [
     "Listener",
     "Loop",
     "LowPass",
+    "MapPattern",
     "NextValue",
     "Option",
     "OptionValue",

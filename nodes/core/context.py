@@ -3,6 +3,7 @@
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, Literal, Never, TypeVar, TypeVarTuple
 
@@ -10,14 +11,18 @@ import reactor
 from nodes.core.backstage import SilentAudio, acting_scene
 from nodes.core.checks import refuse_keywords
 from nodes.core.colors import RGBA, Color, rgba
+from nodes.core.cutscenes import Cutscenes
 from nodes.core.draw_options import checked_effects
 from nodes.core.lifecycle import repace_exempt
+from nodes.core.node import Node
 from nodes.core.scene import Scene, SceneSnapshot
 from nodes.core.scene_stack import SceneStack
 from nodes.core.services import Services
 from nodes.core.state import retranslate
+from nodes.core.transition_player import TransitionPlayer
+from nodes.core.transitions import Transition
 from reactor import ExactRandom, Phase, Runtime, Script, Signal
-from render import Effect
+from render import Effect, Image
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -41,12 +46,32 @@ class GameContext(ABC):
     _runtime: Runtime | None = None
     _services: "Services[GameContext] | None" = None
 
-    async def play(self, scene: Scene, *, backstage: bool = False) -> Any:
+    async def play(
+        self,
+        scene: Scene,
+        *,
+        carry: Node | Iterable[Node] = (),
+        transition: Transition | None = None,
+        backstage: bool = False,
+    ) -> Any:
         """Run `scene` until it finishes, and return its result. Called from another scene, it pauses that one.
 
+        The nodes of `carry` join the scene, and outlast it. By `transition`, it gives way to whatever follows it.
         With `backstage`, the scene is neither drawn nor heard, is not among `scenes`, and pauses no other.
         """
-        return await self.services[SceneStack].play(scene, backstage)
+        return await self.services[SceneStack].play(scene, backstage, carry, transition)
+
+    def transition(self, transition: Transition) -> reactor.RealTimer:
+        """Keep the present picture of the scenes, and have it give way to what they show from now on. Await its end."""
+        return self.services[TransitionPlayer].start(transition)
+
+    def cutscene(self, *, skip: str | None, longest: float = 120) -> AbstractContextManager[None]:
+        """A `with` block that the action `skip` fast-forwards to its end, or by `longest` game seconds at most."""
+        return self.services[Cutscenes].block(skip, longest)
+
+    async def unless_skipping(self, source: Awaitable[T]) -> T | None:
+        """Wait for something, such as the key that ends a line of dialogue. During a skip, give None after a tick."""
+        return await self.services[Cutscenes].unless_skipping(source)
 
     def quit(self) -> None:
         """End the game, once the scripts that are awake at this instant have had their turn."""
@@ -120,7 +145,21 @@ class GameContext(ABC):
     def scenes(self) -> list[Scene]:
         """The scenes that are being played, from the back of the picture to the front."""
         stack = None if self._services is None else self._services[SceneStack]
-        return [] if stack is None else [scene for scene in stack.scenes if scene not in stack.backstage]
+        return [] if stack is None else stack.played
+
+    @property
+    def overlay(self) -> Scene:
+        """A scene that outlasts all others, is in front of all but dialogs, and is not among `scenes`."""
+        return self.services[SceneStack].overlay
+
+    @property
+    def skipping(self) -> bool:
+        """Whether a cutscene is being skipped. Set it to skip those that are under way, or to stop skipping."""
+        return self.runtime.skipping
+
+    @skipping.setter
+    def skipping(self, skipping: bool) -> None:
+        self.services[Cutscenes].set_skipping(skipping)
 
     @property
     def audio(self) -> reactor.Audio:
@@ -328,6 +367,10 @@ class GameContext(ABC):
     @property
     def _scene_stack(self) -> SceneStack:
         return self.services[SceneStack]
+
+    @abstractmethod
+    def _picture_behind_overlay(self) -> Image:
+        """The picture from which a transition starts."""
 
     @abstractmethod
     def _save_physics(self, scene: Scene) -> SceneSnapshot:

@@ -6,7 +6,7 @@ or a listener may add, move and destroy nodes freely.
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import TYPE_CHECKING
 
 from nodes.core.cycles import CycleBreaker
@@ -200,10 +200,11 @@ def _introduce(subtree: "list[Node]", scene: "Scene") -> None:
             Script(node, method)
 
 
-def stop(root: "Node") -> None:
+def stop(root: "Node", spared: "Container[Node]" = ()) -> None:
     """Cancel a subtree's scripts and cut its listeners. All else stays as it is until `destroy`."""
     for node in walk(root):
-        node._stop_()
+        if node not in spared:
+            node._stop_()
 
 
 def destroy(root: "Node") -> None:

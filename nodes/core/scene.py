@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, Unpack, overload
 
 from nodes.core import lifecycle
+from nodes.core.carrying import Carried
 from nodes.core.checks import positive
 from nodes.core.draw_options import checked_effects
 from nodes.core.node import Node, NodeOptions
@@ -12,6 +13,7 @@ from nodes.core.properties import adopt_assigned_defaults, class_default
 from nodes.core.queries import LazyNode, SceneQueries
 from nodes.core.registry import connectable, register
 from nodes.core.render_link import RenderLink
+from nodes.core.transitions import Transition
 from physics import BruteForce, Grid, Layers, Tree, World
 from reactor import Completion, Pair, pair
 from render import Effect, RenderPass
@@ -92,6 +94,10 @@ class Scene(SceneQueries):
     _renderer_: RenderLink | None = None  # made when the scene is first drawn
     _covered_: "Scene | None" = None
     _result_: Any = None
+    _carried_: Carried | None = None
+    _transition_: Transition | None = None  # by which it gives way as it ends
+    _is_dialog_: ClassVar[bool] = False
+    _is_skippable_ = False  # for a dialog's scene: whether it closes by itself while a cutscene is skipped
 
     def __init__(self, **options: Unpack[NodeOptions]) -> None:
         adopt_assigned_defaults(type(self))
@@ -120,8 +126,12 @@ class Scene(SceneQueries):
             super().destroy()
         elif not self._ending_:
             self._game_._scene_stack.ending(self)
-            lifecycle.stop(self)
-            self._running_loop_.loop.after_clean_up(super().destroy)
+            loop = self._running_loop_.loop
+            carried = None if loop.stopped else self._carried_
+            lifecycle.stop(self, () if carried is None else carried.within())
+            if carried is not None:
+                loop.after_clean_up(carried.take_out)
+            loop.after_clean_up(super().destroy)
             if self._covered_ is not None:
                 Node.resume(self._covered_)
                 self._covered_ = None
@@ -168,6 +178,8 @@ class Scene(SceneQueries):
         options = {**self.world_options, "broad_phase": _broad_phase(self, stack)}
         world = World(self.gravity, tick_rate=loop.ticks.rate, unit=self.unit, time=loop.now, **options)
         world.layers.declare(self.layers)
+        if self._carried_ is not None:
+            self._carried_.bring_in()
         subtree = lifecycle.walk(self)
         for node in subtree:
             node._check_entry_(world)
@@ -176,6 +188,13 @@ class Scene(SceneQueries):
         if covered is not None:
             Node.pause(covered)
         lifecycle.enter(subtree, self)
+        if self._carried_ is not None:
+            self._carried_.cut_cameras()
+        for listener in stack.listeners:
+            listener.scene_entered(self)
+
+    def _skip_(self) -> None:
+        """Close a dialog's scene, as the cutscene that is being skipped has no use for it."""
 
     def _clock_changed_(self) -> None:
         for listener in self._game_._scene_stack.listeners:

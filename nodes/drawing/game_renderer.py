@@ -1,18 +1,20 @@
 """Drawing a game's scenes onto a canvas."""
 
 import math
-from collections.abc import Sequence
+
+import numpy as np
 
 from nodes.core.camera.state import active_cameras
-from nodes.core.colors import RGBA
+from nodes.core.colors import RGBA, rgba
 from nodes.core.context import GameContext
 from nodes.core.scene import Scene
-from nodes.core.scene_stack import SceneListener
+from nodes.core.scene_stack import SceneListener, SceneStack
 from nodes.core.state import time_of
+from nodes.core.transition_player import TransitionPlayer
 from nodes.drawing.backbuffer import Backbuffer
 from nodes.drawing.scene_renderer import SceneRenderer
 from reactor import GlCanvas
-from render import Renderer, Shader, ShaderError
+from render import Image, Renderer, Shader, ShaderError
 
 SOFTWARE_LIGHT_TEXELS = 480 * 270
 """A window with no GPU has light maps of about this size. A screenshot is the same on every machine."""
@@ -25,8 +27,11 @@ class GameRenderer(SceneListener):
         self._game, self._size = game, game.size
         self._renderer: Renderer | None = None
         self._scene_renderers: dict[Scene, SceneRenderer] = {}
+        self._density = 1.0  # of the last picture
+        self._stops_at_overlay = False
 
-    def draw(self, canvas: GlCanvas, scenes: Sequence[Scene], background: RGBA, now: float) -> None:
+    def draw(self, canvas: GlCanvas) -> None:
+        game, stack = self._game, self._game.services[SceneStack]
         if self._renderer is None:
             self._renderer = Renderer(canvas.context)
         renderer = self._renderer
@@ -34,21 +39,52 @@ class GameRenderer(SceneListener):
         renderer.light_resolution = 1.0
         if renderer.is_software and canvas.framebuffer is canvas.context.screen:
             renderer.light_resolution /= max(1, round(math.sqrt(math.prod(self._size) / SOFTWARE_LIGHT_TEXELS)))
+        behind = stack.behind_overlay
+        scenes = behind if self._stops_at_overlay else stack.shown
         scenes = [scene for scene in scenes if scene.visible and scene.enabled]
+        effects = [] if self._stops_at_overlay else game.effects
+        player = game.services.existing(TransitionPlayer)
+        mix = None if player is None else player.material_now()
         backbuffer = Backbuffer(renderer, self._size, canvas.framebuffer, canvas.viewport)
         viewports = [camera.viewport for scene in scenes for camera in active_cameras(scene) if camera.viewport]
-        if self._game.effects or any(scene.effects for scene in scenes) or not all(map(backbuffer.holds, viewports)):
+        if mix or effects or any(scene.effects for scene in scenes) or not all(map(backbuffer.holds, viewports)):
             backbuffer.go_offscreen()
-        backbuffer.clear(background)
+        backbuffer.clear(self._background)
+        self._draw_scenes([scene for scene in scenes if scene in behind], renderer, backbuffer)
+        if mix is not None:
+            backbuffer.apply([mix])
+        self._draw_scenes([scene for scene in scenes if scene not in behind], renderer, backbuffer)
+        if effects:
+            backbuffer.apply(effects)
+        backbuffer.present()
+        self._density = backbuffer.density
+
+    def picture_behind_overlay(self) -> Image:
+        """A headless run that has shown no need of GL gets only the background."""
+        runtime = self._game.runtime
+        if self._game.headless and not self.has_drawn and runtime.settings.screenshot is None:
+            pixels = np.full((1, 1, 4), np.rint(np.multiply(self._background, 255)), np.uint8)
+        else:
+            self._stops_at_overlay = True
+            try:
+                pixels = runtime.screenshot(self._density if self._game.headless else "full")
+            finally:
+                self._stops_at_overlay = False
+        if pixels[..., 3].min() < 255:
+            pixels[..., :3] = pixels[..., :3] * (pixels[..., 3:] / 255) + 0.5
+        return Image(pixels)
+
+    @property
+    def _background(self) -> RGBA:
+        return rgba(self._game.background, "background")
+
+    def _draw_scenes(self, scenes: list[Scene], renderer: Renderer, backbuffer: Backbuffer) -> None:
         for scene in scenes:
             if scene not in self._scene_renderers:
                 self._scene_renderers[scene] = SceneRenderer(scene, renderer)
             renderer.time = time_of(scene)
-            self._scene_renderers[scene].draw(backbuffer, now)
-        renderer.time = now
-        if self._game.effects:
-            backbuffer.apply(self._game.effects)
-        backbuffer.present()
+            self._scene_renderers[scene].draw(backbuffer, self._game.time)
+        renderer.time = self._game.time
 
     @property
     def has_drawn(self) -> bool:

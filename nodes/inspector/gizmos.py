@@ -15,6 +15,7 @@ from nodes.core.lifecycle import lineage, walk
 from nodes.core.node import Node
 from nodes.core.properties import properties_of
 from nodes.core.scene import Scene
+from nodes.core.scene_stack import SceneStack
 from nodes.core.state import (
     children_of,
     collision_shape,
@@ -102,7 +103,7 @@ class Gizmos:
 
     def _node_at(self, point: Point, *, exactly: bool = False) -> Node | None:
         """Unless `exactly`, a picture stands for its parent if that is a selection base, such as a body or a widget."""
-        for scene in reversed(self._state.game.scenes):
+        for scene in reversed(self._state.game.services[SceneStack].shown):
             node = pick(scene, point)
             shaped = (each for each in walk(scene) if collision_shape(each) is not None)
             solid = (each for each in shaped if node is None or not getattr(each, "trigger", False))

@@ -5,6 +5,7 @@ from typing import Any
 from nodes.core.context import GameContext
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
+from nodes.core.scene_stack import SceneStack
 from nodes.core.state import scene_of
 from nodes.picking.hit_tester import HitTester
 from nodes.picking.sightings import front_scene
@@ -124,7 +125,8 @@ class PointerRouter:
         else:
             return None
         scenes = set(map(scene_of, nodes))
-        tops = (world.top_of(HitTester(scene), nodes) for scene in reversed(self._game.scenes) if scene in scenes)
+        shown = self._game.services[SceneStack].shown
+        tops = (world.top_of(HitTester(scene), nodes) for scene in reversed(shown) if scene in scenes)
         return next((top for top in tops if top is not None), None)
 
     def _hover_world(self, _: object = None) -> None:

@@ -13,6 +13,7 @@ from nodes.core.context import GameContext
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.scene import Scene
+from nodes.core.scene_stack import SceneStack
 from nodes.core.state import children_of, scene_serial
 from nodes.picking.spaces import in_viewport
 from reactor import PixelSnap, Sighting
@@ -21,6 +22,17 @@ from render import View
 
 def front_scene(game: GameContext) -> Scene | None:
     return next((scene for scene in reversed(game.scenes) if scene.visible and scene.enabled), None)
+
+
+def input_scenes(game: GameContext) -> list[Scene]:
+    """The scenes whose widgets get input: first the overlay unless a dialog covers it, and the front scene."""
+    stack, scenes = game.services[SceneStack], []
+    for scene in reversed(stack.shown):
+        if scene.visible and scene.enabled:
+            scenes.append(scene)
+            if not stack.is_overlay(scene):
+                break
+    return scenes
 
 
 def sighting_at(scene: Scene, screen: Point) -> Sighting | None:
@@ -38,7 +50,8 @@ def sighting_at(scene: Scene, screen: Point) -> Sighting | None:
 
 def look_at(game: GameContext, screen: Point, world: Point | None) -> tuple[Point, tuple[Sighting, ...]]:
     """The point in the world of the scene in front, unless that is given, and the sightings for a move to there."""
-    sightings = {scene: seen for scene in game.scenes if (seen := sighting_at(scene, screen)) is not None}
+    shown = game.services[SceneStack].shown
+    sightings = {scene: seen for scene in shown if (seen := sighting_at(scene, screen)) is not None}
     if (front := front_scene(game)) is not None:
         if world is None:
             world = sightings[front].world if front in sightings else None

@@ -6,7 +6,7 @@ from nodes.core.lifecycle import lineage, walk
 from nodes.core.node import Node
 from nodes.drawing.label import Label
 from nodes.picking.hit_tester import HitTester
-from nodes.picking.sightings import front_scene
+from nodes.picking.sightings import input_scenes
 from nodes.picking.spaces import on_screen
 from nodes.ui.caption import Caption
 from nodes.ui.field import TextField
@@ -17,14 +17,13 @@ from reactor import Pair, Translatable, current_runtime, did_you_mean, pair
 
 
 def find(text: str | Translatable) -> Widget:
-    """The first widget that shows in the scene in front with that name, text or placeholder. Controls come first."""
+    """The first widget that shows in front with that name, text or placeholder. Controls come first."""
     if current_runtime() is None:
         raise RuntimeError("no game is running: look for a widget in a script")
     game = Node().game
     game.services[ui_system].lay_out()  # which makes a list's rows
-    scene = front_scene(game)
     known: dict[str, Widget] = {}
-    for node in () if scene is None else walk(scene):
+    for node in (node for scene in input_scenes(game) for node in walk(scene)):
         widget, name = (node._widget_, node.plain_text) if isinstance(node, Caption) else (node, node.name)
         if isinstance(widget, Widget) and widget._is_shown_:
             known[name] = max(known.get(name, widget), widget, key=lambda each: each._is_control_)

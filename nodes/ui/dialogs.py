@@ -42,17 +42,25 @@ class Dialog(Panel):
         doc="An action that closes the dialog, such as the one that opened it.",
     )
 
+    skippable = Property[bool, bool](
+        get=lambda dialog: dialog._skippable_,
+        fixed=MAKE_ANEW,
+        doc="Whether the dialog closes by itself while a cutscene is skipped. Any other dialog stops the skip.",
+    )
+
     _reserved_ = "close"
+    _result_of_skip_: object = None
 
     def __init__(
         self,
         *children: Widget | str | Translatable,
         dismissible: bool = True,
         closed_by: str | None = None,
+        skippable: bool = False,
         **options: Unpack[WidgetOptions],
     ) -> None:
         super().__init__(*children, **options)
-        self._dismissible_, self._closed_by_ = dismissible, closed_by
+        self._dismissible_, self._closed_by_, self._skippable_ = dismissible, closed_by, skippable
         self._closing_action_ = None if closed_by is None else self.input[closed_by]
         self._dialog_scene_: DialogScene | None = None
         self._early_results_: list[object] = []
@@ -136,13 +144,17 @@ class _Backdrop(ScrollView, Canvas):
 
 class DialogScene(Scene):
     name = "Dialog"
+    _is_dialog_ = True
 
     def __init__(self, dialog: Dialog, theme: Theme) -> None:
         super().__init__()
-        self.dialog = dialog
+        self.dialog, self._is_skippable_ = dialog, dialog._skippable_
         self.audience = Audience(self._includes_)
         backdrop = self.add(_Backdrop(dialog, theme=theme, autofocus=True, opacity=0))
         backdrop.tween("opacity", to=1, seconds=OPENING_SECONDS, ease="quad_out")
+
+    def _skip_(self) -> None:
+        self.dialog.close(self.dialog._result_of_skip_)
 
     def _includes_(self, owner: Owner | None) -> bool:
         return isinstance(owner, Node) and dialog_scene_of(scene_of(owner)) is self

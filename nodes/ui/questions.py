@@ -31,8 +31,9 @@ async def ask(
     question: object, *choices: Choice, default: Choice | None = None, **options: Unpack[DialogOptions]
 ) -> Choice | str | None:
     """Show a question over a row of buttons, and return the choice as it was given, or None for Escape."""
-    dialog = _dialog(options)
-    buttons = _buttons(dialog, choices or ("OK",), default)
+    dialog, offered = _dialog(options, skippable=len(choices) < 2), choices or ("OK",)
+    dialog._result_of_skip_ = offered[0]
+    buttons = _buttons(dialog, offered, default)
     dialog.add(_Form(_Message(question), Row(*buttons, justify="end")))
     return await _answer(dialog, options)
 
@@ -131,10 +132,10 @@ class _Choices(ScrollView):
         return max(self.game.size[1] - 3 * theme.padding - 2 * theme.text_size, 4 * theme.text_size) + 2 * RING
 
 
-def _dialog(options: DialogOptions) -> Dialog:
+def _dialog(options: DialogOptions, *, skippable: bool = False) -> Dialog:
     if unknown := sorted({*options} - DialogOptions.__optional_keys__):
         raise TypeError(f'a dialog takes no "{unknown[0]}": it takes pause, dismissible and theme')
-    return Dialog(dismissible=options.get("dismissible", True), theme=options.get("theme"))
+    return Dialog(dismissible=options.get("dismissible", True), skippable=skippable, theme=options.get("theme"))
 
 
 def _buttons(dialog: Dialog, choices: Sequence[object], default: object, *, primary: bool = True) -> list[Button]:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from reactor.audio.commands import AudioOutput, BeginFrame, BusCommand, Command, RemoveEffect, SetSpeed
+from reactor.audio.commands import AudioOutput, BeginFrame, BusCommand, Command, RemoveEffect, Reset, SetSpeed
 from reactor.audio.format import RATE
 from reactor.time.loop import Loop
 from reactor.time.systems import Phase
@@ -27,6 +27,7 @@ class CommandQueue:
         self._loop, self._outputs, self._settings = loop, outputs, settings
         self._removals: list[RemoveEffect] = []
         self._speed = 1.0
+        self._is_cut = False
         self._since = (0.0, 0.0)  # the game time at which the speed was set, and the mix's position then
         if outputs:
             loop.moved.connect(self._follow_places)
@@ -71,6 +72,12 @@ class CommandQueue:
         self._since, self._speed = (self._loop.now, self._position()), speed
         self.send(SetSpeed(speed))
 
+    def set_cut(self, is_cut: bool) -> None:
+        """Leave a stretch of game time out of the mix. After it, the sounds that still play go on from their places."""
+        if is_cut != self._is_cut:
+            self._since, self._is_cut = (self._loop.now, self._position()), is_cut
+            self.update_listeners(afresh=not is_cut)
+
     def begin_frame(self) -> None:
         self.update_listeners()
         self.send(BeginFrame())
@@ -79,20 +86,20 @@ class CommandQueue:
         for output in self._outputs:
             output.reach(round(self._position()))
 
-    def update_listeners(self) -> None:
-        """Send the present state to each output that has started to listen."""
+    def update_listeners(self, *, afresh: bool = False) -> None:
+        """Send the present state to each output that has started to listen. With `afresh`, it forgets its own."""
         self.send_removals()  # a new listener never hears of these effects
-        known, self.heard = self.heard, [output for output in self._outputs if output.listening]
+        known, self.heard = self.heard, [output for output in self._outputs if output.listening and not self._is_cut]
         for output in self.heard:
             if output not in known:
                 stamp = round(self._position())
                 sounds = [command for playback in self.playbacks for command in playback.commands_to_join(not known)]
-                for command in (SetSpeed(self._speed), *self._settings(), *sounds):
+                for command in (*([Reset()] if afresh else []), SetSpeed(self._speed), *self._settings(), *sounds):
                     output.send(stamp, command)
 
     def _position(self) -> float:
         time, position = self._since
-        return position + (self._loop.now - time) / self._speed * RATE
+        return position if self._is_cut else position + (self._loop.now - time) / self._speed * RATE
 
     def _follow_places(self, now: float) -> None:
         if self.heard and now == self._loop.ticks.next_time:  # on ticks, which do not depend on the frame rate

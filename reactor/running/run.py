@@ -16,6 +16,7 @@ from reactor.platforms.protocols import FrameClock
 from reactor.running.application import Application
 from reactor.running.digest_checks import DigestChecks
 from reactor.running.garbage import COLLECTOR
+from reactor.running.held_controls import HeldControls
 from reactor.running.input_history import HistoryClipboard
 from reactor.running.interrupts import ending_on_signals
 from reactor.running.pacing import FramePacer
@@ -32,7 +33,7 @@ T = TypeVar("T")
 Begin = Callable[[Runtime], None]
 
 ATTENTION = 0.02
-"""Wall seconds between two looks at the window while fast-forwarding."""
+"""Wall seconds between two looks at the window while fast-forwarding or skipping."""
 
 
 class Run:
@@ -56,6 +57,8 @@ class Run:
         """How the run ended, unless it failed or asked for a restart."""
         self._begin = begin
         self._frame_time: float | None = None
+        self._held = HeldControls()
+        self._attended_at = time.perf_counter()
         self._pacer = FramePacer(self.runtime, self._end)
         self._trio = TrioStepper(self._main, self.runtime.loop)
 
@@ -205,21 +208,14 @@ class Run:
     async def _fast_forward(self) -> None:
         """Repeat the history's frames, and go on past its end if need be. The history is cut only on arrival."""
         runtime, loop, history = self.runtime, self.runtime.loop, self.application.history
-        period, number, looked = 1 / (runtime.settings.fps or DEFAULT_FPS), 0, time.perf_counter()
+        number = 0
         while loop.now < self.resume_at and not (loop.stopped or runtime.real_time):
             if number == len(history.frames):
                 loop.change_state(RunState.SKIPPING)
-                history.add_frame(loop.ticks.snap(loop.now + period), [])
+                history.add_frame(self._unseen_frame_end, [])
             await self._advance(min(history.frames[number], self.resume_at), history.inputs.get(number, []))
             number += 1
-            if time.perf_counter() > looked + ATTENTION:
-                self.devices.window.pump()
-                self.attend()
-                looked = time.perf_counter()
-            if runtime.asked_to_end:
-                loop.change_state(RunState.FINISHED)
-            COLLECTOR.between_frames(False)
-            await next_round()
+            await self._between_unseen_frames()
         if not loop.stopped:
             history.cut(number, loop.now)
             loop.change_state(RunState.PLAYING)
@@ -228,6 +224,29 @@ class Run:
             self.devices.window.pump()
             for device in self.devices.inputs:
                 device.resume(history.events())
+
+    async def _skip(self) -> None:
+        """Play frames without showing them, for as long as the game is skipping. The player's hands are taken off."""
+        runtime, loop = self.runtime, self.runtime.loop
+        while runtime.skipping and loop.now < self._end and not (loop.stopped or self.devices.window.closing):
+            await self._play_frame(self._pacer.within_run(self._unseen_frame_end), self._held.let_go(loop.now))
+            await self._between_unseen_frames()
+        self._clock.next_time(loop.now, runtime.speed)  # so that the next frame does not make up for the time taken
+
+    @property
+    def _unseen_frame_end(self) -> float:
+        loop = self.runtime.loop
+        return loop.ticks.snap(loop.now + 1 / (self.runtime.settings.fps or DEFAULT_FPS))
+
+    async def _between_unseen_frames(self) -> None:
+        if time.perf_counter() > self._attended_at + ATTENTION:
+            self.devices.window.pump()
+            self.attend()
+            self._attended_at = time.perf_counter()
+        if self.runtime.asked_to_end:
+            self.runtime.loop.change_state(RunState.FINISHED)
+        COLLECTOR.between_frames(False)
+        await next_round()
 
     async def _play_frames(self) -> None:
         runtime, loop, devices, window = self.runtime, self.runtime.loop, self.devices, self.devices.window
@@ -251,11 +270,10 @@ class Run:
             if window.closing and runtime.has_close_request:
                 window.stay_open()
                 inputs.append(CloseRequest(start))
-            try:
-                await self._advance(target, inputs, clock)
-            finally:
-                if self.keeps_history and not runtime.real_time:  # real sockets cannot come back to a moment
-                    self.application.history.add_frame(self._pacer.target, inputs)
+            self._held.follow(inputs)
+            await self._play_frame(target, inputs, clock)
+            if runtime.skipping and self._frame_time is None:
+                await self._skip()
             if not loop.stopped:
                 window.configure(runtime.window_settings)
                 window.show(self.draw)
@@ -265,6 +283,13 @@ class Run:
                 loop.change_state(RunState.FINISHED)
             else:
                 self.attend()
+
+    async def _play_frame(self, target: float, inputs: list[ExternalEvent], clock: FrameClock | None = None) -> None:
+        try:
+            await self._advance(target, inputs, clock)
+        finally:
+            if self.keeps_history and not self.runtime.real_time:  # real sockets cannot come back to a moment
+                self.application.history.add_frame(self._pacer.target, inputs)
 
     def _follow_the_wall(self) -> None:
         if not isinstance(self._clock, WallClock):

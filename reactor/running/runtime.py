@@ -86,7 +86,7 @@ class Runtime:
         """Called with the new speed over the old."""
         self._devices = application.devices
         self._speed = 1.0
-        self._is_closed = False
+        self._is_closed = self._skipping = False
         self._parting_picture: tuple[float, Picture] | None = None
 
     @cached_property
@@ -112,6 +112,16 @@ class Runtime:
     @property
     def fast_forwarding(self) -> bool:
         return self.loop.fast_forwarding
+
+    @property
+    def skipping(self) -> bool:
+        """While it is set, the game goes on as fast as it can, with no picture, no sound and no input from devices."""
+        return self._skipping
+
+    @skipping.setter
+    def skipping(self, skipping: bool) -> None:
+        self._skipping = skipping
+        self.audio.commands.set_cut(skipping)
 
     def silence(self, silenced: bool) -> None:
         """Stop what the speaker plays while time stands still, or take that up again."""

@@ -1,6 +1,6 @@
 """What tools, such as the inspector and scene files, may know of scripts and signals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from trio.lowlevel import Task
@@ -19,6 +19,12 @@ def awaited_by(task: Task) -> Awaited[Any] | Sleep | str | None:
     if task in stated_waits:
         return stated_waits[task]
     return task.custom_sleep_data if isinstance(task.custom_sleep_data, Awaited) else parked_in(task)
+
+
+def sources_awaited_by(task: Task) -> Sequence[object]:
+    """As `awaited_by`, but for a `first` or an `all_of` it gives each of the arguments."""
+    awaited = awaited_by(task)
+    return awaited.sources if isinstance(awaited, Gathering) else [awaited]
 
 
 def sleep_of(task: Task) -> Sleep | None:

@@ -45,7 +45,7 @@ PAGES = {
 GIVEN = {
     "nodes": """
         Animation Burst Contact DrawList FlowField HitStop ImageLayer Light MapBody MapLayer MapObject ObjectLayer
-        RayHit Route SceneFileError SceneSnapshot Tile TileLayer TileMap Tileset Tween Walk
+        RayHit Route SceneFileError SceneSnapshot Tile TileLayer TileMap Tileset TileWorld Tween Walk WorldMap
         """,
     "nodes.net": "Difference",
     "nodes.inspector": "Line Wait",

@@ -24,7 +24,7 @@ def _read_within_limit(path: Path) -> bytes:
 
 
 def read_document(path: Path, kind: str) -> Document:
-    """`kind` is "map", "tileset", "template" or "project". Both formats are saved under many endings."""
+    """`kind` is "map", "tileset", "template", "world" or "project". Both formats are saved under many endings."""
     data = read_bytes(path)
     start = data[:1024].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
     if start == b"<":

@@ -48,7 +48,18 @@ class FocusTracker:
 
     @property
     def in_menu(self) -> bool:
-        return any(menu.was_open and self._ui.is_live(widget) for widget, menu in self._menus.items())
+        return self._has_menu(self._ui.front)
+
+    def scene_for_keys(self, scenes: list[Scene]) -> Scene | None:
+        """The first that has a focus, or else the last that has a control."""
+        if len(scenes) > 1:
+            controlled = {scene_of(widget) for widget in self.focusables if widget._takes_focus_}
+            scenes = [
+                *filter(self._focused.__contains__, scenes),
+                *filter(controlled.__contains__, scenes[::-1]),
+                *scenes,
+            ]
+        return scenes[0] if scenes else None
 
     def add(self, widget: Widget) -> None:
         if widget.focusable:
@@ -88,12 +99,12 @@ class FocusTracker:
 
     def clicked(self, widget: Widget | None) -> None:
         """Outside a menu, a click leaves no focus on a button, where it would keep the next Space from the game."""
-        if (scene := self._ui.front) is None or is_frozen(scene):
-            return
-        if widget is not None and widget._takes_focus_ and (widget._keeps_clicked_focus_ or self.in_menu):
-            self._give(scene, widget)
-        elif not self.in_menu:
-            self._give(scene, None)
+        for scene in (scene for scene in self._ui.scenes if not is_frozen(scene)):
+            own, in_menu = widget if widget and scene_of(widget) is scene else None, self._has_menu(scene)
+            if own is not None and own._takes_focus_ and (own._keeps_clicked_focus_ or in_menu):
+                self._give(scene, own)
+            elif not in_menu:
+                self._give(scene, None)
 
     def update(self) -> None:
         """Take the focus from what can no longer have it, and give it to the menus that want it."""
@@ -149,6 +160,10 @@ class FocusTracker:
             if target := self._first_uncovered(reversed(stops) if key in ("page_up", "end") else stops):
                 self._give(target.scene, target)
         return bool(views)
+
+    def _has_menu(self, scene: Scene | None) -> bool:
+        menus = (widget for widget, menu in self._menus.items() if menu.was_open and scene_of(widget) is scene)
+        return any(map(self._ui.is_live, menus))
 
     def _stops_in(self, root: Node) -> list[Widget]:
         """The widgets at and below a node that can have the focus, in the tree's order."""

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from nodes.core.lifecycle import lineage
+from nodes.core.scene import Scene
 from nodes.picking.order import frontmost
 from nodes.ui.routing.key_scrolling import PAGE_KEYS, is_in_view, reveal, scroll_towards
 from nodes.ui.scrolling import ScrollView
@@ -108,9 +109,10 @@ class KeyRouter:
             self._focus.move(holder, right, down)
 
     def _back(self, holder: Widget | None) -> bool:
+        return any(self._back_in(scene, holder) for scene in self._ui.scenes)
+
+    def _back_in(self, scene: Scene, holder: Widget | None) -> bool:
         ui = self._ui
-        if (scene := ui.front) is None:
-            return False
         listened = [
             widget
             for widget in ui.widgets[scene]
@@ -122,7 +124,7 @@ class KeyRouter:
             widget._play_sound_("back")
             widget.back.emit()
             return True
-        if holder is not None and not self._focus.in_menu:
+        if holder is not None and holder.scene is scene and not self._focus.in_menu:
             holder.unfocus()
             return True
         return False

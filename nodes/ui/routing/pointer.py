@@ -87,10 +87,11 @@ class WidgetTargets(BlockingTargets[Widget]):
 
     def solid_at(self, screen: Point | None) -> Widget | None:
         """The front solid widget at a point of the picture, or under the pointer."""
-        if (scene := self._ui.front) is None:
-            return None
-        self._ui.lay_out()
-        return self.top_of(HitTester(scene, screen), self._solids)
+        for scene in self._ui.scenes:
+            self._ui.lay_out()
+            if (top := self.top_of(HitTester(scene, screen), self._solids)) is not None:
+                return top
+        return None
 
     def takes_pointer(self, node: Widget) -> bool:
         return node.takes_pointer

@@ -4,7 +4,7 @@ from nodes.core.context import GameContext
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneListener
 from nodes.core.state import scene_of
-from nodes.picking.sightings import front_scene
+from nodes.picking.sightings import front_scene, input_scenes
 from nodes.ui.dialogs import dialog_scene_of
 from nodes.ui.layout import LayoutNode
 from nodes.ui.routing.drags import DragTracker
@@ -20,7 +20,7 @@ FILTER_PRIORITY = 100
 
 
 class UiSystem(SceneListener):
-    """Only the scene in front gets input. Nothing here runs until there is a widget, or while none changes."""
+    """Only the overlay and the front scene get input. Nothing runs until there is a widget, or while none changes."""
 
     ends_at = 0.0
     """With `_finish`, this lets the loop call the service back before time moves on."""
@@ -39,14 +39,18 @@ class UiSystem(SceneListener):
         game.input.add_filter(self._take, priority=FILTER_PRIORITY, owner=game.runtime.owner)
 
     @property
+    def scenes(self) -> list[Scene]:
+        """The scenes that have widgets and get input, from the front."""
+        return [scene for scene in input_scenes(self.game) if scene in self.widgets]
+
+    @property
     def front(self) -> Scene | None:
-        """The scene whose widgets get input, if it has any."""
-        scene = front_scene(self.game)
-        return scene if scene in self.widgets else None
+        """Of those, the one that gets keys."""
+        return self.focus.scene_for_keys(self.scenes)
 
     def is_live(self, widget: Widget) -> bool:
-        """Whether a widget runs and shows in the scene in front."""
-        return not is_frozen(widget) and scene_of(widget) is self.front and widget._is_shown_
+        """Whether a widget runs and shows in a scene that gets input."""
+        return not is_frozen(widget) and scene_of(widget) in self.scenes and widget._is_shown_
 
     @property
     def audience(self) -> Audience:

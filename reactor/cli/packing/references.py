@@ -3,12 +3,15 @@
 import ast
 import glob
 import itertools
+import json
 import re
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from reactor.errors import ReactorError
+from reactor.map_patterns import MapPattern
 from reactor.spelling import normal
 
 LINKING = {".json", ".tmj", ".tmx", ".tsj", ".tsx", ".tj", ".tx", ".toml", ".xml", ".world"}
@@ -47,6 +50,10 @@ def references_in(path: Path) -> References:
     elif suffix in LINKING and path.stat().st_size <= LARGEST_READ:
         text = path.read_text("utf-8", errors="replace").replace("\\/", "/")
         found.texts.update(_QUOTED_FILE.findall(text))
+        if suffix == ".world":
+            with suppress(ValueError, TypeError, LookupError, RecursionError):  # the game says what is wrong with it
+                for entry in json.loads(path.read_bytes())["patterns"]:
+                    found.texts.update(MapPattern(entry["regexp"]).matches_in(path.parent))
     found.texts, found.paths = _as_names(found.texts), _as_names(found.paths)
     found.constants = {(variable, name) for variable, text in found.constants for name in _as_names({text})}
     found.patterns = set(map(normal, filter(_may_be_a_name, found.patterns)))
