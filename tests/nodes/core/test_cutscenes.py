@@ -6,7 +6,7 @@ import soundfile
 import trio
 
 import reactor
-from nodes import Body, Character, Game, Node, Scene, Sound
+from nodes import Body, Character, Clip, Game, Node, Scene, Sound
 from nodes.ui import ask
 from physics import Box, Circle, Motion
 from reactor import Press, Release, StickMove, first, script
@@ -60,7 +60,7 @@ class Ambush(Scene):
     async def rain(self):
         while True:
             ball = self.add(Body(Circle(4), position=(self.game.random.uniform(0, 60), 0)))
-            ball.touched.connect(lambda: self.log.append(self.time))
+            ball.collision_entered.connect(lambda _: self.log.append(self.time))
             await trio.sleep(0.45)
 
     @script
@@ -72,7 +72,10 @@ class Ambush(Scene):
     async def direct(self):
         with self.game.cutscene(skip="cancel"):
             self.input["right"].press()
-            await self.add(Node()).tween("x", to=9, seconds=0.73, ease="quad_out")
+            wave = Clip(guard := self.add(Node()), {"y": {0: 0, 0.9: 5}}, events={"step": (0.1, 0.8)})
+            wave.reached("step").connect(lambda: self.log.append(("step", guard.x)))
+            wave.play()
+            await guard.tween("x", to=9, seconds=0.73, ease="quad_out")
             self.time_scale = 0.5
             await self.game.real_sleep(0.5)
             await self.hit_stop(0.2)

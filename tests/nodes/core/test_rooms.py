@@ -154,7 +154,7 @@ def test_a_heros_own_script_can_end_the_room_and_go_on_in_the_next():
         async def travel(self):
             self.rooms = []
             while True:
-                await self.touched
+                await self.collision_entered
                 self.rooms.append(self.scene.name)
                 self.scene.finish()
 
