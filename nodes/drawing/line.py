@@ -159,7 +159,8 @@ class Line(Pickable, Rider):
             self._recording_ = None
             dismount(self, self)
 
-    def _carrier_teleported_(self) -> None:
+    def _carrier_will_teleport_(self) -> None:
+        """Only `teleport` says this. A body also jumps at each write of its position, which is no reason to cut."""
         Line.clear_trail(self)
 
     def _activity_changed_(self) -> None:

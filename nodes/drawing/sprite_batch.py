@@ -10,6 +10,7 @@ from nodes.core.node import NodeOptions
 from nodes.core.properties import Property
 from nodes.core.registry import register
 from nodes.drawing.batch_image import BatchImage
+from physics import World
 from reactor import AssetPath, Pair
 from render import Filter, Image, Sheet, sprite_table
 
@@ -76,7 +77,19 @@ class SpriteBatch(BatchImage):
 
     def on_paint(self, canvas: DrawList) -> None:
         arrays = {keyword: self._arrays_[name] for name, (keyword, _) in _COLUMNS.items()}
+        arrays["color"] = arrays["color"].clip(0, 1)  # a fade that is written in place may overshoot
         self._draw_(canvas, self._arrays_["positions"], **arrays)
+
+    def _check_entry_(self, world: World) -> None:
+        self._check_frames_(self._arrays_["frame_numbers"])
+
+    def _check_frames_(self, numbers: NDArray[Any]) -> None:
+        """Refuse frames that are not there, as a headless run would otherwise never do."""
+        if (sheet := self._cut_()) is not None and numbers.size:
+            image, cut = sheet
+            for frame in int(numbers.min()), int(numbers.max()):
+                if not 0 <= frame < len(cut):
+                    raise IndexError(f"no frame {frame}: {image.name} has frames 0 to {len(cut) - 1}")
 
     def _set_array_(self, name: str, value: ArrayLike) -> None:
         arrays = self._arrays_
@@ -91,6 +104,8 @@ class SpriteBatch(BatchImage):
         else:
             is_one = np.size(value) > 0 and np.ndim(value) < arrays[name].ndim
             table = sprite_table([(0, 0)] if is_one else arrays["positions"], **_DEFAULTS | {_COLUMNS[name][0]: value})
+            if name == "frame_numbers" and self._scene_ is not None:
+                self._check_frames_(np.asarray(value))
             checked = table[:, -4:] if name == "tints" else value
             arrays[name][:] = checked
             if is_one:

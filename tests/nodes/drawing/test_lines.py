@@ -5,7 +5,7 @@ import pytest
 import trio
 
 from nodes import Body, Line, Node, Sketch, pick
-from physics import Circle
+from physics import Circle, Motion
 from tests.kit import in_game
 from tests.pictures import BLACK, WHITE, at, painted
 
@@ -65,6 +65,19 @@ async def test_a_trail_runs_back_through_where_its_node_has_been_and_holds_in_a_
     await trio.sleep(0.2)
     assert (painted(scene), pick(scene, (45, 32))) == ((34, 31, 51, 33), None)
     await trio.sleep(0.4)
+    assert painted(scene) is None
+
+
+@pytest.mark.parametrize("motion", list(Motion))
+@in_game
+async def test_a_trail_follows_a_body_whose_position_is_written_until_it_teleports(scene, motion):
+    ship = scene.add(Body(Circle(1), position=(10, 32), motion=motion))
+    ship.add(solid_trail())
+    for _ in range(20):
+        await scene.game.tick
+        ship.x += 2
+    assert painted(scene) == (9, 31, 51, 33)
+    ship.teleport((5, 5))
     assert painted(scene) is None
 
 

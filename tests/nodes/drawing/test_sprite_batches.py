@@ -197,3 +197,20 @@ async def test_a_snapping_camera_shifts_the_sprites_below_its_hero_as_it_does_no
     places = [(-5, -9), (5, 9)]
     expected = picture(lambda hero: [hero.add(Sprite("red.png", position=place)) for place in places])
     assert np.array_equal(picture(lambda hero: hero.add(Many("red.png", places))), expected)
+
+
+@in_game
+async def test_a_batch_refuses_a_missing_frame_before_anything_is_drawn(scene):
+    with pytest.raises(IndexError, match="no frame 2"):
+        scene.add(SpriteBatch(TRIMMED, [(0, 0)], frame_numbers=2))
+    batch = scene.add(SpriteBatch(TRIMMED, [(0, 0), (9, 9)], frame_numbers=1))
+    with pytest.raises(IndexError, match="no frame -1"):
+        batch.frame_numbers = [0, -1]
+    assert batch.frame_numbers.tolist() == [1, 1]
+
+
+@in_game
+async def test_a_fade_in_place_may_overshoot(scene):
+    batch = scene.add(SpriteBatch(Image(np.full((8, 8, 4), 255, np.uint8)), [(10, 10), (30, 30)], tints=(1, 0, 0)))
+    batch.tints[0, 3] -= 1.1
+    assert (at(scene, 10, 10), at(scene, 30, 30)) == (BLACK, RED)
