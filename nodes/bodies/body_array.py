@@ -21,6 +21,8 @@ class BodyArray(list[Body]):
     gives a copy, which refuses the changes that would be lost: assign a whole array instead.
     """
 
+    __slots__ = ()  # so that `bodies.velocity = ...` raises, and is not lost
+
     @property
     def positions(self) -> Floats:
         """Each body's `position`, of the shape `(n, 2)`."""

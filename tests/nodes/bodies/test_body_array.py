@@ -163,3 +163,8 @@ async def test_a_body_is_drawn_where_an_array_has_put_it(scene, paused):
     pixels = scene.game.screenshot()
     assert pixels[55, 50, :3].all()
     assert not pixels[10, 5, :3].any()
+
+
+def test_a_write_to_a_misspelt_property_is_refused():
+    with pytest.raises(AttributeError, match="velocity"):
+        BodyArray([Body(Circle(1))]).velocity = (1, 0)
