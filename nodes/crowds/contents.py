@@ -31,6 +31,8 @@ class CrowdContents:
 
 def contents_of(table: Table) -> CrowdContents:
     shown = {name: view.copy() for name, view in table.views.items() if table.count and not name.startswith("_")}
+    if shown:
+        shown["tints"].clip(0, 1, out=shown["tints"])  # as the next tick will, and as `fill` needs them
     return CrowdContents(shown, table.next_id)
 
 

@@ -81,15 +81,21 @@ class CrowdLooks(BatchImage):
         if self.facing == "turn":
             rotations = rotations + _headings(velocities)
         flips = self.facing == "flip" and velocities[:, 0] < 0
-        looks = {"scale": views["scales"], "color": views["tints"], "flash": views["flashes"]}
+        looks = {"scale": views["scales"], "color": views["tints"].clip(0, 1), "flash": views["flashes"]}
         self._draw_(canvas, positions, frame=frames, rotation=rotations, flip_x=flips, **looks)
 
     def _positions_now_(self) -> Floats:
         raise NotImplementedError
 
     def _age_looks_(self, seconds: float) -> None:
-        """Fade the flashes, and refuse frames that are not there, as a headless run would otherwise never do."""
+        """Fade the flashes, and refuse what cannot be drawn, as a headless run would otherwise never do."""
         views = self._table_.views
+        views["tints"].clip(0, 1, out=views["tints"])
+        for name in ("rotations", "scales", "tints", "flashes"):
+            if not (is_finite := np.isfinite(views[name])).all():
+                row = np.argwhere(~is_finite)[0, 0]
+                member = f"member {views['ids'][row]} has {views[name][row].tolist()}"
+                raise ValueError(f"the {name} of {self.path} must be finite, but {member}")
         if (flashes := views["flashes"]).any():
             np.clip(flashes - (seconds / self.flash_seconds if self.flash_seconds else math.inf), 0, 1, out=flashes)
         if self._table_.count and (sheet := self._cut_()) is not None:

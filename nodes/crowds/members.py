@@ -1,6 +1,6 @@
 """A selection of a crowd's members."""
 
-from typing import Any, Self
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,6 +25,17 @@ class Members(Steering):
     def __repr__(self) -> str:
         return f"<Members {self.ids}>"
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Members):
+            return NotImplemented
+        return self._table_ is other._table_ and np.array_equal(self.ids, other.ids)
+
+    def __hash__(self) -> int:
+        return hash(self.ids.tobytes())
+
+    def __array__(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("Members are neither rows nor numbers: use their own columns, as in `members.positions`")
+
     def __len__(self) -> int:
         return len(self.ids)
 
@@ -36,7 +47,7 @@ class Members(Steering):
             raise AttributeError(name)
         self._table_.column(name, AttributeError)
         copy = self._table_.read(name, self.ids).view(ColumnCopy)
-        copy.flags.writeable, copy.source = False, (self, name)
+        copy.flags.writeable, copy.ids = False, self.ids
         return copy
 
     def __setattr__(self, name: str, value: Values) -> None:
@@ -71,31 +82,30 @@ class Members(Steering):
 class ColumnCopy(np.ndarray[Any, Any]):
     """A column's values for some `Members`. With a plain array, `-=` would count a member that is listed twice once."""
 
-    source: tuple[Members, str] | None = None  # An array that is derived from this one has none.
+    ids: Ids | None = None  # An array that is derived from this one has none.
 
-    def _apply(self, operation: np.ufunc, value: Any) -> Self:
-        if self.source is None:
+    def _apply(self, operation: np.ufunc, value: Any) -> Any:
+        """Return the new values, for the assignment that ends `members.health -= 1` to write."""
+        if self.ids is None:
             operation(self, value, out=self)
             return self
-        members, name = self.source
-        rows, found, count = members._rows_()
-        shape = members._table_.columns[name].default.shape
         # Trying it on the copy has numpy refuse what does not fit, which `at` would cast without a word.
         operation(self, value, out=np.empty(self.shape, self.dtype))
-        operation.at(members._table_.views[name], rows, np.broadcast_to(value, (count, *shape))[found])
-        copy: Self = getattr(members, name)
-        return copy
+        values, order = np.array(self), self.ids.argsort()
+        places = order[self.ids[order].searchsorted(self.ids)]  # one for all the listings of a member
+        operation.at(values, places, np.broadcast_to(value, self.shape))
+        return values[places]
 
-    def __iadd__(self, value: Any) -> Self:  # type: ignore[misc]
+    def __iadd__(self, value: Any) -> Any:  # type: ignore[misc]
         return self._apply(np.add, value)
 
-    def __isub__(self, value: Any) -> Self:  # type: ignore[override,misc]
+    def __isub__(self, value: Any) -> Any:  # type: ignore[misc]
         return self._apply(np.subtract, value)
 
-    def __imul__(self, value: Any) -> Self:  # type: ignore[misc]
+    def __imul__(self, value: Any) -> Any:  # type: ignore[misc]
         return self._apply(np.multiply, value)
 
-    def __itruediv__(self, value: Any) -> Self:  # type: ignore[override,misc]
+    def __itruediv__(self, value: Any) -> Any:  # type: ignore[misc]
         return self._apply(np.true_divide, value)
 
     def __setitem__(self, key: Any, value: Any) -> None:

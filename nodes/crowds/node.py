@@ -182,10 +182,12 @@ class Crowd(CrowdLooks, Steering):
         return self._watch_(target).touches
 
     def _watch_(self, target: Node | Iterable[str]) -> Watch:
+        if not (
+            isinstance(target, Crowd) or is_body(target) if isinstance(target, Node) else isinstance(target, Iterable)
+        ):
+            raise TypeError(f"a crowd can hit a Crowd, a Body, a Character or named layers, not {target!r}")
         key = target if isinstance(target, Node) else layer_names(target, "the target")
         if key not in self._watches_:
-            if isinstance(key, Node) and not (isinstance(key, Crowd) or is_body(key)):
-                raise TypeError(f"a crowd can hit a Crowd, a Body, a Character or named layers, not {key!r}")
             if self._stepper_ is not None:
                 self._stepper_.prepare_for(key)
             watch = Watch(self._describe_() if isinstance(key, tuple) else f"{self._describe_()} or {key.path}")
@@ -275,6 +277,8 @@ def _columns_of(cls: type[Crowd]) -> dict[str, CrowdColumn]:
             raise TypeError(f'{cls.__name__}.{name} would hide the column "{name}" of Crowd: rename it')
         if cls is not Crowd and name not in Crowd._columns_ and (hasattr(Crowd, name) or hasattr(Members, name)):
             raise TypeError(f'a column cannot be called "{name}", which a Crowd or its Members have already: rename it')
+        if cls is not Crowd and name not in Crowd._columns_ and name.startswith("_"):
+            raise TypeError(f'a column cannot be called "{name}": one that starts with "_" would not be saved')
     return columns
 
 

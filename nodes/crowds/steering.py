@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nodes.core.state import scene_of
 from nodes.crowds.arrays import lengths_of, offsets, scaled, unit_vectors
 from nodes.crowds.table import Array, Ids, Table, Values
 from nodes.navigation.flow_field import FlowField, point_array
-from reactor import current_runtime, not_negative
+from reactor import clock_of, current_runtime, loop_of, not_negative
 from render import Floats
 
 _TINY = 1e-100
@@ -17,7 +18,8 @@ _TINY = 1e-100
 class Steering:
     """A point or a velocity is one pair, or one for each member.
 
-    With an `acceleration`, in pixels a second squared, a call changes a velocity by no more than a tick of that.
+    With an `acceleration`, in pixels a second squared, a call changes a velocity by no more than that does in a
+    tick of the caller's.
     """
 
     if TYPE_CHECKING:
@@ -32,7 +34,8 @@ class Steering:
         rows, points = self._pairs_(point, "the point")
         views = self._table_.views
         way = offsets(views["positions"][rows], points)
-        factors = np.minimum(views["speeds"][rows] / (lengths_of(way) + _TINY), _tick_rate())
+        rate, *paces = self._timing_()
+        factors = np.minimum(views["speeds"][rows] / (lengths_of(way) + _TINY), rate / max(1, *paces))
         self._steer_(rows, scaled(way, factors), acceleration)
 
     def flee(self, point: Values, *, acceleration: float | None = None) -> None:
@@ -71,12 +74,17 @@ class Steering:
     def _steer_(self, rows: Ids | slice, wanted: Floats, acceleration: float | None) -> None:
         velocities = self._table_.views["velocities"]
         if acceleration is not None:
-            most, change = not_negative(acceleration, "acceleration") / _tick_rate(), wanted - velocities[rows]
+            rate, pace, _ = self._timing_()
+            most, change = not_negative(acceleration, "acceleration") * pace / rate, wanted - velocities[rows]
             wanted = velocities[rows] + scaled(change, np.minimum(most / (lengths_of(change) + _TINY), 1))
         velocities[rows] = wanted
 
-
-def _tick_rate() -> int:
-    if (runtime := current_runtime()) is None:
-        raise RuntimeError("a crowd is steered in a running game: do this in start() or in a script")
-    return runtime.loop.ticks.rate
+    def _timing_(self) -> tuple[int, float, float]:
+        """The tick rate, and the crowd's seconds to one of the caller's and to one of its scene's."""
+        if (runtime := current_runtime()) is None:
+            raise RuntimeError("a crowd is steered in a running game: do this in start() or in a script")
+        loop, crowd = runtime.loop, self._table_.crowd()
+        if crowd is None or scene_of(crowd) is None:
+            return loop.ticks.rate, 1.0, 1.0
+        clock = clock_of(crowd)
+        return loop.ticks.rate, clock.rate_against(loop.acting_clock()), clock.rate_against(loop_of(crowd))

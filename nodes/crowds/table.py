@@ -108,7 +108,8 @@ class Table:
     def length_of(self, values: Mapping[str, Values]) -> int:
         """The length of the first of some columns' values that is not just one value, or else 1."""
         for name, value in values.items():
-            if len(shape := self.column(name).as_array(value).shape) > self.columns[name].default.ndim:
+            shape = self.column(name).as_array(value).shape
+            if len(shape) > self.columns[name].default.ndim and shape[0] != 1:
                 return int(shape[0])
         return 1
 

@@ -6,9 +6,11 @@ import random
 import numpy as np
 import pytest
 
-from nodes import Crowd, CrowdColumn, NavGrid, unit_vectors
+from nodes import Crowd, CrowdColumn, Game, NavGrid, Scene, unit_vectors
 from reactor import ExactRandom
+from render import Image
 from tests.kit import TICK, in_game, ticks
+from tests.pictures import painted
 
 
 class Foes(Crowd):
@@ -212,3 +214,89 @@ def test_an_array_of_random_numbers_is_even_and_follows_the_seed():
     assert (points >= (0, -10)).all() and (points < (6, 10)).all()
     assert points.mean(axis=0) == pytest.approx((3, 0), abs=4 * 20 / math.sqrt(12 * 10_000))
     assert points[0, 0] == 6 * (random.Random(4).getrandbits(64) >> 11) / 2**53
+
+
+def test_arithmetic_on_a_copy_of_a_column_leaves_the_crowd_alone():
+    foes = Foes()
+    way = foes.insert(row_of(2)).positions
+    way -= (5, 5)
+    assert (way.tolist(), foes.positions.tolist()) == ([[-5, -5], [5, -5]], [[0, 0], [10, 0]])
+
+
+def test_arithmetic_that_a_column_refuses_changes_nothing():
+    foes = Foes()
+    some = foes.insert(row_of(2))
+    with pytest.raises(ValueError, match="run from 0 to 1"):
+        some.tints *= 2
+    assert (foes.tints == 1).all()
+
+
+def test_members_are_equal_if_they_list_the_same_ones():
+    foes = Foes()
+    some = foes.insert(row_of(3))
+    assert (foes.nearest((9, 0)) == some[1], some[1] in some, some[1] in {foes[1]}) == (True, True, True)
+    assert (some[1] == some[2], some[0] == Foes().insert((0, 0))) == (False, False)
+
+
+def test_members_are_refused_as_rows_and_as_a_target():
+    foes = Foes()
+    some = foes.insert(row_of(3))
+    with pytest.raises(TypeError, match="Members are neither rows nor numbers"):
+        foes.health[some] -= 1
+    for target in some, Foes, None:
+        with pytest.raises(TypeError, match="a crowd can hit a Crowd"):
+            foes.hits(target)
+
+
+def test_an_array_of_one_row_is_one_value_for_all_new_members():
+    foes = Foes()
+    foes.insert([(1, 1)], aim=[(0, 1)], health=[4, 5])
+    assert (foes.aim.tolist(), foes.health.tolist()) == ([[0, 1], [0, 1]], [4, 5])
+
+
+def test_a_column_that_would_be_left_out_of_saves_is_refused():
+    with pytest.raises(TypeError, match='cannot be called "_health"'):
+
+        class Secret(Crowd):
+            _health = CrowdColumn(3)
+
+
+@pytest.mark.parametrize("scale", [0, 0.25, 4])
+@in_game
+async def test_acceleration_is_in_the_crowds_own_time(scene, scale):
+    foes = scene.add(Foes(speed=1000, time_scale=scale))
+    foes.insert((0, 0))
+    for _ in range(30):
+        foes.seek((1e6, 0), acceleration=100)
+        await scene.game.tick
+    assert foes.velocities[0, 0] == pytest.approx(100 * 0.5 * scale)
+
+
+@in_game
+async def test_a_crowd_whose_time_runs_fast_does_not_overshoot(scene):
+    foes = scene.add(Foes(speed=600, time_scale=4))
+    foes.insert((0, 0))
+    for _ in range(8):
+        foes.seek((205, 0))
+        await scene.game.tick
+    assert foes.positions[0, 0] == pytest.approx(205)
+
+
+@in_game
+async def test_a_fade_that_overshoots_is_drawn_and_saved_as_transparent(scene):
+    foes = scene.add(Foes(Image(np.full((8, 8, 4), 255, np.uint8))))
+    foes.insert([(10, 10), (30, 30)])
+    foes.tints[0, 3] -= 1.1
+    assert painted(scene) == (26, 26, 34, 34)
+    assert Foes(contents=foes.contents).tints[:, 3].tolist() == [0, 1]
+    await ticks(scene, 1)
+    assert foes.tints[:, 3].tolist() == [0, 1]
+
+
+def test_looks_that_cannot_be_drawn_are_refused_in_a_headless_run():
+    class Field(Scene):
+        def start(self):
+            self.add(Foes()).insert(row_of(2), scales=[1, math.nan])
+
+    with pytest.raises(ValueError, match="the scales of /Field/Foes must be finite, but member 1 has nan"):
+        Game(Field).simulate(seconds=0.1)
