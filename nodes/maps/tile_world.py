@@ -1,6 +1,7 @@
 """Tiled's worlds: maps with their places."""
 
 import os
+import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Self, Unpack
@@ -61,8 +62,10 @@ class TileWorld:
 
     def __init__(self, path: Path, places: Mapping[Path, Rectangle]) -> None:
         self.path = path
-        names = {file: Path(os.path.relpath(file, path.parent)).as_posix() for file in places}
-        self._maps = {name: WorldMap(self, name, file, places[file]) for file, name in names.items()}
+        self._maps: dict[str, WorldMap] = {}
+        for file, bounds in places.items():
+            name = unicodedata.normalize("NFC", Path(os.path.relpath(file, path.parent)).as_posix())
+            self._maps.setdefault(name, WorldMap(self, name, file, bounds))
 
     @classmethod
     def load(cls, path: AssetPath) -> Self:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import unicodedata
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -49,4 +50,6 @@ def beside(folder: Path, name: str) -> Path:
 
 
 def existing(folder: Path, name: str, kind: str) -> Path:
-    return Assets(folder).find(beside(folder, name), kind)
+    """A name that was saved on macOS may have its accents composed otherwise than the file's are here."""
+    paths = [beside(folder, each) for each in (name, *(unicodedata.normalize(form, name) for form in ("NFC", "NFD")))]
+    return Assets(folder).find(next(filter(os.path.isfile, paths), paths[0]), kind)

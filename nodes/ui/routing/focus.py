@@ -52,13 +52,12 @@ class FocusTracker:
 
     def scene_for_keys(self, scenes: list[Scene]) -> Scene | None:
         """The first that has a focus, or else the last that has a control."""
-        if len(scenes) > 1:
-            controlled = {scene_of(widget) for widget in self.focusables if widget._takes_focus_}
-            scenes = [
-                *filter(self._focused.__contains__, scenes),
-                *filter(controlled.__contains__, scenes[::-1]),
-                *scenes,
-            ]
+        for scene in scenes:
+            if scene in self._focused:
+                return scene
+        for scene in reversed(scenes[1:]):
+            if any(scene_of(widget) is scene and widget._takes_focus_ for widget in self.focusables):
+                return scene
         return scenes[0] if scenes else None
 
     def add(self, widget: Widget) -> None:

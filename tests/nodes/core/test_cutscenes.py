@@ -73,7 +73,7 @@ class Ambush(Scene):
         with self.game.cutscene(skip="cancel"):
             self.input["right"].press()
             wave = Clip(guard := self.add(Node()), {"y": {0: 0, 0.9: 5}}, events={"step": (0.1, 0.8)})
-            wave.reached("step").connect(lambda: self.log.append(("step", guard.x)))
+            wave.event.connect(lambda name: self.log.append((name, guard.x)))
             wave.play()
             await guard.tween("x", to=9, seconds=0.73, ease="quad_out")
             self.time_scale = 0.5

@@ -60,6 +60,11 @@ def test_patterns_place_the_maps_of_the_folder(tmp_path):
     }
 
 
+@pytest.mark.parametrize(("file", "listed"), [("caf\xe9.tmx", "cafe\u0301.tmx"), ("cafe\u0301.tmx", "caf\xe9.tmx")])
+def test_accents_may_be_composed_either_way(tmp_path, file, listed):
+    assert world_of(tmp_path, [file], {"maps": [{"fileName": listed}]})["caf\xe9.tmx"].load().rows == 10
+
+
 def pattern(regexp):
     return {"patterns": [GRID | {"regexp": regexp}]}
 
