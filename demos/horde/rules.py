@@ -63,6 +63,9 @@ class Fight(Lagoon):
             if self.progress.rank(upgrade.name):
                 self.equip(upgrade)
 
+    def digest_state(self) -> object:
+        return self.progress.air, self.progress.glass, self.progress.level, self.progress.felled
+
     def equip(self, upgrade: Upgrade) -> None:
         if upgrade.weapon:
             self.water.add(upgrade.weapon(self.diver, (self.dowager, self.foes), self.camera))
@@ -108,8 +111,9 @@ class Dive(Fight):
             self.progress.crowds = {name: crowd.contents for name, crowd in self.saved.items()}
             logbook.write()
         self.game.audio.stop_music(fade=1)
-        await (self.triumph() if self.progress.air else self.sink())
-        self.finish(await Ending(self.progress).show())
+        won = self.progress.air > 0
+        await (self.triumph() if won else self.sink())
+        self.finish(await Ending(won, self.progress).show())
 
     async def survive(self) -> None:
         if self.progress.seconds == 0:
@@ -191,6 +195,7 @@ class Dive(Fight):
     async def sink(self) -> None:
         for weapon in self.group("weapons"):
             weapon.destroy()
+        self.glass.pause()
         self.diver.collapse()
         self.slow_down(0.15, seconds=1.5)
         await trio.sleep(1)

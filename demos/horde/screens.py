@@ -137,10 +137,10 @@ class PauseMenu(Card):
 
 
 class Ending(Card):
-    def __init__(self, progress: Progress) -> None:
+    def __init__(self, won: bool, progress: Progress) -> None:
         super().__init__(dismissible=False)
-        words, color = ("Calm waters", GOLD) if progress.air else ("Out of air", CORAL)
-        self.jingle = "won.wav" if progress.air else "lost.wav"
+        words, color = ("Calm waters", GOLD) if won else ("Out of air", CORAL)
+        self.jingle = "won.wav" if won else "lost.wav"
         table = Grid(columns=2)
         for name, figure in (
             ("Time", clock(progress.seconds)),

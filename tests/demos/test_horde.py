@@ -6,6 +6,7 @@ import trio
 from pytest import approx
 
 import demos.horde
+from demos.horde.glass import BUBBLE
 from demos.horde.lagoon import distances
 from demos.horde.progress import START, Logbook, Progress
 from demos.horde.rules import Dive, Fight
@@ -119,6 +120,8 @@ async def test_bites_stop_time_and_cost_air_until_the_dive_is_lost(play):
     dive.stings.insert(START)
     await dive.diver.hurt
     assert dive.progress.air == 0 and dive.time - bitten == approx(0.5, abs=0.04)
+    await trio.sleep(0.1)
+    dive.glass.insert(START, frame_numbers=BUBBLE)  # which comes too late
     await play.reach(Ending, within=5)
     assert find("Out of air") and play.game.saves.open("logbook", Logbook).data.unfinished is None
 
