@@ -200,3 +200,22 @@ def test_an_unknown_action_is_refused():
 
     with pytest.raises(LookupError, match='did you mean "cancel"'):
         run(main)
+
+
+@pytest.mark.parametrize("back_to", [1, 2.1])
+def test_a_restart_comes_back_through_a_skip(back_to):
+    restarts = [back_to]
+
+    async def main(game):
+        async def restart():
+            await trio.sleep(2.12)
+            if restarts:
+                game.runtime.restart(restarts.pop())
+
+        game.spawn(restart)
+        game.input["cancel"].tap(at=0.3)
+        return await game.play(Ambush())
+
+    game = Game(main, actions=ACTIONS)
+    assert game.simulate(seed=1).digest == game.simulate(seed=1).digest
+    assert not restarts
