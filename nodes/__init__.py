@@ -34,6 +34,7 @@ from nodes.drawing.normal_map import NormalMap
 from nodes.drawing.patterns import NineSlice, Pattern
 from nodes.drawing.physics_debug import PhysicsDebug
 from nodes.drawing.sketch import LiveSketch, Sketch
+from nodes.drawing.skinned_mesh import SkinnedMesh
 from nodes.drawing.sprite import Sprite
 from nodes.drawing.sprite_batch import SpriteBatch
 from nodes.drawing.target import RenderTarget
@@ -42,6 +43,8 @@ from nodes.picking.pickable import Click, Pickable
 from nodes.picking.search import pick
 from nodes.scene_files.document import SceneFileError
 from nodes.scene_files.scenes import apply_scene, load_scene, save_scene
+from nodes.skeletons.bones import Bone, Skeleton
+from nodes.skeletons.ik import LookAtIK, TwoBoneIK
 from nodes.sound import Sound
 from nodes.ui.button import Button
 
@@ -138,6 +141,7 @@ __all__ = [
     "Body",
     "BodyArray",
     "BodyOptions",
+    "Bone",
     "Burst",
     "Button",
     "Camera",
@@ -169,6 +173,7 @@ __all__ = [
     "Light",
     "Line",
     "LiveSketch",
+    "LookAtIK",
     "MapBody",
     "MapLayer",
     "MapObject",
@@ -205,7 +210,9 @@ __all__ = [
     "Scene",
     "SceneFileError",
     "SceneSnapshot",
+    "Skeleton",
     "Sketch",
+    "SkinnedMesh",
     "Slice",
     "Sound",
     "SpotLight",
@@ -222,6 +229,7 @@ __all__ = [
     "Transition",
     "TreeState",
     "Tween",
+    "TwoBoneIK",
     "Walk",
     "WeldJoint",
     "WheelJoint",

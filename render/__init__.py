@@ -7,7 +7,7 @@ from render.images import LARGEST_SIDE, Image, Texels, load_image
 from render.instance_buffer import InstanceBuffer
 from render.lighting.light_set import Ambience, LightSet, Sun
 from render.lighting.outlines import Sector, by_middles, edge_quads, in_sectors, sectors_of
-from render.meshes import Triangles
+from render.meshes import SkinnedTriangles, Triangles
 from render.programs import Shader, ShaderError, load_shader
 from render.quads import FILTERS, Filter, Floats, as_array, as_vec, quad_rows
 from render.renderer import BLENDS, Renderer, Viewport
@@ -22,6 +22,7 @@ from render.tracks import Curve, TweenTracks
 from render.tree.draw_run import DrawRun
 from render.tree.flipbooks import Flipbook, Flipbooks, Schedule
 from render.tree.items import RenderItem, Space, Style
+from render.tree.keyframes import ChannelMix, ClipState, Keyframes, MixedChannels, MixInput, SampledCurve
 from render.tree.layout import (
     BLUE,
     DEFAULT_LAYERS,
@@ -39,6 +40,7 @@ from render.tree.layout import (
 )
 from render.tree.lights import light_quad
 from render.tree.render_tree import RenderTree
+from render.tree.skinning import SkinBinding
 from render.tree.sprites import SpriteRows
 from render.tree.strokes import profiled, stroke_quads
 from render.tree.trails import Trail
@@ -71,6 +73,8 @@ __all__ = [
     "Bloom",
     "Blur",
     "Carets",
+    "ChannelMix",
+    "ClipState",
     "Curve",
     "CustomDraw",
     "DrawRun",
@@ -83,19 +87,25 @@ __all__ = [
     "Frame",
     "Image",
     "InstanceBuffer",
+    "Keyframes",
     "Layout",
     "LightSet",
+    "MixInput",
+    "MixedChannels",
     "RenderItem",
     "RenderPass",
     "RenderTree",
     "Renderer",
     "Resource",
+    "SampledCurve",
     "Schedule",
     "Sector",
     "Shader",
     "ShaderError",
     "Sheet",
     "Shot",
+    "SkinBinding",
+    "SkinnedTriangles",
     "Space",
     "SpriteRows",
     "Style",

@@ -103,6 +103,7 @@ class Program:
         self.bound: object = None
         """What the array was last bound to, for a caller that wants to skip binding it again."""
         self.uniforms: dict[str, Any] = {name: gl[name] for name in gl}
+        self._indexed: Any = None
         self._values: dict[str, Any] = {}
         self._defaults: dict[str, Any] = {}
 
@@ -110,6 +111,17 @@ class Program:
         """A uniform that the driver has dropped as unused is ignored."""
         if name in self.uniforms and self._values.get(name) != value:
             self.uniforms[name].value = self._values[name] = value
+
+    def indexed(self, indices: "moderngl.Buffer") -> Any:
+        """A second vertex array, which draws by 32-bit indices. It keeps the buffer that it is first given."""
+        if self._indexed is None:
+            self._indexed = self.gl.ctx.vertex_array(self.gl, [], indices)
+        return self._indexed
+
+    def release(self) -> None:
+        for each in (self.array, self._indexed, self.gl):
+            if each is not None:
+                each.release()
 
     def set_own(self, shader: Shader, values: Mapping[str, Any]) -> None:
         """Set a material's uniforms, and put back the shader's own values of those that another material had set."""
@@ -159,8 +171,7 @@ class ProgramCache:
 
     def release(self) -> None:
         for program in self._made.values():
-            program.array.release()
-            program.gl.release()
+            program.release()
         self._made.clear()
 
     def _compile(self, vertex: str, defines: tuple[str, ...], shader: Shader | None) -> Program:

@@ -70,9 +70,9 @@ class Renderer:
     def blend(self, mode: int) -> None:
         self.context.blend_func = _FACTORS[mode]  # type: ignore[assignment]  # it takes four too
 
-    def stream(self, name: str, values: ArrayLike) -> "moderngl.Buffer":
-        """A buffer that holds these numbers in single precision, until that name is given others."""
-        data = np.ascontiguousarray(values, np.float32)
+    def stream(self, name: str, values: ArrayLike, kind: type[np.generic] = np.float32) -> "moderngl.Buffer":
+        """A buffer that holds these numbers, until that name is given others."""
+        data = np.ascontiguousarray(values, kind)
         if name not in self._streams:
             self._streams[name] = self.context.buffer(reserve=data.nbytes, dynamic=True)
         buffer = self._streams[name]

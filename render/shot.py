@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 _NEEDS = {NEEDS_FIGURES: "FIGURES", NEEDS_NEAREST: "NEAREST_TOO", NEEDS_MIPMAPS: "MIPMAPS"}
 _DEFINES = [tuple(name for bit, name in _NEEDS.items() if needs & bit) for needs in range(32)]
 _COVERAGE_UNIT = 1
+Tint = tuple[tuple[float, ...], tuple[float, ...]]
 
 
 def _is_lit(run: DrawRun) -> bool:
@@ -43,6 +44,16 @@ def _is_lit(run: DrawRun) -> bool:
 def _own_columns(run: DrawRun) -> int:
     """How many inputs the quads need for the values in which their materials may differ."""
     return cast(Shading, run.style.material)._shading()[0].own_uniforms.columns if len(run.materials) > 1 else 0
+
+
+def tint_of(item: RenderItem) -> Tint:
+    """The uniforms `r_tint` and `r_tint_flash`, for an item that makes its own draw calls."""
+    alpha = item.alpha
+    cover = 0 if item.style.blend == ADD_BLEND else alpha
+    return (
+        (item.tint_red * alpha, item.tint_green * alpha, item.tint_blue * alpha, cover),
+        (item.added_red * alpha, item.added_green * alpha, item.added_blue * alpha, item.total_flash),
+    )
 
 
 class CustomDraw(Protocol):
@@ -234,11 +245,7 @@ class Shot:
             origin, axes = (run.origin_x, run.origin_y), (1.0, 0.0, 0.0, 1.0)
         else:
             origin, axes = transform or (self.origin_of(item), (item.a, item.b, item.c, item.d))
-            alpha = item.alpha
-            cover = 0 if run.style.blend == ADD_BLEND else alpha
-            program["r_tint"] = item.tint_red * alpha, item.tint_green * alpha, item.tint_blue * alpha, cover
-            added = item.added_red * alpha, item.added_green * alpha, item.added_blue * alpha
-            program["r_tint_flash"] = *added, item.total_flash
+            program["r_tint"], program["r_tint_flash"] = tint_of(item)
         self._set_transform(program, run, origin, axes)
         if "r_atlas" in program.uniforms:
             texture = renderer.atlas.texture()
@@ -263,9 +270,13 @@ class Shot:
         if "r_to_world" in program.uniforms:
             program["r_to_world"] = (*axes[:2], 0, *axes[2:], 0, *origin, 1)
 
+    def shift_of(self, item: RenderItem) -> Point:
+        """How far from its place in the world this camera draws an item."""
+        return self._instances.shift_of(item)
+
     def origin_of(self, item: RenderItem) -> Point:
         """Where in the world this camera draws an item."""
-        right, down = self._instances.shift_of(item)
+        right, down = self.shift_of(item)
         return item.left + right, item.top + down
 
     def view_of(self, run: DrawRun) -> View:

@@ -25,13 +25,18 @@ class Binding(Protocol):
         """Leave the property as it is."""
 
 
-def bindings_for(track: ClipTrack, owner: Owner, displaced: Callable[[], None]) -> list[Binding]:
-    """Take the track's property from whatever animates it. `displaced` is called if it is taken away in turn."""
+def bindings_for(
+    track: ClipTrack, owner: Owner, displaced: Callable[[], None], shared: Callable[[], None]
+) -> list[Binding]:
+    """Take the track's property from whatever animates it.
+
+    `displaced` is called if it is taken away in turn, and `shared` if another clip is about to be mixed with this one.
+    """
     if track.target is not None:
         return [AttributeBinding(track, owner, displaced)]
     count = len(track.channels)
     groups = [slice(part, part + 1) for part in range(count)] if track.has_detours else [slice(0, count)]
-    return [ChannelBinding(track, parts, owner, displaced) for parts in groups]
+    return [ChannelBinding(track, parts, owner, displaced, shared) for parts in groups]
 
 
 class ChannelBinding(ChannelTween):
@@ -40,8 +45,16 @@ class ChannelBinding(ChannelTween):
     So nothing is done between keys, and a dynamic body is not let go at each of them.
     """
 
-    def __init__(self, track: ClipTrack, parts: slice, clip_owner: Owner, displaced: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        track: ClipTrack,
+        parts: slice,
+        clip_owner: Owner,
+        displaced: Callable[[], None],
+        shared: Callable[[], None],
+    ) -> None:
         self.track = track
+        self._shared = shared
         self._parts = parts
         self._clip_owner = clip_owner
         self._displaced: Callable[[], None] | None = displaced
@@ -95,6 +108,10 @@ class ChannelBinding(ChannelTween):
         self._finish(False)
         if displaced is not None:
             displaced()
+
+    def start_mixing(self) -> None:
+        if self._displaced is not None:
+            self._shared()
 
     def _leave_clip(self) -> Callable[[], None] | None:
         if (displaced := self._displaced) is not None:

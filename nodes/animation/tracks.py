@@ -1,19 +1,25 @@
 """A clip's keys for one property, checked and ready to play."""
 
 import bisect
+import functools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from nodes.core.channels import CHANNELS, Values
 from nodes.core.node import Node
 from nodes.core.state import children_of
 from nodes.core.tweens.easing import EASES, Ease, backwards, curve_of, detour
 from nodes.core.tweens.property_path import PropertyPath, no_such_attribute
+from nodes.skeletons.bones import Skeleton
 from reactor import not_negative
-from render import Curve
+from render import Curve, Keyframes, SampledCurve
 
 LINEAR, CONSTANT = EASES["linear"], EASES["constant"]
+SAMPLES = 1025
+"""A picture follows the ease of a mixed clip through so many points."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +121,19 @@ class ClipTrack:
         curves = tuple(detour(curve, b - a, c - a, d - a) for a, b, c, d in zip(start, *handles, end, strict=True))
         return KeySpan(start, tuple(part + 1 for part in start), curves)
 
+    @functools.cached_property
+    def keyframes(self) -> list[Keyframes]:
+        """The keys of each of its channels, for a mix."""
+        return [
+            Keyframes(
+                [float(time) for time in self.times],
+                [float(value[part]) for value in self.values],
+                [float(span.end[part] - span.start[part]) if span else 0.0 for span in self._spans],
+                [_sampled(span.curves[part]) if span else None for span in self._spans],
+            )
+            for part in range(len(self.channels))
+        ]
+
     def overlaps(self, other: "ClipTrack") -> bool:
         if self.target is not None and other.target is not None:
             return self.target.overlaps(other.target)
@@ -143,8 +162,13 @@ class ClipTrack:
         return self.values[max(index - 1, 0)], self.values[min(index, len(self.values) - 1)]
 
 
+@functools.lru_cache(maxsize=256)
+def _sampled(curve: Curve) -> SampledCurve | None:
+    return None if curve is LINEAR else SampledCurve(curve, np.asarray(curve(np.linspace(0, 1, SAMPLES))).tolist())
+
+
 def _node_on(node: Node, path: str) -> tuple[Node, str]:
-    """The last node on a path, and the rest of the path. A step is an attribute, or else what `find` takes."""
+    """The last node on a path, and the rest of the path. A step is an attribute, a bone or what `find` takes."""
     if not isinstance(path, str):
         raise TypeError(f'a path is text, such as "position.x", not {path!r}')
     rest = path
@@ -155,7 +179,11 @@ def _node_on(node: Node, path: str) -> tuple[Node, str]:
                 return node, rest
         else:
             children = [child.name for child in children_of(node)]
-            if not beyond or not ("/" in step or step.partition("[")[0] in children):
-                raise no_such_attribute(node, step, f'cannot animate "{path}"', children if beyond else ())
-            other = Node.find(node, step)
+            bones = [bone.name for bone in node.bones] if isinstance(node, Skeleton) else []
+            if beyond and ("/" in step or step.partition("[")[0] in children):
+                other = Node.find(node, step)
+            elif beyond and isinstance(node, Skeleton) and step in bones:
+                other = node.bone(step)
+            else:
+                raise no_such_attribute(node, step, f'cannot animate "{path}"', children + bones if beyond else ())
         node, rest = other, beyond

@@ -301,6 +301,9 @@ class PhysicsNode(Node, Rider):
         for rider in self._riders_:
             rider._carrier_course_changed_()
 
+    def _course_changed_(self) -> None:
+        self._steer_all_soon_()
+
     def _carried_bodies_(self) -> list[physics.Body]:
         """The world's bodies of the steered nodes below this one."""
         return [body for rider in self._riders_ for body in rider._steered_bodies_()]

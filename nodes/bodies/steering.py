@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from nodes.core.context import GameContext
 from nodes.core.lifecycle import lineage
 from nodes.core.scene import Scene
-from nodes.core.state import channel_tweens, parent_angle, parent_transform
+from nodes.core.state import channel_tweens, is_constrained, parent_angle, parent_transform
 from nodes.core.tweens.easing import EASES
 from physics import Motion
 from reactor import loop_of
@@ -85,9 +85,11 @@ def _steer(node: "PhysicsNode") -> float:
     if until == math.inf:
         vx, vy, spin = _steady_rates(node)
     else:
-        vx, vy, spin = (
-            (end - start) / (until - loop.now) for start, end in zip(here, node._pose_at_(until), strict=True)
-        )
+        goal = node._pose_at_(until)
+        if abs(turn := goal[ROTATION] - here[ROTATION]) > math.pi and any(map(is_constrained, lineage(node))):
+            body.rotation += math.tau * round(turn / math.tau)  # a solved angle wraps round, which is not a spin
+            here = (*body.position, body.rotation)
+        vx, vy, spin = ((end - start) / (until - loop.now) for start, end in zip(here, goal, strict=True))
 
     if not node._free_:
         # Once a static body has moved it stays kinematic, or each stop would end its contacts with static ones.
@@ -104,9 +106,11 @@ def _course(node: "PhysicsNode") -> tuple[bool, float]:
     loop, curved, first_end = loop_of(node), False, math.inf
     for member in (node,) if node._uses_world_axes_() else lineage(node):
         above = member is not node
+        curved |= is_constrained(member)
         for channel, tween in channel_tweens(member).items():
-            bears = channel < (OPACITY if above else ROTATION + 1) and tween.ends_at < math.inf
-            if bears and loop.now < (end := loop.time_when(tween.clock, tween.ends_at)):
+            bears = channel < (OPACITY if above else ROTATION + 1)
+            curved |= bears and tween.mix is not None
+            if bears and tween.ends_at < math.inf and loop.now < (end := loop.time_when(tween.clock, tween.ends_at)):
                 first_end = min(first_end, end)
                 curved |= tween.curve is not EASES["linear"] or (above and channel >= ROTATION)
     for member in node._moving_line_():

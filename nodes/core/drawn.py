@@ -7,7 +7,7 @@ from nodes.core.appearance import Layering
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.render_texture import texture_of
-from render import DEFAULT_LAYERS, OPACITY, SCALE_X, SCALE_Y
+from render import DEFAULT_LAYERS, OPACITY, SCALE_X, SCALE_Y, RenderItem
 
 _NOT_A_LAYER = Node._layering_
 
@@ -15,6 +15,12 @@ _NOT_A_LAYER = Node._layering_
 def paints(node: Node) -> bool:
     """Whether its class overrides `on_paint`."""
     return node._is_drawn_
+
+
+def render_item_of(node: Node) -> RenderItem:
+    """For `on_paint`: the item of a node that paints, or is above one that does."""
+    assert node._render_item_ is not None
+    return node._render_item_
 
 
 def has_picture(node: Node) -> bool:

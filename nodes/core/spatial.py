@@ -1,7 +1,7 @@
 """The part of a node that has a transform and a colour."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pyglm.glm import dvec2
 
@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from nodes.core.tweens.tween import ChannelTween
 
 _IDENTITY_VALUES = list(NEUTRAL[:OPACITY])
+Solved = dict[object, dict[Any, float]]
+"""For each constraint that has been solved, the rotations of its nodes."""
 
 
 class Rider:
@@ -73,6 +75,8 @@ class Spatial(Owner):
     _starts_plain_: ClassVar[bool] = True
     """Whether the class leaves them so until the node first enters a scene."""
     _appearance_listener_: Callable[[], None] | None = None
+    _is_constrained_ = False
+    """Whether its rotation depends on other nodes, as under inverse kinematics, and so changes with no notice."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -207,6 +211,10 @@ class Spatial(Owner):
             values[channel] = tween.channel_at(channel, time)
         return values
 
+    def _constrained_rotation_(self, time: float | None, solved: Solved) -> float | None:
+        """The rotation that a constraint gives it, if one does. Calls between which nothing changes share `solved`."""
+        return None
+
     def _parent_at_(self, time: float | None) -> Affine:
         return IDENTITY if self._parent_ is None else self._parent_._world_at_(time)
 
@@ -260,6 +268,11 @@ class Spatial(Owner):
         if tween.first < OPACITY:
             for rider in self._riders_:
                 rider._carrier_course_changed_()
+
+    def _course_changed_(self) -> None:
+        """Its mixed clips or its constraints are going to move it in another way."""
+        for rider in self._riders_:
+            rider._carrier_course_changed_()
 
 
 def is_at_origin(node: "Spatial | None") -> bool:

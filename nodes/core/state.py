@@ -10,10 +10,11 @@ from nodes.core.lifecycle import walk
 from nodes.core.node import Node
 from nodes.core.queries import LazyNode
 from nodes.core.scene import Scene
+from nodes.core.spatial import Solved, Spatial
 from nodes.core.tweens.tween import ChannelTween
 from physics import Body, Shape
 from reactor import Change
-from render import SCALE_X
+from render import ROTATION, SCALE_X
 
 
 def scene_of(node: Node) -> Scene | None:
@@ -65,6 +66,27 @@ def leave_group(scene: Scene, group: str, member: LazyNode) -> None:
 def channel_tweens(node: Node) -> Mapping[int, ChannelTween]:
     """The tween of each of its channels that has one."""
     return node._tweens_
+
+
+def is_constrained(node: Node) -> bool:
+    """Whether its rotation depends on other nodes, as under inverse kinematics."""
+    return node._is_constrained_
+
+
+def drawn_rotation(node: Node, solved: Solved) -> float:
+    """The rotation of a constrained node. `solved` starts empty for each picture."""
+    rotation = node._constrained_rotation_(None, solved)
+    return Node._values_at_(node, None)[ROTATION] if rotation is None else rotation
+
+
+def carries_bodies(node: Node) -> bool:
+    """Whether it is a body, or something below it has to hear of its moves."""
+    return node._is_body_ or bool(node._riders_)
+
+
+def report_new_course(node: Spatial) -> None:
+    """Say that the clips that are mixed in its channels are going to move it in another way."""
+    node._course_changed_()
 
 
 def channel_values(node: Node, time: float | None = None) -> Sequence[float]:

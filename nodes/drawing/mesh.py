@@ -1,13 +1,15 @@
 """Triangles of the user's own."""
 
+import operator
 from collections.abc import Callable
-from typing import Any, TypeVar, Unpack, cast
+from typing import Any, Self, TypeVar, Unpack, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nodes.core.affine import Area, Point
 from nodes.core.asset import Asset, as_given, image_source, loaded
+from nodes.core.checks import whole
 from nodes.core.draw_list import DrawList
 from nodes.core.draw_options import filter_property
 from nodes.core.node import Node, NodeOptions
@@ -15,7 +17,7 @@ from nodes.core.properties import Property
 from nodes.core.registry import register
 from nodes.picking.outlines import in_triangles
 from physics import World
-from reactor import AssetPath
+from reactor import AssetPath, Pair, pair
 from render import FILTERS, Filter, Floats, Image, Triangles
 
 Kept = TypeVar("Kept")
@@ -65,7 +67,9 @@ def _array_property(name: str, check: Callable[[ArrayLike, str, int], Kept], doc
     def set(mesh: Any, value: ArrayLike) -> None:
         setattr(mesh, f"_{name}_", check(value, name, len(mesh.vertices)))
 
-    return cast("Property[ArrayLike, Kept]", Property(get=get, set=set, changed=Node.queue_repaint, doc=doc))
+    return cast(
+        "Property[ArrayLike, Kept]", Property(get=get, set=set, changed=operator.methodcaller("queue_repaint"), doc=doc)
+    )
 
 
 @register
@@ -107,6 +111,21 @@ class Mesh(Node):
         self.image, self.filter = image, filter
         self.reshape(vertices, indices, colors=colors, uvs=uvs)
 
+    @classmethod
+    def grid(cls, size: Pair, cells: tuple[int, int], *, pivot: Pair = (0.5, 0.5), **options: Any) -> Self:
+        """A rectangle that is cut into columns and rows. `pivot` is as for a sprite, and `options` as for the class."""
+        columns, rows = (whole(count, "each part of cells") for count in cells)
+        if min(columns, rows) < 1:
+            raise ValueError(f"a grid has at least one column and one row, not {cells}")
+        row, column = np.divmod(np.arange((columns + 1) * (rows + 1)), columns + 1)
+        uvs, corners = (
+            np.column_stack([column / columns, row / rows]),
+            np.flatnonzero((column < columns) & (row < rows)),
+        )
+        indices = corners[:, None] + np.array([0, 1, columns + 1, 1, columns + 2, columns + 1])
+        options.setdefault("uvs", uvs)
+        return cls((uvs - pair(pivot, "pivot")) * pair(size, "size"), indices, **options)
+
     def reshape(
         self,
         vertices: ArrayLike,
@@ -133,13 +152,14 @@ class Mesh(Node):
     def local_bounds(self) -> Area | None:
         if not self._indices_.size:
             return None
-        (left, top), (right, bottom) = self._vertices_.min(axis=0).tolist(), self._vertices_.max(axis=0).tolist()
+        points = self._shown_vertices_()
+        (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
         return left, top, right, bottom
 
     def hit_test(self, point: Point) -> bool:
         """Whether the point is in a triangle that is not wholly transparent."""
         painted = self._indices_[self._colors_[self._indices_, 3].any(axis=1)]
-        return in_triangles(self._vertices_[painted], point)
+        return in_triangles(self._shown_vertices_()[painted], point)
 
     def on_paint(self, canvas: DrawList) -> None:
         if (bounds := Mesh.local_bounds(self)) is not None:
@@ -147,6 +167,9 @@ class Mesh(Node):
             triangles.image, triangles.filter = loaded(self._image_ or Image.WHITE), FILTERS[self.filter]
             triangles.set_corners(table[self._indices_.ravel()])
             canvas.custom(triangles, bounds)
+
+    def _shown_vertices_(self) -> Floats:
+        return self._vertices_
 
     def _check_entry_(self, world: World) -> None:
         loaded(self._image_ or Image.WHITE)

@@ -11,13 +11,17 @@ from nodes.core.lifecycle import walk
 from nodes.core.node import Node
 from nodes.core.render_link import RenderLink
 from nodes.core.scene import Scene
-from nodes.core.state import channel_tweens, channel_values, sibling_rank
+from nodes.core.spatial import Solved
+from nodes.core.state import channel_tweens, channel_values, drawn_rotation, is_constrained, sibling_rank
 from nodes.drawing.repaint_schedule import RepaintSchedule
 from reactor import Clock
 from render import (
+    ROTATION,
     Atlas,
+    ChannelMix,
     CustomDraw,
     LightSet,
+    MixedChannels,
     RenderItem,
     RenderTree,
     Space,
@@ -51,6 +55,9 @@ class RenderSync(RenderLink):
         self._atlas_generation = 0
         self._tracks: dict[Clock, TweenTracks] = {}
         self._tracks_of: dict[Node, list[Track]] = {}
+        self._mixes = MixedChannels()
+        self._mixes_of: dict[Node, list[ChannelMix]] = {}
+        self._constrained: dict[Node, RenderItem] = {}
         self._extra_items: dict[Node, list[RenderItem]] = {}  # for a painting of several commands
         self._repaints = RepaintSchedule(self._views_of, self.items, self._extra_items)
         self._views: dict[Space | None, list[View]] = {}
@@ -101,6 +108,10 @@ class RenderSync(RenderLink):
             tracks.apply(clock.now)
             if clock.is_closed:
                 del self._tracks[clock]
+        self._mixes.apply()
+        solved: Solved = {}
+        for node, item in self._constrained.items():
+            item.set_channel(ROTATION, drawn_rotation(node, solved))
         if tree.follows_poses():
             tree.set_poses(self.scene.world.poses())
         tree.compose()
@@ -145,8 +156,13 @@ class RenderSync(RenderLink):
         self.tree.follow_pose(item, *self.pose_source(node))
         item.write(0, channel_values(node))
         self._drop_tracks(node)
+        if is_constrained(node):
+            self._constrained[node] = item
         for channel, tween in channel_tweens(node).items():
-            if channel == tween.first and tween.origin is not None and tween.seconds > 0:
+            if tween.mix is not None:
+                self._mixes.add(tween.mix, item)
+                self._mixes_of.setdefault(node, []).append(tween.mix)
+            elif channel == tween.first and tween.origin is not None and tween.seconds > 0:
                 span = tween.origin, tween.seconds, tween.start, tween.end
                 tracks = self._tracks.get(tween.clock) or self._tracks.setdefault(tween.clock, TweenTracks())
                 self._tracks_of.setdefault(node, []).extend(tracks.add(item, channel, *span, tween.curve))
@@ -154,6 +170,9 @@ class RenderSync(RenderLink):
     def _drop_tracks(self, node: Node) -> None:
         for track in self._tracks_of.pop(node, ()):
             TweenTracks.remove(track)
+        for mix in self._mixes_of.pop(node, ()):
+            self._mixes.remove(mix)
+        self._constrained.pop(node, None)
 
     def _paint_queued(self) -> None:
         nodes, self.unpainted = self.unpainted, {}  # a repaint that a painting asks for waits for the next pass

@@ -223,9 +223,12 @@ class Batch:
     def _run_for(self, item: RenderItem) -> DrawRun:
         """The last run if the item can join it, or else a new one."""
         style = item.style
-        if self.runs and item.custom is None:
+        if self.runs:
             run = self.runs[-1]
-            if run.item.custom is None and (style is run.style or run.admits(style)):
+            if item.custom is not None:
+                if run.admits_custom(item):
+                    return run
+            elif run.item.custom is None and (style is run.style or run.admits(style)):
                 return run
         x, y = style.seen_from(self._x, self._y) if self._parallax else (self._x, self._y)
         self.runs.append(DrawRun(item, self.instances.count, x, y, self._grid))

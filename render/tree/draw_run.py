@@ -13,7 +13,7 @@ from render.tree.uniforms import Uniforms, own_values
 
 @final
 class DrawRun:
-    """One draw call: neighbouring quads that need the same state, or one item's `custom`."""
+    """One draw call: neighbouring quads that need the same state, or neighbouring items' `custom`."""
 
     def __init__(self, item: RenderItem, first: i64, x: float, y: float, grid: float) -> None:
         """The instances are relative to a point of a grid near (x, y), so that single precision is enough."""
@@ -22,6 +22,8 @@ class DrawRun:
         self.first = first
         self.count: i64 = 0
         self.needs: i64 = 0
+        self.custom_items: list[RenderItem] = []
+        """Those that the first one's `custom` draws. There are several only if its class has a true `batches`."""
         self.materials: list[Uniforms] = []
         """Those of the quads, in turn."""
         self._ends: vec[i64] = vec[i64]()  # for each, the count of the quads up to its last
@@ -41,9 +43,15 @@ class DrawRun:
             and style.parallax_y == own.parallax_y
         )
 
+    def admits_custom(self, item: RenderItem) -> bool:
+        is_alike = type(item.custom) is type(self.item.custom) and item.style.uniforms is self.style.uniforms
+        return is_alike and bool(getattr(item.custom, "batches", False)) and self.admits(item.style)
+
     def take(self, item: RenderItem, end: i64) -> None:
         """Take the quads up to `end` of the batch, which are an item's."""
         self.count, self.needs = end - self.first, self.needs | item.needs
+        if item.custom is not None:
+            self.custom_items.append(item)
         uniforms = item.style.uniforms
         if uniforms is not None:
             if self.materials and self.materials[-1] is uniforms:

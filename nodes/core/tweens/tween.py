@@ -12,7 +12,7 @@ from nodes.core.tweens.easing import Ease, curve_of
 from nodes.core.tweens.property_path import PropertyPath
 from nodes.core.tweens.writer import AttributeWriter
 from reactor import Activity, Clock, Connection, Owner, is_muted, pair
-from render import OPACITY
+from render import OPACITY, ChannelMix
 
 
 class Tween(Activity):
@@ -40,6 +40,9 @@ class Tween(Activity):
 
 class ChannelTween(Tween):
     """A tween of a node's transform or colour. The node and the renderer each work out its value on demand."""
+
+    mix: ChannelMix | None = None
+    """For a channel in which clips are mixed, what gives its value in place of one curve."""
 
     def __init__(self, owner: Owner, node: Spatial, first: int, end: Values, seconds: float, ease: Ease) -> None:
         super().__init__(owner, seconds, ease)

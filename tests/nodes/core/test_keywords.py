@@ -65,7 +65,8 @@ SECOND = {
     "contents": nodes.CrowdContents({"positions": [(9, 9)]}), "walls": ("default",), "cycle": 1, "Crowd.frames": 2,
     "air_jumps": 1, "flash_color": RED, "positions": [(5, 5)], "frame_numbers": 1, "flips": True,
     "visibility_layers": "map", "cull_mask": "map", "points": [(0, 0), (9, 20)], "width_curve": (1, 3),
-    "gradient": [RED, BLUE],
+    "gradient": [RED, BLUE], "rest": (1, 2, 3), "LookAtIK.weight": 0.5, "TwoBoneIK.weight": 0.5, "bones": ["Lower"],
+    "weights": {"Lower": [1, 1, 1]}, "SkinnedMesh.colors": BLUE,
 }
 # fmt: on
 
@@ -101,7 +102,11 @@ def make(cls, scene, **keywords):
     if isinstance(node, Scene):
         return node
     is_laid_out = isinstance(node, ui.Widget) and cls is not ui.Canvas
-    scene.add(ui.Canvas(node)) if is_laid_out else scene.add(Node(position=(24, 24))).add(node)
+    parent = scene.add(ui.Canvas(node) if is_laid_out else Node(position=(24, 24)))
+    if cls in (nodes.SkinnedMesh, nodes.LookAtIK, nodes.TwoBoneIK):
+        parent = parent.add(nodes.Skeleton(show_bones=True)).add(nodes.Bone()).add(nodes.Bone(name="Lower", x=16))
+    if not is_laid_out:
+        parent.add(node)
     return node
 
 

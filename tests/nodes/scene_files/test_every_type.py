@@ -71,6 +71,23 @@ def lit(light):
     return holding(Sprite("white.png", scale=4, position=(32, 32)), AmbientLight((0.1, 0.1, 0.2)), light)
 
 
+def rigged(*parts, **options):
+    upper, lower = Bone(20, name="Upper"), Bone(20, name="Lower", position=(20, 0), rest=(20, 0, 0), rotation=0.5)
+    upper.add(holding(*parts, root=lower))
+    return holding(upper, root=Skeleton(position=(9, 20), **options))
+
+
+def skinned():
+    weights = {"Upper": [1, 0, 1, 0], "Lower": [0, 1, 0, 1]}
+    meshes = SkinnedMesh.grid((40, 8), (4, 1), pivot=(0, 0.5)), SkinnedMesh.grid((40, 4), (1, 1), weights=weights)
+    return holding(*meshes, root=rigged())
+
+
+def reaching():
+    goal = Node(position=(30, 40))
+    return holding(rigged(TwoBoneIK(goal, flip_bend=True, weight=0.9), show_bones=True), goal)
+
+
 def shown(widget):
     return ui.Canvas(widget, theme=ui.LIGHT.but(text_size=9, padding=2, skins={"field": ui.Skin("red.png", 2)}))
 
@@ -100,6 +117,11 @@ SAMPLES = {
     ),
     "LiveSketch": lambda: LiveSketch(z=2),
     "Mesh": lambda: Mesh([(0, 0), (50, 0), (0, 50)], colors=[RED, (0, 1, 0), (0, 0, 1)], image="white.png"),
+    "Skeleton": lambda: rigged(show_bones=True),
+    "Bone": lambda: rigged(Sprite("red.png")),
+    "SkinnedMesh": skinned,
+    "TwoBoneIK": reaching,
+    "LookAtIK": lambda: rigged(LookAtIK((0, 60), forward=0.2, limit=1), show_bones=True),
     "NineSlice": lambda: NineSlice("sheet.png", (50, 30), 4, position=(32, 32)),
     "Pattern": lambda: Pattern("sheet.png", repeat="x"),
     "Layer": lambda: holding(Sprite("red.png"), root=Layer(order=2, parallax=0.5, blend="add")),

@@ -1,0 +1,1 @@
+"""Bones, and the inverse kinematics that turns them."""
