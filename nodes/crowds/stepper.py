@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 
 ROUNDING = 1e-9
 """An age is a sum of ticks, which may fall short of a lifetime by this many seconds."""
-SLOWEST_PUSH = 1e-3
-"""A push that has faded below this many pixels a second is over."""
 _MOVED = ("positions", "velocities", "pushes", "radii")
 
 Emits = list[tuple[Signal[Hits], Hits]]
@@ -71,13 +69,14 @@ class CrowdStepper:
         if not rate:
             return
         views["positions"].reshape(-1)[:] = as_array(columns.positions)
-        views["_drifts_"].reshape(-1)[:] = as_array(columns.drifts) / rate
+        if crowd.keep_apart or crowd.walls:
+            np.multiply(as_array(columns.drifts), 1 / rate, out=views["_drifts_"].reshape(-1))
         if crowd.walls:
             views["velocities"].reshape(-1)[:] = as_array(columns.velocities)
         own_seconds = time_of(crowd) - self._own_began
         if columns.is_pushed:
-            pushes = as_array(columns.pushes) * exp(-crowd.push_damping * own_seconds)
-            views["pushes"].reshape(-1)[:] = np.where(np.abs(pushes) < SLOWEST_PUSH, 0.0, pushes)
+            columns.fade_pushes(exp(-crowd.push_damping * own_seconds))
+            views["pushes"].reshape(-1)[:] = as_array(columns.pushes)
         views["ages"] += spans * rate
         crowd._age_looks_(own_seconds)
 

@@ -12,9 +12,11 @@ from mypy_extensions import i64
 
 from physics.broad_phase.grid import MIDDLE_CELL, ROW_SHARE
 
-CELL_IN_RADII: Final = 2.5
+CELL_IN_RADII: Final = 5.0
+# A cell is this many times as high as it is wide. A search pays for each row, and nothing for a column.
+NARROWNESS: Final = 6.0
 SMALLEST_CELL: Final = 1e-3
-# Each level's cells are this many times as wide as the last's. A circle is on the first whose cells span its radius.
+# Each level's cells are this many times as large as the last's. A circle is on the first with cells as high as it is.
 GROWTH: Final = 4.0
 LEVELS: Final = 32
 
@@ -70,13 +72,13 @@ class CircleGrid:
         for key in range(self.count):
             radius, scale = circles[3 * key + 2], finest
             level: i64 = 0
-            while radius * scale > 1.0 and level < LEVELS - 1:
+            while radius * scale > 0.5 and level < LEVELS - 1:
                 level, scale = level + 1, scale / GROWTH
             largest[level] = max(largest[level], radius)
             if level >= self._levels:
                 self._levels = level + 1
             row = _cell(circles[3 * key + 1], scale)
-            bucket = (row * self._stride + _cell(circles[3 * key], scale)) & mask
+            bucket = (row * self._stride + _cell(circles[3 * key], NARROWNESS * scale)) & mask
             places[2 * key], places[2 * key + 1] = bucket, row * LEVELS + level
             starts[bucket] += 1
         for bucket in range(i64(1), len(starts)):
@@ -105,8 +107,8 @@ class CircleGrid:
             if reach < 0.0:
                 continue
             first_row, last_row = _cell(top - reach, scale), _cell(bottom + reach, scale)
-            column = _cell(left - reach, scale)
-            columns = _cell(right + reach, scale) - column + 1
+            column = _cell(left - reach, NARROWNESS * scale)
+            columns = _cell(right + reach, NARROWNESS * scale) - column + 1
             # Other rows and levels share these buckets, and their tags tell them apart.
             tag_mask: i64 = -1
             if columns * (last_row - first_row + 1) >= buckets:

@@ -6,6 +6,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 LARGEST: Final = 1e12
+# A push that has faded below this is over.
+SLOWEST_PUSH: Final = 1e-3
 
 
 class Columns:
@@ -23,6 +25,12 @@ class Columns:
         self.count: Final[i64] = len(self.radii)
         # Whether all numbers are sure to be below `LARGEST` in size, and all radii above 0. A NaN is neither.
         self.are_sound, self.is_pushed = self._survey()
+
+    def fade_pushes(self, factor: float) -> None:
+        pushes = self.pushes
+        for at in range(len(pushes)):
+            push = pushes[at] * factor
+            pushes[at] = push if abs(push) >= SLOWEST_PUSH else 0.0
 
     def _survey(self) -> tuple[bool, bool]:
         positions, velocities, pushes, radii = self.positions, self.velocities, self.pushes, self.radii

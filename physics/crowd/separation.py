@@ -27,8 +27,6 @@ MOST_EASING: Final = 0.5
 # Of two members in each other's way, one may press into the other by this share of their radii, or both would wait
 # for ever, as two abreast at a narrow door.
 RIGHT_OF_WAY: Final = 0.05
-# An overlap of less than this share of two radii is left as it is.
-NO_OVERLAP: Final = 1e-3
 GOLDEN_ANGLE: Final = 2.399963229728653
 
 
@@ -39,7 +37,7 @@ class Separation:
         self.dx = 0.0
         self.dy = 0.0
         self._grid: Final = grid
-        # Looking the right of way up spares a branch that the processor could not predict.
+        # What the right of way adds to a room, in units of R^2, for a member without it and with it.
         self._give: Final = vec[float]([0.0, 0.5 * RIGHT_OF_WAY * (2.0 - RIGHT_OF_WAY)])
         # For each neighbour, its offset and the room.
         self._planes: Final = vec[float]([0.0] * (3 * MOST_NEIGHBOURS))
@@ -50,41 +48,45 @@ class Separation:
         dx, dy = velocities[2 * row] * seconds, velocities[2 * row + 1] * seconds
         reach = radius + sqrt(dx * dx + dy * dy)
         near = self._grid.search_some(x - reach, y - reach, x + reach, y + reach, MOST_NEIGHBOURS)
-        found = self._grid.found
-        ease_x = ease_y = excess = excess_x = excess_y = 0.0
+        found, give = self._grid.found, self._give
+        ease_x = ease_y = excess = 0.0
+        worst: i64 = 0
+        # This loop works out with arithmetic what branches would choose, since the processor could not predict those.
         for i in range(near):
             other = found[i]
-            ox, oy, both = positions[2 * other] - x, positions[2 * other + 1] - y, radius + radii[other]
-            squared, closing = ox * ox + oy * oy, dx * ox + dy * oy
+            ox, oy, other_radius = positions[2 * other] - x, positions[2 * other + 1] - y, radii[other]
+            if (ox == 0.0) & (oy == 0.0) & (other != row):
+                ox, oy = _nudge(row, other, radius)
+            squared, closing, both = ox * ox + oy * oy, dx * ox + dy * oy, radius + other_radius
             room = 0.5 * (squared - both * both)
-            if (room < -NO_OVERLAP * both * both) & (other != row):
-                more_x, more_y = _ease(row, other, ox, oy, radius, both)
-                ease_x, ease_y = ease_x + more_x, ease_y + more_y
+            # For a shallow overlap, the quotient is its depth as a share of |o|. The smaller gives way the more.
+            scale = (room - abs(room)) * other_radius / ((1.5 * squared + 0.5 * both * both) * both)
+            ease_x, ease_y = ease_x + scale * ox, ease_y + scale * oy
             oncoming = velocities[2 * other] * ox + velocities[2 * other + 1] * oy < 0.0
-            room += self._give[i64(oncoming & (closing > 0.0) & (row < other))] * both * both
+            room += give[i64(oncoming & (closing > 0.0) & (row < other))] * both * both
             room = 0.5 * (room + abs(room))
             planes[3 * i], planes[3 * i + 1], planes[3 * i + 2] = ox, oy, room
-            if closing - room > excess:
-                excess, excess_x, excess_y = closing - room, ox, oy
+            more = closing - room - excess
+            worst += (3 * i - worst) * i64(more > 0.0)
+            excess += 0.5 * (more + abs(more))
         # It slides along the neighbour that is most in its way, as far as the others let it.
         share = 1.0
         if excess > 0.0:
-            scale, slack = excess / (excess_x * excess_x + excess_y * excess_y), 1e-9 * radius * radius
-            dx, dy = dx - scale * excess_x, dy - scale * excess_y
+            ox, oy, slack = planes[worst], planes[worst + 1], 1e-9 * radius * radius
+            scale = excess / (ox * ox + oy * oy)
+            dx, dy = dx - scale * ox, dy - scale * oy
             for at in range(i64(0), 3 * near, 3):
                 closing, room = dx * planes[at] + dy * planes[at + 1], planes[at + 2] + slack
                 if closing * share > room:
                     share = room / closing
+        ease_x, ease_y = STIFFNESS * ease_x, STIFFNESS * ease_y
         squared, most = ease_x * ease_x + ease_y * ease_y, MOST_EASING * radius
         scale = most / sqrt(squared) if squared > most * most else 1.0
         self.dx, self.dy = dx * share + ease_x * scale, dy * share + ease_y * scale
 
 
-def _ease(row: i64, other: i64, x: float, y: float, radius: float, both: float) -> tuple[float, float]:
-    """How far a member gives way to one at (x, y) from it, which overlaps it. The smaller gives way the more."""
-    distance = length = sqrt(x * x + y * y)
-    if distance == 0.0:  # They part along a line that differs for each pair.
-        y, x = sincos_of_float(GOLDEN_ANGLE * float(row + other))
-        length = 1.0 if row < other else -1.0
-    scale = STIFFNESS * (distance - both) * (both - radius) / (both * length)
-    return x * scale, y * scale
+def _nudge(row: i64, other: i64, radius: float) -> tuple[float, float]:
+    """An offset for a neighbour at the very same point. It differs for each pair, and is opposite for the other."""
+    sin, cos = sincos_of_float(GOLDEN_ANGLE * float(row + other))
+    length = 0.5 * radius if row < other else -0.5 * radius
+    return cos * length, sin * length
