@@ -76,6 +76,10 @@ _MODULES = {
     "navigation.debug": ("PathDebug",),
     "navigation.flow_field": ("FlowField",),
     "navigation.grid": ("NavGrid",),
+    "navigation.platforms.debug": ("PlatformDebug",),
+    "navigation.platforms.graph": ("PlatformGraph",),
+    "navigation.platforms.route": ("PlatformRoute", "RouteStep"),
+    "navigation.platforms.walk": ("PlatformWalk",),
     "navigation.route": ("Route",),
     "navigation.walk": ("Walk", "follow"),
     "particles.burst": ("Burst",),
@@ -117,6 +121,10 @@ if TYPE_CHECKING:  # which is also how a packed game finds them
     from nodes.navigation.debug import PathDebug
     from nodes.navigation.flow_field import FlowField
     from nodes.navigation.grid import NavGrid
+    from nodes.navigation.platforms.debug import PlatformDebug
+    from nodes.navigation.platforms.graph import PlatformGraph
+    from nodes.navigation.platforms.route import PlatformRoute, RouteStep
+    from nodes.navigation.platforms.walk import PlatformWalk
     from nodes.navigation.route import Route
     from nodes.navigation.walk import Walk, follow
     from nodes.particles.burst import Burst
@@ -199,6 +207,10 @@ __all__ = [
     "Pattern",
     "PhysicsDebug",
     "Pickable",
+    "PlatformDebug",
+    "PlatformGraph",
+    "PlatformRoute",
+    "PlatformWalk",
     "PointLight",
     "PrismaticJoint",
     "Property",
@@ -207,6 +219,7 @@ __all__ = [
     "RevoluteJoint",
     "RopeJoint",
     "Route",
+    "RouteStep",
     "Scene",
     "SceneFileError",
     "SceneSnapshot",

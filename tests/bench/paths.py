@@ -1,13 +1,15 @@
-"""Path finding, beside arcade's A* on the same grids and the same pairs of cells."""
+"""Path finding, beside arcade's A* on the same grids and the same pairs of cells, and routes across platforms."""
 
 import json
 import subprocess
 import time
+from functools import partial
 
 import numpy as np
 
-from nodes import NavGrid
-from tests.kit import ROOT, environment
+from nodes import NavGrid, PlatformGraph, TileMap
+from tests.kit import ROOT, environment, play
+from tests.nodes.navigation.platform_levels import build, random_plan, walker
 
 CELL = 32
 
@@ -100,8 +102,39 @@ def beside_arcade():
         )
 
 
+async def platforms(scene):
+    """A room of 60 by 34 cells. Its blocks are tiles, and its ramps, one-way platforms and ladders are bodies."""
+    plan, tileset = random_plan(1, 60, 34), next(ROOT.glob("demos/**/valley.tsx"))
+    scene.add(TileMap.from_array([[5 if mark == "#" else -1 for mark in line] for line in plan], tileset))
+    build(scene, [line.replace("#", " ") for line in plan])
+    character, random = walker(scene, (40, 516)), np.random.default_rng(4)
+
+    def graph():
+        return PlatformGraph(character, speed=120, jump_speed=320, climb_speed=80)
+
+    def finding(graphs):
+        times = [best_of(1, partial(each.find, *ends)) * 1e3 for each, ends in zip(graphs, pairs, strict=True)]
+        return f"{np.mean(times):.1f} ms", f"worst {max(times):.1f} ms"
+
+    prepared, slices = graph(), []
+    floors = prepared.floors
+    pairs = [[floors[index][0] for index in random.integers(len(floors), size=2)] for _ in range(60)]
+    scene.game.tick.connect(lambda _: slices.append(time.process_time()))
+    await prepared.prepare()
+    slices = np.diff(slices) * 1e3
+    size = f"{len(floors)} floors, {len(prepared.links)} links"
+    return [
+        ("platforms, 60 by 34: building the graph", f"{best_of(3, graph) * 1e3:.1f} ms", size),
+        ("the first route on a new graph", *finding(graph() for _ in pairs)),
+        ("a route on a prepared graph", *finding([prepared] * len(pairs))),
+        ("a tick of preparing it", f"{slices.mean():.1f} ms", f"worst {slices.max():.1f} ms, {len(slices)} ticks"),
+        ("an update that finds no change", f"{best_of(3, prepared.update) * 1e3:.2f} ms", ""),
+    ]
+
+
 def rows():
     yield from beside_arcade()
+    yield from play(platforms)
     walls = rooms(999)
     walls = np.pad(walls, (0, 1), constant_values=True)
     large, small = NavGrid(walls, cell_size=CELL), NavGrid(walls[:47, :47], cell_size=CELL)

@@ -140,6 +140,7 @@ SAMPLES = {
     "Cloth": lambda: Cloth(Weave(3, 3, 12, mass=2, tears_at=2), color=RED, position=(9, 9)),
     "PhysicsDebug": lambda: PhysicsDebug(joints=False),
     "PathDebug": lambda: PathDebug(z=3),
+    "PlatformDebug": lambda: PlatformDebug(z=3),
     "DistanceJoint": lambda: jointed(lambda a, b: DistanceJoint(a, b, anchor_a=(3, 0))),
     "RopeJoint": lambda: jointed(lambda a, b: RopeJoint(b, None, length=45, break_force=1e9)),
     "SpringJoint": lambda: jointed(lambda a, b: SpringJoint(a, b, length=9, frequency=2)),

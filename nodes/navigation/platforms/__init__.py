@@ -1,0 +1,1 @@
+"""Routes for characters in a side view: walking, jumping, dropping and climbing."""
