@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from nodes.animation.aseprite import AsepriteSheet
 from nodes.core.context import GameContext
 from nodes.core.lifecycle import walk
 from nodes.core.node import Node
 from nodes.core.scene_stack import SceneStack
+from nodes.core.sheets.exported import ExportedSheet
 from nodes.core.state import retranslate, tell_file_changed
 from nodes.drawing.game_renderer import GameRenderer
 from reactor import AssetError, AudioFile, Change, TranslationFile
@@ -48,7 +48,7 @@ def _plan(game: GameContext, nodes: list[Node], change: Change, exact: bool) -> 
     match new:
         case Image():  # a game may have placed things by the image's size
             return [partial(_repaint_in_place, change)] if old.pixels.shape == new.pixels.shape else None
-        case AsepriteSheet():
+        case ExportedSheet():
             return [] if _meaning(old) == _meaning(new) and not old.slice_images else None
         case Shader():
             game.services[GameRenderer].check_shader(old, new)
@@ -72,9 +72,10 @@ def _plan(game: GameContext, nodes: list[Node], change: Change, exact: bool) -> 
     return None
 
 
-def _meaning(sheet: AsepriteSheet) -> object:
+def _meaning(sheet: ExportedSheet) -> object:
     """All that a game can read of a sheet, which leaves out its pixels and where they are packed."""
-    return [frame.size for frame in sheet.frames], sheet.durations, sheet.tags, sheet.slices, sheet.events
+    frames = [(frame.size, frame.pivot) for frame in sheet.frames]
+    return frames, sheet.names, sheet.durations, sheet.tags, sheet.slices, sheet.events
 
 
 def _repaint_in_place(change: Change) -> None:

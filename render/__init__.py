@@ -11,6 +11,7 @@ from render.meshes import SkinnedTriangles, Triangles
 from render.programs import Shader, ShaderError, load_shader
 from render.quads import FILTERS, Filter, Floats, as_array, as_vec, quad_rows
 from render.renderer import BLENDS, Renderer, Viewport
+from render.repacking import Repacking
 from render.resource import Resource, resource_observers, snapshot_settings
 from render.sheets import Frame, Sheet, grid_frames
 from render.shot import CustomDraw, RenderPass, Shot
@@ -96,6 +97,7 @@ __all__ = [
     "RenderPass",
     "RenderTree",
     "Renderer",
+    "Repacking",
     "Resource",
     "SampledCurve",
     "Schedule",

@@ -45,17 +45,19 @@ class ParticleLooks:
     @functools.cached_property
     def reach(self) -> float:
         """The furthest that a corner gets from its particle, for a size of 1."""
-        tallest = max(frame.size[1] / frame.size[0] for frame in self.sheet.frames)
-        return max(abs(scale) for _, scale in self.scales) * (1 + tallest) / 2
+        furthest = max(
+            max(x, 1 - x) + max(y, 1 - y) * down / across for _, _, (across, down), (x, y) in self.sheet.frames
+        )
+        return max(abs(scale) for _, scale in self.scales) * furthest
 
     def rows(self, place: AtlasPlace) -> Floats:
         """The first rows of the table, which hold the looks."""
         rows = np.zeros((FIRST_RECORD_ROW, WIDTH, 4))
         rows[0, ::2] = _premultiplied(_sampled(self.colors)) * _sampled(self.opacities)
         rows[0, 1::2] = _sampled(self.scales)
-        for index, ((left, top, width, height), (x, y), (across, down)) in enumerate(self.sheet.frames):
+        for index, ((left, top, width, height), (x, y), (across, down), pivot) in enumerate(self.sheet.frames):
             rows[1, 2 * index] = np.add((left, top, left + width, top + height), place[1:] * 2)
-            rows[1, 2 * index + 1] = np.divide((x - across / 2, y - down / 2, width, height), across)
+            rows[1, 2 * index + 1] = np.divide((x - across * pivot[0], y - down * pivot[1], width, height), across)
         rows[2, : len(self.palette)] = _premultiplied(np.array(self.palette))
         return rows
 

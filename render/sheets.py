@@ -1,7 +1,9 @@
 """Images that hold several frames."""
 
 import functools
-from dataclasses import dataclass
+import re
+from collections import Counter
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from render.images import Image, Texels
@@ -15,6 +17,8 @@ class Frame(NamedTuple):
     """Where the rectangle's corner is in the whole frame."""
     size: tuple[float, float]
     """The width and height of the whole frame."""
+    pivot: tuple[float, float] = (0.5, 0.5)
+    """The point of the whole frame, from 0 to 1, that is at the position of a sprite with no pivot of its own."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,16 +27,28 @@ class Sheet:
 
     image: Image
     frames: tuple[Frame, ...]
+    names: tuple[str, ...] = field(default=(), kw_only=True)
+    """A name for each frame, or none."""
 
     def __post_init__(self) -> None:
         if not self.frames:
             raise ValueError(f"a sheet of {self.image.name} needs at least one frame")
-        for number, ((left, top, width, height), _, _) in enumerate(self.frames):
+        if len(self.names) not in (0, len(self.frames)):
+            raise ValueError(f"a sheet of {len(self.frames)} frames cannot have {len(self.names)} names")
+        for number, ((left, top, width, height), *_) in enumerate(self.frames):
             if not (0 <= left <= left + width <= self.image.width and 0 <= top <= top + height <= self.image.height):
                 raise ValueError(
                     f"frame {number} lies outside {self.image.name}, "
                     f"which is {self.image.width} by {self.image.height} pixels"
                 )
+
+    @functools.cached_property
+    def numbers(self) -> dict[str, int]:
+        """The number of the frame for each name, and for each without its extension where no other is the same."""
+        stems = [re.sub(r"\.[A-Za-z]+$", "", name) for name in self.names]
+        counts = Counter(stems)
+        short = {stem: number for number, stem in enumerate(stems) if counts[stem] == 1}
+        return short | {name: number for number, name in enumerate(self.names)}
 
 
 def grid_frames(image: Image, columns: int, rows: int) -> tuple[Frame, ...]:

@@ -54,7 +54,12 @@ def sprite_table(
 
 
 def sprite_rows(
-    table: Floats, atlas: Atlas, image: Image, frames: tuple[Frame, ...], pivot: tuple[float, float], filter: Filter
+    table: Floats,
+    atlas: Atlas,
+    image: Image,
+    frames: tuple[Frame, ...],
+    pivot: tuple[float, float] | None,
+    filter: Filter,
 ) -> SpriteRows:
     """Put the frames that a table's sprites show in the atlas."""
     shown, boxes, unit = table[:, _FRAME].copy(), np.zeros((len(frames), FRAME_FLOATS)), 1 / image.density
@@ -62,10 +67,11 @@ def sprite_rows(
         if not 0 <= extreme < len(frames):
             raise IndexError(f"no frame {extreme:.0f}: {image.name} has frames 0 to {len(frames) - 1}")
     for index in np.flatnonzero(np.bincount(shown.astype(int))).tolist():
-        texels, (left, top), (width, height) = frames[index]
+        texels, (left, top), (width, height), own_pivot = frames[index]
+        pivot_x, pivot_y = pivot or own_pivot
         if (across := texels[2]) and (down := texels[3]):
             page, x, y = atlas.place_region(image, texels, filter == "mipmap")
-            box = (left - width * pivot[0]) * unit, (top - height * pivot[1]) * unit, across * unit, down * unit
+            box = (left - width * pivot_x) * unit, (top - height * pivot_y) * unit, across * unit, down * unit
             boxes[index] = *box, x, y, x + across, y + down, page, FILTERS[filter]
     return SpriteRows(as_vec(table), as_vec(boxes), FILTERS[filter])
 

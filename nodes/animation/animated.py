@@ -4,12 +4,14 @@ import operator
 from collections.abc import Iterable
 from typing import Any, cast
 
-from nodes.animation.aseprite import AsepriteSheet
 from nodes.animation.frames import Animation, FrameEvents, sequence_for
 from nodes.core.construction import CheckArguments, FileKey, Table
+from nodes.core.draw_options import frame_named
 from nodes.core.node import Node
 from nodes.core.properties import Property
+from nodes.core.sheets.exported import ExportedSheet
 from reactor import Signal, current_runtime, number
+from render import Sheet
 
 
 def _watch_frames(sprite: "Animated") -> None:
@@ -17,13 +19,18 @@ def _watch_frames(sprite: "Animated") -> None:
         sprite._animation_.watch_frames()
 
 
-class _Frame(Property[int, int]):
+def _number_or_name(frame: int | str, name: str) -> int | str:
+    """Whether there is such a frame depends on the sprite."""
+    return frame
+
+
+class _Frame(Property[int | str, int]):
     steps = True
     limited_by = "image"
 
     def admit(self, node: "Animated", value: Any, what: str) -> None:
         if current_runtime() is not None:  # until then its sheet may be unread
-            node._checked_(round(number(value, what)))
+            node._checked_(value if isinstance(value, str) else round(number(value, what)))
 
 
 class Animated(Node):
@@ -41,7 +48,7 @@ class Animated(Node):
     def _get_frame_(self) -> int:
         return self._frame_ if self._animation_ is None else self._animation_.frame
 
-    def _set_frame_(self, frame: int) -> None:
+    def _set_frame_(self, frame: int | str) -> None:
         frame = self._checked_(frame)
         if self._animation_ is not None:
             self._animation_.stop()
@@ -49,12 +56,19 @@ class Animated(Node):
             self._frame_ = frame
             self.queue_repaint()
 
+    def _frame_for_file_(self) -> int | str:
+        """By its name if it has one, since its number changes as an atlas grows."""
+        frame = self.frame if self._animation_ is None else 0
+        names = () if current_runtime() is None else self.frame_names
+        return names[frame] if names else frame
+
     frame = _Frame(
         0,
+        check=_number_or_name,
         get=_get_frame_,
         set=_set_frame_,
-        saved=lambda sprite: sprite.frame if sprite._animation_ is None else 0,
-        doc="Counted along the rows, from 0. Setting it stops an animation.",
+        saved=_frame_for_file_,
+        doc="Counted along the rows, from 0. It also takes a name in an atlas. Setting it stops an animation.",
     )
 
     @property
@@ -68,9 +82,15 @@ class Animated(Node):
         export = self._export_()
         return () if export is None else tuple(export.tags)
 
+    @property
+    def frame_names(self) -> tuple[str, ...]:
+        """The names of its atlas's frames, in the order of their numbers."""
+        sheet = self._sheet_()
+        return () if sheet is None else sheet.names
+
     def animate(
         self,
-        frames: str | Iterable[int] | None = None,
+        frames: str | Iterable[int | str] | None = None,
         *,
         fps: float | None = None,
         loop: bool | None = None,
@@ -121,10 +141,16 @@ class Animated(Node):
     def _count_(self) -> int:
         raise NotImplementedError
 
-    def _export_(self) -> AsepriteSheet | None:
+    def _sheet_(self) -> Sheet | None:
         raise NotImplementedError
 
-    def _checked_(self, frame: int) -> int:
+    def _export_(self) -> ExportedSheet | None:
+        sheet = self._sheet_()
+        return sheet if isinstance(sheet, ExportedSheet) else None
+
+    def _checked_(self, frame: int | str) -> int:
+        if isinstance(frame, str):
+            return frame_named(self._sheet_(), frame)
         if not 0 <= operator.index(frame) < self._count_():
             raise IndexError(f"no frame {frame}: this sprite has frames 0 to {self._count_() - 1}")
         return int(frame)

@@ -4,13 +4,14 @@ import bisect
 import functools
 import math
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
-from nodes.animation.aseprite import AsepriteSheet, SliceTrack
 from nodes.animation.playhead import Alarm, Playhead
-from nodes.animation.sequences import FrameSequence, Tag
+from nodes.animation.sequences import FrameSequence
 from nodes.animation.timeline import START, Position
 from nodes.core import claims
+from nodes.core.draw_options import frame_named
+from nodes.core.sheets.exported import ExportedSheet, SliceTrack, Tag
 from reactor import clock_of, describe_owner, did_you_mean, is_frozen
 from render import Schedule
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from nodes.animation.animated import Animated
 
 T = TypeVar("T")
-FrameEvents = Mapping[str, int | Iterable[int]]
+FrameEvents = Mapping[str, int | str | Iterable[int | str]]
 
 EARLY = 2e-9
 """A frame changes this many seconds early, so that rounding cannot hold it past its tick."""
@@ -133,8 +134,8 @@ class Animation(Playhead):
 
 def sequence_for(
     sprite: "Animated",
-    export: AsepriteSheet | None,
-    frames: str | tuple[int, ...] | None,
+    export: ExportedSheet | None,
+    frames: str | tuple[int | str, ...] | None,
     fps: float | None,
     loop: bool | None,
     events: FrameEvents,
@@ -143,7 +144,7 @@ def sequence_for(
         raise ValueError(f"an animation needs an fps above 0, not {fps}")
     shared = isinstance(frames, str) and fps is None and not events
     if shared and export is not None and (frames, loop) in export.sequences:
-        return export.sequences[frames, loop]
+        return cast(FrameSequence, export.sequences[frames, loop])
     if isinstance(frames, str):
         tag = tag_named(export, frames, sprite)
     else:
@@ -166,12 +167,13 @@ def _even_sequence(tag: Tag, loop: bool | None, fps: float) -> FrameSequence:
     return FrameSequence(tag, loop, None, fps, {})
 
 
-def _events_by_frame(events: FrameEvents, tag: Tag, export: AsepriteSheet | None) -> dict[int, tuple[str, ...]]:
+def _events_by_frame(events: FrameEvents, tag: Tag, export: ExportedSheet | None) -> dict[int, tuple[str, ...]]:
     by_frame = {} if export is None else dict(export.events)
     for name, frames in events.items():
         if not isinstance(name, str):
             raise TypeError(f'events go from names to frames, as in {{"step": 3}}, not from {name!r}')
-        for frame in frames if isinstance(frames, Iterable) else [frames]:
+        for given in frames if isinstance(frames, Iterable) and not isinstance(frames, str) else [frames]:
+            frame = frame_named(export, given) if isinstance(given, str) else given
             if frame not in tag.frames:
                 span = f"{min(tag.frames)} to {max(tag.frames)}"
                 raise ValueError(f'the event "{name}" is on frame {frame}, which is not among those shown ({span})')
@@ -180,24 +182,27 @@ def _events_by_frame(events: FrameEvents, tag: Tag, export: AsepriteSheet | None
     return by_frame
 
 
-def tag_named(export: AsepriteSheet | None, name: str, user: "Animated | str") -> Tag:
+def tag_named(export: ExportedSheet | None, name: str, user: "Animated | str") -> Tag:
+    """The name of one frame serves too."""
+    if export is not None and name not in export.tags and name in export.numbers:
+        return Tag((export.numbers[name],))
     return _named(export, {} if export is None else export.tags, name, "tag", user)
 
 
-def slice_named(export: AsepriteSheet | None, name: str, user: "Animated") -> SliceTrack:
+def slice_named(export: ExportedSheet | None, name: str, user: "Animated") -> SliceTrack:
     return _named(export, {} if export is None else export.slices, name, "slice", user)
 
 
-def _named(export: AsepriteSheet | None, named: Mapping[str, T], name: str, kind: str, user: "Animated | str") -> T:
+def _named(export: ExportedSheet | None, named: Mapping[str, T], name: str, kind: str, user: "Animated | str") -> T:
     if name in named:
         return named[name]
     who = user if isinstance(user, str) else describe_owner(user)
     if export is not None and (kind, name) in export.unusable:
         raise LookupError(f'cannot use the {kind} "{name}" in the sheet of {who}: {export.unusable[kind, name]}.')
-    if not named:
+    if not named and not (export and export.names):
         raise LookupError(
             f'no {kind} "{name}": {who} has none. They come with the JSON that Aseprite exports, '
             f'if "{kind.title()}s" is ticked under Output.'
         )
-    hint = did_you_mean(name, named) or f" (it has {', '.join(list(named)[:20])})"
+    hint = did_you_mean(name, named) or f" (it has {', '.join(list(named)[:20]) or 'none'})"
     raise LookupError(f'no {kind} "{name}" in the sheet of {who}{hint}')

@@ -2,19 +2,12 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from nodes.animation.timeline import Marker, Timeline
+from nodes.core.sheets.exported import Tag
 
 LONGEST = 200_000
 """Frames in one pass, or in all those of a ping-pong that ends."""
-
-
-class Tag(NamedTuple):
-    frames: Sequence[int]
-    ping_pong: bool = False
-    repeat: int = 0
-    """How many passes the tag asks for, or 0 for no count. A ping-pong's way there is one, and back another."""
 
 
 class FrameSequence:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nodes.animation.aseprite import AsepriteSheet, SliceKey, SliceTrack
+from nodes.core.sheets.exported import ExportedSheet, SliceKey, SliceTrack
 from reactor import Vector
 from render import LARGEST_SIDE, Image
 
@@ -51,10 +51,10 @@ def placed(key: SliceKey, origin: tuple[float, float], across: float, down: floa
     return Slice(point(box.w / 2, box.h / 2), Vector(box.w * unit, box.h * unit), pivot, border)
 
 
-def cut_out(sheet: AsepriteSheet, frame: int, key: SliceKey, name: str) -> Image:
+def cut_out(sheet: ExportedSheet, frame: int, key: SliceKey, name: str) -> Image:
     """The image that a frame shows inside a slice. It is cached, so that it takes only one place in the atlas."""
     if (name, frame) not in sheet.slice_images:
-        (left, top, width, height), offset, _ = sheet.frames[frame]
+        (left, top, width, height), offset, *_ = sheet.frames[frame]
         box = key.bounds
         if max(box.w, box.h) > LARGEST_SIDE:
             raise ValueError(f'the slice "{name}" is past the limit of {LARGEST_SIDE:,} pixels a side')

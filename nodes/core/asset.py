@@ -36,16 +36,16 @@ class Asset(Generic[T]):
         return self._handle.value
 
 
-def is_aseprite_export(image: object) -> TypeGuard[AssetPath]:
+def is_sheet_file(image: object) -> TypeGuard[AssetPath]:
     return isinstance(image, str | os.PathLike) and os.fspath(image).lower().endswith(".json")
 
 
 def image_source(image: AssetPath | Image) -> Asset[Image] | Image:
     if not isinstance(image, (str, Image, os.PathLike)):
         raise TypeError(f"an image is the path of a file or a render.Image, not {image!r}")
-    if is_aseprite_export(image):
+    if is_sheet_file(image):
         raise TypeError(
-            f'"{image}" is an Aseprite sheet, which only a Sprite or Particles can show. '
+            f'"{image}" is a sheet of frames, and this takes one whole image. '
             "Give an image's file, or a part of the sheet from `sprite.slice_image`."
         )
     return image if isinstance(image, Image) else Asset(image, "image", load_image)

@@ -12,9 +12,8 @@ from numpy.typing import ArrayLike
 
 from exactmath import log2, pow, sincos
 from nodes.core.affine import Area
-from nodes.core.asset import image_source, loaded
 from nodes.core.colors import RGBA, Color, rgba
-from nodes.core.draw_options import checked_filter, checked_grid, frames_of
+from nodes.core.draw_options import checked_filter, checked_grid, frame_named, frames_of
 from nodes.core.figures import WHITE, Figures
 from nodes.core.fonts import (
     ANCHORS,
@@ -28,6 +27,7 @@ from nodes.core.fonts import (
     font_stack,
 )
 from nodes.core.languages import present_wording
+from nodes.core.sheets.loading import content_of, frame_source
 from nodes.core.visible_areas import local_areas, outermost
 from reactor import AssetPath, Pair, not_negative, number, pair
 from render import (
@@ -37,7 +37,6 @@ from render import (
     CustomDraw,
     Filter,
     Floats,
-    Frame,
     Image,
     RenderItem,
     Schedule,
@@ -97,7 +96,7 @@ class DrawList(Figures):
         size: Pair | None = None,
         *,
         frames: int | tuple[int, int] = 1,
-        frame: int = 0,
+        frame: int | str = 0,
         rotation: float = 0,
         color: Color = WHITE,
         filter: Filter = "linear",
@@ -106,10 +105,12 @@ class DrawList(Figures):
 
         The default `size` is the frame's own. A negative width or height mirrors it.
         """
-        whole, cut = _cut(image, frames)
+        content = content_of(frame_source(image))
+        whole, cut = frames_of(content, checked_grid(frames))
+        frame = frame_named(content, frame) if isinstance(frame, str) else frame
         if not 0 <= operator.index(frame) < len(cut):
             raise IndexError(f"no frame {frame}: {whole.name} has frames 0 to {len(cut) - 1}")
-        texels, (left, top), (width, height) = cut[frame]
+        texels, (left, top), (width, height), _ = cut[frame]
         wide, high = (width / whole.density, height / whole.density) if size is None else pair(size, "size")
         (x, y), angle, across, down = pair(center, "center"), number(rotation, "rotation"), wide / width, high / height
         left, top, (sin, cos) = (left - width / 2) * across, (top - height / 2) * down, sincos(angle)
@@ -135,18 +136,22 @@ class DrawList(Figures):
         scale: ArrayLike = 1,
         color: ArrayLike = WHITE,
         flash: ArrayLike = 0,
-        pivot: Pair = (0.5, 0.5),
+        pivot: Pair | None = None,
         flip_x: ArrayLike = False,
         filter: Filter = "linear",
     ) -> None:
         """An image at each of n `positions`, in one draw call. `frames`, `pivot` and `filter` are as for a `Sprite`.
 
         Each other keyword is one value, or an array of n. `flash` mixes a sprite towards the node's `flash_color`.
+        A `frame` of an atlas may be given by its name.
         If the node or its parent has `y_sort`, each sprite is sorted by its own y, plus the node's `sort_offset`.
         """
-        whole, cut = _cut(image, frames)
+        content = content_of(frame_source(image))
+        whole, cut = frames_of(content, checked_grid(frames))
+        if (names := np.asarray(frame)).dtype.kind == "U":
+            frame = np.reshape([frame_named(content, name) for name in names.ravel().tolist()], names.shape)
         table = sprite_table(positions, frame, rotation, scale, color, flash, flip_x)
-        pivot, filter = pair(pivot, "pivot"), checked_filter(filter)
+        pivot, filter = None if pivot is None else pair(pivot, "pivot"), checked_filter(filter)
         self._open()._flush()
         if len(table):
             rows = sprite_rows(table, self._atlas, whole, cut, pivot, filter)
@@ -331,7 +336,3 @@ def _density_step(exact: float) -> tuple[float, float, float]:
     step = pow(2, math.ceil(power * parts) / parts)
     least = -math.inf if step <= LEAST_DENSITY else step * slack / pow(2, 1 / parts)
     return step, least, math.inf if step >= MOST_DENSITY else step * slack
-
-
-def _cut(image: AssetPath | Image | Sheet, frames: int | tuple[int, int]) -> tuple[Image, tuple[Frame, ...]]:
-    return frames_of(image if isinstance(image, Sheet) else loaded(image_source(image)), checked_grid(frames))

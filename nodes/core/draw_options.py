@@ -6,7 +6,7 @@ from typing import Any, Literal, cast
 
 from nodes.core.checks import Given, Kept, one_of
 from nodes.core.properties import Property
-from reactor import AssetError
+from reactor import AssetError, did_you_mean
 from render import BLENDS, FILTERS, Effect, Filter, Frame, Image, Sheet, grid_frames
 
 Blend = Literal["normal", "add", "multiply", "screen", "erase"]
@@ -63,6 +63,14 @@ def frames_of(image: Image | Sheet, grid: tuple[int, int]) -> tuple[Image, tuple
         return image, grid_frames(image, *grid)
     except ValueError as error:
         raise AssetError(f"{error}. Check `frames`, or the image's size.") from None
+
+
+def frame_named(image: Image | Sheet | None, name: str) -> int:
+    if not isinstance(image, Sheet) or not image.names:
+        raise LookupError(f'no frame "{name}": frames have names in a TexturePacker atlas, and otherwise only numbers')
+    if name not in image.numbers:
+        raise LookupError(f'no frame "{name}" in the sheet of {image.image.name}{did_you_mean(name, image.numbers)}')
+    return image.numbers[name]
 
 
 def checked_effects(effects: Iterable[Effect]) -> list[Effect]:

@@ -21,7 +21,7 @@ _GOLDEN_SHARE = 0.6180339887498949
 
 class CrowdLooksOptions(NodeOptions, total=False):
     frames: int | tuple[int, int]
-    pivot: Pair
+    pivot: Pair | None
     filter: Filter
     cycle: int
     fps: float

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from nodes.core.asset import Asset, as_given, image_source
-from nodes.core.checks import vector
+from nodes.core.asset import as_given
+from nodes.core.checks import optional, vector
 from nodes.core.draw_list import DrawList
 from nodes.core.draw_options import checked_grid, filter_property, frames_of, painted
 from nodes.core.node import Node
 from nodes.core.properties import Property
+from nodes.core.sheets.loading import FrameSource, content_of, frame_source
 from physics import World
 from reactor import AssetPath
 from render import Floats, Frame, Image, Sheet
@@ -18,14 +19,14 @@ BatchSource = AssetPath | Image | Sheet | None
 class BatchImage(Node):
     """What a `SpriteBatch` and a `Crowd` share."""
 
-    _image_: Asset[Image] | Image | Sheet | None = None
+    _image_: FrameSource | None = None
     _grid_ = (1, 1)
 
     def _get_image_(self) -> BatchSource:
         return as_given(self._image_)
 
     def _set_image_(self, image: BatchSource) -> None:
-        self._image_ = image if image is None or isinstance(image, Sheet) else image_source(image)
+        self._image_ = None if image is None else frame_source(image)
 
     def _get_frames_(self) -> int | tuple[int, int]:
         return self._grid_[0] if self._grid_[1] == 1 else self._grid_
@@ -43,11 +44,21 @@ class BatchImage(Node):
         changed=Node.queue_repaint,
         doc="How the image is cut: into this many frames in one row, or into columns and rows.",
     )
-    pivot = painted((0.5, 0.5), vector, "The point of a frame that is at a sprite's position: (0.5, 1) is the feet.")
+    pivot = painted(
+        None,
+        optional(vector),
+        "The point of a frame that is at a sprite's position: (0.5, 1) is the feet. "
+        "None is its pivot in an atlas, or its middle.",
+    )
     filter = filter_property(mipmaps=True)
 
+    @property
+    def frame_names(self) -> tuple[str, ...]:
+        """The names of its atlas's frames, in the order of their numbers."""
+        return image.names if isinstance(image := self._loaded_(), Sheet) else ()
+
     def _loaded_(self) -> Image | Sheet | None:
-        return self._image_.get() if isinstance(self._image_, Asset) else self._image_
+        return None if self._image_ is None else content_of(self._image_)
 
     def _cut_(self) -> tuple[Image, tuple[Frame, ...]] | None:
         return None if (image := self._loaded_()) is None else frames_of(image, self._grid_)

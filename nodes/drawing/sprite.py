@@ -5,43 +5,43 @@ from typing import Any, Unpack
 
 from nodes.animation import slices
 from nodes.animation.animated import Animated
-from nodes.animation.aseprite import AsepriteSheet, SliceTrack, load_aseprite
 from nodes.animation.frames import slice_named
 from nodes.core.affine import Area
-from nodes.core.asset import Asset, as_given, is_aseprite_export
+from nodes.core.asset import Asset, as_given, is_sheet_file
 from nodes.core.draw_list import DrawList
 from nodes.core.draw_options import checked_grid, filter_property, frames_of
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import Property
 from nodes.core.registry import register
+from nodes.core.sheets.exported import ExportedSheet, SliceTrack
+from nodes.core.sheets.loading import FrameSource, content_of, frame_source
 from nodes.drawing.normal_map import NormalMap
 from nodes.picking.pickable import Pickable
 from physics import World
 from reactor import AssetError, AssetPath, Pair, Vector, current_runtime, number, pair
-from render import Filter, Frame, Image, Sheet, load_image
+from render import Filter, Frame, Image, Sheet
 
 SpriteImage = AssetPath | Image | Sheet
-_Source = Asset[Image] | Asset[AsepriteSheet] | Image | Sheet
 
 
 @register
 class Sprite(Animated, Pickable):
     """An image, centred on its position. `frames` cuts it into a sheet: a count in one row, or columns and rows.
 
-    In place of an image it takes the JSON of a sheet that Aseprite has exported.
+    In place of an image it takes the JSON of a sheet from Aseprite or of an atlas from TexturePacker.
     """
 
     _has_texel_grid_ = True
-    _pivot_: tuple[float, float] | str = (0.5, 0.5)
+    _pivot_: tuple[float, float] | str | None = None
     _grid_ = (1, 1)
     _normal_map_: NormalMap | None = None
-    _variants_: Mapping[float, _Source] = {}
+    _variants_: Mapping[float, FrameSource] = {}
 
     def _get_image_(self) -> SpriteImage:
         return as_given(self._image_)
 
     def _set_image_(self, image: SpriteImage) -> None:
-        source = _source(image)
+        source = frame_source(image)
         if current_runtime() is not None:
             self._check_(source)
         if self._animation_ is not None and self._count_in_(source) != self._count_():
@@ -60,16 +60,16 @@ class Sprite(Animated, Pickable):
     def _set_normal_map_(self, normals: AssetPath | Image | NormalMap | None) -> None:
         normals = normals if normals is None or isinstance(normals, NormalMap) else NormalMap(normals)
         if normals is not None and current_runtime() is not None:
-            normals.fitted_to(self._cut_(self._image_)[0])
+            self._fitted_(normals, self._image_)
         self._normal_map_ = normals
 
     def _get_pivot_(self) -> Vector:
         return Vector(*self._present_pivot_())
 
-    def _set_pivot_(self, pivot: Pair | str) -> None:
+    def _set_pivot_(self, pivot: Pair | str | None) -> None:
         if isinstance(pivot, str) and current_runtime() is not None:
             self._slice_keys_(pivot)
-        self._pivot_ = pivot if isinstance(pivot, str) else pair(pivot, "pivot")
+        self._pivot_ = pivot if pivot is None or isinstance(pivot, str) else pair(pivot, "pivot")
 
     image = Property(
         get=_get_image_,
@@ -98,13 +98,14 @@ class Sprite(Animated, Pickable):
     )
     filter = filter_property(mipmaps=True)
     pivot = Property(
-        (0.5, 0.5),
+        None,
         get=_get_pivot_,
         set=_set_pivot_,
         changed=Node.queue_repaint,
         saved=lambda sprite: sprite._pivot_,
         doc="The point of the frame that is at its position: (0, 0) is the top-left corner, and (0.5, 1) the feet. "
-        "It also takes the name of a slice, and then follows that from frame to frame.",
+        "It also takes the name of a slice, and then follows that from frame to frame. "
+        "None is each frame's pivot in an atlas, or else its middle.",
     )
     flip_x = Property(False, changed=Node.queue_repaint, doc="Mirrors the image about the pivot, but not the children.")
     flip_y = Property(False, changed=Node.queue_repaint, doc="Turns the image upside down, but not the children.")
@@ -114,7 +115,7 @@ class Sprite(Animated, Pickable):
         image: SpriteImage,
         *,
         frames: int | tuple[int, int] = 1,
-        frame: int = 0,
+        frame: int | str = 0,
         filter: Filter = "linear",
         pivot: Pair | str | None = None,
         flip_x: bool = False,
@@ -125,7 +126,7 @@ class Sprite(Animated, Pickable):
     ) -> None:
         super().__init__(**options)
         if frames != 1:
-            if isinstance(image, Sheet) or is_aseprite_export(image):
+            if isinstance(image, Sheet) or is_sheet_file(image):
                 raise ValueError("a sheet says where its own frames are: leave out `frames`")
             self._grid_ = checked_grid(frames)
         if filter != "linear":
@@ -133,7 +134,9 @@ class Sprite(Animated, Pickable):
         if flip_x or flip_y:
             self.flip_x, self.flip_y = flip_x, flip_y
         if variants:
-            self._variants_ = {number(zoom, "a variant's zoom"): _source(variants[zoom]) for zoom in sorted(variants)}
+            self._variants_ = {
+                number(zoom, "a variant's zoom"): frame_source(variants[zoom]) for zoom in sorted(variants)
+            }
         self.image = image
         if normal_map is not None:
             self.normal_map = normal_map
@@ -175,30 +178,39 @@ class Sprite(Animated, Pickable):
         return slice_named(self._export_(), name, self)
 
     def _present_pivot_(self) -> tuple[float, float]:
+        if self._pivot_ is None:
+            is_unread = isinstance(self._image_, Asset) and current_runtime() is None
+            sheet = None if is_unread else self._sheet_()
+            return (0.5, 0.5) if sheet is None else sheet.frames[self.frame].pivot
         if not isinstance(self._pivot_, str):
             return self._pivot_
         width, height = self._cut_(self._image_)[1][self.frame].size
         x, y = slices.pivot_on(self._slice_keys_(self._pivot_), self.frame) or (width / 2, height / 2)
         return x / width, y / height
 
-    def _export_(self) -> AsepriteSheet | None:
-        sheet = _sheet_in(self._image_)
-        return sheet if isinstance(sheet, AsepriteSheet) else None
+    def _sheet_(self) -> Sheet | None:
+        return _sheet_in(self._image_)
+
+    def _fitted_(self, normals: NormalMap, source: FrameSource) -> Image:
+        sheet = _sheet_in(source)
+        if isinstance(sheet, ExportedSheet) and sheet.repacking is not None:
+            return sheet.repacking.applied_to(normals.fitted_to(sheet.repacking.source))
+        return normals.fitted_to(self._cut_(source)[0])
 
     def _count_(self) -> int:
         return self._count_in_(self._image_)
 
-    def _count_in_(self, source: _Source) -> int:
+    def _count_in_(self, source: FrameSource) -> int:
         sheet = _sheet_in(source)
         return self._grid_[0] * self._grid_[1] if sheet is None else len(sheet.frames)
 
-    def _cut_(self, source: _Source) -> tuple[Image, tuple[Frame, ...]]:
-        return frames_of(source.get() if isinstance(source, Asset) else source, self._grid_)
+    def _cut_(self, source: FrameSource) -> tuple[Image, tuple[Frame, ...]]:
+        return frames_of(content_of(source), self._grid_)
 
-    def _check_(self, source: _Source) -> None:
+    def _check_(self, source: FrameSource) -> None:
         count = len(self._cut_(source)[1])
         if self._normal_map_ is not None:
-            self._normal_map_.fitted_to(self._cut_(source)[0])
+            self._fitted_(self._normal_map_, source)
         if self.frame >= count:
             raise IndexError(f"this sprite shows frame {self.frame}, and the new sheet has only {count}")
         for variant in self._variants_.values():
@@ -218,16 +230,16 @@ class Sprite(Animated, Pickable):
     def on_paint(self, canvas: DrawList) -> None:
         image, frames = self._cut_(self._image_)
         frame, shown = self.frame, self._image_
-        texels, (x, y), (width, height) = frames[frame]
+        texels, (x, y), (width, height), pivot = frames[frame]
         across = down = 1 / image.density  # a texel, in the game's pixels
         if self._variants_ and (step := canvas.zoom_step(list(self._variants_))) < len(self._variants_):
             image, frames = self._cut_(shown := list(self._variants_.values())[step])
             across, down = across * width / frames[frame].size[0], down * height / frames[frame].size[1]
-            texels, (x, y), (width, height) = frames[frame]
+            texels, (x, y), (width, height), _ = frames[frame]
         elif (normals := self._normal_map_) is not None:
-            image = canvas.with_normals(image, normals.fitted_to(image), normals.green == "up")
+            image = canvas.with_normals(image, self._fitted_(normals, shown), normals.green == "up")
         across, down = -across if self.flip_x else across, -down if self.flip_y else down
-        pivot_x, pivot_y = self._present_pivot_()
+        pivot_x, pivot_y = pivot if self._pivot_ is None else self._present_pivot_()
         left, top = (x - width * pivot_x) * across, (y - height * pivot_y) * down
         canvas.image_region(image, texels, left, top, texels[2] * across, texels[3] * down, self.filter)
         if self._animation_ is not None and (schedule := self._animation_.schedule()) is not None:
@@ -235,13 +247,7 @@ class Sprite(Animated, Pickable):
             canvas.flipbook(frame, (cut, self._pivot_, self.filter), schedule)
 
 
-def _source(image: SpriteImage) -> _Source:
-    if isinstance(image, (Image, Sheet)):
-        return image
-    return Asset(image, "sheet", load_aseprite) if is_aseprite_export(image) else Asset(image, "image", load_image)
-
-
-def _sheet_in(source: _Source) -> Sheet | None:
+def _sheet_in(source: FrameSource) -> Sheet | None:
     """The source's sheet, if it is one. A plain image stays unread, so a grid can be animated before a run."""
-    content = source.get() if isinstance(source, Asset) and is_aseprite_export(source.path) else source
+    content = source.get() if isinstance(source, Asset) and is_sheet_file(source.path) else source
     return content if isinstance(content, Sheet) else None

@@ -58,7 +58,7 @@ class SpriteBatch(BatchImage):
         positions: ArrayLike = (),
         *,
         frames: int | tuple[int, int] = 1,
-        pivot: Pair = (0.5, 0.5),
+        pivot: Pair | None = None,
         filter: Filter = "linear",
         frame_numbers: ArrayLike = 0,
         rotations: ArrayLike = 0,

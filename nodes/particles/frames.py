@@ -1,14 +1,14 @@
 """The frames that particles show."""
 
-from typing import Any
 
 import numpy as np
 
-from nodes.animation.aseprite import AsepriteSheet, load_aseprite
 from nodes.animation.frames import tag_named
-from nodes.animation.sequences import FrameSequence, Tag
-from nodes.core.asset import Asset, image_source, is_aseprite_export, loaded
+from nodes.animation.sequences import FrameSequence
+from nodes.core.asset import is_sheet_file
 from nodes.core.draw_options import checked_grid, frames_of
+from nodes.core.sheets.exported import ExportedSheet, Tag
+from nodes.core.sheets.loading import content_of, frame_source
 from reactor import AssetPath
 from render import Image, Sheet
 from render.particles import MOST_CHOICES, soft_dot
@@ -20,25 +20,20 @@ class ParticleFrames:
     def __init__(self, image: AssetPath | Image | Sheet | None, frames: int | tuple[int, int] | str) -> None:
         self._tag = frames if isinstance(frames, str) else None
         self._grid = (1, 1) if isinstance(frames, str) else checked_grid(frames)
-        self._source: Asset[Image] | Asset[AsepriteSheet] | Image | Sheet
-        if is_aseprite_export(image):
-            self._source, is_cut = Asset(image, "sheet", load_aseprite), True
-        else:
-            is_cut = isinstance(image, Sheet)
-            self._source = image if isinstance(image, Sheet) else image_source(soft_dot() if image is None else image)
-        if is_cut and self._grid != (1, 1):
+        self._source = frame_source(soft_dot() if image is None else image)
+        if (isinstance(image, Sheet) or is_sheet_file(image)) and self._grid != (1, 1):
             raise ValueError("a sheet says where its own frames are: leave out `frames`, or name one of its tags")
         self._last: object = None
 
     @property
     def is_stale(self) -> bool:
         """Whether `--watch` has swapped the file since the last call of `sheet`."""
-        return loaded(self._source) is not self._last
+        return content_of(self._source) is not self._last
 
     def sheet(self, *, timed: bool) -> Sheet:
         """If `timed`, frames are repeated so that equal steps through them keep to Aseprite's durations."""
-        whole: Any = loaded(self._source)
-        export = whole if isinstance(whole, AsepriteSheet) else None
+        whole = content_of(self._source)
+        export = whole if isinstance(whole, ExportedSheet) else None
         image, frames = frames_of(whole, self._grid)
         tag = Tag(range(len(frames)))
         if self._tag is not None:

@@ -231,5 +231,5 @@ def test_a_hook_that_is_async_is_told_to_be_plain():
 
 
 def test_an_aseprite_sheet_is_not_taken_for_a_damaged_image():
-    with pytest.raises(TypeError, match="is an Aseprite sheet, which only a Sprite or Particles can show"):
+    with pytest.raises(TypeError, match="is a sheet of frames, and this takes one whole image"):
         NineSlice("hero.json", (40, 20), 2)

@@ -1,52 +1,39 @@
 """Sheets as Aseprite exports them: an image, and JSON in its hash or its array form."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from pathlib import Path, PureWindowsPath
-from typing import Annotated, Any, Literal, NamedTuple
+from pathlib import Path
+from typing import Annotated, Literal
 
 import msgspec
 
-from nodes.animation.aseprite_layout import UNDECIDED, FrameOrigin, SheetLayout, files_of, find_layout
-from nodes.animation.aseprite_names import sheet_order, without_durations
-from nodes.animation.sequences import FrameSequence, Tag
-from reactor import Assets
-from render import Frame, Image, Sheet, load_image
+from nodes.core.sheets.aseprite_layout import UNDECIDED, FrameOrigin, SheetLayout, files_of, find_layout
+from nodes.core.sheets.aseprite_names import sheet_order, without_durations
+from nodes.core.sheets.exported import (
+    Count,
+    ExportedSheet,
+    Extent,
+    ImageEntry,
+    Name,
+    Rectangle,
+    SliceKey,
+    SliceTrack,
+    Tag,
+    image_of,
+)
+from render import Frame
 
-LARGEST_FILE = 32_000_000
 MOST_TAGS = 5_000
 MOST_LAYERS = 5_000
 
-_Count = Annotated[int, msgspec.Meta(ge=0, le=65_535)]
-_Side = Annotated[int, msgspec.Meta(ge=0, le=16_384)]
-_Name = Annotated[str, msgspec.Meta(max_length=1_000)]
-_Coordinate = Annotated[int, msgspec.Meta(ge=-1_000_000, le=1_000_000)]
-
-
-class _Point(msgspec.Struct):
-    x: _Coordinate
-    y: _Coordinate
-
-
-class _Extent(msgspec.Struct):
-    w: _Side
-    h: _Side
-
-
-class _Rectangle(_Point):
-    w: _Side
-    h: _Side
-
 
 class _FrameEntry(msgspec.Struct, rename="camel"):
-    frame: _Rectangle
+    frame: Rectangle
     duration: Annotated[float, msgspec.Meta(ge=1, le=1e9)]
-    sprite_source_size: _Rectangle
-    source_size: _Extent
-    filename: _Name = ""
+    sprite_source_size: Rectangle
+    source_size: Extent
+    filename: Name = ""
     rotated: bool = False
 
     @property
@@ -56,30 +43,21 @@ class _FrameEntry(msgspec.Struct, rename="camel"):
 
 
 class _Tag(msgspec.Struct, rename={"first": "from", "last": "to"}):
-    name: _Name
-    first: _Count
-    last: _Count
+    name: Name
+    first: Count
+    last: Count
     direction: Literal["forward", "reverse", "pingpong", "pingpong_reverse"] = "forward"
-    repeat: _Count = 0
+    repeat: Count = 0
 
 
 class _Cel(msgspec.Struct):
-    frame: _Count
+    frame: Count
     data: str = ""
 
 
 class _Layer(msgspec.Struct):
-    name: _Name = ""
+    name: Name = ""
     cels: tuple[_Cel, ...] = ()
-
-
-class SliceKey(msgspec.Struct):
-    """A slice from one frame until its next key. `center` and `pivot` are measured from the corner of `bounds`."""
-
-    frame: _Count
-    bounds: _Rectangle
-    center: _Rectangle | None = None
-    pivot: _Point | None = None
 
 
 class _Slice(msgspec.Struct):
@@ -87,9 +65,7 @@ class _Slice(msgspec.Struct):
     keys: tuple[SliceKey, ...] = ()
 
 
-class _Meta(msgspec.Struct, rename="camel"):
-    image: str = ""
-    size: _Extent | None = None
+class _Meta(ImageEntry, rename="camel"):
     version: str = ""
     frame_tags: Annotated[tuple[_Tag, ...], msgspec.Meta(max_length=MOST_TAGS)] = ()
     layers: Annotated[tuple[_Layer, ...], msgspec.Meta(max_length=MOST_LAYERS)] = ()
@@ -101,61 +77,17 @@ class _Export(msgspec.Struct):
     meta: _Meta
 
 
-class SliceTrack(NamedTuple):
-    """A slice on every frame of a sheet."""
-
-    keys: dict[int, list[SliceKey]]
-    """The keys of each file, which have that file's own frame numbers."""
-    origins: tuple[FrameOrigin, ...]
-
-
-@dataclass(frozen=True, eq=False)
-class AsepriteSheet(Sheet):
-    durations: tuple[float, ...]
-    """Each frame's, in milliseconds, so that their sums are exact."""
-    tags: dict[str, Tag]
-    slices: dict[str, SliceTrack]
-    unusable: dict[tuple[str, str], str]
-    """Why a "tag" or a "slice" that the export lists cannot be used by that name."""
-    events: dict[int, tuple[str, ...]]
-    """The names of the events on each frame."""
-    sequences: dict[object, FrameSequence] = field(default_factory=dict)
-    """The sequences of its tags, which all its sprites share."""
-    slice_images: dict[tuple[str, int], Image] = field(default_factory=dict)
-    """The images of its slices, by name and frame."""
-
-
-def load_aseprite(path: Path) -> AsepriteSheet:
-    """Read the JSON and its image. Raises `ValueError` for a bad file."""
-    export = _read(path)
+def aseprite_sheet(data: object, path: Path) -> ExportedSheet:
+    try:
+        export = msgspec.convert(data, _Export, strict=False)  # Aseprite writes `repeat` as text
+    except msgspec.ValidationError as error:
+        raise ValueError(f'it is not what Aseprite\'s "Export Sprite Sheet" writes ({error})') from None
     meta = export.meta
     frames = [export.frames[index] for index in sheet_order(_names(export.frames))]
     layout, unusable = _layout(frames, meta), dict[tuple[str, str], str]()
     tags, slices = _tags(meta.frame_tags, layout, unusable), _slices(meta.slices, layout, unusable)
     durations, events = tuple(frame.duration for frame in frames), _events(meta.layers, layout)
-    return AsepriteSheet(_image(path, meta), tuple(map(_frame, frames)), durations, tags, slices, unusable, events)
-
-
-def _read(path: Path) -> _Export:
-    if path.stat().st_size > LARGEST_FILE:
-        raise ValueError(f"it is larger than the limit of {LARGEST_FILE // 1_000_000} MB")
-    try:
-        data = json.loads(path.read_bytes(), object_pairs_hook=_object, strict=False)  # user data has raw line breaks
-    except RecursionError:
-        raise ValueError("it is nested too deeply") from None
-    except ValueError as error:
-        raise ValueError(f"it is not JSON ({error})") from None
-    try:
-        return msgspec.convert(data, _Export, strict=False)  # Aseprite writes `repeat` as text
-    except msgspec.ValidationError as error:
-        raise ValueError(f'it is not what Aseprite\'s "Export Sprite Sheet" writes ({error})') from None
-
-
-def _object(members: list[tuple[str, Any]]) -> object:
-    """The hash form's frames become the array form's. Their names may repeat, so a dict would lose some."""
-    if members and all(isinstance(value, dict) and "frame" in value for _, value in members):
-        return [value | {"filename": name} for name, value in members]
-    return dict(members)
+    return ExportedSheet(image_of(path, meta), tuple(map(_frame, frames)), durations, tags, slices, unusable, events)
 
 
 def _names(frames: list[_FrameEntry]) -> list[str]:
@@ -246,17 +178,3 @@ def _frame(frame: _FrameEntry) -> Frame:
     inset = int(across) if across == down > 0 and trimmed.w else 0
     texels = packed.x + inset, packed.y + inset, packed.w - 2 * inset, packed.h - 2 * inset
     return Frame(texels, (x - across + inset, y - down + inset), (frame.source_size.w, frame.source_size.h))
-
-
-def _image(path: Path, meta: _Meta) -> Image:
-    # Aseprite writes a bare name, a relative path or, in old versions, a whole path on the artist's machine.
-    named = PureWindowsPath(meta.image or f"{path.stem}.png")
-    beside = Assets(path.parent)
-    as_written = not named.anchor and (beside.has(named.as_posix()) or not beside.has(named.name))
-    image = beside.load(named.as_posix() if as_written else named.name, "image", load_image)
-    if meta.size is not None and (meta.size.w, meta.size.h) != (image.width, image.height):
-        raise ValueError(
-            f"it describes an image of {meta.size.w} by {meta.size.h} pixels, "
-            f"but {image.name} is {image.width} by {image.height}"
-        )
-    return image

@@ -11,9 +11,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from nodes.animation.aseprite_names import FrameName, is_default_format, is_plain_format, parse_names, words
-from nodes.animation.aseprite_search import TagSearch, starts_a_file
-from nodes.animation.aseprite_timelines import Fit, Placement, SourceFile, TagRange
+from nodes.core.sheets.aseprite_names import FrameName, is_default_format, is_plain_format, parse_names, words
+from nodes.core.sheets.aseprite_search import TagSearch, starts_a_file
+from nodes.core.sheets.aseprite_timelines import Fit, Placement, SourceFile, TagRange
 
 _ALL_FRAMES = 'Export all frames, with "Ignore Empty" off'
 _CURE = (

@@ -8,8 +8,8 @@ import itertools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from nodes.animation.aseprite_names import words
-from nodes.animation.aseprite_timelines import Fit, SourceFile, TagRange
+from nodes.core.sheets.aseprite_names import words
+from nodes.core.sheets.aseprite_timelines import Fit, SourceFile, TagRange
 
 MOST_STEPS = 20_000_000
 """The most comparisons of a frame with a tag."""

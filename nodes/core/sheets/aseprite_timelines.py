@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from nodes.animation.aseprite_names import FrameName
+from nodes.core.sheets.aseprite_names import FrameName
 
 
 class TagRange(NamedTuple):

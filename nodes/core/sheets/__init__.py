@@ -1,0 +1,1 @@
+"""The sheets of frames that Aseprite and TexturePacker export."""
