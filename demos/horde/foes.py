@@ -90,9 +90,10 @@ class Foes(Enemies):
 
     @script
     async def chase(self) -> None:
-        async for _ in self.game.tick:
-            self.follow(self.field, acceleration=160)
+        while True:
+            self.follow(self.field, acceleration=480)
             self.within(self.diver.position, 40).seek(self.diver.position)
+            await trio.sleep(0.05)
 
     @script
     async def find_the_way(self) -> None:

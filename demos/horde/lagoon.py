@@ -47,9 +47,7 @@ class Lagoon(Scene):
             size=(2, 5), turbulence=(2, 8), opacities=(0, 0.6, 0.6, 0), prewarm=4, filter="nearest",
         )  # fmt: skip
         self.camera.add(bubbles)
-        rays = self.camera.add(Sprite("rays.png", scale=4.2, z=1, tint=AQUA, blend="add"))
-        Clip(rays, {"opacity": {0: 0.2, 4: 0.1}}, ease="sine_in_out", at_end="ping_pong").play()
-        self.camera.add(Sprite("vignette.png", scale=4.2, z=1, tint=INK, opacity=0.85))
+        self.camera.add(Sprite("depths.png", scale=4.2, z=1))
 
     def places_around(self, point: Pair, distance: float, count: int) -> Points:
         """Random places in open water, a little over `distance` away, or else as far away as the lagoon has any."""

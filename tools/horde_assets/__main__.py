@@ -39,7 +39,7 @@ def write_pictures() -> None:
         gear.dot,
         gear.glow,
         gear.caustics,
-        gear.rays,
+        gear.depths,
         gear.vignette,
     ):
         pictures[draw.__name__] = draw()

@@ -32,6 +32,11 @@ def _spread(cells: Cells) -> Cells:
     return np.asarray(cells | np.any([np.roll(cells, step, axis) for step in (1, -1) for axis in (0, 1)], axis=0))
 
 
+def _inside(cells: Cells) -> Cells:
+    """Where a terrain leaves nothing of the layers below it to be seen."""
+    return np.asarray(np.all([np.roll(cells, (down - 1, across - 1), (0, 1)) for down, across in np.ndindex(3, 3)], 0))
+
+
 def _rock() -> Cells:
     """Reefs, with wide ways between them, and no pocket that cannot be reached from the middle."""
     rim = np.minimum(np.minimum(ROW, SIDE - 1 - ROW), np.minimum(COLUMN, SIDE - 1 - COLUMN))
@@ -67,11 +72,12 @@ def _layers() -> dict[str, tuple[list[Canvas], Tiles]]:
         [rng.choice(seabed.COLUMNS, rock.shape), rng.choice(seabed.CORALS, rock.shape), 0],
         -1,
     )
-    litter = seabed.litter()
+    litter, silt = seabed.litter(), (noise(SIDE, 7, 36) > 0.4) | _spread(rock)
+    hidden = _inside(meadow) | _inside(rock)
     return {
         "Walls": (seabed.chart(), np.where(rock | columns, 0, -1)),
-        "Sand": (seabed.sand(), PLACE),
-        "Silt": (seabed.terrain(seabed.silt), _terrain((noise(SIDE, 7, 36) > 0.4) | _spread(rock))),
+        "Sand": (seabed.sand(), np.where(hidden | _inside(silt), -1, PLACE)),
+        "Silt": (seabed.terrain(seabed.silt), np.where(hidden, -1, _terrain(silt))),
         "Grass": (seabed.terrain(seabed.grass), _terrain(meadow)),
         "Paving": (seabed.terrain(seabed.paving), _terrain(paved)),
         "Mosaic": (seabed.mosaic(), mosaic),

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from PIL import Image, ImageChops
 
 from tools.platformer_assets.pixels import Canvas
 
@@ -240,13 +241,17 @@ def caustics() -> Canvas:
     return white(np.round(strength * 3) / 3)
 
 
-def rays() -> Canvas:
-    y, x = np.indices((90, 160))
-    slant = x + 0.45 * y
-    bands = np.sin(slant / 5.1) + np.sin(slant / 8.7 + 1) + 0.5 * np.sin(slant / 2.3)
-    return white(bands.clip(0) / 2.5 * (1 - y / 90) ** 1.5)
-
-
 def vignette() -> Canvas:
     y, x = np.indices((90, 160))
     return white((np.hypot((x - 79.5) / 80, (y - 44.5) / 50) - 0.45).clip(0) ** 1.6)
+
+
+def depths() -> Canvas:
+    """Rays of light and dark corners. They are one picture, since a software renderer pays dearly for each layer."""
+    y, x = np.indices((90, 160))
+    slant = x + 0.45 * y
+    bands = np.sin(slant / 5.1) + np.sin(slant / 8.7 + 1) + 0.5 * np.sin(slant / 2.3)
+    rays, canvas = white(bands.clip(0) / 14 * (1 - y / 90) ** 1.5), Canvas(160, 90)
+    for layer, colour in (rays, AQUA[2]), (vignette(), INK + "d8"):
+        canvas.image.alpha_composite(ImageChops.multiply(layer.image, Image.new("RGBA", (160, 90), colour)))
+    return canvas
