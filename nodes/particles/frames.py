@@ -1,6 +1,5 @@
 """The frames that particles show."""
 
-
 import numpy as np
 
 from nodes.animation.frames import tag_named

@@ -47,6 +47,15 @@ class Traits(NamedTuple):
             None if layers is None else sorted(layers),
         )
 
+    def check(self, character: Character, gravity_scale: float) -> None:
+        """Refuse a character that has other traits."""
+        for name, own, wanted in zip(self._fields, self.of(character, gravity_scale), self, strict=True):
+            if own != wanted:
+                raise ValueError(
+                    f"the graph was built for a character whose {name} is {wanted}, but that of {character!r} is "
+                    f"{own}: give it a PlatformGraph of its own"
+                )
+
 
 def shape_of(character: Character) -> Shape:
     """Its shape as it lies in the world, about its origin."""

@@ -10,7 +10,7 @@ from nodes.core.checks import positive
 from nodes.core.node import Node
 from nodes.core.state import channel_tweens, scene_of
 from nodes.core.time_scale import pace_of
-from nodes.navigation.platforms.abilities import Point, Traits
+from nodes.navigation.platforms.abilities import Point
 from nodes.navigation.platforms.driver import Driver
 from nodes.navigation.platforms.links import Links
 from nodes.navigation.platforms.manoeuvres import steer
@@ -41,7 +41,10 @@ class PlatformWalk(Walk):
             raise TypeError(f"only a Character can follow a route of platforms, not {character!r}")
         wait = patience if patience == math.inf else positive(patience, "patience")
         earlier = other if isinstance(other := walk_of(character), PlatformWalk) else None
-        _check_fit(graph, character, character.gravity_scale if earlier is None else earlier._driver.gravity_scale)
+        if scene_of(character) is not graph._scene:
+            raise ValueError(f"{character!r} is not in the scene that the graph was built for")
+        gravity_scale = character.gravity_scale if earlier is None else earlier._driver.gravity_scale
+        graph._abilities.traits.check(character, gravity_scale)
         self._graph, self._character, self._goal, self._within = graph, character, goal, within
         self._driver: Driver = Driver(character, graph._abilities)
         self._is_driving = True
@@ -104,13 +107,15 @@ class PlatformWalk(Walk):
 
     def _on_tick(self, _: float) -> None:
         character = self._character
-        if self.over or scene_of(character) is not self._graph._scene:
+        if self.over:
             self._ticks.disconnect()
+        elif is_frozen(character) or scene_of(character) is not self._graph._scene:
+            return
         elif channel_tweens(character).keys() & {X, Y}:  # a tween has taken it over
             self._driver.climb_at(None)
             self._is_driving = False
             self._finish(False)
-        elif not is_frozen(character) and (pace := pace_of(character)) and self._driver.read(pace):
+        elif (pace := pace_of(character)) and self._driver.read(pace):
             if (arrived := self._verdict()) is None:
                 arrived = next(self._course, False)
             if arrived is not None:
@@ -239,16 +244,3 @@ class PlatformWalk(Walk):
         if not self._graph.update():
             self._misses[step.start if step._manoeuvre else step.end] += count
         return False
-
-
-def _check_fit(graph: "PlatformGraph", character: Character, gravity_scale: float) -> None:
-    if scene_of(character) is not graph._scene:
-        raise ValueError(f"{character!r} is not in the scene that the graph was built for")
-    for name, own, wanted in zip(
-        Traits._fields, Traits.of(character, gravity_scale), graph._abilities.traits, strict=True
-    ):
-        if own != wanted:
-            raise ValueError(
-                f"the graph was built for a character whose {name} is {wanted}, but that of {character!r} is {own}: "
-                "give it a PlatformGraph of its own"
-            )

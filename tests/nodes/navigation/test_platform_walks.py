@@ -2,13 +2,14 @@
 
 import math
 
+import numpy as np
 import pytest
 import trio
 
 from nodes import Body, Game, Node, PlatformDebug, PlatformGraph, Scene, TileMap
 from physics import Box, Motion
 from reactor import Gone, script
-from tests.kit import ROOT, collect, in_game, play, ticks
+from tests.kit import ROOT, collect, in_game, play, save_image, settled, ticks
 from tests.nodes.navigation.platform_levels import GRAVITY, build, spot, walker
 
 PLAN = [
@@ -222,3 +223,39 @@ def test_the_graph_is_drawn():
     picture = play(body, size=(320, 160))
     floor, ladder, air = picture[132, 40], picture[60, 263:265].max(axis=0), picture[20, 40]
     assert floor.argmax() == 1 and floor[1] > 200 and ladder.argmax() == 2 and not air.any()
+
+
+TILESET = """<tileset name="keep" tilewidth="16" tileheight="16" tilecount="3" columns="3">
+<image source="keep.png" width="48" height="16"/>
+<tile id="0"><objectgroup><object id="1" x="0" y="0" width="16" height="16"/></objectgroup></tile>
+<tile id="1"><properties><property name="one_way" type="bool" value="true"/></properties>
+<objectgroup><object id="1" x="0" y="0" width="16" height="4"/></objectgroup></tile>
+<tile id="2" class="ladders"><properties><property name="trigger" type="bool" value="true"/></properties>
+<objectgroup><object id="1" x="2" y="0" width="12" height="16"/></objectgroup></tile>
+</tileset>"""
+
+
+@in_game
+async def test_tiles_can_be_one_way_platforms_and_ladders(scene, tmp_path):
+    """The ladder is long enough to be several bodies."""
+    save_image(tmp_path / "keep.png", np.full((16, 48, 4), 255, np.uint8))
+    (tmp_path / "keep.tsx").write_text(TILESET)
+    rows = ["......", "......", *[".H####"] * 40, ".H....", "------", "......", "......", "######"]
+    scene.gravity = 0, GRAVITY
+    scene.add(TileMap.from_array(rows, tmp_path / "keep.tsx", legend={"#": 0, "-": 1, "H": 2, ".": None}))
+    character = walker(scene, spot(4, 45))
+    graph = PlatformGraph(character, speed=120, jump_speed=320, climb_speed=300)
+    route = graph.find(character.position, spot(4, 1))
+    assert [step.kind for step in route if step.kind != "walk"] == ["jump", "climb"]
+    assert await graph.follow(character, route) and is_at(character, spot(4, 1))
+
+
+@in_game
+async def test_it_ends_when_its_character_goes_to_another_scene(scene):
+    character, _, walk = set_out(scene)
+    await until(walk, "climb")
+    other = Scene()
+    scene.game.spawn(scene.game.play, other)
+    await settled()
+    character.reparent(other)
+    assert not await walk and character.gravity_scale == 1
