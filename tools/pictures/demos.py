@@ -1,4 +1,4 @@
-"""Takes the pictures of Brinebell, Connect Four and the gallery for docs/demos.md: `python -m tools.pictures.demos`."""
+"""Takes the pictures of four demos for docs/demos.md: `python -m tools.pictures.demos`."""
 
 import tempfile
 from collections.abc import Callable
@@ -12,6 +12,7 @@ from PIL import Image
 import demos.connect_four
 import demos.gallery
 import demos.horde
+import demos.story
 from demos.horde.autopilot import autopilot
 from demos.horde.progress import Progress
 from demos.horde.rules import Dive
@@ -22,10 +23,14 @@ from nodes import Game
 PICTURES = Path(__file__).resolve().parents[2] / "docs/pictures"
 
 
-def shot(game: Game, seconds: float, seed: int, by_autopilot: bool = True, **options: object) -> Image.Image:
+def shot(
+    game: Game, seconds: float, seed: int, by_autopilot: bool = True, locale: str = "en", **options: object
+) -> Image.Image:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "shot.png"
-        game.simulate(autopilot=by_autopilot, seed=seed, seconds=seconds, options=options, screenshot=path)
+        game.simulate(
+            autopilot=by_autopilot, seed=seed, seconds=seconds, locale=locale, options=options, screenshot=path
+        )
         with Image.open(path) as picture:
             return picture.convert("RGB")
 
@@ -68,8 +73,15 @@ def horde() -> None:
     four(screens).save(PICTURES / "horde-screens.jpg", quality=88)
 
 
+def story() -> None:
+    game = demos.story.game
+    screens = [shot(game, 1, 1, False), shot(game, 5.1, 1, locale="ja"), shot(game, 30.25, 1), shot(game, 50.25, 1)]
+    four(screens).save(PICTURES / "story.jpg", quality=90)
+
+
 if __name__ == "__main__":
     horde()
+    story()
     shot(demos.connect_four.game, 16.6, 5).save(PICTURES / "connect-four.jpg", quality=85)
     moments = {"lights": 3.5, "particles": 3.6, "text": 2.2, "shaders": 1.1}
     pages = [shot(demos.gallery.game, at, 2, page=page) for page, at in moments.items()]

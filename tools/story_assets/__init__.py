@@ -1,0 +1,1 @@
+"""Makes the art, maps, sound and font of The Borrowed Moon: `python -m tools.story_assets`."""
