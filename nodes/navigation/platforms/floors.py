@@ -115,6 +115,12 @@ class Floors:
             return floor.at(x)
         return x, self._level.walk(start, x - start[0]).position[1]
 
+    def is_on(self, floor: Floor, point: Point) -> bool:
+        """Whether a character that stands at a point can walk on along a floor, and is not merely close to it."""
+        reaches = -self._can.stride, -self._can.clearance, self._can.clearance, self._can.stride
+        places = (self.standing_at(floor, floor.clamp(point[0] + reach)) for reach in reaches)
+        return floor.holds(point) and self._leads(point, *places)
+
     def halts(self, points: list[Point]) -> list[float]:
         """The xs at which a walk through points has to end a step, lest it stride over a dip that it means to enter."""
         ahead = math.copysign(2 * self._can.stride, points[-1][0] - points[0][0])
@@ -207,7 +213,7 @@ class Floors:
         return self._leads(end, start)
 
     def _leads(self, start: Point, *ends: Point) -> bool:
-        walk, tolerance = self._level.walk, self._can.tolerance
+        walk, tolerance = self._level.walk, self._can.tolerance / 4
         return all(math.dist(walk(start, end[0] - start[0]).position, end) <= tolerance for end in ends)
 
     def _brinks(self, start: Point, distance: float, edge: float) -> list[float]:

@@ -131,8 +131,8 @@ class StandIn:
         velocity = self._fallen((self._side, self.fall_speed))
         state = self._state = self._mover.predict(self._state, velocity, drop=self._dropping)
         self.x, self.y = state.position
-        self.on_floor, self.carry, self._dropping = state.on_floor, state.carry[0], False
         self._side, self.fall_speed = state.velocity if state.on_floor else self._fallen(state.velocity)
+        self.on_floor, self.carry, self._dropping = state.on_floor and self.fall_speed >= 0, state.carry[0], False
 
     def _fallen(self, velocity: Point) -> Point:
         traits, seconds = self.abilities.traits, self.seconds / 2

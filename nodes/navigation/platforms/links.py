@@ -63,12 +63,13 @@ class Links:
             is_stuck = len(points) > 2 and points[-3] == points[-2] == points[-1]
             if body.y > lowest or is_stuck or len(points) * can.tick > LONGEST:
                 return None
-        if not target.holds(points[-1]) or self.floors.holding(points[-1]) is floor:
+        if not self.floors.is_on(target, points[-1]):
             return None
         kind: StepKind = (
             "climb" if isinstance(manoeuvre, Climb) else "jump" if manoeuvre.speed else "drop" if has_flown else "walk"
         )
-        return RouteStep(kind, tuple(vector_of(*point) for point in points), (len(points) - 1) * can.tick, manoeuvre)
+        line = tuple(vector_of(*point) for point in points)
+        return RouteStep(kind, line, (len(points) - 1) * can.tick, target, manoeuvre)
 
 
 def _is_in_range(can: Abilities, floor: Floor, other: Floor) -> bool:

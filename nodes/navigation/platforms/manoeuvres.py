@@ -18,6 +18,7 @@ class Controls(Protocol):
     y: float
     fall_speed: float
     on_floor: bool
+    """False while it only brushes a slope on its way up."""
     carry: float
     """The sideways speed that a floor adds, also after a jump from it."""
     seconds: float

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+from nodes.navigation.platforms.floors import Floor
 from nodes.navigation.platforms.manoeuvres import Manoeuvre
 from reactor import Vector
 
@@ -19,6 +20,7 @@ class RouteStep:
     points: tuple[Vector, ...]
     """The line that the character's origin takes, in the world."""
     seconds: float
+    _floor: Floor | None = field(default=None, compare=False)  # on which it ends
     _manoeuvre: Manoeuvre | None = field(default=None, compare=False)
 
     @property

@@ -75,7 +75,7 @@ def _route(links: Links, last: Arrival, x: float, *, complete: bool) -> Platform
     while arrival is not None:
         if abs(x - arrival.x) > can.tolerance:
             points = tuple(vector_of(*point) for point in arrival.floor.between(arrival.x, x))
-            steps.append(RouteStep("walk", points, abs(x - arrival.x) / can.speed))
+            steps.append(RouteStep("walk", points, abs(x - arrival.x) / can.speed, arrival.floor))
         if arrival.step is not None:
             steps.append(arrival.step)
             x = arrival.step.start.x

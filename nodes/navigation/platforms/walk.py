@@ -205,7 +205,7 @@ class PlatformWalk(Walk):
 
     def _walk(self, step: RouteStep) -> Outcome:
         driver, floors, end = self._driver, self._links.floors, step.end
-        can, floor, best, since = driver.abilities, floors.holding((end.x, end.y)), math.inf, self._character.time
+        can, floor, best, since = driver.abilities, step._floor, math.inf, self._character.time
         for x in floors.halts([(point.x, point.y) for point in step.points]):
             while abs(x - driver.x) > can.tolerance / 2:
                 if (gap := abs(end.x - driver.x)) < best - HEADWAY * can.stride:
@@ -229,8 +229,7 @@ class PlatformWalk(Walk):
             if driver.is_knocked or self._character.time > until:
                 break
         self._crossing = None
-        floor = self._links.floors.holding((step.end.x, step.end.y))
-        if driver.on_floor and floor is not None and floor.holds((driver.x, driver.y)):
+        if driver.on_floor and step._floor is not None and step._floor.holds((driver.x, driver.y)):
             return True
         driver.climb_at(None)
         return self._interrupted(step)

@@ -3,7 +3,7 @@
 import random
 
 from nodes import Body, Character
-from physics import Box, Motion, Polygon
+from physics import Box, Circle, Motion, Polygon
 
 CELL, GRAVITY = 16, 900
 SHAPES = {
@@ -34,6 +34,21 @@ def spot(column, row):
 
 def walker(scene, position, shape=None, **options):
     return scene.add(Character(shape or Box(14, 24), position=position, **options))
+
+
+def strew(scene, seed):
+    """Boulders and planks at any angle, which overlap, and of which some are one-way."""
+    chance, scene.gravity = random.Random(seed), (0, GRAVITY)
+    scene.add(Body(Box(500, 20), motion=Motion.STATIC, position=(250, 310)))
+    for _ in range(16):
+        kind = chance.random()
+        shape = Circle(chance.uniform(8, 40)) if kind < 0.2 else Box(chance.uniform(20, 120), chance.uniform(4, 30))
+        position, rotation = (
+            (chance.uniform(0, 500), chance.uniform(60, 300)),
+            chance.choice([0, chance.uniform(-1, 1)]),
+        )
+        one_way = (0, -1) if kind > 0.75 else None
+        scene.add(Body(shape, motion=Motion.STATIC, position=position, rotation=rotation, one_way=one_way))
 
 
 def random_plan(seed, columns=30, rows=18):

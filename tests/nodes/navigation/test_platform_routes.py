@@ -8,7 +8,7 @@ import pytest
 from nodes import Body, Node, PlatformGraph
 from physics import Box, Capsule, Chain, Circle, Motion
 from tests.kit import collect, in_game, ticks
-from tests.nodes.navigation.platform_levels import GRAVITY, build, random_plan, spot, walker
+from tests.nodes.navigation.platform_levels import GRAVITY, build, random_plan, spot, strew, walker
 
 SPEED, JUMP = 120, 320
 HEIGHT, AIR_TIME = JUMP**2 / (2 * GRAVITY), 2 * JUMP / GRAVITY
@@ -45,10 +45,20 @@ KINDS = [
 ]
 
 
-@pytest.mark.parametrize("seed", [*range(8), 16, 40, 52])  # the last have dips one stride wide
-@in_game
-async def test_every_route_in_a_random_level_is_walked_to_its_end(scene, seed):
+def tiles(scene, seed):
     build(scene, random_plan(seed))
+
+
+# The later seeds have dips that are one stride wide, and floors that pass within a pixel of each other.
+LEVELS = [(tiles, seed) for seed in (*range(8), 16, 40, 52)] + [
+    (strew, seed) for seed in (0, 3, 17, 21, 22, 30, 53, 76)
+]
+
+
+@pytest.mark.parametrize(("lay", "seed"), LEVELS)
+@in_game
+async def test_every_route_in_a_random_level_is_walked_to_its_end(scene, lay, seed):
+    lay(scene, seed)
     character, chance, crossings = walker(scene, (0, -100), **KINDS[seed % 4]), random.Random(seed), 0
     graph = graph_for(character, climb_speed=80)
     for _ in range(8):
