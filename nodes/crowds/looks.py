@@ -90,15 +90,21 @@ class CrowdLooks(BatchImage):
     def _age_looks_(self, seconds: float) -> None:
         """Fade the flashes, and refuse what cannot be drawn, as a headless run would otherwise never do."""
         views = self._table_.views
-        views["tints"].clip(0, 1, out=views["tints"])
-        for name in ("rotations", "scales", "tints", "flashes"):
+        tints, flashes = views["tints"], views["flashes"]
+        suspects = ["rotations", "scales"]
+        if not 0 <= tints.min() <= tints.max() <= 1:
+            suspects.append("tints")
+            tints.clip(0, 1, out=tints)
+        if flashes.any():
+            suspects.append("flashes")
+            flashes -= seconds / self.flash_seconds if self.flash_seconds else math.inf
+            np.minimum(np.maximum(flashes, 0, out=flashes), 1, out=flashes)
+        for name in suspects:
             if not (is_finite := np.isfinite(views[name])).all():
                 row = np.argwhere(~is_finite)[0, 0]
                 member = f"member {views['ids'][row]} has {views[name][row].tolist()}"
                 raise ValueError(f"the {name} of {self.path} must be finite, but {member}")
-        if (flashes := views["flashes"]).any():
-            np.clip(flashes - (seconds / self.flash_seconds if self.flash_seconds else math.inf), 0, 1, out=flashes)
-        if self._table_.count and (sheet := self._cut_()) is not None:
+        if (sheet := self._cut_()) is not None:
             image, cut = sheet
             least, most = views["frame_numbers"].min(), views["frame_numbers"].max() + self.cycle - 1
             if least < 0 or most >= len(cut):

@@ -54,6 +54,7 @@ class Crowd(CrowdLooks, Steering):
     radii = CrowdColumn(8.0, "The size of each member's circle.")
     speeds = CrowdColumn(100.0, "How fast each member goes when it is steered.")
     _drifts_ = CrowdColumn((0.0, 0.0), "The velocity that neighbours and walls left each member at the last tick.")
+    waits = CrowdColumn(0.0, "For how many ticks each member that has been held up is yet to stand still.")
 
     def _set_walls_(self, walls: tuple[str, ...]) -> None:
         if self._stepper_ is not None:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from nodes.crowds.node import Crowd
 
 ROUNDING = 1e-9
-"""An age is a sum of ticks, which may fall short of a lifetime by this many seconds."""
+"""Sums and differences of times may be off by this many seconds."""
 _MOVED = ("positions", "velocities", "pushes", "radii")
 
 Emits = list[tuple[Signal[Hits], Hits]]
@@ -32,7 +32,7 @@ class CrowdStepper:
     def __init__(self, crowd: "Crowd") -> None:
         self.crowd, self.world = crowd, crowd.scene.world
         self.motion = CrowdMotion(self.world)
-        self.began, self._own_began = self.world.time, time_of(crowd)
+        self._began, self._own_began = self.world.time, time_of(crowd)
         self._arrivals: list[tuple[int, float]] = []  # the first id and the time of each insert since `began`
         for target in (crowd.walls, *crowd._watches_):
             self.prepare_for(target)
@@ -42,13 +42,13 @@ class CrowdStepper:
             self.motion.watch_bodies(target if isinstance(target, tuple) else ())
 
     def note_arrival(self, first_id: int) -> None:
-        if self.world.time > self.began:
+        if self.world.time > self._began:
             self._arrivals.append((first_id, self.world.time))
 
     def positions_now(self) -> Floats:
         """Where the members' last motion has taken them since the last step."""
         crowd, views = self.crowd, self.crowd._table_.views
-        own_seconds, seconds = time_of(crowd) - self._own_began, self.world.time - self.began
+        own_seconds, seconds = self._own_seconds(), self.seconds()
         if not own_seconds:
             return views["positions"]
         is_free = not (crowd.keep_apart or crowd.walls)
@@ -62,7 +62,7 @@ class CrowdStepper:
         if not crowd._table_.count:
             return
         rate, spans = self._rate(), self._spans()
-        columns = Columns(*map(as_vec, (*(views[name] for name in _MOVED), spans / seconds)))
+        columns = Columns(*map(as_vec, (*(views[name] for name in (*_MOVED, "waits")), spans / seconds)))
         if not columns.are_sound:
             check_numbers(crowd._table_, crowd.path)
         self.motion.step(columns, seconds, rate, crowd.keep_apart, crowd.walls, crowd.bounce)
@@ -71,9 +71,11 @@ class CrowdStepper:
         views["positions"].reshape(-1)[:] = as_array(columns.positions)
         if crowd.keep_apart or crowd.walls:
             np.multiply(as_array(columns.drifts), 1 / rate, out=views["_drifts_"].reshape(-1))
+        if crowd.keep_apart:
+            views["waits"][:] = as_array(columns.waits)
         if crowd.walls:
             views["velocities"].reshape(-1)[:] = as_array(columns.velocities)
-        own_seconds = time_of(crowd) - self._own_began
+        own_seconds = self._own_seconds()
         if columns.is_pushed:
             columns.fade_pushes(exp(-crowd.push_damping * own_seconds))
             views["pushes"].reshape(-1)[:] = as_array(columns.pushes)
@@ -85,7 +87,7 @@ class CrowdStepper:
         table, lifetime = self.crowd._table_, self.crowd.lifetime
         if lifetime is not None and table.count and time_of(self.crowd) > self._own_began:
             table.remove(np.flatnonzero(table.views["ages"] >= lifetime - ROUNDING))
-        self.began, self._own_began, self._arrivals = self.world.time, time_of(self.crowd), []
+        self._began, self._own_began, self._arrivals = self.world.time, time_of(self.crowd), []
 
     def find_hits(self, target: Node | tuple[str, ...], watch: Watch, steppers: "dict[Node, CrowdStepper]") -> Emits:
         table, other = self.crowd._table_, None if isinstance(target, tuple) else steppers.get(target)
@@ -104,13 +106,25 @@ class CrowdStepper:
 
     def _rate(self) -> float:
         """The crowd's own seconds in one of the world's, since the last step."""
-        seconds = self.world.time - self.began
-        return (time_of(self.crowd) - self._own_began) / seconds if seconds > 0 else 0.0
+        seconds = self.seconds()
+        return self._own_seconds() / seconds if seconds > 0 else 0.0
+
+    def seconds(self) -> float:
+        """The world's, since the last step."""
+        return self._snapped(self.world.time - self._began)
+
+    def _own_seconds(self) -> float:
+        return self._snapped(time_of(self.crowd) - self._own_began)
+
+    def _snapped(self, seconds: float) -> float:
+        """A whole tick is the same number at any time, so a crowd that is saved and loaded goes on bit for bit."""
+        tick = 1 / self.world.tick_rate
+        return tick if abs(seconds - tick) < ROUNDING else seconds
 
     def _spans(self) -> Floats:
         """The world's seconds for which each member has been there since the last step."""
         table, now = self.crowd._table_, self.world.time
-        spans = np.full(table.count, now - self.began)
+        spans = np.full(table.count, self.seconds())
         for first_id, time in self._arrivals:
             spans[table.views["ids"].searchsorted(first_id) :] = now - time
         return spans

@@ -32,7 +32,7 @@ class SceneCrowds:
         scene, steppers, self._last_tick = self._scene, self.steppers.values(), self.clock.ticks.next_time
         emits: Emits = []
         over: list[Watch] = []
-        seconds = scene.world.time - min(stepper.began for stepper in steppers)
+        seconds = max(stepper.seconds() for stepper in steppers)
         if seconds > 0 and time_of(scene) > self._scene_time:
             for stepper in steppers:
                 stepper.crowd._table_.forget_removed()

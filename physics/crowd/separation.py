@@ -27,6 +27,9 @@ MOST_EASING: Final = 0.5
 # Of two members in each other's way, one may press into the other by this share of their radii, or both would wait
 # for ever, as two abreast at a narrow door.
 RIGHT_OF_WAY: Final = 0.05
+# A member that gets less than this share of its step waits out so many steps. Most of a dense crowd is so held up.
+HELD_UP: Final = 0.1
+STEPS_TO_WAIT: Final = 2.0
 GOLDEN_ANGLE: Final = 2.399963229728653
 
 
@@ -43,6 +46,16 @@ class Separation:
         self._planes: Final = vec[float]([0.0] * (3 * MOST_NEIGHBOURS))
 
     def steer(self, columns: Columns, row: i64, seconds: float) -> None:
+        if columns.waits[row] > 0.0:
+            columns.waits[row] -= 1.0
+            self.dx = self.dy = 0.0
+            return
+        vx, vy, least = columns.velocities[2 * row], columns.velocities[2 * row + 1], HELD_UP * seconds
+        self._go_round(columns, row, seconds)
+        if self.dx * self.dx + self.dy * self.dy < (vx * vx + vy * vy) * least * least:
+            columns.waits[row] = STEPS_TO_WAIT
+
+    def _go_round(self, columns: Columns, row: i64, seconds: float) -> None:
         positions, velocities, radii, planes = columns.positions, columns.velocities, columns.radii, self._planes
         x, y, radius = positions[2 * row], positions[2 * row + 1], radii[row]
         dx, dy = velocities[2 * row] * seconds, velocities[2 * row + 1] * seconds

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
 import pytest
 import trio
 
@@ -111,6 +112,21 @@ async def test_a_scene_file_keeps_the_members(scene, tmp_path):
     save_scene(some_midges(), tmp_path / "midges.toml")
     loaded = load_scene(tmp_path / "midges.toml")
     assert (loaded.contents, loaded.walls, loaded.radius) == (some_midges().contents, ("default",), 3)
+
+
+@in_game
+async def test_a_crowd_goes_on_from_its_contents_bit_for_bit(scene):
+    async def press(crowd, count):
+        for _ in range(count):
+            crowd.seek((0, 0))
+            await scene.game.tick
+        return crowd.contents
+
+    midges = scene.add(Midges(keep_apart=True))
+    midges.insert(np.random.default_rng(1).uniform(-90, 90, (60, 2))).push((40, 0))
+    saved = await press(midges, 70)
+    assert saved.columns["waits"].any()
+    assert await press(midges, 50) == await press(scene.add(Midges(keep_apart=True, contents=saved)), 50)
 
 
 def test_contents_may_lack_columns():
