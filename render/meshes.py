@@ -1,7 +1,7 @@
 """Triangles with a colour and a place in an image at each corner."""
 
 import itertools
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,6 @@ from render.programs import Program
 from render.quads import Floats, as_array
 from render.shot import Shot, Tint, tint_of
 from render.tree.draw_run import DrawRun
-from render.tree.items import RenderItem
 from render.tree.layout import LINEAR, NEAREST
 from render.tree.skinning import PosedPoints, SkinBinding
 
@@ -61,47 +60,58 @@ class SkinnedTriangles:
     batches = True
 
     def __init__(
-        self, binding: SkinBinding, looks: Floats, indices: NDArray[np.intp], image: Image, filter: int
+        self, binding: SkinBinding, attributes: Floats, indices: NDArray[np.intp], image: Image, filter: int
     ) -> None:
-        """`looks` has u, v, red, green, blue and straight alpha for each vertex."""
+        """`attributes` has u, v, red, green, blue and straight alpha for each vertex."""
         self._binding, self._image, self._filter = binding, image, filter
-        self._looks, self._indices = looks.astype(np.float32), indices.astype(np.uint32).ravel()
+        self._attributes, self._indices = attributes.astype(np.float32), indices.astype(np.uint32).ravel()
+        self._joined: tuple[list[SkinnedTriangles], NDArray[np.float32], NDArray[np.uint32]] | None = None
 
     def draw(self, shot: Shot, run: DrawRun) -> None:
         view, renderer = shot.view_of(run), shot.renderer
         posed = PosedPoints(run.origin_x, run.origin_y, (*view.centre, *view.reach))
-        meshes = ((item, cast(SkinnedTriangles, item.custom)) for item in run.custom_items)
-        seen = [(item, mesh) for item, mesh in meshes if mesh._binding.pose(item, *shot.shift_of(item), posed)]
+        seen: list[SkinnedTriangles] = []
+        looks: list[tuple[Image, int, Tint]] = []
+        firsts, count = [], 0  # where in the indices each look starts
+        for item in run.custom_items:
+            mesh: Any = item.custom
+            if mesh._binding.pose(item, *shot.shift_of(item), posed):
+                if (look := (mesh._image, mesh._filter, tint_of(item))) not in looks[-1:]:
+                    looks.append(look)
+                    firsts.append(count)
+                seen.append(mesh)
+                count += mesh._indices.size
         if not seen:
             return
-        for _, mesh in seen:  # before the program takes the atlas's texture, which may grow
-            renderer.atlas.place(mesh._image)
-        defines = ("SMOOTH", "SKINNED", *["NEAREST_TOO"] * any(mesh._filter == NEAREST for _, mesh in seen))
-        defines += ("FLASH",) * any(item.total_flash for item, _ in seen)
+        places = [renderer.atlas.place(image) for image, _, _ in looks]  # before the program takes the atlas's texture
+        defines = ("SMOOTH", "SKINNED", *["NEAREST_TOO"] * any(filter == NEAREST for _, filter, _ in looks))
+        defines += ("FLASH",) * any(flash[3] for _, _, (_, flash) in looks)
         program = shot.program(run, "mesh", defines, ((run.origin_x, run.origin_y), (1.0, 0.0, 0.0, 1.0)))
-        counts, sizes = zip(*((len(mesh._looks), len(mesh._indices)) for _, mesh in seen), strict=True)
-        indices = np.concatenate([mesh._indices for _, mesh in seen])
-        indices += np.repeat(np.cumsum((0, *counts[:-1]), dtype=np.uint32), sizes)
+        attributes, indices = self._join(seen)
         array = program.indexed(renderer.stream("skins' indices", indices, np.uint32))
-        looks = renderer.stream("skins' looks", np.concatenate([mesh._looks for _, mesh in seen]))
+        buffer = renderer.stream("skins' attributes", attributes)
         array.bind(0, "f", renderer.stream("skins' points", as_array(posed.points)), "2f", stride=8)
-        array.bind(1, "f", looks, "4f", offset=8, stride=24)
-        array.bind(2, "f", looks, "2f", stride=24)
-        first = 0
-        for (image, filter, tint), alike in itertools.groupby(seen, _look):
-            count = sum(len(mesh._indices) for _, mesh in alike)
+        array.bind(1, "f", buffer, "4f", offset=8, stride=24)
+        array.bind(2, "f", buffer, "2f", stride=24)
+        for (image, filter, tint), place, first, end in zip(looks, places, firsts, [*firsts[1:], count], strict=True):
             program["r_tint"], program["r_tint_flash"] = tint
-            _show(program, renderer.atlas.place(image), image, filter)
-            array.render(shot.context.TRIANGLES, vertices=count, first=first)
+            _show(program, place, image, filter)
+            array.render(shot.context.TRIANGLES, vertices=end - first, first=first)
             renderer.draw_calls += 1
-            first += count
 
     def release(self) -> None:
         """Its buffers are the renderer's."""
+        self._joined = None
 
-
-def _look(pair: tuple[RenderItem, SkinnedTriangles]) -> tuple[Image, int, Tint]:
-    return pair[1]._image, pair[1]._filter, tint_of(pair[0])
+    def _join(self, meshes: "list[SkinnedTriangles]") -> tuple[NDArray[np.float32], NDArray[np.uint32]]:
+        """The attributes and the indices of several meshes, as those of one."""
+        if self._joined is None or self._joined[0] != meshes:
+            starts = itertools.accumulate((len(mesh._attributes) for mesh in meshes), initial=0)
+            indices = [mesh._indices + start for mesh, start in zip(meshes, starts, strict=False)]
+            for mesh in meshes:  # only the first of a run keeps these
+                mesh._joined = None
+            self._joined = meshes, np.concatenate([mesh._attributes for mesh in meshes]), np.concatenate(indices)
+        return self._joined[1:]
 
 
 def _show(program: Program, place: AtlasPlace, image: Image, filter: int) -> None:

@@ -35,6 +35,8 @@ class Steering:
         self.pending: dict[PhysicsNode, None] = {}
         """The nodes whose bodies have to be steered before the worlds advance."""
         self._schedules: dict[Scene, _Schedule] = {}
+        self._constrained: dict[PhysicsNode, tuple[float, float, Pose]] = {}
+        """For each body that follows inverse kinematics: when it was steered, until when, and to what pose."""
 
     def update(self) -> float:
         """Steer those that are due, and return the game time at which the next one is."""
@@ -44,6 +46,11 @@ class Steering:
         for scene, (times, due) in schedules.items():
             while times and times[0] <= loop_of(scene).now:
                 self.pending |= due.pop(heapq.heappop(times))
+        for node, (since, until, goal) in tuple(self._constrained.items()):
+            if node._body_ is None or loop_of(node).now != since:
+                del self._constrained[node]
+            elif node._pose_at_(until) != goal:  # a script of this instant has moved a target, which tells nobody
+                self.pending[node] = None
         if self.pending:
             nodes, self.pending = self.pending, {}
             for node in nodes:
@@ -53,6 +60,8 @@ class Steering:
                         due[again] = {}
                         heapq.heappush(times, again)
                     due[again][node] = None
+                    if _is_constrained(node):
+                        self._constrained[node] = loop_of(node).now, again, node._pose_at_(again)
         for scene, (times, _) in tuple(schedules.items()):
             if times and scene.alive:
                 soonest = min(soonest, loop_of(scene).stop_at(times[0]))
@@ -86,7 +95,7 @@ def _steer(node: "PhysicsNode") -> float:
         vx, vy, spin = _steady_rates(node)
     else:
         goal = node._pose_at_(until)
-        if abs(turn := goal[ROTATION] - here[ROTATION]) > math.pi and any(map(is_constrained, lineage(node))):
+        if abs(turn := goal[ROTATION] - here[ROTATION]) > math.pi and _is_constrained(node):
             body.rotation += math.tau * round(turn / math.tau)  # a solved angle wraps round, which is not a spin
             here = (*body.position, body.rotation)
         vx, vy, spin = ((end - start) / (until - loop.now) for start, end in zip(here, goal, strict=True))
@@ -99,6 +108,10 @@ def _steer(node: "PhysicsNode") -> float:
         node._steady_ = until == math.inf and node._can_be_steady_()
     body.angular_velocity = spin
     return until
+
+
+def _is_constrained(node: "PhysicsNode") -> bool:
+    return not node._uses_world_axes_() and any(map(is_constrained, lineage(node)))
 
 
 def _course(node: "PhysicsNode") -> tuple[bool, float]:

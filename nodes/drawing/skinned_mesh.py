@@ -77,8 +77,8 @@ class SkinnedMesh(Mesh):
         (binds, weights), skeleton = self._bind_(), render_item_of(self._skeleton_)
         tables = as_vec(np.array([*binds.values()])), as_vec(self.vertices), as_vec(weights)
         binding = SkinBinding(skeleton, [render_item_of(bone) for bone in binds], *tables)
-        image, looks = loaded(self._image_ or Image.WHITE), np.hstack([self.uvs, self.colors])
-        canvas.custom(SkinnedTriangles(binding, looks, self.indices, image, FILTERS[self.filter]))
+        image, attributes = loaded(self._image_ or Image.WHITE), np.hstack([self.uvs, self.colors])
+        canvas.custom(SkinnedTriangles(binding, attributes, self.indices, image, FILTERS[self.filter]))
 
     def _shown_vertices_(self) -> Floats:
         return self.posed_vertices if self._skeleton_ is not None and self._skeleton_.bones else self.vertices

@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 
-from nodes import Bezier, Bone, Clip, Node, Skeleton, SkinnedMesh, Sprite, TwoBoneIK
+from nodes import Bezier, Bone, Clip, Node, Scene, Skeleton, SkinnedMesh, Sprite, TwoBoneIK
 from render import Image
 from tests.bench.frames import frame_cost
 from tests.kit import play, ticks
@@ -91,7 +91,9 @@ def skeleton_frames(dress, blends=False):
     """The mean and the worst frame. If it `blends`, each has a second layer, and fades to another clip every second."""
 
     async def body(scene):
-        school, frames = [scene.add(Starfish(index, dress)) for index in range(SKELETONS)], itertools.count()
+        sea, frames = Scene(), itertools.count()
+        school = [sea.add(Starfish(index, dress)) for index in range(SKELETONS)]
+        scene.game.spawn(scene.game.play, sea)
         for starfish in school if blends else ():
             starfish.gait(starfish.bones[:4], 0.6, layer=1, weight=0.7).play()
 

@@ -8,6 +8,7 @@ import trio
 
 from nodes import (
     Body,
+    Bone,
     Character,
     Clip,
     Label,
@@ -16,9 +17,12 @@ from nodes import (
     Particles,
     PointLight,
     RopeJoint,
+    Skeleton,
     Sketch,
+    SkinnedMesh,
     Sound,
     Sprite,
+    TwoBoneIK,
 )
 from nodes.ui import Button, Column, Slider, TextField
 from physics import Box, Circle, Motion
@@ -63,7 +67,18 @@ def pendulum():
     return holder
 
 
+class Puppet(Skeleton):
+    def start(self):
+        hand = self.add(Bone(name="Arm")).add(Bone(position=(16, 0)))
+        hand.add(TwoBoneIK(self.add(Node(position=(9, 9)))))
+        hand.add(Body(Circle(2), motion=Motion.KINEMATIC))
+        self.add(SkinnedMesh.grid((32, 8), (4, 1)))
+        for layer in (0, 0, 1):
+            Clip(self, {"Arm.rotation": {0: 0, 1: 1}}, at_end="loop", layer=layer, fade=1).play()
+
+
 KINDS = {
+    "skeleton": Puppet,
     "bullet": Bullet,
     "kinematic": lambda: Body(Circle(4), motion=Motion.KINEMATIC, velocity=(9, 0), trigger=True),
     "character": lambda: Character(Box(8, 8), velocity=(9, 0)),

@@ -126,6 +126,35 @@ async def test_a_hit_box_on_a_hand_is_where_the_hand_is_drawn(scene):
 
 
 @in_game
+async def test_a_hit_box_reaches_a_written_target_within_a_tick(scene):
+    arm, goal = scene.add(Arm()), scene.add(Node(position=(20, 10)))
+    fist = arm.lower.add(Body(Circle(1), position=(20, 0), motion=Motion.KINEMATIC))
+    await ticks(scene, 2)
+    reach = arm.lower.add(TwoBoneIK(goal))
+    for y in (10, -10, 20):
+        goal.y = y
+        await ticks(scene, 1)
+        assert scene.point_query((20, y)) == [fist]
+    reach.destroy()
+    await ticks(scene, 1)
+    assert scene.point_query((35, 0)) == [fist]
+
+
+@in_game
+async def test_a_hit_box_keeps_up_with_a_clip_through_a_pause_and_slow_motion(scene):
+    arm = scene.add(Arm())
+    fist = arm.lower.add(Body(Circle(0.1), position=(20, 0), motion=Motion.KINEMATIC))
+    Clip(arm, {"Upper.rotation": {0: 0, 1: 3}}, ease="sine_in", at_end="ping_pong").play()
+    places = set()
+    for change in (arm.pause, arm.resume, lambda: setattr(arm, "time_scale", 0.3), lambda: arm.hit_stop(0.05), int):
+        await ticks(scene, 9)
+        assert scene.point_query(arm.tip()) == [fist]
+        places.add(arm.tip())
+        change()
+    assert len(places) == 4
+
+
+@in_game
 async def test_a_blade_that_follows_a_target_round_never_spins_the_long_way(scene):
     turret, orbit = scene.add(Bone()), scene.add(Node(rotation=3))
     turret.add(LookAtIK(orbit.add(Node(position=(99, 0)))))
