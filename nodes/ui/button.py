@@ -78,7 +78,7 @@ class Button(StyledText, Stack):
         self.primary, self.text_color, self.text_size, self.font = primary, text_color, text_size, font
 
     def _text_color_(self) -> RGBA | str:
-        return self.text_color or ("on_accent" if self.primary or self._face_ is not None else "text")
+        return self.text_color or ("on_accent" if self._face_ is not None else "on_primary" if self.primary else "text")
 
     @property
     def _padding_(self) -> Edges:
@@ -116,9 +116,8 @@ class Button(StyledText, Stack):
         painter = self._painter_(canvas)
         theme = self._theme_
         if self._face_ is None:
-            is_apart = self.primary and ("primary" in theme.skins or "button" not in theme.skins)
             color = theme.accent if self.primary else theme.control
-            painter.raised("primary" if is_apart else "button", self._box_, color, theme.radius)
+            painter.raised(theme.primary_look if self.primary else "button", self._box_, color, theme.radius)
         if self._focused_:
             painter.ring(self._box_, theme.radius)
 

@@ -107,6 +107,16 @@ class Theme:
         kept["skins"], kept["sounds"] = MappingProxyType({**self.skins}), MappingProxyType({**self.sounds})
         vars(self).update(kept)
 
+    @property
+    def primary_look(self) -> str:
+        """The skin of a primary button. With a skin for buttons and none of its own, it looks like the others."""
+        return "primary" if "primary" in self.skins or "button" not in self.skins else "button"
+
+    @property
+    def on_primary(self) -> Color:
+        """The colour of a primary button's text."""
+        return self.on_accent if self.primary_look == "primary" else self.text
+
     def but(self, **changes: Any) -> "Theme":
         """A copy that differs in `changes`."""
         known = [each.name for each in dataclasses.fields(self)]

@@ -44,8 +44,9 @@ PAGES = {
 # Classes whose instances a user is given, and never makes. Their constructors are not shown.
 GIVEN = {
     "nodes": """
-        Animation Burst Contact DrawList FlowField HitStop ImageLayer Light MapBody MapLayer MapObject ObjectLayer
-        RayHit Route SceneFileError SceneSnapshot Tile TileLayer TileMap Tileset TileWorld Tween Walk WorldMap
+        Animation Burst Contact DrawList FlowField Hits HitStop ImageLayer Light MapBody MapLayer MapObject Members
+        ObjectLayer PlatformRoute PlatformWalk RayHit Route RouteStep
+        SceneFileError SceneSnapshot Tile TileLayer TileMap Tileset TileWorld Tween Walk WorldMap
         """,
     "nodes.net": "Difference",
     "nodes.inspector": "Line Wait",
@@ -77,6 +78,7 @@ INTERNAL = {
     "Clipboard": "holder",
     "Completion": "done complete",
     "Connection": "transport heard_at backlog queue flush transmit take",
+    "CrowdColumn": "saved as_array fitted",
     "NetSignal": "decoder",
     "DrawList": """
         expires view_condition painted_areas flipbook_page clip_area
@@ -112,6 +114,7 @@ INTERNAL = {
     "Skin": "picture",
     "Switch": "held_for_anyone",
     "Synced": "predicted private is_continuous name width stored load pack unpack",
+    "Theme": "primary_look on_primary",
     "TileLayer": "__iter__",
     "Tileset": "picture details alignment fits_grid keeps_aspect isometric",
     "Traffic": "count",
