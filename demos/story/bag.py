@@ -21,7 +21,7 @@ class Hearts(Row):
 
     def refresh(self) -> None:
         for number, heart in enumerate(self.hearts):
-            heart.tint, heart.opacity = ((1, 1, 1), 1) if number < self.hero.hearts else ((0.4, 1, 1), 0.4)
+            heart.flash, heart.flash_color = float(number >= self.hero.hearts), (0.5, 0.5, 0.58)
 
 
 class Pocket(Button):
@@ -73,4 +73,4 @@ class Bag(Dialog):
             spacing=30,
         )
         title = Text(tr("Post bag"), text_size=30, color="accent")
-        super().__init__(Column(title, parts, Text(HOW, markup=True, text_size=15), align="center"), closed_by="bag")
+        super().__init__(Column(title, Text(HOW, markup=True, text_size=15), parts, align="center"), closed_by="bag")

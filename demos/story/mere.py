@@ -28,9 +28,10 @@ class Mere(Room):
             with self.cutscene():
                 await self.meet(heron)
             threshold.destroy()
-        self.game.audio.play_music("fight.ogg", fade=0.3)
-        self.hud.announce(HINT)
-        await heron.fight(self.hero)
+        if heron.health:
+            self.game.audio.play_music("fight.ogg", fade=0.3)
+            self.hud.announce(HINT)
+            await heron.fight(self.hero)
         self.game.audio.play_music("night.ogg", fade=1)
         with self.cutscene():
             await self.raise_the_moon(heron)
@@ -63,7 +64,7 @@ class Mere(Room):
         for _ in range(3):
             await hiccup(heron)
         moon.reparent(self.map.layer("Near"))
-        moon.position, moon.tint = figure.head.to_world((84, 0)), (1, 1, 1)
+        moon.position, moon.rotation, moon.scale, moon.tint = figure.head.to_world((84, 0)), 0, 0.25, (1, 1, 1)
         Sound("moonrise.ogg").play()
         moon.add(Particles(rate=30, speed=(50, 110), life=1.6, size=(4, 9), tint=(1, 0.95, 0.7), cosmetic=True))
         moon.tween("scale", to=1, seconds=3, ease="sine_out")

@@ -53,7 +53,7 @@ async def test_the_autopilot_brings_the_moon_and_the_lantern_home(play):
 
 def test_a_recording_of_the_autopilot_replays_without_it(tmp_path):
     path = tmp_path / "run.jsonl"
-    played = game.simulate(seed=2, seconds=70, fps=10, autopilot=True, record=path)
+    played = game.simulate(seed=2, seconds=90, fps=10, autopilot=True, record=path)
     assert game.simulate(replay=path).digest == played.digest
 
 
