@@ -91,6 +91,7 @@ class Rope(Node):
     def __init__(self) -> None:
         super().__init__()
         self.knot = Body(Circle(24), position=(0, self.LENGTH), mass=0.2, trigger=True, layer="sensors", damping=0.8)
+        persistent(self.knot, "position", "velocity")
         self.add(Cord((0, 0), self.knot, 4))
         self.add(self.knot).add(Sprite("tassel@2x.png", pivot=(0.5, 0.25)))
         self.add(RopeJoint(self.knot, None))

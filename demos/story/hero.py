@@ -17,7 +17,7 @@ HEARTS, POCKETS, PAW = 5, 7, 0
 STANDING, RUNNING, RISING, FALLING, HANGING = (0, 1), range(2, 10), (10,), (11,), (12,)
 
 
-@persistent("position", "hearts", "pockets")
+@persistent("position", "velocity", "hearts", "pockets")
 class Hero(Character):
     """Its position is that of its feet. The first of its pockets is its paw."""
 

@@ -10,12 +10,14 @@ from fontTools.ttLib import TTFont
 
 from demos.story import game, talks
 from demos.story.bag import Bag
+from demos.story.fixtures import Rope
 from demos.story.hero import HEARTS
 from demos.story.room import Room
 from demos.story.screens import LastPage, Title
 from demos.story.slots import Progress, Slots
 from demos.story.speech import Speech
 from nodes.ui import click, find
+from reactor import Vector
 from tests.kit import ROOT, reactor
 
 ASSETS = ROOT / "demos/story/assets"
@@ -96,6 +98,35 @@ async def test_a_game_is_saved_anywhere_then_loaded_and_deleted(play):
     await choose("Saved games", "Delete slot-2", "Delete")
     await play.reach(Slots)
     assert not play.game.saves.list("slot-")
+
+
+async def test_a_game_that_is_saved_on_the_rope_loads_on_the_rope(play):
+    room = await begin(play, "grove.tmx")
+    rope = next(node for node in room.walk() if isinstance(node, Rope))
+    room.hero.teleport(rope.knot.world_position + Vector(0, 30))
+    room.hero.velocity = (400, 0)
+    await trio.sleep(0.5)
+    assert room.hero.rope and room.hero.x > rope.x + 60
+    room.finish(room.remember())
+    await trio.sleep(2)
+    assert play.scene is not room and play.scene.hero.rope and play.scene.hero.hearts == HEARTS
+
+
+@pytest.mark.parametrize(("answer", "pocket"), [("OFFER", "lantern"), ("COMFORT", None), ("SCOLD", "lantern")])
+async def test_each_answer_to_the_heron_has_its_ending(play, answer, pocket):
+    room, answer = await begin(play, "teahouse.tmx"), getattr(talks, answer)
+    room.hero.pockets[1] = pocket
+
+    async def reckon():
+        room.fade_to(talks.ENDINGS[await talks.reckoning(room.hero)])
+
+    room.spawn(reckon)
+    await tap(play, "talk", "talk", "talk")
+    await choose(str(answer))
+    await trio.sleep(0.2)
+    await tap(play, "talk", "talk")
+    assert (await play.reach(LastPage)).words == talks.ENDINGS[answer]
+    assert ("lantern" in room.hero.pockets) == (answer == talks.SCOLD)
 
 
 async def test_a_gamepad_alone_feeds_the_hero_and_is_refused_a_mallet_for_lunch(play):
