@@ -31,9 +31,8 @@ class Lagoon(Scene):
         self.seabed = self.map.layer("Reef").add(Node())
         self.standing = self.map.sort_together("Uprights")
         self.water = self.add(Node())
-        self.camera = self.add(
-            Camera(position=START, zoom=ZOOM, limits=self.map.bounds, snap=True, ignore_time_scale=True)
-        )
+        limits = (CELL, CELL, (self.map.columns - 2) * CELL, (self.map.rows - 2) * CELL)  # the outermost cells are bare
+        self.camera = self.add(Camera(position=START, zoom=ZOOM, limits=limits, snap=True, ignore_time_scale=True))
         self.overlay = self.add(Overlay(cosmetic=True, ignore_time_scale=True))
         self.fill_with_water()
         curtain = self.overlay.add(Sprite("dot.png", pivot=(0, 0), scale=self.game.size, tint=INK, z=1))
