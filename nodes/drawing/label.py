@@ -78,6 +78,7 @@ class Label(Pickable):
     _fallbacks_: tuple[FontFile, ...] = ()
     _shown_: int | None = None
     _revealing_: Tween | None = None
+    _reveal_count_ = _reveal_length_ = 0  # in characters of the text with which the reveal began
     _style_: TextStyle | None = None
     _spans_: list[Span] | None = None
     _layout_: Layout | None = None
@@ -97,7 +98,7 @@ class Label(Pickable):
         if markup != self._markup_:
             self._take_(self._translatable_ or self._text_value_, markup)
 
-    def _take_(self, given: str | Translatable, markup: bool) -> None:
+    def _take_(self, given: str | Translatable, markup: bool, *, ends_reveal: bool = True) -> None:
         source = None if isinstance(given, str) else given
         text = given if isinstance(given, str) else checked_text(translated(given, markup), "text")
         if text != self._text_value_ or type(text) is not type(self._text_value_) or markup != self._markup_:
@@ -107,12 +108,16 @@ class Label(Pickable):
                 if source is None or (place := source.place) is None:
                     raise
                 raise TranslationError(f"{place}: {error}") from None
+            if self._revealing_ is not None and ends_reveal:
+                self.shown = None
+            elif self._revealing_ is not None:
+                self._reveal_to_(self._reveal_count_)
         self._translatable_ = source
 
     def _language_changed_(self) -> None:
         self._wording_ = present_wording()
         if self._translatable_ is not None:
-            self._take_(self._translatable_, self._markup_)
+            self._take_(self._translatable_, self._markup_, ends_reveal=False)
         self._style_changed_()
 
     def _show_(self, text: str, markup: bool) -> None:
@@ -121,8 +126,6 @@ class Label(Pickable):
         self._spans_ = None if rich is None or current_runtime() is None else self._spans_of_(rich)
         self._text_value_, self._markup_, self._rich_ = text, markup, rich
         self._plain_, self._layout_ = text if rich is None else rich.plain, None
-        if self._revealing_ is not None:
-            self.shown = None
         self.queue_repaint()
 
     def _spans_of_(self, rich: RichText) -> list[Span]:
@@ -161,11 +164,16 @@ class Label(Pickable):
         self.queue_repaint()
 
     def _reveal_to_(self, count: int) -> None:
-        if (shown := None if count >= len(self._plain_) else count) != self._shown_:
+        """After a change of language, the same share of the new text is shown."""
+        self._reveal_count_, length = count, self._reveal_length_
+        if (shown := None if count >= length else count * len(self._plain_) // length) != self._shown_:
             self._shown_ = shown
             self.queue_repaint()
 
-    _revealed_ = property(_get_shown_, _reveal_to_)  # `shown` for the reveal's own tween, which a write to that stops
+    def _get_revealed_(self) -> int:
+        return self._reveal_count_
+
+    _revealed_ = property(_get_revealed_, _reveal_to_)  # for the reveal's own tween, which a write to `shown` stops
 
     text = Property(
         "",
@@ -262,7 +270,7 @@ class Label(Pickable):
     def reveal(self, per_second: float = 30) -> Tween:
         """Show the text a character at a time. Awaiting it gives false if `shown` or `text` was set meanwhile."""
         positive(per_second, "per_second")
-        self.shown = 0
+        self.shown, self._reveal_count_, self._reveal_length_ = 0, 0, len(self._plain_)
         self._revealing_ = self.tween("_revealed_", to=len(self._plain_), seconds=len(self._plain_) / per_second)
         return self._revealing_
 

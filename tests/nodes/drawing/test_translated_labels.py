@@ -169,3 +169,17 @@ def test_watch_swaps_in_a_changed_table_and_keeps_the_old_one_over_a_mistake(tmp
         assert "sees" not in game.until('texts.csv", line 2')
         edit(table, "{Los}", "Auf")
         assert "swapped in texts.csv" in game.until("sees Auf")
+
+
+def test_a_line_that_is_being_revealed_goes_on_in_the_new_language(tmp_path):
+    async def body(game, scene):
+        label = scene.add(Label(tr("Go")))
+        reveal, began = label.reveal(per_second=1), game.time
+        await trio.sleep(1.1)
+        game.language = "de"
+        assert (label.text, label.shown) == ("Los geht es", 5)
+        assert await reveal and game.time - began == pytest.approx(2) and label.shown == 11
+        game.language = "en"
+        assert label.shown == 2
+
+    play(tmp_path, body)
