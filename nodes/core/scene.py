@@ -232,3 +232,8 @@ def _broad_phase(scene: Scene, stack: "SceneStack") -> Any:
     if given is not None and any(other.world_options.get("broad_phase") is given for other in stack.scenes):
         raise ValueError(f"another running scene has this broad_phase: give its class, {type(given).__name__}, instead")
     return given
+
+
+def carried_into(scene: Scene) -> set[Node]:
+    """The nodes of `carry=` that are in a scene, with all below them."""
+    return set() if scene._carried_ is None else scene._carried_.within()

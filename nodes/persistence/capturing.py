@@ -4,10 +4,11 @@ import itertools
 from inspect import Parameter
 from typing import Any
 
-from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.paths import path_of
 from nodes.core.registry import name_of
+from nodes.core.scene import carried_into
+from nodes.core.state import scene_of
 from nodes.persistence.marks import annotation_of, is_marked, marks_of
 from nodes.persistence.tree_state import ROOT, Roster, TreeState, joined, own_children, roster_of
 from reactor import SaveError, did_you_mean, signature_of
@@ -21,19 +22,18 @@ def capture_state(root: Node) -> TreeState:
             f"the state of {path_of(root)} has no beginning to be compared with: call restore_state on it once it has "
             "been built, with None for a new game"
         )
-    capture = _Capture(roster)
+    capture = _Capture(roster, _visitors_of(root))
     capture.visit(root, ROOT, ROOT, is_remade=True)
     capture.state.destroyed = [
-        path
-        for path, node in roster.nodes.items()
-        if is_marked(node) and path not in capture.state.values and not _is_kept_apart(node, roster)
+        path for path, node in roster.nodes.items() if is_marked(node) and path not in capture.state.values
     ]
     return capture.state
 
 
-def _is_kept_apart(node: Node, roster: Roster) -> bool:
-    """Whether a node that the tree began with is part of one that has since been given a roster of its own."""
-    return any(each in roster.paths and roster_of(each) not in (None, roster) for each in lineage(node))
+def _visitors_of(root: Node) -> set[Node]:
+    """The nodes that have been carried into the root's scene, unless the root has come with them."""
+    carried = set() if (scene := scene_of(root)) is None else carried_into(scene)
+    return set() if root in carried else carried
 
 
 def parameters_of(cls: type[Node]) -> dict[str, Parameter]:
@@ -43,8 +43,8 @@ def parameters_of(cls: type[Node]) -> dict[str, Parameter]:
 
 
 class _Capture:
-    def __init__(self, roster: Roster) -> None:
-        self.state = TreeState()
+    def __init__(self, roster: Roster, visitors: set[Node]) -> None:
+        self.state, self._visitors = TreeState(), visitors
         self._roster, self._encoder, self._numbers = roster, SaveEncoder(), itertools.count(1)
 
     def visit(self, node: Node, path: str, parent_path: str, is_remade: bool) -> None:
@@ -53,6 +53,12 @@ class _Capture:
         is_new = node not in roster.paths
         is_spawned = is_new and node.parent in roster.paths  # or else it may be a part that its maker makes again
         if is_marked(node):
+            if node in self._visitors:
+                raise _refusal(
+                    node,
+                    "it is carried from scene to scene, and this one would take it back to its values of now. "
+                    "Call restore_state on the carried node itself, and capture that apart",
+                )
             if not is_remade:
                 raise _refusal(node, "its parent was added after restore_state. Mark that with @persistent too")
             if is_spawned:

@@ -1,7 +1,9 @@
 """What a save keeps of a tree, and the roster by which a node has the same path in every run."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.paths import children_by_step
 from reactor.saves.values import Encoded
@@ -36,7 +38,15 @@ class Roster:
         self.nodes = by_path(root, ROOT)
         self.paths = {node: path for path, node in self.nodes.items()}
         self.parents = {node: node.parent for node in self.paths}
+        for outer in filter(None, map(roster_of, lineage(root))):
+            outer._give_up(self.paths)
         setattr(root, _ROSTER, self)
+
+    def _give_up(self, nodes: Iterable[Node]) -> None:
+        """A node is on one roster only, whichever of two trees was restored first."""
+        for node in nodes:
+            if node in self.paths:
+                del self.nodes[self.paths.pop(node)], self.parents[node]
 
 
 def roster_of(node: Node) -> Roster | None:

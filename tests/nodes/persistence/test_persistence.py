@@ -4,6 +4,7 @@ import enum
 import json
 import shutil
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -282,3 +283,31 @@ async def test_each_property_of_the_engines_that_holds_data_can_be_marked(scene,
     twin = persistent(scene.add(make()), *state.values["."])
     assert restore_state(twin, state) == []
     assert capture_state(twin) == state
+
+
+@pytest.mark.parametrize("room_first", [False, True])
+@in_game
+async def test_what_a_hero_has_picked_up_comes_back_once_whichever_is_restored_first(scene, room_first):
+    def restored(room_state, hero_state):
+        room = scene.add(Node())
+        hero, loot = room.add(Hero()), room.add(Loot(Mood.CALM))
+        for root, state in [(hero, hero_state), (room, room_state)][:: -1 if room_first else 1]:
+            assert restore_state(root, state) == []
+        return room, hero, loot
+
+    room, hero, loot = restored(None, None)
+    loot.reparent(hero)
+    room, hero, _ = restored(capture_state(room), capture_state(hero))
+    assert [node.parent for node in room.walk() if isinstance(node, Loot)] == [hero]
+
+
+@in_game
+async def test_a_room_refuses_to_capture_a_hero_who_is_only_carried_through_it(scene):
+    hero, room = Hero(), Scene()
+    scene.game.spawn(partial(scene.game.play, room, carry=hero))
+    await scene.game.tick
+    restore_state(room, None)
+    with pytest.raises(SaveError, match=r"Hero: it is carried .* Call restore_state on the carried node"):
+        capture_state(room)
+    restore_state(hero, None)
+    assert not capture_state(room).values and list(capture_state(hero).values) == ["."]
