@@ -4,6 +4,7 @@ from typing import Literal
 
 from nodes.core.draw_list import DrawList
 from nodes.core.lifecycle import walk
+from nodes.core.markup import Markup
 from nodes.core.node import Node
 from nodes.ui.caption import Captioned
 from nodes.ui.displays import Image
@@ -21,7 +22,7 @@ def preview_of(source: Widget) -> object:
     if (image := next((part for part in parts if isinstance(part, Image)), None)) is not None:
         looks = {"frames": image.frames, "frame": image.frame, "filter": image.filter, "tint": image.tint}
         return Image(image.image, fit=image.fit, size=image.size, **looks)  # type: ignore[arg-type]
-    texts = (part.label.plain_text for part in parts if isinstance(part, Captioned))
+    texts = (Markup(part.text) if part.markup else part.text for part in parts if isinstance(part, Captioned))
     return next(filter(None, texts), str(source.drag_payload))
 
 

@@ -11,6 +11,8 @@ from nodes.core.context import GameContext
 from nodes.core.draw_list import DrawList
 from nodes.core.drawn import has_vanished
 from nodes.core.lifecycle import lineage, walk
+from nodes.core.markup import Markup
+from nodes.core.markup_parser import parse_markup
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import Property, class_default
 from nodes.core.registry import connectable, register
@@ -23,7 +25,7 @@ from nodes.ui.layout import LayoutNode
 from nodes.ui.painter import ThemePainter
 from nodes.ui.theme import DARK, State, Theme
 from physics import World
-from reactor import Signal, Vector, act_as
+from reactor import Signal, Translatable, Vector, act_as
 
 if TYPE_CHECKING:
     from nodes.ui.routing.system import UiSystem
@@ -68,6 +70,8 @@ def _popup_content(value: object, what: str) -> object:
         raise TypeError(f"{what} is a text, a widget, or a function that makes either: not {value!r}")
     if inspect.iscoroutinefunction(value):
         raise TypeError(f"{what} has to give its text or its widget at once, so it cannot be async")
+    if isinstance(value, Markup) or (isinstance(value, Translatable) and isinstance(value.text, Markup)):
+        parse_markup(str(value))  # so that a mistake does not wait for a player's pointer
     return None if isinstance(value, str) and not value else value
 
 

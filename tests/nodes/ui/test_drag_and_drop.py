@@ -69,11 +69,12 @@ async def test_the_preview_follows_and_targets_show_their_answers(scene):
 
 
 @on_screen
-async def test_the_preview_of_a_text_shows_no_tags(scene):
-    scene.add(Canvas(Text("[b]Rope[/b]", markup=True, drag_payload=1)))
+async def test_the_preview_of_a_text_shows_its_icons_and_no_tags(scene):
+    scene.add(Canvas(Text("[key=e] [b]Rope[/b]", markup=True, drag_payload=1)))
     await lift(scene.game, (400, 300), (100, 100))
     _, preview = (node for node in scene.walk() if isinstance(node, Text))
-    assert (preview.text, preview.world_position) == ("Rope", (100, 100))
+    assert (preview.label.plain_text[1:], preview.world_position) == (" Rope", (100, 100))
+    assert preview.text == "[key=e] [b]Rope[/b]"
 
 
 @pytest.mark.parametrize("how", ["escape", "mouse.right", "destroy", "pause", "disable", "dialog"])

@@ -3,8 +3,9 @@
 import pytest
 import trio
 
-from nodes import Node
+from nodes import Markup, MarkupError, Node
 from nodes.ui import Button, Canvas, Column, Dialog, ListView, Panel, ScrollView, Text, Widget, click, find, hover
+from reactor import tr
 from tests.nodes.ui.kit import box, keys, on_screen, point
 
 
@@ -114,3 +115,10 @@ def test_what_cannot_be_shown_is_refused():
         Button(tooltip=Node())
     with pytest.raises(TypeError, match="cannot be async"):
         Button(tooltip=trio.sleep)
+
+
+@pytest.mark.parametrize("keyword", ["tooltip", "drag_preview"])
+@pytest.mark.parametrize("text", [Markup("[b]Sharp"), tr(Markup("[b]{name}"), name="Edge")])
+def test_a_mistake_in_its_markup_is_raised_where_it_is_set(keyword, text):
+    with pytest.raises(MarkupError, match="never closed"):
+        Button("Sword", **{keyword: text})
