@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 
 from nodes.core.sheets.aseprite_layout import FrameOrigin
-from reactor import Assets
+from reactor import AssetError, Assets
 from render import Image, Repacking, Sheet, load_image
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=65_535)]
@@ -84,7 +84,10 @@ def image_of(path: Path, meta: ImageEntry) -> Image:
     named = PureWindowsPath(meta.image or f"{path.stem}.png")
     beside = Assets(path.parent)
     as_written = not named.anchor and (beside.has(named.as_posix()) or not beside.has(named.name))
-    image = beside.load(named.as_posix() if as_written else named.name, "image", load_image)
+    try:
+        image = beside.load(named.as_posix() if as_written else named.name, "image", load_image)
+    except AssetError as error:
+        raise AssetError(f'in the sheet "{path}", meta.image: {error}') from None
     if meta.size is not None and (meta.size.w, meta.size.h) != (image.width, image.height):
         raise ValueError(
             f"it describes an image of {meta.size.w} by {meta.size.h} pixels, "

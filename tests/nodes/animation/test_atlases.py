@@ -144,6 +144,7 @@ def spoil(**changes):
         (lambda atlas: atlas.update(animations={"nod": ["head"]}), 'animation "nod" has the unknown frame "head"'),
         (lambda atlas: atlas.update(textures=atlas.pop("frames")), r"JSON \(Hash\).*`frames`"),
         (lambda atlas: atlas["meta"].update(size={"w": 60, "h": 32}), "60 by 32"),
+        (lambda atlas: atlas["meta"].update(image="lost.png"), 'meta.image: no image "lost.png"'),
     ],
 )
 def test_a_bad_atlas_is_refused_with_its_file_and_the_place(tmp_path, change, message):
