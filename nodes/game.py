@@ -157,7 +157,7 @@ class _Adapter:
 
     def start_autopilot(self) -> None:
         if (autopilot := self._game._autopilot) is not None:
-            Script(self._runtime.owner, autopilot, self._game)
+            self._runtime.autopilot = Script(self._runtime.owner, autopilot, self._game)
 
     async def _play_main(self) -> None:
         game, main = self._game, self._game._main

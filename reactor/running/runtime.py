@@ -25,6 +25,7 @@ from reactor.running.playable import Playable
 from reactor.saves.saves import Saves
 from reactor.scripts.awaited import waiting_for
 from reactor.scripts.owner import Owner
+from reactor.scripts.script import Script, running
 from reactor.scripts.signal import Signal
 from reactor.time.loop import Loop
 from reactor.time.run_state import RunState
@@ -70,6 +71,7 @@ class Runtime:
         self.value: object = None
         self.real_time = False
         """Once set, game time follows the wall clock on any platform, as other machines need it to."""
+        self.autopilot: Script | None = None
         self.instead_of_quitting: Callable[[object], None] | None = None
         """Set by a test, which outlives the game that it plays."""
         self.restart_at: float | None = None
@@ -156,10 +158,19 @@ class Runtime:
             self.quit()
 
     def quit(self, value: object = None) -> None:
-        """End the game once the scripts that are awake have had their turn."""
+        """End the game once the scripts that are awake have had their turn.
+
+        For the autopilot it waits for the end of the instant, which is where a replay, having no autopilot, stops.
+        """
         if self.instead_of_quitting is not None:
             self.instead_of_quitting(value)
-        elif not self.loop.stopped:
+        elif self.autopilot is not None and running.get(None) is self.autopilot:
+            self.loop.settled.connect(lambda: self._quit_now(value), owner=self.owner)
+        else:
+            self._quit_now(value)
+
+    def _quit_now(self, value: object) -> None:
+        if not self.loop.stopped:
             self.value = value
             self.loop.change_state(RunState.QUIT)
 
