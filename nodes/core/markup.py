@@ -1,10 +1,12 @@
 """A string that holds markup, into which values go as plain text."""
 
+import re
 import string
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 _ESCAPES = {ord("["): "[lb]", ord("]"): "[rb]"}
+_OPTION = re.compile(r"(\s\w+)=")  # which would end the value of a tag, and begin another of its options
 _EXCERPT = 30
 
 
@@ -63,7 +65,7 @@ def as_text(value: object) -> str:
 def escape(value: object) -> Markup:
     """The markup that shows a value as plain text, brackets and all. A `Markup` is returned as it is."""
     text = as_text(value)
-    return text if isinstance(text, Markup) else Markup(text.translate(_ESCAPES))
+    return text if isinstance(text, Markup) else Markup(_OPTION.sub(r"\1[eq]", text.translate(_ESCAPES)))
 
 
 class _EscapingFormatter(string.Formatter):

@@ -10,11 +10,11 @@ from reactor import did_you_mean
 from render.text import PLACEHOLDER
 
 DEEPEST = 32
-_CHARACTERS = {"lb": "[", "rb": "]", "br": "\n"}
-_TAG = re.compile(r"\[(?:([^\[\]]*(?:\[[lr]b\][^\[\]]*)*)\])?")
+_CHARACTERS = {"lb": "[", "rb": "]", "eq": "=", "br": "\n"}
+_TAG = re.compile(r"\[(?:([^\[\]]*(?:\[(?:[lr]b|eq)\][^\[\]]*)*)\])?")
 _NAME = re.compile(r"\s*(/?)\s*([^\s=]*)")
 _OPTION = re.compile(r"\s(\w+)=")
-_BRACKET = re.compile(r"\[([lr]b)\]")
+_ESCAPED = re.compile(r"\[([lr]b|eq)\]")
 _HOW_TO_ESCAPE = ": write [lb] for a bracket, and put values in with Markup.format"
 _OTHER_NAMES = {"bold": "b", "italic": "i", "image": "img", "link": "url", "a": "url", "icon": "action"}
 _PLAIN = Look()
@@ -133,4 +133,4 @@ def _options(name: str, rest: str) -> Options:
 
 
 def _unescaped(value: str) -> str:
-    return _BRACKET.sub(lambda match: _CHARACTERS[match[1]], value)
+    return _ESCAPED.sub(lambda match: _CHARACTERS[match[1]], value)

@@ -63,6 +63,7 @@ SECOND = {
     "PrismaticJoint.limits": (-1, 1), "RevoluteJoint.limits": (-1, 1), "WheelJoint.limits": (-1, 1),
     "groups": ["foes"], "Label.shown": 2, "loop_start": 0.1, "Slider.high": 2, "ProgressBar.high": 2,
     "contents": nodes.CrowdContents({"positions": [(9, 9)]}), "walls": ("default",), "cycle": 1, "Crowd.frames": 2,
+    "graph": None,  # a graph needs a running scene, and its drawing has tests of its own
     "air_jumps": 1, "flash_color": RED, "positions": [(5, 5)], "frame_numbers": 1, "flips": True,
     "visibility_layers": "map", "cull_mask": "map", "points": [(0, 0), (9, 20)], "width_curve": (1, 3),
     "gradient": [RED, BLUE], "rest": (1, 2, 3), "LookAtIK.weight": 0.5, "TwoBoneIK.weight": 0.5, "bones": ["Lower"],

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nodes import FontFamily, Label, Markup, MarkupError, escape, load_scene, save_scene
+from nodes.core.markup_parser import parse_markup
 from tests.fonts import made
 from tests.kit import ROOT, in_game
 from tests.pictures import BLACK, BLUE, GREEN, RED, WHITE, at, painted, paintings
@@ -222,3 +223,10 @@ async def test_a_scene_file_keeps_markup_and_a_family(scene, tmp_path):
     save_scene(Label(Markup("a[b]{}[/b]").format("["), font=family, size=8), tmp_path / "label.toml")
     loaded = load_scene(tmp_path / "label.toml")
     assert (loaded.plain_text, loaded.font) == ("a[", family)
+
+
+def test_a_value_in_a_tag_cannot_add_an_option():
+    value = "red.png width=900"
+    assert parse_markup(Markup("{}").format(value)).plain == value
+    inline = parse_markup(Markup("[img={}]").format(value)).parts[1].look.inline
+    assert inline == parse_markup(f"[img]{value}[/img]").parts[1].look.inline
