@@ -90,10 +90,9 @@ class Foes(Enemies):
 
     @script
     async def chase(self) -> None:
-        while True:
-            self.follow(self.field, acceleration=480)
+        async for _ in self.game.tick:
+            self.follow(self.field, acceleration=160)
             self.within(self.diver.position, 40).seek(self.diver.position)
-            await trio.sleep(0.05)
 
     @script
     async def find_the_way(self) -> None:
