@@ -13,14 +13,11 @@ from demos.horde.progress import START, Progress
 from demos.horde.settings import Settings
 from demos.horde.style import AQUA, CORAL, GOLD, HEIGHT, INK, MIST, WIDTH, clock, lettering
 from demos.horde.upgrades import TOP_RANK, Upgrade
-from nodes import Clip, Crowd, NavGrid, Node, Sound, Sprite, unit_vectors
+from nodes import Clip, Crowd, Markup, NavGrid, Node, Sound, Sprite, unit_vectors
 from nodes.ui import Button, Canvas, Column, Dialog, Grid, Image, Row, Text
 from reactor import first, script
 
-HINTS = {
-    "keys": "WASD or arrows to walk. Your weapons do the rest.",
-    "pad": "Left stick to walk. Your weapons do the rest.",
-}
+HINT = Markup("[action=up,left,down,right] to walk. Your weapons do the rest.")
 
 
 class Whirl(Crowd):
@@ -65,6 +62,8 @@ class Title(Lagoon):
         logo = self.overlay.add(Sprite("logo.png", position=(WIDTH / 2, 0), scale=3, filter="nearest"))
         Clip(logo, {"y": {0: 108, 2: 117}}, ease="sine_in_out", at_end="ping_pong").play()
         self.overlay.add(lettering("One diver against the whole sea", (WIDTH / 2, 224)))
+        self.overlay.add(Sprite("glow.png", position=(WIDTH / 2, HEIGHT - 30), scale=(24, 2), tint=INK))
+        self.overlay.add(lettering(HINT, (WIDTH / 2, HEIGHT - 30), color=MIST))
 
     @script
     async def choose(self) -> None:
@@ -75,14 +74,6 @@ class Title(Lagoon):
         while (choice := texts[(await first(*(button.clicked for button in buttons))).index]) == "Settings":
             await Settings().show(pause=False)
         self.finish({"Continue": self.unfinished, "New dive": Progress(), "Quit": None}[choice])
-
-    @script
-    async def show_the_controls(self) -> None:
-        self.overlay.add(Sprite("glow.png", position=(WIDTH / 2, HEIGHT - 30), scale=(24, 2), tint=INK))
-        hint = self.overlay.add(lettering("", (WIDTH / 2, HEIGHT - 30), color=MIST))
-        while True:
-            hint.text = HINTS[self.input.device]
-            await self.input.device_changed
 
 
 class Card(Dialog):
