@@ -38,8 +38,8 @@ class Hud(Node):
     def __init__(self, archer: Archer, beacons: int) -> None:
         super().__init__(scale=ZOOM)
         self.archer = archer
-        self.blood = self.add(Sprite("vignette.png", position=(RIGHT / 2, BOTTOM / 2), scale=4, tint=BLOOD))
-        self.blood.visible = False
+        self.flash = self.add(Sprite("vignette.png", position=(RIGHT / 2, BOTTOM / 2), scale=4, tint=BLOOD))
+        self.flash.visible = False
         self.hearts = [self.add(pixels("heart", (11.5 + 10 * n, 11.5), 2)) for n in range(archer.most_health)]
         self.add(pixels("quiver", (11.5, 24.5)))
         self.add(pixels("coin", (42, 24.5), 4))
@@ -71,7 +71,7 @@ class Hud(Node):
     @script
     async def flinch(self) -> None:
         async for _ in self.archer.hurt:
-            Clip(self.blood, {"opacity": {0: 0.8, 0.6: 0}, "visible": {0: True, 0.6: False}}).play()
+            Clip(self.flash, {"opacity": {0: 0.8, 0.6: 0}, "visible": {0: True, 0.6: False}}).play()
 
     def announce(self, news: str, task: str) -> None:
         self.banner.text, self.task.text = news, task

@@ -131,8 +131,8 @@ class Hull(Node):
         self.gun.tween("x", to=0, seconds=0.18)
 
     def flinch(self, by: int) -> None:
-        self.body.flash = 1
-        self.body.tween("flash", to=0, seconds=0.2 if self.player.health else 0.9)
+        self.body.flash_amount = 1
+        self.body.tween("flash_amount", to=0, seconds=0.2 if self.player.health else 0.9)
         self.scene.add(Sparks(self.player.position, self.color, count=14, reach=42))
         attacker = next((other for other in self.scene.group("players", Replicated) if other.net_id == by), None)
         if self.player.is_mine:

@@ -58,8 +58,8 @@ class Diver(Character):
 
     def lose_air(self, air: int) -> None:
         self.progress.air = max(self.progress.air - air, 0)
-        self.sprite.flash = 1
-        self.sprite.tween("flash", to=0, seconds=0.4)
+        self.sprite.flash_amount = 1
+        self.sprite.tween("flash_amount", to=0, seconds=0.4)
         Sound("hurt.wav").play()
         Particles("bubble.png", speed=(30, 110), drag=3, gravity=(0, -90), filter="nearest").explode(self, 20)
         self.hurt.emit()

@@ -21,7 +21,7 @@ class Hearts(Row):
 
     def refresh(self) -> None:
         for number, heart in enumerate(self.hearts):
-            heart.flash, heart.flash_color = float(number >= self.hero.hearts), (0.5, 0.5, 0.58)
+            heart.flash_amount, heart.flash_color = float(number >= self.hero.hearts), (0.5, 0.5, 0.58)
 
 
 class Pocket(Button):

@@ -53,8 +53,8 @@ class Umbrella(Character):
         while self.health:
             await first(self.pester(graph, hero), self.target.struck)
             self.health -= 1
-            self.sprite.flash = 1
-            self.sprite.tween("flash", to=0, seconds=0.3)
+            self.sprite.flash_amount = 1
+            self.sprite.tween("flash_amount", to=0, seconds=0.3)
             self.velocity = 220 * hero.facing, -300
             await trio.sleep(0.4)
         Sound("cry.ogg", pitch=1.8).play(owner=self.scene)

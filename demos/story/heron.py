@@ -42,8 +42,8 @@ class Heron(Node):
             blow = await first(self.skull.struck, trio.sleep(1.2 + 0.3 * self.health))
             if blow.source is self.skull.struck:
                 self.health -= 1
-                self.figure.flash = 1
-                self.figure.tween("flash", to=0, seconds=0.3)
+                self.figure.flash_amount = 1
+                self.figure.tween("flash_amount", to=0, seconds=0.3)
                 Sound("cry.ogg").play()
             await self.look_up(hero)
             if blow.source is self.skull.struck and self.health:

@@ -27,7 +27,7 @@ def tint_parts(value: Color, what: str, strength: str = "opacity") -> Values:
 
 
 def flash_parts(value: Color, what: str) -> Values:
-    return tint_parts(value, what, "flash")
+    return tint_parts(value, what, "flash_amount")
 
 
 CHANNELS: dict[str, tuple[int, Callable[[Any, str], Values]]] = {
@@ -42,7 +42,7 @@ CHANNELS: dict[str, tuple[int, Callable[[Any, str], Values]]] = {
     "scale.y": (SCALE_Y, _one),
     "opacity": (OPACITY, _one),
     "tint": (RED, tint_parts),
-    "flash": (FLASH, _one),
+    "flash_amount": (FLASH, _one),
     "flash_color": (FLASH_RED, flash_parts),
 }
 """For each path: its first channel, and the function that checks a value and splits it up."""

@@ -54,7 +54,7 @@ class NodeOptions(TypedDict, total=False):
     scale: Pair | float
     opacity: float
     tint: Color
-    flash: float
+    flash_amount: float
     flash_color: Color
     z: float
     y_sort: bool

@@ -29,8 +29,6 @@ class Property(property, Generic[Given, Kept]):
 
     steps = False
     """Whether a clip holds it from key to key, unless a key has an ease of its own."""
-    replaceable = False
-    """Whether a subclass may give its name to a method, a script or a signal, as suits a name that is also a verb."""
     limited_by: str | None = None
     """The name of another property on which `admit` depends. A clip that animates both cannot ask in advance."""
 

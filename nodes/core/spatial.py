@@ -140,7 +140,7 @@ class Spatial(Owner):
         return Spatial._values_at_(self, None)[FLASH]
 
     def _set_flash_(self, value: float) -> None:
-        self._write_(FLASH, (number(value, "flash"),))
+        self._write_(FLASH, (number(value, "flash_amount"),))
 
     def _get_flash_color_(self) -> tuple[float, ...]:
         return tuple(Spatial._values_at_(self, None)[FLASH_RED:])
@@ -167,15 +167,14 @@ class Spatial(Owner):
     tint = HotProperty(
         (1, 1, 1), get=_get_tint_, set=_set_tint_, doc="Red, green and blue, from 0 to 1, which multiply its colours."
     )
-    flash = HotProperty(
+    flash_amount = HotProperty(
         0,
         get=_get_flash_,
         set=_set_flash_,
         doc="From 0 to 1: how far it and all below it are mixed with `flash_color`.",
     )
-    flash.replaceable = True
     flash_color = HotProperty(
-        (1, 1, 1), get=_get_flash_color_, set=_set_flash_color_, doc="The red, green and blue of a `flash` of 1."
+        (1, 1, 1), get=_get_flash_color_, set=_set_flash_color_, doc="The red, green and blue of a `flash_amount` of 1."
     )
     world_position = Property(
         get=_get_world_position_, set=_set_world_position_, saved=False, doc="Its position in the scene."

@@ -56,7 +56,6 @@ def _kind_hidden(value: object, hidden: object, of_the_engine: bool, is_reserved
         return "setting" if is_reserved else None
     if _is_settable(hidden):
         is_fine = _is_settable(value) or (isinstance(hidden, ClassDefault) and is_data)
-        is_fine = is_fine or (isinstance(hidden, Property) and hidden.replaceable and not is_data)
         return None if is_fine or not (is_data or of_the_engine) else "setting"
     if not of_the_engine:
         return None

@@ -86,7 +86,7 @@ async def shaded(material_for, scene, is_tweened=False):
 
 async def flashing(scene):
     for index, (sprite, *_) in enumerate(sprites(scene, count=2_000)):
-        sprite.tween("flash", to=1, seconds=2 + index / 1_000)
+        sprite.tween("flash_amount", to=1, seconds=2 + index / 1_000)
     return await frame_cost(scene.game, FRAMES)
 
 

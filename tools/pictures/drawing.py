@@ -87,7 +87,7 @@ class Lines(Scene):
             arm.add(Node(position=(46, 0))).add(trail)
             arm.tween("rotation", to=6, seconds=1)
         for index, flash in enumerate((0, 0.5, 1)):
-            self.add(bird(665 + 36 * index, 40 + 32 * index)).flash = flash
+            self.add(bird(665 + 36 * index, 40 + 32 * index)).flash_amount = flash
 
 
 class Cameras(Scene):

@@ -21,7 +21,7 @@ from nodes.scene_files.scenes import destination, save_scene
 from nodes.scene_files.schema import schema_of
 from reactor import Signal, introspection, is_destroyed
 
-_FIRST = ("position", "rotation", "scale", "opacity", "tint", "flash", "flash_color", "z", "visible", "enabled")
+_FIRST = ("position", "rotation", "scale", "opacity", "tint", "flash_amount", "flash_color", "z", "visible", "enabled")
 _STATE = "State, which is not saved"
 MOST_SCRIPTS = 8
 

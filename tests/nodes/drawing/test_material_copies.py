@@ -72,7 +72,7 @@ async def test_copies_share_a_call_only_while_they_have_the_same_texture(scene):
 @in_game
 async def test_text_strokes_and_sorted_batches_look_as_they_do_in_calls_of_their_own(scene):
     code = shade("vec4(flash, color.a * 0.5)", "uniform vec3 flash; uniform int apart;")
-    root, dice = scene.add(Node(y_sort=True, flash=0.2)), np.random.default_rng(1)
+    root, dice = scene.add(Node(y_sort=True, flash_amount=0.2)), np.random.default_rng(1)
     for _ in range(3):
         root.add(Label("Hi", outline=2, position=dice.uniform(0, 40, 2)))
         root.add(Sketch()).polyline(dice.uniform(0, 64, (4, 2)), width=6)

@@ -105,7 +105,7 @@ SAMPLES = {
     "Node": lambda: holding(Sprite("red.png"), root=Node(position=(9, 9), scale=(2, 1), tint=(1, 0.5, 1), groups="a")),
     "Sprite": animated,
     "SpriteBatch": lambda: SpriteBatch(
-        "sheet.png", [(9, 9), (30, 40)], frames=4, frame_numbers=[1, 2], scales=2, flips=[True, False], flash=0.5
+        "sheet.png", [(9, 9), (30, 40)], frames=4, frame_numbers=[1, 2], scales=2, flips=[True, False], flash_amount=0.5
     ),
     "Crowd": lambda: nodes.Crowd(
         "sheet.png", frames=4, contents=nodes.CrowdContents({"positions": [(9, 9), (30, 40)], "frame_numbers": [1, 2]})

@@ -205,7 +205,7 @@ async def test_weights_that_are_worked_out_follow_the_nearest_bone_and_share_the
 
 
 def test_skinned_meshes_are_drawn_as_plain_ones_with_their_posed_vertices_are(assets):
-    looks = [{}, {"tint": (0, 1, 0), "flash": 0.5}, {"image": "sheet.png", "opacity": 0.5}, {"blend": "add"}, {}]
+    looks = [{}, {"tint": (0, 1, 0), "flash_amount": 0.5}, {"image": "sheet.png", "opacity": 0.5}, {"blend": "add"}, {}]
 
     async def body(scene):
         scene.add(Camera(position=(1032, 32), zoom=0.9))
