@@ -1,6 +1,7 @@
 """Scenes that are played, but neither drawn nor heard."""
 
-from collections.abc import Iterator
+import weakref
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING
@@ -12,13 +13,14 @@ from reactor import Audio, Bus, current_owner
 if TYPE_CHECKING:
     from nodes.core.context import GameContext
 
-_working_for: ContextVar[Scene | None] = ContextVar("working for", default=None)
+_working_for: ContextVar[Callable[[], Scene | None]] = ContextVar("working for", default=lambda: None)
+"""A weak reference, since a script that is carried to another scene keeps the context in which it started."""
 
 
 @contextmanager
 def working_for(scene: Scene) -> Iterator[None]:
     """Within the block, and in scripts that start from it, nodes that are in no scene yet count as `scene`'s."""
-    token = _working_for.set(scene)
+    token = _working_for.set(weakref.ref(scene))
     try:
         yield
     finally:
@@ -28,7 +30,7 @@ def working_for(scene: Scene) -> Iterator[None]:
 def acting_scene() -> Scene | None:
     """The scene whose code is running."""
     owner = current_owner()
-    return (owner._scene_ or _working_for.get()) if isinstance(owner, Node) else None
+    return (owner._scene_ or _working_for.get()()) if isinstance(owner, Node) else None
 
 
 class SilentAudio(Audio):

@@ -1,6 +1,7 @@
 """A function's connection to a signal."""
 
 import inspect
+import weakref
 from collections.abc import Callable
 
 from reactor.annotations import signature_of
@@ -23,7 +24,8 @@ class Connection(Belonging):
         self._function = function
         self._with_value = with_value
         self._owner = owner
-        self._maker = acting.get()
+        maker = acting.get()
+        self._maker = None if maker is None else weakref.ref(maker)  # which the connection may long outlive
         siblings[self] = None
         if owner is not None:
             owner._belongings_[self] = None
@@ -49,11 +51,17 @@ class Connection(Belonging):
     def _call(self, value: object) -> None:
         if self not in self._siblings:
             return
-        args = (value,) if self._with_value else ()
-        if self._owner is None:
-            self._function(*args)
-        else:
-            self._owner._act_(self._function, *args)
+        if (owner := self._owner) is None:
+            self._function(value) if self._with_value else self._function()
+            return
+        token = acting.set(owner)  # `owner._act_` written out, since a signal may have thousands of listeners
+        try:
+            self._function(value) if self._with_value else self._function()
+        except Exception as error:
+            owner._blame_(error)
+            raise
+        finally:
+            acting.reset(token)
 
 
 def takes_value(handler: Callable[..., object], signal: str, may_ignore_value: bool) -> bool:

@@ -77,8 +77,8 @@ def watch_emits(observer: EmitObserver) -> Callable[[], None]:
 
 
 def listeners_of(signal: Signal[Any]) -> list[tuple[Callable[..., object], Owner | None]]:
-    """Each function that is connected to the signal, with the owner whose code connected it."""
-    return [(connection._function, connection._maker) for connection in signal._connections]
+    """Each function that is connected to the signal, with the owner whose code connected it, until that is freed."""
+    return [(each._function, None if each._maker is None else each._maker()) for each in signal._connections]
 
 
 def audience_size(signal: Signal[Any]) -> int:

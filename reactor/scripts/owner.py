@@ -105,11 +105,14 @@ class Owner:
         try:
             return function(*args, **keywords)
         except Exception as error:
-            if self._loop_ is not None:
-                blame(error, self._describe_(), self._loop_.loop.now)
+            self._blame_(error)
             raise
         finally:
             acting.reset(token)
+
+    def _blame_(self, error: Exception) -> None:
+        if self._loop_ is not None:
+            blame(error, self._describe_(), self._loop_.loop.now)
 
 
 def current_owner() -> Owner | None:

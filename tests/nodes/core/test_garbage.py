@@ -11,12 +11,14 @@ from nodes import (
     Bone,
     Character,
     Clip,
+    Game,
     Label,
     Node,
     ParticleCollider,
     Particles,
     PointLight,
     RopeJoint,
+    Scene,
     Skeleton,
     Sketch,
     SkinnedMesh,
@@ -24,7 +26,7 @@ from nodes import (
     Sprite,
     TwoBoneIK,
 )
-from nodes.ui import Button, Column, Slider, TextField
+from nodes.ui import Button, Canvas, Column, Slider, TextField
 from physics import Box, Circle, Motion
 from reactor import Signal, script
 from tests.kit import in_game, play
@@ -194,3 +196,43 @@ async def test_freeing_it_asks_its_getattr_nothing(scene):
 
     scene.add(Stats()).add(Node()).parent.destroy()
     await trio.sleep(1)
+
+
+@pytest.mark.parametrize("listens", ["for the overlay", "by a method of the hero", "through the services of widgets"])
+def test_listeners_and_scripts_that_outlive_a_room_do_not_keep_it(listens):
+    heard, rooms = [], []
+
+    class Hero(Node):
+        def hear(self, _):
+            heard.append(len(rooms))
+
+        @script
+        async def live(self):
+            await trio.sleep_forever()
+
+    class Room(Scene):
+        def start(self):
+            rooms.append(weakref.ref(self))
+            if listens == "for the overlay":
+                self.game.tick.connect(hero.hear, owner=self.game.overlay)
+            elif listens == "by a method of the hero":
+                self.game.tick.connect(hero.hear)
+            else:
+                self.game.overlay.add(Canvas(Button("Map")))
+                self.game.tick.connect(hero.hear)
+
+        @script
+        async def leave(self):
+            await trio.sleep(0.1)
+            self.finish()
+
+    async def main(game):
+        for _ in range(3):
+            await game.play(Room(), carry=hero)
+        await trio.sleep(0.1)
+        gc.collect()
+        return [room() for room in rooms]
+
+    hero = Hero()
+    assert Game(main).simulate(seconds=1).value == [None] * 3
+    assert set(heard) == {1, 2, 3}
