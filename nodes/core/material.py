@@ -44,11 +44,11 @@ class Material(Resource):
         check_if_loadable(self)
 
     def __getattr__(self, name: str) -> Any:
-        given = vars(self).get("_uniforms", {})
+        given = self.__dict__.get("_uniforms", ())
         if name in given:
-            if _is_mutable(given[name]):  # the caller may change it in place
+            if type(value := given[name]) is not float and _is_mutable(value):  # the caller may change it in place
                 self._note_change()
-            return given[name]
+            return value
         if (shader := vars(self).get("_checked_shader")) is not None and (
             zero := _initial_value(shader, name)
         ) is not None:
@@ -60,7 +60,8 @@ class Material(Resource):
         if (shader := self._checked_shader) is None:
             self._uniforms[name] = value
             return
-        fitted = self._gl_values[name] = _gl_value_or_reader(shader, name, value)
+        is_ready = _is_gl_value(shader.uniforms.get(name), value)
+        fitted = self._gl_values[name] = value if is_ready else _gl_value_or_reader(shader, name, value)
         self._uniforms[name] = value
         if (own := shader.own_uniforms.by_name.get(name)) is None or callable(fitted) or not self._for_batches.shared:
             self._update_batches(shader)
@@ -165,6 +166,15 @@ def _is_mutable(value: object) -> bool:
     return hasattr(value, "__setitem__") and type(value) is not Vector
 
 
+def _is_gl_value(kind: str | None, value: Any) -> bool:
+    """Whether GL takes it as it is: a float or a tuple of them, as a tween gives in every frame."""
+    if type(value) is float:
+        return kind == "float" and math.isfinite(value)
+    if type(value) is not tuple or kind != f"vec{len(value)}":
+        return False
+    return set(map(type, value)) == {float} and math.isfinite(sum(value))
+
+
 def _gl_value_or_reader(shader: Shader, name: str, value: Any) -> Any:
     """A list or an array is read again for each picture, since it may be changed in place."""
     fitted = _gl_value(shader, name, value)
@@ -176,7 +186,7 @@ def _gl_value(shader: Shader, name: str, value: Any) -> Any:
     if name not in shader.uniforms:
         raise ShaderError(f'{shader.file} has no uniform "{name}"{did_you_mean(name, shader.uniforms)}')
     kind = shader.uniforms[name]
-    if kind == "float" and type(value) is float and math.isfinite(value):  # as a tween gives it, in every frame
+    if _is_gl_value(kind, value):
         return value
     misfit = ShaderError(f'the uniform "{name}" of {shader.file} is a {kind}, which {value!r} does not fit')
     if kind == "sampler2D":

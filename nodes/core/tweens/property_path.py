@@ -1,7 +1,9 @@
 """The attributes that tweens and clips write, apart from a node's own transform and colour."""
 
+import functools
 import inspect
-from collections.abc import Container, Iterable, Sequence, Sized
+import math
+from collections.abc import Callable, Container, Iterable, Sequence, Sized
 from enum import Enum
 from numbers import Integral, Real
 from typing import Any
@@ -10,6 +12,7 @@ import numpy as np
 from pyglm import glm
 
 from nodes.core.channels import Values
+from nodes.core.material import Material
 from nodes.core.properties import Property, properties_of
 from reactor import Clock, annotations_of, did_you_mean, number
 from render import Resource
@@ -34,7 +37,7 @@ class PropertyPath:
             elif name.startswith("__") or not hasattr(holder, name):
                 raise no_such_attribute(holder, name, f'cannot {verb} "{path}"')
             else:
-                holders.append(_in_effect(holder, name))
+                holders.append(_reader(holder, name)())
         self.holder, self.name = holders[-2], names[len(holders) - 2]
         declared = inspect.getattr_static(type(self.holder), self.name, None)
         is_frozen = getattr(getattr(self.holder, "__dataclass_params__", None), "frozen", False)
@@ -49,6 +52,7 @@ class PropertyPath:
         has_effects = hasattr(declared, "__set__") or type(self.holder).__setattr__ not in _PLAIN
         self._ticks_only = has_effects and not getattr(self.holder, "cosmetic", False)
         self.declared = declared
+        self._in_effect = _reader(self.holder, self.name)
         self._whole = False
         self._path = path
 
@@ -57,7 +61,7 @@ class PropertyPath:
         is_checked = isinstance(self.declared, Property) and self.declared._check is not None and self.component is None
         if is_checked and any(each is None or isinstance(each, str) for each in targets):  # which `admit` has allowed
             return False
-        value = _in_effect(self.holder, self.name)
+        value = self._in_effect()
         parts = list(value) if isinstance(value, Iterable) and isinstance(value, Sized) else [value]
         return bool(parts) and all(isinstance(part, Real) and not isinstance(part, bool | Enum) for part in parts)
 
@@ -94,38 +98,45 @@ class PropertyPath:
         return values
 
     def read(self) -> Values:
-        values = _numbers(_in_effect(self.holder, self.name), f'"{self._path}", to be tweened,')
+        if type(value := self._in_effect()) is float and math.isfinite(value) and self.component is None:
+            return (value,)
+        return self._values_of(value)
+
+    def _values_of(self, value: Any) -> Values:
+        values = _numbers(value, f'"{self._path}", to be tweened,')
         return values if self.component is None else (values[self.component],)
 
     def holds(self, values: Values) -> bool:
         try:
-            return self.read() == values
+            if type(value := self._in_effect()) is float and self.component is None:
+                return (value,) == values
+            return self._values_of(value) == values
         except (TypeError, ValueError, IndexError):  # it has been given something that no tween could have written
             return False
 
     def write(self, values: Values) -> None:
-        old = _in_effect(self.holder, self.name)
+        old = self._in_effect()
         if self.component is not None:
             values = tuple(values[0] if place == self.component else part for place, part in enumerate(old))
         new: object = values
-        if isinstance(old, Real):
+        if type(old) is float or (type(old) is not tuple and isinstance(old, Real)):  # `Real` is slow to ask
             new = round(values[0]) if self._whole else values[0]
         elif isinstance(old, _VECTORS):
             new = type(old)(*values)
-        elif isinstance(old, list | np.ndarray):
-            new = list(values) if isinstance(old, list) else np.array(values)
+        elif isinstance(old, list):
+            new = list(values)
+        elif isinstance(old, np.ndarray):
+            new = np.array(values)
         setattr(self.holder, self.name, new)
 
-    def write_eased(self, values: Values, start: Values, end: Values) -> None:
-        try:
-            self.write(values)
-        except ValueError:  # an ease has overshot what the property allows
-            self.write(tuple(sorted(parts)[1] for parts in zip(start, values, end, strict=True)))
 
-
-def _in_effect(holder: object, name: str) -> Any:
-    declared = properties_of(type(holder)).get(name)
-    return getattr(holder, name) if declared is None else declared.in_effect(holder)
+def _reader(holder: object, name: str) -> Callable[[], Any]:
+    """A function that gives the attribute's value in effect. A tween calls it several times in each frame."""
+    if (declared := properties_of(type(holder)).get(name)) is not None:
+        return functools.partial(declared.in_effect, holder)
+    if type(holder) is Material and not hasattr(Material, name):  # `getattr` would first raise and catch an error
+        return functools.partial(holder.__getattr__, name)
+    return functools.partial(getattr, holder, name)
 
 
 def no_such_attribute(holder: object, name: str, failure: str, others: Iterable[str] = ()) -> AttributeError:
@@ -134,5 +145,5 @@ def no_such_attribute(holder: object, name: str, failure: str, others: Iterable[
 
 
 def _numbers(value: Any, what: str) -> Values:
-    parts = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    return tuple(number(part, what) for part in parts)
+    has_parts = type(value) is tuple or (isinstance(value, Iterable) and not isinstance(value, str))
+    return tuple([number(part, what) for part in value]) if has_parts else (number(value, what),)

@@ -30,13 +30,6 @@ class Tween(Activity):
     def _label(self) -> str:
         return "a tween"
 
-    def _part_at(self, index: int, time: float | None) -> float:
-        elapsed = self.elapsed if time is None or self.origin is None else time - self.origin
-        if elapsed >= self.seconds or (time is not None and time >= self.ends_at):
-            return self.end[index]
-        start = self.start[index]
-        return start + (self.end[index] - start) * float(self.curve(elapsed / self.seconds))
-
 
 class ChannelTween(Tween):
     """A tween of a node's transform or colour. The node and the renderer each work out its value on demand."""
@@ -59,6 +52,13 @@ class ChannelTween(Tween):
     def channel_at(self, channel: int, time: float | None) -> float:
         """Its value now, or at a later time on the clock of the node's scene."""
         return self._part_at(channel - self.first, time if time is None else self._own_time(time))
+
+    def _part_at(self, index: int, time: float | None) -> float:
+        elapsed = self.elapsed if time is None or self.origin is None else time - self.origin
+        if elapsed >= self.seconds or (time is not None and time >= self.ends_at):
+            return self.end[index]
+        start = self.start[index]
+        return start + (self.end[index] - start) * float(self.curve(elapsed / self.seconds))
 
     def _own_time(self, time: float) -> float:
         if self.origin is None or self.clock is self.node._loop_ or self.node._loop_ is None:
@@ -119,7 +119,14 @@ class AttributeTween(Tween):
             self._apply()
 
     def _apply(self) -> None:
-        self._writer.write(tuple(self._part_at(index, None) for index in range(len(self.end))), self.start, self.end)
+        start, end, values = self.start, self.end, self.end
+        if (elapsed := self.elapsed) < self.seconds:
+            way = float(self.curve(elapsed / self.seconds))
+            if len(end) == 1:
+                values = (start[0] + (end[0] - start[0]) * way,)
+            else:
+                values = tuple([first + (last - first) * way for first, last in zip(start, end, strict=True)])
+        self._writer.write(values, start, end)
 
     def _finish(self, reached_end: bool) -> None:
         self._writer.check()

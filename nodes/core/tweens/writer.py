@@ -41,7 +41,9 @@ class AttributeWriter(Claim):
             return
         self.writing = True
         try:
-            self.target.write_eased(values, start, end)
+            self.target.write(values)
+        except ValueError:  # an ease has overshot what the property allows
+            self.target.write(tuple(sorted(parts)[1] for parts in zip(start, values, end, strict=True)))
         finally:
             self.writing = False
         if self._expected is not None:

@@ -7,6 +7,7 @@ import pytest
 import trio
 
 from nodes import Label, Material, Node, Sketch, Sprite, SpriteBatch
+from render import ShaderError
 from tests.kit import in_game
 from tests.pictures import BLUE, GREEN, RED, at, draw_calls
 
@@ -84,3 +85,21 @@ async def test_text_strokes_and_sorted_batches_look_as_they_do_in_calls_of_their
         node.material.apart = index
     assert np.abs(scene.game.screenshot() - together.astype(int)).max() <= 1
     assert draw_calls(scene) > 2 * calls
+
+
+@in_game
+async def test_a_tweened_vector_goes_straight_and_bad_floats_are_still_refused(scene):
+    material = Material(shade("vec4(amount * tint, 1.0)", "uniform float amount; uniform vec3 tint;"), amount=1.0)
+    (sprite,) = row(scene, [material])
+    sprite.tween("material.tint", to=(1, 0.5, 0), seconds=2)
+    await trio.sleep(1)
+    for name, bad in [
+        ("amount", np.inf),
+        ("amount", (1.0, 1.0)),
+        ("tint", 1.0),
+        ("tint", (1.0, 1.0)),
+        ("tint", (0.0, np.nan, 0.0)),
+    ]:
+        with pytest.raises(ShaderError, match="does not fit"):
+            setattr(material, name, bad)
+    assert (material.amount, material.tint) == (1, (0.5, 0.25, 0))
