@@ -155,13 +155,15 @@ class Clip(Playhead):
 
     def _show(self, at_mark: bool) -> None:
         timeline, place = self._timeline, self._place()
-        time, rate = timeline.time_at(place), 0.0
-        if self._goal is not None and timeline.between(place, self._goal) != 0:
-            rate = math.copysign(self._speed, timeline.time_at(self._goal) - time)
         if self._mixer is not None:
             self._mixer.follow(place, 0.0 if self._since is None else self._speed)
             if not at_mark:
                 self._mixer.report_course()
+            elif not self._bindings:
+                return
+        time, rate = timeline.time_at(place), 0.0
+        if self._goal is not None and timeline.between(place, self._goal) != 0:
+            rate = math.copysign(self._speed, timeline.time_at(self._goal) - time)
         only_keys = at_mark and rate == self._rate and 0 < time < timeline.seconds
         self._rate = rate
         showing = self._showings = self._showings + 1
@@ -170,6 +172,9 @@ class Clip(Playhead):
                 return
             if not only_keys or binding.track.has_key_at(time):
                 binding.follow(time, rate)
+
+    def _has_idle_marks(self) -> bool:
+        return self._timeline.endless and not (self._bindings or self._timeline.names)
 
     def _release(self) -> None:
         bindings, self._bindings, mixer, self._mixer = self._bindings, [], self._mixer, None

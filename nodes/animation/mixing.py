@@ -46,7 +46,10 @@ class MixedChannel(ChannelTween):
         if self.first == ROTATION and (state.fade or state.layer or state.weight < 1):
             state.update(None)
             shift = math.tau * round((self.mix.value_at(None) - keys.at(state.time, True)) / math.tau)
-        inputs.insert(sum(each.state.layer <= state.layer for each in inputs), MixInput(state, keys, shift))
+        place, layer = len(inputs), state.layer
+        while place and inputs[place - 1].state.layer > layer:
+            place -= 1
+        inputs.insert(place, MixInput(state, keys, shift))
 
     def tidy(self) -> None:
         """Drop the inputs that have been replaced or have faded out, and end if none is left."""
@@ -60,8 +63,9 @@ class MixedChannel(ChannelTween):
             kept.append(each)
         for each in tuple(kept):
             layer = each.state.layer
-            is_alone = sum(other.state.layer == layer for other in kept) == 1
-            if is_alone and not each.state.fade and layer not in self.clips:
+            if layer in self.clips or each.state.fade:
+                continue
+            if sum(other.state.layer == layer for other in kept) == 1:
                 mix.inputs = [each]
                 mix.base = mix.base if layer else mix.value_at(None)  # the lowest layer leaves its value behind
                 kept.remove(each)
@@ -147,9 +151,10 @@ class ClipMixer:
     def follow(self, place: Position, speed: float) -> None:
         if self._is_released:  # a replaced clip's keys go on, under the one that fades in
             return
-        timeline, lap = self._timeline, (place[0], 0.0)
-        least, most = timeline.between(lap, START), timeline.between(lap, timeline.end)
-        self._state.set_course(place[1], speed, *((-math.inf, math.inf) if timeline.endless else (least, most)))
+        timeline, lap, least, most = self._timeline, (place[0], 0.0), -math.inf, math.inf
+        if not timeline.endless:
+            least, most = timeline.between(lap, START), timeline.between(lap, timeline.end)
+        self._state.set_course(place[1], speed, least, most)
 
     def set_weight(self, weight: float) -> None:
         self._state.weight = weight

@@ -144,6 +144,10 @@ class Playhead(Completion[bool]):
     def _show(self, at_mark: bool) -> None:
         """The playhead has come to a mark, or else has changed its place or its speed."""
 
+    def _has_idle_marks(self) -> bool:
+        """Whether it is endless, and of two marks at one instant only the second has any effect."""
+        return False
+
     def _release(self) -> None:
         """Leave what it animates as it is now."""
 
@@ -184,7 +188,6 @@ class Playhead(Completion[bool]):
         self._show(False)
 
     def _aim(self) -> None:
-        assert self._since is not None
         timeline, upcoming = self._timeline, self._ahead if self._forwards else self._behind
         if timeline.has(upcoming):
             self._goal, call = timeline.place_of(upcoming), self._pass_mark
@@ -192,15 +195,24 @@ class Playhead(Completion[bool]):
             self._goal, call = timeline.end if self._forwards else START, self._arrive
         else:
             return
-        due = self._since + timeline.between(self._anchor, self._goal) / self._speed
-        self._alarm.set(clock_of(self.owner), due, call)
+        self._alarm.set(clock_of(self.owner), self._due_at(self._goal), call)
+
+    def _due_at(self, place: Position) -> float:
+        assert self._since is not None
+        return self._since + self._timeline.between(self._anchor, place) / self._speed
 
     def _pass_mark(self) -> None:
-        passed = self._ahead if self._forwards else self._behind
+        passed, step = (self._ahead, 1) if self._forwards else (self._behind, -1)
+        clock = clock_of(self.owner)
+        if (
+            self._has_idle_marks()
+            and clock.ticks.snap(self._due_at(self._timeline.place_of(passed + step))) <= clock.now
+        ):
+            passed += step  # the end of a lap and the start of the next take one turn of the loop
         mark = self._timeline.mark(passed)
         events = mark.forwards if self._forwards else mark.backwards
         self._behind, self._ahead = passed - 1, passed + 1
-        self._stand, self._stood_at = self._timeline.place_of(passed), clock_of(self.owner).now
+        self._stand, self._stood_at = self._timeline.place_of(passed), clock.now
         self._aim()
         for event in events:
             if event in self._awaited:

@@ -27,9 +27,8 @@ def is_active(node: Node) -> bool:
     return node._active_
 
 
-def time_of(node: Node) -> float:
-    """`node.time`, whatever a game's subclass has done with that name."""
-    return node._time_
+time_of: Callable[[Node], float] = vars(Node)["_time_"].fget
+"""`node.time`, whatever a game's subclass has done with that name. Each mixed clip calls it for each picture."""
 
 
 def children_of(node: Node) -> dict[Node, None]:

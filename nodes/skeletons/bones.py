@@ -95,6 +95,11 @@ class Bone(Node):
             return [*values[:ROTATION], rotation, *values[SCALE_X:]]
         return values
 
+    def _pose_before_(self, constraint: Constraint, time: float | None) -> list[float]:
+        """Its position, rotation and scale as a constraint that is being solved finds them."""
+        is_first = self._constraints_[0] is constraint
+        return (super()._values_at_(time) if is_first else self._values_at_(time))[:OPACITY]
+
     def _constrained_rotation_(self, time: float | None, solved: Solved) -> float | None:
         last = None
         for constraint in self._constraints_:

@@ -9,10 +9,10 @@ from nodes.core.checks import between, fraction, vector
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import Property
 from nodes.core.registry import register
-from nodes.core.state import channel_values, parent_transform, world_transform
+from nodes.core.state import carries_bodies, channel_values, parent_transform, world_transform
 from nodes.skeletons.bones import Bone
 from reactor import Pair, Vector, is_destroyed
-from render import OPACITY, ROTATION
+from render import ROTATION
 
 MOST_ROUNDS = 32
 """Under a bone that is stretched along one axis, the next one's length depends on the bend, and is found in rounds."""
@@ -41,26 +41,38 @@ class _IK(Node):
         raise NotImplementedError
 
     def _solve_(self, time: float | None) -> dict[Bone, float]:
+        """This runs for each picture, so it has plain loops, which cost less than comprehensions of two items."""
+        chain, weight, poses = self._chain_, self.weight, []
         self._is_solving_ = True
         try:
-            if not (self.enabled and self.weight) or (goal := self._held_ or self._goal_(time)) is None:
+            if not (weight and self.enabled) or (goal := self._held_ or self._goal_(time)) is None:
                 return {}
-            poses = [list(channel_values(bone, time)[:OPACITY]) for bone in self._chain_]
+            for bone in chain:
+                pose = bone._pose_before_(self, time)
+                if not (pose[3] and pose[4]):
+                    return {}
+                poses.append(pose)
         finally:
             self._is_solving_ = False
         goal = goal[0] - poses[0][0], goal[1] - poses[0][1]
-        if not any(goal) or not all(pose[3] and pose[4] for pose in poses):
+        if goal == (0, 0):
             return {}
-        return {
-            bone: pose[ROTATION] + self.weight * math.remainder(rotation - pose[ROTATION], math.tau)
-            for bone, pose, rotation in zip(self._chain_, poses, self._turns_(goal, poses), strict=True)
-        }
+        solved = {}
+        for index, turned in enumerate(self._turns_(goal, poses)):
+            rotation = poses[index][ROTATION]
+            solved[chain[index]] = rotation + weight * math.remainder(turned - rotation, math.tau)
+        return solved
 
     def _goal_(self, time: float | None) -> Point | None:
         if (target := self.target) is None or (isinstance(target, Node) and is_destroyed(target)):
             return None
-        point = world_transform(target, time)[4:] if isinstance(target, Node) else (target.x, target.y)
-        return parent_transform(self._chain_[0], time).inverse_point(point)
+        top = self._chain_[0]
+        space = parent_transform(top, time)
+        if not isinstance(target, Node):
+            return space.inverse_point((target.x, target.y))
+        if target.parent is top.parent and not carries_bodies(target):  # which spares a second way down the tree
+            return space.inverse_point(space.child(channel_values(target, time))[4:])
+        return space.inverse_point(world_transform(target, time)[4:])
 
     def _activity_changed_(self) -> None:
         if not (self._chain_ and self._active_ and self._frozen_):
@@ -122,7 +134,8 @@ class TwoBoneIK(_IK):
             return upper, lower
         side = -1 if self.flip_bend != (across * down < 0) else 1
         for _ in range(MOST_ROUNDS):
-            cos = min(max((span * span - first * first - second * second) / (2 * first * second), -1), 1)
+            cos = (span * span - first * first - second * second) / (2 * first * second)
+            cos = -1 if cos < -1 else 1 if cos > 1 else cos
             sin = side * math.sqrt(1 - cos * cos)
             along_x, along_y = (x * cos - y * sin) / first, (x * sin + y * cos) / first
             before, second = second, abs(reach) / math.hypot(along_x / across, along_y / down)

@@ -256,3 +256,16 @@ def test_a_mistake_is_named(make, message):
 
     with pytest.raises(Exception, match=message):
         play(body)
+
+
+@pytest.mark.parametrize("speed", [1, -1, 0.7])
+@in_game
+async def test_a_looping_clip_of_bones_keeps_its_place_from_lap_to_lap(scene, speed):
+    skeleton = scene.add(Skeleton())
+    bone = skeleton.add(Bone(name="Arm"))
+    clip = Clip(skeleton, {"Arm.rotation": {0: 0, 0.5: 0.5}}, at_end="loop", speed=speed).play()
+    await trio.sleep(0.11)
+    for step in range(12):
+        expected = (0.11 + 0.25 * step) * speed % 0.5
+        assert (clip.time, bone.rotation) == pytest.approx((expected, expected))
+        await trio.sleep(0.25)
