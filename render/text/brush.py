@@ -8,6 +8,7 @@ from render.images import Image, Texels
 from render.text.glyphs import glyph_picture
 from render.text.style import RGBA
 from render.text.typeface import RasterSettings, Typeface
+from render.tree.glyph_loops import Stamp
 from render.tree.layout import LINEAR, MIPMAP, NEAREST
 from render.unions import FILL, OUTLINE, mark
 
@@ -32,10 +33,6 @@ class Stroke(NamedTuple):
     is_union: bool = False
 
 
-Stamp = tuple[float, float, float, tuple[float, ...]]
-"""A quad's corner from the pen, how far right of that another's may start and not overlap, and its other numbers."""
-
-
 class Brush(dict[int, Stamp | None]):
     """Each glyph's stamp, or None for a blank glyph. It holds while the places in the atlas do."""
 
@@ -58,7 +55,7 @@ class Brush(dict[int, Stamp | None]):
         stamp = self[number] = self._stamp(number)
         return stamp
 
-    def rule(self, left: float, right: float, baseline: float, drop: float, is_heavy: bool) -> tuple[float, ...]:
+    def rule(self, left: float, right: float, baseline: float, drop: float, is_heavy: bool) -> list[float]:
         """The quad of a line under or through glyphs, whose middle is `drop` ems below the baseline."""
         pixel, more = self.pixel, self._raster.outline * self.texel
         thickness = max(1, round(self._size / 16 / pixel)) * pixel
@@ -66,7 +63,7 @@ class Brush(dict[int, Stamp | None]):
         thickness *= 1 + is_heavy
         left, right = round(left / pixel) * pixel - more, round(right / pixel) * pixel + more
         rest = self._rest(Image.WHITE, (0, 0, 1, 1), right - left, thickness + 2 * more, LINEAR, self._color)
-        return (left, top - more, *rest)
+        return [left, top - more, *rest]
 
     def _stamp(self, number: int) -> Stamp | None:
         layer, texel, color = self._stroke.layer, self.texel, self._color
@@ -81,14 +78,14 @@ class Brush(dict[int, Stamp | None]):
         is_shrunk = texels[2] * self._raster.samples > 2.01 * width
         sampling = NEAREST if self._stroke.blocky else MIPMAP if is_shrunk else LINEAR
         rest = self._rest(image, texels, width * texel, height * texel, sampling, color)
-        return left * texel, top * texel, (width - 2 * _BORDER * width / texels[2]) * texel, rest
+        return Stamp(left * texel, top * texel, (width - 2 * _BORDER * width / texels[2]) * texel, rest)
 
     def _rest(
         self, image: Image, texels: Texels, width: float, height: float, sampling: int, color: RGBA
-    ) -> tuple[float, ...]:
+    ) -> list[float]:
         page, x, y = self._atlas.place_region(image, texels, sampling == MIPMAP)
         sampling += mark(self._stroke.layer, color[3]) if self._stroke.is_union else 0
-        return tuple(map(float, (width, 0, 0, height, x, y, x + texels[2], y + texels[3], page, sampling, *color)))
+        return list(map(float, (width, 0, 0, height, x, y, x + texels[2], y + texels[3], page, sampling, *color)))
 
 
 def brush_for(atlas: Atlas, stroke: Stroke, font: Typeface, size: float, color: RGBA | None) -> Brush:

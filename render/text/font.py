@@ -12,6 +12,7 @@ from render.text.rasterising import rasterised
 from render.text.segments import is_invisible
 from render.text.sfnt import check_sfnt
 from render.text.typeface import SLANT, Area, Glyph, RasterSettings, ShapedGlyph, TextRun, Typeface
+from render.tree.glyph_loops import scaled_glyphs
 
 _OUTLINE_TABLES = {"glyf", "CFF ", "CFF2"}
 _THICKENING = 0.04 / 300
@@ -93,7 +94,7 @@ class Font(Typeface):
         start, end, _, size, script, level = run
         first = start - _CONTEXT if start > _CONTEXT else 0
         buffer = uharfbuzz.Buffer()
-        buffer.add_codepoints(list(map(ord, text[first : end + _CONTEXT])), start - first, end - start)
+        buffer.add_str(text[first : end + _CONTEXT], start - first, end - start)
         buffer.direction = "rtl" if level % 2 else "ltr"  # right to left, HarfBuzz mirrors brackets
         buffer.script = script or "Zyyy"
         buffer.language = language or "und"  # never the machine's own
@@ -101,11 +102,7 @@ class Font(Typeface):
         if apart is not None:
             features = {tag: [(apart.start - first, apart.stop - first, False)] for tag in ("liga", "clig")}
         uharfbuzz.shape(self.shaper, buffer, features)
-        scale = size / self.units
-        return [
-            (info.codepoint, first + info.cluster, at.x_advance * scale, at.x_offset * scale, at.y_offset * -scale)
-            for info, at in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=False)
-        ]
+        return scaled_glyphs(buffer.glyph_infos, buffer.glyph_positions or [], first, size / self.units)
 
     def ink(self, number: int) -> Area | None:
         if not (box := self.shaper.get_glyph_extents(number)):

@@ -11,20 +11,19 @@ from librt.vecs import vec
 from numpy.typing import NDArray
 
 from render.atlas import Atlas
-from render.quads import Floats, as_vec
+from render.quads import Floats, as_array, as_vec
 from render.text.brush import LARGEST_EM, Stroke, brush_for, raster_for
 from render.text.layout import Layout
 from render.text.shaping import advance_of
 from render.text.style import RGBA, Ink, span_at
 from render.text.typeface import Area, ShapedGlyph, Typeface
+from render.tree.glyph_loops import Stamped
 from render.unions import FILL, OUTLINE, SHADOW, mark
 
 _MOST_SQUARE_EMS = 32 * 2**20
 """The most texels that a text's different glyphs may take. A Latin glyph fills about a third of its square."""
 _MOST_GROWTH = 100
 """Outlines and the rounding of sizes multiply those texels by less than this."""
-_HALF = 0.5001
-"""For rounding. A centred text has all its pens on halves, give or take an error, and they must go the same way."""
 _FIRST = mark(is_first=True) - mark()
 _UNDERLINE = 0.12
 """Ems from the baseline down to an underline."""
@@ -85,7 +84,7 @@ class GlyphQuads:
     def quads(self, shown: int | None = None, time: float = 0) -> vec[float]:
         """The quads of the first `shown` characters, or of all, where effects have put them at a time."""
         if shown is None and not self.moves:
-            quads = vec[float](self._numbers)
+            quads = self._stamped.numbers[:]
         else:
             rows, characters = self._arrays
             rows = self._moved(rows, characters, time) if self.moves else rows
@@ -97,51 +96,31 @@ class GlyphQuads:
     def _draw(self, pieces: list[_Piece], largest: int) -> bool:
         """Make the quads, and return whether some cover each other, as those of joined letters do."""
         color, outline, outline_color, shadow, shadow_color, blocky, _ = self._paint
-        self._numbers: list[float] = []
-        self._characters: list[int] = []
+        self._stamped = Stamped()
         density, is_union = self._density, self._is_union
         if shadow != (0, 0):
             self._add(pieces, Stroke(SHADOW, shadow_color, outline, blocky, density, largest, is_union), *shadow)
         if outline:
             self._add(pieces, Stroke(OUTLINE, outline_color, outline, blocky, density, largest, is_union), 0, 0)
-        return self._add(pieces, Stroke(FILL, color, 0, blocky, density, largest, is_union), 0, 0)
+        self._add(pieces, Stroke(FILL, color, 0, blocky, density, largest, is_union), 0, 0)
+        return self._stamped.overlaps
 
-    def _add(self, pieces: list[_Piece], stroke: Stroke, shift_x: float, shift_y: float) -> bool:
-        numbers, characters, floor = self._numbers, self._characters, math.floor
-        overlaps, reach, line = False, 0.0, None
+    def _add(self, pieces: list[_Piece], stroke: Stroke, shift_x: float, shift_y: float) -> None:
         for font, size, ink, x, y, offset, glyphs in pieces:
             brush = brush_for(self._atlas, stroke, font, size, ink.color)
-            texel, pixel = brush.texel, brush.pixel
-            if y != line:
-                reach, line = -math.inf, y
             x, y = x + shift_x, y + shift_y
             if ink.underline or ink.strikethrough:
-                overlaps, pen, is_hovered = True, x, ink.link is not None and ink.link == self._paint.hovered_link
+                pen, is_hovered = x, ink.link is not None and ink.link == self._paint.hovered_link
                 drops = [_UNDERLINE] * ink.underline + [-0.4 * font.cap_height] * ink.strikethrough
                 for _, index, advance, _, _ in glyphs:  # a piece for each glyph, which is revealed and moved with it
                     for drop in drops if advance else ():
-                        numbers += brush.rule(pen, pen + advance, y, drop, is_hovered)
-                        characters.append(offset + index)
+                        self._stamped.add_rule(brush.rule(pen, pen + advance, y, drop, is_hovered), offset + index)
                     pen += advance
-            # Glyphs sit on whole texels, and baselines on whole pixels, or filtering would blur them.
-            baseline = floor(y / pixel + _HALF) * pixel
-            for number, index, advance, right, down in glyphs:
-                if stamp := brush[number]:
-                    left, top, width, rest = stamp
-                    left += floor((x + right) / texel + _HALF) * texel
-                    numbers.append(left)
-                    numbers.append(top + (floor((y + down) / pixel + _HALF) * pixel if down else baseline))
-                    numbers += rest
-                    characters.append(offset + index)
-                    if left < reach:
-                        overlaps = True
-                    reach = left + width
-                x += advance
-        return overlaps
+            self._stamped.add_glyphs(glyphs, brush, x, y, offset, brush.texel, brush.pixel)
 
     @functools.cached_property
     def _arrays(self) -> tuple[Floats, NDArray[np.intp]]:
-        return np.reshape(np.array(self._numbers, np.float64), (-1, 16)), np.array(self._characters, np.intp)
+        return as_array(self._stamped.numbers).reshape(-1, 16), np.array(self._stamped.characters, np.intp)
 
     @functools.cached_property
     def _sways(self) -> Floats:

@@ -1,11 +1,13 @@
 """What changing text costs, beside arcade and pygame-ce."""
 
+import itertools
 import statistics
 import subprocess
 import time
 
 from nodes import Label
 from render.text import TextStyle, default_font, lay_out
+from tests.bench.frames import frame_cost
 from tests.kit import ROOT, environment, play
 from tests.xvfb import xvfb
 
@@ -64,13 +66,19 @@ def peer(source, display):
 
 async def counters(scene, form="Score {}", **looks):
     labels = [scene.add(Label(size=16, position=(n % 5 * 128, n // 5 * 18), **looks)) for n in range(COUNTERS)]
+    numbers = itertools.count()
 
-    def step(frame):
-        for n, label in enumerate(labels):
-            label.text = form.format(frame * COUNTERS + n)
+    def count():
+        for label in labels:
+            label.text = form.format(next(numbers))
+
+    def step(_):
+        count()
         scene.game.screenshot()
 
-    return median_time(step), median_time(lambda _: scene.game.screenshot())
+    whole, unchanged = median_time(step), median_time(lambda _: scene.game.screenshot())
+    costs = [(await frame_cost(scene.game, FRAMES, each_frame)).own for each_frame in (count, lambda: None)]
+    return f"{whole:.1f} ms", f"unchanged {unchanged:.1f} ms", *costs
 
 
 async def dialogue(scene):
@@ -96,17 +104,19 @@ async def waving(scene):
 
 def rows():
     with xvfb() as display:
-        peers = f"arcade {peer(ARCADE, display):.1f} ms, pygame-ce {peer(PYGAME, display):.1f} ms"
-    (changing, still), (revealing, revealed) = (play(body, size=(640, 360)) for body in (counters, dialogue))
-    fading, _ = play(lambda scene: counters(scene, outline=1, opacity=0.5), size=(640, 360))
-    rich, _ = play(lambda scene: counters(scene, "[b]Score[/b] [color=gold]{}[/color]", markup=True), size=(640, 360))
+        arcade, pygame = f"arcade {peer(ARCADE, display):.1f} ms", f"pygame-ce {peer(PYGAME, display):.1f} ms"
+    changing, still, own, own_still = play(counters, size=(640, 360))
+    revealing, revealed = play(dialogue, size=(640, 360))
+    fading, *_ = play(lambda scene: counters(scene, outline=1, opacity=0.5), size=(640, 360))
+    rich, *_ = play(lambda scene: counters(scene, "[b]Score[/b] [color=gold]{}[/color]", markup=True), size=(640, 360))
     wave, waved = play(waving, size=(640, 360))
     style = TextStyle((default_font(),), 16, width=640)
     wrapping = median_time(lambda frame: lay_out(f"{frame} {STORY}", style))
     return [
-        (f"a frame in which {COUNTERS} counters change", f"{changing:.1f} ms", f"{peers}; unchanged {still:.1f} ms"),
-        ("the same, outlined and translucent", f"{fading:.1f} ms", ""),
-        ("the same, with a bold and a coloured span", f"{rich:.1f} ms", ""),
+        (f"a frame in which {COUNTERS} counters change", changing, f"{arcade}, {pygame}; {still}"),
+        ("the engine's own CPU time for that", f"{own:.1f} ms", f"{pygame}; unchanged {own_still:.1f} ms"),
+        ("the whole frame, outlined and translucent", fading, ""),
+        ("the whole frame, with a bold and a coloured span", rich, ""),
         ("a frame of revealing 1,000 outlined characters", f"{revealing:.1f} ms", f"unchanged {revealed:.1f} ms"),
         ("a frame of those in a wave", f"{wave:.1f} ms", f"unchanged {waved:.1f} ms"),
         ("shaping and wrapping 1,000 characters", f"{wrapping:.1f} ms", ""),
