@@ -96,7 +96,7 @@ class GlyphQuads:
     def _draw(self, pieces: list[_Piece], largest: int) -> bool:
         """Make the quads, and return whether some cover each other, as those of joined letters do."""
         color, outline, outline_color, shadow, shadow_color, blocky, _ = self._paint
-        self._stamped = Stamped()
+        self._stamped = Stamped(len(self._layout.text))
         density, is_union = self._density, self._is_union
         if shadow != (0, 0):
             self._add(pieces, Stroke(SHADOW, shadow_color, outline, blocky, density, largest, is_union), *shadow)

@@ -1,9 +1,11 @@
 """The two loops that run for each glyph of a text that has changed: reading the shaper's answer, and making quads."""
 
 import math
-from typing import Any, Final
+from typing import Any, Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import append, extend, vec
+
+from render.tree.layout import QUAD_FLOATS
 
 _HALF: Final = 0.5001
 """For rounding. A centred text has all its pens on halves, give or take an error, and they must go the same way."""
@@ -23,6 +25,7 @@ def scaled_glyphs(
     return glyphs
 
 
+@final
 class Stamp:
     """A glyph's quad, whose corner is measured from the pen. Another may start `width` right of it, and not overlap."""
 
@@ -31,11 +34,12 @@ class Stamp:
         self.rest = vec[float](rest)
 
 
+@final
 class Stamped:
     """The quads of a text so far, and the index of the character that each belongs to."""
 
-    def __init__(self) -> None:
-        self.numbers = vec[float]()
+    def __init__(self, expected: int) -> None:
+        self.numbers = vec[float](capacity=expected * QUAD_FLOATS)
         self.characters: list[int] = []
         self.overlaps = False
         """Whether some quads cover each other, as those of joined letters do."""
@@ -44,8 +48,7 @@ class Stamped:
 
     def add_rule(self, quad: list[float], character: int) -> None:
         """Add a line under or through a glyph."""
-        for number in quad:
-            self.numbers = append(self.numbers, number)
+        self.numbers = extend(self.numbers, quad)
         self.characters.append(character)
         self.overlaps = True
 
@@ -66,11 +69,8 @@ class Stamped:
             stamp = stamps[number]
             if stamp is not None:
                 left = stamp.left + math.floor((x + right) / texel + _HALF) * texel
-                numbers = append(self.numbers, left)
-                numbers = append(numbers, stamp.top + math.floor((y + down) / pixel + _HALF) * pixel)
-                for each in stamp.rest:
-                    numbers = append(numbers, each)
-                self.numbers = numbers
+                top = stamp.top + math.floor((y + down) / pixel + _HALF) * pixel
+                self.numbers = extend(append(append(self.numbers, left), top), stamp.rest)
                 self.characters.append(offset + index)
                 if left < self._reach:
                     self.overlaps = True
