@@ -1,6 +1,6 @@
 """Finding the unions that need the two passes of `render/unions.py`, and packing them into the coverage buffer."""
 
-from typing import Final, final
+from typing import Final, cast, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -106,7 +106,7 @@ class _Union:
 
 
 def pages_of(
-    batch: Batch, run: DrawRun, corners: vec[float], to_clip: tuple[float, ...], viewport: Size, side: int
+    batch: Batch, run: DrawRun, corners: object, to_clip: tuple[float, ...], viewport: Size, side: int
 ) -> list[UnionPage]:
     """Pack those unions of a run that are in view and translucent onto shelves, in order.
 
@@ -122,7 +122,7 @@ def pages_of(
         union = _Union(attribs, quad, end)
         quad = union.end
         if union.shows_overlaps() or not is_plain:
-            union.find_box(attribs, corners, run.first, to_clip, viewport)
+            union.find_box(attribs, cast(vec[float], corners), run.first, to_clip, viewport)
             if union.width > 0 and union.height > 0:
                 unions.append(union)
     strokes = all(each.only_boxes for each in unions)

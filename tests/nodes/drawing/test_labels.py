@@ -1,6 +1,7 @@
 """Labels as they are drawn. In the made fonts at a size of 8, a glyph is a block of 6 by 5 pixels in a cell of 8."""
 
 import shutil
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -364,3 +365,17 @@ async def test_an_added_label_keeps_its_outline_out_of_its_letters(scene):
 async def test_the_shadow_of_outlines_that_overlap_is_even(scene):
     scene.add(blocks("ab", size=16, outline=4, shadow=(0, 30), shadow_color=(1, 1, 1, 0.5)))
     assert np.abs(picture(scene)[36, 2:30] - 127.5).max() < 1
+
+
+@in_game
+async def test_an_outlined_text_that_keeps_changing_takes_no_more_memory(scene):
+    label, sizes = scene.add(Label(size=2, width=64, outline=1)), []
+    tracemalloc.start()
+    try:
+        for frame in range(30):
+            label.text = "ab"[frame % 2] * 1_000
+            scene.game.screenshot()
+            sizes.append(tracemalloc.get_traced_memory()[0])
+    finally:
+        tracemalloc.stop()
+    assert sizes[29] - sizes[9] < 320_000  # one number kept for each of its 2,000 quads in each of 20 frames
