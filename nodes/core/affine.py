@@ -61,8 +61,8 @@ class Affine(NamedTuple):
         return np.column_stack([self.a * x + self.c * y, self.b * x + self.d * y])
 
     def point(self, point: Point) -> Point:
-        x, y = self.direction(point)
-        return x + self.x, y + self.y
+        a, b, c, d, x, y = self
+        return a * point[0] + c * point[1] + x, b * point[0] + d * point[1] + y
 
     def bounds(self, area: Area) -> Area:
         """The upright box round what an area becomes."""
@@ -78,11 +78,11 @@ class Affine(NamedTuple):
 
     def inverse_direction(self, vector: Point) -> Point:
         """A transform with a scale of zero has no inverse, and gives (0, 0)."""
-        determinant = self.determinant
-        if not determinant:
+        a, b, c, d, _, _ = self
+        if not (determinant := a * d - b * c):
             return 0.0, 0.0
         x, y = vector
-        return (self.d * x - self.c * y) / determinant, (self.a * y - self.b * x) / determinant
+        return (d * x - c * y) / determinant, (a * y - b * x) / determinant
 
     def inverse(self) -> "Affine":
         return Affine(*self.inverse_direction((1, 0)), *self.inverse_direction((0, 1)), *self.inverse_point((0, 0)))

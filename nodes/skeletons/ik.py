@@ -71,7 +71,8 @@ class _IK(Node):
         if not isinstance(target, Node):
             return space.inverse_point((target.x, target.y))
         if target.parent is top.parent and not carries_bodies(target):  # which spares a second way down the tree
-            return space.inverse_point(space.child(channel_values(target, time))[4:])
+            values = channel_values(target, time)
+            return space.inverse_point(space.point((values[0], values[1])))
         return space.inverse_point(world_transform(target, time)[4:])
 
     def _activity_changed_(self) -> None:
