@@ -16,7 +16,7 @@ from nodes.core.checks import direction, flag, fraction, function, instance_of, 
 from nodes.core.context import GameContext
 from nodes.core.node import NodeOptions
 from nodes.core.properties import HotProperty, Property
-from nodes.core.queries import node_of
+from nodes.core.queries import check_layers, node_of
 from nodes.core.registry import register
 from nodes.core.time_scale import pace_of
 from nodes.picking.outlines import in_shape
@@ -393,7 +393,7 @@ class Body(PhysicsNode, Pickable):
 
     def _check_entry_(self, world: physics.World) -> None:
         if (layer := self._settings_.get("layer")) is not None:
-            world.layers.collides(layer, layer)  # which refuses a name that the scene has not declared
+            check_layers(world, (layer,))
 
     def _make_body_(self, pose: dict[str, Any]) -> physics.Body:
         settings = self._settings_

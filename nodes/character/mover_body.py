@@ -8,6 +8,7 @@ import physics
 from nodes.bodies.body import Body
 from nodes.core.checks import layer_names, optional
 from nodes.core.properties import Property
+from nodes.core.queries import check_layers
 from physics import Motion, Mover, Shape
 from physics.character.controller import up_against
 from reactor import Pair, Vector, not_negative, number, pair
@@ -120,8 +121,7 @@ class MoverBody(Body):
 
     def _check_entry_(self, world: physics.World) -> None:
         super()._check_entry_(world)
-        for layer in self.blocked_by or ():
-            world.layers.collides(layer, layer)  # which refuses a name that the scene has not declared
+        check_layers(world, self.blocked_by or ())
 
     def _exit_world_(self) -> None:
         super()._exit_world_()

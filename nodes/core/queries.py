@@ -25,6 +25,12 @@ class LazyNode:
         raise NotImplementedError
 
 
+def check_layers(world: physics.World, names: Iterable[str]) -> None:
+    """Refuse the name of a collision layer that the world has not declared."""
+    for name in names:
+        world.layers.collides(name, name)
+
+
 def node_of(body: physics.Body) -> Any:
     """The node of a body in a scene's world, which this call may make. For a body that has none, its `user`."""
     user = body.user

@@ -104,12 +104,9 @@ class CrowdLooks(BatchImage):
                 row = np.argwhere(~is_finite)[0, 0]
                 member = f"member {views['ids'][row]} has {views[name][row].tolist()}"
                 raise ValueError(f"the {name} of {self.path} must be finite, but {member}")
-        if (sheet := self._cut_()) is not None:
-            image, cut = sheet
-            least, most = views["frame_numbers"].min(), views["frame_numbers"].max() + self.cycle - 1
-            if least < 0 or most >= len(cut):
-                frame = f"frame {least if least < 0 else most}{', at the end of its cycle' * (self.cycle > 1)}"
-                raise IndexError(f"a member of {self.path} shows {frame}: {image.name} has frames 0 to {len(cut) - 1}")
+        if missing := self._missing_frame_(views["frame_numbers"], self.cycle):
+            (frame, present), where = missing, ", at the end of its cycle" * (self.cycle > 1)
+            raise IndexError(f"a member of {self.path} shows frame {frame}{where}: {present}")
 
 
 def _headings(velocities: Floats) -> Floats:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from nodes.core.checks import between, instance_of, layer_names, positive, whole
 from nodes.core.node import Node
 from nodes.core.properties import Property
+from nodes.core.queries import check_layers
 from nodes.core.registry import register
 from nodes.core.state import is_body
 from nodes.crowds.arrays import first_of_each, lengths_of, offsets
@@ -94,6 +95,7 @@ class Crowd(CrowdLooks, Steering):
 
     def __init_subclass__(cls) -> None:
         cls._columns_ = _columns_of(cls)
+        _check_columns(cls)
         super().__init_subclass__()
 
     def __init__(self, image: AssetPath | Image | Sheet | None = None, **options: Unpack[CrowdOptions]) -> None:
@@ -220,7 +222,7 @@ class Crowd(CrowdLooks, Steering):
         super()._check_entry_(world)
         for names in (self.walls, *self._watches_):
             if isinstance(names, tuple):
-                _check_layers(world, names)
+                check_layers(world, names)
 
     def _attach_(self) -> None:
         super()._attach_()
@@ -264,23 +266,22 @@ class Crowd(CrowdLooks, Steering):
         )
 
 
-def _check_layers(world: World, names: Iterable[str]) -> None:
-    for name in names:
-        world.layers.collides(name, name)  # which refuses a name that the scene has not declared
-
-
 def _columns_of(cls: type[Crowd]) -> dict[str, CrowdColumn]:
-    """Its columns by name. A subclass may add columns, but the engine's own are not its to change."""
     members = {name: value for base in reversed(cls.__mro__) for name, value in vars(base).items()}
-    columns = {name: value for name, value in members.items() if isinstance(value, CrowdColumn)}
+    return {name: value for name, value in members.items() if isinstance(value, CrowdColumn)}
+
+
+def _check_columns(cls: type[Crowd]) -> None:
+    """A subclass may add columns, but the engine's own are not its to change."""
+    columns = cls._columns_
     for name in (*columns, *Crowd._columns_):
-        if name in Crowd._columns_ and columns.get(name) is not Crowd._columns_[name]:
-            raise TypeError(f'{cls.__name__}.{name} would hide the column "{name}" of Crowd: rename it')
-        if cls is not Crowd and name not in Crowd._columns_ and (hasattr(Crowd, name) or hasattr(Members, name)):
+        if name in Crowd._columns_:
+            if columns.get(name) is not Crowd._columns_[name]:
+                raise TypeError(f'{cls.__name__}.{name} would hide the column "{name}" of Crowd: rename it')
+        elif hasattr(Crowd, name) or hasattr(Members, name):
             raise TypeError(f'a column cannot be called "{name}", which a Crowd or its Members have already: rename it')
-        if cls is not Crowd and name not in Crowd._columns_ and name.startswith("_"):
+        elif name.startswith("_"):
             raise TypeError(f'a column cannot be called "{name}": one that starts with "_" would not be saved')
-    return columns
 
 
 Crowd._columns_ = _columns_of(Crowd)

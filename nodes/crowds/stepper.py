@@ -13,14 +13,13 @@ from nodes.crowds.table import Table
 from nodes.crowds.watch import Watch
 from physics.crowd.columns import LARGEST, Columns
 from physics.crowd.motion import CrowdMotion
+from physics.tolerances import GRACE_SECONDS
 from reactor import Signal
 from render import Floats, as_array, as_vec
 
 if TYPE_CHECKING:
     from nodes.crowds.node import Crowd
 
-ROUNDING = 1e-9
-"""Sums and differences of times may be off by this many seconds."""
 _MOVED = ("positions", "velocities", "pushes", "radii")
 
 Emits = list[tuple[Signal[Hits], Hits]]
@@ -38,8 +37,12 @@ class CrowdStepper:
             self.prepare_for(target)
 
     def prepare_for(self, target: Node | tuple[str, ...]) -> None:
-        if target if isinstance(target, tuple) else is_body(target):
-            self.motion.watch_bodies(target if isinstance(target, tuple) else ())
+        """Have the world keep its bodies' paths, if the target is a body or has layers."""
+        if isinstance(target, Node):
+            if is_body(target):
+                self.motion.watch_bodies(())
+        elif target:
+            self.motion.watch_bodies(target)
 
     def note_arrival(self, first_id: int) -> None:
         if self.world.time > self._began:
@@ -86,7 +89,7 @@ class CrowdStepper:
         """Remove the members that are too old, whose last hits have been found, and begin the next step."""
         table, lifetime = self.crowd._table_, self.crowd.lifetime
         if lifetime is not None and table.count and time_of(self.crowd) > self._own_began:
-            table.remove(np.flatnonzero(table.views["ages"] >= lifetime - ROUNDING))
+            table.remove(np.flatnonzero(table.views["ages"] >= lifetime - GRACE_SECONDS))
         self._began, self._own_began, self._arrivals = self.world.time, time_of(self.crowd), []
 
     def find_hits(self, target: Node | tuple[str, ...], watch: Watch, steppers: "dict[Node, CrowdStepper]") -> Emits:
@@ -119,7 +122,7 @@ class CrowdStepper:
     def _snapped(self, seconds: float) -> float:
         """A whole tick is the same number at any time, so a crowd that is saved and loaded goes on bit for bit."""
         tick = 1 / self.world.tick_rate
-        return tick if abs(seconds - tick) < ROUNDING else seconds
+        return tick if abs(seconds - tick) < GRACE_SECONDS else seconds
 
     def _spans(self) -> Floats:
         """The world's seconds for which each member has been there since the last step."""

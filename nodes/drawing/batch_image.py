@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from numpy.typing import NDArray
+
 from nodes.core.asset import as_given
 from nodes.core.checks import optional, vector
 from nodes.core.draw_list import DrawList
@@ -62,6 +64,15 @@ class BatchImage(Node):
 
     def _cut_(self) -> tuple[Image, tuple[Frame, ...]] | None:
         return None if (image := self._loaded_()) is None else frames_of(image, self._grid_)
+
+    def _missing_frame_(self, numbers: NDArray[Any], run: int = 1) -> tuple[int, str] | None:
+        """A frame that the image lacks, in runs of frames from these numbers on, and a text that says which it has."""
+        if (sheet := self._cut_()) is not None and numbers.size:
+            image, cut = sheet
+            for frame in int(numbers.min()), int(numbers.max()) + run - 1:
+                if not 0 <= frame < len(cut):
+                    return frame, f"{image.name} has frames 0 to {len(cut) - 1}"
+        return None
 
     def _draw_(self, canvas: DrawList, positions: Floats, **arrays: Any) -> None:
         if (image := self._loaded_()) is not None:

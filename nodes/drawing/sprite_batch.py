@@ -85,11 +85,9 @@ class SpriteBatch(BatchImage):
 
     def _check_frames_(self, numbers: NDArray[Any]) -> None:
         """Refuse frames that are not there, as a headless run would otherwise never do."""
-        if (sheet := self._cut_()) is not None and numbers.size:
-            image, cut = sheet
-            for frame in int(numbers.min()), int(numbers.max()):
-                if not 0 <= frame < len(cut):
-                    raise IndexError(f"no frame {frame}: {image.name} has frames 0 to {len(cut) - 1}")
+        if missing := self._missing_frame_(numbers):
+            frame, present = missing
+            raise IndexError(f"no frame {frame}: {present}")
 
     def _set_array_(self, name: str, value: ArrayLike) -> None:
         arrays = self._arrays_

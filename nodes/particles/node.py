@@ -14,6 +14,7 @@ from nodes.core.draw_options import filter_property
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node, NodeOptions
 from nodes.core.properties import MAKE_ANEW, Property, properties_of
+from nodes.core.queries import check_layers
 from nodes.core.registry import register
 from nodes.core.state import scene_of, world_transform
 from nodes.core.time_scale import pace_of
@@ -242,8 +243,7 @@ class Particles(Node):
     def _check_entry_(self, world: World) -> None:
         self._present_looks_()
         if (collider := self._collider_) is not None:
-            for layer in (*(collider.layers or ()), *collider.through):
-                world.layers.collides(layer, layer)  # which refuses a name that the scene has not declared
+            check_layers(world, (*(collider.layers or ()), *collider.through))
 
     def _run_(self, running: bool) -> None:
         if running == self._running_:

@@ -17,6 +17,7 @@ from mypy_extensions import i64
 from exactmath.trigonometry import sincos_of_float
 from physics.crowd.circle_grid import CircleGrid
 from physics.crowd.columns import Columns
+from physics.dynamics.contact import GOLDEN_ANGLE
 
 # Bounds the work for members that were all inserted at one point.
 MOST_NEIGHBOURS: Final = 48
@@ -30,7 +31,6 @@ RIGHT_OF_WAY: Final = 0.05
 # A member that gets less than this share of its step waits out so many steps. Most of a dense crowd is so held up.
 HELD_UP: Final = 0.1
 STEPS_TO_WAIT: Final = 2.0
-GOLDEN_ANGLE: Final = 2.399963229728653
 
 
 class Separation:
