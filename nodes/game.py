@@ -1,6 +1,7 @@
 """The game's description, and the place where the engine's parts are put together for a run."""
 
 import inspect
+import os
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -36,6 +37,7 @@ class Game(GameContext):
 
     `actions` names the keys of each action. `autopilot` is an `async def` that plays through `game.input`, and
     brings the option `--autopilot`. Assets are looked for in `folder`: by default, that of the calling file.
+    `icon` is an image file for the window, and `gamepad_mappings` a file in the format of SDL's GameControllerDB.
     With `integer_scaling` the window shows the picture at whole multiples of `size` only, for pixel art.
     Saves are kept under `save_name`: by default, the title. `inspector` is the key that opens the inspector, unless an
     action has that key. None turns it off.
@@ -49,8 +51,10 @@ class Game(GameContext):
         *,
         size: tuple[int, int] = (800, 600),
         title: str = UNTITLED,
+        icon: reactor.AssetPath | None = None,
         background: Color = (0, 0, 0),
         actions: Mapping[str, str | Iterable[str]] = MappingProxyType({}),
+        gamepad_mappings: reactor.AssetPath | None = None,
         options: Sequence[Option] = (),
         autopilot: GameScript | None = None,
         tick_rate: int = 60,
@@ -72,6 +76,9 @@ class Game(GameContext):
             raise TypeError(f"Game cannot call {getattr(main, '__name__', main)} ({error}): {advice}") from None
         if not isinstance(tick_rate, int) or not 1 <= tick_rate <= 10_000:
             raise ValueError(f"tick_rate must be a whole number from 1 to 10,000, not {tick_rate!r}")
+        for name, file in (("icon", icon), ("gamepad_mappings", gamepad_mappings)):
+            if not isinstance(file, str | os.PathLike | None):
+                raise TypeError(f"{name} is the name of a file, not {file!r}")
         fonts = {tag: tuple(map(FontFile, as_sources(each))) for tag, each in language_fonts.items()}
         self.description = reactor.Description(
             title,
@@ -86,6 +93,8 @@ class Game(GameContext):
             integer_scaling=bool(integer_scaling),
             save_name=save_name or (None if title == UNTITLED else title),
             languages=reactor.checked_languages(translations, source_language, fonts, markup_problem),
+            icon=icon,
+            gamepad_mappings=gamepad_mappings,
         )
         self._inspector_key = None if inspector is None else reactor.control_name(inspector)
         if self._inspector_key not in (None, *reactor.KEYS):
@@ -138,11 +147,15 @@ class _Adapter:
         wording = self._runtime.translator.wording  # now, so that a bad translation or font shows at once
         for font in (*wording.fonts, *wording.other_fonts):
             font.load()
+        description = self._game.description
+        for kind, file in (("icon", description.icon), ("gamepad mappings", description.gamepad_mappings)):
+            if file is not None:  # only a window reads these, but a headless test should notice a wrong name
+                self._runtime.assets.find(file, kind)
         for service in (PhysicsSystem, GameRenderer):  # they have to hear of every scene; the others wait for a use
             self._services[service]
         if not getattr(sys, "frozen", False):  # a packed game has no inspector
             window = self._runtime.window
-            key, actions = self._game._inspector_key, self._game.description.actions
+            key, actions = self._game._inspector_key, description.actions
             window.set_hotkey(None if any(key in keys for keys in actions.values()) else key, self.toggle_inspector)
             if window.overlay is not None:
                 window.overlay.follow(self._runtime)

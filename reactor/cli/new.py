@@ -7,7 +7,6 @@ import pkgutil
 import re
 import sys
 import sysconfig
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from string import Template
@@ -15,6 +14,7 @@ from string import Template
 from reactor.cli.arguments import COMMANDS, Parser
 from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
 from reactor.errors import ReactorError
+from reactor.scratch import scratch_folder
 from reactor.spelling import WINDOWS_DEVICE
 
 TEMPLATE = Path(__file__).parent / "template"
@@ -31,9 +31,9 @@ def new(argv: Sequence[str]) -> int:
         raise ReactorError(f'"{name}" is there already, and `new` overwrites nothing: choose another name')
     try:
         # Made aside and then renamed, so that it is there whole or not at all.
-        with tempfile.TemporaryDirectory(prefix=".new-", dir=".") as scratch:
-            _fill(Path(scratch, name), name)
-            Path(scratch, name).rename(name)
+        with scratch_folder(Path(), ".new-") as scratch:
+            _fill(scratch / name, name)
+            (scratch / name).rename(name)
     except OSError as error:
         raise ReactorError(f'cannot make "{name}" in {Path.cwd()}: {error.strerror}') from None
     print(f"Made {name}. To play it and to test it:\n\n  cd {name}\n  python -m reactor {name}\n  pytest")

@@ -5,7 +5,9 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from reactor.assets import Assets
 from reactor.display.canvas import GL_ADVICE, GlCanvas, letterbox, to_picture
+from reactor.display.icon import load_icon
 from reactor.display.sizes import Size
 from reactor.display.window_settings import WindowSettings
 from reactor.errors import DisplayError
@@ -45,8 +47,11 @@ class DesktopWindow(Window):
         self._has_hotkey = False
         self._vsync = True
         self._size_request: tuple[Size | None, int] = None, 0
+        icon: Any = () if description.icon is None else load_icon(description.icon, Assets(description.folder))
         self._window = _open(self._title, self._size, self._whole)
         self.handle = self._window._window
+        if icon:  # macOS and Wayland ignore it, and show the application's
+            glfw.set_window_icon(self.handle, len(icon), icon)
         self._placement, self._cursors = GlfwPlacement(self.handle), GlfwCursors(self.handle)
         self.input = GlfwInput(self.handle, self._to_picture)
         self._first_request = self._last_request = -math.inf  # of the latest series of requests to close

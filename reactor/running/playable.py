@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
-from reactor.assets import Change
+from reactor.assets import AssetPath, Change
 from reactor.display.canvas import GlCanvas
 from reactor.input.events import Sighting
 from reactor.input.pointer import Point
@@ -76,6 +76,8 @@ class Description:
     integer_scaling: bool = False
     save_name: str | None = None
     languages: LanguageSettings = field(default_factory=LanguageSettings)
+    icon: AssetPath | None = None
+    gamepad_mappings: AssetPath | None = None
 
 
 @runtime_checkable

@@ -3,10 +3,9 @@
 import math
 import os
 import sys
-import tempfile
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,6 +21,7 @@ from reactor.running.launch import run
 from reactor.running.recording import read_recording
 from reactor.running.runtime import Runtime
 from reactor.running.settings import Settings
+from reactor.scratch import scratch_folder
 
 LARGEST_SIDE = 8_192
 FASTEST_GIF = 50
@@ -69,13 +69,13 @@ def export(argv: Sequence[str]) -> int:
 @contextmanager
 def _scratch_folder(path: Path) -> Iterator[Path]:
     """A temporary folder beside `path`, so that the file appears whole, and an older one outlasts a failure."""
-    with writing("video", path):
-        folder = tempfile.TemporaryDirectory(prefix=".export-", dir=path.resolve().parent)
-    with folder as name:
+    with ExitStack() as stack:
+        with writing("video", path):
+            folder = stack.enter_context(scratch_folder(path.resolve().parent, ".export-"))
         try:
-            yield Path(name)
+            yield folder
         except WriteError as error:
-            if Path(error.path).parent != Path(name):
+            if Path(error.path).parent != folder:
                 raise
             raise WriteError("video", path, error.cause) from None
 

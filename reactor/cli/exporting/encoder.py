@@ -91,7 +91,10 @@ class VideoEncoder:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            start_new_session=True,  # so that Ctrl-C ends the game and leaves ffmpeg to finish what there is
+            # Ctrl-C has to end the game and leave ffmpeg to finish what there is. It reaches every process of the
+            # terminal's session, or on Windows of the console, so ffmpeg gets one of its own.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             restore_signals=False,  # so that a limit on the size of files is reported, and does not kill it
         )
         self._log.clear()
