@@ -1,5 +1,8 @@
 """Time, signals, scripts, devices, assets and the command line."""
 
+from reactor.time import trio_emscripten  # noqa: F401
+
+# isort: split
 from reactor.annotations import annotations_of, hints_of, signature_of
 from reactor.assets import AssetHandle, AssetPath, Assets, Change, read_watched
 from reactor.audio.audio import Audio

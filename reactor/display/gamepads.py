@@ -1,24 +1,26 @@
-"""Reading gamepads, and giving each a player's slot."""
+"""Turning the states of gamepads into events, and giving each gamepad a player's slot."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-import glfw
-
-from reactor.input.controls import MOST_PLAYERS, PAD_BUTTONS
+from reactor.input.controls import PAD_BUTTONS
 from reactor.input.events import ExternalEvent, PadChange, Press, Release, Side, StickMove, TriggerMove
 from reactor.input.input import Input
 
-_BUTTONS = {
-    name: getattr(glfw, f"GAMEPAD_BUTTON_{'DPAD_' * (button in ('UP', 'DOWN', 'LEFT', 'RIGHT'))}{button}")
-    for name in PAD_BUTTONS
-    for button in [name.removeprefix("pad.").upper()]
-}
-_AXES: dict[Side, tuple[int, int, int]] = {
-    "left": (glfw.GAMEPAD_AXIS_LEFT_X, glfw.GAMEPAD_AXIS_LEFT_Y, glfw.GAMEPAD_AXIS_LEFT_TRIGGER),
-    "right": (glfw.GAMEPAD_AXIS_RIGHT_X, glfw.GAMEPAD_AXIS_RIGHT_Y, glfw.GAMEPAD_AXIS_RIGHT_TRIGGER),
-}
+_AXES: dict[Side, tuple[int, int, int]] = {"left": (0, 1, 4), "right": (2, 3, 5)}
+_AT_REST = (0.0, 0.0, 0.0, 0.0, -1.0, -1.0)
+
+
+class PadState(NamedTuple):
+    """A gamepad with the standard mapping, as a platform reports it."""
+
+    model: object
+    name: str
+    buttons: set[str]
+    axes: Sequence[float]
+    """From -1 to 1: the left stick's x and y, the right stick's, the left trigger and the right one."""
 
 
 @dataclass
@@ -37,12 +39,12 @@ class _PadSlot:
 
 
 class Gamepads:
-    """An input device, which turns the states of glfw's gamepads into events. They have the standard mapping."""
+    """An input device, whose `read` gives the gamepads that are plugged in, by the platform's numbers for them."""
 
     _game_input: Input
 
-    def __init__(self, is_focused: Callable[[], bool]) -> None:
-        self._is_focused = is_focused
+    def __init__(self, read: Callable[[], dict[int, PadState]], is_focused: Callable[[], bool]) -> None:
+        self._read, self._is_focused = read, is_focused
         self._slots: dict[int, _PadSlot] = {}
         self._missed: list[tuple[str | None, int]] = []  # the plugging and unplugging that a restarted game lacks
 
@@ -51,12 +53,8 @@ class Gamepads:
 
     def poll(self, now: float) -> list[ExternalEvent]:
         """While the window lacks the focus, every gamepad counts as let go."""
-        states = {
-            joystick: state
-            for joystick in range(MOST_PLAYERS)
-            if glfw.joystick_is_gamepad(joystick) and (state := glfw.get_gamepad_state(joystick))
-        }
-        models = {joystick: glfw.get_joystick_guid(joystick) for joystick in states}
+        states = self._read()
+        models = {joystick: state.model for joystick, state in states.items()}
         events: list[ExternalEvent] = [PadChange(now, name, player) for name, player in self._missed]
         self._missed, focused = [], self._is_focused()
         for slot in self._slots.values():
@@ -68,10 +66,10 @@ class Gamepads:
         for joystick in sorted(states, key=lambda joystick: models[joystick] not in known):  # known models first
             if joystick not in by_joystick:
                 player = self._free_slot(joystick, models[joystick])
-                name = glfw.get_gamepad_name(joystick) or "Gamepad"
+                name = states[joystick].name
                 by_joystick[joystick] = self._slots[player] = _PadSlot(player, joystick, models[joystick], name)
                 events.append(PadChange(now, name, player))
-            buttons, axes = states[joystick] if focused else ([0] * len(_BUTTONS), [0.0] * 4 + [-1.0] * 2)
+            buttons, axes = states[joystick][2:] if focused else (set(), _AT_REST)
             slot = by_joystick[joystick]
             events += self._buttons(now, slot, buttons) + self._axes(now, slot, axes, focused)
         return events
@@ -84,7 +82,7 @@ class Gamepads:
                 match event:
                     case PadChange(player=slot.player):
                         name, slot.buttons, slot.sticks, slot.triggers = event.name, set(), {}, {}
-                    case Press(player=slot.player) if event.control in _BUTTONS:
+                    case Press(player=slot.player) if event.control in PAD_BUTTONS:
                         slot.buttons.add(event.control)
                     case Release(player=slot.player):
                         slot.buttons.discard(event.control)
@@ -105,14 +103,14 @@ class Gamepads:
         )
         return len(self._slots) if likeliest is None else likeliest.player
 
-    def _buttons(self, now: float, slot: _PadSlot, buttons: list[int]) -> list[ExternalEvent]:
-        was, slot.buttons = slot.buttons, {name for name, index in _BUTTONS.items() if buttons[index]}
+    def _buttons(self, now: float, slot: _PadSlot, buttons: set[str]) -> list[ExternalEvent]:
+        was, slot.buttons = slot.buttons, buttons
         return [
             *(Release(now, name, slot.player) for name in sorted(was - slot.buttons)),
             *(Press(now, name, slot.player) for name in sorted(slot.buttons - was)),
         ]
 
-    def _axes(self, now: float, slot: _PadSlot, axes: list[float], focused: bool) -> list[ExternalEvent]:
+    def _axes(self, now: float, slot: _PadSlot, axes: Sequence[float], focused: bool) -> list[ExternalEvent]:
         """Values are rounded, and 0 within the dead zone, so that a gamepad at rest adds nothing to a recording."""
         pad = self._game_input.player(slot.player).pad
         events: list[ExternalEvent] = []

@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 
 from reactor.platforms.clocks import WallClock
-from reactor.platforms.headless import start_thread
+from reactor.platforms.jobs import start_job
 from reactor.platforms.protocols import Platform
 from reactor.running.playable import Description
 from reactor.saves.names import users_folder
@@ -23,14 +23,15 @@ def open_desktop(description: Description, closing: ExitStack) -> Platform:
     closing.callback(window.close)
 
     from reactor.display.gamepads import Gamepads
+    from reactor.display.glfw_gamepads import read_gamepads
 
     return Platform(
         window=window,
-        input_devices=[window.input, Gamepads(lambda: window.input.focused)],
+        input_devices=[window.input, Gamepads(read_gamepads, lambda: window.input.focused)],
         sound_device=device,
         storage=users_folder,
         system_language=system_language,
-        start_job=start_thread,
+        start_job=start_job,
         # Slightly above the screen's rate, so that where vsync works it alone sets the pace.
         frame_clock=lambda fps: WallClock(fps or window.refresh_rate + 1),
     )

@@ -1,12 +1,11 @@
 """The platform with no window, input devices, sound or saves, which runs as fast as it can."""
 
-import threading
-from collections.abc import Callable
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from reactor.display.offscreen import create_context
 from reactor.platforms.clocks import SteadyClock
+from reactor.platforms.jobs import start_job
 from reactor.platforms.protocols import Platform, Window
 from reactor.running.playable import Description
 
@@ -33,14 +32,7 @@ class HeadlessWindow(Window):
             self._context.release()
 
 
-def start_thread(work: Callable[[], None]) -> threading.Thread:
-    """The thread is a daemon, so that work whose script has been cancelled cannot keep the program from ending."""
-    thread = threading.Thread(target=work, daemon=True)
-    thread.start()
-    return thread
-
-
 def open_headless(description: Description, closing: ExitStack) -> Platform:
     window = HeadlessWindow()
     closing.callback(window.close)
-    return Platform(window=window, storage=lambda _: None, start_job=start_thread, frame_clock=SteadyClock)
+    return Platform(window=window, storage=lambda _: None, start_job=start_job, frame_clock=SteadyClock)

@@ -8,6 +8,7 @@ import trio
 
 from nodes import Node
 from reactor.display.gamepads import Gamepads
+from reactor.display.glfw_gamepads import read_gamepads
 from reactor.input.events import PadChange, Release, StickMove
 from tests.kit import collect, in_game, play, ticks
 
@@ -27,7 +28,7 @@ class Ports(dict):
     reader = None
 
     async def frame(self, scene, focused=True):
-        self.reader, self.focused = self.reader or Gamepads(lambda: self.focused), focused
+        self.reader, self.focused = self.reader or Gamepads(read_gamepads, lambda: self.focused), focused
         self.reader.attach(scene.input)
         events = self.reader.poll(scene.game.time)
         for event in events:
