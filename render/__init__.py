@@ -3,16 +3,17 @@
 from render.atlas import Atlas, AtlasPlace
 from render.effects import Bloom, Blur, Effect, Vignette
 from render.figures import boxes, ellipses, lines, triangles
+from render.glsl import glsl_header
 from render.images import LARGEST_SIDE, Image, Texels, load_image
 from render.instance_buffer import InstanceBuffer
 from render.lighting.light_set import Ambience, LightSet, Sun
 from render.lighting.outlines import Sector, by_middles, edge_quads, in_sectors, sectors_of
 from render.meshes import SkinnedTriangles, Triangles
-from render.programs import Shader, ShaderError, load_shader
 from render.quads import FILTERS, Filter, Floats, as_array, as_vec, quad_rows
 from render.renderer import BLENDS, Renderer, Viewport
 from render.repacking import Repacking
 from render.resource import Resource, resource_observers, snapshot_settings
+from render.shader_sources import Shader, ShaderError, load_shader
 from render.sheets import Frame, Sheet, grid_frames
 from render.shot import CustomDraw, RenderPass, Shot
 from render.sprite_arrays import sprite_rows, sprite_table
@@ -135,6 +136,7 @@ __all__ = [
     "default_font",
     "edge_quads",
     "ellipses",
+    "glsl_header",
     "grid_frames",
     "in_sectors",
     "is_seen",

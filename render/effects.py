@@ -7,9 +7,9 @@ from dataclasses import KW_ONLY, dataclass
 from numbers import Real
 from typing import Any, ClassVar, Protocol, runtime_checkable
 
-from render.programs import Shader, builtin
 from render.renderer import Renderer
 from render.resource import Resource
+from render.shader_sources import Shader, builtin
 from render.surfaces import Surface
 
 _WIDEST_SIGMA = 3.0

@@ -3,13 +3,11 @@
 import re
 from typing import NamedTuple
 
+from render.glsl import UNIFORM, plain_variable, size_of, variables
 from render.tree.uniforms import OWN_FLOATS
 
 FIRST_LOCATION = 8
 """Of the vertex shader's inputs that hold the values, four to each."""
-_DECLARATION = re.compile(r"\buniform(\s+(?:(?:lowp|mediump|highp)\s+)?(?:float|vec([234]))\s+)([^;{]*);")
-_NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-_VARIABLE = re.compile(rf"\s*(\w+)\s*(?:=\s*({_NUMBER}|vec\d\s*\(\s*{_NUMBER}(?:\s*,\s*{_NUMBER})*\s*\)))?\s*")
 
 
 class OwnUniform(NamedTuple):
@@ -24,7 +22,7 @@ class OwnUniforms:
     def __init__(self, code: str) -> None:
         self.by_name: dict[str, OwnUniform] = {}
         self.floats = 0
-        self.fragment = _DECLARATION.sub(lambda found: self._as_input(found, code), code)
+        self.fragment = UNIFORM.sub(lambda found: self._as_input(found, code), code)
         """The code with those uniforms as inputs. Lines stay in place."""
 
     @property
@@ -45,16 +43,17 @@ class OwnUniforms:
 
     def _as_input(self, declaration: re.Match[str], code: str) -> str:
         """A declaration stays as it is if it has an array or a value that is not plain numbers, or an alternative."""
-        size = int(declaration[2] or 1)
+        kind = declaration["kind"]
+        if not kind.startswith(("float", "vec")):
+            return declaration[0]
+        size = size_of(kind)
         found: dict[str, OwnUniform] = {}
-        for text in re.split(r",(?![^(]*\))", declaration[3]):
-            variable = _VARIABLE.fullmatch(text)
-            if variable is None or len(re.findall(rf"\buniform\b[^;]*\b{variable[1]}\b", code)) > 1:
+        for text in variables(declaration):
+            if (variable := plain_variable(text, kind, code)) is None:
                 return declaration[0]
-            default = tuple(map(float, re.findall(_NUMBER, (variable[2] or "0").split("(")[-1])))
-            found[variable[1]] = OwnUniform(self.floats + size * len(found), (default * size)[:size])
+            found[variable[0]] = OwnUniform(self.floats + size * len(found), variable[1])
         if self.floats + size * len(found) > OWN_FLOATS:
             return declaration[0]
         self.by_name |= found
         self.floats += size * len(found)
-        return f"flat in{declaration[1]}{', '.join(found)};" + "\n" * declaration[3].count("\n")
+        return f"flat in{declaration['type']}{', '.join(found)};" + "\n" * declaration["list"].count("\n")

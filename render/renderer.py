@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 
 from render.atlas import Atlas
 from render.images import Image
-from render.programs import Program, ProgramCache, Shader
+from render.programs import Program, ProgramCache
 from render.quads import Floats
+from render.shader_sources import Shader
 from render.surfaces import Surface, TexturePool
 from render.tree.layout import ADD_BLEND, LINEAR, NORMAL_BLEND
 

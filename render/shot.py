@@ -9,9 +9,10 @@ from render.instance_buffer import InstanceBuffer
 from render.lighting.light_map import UNIT, draw_light_map
 from render.lighting.light_set import LightSet
 from render.own_uniforms import FIRST_LOCATION
-from render.programs import Program, Shading
+from render.programs import Program
 from render.quads import as_array
 from render.renderer import Renderer, Viewport
+from render.shader_sources import Shading
 from render.surfaces import Surface, premultiply
 from render.tree.draw_run import DrawRun
 from render.tree.items import RenderItem, Style

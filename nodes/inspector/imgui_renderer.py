@@ -6,8 +6,9 @@ import moderngl
 import numpy as np
 from slimgui import imgui
 
+from render import glsl_header
+
 _VERTEX = """
-#version 330 core
 uniform vec2 size;
 in vec2 place, texel;
 in vec4 paint;
@@ -20,7 +21,6 @@ void main() {
 }
 """
 _FRAGMENT = """
-#version 330 core
 uniform sampler2D image;
 in vec2 uv;
 in vec4 color;
@@ -35,7 +35,8 @@ void main() {
 class ImguiRenderer:
     def __init__(self, context: moderngl.Context) -> None:
         self._context = context
-        self._program = context.program(vertex_shader=_VERTEX, fragment_shader=_FRAGMENT)
+        header = glsl_header(context)
+        self._program = context.program(vertex_shader=header + _VERTEX, fragment_shader=header + _FRAGMENT)
         self._vertices = context.buffer(reserve=imgui.VERTEX_SIZE, dynamic=True)
         self._array = context.vertex_array(self._program, [(self._vertices, "2f 2f 4f1", "place", "texel", "paint")])
         self._textures: dict[int, moderngl.Texture] = {}

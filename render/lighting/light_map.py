@@ -4,9 +4,10 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from render.lighting.light_set import LightSet, tinted
-from render.programs import LIGHT_RANGE, Program
+from render.programs import Program
 from render.quads import as_array
 from render.renderer import TABLE_WIDTH
+from render.shader_sources import LIGHT_RANGE
 from render.surfaces import Surface
 from render.tree.edges import OccluderEdge, edges_in, occlusion_table
 from render.tree.light_grid import LightMapGrid

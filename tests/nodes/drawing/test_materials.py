@@ -86,6 +86,25 @@ async def test_a_shader_takes_images_whole_numbers_arrays_and_matrices(scene):
     assert at(scene, 2, 2) == BLUE
 
 
+@pytest.mark.parametrize(
+    ("declarations", "result"),
+    [
+        ("uniform float a = .2, b,\n c = 6e-1f;", "a, b, c"),
+        ("uniform vec3 v = vec3(0.2, 0, +0.6);", "v"),
+        ("uniform highp vec2 v = vec2(0.2); uniform int n = -3;", "v.x, 0, -v.y * float(n)"),
+        (
+            "uniform bool on = true, off = false; uniform uvec2 n = uvec2(1u, 3u);",
+            "vec3(n.x, off, on ? n.y : 0u) / 5.0",
+        ),
+        ("uniform int octal = 012; uniform float third = 1.0 / 5.0;", "third, 0, float(octal) * 0.06"),
+    ],
+)
+@in_game
+async def test_a_uniform_has_the_value_that_its_code_gives_it(scene, declarations, result):
+    scene.add(Sprite("red.png", material=Material(shade(f"vec4({result}, 1)", declarations))))
+    assert at(scene, 2, 2) == (51, 0, 153)
+
+
 @in_game
 async def test_a_wrong_uniform_is_refused_where_it_is_given(scene):
     with pytest.raises(ShaderError, match=r'no uniform "amont".*did you mean "amount"'):
