@@ -11,7 +11,7 @@ from reactor import ReactorError, Settings, did_you_mean
 from reactor.cli.target import load_game
 
 DEFAULTS = {"seed": 1, "seconds": 60}
-KEYWORDS = ("seed", "seconds", "fps", "options", "save_folder", "wav", "record")
+KEYWORDS = ("seed", "seconds", "fps", "options", "save_folder", "wav", "record", "touch_screen")
 
 _LOADED = pytest.StashKey[dict[str, object]]()
 

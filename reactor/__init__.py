@@ -47,9 +47,14 @@ from reactor.input.events import (
     Sighting,
     StickMove,
     TextEntry,
+    TouchDown,
+    TouchEvent,
+    TouchMove,
+    TouchUp,
     TriggerMove,
     ViewChange,
 )
+from reactor.input.finger import Finger, Pinch
 from reactor.input.input import Input
 from reactor.input.keyboard import Keyboard
 from reactor.input.pad import Pad
@@ -57,6 +62,7 @@ from reactor.input.player import Player
 from reactor.input.pointer import Pointer
 from reactor.input.recent import looking_back
 from reactor.input.switch import Switch
+from reactor.input.touch import POINTER_ONLY, Touch
 from reactor.map_patterns import MapPattern
 from reactor.randomness import ExactRandom
 from reactor.running.launch import open_run, run
@@ -105,6 +111,7 @@ __all__ = [
     "EVERYONE",
     "KEYS",
     "NOBODY",
+    "POINTER_ONLY",
     "Actions",
     "Activity",
     "AssetError",
@@ -129,6 +136,7 @@ __all__ = [
     "Echo",
     "Effect",
     "ExactRandom",
+    "Finger",
     "GameAdapter",
     "Gathering",
     "GlCanvas",
@@ -149,6 +157,7 @@ __all__ = [
     "Pair",
     "Phase",
     "Picture",
+    "Pinch",
     "PixelSnap",
     "Playable",
     "Playback",
@@ -181,6 +190,11 @@ __all__ = [
     "Switch",
     "System",
     "TextEntry",
+    "Touch",
+    "TouchDown",
+    "TouchEvent",
+    "TouchMove",
+    "TouchUp",
     "Translatable",
     "TranslationError",
     "TranslationFile",

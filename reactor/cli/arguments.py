@@ -72,6 +72,7 @@ def _parser(game: Description | None, *, with_target: bool) -> Parser:
     add("--replay", metavar="F", help="play a recording back, and check that the game repeats it")
     add("--save-folder", metavar="DIR", help="read and write saves there, and not among the player's own")
     add("--locale", metavar="TAG", help="act as if the system's language were TAG, such as ja, or pseudo")
+    add("--touch-screen", action="store_true", help="start as on a phone, with the on-screen controls showing")
     add("--digest", action="store_true", help="print a hash of the final state, as the last line")
     add("--watch", action="store_true", help="take in changed files and code while it runs")
     if game is None:

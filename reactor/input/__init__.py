@@ -1,4 +1,4 @@
-"""Keys, text, the mouse, gamepads and named actions, as timed events.
+"""Keys, text, the mouse, touch, gamepads and named actions, as timed events.
 
 An event goes from a device, a bot or a recording into the `InputQueue`. When its game time comes it is recorded, and
 `Input.apply` offers it to the filters and then updates the `KeyState`, the switches and the axes.

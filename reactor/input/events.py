@@ -7,6 +7,8 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from reactor.input.controls import MOST_PLAYERS
 
 Slot = Annotated[int, Meta(ge=0, lt=MOST_PLAYERS)]
+MOST_FINGERS = 32
+FingerNumber = Annotated[int, Meta(ge=0, lt=MOST_FINGERS)]
 Side = Literal["left", "right"]
 Tilt = Annotated[float, Meta(ge=-1, le=1)]
 
@@ -119,6 +121,28 @@ class Scroll(Timed, frozen=True, tag="scroll"):
     by: tuple[float, float]
 
 
+class FingerPlace(Timed, frozen=True, omit_defaults=True):
+    finger: FingerNumber
+    screen: tuple[float, float]
+    world: tuple[float, float]
+    sightings: tuple[Sighting, ...] = ()
+
+
+class TouchDown(FingerPlace, frozen=True, tag="touch_down"):
+    """A finger touches the screen."""
+
+
+class TouchMove(FingerPlace, frozen=True, tag="touch_move"):
+    """A finger is at a new point of the picture, or of the world."""
+
+
+class TouchUp(Timed, frozen=True, tag="touch_up", omit_defaults=True):
+    """A finger lifts, or the system takes it away."""
+
+    finger: FingerNumber
+    cancelled: bool = False
+
+
 class StickMove(Timed, frozen=True, tag="stick", omit_defaults=True):
     """A gamepad's stick moves."""
 
@@ -158,7 +182,10 @@ class SaveFailure(Timed, frozen=True, tag="save_failure"):
     message: str
 
 
-InputEvent = Press | Release | Repeat | TextEntry | PointerMove | PointerNudge | Scroll | StickMove | TriggerMove
+TouchEvent = TouchDown | TouchMove | TouchUp
+InputEvent = (
+    Press | Release | Repeat | TextEntry | PointerMove | PointerNudge | Scroll | StickMove | TriggerMove | TouchEvent
+)
 """The events that filters are offered."""
 ExternalEvent = (
     InputEvent | LayoutChange | NumLockChange | ViewChange | PadChange | FocusChange | CloseRequest | SaveFailure

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 
 from reactor.input.audience import EVERYONE, NOBODY, Audience
-from reactor.input.events import InputEvent, Release
+from reactor.input.events import InputEvent, Release, TouchMove, TouchUp
 from reactor.scripts.connection import Connection
 from reactor.scripts.owner import Owner, acting
 
@@ -40,8 +40,8 @@ class Filters:
                     return NOBODY
         return audience
 
-    def tell(self, event: Release) -> None:
-        """Show a release to every filter, paused or not. No filter can take a release."""
+    def tell(self, event: Release | TouchMove | TouchUp) -> None:
+        """Show every filter, paused or not, an event that goes to whoever got its press and so cannot be taken."""
         for connection in self._in_order():
             _ask(connection, event)
 

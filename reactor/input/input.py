@@ -21,6 +21,9 @@ from reactor.input.events import (
     Scroll,
     StickMove,
     TextEntry,
+    TouchDown,
+    TouchMove,
+    TouchUp,
     TriggerMove,
 )
 from reactor.input.filters import Filters, InputFilter
@@ -29,6 +32,7 @@ from reactor.input.keyboard import Keyboard
 from reactor.input.player import Player
 from reactor.input.pointer import Look, Pointer
 from reactor.input.queue import InputQueue
+from reactor.input.touch import Touch
 from reactor.scripts.connection import Connection
 from reactor.scripts.owner import Owner
 from reactor.scripts.signal import Emits, Signal, emit_together
@@ -49,9 +53,13 @@ class Input(Actions):
     pad_disconnected = Signal[Player]()
     device_changed = Signal[Device]()
 
-    def __init__(self, queue: InputQueue, actions: Table, look_at: Look) -> None:
+    def __init__(
+        self, queue: InputQueue, actions: Table, look_at: Look, size: tuple[int, int], touch_screen: bool
+    ) -> None:
         super().__init__(KeyState(queue), Filters(), actions, None)
         self.pointer = Pointer(queue, look_at)
+        self.touch = Touch(self.state, self._filters, self.pointer, size, self._dispatch)
+        self.touch._active = touch_screen
         self.keyboard = Keyboard(self.state)
         self.clipboard = Clipboard(queue)
         self.queue = queue
@@ -62,7 +70,7 @@ class Input(Actions):
 
     @property
     def device(self) -> Device:
-        """What was last used: a gamepad, or the keyboard and the mouse."""
+        """What was last used: a gamepad, or else the keyboard, the mouse or a finger."""
         return self._device
 
     def player(self, number: int) -> Player:
@@ -92,7 +100,7 @@ class Input(Actions):
     def signal_holders(self) -> dict[str, object]:
         """The objects of input that exist so far and have signals, by the expressions that give them, for tools."""
         holders: dict[str, object] = {"input.pointer": self.pointer, "input.keyboard": self.keyboard}
-        holders |= self._signal_holders("input")
+        holders |= {"input.touch": self.touch, **self._signal_holders("input")}
         for player in self._players:
             holders |= player._signal_holders(name := f"input.player({player.number})")
             holders |= {f"{name}.pad.{key}": part for key, part in vars(player.pad).items() if isinstance(part, Axis)}
@@ -105,6 +113,11 @@ class Input(Actions):
             device = "pad" if event.control in PAD_CONTROLS else "keys"
         elif isinstance(event, PointerMove) and event.inside and self.pointer.position != event.screen:
             device = "keys"
+            self.touch._set_active(False)
+        elif isinstance(event, TouchDown):
+            device = "keys"
+        if device == "pad":
+            self.touch._set_active(False)
         if device != self._device:
             self._device = device
             self.device_changed.emit(device)
@@ -112,6 +125,11 @@ class Input(Actions):
     def apply(self, event: ExternalEvent) -> None:
         """Take an event whose time has come."""
         self._note_device(event)
+        self._dispatch(event)
+        if isinstance(event, Press) and self.state.audiences.get(source_of(event.control, event.player)) is not NOBODY:
+            self.touch._set_active(False)  # not for a key that a widget took, which a phone's own keyboard may send
+
+    def _dispatch(self, event: ExternalEvent) -> None:
         key, self._confined_key = self._confined_key, None
         match event:
             case Press() | Release():
@@ -123,6 +141,8 @@ class Input(Actions):
                 self._tilt(event.player, self.player(event.player).pad._tilts(event), audience)
             case PointerMove() | PointerNudge() | Scroll():
                 self.pointer._apply(event, self._filters.offer)
+            case TouchDown() | TouchMove() | TouchUp():
+                self.touch._apply(event)
             case TextEntry():
                 audience = self._filters.offer(event)
                 if key is not None and key[0] == event.time:  # or the key that closes a dialog would type in the game

@@ -127,6 +127,8 @@ class Platform:
     sound_device: SoundDevice | None = None
     storage: Storage
     system_language: Callable[[], str | None] = lambda: None
+    touch_screen: bool = False
+    """Whether the player's main way of pointing is a finger, as on a phone. Fingers come from a `TouchDevice`."""
     start_job: Callable[[Callable[[], None]], Job]
     frame_clock: Callable[[float | None], FrameClock]
     """Makes a clock for the value of `--fps`."""

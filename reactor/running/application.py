@@ -50,6 +50,8 @@ class Application:
         """As it was at the start, and in a replay as it was recorded, since a game's menus may depend on it."""
         self.locale = _locale(description, settings, self.replay, self.platform)
         """The system's language, or None where the game has no use for it."""
+        self.touch_screen = _touch_screen(settings, self.replay, self.platform)
+        """Whether the player starts out playing by touch."""
         self.devices = Devices(self.platform, description, settings, closing)
         closing.enter_context(COLLECTOR)
 
@@ -83,6 +85,14 @@ def _locale(description: Description, settings: Settings, replay: Recording | No
     if given not in (None, recorded := replay.header.locale or None):
         raise ReactorError("a replay has the system language of its recording: leave out --locale")
     return recorded
+
+
+def _touch_screen(settings: Settings, replay: Recording | None, platform: Platform) -> bool:
+    if replay is None:
+        return settings.touch_screen or platform.touch_screen
+    if settings.touch_screen and not replay.header.touch_screen:
+        raise ReactorError("the recording did not start on a touch screen: leave out --touch-screen")
+    return bool(replay.header.touch_screen)
 
 
 def _chosen_options(description: Description, settings: Settings, replay: Recording | None) -> dict[str, OptionValue]:

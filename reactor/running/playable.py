@@ -32,6 +32,7 @@ _TAKEN = {
     "save-folder",
     "watch",
     "locale",
+    "touch-screen",
 }
 
 

@@ -21,7 +21,7 @@ from reactor.version import __version__
 log = logging.getLogger("reactor")
 
 FORMAT = "reactor-recording"
-VERSION = 3
+VERSION = 4
 CHECK_EVERY = 1.0
 """Game seconds from one digest to the next."""
 LARGEST_FILE = 256 * 2**20
@@ -51,6 +51,8 @@ class Header(Preamble):
     """The room for a window, in pixels, unless it was that of a headless run."""
     locale: Annotated[str, Meta(pattern=r"^[0-9A-Za-z_]{2,20}\Z")] | UnsetType = UNSET
     """The system's language, if the game was told of one."""
+    touch_screen: bool | UnsetType = UNSET
+    """Whether the player started out playing by touch."""
 
 
 class Check(Timed, frozen=True, tag="check"):
@@ -109,6 +111,7 @@ class Recorder:
         layout: dict[str, str],
         desktop: Size,
         locale: str | None,
+        touch_screen: bool,
     ) -> None:
         for name, value in options.items():
             if isinstance(value, float) and not value > -math.inf:
@@ -124,8 +127,9 @@ class Recorder:
             raise self._failure(error) from None
         self._ended = False
         room = UNSET if desktop == PLAIN_DESKTOP else desktop
+        header = Header(FORMAT, VERSION, game, seed, {**options}, layout, __version__, room, locale or UNSET)
         try:
-            self.write(Header(FORMAT, VERSION, game, seed, {**options}, layout, __version__, room, locale or UNSET))
+            self.write(replace(header, touch_screen=touch_screen or UNSET))
         except RecordingError:
             self.close()
             raise

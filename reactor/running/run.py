@@ -162,9 +162,8 @@ class Run:
         secrets = {option.name for option in description.options if option.is_secret}
         options = {name: value for name, value in runtime.options.items() if name not in secrets}
         layout, desktop = runtime.input.state.layout, self.application.desktop_size
-        recorder = Recorder(
-            Path(path), description.title, runtime.seed, options, layout, desktop, self.application.locale
-        )
+        locale, touch_screen = self.application.locale, self.application.touch_screen
+        recorder = Recorder(Path(path), description.title, runtime.seed, options, layout, desktop, locale, touch_screen)
         return stack.enter_context(closing(recorder))
 
     def _connect_input(self, recorder: Recorder | None) -> None:

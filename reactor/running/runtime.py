@@ -62,7 +62,13 @@ class Runtime:
         """One frame is complete, or the first instant has settled, and the next frame has yet to begin."""
         self.adapter = game.description.make_adapter(self)
         self.input_queue = InputQueue(self.loop)
-        self.input = Input(self.input_queue, game.description.actions, self.adapter.look_at)
+        self.input = Input(
+            self.input_queue,
+            game.description.actions,
+            self.adapter.look_at,
+            game.description.size,
+            application.touch_screen,
+        )
         self.window_input = WindowInput(self.input_queue, self._close)
         self.saves = Saves(game.description.save_name, self.settings, self.input, application.platform.storage)
         self.assets = Assets(game.description.folder)

@@ -29,6 +29,7 @@ class Settings:
     replay: FilePath | None = None
     save_folder: FilePath | None = None
     locale: str | None = None
+    touch_screen: bool = False
     autopilot: bool = False
     options: Mapping[str, OptionValue] = field(default_factory=dict)
 

@@ -86,7 +86,7 @@ def test_a_drift_says_when_it_began(recorded, monkeypatch):
 )
 def test_the_drift_of_another_releases_recording_names_both(recorded, monkeypatch, version, engine, named):
     path = recorded[0]
-    path.write_text(path.read_text().replace(STAMP, engine, 1).replace('"version":3', f'"version":{version}', 1))
+    path.write_text(path.read_text().replace(STAMP, engine, 1).replace('"version":4', f'"version":{version}', 1))
     assert game.simulate(replay=path) == recorded[1]
     monkeypatch.setattr(Level, "drift_at", 2.5)
     with pytest.raises(RecordingError, match=re.escape(f"Reactor {named}, and this is {__version__},") + ".*restamp"):
@@ -124,7 +124,7 @@ def test_a_recording_torn_mid_line_plays_what_is_whole(recorded, caplog):
         (1, '{"format":"reactor-recording","version":"3"}', "not a recording: line 1.*`int`.*version"),
         (1, '{"format":"reactor-server-dump","version":1}', 'not a recording: its "format"'),
         (1, "[" * 5000, "not a recording"),
-        (1, '{"format":"reactor-recording","version":4}', "version 4.*Upgrade"),
+        (1, '{"format":"reactor-recording","version":5}', "version 5.*Upgrade"),
         (1, '{"format":"reactor-recording","version":1,"game":"Jumps","options":{}}', "line 1.*seed"),
         (1, '{"format":"reactor-recording","version":3,"game":"","seed":1,"options":{},"engine":" "}', "1.*engine"),
         (3, '{"type":"press","time":', "line 3"),
@@ -234,7 +234,7 @@ async def listen_to_everything(game):
     return heard
 
 
-def test_a_version_2_recording_plays_whole_and_is_written_again_as_version_3(tmp_path):
+def test_a_version_2_recording_plays_whole_and_is_written_again_as_version_4(tmp_path):
     path = Path(__file__).with_name("version_2.jsonl")
     result = Game(listen_to_everything, title="Stored").simulate(replay=path, record=tmp_path / "again")
     assert result.value == [
@@ -244,11 +244,11 @@ def test_a_version_2_recording_plays_whole_and_is_written_again_as_version_3(tmp
         *("pad.right_trigger", "pad.left_stick_up", "pad.right_trigger", (0, 0), 0, (1, None), "no room"),
     ]
     assert (tmp_path / "again").read_text("utf-8") == (
-        path.read_text("utf-8").replace('"version":2', '"version":3', 1).replace("}\n", STAMP + "}\n", 1)
+        path.read_text("utf-8").replace('"version":2', '"version":4', 1).replace("}\n", STAMP + "}\n", 1)
     )
 
 
-def test_a_version_3_recording_plays_whole_and_is_written_again_byte_for_byte(tmp_path):
+def test_a_version_3_recording_plays_whole_and_is_written_again_as_version_4(tmp_path):
     async def main(game):
         heard = []
         for name in ("focus_lost", "focus_gained", "close_requested"):
@@ -260,6 +260,26 @@ def test_a_version_3_recording_plays_whole_and_is_written_again_byte_for_byte(tm
     path = Path(__file__).with_name("version_3.jsonl")
     result = Game(main, title="Stored").simulate(replay=path, record=tmp_path / "again")
     assert result.value == [(0.25, "focus_lost"), (0.5, "focus_gained"), (0.75, "home"), (1.25, "close_requested")]
+    stamped = path.read_bytes().replace(b',"engine":"0.3.0"', STAMP.encode(), 1)
+    assert (tmp_path / "again").read_bytes() == stamped.replace(b'"version":3', b'"version":4', 1)
+
+
+def test_a_version_4_recording_plays_whole_and_is_written_again_byte_for_byte(tmp_path):
+    async def main(game):
+        heard, touch = [game.input.touch.active], game.input.touch
+        for signal_ in (touch.began, touch.moved, touch.ended):
+            signal_.connect(
+                lambda finger: heard.append((finger.number, *finger.position, *finger.world, finger.cancelled))
+            )
+        await trio.sleep(1.5)
+        return heard
+
+    path = Path(__file__).with_name("version_4.jsonl")
+    result = Game(main, title="Stored").simulate(replay=path, record=tmp_path / "again")
+    assert result.value == [
+        *(True, (0, 1, 2, 3, 4, False), (1, 5, 6, 7, 8, False), (0, 9, 2, 11, 4, False)),
+        *((0, 9, 2, 11, 4, False), (1, 5, 6, 7, 8, True)),
+    ]
     assert (tmp_path / "again").read_bytes() == path.read_bytes().replace(b',"engine":"0.3.0"', STAMP.encode(), 1)
 
 

@@ -19,8 +19,9 @@ PAGES = {
         """
         Signal Connection Listener RealTimer Script script first all_of Winner System Option Result
         Vector Pair angle_of direction polar ExactRandom Cursor
-        Input Actions Player Switch Pad Pointer Keyboard Clipboard
+        Input Actions Player Switch Pad Pointer Touch Finger Pinch Keyboard Clipboard
         InputEvent Press Release Repeat TextEntry PointerMove PointerNudge Scroll StickMove TriggerMove
+        TouchDown TouchMove TouchUp
         Audio Bus Playback Effect Echo LowPass Reverb Assets Save Saves SaveInfo tr Translatable language_name
         ReactorError AssetError DisplayError RecordingError SaveError TranslationError Gone Overflow Unsettled
         """,

@@ -133,7 +133,7 @@ def test_what_keys_reach_replays_whatever_frames_do_to_the_camera(tmp_path):
     assert game.simulate(seconds=1, fps=60, autopilot=True, record=path).value == "l"
     assert game.simulate(replay=path, fps=10).value == "l"
     assert game.simulate(seconds=1, fps=10, autopilot=True).value == "r"
-    lines = path.read_text().replace('"version":3', '"version":2').splitlines(keepends=True)
+    lines = path.read_text().replace('"version":4', '"version":2').splitlines(keepends=True)
     path.write_text("".join(line for line in lines if '"views"' not in line and '"end"' not in line))
     assert game.simulate(replay=path).value == ""  # in version 2, a panel over the middle covers all of the world
 

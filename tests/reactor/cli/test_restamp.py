@@ -65,7 +65,7 @@ def test_recordings_that_drift_keep_their_input_and_then_play_true(old, tmp_path
     stamping = reactor("restamp", game, old, other)
     assert stamping.returncode == 0 and stamping.stderr.count("stamped") == 2 and "restamp " not in stamping.stderr
     header, *lines = map(json.loads, old.read_text().splitlines())
-    assert header == OLD[0] | {"version": 3, "engine": __version__}
+    assert header == OLD[0] | {"version": 4, "engine": __version__}
     assert [line | {"digest": ""} for line in lines] == [line | {"digest": ""} for line in OLD[1:]]
     assert other.read_text() == old.read_text()
     assert reactor(game, "--headless", "--replay", old).returncode == 0
