@@ -4,7 +4,8 @@ import math
 from pathlib import Path
 from typing import NamedTuple
 
-from reactor.audio.files.decoding import AudioFile, examine
+from reactor.audio.files.codecs import examine
+from reactor.audio.files.decoding import AudioFile
 from reactor.vectors import not_negative
 
 

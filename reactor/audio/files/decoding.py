@@ -58,6 +58,15 @@ class AudioFile(NamedTuple):
 def examine(path: Path) -> AudioFile:
     """Check all of a short file, and both ends of a long one. A bad file raises `ValueError`."""
     source = _describe(path)
+    check_limits(source)
+    if source.streamed:
+        next(decode(source, 0))
+    for _ in decode(source, max(0, source.frames - CHUNK) if source.streamed else 0):
+        pass
+    return source
+
+
+def check_limits(source: AudioFile) -> None:
     if source.channels > 2:
         raise ValueError(f"it has {source.channels} channels, and only mono and stereo can be played")
     if not LOWEST_RATE <= source.rate <= HIGHEST_RATE:
@@ -66,11 +75,6 @@ def examine(path: Path) -> AudioFile:
         raise ValueError("it is cut short, or is longer than the limit of 24 hours")
     if not source.frames:
         raise ValueError("it holds no sound")
-    if source.streamed:
-        next(decode(source, 0))
-    for _ in decode(source, max(0, source.frames - CHUNK) if source.streamed else 0):
-        pass
-    return source
 
 
 def decode(source: AudioFile, first: int) -> Iterator[Samples]:

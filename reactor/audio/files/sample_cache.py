@@ -3,41 +3,46 @@
 import itertools
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Generator, Iterator
+from typing import Literal, cast
 
 import numpy as np
-import soxr
 
 from reactor.audio.files.clip import AudioTrack
-from reactor.audio.files.decoding import CHUNK, AudioFile, decode
+from reactor.audio.files.codecs import decode, resampled
+from reactor.audio.files.decoding import CHUNK, AudioFile
 from reactor.audio.format import RATE, Samples
 from reactor.errors import AssetError
 
 MOST_CACHED = 128_000_000
 """Bytes of samples: five and a half minutes of stereo. The least recently used are dropped first."""
 
+_Form = Literal["native", "once", "loop"]
+"""How a file is kept: at its own rate, or at the mixer's to be played once or in a loop."""
+
 
 class SampleCache:
     """Keeps short files decoded and resampled, and streams long ones. Chunks are frames by channels."""
 
     def __init__(self) -> None:
-        self._samples: OrderedDict[tuple[AudioFile, str], Samples] = OrderedDict()
+        self._samples: OrderedDict[tuple[AudioFile, _Form], Samples] = OrderedDict()
         self._size = 0
         self._lock = threading.Lock()  # a sound begins in one thread, and loops in another
 
-    def preload(self, track: AudioTrack) -> None:
-        """Do now the work that playing `track` would begin with."""
-        if not track.body.streamed:
-            next(self.chunks(track, 0))
+    def loading(self, track: AudioTrack) -> Iterator[None]:
+        """Decode and keep the short files of a track, a chunk in each step."""
+        form = _form_of(track)
+        for source in track.intro, track.body:
+            if source is not None and not source.streamed:
+                yield from self._loading(source, form or "native")
 
     def chunks(self, track: AudioTrack, start: float) -> Iterator[Samples]:
         """The track from `start` seconds, without end if it loops."""
         body, intro, start = track.body, track.intro, track.folded(start)
-        if intro is None and not body.streamed and not track.loop_from:
-            loops = track.loop_from is not None
-            samples = self._resampled(body, loops)
+        if (form := _form_of(track)) is not None:
+            samples = self._whole(body, form)
             yield samples[round(start * RATE) :]
-            if loops:
+            if track.loop_from is not None:
                 yield from itertools.repeat(_a_chunk_of(samples))
             return
         lead = 0.0 if intro is None else intro.seconds
@@ -47,8 +52,8 @@ class SampleCache:
             if intro.rate == body.rate:  # one resampler for both, so that the seam is as smooth as in the files
                 rest = itertools.chain(opening, rest)
             else:
-                yield from _at_mixer_rate(opening, intro.rate, track.channels)
-        yield from _at_mixer_rate(rest, body.rate, track.channels)
+                yield from resampled(opening, intro.rate, RATE, track.channels)
+        yield from resampled(rest, body.rate, RATE, track.channels)
 
     def _body(self, track: AudioTrack, first: int) -> Iterator[Samples]:
         body, loop_from = track.body, track.loop_from
@@ -62,25 +67,30 @@ class SampleCache:
                 yield _widened(chunk, track)
 
     def _native(self, source: AudioFile, first: int) -> Iterator[Samples]:
-        return _decoded(source, first) if source.streamed else _cut(self._whole(source)[first:])
+        return _decoded(source, first) if source.streamed else _cut(self._whole(source, "native")[first:])
 
-    def _whole(self, source: AudioFile) -> Samples:
-        return self._cached(source, "native", lambda: _all_of(source))
+    def _whole(self, source: AudioFile, form: _Form) -> Samples:
+        steps = self._loading(source, form)
+        while True:
+            try:
+                next(steps)
+            except StopIteration as end:
+                return cast(Samples, end.value)
 
-    def _resampled(self, source: AudioFile, loops: bool) -> Samples:
-        if source.rate == RATE:
-            return self._whole(source)
-        if loops:
-            return self._cached(source, "loop", lambda: _one_turn(source))
-        return self._cached(source, "once", lambda: soxr.resample(_all_of(source), source.rate, RATE))
-
-    def _cached(self, source: AudioFile, form: str, make: Callable[[], Samples]) -> Samples:
+    def _loading(self, source: AudioFile, form: _Form) -> Generator[None, None, Samples]:
         key = source, form
         with self._lock:
             if key in self._samples:
                 self._samples.move_to_end(key)
                 return self._samples[key]
-        samples = make().copy("F")  # channel by channel, as a `SampleReader` reads it
+        chunks = _decoded(source, 0)
+        if form != "native":
+            chunks = _one_turn(source) if form == "loop" else resampled(chunks, source.rate, RATE, source.channels)
+        parts = []
+        for chunk in chunks:
+            parts.append(chunk)
+            yield
+        samples = np.concatenate(parts).copy("F")  # channel by channel, as a `SampleReader` reads it
         with self._lock:
             self._size += 0 if key in self._samples else samples.nbytes
             self._samples[key] = samples
@@ -89,15 +99,21 @@ class SampleCache:
         return samples
 
 
-def _all_of(source: AudioFile) -> Samples:
-    return np.concatenate(list(_decoded(source, 0)))
+def _form_of(track: AudioTrack) -> _Form | None:
+    """The form in which the whole of a track is kept, or None if it is resampled as it plays."""
+    if track.intro is not None or track.body.streamed or track.loop_from:
+        return None
+    return "native" if track.body.rate == RATE else "once" if track.loop_from is None else "loop"
 
 
-def _one_turn(source: AudioFile) -> Samples:
-    """One turn of a loop at the mixer's rate, in whole frames. It is the middle one of several, so it has no edges."""
+def _one_turn(source: AudioFile) -> Iterator[Samples]:
+    """One turn of a loop at the mixer's rate, in whole frames. It is one from among many, so it has no edges."""
     length, side = max(1, round(source.seconds * RATE)), 1 + 1_024 // source.frames
-    turns: Samples = soxr.resample(np.tile(_all_of(source), (2 * side + 1, 1)), source.frames, length)
-    return turns[side * length : (side + 1) * length]
+    place = -side * length
+    for chunk in resampled(itertools.cycle(_decoded(source, 0)), source.frames, length, source.channels):
+        yield chunk[max(0, -place) : length - place]
+        if (place := place + len(chunk)) >= length:
+            return
 
 
 def _decoded(source: AudioFile, first: int) -> Iterator[Samples]:
@@ -118,13 +134,3 @@ def _a_chunk_of(turn: Samples) -> Samples:
 
 def _widened(chunk: Samples, track: AudioTrack) -> Samples:
     return chunk if chunk.shape[1] == track.channels else np.repeat(chunk, 2, axis=1)
-
-
-def _at_mixer_rate(chunks: Iterable[Samples], rate: int, channels: int) -> Iterator[Samples]:
-    if rate == RATE:
-        yield from chunks
-        return
-    resampler = soxr.ResampleStream(rate, RATE, channels)
-    for chunk in chunks:
-        yield resampler.resample_chunk(chunk)
-    yield resampler.resample_chunk(np.zeros((0, channels), np.float32), last=True)

@@ -1,6 +1,7 @@
 """The mixer of the device and of `--wav`."""
 
 from collections import deque
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -43,10 +44,15 @@ class Mixer:
                 voice.lead += 0 if voice.paused else offset - self._offset
             self._offset = offset
 
+    def loading(self, command: Command) -> Iterator[None]:
+        """Decode the files that a command needs in short steps, between which one thread can also `mix`."""
+        if isinstance(command, commands.Preload | commands.StartVoice):
+            yield from self._cache.loading(command.track)
+
     def prepare(self, command: Command) -> Command | Voice:
         """Do a command's slow part, before it is queued. This may run beside `mix`, in one other thread."""
-        if isinstance(command, commands.Preload):
-            self._cache.preload(command.track)
+        for _ in self.loading(command):
+            pass
         if isinstance(command, commands.Resync) and (old := self._voices.get(command.play.voice)) is not None:
             was_out_of_step, old.out_of_step = old.out_of_step, abs(old.lead) > IN_STEP
             if was_out_of_step and old.out_of_step:  # once is no proof: a late frame puts all voices out of step

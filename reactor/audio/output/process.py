@@ -12,18 +12,13 @@ import signal
 import sys
 import threading
 import time
-import traceback
-from collections import deque
 from typing import Any, BinaryIO, NoReturn
 
 import soundfile  # noqa: F401  (now, and not when the first sound is due)
 
-from reactor.audio.commands import BeginFrame, Command
 from reactor.audio.format import BLOCK, RATE, Samples
-from reactor.audio.mixing.mixer import Mixer
-from reactor.audio.mixing.voice import Voice
 from reactor.audio.output.converter import FormatConverter
-from reactor.audio.output.jitter_buffer import JitterBuffer
+from reactor.audio.output.live_mixer import LiveMixer, effect_traceback
 from reactor.audio.output.pickling import unpack
 from reactor.errors import AssetError
 
@@ -44,11 +39,9 @@ PATIENCE_SECONDS = 2.0
 class SoundProcess:
     def __init__(self, reports: int) -> None:
         self._reports = reports
-        self._mixer = Mixer()
-        self._jitter_buffer = JitterBuffer()
-        self._converter = FormatConverter(self._mix)
+        self._mixer = LiveMixer()
+        self._converter = FormatConverter(self._mixer.mix)
         self._dropouts = 0.0
-        self._inbox: deque[tuple[int, Command | Voice]] = deque()
 
     def serve(self, commands: BinaryIO) -> NoReturn:
         threading.Thread(target=self._guarded, args=[self._keep_device], daemon=True).start()
@@ -63,7 +56,7 @@ class SoundProcess:
                 stamp, command = unpack(commands)
             except (EOFError, pickle.UnpicklingError):  # the game died in the middle of one
                 return
-            self._inbox.append((stamp, self._mixer.prepare(command)))
+            self._mixer.accept(stamp, command)
 
     def _keep_device(self) -> None:
         try:
@@ -117,17 +110,6 @@ class SoundProcess:
         self._dropouts += status.output_underflow
         self._guarded(self._converter.fill, out)
 
-    def _mix(self) -> Samples:
-        mixer, inbox = self._mixer, self._inbox
-        while inbox:
-            stamp, command = entry = inbox.popleft()
-            is_frame = isinstance(command, BeginFrame)
-            if is_frame or isinstance(command, Voice):
-                mixer.set_offset(self._jitter_buffer.offset_after(mixer.position, stamp, is_frame))
-            if not is_frame:
-                mixer.queue.append(entry)
-        return mixer.mix()
-
     def _guarded(self, function: Any, *arguments: object) -> None:
         try:
             function(*arguments)
@@ -136,7 +118,7 @@ class SoundProcess:
         except Exception as error:
             if function == self._keep_device:
                 self._end("never", f"the sound device failed ({error!r})")
-            self._end("failed", _effect_traceback(error))
+            self._end("failed", effect_traceback(error))
 
     def _report(self, status: str, detail: str = "") -> None:
         try:
@@ -147,21 +129,6 @@ class SoundProcess:
     def _end(self, status: str, detail: str) -> NoReturn:
         self._report(status, detail)
         os._exit(0)
-
-
-def _effect_traceback(error: Exception) -> str:
-    """The traceback from an effect's own code on, or all of it if the fault is the mixer's."""
-    frames = [
-        (frame, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if not frame.f_globals.get("__name__", "").startswith("reactor.audio.")
-    ]
-    report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [  # code that came pickled has lost its file's name, but its globals have that
-        traceback.FrameSummary(frame.f_globals.get("__file__", "?"), line, frame.f_code.co_name)
-        for frame, line in frames
-    ] or report.stack
-    return "".join(report.format())
 
 
 def serve() -> NoReturn:

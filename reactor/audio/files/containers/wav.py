@@ -21,11 +21,9 @@ _SLACK = 2_304
 def streams(data: FileBytes, first: int) -> Iterator[FileView | None]:
     riff = data[first : first + 8]
     order: Literal["big", "little"] = "big" if riff.startswith(b"RIFX") else "little"
-    chunks, start, size = _chunks(data, first + 12, order)
+    chunks, start, size = chunks_of(data, first + 12, order)
     layout, present = chunks.get(b"fmt ", b""), data.size - start
-    codec = int.from_bytes(layout[:2], order)
-    if codec == _EXTENSIBLE:
-        codec = int.from_bytes(layout[24:26], order)
+    codec = codec_of(layout, order)
     if codec and codec not in {*_UNCOMPRESSED, *_COMPRESSED, _MP3}:
         name = _NAMES.get(codec, f"the codec {codec:#06x}")
         raise ValueError(f"it is a WAV file that is compressed with {name}, which cannot be played")
@@ -43,7 +41,13 @@ def streams(data: FileBytes, first: int) -> Iterator[FileView | None]:
         yield data.view_from(first)
 
 
-def _chunks(data: FileBytes, place: int, order: Literal["big", "little"]) -> tuple[dict[bytes, bytes], int, int]:
+def codec_of(layout: bytes, order: Literal["big", "little"]) -> int:
+    """The number of the codec that a format chunk names."""
+    codec = int.from_bytes(layout[:2], order)
+    return int.from_bytes(layout[24:26], order) if codec == _EXTENSIBLE else codec
+
+
+def chunks_of(data: FileBytes, place: int, order: Literal["big", "little"]) -> tuple[dict[bytes, bytes], int, int]:
     """The chunks that describe the samples, the byte at which the samples begin, and the size that they claim."""
     chunks: dict[bytes, bytes] = {}
     while len(header := data[place : place + 8]) == 8:

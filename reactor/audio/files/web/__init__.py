@@ -1,0 +1,1 @@
+"""Sound files in a browser, which has no libsndfile. Packing converts other formats to the two that are read here."""
