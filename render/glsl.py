@@ -17,9 +17,13 @@ UNIFORM = re.compile(
 _LITERAL = re.compile(r"\s*(?:(true|false)|([-+]?(?!0\d+\b(?!\.))(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)[fFuU]?)\s*")
 
 
+def is_webgl(context: "moderngl.Context") -> bool:
+    return bool(context.info["GL_VERSION"].startswith("OpenGL ES"))
+
+
 def glsl_header(context: "moderngl.Context") -> str:
     """The lines that every shader for this context begins with."""
-    return WEB_HEADER if context.info["GL_VERSION"].startswith("OpenGL ES") else DESKTOP_HEADER
+    return WEB_HEADER if is_webgl(context) else DESKTOP_HEADER
 
 
 def size_of(kind: str) -> int:

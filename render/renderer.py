@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from render.atlas import Atlas
+from render.glsl import is_webgl
 from render.images import Image
 from render.programs import Program, ProgramCache
 from render.quads import Floats
@@ -54,8 +55,15 @@ class Renderer:
         self.light_resolution = 1.0
         """The light map's resolution, for a scene that asks for none."""
         self.is_software = bool(_SOFTWARE.search(context.info["GL_RENDERER"]))
-        self.square = context.buffer(np.array([0, 0, 1, 0, 0, 1, 1, 1], np.float32))
+        self.is_webgl = is_webgl(context)
+        self.blends_floats = not self.is_webgl or "GL_EXT_float_blend" in context.extensions
+        """Whether it can blend into 32-bit floats, as unions need. Many phones cannot."""
         self._streams: dict[str, moderngl.Buffer] = {}
+
+    @property
+    def square(self) -> "moderngl.Buffer":
+        """The corners of the unit square, as a strip."""
+        return self._streams.get("square") or self.stream("square", (0, 0, 1, 0, 0, 1, 1, 1))
 
     def begin(self) -> None:
         self.draw_calls = 0
@@ -145,9 +153,9 @@ class Renderer:
         self.draw_surface(program, source)
 
     def release(self) -> None:
+        """Free all that it has in GL. It makes that again if it is used afterwards."""
         self.atlas.release()
         self.programs.release()
         self.textures.release()
-        self.square.release()
         while self._streams:
             self._streams.popitem()[1].release()

@@ -178,7 +178,7 @@ class Shot:
 
     def _draw_quads(self, run: DrawRun) -> None:
         first = run.first
-        if run.needs & NEEDS_UNIONS:
+        if run.needs & NEEDS_UNIONS and self.renderer.blends_floats:
             to_clip = self.view_of(run).to_clip((run.origin_x, run.origin_y))
             for page in self._instances.pages(run, to_clip, self.viewport[2:]):
                 self._draw_plain(run, first, page.first)

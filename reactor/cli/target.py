@@ -5,6 +5,7 @@ import importlib.util
 import pkgutil
 import sys
 from contextvars import ContextVar
+from dataclasses import replace
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
@@ -14,6 +15,8 @@ from reactor.running.playable import Playable
 
 ENGINE_FOLDER = Path(__file__).resolve().parents[2]
 ENGINE_PACKAGES = ("reactor", "nodes", "physics", "render", "exactmath")
+GAME_FILES = "game-files"
+"""The folder beside a packed engine that has the game's source and assets, laid out as they were at home."""
 
 loading: ContextVar[bool] = ContextVar("loading", default=False)
 """The command line is importing the game, and will run it afterwards."""
@@ -22,6 +25,15 @@ loading: ContextVar[bool] = ContextVar("loading", default=False)
 def load_game(target: str) -> Playable:
     """Import a module or a file, and return its `game`."""
     return game_of(load_module(target), target)
+
+
+def load_packed(root: str, entry: str, asset_folder: str) -> Playable:
+    """Load the packed game whose file is `entry`, importing from `root`. All are paths within `GAME_FILES`."""
+    files = ENGINE_FOLDER / GAME_FILES
+    sys.path.insert(0, str(files / root))
+    game = load_game(str(files / entry))
+    game.description = replace(game.description, folder=files / asset_folder)
+    return game
 
 
 def load_module(target: str) -> ModuleType:

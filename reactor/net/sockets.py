@@ -3,6 +3,7 @@
 import os
 import re
 import socket
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -105,6 +106,8 @@ def _real_time_runtime() -> Runtime:
     runtime = current_runtime()
     if runtime is None:
         raise RuntimeError("real sockets need a running game: open them in a script, or in main(game)")
+    if sys.platform == "emscripten":
+        raise NetError("a browser has no real sockets: play over a SimulatedLink here, or pack the game for a desktop")
     for option in ("record", "replay"):
         if getattr(runtime.settings, option) is not None:
             raise NetError(

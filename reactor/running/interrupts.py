@@ -65,5 +65,5 @@ def _restore_handlers(keep: int = 0) -> None:
         signal.signal(*_replaced_handlers.pop())
 
 
-if hasattr(os, "register_at_fork"):  # a game's worker processes have no frames, and `terminate` has to end them
+if sys.platform != "win32":  # a game's worker processes have no frames to end after, and `terminate` has to end them
     os.register_at_fork(after_in_child=_restore_handlers)

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 UNIT = 2
 """The texture unit of the light map, and of the normals while that is drawn."""
 _BLOCKERS_UNIT = 1
-_FORMAT = "nu2"
-"""Sixteen bits that saturate, so that ambient occlusion cannot leave less than no light. A float would not."""
+_FORMAT, _WEBGL_FORMAT = "nu2", "f2"
+"""Sixteen bits that saturate, so that ambient occlusion cannot leave less than no light. WebGL has only floats."""
 _FLAT = (128 / 255, 128 / 255, 0.0, 0.0)
 _LIGHT, _OCCLUSION = (4, 4, 4, 4, 3, 4), (4, 4, 1)  # the floats in each of a shader's inputs
 _TABLE = f"SQUARE {SQUARE}", f"TABLE_WIDTH {TABLE_WIDTH}"
@@ -51,7 +51,9 @@ def draw_light_map(shot: "Shot", light_set: LightSet, camera: object) -> Surface
         shot.into(normals).draw_normals()
         normals.texture.use(UNIT)
         defines += ("NORMALS",)
-    surface = renderer.textures.surface(size if lights or edges else (1, 1), _FORMAT)
+    surface = renderer.textures.surface(
+        size if lights or edges else (1, 1), _WEBGL_FORMAT if renderer.is_webgl else _FORMAT
+    )
     renderer.bind(surface.framebuffer, (0, 0, *surface.size))
     surface.clear((red / LIGHT_RANGE, green / LIGHT_RANGE, blue / LIGHT_RANGE, 0))
     for each, color in occluding:
@@ -73,6 +75,10 @@ def _subtract_occlusion(
         _bind(program, shot.renderer.stream("occlusion", as_array(table)), _OCCLUSION, divisor=1)
         program.array.render(context.TRIANGLE_STRIP, vertices=4, instances=count)
         shot.renderer.draw_calls += 1
+        if shot.renderer.is_webgl:  # the same quads again, to raise to 0 what has fallen below it
+            program["shade"], context.blend_equation = (0, 0, 0), context.MAX  # type: ignore[assignment]
+            program.array.render(context.TRIANGLE_STRIP, vertices=4, instances=count)
+            shot.renderer.draw_calls += 1
         context.blend_equation = context.FUNC_ADD  # type: ignore[assignment]
 
 

@@ -40,6 +40,7 @@ void main() {
 #ifdef LIT
     // What is added has no alpha, and is a light of its own.
     vec3 r_light = textureLod(r_light_map, gl_FragCoord.xy * r_to_light_map.xy + r_to_light_map.zw, 0.0).rgb;
+    r_light = min(r_light, 1.0);  // in WebGL the light map does not saturate
     if (r_colour.a > 0.0) r_pixel.rgb = min(r_pixel.rgb * r_light * LIGHT_RANGE, max(r_pixel.rgb, r_pixel.a));
 #endif
 #ifdef NORMALS
