@@ -24,7 +24,7 @@ TO_PLAY = [
     *("libx11-6", "libxcursor1", "libxi6", "libxinerama1", "libxrandr2"),
     *("libportaudio2", "libasound2-plugins"),
 ]
-TO_TEST = ["git", "xvfb", "xdotool", "ffmpeg"]
+TO_TEST = ["git", "xvfb", "xdotool", "ffmpeg", "glslang-tools"]
 
 
 def run(*command: str | Path, cwd: Path = ROOT) -> None:

@@ -13,7 +13,9 @@ from PIL import Image
 from nodes import Sound
 from reactor import load_clip
 from reactor.audio.files import decoding
-from tests.reactor.audio.signals import same
+from reactor.audio.files.web import reading
+from reactor.cli.packing.web.sounds import for_browser
+from tests.reactor.audio.signals import loudness, same
 
 FRAMES = 120_123
 ID3V2, ID3V1 = b"ID3\4\0\0\0\0\2\0" + bytes(256), b"TAG" + b"x" * 125
@@ -130,6 +132,31 @@ def test_a_file_holds_the_same_sound_as_a_plain_one_from_any_start(files, name, 
         settling = 4_800 * (name.startswith("trimmed") and not first)
         same(decoded(files / name, first)[settling:], samples[first + settling :], within=1e-3)
     assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "packed_as"),
+    [
+        *((name, None) for name in ("plain.wav", "extensible.wav", "plain.ogg", "slow.ogg")),
+        *((name, b"RIFF") for name in ("plain.flac", "plain.aiff", "gsm.wav", "piped.wav", "tagged.wav")),
+        *((name, b"OggS") for name in ("plain.mp3", "short.opus", "late.ogg", "trimmed.ogg", "joined.ogg")),
+    ],
+)
+def test_a_browser_gets_a_file_of_exactly_the_same_length(files, tmp_path, name, packed_as):
+    native, converted = load_clip(files / name), for_browser(files / name)
+    assert (converted and converted[:4]) == packed_as
+    (tmp_path / name).write_bytes(data := converted or (files / name).read_bytes())
+    packed = reading.examine(tmp_path / name)
+    assert (packed.rate, packed.channels, packed.frames) == (native.rate, native.channels, native.frames)
+    if data.startswith(b"RIFF"):
+        assert np.array_equal(np.vstack(list(reading.decode(packed, 1_001))), decoded(files / name)[1_001:])
+    else:  # Vorbis changes the samples a little, but by less than a shift of one frame would
+        samples = decoded(files / name)
+        assert loudness(decoded(tmp_path / name) - samples) < loudness(np.diff(samples, axis=0)) / 2
+
+
+def test_packing_for_a_browser_leaves_alone_what_is_no_sound(files):
+    assert [for_browser(files / name) for name in ("cover.png", "pointer.ogg", "surround.ogg")] == [None] * 3
 
 
 @pytest.mark.parametrize("streamed_from", [10, 0.1])
