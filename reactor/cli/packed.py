@@ -11,7 +11,7 @@ GAME_FILES = "game-files"
 """The folder beside the engine's packages that has the game's source and assets, laid out as they were at home."""
 
 
-def start(root: str, entry: str, asset_folder: str) -> int:
+def start(root: str, entry: str, asset_folder: str, icon: str | None = None) -> int:
     """Run the game whose file is `entry`, importing from `root`. All are paths within `GAME_FILES`."""
     files = ENGINE_FOLDER / GAME_FILES
     sys.path.insert(0, str(files / root))
@@ -19,7 +19,7 @@ def start(root: str, entry: str, asset_folder: str) -> int:
 
     def run() -> int:
         game = load_game(str(files / entry))
-        game.description = replace(game.description, folder=files / asset_folder)
+        game.description = replace(game.description, folder=files / asset_folder, icon=icon and files / icon)
         return play(sys.argv[1:], game, with_target=False)
 
     return reported(run)

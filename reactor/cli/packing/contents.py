@@ -31,13 +31,16 @@ _BY_PRODUCTS = ("build", "dist", "screenshots")
 
 
 class GameFiles:
-    """`files` is what is packed, `left_out` has the reason for each other file, and `imports` has the libraries."""
+    """`files` is what is packed, `left_out` has the reason for each other file, and `code` has what the code names.
+
+    The modules of `code` are those that are not the user's.
+    """
 
     def __init__(self, root: Path, entry: Path, assets: Path, include: Sequence[Path], exclude: Sequence[str]) -> None:
         """`root` is the folder from which `entry`, the game's file, is imported."""
         self.files: set[Path] = set()
         self.left_out: dict[Path, str] = {}
-        self.imports: set[str] = set()
+        self.code = References()
         self._root, self._exclude = root, [folded(pattern) for pattern in exclude]
         self._disk = FolderListings(entry.parent)
         self._folders = list(dict.fromkeys([entry.parent, assets, assets / "assets"]))
@@ -81,7 +84,7 @@ class GameFiles:
 
     @property
     def _imports_by_name(self) -> bool:
-        return any(name.partition(".")[0] == "importlib" for name in self.imports)
+        return any(name.partition(".")[0] == "importlib" for name in self.code.modules)
 
     def _scan_folder(self, folder: Path) -> None:
         """Take all of a package or of `assets`. Other folders may hold private files, so take only their media."""
@@ -105,6 +108,10 @@ class GameFiles:
 
     def _follow(self, source: Path, found: References) -> None:
         self._texts |= found.texts
+        if source.suffix == ".py":
+            self.code.whole_modules |= found.whole_modules
+            self.code.words |= found.words
+            self.code.texts |= found.texts
         self._paths |= found.paths
         self._path_variables |= found.path_variables
         self._constants |= {(source, *constant) for constant in found.constants}
@@ -114,7 +121,7 @@ class GameFiles:
             if dots := len(module) - len(name):
                 self._import(_plain(source.parent.joinpath(*[".."] * (dots - 1))), name)
             elif not self._import(self._root, name):
-                self.imports.add(name)
+                self.code.modules.add(name)
         for text in found.texts | found.paths:
             self._follow_text(source, text, is_path=text in found.paths or "/" in text)
         for pattern in found.patterns:
@@ -168,7 +175,7 @@ class GameFiles:
         return found
 
     def _is_users(self, path: Path) -> bool:
-        """Whether a path is outside the engine and the libraries, both of which PyInstaller finds by itself."""
+        """Whether a path is outside the engine and the libraries, which `Needs` finds."""
         if any(path.is_relative_to(ENGINE_FOLDER / package) for package in ENGINE_PACKAGES):
             return False
         if path.is_relative_to(libraries := Path(sysconfig.get_path("purelib")).resolve()):

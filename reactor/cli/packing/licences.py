@@ -2,14 +2,15 @@
 
 import re
 import shutil
-import subprocess
-import sys
-import sysconfig
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib import metadata
 from pathlib import Path
+from typing import NamedTuple
 
-from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
+from reactor.cli.packing.fetching import CONDA_LICENCES
+from reactor.cli.target import ENGINE_FOLDER
+
+FOLDER = "LICENCES"
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice|authors|ofl", re.IGNORECASE)
 
@@ -17,74 +18,67 @@ _PREFACE = """\
 This game is made with the Reactor engine and the software below. Each has a folder here with its licence. Keep this
 folder with the game. It does not cover the game's own code and assets.
 
-python-bidi, soxr and libsndfile (inside soundfile) and GEOS (inside shapely) are under the GNU LGPL. They are separate
-files in the folder _internal, which you may replace with versions of your own. Their sources are published by their
-projects, at the addresses below.
+Those under the GNU LGPL, such as python-bidi, soxr, libsndfile (inside soundfile) and GEOS (inside shapely), are
+separate files, which you may replace with versions of your own. Their sources are published by their projects, at the
+addresses below.
 
 Portions of this software are copyright The FreeType Project (www.freetype.org). All rights reserved.
-It uses GLFW (zlib licence), HarfBuzz (MIT licence) and PortAudio (MIT licence).
-The program's starter is PyInstaller's, whose licence lets it be shipped with any program.
+It may use GLFW (zlib licence), HarfBuzz (MIT licence) and PortAudio (MIT licence).
 """
 
 
-def write_licences(folder: Path, shipped: Iterable[Path]) -> None:
-    """Fill `folder` for the files that are shipped: those of Python, of installed packages and of the system."""
-    left = {path.resolve() for path in shipped}
-    entries: dict[str, tuple[str, list[Path]]] = {}
-    python = Path(sysconfig.get_path("stdlib")).resolve()
-    for package in metadata.distributions():
-        home = Path(str(package.locate_file(""))).resolve()
-        files = {home / file for file in package.files or ()}
-        if files & left and package.name != "reactor2d":
-            left -= files
-            texts = [file for file in files if _is_licence(file.relative_to(home))]
-            entries[package.name] = _describe(package), texts
-    left = {path for path in left if not any(path.is_relative_to(ENGINE_FOLDER / name) for name in ENGINE_PACKAGES)}
-    left = {path for path in left if path.is_file() and not path.is_relative_to(python)}
-    entries["Reactor"] = "MIT, and OFL-1.1 for the font Noto Sans", _engines()
-    texts = [python / "LICENSE.txt", Path(sys.base_prefix, "LICENSE.txt")]
-    entries["Python"] = f"{sys.version.split()[0]}, PSF-2.0, https://www.python.org", texts
-    for library in sorted(left):
-        if re.search(r"\.(so|dll|dylib)\b", library.name) and "python" not in library.name.lower():
-            entries[library.name] = "a library of the system that packed the game", _debians(library)
+class Notice(NamedTuple):
+    name: str
+    description: str
+    texts: Sequence[Path]
+    """The files that may hold its licence. Those that do not exist are passed over."""
 
+
+def write_licences(folder: Path, notices: Iterable[Notice]) -> None:
+    """Make `FOLDER` in a packed game's folder."""
+    (folder := folder / FOLDER).mkdir()
     lines = []
-    for name, (description, texts) in sorted(entries.items(), key=lambda entry: entry[0].lower()):
-        texts = sorted({text for text in texts if text.is_file()})
-        (folder / name if texts else folder).mkdir(parents=True, exist_ok=True)
+    for name, description, candidates in sorted(notices, key=lambda notice: notice.name.lower()):
+        texts = sorted({text for text in candidates if text.is_file()})
         for text in texts:
-            clashes = sum(other.name == text.name for other in texts) > 1
+            (folder / name).mkdir(exist_ok=True)
+            clashes = sum(other.name.lower() == text.name.lower() for other in texts) > 1
             shutil.copyfile(text, folder / name / ("-".join(text.parts[-4:]) if clashes else text.name))
         lines.append(f"{name}: {description}" + ("" if texts else " (its licence's text was not found)"))
     (folder / "README.txt").write_text("\n".join([_PREFACE, *lines, ""]), "utf-8")
 
 
-def _is_licence(place: Path) -> bool:
-    named = _LICENCE_FILE.match(place.name) or ("licenses" in place.parts and place.parts[0].endswith("-info"))
-    return bool(named) and place.suffix not in (".py", ".pyc", ".pyi")
+def engine_notice(files: Iterable[Path]) -> Notice:
+    """`files` are the engine's that are packed, among which are the licences of its font and its tables."""
+    installed = ENGINE_FOLDER.glob("reactor2d-*.dist-info/licenses/LICENSE")
+    others = [file for file in files if _is_licence(file.relative_to(ENGINE_FOLDER))]
+    description = "MIT, with OFL-1.1 for the font Noto Sans and Zlib for SDL's table of gamepads"
+    return Notice("Reactor", description, [next(installed, ENGINE_FOLDER / "LICENSE"), *others])
 
 
-def _describe(package: metadata.Distribution) -> str:
+def library_notice(package: metadata.Distribution) -> Notice:
     def all_of(key: str) -> list[str]:
         return package.metadata.get_all(key) or []
 
     classes = [line.rpartition(" :: ")[2] for line in all_of("Classifier") if line.startswith("License ::")]
     names = [*all_of("License-Expression"), *classes, *(text for text in all_of("License") if len(text) < 60)]
     addresses = [*all_of("Home-page"), *(line.rpartition(", ")[2] for line in all_of("Project-URL"))]
-    return ", ".join([package.version, *names[:1], *addresses[:1]])
+    texts = [Path(str(package.locate_file(file))) for file in package.files or () if _is_licence(Path(file))]
+    return Notice(package.name, ", ".join([package.version, *names[:1], *addresses[:1]]), texts)
 
 
-def _engines() -> list[Path]:
-    installed = ENGINE_FOLDER.glob("reactor2d-*.dist-info/licenses/LICENSE")
-    return [next(installed, ENGINE_FOLDER / "LICENSE"), ENGINE_FOLDER / "render" / "fonts" / "OFL.txt"]
+def conda_notices(prefix: Path, files: Iterable[Path]) -> list[Notice]:
+    """Of the packages that have these files, in a prefix that `fetching.conda_packages` has made."""
+    from rattler import PrefixRecord
+
+    places, notices = {file.relative_to(prefix) for file in files}, []
+    for record in map(PrefixRecord.from_path, (prefix / "conda-meta").glob("*.json")):
+        if not places.isdisjoint(map(Path, record.files)):
+            texts = list((prefix / CONDA_LICENCES / record.name.normalized).rglob("*"))
+            notices.append(Notice(record.name.normalized, f"{record.version}, {record.license}", texts))
+    return notices
 
 
-def _debians(library: Path) -> list[Path]:
-    """On Debian and its kin, the copyright file of the package that holds `library`, and the licences that it cites."""
-    if shutil.which("dpkg-query") is None:
-        return []
-    found = subprocess.run(["dpkg-query", "--search", f"*/{library.name}"], capture_output=True, text=True).stdout
-    terms = Path("/usr/share/doc", found.partition(":")[0], "copyright")
-    if not found or not terms.is_file():
-        return []
-    return [terms, *map(Path, re.findall(r"/usr/share/common-licenses/[\w.-]*\w", terms.read_text(errors="replace")))]
+def _is_licence(place: Path) -> bool:
+    named = _LICENCE_FILE.match(place.name) or ("licenses" in place.parts and place.parts[0].endswith("-info"))
+    return bool(named) and place.suffix not in (".py", ".pyc", ".pyi")

@@ -1,7 +1,9 @@
-"""The packed game's folder, which is replaced only while it holds nothing but what `pack` put there."""
+"""The packed game's folder and zip, which are replaced only while they hold nothing but what `pack` put there."""
 
 import hashlib
 import os
+import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -9,6 +11,8 @@ import msgspec
 from reactor.errors import ReactorError
 
 MANIFEST = ".reactor-pack.json"
+
+_ADVICE = "Move it, or choose another place with --out or --name."
 
 
 class Manifest(msgspec.Struct):
@@ -20,16 +24,38 @@ class Manifest(msgspec.Struct):
 def check_replaceable(folder: Path) -> None:
     if not os.path.lexists(folder):
         return
-    advice = "Move it, or choose another place with --out or --name."
     try:
         manifest = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=Manifest)
     except (OSError, msgspec.DecodeError):
         manifest = None
     if manifest is None or manifest.version != 1 or folder.is_symlink():
-        raise ReactorError(f'"{folder}" is there already, and is not a game that `pack` made. {advice}')
+        raise ReactorError(f'"{folder}" is there already, and is not a game that `pack` made. {_ADVICE}')
     for name, digest in _hashes(folder).items():
         if manifest.files.get(name) != digest:
-            raise ReactorError(f'"{folder / name}" was added or changed after packing, and would be lost. {advice}')
+            raise ReactorError(f'"{folder / name}" was added or changed after packing, and would be lost. {_ADVICE}')
+
+
+def check_zip_replaceable(path: Path) -> None:
+    if not os.path.lexists(path):
+        return
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        if archive.comment == _comment_for(archive):
+            return
+    raise ReactorError(f'"{path}" is there already, and is not as `pack` made it. {_ADVICE}')
+
+
+def write_zip(folder: Path, path: Path, top: str) -> None:
+    """`top` is the folder that holds everything within the zip, or "" for none."""
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for file in sorted(filter(Path.is_file, folder.rglob("*"))):
+            archive.write(file, top / file.relative_to(folder))
+        archive.comment = _comment_for(archive)
+
+
+def _comment_for(archive: zipfile.ZipFile) -> bytes:
+    """A comment that no longer fits once a file has been added or changed."""
+    entries = repr([(entry.filename, entry.CRC) for entry in archive.infolist()])
+    return f"Packed by Reactor {hashlib.sha256(entries.encode()).hexdigest()[:16]}".encode()
 
 
 def put_in_place(built: Path, folder: Path) -> None:

@@ -32,6 +32,10 @@ _QUOTED_FILE = re.compile(rf"""["']([^"'\n]{{1,{LONGEST_NAME}}}\.\w{{1,8}})["']"
 class References:
     modules: set[str] = field(default_factory=set)
     """The imported modules. The name of a relative import starts with its dots."""
+    whole_modules: set[str] = field(default_factory=set)
+    """The imported modules whose every name the code can reach, as after `import a.b` or `from a import *`."""
+    words: set[str] = field(default_factory=set)
+    """The names that the code imports, and those of the attributes that it uses."""
     texts: set[str] = field(default_factory=set)
     patterns: set[str] = field(default_factory=set)
     """Names that are partly computed, as globs: f"level{n}.txt" gives "level*.txt"."""
@@ -60,6 +64,11 @@ def references_in(path: Path) -> References:
     return found
 
 
+def with_parents(module: str) -> list[str]:
+    """`a` and then `a.b`, for `a.b`."""
+    return list(itertools.accumulate(module.split("."), "{}.{}".format))
+
+
 def _as_names(texts: set[str]) -> set[str]:
     return {normal(text).replace("\\", "/") for text in texts if _may_be_a_name(text)}
 
@@ -83,10 +92,16 @@ def _read_code(path: Path, found: References) -> None:
                 found.constants.update(constant for statement in body for constant in _constants(statement))
             case ast.Import(names=names):
                 found.modules.update(alias.name for alias in names)
+                found.whole_modules.update(name for alias in names for name in with_parents(alias.name))
             case ast.ImportFrom(module=module, names=names, level=level):
                 dots, package = "." * level, [module] if module else []
                 found.modules.add(dots + ".".join(package))
                 found.modules.update(dots + ".".join([*package, alias.name]) for alias in names if alias.name != "*")
+                found.words.update(alias.name for alias in names)
+                if names[0].name == "*":
+                    found.whole_modules.add(dots + ".".join(package))
+            case ast.Attribute(attr=word):
+                found.words.add(word)
             case ast.Name(id="__import__"):
                 found.modules.add("importlib")
             case ast.Constant(value=str(text)):

@@ -13,8 +13,8 @@ from PIL import Image
 import physics
 from reactor import ReactorError, main
 from reactor.cli.packing.contents import GameFiles
+from reactor.cli.packing.needs import BROWSER, DEVELOPER_TOOLS
 from reactor.cli.packing.output import check_replaceable, put_in_place
-from reactor.cli.packing.recipe import _DEVELOPER_TOOLS
 from tests.kit import ROOT, reactor, save_sound, write_game
 from tests.nodes.maps.kit import tile, tileset, write_tmx
 from tests.nodes.maps.test_files import PACKERS, RAW, encoded
@@ -138,7 +138,9 @@ def test_the_parts_of_the_engine_that_are_imported_late_are_there(packed, tmp_pa
         file for package in ("nodes", "physics", "render", "reactor") for file in (ROOT / package).rglob("[!_]*.py")
     ]
     modules = [".".join(file.relative_to(ROOT).with_suffix("").parts) for file in files]
-    wanted = " ".join(module for module in modules if not module.startswith(_DEVELOPER_TOOLS))
+    wanted = " ".join(
+        module for module in modules if not module.startswith((*DEVELOPER_TOOLS, BROWSER, "nodes.inspector"))
+    )
     run = start(packed[0], "--help", cwd=tmp_path, IMPORT=wanted)
     assert (run.returncode, run.stderr) == (0, "")
 

@@ -1,0 +1,199 @@
+"""Which of the engine's modules, and which libraries, a game needs. Every target packs only those.
+
+Every import is followed, in functions too. So a part stays out only if nothing can import it, or if it is listed here
+with the one way by which a game can reach it.
+"""
+
+import fnmatch
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from importlib import metadata
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from reactor.cli.packing.engine_modules import engine_module, engine_sources, module_name
+from reactor.cli.packing.fetching import engine_requirements
+from reactor.cli.packing.game import PackedGame
+from reactor.cli.packing.libraries import Libraries, files_of_module
+from reactor.cli.packing.references import References, references_in, with_parents
+from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
+from reactor.translation.tags import base_of
+
+DEVELOPER_TOOLS = (
+    "reactor.__main__",
+    *(f"reactor.cli.{name}" for name in ("exporting", "new", "packing", "progress", "restamp", "template")),
+    "reactor.cli.translating",
+    *(f"reactor.reload.{name}" for name in ("reloader", "modules", "ownership", "error_panel", "watch", "watcher")),
+    "nodes.inspector.inspector",
+)
+"""These are never packed, and neither is what only they import."""
+BROWSER = "reactor.platforms.web"
+
+_SAVING_SCENES = ("nodes.scene_files.writing", "nodes.scene_files.saving", "nodes.scene_files.baselines")
+_TRANSLATING = ("reactor.translation.po", "reactor.translation.table", "babel")
+_SCENE_FILE_FUNCTIONS = {"load_scene", "apply_scene", "save_scene"}
+_FINDING_TYPES = {"nodes.core.registry.type_named", "nodes.core.registry.registered_types"}
+_IMPORTING_BY_NAME = {"importlib", "pkgutil", "runpy"}
+
+# The parts of the engine's libraries that the engine never reaches. A game that imports the library gets them too.
+_UNUSED_PARTS = {
+    "moderngl-window": ("pyglet", "moderngl_window.context.pyglet"),
+    "numpy": tuple(f"numpy.{name}" for name in ("distutils", "f2py", "fft", "polynomial", "random", "testing")),
+    "pillow": ("PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk"),
+}
+# The files of the engine's libraries that no program reads. Steinberg's ASIO has a licence of its own.
+_SPARE_FILES = (
+    *("*/tests/*", "*/_tests/*", "*/conftest.py", "*/_pyinstaller/*", "*/__pyinstaller/*", "*-stubs/*", "*/py.typed"),
+    *("*.pyi", "*.pyx", "*.pxd", "*.pxi", "*.c", "*.cc", "*.cpp", "*.h", "*.a", "*.lib", "*-asio.dll"),
+    *("numpy/_core/_simd.*", "numpy/_core/_[!m]*_tests.*", "uharfbuzz/_harfbuzz_test.*"),
+)
+_ENGINE_IMPORT = re.compile(rf"^\s*(from|import) ({'|'.join(ENGINE_PACKAGES)})\b".encode(), re.MULTILINE)
+
+
+class Needs:
+    """`start` has the engine's modules with which a target starts a game, and `without` those that it never imports."""
+
+    def __init__(
+        self, game: PackedGame, start: Sequence[str] = ("reactor.cli.packed",), without: Sequence[str] = (BROWSER,)
+    ) -> None:
+        self.engine_modules: set[str] = set()
+        self.imports: set[str] = set()
+        """What those and the game import from Python and from libraries. `from a import b` gives `a` and `a.b`."""
+        self.local_files: dict[str, Path] = {}
+        """The libraries that no index has, such as those that are installed from a folder, by their places."""
+        self.installed = installed = Libraries()
+        code = References(set(game.code.modules), set(game.code.whole_modules), game.code.words | game.code.texts)
+
+        # The libraries that the game imports itself are packed whole, with all that they require.
+        outside = {name for name in code.modules if not _is_under(name, (*ENGINE_PACKAGES, *sys.stdlib_module_names))}
+        by_name = not _IMPORTING_BY_NAME.isdisjoint(name.partition(".")[0] for name in code.modules)
+        if by_name:
+            outside |= {text for text in game.code.texts if installed.owner_of(text)}
+        self.games_libraries = installed.with_requirements(filter(None, map(installed.owner_of, outside)))
+        local = {library for library in self.games_libraries if not installed.is_from_an_index(library)}
+        tops = {name.partition(".")[0] for name in outside if installed.owner_of(name) is None}
+        for top in sorted(tops.union(*map(installed.modules_of, local))):
+            self.local_files.update(files_of_module(top))
+        own = installed.with_requirements(_names_of(engine_requirements()))
+        self.other_libraries = self.games_libraries - own
+        """Those of the game's libraries that the engine does not use."""
+        self._read_libraries(code)
+
+        self.left_out = [*DEVELOPER_TOOLS, *without]
+        """Modules of the engine and of libraries that stay out, with all that is below them."""
+        if "save_scene" not in code.words and not by_name:
+            self.left_out += _SAVING_SCENES
+        if not (game.description.languages.translations or "language_name" in code.words or by_name):
+            self.left_out += [] if "babel" in self.games_libraries else _TRANSLATING
+        self._follow([*start, *code.modules, *outside])
+        # A scene file, a save or a name that is worked out as the game runs can ask for any type.
+        reads_types = any(
+            engine_module(name).imports & _FINDING_TYPES
+            for name in self.engine_modules
+            if not name.startswith("nodes.scene_files")
+        )
+        for package in [name for name in engine_sources() if engine_sources()[name].name == "__init__.py"]:
+            is_whole = package in code.whole_modules or (package in code.modules and _is_a_value(package, code))
+            if package in self.engine_modules and (is_whole or reads_types or code.words & _SCENE_FILE_FUNCTIONS):
+                self._follow(engine_module(package).lazy_exports.values())
+        if by_name:
+            self._follow(name for name in engine_sources() if not name.startswith("nodes.inspector."))
+
+        self.libraries = {*filter(None, map(installed.owner_of, self.imports)), *self.games_libraries} - local
+        """The names of the libraries that an index has. Those that only the engine's require are not among them."""
+        for library, parts in _UNUSED_PARTS.items():
+            if library not in self.games_libraries:
+                self.left_out += [part for part in parts if installed.owner_of(part) not in self.games_libraries]
+        self._locales = None if "babel" in self.games_libraries else _locales_for(game.languages)
+
+    @property
+    def requirements(self) -> list[str]:
+        """The libraries, with the engine's bounds on their versions."""
+        bounded = dict(zip(_names_of(lines := engine_requirements()), lines, strict=True))
+        return sorted(bounded.get(library, library) for library in self.libraries)
+
+    @property
+    def engine_files(self) -> dict[str, Path]:
+        """The sources of the engine's modules and the data of their packages, by their places. There is no binary."""
+        files = {}
+        for path in (path for package in ENGINE_PACKAGES for path in sorted((ENGINE_FOLDER / package).rglob("*"))):
+            name = module_name(place := path.relative_to(ENGINE_FOLDER).as_posix())
+            if path.suffix != ".py":
+                if path.suffix in (".so", ".pyd", ".pyc", ".typed") or _is_under(name, self.left_out):
+                    continue
+                name = [each for each in with_parents(name)[:-1] if each in engine_sources()][-1]
+            if name in self.engine_modules and path.is_file():
+                files[place] = path
+        return files
+
+    def library_files(self, site: Path) -> dict[metadata.Distribution, dict[str, Path]]:
+        """The files to pack of each library in a folder that `fetching.wheels` has made, by their places."""
+        found = {}
+        for library in metadata.distributions(path=[str(site)]):
+            places = [file.as_posix() for file in library.files or () if file.parts[0] not in ("..", "bin")]
+            if canonicalize_name(library.name) not in self.other_libraries:
+                places = list(filter(self.keeps, places))
+            if any(".dist-info/" not in place for place in places):
+                found[library] = {place: site / place for place in places}
+        return found
+
+    def keeps(self, place: str) -> bool:
+        """Whether a file of one of the engine's libraries is of any use to the game."""
+        folder, _, name = place.rpartition("/")
+        if folder == "babel/locale-data" and self._locales is not None and name.endswith(".dat"):
+            return base_of(name.removesuffix(".dat")) in self._locales
+        if ".dist-info/" in place:
+            return name == "METADATA"  # where some read their own versions
+        is_spare = any(fnmatch.fnmatchcase(place, pattern) for pattern in _SPARE_FILES)
+        return not is_spare and not _is_under(module_name(place), self.left_out)
+
+    def _read_libraries(self, code: References) -> None:
+        """Add what the game's libraries take from the engine, as a plug-in does."""
+        tops = [top for library in self.other_libraries for top in self.installed.modules_of(library)]
+        for path in [*self.local_files.values(), *(path for top in tops for _, path in files_of_module(top))]:
+            if path.suffix == ".py" and _ENGINE_IMPORT.search(path.read_bytes()):
+                found = references_in(path)
+                code.modules |= {name for name in found.modules if _is_under(name, ENGINE_PACKAGES)}
+                code.whole_modules |= found.whole_modules
+                code.words |= found.words | found.texts
+
+    def _follow(self, names: Iterable[str]) -> None:
+        unread = list(names)
+        while unread:
+            if _is_under(name := unread.pop(), self.left_out):
+                continue
+            if not _is_under(name, ENGINE_PACKAGES):
+                self.imports.add(name)
+                continue
+            package, _, word = name.rpartition(".")
+            if package in engine_sources() and word in engine_module(package).lazy_exports:
+                unread.append(engine_module(package).lazy_exports[word])
+            for module in with_parents(name):
+                if module in engine_sources() and module not in self.engine_modules:
+                    self.engine_modules.add(module)
+                    unread += engine_module(module).imports
+
+
+def _is_under(module: str, packages: Iterable[str]) -> bool:
+    return not set(with_parents(module)).isdisjoint(packages)
+
+
+def _is_a_value(package: str, code: References) -> bool:
+    """Whether the code may hold the package itself, as after `from nodes import ui`."""
+    return package.rpartition(".")[2] in code.words
+
+
+def _names_of(requirements: Iterable[str]) -> list[str]:
+    return [canonicalize_name(Requirement(line).name) for line in requirements]
+
+
+def _locales_for(languages: list[str]) -> set[str]:
+    """The languages whose data Babel reads for these: their own, those that they inherit from, and English."""
+    from babel.core import get_global
+
+    aliases, parents = get_global("language_aliases"), get_global("parent_exceptions")
+    own = {base_of(each) for tag in languages for each in (tag, aliases.get(base_of(tag), tag))}
+    return {"root", "en", *own, *(base_of(parent) for child, parent in parents.items() if base_of(child) in own)}
