@@ -12,8 +12,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reactor.cli.packing.cache import cache_folder, cached, place_in_cache
 from reactor.errors import ReactorError
+from reactor_build.cache import cache_folder, cached
 
 if TYPE_CHECKING:
     import rattler
@@ -48,11 +48,10 @@ def windows_python() -> Path:
 
 def conda_packages(specs: Sequence[str], platform: str | None = None, *, with_dependencies: bool = True) -> Path:
     """A prefix with these packages of conda-forge, for a platform such as "win-64", or else for this machine."""
-    require_modules("rattler", "filelock")
+    require_modules("rattler")
     import rattler
 
     subdir = rattler.Subdir(platform) if platform else rattler.Subdir.current()
-    name, key = f"conda-{subdir}", [sorted(specs), with_dependencies]
 
     async def install(prefix: Path, downloads: Path) -> None:
         gateway, platforms = rattler.Gateway(cache_folder() / "conda-index"), [subdir, rattler.Subdir("noarch")]
@@ -73,7 +72,7 @@ def conda_packages(specs: Sequence[str], platform: str | None = None, *, with_de
             platform=subdir,
             execute_link_scripts=False,
             show_progress=False,
-            alternative_target_prefix=place_in_cache(name, key),
+            alternative_target_prefix=prefix.with_suffix(""),  # where the draft will be
         )
         for record in records:
             texts = downloads / f"{record.name.normalized}-{record.version}-{record.build}" / "info" / "licenses"
@@ -88,7 +87,7 @@ def conda_packages(specs: Sequence[str], platform: str | None = None, *, with_de
                 what = f"{', '.join(specs)} for {subdir} from conda-forge"
                 raise ReactorError(f"cannot fetch {what}. {_ADVICE}\n{error}") from None
 
-    return cached(name, key, fill)
+    return cached(f"conda-{subdir}", [sorted(specs), with_dependencies], fill)
 
 
 def _system_of(platform: str) -> "list[rattler.GenericVirtualPackage]":
@@ -115,7 +114,7 @@ def wheels(requirements: Iterable[str], platform: str, python_version: str, *, w
 
     Each has the version that is installed here, with which the game was tested, unless the platform lacks that.
     """
-    require_modules("uv", "filelock")
+    require_modules("uv")
     wanted = sorted(requirements)
     installed = sorted({f"{package.name}=={package.version}" for package in metadata.distributions()})
     options = ["--python-platform", platform, "--python-version", python_version, "--only-binary", ":all:"]
