@@ -8,13 +8,13 @@ import subprocess
 import sys
 import threading
 import time
-import weakref
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 from reactor.audio.commands import Command
 from reactor.audio.output.pickling import pack
+from reactor.audio.output.pipes import PipeWriter
 from reactor.errors import AssetError, ReactorError
 
 log = logging.getLogger("reactor")
@@ -35,21 +35,6 @@ from reactor.audio.output.process import serve
 sys.path = sys.argv[2:]
 serve()
 """
-
-
-_pipes: "weakref.WeakSet[IO[bytes]]" = weakref.WeakSet()
-
-
-def _let_go_of_pipes() -> None:
-    """The sound process ends with its pipe, so a fork of the game, as by multiprocessing, must not hold the pipe."""
-    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
-        for pipe in _pipes:
-            if not pipe.closed:
-                os.dup2(nowhere.fileno(), pipe.fileno(), inheritable=False)
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_let_go_of_pipes)
 
 
 def serve_if_asked() -> None:
@@ -81,9 +66,8 @@ class DeviceOutput:
         self._backlog += pack(stamp, command)
 
     def flush(self) -> None:
-        if self._backlog and self._process is not None and self._process.stdin is not None:
-            with suppress(OSError):  # the pipe is full, or the report of its end is on the way
-                del self._backlog[: os.write(self._process.stdin.fileno(), self._backlog)]
+        if self._backlog and self._process is not None:
+            del self._backlog[: self._commands.write(self._backlog)]
             if len(self._backlog) > LONGEST_BACKLOG:
                 self._process.kill()
 
@@ -98,8 +82,7 @@ class DeviceOutput:
         self.flush()
         process, self._process = self._process, None
         if process is not None:
-            assert process.stdin is not None
-            process.stdin.close()
+            self._commands.close()
             with suppress(subprocess.TimeoutExpired):
                 process.wait(1 if self.listening else 0)
             process.kill()
@@ -123,23 +106,28 @@ class DeviceOutput:
             self._take("never", f"the sound process could not be started ({error})")
             return
         assert process.stdin is not None
-        _pipes.add(process.stdin)
-        if hasattr(os, "set_blocking"):  # not on Windows before Python 3.12
-            os.set_blocking(process.stdin.fileno(), False)
+        self._commands = PipeWriter(process.stdin)
         threading.Thread(target=self._listen, args=[process.stdout], name="sound reports", daemon=True).start()
 
     def _listen(self, reports: IO[bytes]) -> None:
+        report = ["ended", ""]
         with reports:
             for line in reports:
-                if line.startswith(b'["'):  # and not something that was printed while it started
+                if line.startswith(b'["moved"'):  # its last words
+                    report = json.loads(line)
+                elif line.startswith(b'["'):  # and not something that was printed while it started
                     self._reports.put(json.loads(line))
-        self._reports.put(["ended", ""])
+        self._reports.put(report)
 
     def _take(self, status: str, detail: str) -> None:
         if status == "bad file":
             raise AssetError(detail)
         if status == "failed":
             raise ReactorError(f"mixing the sound failed:\n{detail.rstrip()}")
+        if status == "moved":  # the next process takes the new default device, so there is nothing to warn of
+            self.listening = False
+            self.close()
+            return
         if status == "ended":
             detail = "the sound device has stopped" if self._has_reported else "the sound process could not be started"
             self.close()

@@ -1,7 +1,7 @@
 """The sound process, which mixes for the device where the game's hold on the interpreter lock cannot starve it.
 
 It reads commands from its standard input, and ends with that. It reports on its standard output, in lines of JSON. It
-serves one device, once: if that goes, so does the process, and the game starts another.
+serves one device, once: if that goes, or is no longer the default, the process ends, and the game starts another.
 """
 
 import gc
@@ -18,12 +18,13 @@ import soundfile  # noqa: F401  (now, and not when the first sound is due)
 
 from reactor.audio.format import BLOCK, RATE, Samples
 from reactor.audio.output.converter import FormatConverter
+from reactor.audio.output.default_device import stream_options, watch_default
 from reactor.audio.output.live_mixer import LiveMixer, effect_traceback
 from reactor.audio.output.pickling import unpack
 from reactor.errors import AssetError
 
-LATENCY = 0.015
-"""Seconds of sound that the device is first asked to hold."""
+LATENCY = 0.03 if sys.platform == "win32" else 0.015
+"""Seconds of sound that the device is first asked to hold. Windows mixes 10 ms at a time."""
 LONGEST_LATENCY = 0.12
 MOST_DROPOUTS = 4
 """With more dropouts than this in a few seconds, the device is asked to hold twice as much."""
@@ -59,16 +60,24 @@ class SoundProcess:
             self._mixer.accept(stamp, command)
 
     def _keep_device(self) -> None:
+        default_device = watch_default()
+        chosen = default_device()  # before PortAudio looks, so that no change is missed
         try:
             import sounddevice
         except OSError:
             self._end("never", "the PortAudio library is missing (on Debian or Ubuntu: apt install libportaudio2)")
-        latency = 0.09 if sys.platform == "win32" else LATENCY  # the least that PortAudio advises for Windows' default
-        stream = self._open(sounddevice, latency)
+        latency = LATENCY
+        while (stream := self._open(sounddevice, latency)) is None:
+            time.sleep(RETRY_SECONDS)
+            chosen = default_device()
+            sounddevice._terminate()  # PortAudio looks for devices only when it starts
+            sounddevice._initialize()
         self._report("ready")
         position, quiet = -1, 0.0
         while stream.active and quiet < PATIENCE_SECONDS:
             time.sleep(0.1)
+            if default_device() != chosen:
+                self._end("moved", "")
             position, quiet = self._mixer.position, quiet + 0.1 if self._mixer.position == position else 0.0
             self._dropouts *= 0.98
             if self._dropouts > MOST_DROPOUTS and latency < LONGEST_LATENCY:
@@ -81,23 +90,19 @@ class SoundProcess:
         os._exit(0)  # closing a dead stream can hang
 
     def _open(self, sounddevice: Any, latency: float) -> Any:
-        while True:
-            try:
-                return self._stream(sounddevice, latency)
-            except sounddevice.PortAudioError as error:
-                self._report("waiting", f"no sound device could be opened ({error})")
-            time.sleep(RETRY_SECONDS)
-            sounddevice._terminate()  # PortAudio looks for devices only when it starts
-            sounddevice._initialize()
+        try:
+            return self._stream(sounddevice, latency)
+        except sounddevice.PortAudioError as error:
+            self._report("waiting", f"no sound device could be opened ({error})")
+            return None
 
     def _stream(self, sounddevice: Any, latency: float) -> Any:
         """Start the device in the first format that it takes. If it takes none, raise its refusal of the best."""
         refusals = []
+        options = {"dtype": "float32", "latency": latency, "callback": self._callback, **stream_options(sounddevice)}
         for rate, period, channels in _FORMATS:
             try:
-                stream = sounddevice.OutputStream(
-                    rate, blocksize=period, channels=channels, dtype="float32", latency=latency, callback=self._callback
-                )
+                stream = sounddevice.OutputStream(rate, blocksize=period, channels=channels, **options)
             except sounddevice.PortAudioError as error:
                 refusals.append(error)
                 continue

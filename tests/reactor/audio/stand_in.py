@@ -2,6 +2,7 @@
 
 It is there while the file `plugged` lies beside it. With a file `slow`, it drops out at any latency under 50 ms.
 A file `format` holds the only rate and number of channels that it takes. It saves two channels in any case.
+Each stream adds the name in the file `default`, if there is one, to the file `opened`.
 """
 
 import threading
@@ -25,6 +26,10 @@ def _terminate():
 _initialize = _terminate
 
 
+def query_hostapis():
+    return []
+
+
 class OutputStream:
     def __init__(self, rate, blocksize, channels, callback, latency, **_):
         if not (FOLDER / "plugged").exists():
@@ -36,6 +41,9 @@ class OutputStream:
         if rate not in (None, self.samplerate):
             raise PortAudioError("Invalid sample rate")
         rate, blocksize = self.samplerate, blocksize or 173
+        if (FOLDER / "default").exists():
+            with (FOLDER / "opened").open("a") as opened:
+                print((FOLDER / "default").read_text(), file=opened)
         self.active = True
         self._status = SimpleNamespace(output_underflow=latency < 0.05 and (FOLDER / "slow").exists())
         self._thread = threading.Thread(target=self._run, args=[rate, blocksize, callback], daemon=True)

@@ -11,6 +11,7 @@ import pytest
 import soundfile
 
 from reactor.audio.output.jitter_buffer import MOST_BUFFERED, SLACK, SPARE, JitterBuffer
+from reactor.audio.output.pipes import PipeWriter, ThreadWriter
 from tests.kit import ROOT, python, reactor, save_sound, write_game
 from tests.reactor.audio.signals import loudness, same, steepest, tone
 
@@ -202,6 +203,43 @@ async def main(game):
         "reactor: playing without sound: no sound device could be opened (no device)",
         "reactor: playing without sound: the sound device has stopped",
     ]
+
+
+def test_sound_moves_to_a_new_default_device_without_a_warning(hear, tmp_path):
+    (tmp_path / "default").write_text("speakers")
+    source = """
+from reactor.audio.output import device
+device.RESTART_SECONDS = 0
+device._PROGRAM = device._PROGRAM.replace("serve()", f'''
+import pathlib
+sys.modules[serve.__module__].watch_default = lambda: pathlib.Path({str(here / "default")!r}).read_text
+serve()''')
+
+async def main(game):
+    Sound("flat.wav", loop=True).play()
+    await until(0.25)
+    (here / "next").write_text("headphones")
+    (here / "next").replace(here / "default")
+    while "headphones" not in (here / "opened").read_text():
+        await trio.sleep(0.05)
+    game.audio.sfx.volume = 2
+    await until(0.5)
+    print(*(here / "opened").read_text().split())
+"""
+    run, _ = hear(source)
+    assert (run.returncode, run.stdout, run.stderr) == (0, "speakers headphones\n", "")
+
+
+@pytest.mark.parametrize("kind", dict.fromkeys([PipeWriter, ThreadWriter]))
+def test_a_mixer_that_reads_nothing_holds_up_nobody_and_then_gets_all_that_was_taken(kind):
+    reading, writing = os.pipe()
+    data = np.random.default_rng(1).bytes(3_000_000)
+    writer, taken = kind(os.fdopen(writing, "wb")), 0
+    while count := writer.write(bytearray(data[taken : taken + 10_000])):
+        taken += count
+    writer.close()
+    with os.fdopen(reading, "rb") as pipe:
+        assert 0 < taken < len(data) and pipe.read() == data[:taken]
 
 
 @pytest.mark.parametrize(
