@@ -3,11 +3,13 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
+from operator import gt
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from render.glsl import is_webgl
 from render.images import Image, Texels, with_mipmaps, with_normals
 
 if TYPE_CHECKING:
@@ -18,7 +20,7 @@ FIRST_SIDE = 1_024
 USUAL_SIDE = 4_096
 """A page grows to this width and height before another is added, and beyond only for an image that needs it."""
 HEADROOM = 1.25
-"""A page that runs out of rows gets this many times what it needs, since each growth sends every image again."""
+"""A page that runs out of rows gets this many times what it needs, since each growth copies the whole texture."""
 SLACK = 4_096**2
 """The atlas starts afresh when it holds this many texels more than twice what it needed after its last start."""
 HAS_NORMALS = 0.25
@@ -116,10 +118,7 @@ class Atlas:
 
     def normals(self) -> "moderngl.TextureArray":
         """A second texture, with the images' normals in the same places."""
-        size = self.texture().size
-        if self._normals is None:
-            self._normals = self._context.texture_array(size, 4)
-            self._unsent_normals = list(self._places)
+        self._normals = self._fitted(self._normals, self._unsent_normals)
         for image in self._unsent_normals:
             if image.normals is not None:
                 self._send(image, image.normals, self._normals)
@@ -128,11 +127,7 @@ class Atlas:
 
     def texture(self) -> "moderngl.TextureArray":
         """The texture, with every image placed so far in it."""
-        size = (self._width, self._height, len(self._page_heights))
-        if self._texture is None or self._texture.size != size:
-            self.release()
-            self._texture = self._context.texture_array(size, 4)
-            self._unsent = list(self._places)
+        self._texture = self._fitted(self._texture, self._unsent)
         for image in self._unsent:
             self._send(image, image.pixels, self._texture)
         self._unsent.clear()
@@ -143,6 +138,24 @@ class Atlas:
             if texture is not None:
                 texture.release()
         self._texture = self._normals = None
+
+    def _fitted(self, old: "moderngl.TextureArray | None", unsent: list[Image]) -> "moderngl.TextureArray":
+        """A texture of the present size. It has what `old` had, or else all images are added to `unsent`."""
+        size = (self._width, self._height, len(self._page_heights))
+        if old is not None and old.size == size:
+            return old
+        new = self._context.texture_array(size, 4)
+        # WebGL cannot read a texture into a buffer. After `empty`, the old texture has nothing of use.
+        if old is None or is_webgl(self._context) or len(unsent) == len(self._places) or any(map(gt, old.size, size)):
+            unsent[:] = self._places
+        else:  # within the graphics card's memory
+            buffer = self._context.buffer(reserve=4 * math.prod(old.size))
+            old.read_into(buffer)
+            new.write(buffer, (0, 0, 0, old.width, old.height, old.layers))
+            buffer.release()
+        if old is not None:
+            old.release()
+        return new
 
     def _send(self, image: Image, pixels: NDArray[np.uint8], texture: "moderngl.TextureArray") -> None:
         page, left, top = self._places[image]

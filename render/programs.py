@@ -9,6 +9,23 @@ from render.shader_sources import Shader, ShaderError, Sources, error_in_users_t
 if TYPE_CHECKING:
     import moderngl
 
+_ALWAYS = ("FLASH", "TRANSPOSED_TOO")
+_HARMLESS = {
+    "quads": (*_ALWAYS, "NEAREST_TOO", "FIGURES", "MIPMAPS"),
+    "mesh": (*_ALWAYS, "NEAREST_TOO"),
+    "particles": (*_ALWAYS, "NEAREST_TOO"),
+    "pattern": _ALWAYS,
+}
+"""For each vertex shader, the branches that change no pixel of a draw call that has no need of them."""
+_COMMON = (
+    ("quads", ()),
+    ("quads", ("UNIONS", "FIRST_PASS")),
+    ("quads", ("UNIONS", "SECOND_PASS")),
+    ("quads", ("UNIONS", "SECOND_PASS", "STROKES")),
+    ("particles", ()),
+    ("surface", ("SURFACE",)),
+)
+
 
 class Program:
     """A compiled program. It remembers the values of its uniforms, and sends only those that change."""
@@ -65,15 +82,26 @@ class Program:
 
 
 class ProgramCache:
-    def __init__(self, context: "moderngl.Context") -> None:
-        self._context = context
+    """A software renderer pays for every branch, so each draw call gets a program with only those that it needs.
+
+    A GPU does not, but its driver can take longer than a frame to compile. So there the programs are `general`: each
+    has all the branches that it can have, and the common ones are compiled before the first frame.
+    """
+
+    def __init__(self, context: "moderngl.Context", *, general: bool) -> None:
+        self._context, self._is_general = context, general
         self._made: dict[tuple[str, tuple[str, ...], Shader | None], Program] = {}
+        for vertex, defines in _COMMON if general else ():
+            self.get(vertex, defines)
 
     def get(self, vertex: str, defines: tuple[str, ...], shader: Shader | None = None) -> Program:
         """The program of `sources_of`."""
         key = (vertex, defines, shader)
         if key not in self._made:
-            self._made[key] = self._compile(*key)
+            if self._is_general:
+                defines = tuple(sorted({*defines, *_HARMLESS.get(vertex, ())} - {"ONLY_BOXES"}))
+            own = (vertex, defines, shader)
+            self._made[key] = self._made[own] = self._made.get(own) or self._compile(*own)
         return self._made[key]
 
     def standalone(self, name: str, defines: tuple[str, ...] = (), library: str | None = None) -> Program:
@@ -84,7 +112,7 @@ class ProgramCache:
         return self._made[key]
 
     def release(self) -> None:
-        for program in self._made.values():
+        for program in dict.fromkeys(self._made.values()):
             program.release()
         self._made.clear()
 

@@ -46,7 +46,6 @@ class Renderer:
     def __init__(self, context: "moderngl.Context") -> None:
         self.context = context
         self.atlas = Atlas(context)
-        self.programs = ProgramCache(context)
         self.textures = TexturePool(context)
         self.draw_calls = 0
         """The count since the last `begin`."""
@@ -55,6 +54,7 @@ class Renderer:
         self.light_resolution = 1.0
         """The light map's resolution, for a scene that asks for none."""
         self.is_software = bool(_SOFTWARE.search(context.info["GL_RENDERER"]))
+        self.programs = ProgramCache(context, general=not self.is_software)
         self.is_webgl = is_webgl(context)
         self.blends_floats = not self.is_webgl or "GL_EXT_float_blend" in context.extensions
         """Whether it can blend into 32-bit floats, as unions need. Many phones cannot."""
