@@ -1,6 +1,8 @@
 """What a game draws on."""
 
+import sys
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -8,7 +10,16 @@ if TYPE_CHECKING:
 
 Rectangle = tuple[int, int, int, int]
 
-GL_ADVICE = "Update the graphics driver (on Debian or Ubuntu: apt install libegl1 libgl1 libgl1-mesa-dri)"
+GL_ADVICE = "Update the graphics driver"
+if sys.platform == "linux":
+    GL_ADVICE += " (on Debian or Ubuntu: apt install libegl1 libgl1 libgl1-mesa-dri)"
+elif sys.platform == "win32":
+    # A virtual environment's python.exe only starts the real one, beside which Windows looks for libraries.
+    _PROGRAMS_FOLDER = Path(sys.executable).parent if getattr(sys, "frozen", False) else sys.base_prefix
+    GL_ADVICE += (
+        " (with no graphics card, as in hosted CI or a virtual machine, put Mesa's opengl32.dll and "
+        f"libgallium_wgl.dll in {_PROGRAMS_FOLDER})"
+    )
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The language in which the player's desktop speaks."""
 
-import locale
 import os
 import re
 import sys
@@ -15,7 +14,10 @@ def system_language() -> str | None:
     if sys.platform == "win32":
         import ctypes
 
-        return tag_in(locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), ""))
+        names, by_name = ctypes.create_unicode_buffer(1_024), 0x8  # Python's table of their numbers has gaps
+        count, size = ctypes.c_ulong(), ctypes.c_ulong(len(names))
+        ctypes.windll.kernel32.GetUserPreferredUILanguages(by_name, ctypes.byref(count), names, ctypes.byref(size))
+        return tag_in(names.value)
     if sys.platform == "darwin":
         import plistlib
 
