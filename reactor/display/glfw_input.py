@@ -6,9 +6,11 @@ from typing import Any
 import glfw
 
 from reactor.display.input_buffer import InputBuffer, layout_of
+from reactor.display.input_method import allow_input_method
 from reactor.display.keypad import types_digits
 from reactor.input.controls import KEYPAD_EDITING, KEYS, MOUSE_BUTTONS, US_LAYOUT
 from reactor.input.events import (
+    ExternalEvent,
     NumLockChange,
     Press,
     Repeat,
@@ -25,11 +27,15 @@ _CURSORS = {"visible": glfw.CURSOR_NORMAL, "hidden": glfw.CURSOR_HIDDEN, "captur
 
 
 class GlfwInput(InputBuffer):
-    def __init__(self, handle: Any, to_picture: Callable[[Point], Point | None]) -> None:
+    def __init__(
+        self, handle: Any, to_picture: Callable[[Point], Point | None], has_overlay: Callable[[], bool]
+    ) -> None:
         super().__init__(_read_layout())
         self._handle = handle
         self._to_picture = to_picture
+        self._has_overlay = has_overlay  # which has text fields of its own
         self._is_listening = False
+        self._allows_input_method = True
         self._captured_at: Point | None = None
 
     def attach(self, game_input: Input) -> None:
@@ -44,6 +50,12 @@ class GlfwInput(InputBuffer):
         glfw.set_cursor_enter_callback(handle, self._on_enter)
         glfw.set_scroll_callback(handle, self._on_scroll)
         glfw.set_window_focus_callback(handle, self._on_focus)
+
+    def poll(self, now: float) -> list[ExternalEvent]:
+        if (wanted := self._game_input.keyboard.wants_text or self._has_overlay()) != self._allows_input_method:
+            self._allows_input_method = wanted
+            allow_input_method(self._handle, wanted)
+        return super().poll(now)
 
     @property
     def clipboard(self) -> str:

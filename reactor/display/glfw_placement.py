@@ -36,6 +36,12 @@ class GlfwPlacement:
         density = self._density()
         return int(width * density), int(height * density)
 
+    def refresh_rate(self) -> int:
+        """That of the window's monitor, or 0. Wayland does not say where a window is, so there it is the highest."""
+        is_wayland = glfw.get_platform() == glfw.PLATFORM_WAYLAND
+        monitors = glfw.get_monitors() if is_wayland else [_monitor_under(self._place())]
+        return max((int(glfw.get_video_mode(monitor).refresh_rate) for monitor in monitors if monitor), default=0)
+
     def resize(self, size: Size | None, margin: int) -> None:
         """Take a size, or the first one, with `margin` more on the right. Shrink and move to stay on the monitor.
 

@@ -12,6 +12,7 @@ from reactor.display.sizes import Size
 from reactor.display.window_settings import WindowSettings
 from reactor.errors import DisplayError
 from reactor.input.pointer import Point
+from reactor.platforms.clocks import DEFAULT_FPS
 from reactor.platforms.protocols import Window
 from reactor.running.playable import Description
 
@@ -19,6 +20,7 @@ try:
     import glfw
     from moderngl_window.context.glfw.window import Window as GlfwWindow
 
+    from reactor.display.event_pump import EventPump
     from reactor.display.glfw_cursors import GlfwCursors
     from reactor.display.glfw_input import GlfwInput
     from reactor.display.glfw_placement import GlfwPlacement
@@ -45,6 +47,7 @@ class DesktopWindow(Window):
         self.hotkey: tuple[str, Callable[[], None]] | None = None
         """A key that the game never hears of, and what it does."""
         self._has_hotkey = False
+        self._refresh_rate: tuple[int, bool] | None = None
         self._vsync = True
         self._size_request: tuple[Size | None, int] = None, 0
         icon: Any = () if description.icon is None else load_icon(description.icon, Assets(description.folder))
@@ -53,10 +56,14 @@ class DesktopWindow(Window):
         if icon:  # macOS and Wayland ignore it, and show the application's
             glfw.set_window_icon(self.handle, len(icon), icon)
         self._placement, self._cursors = GlfwPlacement(self.handle), GlfwCursors(self.handle)
-        self.input = GlfwInput(self.handle, self._to_picture)
+        self.input = GlfwInput(self.handle, self._to_picture, lambda: self.overlay is not None)
         self._first_request = self._last_request = -math.inf  # of the latest series of requests to close
         glfw.set_input_mode(self.handle, glfw.LOCK_KEY_MODS, True)
         glfw.set_window_close_callback(self.handle, self._on_close)
+        glfw.set_window_pos_callback(self.handle, self._forget_refresh_rate)
+        glfw.set_framebuffer_size_callback(self.handle, self._forget_refresh_rate)
+        glfw.set_monitor_callback(self._forget_refresh_rate)
+        self._pump = EventPump()
         self.configure(WindowSettings(self._title, description.fullscreen))
 
     @property
@@ -68,8 +75,10 @@ class DesktopWindow(Window):
 
     @property
     def refresh_rate(self) -> int:
-        monitor = glfw.get_primary_monitor()
-        return (glfw.get_video_mode(monitor).refresh_rate if monitor else 0) or 60
+        """Asking the system takes long, so the answer is kept until the window, the monitors or the focus change."""
+        if self._refresh_rate is None or self._refresh_rate[1] != self.input.focused:
+            self._refresh_rate = self._placement.refresh_rate() or DEFAULT_FPS, self.input.focused
+        return self._refresh_rate[0]
 
     @property
     def closing(self) -> bool:  # type: ignore[override]
@@ -107,8 +116,8 @@ class DesktopWindow(Window):
         """Hide or capture the cursor again, if the game wants that and an overlay has freed it."""
         self.input.set_cursor_mode(self.input.cursor_mode)
 
-    def pump(self) -> None:
-        glfw.poll_events()
+    def pump(self, meanwhile: Callable[[], bool] | None = None) -> None:
+        self._pump.pump(meanwhile)
 
     def reshape(self, description: Description) -> None:
         """A picture of a new size is shown at the same scale as the last."""
@@ -150,8 +159,12 @@ class DesktopWindow(Window):
         glfw.swap_buffers(self.handle)
 
     def close(self) -> None:
+        self._pump.close()
         self.context.release()
         glfw.terminate()
+
+    def _forget_refresh_rate(self, *_: object) -> None:
+        self._refresh_rate = None
 
     def _on_close(self, _: object) -> None:
         now = time.monotonic()

@@ -1,6 +1,6 @@
 """Text, modifiers and the layout."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from reactor.input.audience import Audience
 from reactor.input.controls import KEYPAD_EDITING, control_name
@@ -23,6 +23,16 @@ class Keyboard:
         self._state = state
         self._num_lock = True
         self._typed = Recent[str](state.queue.loop)
+        self._in_text_field: Callable[[], bool] = lambda: False
+
+    @property
+    def wants_text(self) -> bool:
+        """Whether a text field has the focus, or something listens to `typed`. Input methods are on only then."""
+        return self.typed.has_listeners or self._in_text_field()
+
+    def follow_text_fields(self, has_focus: Callable[[], bool]) -> None:
+        """For a system of widgets: `has_focus` says whether one that takes text has the focus."""
+        self._in_text_field = has_focus
 
     @property
     def just_typed(self) -> str:

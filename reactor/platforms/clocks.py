@@ -1,6 +1,7 @@
 """The two frame clocks that platforms choose from."""
 
 import time
+from collections.abc import Callable
 
 DEFAULT_FPS = 60
 LONGEST_FRAME = 0.1
@@ -43,26 +44,27 @@ class WallClock:
     makes up for a stall, and one whose ticks stay too slow runs slower and still shows each of them.
     """
 
-    def __init__(self, fps: float | None) -> None:
-        self._period = 1 / (fps or DEFAULT_FPS)
-        self._longest_frame, self._least_budget = LONGEST_FRAME, max(LEAST_BUDGET, self._period)
+    def __init__(self, fps: float | None, screens_fps: Callable[[], float] = lambda: DEFAULT_FPS) -> None:
+        """With no `fps`, it asks `screens_fps` on each frame."""
+        self._fps, self._screens_fps = fps, screens_fps
+        self._longest_frame, self._least_budget = LONGEST_FRAME, LEAST_BUDGET
         self._last = self._due = self._rules_end = self._budget_end = time.perf_counter()
         self._owed = 0.0
 
     def keep_up(self) -> None:
         """Put real time before the frame rate, as a game with other machines has to."""
-        self._longest_frame, self._least_budget = LONGEST_CATCH_UP, max(LONGEST_FRAME, self._period)
+        self._longest_frame, self._least_budget = LONGEST_CATCH_UP, LONGEST_FRAME
 
     def wait(self) -> None:
         if (wait := self._due - time.perf_counter()) > 0:  # even a sleep of 0 gives up the core on a busy machine
             time.sleep(wait)
 
     def next_time(self, now: float, speed: float) -> float:
-        wall = time.perf_counter()
-        self._due = max(self._due + self._period, wall)
-        self._budget_end = wall + max(self._least_budget, min(wall - self._rules_end, LONGEST_FRAME))
+        wall, period = time.perf_counter(), 1 / (self._fps or self._screens_fps())
+        self._due = max(self._due + period, wall)
+        self._budget_end = wall + max(self._least_budget, period, min(wall - self._rules_end, LONGEST_FRAME))
         passed, self._last, self._owed = wall - self._last + self._owed, wall, 0.0
-        return now + min(passed, max(self._longest_frame, 2 * self._period)) * speed
+        return now + min(passed, max(self._longest_frame, 2 * period)) * speed
 
     def is_overdue(self) -> bool:
         return time.perf_counter() > self._budget_end

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 
+from reactor.assets import Assets
 from reactor.platforms.clocks import WallClock
 from reactor.platforms.jobs import start_job
 from reactor.platforms.protocols import Platform
@@ -23,15 +24,18 @@ def open_desktop(description: Description, closing: ExitStack) -> Platform:
     closing.callback(window.close)
 
     from reactor.display.gamepads import Gamepads
-    from reactor.display.glfw_gamepads import read_gamepads
+    from reactor.display.glfw_gamepads import GlfwGamepads
+    from reactor.display.pad_table import PadTable
+
+    gamepads = GlfwGamepads(PadTable(description.gamepad_mappings, Assets(description.folder)))
 
     return Platform(
         window=window,
-        input_devices=[window.input, Gamepads(read_gamepads, lambda: window.input.focused)],
+        input_devices=[window.input, Gamepads(gamepads.read, lambda: window.input.focused)],
         sound_device=device,
         storage=users_folder,
         system_language=system_language,
         start_job=start_job,
         # Slightly above the screen's rate, so that where vsync works it alone sets the pace.
-        frame_clock=lambda fps: WallClock(fps or window.refresh_rate + 1),
+        frame_clock=lambda fps: WallClock(fps, lambda: window.refresh_rate + 1),
     )

@@ -55,8 +55,12 @@ class Window:
         """The pixels with which the game's picture is shown, without the bars, or None if it is not shown."""
         return None
 
-    def pump(self) -> None:
-        """Answer the window system. Input devices keep what arrives for their next `poll`."""
+    def pump(self, meanwhile: Callable[[], bool] | None = None) -> None:
+        """Answer the window system. Input devices keep what arrives for their next `poll`.
+
+        While that system keeps the thread, as for a drag of the window, `meanwhile` is called again and again until
+        it returns False.
+        """
 
     def desktop_size(self) -> Size:
         """The most pixels that the window can have without filling the screen."""

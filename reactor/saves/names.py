@@ -16,11 +16,16 @@ _LONGEST = 255
 _AFTER = r"\.after-[0-9a-f]{12}"
 
 
-def users_folder(game: str) -> Path:
-    """The game's own folder. One whose name differs only in letter case counts, as it does on Windows and macOS."""
+def engines_folder() -> Path:
+    """Where a player's games have their folders."""
     from platformdirs import user_data_path  # most runs have no use for it
 
-    parent = user_data_path("Reactor", appauthor=False)
+    return user_data_path("Reactor", appauthor=False)
+
+
+def users_folder(game: str) -> Path:
+    """The game's own folder. One whose name differs only in letter case counts, as it does on Windows and macOS."""
+    parent = engines_folder()
     escaped = _FORBIDDEN.sub(lambda match: f"%{ord(match[0]):02X}", game)
     name = _unlike_devices(escaped)
     if len(encoded := name.encode(errors="replace")) > _LONGEST:

@@ -1,50 +1,19 @@
 """Gamepads, from a stand-in for glfw's joystick functions up."""
 
-from dataclasses import dataclass, field
-
-import glfw
 import pytest
 import trio
 
 from nodes import Node
-from reactor.display.gamepads import Gamepads
-from reactor.display.glfw_gamepads import read_gamepads
 from reactor.input.events import PadChange, Release, StickMove
 from tests.kit import collect, in_game, play, ticks
+from tests.reactor.joysticks import FakePad, Ports
 
 WALK = ("left", "right")
 
 
-@dataclass
-class FakePad:
-    model: str = "one"
-    buttons: list = field(default_factory=lambda: [0] * 15)
-    axes: list = field(default_factory=lambda: [0.0] * 4 + [-1.0] * 2)
-
-
-class Ports(dict):
-    """The gamepads that glfw would report, by joystick number."""
-
-    reader = None
-
-    async def frame(self, scene, focused=True):
-        self.reader, self.focused = self.reader or Gamepads(read_gamepads, lambda: self.focused), focused
-        self.reader.attach(scene.input)
-        events = self.reader.poll(scene.game.time)
-        for event in events:
-            scene.input.queue.send(event)
-        await scene.game.tick
-        return events
-
-
 @pytest.fixture
 def ports(monkeypatch):
-    ports = Ports()
-    monkeypatch.setattr(glfw, "joystick_is_gamepad", lambda number: number in ports)
-    monkeypatch.setattr(glfw, "get_gamepad_state", lambda number: (ports[number].buttons, ports[number].axes))
-    monkeypatch.setattr(glfw, "get_joystick_guid", lambda number: ports[number].model.encode())
-    monkeypatch.setattr(glfw, "get_gamepad_name", lambda number: ports[number].model)
-    return ports
+    return Ports(monkeypatch)
 
 
 def bind_pad(game_input):
