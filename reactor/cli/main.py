@@ -1,5 +1,6 @@
 """`python -m reactor TARGET`, the `reactor` script, and `game.run()`."""
 
+import io
 import logging
 import signal
 import sys
@@ -30,6 +31,8 @@ def main(argv: Sequence[str] | None = None, game: Playable | None = None) -> int
 
 def reported(command: Callable[[], int]) -> int:
     """Return the status of `command`, having told the user of whatever went wrong in it."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors in ("strict", "surrogateescape"):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows has a code page, which lacks most letters
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("reactor: %(message)s"))
     log.addHandler(handler)

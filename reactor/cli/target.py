@@ -13,7 +13,8 @@ from types import ModuleType
 from reactor.errors import ReactorError, did_you_mean
 from reactor.running.playable import Playable
 
-ENGINE_FOLDER = Path(__file__).resolve().parents[2]
+# In a macOS bundle some of the packages are links into another folder.
+ENGINE_FOLDER = Path(__file__).parents[2].resolve()
 ENGINE_PACKAGES = ("reactor", "nodes", "physics", "render", "exactmath")
 GAME_FILES = "game-files"
 """The folder beside a packed engine that has the game's source and assets, laid out as they were at home."""
@@ -27,12 +28,12 @@ def load_game(target: str) -> Playable:
     return game_of(load_module(target), target)
 
 
-def load_packed(root: str, entry: str, asset_folder: str) -> Playable:
+def load_packed(root: str, entry: str, asset_folder: str, icon: str | None = None) -> Playable:
     """Load the packed game whose file is `entry`, importing from `root`. All are paths within `GAME_FILES`."""
     files = ENGINE_FOLDER / GAME_FILES
     sys.path.insert(0, str(files / root))
     game = load_game(str(files / entry))
-    game.description = replace(game.description, folder=files / asset_folder)
+    game.description = replace(game.description, folder=files / asset_folder, icon=icon and files / icon)
     return game
 
 
@@ -141,7 +142,7 @@ def _import_from(folder: Path) -> None:
         if spec is None:
             raise ReactorError(f'the engine\'s package "{package}" is missing: install Reactor again')
         found = Path(next(iter(spec.submodule_search_locations or [str(spec.origin)]))).resolve()
-        if found != ENGINE_FOLDER / package:
+        if found != (ENGINE_FOLDER / package).resolve():
             raise ReactorError(
                 f'"{found}" shadows the engine\'s own package "{package}". Rename it, say to my_{found.name}.'
             )

@@ -62,6 +62,10 @@ def pack(argv: Sequence[str]) -> int:
 
 
 def _target(system: str | None) -> Build:
+    if system == "windows" and sys.platform != "win32":
+        from reactor.cli.packing import windows
+
+        return windows.build
     from reactor.cli.packing import native
 
     return native.build

@@ -29,7 +29,7 @@ class PackedGame:
     version: str
     description: Description
     files: dict[str, Path]
-    """The source of each of the game's files, by its place within `packed.GAME_FILES`."""
+    """The source of each of the game's files, by its place within `target.GAME_FILES`."""
     start: Start
     languages: list[str]
     code: References

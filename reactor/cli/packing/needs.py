@@ -77,10 +77,12 @@ class Needs:
         tops = {name.partition(".")[0] for name in outside if installed.owner_of(name) is None}
         for top in sorted(tops.union(*map(installed.modules_of, local))):
             self.local_files.update(files_of_module(top))
-        own = installed.with_requirements(_names_of(engine_requirements()))
-        self.other_libraries = self.games_libraries - own
+        self.local_libraries = [installed.installed[library] for library in sorted(local)]
+        self._engines_libraries = installed.with_requirements(_names_of(engine_requirements()))
+        self.other_libraries = self.games_libraries - self._engines_libraries
         """Those of the game's libraries that the engine does not use."""
         self._read_libraries(code)
+        self._is_open = by_name or bool(self.other_libraries or self.local_files)
 
         self.left_out = [*DEVELOPER_TOOLS, *without]
         """Modules of the engine and of libraries that stay out, with all that is below them."""
@@ -134,11 +136,19 @@ class Needs:
         found = {}
         for library in metadata.distributions(path=[str(site)]):
             places = [file.as_posix() for file in library.files or () if file.parts[0] not in ("..", "bin")]
-            if canonicalize_name(library.name) not in self.other_libraries:
+            if not self.is_foreign(library):
                 places = list(filter(self.keeps, places))
             if any(".dist-info/" not in place for place in places):
                 found[library] = {place: site / place for place in places}
         return found
+
+    def may_import(self, *modules: str) -> bool:
+        """Whether the game may import any of these modules of Python's, which the engine's libraries do not need."""
+        return self._is_open or any(_is_under(name, modules) for name in self.imports)
+
+    def is_foreign(self, library: metadata.Distribution) -> bool:
+        """Whether it is none of the engine's libraries, so that nothing is known of what it can do without."""
+        return canonicalize_name(library.name) not in self._engines_libraries
 
     def keeps(self, place: str) -> bool:
         """Whether a file of one of the engine's libraries is of any use to the game."""

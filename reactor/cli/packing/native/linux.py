@@ -1,6 +1,7 @@
 """What packing on Linux has to know of the system's shared libraries."""
 
 import fnmatch
+import mmap
 import re
 import shutil
 import struct
@@ -20,6 +21,8 @@ _SYSTEM_LIBRARIES = (
 _TABLE_OFFSET, _TABLE_COUNT, _SECTION_COUNT, _HEADER_SIZE = 32, 56, 60, 64
 _SEGMENT = struct.Struct("<IIQQQQQQ")
 _LOAD = 1
+# Linkers for ARM pad every library for the 64 KiB pages of some servers. No desktop's pages are above 16 KiB.
+_LARGEST_PAGE = max(16_384, mmap.PAGESIZE)
 
 
 class _Segment(NamedTuple):
@@ -48,7 +51,7 @@ def strip(library: Path) -> None:
         return
     (table,), (count,) = struct.unpack_from("<Q", old, _TABLE_OFFSET), struct.unpack_from("<H", old, _TABLE_COUNT)
     segments = [_Segment(*fields) for fields in _SEGMENT.iter_unpack(old[table : table + count * _SEGMENT.size])]
-    page = max(segment.alignment for segment in segments if segment.kind == _LOAD)
+    page = min(_LARGEST_PAGE, max(segment.alignment for segment in segments if segment.kind == _LOAD))
     spans = [(0, _HEADER_SIZE), (table, count * _SEGMENT.size), *((each.offset, each.size) for each in segments)]
     new, moved, shift = bytearray(), {}, 0
     for offset, size in sorted(spans):
@@ -56,7 +59,8 @@ def strip(library: Path) -> None:
         moved[offset] = offset - shift
         new += old[len(new) + shift : offset + size]
     for index, segment in enumerate(segments):
-        _SEGMENT.pack_into(new, moved[table] + index * _SEGMENT.size, *segment._replace(offset=moved[segment.offset]))
+        changed = segment._replace(offset=moved[segment.offset], alignment=min(segment.alignment, page))
+        _SEGMENT.pack_into(new, moved[table] + index * _SEGMENT.size, *changed)
     struct.pack_into("<QQ", new, _TABLE_OFFSET, moved[table], 0)  # and there is no table of sections
     struct.pack_into("<HH", new, _SECTION_COUNT, 0, 0)
     library.write_bytes(new)

@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from reactor.cli.packed import GAME_FILES
 from reactor.cli.packing.engine_modules import engine_sources, module_name
 from reactor.cli.packing.game import PackedGame
 from reactor.cli.packing.icons import icon_of, write_windows_icon
 from reactor.cli.packing.licences import Notice, engine_notice, library_notice, write_licences
 from reactor.cli.packing.native import linux
 from reactor.cli.packing.needs import Needs
-from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
+from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES, GAME_FILES
 from reactor.time.trio_internals import DTLS_MODULE
 
 # Libraries import these in corners that no game reaches. readline and the dbm modules would bring in the GPL.
