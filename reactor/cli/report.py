@@ -13,7 +13,7 @@ from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
 from reactor.errors import ReactorError
 
 _NOT_THE_USERS = (
-    *(ENGINE_FOLDER / package for package in ENGINE_PACKAGES),
+    *((ENGINE_FOLDER / package).resolve() for package in ENGINE_PACKAGES),
     *(Path(str(module.__file__)).resolve().parent for module in (trio, outcome, importlib)),
 )
 

@@ -9,7 +9,7 @@ from reactor_build.compilers import run
 
 RESOURCE_COMPILER = "x86_64-w64-mingw32-windres"
 
-# Without the first part, Windows asks for an administrator if the name looks like an installer's, as "Setup Wizard" does.
+# Without the first part, Windows may take a game with "setup" in its name for an installer.
 _MANIFEST = """\
 <?xml version="1.0" encoding="UTF-8" standalone="yes"?>
 <assembly xmlns="urn:schemas-microsoft-com:asm.v1" manifestVersion="1.0">
