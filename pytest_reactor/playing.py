@@ -9,6 +9,7 @@ import trio
 
 from nodes import Game, Node, Scene
 from nodes.core import lifecycle
+from nodes.core.checks import positive
 from nodes.core.scene_stack import SceneStack
 from nodes.picking.spaces import on_screen
 from nodes.ui import Dialog, find
@@ -26,6 +27,7 @@ from reactor import (
     Script,
     Signal,
     Switch,
+    Vector,
     describe_owner,
     did_you_mean,
     introspection,
@@ -104,9 +106,38 @@ class Play:
 
     def click(self, where: Node | str | Pair, button: str = "mouse.left") -> None:
         """Move the pointer to a point of the picture, a node, or the widget with that text, and tap a button."""
-        where = find(where) if isinstance(where, str) else where
-        self.input.pointer.move(_on_screen(where) if isinstance(where, Node) else where)
+        self.input.pointer.move(_point_of(where))
         self.input.key(button).tap()
+
+    def touch(self, where: Node | str | Pair, *, finger: int = 0, hold: bool = False) -> None:
+        """Tap with a finger, at a place that is given as for `click`. With `hold` it stays down until `lift`."""
+        self.input.touch.press(_point_of(where), finger=finger)
+        if not hold:
+            self.lift(finger=finger)
+
+    def lift(self, *, finger: int = 0) -> None:
+        self.input.touch.release(finger=finger)
+
+    async def swipe(
+        self,
+        start: Node | str | Pair,
+        end: Node | str | Pair,
+        *,
+        seconds: float = 0.25,
+        finger: int = 0,
+        hold: bool = False,
+    ) -> None:
+        """Put a finger down, move it evenly on each tick, lift it unless `hold` is set, and let the game hear that."""
+        here, there, began = Vector(*_point_of(start)), Vector(*_point_of(end)), self.game.time
+        length, share = positive(seconds, "seconds"), 0.0
+        self.input.touch.press(here, finger=finger)
+        while share < 1:
+            await self.game.tick
+            share = min(1, round((self.game.time - began) / length, 9))
+            self.input.touch.move(here.lerp(there, share), finger=finger)
+        if not hold:
+            self.lift(finger=finger)
+        await self.settle()
 
     async def hold(self, name: str, seconds: float) -> None:
         """Press, wait, release, and let the game hear that."""
@@ -239,7 +270,9 @@ class Play:
         return f"Playing: {', '.join(scenes) or 'no scene'}."
 
 
-def _on_screen(node: Node) -> Pair:
+def _point_of(where: Node | str | Pair) -> Pair:
+    if not isinstance(node := find(where) if isinstance(where, str) else where, Node):
+        return node
     (x, y), (width, height) = on_screen(node, (0, 0)), node.game.size
     if not (0 <= x < width and 0 <= y < height):
         raise AssertionError(f"nobody could click {describe_owner(node)}: at ({x:g}, {y:g}) it is outside the picture")

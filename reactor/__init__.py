@@ -33,8 +33,9 @@ from reactor.errors import (
 from reactor.input.actions import Actions
 from reactor.input.audience import EVERYONE, NOBODY, Audience
 from reactor.input.clipboard import Clipboard
-from reactor.input.controls import KEYS, checked_actions, control_name
+from reactor.input.controls import KEYS, MOST_PLAYERS, checked_actions, control_name
 from reactor.input.events import (
+    ActionPress,
     CameraView,
     InputEvent,
     PixelSnap,
@@ -110,8 +111,10 @@ from reactor.version import __version__ as __version__
 __all__ = [
     "EVERYONE",
     "KEYS",
+    "MOST_PLAYERS",
     "NOBODY",
     "POINTER_ONLY",
+    "ActionPress",
     "Actions",
     "Activity",
     "AssetError",

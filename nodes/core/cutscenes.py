@@ -11,7 +11,19 @@ from nodes.core.checks import positive
 from nodes.core.node import Node
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneListener
-from reactor import Connection, InputEvent, Owner, Press, Signal, Switch, current_owner, first, introspection, is_frozen
+from reactor import (
+    ActionPress,
+    Connection,
+    InputEvent,
+    Owner,
+    Press,
+    Signal,
+    Switch,
+    current_owner,
+    first,
+    introspection,
+    is_frozen,
+)
 
 if TYPE_CHECKING:
     from nodes.core.context import GameContext
@@ -78,9 +90,12 @@ class Cutscenes(SceneListener):
         await self._game.tick  # so that a loop of such waits still lets time move
 
     def _take(self, event: InputEvent) -> bool:
-        if not isinstance(event, Press):
+        if isinstance(event, Press):
+            asked = [each for each in self._open if each.action is not None and event.control in each.action.controls]
+        elif isinstance(event, ActionPress):
+            asked = [each for each in self._open if each.action is self._game.input[event.action]]
+        else:
             return False
-        asked = [each for each in self._open if each.action is not None and event.control in each.action.controls]
         asked = [each for each in asked if self._goes_on(each) and not self._awaits_player(each)]
         self._skip(asked)
         return bool(asked)

@@ -30,8 +30,10 @@ _LEGENDS = {
     **{f"left_{key}": legend for key, legend in (("shift", "Shift"), ("control", "Ctrl"), ("alt", "Alt"))},
     **{f"right_{key}": legend for key, legend in (("shift", "R Shift"), ("control", "R Ctrl"), ("alt", "R Alt"))},
 }
+_TOUCH = {"touch.tap": Cap("round", "Tap"), "touch.stick": Cap("round", "Stick")}
 _CAPS = {
     **_WHOLES,
+    **_TOUCH,
     **{key: Cap("key", legend) for key, legend in _LEGENDS.items()},
     **{way: Cap("key", side=way) for way in _WAYS},
     **{f"pad.{way}": Cap("cross", side=way) for way in _WAYS},
@@ -47,6 +49,12 @@ _CAPS = {
     "mouse.forward": Cap("mouse", side="up"),
 }
 _UNBOUND = Cap("key", "?")
+
+
+def button_cap(name: str) -> Cap:
+    """The icon of an on-screen button that shows an action's name, or the sign of that name."""
+    way = next((way for way in _WAYS if way == name), None)
+    return Cap("round", "" if way else "II" if name == "pause" else name.replace("_", " ").capitalize(), way)
 
 
 def set_control_icons(images: Mapping[str, AssetPath | Image]) -> None:
@@ -67,6 +75,8 @@ class ControlIcons:
         self._images: dict[str, Asset[Image] | Image] = {}
         self._followers: dict[Node, Callable[[], None]] = {}
         self._watched: set[Actions] = set()
+        self._on_screen: dict[Node, dict[str, Cap]] = {}
+        self._input.touch.active_changed.connect(self._changed, owner=self._owner)
         self._input.device_changed.connect(self._changed, owner=self._owner)
         self._input.keyboard.layout_changed.connect(self._changed, owner=self._owner)
 
@@ -74,9 +84,19 @@ class ControlIcons:
         self._images = {_checked(control): image_source(image) for control, image in images.items()}
         self._changed()
 
+    def set_on_screen(self, control: Node, caps: dict[str, Cap]) -> None:
+        """Take note of the actions that an on-screen control presses, and of what it looks like."""
+        before = self._on_screen.pop(control, {})
+        if caps:
+            self._on_screen[control] = caps
+        if caps != before and self._input.touch.active:
+            self._changed()
+
     def icons(self, shown: Binding | str) -> list[Image | Cap]:
         """What stands for a control by its name, or for actions as they are bound now."""
         controls: list[str | None] = [_checked(shown)] if isinstance(shown, str) else self._controls(shown)
+        if self._input.touch.active and not isinstance(shown, str) and shown.device is None and not shown.player:
+            return self._touch_icons(shown.actions)
         whole = _WHOLE_OF.get(frozenset(controls))
         return [self._icon(control) for control in ([whole] if whole else controls)]
 
@@ -85,6 +105,19 @@ class ControlIcons:
         if node not in self._followers and not is_destroyed(node):
             self._followers[node] = changed
             node.destroyed.connect(lambda: self._followers.pop(node), owner=node)
+
+    def _touch_icons(self, actions: tuple[str, ...]) -> list[Image | Cap]:
+        """Each action's on-screen control, or else a tap, or else the button that it would have. Never a key."""
+        shown = {action: cap for caps in self._on_screen.values() for action, cap in caps.items()}
+        if len(actions) == 4 and all(
+            shown[each].shape == "stick" if each in shown else each in _WAYS for each in actions
+        ):
+            return [self._icon("touch.stick")]
+        return [
+            shown.get(each)
+            or (self._icon("touch.tap") if "mouse.left" in self._input[each].controls else button_cap(each))
+            for each in actions
+        ]
 
     def _icon(self, control: str | None) -> Image | Cap:
         if control is None:
@@ -111,4 +144,4 @@ class ControlIcons:
 
 
 def _checked(control: str) -> str:
-    return control if control in _WHOLES else control_name(control)
+    return control if control in _WHOLES or control in _TOUCH else control_name(control)

@@ -9,7 +9,7 @@ from nodes.core.properties import class_default
 from nodes.core.registry import register
 from nodes.picking.hit_tester import pointer_in
 from nodes.picking.router import PointerRouter
-from nodes.picking.targets import WorldTargets
+from nodes.picking.targets import Presser, WorldTargets
 from reactor import Signal, Vector, current_runtime, is_destroyed
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ class Click(NamedTuple):
     """The value of `pointer_pressed`, `pointer_released` and `pointer_clicked`."""
 
     button: str
-    """Such as "mouse.left"."""
+    """Such as "mouse.left", which is also what any finger gives."""
     point: Vector
     """In the node's own coordinates."""
 
@@ -100,19 +100,19 @@ class PickableTargets(WorldTargets[Pickable]):
     def on_exit(self, node: Pickable) -> None:
         _emit(node, "pointer_exited")
 
-    def on_press(self, node: Pickable, button: str) -> bool:
+    def on_press(self, node: Pickable, button: Presser) -> bool:
         _emit(node, "pointer_pressed", _click_on(node, button))
         return True
 
-    def on_release(self, node: Pickable, button: str, is_click: bool) -> None:
+    def on_release(self, node: Pickable, button: Presser, is_click: bool) -> None:
         if not is_destroyed(node):
             _emit(node, "pointer_released", click := _click_on(node, button))
             if is_click:
                 _emit(node, "pointer_clicked", click)
 
 
-def _click_on(node: Node, button: str) -> Click:
-    return Click(button, Vector(*pointer_in(node) or (0, 0)))
+def _click_on(node: Node, button: Presser) -> Click:
+    return Click(button if isinstance(button, str) else "mouse.left", Vector(*pointer_in(node) or (0, 0)))
 
 
 def _emit(node: Node, name: str, value: Click | None = None) -> None:

@@ -1,4 +1,4 @@
-"""The pointer's way to widgets, sprites and bodies."""
+"""The way of the pointer and of fingers to widgets, sprites and bodies."""
 
 from typing import Any
 
@@ -9,8 +9,24 @@ from nodes.core.scene_stack import SceneStack
 from nodes.core.state import scene_of
 from nodes.picking.hit_tester import HitTester
 from nodes.picking.sightings import front_scene
-from nodes.picking.targets import BlockingTargets, WorldTargets
-from reactor import EVERYONE, NOBODY, Audience, Connection, InputEvent, PointerMove, Press, Release, Scroll, Vector
+from nodes.picking.targets import BlockingTargets, Presser, WorldTargets
+from reactor import (
+    EVERYONE,
+    NOBODY,
+    POINTER_ONLY,
+    Audience,
+    Connection,
+    Finger,
+    InputEvent,
+    PointerMove,
+    Press,
+    Release,
+    Scroll,
+    TouchDown,
+    TouchEvent,
+    TouchMove,
+    Vector,
+)
 
 BUTTONS = ("mouse.left", "mouse.right", "mouse.middle")
 
@@ -20,6 +36,8 @@ class PointerRouter:
 
     Blocking targets come first, and get their events from an input filter, through `intercept`. World targets get what
     the game hears. A world target below a blocking one, or in a dialog, gets its events from the filter too.
+
+    One finger works the pointer, and so comes as a mouse. Each other finger presses and captures, but never hovers.
     """
 
     def __init__(self, game: GameContext) -> None:
@@ -29,6 +47,8 @@ class PointerRouter:
         """The blocking target or the dialog's scene that has the pointer. Only nodes below it are picked."""
         self._intercepted: set[str] = set()
         """The buttons whose presses went to world targets from the filter."""
+        self._finger_scopes: dict[Finger, Node | None] = {}
+        """As `_scope`, for each finger that has pressed among the world targets. None is for all of them."""
         self._routed: tuple[PointerMove, Audience] | None = None
         """The last move, and who was to get it. If the pointer has another audience, another filter took the move."""
         self._stale: BlockingTargets[Any] | None = None
@@ -40,6 +60,8 @@ class PointerRouter:
         self._pointer.moved.connect(self._hover_world, owner=owner)
         keys.pressed.connect(self._press_world, owner=owner)
         keys.released.connect(self._release_world, owner=owner)
+        keys.touch.began.connect(self._touch_world, owner=owner)
+        keys.touch.ended.connect(self._lift_from_world, owner=owner)
 
     def start_ticking(self) -> None:
         """The ticks go on for as long as the hover can change while the pointer is still."""
@@ -64,8 +86,9 @@ class PointerRouter:
             return EVERYONE
         if isinstance(event, PointerMove):
             self._pointer.audience = EVERYONE  # no earlier filter has taken it
-            for node in filter(blocking.is_usable, list(blocking.captures.values())):
-                blocking.on_drag(node)
+            for button, node in list(blocking.captures.items()):
+                if isinstance(button, str) and blocking.is_usable(node):
+                    blocking.on_drag(node, button)
             self.invalidate(blocking)
         audience = self._route(blocking)
         if isinstance(event, Press):
@@ -77,13 +100,37 @@ class PointerRouter:
             return NOBODY
         return audience
 
+    def intercept_finger(self, blocking: BlockingTargets[Any], event: TouchEvent, finger: Finger) -> Audience:
+        """As `intercept`, while the pointer stands at the event's finger."""
+        if isinstance(event, TouchDown):
+            top, audience = blocking.top_for_finger(), blocking.audience
+            if top is not None and (audience is EVERYONE or blocking.uses_pointer(top)):
+                audience = POINTER_ONLY
+            if finger is not self._game.input.touch.pointer_finger:
+                if audience is not EVERYONE and (top is None or blocking.is_usable(top)):
+                    self._touch_world(finger, top or front_scene(self._game))
+                blocking.press(top, finger)
+            return audience
+        if not isinstance(event, TouchMove):
+            self._lift_from_world(finger)
+            if finger in blocking.captures:
+                blocking.release(None if finger.cancelled else blocking.top_for_finger(), finger)
+        elif finger in blocking.captures:
+            blocking.on_drag(blocking.captures[finger], finger)
+        return EVERYONE
+
+    def cancel_click(self, button: Presser) -> None:
+        """End a press on a world target with no click, because it has turned into something else."""
+        if self._world is not None:
+            self._world.release(None, button)
+
     def _route(self, blocking: BlockingTargets[Any], *, hovers_world: bool = False) -> Audience:
         """Bring the hover up to date, and return who has the pointer besides the blocking targets."""
         pointer, before = self._pointer, (self._pointer.audience, self._scope)
         for button, node in list(blocking.captures.items()):
             if not blocking.is_usable(node):
                 blocking.release(None, button)
-        captor = next(iter(blocking.captures.values()), None)
+        captor = next((node for button, node in blocking.captures.items() if isinstance(button, str)), None)
         is_ours = pointer.audience is EVERYONE or self._routed == (pointer.last_move, pointer.audience)
         is_games_drag = captor is None and any(self._game.input.key(button).held_for_anyone for button in BUTTONS)
         top = blocking.top() if is_ours and self._is_in_picture and not is_games_drag else None
@@ -116,14 +163,13 @@ class PointerRouter:
         return self._pointer.last_move.inside and self._pointer.mode != "captured"
 
     def _top_in(self, world: WorldTargets[Any]) -> Node | None:
-        if not self._is_in_picture:
+        is_free = self._pointer.audience is EVERYONE
+        if not self._is_in_picture or not (is_free or self._scope is not None):
             return None
-        if self._pointer.audience is EVERYONE:
-            nodes = list(world.nodes)
-        elif (scope := self._scope) is not None:
-            nodes = [node for node in world.nodes if scope in lineage(node)]
-        else:
-            return None
+        return self._top_below(world, None if is_free else self._scope)
+
+    def _top_below(self, world: WorldTargets[Any], scope: Node | None) -> Node | None:
+        nodes = [node for node in world.nodes if scope is None or scope in lineage(node)]
         scenes = set(map(scene_of, nodes))
         shown = self._game.services[SceneStack].shown
         tops = (world.top_of(HitTester(scene), nodes) for scene in reversed(shown) if scene in scenes)
@@ -143,3 +189,16 @@ class PointerRouter:
     def _release_world(self, control: str) -> None:
         if (world := self._world) is not None and control in world.captures:
             world.release(self._top_in(world), control)
+
+    def _touch_world(self, finger: Finger, scope: Node | None = None) -> None:
+        if (world := self._world) is not None and finger is not self._game.input.touch.pointer_finger:
+            self._finger_scopes[finger] = scope
+            with self._pointer.standing_at(finger.last_move):
+                top = self._top_below(world, scope)
+                world.press(None if top in world.captures.values() else top, finger)
+
+    def _lift_from_world(self, finger: Finger) -> None:
+        scope = self._finger_scopes.pop(finger, None)
+        if (world := self._world) is not None and finger in world.captures:
+            with self._pointer.standing_at(finger.last_move):
+                world.release(None if finger.cancelled else self._top_below(world, scope), finger)

@@ -7,9 +7,11 @@ from typing import Generic, TypeVar
 from nodes.core.node import Node
 from nodes.picking.hit_tester import HitTester
 from nodes.picking.order import frontmost
-from reactor import Audience, Vector, is_frozen
+from reactor import Audience, Finger, Vector, is_frozen
 
 N = TypeVar("N", bound=Node)
+Presser = str | Finger
+"""A button of the mouse, or a finger other than the one that works the pointer."""
 
 
 class PointerTargets(ABC, Generic[N]):
@@ -17,8 +19,8 @@ class PointerTargets(ABC, Generic[N]):
 
     def __init__(self) -> None:
         self.hovered: N | None = None
-        self.captures: dict[str, N] = {}
-        """For each button that is down, the node that got its press."""
+        self.captures: dict[Presser, N] = {}
+        """For each button or finger that is down, the node that got its press."""
 
     def top_of(self, tester: HitTester, nodes: Iterable[N]) -> N | None:
         """Of the nodes that cover the tester's point and take the pointer, the one that is drawn in front."""
@@ -34,11 +36,11 @@ class PointerTargets(ABC, Generic[N]):
         if node is not None and node is self.hovered:
             self.on_hover(node, node is not was)
 
-    def press(self, node: N | None, button: str) -> None:
+    def press(self, node: N | None, button: Presser) -> None:
         if node is not None and self.on_press(node, button):
             self.captures[button] = node
 
-    def release(self, top: N | None, button: str) -> None:
+    def release(self, top: N | None, button: Presser) -> None:
         if (node := self.captures.pop(button, None)) is not None:
             self.on_release(node, button, node is top)
 
@@ -49,11 +51,11 @@ class PointerTargets(ABC, Generic[N]):
     def on_exit(self, node: N) -> None: ...
 
     @abstractmethod
-    def on_press(self, node: N, button: str) -> bool:
+    def on_press(self, node: N, button: Presser) -> bool:
         """Return whether the node captures the button, and so gets its release."""
 
     @abstractmethod
-    def on_release(self, node: N, button: str, is_click: bool) -> None: ...
+    def on_release(self, node: N, button: Presser, is_click: bool) -> None: ...
 
 
 class WorldTargets(PointerTargets[N]):
@@ -77,6 +79,10 @@ class BlockingTargets(PointerTargets[N]):
         """The target under the pointer."""
 
     @abstractmethod
+    def top_for_finger(self) -> N | None:
+        """The target under the pointer while that stands at a finger, whatever the mouse is doing."""
+
+    @abstractmethod
     def may_move(self) -> bool:
         """Whether a target may move by the next tick without calling the router's `invalidate`."""
 
@@ -89,7 +95,7 @@ class BlockingTargets(PointerTargets[N]):
         """Whether the node keeps the pointer even from a dialog's own scripts."""
 
     @abstractmethod
-    def on_drag(self, node: N) -> None: ...
+    def on_drag(self, node: N, button: Presser) -> None: ...
 
     @abstractmethod
     def on_scroll(self, node: N, by: Vector) -> bool:

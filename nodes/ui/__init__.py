@@ -22,6 +22,7 @@ _MODULES = {
     "rebinding": ("Rebinder",),
     "scrolling": ("ScrollView",),
     "theme": ("DARK", "LIGHT", "Skin", "Theme"),
+    "touch_controls": ("TouchButton", "TouchControls", "TouchStick"),
     "widget": ("Drop", "Widget", "WidgetOptions"),
 }
 
@@ -40,6 +41,7 @@ if TYPE_CHECKING:  # which is also how a packed game finds them
     from nodes.ui.rebinding import Rebinder
     from nodes.ui.scrolling import ScrollView
     from nodes.ui.theme import DARK, LIGHT, Skin, Theme
+    from nodes.ui.touch_controls import TouchButton, TouchControls, TouchStick
     from nodes.ui.widget import Drop, Widget, WidgetOptions
 else:
     __getattr__ = lazy_exports(__name__, _MODULES)
@@ -72,6 +74,9 @@ __all__ = [
     "TextField",
     "Theme",
     "Toggle",
+    "TouchButton",
+    "TouchControls",
+    "TouchStick",
     "Widget",
     "WidgetOptions",
     "ask",

@@ -91,7 +91,7 @@ class Slider(Widget):
     """Emitted when the player moves the knob, and not when the game sets `value`."""
     focusable = True
 
-    _is_solid_ = _is_control_ = True
+    _is_solid_ = _is_control_ = _follows_drags_ = True
     _natural_ems_, _narrowest_ems_ = (8, 1.35), 3
     _grip_ = _value_ = _low_ = 0.0
     _high_ = 1.0

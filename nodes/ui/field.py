@@ -32,7 +32,7 @@ class TextField(Widget):
     """Emitted with the text for Enter or the gamepad's A."""
     focusable = True
 
-    _is_solid_ = _is_control_ = _keeps_clicked_focus_ = True
+    _is_solid_ = _is_control_ = _keeps_clicked_focus_ = _follows_drags_ = True
     _narrowest_ems_ = 3
     _touched_at_ = _offset_ = 0.0
     _word_: tuple[int, int] | None = None

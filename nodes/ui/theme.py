@@ -43,7 +43,7 @@ PARTS: tuple[str, ...] = (
     "thumb",
     "focus",
 )
-PARTS += ("tooltip", "dragged", "accept", "refuse")
+PARTS += ("tooltip", "dragged", "accept", "refuse", "touch_button", "stick", "stick_knob")
 SKINS = (*PARTS, *(f"{part}.{state}" for part in PARTS for state in ("hovered", "pressed", "disabled")))
 SOUNDS = ("hover", "focus", "click", "change", "type", "back", "pick_up", "drop", "refuse")
 

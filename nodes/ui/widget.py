@@ -94,6 +94,7 @@ class Widget(LayoutNode, Pickable):
     _is_selection_base_ = True
     _is_solid_ = False  # it hides what is behind it from the pointer
     _is_control_ = False  # it gets the pointer's presses, also those on what is inside it
+    _follows_drags_ = False  # it keeps a finger that moves sideways on it from the scrolling view round it
     _keeps_clicked_focus_: ClassVar[bool] = False
     _own_theme_: Theme | None = None
     _theme_listeners_: tuple[Callable[[], None], ...] = ()

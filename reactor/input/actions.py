@@ -8,8 +8,8 @@ from typing import Any, Literal
 from reactor.errors import did_you_mean
 from reactor.input.audience import Audience, caller_hears
 from reactor.input.axis import Axis, difference, direction
-from reactor.input.controls import CONTROLS, PAD_CONTROLS, Source, control_name, control_names
-from reactor.input.events import InputEvent, Press, Release, Repeat
+from reactor.input.controls import ACTION_PREFIX, CONTROLS, PAD_CONTROLS, Source, control_name, control_names
+from reactor.input.events import InputEvent, Press, Release, Repeat, TouchDown
 from reactor.input.filters import Filters
 from reactor.input.key_state import KeyState
 from reactor.input.switch import Switch
@@ -37,7 +37,9 @@ class Actions:
         self._defaults = defaults
         self._own_defaults: dict[str, tuple[str, ...]] = {}
         self._changes: dict[str, tuple[str, ...]] = {}
-        self._actions = {name: Switch(state, name, controls, player) for name, controls in defaults.items()}
+        self._actions = {
+            name: Switch(state, name, controls, player, is_action=True) for name, controls in defaults.items()
+        }
         self._keys: dict[str, Switch] = {}
         self._axes: dict[tuple[str, ...], Axis[Any]] = {}
 
@@ -102,13 +104,17 @@ class Actions:
     ) -> str | None:
         """Wait for a key, a button or a stick's direction, and return its name, or None for one of `cancel`.
 
-        `device` limits it to the keyboard and the mouse, or to a gamepad. The game sees no press meanwhile.
+        `device` limits it to the keyboard and the mouse, or to a gamepad. The game sees no press meanwhile. A finger
+        cancels it too, since a phone has no Escape.
         """
         if device not in ("keys", "pad", None):
             raise ValueError(f'device is "keys", "pad" or None, not {device!r}')
         cancel, choice = control_names(cancel), Completion[str | None]()
 
         def choose(event: InputEvent) -> bool:
+            if isinstance(event, TouchDown):
+                choice.complete(None)
+                return True
             if not isinstance(event, Press):
                 return False
             on_pad = event.control in PAD_CONTROLS
@@ -156,7 +162,7 @@ class Actions:
         control, player = source
         emits: Emits = []
         switches = list(self._actions.values())
-        if self._player in (None, player):
+        if self._player in (None, player) and not control.startswith(ACTION_PREFIX):
             signal = {Press: self.pressed, Release: self.released, Repeat: self.repeated}[type(event)]
             emits.append((signal, control, audience.includes))
             switches.insert(0, Actions.key(self, control))

@@ -48,7 +48,12 @@ TRIGGERS = {side: f"pad.{side}_trigger" for side in ("left", "right")}
 PAD_CONTROLS = frozenset((*PAD_BUTTONS, *STICK_DIRECTIONS["left"], *STICK_DIRECTIONS["right"], *TRIGGERS.values()))
 CONTROLS = frozenset(KEYS + MOUSE_BUTTONS) | PAD_CONTROLS
 
+ACTION_PREFIX = "action."
+"""With an action's name, the control by which on-screen controls hold that action. Games never see it."""
+
 MOST_PLAYERS = 16
+PRESS_AT, RELEASE_AT = 0.5, 0.4
+"""The tilts at which a stick's direction or a trigger switches. They differ, so that a shaky thumb presses once."""
 
 US_LAYOUT = {letter: letter.upper() for letter in string.ascii_lowercase} | dict(
     zip(PUNCTUATION, "',-./;=\\`[]<>", strict=True)
@@ -107,7 +112,7 @@ def checked_actions(actions: Mapping[str, str | Iterable[str]]) -> dict[str, tup
 
 
 def source_of(control: str, player: int) -> Source:
-    return control, player if control in PAD_CONTROLS else 0
+    return control, player if control in PAD_CONTROLS or control.startswith(ACTION_PREFIX) else 0
 
 
 def plain_label(control: str) -> str:

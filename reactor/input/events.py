@@ -143,6 +143,13 @@ class TouchUp(Timed, frozen=True, tag="touch_up", omit_defaults=True):
     cancelled: bool = False
 
 
+class ActionPress(Timed, frozen=True):
+    """An on-screen control presses an action. It follows from a finger, and so is in no recording."""
+
+    action: str
+    player: int = 0
+
+
 class StickMove(Timed, frozen=True, tag="stick", omit_defaults=True):
     """A gamepad's stick moves."""
 
@@ -183,11 +190,12 @@ class SaveFailure(Timed, frozen=True, tag="save_failure"):
 
 
 TouchEvent = TouchDown | TouchMove | TouchUp
-InputEvent = (
+DeviceEvent = (
     Press | Release | Repeat | TextEntry | PointerMove | PointerNudge | Scroll | StickMove | TriggerMove | TouchEvent
 )
+InputEvent = DeviceEvent | ActionPress
 """The events that filters are offered."""
 ExternalEvent = (
-    InputEvent | LayoutChange | NumLockChange | ViewChange | PadChange | FocusChange | CloseRequest | SaveFailure
+    DeviceEvent | LayoutChange | NumLockChange | ViewChange | PadChange | FocusChange | CloseRequest | SaveFailure
 )
 """All that reaches a game from outside."""

@@ -7,8 +7,18 @@ from reactor.input.actions import Actions, Table
 from reactor.input.audience import EVERYONE, NOBODY, Audience
 from reactor.input.axis import Axis
 from reactor.input.clipboard import Clipboard
-from reactor.input.controls import MOST_PLAYERS, PAD_CONTROLS, Source, control_name, source_of
+from reactor.input.controls import (
+    ACTION_PREFIX,
+    MOST_PLAYERS,
+    PAD_CONTROLS,
+    PRESS_AT,
+    RELEASE_AT,
+    Source,
+    control_name,
+    source_of,
+)
 from reactor.input.events import (
+    ActionPress,
     ExternalEvent,
     LayoutChange,
     NumLockChange,
@@ -32,14 +42,13 @@ from reactor.input.keyboard import Keyboard
 from reactor.input.player import Player
 from reactor.input.pointer import Look, Pointer
 from reactor.input.queue import InputQueue
+from reactor.input.screen_actions import ScreenActions
 from reactor.input.touch import Touch
 from reactor.scripts.connection import Connection
 from reactor.scripts.owner import Owner
 from reactor.scripts.signal import Emits, Signal, emit_together
 from reactor.vectors import number
 
-PRESS_AT, RELEASE_AT = 0.5, 0.4
-"""The tilts at which a stick's direction or a trigger switches. They differ, so that a shaky thumb presses once."""
 FIRST_REPEAT, NEXT_REPEAT = 0.4, 0.1
 """Game seconds, for a gamepad. Keys repeat as the player's system is set."""
 
@@ -60,6 +69,7 @@ class Input(Actions):
         self.pointer = Pointer(queue, look_at)
         self.touch = Touch(self.state, self._filters, self.pointer, size, self._dispatch)
         self.touch._active = touch_screen
+        self.screen_actions = ScreenActions(self.state, self._switch, self._moved_axes)
         self.keyboard = Keyboard(self.state)
         self.clipboard = Clipboard(queue)
         self.queue = queue
@@ -161,18 +171,21 @@ class Input(Actions):
         state, source = self.state, source_of(event.control, event.player)
         if (source in state.down) == isinstance(event, Press):
             return []
+        action = event.control.removeprefix(ACTION_PREFIX) if event.control.startswith(ACTION_PREFIX) else None
         if isinstance(event, Release):
             audience = state.audiences.pop(source)
             del state.down[source]
             state.tilted.discard(source)
-            self._filters.tell(event)
+            if action is None:
+                self._filters.tell(event)
         elif isinstance(event, Repeat):
             audience = self._filters.offer(event) & state.audiences[source]
         else:
             state.down[source] = event
             if event.control in PAD_CONTROLS:
                 self.queue.follow(partial(self._repeat, source, event), FIRST_REPEAT)
-            audience = state.audiences[source] = self._filters.offer(event)
+            offered = event if action is None else ActionPress(event.time, action, event.player)
+            audience = state.audiences[source] = self._filters.offer(offered)
         if audience is NOBODY:
             return []
         if audience is not EVERYONE and not isinstance(event, Release):

@@ -1,7 +1,8 @@
 """The mouse's position, wheel and cursor."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Literal, get_args
 
 from msgspec import UNSET
@@ -90,6 +91,15 @@ class Pointer:
 
     def scroll(self, by: Pair, *, at: float | None = None) -> None:
         self._queue.send(Scroll(self._queue.stamp(at), pair(by, "the scroll")))
+
+    @contextmanager
+    def standing_at(self, move: PointerMove) -> Iterator[None]:
+        """Within this the pointer is at a finger, so that whatever picks by the pointer picks by that finger."""
+        own, self.last_move = self.last_move, move
+        try:
+            yield
+        finally:
+            self.last_move = own
 
     def look_into_new_scenes(self) -> None:
         """Before any further input, locate the pointer in the scenes that had no camera at its last move."""

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NoReturn
 
 from reactor.input.audience import EVERYONE, Audience, Hears, caller_hears
-from reactor.input.controls import PAD_CONTROLS, Source, source_of
+from reactor.input.controls import ACTION_PREFIX, PAD_CONTROLS, Source, source_of
 from reactor.input.events import Press, Release, Repeat
 from reactor.input.key_state import KeyState
 from reactor.input.recent import Recent
@@ -33,11 +33,14 @@ class Switch:
     repeated: Signal[None] = _Edge(transient=True)
     """Emitted again and again while the switch is held, as a key repeats. A repeat is not a press."""
 
-    def __init__(self, state: KeyState, name: str, controls: tuple[str, ...], player: int | None) -> None:
+    def __init__(
+        self, state: KeyState, name: str, controls: tuple[str, ...], player: int | None, *, is_action: bool = False
+    ) -> None:
         self._state = state
         self._name = name
         self._controls = controls
         self._player = player
+        self._on_screen = ACTION_PREFIX + name if is_action else None
         self._down: dict[Source, Audience] = {}
         """The controls that hold the switch, each with the audience of its press. It is held only for them."""
         self._presses = Recent[None](state.queue.loop)
@@ -112,6 +115,8 @@ class Switch:
 
     def _is_bound_to(self, source: Source) -> bool:
         control, player = source
+        if control == self._on_screen:
+            return self._player in (None, player)
         return control in self._controls and (self._player in (None, player) or control not in PAD_CONTROLS)
 
     def _strength(self, hears: Hears) -> float:

@@ -91,11 +91,9 @@ def _distance(cap: Cap, x: Floats, y: Floats, across: float, down: float) -> Flo
     way_x, way_y = _WAYS[cap.side or "middle"]
     line = max(1.0, 0.14 * down)
     match cap.shape:
-        case "key":
-            body = _box(x, y, across, down, 0.36 * down)
+        case "key" | "round":
+            body = _box(x, y, across, down, down if cap.shape == "round" else 0.36 * down)
             return body if cap.side is None else np.maximum(body, -_arrow(x, y, way_x, way_y, 0.5 * down))
-        case "round":
-            return _box(x, y, across, down, down)
         case "bumper":
             return _box(x, y, across, down, np.where(y < 0, 0.75, 0.2) * down)
         case "trigger":

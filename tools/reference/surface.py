@@ -21,7 +21,7 @@ PAGES = {
         Vector Pair angle_of direction polar ExactRandom Cursor
         Input Actions Player Switch Pad Pointer Touch Finger Pinch Keyboard Clipboard
         InputEvent Press Release Repeat TextEntry PointerMove PointerNudge Scroll StickMove TriggerMove
-        TouchDown TouchMove TouchUp
+        TouchDown TouchMove TouchUp ActionPress
         Audio Bus Playback Effect Echo LowPass Reverb Assets Save Saves SaveInfo tr Translatable language_name
         ReactorError AssetError DisplayError RecordingError SaveError TranslationError Gone Overflow Unsettled
         """,
@@ -94,7 +94,7 @@ INTERNAL = {
     "Grid": "reserve search search_roughly cast",
     "Image": "normals WHITE",
     "Index": "boxes found taken search search_roughly cast store overlaps is_crossed",
-    "Input": "queue apply signal_holders",
+    "Input": "queue screen_actions apply signal_holders",
     "Layout": "glyphs",
     "Burst": "end_after",
     "Material": "cosmetic apply",
@@ -102,7 +102,9 @@ INTERNAL = {
     "NormalMap": "fitted_to",
     "Playback": "track locate stopping plan_reload update_gains commands_to_join",
     "Player": "owner",
-    "Pointer": "last_move audience look_at look_into_new_scenes",
+    "Pointer": "last_move audience look_at look_into_new_scenes standing_at",
+    "Touch": "all_fingers pointer_finger",
+    "Finger": "audience last_move",
     "Port": "open accept close",
     "Predicted": "predicted",
     "Property": "getter setter with_getter saved_as steps limited_by admit value_to_save",

@@ -11,10 +11,23 @@ from nodes.ui.routing.drags import DragTracker
 from nodes.ui.routing.focus import FocusTracker
 from nodes.ui.routing.keys import KeyRouter
 from nodes.ui.routing.pointer import WidgetTargets
+from nodes.ui.routing.thumbs import ThumbTracker
 from nodes.ui.routing.tooltips import TooltipTracker
 from nodes.ui.routing.views import RecordedViews
 from nodes.ui.widget import Widget
-from reactor import EVERYONE, NOBODY, Audience, InputEvent, PointerMove, Press, Release, Repeat, Scroll, is_frozen
+from reactor import (
+    EVERYONE,
+    NOBODY,
+    Audience,
+    InputEvent,
+    PointerMove,
+    Press,
+    Release,
+    Repeat,
+    Scroll,
+    TouchEvent,
+    is_frozen,
+)
 
 FILTER_PRIORITY = 100
 
@@ -33,6 +46,7 @@ class UiSystem(SceneListener):
         self.focus = FocusTracker(self)
         self.drags = DragTracker(self)
         self.tooltips = TooltipTracker(self)
+        self._thumbs = ThumbTracker(self)
         self._keys = KeyRouter(self)
         self._dirty_roots: dict[LayoutNode, None] = {}
         self._is_due = self._is_scheduled = False
@@ -70,6 +84,7 @@ class UiSystem(SceneListener):
         self.widgets.setdefault(widget.scene, {})[widget] = None
         self.pointer.add(widget)
         self.focus.add(widget)
+        self._thumbs.add(widget)
         self.pointer.invalidate(widget)
         self.invalidate()
 
@@ -79,6 +94,7 @@ class UiSystem(SceneListener):
         if not members:
             self.widgets.pop(scene, None)
         self.focus.remove(widget)
+        self._thumbs.remove(widget)
         self.pointer.forget(widget)
         self.invalidate()
 
@@ -108,7 +124,9 @@ class UiSystem(SceneListener):
     def update(self) -> None:
         if self._is_due:
             self._is_due = False
+            self._thumbs.update()
             self.lay_out()
+            self.pointer.release_lost_fingers()
             self.focus.update()
             self.drags.update()
             self.tooltips.update()
@@ -121,6 +139,10 @@ class UiSystem(SceneListener):
 
     def _take(self, event: InputEvent) -> Audience:
         self.update()
+        if isinstance(event, TouchEvent):
+            finger = self.game.input.touch.all_fingers[event.finger]
+            with self.game.input.pointer.standing_at(finger.last_move):
+                return NOBODY if self._thumbs.take(event, finger) else self.pointer.take_finger(event, finger)
         audience = self.audience  # as it is before the event closes a dialog
         is_mouse = isinstance(event, Press | Release | Repeat) and event.control.startswith("mouse.")
         if is_mouse or isinstance(event, PointerMove | Scroll):

@@ -175,6 +175,9 @@ SAMPLES = {
     "TextField": lambda: shown(ui.TextField("abc", placeholder="Name", size=(60, None))),
     "ListView": lambda: shown(ui.ListView(["a", "b", "c"], selected=1, size=(50, 50))),
     "ScrollView": lambda: shown(ui.ScrollView(*"abcdef", size=(50, 40))),
+    "TouchControls": lambda: ui.TouchControls(ui.TouchButton("fire", anchor="right"), padding=4),
+    "TouchButton": lambda: shown(ui.TouchButton("fire", "Zap", icon="up", player=1, size=(40, 40))),
+    "TouchStick": lambda: shown(ui.TouchStick((None, "fire", None, None), rim_action="fire", radius=30, dead_zone=0.3)),
     "Rebinder": lambda: shown(ui.Rebinder("fire", devices=("keys",))),
 }  # fmt: skip
 PARTS_OF_OTHERS = {"Joint", "Light", "MapLayer", "TileLayer", "ObjectLayer", "ImageLayer", "MapBody", "TileSprite"}
