@@ -26,6 +26,7 @@ FRIEND = "Friend"
 HOW_TO_PLAY = (
     "Aim with the mouse or [action=left,right].\nDrop with [action=click], [action=drop], or [key=1] to [key=7]."
 )
+HOW_TO_TAP = "Tap a column to drop a coin in it."
 
 
 @dataclass
@@ -78,7 +79,8 @@ class Title(Scene):
         computer = Grid(*buttons.values(), *notes, columns=len(buttons))
         buttons |= {FRIEND: Button("Two players", grow=1), "": Button("Quit", size=(136, None))}
         choices = Column(Text("Play the computer", align="center"), computer, Row(buttons[FRIEND], buttons[""]))
-        choices.add(Text(HOW_TO_PLAY, markup=True, text_size=15, color="muted", align="center"))
+        how = HOW_TO_TAP if self.input.touch.active else HOW_TO_PLAY
+        choices.add(Text(how, markup=True, text_size=15, color="muted", align="center"))
         choices.spacing = 18
         self.add(Panel(choices, position=(WIDTH / 2, 394), size=(480, None), autofocus=True))
         buttons["Medium"].focus()

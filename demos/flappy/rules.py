@@ -8,6 +8,7 @@ from demos.flappy.effects import Feather, Sparkle
 from demos.flappy.scenery import GROUND, HEIGHT, WIDTH, Scenery
 from demos.flappy.screens import GameOver, Hint, Paused, Score, Title
 from nodes import Body, Camera, Game, Node, Overlay, Scene, Sound, Sprite
+from nodes.ui import TouchButton, TouchControls
 from physics import Box, Circle, Motion
 from reactor import Save, Signal, first, script
 
@@ -142,6 +143,7 @@ class Round(Scene):
         self.bird = self.add(Bird())
         self.hud = self.add(Overlay())
         self.score = self.hud.add(Score())
+        self.add(TouchControls(TouchButton("pause", anchor="top_right")))
 
     def start(self) -> None:
         self.world.layers.set_collides("pipes", "dazed", False)

@@ -31,6 +31,7 @@ class Tabs(Canvas):
         self.tabs = [Button(name, primary=name == current, focusable=False) for name in names]
         title = Text("Reactor gallery", text_size=21, weight=700)
         keys = Text("[action=previous] [action=next]", markup=True, text_size=19, color="muted")
+        keys.visible = not self.input.touch.active
         row = Row(title, Widget(grow=1), keys, *self.tabs, spacing=10)
         self.add(Panel(row, padding=(18, 9, 9, 9), margin=12, anchor=("fill", 0)))
 
@@ -50,7 +51,10 @@ class Settings(Canvas):
     def __init__(self, heading: str, hint: str) -> None:
         super().__init__(theme=THEME, autofocus=True)
         self.rows = Column(Text(heading, text_size=24, weight=700), Text(hint, text_size=14, color="muted", wrap=True))
-        column = Column(self.rows, Widget(grow=1), Text(CONTROLS, text_size=14, color="muted"))
+        controls = "The wand follows your finger, and casts at a touch." if self.input.touch.active else CONTROLS
+        column = Column(
+            self.rows, Widget(grow=1), Text(controls, wrap=self.input.touch.active, text_size=14, color="muted")
+        )
         self.panel = self.add(Panel(column, size=(264, None), anchor=(1, "fill"), margin=(12, 76, 12, 12)))
 
     def start(self) -> None:

@@ -11,6 +11,7 @@ from demos.horde.style import AQUA, CORAL, DEEP, FOAM, GOLD, HEIGHT, INK, MIST, 
 from demos.horde.upgrades import TOP_RANK, UPGRADES
 from nodes import Clip, DrawList, Node, Property, Sketch, Sprite
 from nodes.checks import fraction
+from nodes.ui import TouchButton, TouchControls, TouchStick
 from reactor import Pair, script
 
 BRASS, PLATE = (0.69, 0.42, 0.14), (*INK, 0.8)
@@ -49,6 +50,14 @@ class Gear(Node):
             canvas.image("icons.png", (x, 0), (48, 48), frames=len(UPGRADES), frame=upgrade.icon, filter="nearest")
             for pip in range(TOP_RANK):
                 canvas.rectangle((x - 20 + 10 * pip, 30), (8, 6), GOLD if pip < rank else (*MIST, 0.3))
+
+
+def touch_controls() -> TouchControls:
+    """Walking is all that there is to do, so the stick comes to either thumb."""
+    return TouchControls(
+        TouchStick(size=(WIDTH - 64, 480), anchor="bottom_left", margin=(0, 0, 0, 72)),
+        TouchButton("pause", anchor="top_right", margin=(0, 12, SIDE + 12, 0)),
+    )
 
 
 class Hud(Node):

@@ -9,7 +9,7 @@ from demos.horde.dowager import Dowager, Stings
 from demos.horde.effects import Numbers, bursts, sound_on
 from demos.horde.foes import COLORS, Foes
 from demos.horde.glass import Glass
-from demos.horde.hud import Hud
+from demos.horde.hud import Hud, touch_controls
 from demos.horde.lagoon import Lagoon, distances
 from demos.horde.minimap import Minimap
 from demos.horde.progress import START, Logbook, Progress
@@ -50,6 +50,7 @@ class Fight(Lagoon):
         self.numbers = self.add(Numbers())
         self.hud = self.overlay.add(Hud(self.diver, self.foes, self.dowager))
         self.add(Minimap(self.diver, self.foes, self.dowager))
+        self.add(touch_controls())
         self.camera.follow(self.diver, smoothing=0.12)
 
     def start(self) -> None:

@@ -47,6 +47,11 @@ class Eye(Camera):
             self.zoom_about(self.input.pointer.position, pow(1.2, min(max(notches.y, -10), 10)))
 
     @script
+    async def pinch(self) -> None:
+        async for pinch in self.input.touch.pinched:
+            self.zoom_about(pinch.centre, pinch.scale)
+
+    @script
     async def drag(self) -> None:
         pointer, button = self.input.pointer, self.input["grab"]
         async for _ in button.pressed:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from demos.platformer.style import CREAM, GOLD, RED, ZOOM, caption
 from demos.platformer.tally import Tally
 from nodes import Clip, Node, Sprite
-from nodes.ui import Canvas, Column, Row, Widget
+from nodes.ui import Canvas, Column, Row, TouchButton, TouchControls, TouchStick, Widget
 from reactor import script
 
 HURRY = 30
@@ -54,6 +54,16 @@ class Hud(Canvas):
 
     def announce(self, text: str) -> None:
         self.add(Column(caption(text, 48, GOLD), anchor=(0.5, 0.17))).slide_from((0, -140))
+
+
+def touch_controls() -> TouchControls:
+    """The left thumb walks, and runs at the stick's rim. That leaves the right one free to jump."""
+    return TouchControls(
+        TouchStick(("left", "right", None, "down"), rim_action="run", size=(340, 300), anchor="bottom_left"),
+        TouchButton("fire", anchor="bottom_right", margin=(0, 0, 116, 0)),
+        TouchButton("jump", size=(104, 104), anchor="bottom_right", margin=(0, 0, 0, 28)),
+        TouchButton("pause", anchor="top_right", margin=(0, 32)),
+    )
 
 
 def pop(node: Node) -> None:

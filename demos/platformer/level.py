@@ -9,7 +9,7 @@ from demos.platformer.effects import Firelight, sparkle, splash, weather
 from demos.platformer.fixtures import Beacon, Glimmer, Lamp, Raft, Sign
 from demos.platformer.foes import Burr, Drip, Foe, Moth, Snail
 from demos.platformer.hero import Hero
-from demos.platformer.hud import HURRY, Hud
+from demos.platformer.hud import HURRY, Hud, touch_controls
 from demos.platformer.movement import GRAVITY
 from demos.platformer.pickups import Coin, Pickup
 from demos.platformer.screens import Curtain, Paused
@@ -56,6 +56,7 @@ class Level(Scene):
         self.music = self.add(Sound(self.map.properties["music"], loop=True, bus="music"))
         self.seconds_left: int = self.map.properties["seconds"]
         self.hud = self.add(Hud(tally, lambda: self.seconds_left))
+        self.add(touch_controls())
         self.curtain = self.add(Curtain())
 
         _, _, width, height = self.map.bounds

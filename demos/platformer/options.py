@@ -43,6 +43,7 @@ class Options(Dialog):
         reset.clicked.connect(self.input.reset_bindings)
         done.clicked.connect(self.close)
         keys = Column(*map(Rebinder, self.input.bindings), spacing=5)
+        keys.visible = reset.visible = not self.input.touch.active
         self.add(Column(caption("Options", 24, GOLD), sliders, keys, Row(fullscreen, reset, done), min_size=(480, 0)))
 
     @script

@@ -83,7 +83,8 @@ class Card(Outdoors):
         Sound(self.sound, bus="music").play()
         await self.text.slide_from((0, -60))
         with trio.move_on_after(self.seconds):
-            await first(self.input["jump"].pressed, self.input["pause"].pressed, self.input.key("enter").pressed)
+            keys = self.input
+            await first(keys["jump"].pressed, keys["pause"].pressed, keys.key("enter").pressed, keys.touch.tapped)
         await self.curtain.close()
         self.finish()
 

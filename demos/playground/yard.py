@@ -5,6 +5,7 @@ from collections import deque
 from demos.playground.land import GRAVITY, GROUND, HEIGHT, INK, WIDTH, Backdrop, Land
 from demos.playground.toys import Banner, Bridge, Cannon, Car, Cradle, Pyramid
 from nodes import Game, Label, LiveSketch, Markup, MouseJoint, Node, PhysicsDebug, Scene, SceneSnapshot, Sketch
+from nodes.ui import Column, Row, TouchButton, TouchControls
 from physics import Circle, Motion
 from reactor import Vector, first, script
 
@@ -13,6 +14,7 @@ HELP = Markup(
     "[action=slow] Hold for slow motion      [action=rewind] Hold to rewind      [action=debug] Show the physics      "
     "[action=reset] Reset"
 )
+THUMB = (96, 96)
 POINTER_SPEED = 900  # pixels a second, at full tilt
 
 
@@ -88,6 +90,10 @@ class Yard(Scene):
         self.banner = self.add(Banner((170, 60)))
         self.add(Hand(ignore_time_scale=True, z=8))
         self.add(Label(HELP, size=16, color=(0.93, 0.9, 0.85), anchor="center", position=(WIDTH / 2, 699), z=3))
+        drive = Row(*(TouchButton(action, size=THUMB) for action in ("left", "right", "shoot")), anchor="top")
+        tools = Column(*(TouchButton(action, size=THUMB) for action in ("reset", "debug", "rewind", "slow")))
+        tools.anchor = "top_right"
+        self.add(TouchControls(drive, tools, padding=12))
 
     def start(self) -> None:
         for strangers in [("bridge", "bridge"), ("bridge", "land"), ("air", "default")]:

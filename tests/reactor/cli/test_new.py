@@ -35,7 +35,7 @@ def test_the_new_game_sounds_varies_with_the_seed_and_replays(project):
 
 
 def test_its_tests_and_ruff_and_mypy_pass(project):
-    assert "6 passed" in python("-m", "pytest", cwd=project).stdout
+    assert "7 passed" in python("-m", "pytest", cwd=project).stdout
     # A cache that outlasts the test saves reading the engine again.
     mypy = ("mypy", "--cache-dir", ROOT / ".mypy_cache" / "new")
     for tool in (("ruff", "check"), ("ruff", "format", "--check"), mypy):
