@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from nodes.agents.session import Session
 from nodes.animation.clip import Clip
 from nodes.animation.frames import Animation
 from nodes.animation.slices import Slice
@@ -223,6 +224,7 @@ __all__ = [
     "Scene",
     "SceneFileError",
     "SceneSnapshot",
+    "Session",
     "Skeleton",
     "Sketch",
     "SkinnedMesh",

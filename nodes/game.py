@@ -2,22 +2,25 @@
 
 import inspect
 import os
+import pkgutil
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar, overload
 
 import reactor
+from nodes.agents.session import SceneMaker, Session
 from nodes.bodies.rewind import rewind, take_snapshot
 from nodes.bodies.system import PhysicsSystem
 from nodes.core.affine import Point
-from nodes.core.asset import callers_folder
+from nodes.core.asset import callers_folder, callers_globals
 from nodes.core.colors import Color
 from nodes.core.context import GameContext, GameLooks
 from nodes.core.fonts import FontFile, FontSource, as_sources
 from nodes.core.languages import markup_problem
+from nodes.core.registry import add_entry, main_entries
 from nodes.core.resources import ResourceChanges
 from nodes.core.scene import Scene, SceneSnapshot
 from nodes.core.scene_stack import SceneStack
@@ -27,6 +30,10 @@ from nodes.picking.sightings import look_at
 from reactor import GlCanvas, Option, Runtime, Script, signature_of
 from render import Image
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+T = TypeVar("T")
 GameScript = Callable[["Game"], Awaitable[object]]
 
 UNTITLED = "Reactor"
@@ -101,6 +108,7 @@ class Game(GameContext):
             raise ValueError(f'inspector is a key of the keyboard, such as "f12", or None: not {inspector!r}')
         self._looks = self._declared_looks = GameLooks()
         self.background = background
+        self._module: str = callers_globals().get("__name__", "__main__")
         self._main = main
         self._autopilot = autopilot
 
@@ -120,6 +128,54 @@ class Game(GameContext):
         if result.drift is not None:
             raise reactor.RecordingError(result.drift)
         return result
+
+    def session(self, *, scene: SceneMaker | None = None, looks: bool = True, **settings: Any) -> Session:
+        """Start the game for plain code to step: `with game.session(seed=1) as run:`. It takes `simulate`'s options.
+
+        `scene` is a scene's class, or a function that makes a scene, to play in place of `main`. Without `looks`
+        there is a frame only before a screenshot.
+        """
+        return Session(self, reactor.Settings(**{"headless": True, **settings}), scene, looks)
+
+    @overload
+    def play_seeds(
+        self, seeds: Iterable[int], *, executor: "Executor | None" = None, **settings: Any
+    ) -> list[reactor.Result]: ...
+    @overload
+    def play_seeds(
+        self, seeds: Iterable[int], bot: Callable[[Session], T], *, executor: "Executor | None" = None, **settings: Any
+    ) -> list[T]: ...
+    def play_seeds(
+        self,
+        seeds: Iterable[int],
+        bot: Callable[[Session], object] | None = None,
+        *,
+        executor: "Executor | None" = None,
+        **settings: Any,
+    ) -> list[Any]:
+        """Open a `session` for each seed, on all cores or on `executor`, and list what `bot(run)` returns for each.
+
+        With no bot, each run plays to its end and gives its `Result`.
+        """
+        from nodes.agents.seeds import play_seeds
+
+        return play_seeds(partial(self.session, **settings), seeds, bot, executor)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """A game that a module has is pickled by name, since its code may use that very object. No run is pickled."""
+        module = sys.modules.get(self._module) if self._module != "__main__" else None
+        for name, value in vars(module).items() if module else ():
+            if value is self:
+                return pkgutil.resolve_name, (f"{self._module}:{name}",)
+        return super().__reduce_ex__(protocol)
+
+    def __getstate__(self) -> tuple[dict[str, Any], object]:
+        return vars(self) | {"_runtime": None, "_services": None, "_looks": self._declared_looks}, main_entries()
+
+    def __setstate__(self, state: tuple[dict[str, Any], Any]) -> None:
+        vars(self).update(state[0])
+        for entry in state[1]:
+            add_entry(*entry)
 
     def _picture_behind_overlay(self) -> Image:
         return self.services[GameRenderer].picture_behind_overlay()

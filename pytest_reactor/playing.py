@@ -8,11 +8,11 @@ from typing import Any, TypeVar, cast, overload
 import trio
 
 from nodes import Game, Node, Scene
+from nodes.agents.controls import BotControls
 from nodes.core import lifecycle
 from nodes.core.checks import positive
 from nodes.core.scene_stack import SceneStack
-from nodes.picking.spaces import on_screen
-from nodes.ui import Dialog, find
+from nodes.ui import Dialog
 from nodes.ui.dialogs import DialogScene
 from pytest_reactor.clock_hold import ClockHold
 from pytest_reactor.failures import StillWaiting
@@ -25,11 +25,7 @@ from reactor import (
     ReactorError,
     Runtime,
     Script,
-    Signal,
-    Switch,
     Vector,
-    describe_owner,
-    did_you_mean,
     introspection,
     waiting_for,
 )
@@ -44,7 +40,7 @@ class _Ending(Completion[Any]):
         return "the end of what is being played"
 
 
-class Play:
+class Play(BotControls):
     """Plays a scene or a whole game. The test runs beside it in game time, and no pause reaches the test."""
 
     def __init__(self, game: Game, screenshots: Screenshots) -> None:
@@ -93,31 +89,6 @@ class Play:
 
     # Acting
 
-    def press(self, name: str) -> None:
-        """Press an action, or else a key or a button. The game hears it when the test next waits."""
-        self._switch(name).press()
-
-    def release(self, name: str) -> None:
-        self._switch(name).release()
-
-    def tap(self, name: str) -> None:
-        """Press and release."""
-        self._switch(name).tap()
-
-    def click(self, where: Node | str | Pair, button: str = "mouse.left") -> None:
-        """Move the pointer to a point of the picture, a node, or the widget with that text, and tap a button."""
-        self.input.pointer.move(_point_of(where))
-        self.input.key(button).tap()
-
-    def touch(self, where: Node | str | Pair, *, finger: int = 0, hold: bool = False) -> None:
-        """Tap with a finger, at a place that is given as for `click`. With `hold` it stays down until `lift`."""
-        self.input.touch.press(_point_of(where), finger=finger)
-        if not hold:
-            self.lift(finger=finger)
-
-    def lift(self, *, finger: int = 0) -> None:
-        self.input.touch.release(finger=finger)
-
     async def swipe(
         self,
         start: Node | str | Pair,
@@ -128,7 +99,7 @@ class Play:
         hold: bool = False,
     ) -> None:
         """Put a finger down, move it evenly on each tick, lift it unless `hold` is set, and let the game hear that."""
-        here, there, began = Vector(*_point_of(start)), Vector(*_point_of(end)), self.game.time
+        here, there, began = Vector(*self._point_of(start)), Vector(*self._point_of(end)), self.game.time
         length, share = positive(seconds, "seconds"), 0.0
         self.input.touch.press(here, finger=finger)
         while share < 1:
@@ -191,12 +162,6 @@ class Play:
 
     # Checking
 
-    def watch(self, signal: Signal[T]) -> list[T]:
-        """Return a list, to which each of the signal's values is added from now on."""
-        values: list[T] = []
-        signal.connect(values.append)
-        return values
-
     def looks_like(
         self,
         name: str,
@@ -240,17 +205,6 @@ class Play:
                 script.cancel()
         loop.after_clean_up(partial(self.ended.complete, value))
 
-    def _switch(self, name: str) -> Switch:
-        actions = self.input.bindings
-        if name in actions:
-            return self.input[name]
-        try:
-            return self.input.key(name)
-        except ValueError as error:
-            if hint := did_you_mean(name, actions):
-                raise LookupError(f'no action or key "{name}"{hint}') from None
-            raise LookupError(f'no action "{name}" among {list(actions)}, and {error}') from None
-
     def _deadline(self, within: float) -> trio.CancelScope:
         if not within >= 0:
             raise ValueError(f"within is 0 or more seconds, not {within}")
@@ -268,12 +222,3 @@ class Play:
             return f"What was being played ended at {self._ended_at:.3f} s."
         scenes = [scene.name + " (paused)" * scene.paused for scene in self.game.scenes]
         return f"Playing: {', '.join(scenes) or 'no scene'}."
-
-
-def _point_of(where: Node | str | Pair) -> Pair:
-    if not isinstance(node := find(where) if isinstance(where, str) else where, Node):
-        return node
-    (x, y), (width, height) = on_screen(node, (0, 0)), node.game.size
-    if not (0 <= x < width and 0 <= y < height):
-        raise AssertionError(f"nobody could click {describe_owner(node)}: at ({x:g}, {y:g}) it is outside the picture")
-    return x, y

@@ -63,12 +63,20 @@ class Assets:
     def __init__(self, folder: Path) -> None:
         self._folders = (folder, folder / "assets")
         self._loaded: dict[tuple[object, str], AssetHandle[Any]] = {}
+        self._changeable: set[object] = set()  # the loaders of what a game may have changed
+
+    def for_next_run(self) -> "Assets":
+        """Assets that begin with the files of the engine's own kinds that these have loaded."""
+        fresh = Assets(self._folders[0])
+        fresh._loaded = {key: holder for key, holder in self._loaded.items() if key[0] not in self._changeable}
+        return fresh
 
     def load(self, name: AssetPath, kind: str, loader: Callable[[Path], T]) -> T:
         """Return `loader(path)`, from the cache if it is there.
 
         `kind` is the word for the file in messages. A loader raises `ValueError` or `OSError` for a bad file.
         """
+        self._changeable.add(loader)
         holder = self.hold(name, kind, loader, lasting=False)
         holder.copied = True
         return holder.value

@@ -60,10 +60,15 @@ def as_given(source: Asset[Any] | T) -> AssetPath | T:
     return source.path if isinstance(source, Asset) else source
 
 
-def callers_folder() -> Path:
-    """The folder of the nearest calling file outside `nodes`, or else the working folder."""
+def callers_globals() -> dict[str, Any]:
+    """The variables of the nearest calling module outside `nodes`."""
     frame = inspect.currentframe()
     while frame is not None and frame.f_globals.get("__name__", "").startswith("nodes."):
         frame = frame.f_back
-    file = frame.f_globals.get("__file__") if frame is not None else None
+    return {} if frame is None else frame.f_globals
+
+
+def callers_folder() -> Path:
+    """The folder of the nearest calling file outside `nodes`, or else the working folder."""
+    file = callers_globals().get("__file__")
     return Path(file).resolve().parent if file else Path.cwd()

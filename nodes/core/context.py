@@ -109,12 +109,13 @@ class GameContext(ABC):
     def remove_system(self, system: reactor.System) -> None:
         self.runtime.loop.remove_system(system)
 
-    def screenshot(self, scale: float | Literal["full"] = 1) -> reactor.Picture:
+    def screenshot(self, scale: float | Literal["full"] = 1, *, size: reactor.Pair | None = None) -> reactor.Picture:
         """Draw the present instant, as height by width by RGBA bytes.
 
-        It is `scale` times the game's size. "full" is as many pixels as the window shows it with.
+        It is `scale` times the game's size. "full" is as many pixels as the window shows it with. With `size`,
+        the whole picture is stretched to that width and height.
         """
-        return self.runtime.screenshot(scale)
+        return self.runtime.screenshot(scale, size)
 
     def digest(self) -> str:
         """A hash of the present state: the time, the nodes, the bodies and the random generator."""

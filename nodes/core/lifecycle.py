@@ -9,6 +9,8 @@ import itertools
 from collections.abc import Callable, Container, Iterator
 from typing import TYPE_CHECKING
 
+from trio.lowlevel import in_trio_run
+
 from nodes.core.cycles import CycleBreaker
 from nodes.core.time_scale import choose_clock, drop_clock
 from reactor import Script, current_runtime, destroy_all
@@ -56,6 +58,10 @@ def move(node: "Node", parent: "Node | None", *, keep_world: bool) -> None:
     if parent is not None and parent._ending_:
         destroy(node)
         return
+    scene = None if parent is None else parent._scene_
+    if (running := node._scene_ if scene is None else scene) is not None and not in_trio_run():
+        running._runtime_.loop.enter(functools.partial(move, node, parent, keep_world=keep_world))
+        return
     depth, above = 0, parent
     while above is not None:
         if above is node:
@@ -66,7 +72,6 @@ def move(node: "Node", parent: "Node | None", *, keep_world: bool) -> None:
         deepest = max(sum(1 for _ in lineage(member)) for member in subtree) - sum(1 for _ in lineage(node._parent_))
         if depth + deepest > DEEPEST:
             raise ValueError(f"nodes cannot be nested more than {DEEPEST} deep")
-    scene = None if parent is None else parent._scene_
     if scene is not None and scene is not node._scene_:
         world = scene.world
         for member in subtree:
@@ -174,6 +179,9 @@ def _introduce(subtree: "list[Node]", scene: "Scene") -> None:
     newcomers = [node for node in subtree if node._has_behaviour_ and not node._started_]
     if not newcomers:
         return
+    if not in_trio_run():
+        scene._runtime_.loop.enter(functools.partial(_introduce, newcomers, scene))
+        return
     scene._unstarted_.extend(newcomers)
     scene._waking_ += 1
     try:
@@ -211,6 +219,9 @@ def destroy(root: "Node") -> None:
     if root._gone_:
         return
     subtree, scene = walk(root) if root._children_ else [root], root._scene_
+    if scene is not None and not in_trio_run():
+        scene._runtime_.loop.enter(functools.partial(destroy, root))
+        return
     destroy_all(subtree, _take_down, subtree)
     if scene is not None and scene is not root:
         scene._game_.services[CycleBreaker].add(root)

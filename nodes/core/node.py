@@ -291,8 +291,11 @@ class Node(Appearance):
 
     @property
     def game(self) -> "GameContext":
-        if self._scene_ is not None:
-            return self._scene_._game_
+        if (scene := self._scene_) is not None:
+            game = scene._game_
+            if game._runtime is not scene._runtime_ and current_runtime() is None and not scene._gone_:
+                scene._runtime_.adapter.activate()  # plain code is reading a node of one of several sessions
+            return game
         if (runtime := current_runtime()) is None:
             raise RuntimeError(f"no game is running yet for {self._describe_()}: do this in start() or in a script")
         return cast("GameContext", runtime.game)

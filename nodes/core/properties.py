@@ -15,7 +15,7 @@ Given = TypeVar("Given")
 Kept = TypeVar("Kept")
 T = TypeVar("T")
 
-NO_DEFAULT: Any = type("NoDefault", (), {"__repr__": lambda _: "NO_DEFAULT"})()
+NO_DEFAULT: Any = type("NoDefault", (), dict.fromkeys(("__repr__", "__reduce__"), lambda _: "NO_DEFAULT"))()
 MAKE_ANEW = "make a new one"  # the usual advice of a fixed property
 _SCALARS = frozenset((bool, int, float, str))
 
@@ -116,7 +116,8 @@ class Property(property, Generic[Given, Kept]):
         self._set: Callable[[Any, Any], object] | None = set
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self.owner, self.name = owner, name
+        self.owner = self._holder = owner
+        self.name = name
         self._storage = f"_{name}_value_"
         method = getattr(self._changed, "__name__", "")
         if self._changed is not None and getattr(owner, method, None) is self._changed:
@@ -124,8 +125,21 @@ class Property(property, Generic[Given, Kept]):
         if self._get is None and self.default is not NO_DEFAULT:
             self.default = self._checked_default()
             setattr(owner, self._storage, self.default)
+        self._bind()
+
+    def _bind(self) -> None:
         property.__init__(self, self._get or operator.attrgetter(self._storage), self._make_setter())
         self.__doc__ = self.doc
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A class that cannot be imported, such as a notebook's, is sent to other processes with its declarations."""
+        if self._holder.__module__ != "__main__" and "<locals>" not in self._holder.__qualname__:
+            return inspect.getattr_static, (self._holder, self.name)
+        return type(self).__new__, (type(self),), vars(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._bind()
 
     def _checked_default(self) -> Any:
         """A check that only raises, or that says yes or no, would replace every value with its answer."""

@@ -50,9 +50,17 @@ def register(cls: Any = None, /, *, name: str | None = None, unsaved: Iterable[s
         raise ValueError(f'"{name}" is {whose}: choose another name, with register(name=...)')
     if issubclass(cls, Owner):
         remember_arguments(cls)
-    _types[name], _names[cls] = cls, name
-    _unsaved[cls] = (unsaved,) if isinstance(unsaved, str) else tuple(unsaved)
+    add_entry(cls, name, (unsaved,) if isinstance(unsaved, str) else tuple(unsaved))
     return cls
+
+
+def add_entry(cls: type, name: str, unsaved: tuple[str, ...]) -> None:
+    _types[name], _names[cls], _unsaved[cls] = cls, name, unsaved
+
+
+def main_entries() -> list[tuple[type, str, tuple[str, ...]]]:
+    """The entries of the program's main file or notebook, which another process cannot get by importing that."""
+    return [(cls, name, _unsaved[cls]) for name, cls in _types.items() if cls.__module__ == "__main__"]
 
 
 def _is_outdated(old: type, new: type) -> bool:

@@ -2,7 +2,10 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, Unpack, overload
+
+from trio.lowlevel import in_trio_run
 
 from nodes.core import lifecycle
 from nodes.core.carrying import Carried
@@ -15,7 +18,7 @@ from nodes.core.registry import connectable, register
 from nodes.core.render_link import RenderLink
 from nodes.core.transitions import Transition
 from physics import BruteForce, Grid, Layers, Tree, World
-from reactor import Completion, Pair, pair
+from reactor import Completion, Pair, Runtime, pair
 from render import Effect, RenderPass
 
 if TYPE_CHECKING:
@@ -90,6 +93,7 @@ class Scene(SceneQueries):
     _reserved_ = "world active_camera camera_at"
     _is_scene_ = True
     _game_: "GameContext"
+    _runtime_: Runtime
     _serial_: int  # how many scenes began before it
     _renderer_: RenderLink | None = None  # made when the scene is first drawn
     _covered_: "Scene | None" = None
@@ -124,6 +128,8 @@ class Scene(SceneQueries):
         """Cancel its scripts now. It stays whole for their `finally` blocks, and is destroyed at the same instant."""
         if self._scene_ is None:
             super().destroy()
+        elif not (self._ending_ or in_trio_run()):
+            self._runtime_.loop.enter(partial(Scene.destroy, self))
         elif not self._ending_:
             self._game_._scene_stack.ending(self)
             loop = self._running_loop_.loop
@@ -184,6 +190,7 @@ class Scene(SceneQueries):
         for node in subtree:
             node._check_entry_(world)
         self._game_, self._loop_, self._world_, self._covered_ = game, loop, world, covered
+        self._runtime_ = game.runtime
         stack.began(self)
         if covered is not None:
             Node.pause(covered)

@@ -1,6 +1,8 @@
 """Drawing a game's scenes onto a canvas."""
 
 import math
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,12 +18,29 @@ from nodes.drawing.scene_renderer import SceneRenderer
 from reactor import GlCanvas
 from render import Image, Renderer, Shader, ShaderError
 
+if TYPE_CHECKING:
+    import moderngl
+
 SOFTWARE_LIGHT_TEXELS = 480 * 270
 """A window with no GPU has light maps of about this size. A screenshot is the same on every machine."""
 
 
+class _Renderers:
+    """Makes the renderer that an application's runs share."""
+
+    def __init__(self, closing: ExitStack) -> None:
+        self._closing = closing
+        self._renderer: Renderer | None = None
+
+    def of(self, context: "moderngl.Context") -> Renderer:
+        if self._renderer is None:
+            self._renderer = Renderer(context)
+            self._closing.callback(self._renderer.release)
+        return self._renderer
+
+
 class GameRenderer(SceneListener):
-    """Owns all that a game has in GL. It makes nothing until the first picture."""
+    """Owns what a run has in GL. It makes nothing until the first picture. Images and programs outlast a restart."""
 
     def __init__(self, game: GameContext) -> None:
         self._game, self._size = game, game.size
@@ -33,7 +52,7 @@ class GameRenderer(SceneListener):
     def draw(self, canvas: GlCanvas) -> None:
         game, stack = self._game, self._game.services[SceneStack]
         if self._renderer is None:
-            self._renderer = Renderer(canvas.context)
+            self._renderer = game.runtime.keep(_Renderers).of(canvas.context)
         renderer = self._renderer
         renderer.begin()
         renderer.light_resolution = 1.0
@@ -112,6 +131,4 @@ class GameRenderer(SceneListener):
     def release(self) -> None:
         for scene in list(self._scene_renderers):
             self.scene_ended(scene)
-        if self._renderer is not None:
-            self._renderer.release()
-            self._renderer = None
+        self._renderer = None

@@ -1,5 +1,6 @@
 """Pictures drawn with no window."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,10 +18,23 @@ if TYPE_CHECKING:
 
 Picture = NDArray[np.uint8]
 
+_processes_with_gl: set[int] = set()
+
+
+def has_inherited_gl() -> bool:
+    """Whether this process was forked from one that had started GL. The driver's threads were left behind."""
+    return bool(_processes_with_gl) and os.getpid() not in _processes_with_gl
+
 
 def create_context() -> "moderngl.Context":
     import moderngl  # a headless game that takes no picture needs no GL
 
+    if has_inherited_gl():
+        raise DisplayError(
+            "this process was forked from one that had taken a picture, and OpenGL does not survive that. Start it "
+            'with "spawn", as in AsyncVectorEnv(..., context="spawn") or multiprocessing.get_context("spawn").'
+        )
+    _processes_with_gl.add(os.getpid())
     backend: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
     try:
         return moderngl.create_context(require=330, standalone=True, **backend)
@@ -28,18 +42,16 @@ def create_context() -> "moderngl.Context":
         raise DisplayError(f"a picture needs OpenGL 3.3, which is not available ({error}). {GL_ADVICE}.") from None
 
 
-def scaled_size(size: tuple[int, int], scale: float, context: "moderngl.Context") -> tuple[int, int]:
-    """The size of a screenshot, if it can be drawn."""
+def scaled_size(size: tuple[int, int], scale: float) -> tuple[int, int]:
     if isinstance(scale, str) or number(scale, "scale") <= 0:
         raise ValueError(f'a screenshot\'s scale is a number above 0, or "full", not {scale!r}')
-    width, height = (max(1, round(side * scale)) for side in size)
-    if max(width, height) > (most := context.info["GL_MAX_RENDERBUFFER_SIZE"]):
-        raise ValueError(f"a screenshot of {width:,} by {height:,} is over this driver's limit of {most:,} a side")
-    return width, height
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
 @contextmanager
 def offscreen_canvas(context: "moderngl.Context", size: tuple[int, int]) -> Iterator[GlCanvas]:
+    if max(size) > (most := context.info["GL_MAX_RENDERBUFFER_SIZE"]):
+        raise ValueError(f"a screenshot of {size[0]:,} by {size[1]:,} is over this driver's limit of {most:,} a side")
     colour = context.renderbuffer(size)
     framebuffer = context.framebuffer(colour)
     try:
@@ -51,7 +63,10 @@ def offscreen_canvas(context: "moderngl.Context", size: tuple[int, int]) -> Iter
 
 def read_picture(canvas: GlCanvas) -> Picture:
     """Return what is on the canvas, as height by width by RGBA bytes, with straight alpha."""
+    (width, height), pixels = canvas.viewport[2:], canvas.framebuffer.read(components=4)
+    picture = np.frombuffer(pixels, np.uint8).reshape(height, width, 4)[::-1].copy()
+    if picture[..., 3].min() == 255:
+        return picture
     from PIL import Image
 
-    pixels = canvas.framebuffer.read(components=4)
-    return np.array(Image.frombytes("RGBa", canvas.viewport[2:], pixels, "raw", "RGBa", 0, -1).convert("RGBA"))
+    return np.array(Image.frombytes("RGBa", (width, height), picture.tobytes()).convert("RGBA"))

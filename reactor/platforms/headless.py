@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from reactor.display.offscreen import create_context
+from reactor.display.offscreen import create_context, has_inherited_gl
 from reactor.platforms.clocks import SteadyClock
 from reactor.platforms.jobs import start_job
 from reactor.platforms.protocols import Platform, Window
@@ -20,7 +20,8 @@ class HeadlessWindow(Window):
 
     @property
     def context(self) -> "moderngl.Context":
-        self._context = self._context or create_context()
+        if self._context is None or has_inherited_gl():
+            self._context = create_context()
         return self._context
 
     def make_current(self) -> None:

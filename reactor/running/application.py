@@ -4,10 +4,12 @@ import os
 import secrets
 import threading
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import trio
 
+from reactor.assets import Assets
 from reactor.errors import ReactorError, did_you_mean
 from reactor.platforms.desktop import open_desktop
 from reactor.platforms.headless import open_headless
@@ -42,6 +44,8 @@ class Application:
         self.layout = None if self.replay is None else self.replay.header.layout
         """The keyboard's layout at the start of the first run, once that is known."""
         self.history = InputHistory()
+        self.assets: Assets | None = None
+        """What the next run begins with, if not with nothing loaded."""
         self.signal: int | None = None
         """The number of a signal, such as Ctrl-C's, that has asked for the end."""
         open_platform = open_platform or (open_headless if settings.headless else open_desktop)
@@ -54,6 +58,13 @@ class Application:
         """Whether the player starts out playing by touch."""
         self.devices = Devices(self.platform, description, settings, closing)
         closing.enter_context(COLLECTOR)
+
+    def start_over(self, seed: int | None, assets: Assets) -> None:
+        """Prepare for a run that owes nothing to the last, but for the devices and the `assets` that it has loaded."""
+        self.settings = replace(self.settings, seed=seed)
+        self.seed, self.history, self.assets = _seed(self.settings, self.replay), InputHistory(), assets.for_next_run()
+        for output in self.devices.outputs:
+            output.connect()
 
     def options(self, description: Description) -> dict[str, OptionValue]:
         return {option.name: option.default for option in description.options} | self.chosen_options

@@ -22,14 +22,13 @@ class Devices:
         self.speaker = None if platform.sound_device is None else OutputSwitch(platform.sound_device)
         self.outputs = [] if self.speaker is None else [self.speaker]
         self._starting_sound_device = platform.sound_device
-        self._size = description.size
         self._canvas: GlCanvas | None = None
         self._kept: dict[object, Any] = {}
         self._canvas_closing = closing.enter_context(ExitStack())
         self._kept_closing = closing.enter_context(ExitStack())
         closing.callback(self.window.make_current)  # for those two, which free GL objects
         if settings.screenshot is not None:
-            self.picture_canvas()  # find out now, rather than after the run, that there is no GL
+            self.picture_canvas(description.size)  # find out now, rather than after the run, that there is no GL
         if settings.wav is not None:
             from reactor.audio.output.wav import WavFile
 
@@ -39,9 +38,6 @@ class Devices:
 
     def reshape(self, description: Description) -> None:
         """Suit a game whose new code may ask for another size."""
-        if description.size != self._size:
-            self._size, self._canvas = description.size, None
-            self._canvas_closing.close()
         self.window.reshape(description)
 
     def poll(self, now: float) -> list[ExternalEvent]:
@@ -63,8 +59,13 @@ class Devices:
             self._kept[make] = make(self._kept_closing)
         return cast(T, self._kept[make])
 
-    def picture_canvas(self) -> GlCanvas:
-        """Where screenshots are drawn, at the game's own size."""
-        if self._canvas is None:
-            self._canvas = self._canvas_closing.enter_context(offscreen_canvas(self.window.context, self._size))
+    def picture_canvas(self, size: tuple[int, int]) -> GlCanvas:
+        """Where a screenshot is drawn. The latest is kept, for the next of its size."""
+        context = self.window.context
+        if self._canvas is None or self._canvas.viewport[2:] != size:
+            with ExitStack() as closing:
+                self._canvas = closing.enter_context(offscreen_canvas(context, size))
+                self._canvas.framebuffer.use()  # moderngl goes back to the last one used, which the old one must not be
+                self._canvas_closing.close()
+                self._canvas_closing.push(closing.pop_all())
         return self._canvas

@@ -1,5 +1,6 @@
 """Ctrl-C and SIGTERM."""
 
+import _signal  # type: ignore[import-not-found]  # the wrappers in `signal` take as long as a quiet tick
 import _thread
 import os
 import signal
@@ -7,7 +8,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Self
 
 import trio
 
@@ -18,6 +19,7 @@ PATIENCE = 1.0
 _STEPS = 20  # that time is counted in steps, so that a stall of the whole program uses up only one of them
 _ECHO_STEPS = 4  # a signal that comes again so soon is the same request, passed on by a wrapper such as `timeout`
 
+_SIGINT = int(signal.SIGINT)
 _replaced_handlers: list[tuple[signal.Signals, Any]] = []
 
 
@@ -51,6 +53,29 @@ def ending_on_signals(runtime: Runtime) -> Iterator[None]:
     finally:
         over.set()
         _restore_handlers(keep=outer)
+
+
+class DeferredInterrupt:
+    """Holds Ctrl-C back until the block has ended, for code that steps a run. A second one interrupts at once."""
+
+    has_come = False
+    _replaced: Any = None
+
+    def __enter__(self) -> Self:
+        if threading.get_ident() == threading.main_thread().ident and callable(_signal.getsignal(_SIGINT)):
+            self._replaced = _signal.signal(_SIGINT, self._on_signal)
+        return self
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        if self._replaced is not None:
+            _signal.signal(_SIGINT, self._replaced)
+            if self.has_come and error_type is None:
+                self._replaced(_SIGINT, None)
+
+    def _on_signal(self, number: int, frame: object) -> None:
+        if self.has_come and not trio.lowlevel.currently_ki_protected():
+            self._replaced(number, frame)
+        self.has_come = True
 
 
 def _interrupt_main_thread(number: int) -> None:

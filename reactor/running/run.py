@@ -18,7 +18,7 @@ from reactor.running.digest_checks import DigestChecks
 from reactor.running.garbage import COLLECTOR
 from reactor.running.held_controls import HeldControls
 from reactor.running.input_history import HistoryClipboard
-from reactor.running.interrupts import ending_on_signals
+from reactor.running.interrupts import DeferredInterrupt, ending_on_signals
 from reactor.running.pacing import FramePacer
 from reactor.running.playable import Playable
 from reactor.running.recording import End, Recorder
@@ -34,6 +34,8 @@ Begin = Callable[[Runtime], None]
 
 ATTENTION = 0.02
 """Wall seconds between two looks at the window while fast-forwarding or skipping."""
+LONGEST_STRIDE = 60
+"""Ticks that are played at once where there are no frames. Garbage is collected only between strides."""
 
 
 class Run:
@@ -57,10 +59,16 @@ class Run:
         """How the run ended, unless it failed or asked for a restart."""
         self._begin = begin
         self._frame_time: float | None = None
+        self._has_frames, self._framed_at = True, 0.0
         self._held = HeldControls()
         self._attended_at = time.perf_counter()
         self._pacer = FramePacer(self.runtime, self._end)
         self._trio = TrioStepper(self._main, self.runtime.loop)
+        self.runtime.loop.enter = self.call
+
+    @property
+    def has_ended(self) -> bool:
+        return self._trio.is_done
 
     def step(self, to: float | None = None) -> bool:
         """Play one frame, and return whether the run goes on. The game's exception is raised here.
@@ -73,9 +81,37 @@ class Run:
             raise ValueError(f"a frame ends at a finite game time that is not before the present, {loop.now}, not {to}")
         if self._trio.is_done:
             return False
-        self._frame_time = to
+        self._frame_time, self._has_frames = to, True
         self._activate()
         return self._resume()
+
+    def step_ticks(self, count: int, *, frames: bool) -> bool:
+        """Play so many ticks, with a frame after each or with none, and return whether the run goes on.
+
+        Ctrl-C is raised once the present tick or frame is over, and the run can go on from there.
+        """
+        if self._trio.is_done:
+            return False
+        ticks, in_window = self.runtime.loop.ticks, not self.runtime.settings.headless
+        last, self._has_frames = ticks.count + count, frames
+        stride = 1 if frames else LONGEST_STRIDE
+        self._activate()
+        with DeferredInterrupt() as interrupt, self._trio:
+            while True:
+                self._frame_time = min(ticks.count + stride, last) / ticks.rate
+                if in_window:
+                    self._clock.wait()
+                    self._clock.next_time(0.0, 1.0)
+                if not self._resume():
+                    return False
+                if ticks.count >= last or interrupt.has_come:
+                    return True
+
+    def catch_up_frame(self) -> None:
+        """Play a frame at the present time, if ticks have been played without one. It stands for all of those."""
+        loop = self.runtime.loop
+        if self._framed_at < loop.now and (loop.frame.has_listeners or loop.late_frame.has_listeners):
+            self.step_ticks(0, frames=True)
 
     def call(self, function: Callable[[], T]) -> T:
         """Call `function` between two steps as the game's own code, which may add nodes or take a picture."""
@@ -299,16 +335,17 @@ class Run:
     async def _advance(self, target: float, inputs: list[ExternalEvent], clock: FrameClock | None = None) -> None:
         """All of a frame but its drawing."""
         runtime, loop = self.runtime, self.runtime.loop
-        start = loop.now
         for event in inputs:
             runtime.input_queue.send(event)
         if self.devices.outputs:
             runtime.audio.commands.begin_frame()
         await self._pacer.advance(target, clock)
-        for signal in (loop.frame, loop.late_frame):
-            if signal.has_listeners and not loop.stopped:
-                signal.emit_frame(start)
-                await loop.advance(loop.now)
+        if self._has_frames:
+            start, self._framed_at = self._framed_at, loop.now
+            for signal in (loop.frame, loop.late_frame):
+                if signal.has_listeners and not loop.stopped:
+                    signal.emit_frame(start)
+                    await loop.advance(loop.now)
         if self.devices.outputs:
             runtime.audio.commands.end_frame()
 

@@ -4,7 +4,7 @@ import hashlib
 import math
 import struct
 from collections.abc import Callable
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from contextvars import ContextVar
 from functools import cached_property
 from typing import Literal, TypeVar
@@ -14,7 +14,8 @@ import trio
 
 from reactor.assets import Assets
 from reactor.audio.audio import Audio
-from reactor.display.offscreen import Picture, offscreen_canvas, read_picture, scaled_size
+from reactor.display.offscreen import Picture, read_picture, scaled_size
+from reactor.display.sizes import checked_size
 from reactor.display.window_settings import WindowSettings
 from reactor.input.input import Input
 from reactor.input.queue import InputQueue
@@ -30,6 +31,7 @@ from reactor.scripts.signal import Signal
 from reactor.time.loop import Loop
 from reactor.time.run_state import RunState
 from reactor.translation.translator import Translator
+from reactor.vectors import Pair
 
 T = TypeVar("T")
 
@@ -71,7 +73,7 @@ class Runtime:
         )
         self.window_input = WindowInput(self.input_queue, self._close)
         self.saves = Saves(game.description.save_name, self.settings, self.input, application.platform.storage)
-        self.assets = Assets(game.description.folder)
+        self.assets = application.assets or Assets(game.description.folder)
         self.audio = Audio(self.loop, application.devices.outputs, self.assets, self.owner)
         self.window_settings = WindowSettings(game.description.title, game.description.fullscreen)
         self.value: object = None
@@ -205,15 +207,17 @@ class Runtime:
         own = struct.pack(f"<2d{len(generator)}I", self.loop.now, gauss or 0.0, *generator)
         return hashlib.sha256(own + self.adapter.state()).hexdigest()[:32]
 
-    def screenshot(self, scale: float | Literal["full"] = 1) -> Picture:
-        canvas = self._devices.picture_canvas()
-        size = canvas.viewport[2:]
-        size = (self.window.picture_size() or size) if scale == "full" else scaled_size(size, scale, canvas.context)
-        own = nullcontext(canvas) if size == canvas.viewport[2:] else offscreen_canvas(canvas.context, size)
-        with own as drawn_on:
-            self.adapter.draw(drawn_on)
-            canvas.framebuffer.use()  # moderngl goes back to the last one used, so that has to outlive this
-            return read_picture(drawn_on)
+    def screenshot(self, scale: float | Literal["full"] = 1, size: Pair | None = None) -> Picture:
+        own = self.game.description.size
+        if size is not None:
+            if scale != 1:
+                raise ValueError("a screenshot takes a scale or a size, and not both")
+            pixels = checked_size(size, "a screenshot's size")
+        else:
+            pixels = (self.window.picture_size() or own) if scale == "full" else scaled_size(own, scale)
+        canvas = self._devices.picture_canvas(pixels)
+        self.adapter.draw(canvas)
+        return read_picture(canvas)
 
     def keep_parting_picture(self) -> None:
         """The last scene is about to go. If the game ends with it, this is the frame that `--screenshot` wants."""

@@ -145,6 +145,9 @@ class Script(Belonging):
             if loop.stopped:
                 self.cancel()
                 return
+            if not trio.lowlevel.in_trio_run():
+                loop.enter(self._thaw)
+                return
             self._started = True
             loop.scripts[self] = None
             token = running.set(self)  # the task copies this context, and must not pass for its spawner

@@ -36,6 +36,8 @@ class Loop(Clock, trio.abc.Clock):
 
     nursery: trio.Nursery
     scheduler: trio_internals.Scheduler
+    enter: Callable[[Callable[[], None]], None]
+    """Calls a function as the game's own code. A change that needs trio does that if it comes between two steps."""
 
     def __init__(self, tick_rate: int, state: RunState = RunState.PLAYING) -> None:
         self.now = self.target = 0.0

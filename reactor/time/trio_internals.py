@@ -240,6 +240,8 @@ class TrioStepper:
     def __enter__(self) -> None:
         if trio.lowlevel.in_trio_run():
             raise RuntimeError("a run is advanced from a plain function, and not from within a game or trio")
+        if self._is_entered:
+            raise RuntimeError("a running game cannot be stepped or changed from another thread")
         self._is_entered, _run.GLOBAL_RUN_CONTEXT.runner = True, self._runner
         self._outer_library, _core.sniffio_library.name = _core.sniffio_library.name, "trio"
         self._outer_hooks = sys.get_asyncgen_hooks()

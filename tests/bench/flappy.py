@@ -45,7 +45,7 @@ def frame_seconds(idlers, drawn):
         for _ in range(idlers):
             game.scenes[-1].add(Idler())
         await game.frame
-        canvas = game.runtime._devices.picture_canvas() if drawn else None
+        canvas = game.runtime._devices.picture_canvas(game.size) if drawn else None
         if canvas:
             game.runtime.adapter.draw(canvas)
         gc.collect()

@@ -26,7 +26,7 @@ class Cost(NamedTuple):
 
 async def frame_cost(game, frames=120, each_frame=lambda: None, average=statistics.median):
     """Draw a headless game's next frames, as a window would."""
-    canvas, driver = game.runtime._devices.picture_canvas(), [0.0]
+    canvas, driver = game.runtime._devices.picture_canvas(game.size), [0.0]
 
     def timed(call):
         def wrapper(*arguments, **keywords):

@@ -120,7 +120,7 @@ async def off_screen(scene):
 
 async def created(scene):
     """Microseconds to make and add one, and for its share of the first picture."""
-    places, canvas = sprite_peers.scene(), scene.game.runtime._devices.picture_canvas()
+    places, canvas = sprite_peers.scene(), scene.game.runtime._devices.picture_canvas(scene.game.size)
     scene.add(Sprite("dot.png"))
     scene.game.runtime.adapter.draw(canvas)
     scene.add(Camera(position=(9_000, 0)))  # so that the driver's time stays out
@@ -148,7 +148,7 @@ async def bullets(scene):
     scene.spawn(fire)
     await trio.sleep(1)
     cost, sizes = await frame_cost(scene.game, average=statistics.mean), []
-    canvas = scene.game.runtime._devices.picture_canvas()
+    canvas = scene.game.runtime._devices.picture_canvas(scene.game.size)
     tracemalloc.start()
     for seconds in (10, 30):
         for _ in range(10 * seconds):

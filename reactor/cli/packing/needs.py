@@ -27,6 +27,7 @@ DEVELOPER_TOOLS = (
     *(f"reactor.cli.{name}" for name in ("exporting", "new", "packing", "progress", "restamp", "template")),
     "reactor.cli.translating",
     *(f"reactor.reload.{name}" for name in ("reloader", "modules", "ownership", "error_panel", "watch", "watcher")),
+    "nodes.agents.seeds",
     "nodes.inspector.inspector",
 )
 """These are never packed, and neither is what only they import."""

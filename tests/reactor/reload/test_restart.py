@@ -185,7 +185,7 @@ def test_restarts_leave_nothing_behind_and_what_is_kept_is_made_and_closed_once(
             assert self.game.screenshot()[8, 8].tolist() == [255, 0, 0, 255]
             runtime = current_runtime()
             runtime.keep(make)
-            context = runtime._devices.picture_canvas().context
+            context = runtime.window.context
             probes = [context.buffer(reserve=4), context.texture((1, 1), 4), context.renderbuffer((1, 1))]
             gc.collect()
             levels = sum(type(thing) is Level for thing in gc.get_objects())
