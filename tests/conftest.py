@@ -1,6 +1,5 @@
 import compileall
 import random
-import shutil
 import sys
 import uuid
 from types import SimpleNamespace
@@ -11,8 +10,10 @@ from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
 from reactor.running import application
+from tests.desktop import Screen
 from tests.kit import ROOT, save_image, save_sound
-from tests.xvfb import xvfb
+
+collect_ignore = ["cross_platform"]  # `python make.py platforms` runs those
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -32,7 +33,7 @@ def pytest_sessionstart():
 def data_home(tmp_path_factory, monkeypatch):
     """Where a game in a real window keeps its saves, so that no test touches the user's own or another test's."""
     folder = tmp_path_factory.getbasetemp() / f"data-{uuid.uuid4().hex}"
-    monkeypatch.setenv("XDG_DATA_HOME", str(folder))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA" if sys.platform == "win32" else "XDG_DATA_HOME", str(folder))
     return folder
 
 
@@ -56,9 +57,8 @@ def assets(tmp_path_factory):
 
 @pytest.fixture
 def display():
-    """The name of an X display of the test's own. A shared one would hand on its pointer, held keys and clipboard."""
-    if sys.platform != "linux":
-        pytest.skip("window tests drive Xvfb, which is for Linux")
-    assert shutil.which("Xvfb") and shutil.which("xdotool"), "`python make.py test` installs Xvfb and xdotool"
-    with xvfb() as name:
+    """The name of a display that the test has to itself. A shared one would hand on its pointer and held keys."""
+    if sys.platform == "darwin":
+        pytest.skip("nothing sends keys to a window on macOS")
+    with Screen.reserved() as name:
         yield name

@@ -9,6 +9,7 @@ import textwrap
 from pathlib import Path
 
 import numpy as np
+import pytest
 import soundfile
 import trio
 from PIL import Image
@@ -18,6 +19,17 @@ from nodes import Game, Scene
 ROOT = Path(__file__).resolve().parents[1]
 TICK = 1 / 60
 ACTIONS = {"fire": ["space", "mouse.left"], "left": ["a"], "right": ["d"]}
+
+
+def linux_only(reason):
+    return pytest.mark.skipif(sys.platform != "linux", reason=reason)
+
+
+def posix_only(reason):
+    return pytest.mark.skipif(sys.platform == "win32", reason=reason)
+
+
+MAKES_LINKS = posix_only("on Windows a symbolic link needs a privilege")
 
 
 def play(body, *, size=(64, 64), folder=None, background=(0, 0, 0), **settings):
@@ -94,5 +106,5 @@ def reactor(*arguments, **options):
 
 def write_game(folder, source, name="my_game.py"):
     header = "import trio\nfrom nodes import *\nfrom physics import Box, Circle, Motion\nfrom reactor import *\n"
-    (folder / name).write_text(header + textwrap.dedent(source))
+    (folder / name).write_text(header + textwrap.dedent(source), "utf-8")
     return folder / name

@@ -5,10 +5,11 @@ import os
 import select
 import subprocess
 import tempfile
+from collections.abc import Iterator
 
 
 @contextlib.contextmanager
-def xvfb():
+def xvfb() -> Iterator[str]:
     """Start a server, and yield the name of its display."""
     read, write = os.pipe()
     command = ["Xvfb", "-displayfd", str(write), "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset"]

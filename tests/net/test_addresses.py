@@ -3,15 +3,15 @@
 import errno
 import ipaddress
 import socket
-import sys
 
 import pytest
 import trio
 
 from reactor.net import Client, NetError, Port, Refused, Server, udp
+from tests.kit import linux_only
 from tests.net.kit import in_a_game
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has all of 127.0.0.0/8 on loopback")
+pytestmark = linux_only("only Linux has all of 127.0.0.0/8 on loopback")
 
 
 def has_ipv6_loopback():

@@ -2,7 +2,6 @@
 
 import contextlib
 import random
-import signal
 import socket
 import stat
 import subprocess
@@ -15,6 +14,7 @@ import trio
 from reactor.net import Client, NetError, Port, Refused, Server
 from reactor.net.dtls import origin_of
 from reactor.net.sockets import Address
+from tests.desktop import INTERRUPTIBLE, press_ctrl_c
 from tests.kit import ROOT, collect, environment, python, write_game
 from tests.net.kit import in_a_game
 
@@ -194,13 +194,12 @@ MATCH = """
 """
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
-def test_a_server_process_and_two_client_processes_play_until_sigterm_ends_the_server(tmp_path):
+def test_a_server_process_and_two_client_processes_play_until_ctrl_c_ends_the_server(tmp_path):
     command = [sys.executable, "-m", "reactor", str(write_game(tmp_path, MATCH)), "--headless", "--seconds", "60"]
     with contextlib.ExitStack() as stack:
 
         def start(*options):
-            pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+            pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **INTERRUPTIBLE}
             process = stack.enter_context(subprocess.Popen([*command, *options], cwd=ROOT, env=environment(), **pipes))
             stack.callback(process.kill)
             return process
@@ -209,8 +208,8 @@ def test_a_server_process_and_two_client_processes_play_until_sigterm_ends_the_s
         join_string = server.stdout.readline().split()[-1]
         clients = [start("--join", join_string) for _ in range(2)]
         assert [client.stdout.readline() for client in clients] == ["playing\n"] * 2
-        server.send_signal(signal.SIGTERM)
-        assert (*server.communicate(timeout=30), server.returncode) == ("", "", 143)
+        press_ctrl_c(server)
+        assert (*server.communicate(timeout=30), server.returncode) == ("", "", 130)
         for client in clients:
             assert (*client.communicate(timeout=30), client.returncode) == ("the server has closed\n", "", 0)
 

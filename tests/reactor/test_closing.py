@@ -10,7 +10,7 @@ from nodes import Game, Node, Scene
 from nodes.ui import ask
 from reactor import first, script
 from tests.desktop import Desktop, on_desktop, stopped
-from tests.kit import reactor, write_game
+from tests.kit import linux_only, reactor, write_game
 from tests.reactor.reload.kit import edit, watched
 
 
@@ -220,6 +220,7 @@ def test_a_real_window_asks_while_paused_reports_its_focus_and_replays_headless(
     assert replay.stdout.endswith("paused\naway\nasking\nback\nNone\nasking\n" + out), replay.stderr
 
 
+@linux_only("on Windows a stopped program cannot be given the focus")
 def test_a_focus_that_is_back_within_a_frame_was_never_lost(display, tmp_path):
     """X takes it away and gives it back when a window opens under the mouse."""
     with on_desktop(display, "Notes", write_game(tmp_path, NOTES), "--fps", 20) as desktop:

@@ -8,7 +8,8 @@ import soundfile
 from PIL import Image
 
 from reactor import main
-from tests.kit import environment, python, reactor, save_image, write_game
+from tests.desktop import INTERRUPTIBLE, press_ctrl_c
+from tests.kit import environment, linux_only, posix_only, python, reactor, save_image, write_game
 
 EMPTY = "game = Game(Scene)\n"
 
@@ -106,7 +107,7 @@ def test_a_file_in_a_package_keeps_its_relative_imports(tmp_path):
             ["my_game.py"],
             1,
             ["no display", "--headless"],
-            marks=pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display"),
+            marks=linux_only("other systems always have a display"),
         ),
     ],
     ids=str,
@@ -140,7 +141,7 @@ def test_a_slip_in_a_project_is_told_with_no_place_in_pythons_code(
     assert all(__file__ in line for line in said[1:])
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it lowers Mesa's version")
+@linux_only("it lowers Mesa's version")
 def test_a_picture_without_gl_3_3_gets_a_short_message(tmp_path):
     arguments = (write_game(tmp_path, EMPTY), "--headless", "--screenshot", tmp_path / "a.png")
     assert_short_message(reactor(*arguments, MESA_GL_VERSION_OVERRIDE="2.1"), "OpenGL 3.3", "driver")
@@ -190,7 +191,7 @@ def test_a_traceback_has_only_the_users_frames_and_no_groups(tmp_path):
     run = reactor(write_game(tmp_path, source), "--headless")
     lines = run.stderr.splitlines()
     assert run.returncode == 1
-    assert [line for line in lines if "File" in line] == [f'  File "{tmp_path}/my_game.py", line 15, in stall']
+    assert [line for line in lines if "File" in line] == [f'  File "{tmp_path / "my_game.py"}", line 15, in stall']
     assert lines[-2].startswith("TypeError: position must be a pair")
     assert lines[-1] == "in script Bird.fly of /Level/Bird, at game time 1.500 s"
 
@@ -208,8 +209,13 @@ def test_sys_exit_in_a_script_sets_the_status(tmp_path):
     assert (run.returncode, run.stderr) == (7, "")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize(
+    ("send", "number"),
+    [
+        (press_ctrl_c, signal.SIGINT),
+        pytest.param(subprocess.Popen.terminate, signal.SIGTERM, marks=posix_only("Windows has no SIGTERM to catch")),
+    ],
+)
 @pytest.mark.parametrize(
     "wait",
     [
@@ -219,7 +225,7 @@ def test_sys_exit_in_a_script_sets_the_status(tmp_path):
         "time.sleep(99)",
     ],
 )
-def test_ctrl_c_ends_a_game_cleanly_whatever_it_is_doing(tmp_path, number, wait):
+def test_ctrl_c_ends_a_game_cleanly_whatever_it_is_doing(tmp_path, send, number, wait):
     source = f"""
         import time
 
@@ -234,10 +240,10 @@ def test_ctrl_c_ends_a_game_cleanly_whatever_it_is_doing(tmp_path, number, wait)
     """
     command = [sys.executable, "-m", "reactor", write_game(tmp_path, source), "--headless"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, env=environment(), **pipes) as process:
+    with subprocess.Popen(command, env=environment(), **pipes, **INTERRUPTIBLE) as process:
         try:
             assert process.stdout.readline() == "running\n"
-            process.send_signal(number)
+            send(process)
             out, err = process.communicate(timeout=30)
         finally:
             process.kill()

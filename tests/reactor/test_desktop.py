@@ -9,7 +9,7 @@ from PIL import Image
 
 from nodes import Sketch
 from tests.desktop import on_desktop, until
-from tests.kit import environment, play, reactor, write_game
+from tests.kit import environment, linux_only, play, reactor, write_game
 from tests.xvfb import xvfb
 
 TYPIST = """
@@ -39,6 +39,7 @@ TYPIST = """
 US_W, US_Q = 25, 24  # X's codes for those places
 
 
+@linux_only("it chooses the layouts of X")
 def test_a_french_keyboard_is_bound_by_place_labelled_and_typed_by_letter_and_replays_anywhere(tmp_path):
     writer, reader = (
         write_game(tmp_path, TYPIST.replace("TITLE", repr(name)), f"{name}.py") for name in ("One", "Two")

@@ -16,6 +16,7 @@ from nodes import Game, Node, Scene, Sprite
 from reactor import Press, ReactorError, Release, RunState, Settings, open_run, script
 from reactor.audio.commands import StartVoice
 from reactor.platforms.protocols import Platform, Window
+from tests.kit import posix_only
 
 
 class Toy(Window):
@@ -239,7 +240,7 @@ def test_a_signal_that_arrives_twice_at_once_lets_the_frame_end():
     assert ended
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork")
+@posix_only("Windows cannot fork")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_process_that_a_game_has_forked_can_be_terminated():
     async def main(game):

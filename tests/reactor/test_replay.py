@@ -1,7 +1,7 @@
 import json
 import math
 import re
-import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -158,7 +158,7 @@ def test_settings_that_contradict_a_replay_are_refused_and_it_is_kept(recorded):
 
 
 @pytest.mark.parametrize(
-    ("crash", "status"), [("1 / 0", 1), ("os.kill(os.getpid(), 9)", -getattr(signal, "SIGKILL", -9))]
+    ("crash", "status"), [("1 / 0", 1), ("os.kill(os.getpid(), 9)", 9 if sys.platform == "win32" else -9)]
 )
 def test_a_recording_survives_a_crash_and_reproduces_it(tmp_path, crash, status):
     source = f"""

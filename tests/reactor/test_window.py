@@ -1,9 +1,7 @@
-import signal
-
 import pytest
 
-from tests.desktop import on_desktop, until
-from tests.kit import reactor, write_game
+from tests.desktop import on_desktop, press_ctrl_c, until
+from tests.kit import linux_only, reactor, write_game
 
 ECHO = """
     async def main(game):
@@ -49,12 +47,13 @@ def test_a_resized_window_is_letterboxed_and_the_mouse_follows(echo):
 
 
 def test_ctrl_c_closes_the_window_cleanly(echo):
-    echo.process.send_signal(signal.SIGINT)
+    press_ctrl_c(echo.process)
     _, errors = echo.process.communicate(timeout=60)
     assert echo.process.returncode == 130
     assert "Traceback" not in errors
 
 
+@linux_only("it lowers Mesa's version")
 def test_a_window_without_gl_3_3_gets_a_short_message(display):
     run = reactor("demos.flappy", DISPLAY=display, MESA_GL_VERSION_OVERRIDE="2.1")
     assert run.returncode == 1
@@ -66,7 +65,8 @@ def test_a_window_without_gl_3_3_gets_a_short_message(display):
     "mock",
     [
         "raise OSError('PortAudio library not found')",
-        "class PortAudioError(Exception): ...\ndef OutputStream(*_, **__): raise PortAudioError('no device')",
+        "class PortAudioError(Exception): ...\nquery_hostapis = list\n"
+        "def OutputStream(*_, **__): raise PortAudioError('no device')",
     ],
 )
 def test_with_no_sound_device_the_game_runs_after_one_warning(display, tmp_path, assets, mock):

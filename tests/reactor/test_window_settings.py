@@ -9,7 +9,7 @@ import pytest
 from nodes import Game
 from reactor import AssetError, Cursor
 from tests.desktop import on_desktop, until
-from tests.kit import play, reactor, save_image, write_game
+from tests.kit import linux_only, play, reactor, save_image, write_game
 
 RED, BLUE = (255, 0, 0, 255), (0, 0, 255, 255)
 
@@ -151,6 +151,7 @@ def test_a_real_window_takes_each_size_stays_on_the_desktop_and_replays_with_the
     assert (replay.returncode, replay.stdout.splitlines()) == (0, heard)
 
 
+@linux_only("it asks X for the cursor's pixels")
 def test_a_real_window_shows_each_cursor_and_keeps_vsync_off_in_fullscreen(display, folder):
     def cursor():
         with desktop.connection() as connection:

@@ -6,7 +6,7 @@ import pytest
 
 from nodes.ui import Button, Canvas, Column, ListView, TextField
 from tests.desktop import on_desktop
-from tests.kit import collect, environment, reactor, write_game
+from tests.kit import collect, environment, linux_only, reactor, write_game
 from tests.nodes.ui.kit import keys, on_screen
 
 
@@ -106,6 +106,7 @@ FORM = """
 NUM_LOCK, KP_7, KP_4, KP_DECIMAL, KP_ENTER = 77, 79, 83, 91, 104  # X's codes for those places
 
 
+@linux_only("it chooses the keypads of X")
 def test_a_real_keypad_follows_num_lock_and_shift_and_replays(display, tmp_path):
     game = write_game(tmp_path, FORM)
     with on_desktop(display, "Form", game, "--record", tmp_path / "run", "--fps", 20) as desktop:

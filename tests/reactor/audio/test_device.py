@@ -12,14 +12,20 @@ import soundfile
 
 from reactor.audio.output.jitter_buffer import MOST_BUFFERED, SLACK, SPARE, JitterBuffer
 from reactor.audio.output.pipes import PipeWriter, ThreadWriter
-from tests.kit import ROOT, python, reactor, save_sound, write_game
+from tests.kit import ROOT, posix_only, python, reactor, save_sound, write_game
 from tests.reactor.audio.signals import loudness, same, steepest, tone
 
 PRELUDE = """
-import ctypes, pathlib, numpy as np
+import ctypes, pathlib, sys, numpy as np
 import reactor.audio.output.device
 reactor.audio.output.device.PATIENCE_SECONDS = 600  # for the process to start, however busy the machine is
 here = pathlib.Path(__file__).parent
+
+def stall(milliseconds):  # and hold the interpreter lock
+    if sys.platform == "win32":
+        ctypes.PyDLL("kernel32").Sleep(milliseconds)
+    else:
+        ctypes.PyDLL(None).usleep(1_000 * milliseconds)
 
 def heard():
     data = (here / "heard").read_bytes() if (here / "heard").exists() else b""
@@ -65,7 +71,7 @@ async def main(game):
         await trio.sleep(0.05)
     before = len(heard())
     while len(heard()) < before + 24_000:
-        ctypes.PyDLL(None).usleep(500_000)  # which holds the interpreter lock
+        stall(500)
 """
     run, samples = hear(source, "--wav", tmp_path / "out.wav")
     assert (run.returncode, run.stdout, run.stderr) == (0, "imported\nand its neighbour\n", "")
@@ -128,7 +134,7 @@ async def main(game):
     while not heard().any():
         await trio.sleep(0.05)
     while 40 * heard()[-1] < game.time + 0.8:
-        ctypes.PyDLL(None).usleep(100_000)
+        stall(100)
     await trio.sleep(0.2)
     ahead = 40 * heard()[-1] - music.position
     while abs(40 * heard()[-1] - music.position) > 0.1:
@@ -276,6 +282,7 @@ def test_a_device_that_keeps_dropping_out_is_given_more_in_hand(hear, tmp_path):
     assert (run.returncode, run.stdout, run.stderr) == (0, "heard\n", "")
 
 
+@posix_only("its launcher is a script")
 def test_a_frozen_game_starts_itself_as_its_sound_process(hear, tmp_path):
     launcher = tmp_path / "launcher"
     launcher.write_text(

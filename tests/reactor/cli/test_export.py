@@ -83,8 +83,9 @@ def test_a_missing_or_failing_ffmpeg_is_named(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("PATH", str(tmp_path))
     assert export("--seconds 1", "out.mp4") == 1
     assert "apt install ffmpeg" in capsys.readouterr().err
-    (tmp_path / "ffmpeg").write_text("#!/bin/sh\necho 'Unknown encoder' >&2\nexit 1\n")
-    (tmp_path / "ffmpeg").chmod(0o755)
+    name, first_line = ("ffmpeg.bat", "@echo off") if sys.platform == "win32" else ("ffmpeg", "#!/bin/sh")
+    (tmp_path / name).write_text(f"{first_line}\necho Unknown encoder >&2\nexit 1\n")
+    (tmp_path / name).chmod(0o755)
     assert export("--seconds 1", "out.mp4") == 1
     assert "Unknown encoder" in capsys.readouterr().err
     assert not (tmp_path / "out.mp4").exists()

@@ -1,5 +1,4 @@
 import errno
-import sys
 import tomllib
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import pytest
 import soundfile
 
 from reactor import main
-from tests.kit import ROOT, python, reactor
+from tests.kit import MAKES_LINKS, ROOT, posix_only, python, reactor
 
 
 @pytest.fixture(autouse=True)
@@ -69,7 +68,7 @@ def test_running_it_from_outside_says_where_to_go(project):
         ("trio", "an installed package"),
         ("pack", "is a command"),
         ("tests", "something else"),
-        ("aux", "Windows"),
+        pytest.param("aux", "Windows", marks=posix_only("a fault would open the device")),
     ],
 )
 def test_a_name_that_would_not_work_is_refused(name, reason, tmp_path, capsys):
@@ -78,8 +77,9 @@ def test_a_name_that_would_not_work_is_refused(name, reason, tmp_path, capsys):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
-@pytest.mark.parametrize("make", [Path.mkdir, Path.touch, lambda path: path.symlink_to("nowhere")])
+@pytest.mark.parametrize(
+    "make", [Path.mkdir, Path.touch, pytest.param(lambda path: path.symlink_to("nowhere"), marks=MAKES_LINKS)]
+)
 def test_nothing_is_overwritten(make, tmp_path, capsys):
     make(tmp_path / "mine")
     assert main(["new", "mine"]) == 1

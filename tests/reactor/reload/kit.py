@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 
-from tests.desktop import stopped
+from tests.desktop import INTERRUPTIBLE, press_ctrl_c, stopped
 from tests.kit import environment
 
 REPORTING = """
@@ -63,7 +63,7 @@ class Watched:
         return self.process.wait(60)
 
     def end(self):
-        self.process.terminate()
+        press_ctrl_c(self.process)
         return self.wait()
 
     def _end_turn(self):
@@ -75,9 +75,8 @@ class Watched:
 def watched(folder, *arguments, program=("-m", "reactor"), display=None, fps=10, **changes):
     mode = ("--headless",) if display is None else ()
     command = [sys.executable, "-u", *program, *map(str, arguments), "--watch", "--fps", str(fps), *mode]
-    variables = environment(DISPLAY=display, PYTHONDONTWRITEBYTECODE=None, TMPDIR=str(folder), OPENBLAS_NUM_THREADS="1")
-    variables |= changes
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    variables = environment(DISPLAY=display, PYTHONDONTWRITEBYTECODE=None, TMPDIR=str(folder)) | changes
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, **INTERRUPTIBLE}
     with subprocess.Popen(command, cwd=folder, env=variables, **pipes) as process:
         game = Watched(process, takes_turns=display is None)
         try:
@@ -88,6 +87,7 @@ def watched(folder, *arguments, program=("-m", "reactor"), display=None, fps=10,
 
 
 def edit(path, old, new):
-    assert old in path.read_text()
-    (draft := path.with_suffix(".draft")).write_text(path.read_text().replace(old, new))
+    text = path.read_text("utf-8")
+    assert old in text
+    (draft := path.with_suffix(".draft")).write_text(text.replace(old, new), "utf-8")
     draft.replace(path)

@@ -64,7 +64,7 @@ def test_an_imported_modules_change_is_taken_in_and_one_that_cannot_be_imported_
         second = game.until("back at")
         assert "sees speed 4, 3 scripts" in second
         assert time_back(second) > time_back(first) + 0.4  # the old code had kept running
-        assert game.end() == 143
+        assert game.end() == 130
 
 
 def test_a_burst_of_saves_by_renaming_counts_once_and_other_files_do_not_count(tmp_path):
@@ -84,7 +84,7 @@ def test_a_burst_of_saves_by_renaming_counts_once_and_other_files_do_not_count(t
         game.leave_running(0.4)
         edit(tuning, "7", "(")
         assert "restarted" not in game.until("SyntaxError")
-        assert game.end() == 143
+        assert game.end() == 130
     tuning.write_text("SPEED = 7\n")
     assert reactor(main, "--headless", "--replay", "run.jsonl", cwd=tmp_path).returncode == 0
     assert not list(tmp_path.glob("reactor-*"))
@@ -110,7 +110,7 @@ def test_a_program_that_runs_its_own_game_is_run_again(tmp_path):
         edit(main, "Game(main)", "Game(main).run()")
         edit(main, "await trio.sleep_forever()", "await trio.sleep(0.05)")
         game.until("the game has ended at 0.05 s, on its way back to")
-        assert game.end() == 143
+        assert game.end() == 130
 
 
 COUNTER = REPORTING + textwrap.dedent("""

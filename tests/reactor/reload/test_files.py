@@ -146,7 +146,7 @@ def test_music_goes_on_with_its_new_file_and_outlasts_a_half_written_one(tmp_pat
         save_sound(tmp_path / "tune.wav", np.full(8_000, 0.3), 8_000)
         game.until("sees 1.0")
         play_on(0.4)
-        assert game.end() == 143 and "restarted" not in "".join(game.lines)
+        assert game.end() == 130 and "restarted" not in "".join(game.lines)
     mix = soundfile.read(tmp_path / "mix.wav")[0][2_400:-2_400, 0]
     assert (mix[0], mix[-1]) == pytest.approx((0.1, 0.3), abs=0.01)
     assert np.percentile(mix, 3) > 0.09

@@ -3,6 +3,8 @@
 import json
 import os
 import re
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -46,7 +48,8 @@ def test_libraries_are_imported_once_however_they_are_installed_and_the_games_ow
     libraries = ["elsewhere/on_the_path.py", "project/vendor/targeted.py", "by_pth/listed.py", "source/editable.py"]
     libraries += ["project/env/lib/site-packages/in_a_venv.py", "debian/dist-packages/debians.py", "store/linked.py"]
     modules(tmp_path, own + libraries)
-    (project / "env/lib/site-packages/linked.py").symlink_to(tmp_path / "store/linked.py")
+    link = Path.hardlink_to if sys.platform == "win32" else Path.symlink_to  # which needs a privilege there
+    link(project / "env/lib/site-packages/linked.py", tmp_path / "store/linked.py")
     metadata(project / "vendor", "targeted", {"RECORD": "targeted.py,,\n"})
     for name, folder in (("editable", tmp_path / "source"), ("the_game", project)):
         origin = {"url": folder.as_uri(), "dir_info": {"editable": True}}

@@ -18,6 +18,7 @@ from nodes import Game
 from reactor import current_runtime, write_atomically
 from reactor.running.run import Run
 from reactor.saves.names import users_folder
+from tests.kit import MAKES_LINKS, posix_only
 from tests.reactor.saves.kit import file, run
 
 FOR_GOOD = 1000
@@ -206,7 +207,7 @@ def test_if_the_held_file_or_the_one_beside_it_is_damaged_the_other_is_used_and_
     assert (level_in(tmp_path), path.read_text()) == (level, "{")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+@MAKES_LINKS
 def test_a_link_that_was_held_stays_a_link(tmp_path):
     run(advance, tmp_path / "synced")
     (tmp_path / "slot.json").symlink_to(tmp_path / "synced" / "slot.json")
@@ -285,6 +286,7 @@ def test_another_copy_of_the_game_does_no_harm_to_a_write_under_way(tmp_path, mo
     assert (level_in(tmp_path), names_in(tmp_path)) == (4, ["slot.json"])
 
 
+@posix_only("a fault would open the device")
 @pytest.mark.parametrize(("name", "stored"), [("con", "%63on"), ("lpt1", "%6Cpt1"), ("console", "console")])
 def test_a_save_with_the_name_of_a_windows_device_gets_another_files_name(tmp_path, name, stored):
     def play(game):

@@ -13,7 +13,7 @@ import pytest
 
 from nodes import Game, Label, Scene
 from reactor import RecordingError, SaveError, Vector
-from tests.kit import environment, reactor, write_game
+from tests.kit import environment, posix_only, reactor, write_game
 from tests.reactor.saves.kit import ACTIONS, file, run
 
 
@@ -269,7 +269,7 @@ def test_untitled_games_do_not_share_a_folder():
     assert Game(main, save_name="mine").simulate().value == (1, None)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it forks")
+@posix_only("it forks")
 def test_a_kill_before_any_line_of_a_write_leaves_the_old_save_or_the_new_one(tmp_path):
     source = """
         import itertools, os, sys

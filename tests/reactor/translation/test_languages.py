@@ -1,14 +1,12 @@
 """Choosing a language, and texts in it."""
 
-import sys
-
 import pytest
 import trio
 
 from nodes import Game, Markup
 from reactor import ReactorError, language_name, tr
 from reactor.translation.system import system_language
-from tests.kit import python
+from tests.kit import linux_only, python
 from tests.reactor.translation.kit import TABLE, run, shown
 
 VARIETIES = {"texts.csv": "key,pt,pt-br,zh,zh_Hant,fr_CA\nBus,Autocarro,Ônibus,,,\nYes,Sim,,,,\nNo,,,,,\n"}
@@ -43,7 +41,7 @@ def test_the_language_can_be_changed_and_none_is_the_systems(tmp_path):
     assert run(body, tmp_path, {"texts.csv": TABLE}, locale="ja-JP") == expected
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not keep it in the environment")
+@linux_only("other systems do not keep it in the environment")
 @pytest.mark.parametrize(
     ("variables", "language"),
     [

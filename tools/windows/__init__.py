@@ -1,0 +1,1 @@
+"""Runs Windows programs on Debian, under Wine."""

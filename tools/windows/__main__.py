@@ -1,0 +1,44 @@
+"""Runs the tests on Windows Python, or with `--run` one program. `python make.py windows` sets it up."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from reactor.cli.packing.fetching import conda_packages
+from tools.windows.python import ROOT, python_exe
+from tools.windows.wine import booted, windows_path
+
+QUICK = [
+    "tests/digests/test_digests.py::test_a_run_has_its_pinned_digest",
+    "tests/demos/test_flappy.py::test_real_key_presses_fly_the_bird_and_replay_to_the_same_digest",
+    "tests/reactor/saves/test_disk.py",
+    "tests/reactor/saves/test_saves.py::test_a_window_keeps_saves_in_the_users_folder_unless_the_autopilot_plays",
+]
+"""What CI runs."""
+PYTEST = ["-m", "pytest", "--timeout=1500", "--override-ini=faulthandler_timeout=1600"]  # five times the usual
+ALL_CORES = ["--numprocesses=auto", "--dist=worksteal"]
+
+
+def run(program: Path, arguments: list[str], folder: Path, **variables: str) -> int:
+    with (
+        booted() as wine,
+        wine.start(program, *arguments, cwd=folder, env=variables, stdin=subprocess.DEVNULL) as process,
+    ):
+        try:
+            return process.wait()
+        finally:
+            process.kill()
+
+
+def main(arguments: list[str]) -> int:
+    match arguments:
+        case ["--run", program, *rest]:
+            return run(python_exe() if program == "python" else Path(program).absolute(), rest, Path.cwd())
+        case ["--quick", *rest]:
+            return run(python_exe(), [*PYTEST, *ALL_CORES, *QUICK, *rest], ROOT)
+    programs = windows_path(conda_packages(["ffmpeg"], "win-64") / "Library/bin")
+    return run(python_exe(), [*PYTEST, *(arguments or ALL_CORES)], ROOT, WINEPATH=programs)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
