@@ -36,7 +36,7 @@ def effect_traceback(error: Exception) -> str:
     frames = [
         (frame, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if not frame.f_globals.get("__name__", "").startswith("reactor.audio.")
+        if not frame.f_globals.get("__name__", "").startswith("reactor.")
     ]
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [  # code that came pickled has lost its file's name, but its globals have that

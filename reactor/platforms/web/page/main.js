@@ -6,6 +6,7 @@ import { Graphics, openContext } from "./graphics.js";
 import { Input, pluggedGamepads } from "./input.js";
 import { loadRuntime } from "./runtime.js";
 import { Saves } from "./saves.js";
+import { Sound } from "./sound.js";
 
 const NO_WEBGL =
   "This game needs WebGL 2, which this browser lacks or has turned off. " +
@@ -18,10 +19,13 @@ class Page {
   touchScreen = matchMedia("(pointer: coarse)").matches;
   /** The game's `Host`, of `host.py`. */
   host = null;
+  /** Whether the game has stood still since its last frame. */
+  wasPaused = true;
   #gl;
   #stateBeforeLoss = null;
   #period = 0;
   #due = 0;
+  #awaitsSound = true;
 
   async load() {
     const canvas = element("canvas");
@@ -45,12 +49,15 @@ class Page {
     while (this.#gl.isContextLost()) await nextEvent(canvas, "webglcontextrestored");
     this.graphics = new Graphics(this.#gl, this.pyodide._module);
     this.saves = new Saves(this.pyodide, (text) => this.cover.notify(text));
+    this.sound = new Sound(this.pyodide.FS);
 
     const { root, entry, asset_folder } = manifest.game;
     this.host = this.pyodide.pyimport("reactor.platforms.web.host").Host(this);
     this.#call("open", root, entry, asset_folder, location.search);
     if (this.host.settings?.record) this.cover.offer("save-recording", () => this.#saveRecording());
-    if (this.cover.state === "loading") this.#waitForPlayer();
+    if (this.cover.state !== "loading") return;
+    this.sound.start(manifest, manifestUrl);
+    this.#waitForPlayer();
   }
 
   end() {
@@ -66,6 +73,7 @@ class Page {
     this.#stateBeforeLoss = null;
     this.input?.setCursorMode("visible");
     this.input?.wantText(false);
+    this.sound?.close();
     this.cover.show(state, status, error);
   }
 
@@ -93,26 +101,38 @@ class Page {
   }
 
   #play() {
-    if (this.cover.state === "ready") this.cover.show("playing");
+    if (this.cover.state !== "ready") return;
+    this.cover.show("playing");
+    this.sound.whenReady().then(() => (this.#awaitsSound = false));
   }
 
   #onGesture() {
     this.display.onGesture();
     this.input.onGesture();
+    this.sound.onGesture();
   }
 
   #onFrame = (now) => {
     requestAnimationFrame(this.#onFrame);
     const { state } = this.cover;
     if (state === "ready" && pluggedGamepads().some((pad) => pad.buttons.some((each) => each.pressed))) this.#play();
-    if (state !== "playing" || document.hidden || now < this.#due - EARLY_MS) return;
+    const isPaused = state !== "playing" || document.hidden || this.#awaitsSound;
+    this.#setPaused(isPaused);
+    if (isPaused || now < this.#due - EARLY_MS) return;
     this.#due = Math.max(this.#due + this.#period, now);
     this.#call("frame");
+    this.wasPaused = false;
   };
+
+  #setPaused(isPaused) {
+    this.sound.setPaused(isPaused);
+    this.wasPaused ||= isPaused;
+  }
 
   /** A hidden page gets no frames, so the game hears now that it has lost the focus, and can pause itself or save. */
   #onVisibilityChange() {
     this.input.setFocus(!document.hidden && document.hasFocus());
+    if (document.hidden) this.#setPaused(true);
     if (document.hidden && this.cover.state === "playing") this.#call("refresh");
   }
 
