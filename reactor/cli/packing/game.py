@@ -49,7 +49,8 @@ class PackedGame:
             ROLE,
             tuple(self.start),
         )
-        return Path(__file__).with_name("starter.py").read_text("utf-8") + f"\n\nsys.exit(main(*{arguments!a}))\n"
+        call = f"\n\nif __name__ == '__main__':\n    sys.exit(main(*{arguments!a}))\n"
+        return Path(__file__).with_name("starter.py").read_text("utf-8") + call
 
     @property
     def version_numbers(self) -> tuple[int, ...]:

@@ -21,23 +21,25 @@ from typing import IO, Any, TextIO
 
 LONGEST_LOG = 1_000_000
 """Bytes. A longer log is started again, and a run writes no more than that until it fails."""
-MOST_LINES_SHOWN = 8
+MOST_LINES_SHOWN = 6
 
 
 def main(name: str, title: str, version: str, sound_role: str, places: tuple[Any, ...]) -> int:
     """`places` are the arguments of `packed.start`. The variable `sound_role` marks a copy that only plays sound."""
+    sys.dont_write_bytecode = True  # the folder stays as it was packed
     if sound_role in os.environ:
         return _play(places)
     _attach_console()
     log = _Log(name, sys.stderr)
     log.note(f"\n{time.strftime('%Y-%m-%d %H:%M:%S')} {title} {version}, {sys.platform} {sys.argv[1:]}\n")
-    sys.stdout, sys.stderr = sys.stdout or open(os.devnull, "w", encoding="utf-8"), log  # noqa: PTH123, SIM115
+    sys.stdout = sys.stdout or open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
+    sys.stderr = io.TextIOWrapper(io.BufferedWriter(log), "utf-8", "backslashreplace", "\n", line_buffering=True)
     try:
         status = _play(places)
     except SystemExit as end:
         if isinstance(end.code, int | None):
             return end.code or 0
-        print(end.code, file=log)
+        print(end.code, file=sys.stderr)
         status = 1
     except BaseException:
         traceback.print_exc()
@@ -57,8 +59,8 @@ def _play(places: tuple[Any, ...]) -> int:
     return start(*places)
 
 
-class _Log(io.TextIOBase):
-    """Stands for `sys.stderr`, and copies it to a file. A crash in compiled code leaves its traceback there too."""
+class _Log(io.RawIOBase):
+    """Lies under `sys.stderr`, and copies it to a file. A crash in compiled code leaves its traceback there too."""
 
     def __init__(self, name: str, stream: TextIO | None) -> None:
         self.path: Path | None = None
@@ -74,7 +76,11 @@ class _Log(io.TextIOBase):
                 faulthandler.enable(file)
                 break
 
-    def write(self, text: str) -> int:
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        text = bytes(data).decode(errors="replace")
         self._recent.append(text)
         if self._room > 0:
             self._room -= len(text)
@@ -82,7 +88,7 @@ class _Log(io.TextIOBase):
         if self._stream is not None:
             with suppress(OSError):
                 print(text, end="", file=self._stream, flush=True)
-        return len(text)
+        return len(data)
 
     def note(self, text: str) -> None:
         if self._file is not None:
@@ -94,7 +100,9 @@ class _Log(io.TextIOBase):
             self.note("\n[...]\n" + "".join(self._recent))
 
     def last_lines(self) -> str:
-        return "\n".join(line[:200] for line in "".join(self._recent).strip().splitlines()[-MOST_LINES_SHOWN:])
+        """What went wrong, without the frames of a traceback."""
+        lines = "".join(self._recent).rpartition("Traceback (most recent call last):")[2].splitlines()
+        return "\n".join([line[:300] for line in lines if line[:1].strip()][-MOST_LINES_SHOWN:])
 
     def isatty(self) -> bool:
         return self._stream is not None and self._stream.isatty()

@@ -8,6 +8,7 @@ import importlib.util
 import marshal
 import os
 import re
+import py_compile
 import shutil
 import sys
 import sysconfig
@@ -76,12 +77,13 @@ def build(game: PackedGame, folder: Path, report: ReportProgress) -> Path:
         _copy(files, internal, as_bytecode=not needs.is_foreign(library))
     _copy(needs.local_files, internal, as_bytecode=False)
     (internal / "start_the_game.pyc").write_bytes(_bytecode(f"import sys\nsys.frozen = True\n{game.start_script}", ""))
+    library_zip = f"{python}.zip"
     pythons = [prefix / "python3.dll", prefix / f"{python}.dll"]
     pythons += [path for path in prefix.glob("DLLs/*.pyd") if not _SPARE_EXTENSIONS.match(path.name)]
     if not needs.may_import("sqlite3", "dbm", "shelve"):
         pythons.remove(prefix / "DLLs" / "_sqlite3.pyd")  # 3 MB, with its DLL
-    _copy({path.name: path for path in pythons} | {f"{python}.zip": _standard_library(prefix)}, internal)
-    (internal / f"{python}._pth").write_text(f"{python}.zip\n.\n")  # and no folder of a Python that the player has
+    _copy({path.name: path for path in pythons} | {library_zip: _standard_library(prefix, library_zip)}, internal)
+    (internal / f"{python}._pth").write_text(f"{library_zip}\n.\n")  # and no folder of a Python that the player has
     copied, missing = dlls.complete(internal, [prefix, prefix / "Library" / "bin"])
     for name, binary in missing.items():
         print(f"reactor: {binary.relative_to(internal)} needs {name}, which players may not have", file=sys.stderr)
@@ -109,12 +111,17 @@ def _check(game: PackedGame, needs: Needs) -> None:
 
 
 def _copy(files: Mapping[str, Path], folder: Path, *, as_bytecode: bool = True) -> None:
+    """Code that keeps its source, as a library may need to, also gets the cache that Python would make of it."""
     for place, source in files.items():
         (path := folder / place).parent.mkdir(parents=True, exist_ok=True)
         if as_bytecode and path.suffix == ".py":
             path.with_suffix(".pyc").write_bytes(_bytecode(source.read_bytes(), place))
         else:
             shutil.copyfile(source, path)
+        if path.suffix == ".py" and not as_bytecode:
+            cache = path.parent / "__pycache__" / f"{path.stem}.{sys.implementation.cache_tag}.pyc"
+            checked = py_compile.PycInvalidationMode.CHECKED_HASH  # since unzipping changes the times of files
+            py_compile.compile(str(path), str(cache), place, optimize=0, invalidation_mode=checked, quiet=2)
 
 
 def _bytecode(source: str | bytes, place: str) -> bytes:
@@ -124,7 +131,7 @@ def _bytecode(source: str | bytes, place: str) -> bytes:
     return importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
 
 
-def _standard_library(prefix: Path) -> Path:
+def _standard_library(prefix: Path, name: str) -> Path:
     """A zip of all that a game could import. It is small, so there is no need to work out which parts it does."""
 
     def fill(folder: Path) -> None:
@@ -132,6 +139,6 @@ def _standard_library(prefix: Path) -> Path:
             for source in sorted((prefix / "Lib").rglob("*.py")):
                 place = source.relative_to(prefix / "Lib").as_posix()
                 if {*_SPARE_PACKAGES, *_TK}.isdisjoint(module_name(place).split(".")):
-                    archive.writestr(f"{place}c", _bytecode(source.read_bytes(), place))
+                    archive.writestr(f"{place}c", _bytecode(source.read_bytes(), f"{name}/{place}"))
 
     return cached("windows-library", [prefix.name, Path(__file__)], fill) / "library.zip"
