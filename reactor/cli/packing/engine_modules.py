@@ -15,6 +15,8 @@ class EngineModule:
     source: Path
     imports: set[str] = field(default_factory=set)
     """All that it can import, in functions too. `from a import b` gives `a` and `a.b`."""
+    held: set[str] = field(default_factory=set)
+    """What it has a name for. Of a module among these, it can ask for any attribute."""
     lazy_exports: dict[str, str] = field(default_factory=dict)
     """The names that a package imports only once they are asked for, each with its module."""
 
@@ -36,15 +38,16 @@ def engine_module(name: str) -> EngineModule:
     module = EngineModule(engine_sources()[name])
     is_package = module.source.name == "__init__.py"
     for statement, is_for_types in _imports(ast.parse(module.source.read_bytes()), False):
-        names = [alias.name for alias in statement.names]
+        names, homes = [alias.name for alias in statement.names], []
         if isinstance(statement, ast.ImportFrom):
             package = name if is_package else name.rpartition(".")[0]
             home = importlib.util.resolve_name("." * statement.level + (statement.module or ""), package)
             if is_for_types and is_package:
                 module.lazy_exports |= dict.fromkeys(names, home)
-            names = [home, *(f"{home}.{each}" for each in names)]
+            names, homes = [f"{home}.{each}" for each in names], [home]
         if not is_for_types:
-            module.imports.update(names)
+            module.imports.update(names, homes)
+            module.held.update(names)
     return module
 
 

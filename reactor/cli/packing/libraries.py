@@ -29,12 +29,8 @@ class Libraries:
         """The library of each top-level module, and of each module in a namespace package such as `backports`."""
         owners: dict[str, str] = {}
         for name, package in self.installed.items():
-            # The record is read as text, since `package.files` takes seconds for a whole environment.
-            places = (line.partition(",")[0] for line in (package.read_text("RECORD") or "").splitlines())
-            modules = {module_name(place) for place in places if place.endswith((".py", ".so", ".pyd"))}
-            for module in modules:
-                if all(map(str.isidentifier, module.split("."))) and modules.isdisjoint(with_parents(module)[:-1]):
-                    owners.setdefault(module, name)
+            for module in _outermost_modules(package.read_text("RECORD") or ""):
+                owners.setdefault(module, name)
         return owners
 
     def owner_of(self, module: str) -> str | None:
@@ -57,6 +53,15 @@ class Libraries:
                     if required.marker is None or required.marker.evaluate({"extra": ""}):
                         unread.append(canonicalize_name(required.name))
         return found
+
+
+@functools.cache
+def _outermost_modules(record: str) -> list[str]:
+    """`record` lists a library's files. It is read as text, since `files` takes seconds for a whole environment."""
+    places = (line.partition(",")[0] for line in record.splitlines())
+    modules = {module_name(place) for place in places if place.endswith((".py", ".so", ".pyd"))}
+    outermost = (module for module in modules if modules.isdisjoint(with_parents(module)[:-1]))
+    return [module for module in outermost if all(map(str.isidentifier, module.split(".")))]
 
 
 def files_of_module(top: str) -> Iterator[tuple[str, Path]]:

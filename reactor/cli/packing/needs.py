@@ -20,7 +20,7 @@ from reactor.cli.packing.game import PackedGame
 from reactor.cli.packing.libraries import Libraries, files_of_module
 from reactor.cli.packing.references import References, references_in, with_parents
 from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
-from reactor.translation.tags import base_of
+from reactor.translation.tags import base_of, tag_in
 
 DEVELOPER_TOOLS = (
     "reactor.__main__",
@@ -35,13 +35,13 @@ BROWSER = "reactor.platforms.web"
 
 _SAVING_SCENES = ("nodes.scene_files.writing", "nodes.scene_files.saving", "nodes.scene_files.baselines")
 _TRANSLATING = ("reactor.translation.po", "reactor.translation.table", "babel")
-_SCENE_FILE_FUNCTIONS = {"load_scene", "apply_scene", "save_scene"}
-_FINDING_TYPES = {"nodes.core.registry.type_named", "nodes.core.registry.registered_types"}
-_IMPORTING_BY_NAME = {"importlib", "pkgutil", "runpy"}
+_SCENE_FILES = "nodes.scene_files"
+_FINDING_TYPES = {"load_scene", "apply_scene", "save_scene", "type_named", "registered_types"}
+_IMPORTING_BY_NAME = ("importlib", "pkgutil", "runpy")
 
 # The parts of the engine's libraries that the engine never reaches. A game that imports the library gets them too.
 _UNUSED_PARTS = {
-    "moderngl-window": ("pyglet", "moderngl_window.context.pyglet"),
+    "pyglet": ("pyglet",),
     "numpy": tuple(f"numpy.{name}" for name in ("distutils", "f2py", "fft", "polynomial", "random", "testing")),
     "pillow": ("PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk"),
 }
@@ -63,54 +63,39 @@ class Needs:
         self.engine_modules: set[str] = set()
         self.imports: set[str] = set()
         """What those and the game import from Python and from libraries. `from a import b` gives `a` and `a.b`."""
-        self.local_files: dict[str, Path] = {}
-        """The libraries that no index has, such as those that are installed from a folder, by their places."""
         self.installed = installed = Libraries()
         code = References(set(game.code.modules), set(game.code.whole_modules), game.code.words | game.code.texts)
-
-        # The libraries that the game imports itself are packed whole, with all that they require.
-        outside = {name for name in code.modules if not _is_under(name, (*ENGINE_PACKAGES, *sys.stdlib_module_names))}
-        by_name = not _IMPORTING_BY_NAME.isdisjoint(name.partition(".")[0] for name in code.modules)
+        runs_texts = not game.code.words.isdisjoint(("exec", "eval"))
+        by_name = runs_texts or any(_is_under(name, _IMPORTING_BY_NAME) for name in code.modules)
         if by_name:
-            outside |= {text for text in game.code.texts if installed.owner_of(text)}
-        self.games_libraries = installed.with_requirements(filter(None, map(installed.owner_of, outside)))
-        local = {library for library in self.games_libraries if not installed.is_from_an_index(library)}
-        tops = {name.partition(".")[0] for name in outside if installed.owner_of(name) is None}
-        for top in sorted(tops.union(*map(installed.modules_of, local))):
-            self.local_files.update(files_of_module(top))
-        self.local_libraries = [installed.installed[library] for library in sorted(local)]
+            code.modules |= {text for text in game.code.texts if installed.owner_of(text) or _is_pythons(text)}
+
+        self.local_files: dict[str, Path] = {}
+        """The code that no index has, such as a library that is installed from a folder, by its places."""
         self._engines_libraries = installed.with_requirements(_names_of(engine_requirements()))
-        self.other_libraries = self.games_libraries - self._engines_libraries
-        """Those of the game's libraries that the engine does not use."""
-        self._read_libraries(code)
-        self._is_open = by_name or bool(self.other_libraries or self.local_files)
+        self.games_libraries = whole = self._read_libraries(code)
+        """The names of the libraries that are packed whole."""
+        self.other_libraries = whole - self._engines_libraries
+        """The names of the game's libraries that the engine does not use."""
+        local = sorted(library for library in whole if not installed.is_from_an_index(library))
+        self.local_libraries = [installed.installed[library] for library in local]
+        self.is_open = by_name or bool(self.other_libraries or self.local_files)
+        """Whether the game may import modules of Python's that are not among `imports`."""
 
         self.left_out = [*DEVELOPER_TOOLS, *without]
         """Modules of the engine and of libraries that stay out, with all that is below them."""
-        if "save_scene" not in code.words and not by_name:
+        if not (by_name or "save_scene" in code.words):
             self.left_out += _SAVING_SCENES
-        if not (game.description.languages.translations or "language_name" in code.words or by_name):
-            self.left_out += [] if "babel" in self.games_libraries else _TRANSLATING
-        self._follow([*start, *code.modules, *outside])
-        # A scene file, a save or a name that is worked out as the game runs can ask for any type.
-        reads_types = any(
-            engine_module(name).imports & _FINDING_TYPES
-            for name in self.engine_modules
-            if not name.startswith("nodes.scene_files")
-        )
-        for package in [name for name in engine_sources() if engine_sources()[name].name == "__init__.py"]:
-            is_whole = package in code.whole_modules or (package in code.modules and _is_a_value(package, code))
-            if package in self.engine_modules and (is_whole or reads_types or code.words & _SCENE_FILE_FUNCTIONS):
-                self._follow(engine_module(package).lazy_exports.values())
-        if by_name:
-            self._follow(name for name in engine_sources() if not name.startswith("nodes.inspector."))
+        names_languages = "language_name" in code.words
+        if not (by_name or names_languages or game.description.languages.translations or "babel" in whole):
+            self.left_out += _TRANSLATING
+        self._follow_game([*start, *code.modules], code, by_name)
+        self.left_out += [part for library, parts in _UNUSED_PARTS.items() if library not in whole for part in parts]
 
-        self.libraries = {*filter(None, map(installed.owner_of, self.imports)), *self.games_libraries} - local
+        self.libraries = {*filter(None, map(installed.owner_of, self.imports)), *whole} - set(local)
         """The names of the libraries that an index has. Those that only the engine's require are not among them."""
-        for library, parts in _UNUSED_PARTS.items():
-            if library not in self.games_libraries:
-                self.left_out += [part for part in parts if installed.owner_of(part) not in self.games_libraries]
-        self._locales = None if "babel" in self.games_libraries else _locales_for(game.languages)
+        named = filter(None, map(tag_in, game.code.texts)) if names_languages else ()
+        self._locales = None if "babel" in whole else _locales_for([*game.languages, *named])
 
     @property
     def requirements(self) -> list[str]:
@@ -145,7 +130,7 @@ class Needs:
 
     def may_import(self, *modules: str) -> bool:
         """Whether the game may import any of these modules of Python's, which the engine's libraries do not need."""
-        return self._is_open or any(_is_under(name, modules) for name in self.imports)
+        return self.is_open or any(_is_under(name, modules) for name in self.imports)
 
     def is_foreign(self, library: metadata.Distribution) -> bool:
         """Whether it is none of the engine's libraries, so that nothing is known of what it can do without."""
@@ -161,15 +146,42 @@ class Needs:
         is_spare = any(fnmatch.fnmatchcase(place, pattern) for pattern in _SPARE_FILES)
         return not is_spare and not _is_under(module_name(place), self.left_out)
 
-    def _read_libraries(self, code: References) -> None:
-        """Add what the game's libraries take from the engine, as a plug-in does."""
-        tops = [top for library in self.other_libraries for top in self.installed.modules_of(library)]
-        for path in [*self.local_files.values(), *(path for top in tops for _, path in files_of_module(top))]:
-            if path.suffix == ".py" and _ENGINE_IMPORT.search(path.read_bytes()):
-                found = references_in(path)
-                code.modules |= {name for name in found.modules if _is_under(name, ENGINE_PACKAGES)}
-                code.whole_modules |= found.whole_modules
-                code.words |= found.words | found.texts
+    def _read_libraries(self, code: References) -> set[str]:
+        """Return the libraries that the game imports, and all that they require, which are packed whole.
+
+        What they take from the engine, as a plug-in does, is added to `code`. So is all that local code imports.
+        """
+        installed, read = self.installed, set[str]()
+        while True:
+            outside = {name for name in code.modules if not _is_under(name, ENGINE_PACKAGES) and not _is_pythons(name)}
+            whole = installed.with_requirements(filter(None, map(installed.owner_of, outside)))
+            is_local = {name.partition(".")[0]: True for name in outside if installed.owner_of(name) is None}
+            for library in whole:
+                if (local := not installed.is_from_an_index(library)) or library not in self._engines_libraries:
+                    is_local |= dict.fromkeys(installed.modules_of(library), local)
+            if not (unread := sorted(is_local.keys() - read)):
+                return whole
+            read.update(unread)
+            for top, place, path in ((each, *file) for each in unread for file in files_of_module(each)):
+                if is_local[top]:
+                    self.local_files[place] = path
+                if path.suffix == ".py" and (is_local[top] or _ENGINE_IMPORT.search(path.read_bytes())):
+                    found = references_in(path)
+                    code.modules |= {name for name in found.modules if not name.startswith(".")}
+                    code.whole_modules |= found.whole_modules
+                    code.words |= found.words
+
+    def _follow_game(self, names: list[str], code: References, by_name: bool) -> None:
+        if by_name:
+            names += [name for name in engine_sources() if not name.startswith("nodes.inspector.")]
+        # With a package in hand, as after `import nodes` or `from nodes import ui`, code can ask it for any name.
+        held = {name for name in code.modules if name.rpartition(".")[2] in code.words} | code.whole_modules
+        self._follow([*names, *_lazy_modules_of(held)])
+        # A scene file or a saved state can name any type, and a player may have written it.
+        readers = (name for name in self.engine_modules if name != "nodes" and not _is_under(name, [_SCENE_FILES]))
+        words = (imported.rpartition(".")[2] for name in readers for imported in engine_module(name).imports)
+        if not _FINDING_TYPES.isdisjoint([*code.words, *words]):
+            self._follow(_lazy_modules_of(name for name in self.engine_modules if _is_under(name, ["nodes"])))
 
     def _follow(self, names: Iterable[str]) -> None:
         unread = list(names)
@@ -185,16 +197,20 @@ class Needs:
             for module in with_parents(name):
                 if module in engine_sources() and module not in self.engine_modules:
                     self.engine_modules.add(module)
-                    unread += engine_module(module).imports
+                    unread += [*engine_module(module).imports, *_lazy_modules_of(engine_module(module).held)]
 
 
 def _is_under(module: str, packages: Iterable[str]) -> bool:
     return not set(with_parents(module)).isdisjoint(packages)
 
 
-def _is_a_value(package: str, code: References) -> bool:
-    """Whether the code may hold the package itself, as after `from nodes import ui`."""
-    return package.rpartition(".")[2] in code.words
+def _is_pythons(module: str) -> bool:
+    return module.partition(".")[0] in sys.stdlib_module_names and all(map(str.isidentifier, module.split(".")))
+
+
+def _lazy_modules_of(packages: Iterable[str]) -> list[str]:
+    known = (package for package in packages if package in engine_sources())
+    return [module for package in known for module in engine_module(package).lazy_exports.values()]
 
 
 def _names_of(requirements: Iterable[str]) -> list[str]:

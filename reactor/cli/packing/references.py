@@ -35,7 +35,7 @@ class References:
     whole_modules: set[str] = field(default_factory=set)
     """The imported modules whose every name the code can reach, as after `import a.b` or `from a import *`."""
     words: set[str] = field(default_factory=set)
-    """The names that the code imports, and those of the attributes that it uses."""
+    """The names that the code imports, those of the attributes that it uses, and `exec` and `eval`."""
     texts: set[str] = field(default_factory=set)
     patterns: set[str] = field(default_factory=set)
     """Names that are partly computed, as globs: f"level{n}.txt" gives "level*.txt"."""
@@ -101,6 +101,8 @@ def _read_code(path: Path, found: References) -> None:
                 if names[0].name == "*":
                     found.whole_modules.add(dots + ".".join(package))
             case ast.Attribute(attr=word):
+                found.words.add(word)
+            case ast.Name(id="exec" | "eval" as word):
                 found.words.add(word)
             case ast.Name(id="__import__"):
                 found.modules.add("importlib")

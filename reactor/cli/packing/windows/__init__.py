@@ -7,8 +7,8 @@ mingw-w64 compiles. It is laid out as PyInstaller's is, so the game finds its fi
 import importlib.util
 import marshal
 import os
-import re
 import py_compile
+import re
 import shutil
 import sys
 import sysconfig
@@ -47,13 +47,13 @@ _SPARE_EXTENSIONS = re.compile(r"_test|_ctypes_test|xxlimited|_msi|_tkinter")
 
 
 def build(game: PackedGame, folder: Path, report: ReportProgress) -> Path:
+    report("Finding what the game uses", 0)
+    needs = Needs(game)
+    _check(game, needs)
     require_modules("mypyc", "pefile", "rattler", "uv")
     require_programs(dict.fromkeys((reactor_build.MINGW[0], RESOURCE_COMPILER), "gcc-mingw-w64-x86-64-win32"))
     from reactor.cli.packing.windows import dlls
 
-    report("Finding what the game uses", 0)
-    needs = Needs(game)
-    _check(game, needs)
     report("Fetching Python for Windows", 0.05)
     prefix, version = windows_python(), sysconfig.get_python_version()
     report("Fetching the libraries", 0.15)
