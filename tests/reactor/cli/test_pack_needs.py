@@ -109,7 +109,12 @@ def test_the_engine_reaches_what_is_left_out_only_in_the_ways_that_packing_knows
     everything = Needs(game_with("import importlib"))
     sources = {name: engine_module(name).source.read_text("utf-8") for name in everything.engine_modules}
     by_name = {name for name, source in sources.items() if "import_module(" in source}
-    assert by_name == {"nodes.core.lazy_exports", "nodes.core.registry", "reactor.cli.target", "reactor.time.trio_emscripten"}
+    assert by_name == {
+        "nodes.core.lazy_exports",
+        "nodes.core.registry",
+        "reactor.cli.target",
+        "reactor.time.trio_emscripten",
+    }
     unused = [f"np.{part}" for part in ("random", "fft", "polynomial", "testing")]
     assert not [name for name, source in sources.items() if any(part in source for part in unused)]
 

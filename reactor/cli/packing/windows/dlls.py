@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-import pefile  # type: ignore[import-untyped]
+import pefile
 
 _X86_64 = 0x8664
 _IN_WINDOWS = """
