@@ -23,9 +23,9 @@ class GlfwPlacement:
     def set_fullscreen(self, fullscreen: bool) -> None:
         if fullscreen and self._windowed is None:
             place = self._place()
-            if monitor := _monitor_under(place):
-                self._windowed, mode = place, glfw.get_video_mode(monitor)
-                glfw.set_window_monitor(self._handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
+            if mode := _mode_of(monitor := _monitor_under(place)):
+                self._windowed = place
+                glfw.set_window_monitor(self._handle, monitor, 0, 0, mode.size[0], mode.size[1], mode.refresh_rate)
         elif not fullscreen and self._windowed is not None:
             glfw.set_window_monitor(self._handle, None, *self._windowed, glfw.DONT_CARE)  # type: ignore[arg-type]
             self._windowed = None
@@ -40,7 +40,7 @@ class GlfwPlacement:
         """That of the window's monitor, or 0. Wayland does not say where a window is, so there it is the highest."""
         is_wayland = glfw.get_platform() == glfw.PLATFORM_WAYLAND
         monitors = glfw.get_monitors() if is_wayland else [_monitor_under(self._place())]
-        return max((int(glfw.get_video_mode(monitor).refresh_rate) for monitor in monitors if monitor), default=0)
+        return max((int(mode.refresh_rate) for monitor in monitors if (mode := _mode_of(monitor))), default=0)
 
     def resize(self, size: Size | None, margin: int) -> None:
         """Take a size, or the first one, with `margin` more on the right. Shrink and move to stay on the monitor.
@@ -77,11 +77,19 @@ class GlfwPlacement:
         return float(pixels / units) if pixels and units else 1.0
 
 
+def _mode_of(monitor: Any) -> Any:
+    """None for no monitor, or for one that has been unplugged since glfw last looked."""
+    try:
+        return glfw.get_video_mode(monitor) if monitor else None
+    except ValueError:  # the wrapper has followed a null pointer
+        return None
+
+
 def _monitor_under(place: Rectangle) -> Any:
     """The monitor that has the middle of a window, or else the main one."""
     x, y = place[0] + place[2] / 2, place[1] + place[3] / 2
     for monitor in glfw.get_monitors():
-        (left, top), (width, height) = glfw.get_monitor_pos(monitor), glfw.get_video_mode(monitor).size
-        if left <= x < left + width and top <= y < top + height:
+        (left, top), mode = glfw.get_monitor_pos(monitor), _mode_of(monitor)
+        if mode and left <= x < left + mode.size[0] and top <= y < top + mode.size[1]:
             return monitor
     return glfw.get_primary_monitor()

@@ -144,6 +144,7 @@ class _WatchedRun(Run):
             while not runtime.asked_to_end:
                 if self._reloader.apply_saves(stopped=True) and not runtime.asked_to_end:  # the import takes a while
                     return self.next_start
+                window.pump()
                 if any(event in (Press(0.0, "enter"), Press(0.0, "kp_enter")) for event in self.devices.poll(0.0)):
                     self.application.history.saves.clear()  # a new game finds them as they are now
                     return 0.0

@@ -41,8 +41,7 @@ class Devices:
         self.window.reshape(description)
 
     def poll(self, now: float) -> list[ExternalEvent]:
-        """The input of all devices since the last call, at game time `now`."""
-        self.window.pump()
+        """The input of all devices from the last call to the window's latest `pump`, at game time `now`."""
         events: list[ExternalEvent] = []
         for device in self.inputs:
             events += device.poll(now)

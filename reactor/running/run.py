@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from contextvars import Context, copy_context
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -58,6 +59,7 @@ class Run:
         self.result: Result | None = None
         """How the run ended, unless it failed or asked for a restart."""
         self._begin = begin
+        self._context: Context | None = None  # in which the window's callbacks find the game, once it has started
         self._frame_time: float | None = None
         self._has_frames, self._framed_at = True, 0.0
         self._held = HeldControls()
@@ -132,7 +134,7 @@ class Run:
             goes_on = self.step()
             while goes_on:  # as `step` would, with no need to switch between runs
                 self._clock.wait()
-                goes_on = self._resume()
+                goes_on = self._resume(self._play_during_drag)
         if self.result is not None:  # the signal may have come as the run was torn down
             self.result = replace(self.result, signal=self.application.signal)
         return self.result
@@ -148,7 +150,20 @@ class Run:
         self.runtime.adapter.activate()
         self.devices.window.make_current()
 
-    def _resume(self) -> bool:
+    def _play_during_drag(self) -> bool:
+        """Play a frame from within the window's pump. A debug hook might wait there for input that cannot come."""
+        if self.runtime.loop.debug_hook is not None:
+            return False
+        self._clock.wait()
+        return self._resume_trio()
+
+    def _resume(self, during_drag: Callable[[], bool] | None = None) -> bool:
+        """The window is pumped here, between two frames, where more frames can be played if the pump is held up."""
+        if self._context is not None:
+            self._context.run(self.devices.window.pump, during_drag)
+        return not self._trio.is_done and self._resume_trio()
+
+    def _resume_trio(self) -> bool:
         self._trio.resume()
         if self._trio.is_done and self.runtime.loop.failure is not None:
             raise self.runtime.loop.failure
@@ -162,6 +177,7 @@ class Run:
     async def _main(self) -> None:
         runtime = self.runtime
         current.set(runtime)
+        self._context = copy_context()
         runtime.idle = self._idle
         with ExitStack() as stack:
             stack.callback(runtime.saves.finish)

@@ -6,6 +6,7 @@ from nodes.core.scene_stack import SceneListener
 from nodes.core.state import scene_of
 from nodes.picking.sightings import front_scene, input_scenes
 from nodes.ui.dialogs import dialog_scene_of
+from nodes.ui.field import TextField
 from nodes.ui.layout import LayoutNode
 from nodes.ui.routing.drags import DragTracker
 from nodes.ui.routing.focus import FocusTracker
@@ -51,6 +52,7 @@ class UiSystem(SceneListener):
         self._dirty_roots: dict[LayoutNode, None] = {}
         self._is_due = self._is_scheduled = False
         game.input.add_filter(self._take, priority=FILTER_PRIORITY, owner=game.runtime.owner)
+        game.input.keyboard.follow_text_fields(lambda: isinstance(self.focus.holder, TextField))
 
     @property
     def scenes(self) -> list[Scene]:
