@@ -75,7 +75,7 @@ class ControlIcons:
         self._images: dict[str, Asset[Image] | Image] = {}
         self._followers: dict[Node, Callable[[], None]] = {}
         self._watched: set[Actions] = set()
-        self._on_screen: dict[Node, dict[str, Cap]] = {}
+        self._on_screen: dict[Node, Callable[[], dict[str, Cap]]] = {}
         self._input.touch.active_changed.connect(self._changed, owner=self._owner)
         self._input.device_changed.connect(self._changed, owner=self._owner)
         self._input.keyboard.layout_changed.connect(self._changed, owner=self._owner)
@@ -84,12 +84,12 @@ class ControlIcons:
         self._images = {_checked(control): image_source(image) for control, image in images.items()}
         self._changed()
 
-    def set_on_screen(self, control: Node, caps: dict[str, Cap]) -> None:
-        """Take note of the actions that an on-screen control presses, and of what it looks like."""
-        before = self._on_screen.pop(control, {})
-        if caps:
+    def set_on_screen(self, control: Node, caps: Callable[[], dict[str, Cap]] | None) -> None:
+        """Take note of an on-screen control, whose `caps` gives its actions with their icons. None is for its end."""
+        self._on_screen.pop(control, None)
+        if caps is not None:
             self._on_screen[control] = caps
-        if caps != before and self._input.touch.active:
+        if self._input.touch.active:
             self._changed()
 
     def icons(self, shown: Binding | str) -> list[Image | Cap]:
@@ -108,7 +108,7 @@ class ControlIcons:
 
     def _touch_icons(self, actions: tuple[str, ...]) -> list[Image | Cap]:
         """Each action's on-screen control, or else a tap, or else the button that it would have. Never a key."""
-        shown = {action: cap for caps in self._on_screen.values() for action, cap in caps.items()}
+        shown = {action: cap for caps in self._on_screen.values() for action, cap in caps().items()}
         if len(actions) == 4 and all(
             shown[each].shape == "stick" if each in shown else each in _WAYS for each in actions
         ):

@@ -22,7 +22,9 @@ _MODULES = {
     "rebinding": ("Rebinder",),
     "scrolling": ("ScrollView",),
     "theme": ("DARK", "LIGHT", "Skin", "Theme"),
-    "touch_controls": ("TouchButton", "TouchControls", "TouchStick"),
+    "touch_button": ("TouchButton",),
+    "touch_controls": ("TouchControls",),
+    "touch_stick": ("TouchStick",),
     "widget": ("Drop", "Widget", "WidgetOptions"),
 }
 
@@ -41,7 +43,9 @@ if TYPE_CHECKING:  # which is also how a packed game finds them
     from nodes.ui.rebinding import Rebinder
     from nodes.ui.scrolling import ScrollView
     from nodes.ui.theme import DARK, LIGHT, Skin, Theme
-    from nodes.ui.touch_controls import TouchButton, TouchControls, TouchStick
+    from nodes.ui.touch_button import TouchButton
+    from nodes.ui.touch_controls import TouchControls
+    from nodes.ui.touch_stick import TouchStick
     from nodes.ui.widget import Drop, Widget, WidgetOptions
 else:
     __getattr__ = lazy_exports(__name__, _MODULES)

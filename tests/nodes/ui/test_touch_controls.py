@@ -108,6 +108,20 @@ async def test_controls_release_what_they_hold_when_they_can_no_longer_be_used(p
 
 
 @on_a_phone
+async def test_a_button_that_is_moved_to_another_parent_is_worked_there(play):
+    level = await play(Level())
+    play.touch(JUMP, hold=True)
+    await play.settle()
+    level.add(TouchControls(padding=(0, 0, 0, 300))).add(level.jump)
+    play.lift()
+    await play.settle()
+    assert not play.input["jump"].held
+    play.touch((750, 250), hold=True)
+    await play.settle()
+    assert play.input["jump"].held
+
+
+@on_a_phone
 async def test_a_button_presses_its_players_action_whatever_that_is_bound_to(play):
     level = await play(Level())
     level.jump.player = 1
