@@ -9,7 +9,8 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from reactor_build.cache import cached, digest, forget_unused
+from reactor_build.cache import cached, digest, forget_unused, locked
+from reactor_build.checkout import binaries_in, delete_binaries, read_record, record_path, stale_sources, write_record
 from reactor_build.compilers import CORES, BuildError, run
 from reactor_build.sources import ROOT, Sources, module_name, read_sources
 from reactor_build.targets import Target, native
@@ -25,8 +26,20 @@ def build(folder: Path, target: Target | None = None, level: int = 3, root: Path
 
     Levels 0 to 2 are the compiler's, and after a change only what it touches is compiled again. Level 3 also inlines
     from one module into another, which takes most of a whole build's time after any change. All give the same results.
+    When `folder` is `root`, the folder of the sources, binaries that are up to date at this level or a higher one stay.
     """
-    return Build(read_sources(root), target or native(), level).write(folder)
+    target = target or native()
+    if folder.resolve() != root.resolve():
+        return Build(read_sources(root), target, level).write(folder)
+    with locked(record_path(root, target.suffix).with_suffix(".lock")):
+        libraries = read_sources(root)
+        wanted = Build(libraries, target, level)
+        if not wanted.is_in_place(root):
+            if stale_sources(root, target.suffix):  # they must not outlast a build that fails or is interrupted
+                delete_binaries(root, target.suffix)
+            wanted.write(root)
+            write_record(root, target.suffix, wanted.key, level, libraries)
+        return binaries_in(root, target.suffix)
 
 
 class Build:
@@ -43,21 +56,28 @@ class Build:
         steps = [_HERE / name for name in ("builder.py", "generate.py", "units.py")]
         self.key = digest([self._tools, steps, target.python, target.suffix, target.pointer_size, libraries])
 
-    def write(self, folder: Path) -> list[Path]:
-        binaries, written = self.binaries(), []
-        for module, binary in binaries.items():
-            path = folder / (module.replace(".", "/") + self._target.suffix)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.unlink(missing_ok=True)  # a process that has the old file loaded would crash if it were written over
-            written.append(Path(shutil.copy(binary, path)))
-        return written
+    def is_in_place(self, root: Path) -> bool:
+        """Whether a checkout has the binaries of this build, or of the same at a higher level."""
+        record = read_record(root, self._target.suffix)
+        if record is None or record["level"] < self._level:
+            return False
+        is_whole = all((root / place).exists() for place in self._places())
+        return is_whole and record["key"] == Build(self._libraries, self._target, record["level"]).key
 
-    def binaries(self) -> dict[str, Path]:
-        """Compile, unless that has been done, and return the file in the cache for each extension module."""
+    def write(self, folder: Path) -> list[Path]:
         made = cached(_CACHE, self.key, self._make)
+        delete_binaries(folder, self._target.suffix)  # a process that has one loaded would crash if it were overwritten
+        for place, binary in self._places().items():
+            (folder / place).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(made / binary, folder / place)
+        return [folder / place for place in self._places()]
+
+    def _places(self) -> dict[str, str]:
+        """The name of the binary for each extension module's path."""
         modules = [module_name(path) for sources in self._libraries.values() for path in sources]
-        libraries = {f"{library}__mypyc": made / library for library in self._libraries}
-        return libraries | {module: made / module.rpartition(".")[0] for module in modules}
+        binaries = {f"{library}__mypyc": library for library in self._libraries}
+        binaries |= {module: module.rpartition(".")[0] for module in modules}
+        return {module.replace(".", "/") + self._target.suffix: binary for module, binary in binaries.items()}
 
     def _make(self, folder: Path) -> None:
         forget_unused(_CACHE, _DAYS_KEPT)

@@ -1,5 +1,7 @@
 """The Pythons that the engine can be compiled for."""
 
+import importlib
+import os
 import re
 import sys
 import sysconfig
@@ -54,27 +56,28 @@ def windows(prefix: Path) -> Target:
 
 
 def _unix(headers: list[Path]) -> UnixCompiler:
-    from setuptools._distutils.ccompiler import new_compiler
-    from setuptools._distutils.sysconfig import customize_compiler
-
-    settings: Any = new_compiler()
-    customize_compiler(settings)
-    compiler, linker = settings.compiler_so, settings.linker_so
-    is_clang = "clang" in run([compiler[0], "--version"])
-    # Apple's linker reads clang's intermediate code. Another system's may not.
-    whole_program = _GCC_LTO if not is_clang else ("-flto=thin",) if sys.platform == "darwin" else ()
-    return UnixCompiler(
-        [*compiler, *(part for folder in headers for part in ("-I", folder))], linker, (), whole_program
-    )
+    found = _distutils("ccompiler").new_compiler()
+    _distutils("sysconfig").customize_compiler(found)
+    compiler, linker = found.compiler_so, found.linker_so
+    whole_program: tuple[str, ...] = _GCC_LTO
+    if "clang" in run([compiler[0], "--version"]):
+        # Apple's linker reads clang's intermediate code. Another system's may not.
+        whole_program = ("-flto=thin",) if sys.platform == "darwin" else ()
+    if sys.platform == "darwin" and (oldest := os.environ.get("MACOSX_DEPLOYMENT_TARGET")):
+        compiler.append(f"-mmacosx-version-min={oldest}")  # clang reads the variable too, but a cache key would miss it
+    includes = [part for folder in headers for part in ("-I", folder)]
+    return UnixCompiler([*compiler, *includes], linker, (), whole_program)
 
 
 def _visual_c(headers: list[Path]) -> VisualC:
-    from setuptools._distutils.ccompiler import new_compiler
-    from setuptools.errors import PlatformError  # type: ignore[import-not-found]
-
-    compiler = new_compiler()
+    found = _distutils("ccompiler").new_compiler()
     try:
-        compiler.initialize()
-    except PlatformError as error:
+        found.initialize()
+    except _distutils("errors").DistutilsPlatformError as error:
         raise BuildError(str(error)) from None
-    return VisualC(compiler, headers, [Path(sys.base_exec_prefix, "libs")])
+    return VisualC(found, headers, [Path(sys.base_exec_prefix, "libs")])
+
+
+def _distutils(module: str) -> Any:
+    importlib.import_module("setuptools")  # which supplies distutils
+    return importlib.import_module(f"distutils.{module}")

@@ -7,6 +7,7 @@ from nodes.bodies.attachment import Attachment
 from nodes.bodies.body import Body, Departed
 from nodes.bodies.contact import Contact
 from nodes.bodies.nodeless import NodelessTrigger
+from nodes.bodies.plain_python import warn_once_if_interpreted
 from nodes.bodies.steering import Steering
 from nodes.core.context import GameContext
 from nodes.core.queries import node_of
@@ -20,6 +21,7 @@ class PhysicsSystem(SceneListener):
     """The loop asks this system last, so it may advance the worlds in order to find their next event."""
 
     def __init__(self, game: GameContext) -> None:
+        warn_once_if_interpreted()
         self._scenes: dict[World, Scene] = {}
         self._loop = game.runtime.loop
         self._loop.add_system(self, Phase.PHYSICS)

@@ -7,12 +7,12 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import demos
 from nodes import Game
 from tests.digests import scenes, worlds
-from tests.kit import ROOT
 
 PINS = Path(__file__).with_name("pinned.json")
-DEMOS = sorted(path.parent.name for path in (ROOT / "demos").glob("*/__init__.py"))
+DEMOS = sorted(path.parent.name for path in Path(demos.__file__).parent.glob("*/__init__.py"))
 DEMO_SECONDS = 15
 COSTLY_DEMO_SECONDS = {"arena": 5, "playground": 7}
 
