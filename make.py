@@ -6,12 +6,15 @@ python make.py check                   run ruff, mypy and import-linter
 python make.py all                     run the checks and then the tests
 python make.py bench [NAME ...]        run the benchmarks, beside the peers
 python make.py wheels [--for SYSTEM]   build compiled wheels for Linux and Windows, into dist
+python make.py windows [OPTIONS]       run the tests on Windows Python, under Wine, or with --quick CI's part of them
+python make.py platforms [OPTIONS]     replay recordings and play Arena between Linux, Windows and another processor
 """
 
 from __future__ import annotations
 
 import hashlib
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -32,6 +35,12 @@ TO_PLAY = [
 ]
 TO_TEST = ["git", "xvfb", "xdotool", "ffmpeg", "glslang-tools"]
 TO_MAKE_WHEELS = ["gcc-mingw-w64-x86-64-win32", "patchelf"]
+TO_RUN_WINE = [*TO_MAKE_WHEELS, "libfreetype6", "libxext6"]
+# For the other of the two processors.
+TO_EMULATE = {
+    "aarch64": ["qemu-user", "gcc-x86-64-linux-gnu", "libc6-dev-amd64-cross"],
+    "x86_64": ["qemu-user", "gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross"],
+}
 
 
 def run(*command: str | Path, cwd: Path = ROOT, **variables: str) -> None:
@@ -164,6 +173,13 @@ def main(job: str = "", *arguments: str) -> None:
             sys.exit("This job is for Linux. `pip wheel --no-deps .` builds a wheel for this system.")
         install_system_packages(TO_BUILD + TO_MAKE_WHEELS)
         run(install_project("wheels"), "-m", "tools.wheels", *arguments)
+    elif job == "windows":
+        install_system_packages(TO_BUILD + TO_PLAY + TO_TEST + TO_RUN_WINE)
+        run(project("dev"), "-m", "tools.windows", *arguments)
+    elif job == "platforms":
+        install_system_packages(TO_BUILD + TO_PLAY + TO_TEST + TO_RUN_WINE + TO_EMULATE.get(platform.machine(), []))
+        options = ["tests/cross_platform", "--override-ini=faulthandler_timeout=0", *arguments]
+        run(project("dev"), "-m", "pytest", *options)
     else:
         sys.exit(__doc__)
 

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from reactor_build.checkout import read_record
-from tests.kit import ROOT, python
+from tests.kit import ROOT, posix_only, python
 
 PLAY = ("demos.flappy", "--headless", "--autopilot", "--seconds", 5, "--seed", 1, "--digest")
 NO_COMPILER = {"CC": "no-such-compiler", "REACTOR_PURE": None}
@@ -69,6 +69,7 @@ def test_a_git_url_with_no_compiler_plays_the_same_game(sources, tmp_path):
     assert_starts_a_project_with_the_plugin(tmp_path / "site", tmp_path)
 
 
+@posix_only("Windows does not read CC")
 def test_a_release_fails_rather_than_come_out_as_plain_python(tmp_path):
     run = python("setup.py", "build_ext", "--build-lib", tmp_path, REACTOR_COMPILE="required", **NO_COMPILER)
     assert run.returncode == 1 and "no-such-compiler is not installed" in run.stderr
