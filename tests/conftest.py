@@ -29,6 +29,11 @@ def pytest_sessionstart():
         compileall.compile_dir(ROOT / package, quiet=2)
 
 
+def pytest_make_parametrize_id(val):
+    """A test's name goes into the environment, where Windows has room for 32,767 characters."""
+    return f"{val[:40]!a}...{len(val)}" if isinstance(val, str | bytes) and len(val) > 1_000 else None
+
+
 @pytest.fixture(autouse=True)
 def data_home(tmp_path_factory, monkeypatch):
     """Where a game in a real window keeps its saves, so that no test touches the user's own or another test's."""

@@ -1,7 +1,6 @@
 """Ctrl-C and SIGTERM."""
 
 import _signal  # type: ignore[import-not-found]  # the wrappers in `signal` take as long as a quiet tick
-import _thread
 import os
 import signal
 import sys
@@ -79,9 +78,10 @@ class DeferredInterrupt:
 
 
 def _interrupt_main_thread(number: int) -> None:
+    """Only a real signal wakes a call that blocks, such as `time.sleep`."""
     if sys.platform == "win32":
-        _thread.interrupt_main(signal.Signals(number))
-    else:  # only a real signal wakes a call that blocks, such as `time.sleep` or `input`
+        signal.raise_signal(number)
+    else:
         signal.pthread_kill(threading.main_thread().ident or 0, number)
 
 

@@ -23,7 +23,7 @@ def emulated_python():
         [f"{triple}-gcc", "-fPIC", "-I", prefix / f"include/python{version}"], [f"{triple}-gcc", "-shared"]
     )
     suffix = f".cpython-{version.replace('.', '')}-{triple}.so"
-    reactor_build.build(ROOT, reactor_build.Target(version, suffix, compiler), level=2)
+    reactor_build.build(ROOT, reactor_build.Target(version, suffix, compiler), level=0)  # Windows' are optimised
     # "max" has fused multiply-add, which the C library and numpy use where they find it.
     command = [f"qemu-{PROCESSOR}", "-cpu", "max", "-L", f"/usr/{triple}", prefix / f"bin/python{version}", "-B"]
 

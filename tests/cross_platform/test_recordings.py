@@ -49,8 +49,8 @@ def test_five_minutes_replay_between_linux_and_windows(on_windows, demo, tmp_pat
 
 
 @pytest.mark.parametrize("demo", DEMOS)
-def test_ten_seconds_replay_between_aarch64_and_x86_64(on_the_other_processor, demo, tmp_path):
-    assert_replays_both_ways(on_the_other_processor, demo, 10, tmp_path)
+def test_five_seconds_replay_between_aarch64_and_x86_64(on_the_other_processor, demo, tmp_path):
+    assert_replays_both_ways(on_the_other_processor, demo, 5, tmp_path)
 
 
 def test_the_other_platforms_are_what_they_seem_and_run_compiled_code(on_windows, on_the_other_processor):

@@ -75,7 +75,7 @@ def test_the_animated_hero_strikes_and_goes_back_to_idling(folder, capsys):
     sword = {"name": "sword", "keys": [{"frame": 0, "bounds": box}]}
     layers = [{"name": "Hero", "cels": [{"frame": 2, "data": "hit"}]}]
     meta = {"image": "hero.png", "size": {"w": 24, "h": 8}, "frameTags": tags, "slices": [sword], "layers": layers}
-    (folder / "hero.json").write_text(json.dumps({"frames": frames, "meta": meta}))
+    (folder / "hero.json").write_text(json.dumps({"frames": frames, "meta": meta}), "utf-8")
     names = run_examples(ROOT / "docs/animation.md")
 
     async def main(game):

@@ -59,7 +59,7 @@ def test_escape_opens_the_pause_and_closes_it(folder):
 
 
 def test_the_last_step_passes_the_tutorials_tests(folder):
-    (folder / "flappy.py").write_text(STEPS[-1])
-    (folder / "test_flappy.py").write_text(TESTS)
+    (folder / "flappy.py").write_text(STEPS[-1], "utf-8")
+    (folder / "test_flappy.py").write_text(TESTS, "utf-8")
     run = python("-m", "pytest", "-p", "pytest_reactor", cwd=folder)
     assert " 3 passed" in run.stdout, run.stdout

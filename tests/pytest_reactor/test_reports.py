@@ -116,7 +116,7 @@ def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     write_game(folder, GAME)
     Image.new("RGB", (8, 8), "white").save(folder / "box.png")
-    (folder / "test_it.py").write_text(TESTS)
+    (folder / "test_it.py").write_text(TESTS, "utf-8")
     (folder / "pytest.ini").write_text("[pytest]\nreactor_game = my_game\nfilterwarnings = error\n")
     assert reactor("my_game", "--headless", "--seconds", 2, "--record", "run.jsonl", cwd=folder).returncode == 0
     return folder
@@ -205,12 +205,12 @@ def test_another_project_imports_none_of_the_engine_and_keeps_its_own_play(tmp_p
             assert play == "Hamlet"
             assert not {"reactor", "nodes", "physics", "render", "numpy"} & set(sys.modules)
     """
-    (tmp_path / "test_other.py").write_text(textwrap.dedent(source))
+    (tmp_path / "test_other.py").write_text(textwrap.dedent(source), "utf-8")
     assert results(tmp_path) == {"test_theatre": ""}
 
 
 def test_the_manuals_tests_pass(tmp_path):
-    (tmp_path / "test_pitch.py").write_text("\n".join(examples(ROOT / "docs" / "testing.md")))
+    (tmp_path / "test_pitch.py").write_text("\n".join(examples(ROOT / "docs" / "testing.md")), "utf-8")
     recording = ("--headless", "--seconds", 2, "--record", "first_goal.jsonl")
     assert reactor("test_pitch.py", *recording, cwd=tmp_path).returncode == 0
     assert list(results(tmp_path, "--update-screenshots").values()) == [""] * 6

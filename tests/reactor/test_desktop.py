@@ -68,7 +68,7 @@ def test_a_french_keyboard_is_bound_by_place_labelled_and_typed_by_letter_and_re
             status, digest, _ = one.close()
     replay = reactor(writer, "--headless", "--replay", tmp_path / "run", "--digest")
     assert (status, replay.returncode, replay.stdout.split()[-1]) == (0, 0, digest.strip())
-    assert json.loads((tmp_path / "run").read_text().splitlines()[0])["layout"]["q"] == "A"
+    assert json.loads((tmp_path / "run").read_text("utf-8").splitlines()[0])["layout"]["q"] == "A"
     replay = reactor(reader, "--headless", "--replay", tmp_path / "pasted")
     assert (replay.returncode, replay.stdout.splitlines()[1:3]) == (0, [r"'tout \U0001f408'", "up W"])
 

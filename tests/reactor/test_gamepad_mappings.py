@@ -100,8 +100,8 @@ def test_the_player_has_the_last_word_and_a_mistake_of_theirs_only_warns(plug, t
 
     assert "360" in name(None) and name() == "Game's"
     players_file().parent.mkdir(parents=True, exist_ok=True)
-    players_file().write_text(f"{guid},Player's,a:b0")
-    (named := tmp_path / "named.txt").write_text(f"{guid},Named,a:b0")
+    players_file().write_text(f"{guid},Player's,a:b0", "utf-8")
+    (named := tmp_path / "named.txt").write_text(f"{guid},Named,a:b0", "utf-8")
     assert [name(), name(CONFIG_FILE=named)] == ["Player's", "Named"]
     assert not caplog.messages
     assert name(CONFIG_FILE=tmp_path / "gone", CONFIG=f"oops\n{guid},Steam's,a:b0\n") == "Steam's"

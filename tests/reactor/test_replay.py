@@ -86,7 +86,9 @@ def test_a_drift_says_when_it_began(recorded, monkeypatch):
 )
 def test_the_drift_of_another_releases_recording_names_both(recorded, monkeypatch, version, engine, named):
     path = recorded[0]
-    path.write_text(path.read_text().replace(STAMP, engine, 1).replace('"version":4', f'"version":{version}', 1))
+    path.write_text(
+        path.read_text("utf-8").replace(STAMP, engine, 1).replace('"version":4', f'"version":{version}', 1), "utf-8"
+    )
     assert game.simulate(replay=path) == recorded[1]
     monkeypatch.setattr(Level, "drift_at", 2.5)
     with pytest.raises(RecordingError, match=re.escape(f"Reactor {named}, and this is {__version__},") + ".*restamp"):
@@ -141,9 +143,9 @@ def test_a_recording_torn_mid_line_plays_what_is_whole(recorded, caplog):
 )
 def test_a_damaged_recording_is_refused_by_line(recorded, number, line, message):
     path, _ = recorded
-    lines = path.read_text().splitlines()
+    lines = path.read_text("utf-8").splitlines()
     lines[number - 1] = line
-    path.write_text("\n".join(lines) + "\n")
+    path.write_text("\n".join(lines) + "\n", "utf-8")
     with pytest.raises(RecordingError, match=message):
         game.simulate(replay=path)
 
@@ -202,7 +204,7 @@ def test_a_version_1_recording_plays_whole():
     result = stored.simulate(replay=path)
     assert heard == [(0.25, "space"), (0.5, 1, 2, 3, 4), (1.25, 0, -1), (1.25, "space")]
     assert (result.time, result.seed, stored.options) == (1.5, 42, {"level": 3})
-    assert result.digest == json.loads(path.read_text().splitlines()[-1])["digest"]
+    assert result.digest == json.loads(path.read_text("utf-8").splitlines()[-1])["digest"]
 
 
 def test_an_option_with_no_limit_is_replayed(tmp_path):

@@ -65,7 +65,9 @@ def test_trio_is_left_as_it_was_even_after_a_crash():
 def test_one_module_alone_reaches_into_trio():
     sources = [path for package in ("reactor", "nodes") for path in (ROOT / package).rglob("*.py")]
     private = ("trio._", "_cancel_status", "._runner")
-    assert [path.name for path in sources if any(word in path.read_text() for word in private)] == ["trio_internals.py"]
+    assert [path.name for path in sources if any(word in path.read_text("utf-8") for word in private)] == [
+        "trio_internals.py"
+    ]
 
 
 def test_a_dtls_endpoint_sends_under_one_lock_and_only_enters_it():

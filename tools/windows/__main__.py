@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from reactor.cli.packing.fetching import conda_packages
@@ -14,8 +15,12 @@ QUICK = [
     "tests/reactor/saves/test_disk.py",
     "tests/reactor/saves/test_saves.py::test_a_window_keeps_saves_in_the_users_folder_unless_the_autopilot_plays",
 ]
-"""What CI runs."""
+"""What CI runs on Windows Python."""
+QUICK_FROM_LINUX = ["tests/cross_platform", "-k", "not test_recordings and not test_arena"]
+LEFT_OUT = ["tests/project/test_install.py", "tests/reactor/cli/test_pack.py", "tests/reactor/cli/test_web_shaders.py"]
+"""These need programs that this Windows lacks: git and a compiler, PyInstaller, and glslang."""
 PYTEST = ["-m", "pytest", "--timeout=1500", "--override-ini=faulthandler_timeout=1600"]  # five times the usual
+PYTEST += [f"--ignore={path}" for path in LEFT_OUT]
 ALL_CORES = ["--numprocesses=auto", "--dist=worksteal"]
 
 
@@ -30,12 +35,22 @@ def run(program: Path, arguments: list[str], folder: Path, **variables: str) -> 
             process.kill()
 
 
+def quick(options: list[str]) -> int:
+    """Run both of CI's parts at once, on a core each."""
+    python, from_linux = python_exe(), [sys.executable, "-m", "pytest", *QUICK_FROM_LINUX, *options]
+    with ThreadPoolExecutor() as pool:
+        second = pool.submit(subprocess.run, from_linux, cwd=ROOT, stdout=subprocess.PIPE)
+        status = run(python, [*PYTEST, *QUICK, *options], ROOT)
+    sys.stdout.buffer.write(second.result().stdout)
+    return status or second.result().returncode
+
+
 def main(arguments: list[str]) -> int:
     match arguments:
         case ["--run", program, *rest]:
             return run(python_exe() if program == "python" else Path(program).absolute(), rest, Path.cwd())
         case ["--quick", *rest]:
-            return run(python_exe(), [*PYTEST, *ALL_CORES, *QUICK, *rest], ROOT)
+            return quick(rest)
     programs = windows_path(conda_packages(["ffmpeg"], "win-64") / "Library/bin")
     return run(python_exe(), [*PYTEST, *(arguments or ALL_CORES)], ROOT, WINEPATH=programs)
 

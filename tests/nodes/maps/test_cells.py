@@ -136,7 +136,7 @@ async def test_tiles_are_in_the_digest(scene, tmp_path):
 
 def test_a_map_is_made_from_ids_or_letters(tmp_path):
     save_sheet(tmp_path)
-    (tmp_path / "set.tsx").write_text(tileset(tile(1, FULL)))
+    (tmp_path / "set.tsx").write_text(tileset(tile(1, FULL)), "utf-8")
     sheet = {"tileset": tmp_path / "sheet.png", "tile_size": 16}
     for made in (
         TileMap.from_array([[0, 1], [-1, 2]], **sheet),

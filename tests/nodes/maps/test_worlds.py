@@ -13,7 +13,7 @@ GRID = {"regexp": r"^r_(-?\d+)_(-?\d+)\.tm[xj]$", "multiplierX": 320, "multiplie
 def world_of(folder, names, content, encoding="utf-8"):
     for name in names:
         (folder / name).parent.mkdir(exist_ok=True, parents=True)
-        (folder / name).write_text(MAP)
+        (folder / name).write_text(MAP, "utf-8")
     (folder / "a.world").write_text(content if isinstance(content, str) else json.dumps(content), encoding)
     return TileWorld.load(folder / "a.world")
 

@@ -232,7 +232,7 @@ def test_entering_a_scene_adds_nothing_to_a_nodes_file(folder, name):
         assert save_scene(node, folder / "after.toml") == []
 
     play(body, folder=folder)
-    assert (folder / "after.toml").read_text() == (folder / "before.toml").read_text()
+    assert (folder / "after.toml").read_text("utf-8") == (folder / "before.toml").read_text("utf-8")
 
 
 def test_a_scene_keeps_its_gravity_layers_and_effects(tmp_path):

@@ -143,7 +143,7 @@ def test_a_file_says_only_what_differs_from_a_fresh_node(tmp_path):
         type = "Guard"
         health = 3
     """
-    assert (tmp_path / "level.toml").read_text() == write(tmp_path, expected).read_text()
+    assert (tmp_path / "level.toml").read_text("utf-8") == write(tmp_path, expected).read_text("utf-8")
 
 
 def test_a_games_own_properties_values_and_references_come_back(tmp_path):
@@ -167,12 +167,12 @@ def test_a_games_declared_properties_come_back_whether_given_set_or_fixed(tmp_pa
     level.add(Streak()).age = 9
     loaded = again(level, tmp_path).children
     assert [(each.width, each.segments, each.age) for each in loaded] == [(2, 3, 0), (5, 8, 0), (4, 8, 0)]
-    assert "set." not in (tmp_path / "first.toml").read_text()
+    assert "set." not in (tmp_path / "first.toml").read_text("utf-8")
 
 
 def test_a_widget_with_an_image_is_saved_while_no_game_runs(tmp_path):
     again(ui.Canvas(ui.Image("sheet.png")), tmp_path)
-    assert "position" not in (tmp_path / "first.toml").read_text()
+    assert "position" not in (tmp_path / "first.toml").read_text("utf-8")
 
 
 def test_a_games_own_use_of_a_fixed_propertys_name_comes_back(tmp_path):
@@ -285,7 +285,7 @@ async def test_all_that_cannot_be_saved_is_named_and_the_old_file_stays(scene, t
     guard.shouted.connect(print)
     guard.shouted.connect(guard.gossip)
     guard.hat.reparent(level)
-    old = write(tmp_path, '[root]\ntype = "Node"').read_text()
+    old = write(tmp_path, '[root]\ntype = "Node"').read_text("utf-8")
     with pytest.raises(SceneFileError) as caught:
         save_scene(level, tmp_path / "scene.toml")
     for complaint in (
@@ -304,26 +304,26 @@ async def test_all_that_cannot_be_saved_is_named_and_the_old_file_stays(scene, t
     level.add(Unregistered())
     with pytest.raises(SceneFileError, match="Cave/Unregistered is a Unregistered: mark that class with @register"):
         save_scene(level, tmp_path / "scene.toml")
-    assert (tmp_path / "scene.toml").read_text() == old
+    assert (tmp_path / "scene.toml").read_text("utf-8") == old
 
 
 @pytest.mark.parametrize("content", ['[project]\nname = "game"', "reactor_scene = 2"])
 def test_a_file_of_another_kind_or_a_later_version_is_not_overwritten(tmp_path, content):
-    (tmp_path / "a.toml").write_text(content)
+    (tmp_path / "a.toml").write_text(content, "utf-8")
     with pytest.raises(SceneFileError, match="will not overwrite"):
         save_scene(Node(), tmp_path / "a.toml")
-    assert (tmp_path / "a.toml").read_text() == content
+    assert (tmp_path / "a.toml").read_text("utf-8") == content
 
 
 def test_a_write_that_fails_half_way_leaves_the_old_file(tmp_path, monkeypatch):
     def full(_):
         raise OSError("No space left on device")
 
-    old = write(tmp_path, '[root]\ntype = "Node"').read_text()
+    old = write(tmp_path, '[root]\ntype = "Node"').read_text("utf-8")
     monkeypatch.setattr("os.fsync", full)
     with pytest.raises(SceneFileError, match="No space left"):
         save_scene(Label("new"), tmp_path / "scene.toml")
-    assert [file.read_text() for file in tmp_path.iterdir()] == [old]
+    assert [file.read_text("utf-8") for file in tmp_path.iterdir()] == [old]
 
 
 def test_a_file_keeps_the_line_ends_of_windows(tmp_path):
@@ -387,7 +387,7 @@ def test_saving_over_a_file_keeps_each_comment_at_its_table_or_key(tmp_path):
     room.add(Node(name="Cat"))
     for _ in range(2):
         save_scene(room, file)
-        assert file.read_text() == write(tmp_path, after, "expected.toml").read_text()
+        assert file.read_text("utf-8") == write(tmp_path, after, "expected.toml").read_text("utf-8")
 
 
 def test_comments_are_kept_and_values_are_right_however_the_old_file_is_written(tmp_path):
@@ -409,5 +409,5 @@ def test_comments_are_kept_and_values_are_right_however_the_old_file_is_written(
     label = load_scene(file := write(tmp_path, text))
     save_scene(label, file)
     save_scene(label, tmp_path / "bare.toml")
-    assert tomllib.loads(file.read_text()) == tomllib.loads((tmp_path / "bare.toml").read_text())
-    assert re.findall(r"  # (\d)", file.read_text()) == list("12345")
+    assert tomllib.loads(file.read_text("utf-8")) == tomllib.loads((tmp_path / "bare.toml").read_text("utf-8"))
+    assert re.findall(r"  # (\d)", file.read_text("utf-8")) == list("12345")

@@ -53,7 +53,7 @@ COPIES = {
     "late.ogg": "-map 2 -output_ts_offset 100",
     "small_pages.ogg": "-map 2 -page_duration 1000",
     "late.opus": "-map 3 -output_ts_offset 100",
-    "comment.ogg": "-map 2 -metadata METADATA_BLOCK_PICTURE=" + "A" * 100_000,
+    "comment.ogg": "-map 2 -map_metadata 7",
     "trimmed.ogg": "-map 4",
     "trimmed.opus": "-map 5",
     "trimmed.flac": "-map 6 -t 1",
@@ -77,10 +77,11 @@ def files(tmp_path_factory):
     time = np.arange(FRAMES) / 48_000
     soundfile.write(folder / "plain.wav", 0.3 * np.sin(2 * np.pi * np.outer(time + time**2, [200, 310])), 48_000)
     Image.new("RGB", (64, 64), "red").save(folder / "cover.png")
+    (folder / "comment.txt").write_bytes(b";FFMETADATA1\nMETADATA_BLOCK_PICTURE=" + b"A" * 100_000 + b"\n")
     ffmpeg("-i plain.wav", *(f"{options} {name}" for name, options in OUTPUTS.items()))
     ffmpeg(
         "-i cover.png -f lavfi -i testsrc=s=32x32:d=3 -i plain.ogg -i plain.opus",
-        "-ss 0.5 -i plain.ogg -ss 0.5 -i plain.opus -i plain.flac",
+        "-ss 0.5 -i plain.ogg -ss 0.5 -i plain.opus -i plain.flac -i comment.txt",
         *(f"{options} -c:a copy -c:v libtheora {name}" for name, options in COPIES.items()),
     )
     for suffix in ("wav", "flac", "mp3", "ogg", "opus"):

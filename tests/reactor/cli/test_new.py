@@ -43,7 +43,7 @@ def test_its_tests_and_ruff_and_mypy_pass(project):
 
 
 def test_it_depends_on_no_name_of_the_public_index(project):
-    settings = tomllib.loads((project / "pyproject.toml").read_text())["project"]
+    settings = tomllib.loads((project / "pyproject.toml").read_text("utf-8"))["project"]
     assert (settings["name"], settings["dependencies"]) == ("star_jar", [])
 
 

@@ -91,7 +91,7 @@ def packed(tmp_path_factory):
         fcntl.flock(lock, fcntl.LOCK_EX)  # so that only one of the workers packs it
         if not home.exists():
             pack_in(home)
-    return home / "shipped", (home / "printed.txt").read_text()
+    return home / "shipped", (home / "printed.txt").read_text("utf-8")
 
 
 def pack_in(home):
@@ -114,7 +114,7 @@ def pack_in(home):
     assert [path.name for path in (source / "dist").iterdir()] == ["my-game"]
     shutil.move(source / "dist" / "my-game", home / "shipped")
     shutil.rmtree(source)
-    (home / "printed.txt").write_text(played.stdout)
+    (home / "printed.txt").write_text(played.stdout, "utf-8")
 
 
 def start(folder, *arguments, cwd, **variables):
@@ -148,7 +148,7 @@ def test_the_parts_of_the_engine_that_are_imported_late_are_there(packed, tmp_pa
 def test_it_serves_and_joins_over_loopback_and_saves_a_scene(packed, tmp_path):
     run = start(packed[0], "--headless", "--online", "--seconds", "30", cwd=tmp_path)
     assert (run.returncode, run.stderr, run.stdout.splitlines()[-1]) == (0, "", "over loopback")
-    assert 'name = "Saved"' in (tmp_path / "saved.toml").read_text()
+    assert 'name = "Saved"' in (tmp_path / "saved.toml").read_text("utf-8")
 
 
 def test_a_missing_image_lists_the_paths_tried(packed, tmp_path):

@@ -38,8 +38,8 @@ def test_every_branch_of_the_engines_shaders_compiles_within_webgls_limits(tmp_p
         standalone_sources("light", (*table, "SHADOWS", "PARTIAL", "SUN"), "shadow"),
     ]
     for number, program in enumerate(programs):
-        (tmp_path / f"{number}.vert").write_text(WEB_HEADER + program.vertex)
-        (tmp_path / f"{number}.frag").write_text(WEB_HEADER + program.fragment)
+        (tmp_path / f"{number}.vert").write_text(WEB_HEADER + program.vertex, "utf-8")
+        (tmp_path / f"{number}.frag").write_text(WEB_HEADER + program.fragment, "utf-8")
     run = subprocess.run(["glslangValidator", *tmp_path.iterdir()], capture_output=True, text=True)
     assert run.returncode == 0, run.stdout
     # The first program has the most varyings. WebGL 2 grants 15 rows of four numbers.

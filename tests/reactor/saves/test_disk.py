@@ -73,7 +73,7 @@ def test_a_refusal_of_a_moment_goes_unnoticed(tmp_path, step, caplog):
             assert (slot(game).data.level, slot(game).problem) == (1, None)
         with failing(step, 3):
             reach(game, 2)
-        assert json.loads((tmp_path / "slot.json").read_text())["data"] == {"level": 2}
+        assert json.loads((tmp_path / "slot.json").read_text("utf-8"))["data"] == {"level": 2}
 
     run(lambda game: reach(game, 1), tmp_path)
     run(play, tmp_path)
@@ -109,7 +109,7 @@ def test_a_save_that_could_not_be_read_at_the_start_is_not_replaced_by_a_new_gam
     os.utime(tmp_path / "slot.json", (0, 0))
     run(play, tmp_path)
     assert level_in(tmp_path) == 9
-    assert json.loads((tmp_path / "slot.2.json").read_text())["data"] == {"level": 2}
+    assert json.loads((tmp_path / "slot.2.json").read_text("utf-8"))["data"] == {"level": 2}
     assert "is left aside" in caplog.text
 
 
@@ -204,7 +204,7 @@ def test_if_the_held_file_or_the_one_beside_it_is_damaged_the_other_is_used_and_
         run(advance, tmp_path)
     (path,) = tmp_path.glob(damaged)
     path.write_text("{")
-    assert (level_in(tmp_path), path.read_text()) == (level, "{")
+    assert (level_in(tmp_path), path.read_text("utf-8")) == (level, "{")
 
 
 @MAKES_LINKS

@@ -181,7 +181,7 @@ def test_an_older_release_writes_back_the_fields_that_it_does_not_know(tmp_path)
         return save.problem
 
     assert run(older, tmp_path) is None
-    stored = json.loads((tmp_path / "campaign.json").read_text())["data"]
+    stored = json.loads((tmp_path / "campaign.json").read_text("utf-8"))["data"]
     assert sorted(stored.pop("seen"), key=str) == seen[1:]
     assert stored == {
         "gold": [5],
@@ -201,9 +201,9 @@ def test_unknown_fields_that_come_while_the_game_runs_stay_until_a_migration(tmp
         add_one(game)
 
     run(body, tmp_path)
-    assert json.loads(path.read_text())["data"] == {"best": 2, "seconds": 0, "names": [], "gold": 5}
+    assert json.loads(path.read_text("utf-8"))["data"] == {"best": 2, "seconds": 0, "names": [], "gold": 5}
     run(lambda game: add_one(game, version=2, migrations={1: dict}), tmp_path)
-    assert json.loads(path.read_text())["data"] == {"best": 3, "seconds": 0, "names": []}
+    assert json.loads(path.read_text("utf-8"))["data"] == {"best": 3, "seconds": 0, "names": []}
 
 
 def test_a_save_from_an_editor_reads_the_same(tmp_path):
@@ -299,7 +299,7 @@ def test_a_kill_before_any_line_of_a_write_leaves_the_old_save_or_the_new_one(tm
     """
     command = [sys.executable, "-m", "reactor", write_game(tmp_path, source), "--headless", "--save-folder", tmp_path]
     subprocess.run(command, env=environment(), check=True, timeout=120)
-    found = {tuple(json.loads(path.read_text())["data"]) for path in tmp_path.glob("slot-*.json")}
+    found = {tuple(json.loads(path.read_text("utf-8"))["data"]) for path in tmp_path.glob("slot-*.json")}
     assert found == {("old",) * 3000, ("new",) * 3000}
     assert list(tmp_path.glob(".*.draft")), "some kills should have come in the middle"
 
@@ -328,8 +328,8 @@ def test_a_replay_has_the_saves_of_its_recording_and_touches_no_others(tmp_path)
     assert json.loads(after)["data"]["best"] == 9
     assert game.simulate(replay=recording) == game.simulate(replay=recording, save_folder=folder) == recorded
     assert (folder / "progress.2.json").read_bytes() == after
-    assert str(tmp_path) not in recording.read_text()
-    recording.write_text(recording.read_text().replace("reactor-save", "something"))
+    assert str(tmp_path) not in recording.read_text("utf-8")
+    recording.write_text(recording.read_text("utf-8").replace("reactor-save", "something"), "utf-8")
     with pytest.raises(RecordingError, match="in the recording is damaged"):
         game.simulate(replay=recording)
 
@@ -408,7 +408,7 @@ def test_a_players_default_keys_are_not_saved_and_come_back_with_a_reset(tmp_pat
         return two["jump"].controls
 
     assert run(body, tmp_path) == ("enter",)
-    assert json.loads((tmp_path / "reactor-bindings.json").read_text())["data"] == {"anyone": {}, "players": {}}
+    assert json.loads((tmp_path / "reactor-bindings.json").read_text("utf-8"))["data"] == {"anyone": {}, "players": {}}
 
 
 def test_a_nodes_position_and_numpys_numbers_fit_plain_annotations_and_keep_their_types(tmp_path):

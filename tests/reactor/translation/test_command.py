@@ -29,10 +29,10 @@ def translate(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    (tmp_path / "door.toml").write_text(DOOR)
+    (tmp_path / "door.toml").write_text(DOOR, "utf-8")
 
     def translate(*arguments, game=GAME, status=0):
-        (tmp_path / "worded.py").write_text(game)
+        (tmp_path / "worded.py").write_text(game, "utf-8")
         assert main(["translate", "worded.py", *arguments]) == status
         sys.modules.pop("worded")
         return capsys.readouterr().err
@@ -98,14 +98,14 @@ def test_updating_a_table_keeps_its_cells_and_its_form(tmp_path, translate):
 def test_a_text_goes_into_only_one_of_a_languages_files(tmp_path, translate):
     first, second = put(tmp_path, "a.csv", "key,de\n"), put(tmp_path, "b.csv", "key,de\n-5 HP,-5 LP\n")
     translate()
-    assert ("Hello" in first.read_text(), "Hello" in second.read_text()) == (True, False)
-    assert " -5 HP" not in first.read_text()
+    assert ("Hello" in first.read_text("utf-8"), "Hello" in second.read_text("utf-8")) == (True, False)
+    assert " -5 HP" not in first.read_text("utf-8")
 
 
 def test_nothing_is_written_if_a_file_cannot_be_read(tmp_path, translate):
     good, _ = put(tmp_path, "de.po", ""), put(tmp_path, "ru.po", RUSSIAN + 'msgid "torn')
     assert 'ru.po", line 34' in translate(status=1)
-    assert good.read_text() == ""
+    assert good.read_text("utf-8") == ""
 
 
 def test_a_key_that_has_been_retyped_is_pointed_out(tmp_path, translate):
