@@ -46,8 +46,9 @@ def library_units(folder: Path, library: str, modules: list[str]) -> list[str]:
             table = f"CPyStatics_{names[0]}"
             code, literals = _with_own_literals("".join(_read(folder / f"__native_{n}.c") for n in names), table)
             units.append(header.declare(code, f"extern PyObject *{table}[];\n"))
-            tables.append(f"PyObject *{table}[{len(literals) + 1}];\n")
-            copies += [f"    {table}[{own}] = CPyStatics[{shared}];\n" for shared, own in literals.items()]
+            size = len(literals)
+            tables.append(f"PyObject *{table}[{size}];\nstatic const int {table}_from[] = {{{', '.join(literals)}}};\n")
+            copies.append(f"    for (int i = 0; i < {size}; i++) {table}[i] = CPyStatics[{table}_from[i]];\n")
     before, after = main.split("    is_initialized = 1;\n")
     return [*units, header.declare("".join([before, *copies, "    is_initialized = 1;\n", after]), "".join(tables))]
 
@@ -62,10 +63,11 @@ def _read(path: Path) -> str:
     return path.read_text(encoding="utf-8")
 
 
-def _with_own_literals(code: str, table: str) -> tuple[str, dict[str, int]]:
-    """Number a unit's literals from 0. Also returns the new numbers by the old."""
+def _with_own_literals(code: str, table: str) -> tuple[str, list[str]]:
+    """Number a unit's literals from 0. Also returns their old numbers, in the new order."""
     numbers: dict[str, int] = {}
-    return _LITERAL.sub(lambda found: f"{table}[{numbers.setdefault(found[1], len(numbers))}]", code), numbers
+    code = _LITERAL.sub(lambda found: f"{table}[{numbers.setdefault(found[1], len(numbers))}]", code)
+    return code, list(numbers)
 
 
 class _Header:
