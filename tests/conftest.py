@@ -1,4 +1,5 @@
 import compileall
+import os
 import random
 import sys
 import uuid
@@ -9,7 +10,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
+import physics
 from reactor.running import application
+from reactor_build.checkout import stale_sources
 from tests.desktop import Screen
 from tests.kit import ROOT, save_image, save_sound
 
@@ -24,7 +27,11 @@ providers.is_local_module_file = lambda _: False
 
 
 def pytest_sessionstart():
-    """Where Python is told to write no bytecode, each of the many processes that tests start would compile it all."""
+    if stale := stale_sources(ROOT):
+        pytest.exit(f"old binaries shadow {stale[0]}: `python make.py test` compiles them again")
+    if not physics.COMPILED:
+        os.environ["REACTOR_PURE"] = "1"  # or each game that a test starts would say so
+    # Where Python is told to write no bytecode, each of the many processes that tests start would compile it all.
     for package in ("demos", "exactmath", "nodes", "physics", "pytest_reactor", "reactor", "render"):
         compileall.compile_dir(ROOT / package, quiet=2)
 
