@@ -63,7 +63,7 @@ from reactor.input.player import Player
 from reactor.input.pointer import Pointer
 from reactor.input.recent import looking_back
 from reactor.input.switch import Switch
-from reactor.input.touch import POINTER_ONLY, Touch
+from reactor.input.touch import POINTER_ONLY, TouchInput
 from reactor.map_patterns import MapPattern
 from reactor.randomness import ExactRandom
 from reactor.running.launch import open_run, run
@@ -193,9 +193,9 @@ __all__ = [
     "Switch",
     "System",
     "TextEntry",
-    "Touch",
     "TouchDown",
     "TouchEvent",
+    "TouchInput",
     "TouchMove",
     "TouchUp",
     "Translatable",

@@ -43,7 +43,7 @@ from reactor.input.player import Player
 from reactor.input.pointer import Look, Pointer
 from reactor.input.queue import InputQueue
 from reactor.input.screen_actions import ScreenActions
-from reactor.input.touch import Touch
+from reactor.input.touch import TouchInput
 from reactor.scripts.connection import Connection
 from reactor.scripts.owner import Owner
 from reactor.scripts.signal import Emits, Signal, emit_together
@@ -67,7 +67,7 @@ class Input(Actions):
     ) -> None:
         super().__init__(KeyState(queue), Filters(), actions, None)
         self.pointer = Pointer(queue, look_at)
-        self.touch = Touch(self.state, self._filters, self.pointer, size, self._dispatch)
+        self.touch = TouchInput(self.state, self._filters, self.pointer, size, self._dispatch)
         self.touch._active = touch_screen
         self.screen_actions = ScreenActions(self.state, self._switch, self._moved_axes)
         self.keyboard = Keyboard(self.state)

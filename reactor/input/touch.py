@@ -19,7 +19,7 @@ POINTER_ONLY = Audience(lambda owner: False)
 """The audience of a finger on a widget. The game does not get the finger, but it may still work the pointer."""
 
 
-class Touch:
+class TouchInput:
     """The touch screen. A finger that goes down while the pointer is free also moves that, and holds "mouse.left"."""
 
     began = Signal[Finger](transient=True)

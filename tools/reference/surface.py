@@ -19,7 +19,7 @@ PAGES = {
         """
         Signal Connection Listener RealTimer Script script first all_of Winner System Option Result
         Vector Pair angle_of direction polar ExactRandom Cursor
-        Input Actions Player Switch Pad Pointer Touch Finger Pinch Keyboard Clipboard
+        Input Actions Player Switch Pad Pointer TouchInput Finger Pinch Keyboard Clipboard
         InputEvent Press Release Repeat TextEntry PointerMove PointerNudge Scroll StickMove TriggerMove
         TouchDown TouchMove TouchUp ActionPress
         Audio Bus Playback Effect Echo LowPass Reverb Assets Save Saves SaveInfo tr Translatable language_name
@@ -103,7 +103,7 @@ INTERNAL = {
     "Playback": "track locate stopping plan_reload update_gains commands_to_join",
     "Player": "owner",
     "Pointer": "last_move audience look_at look_into_new_scenes standing_at",
-    "Touch": "all_fingers pointer_finger",
+    "TouchInput": "all_fingers pointer_finger",
     "Finger": "audience last_move",
     "Port": "open accept close",
     "Predicted": "predicted",
