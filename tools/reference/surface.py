@@ -34,7 +34,7 @@ PAGES = {
     "render": Page(
         "Images, effects, render passes and the layout of text.",
         """
-        Image Sheet Frame Bloom Blur Vignette RenderPass Shot ShaderError
+        Image Sheet Frame Bloom Blur Vignette RenderPass Shot ShaderError glsl_header
         TextStyle Layout Carets default_font lay_out
         """,
     ),

@@ -26,7 +26,8 @@ class WebSound:
         self._last_running = 0
 
     def wait(self) -> None:
-        """A page cannot block. It holds the game back after the first click instead."""
+        """A page cannot block. It starts the mixer before the first click, unless the game has no sound files."""
+        self._sound.start()
 
     def send(self, stamp: int, command: Command) -> None:
         if isinstance(command, Preload | StartVoice):

@@ -49,14 +49,14 @@ class Page {
     while (this.#gl.isContextLost()) await nextEvent(canvas, "webglcontextrestored");
     this.graphics = new Graphics(this.#gl, this.pyodide._module);
     this.saves = new Saves(this.pyodide, (text) => this.cover.notify(text));
-    this.sound = new Sound(this.pyodide.FS);
+    this.sound = new Sound(this.pyodide.FS, manifest, manifestUrl);
 
     const { root, entry, asset_folder } = manifest.game;
     this.host = this.pyodide.pyimport("reactor.platforms.web.host").Host(this);
     this.#call("open", root, entry, asset_folder, location.search);
     if (this.host.settings?.record) this.cover.offer("save-recording", () => this.#saveRecording());
     if (this.cover.state !== "loading") return;
-    this.sound.start(manifest, manifestUrl);
+    if (manifest.has_sounds) this.sound.start();
     this.#waitForPlayer();
   }
 

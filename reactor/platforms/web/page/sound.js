@@ -10,6 +10,8 @@ export class Sound {
   node = null;
   isReady = false;
   #files;
+  #runtime;
+  #hasStarted = false;
   #worker = null;
   #early = []; // messages for the worker, until it exists
   #isClosed = false;
@@ -20,14 +22,16 @@ export class Sound {
   #settled = new Promise((resolve) => (this.#settle = resolve));
 
   /** `files` is the game's file system. */
-  constructor(files) {
+  constructor(files, manifest, manifestUrl) {
     this.#files = files;
+    this.#runtime = { manifest, manifestUrl: String(manifestUrl) };
   }
 
-  /** Start the mixer. Its worker loads a second Python, so this comes after the first frame. */
-  async start(manifest, manifestUrl) {
+  /** Start the mixer, once. Its worker loads a second Python, so this comes after the first frame. */
+  async start() {
+    if (this.#hasStarted) return;
+    this.#hasStarted = true;
     try {
-      if (!manifest.mixer) return this.close();
       if (!isSecureContext) throw new Error("a browser plays it only in a page that is served over https");
       const context = (this.context = new AudioContext({ sampleRate: RATE }));
       await context.audioWorklet.addModule(new URL("sound_worklet.js", import.meta.url));
@@ -43,7 +47,7 @@ export class Sound {
       this.#worker = new Worker(new URL("sound_worker.js", import.meta.url), { type: "module" });
       this.#worker.onmessage = ({ data }) => this.#take(data);
       this.#worker.onerror = (event) => this.#take({ status: "never", detail: event.message ?? "no worker started" });
-      this.#post({ manifest, manifestUrl: String(manifestUrl), player }, [player]);
+      this.#post({ ...this.#runtime, player }, [player]);
       for (const message of this.#early.splice(0)) this.#post(...message);
     } catch (error) {
       this.#take({ status: "never", detail: error.message });
@@ -56,8 +60,9 @@ export class Sound {
   }
 
   /** Resolves when the game's first sounds would be heard from their start, or when that is not worth waiting for. */
-  whenReady() {
-    return Promise.race([this.#settled, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  async whenReady() {
+    if (!this.#hasStarted) return;
+    await Promise.race([this.#settled, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
   }
 
   /** The mix stands still while the game does, and goes on from the same sample. */
