@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -6,7 +7,8 @@ import pytest
 from PIL import Image, ImageSequence
 
 from reactor import main
-from tests.kit import save_sound, write_game
+from tests.desktop import INTERRUPTIBLE, press_ctrl_c, until
+from tests.kit import environment, save_sound, write_game
 
 # Blue, until a press at 1 s turns it red and makes a sound. A white bar crosses it at 25 pixels a second.
 GAME = """
@@ -89,6 +91,29 @@ def test_a_missing_or_failing_ffmpeg_is_named(tmp_path, monkeypatch, capsys):
     assert export("--seconds 1", "out.mp4") == 1
     assert "Unknown encoder" in capsys.readouterr().err
     assert not (tmp_path / "out.mp4").exists()
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="it is about Ctrl-C's reaching every process of a console")
+def test_ctrl_c_on_windows_leaves_ffmpeg_to_finish_what_there_is(tmp_path):
+    (tmp_path / "ffmpeg.bat").write_text(f'@"{sys.executable}" -S "%~dp0encoder.py" %*')
+    (tmp_path / "encoder.py").write_text(
+        "import pathlib, sys\n"
+        "pathlib.Path(__file__).with_name('started').touch()\n"
+        "data = sys.stdin.buffer.read() if '-' in sys.argv else pathlib.Path('frames').read_bytes()\n"
+        "pathlib.Path(sys.argv[-1]).write_bytes(data)\n"
+    )
+    command = [sys.executable, "-m", "reactor", "export", "filmed.py", "out.gif", "--seconds", "9999"]
+    variables = environment(PATH=f"{tmp_path};{os.environ['PATH']}")
+    with subprocess.Popen(command, env=variables, stderr=subprocess.PIPE, text=True, **INTERRUPTIBLE) as process:
+        try:
+            until((tmp_path / "started").exists, "ffmpeg")
+            press_ctrl_c(process)
+            errors = process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
+    assert process.returncode == 130, errors
+    frames, rest = divmod((tmp_path / "out.gif").stat().st_size, 64 * 33 * 4)
+    assert frames and not rest
 
 
 @pytest.mark.parametrize(
