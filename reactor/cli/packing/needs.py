@@ -30,11 +30,12 @@ DEVELOPER_TOOLS = (
     "nodes.agents.seeds",
     "nodes.inspector.inspector",
 )
-"""These are never packed, and neither is what only they import."""
+"""These are packed only if the game itself imports them."""
 BROWSER = "reactor.platforms.web"
 
 _SAVING_SCENES = ("nodes.scene_files.writing", "nodes.scene_files.saving", "nodes.scene_files.baselines")
 _TRANSLATING = ("reactor.translation.po", "reactor.translation.table", "babel")
+_EXTRAS = ("nodes.gym", "nodes.inspector")
 _SCENE_FILES = "nodes.scene_files"
 _FINDING_TYPES = {"load_scene", "apply_scene", "save_scene", "type_named", "registered_types"}
 _IMPORTING_BY_NAME = ("importlib", "pkgutil", "runpy")
@@ -73,16 +74,10 @@ class Needs:
         self.local_files: dict[str, Path] = {}
         """The code that no index has, such as a library that is installed from a folder, by its places."""
         self._engines_libraries = installed.with_requirements(_names_of(engine_requirements()))
-        self.games_libraries = whole = self._read_libraries(code)
-        """The names of the libraries that are packed whole."""
-        self.other_libraries = whole - self._engines_libraries
-        """The names of the game's libraries that the engine does not use."""
-        local = sorted(library for library in whole if not installed.is_from_an_index(library))
-        self.local_libraries = [installed.installed[library] for library in local]
-        self.is_open = by_name or bool(self.other_libraries or self.local_files)
-        """Whether the game may import modules of Python's that are not among `imports`."""
+        whole = self._read_libraries(code)
 
-        self.left_out = [*DEVELOPER_TOOLS, *without]
+        tools = [tool for tool in DEVELOPER_TOOLS if not any(_is_under(name, [tool]) for name in code.modules)]
+        self.left_out = [*tools, *without]
         """Modules of the engine and of libraries that stay out, with all that is below them."""
         if not (by_name or "save_scene" in code.words):
             self.left_out += _SAVING_SCENES
@@ -90,10 +85,19 @@ class Needs:
         if not (by_name or names_languages or game.description.languages.translations or "babel" in whole):
             self.left_out += _TRANSLATING
         self._follow_game([*start, *code.modules], code, by_name)
-        self.left_out += [part for library, parts in _UNUSED_PARTS.items() if library not in whole for part in parts]
 
-        self.libraries = {*filter(None, map(installed.owner_of, self.imports)), *whole} - set(local)
+        imported = set(filter(None, map(installed.owner_of, self.imports)))
+        self.games_libraries = whole = whole | installed.with_requirements(imported - self._engines_libraries)
+        """The names of the libraries that are packed whole: the game's, and those of the engine's extras."""
+        self.other_libraries = whole - self._engines_libraries
+        """Those of them that a plain install of the engine does not have."""
+        local = sorted(library for library in whole if not installed.is_from_an_index(library))
+        self.local_libraries = [installed.installed[library] for library in local]
+        self.libraries = (imported | whole) - set(local)
         """The names of the libraries that an index has. Those that only the engine's require are not among them."""
+        self.is_open = by_name or bool(self.other_libraries or self.local_files)
+        """Whether the game may import modules of Python's that are not among `imports`."""
+        self.left_out += [part for library, parts in _UNUSED_PARTS.items() if library not in whole for part in parts]
         named = filter(None, map(tag_in, game.code.texts)) if names_languages else ()
         self._locales = None if "babel" in whole else _locales_for([*game.languages, *named])
 
@@ -173,7 +177,7 @@ class Needs:
 
     def _follow_game(self, names: list[str], code: References, by_name: bool) -> None:
         if by_name:
-            names += [name for name in engine_sources() if not name.startswith("nodes.inspector.")]
+            names += [name for name in engine_sources() if not _is_under(name, _EXTRAS)]
         # With a package in hand, as after `import nodes` or `from nodes import ui`, code can ask it for any name.
         held = {name for name in code.modules if name.rpartition(".")[2] in code.words} | code.whole_modules
         self._follow([*names, *_lazy_modules_of(held)])

@@ -139,7 +139,9 @@ def test_the_parts_of_the_engine_that_are_imported_late_are_there(packed, tmp_pa
     ]
     modules = [".".join(file.relative_to(ROOT).with_suffix("").parts) for file in files]
     wanted = " ".join(
-        module for module in modules if not module.startswith((*DEVELOPER_TOOLS, BROWSER, "nodes.inspector"))
+        module
+        for module in modules
+        if not module.startswith((*DEVELOPER_TOOLS, BROWSER, "nodes.inspector", "nodes.gym"))
     )
     run = start(packed[0], "--help", cwd=tmp_path, IMPORT=wanted)
     assert (run.returncode, run.stderr) == (0, "")

@@ -79,6 +79,7 @@ def test_a_part_is_packed_by_whatever_way_the_game_can_reach_it(game_with, code,
         ("import babel", "babel", "babel/locale-data/ja.dat"),
         ("import numpy", "numpy", "numpy/random/mtrand.pyd"),
         ("from PIL import Image", "pillow", "PIL/_avif.pyd"),
+        ("from nodes.gym import GameEnv", "gymnasium", "gymnasium/core.py"),
         ("__import__('iniconfig')", "iniconfig", "iniconfig/__init__.py"),
         ("import markdown_it", "mdurl", "mdurl/__init__.py"),  # which that requires
     ],
