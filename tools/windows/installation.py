@@ -6,7 +6,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-import pefile  # type: ignore[import-untyped]
+import pefile
 
 from reactor_build import MINGW
 from reactor_build.cache import cached
