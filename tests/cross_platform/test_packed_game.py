@@ -18,7 +18,7 @@ from tools.windows.wine import windows_path
 pytestmark = pytest.mark.timeout(1_200)
 
 RUN = ("--autopilot", "--seed", 1, "--seconds", 2, "--fps", 10, "--digest")
-NAME, TITLE = "Zoë's Jar", 'Star "Jar" \\ 星'
+NAME, TITLE = "Zoë's Jar", 'Star "Jar" \\ Я'
 # Those of Microsoft's list of Win32 libraries that the game imports.
 IN_WINDOWS = """advapi32 bcrypt bcryptprimitives crypt32 gdi32 iphlpapi kernel32 msvcrt ntdll ole32 oleaut32 opengl32
     propsys rpcrt4 setupapi shell32 shlwapi user32 userenv version winmm ws2_32"""
