@@ -42,6 +42,10 @@ _IMPORTING_BY_NAME = ("importlib", "pkgutil", "runpy")
 
 # The parts of the engine's libraries that the engine never reaches. A game that imports the library gets them too.
 _UNUSED_PARTS = {
+    "moderngl-window": (
+        *(f"moderngl_window.context.{name}" for name in ("pygame2", "pyglet", "pyqt5", "pyside2", "sdl2", "tk")),
+        *("moderngl_window.integrations", "moderngl_window.text"),
+    ),
     "pyglet": ("pyglet",),
     "numpy": tuple(f"numpy.{name}" for name in ("distutils", "f2py", "fft", "polynomial", "random", "testing")),
     "pillow": ("PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk"),

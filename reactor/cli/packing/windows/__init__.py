@@ -18,7 +18,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import reactor_build
-from reactor.cli.packing.engine_modules import module_name
+from reactor.cli.packing.engine_modules import engine_sources, module_name
 from reactor.cli.packing.fetching import WINDOWS, require_modules, require_programs, wheels, windows_python
 from reactor.cli.packing.game import PackedGame
 from reactor.cli.packing.licences import conda_notices, engine_notice, library_notice, write_licences
@@ -71,10 +71,13 @@ def build(game: PackedGame, folder: Path, report: ReportProgress) -> Path:
         raise ReactorError(f"cannot compile for Windows: {error}") from None
 
     report("Copying the files", 0.7)
-    compiled = {module_name(binary.relative_to(internal).as_posix()) for binary in binaries}
+    compiled = {module_name(binary.relative_to(internal).as_posix()): binary for binary in binaries}
+    for module in compiled.keys() & engine_sources().keys() - needs.engine_modules:
+        compiled[module].unlink()
     _copy({place: file for place, file in needs.engine_files.items() if module_name(place) not in compiled}, internal)
     for library, files in libraries.items():
-        _copy(files, internal, as_bytecode=not needs.is_foreign(library))
+        usable = {place: file for place, file in files.items() if file.suffix != ".dylib"}  # which are for macOS
+        _copy(usable, internal, as_bytecode=not needs.is_foreign(library))
     _copy(needs.local_files, internal, as_bytecode=False)
     (internal / "start_the_game.pyc").write_bytes(_bytecode(f"import sys\nsys.frozen = True\n{game.start_script}", ""))
     library_zip = f"{python}.zip"
