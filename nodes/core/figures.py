@@ -7,7 +7,8 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from nodes.core.colors import RGBA, Color, rgba
-from nodes.core.triangulation import Triangle, enclosed, fans, outer_sides, triangulated_union
+from nodes.core.polygons.delaunay import Triangle
+from nodes.core.triangulation import enclosed, fans, outer_sides, triangulated_union
 from physics import Polygon, Shape
 from reactor import Pair
 from render import Floats, as_array, as_vec, boxes, ellipses, lines, stroke_quads, triangles, union

@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from nodes.core.affine import Point
+from nodes.core.polygons import delaunay
+from nodes.core.polygons.delaunay import Triangle
+from nodes.core.polygons.rings import area, boundary, grown, joined, loops, union
+from nodes.core.polygons.sweep import off_grid, on_grid, scale_for, sides
 from physics import Polygon
 from render import Floats
-
-Triangle = tuple[Point, Point, Point]
 
 _ROUNDING = 1e-6
 """Pieces that are this near to each other are taken to touch."""
@@ -20,13 +22,13 @@ def enclosed(corners: Floats) -> list[Polygon]:
         return [Polygon(corners.tolist())]
     if len(corners) < 4:
         return []
-    import shapely
-
-    faces = shapely.polygonize(shapely.get_parts(shapely.node(shapely.LineString([*corners, corners[0]]))))
+    scale = scale_for([points := corners.tolist()])
+    edges = boundary(sides(on_grid(points, scale)))
+    rings = [off_grid(joined(loop), scale) for loop in loops(edges, round_holes=True)]
     parts = []
-    for part in shapely.get_parts(shapely.union_all(shapely.get_parts(faces))):
+    for ring in union([ring for ring in rings if area(ring) > 0]):
         with contextlib.suppress(ValueError):  # a sliver
-            parts.append(Polygon(part.exterior.coords[:-1]))
+            parts.append(Polygon(ring))
     return parts
 
 
@@ -36,20 +38,15 @@ def fans(pieces: Sequence[Sequence[Point]]) -> list[Triangle]:
 
 
 def triangulated_union(pieces: Sequence[Sequence[Point]]) -> list[Triangle]:
-    """The triangles of all that lies in any of the pieces, which may overlap."""
-    import shapely
-
-    grown = shapely.buffer([shapely.Polygon(corners) for corners in pieces], _ROUNDING, join_style="mitre")
-    whole = shapely.simplify(shapely.union_all(grown), 10 * _ROUNDING)
-    rings = shapely.get_coordinates(shapely.constrained_delaunay_triangles(whole)).reshape(-1, 4, 2)
-    return [(tuple(a), tuple(b), tuple(c)) for a, b, c, _ in rings.tolist()]
+    """The triangles of all that lies in any of the convex pieces, which may overlap."""
+    return delaunay.triangles(union([grown(corners, _ROUNDING) for corners in pieces], tolerance=10 * _ROUNDING))
 
 
 def outer_sides(triangles: Sequence[Triangle]) -> list[list[bool]]:
     """For the three sides of each triangle, whether no other triangle has that side."""
-    sides = [[frozenset(side) for side in _sides(triangle)] for triangle in triangles]
-    counts = Counter(side for three in sides for side in three)
-    return [[counts[side] == 1 for side in three] for three in sides]
+    threes = [[frozenset(side) for side in _sides(triangle)] for triangle in triangles]
+    counts = Counter(side for three in threes for side in three)
+    return [[counts[side] == 1 for side in three] for three in threes]
 
 
 def _sides(corners: Sequence[Point]) -> list[tuple[Point, Point]]:

@@ -2,10 +2,14 @@
 
 import functools
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from exactmath import atan2, sincos
+from nodes.core.affine import Point
+from nodes.core.polygons.rings import area, depths, union
 from physics import Shape
 from render import Floats
 
@@ -39,16 +43,9 @@ def of_rings(given: list[Floats]) -> Silhouette:
     """The rings may wind either way. A ring inside another is a hole, and two points are a line."""
     distinct = [ring[(ring != np.roll(ring, 1, axis=0)).any(axis=1)] for ring in given]
     rings, lines = [ring for ring in distinct if len(ring) > 2], [ring for ring in distinct if len(ring) == 2]
-    depths = np.zeros(len(rings), int)
-    if len(rings) > 1:
-        import shapely
-
-        areas = shapely.make_valid([shapely.Polygon(ring) for ring in rings])
-        outer, inner = shapely.STRtree(areas).query(areas, "contains")
-        sizes = shapely.area(areas)
-        depths = np.bincount(inner[sizes[outer] > sizes[inner]], minlength=len(rings))
+    within = depths([ring.tolist() for ring in rings]) if len(rings) > 1 else [0] * len(rings)
     wound = [
-        ring if _is_clockwise(ring) != depth % 2 else ring[::-1] for ring, depth in zip(rings, depths, strict=True)
+        ring if _is_clockwise(ring) != depth % 2 else ring[::-1] for ring, depth in zip(rings, within, strict=True)
     ]
     return Silhouette(wound, lines)
 
@@ -59,16 +56,23 @@ def of_shape(shape: Shape) -> Silhouette:
     parts = shape.parts
     if len(parts) == 1 and not parts[0][1]:
         return of_rings([np.array(parts[0][0])])
-    import shapely
-
-    solids = [
-        shapely.MultiPoint(corners).convex_hull.buffer(radius, quad_segs=_sides_in_a_quarter(radius))
-        for corners, radius in parts
-        if radius or len(corners) > 2
-    ]
-    whole = shapely.orient_polygons(shapely.get_parts(shapely.union_all(solids)))
-    rings = [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(whole)]
+    solids = [_rounded(corners, radius) if radius else corners for corners, radius in parts]
+    rings = [np.array(ring) for ring in union(solids)]
     return Silhouette(rings, [np.array(corners) for corners, radius in parts if not radius and len(corners) == 2])
+
+
+def _rounded(corners: Sequence[Point], radius: float) -> list[Point]:
+    """The outline of all that is within `radius` of a point, a line or a convex polygon."""
+    corners = corners if area(corners) >= 0 else corners[::-1]
+    ways = [atan2(d - b, c - a) for (a, b), (c, d) in zip(corners, [*corners[1:], corners[0]], strict=True)]
+    outline = []
+    for (x, y), before, after in zip(corners, [ways[-1], *ways], ways, strict=False):
+        angle = (after - before) % math.tau if len(corners) > 1 else math.tau
+        count = max(round(angle / (math.pi / 2) * _sides_in_a_quarter(radius)), 1)
+        for step in range(count + (len(corners) > 1)):
+            sin, cos = sincos(before + angle * step / count)
+            outline.append((x + radius * sin, y - radius * cos))
+    return outline
 
 
 def _sides_in_a_quarter(radius: float) -> int:

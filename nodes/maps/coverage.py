@@ -1,17 +1,19 @@
 """Which cells of a map lie under the tiles and colliders of a layer that is offset, turned or scaled."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nodes.core.affine import IDENTITY, Affine, Point, bounds_of
+from nodes.core.polygons.rings import grown
 from nodes.maps.cell_layout import CellLayout
 from nodes.maps.cells import Cell, Cells, Gids, Span
 from nodes.maps.collision.tile_shapes import TileShape, TileShapes
 from nodes.maps.geometry import Geometry, rectangle, then
 from reactor import vector_of
+from render import Floats
 
 MARGIN = 0.5
 """In pixels. A collider that reaches no further into a cell does not cover it, since shapes are drawn with a mouse."""
@@ -22,23 +24,40 @@ def cells_under(layout: CellLayout, geometry: Geometry, within: Span) -> list[Ce
     home, outline = layout.cell_at(geometry.middle), geometry.outline
     if geometry.closed and _is_within(layout, outline, home):
         return [home]
-    import shapely
-
     near = layout.span(bounds_of(outline))
     left, top, right, bottom = *map(max, near[:2], within[:2]), *map(min, near[2:], within[2:])
     columns, rows = (each.ravel() for each in np.meshgrid(np.arange(left, right), np.arange(top, bottom)))
     is_area = geometry.closed and len(outline) > 2
-    shape = shapely.make_valid((shapely.Polygon if is_area else shapely.LineString)(outline), method="structure")
-    shapely.prepare(shape)
-    anchors, whole = np.column_stack(layout.anchor(columns, rows))[:, None], shapely.Polygon(layout.outline)
-    batches = np.array_split(anchors, len(anchors) // 10_000 + 1)  # since a polygon takes far more room than its points
-    inner = whole.buffer(-min(MARGIN, layout.width / 8, layout.height / 8), join_style="mitre")
-    for cell in (inner, whole) if is_area else (whole,):
-        corners = shapely.get_coordinates(cell)
-        covered = np.concatenate([shapely.intersects(shape, shapely.polygons(each + corners)) for each in batches])
-        if covered.any():
+    anchors = np.column_stack(layout.anchor(columns, rows)).astype(float)
+    inner = grown(layout.outline, -min(MARGIN, layout.width / 8, layout.height / 8))
+    for cell in (inner, layout.outline) if is_area else (layout.outline,):
+        if (covered := _touched(np.array(cell), anchors, outline, is_area)).any():
             break
     return list(zip(columns[covered].tolist(), rows[covered].tolist(), strict=True))
+
+
+def _touched(cell: Floats, anchors: Floats, outline: Sequence[Point], is_area: bool) -> NDArray[np.bool_]:
+    """Which copies of a convex cell, one at each anchor, a line or a polygon touches."""
+    order = np.argsort(anchors[:, 1], kind="stable")
+    xs, ys = anchors[order].T
+    touched, winding = np.zeros(len(order), bool), np.zeros(len(order), int)
+    (inside_x, inside_y), ways = cell[0], (cell - np.roll(cell, 1, axis=0)).tolist()
+    for a, b in itertools.pairwise([*outline, *outline[:is_area]]):
+        top, bottom = min(a[1], b[1]) - cell[:, 1].max(), max(a[1], b[1]) - cell[:, 1].min()
+        near = slice(ys.searchsorted(top), ys.searchsorted(bottom, "right"))
+        x, y, meets = xs[near], ys[near], np.True_
+        # Two convex shapes meet unless a line along a side of one parts them.
+        for across, down in [(b[0] - a[0], b[1] - a[1]), *ways]:
+            ends, corners = [across * q - down * p for p, q in (a, b)], across * cell[:, 1] - down * cell[:, 0]
+            shifts = across * y - down * x
+            meets = meets & (shifts + corners.min() <= max(ends)) & (shifts + corners.max() >= min(ends))
+        touched[near] |= meets
+        # A cell that no side touches is inside if any of its corners is.
+        aside = (b[0] - a[0]) * (y + inside_y - a[1]) - (b[1] - a[1]) * (x + inside_x - a[0])
+        crosses = ((a[1] <= y + inside_y) != (b[1] <= y + inside_y)) & ((aside > 0) == (b[1] > a[1]))
+        winding[near] += crosses * (1 if b[1] > a[1] else -1)
+    touched[order] = touched | (is_area & (winding != 0))
+    return touched
 
 
 def _is_within(layout: CellLayout, points: Iterable[Point], cell: Cell) -> bool:
@@ -118,8 +137,8 @@ class Coverage:
         x, y = (a - b for a, b in zip(layout.center((0, 0)), layout.anchor(0, 0), strict=True))
         points = [point for shape in self.shapes.known.values() for point in shape.geometry.outline]
         near = bounds_of([(0, 0), *((sense * (a - x), sense * (b - y)) for a, b in points)])
-        grown = rectangle(left + near[0], top + near[1], right + near[2], bottom + near[3])
-        return layout.span(bounds_of(grown.mapped(after).points))
+        wider = rectangle(left + near[0], top + near[1], right + near[2], bottom + near[3])
+        return layout.span(bounds_of(wider.mapped(after).points))
 
     def _footprint(self, shape: TileShape, cell: Cell) -> list[Cell]:
         """The cells that a shape covers when its tile is in one of the layer's cells."""

@@ -2,11 +2,15 @@
 
 import contextlib
 import functools
+import itertools
 import math
 from typing import NamedTuple
 
 from exactmath import atan2, sincos
 from nodes.core.affine import IDENTITY, Affine, Area, Point, Rectangle, bounds_of
+from nodes.core.polygons.delaunay import triangles
+from nodes.core.polygons.rings import area, union
+from nodes.core.polygons.sweep import on_grid, scale_for, sides, sweep
 from physics import Box, Capsule, Chain, Circle, Compound, Polygon, Shape
 from reactor import Vector, direction
 
@@ -50,8 +54,8 @@ class Geometry(NamedTuple):
         """Its bounds, if it fills them."""
         if self.radius or not self.closed or len(self.points) != 4:
             return None
-        sides = zip(self.points, self.points[1:] + self.points[:1], strict=True)
-        upright = all((x == next_x) != (y == next_y) for (x, y), (next_x, next_y) in sides)
+        pairs = zip(self.points, self.points[1:] + self.points[:1], strict=True)
+        upright = all((x == next_x) != (y == next_y) for (x, y), (next_x, next_y) in pairs)
         return bounds_of(self.points) if upright and len(set(self.points)) == 4 else None
 
 
@@ -128,19 +132,14 @@ def _shape(geometry: Geometry) -> Shape | None:
 
 def _enclosed(points: list[Point]) -> list[Polygon]:
     """The areas within a polygon that crosses or touches itself, unless they have too many corners."""
-    import shapely
-
-    if len(points) < 4:
+    exact = sides(on_grid(points, scale_for([points])))
+    if next(itertools.islice(sweep(exact), len(points) + 2 * MOST_CORNERS, None), None):  # a crossing adds two pieces
         return []
-    sides = shapely.linestrings(list(zip(points, points[1:] + points[:1], strict=True)))
-    if shapely.STRtree(sides).query(sides, "crosses").shape[1] > 2 * MOST_CORNERS:  # which counts each crossing twice
-        return []
-    areas = shapely.get_parts(shapely.make_valid(shapely.Polygon(points), method="structure", keep_collapsed=False))
+    rings = union([points])
     pieces = []
-    for area in areas[~shapely.is_empty(areas)]:
-        for part in shapely.get_parts(shapely.constrained_delaunay_triangles(area)) if area.interiors else [area]:
-            with contextlib.suppress(ValueError):  # a sliver
-                pieces.append(Polygon(part.exterior.coords[:-1]))
+    for corners in rings if all(area(ring) > 0 for ring in rings) else triangles(rings):
+        with contextlib.suppress(ValueError):  # a sliver
+            pieces.append(Polygon(corners))
     return pieces
 
 

@@ -2,11 +2,11 @@
 
 import functools
 import re
-import unicodedata
 from collections.abc import Sequence
-from itertools import accumulate
 
-from unicode_segmentation_rs import graphemes, line_break_units, split_word_bounds
+from render.text.unicode.bidi import resolve_levels
+from render.text.unicode.boundaries import grapheme_ends, line_ends, word_ends
+from render.text.unicode.classes import BIDI
 
 SOFT_HYPHEN = "\xad"
 SPACES = " \t\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u200b\u205f\u3000"
@@ -34,18 +34,18 @@ def grapheme_bounds(text: str) -> Sequence[int]:
     """The places between what a reader takes for characters, with both ends."""
     if text.isascii() and "\r" not in text:
         return range(len(text) + 1)
-    return [0, *accumulate(map(len, graphemes(text, True)))]
+    return [0, *grapheme_ends(text)]
 
 
 def break_places(text: str) -> list[int]:
     """Where a line may end. Unicode also allows that inside a Korean word, which readers of Korean do not expect."""
     in_korean = {match.start() for match in _IN_KOREAN_WORD.finditer(text)} if not text.isascii() else ()
-    return [place for place in accumulate(map(len, line_break_units(text))) if place not in in_korean]
+    return [place for place in line_ends(text) if place not in in_korean]
 
 
 def word_bounds(text: str) -> list[int]:
     """The places between words, runs of spaces and marks of punctuation, with both ends."""
-    return [0, *accumulate(map(len, split_word_bounds(text)))]
+    return [0, *word_ends(text)]
 
 
 def is_invisible(char: str) -> bool:
@@ -66,17 +66,11 @@ def script_of(char: str) -> str | None:
 
 def embedding_levels(text: str, direction: str) -> tuple[int, list[int] | None]:
     """A paragraph's level and each character's, where odd is right to left. None if all run left to right."""
-    if direction != "rtl" and (text.isascii() or _RIGHT_TO_LEFT.isdisjoint(map(unicodedata.bidirectional, set(text)))):
+    if direction != "rtl" and (text.isascii() or _RIGHT_TO_LEFT.isdisjoint(BIDI.of(text))):
         return 0, None
     if not text:
         return 1, None
-    import bidi
-
-    base = bidi.get_base_level(text) if direction == "auto" else int(direction == "rtl")
-    # The library gives levels only in this report, one for each byte of UTF-8.
-    report = str(bidi.get_display(text, base_dir="LR"[base], debug=True))
-    by_byte = re.findall(r"\d+", report.rpartition("levels: [")[2].partition("]")[0])
-    levels = [int(by_byte[end - 1]) for end in accumulate(len(char.encode()) for char in text)]
+    base, levels = resolve_levels(text, None if direction == "auto" else int(direction == "rtl"))
     # A tab, and the spaces before it, run as the paragraph does (rule L1).
     for match in re.finditer(f"[{SPACES}]+", text):
         count = match[0].rfind("\t") + 1

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from render.text import Font, TextStyle, default_font, lay_out
 from tests.fonts import made
-from tests.kit import ROOT, python
+from tests.kit import ROOT
 
 BLOCKS = Font(made.as_bytes(made.blocks()))
 ARABIC, HEBREW, DEVANAGARI, EMOJI = (
@@ -257,11 +257,6 @@ def test_any_text_fits_its_width_and_a_click_on_a_caret_finds_its_place(text, wi
     if width is None:
         covered = sum(rectangle.width for rectangle in found.selection(0, len(text)))
         assert covered == pytest.approx(sum(line.width for line in layout.lines))
-
-
-def test_left_to_right_text_needs_no_bidirectional_library():
-    source = "import sys; from render.text import *; lay_out('Ωé a', TextStyle((default_font(),), width=9))"
-    assert python("-c", f"{source}; print('bidi' in sys.modules)").stdout == "False\n"
 
 
 def test_a_line_grows_to_hold_a_taller_fallback_and_the_others_keep_their_height():

@@ -70,7 +70,7 @@ class LayerColliders:
         blocks = self._blocks[shift]
         for block in self.cells.blocks.keys() - blocks.keys():
             solid = ((shape, span) for shape, spans in self._merged(block) if shape.settings.blocks for span in spans)
-            blocks[block] = SolidBlock(block, tuple(self._moved(shape, span, shift) for shape, span in solid))
+            blocks[block] = SolidBlock(tuple(self._moved(shape, span, shift) for shape, span in solid))
         return [blocks[block] for block in sorted(blocks)]
 
     def update(self, changes: Mapping[Cell, Iterable[int]]) -> None:

@@ -1,73 +1,127 @@
 """The outline of a layer's solid colliders taken together, as rings and as the edges that cast shadows."""
 
+import functools
 import itertools
+import math
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nodes.core.affine import bounds_of
+from nodes.core.polygons.rings import Path, boundary, filled, joined, loops, simplified, union
+from nodes.core.polygons.sweep import Exact, off_grid, on_grid, sides
 from nodes.maps.cells import Cell
 from nodes.maps.geometry import Geometry
 from reactor import Signal
 from render import Floats, Sector, edge_quads, in_sectors, sectors_of
 
-_GRID = 2.0**-10
-"""Points are rounded to this many pixels, so that sides that should meet do."""
-
-Polygons = NDArray[Any]
+_SCALE = 2**10
+"""Points are rounded to this many parts of a pixel, so that sides that should meet do."""
 
 
 @dataclass(eq=False, frozen=True)
 class SolidBlock:
     """What is solid in one block of a layer. It stays the same object while the block stays as it is."""
 
-    key: Cell
     geometries: tuple[Geometry, ...]
 
+    @functools.cached_property
+    def extent(self) -> float:
+        """The longer side of its bounds."""
+        left, top, right, bottom = bounds_of(point for each in self.geometries for point in each.outline)
+        return max(right - left, bottom - top)
 
-class _Region(NamedTuple):
-    """The separate solid areas of a square of blocks."""
 
-    polygons: Polygons
-    bounds: Floats
-    rings: NDArray[Any]
-    """A list of rings for each polygon, which is empty until they have been asked for."""
+class _Square(NamedTuple):
+    """The outline within one square of a grid."""
+
+    geometries: list[Geometry]
+    """Those that touch the square, from which the rest is made."""
+    rings: list[Floats]
+    paths: list[Path]
+    """The stretches of rings that go on in other squares, or that touch another ring."""
 
 
 class OutlineCache:
-    """Joins blocks four at a time into ever larger squares, and keeps each until a block in it changes."""
+    """Finds the outline in each square of a grid by itself, and keeps that until what touches the square changes."""
 
     def __init__(self) -> None:
-        self._regions: dict[tuple[SolidBlock, ...], _Region] = {}
+        self._side = 0
+        self._sorted: dict[SolidBlock, dict[Cell, list[Geometry]]] = {}
+        self._squares: dict[Cell, _Square] = {}
+        self._linked: dict[tuple[int, ...], tuple[list[Path], Floats]] = {}
+        """The rings that are made of paths, by the ids of those, which each entry keeps alive."""
 
     def rings(self, blocks: Iterable[SolidBlock]) -> list[Floats]:
-        solid = tuple(block for block in blocks if block.geometries)
-        present = set(solid)
-        self._regions = {key: region for key, region in self._regions.items() if present.issuperset(key)}
-        if not solid:
-            return []
-        whole = self._region(solid)
-        fresh = [index for index, rings in enumerate(whole.rings) if not rings]
-        for known, rings in zip(whole.rings[fresh], _rings(whole.polygons[fresh]), strict=True):
-            known += rings  # in place, since the smaller squares share the list
-        return [ring.copy() for rings in whole.rings for ring in rings]
+        solid = [block for block in blocks if block.geometries]
+        # A square is about half as wide as a block, whatever the size of the tiles.
+        if (side := 1 << max(math.frexp(max((block.extent for block in solid), default=0))[1] - 2, 0)) != self._side:
+            self._side, self._sorted, self._squares = side, {}, {}
+        self._sorted = {block: self._sorted.get(block) or self._by_square(block) for block in solid}
+        touching: dict[Cell, list[Geometry]] = {}
+        for key, geometries in (entry for entries in self._sorted.values() for entry in entries.items()):
+            touching.setdefault(key, []).extend(geometries)
+        self._squares = {key: self._square(key, touching[key]) for key in sorted(touching)}
+        before, self._linked = self._linked, {}
+        for loop in loops([path for square in self._squares.values() for path in square.paths]):
+            ids = tuple(map(id, loop))
+            self._linked[ids] = before.get(ids) or (loop, _ring(joined(loop)))
+        rings = [ring for square in self._squares.values() for ring in square.rings]
+        return [ring.copy() for ring in (*rings, *(ring for _, ring in self._linked.values())) if len(ring)]
 
-    def _region(self, blocks: tuple[SolidBlock, ...]) -> _Region:
-        if blocks not in self._regions:
-            keys = np.array([block.key for block in blocks])
-            keys -= keys.min(axis=0)
-            if level := int(keys.max()).bit_length():
-                quarters: dict[int, list[SolidBlock]] = {}
-                for block, quarter in zip(blocks, ((keys >> (level - 1)) * (1, 2)).sum(axis=1).tolist(), strict=True):
-                    quarters.setdefault(quarter, []).append(block)
-                self._regions[blocks] = _joined([self._region(tuple(each)) for each in quarters.values()])
+    def _by_square(self, block: SolidBlock) -> dict[Cell, list[Geometry]]:
+        found: dict[Cell, list[Geometry]] = {}
+        for geometry in filter(_is_area, block.geometries):
+            left, top, right, bottom = (round(each * _SCALE) for each in bounds_of(geometry.outline))
+            side = self._side * _SCALE
+            columns, rows = (range((a - 1) // side, b // side + 1) for a, b in ((left, right), (top, bottom)))
+            for key in itertools.product(columns, rows):
+                found.setdefault(key, []).append(geometry)
+        return found
+
+    def _square(self, key: Cell, geometries: list[Geometry]) -> _Square:
+        if (known := self._squares.get(key)) is not None and known.geometries == geometries:
+            return known
+        left, top, right, bottom = ((each + step) * self._side * _SCALE for step in (0, 1) for each in key)
+        # The square's own sides weigh nothing, and only cut the edges that leave it.
+        segments = [(a, b, 0) for a, b, _ in sides([(left, top), (right, top), (right, bottom), (left, bottom)])]
+        segments += [segment for geometry in geometries for segment in filled(on_grid(geometry.outline, _SCALE))]
+        edges = [
+            (a, b)
+            for a, b in boundary(segments)
+            if 2 * left <= a[0] + b[0] < 2 * right and 2 * top <= a[1] + b[1] < 2 * bottom
+        ]
+        square = _Square(geometries, [], [])
+        for path in _paths(edges, lambda point: left < point[0] < right and top < point[1] < bottom):
+            if path[0] == path[-1]:
+                square.rings.append(_ring(path[:-1]))
             else:
-                self._regions[blocks] = _united(_polygons(each for block in blocks for each in block.geometries))
-        return self._regions[blocks]
+                square.paths.append(path)
+        return square
+
+
+def _paths(edges: list[tuple[Exact, Exact]], is_inside: Callable[[Exact], bool]) -> Iterator[list[Exact]]:
+    """Join edges at the points inside a square that only two of them share."""
+    counts = Counter(start for start, _ in edges)
+    following = {start: end for start, end in edges if counts[start] == 1 and is_inside(start)}
+    for start, end in sorted(edges, key=lambda edge: edge[0] in following):
+        if counts[start] > 1 or not is_inside(start) or start in following:
+            following.pop(start, None)
+            path = [start, end]
+            while point := following.pop(path[-1], None):
+                path.append(point)
+            yield path
+
+
+def _ring(points: Iterable[Exact]) -> Floats:
+    return np.array(simplified(off_grid(points, _SCALE), 1 / _SCALE))
+
+
+def _is_area(geometry: Geometry) -> bool:
+    return geometry.closed and len(geometry.outline) > 2
 
 
 class TileShadowEdges:
@@ -97,55 +151,7 @@ class TileShadowEdges:
             self._geometries[sector] = +self._geometries[sector]
             self._quads.pop(sector, None)
         near = dict.fromkeys(geometry for sector in stale for geometry in self._geometries[sector])
-        rings = [ring for each in _rings(_united(_polygons(near)).polygons) for ring in each]
+        rings = list(map(np.array, union([each.outline for each in near if _is_area(each)], _SCALE, 1 / _SCALE)))
         fresh = in_sectors(edge_quads(rings, [], self._occluder_id, self._inside_lit))
         self._quads |= {sector: quads for sector, quads in fresh.items() if sector in stale}
         return [self._quads[sector] for sector in sorted(self._quads)]
-
-
-def _polygons(geometries: Iterable[Geometry]) -> Polygons:
-    import shapely
-
-    rings = [geometry.outline for geometry in geometries if geometry.closed and len(geometry.outline) > 2]
-    if not rings:
-        return np.empty(0, object)
-    points = np.array([point for ring in rings for point in ring])
-    owners = np.repeat(np.arange(len(rings)), list(map(len, rings)))
-    polygons = shapely.polygons(shapely.linearrings(np.round(points / _GRID) * _GRID, indices=owners))
-    valid: Polygons = shapely.make_valid(polygons, method="structure", keep_collapsed=False)
-    return valid
-
-
-def _united(polygons: Polygons) -> _Region:
-    import shapely
-
-    areas = shapely.get_parts(shapely.union_all(polygons))
-    areas = areas[~shapely.is_empty(areas)]
-    return _Region(areas, shapely.bounds(areas), np.fromiter(([] for _ in areas), object))
-
-
-def _joined(regions: list[_Region]) -> _Region:
-    """Only the areas that reach into another region's bounds are united again."""
-    regions = [region for region in regions if len(region.polygons)] or regions[:1]
-    if len(regions) == 1:
-        return regions[0]
-    lows = np.array([region.bounds[:, :2].min(axis=0) for region in regions])
-    highs = np.array([region.bounds[:, 2:].max(axis=0) for region in regions])
-    whole = _Region(*map(np.concatenate, zip(*regions, strict=True)))
-    reaches = (whole.bounds[:, None, :2] <= highs) & (lows <= whole.bounds[:, None, 2:])
-    shared = reaches.all(axis=2).sum(axis=1) > 1
-    seam = _united(whole.polygons[shared])
-    return _Region(*(np.concatenate([old[~shared], new]) for old, new in zip(whole, seam, strict=True)))
-
-
-def _rings(polygons: Polygons) -> list[list[Floats]]:
-    """The rings of each polygon: clockwise on screen round a solid area, and the other way round a hole in it."""
-    import shapely
-
-    plain = shapely.orient_polygons(shapely.normalize(shapely.simplify(polygons, _GRID)))
-    rings, owners = shapely.get_rings(plain, return_index=True)
-    points, ends = shapely.get_coordinates(rings), np.cumsum(shapely.get_num_coordinates(rings)).tolist()
-    found: list[list[Floats]] = [[] for _ in polygons]
-    for owner, start, end in zip(owners.tolist(), [0, *ends], ends, strict=False):
-        found[owner].append(points[start : end - 1].copy())
-    return found
