@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 import platformdirs
 
 from reactor.cli.packing.output import MANIFEST
-from reactor.cli.packing.references import References, references_in
+from reactor.cli.packing.references import References, imports_by_name, references_in
 from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
 from reactor.errors import ReactorError
 from reactor.spelling import FolderListings, folded, normal
@@ -53,15 +53,17 @@ class GameFiles:
         self._constants: set[tuple[Path, str, str]] = set()  # the source, the variable and its text
         self._doubtful: dict[Path, str] = {}
         self._taken: set[Path] = set()
+        self._imports: dict[Path, tuple[set[Path], set[str]]] = {}  # by source: the user's files, and other modules
         self._walked = 0
         self._add(entry)
-        self._import(root, ".".join(entry.relative_to(root).parent.parts))
+        started = [entry, *self._import(root, ".".join(entry.relative_to(root).parent.parts))]
         for path in include:
             if (found := self._disk.find(path)) is None or not found.exists():
                 hint = f' (did you mean "{near}"?)' if (near := self._disk.find(path, any_case=True)) else ""
                 raise ReactorError(f'there is no "{path}" to --include{hint}')
             for file in self._walk(found) if found.is_dir() else [found]:
                 self._add(file)
+                started.append(file)
         for folder in dict.fromkeys([entry.parent, assets]):
             self._scan_folder(folder)
         while self._unread:
@@ -75,6 +77,9 @@ class GameFiles:
                 self._add(file)
             if self._imports_by_name:
                 self._import_by_name()
+        # A package comes whole, but a module that nothing imports, such as a tool, brings no library with it.
+        if not imports_by_name(self.code):
+            self.code.modules = self._imported_from(started)
         self.left_out |= dict.fromkeys(self._unclaimed, "nothing names it")
         packed = self.files | {folder for file in self.files for folder in file.parents}
         # What the game may really need comes first, since only so many are listed.
@@ -85,6 +90,14 @@ class GameFiles:
     @property
     def _imports_by_name(self) -> bool:
         return any(name.partition(".")[0] == "importlib" for name in self.code.modules)
+
+    def _imported_from(self, sources: list[Path]) -> set[str]:
+        modules, unread = set[str](), dict(self._imports)
+        while sources:
+            files, names = unread.pop(sources.pop(), (set(), set()))
+            sources += files
+            modules |= names
+        return modules
 
     def _scan_folder(self, folder: Path) -> None:
         """Take all of a package or of `assets`. Other folders may hold private files, so take only their media."""
@@ -116,12 +129,16 @@ class GameFiles:
         self._path_variables |= found.path_variables
         self._constants |= {(source, *constant) for constant in found.constants}
         self._patterns |= found.patterns
+        files, names = self._imports[source] = set[Path](), set[str]()
         for module in found.modules:
             name = module.lstrip(".")
             if dots := len(module) - len(name):
-                self._import(_plain(source.parent.joinpath(*[".."] * (dots - 1))), name)
-            elif not self._import(self._root, name):
-                self.code.modules.add(name)
+                files.update(self._import(_plain(source.parent.joinpath(*[".."] * (dots - 1))), name))
+            elif own := self._import(self._root, name):
+                files.update(own)
+            else:
+                names.add(name)
+        self.code.modules |= names
         for text in found.texts | found.paths:
             self._follow_text(source, text, is_path=text in found.paths or "/" in text)
         for pattern in found.patterns:
@@ -160,14 +177,14 @@ class GameFiles:
                         self._import(self._root, ".".join(file.with_suffix("").parts))
                 self._import(self._root, text)
 
-    def _import(self, folder: Path, name: str) -> bool:
-        """Take the module `name` and the packages above it, if they are the user's. Return whether any is."""
-        found = False
+    def _import(self, folder: Path, name: str) -> list[Path]:
+        """Take the module `name` and the packages above it, if they are the user's, and return their files."""
+        found = []
         for part in filter(None, name.split(".")):
             package, module = self._disk.file(folder / part / "__init__.py"), self._disk.file(folder / f"{part}.py")
             for file in (package, module):
                 if file is not None and self._is_users(file):
-                    found = True
+                    found.append(file)
                     self._take(file)
             folder /= part
             if package is not None and not self._folders[0].is_relative_to(package.parent):

@@ -124,17 +124,19 @@ def wheels(requirements: Iterable[str], platform: str, python_version: str, *, w
         (folder / "wanted.txt").write_text("\n".join(wanted), "utf-8")
         # uv prefers the versions that it finds in its output file, and takes others where it must.
         (folder / "versions.txt").write_text("\n".join(installed), "utf-8")
-        _uv("compile", *options, "--no-header", "--no-annotate", "-o", folder / "versions.txt", folder / "wanted.txt")
+        run_uv(
+            "compile", *options, "--no-header", "--no-annotate", "-o", folder / "versions.txt", folder / "wanted.txt"
+        )
 
     versions = cached("versions", [wanted, options, installed], resolve) / "versions.txt"
     return cached(
         "wheels",
         [versions.read_text("utf-8"), platform, python_version],
-        lambda folder: _uv("install", *dict.fromkeys([*options, "--no-deps"]), "--target", folder, "-r", versions),
+        lambda folder: run_uv("install", *dict.fromkeys([*options, "--no-deps"]), "--target", folder, "-r", versions),
     )
 
 
-def _uv(*arguments: str | Path) -> None:
+def run_uv(*arguments: str | Path) -> None:
     from uv import find_uv_bin
 
     command: list[str | Path] = [find_uv_bin(), "pip", *arguments, "--quiet", "--python", sys.executable]

@@ -15,12 +15,11 @@ FOLDER = "LICENCES"
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice|authors|ofl", re.IGNORECASE)
 
 _PREFACE = """\
-This game is made with the Reactor engine and the software below. Each has a folder here with its licence. Keep this
-folder with the game. It does not cover the game's own code and assets.
+This game is made with the Reactor engine and the software below. Their licences come with this notice. Keep them
+with the game. They do not cover the game's own code and assets.
 
-Those under the GNU LGPL, such as python-bidi, soxr, libsndfile (inside soundfile) and GEOS (inside shapely), are
-separate files, which you may replace with versions of your own. Their sources are published by their projects, at the
-addresses below.
+Those under the GNU LGPL, such as soxr and libsndfile (inside soundfile), are separate files, which you may replace with
+versions of your own. Their sources are published by their projects, at the addresses below.
 
 Portions of this software are copyright The FreeType Project (www.freetype.org). All rights reserved.
 It may use GLFW (zlib licence), HarfBuzz (MIT licence) and PortAudio (MIT licence).
@@ -52,7 +51,7 @@ def engine_notice(files: Iterable[Path]) -> Notice:
     """`files` are the engine's that are packed, among which are the licences of its font and its tables."""
     installed = ENGINE_FOLDER.glob("reactor2d-*.dist-info/licenses/LICENSE")
     others = [file for file in files if _is_licence(file.relative_to(ENGINE_FOLDER))]
-    description = "MIT, with OFL-1.1 for the font Noto Sans and Zlib for SDL's table of gamepads"
+    description = "MIT, with OFL-1.1 for Noto Sans, Unicode-3.0 for Unicode's tables and Zlib for SDL's gamepads"
     return Notice("Reactor", description, [next(installed, ENGINE_FOLDER / "LICENSE"), *others])
 
 

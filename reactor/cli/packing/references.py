@@ -176,3 +176,9 @@ def _as_glob(node: ast.expr) -> str:
         case ast.BinOp(op=ast.Add(), left=left, right=right):
             return _as_glob(left) + _as_glob(right)
     return "*"
+
+
+def imports_by_name(code: References) -> bool:
+    """Whether the code may import a module that none of its import statements names."""
+    importers = {"importlib", "pkgutil", "runpy"}.intersection(name.partition(".")[0] for name in code.modules)
+    return bool(importers) or not code.words.isdisjoint(("exec", "eval"))

@@ -1,0 +1,1 @@
+"""`pack --for web`: a game as a static site."""

@@ -1,0 +1,37 @@
+"""Prints what comes of each part of the engine that rests on a library or a table. The test gives it its files."""
+
+import hashlib
+
+import numpy as np
+
+from nodes import Game, Label, Scene, TileMap
+from reactor import script, tr
+from render import load_image
+
+FONTS = ["Arabic.ttf", "Hebrew.ttf", "Devanagari.ttf", "Thai.ttf", "Tamil.ttf", "Emoji.ttf", "klee.ttf"]
+TEXTS = ["A well-known (really) $1,000.50 tale", "مرحبا بالعالم (123) abc", "שלום עולם 42", "नमस्ते दुनिया", "สวัสดี 🎉"]
+PICTURES = ["valley.jpg", "crate@2x.webp", "dusk_far.webp", "plain.gif", "plain.bmp", "plain.tga", "progressive.jpg"]
+
+
+def show(what, values):
+    print(what, hashlib.sha256(np.ascontiguousarray(values, float).tobytes()).hexdigest()[:16])
+
+
+class Everything(Scene):
+    @script
+    async def run(self):
+        self.game.language = "pl"
+        words = [tr("One coin", plural="{count} coins", count=count) for count in (1, 3, 5)]
+        print(ascii([str(each) for each in words]))
+        for text in [*TEXTS, *words]:
+            label = self.add(Label(text, width=70, fallbacks=FONTS))
+            print("text", tuple(label.local_bounds()))
+        for name in PICTURES:
+            show(name, load_image(self.game.assets.find(name)).pixels)
+        level = self.add(TileMap.load("level.tmx"))
+        print(level.layer("Ground").cells.tolist(), [ring.tolist() for ring in level.outlines()])
+        print(level.solid_cells().tolist())
+        self.finish()
+
+
+game = Game(Everything, translations="pl.po")
