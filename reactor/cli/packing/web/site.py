@@ -18,7 +18,7 @@ from reactor.cli.packing.web.packages import files_in
 from reactor.cli.packing.web.pins import PYODIDE
 from reactor.cli.packing.web.runtime import STANDARD_LIBRARY, Runtime
 from reactor.cli.packing.web.shaders import check_shaders
-from reactor.cli.packing.web.sounds import for_browser
+from reactor.cli.packing.web.sounds import for_browser, is_sound
 from reactor.cli.packing.web.wheels import built_wheels, wheels_in
 from reactor.cli.progress import ReportProgress
 from reactor.cli.target import ENGINE_FOLDER, GAME_FILES
@@ -66,6 +66,7 @@ def build(games: Sequence[PackedGame], title: str, wheels: Path | None, folder: 
         files = {**selection.local_files, **own}
         manifest["archives"].append(write_archive(folder / home, "game", files, is_code=False))
         manifest["mixer"] = [name for name in selection.packages if name not in _FOR_DRAWING]
+        manifest["has_sounds"] = any(map(is_sound, game.files.values()))
         (folder / home / "manifest.json").write_text(json.dumps(manifest | {"game": game.start._asdict()}), "utf-8")
         _write_page(game, folder / home, f"{up}{RUNTIME}/{parts['page']}", up + LICENCES)
     if len(games) > 1:
