@@ -50,7 +50,11 @@ MODERNGL = Port(
             Pin("moderngl", "5.13.0", "7e8b39e85702e097c4d680f6cc0c51aabf0c1eac741719a159ac405d37c95404"), "src"
         )
     },
-    {f"moderngl/mgl{SUFFIX}": [Units(["src/moderngl.cpp"], ["-nostdinc++", "-fno-rtti", "-fno-exceptions"])]},
+    {
+        f"moderngl/mgl{SUFFIX}": [
+            Units(["src/moderngl.cpp"], ["-nostdinc++", "-fno-rtti", "-fno-exceptions", "-fvisibility=default"])
+        ]
+    },
 )
 
 _FREETYPE_2_13_3 = Pin(
