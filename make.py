@@ -135,9 +135,9 @@ def project(extra: str = "", level: int = 2) -> Path:
 def play(demo: str, options: list[str]) -> None:
     python = install_project("inspector")
     # Flappy is light enough to need no compiled code, so it alone does not wait for the compiler.
-    if demo == "flappy" and subprocess.run([python, "-m", "reactor_build", "--check"], cwd=ROOT).returncode:
+    if demo == "flappy" and subprocess.run([python, "-m", "reactor_build", "--dry-run"], cwd=ROOT).returncode:
         print("Flappy runs as plain Python this time, while the engine is compiled in the background.", file=sys.stderr)
-        start_in_background(*(["nice"] if os.name == "posix" else []), python, "-m", "reactor_build")
+        start_in_background(*(["nice", "-n", "5"] if os.name == "posix" else []), python, "-m", "reactor_build")
         run(python, ROOT / "tools" / "interpreted.py", "demos.flappy", *options, cwd=Path.cwd())
     else:
         run(project("inspector"), "-m", "reactor", f"demos.{demo}", *options, cwd=Path.cwd())

@@ -5,7 +5,7 @@ import os
 import sys
 
 from reactor_build.builder import Build, build
-from reactor_build.checkout import delete_binaries
+from reactor_build.checkout import binaries_in, delete_binaries, stale_sources
 from reactor_build.compilers import BuildError
 from reactor_build.sources import ROOT, read_sources
 from reactor_build.targets import native
@@ -14,7 +14,7 @@ from reactor_build.targets import native
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m reactor_build", description=__doc__)
     parser.add_argument("--level", type=int, choices=range(4), default=2, help="the least optimisation that will do")
-    parser.add_argument("--check", action="store_true", help="compile nothing, and exit with 1 if there is work to do")
+    parser.add_argument("--dry-run", action="store_true", help="only exit with 1 if compiling is needed and may work")
     options = parser.parse_args()
     if os.environ.get("REACTOR_PURE") == "1":
         delete_binaries(ROOT)
@@ -22,23 +22,31 @@ def main() -> int:
     level = int(os.environ.get("MYPYC_OPT_LEVEL", options.level))
     try:
         target = native()
-        if Build(read_sources(ROOT), target, level).is_in_place(ROOT):
-            return 0
+        wanted = Build(read_sources(ROOT), target, level)
     except BuildError as error:
-        delete_binaries(ROOT)
-        print(f"The engine cannot be compiled, and will run as plain Python: {error}", file=sys.stderr)
+        if stale_sources(ROOT):
+            delete_binaries(ROOT)
+        if not (options.dry_run or binaries_in(ROOT)):
+            print(f"The engine cannot be compiled, and will run as plain Python: {error}", file=sys.stderr)
         return 0
-    if options.check:
+    if wanted.is_in_place(ROOT):
+        return 0
+    # Nobody sees the error of a build in the background, so one that has failed is not started there again.
+    failure = ROOT / "build" / f"failed-{wanted.key}"
+    if options.dry_run:
+        return 0 if failure.exists() else 1
+    print("Compiling the engine. The first time takes a minute or two.", file=sys.stderr)
+    try:
+        build(ROOT, target, level)
+    except BuildError as error:
+        failure.touch()
+        print(f"{error}\nThe engine could not be compiled. REACTOR_PURE=1 runs it as plain Python.", file=sys.stderr)
         return 1
-    print("Compiling the engine. The first time takes about a minute.", file=sys.stderr)
-    build(ROOT, target, level)
     return 0
 
 
 try:
     sys.exit(main())
-except BuildError as error:
-    sys.exit(f"The engine could not be compiled: {error}")
 except KeyboardInterrupt:
     print("Interrupted. The next command goes on from here.", file=sys.stderr)
     sys.exit(130)

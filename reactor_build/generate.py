@@ -20,7 +20,9 @@ def main(library: str, python: str, suffix: str, pointer_size: str, *paths: str)
 
     target = TargetPython.parse(python)
     options = CompilerOptions(multi_file=True, target_dir="c", group_name=library, target_python=target)
-    [(modules, _)], _, runtime = mypyc_build(["--config-file=", "--follow-imports=skip", *paths], options)
+    # Whatever else is installed, or lies beside these sources, has no say in the C.
+    alone = ["--config-file=", "--no-site-packages", "--follow-imports=skip", "--ignore-missing-imports"]
+    [(modules, _)], _, runtime = mypyc_build([*alone, *paths], options)
     for module in (source.module for source in modules):
         generate_c_extension_shim(module, module.rpartition(".")[2], "c/shims", library)
     included = [*RUNTIME_C_FILES, *(part.path for part in runtime)]

@@ -16,7 +16,7 @@ from tests.kit import python
 SOURCES = {
     "exactmath/words.py": "def word() -> str:\n    return 'old'\n",
     "physics/user.py": "from exactmath.words import word\n\ndef say() -> str:\n    return word() + ' and kept'\n",
-    "render/tree/leaf.py": "def twice(x: float) -> float:\n    return 2 * x\n",
+    "render/tree/leaf.py": "from render.plain import TWO\n\ndef twice(x: float) -> float:\n    return float(TWO) * x\n",
 }
 SAY = "from physics import user; from render.tree import leaf; print(user.say(), leaf.twice(2.0), user.say)"
 
@@ -34,6 +34,7 @@ def root(tmp_path):
         (tmp_path / name).write_text(text)
     for package in ("exactmath", "physics", "render", "render/tree"):
         (tmp_path / package / "__init__.py").touch()
+    (tmp_path / "render" / "plain.py").write_text("TWO = 2")  # which is not compiled
     return tmp_path
 
 
