@@ -16,7 +16,7 @@ QUICK = [
     "tests/reactor/saves/test_saves.py::test_a_window_keeps_saves_in_the_users_folder_unless_the_autopilot_plays",
 ]
 """What CI runs on Windows Python."""
-QUICK_FROM_LINUX = ["tests/cross_platform", "-k", "not test_recordings and not test_arena"]
+QUICK_FROM_LINUX = ["tests/cross_platform/test_sound.py", "tests/cross_platform/test_packed_game.py"]
 LEFT_OUT = ["tests/project/test_install.py", "tests/reactor/cli/test_pack.py", "tests/reactor/cli/test_web_shaders.py"]
 """These need programs that this Windows lacks: git and a compiler, PyInstaller, and glslang."""
 PYTEST = ["-m", "pytest", "--timeout=1500", "--override-ini=faulthandler_timeout=1600"]  # five times the usual
