@@ -64,12 +64,18 @@ class Program:
         """Set a material's uniforms, and put back the shader's own values of those that another material had set."""
         for name in values.keys() - self._defaults.keys():
             if name in self.uniforms:
-                self._defaults[name] = self.uniforms[name].value
+                self._defaults[name] = self._initial_value(shader, name)
         for name, value in (self._defaults | dict(values)).items():
             try:
                 self[name] = self._resized(name, value) if isinstance(value, list) else value
             except Exception:  # moderngl raises whatever `struct` or an index does
                 raise ShaderError(f'{shader.file}: {value!r} does not fit the uniform "{name}"') from None
+
+    def _initial_value(self, shader: Shader, name: str) -> Any:
+        """GL is asked only for a value that the code works out, which only a desktop allows."""
+        if name in self._values:
+            return self._values[name]
+        return self.uniforms[name].value if shader.gives_value(name) else []  # which `_resized` fills with zeros
 
     def _resized(self, name: str, items: list[Any]) -> Any:
         """Fit values to a uniform array, of which a driver drops the end that is not read. Missing values are 0."""

@@ -67,6 +67,10 @@ class Shader:
     def own_uniforms(self) -> OwnUniforms:
         return _own_uniforms(self.code)
 
+    def gives_value(self, uniform: str) -> bool:
+        """Whether the code gives a uniform an initial value."""
+        return re.search(rf"\buniform\b[^;]*\b{uniform}\s*(\[[^\]]*\]\s*)?=", self.code) is not None
+
     def _array_length(self, length: str) -> str:
         """The number that a constant or a macro plainly stands for."""
         found = re.search(rf"(?:#\s*define|\bconst\s+int)\s+{re.escape(length)}[\s=]+(\d+)\s*?(?:;|\n)", self.code)

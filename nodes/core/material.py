@@ -157,7 +157,7 @@ def _inline(code: str) -> Shader:
 def _initial_value(shader: Shader, name: str) -> float | tuple[float, ...] | None:
     """What a float or a vector of them is before it is set, unless the code gives it a value of its own."""
     found = re.fullmatch(r"float|vec(\d)", shader.uniforms.get(name, ""))
-    if found is None or re.search(rf"\buniform\b[^;]*\b{name}\s*=", shader.code):
+    if found is None or shader.gives_value(name):
         return None
     return (0.0,) * int(found[1]) if found[1] else 0.0
 

@@ -114,6 +114,9 @@ GAMES = {
         uniform float third = 1.0 / 3.0;  // here
         vec4 shade(vec4 color, vec2 uv) { return color * third; }''')
     """,
+    "a name that only WebGL reserves": """
+        Material("vec4 shade(vec4 my__color, vec2 uv) { return my__color; }  // here")
+    """,
     "a program of its own": """
         VERTEX = '''
         #version 330 core  // here

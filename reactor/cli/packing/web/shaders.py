@@ -84,7 +84,9 @@ def _fault(compiler: str, code: str, header: str) -> tuple[int, str] | None:
     command = [compiler, "--stdin", "-S", stage]
     run = subprocess.run(command, input=(header + source).encode(), capture_output=True, check=False)
     log = (run.stdout + run.stderr).decode(errors="replace")
-    return None if run.returncode == 0 else first_complaint(log) or (0, log.strip())
+    if header == WEB_HEADER:  # WebGL makes an error of this
+        log = re.sub(r"WARNING(?=.*consecutive underscores)", "ERROR", log)
+    return first_complaint(log) or (None if run.returncode == 0 else (0, log.strip()))
 
 
 def _described(text: ShaderText, index: int, cause: str) -> str:
