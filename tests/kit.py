@@ -3,6 +3,7 @@
 import functools
 import inspect
 import os
+import struct
 import subprocess
 import sys
 import textwrap
@@ -10,7 +11,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import soundfile
 import trio
 from PIL import Image
 
@@ -83,7 +83,12 @@ def save_image(path, pixels):
 
 
 def save_sound(path, samples, rate=48_000):
-    soundfile.write(path, samples, rate, subtype="FLOAT")
+    """As a WAV file of floats. It needs no libsndfile, so that tests run under Node too."""
+    frames = np.asarray(samples, "<f4")
+    channels, data = frames.shape[1] if frames.ndim > 1 else 1, frames.tobytes()
+    form = struct.pack("<4sIHHIIHH", b"fmt ", 16, 3, channels, rate, 4 * channels * rate, 4 * channels, 32)
+    body = b"WAVE" + form + struct.pack("<4sI", b"data", len(data)) + data
+    Path(path).write_bytes(struct.pack("<4sI", b"RIFF", len(body)) + body)
 
 
 def environment(**changes):

@@ -12,7 +12,7 @@ from tests.digests.runs import DEMOS, RUNS
 from tests.kit import ROOT, reactor
 from tests.nodes.maps.kit import FULL, RAMP, objects, packed, save_sheet, tile, tileset, write_tmx
 from tests.web.packing_kit import pack_for_web, zstd
-from tools.web.node import SUITE, play_command, pytest_command, write_whole_runtime
+from tools.web.node import SUITE, play_command, pytest_command, python_command, write_whole_runtime
 
 PLURALS = """\
 msgid ""
@@ -26,6 +26,20 @@ msgid_plural "{count} coins"
 msgstr[0] "Jeden złoty"
 msgstr[1] "{count} złote"
 msgstr[2] "{count} złotych"
+"""
+UNRESOLVED = """
+import glob, pyodide_js
+from pyodide.ffi import to_js
+from pyodide.code import run_js
+unresolved = run_js('''(bytes, python) => {
+  const binary = new WebAssembly.Module(bytes), own = WebAssembly.Module.exports(binary).map(({ name }) => name);
+  const known = python.LDSO.loadedLibsByName.__main__.exports;
+  return WebAssembly.Module.imports(binary)
+    .filter(({ module, kind }) => kind === "function" || module !== "env")
+    .map(({ name }) => name).filter((name) => !(name in known) && !own.includes(name)).join(" ");
+}''')
+for path in glob.glob("/app/**/*.so", recursive=True):
+    print(path, unresolved(to_js(open(path, "rb").read()), pyodide_js._module))
 """
 
 
@@ -44,6 +58,12 @@ def whole_runtime(tmp_path_factory):
 def test_every_pinned_digest_is_the_same(whole_runtime):
     test = "tests/digests/test_digests.py::test_a_run_has_its_pinned_digest"
     assert f"{len(RUNS)} passed" in output_of(pytest_command(whole_runtime, test))
+
+
+def test_pyodide_has_all_that_the_binaries_call(whole_runtime):
+    """A missing function is noticed only when it is called, and then ends Python."""
+    lines = [line.split() for line in output_of(python_command(whole_runtime, UNRESOLVED)).splitlines()]
+    assert len(lines) > 100 and [line for line in lines if len(line) > 1] == []
 
 
 @pytest.mark.slow

@@ -49,7 +49,8 @@ def write_whole_runtime(folder: Path) -> Path:
     sources = {f"{name}/{at}": path for name in ENGINE_PACKAGES for at, path in files_in(ENGINE_FOLDER / name).items()}
     runtime.add_engine({at: path for at, path in sources.items() if path.suffix not in (".so", ".pyd", ".pyc")})
     runtime.add_libraries([*LIBRARIES, SOUND])
-    parts = write_runtime(folder / "runtime", runtime, {name: each.files for name, each in runtime.packages.items()})
+    files = {name: package.files for name, package in runtime.packages.items()}
+    parts = write_runtime(folder / "runtime", runtime, files, hard=False)
     (manifest := folder / "manifest.json").write_text(json.dumps(manifest_for(parts, runtime.packages, "runtime/")))
     return manifest
 

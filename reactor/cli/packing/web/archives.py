@@ -27,10 +27,10 @@ PARTS_CACHE = "web-parts"
 Contents = Mapping[str, Path | bytes]
 
 
-def write_archive(folder: Path, name: str, files: Contents, *, is_code: bool) -> dict[str, Any]:
+def write_archive(folder: Path, name: str, files: Contents, *, hard: bool) -> dict[str, Any]:
     """Write the archive's parts into `folder`, and return its entry in a manifest.
 
-    Code is compressed hard, which takes a while and so is cached. Pictures and sounds would gain nothing by that.
+    Compressing `hard` takes a while, and so is cached. It is for code: pictures and sounds would gain nothing.
     """
     places = sorted(files, key=lambda place: (place.rpartition(".")[2], place))  # like files compress well together
     contents = [_read(files[place]) for place in places]
@@ -39,7 +39,7 @@ def write_archive(folder: Path, name: str, files: Contents, *, is_code: bool) ->
     parts = []
     for start in range(0, len(whole), LARGEST_PART):
         data = whole[start : start + LARGEST_PART]
-        packed = _compressed_hard(data) if is_code else _compressed(data, 9)
+        packed = _compressed_hard(data) if hard else _compressed(data, 3)
         parts.append(_write(folder, name, ".bin", packed) | {"length": len(data)})
     return {"name": name, "parts": parts}
 

@@ -122,7 +122,7 @@ PILLOW = Port(
         ],
         f"PIL/_imagingmath{SUFFIX}": [Units(["pillow/_imagingmath.c"], _IMAGING)],
         f"PIL/_webp{SUFFIX}": [
-            Units(["pillow/_webp.c"], [*_IMAGING, "-Iwebp/src"]),
+            Units(["pillow/_webp.c", "pillow/libImaging/Mode.c"], [*_IMAGING, "-Iwebp/src"]),
             Units(["webp/src/*/*.c", "webp/sharpyuv/*.c"], ["-Iwebp", "-DWEBP_EXTERN=extern", "-Os"]),
         ],
     },

@@ -64,7 +64,7 @@ def build(games: Sequence[PackedGame], title: str, wheels: Path | None, folder: 
         manifest = manifest_for(parts, selection.packages, f"{up}{RUNTIME}/")
         (folder / home).mkdir(exist_ok=True)
         files = {**selection.local_files, **own}
-        manifest["archives"].append(write_archive(folder / home, "game", files, is_code=False))
+        manifest["archives"].append(write_archive(folder / home, "game", files, hard=False))
         manifest["mixer"] = [name for name in selection.packages if name not in _FOR_DRAWING]
         manifest["has_sounds"] = any(map(is_sound, game.files.values()))
         (folder / home / "manifest.json").write_text(json.dumps(manifest | {"game": game.start._asdict()}), "utf-8")
@@ -79,7 +79,9 @@ def build(games: Sequence[PackedGame], title: str, wheels: Path | None, folder: 
     return folder / "index.html"
 
 
-def write_runtime(folder: Path, runtime: Runtime, packages: Mapping[str, Mapping[str, Path]]) -> Entry:
+def write_runtime(
+    folder: Path, runtime: Runtime, packages: Mapping[str, Mapping[str, Path]], *, hard: bool = True
+) -> Entry:
     """Write Pyodide, the page's scripts and an archive of each package, and return a manifest for that folder."""
     pyodide = folder / f"pyodide-{PYODIDE.version}"
     pyodide.mkdir(parents=True)
@@ -93,7 +95,7 @@ def write_runtime(folder: Path, runtime: Runtime, packages: Mapping[str, Mapping
     forget_unused(PARTS_CACHE, _DAYS_KEPT)
     with ThreadPoolExecutor(CORES) as pool:
         names = [name for name in packages if name != STANDARD_LIBRARY]
-        archives = list(pool.map(lambda name: write_archive(folder, name, packages[name], is_code=True), names))
+        archives = list(pool.map(lambda name: write_archive(folder, name, packages[name], hard=hard), names))
     details = {
         "folder": f"{pyodide.name}/",
         "size": (pyodide / "pyodide.asm.wasm").stat().st_size,
