@@ -8,6 +8,7 @@ python make.py bench [NAME ...]        run the benchmarks, beside the peers
 python make.py wheels [--for SYSTEM]   build compiled wheels for Linux and Windows, into dist
 python make.py windows [OPTIONS]       run the tests on Windows Python, under Wine, or with --quick CI's part of them
 python make.py platforms [OPTIONS]     replay recordings and play Arena between Linux, Windows and another processor
+python make.py web [OPTIONS]           test packed games in Chromium and under Node, or with --quick CI's part of that
 """
 
 from __future__ import annotations
@@ -33,8 +34,9 @@ TO_PLAY = [
     *("libx11-6", "libxcursor1", "libxi6", "libxinerama1", "libxrandr2"),
     *("libportaudio2", "libasound2-plugins"),
 ]
-TO_TEST = ["git", "xvfb", "xdotool", "ffmpeg", "glslang-tools"]
+TO_TEST = ["git", "xvfb", "xdotool", "ffmpeg", "unicode-data", "glslang-tools"]
 TO_MAKE_WHEELS = ["gcc-mingw-w64-x86-64-win32", "patchelf"]
+TO_BROWSE = ["chromium", "clang-22", "lld-22"]
 TO_RUN_WINE = [*TO_MAKE_WHEELS, "libfreetype6", "libxext6"]
 # For the other of the two processors.
 TO_EMULATE = {
@@ -180,6 +182,12 @@ def main(job: str = "", *arguments: str) -> None:
         install_system_packages(TO_BUILD + TO_PLAY + TO_TEST + TO_RUN_WINE + TO_EMULATE.get(platform.machine(), []))
         options = ["tests/cross_platform", "--override-ini=faulthandler_timeout=0", *arguments]
         run(project("dev"), "-m", "pytest", *options)
+    elif job == "web":
+        node = [] if shutil.which("npm") else ["nodejs", "npm"]
+        install_system_packages(TO_BUILD + TO_PLAY + TO_TEST + TO_BROWSE + node)
+        options = ["-m not slow" if word == "--quick" else word for word in arguments]
+        # The first test may have to build all of the WebAssembly.
+        run(project("dev"), "-m", "pytest", "tests/web", "--timeout=1800", "-o", "faulthandler_timeout=0", *options)
     else:
         sys.exit(__doc__)
 

@@ -237,6 +237,9 @@ class _Adapter:
             listener.before_drawing()
         self._services[GameRenderer].draw(canvas)
 
+    def release_graphics(self) -> None:
+        self._services[GameRenderer].release_graphics()
+
     def look_at(self, point: Point, world: Point | None) -> tuple[Point, tuple[reactor.Sighting, ...]]:
         return look_at(self._game, point, world)
 

@@ -16,7 +16,7 @@ from reactor_build.checkout import stale_sources
 from tests.desktop import Screen
 from tests.kit import ROOT, save_image, save_sound
 
-collect_ignore = ["cross_platform"]  # `python make.py platforms` runs those
+collect_ignore = ["cross_platform", "web"]  # `python make.py platforms` and `web` run those
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]

@@ -124,6 +124,13 @@ class GameRenderer(SceneListener):
                 return
             self._renderer.programs.get("surface", ("SURFACE",), new)
 
+    def release_graphics(self) -> None:
+        """Free all that the run has in GL. The next picture makes it again."""
+        for scene_renderer in self._scene_renderers.values():
+            scene_renderer.release_graphics()
+        if self._renderer is not None:
+            self._renderer.release()
+
     def scene_ended(self, scene: Scene) -> None:
         if scene_renderer := self._scene_renderers.pop(scene, None):
             scene_renderer.release()

@@ -78,6 +78,12 @@ class RenderSync(RenderLink):
             self.tree.remove(each)
         self.link(node, None)
 
+    def release_graphics(self) -> None:
+        """Free what the items have in GL. Each makes that again when it is next drawn."""
+        for item in (*self.items.values(), *(each for extra in self._extra_items.values() for each in extra)):
+            if item.custom is not None:
+                cast(CustomDraw, item.custom).release()
+
     def set_views(self, space: Space, views: list[View], density: float) -> None:
         """Say through which views a space is about to be drawn, and with how many pixels to one of the game's."""
         before, self._views[space] = self._views.get(space), views

@@ -72,10 +72,18 @@ class SceneRenderer:
         while self._old_buffers:
             self._old_buffers.popitem()[1].release()
 
-    def release(self) -> None:
+    def release_graphics(self) -> None:
+        """Free all that the scene has in GL, which its next picture makes again."""
         for buffer in (self._buffers | self._old_buffers).values():
             buffer.release()
+        self._buffers, self._old_buffers = {}, {}
         self._drop_pass()
+        self._sync.release_graphics()
+        for texture in filter(None, map(texture_of, self._sync.target_spaces)):
+            texture.release()
+
+    def release(self) -> None:
+        self.release_graphics()
         self._sync.close()
 
     def _draw_targets(self, textures: dict[RenderTarget, RenderTexture], views: dict[Camera, View]) -> None:

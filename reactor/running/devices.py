@@ -58,6 +58,12 @@ class Devices:
             self._kept[make] = make(self._kept_closing)
         return cast(T, self._kept[make])
 
+    def release_picture_canvas(self) -> None:
+        """The window's GL context has been lost, and the canvas for screenshots with it."""
+        self.window.context.screen.use()
+        self._canvas_closing.close()
+        self._canvas = None
+
     def picture_canvas(self, size: tuple[int, int]) -> GlCanvas:
         """Where a screenshot is drawn. The latest is kept, for the next of its size."""
         context = self.window.context

@@ -103,6 +103,9 @@ class GameAdapter(Protocol):
     def draw(self, canvas: GlCanvas, /) -> None:
         """Draw the present instant, and change nothing."""
 
+    def release_graphics(self) -> None:
+        """Forget all that is in GL, whose context has been lost. The next `draw` makes it again."""
+
     def look_at(self, point: Point, world: Point | None, /) -> tuple[Point, tuple[Sighting, ...]]:
         """Where a point of the picture is in the world in front, unless `world` gives that, and in each scene."""
 

@@ -62,12 +62,11 @@ def test_trio_is_left_as_it_was_even_after_a_crash():
     assert before == (_run._r, _run._ALLOW_DETERMINISTIC_SCHEDULING)
 
 
-def test_one_module_alone_reaches_into_trio():
+def test_only_the_modules_that_are_named_for_trio_reach_into_trio():
     sources = [path for package in ("reactor", "nodes") for path in (ROOT / package).rglob("*.py")]
     private = ("trio._", "_cancel_status", "._runner")
-    assert [path.name for path in sources if any(word in path.read_text("utf-8") for word in private)] == [
-        "trio_internals.py"
-    ]
+    reaching = {path.name for path in sources if any(word in path.read_text("utf-8") for word in private)}
+    assert reaching == {"trio_internals.py", "trio_emscripten.py"}  # the second runs before trio can be imported
 
 
 def test_a_dtls_endpoint_sends_under_one_lock_and_only_enters_it():

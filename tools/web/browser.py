@@ -1,5 +1,6 @@
 """Opening a packed game in Chromium, with no screen and software WebGL."""
 
+import base64
 import io
 import shutil
 import threading
@@ -8,7 +9,7 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,11 @@ _FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 _BARE = "#cover, #tools, #notice { display: none !important; }"
+_EVALUATE = """
+import js, json
+game = js.reactor.host.run.runtime.game
+js.reactor.host.run.call(lambda: json.dumps(eval({!r}, dict(game=game, scene=game.scenes[-1]))))
+"""
 
 
 class _QuietHandler(SimpleHTTPRequestHandler):
@@ -57,20 +63,24 @@ def chromium() -> Iterator[Browser]:
 class GamePage:
     """A tab, and the game in its `frame`. It keeps what the page has printed, complained of and asked for."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, *, stepped: bool = False) -> None:
+        """A page that is `stepped` gets no animation frames, so that only `step` moves its game."""
         self.page = page
         self.frame: Frame = page.main_frame
         self.printed: list[str] = []
         self.complaints: list[str] = []
         self.requests: list[str] = []
         page.set_default_timeout(PATIENCE_MS)
+        if stepped:
+            page.add_init_script("requestAnimationFrame = () => 0")
         page.on("console", lambda line: self._note(line.type, line.text))
         page.on("pageerror", lambda error: self.complaints.append(str(error)))
         page.on("request", lambda request: self.requests.append(request.url))
 
     def open(self, address: str) -> str:
-        """Load the page, and return the state that it comes to."""
+        """Load a game's page, or one with a game in a frame, and return the state that the game comes to."""
         self.page.goto(address)
+        self.frame = self.page.frames[-1]
         return self.loaded()
 
     def loaded(self) -> str:
@@ -85,16 +95,20 @@ class GamePage:
     def message(self) -> str:
         return self.frame.inner_text("#cover")
 
+    def start(self) -> Self:
+        """Click the button that starts the game, and wait for its frames to begin."""
+        assert self.state == "ready", self.message
+        self.frame.click("#play")
+        self.until("game.time > 0")
+        return self
+
     def wait(self, condition: str) -> None:
         """Wait until a JavaScript expression is true."""
         self.frame.wait_for_function(f"() => {condition}", polling=50)
 
     def python(self, expression: str) -> Any:
-        """Evaluate Python between two frames, as the game's own code, with `game` at hand. The value comes as JSON."""
-        code = (
-            "import json, js\nrun = js.reactor.host.run\n"
-            f"run.call(lambda: json.dumps(eval({expression!r}, {{'game': run.runtime.game}}), default=list))"
-        )
+        """Evaluate Python between two frames, as the game's own code. It has `game`, and the front `scene`."""
+        code = _EVALUATE.format(expression)
         return self.frame.evaluate("code => JSON.parse(reactor.pyodide.runPython(code))", code)
 
     def until(self, expression: str) -> None:
@@ -108,12 +122,20 @@ class GamePage:
         raise TimeoutError(expression)
 
     def step(self, to: float) -> None:
-        """Play one frame that ends at game time `to`. Before the click that starts a game, no others are played."""
+        """Play one frame that ends at game time `to`."""
         self.frame.evaluate("to => reactor.host.frame(to)", to)
 
     def picture(self) -> NDArray[np.uint8]:
         """What the browser shows of the game, as rows of RGB, without the page's own messages."""
         return np.array(Image.open(io.BytesIO(self.page.screenshot(style=_BARE))).convert("RGB"))
+
+    def screenshot(self) -> NDArray[np.uint8]:
+        """The game's own `screenshot`, which unlike a window's picture does not depend on having a GPU."""
+        width, height = self.python("game.size")
+        pixels = base64.b64decode(
+            self.python("__import__('binascii').b2a_base64(game.screenshot().tobytes()).decode()")
+        )
+        return np.frombuffer(pixels, np.uint8).reshape(height, width, 4)[..., :3]
 
     def _note(self, kind: str, text: str) -> None:
         if kind == "log":

@@ -18,9 +18,8 @@ def main() -> None:
     parser.add_argument("--size", type=int, nargs=2, default=(640, 400))
     options = parser.parse_args()
     with serving(options.site) as address, chromium() as browser:
-        tab = GamePage(browser.new_page(viewport={"width": options.size[0], "height": options.size[1]}))
-        if options.at:
-            tab.page.add_init_script("requestAnimationFrame = () => {}")  # so that an autopilot waits to be stepped
+        page = browser.new_page(viewport={"width": options.size[0], "height": options.size[1]})
+        tab = GamePage(page, stepped=bool(options.at))
         tab.open(address + options.page)
         pictures = []
         for time in options.at:

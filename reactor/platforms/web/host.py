@@ -57,6 +57,12 @@ class Host:
 
     def restore_graphics(self) -> None:
         """The browser has given back a GL context that it had taken away, with nothing in it."""
+
+        def forget() -> None:
+            self.run.call(self.run.runtime.adapter.release_graphics)
+            self.run.devices.release_picture_canvas()
+
+        self._attempt(forget)
         self.refresh()
 
     def close(self) -> None:

@@ -20,6 +20,7 @@ class WebInput(InputBuffer):
         self._page_input, self._to_picture = page_input, to_picture
         self._characters: dict[str, str] = {}
         self._pasted = ""
+        self._wants_text = False
         self.hotkey: tuple[str, Callable[[], None]] | None = None
         self.touch = TouchDevice()
         super().__init__(self._learn_layout(json.loads(page_input.layout())))
@@ -37,6 +38,9 @@ class WebInput(InputBuffer):
     def poll(self, now: float) -> list[ExternalEvent]:
         for event in json.loads(self._page_input.take()):
             self._follow(event)
+        if (wants_text := self._game_input.keyboard.wants_text) != self._wants_text:
+            self._wants_text = wants_text
+            self._page_input.wantText(wants_text)
         return super().poll(now)
 
     def set_cursor_mode(self, mode: CursorMode) -> None:

@@ -47,11 +47,21 @@ export class Graphics {
       };
       return emscripten.addFunction(refuse, LACKING[name][0]);
     }
+    if (/^glGetUniform(f|i|ui)v$/.test(name)) {
+      // Emscripten looks for the location in the program that is in use, whichever it is given.
+      const [use, read] = ["glUseProgram", name].map((each) => emscripten.wasmTable.get(this.#find(each)));
+      return emscripten.addFunction((program, ...rest) => (use(program), read(program, ...rest)), "viii");
+    }
+    return this.#find(name);
+  };
+
+  #find(name) {
+    const emscripten = this.#emscripten;
     const text = emscripten.stringToNewUTF8(name);
     const address = emscripten._emscripten_webgl_get_proc_address(text);
     emscripten._free(text);
     return address;
-  };
+  }
 
   /** After a lost context has come back: forget the objects that it had, and turn its extensions on again. */
   restore() {
