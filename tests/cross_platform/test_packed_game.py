@@ -122,5 +122,5 @@ def test_it_is_small_and_has_its_licences_and_every_dll_that_windows_lacks(progr
     assert all(name.startswith("api-ms-win-") for name in lacking), lacking
     licences = program.parent / "LICENCES"
     assert "not found" not in (licences / "README.txt").read_text("utf-8")
-    for part in ("Reactor", "python", "openssl", "vc14_runtime", "numpy", "soxr", "sounddevice"):
+    for part in ("Reactor", "python", "libffi", "vc14_runtime", "numpy", "soxr", "sounddevice"):
         assert list((licences / part).iterdir())

@@ -13,7 +13,7 @@ from reactor.assets import Assets
 from reactor.cli.arguments import Parser
 from reactor.cli.packing.contents import GameFiles
 from reactor.cli.packing.fetching import require_modules
-from reactor.cli.packing.game import Build, PackedGame, Start
+from reactor.cli.packing.game import PackedGame, Start
 from reactor.cli.packing.icons import square_icon
 from reactor.cli.packing.output import check_replaceable, check_zip_replaceable, put_in_place, write_zip
 from reactor.cli.progress import ReportProgress, progress
@@ -70,21 +70,18 @@ def pack(argv: Sequence[str]) -> int:
 
 
 def _build(games: list[PackedGame], options: Namespace, folder: Path, report: ReportProgress) -> Path:
+    """Each target fills the empty `folder`, may use its parent as scratch, and returns the file that players open."""
     if options.system == "web":
         from reactor.cli.packing.web import site
 
         return site.build(games, options.name or "Games", options.wheels, folder, report)
-    return _target(options.system)(games[0], folder, report)
-
-
-def _target(system: str | None) -> Build:
-    if system == "windows" and sys.platform != "win32":
+    if options.system == "windows" and sys.platform != "win32":
         from reactor.cli.packing import windows
 
-        return windows.build
+        return windows.build(games[0], folder, report)
     from reactor.cli.packing import native
 
-    return native.build
+    return native.build(games[0], folder, report)
 
 
 def _parse(argv: Sequence[str]) -> Namespace:

@@ -1,14 +1,12 @@
 """What every target of `pack` is given."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from reactor.audio.output.device import ROLE
 from reactor.cli.packing.references import References
-from reactor.cli.progress import ReportProgress
 from reactor.running.playable import Description
 from reactor.version import __version__
 
@@ -64,7 +62,3 @@ class PackedGame:
         texts = dict.fromkeys(("FileDescription", "ProductName"), self.description.title)
         texts |= dict.fromkeys(("FileVersion", "ProductVersion"), self.version)
         return texts | {"InternalName": self.name, "OriginalFilename": f"{self.name}.exe"}
-
-
-Build = Callable[[PackedGame, Path, ReportProgress], Path]
-"""A target. It fills an empty folder, whose parent it may use as scratch, and returns the file that players open."""

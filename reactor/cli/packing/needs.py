@@ -18,7 +18,7 @@ from reactor.cli.packing.engine_modules import engine_module, engine_sources, mo
 from reactor.cli.packing.fetching import engine_requirements
 from reactor.cli.packing.game import PackedGame
 from reactor.cli.packing.libraries import Libraries, files_of_module
-from reactor.cli.packing.references import References, references_in, with_parents
+from reactor.cli.packing.references import References, imports_by_name, references_in, with_parents
 from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
 from reactor.translation.tags import base_of, tag_in
 
@@ -38,7 +38,6 @@ _TRANSLATING = ("reactor.translation.po", "reactor.translation.table", "babel")
 _EXTRAS = ("nodes.gym", "nodes.inspector")
 _SCENE_FILES = "nodes.scene_files"
 _FINDING_TYPES = {"load_scene", "apply_scene", "save_scene", "type_named", "registered_types"}
-_IMPORTING_BY_NAME = ("importlib", "pkgutil", "runpy")
 
 # The parts of the engine's libraries that the engine never reaches. A game that imports the library gets them too.
 _UNUSED_PARTS = {
@@ -70,8 +69,7 @@ class Needs:
         """What those and the game import from Python and from libraries. `from a import b` gives `a` and `a.b`."""
         self.installed = installed = Libraries()
         code = References(set(game.code.modules), set(game.code.whole_modules), game.code.words | game.code.texts)
-        runs_texts = not game.code.words.isdisjoint(("exec", "eval"))
-        by_name = runs_texts or any(_is_under(name, _IMPORTING_BY_NAME) for name in code.modules)
+        by_name = imports_by_name(game.code)
         if by_name:
             code.modules |= {text for text in game.code.texts if installed.owner_of(text) or _is_pythons(text)}
 
@@ -135,10 +133,6 @@ class Needs:
             if any(".dist-info/" not in place for place in places):
                 found[library] = {place: site / place for place in places}
         return found
-
-    def may_import(self, *modules: str) -> bool:
-        """Whether the game may import any of these modules of Python's, which the engine's libraries do not need."""
-        return self.is_open or any(_is_under(name, modules) for name in self.imports)
 
     def is_foreign(self, library: metadata.Distribution) -> bool:
         """Whether it is none of the engine's libraries, so that nothing is known of what it can do without."""

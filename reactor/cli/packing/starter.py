@@ -6,6 +6,7 @@ The engine may be the very thing that cannot be imported, so this file is packed
 import ctypes
 import faulthandler
 import html
+import importlib
 import io
 import os
 import shutil
@@ -17,6 +18,7 @@ import traceback
 from collections import deque
 from contextlib import suppress
 from pathlib import Path
+from types import ModuleType
 from typing import IO, Any, TextIO
 
 LONGEST_LOG = 1_000_000
@@ -54,6 +56,12 @@ def main(name: str, title: str, version: str, sound_role: str, places: tuple[Any
 
 
 def _play(places: tuple[Any, ...]) -> int:
+    try:
+        importlib.import_module("ssl")
+    except ImportError:  # It was left out, as the game has no use for it. trio imports it all the same.
+        sys.modules["ssl"] = ModuleType("ssl")
+        importlib.import_module("trio")
+        del sys.modules["ssl"]
     from reactor.cli.packed import start
 
     return start(*places)

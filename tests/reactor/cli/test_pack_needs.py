@@ -2,18 +2,18 @@
 
 import sys
 import zipfile
-from argparse import Namespace
 
 import pytest
 from PIL import Image
 
 from reactor import ReactorError, main
 from reactor.cli.packing import fetching
-from reactor.cli.packing.command import _packed_game
+from reactor.cli.packing.command import _packed_games, _parse
 from reactor.cli.packing.engine_modules import engine_module
 from reactor.cli.packing.native.recipe import recipe_for
 from reactor.cli.packing.needs import BROWSER, DEVELOPER_TOOLS, Needs
 from reactor.cli.packing.output import check_zip_replaceable, write_zip
+from reactor.cli.packing.python_parts import spare_modules
 from tests.kit import write_game
 from tests.reactor.cli.test_pack import write
 
@@ -31,8 +31,8 @@ def game_with(tmp_path, monkeypatch):
             f"import later\nfrom nodes import Game, Scene\ngame = Game(Scene, {settings})"
         )
         write(folder, {"later.py": f"if False:\n    {code}"})
-        defaults = {"name": None, "version": None, "icon": None, "include": [], "exclude": []}
-        return _packed_game(str(folder / "sample.py"), Namespace(**defaults | options))
+        [game] = _packed_games(_parse([str(folder / "sample.py"), *(f"--{key}={options[key]}" for key in options)]))
+        return game
 
     yield make
     for name in ("sample", "later", "__game__"):
@@ -88,6 +88,21 @@ def test_a_library_is_packed_with_the_parts_that_the_game_can_reach(game_with, c
     needs = Needs(game_with(code))
     assert library in needs.libraries
     assert needs.keeps(place)
+
+
+@pytest.mark.parametrize(
+    ("code", "kept"),
+    [
+        ("import logging, trio", set()),
+        ("import shelve", {"_sqlite3"}),
+        ("from urllib.request import urlopen", {"_ssl"}),
+        ("import trio; trio.open_ssl_over_tcp_stream", {"_ssl"}),
+        ("import markdown_it", {"_sqlite3", "_ssl"}),
+    ],
+)
+def test_pythons_large_parts_are_packed_if_the_game_may_use_them(game_with, code, kept):
+    game = game_with(code)
+    assert {"_sqlite3", "_ssl"} - spare_modules(game, Needs(game)) == kept
 
 
 def test_a_library_from_a_folder_comes_with_its_data_and_with_what_it_imports(game_with, tmp_path):

@@ -14,6 +14,7 @@ from reactor.cli.packing.icons import icon_of, write_windows_icon
 from reactor.cli.packing.licences import Notice, engine_notice, library_notice, write_licences
 from reactor.cli.packing.native import linux
 from reactor.cli.packing.needs import Needs
+from reactor.cli.packing.python_parts import spare_modules
 from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES, GAME_FILES
 from reactor.time.trio_internals import DTLS_MODULE
 
@@ -36,6 +37,7 @@ class Recipe:
     files: dict[str, Path]
     """The source of each file that is packed as it is, by its place."""
     needs: Needs
+    spare_modules: set[str]
     program: dict[str, Any]
     """Options of PyInstaller's `EXE`."""
     bundle: dict[str, Any] | None
@@ -68,7 +70,7 @@ def recipe_for(game: PackedGame, scratch: Path, folder: Path, system: str) -> Re
                 "NSHighResolutionCapable": True,
             },
         }
-    return Recipe(game.name, folder, script, files, needs, program, bundle)
+    return Recipe(game.name, folder, script, files, needs, spare_modules(game, needs), program, bundle)
 
 
 def _version_resource(game: PackedGame) -> object:
@@ -84,7 +86,7 @@ def freeze(recipe_file: str, spec: dict[str, Any]) -> None:
     """`spec` is the spec file's namespace, which holds PyInstaller's classes."""
     recipe: Recipe = pickle.loads(Path(recipe_file).read_bytes())
     needs = recipe.needs
-    analysis = spec["Analysis"]([str(recipe.script)], **_analysis_options(needs, Path(recipe_file).parent))
+    analysis = spec["Analysis"]([str(recipe.script)], **_analysis_options(recipe, Path(recipe_file).parent))
 
     def is_foreign(place: str) -> bool:
         return needs.installed.owner_of(module_name(place)) in needs.other_libraries or ".dist-info/" in place
@@ -108,12 +110,12 @@ def freeze(recipe_file: str, spec: dict[str, Any]) -> None:
     write_licences(recipe.folder, _notices([*analysis.pure, *found], needs))
 
 
-def _analysis_options(needs: Needs, scratch: Path) -> dict[str, Any]:
+def _analysis_options(recipe: Recipe, scratch: Path) -> dict[str, Any]:
     from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules, copy_metadata
 
     (hooks := scratch / "hooks").mkdir()
     (hooks / f"hook-{DTLS_MODULE}.py").write_text('excludedimports = ["OpenSSL"]')  # whoever uses that imports it too
-    installed = needs.installed
+    needs, installed = recipe.needs, recipe.needs.installed
     # PyInstaller cannot see what a compiled module imports, nor what a library imports by name, as moderngl does.
     others = [top for library in sorted(needs.other_libraries) for top in installed.modules_of(library)]
     whole = [*others, *{module_name(place).partition(".")[0] for place in needs.local_files}, "glcontext", "librt"]
@@ -129,6 +131,7 @@ def _analysis_options(needs: Needs, scratch: Path) -> dict[str, Any]:
         "excludes": [
             *sorted(engine_sources().keys() - needs.engine_modules),
             *needs.left_out,
+            *recipe.spare_modules,
             *(name for name in _UNWANTED if name not in wanted),
         ],
         "binaries": [binary for top in ("glfw", *others) for binary in collect_dynamic_libs(top)],

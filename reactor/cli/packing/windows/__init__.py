@@ -23,6 +23,7 @@ from reactor.cli.packing.fetching import WINDOWS, require_modules, require_progr
 from reactor.cli.packing.game import PackedGame
 from reactor.cli.packing.licences import conda_notices, engine_notice, library_notice, write_licences
 from reactor.cli.packing.needs import Needs
+from reactor.cli.packing.python_parts import spare_modules
 from reactor.cli.packing.windows.launcher import RESOURCE_COMPILER, write_launcher
 from reactor.cli.progress import ReportProgress
 from reactor.cli.target import GAME_FILES
@@ -82,9 +83,8 @@ def build(game: PackedGame, folder: Path, report: ReportProgress) -> Path:
     (internal / "start_the_game.pyc").write_bytes(_bytecode(f"import sys\nsys.frozen = True\n{game.start_script}", ""))
     library_zip = f"{python}.zip"
     pythons = [prefix / "python3.dll", prefix / f"{python}.dll"]
-    pythons += [path for path in prefix.glob("DLLs/*.pyd") if not _SPARE_EXTENSIONS.match(path.name)]
-    if not needs.may_import("sqlite3", "dbm", "shelve"):
-        pythons.remove(prefix / "DLLs" / "_sqlite3.pyd")  # 3 MB, with its DLL
+    extensions = (path for path in prefix.glob("DLLs/*.pyd") if not _SPARE_EXTENSIONS.match(path.name))
+    pythons += [path for path in extensions if path.stem not in spare_modules(game, needs)]
     _copy({path.name: path for path in pythons} | {library_zip: _standard_library(prefix, library_zip)}, internal)
     (internal / f"{python}._pth").write_text(f"{library_zip}\n.\n")  # and no folder of a Python that the player has
     copied, missing = dlls.complete(internal, [prefix, prefix / "Library" / "bin"])
