@@ -64,6 +64,16 @@ def _outermost_modules(record: str) -> list[str]:
     return [module for module in outermost if all(map(str.isidentifier, module.split(".")))]
 
 
+def outermost_of(module: str) -> str | None:
+    """The module, or the outermost package that holds it. A bare folder, which may hold anything, does not count."""
+    for name in with_parents(module):
+        if name == "__main__" or (spec := importlib.util.find_spec(name)) is None:
+            return None
+        if spec.has_location:
+            return name
+    return None
+
+
 def files_of_module(top: str) -> Iterator[tuple[str, Path]]:
     """The place and the source of each file of a module, or of a package with its data. Nothing is run."""
     if (spec := importlib.util.find_spec(top)) is None:

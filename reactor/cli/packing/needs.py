@@ -17,7 +17,7 @@ from packaging.utils import canonicalize_name
 from reactor.cli.packing.engine_modules import engine_module, engine_sources, module_name
 from reactor.cli.packing.fetching import engine_requirements
 from reactor.cli.packing.game import PackedGame
-from reactor.cli.packing.libraries import Libraries, files_of_module
+from reactor.cli.packing.libraries import Libraries, files_of_module, outermost_of
 from reactor.cli.packing.references import References, imports_by_name, references_in, with_parents
 from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
 from reactor.translation.tags import base_of, tag_in
@@ -31,6 +31,7 @@ DEVELOPER_TOOLS = (
     "nodes.inspector.inspector",
 )
 """These are packed only if the game itself imports them."""
+_TOOLS_LIBRARIES = {"loky", "pytest", "pytest-trio", "rich", "watchfiles"}
 BROWSER = "reactor.platforms.web"
 
 _SAVING_SCENES = ("nodes.scene_files.writing", "nodes.scene_files.saving", "nodes.scene_files.baselines")
@@ -75,7 +76,7 @@ class Needs:
 
         self.local_files: dict[str, Path] = {}
         """The code that no index has, such as a library that is installed from a folder, by its places."""
-        self._engines_libraries = installed.with_requirements(_names_of(engine_requirements()))
+        self._engines_libraries = installed.with_requirements({*_names_of(engine_requirements())} - _TOOLS_LIBRARIES)
         whole = self._read_libraries(code)
 
         tools = [tool for tool in DEVELOPER_TOOLS if not any(_is_under(name, [tool]) for name in code.modules)]
@@ -92,7 +93,7 @@ class Needs:
         self.games_libraries = whole = whole | installed.with_requirements(imported - self._engines_libraries)
         """The names of the libraries that are packed whole: the game's, and those of the engine's extras."""
         self.other_libraries = whole - self._engines_libraries
-        """Those of them that a plain install of the engine does not have."""
+        """Those of them that the engine does not play games with."""
         local = sorted(library for library in whole if not installed.is_from_an_index(library))
         self.local_libraries = [installed.installed[library] for library in local]
         self.libraries = (imported | whole) - set(local)
@@ -157,7 +158,7 @@ class Needs:
         while True:
             outside = {name for name in code.modules if not _is_under(name, ENGINE_PACKAGES) and not _is_pythons(name)}
             whole = installed.with_requirements(filter(None, map(installed.owner_of, outside)))
-            is_local = {name.partition(".")[0]: True for name in outside if installed.owner_of(name) is None}
+            is_local = {top: True for name in outside if not installed.owner_of(name) and (top := outermost_of(name))}
             for library in whole:
                 if (local := not installed.is_from_an_index(library)) or library not in self._engines_libraries:
                     is_local |= dict.fromkeys(installed.modules_of(library), local)

@@ -85,6 +85,7 @@ def test_a_part_is_packed_by_whatever_way_the_game_can_reach_it(game_with, code,
     ],
 )
 def test_a_library_is_packed_with_the_parts_that_the_game_can_reach(game_with, code, library, place):
+    pytest.importorskip(place.partition("/")[0])
     needs = Needs(game_with(code))
     assert library in needs.libraries
     assert needs.keeps(place)
@@ -112,6 +113,13 @@ def test_a_library_from_a_folder_comes_with_its_data_and_with_what_it_imports(ga
     assert set(needs.local_files) == {"plugin/__init__.py", "plugin/a.csv"}
     assert MAPS in needs.engine_modules
     assert "babel" in needs.libraries
+
+
+def test_importing_from_a_bare_folder_ships_nothing_else_of_it(game_with, tmp_path):
+    write(tmp_path / "game", {"stages/first.py": "", "stages/passwords.txt": ""})
+    game = game_with("from stages import first; import not_installed.anywhere")
+    assert set(game.files) == {"sample.py", "later.py", "stages/first.py"}
+    assert Needs(game).local_files == {}
 
 
 def test_the_engine_reaches_what_is_left_out_only_in_the_ways_that_packing_knows(game_with):
