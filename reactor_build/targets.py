@@ -73,7 +73,7 @@ def _visual_c(headers: list[Path]) -> VisualC:
     found = _distutils("ccompiler").new_compiler()
     try:
         found.initialize()
-    except _distutils("errors").DistutilsPlatformError as error:
+    except Exception as error:  # whose class, where there is no Visual Studio, differs between releases of setuptools
         raise BuildError(str(error)) from None
     return VisualC(found, headers, [Path(sys.base_exec_prefix, "libs")])
 

@@ -38,7 +38,8 @@ def linux_wheel(files: Path) -> Path:
         run(["patchelf", "--remove-rpath", binary])  # which names the folder of this machine's Python
     repaired = files.with_name("repaired")
     wheel = pack(files, f"linux_{platform.machine()}")
-    run([sys.executable, "-m", "auditwheel", "repair", "--strip", "--wheel-dir", repaired, wheel])
+    # The binaries need only the C library. If auditwheel finds another to bundle, it fails for want of a patcher.
+    run([sys.executable, "-m", "auditwheel", "repair", "--patcher=none", "--strip", "--wheel-dir", repaired, wheel])
     return next(repaired.iterdir())
 
 
