@@ -15,7 +15,7 @@ from nodes.agents.session import SceneMaker, Session
 from nodes.bodies.rewind import rewind, take_snapshot
 from nodes.bodies.system import PhysicsSystem
 from nodes.core.affine import Point
-from nodes.core.asset import callers_folder, callers_globals
+from nodes.core.asset import callers_folder, callers_frame
 from nodes.core.colors import Color
 from nodes.core.context import GameContext, GameLooks
 from nodes.core.fonts import FontFile, FontSource, as_sources
@@ -28,10 +28,15 @@ from nodes.core.services import Services
 from nodes.drawing.game_renderer import GameRenderer
 from nodes.picking.sightings import look_at
 from reactor import GlCanvas, Option, Runtime, Script, signature_of
+from reactor.cli.never_run import note_game_made
 from render import Image
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    import PIL.Image
+
+    from nodes.notebook import Film
 
 T = TypeVar("T")
 GameScript = Callable[["Game"], Awaitable[object]]
@@ -108,13 +113,19 @@ class Game(GameContext):
             raise ValueError(f'inspector is a key of the keyboard, such as "f12", or None: not {inspector!r}')
         self._looks = self._declared_looks = GameLooks()
         self.background = background
-        self._module: str = callers_globals().get("__name__", "__main__")
+        note_game_made(caller := callers_frame())
+        self._module: str = "__main__" if caller is None else caller.f_globals.get("__name__", "__main__")
         self._main = main
         self._autopilot = autopilot
 
     def run(self, argv: Sequence[str] | None = None) -> None:
-        """Run the game as `python -m reactor` would, with the program's arguments. A failure exits with its status."""
-        if status := reactor.main(argv, self):
+        """Run the game as `python -m reactor` would, with the program's arguments. A failure exits with its status.
+
+        In a notebook there are no such arguments, and a failure is only printed.
+        """
+        if "ipykernel" in sys.modules:
+            reactor.main(argv or [], self)
+        elif status := reactor.main(argv, self):
             sys.exit(status)
 
     def simulate(self, **settings: Any) -> reactor.Result:
@@ -136,6 +147,20 @@ class Game(GameContext):
         there is a frame only before a screenshot.
         """
         return Session(self, reactor.Settings(**{"headless": True, **settings}), scene, looks)
+
+    def picture(self, seconds: float = 0, *, scale: float = 1, **settings: Any) -> "PIL.Image.Image":
+        """Play headless for so many seconds, and return the picture, which a notebook shows. See `session`."""
+        from nodes.notebook import take_picture
+
+        with self.session(**settings) as run:
+            return take_picture(run, seconds, scale)
+
+    def film(self, seconds: float = 5, *, scale: float = 1, **settings: Any) -> "Film":
+        """Play headless for so many seconds, and return a film of that, which a notebook shows. See `session`."""
+        from nodes.notebook import take_film
+
+        with self.session(**settings) as run:
+            return take_film(run, seconds, scale)
 
     @overload
     def play_seeds(
@@ -209,6 +234,10 @@ class _Adapter:
                 self._runtime.assets.find(file, kind)
         for service in (PhysicsSystem, GameRenderer):  # they have to hear of every scene; the others wait for a use
             self._services[service]
+        if self._runtime.application.keeps_bookmarks:
+            from nodes.bookmarks import SceneBookmarks
+
+            self._services[SceneBookmarks]
         if not getattr(sys, "frozen", False):  # a packed game has no inspector
             window = self._runtime.window
             key, actions = self._game._inspector_key, description.actions

@@ -9,7 +9,8 @@ import _pytest
 import pytest_trio
 
 from reactor import ReactorError, introspection
-from reactor.cli.report import is_users_file, leaves
+from reactor.cli.report import leaves
+from reactor.source_files import is_users_file
 
 _TEST_MACHINERY = tuple(Path(str(file)).parent for file in (__file__, pytest_trio.__file__, _pytest.__file__))
 

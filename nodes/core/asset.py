@@ -4,6 +4,7 @@ import inspect
 import os
 from collections.abc import Callable
 from pathlib import Path
+from types import FrameType
 from typing import Any, Generic, TypeGuard, TypeVar
 
 from reactor import AssetHandle, AssetPath, Assets, current_runtime
@@ -60,15 +61,15 @@ def as_given(source: Asset[Any] | T) -> AssetPath | T:
     return source.path if isinstance(source, Asset) else source
 
 
-def callers_globals() -> dict[str, Any]:
-    """The variables of the nearest calling module outside `nodes`."""
+def callers_frame() -> FrameType | None:
+    """The nearest calling frame outside `nodes`."""
     frame = inspect.currentframe()
     while frame is not None and frame.f_globals.get("__name__", "").startswith("nodes."):
         frame = frame.f_back
-    return {} if frame is None else frame.f_globals
+    return frame
 
 
 def callers_folder() -> Path:
     """The folder of the nearest calling file outside `nodes`, or else the working folder."""
-    file = callers_globals().get("__file__")
+    file = None if (frame := callers_frame()) is None else frame.f_globals.get("__file__")
     return Path(file).resolve().parent if file else Path.cwd()

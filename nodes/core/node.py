@@ -17,6 +17,7 @@ from nodes.core.draw_options import Blend
 from nodes.core.material import Material
 from nodes.core.properties import Property, build_table, class_default, is_the_engines
 from nodes.core.registry import connectable, register
+from nodes.core.slips import check_class
 from nodes.core.spatial import Spatial
 from nodes.core.time_scale import HitStop, checked_time_scale
 from nodes.core.tweens.easing import Ease
@@ -92,6 +93,7 @@ class Node(Appearance):
     _properties_: ClassVar[Mapping[str, Property[Any, Any]]] = {}
     _script_names_: ClassVar[tuple[str, ...]] = ()
     _has_behaviour_: ClassVar[bool] = False
+    _is_checked_: ClassVar[bool] = True  # for slips, which is done as the first node of a class is made
     _is_drawn_: ClassVar[bool] = False
     _is_overlay_: ClassVar[bool] = False
     _is_body_: ClassVar[bool] = False
@@ -165,7 +167,7 @@ class Node(Appearance):
         subclassing.refuse_hiding(cls)
         if "name" not in vars(cls):
             cls.name = cls.__name__
-        cls._properties_ = build_table(cls)
+        cls._properties_, cls._is_checked_ = build_table(cls), is_the_engines(cls)
         cls._script_names_ = script_names(cls)
         cls._has_behaviour_ = bool(cls._script_names_) or cls.awake is not Node.awake or cls.start is not Node.start
         cls._is_drawn_ = cls.on_paint is not Node.on_paint
@@ -176,6 +178,11 @@ class Node(Appearance):
     def __init__(self, **options: Unpack[NodeOptions]) -> None:
         super().__init__()
         self._children_: dict[Node, None] = {}
+        if not self._is_checked_:
+            for cls in type(self).__mro__:
+                if issubclass(cls, Node) and not cls._is_checked_:
+                    cls._is_checked_ = True
+                    check_class(cls)
         if (maker := current_owner()) is not None and maker is not self:
             self._construction_ = Construction(weakref.ref(maker))
         for option, value in options.items():

@@ -94,6 +94,7 @@ class Scene(SceneQueries):
     _is_scene_ = True
     _game_: "GameContext"
     _runtime_: Runtime
+    _making_: "partial[Any] | None" = None  # the call that made it, until it has begun
     _serial_: int  # how many scenes began before it
     _renderer_: RenderLink | None = None  # made when the scene is first drawn
     _covered_: "Scene | None" = None
@@ -105,6 +106,7 @@ class Scene(SceneQueries):
 
     def __init__(self, **options: Unpack[NodeOptions]) -> None:
         adopt_assigned_defaults(type(self))
+        self._making_ = self._making_ or partial(type(self), **options)
         super().__init__(**options)
         self._members_: dict[str, dict[Node | LazyNode, None]] = {}
         self._lazy_groups_: set[str] = set()  # the groups that may have a `LazyNode` among their members
@@ -192,6 +194,7 @@ class Scene(SceneQueries):
         self._game_, self._loop_, self._world_, self._covered_ = game, loop, world, covered
         self._runtime_ = game.runtime
         stack.began(self)
+        self._making_ = None
         if covered is not None:
             Node.pause(covered)
         lifecycle.enter(subtree, self)

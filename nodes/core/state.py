@@ -4,6 +4,8 @@ These are functions, and not members of `Node`, so that they take no name from a
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any
 
 from nodes.core.affine import Affine
 from nodes.core.lifecycle import walk
@@ -163,3 +165,12 @@ def scene_serial(scene: Scene) -> int:
 def covered_scene(scene: Scene) -> Scene | None:
     """The scene that is paused until this one ends, because a script of its own is playing this one."""
     return scene._covered_
+
+
+def making_of(scene: Scene) -> Callable[[], object] | None:
+    """The call that made a scene which is just beginning."""
+    return scene._making_
+
+
+def note_making(scene: Scene, call: partial[Any]) -> None:
+    scene._making_ = call

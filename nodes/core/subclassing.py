@@ -88,6 +88,8 @@ def as_its_own(cls: type, constructor: Callable[..., None]) -> Callable[..., Non
         cause = None
         if (maker := current_owner()) is not None and maker is not node:
             node._construction_ = Construction(weakref.ref(maker))
+        if node._is_scene_ and node._making_ is None:
+            node._making_ = functools.partial(node.__class__, *args, **keywords)
         try:
             node._act_(constructor, node, *args, **keywords)
         except AttributeError as error:

@@ -3,6 +3,7 @@
 import itertools
 import os
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
@@ -10,6 +11,8 @@ from nodes.core import lifecycle
 from nodes.core.construction import belongs_in_file
 from nodes.core.node import Node
 from nodes.core.paths import path_of
+from nodes.core.scene import Scene
+from nodes.core.state import note_making
 from nodes.scene_files.building import SceneBuilder
 from nodes.scene_files.document import ROOT, SceneFileError, located, parsed, place, read
 from nodes.scene_files.packed_scene import PackedScene
@@ -38,6 +41,8 @@ def load_scene(
         lifecycle.destroy(root)
         found = f"its root is a {type(root).__name__}, not a {kind.__name__}"
         raise SceneFileError(f"{place(packed.scope.document.file)}: {found}")
+    if isinstance(root, Scene):
+        note_making(root, partial(load_scene, path, kind, overrides=overrides, **values))
     return root
 
 

@@ -74,7 +74,12 @@ def _parser(game: Description | None, *, with_target: bool) -> Parser:
     add("--locale", metavar="TAG", help="act as if the system's language were TAG, such as ja, or pseudo")
     add("--touch-screen", action="store_true", help="start as on a phone, with the on-screen controls showing")
     add("--digest", action="store_true", help="print a hash of the final state, as the last line")
-    add("--watch", action="store_true", help="take in changed files and code while it runs")
+    add(
+        "--watch",
+        action="store_true",
+        help="take in changed files and code while it runs. A restart repeats your input, or with --watch=scene begins "
+        "at the present scene, or with --watch=save at the beginning, with the saves as they are by then",
+    )
     if game is None:
         return parser
     add = parser.add_argument_group("options of this game").add_argument

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from reactor.cli.arguments import COMMANDS, UsageError, find_target, parse
+from reactor.cli.never_run import note_game_used
 from reactor.cli.report import describe, leaves
 from reactor.cli.target import load_game, loading
 from reactor.reload.program import Handover, rerunning
@@ -23,8 +24,9 @@ def main(argv: Sequence[str] | None = None, game: Playable | None = None) -> int
         return 0
     if game is not None and rerunning.get():
         raise Handover(game)
+    note_game_used()
     words = sys.argv[1:] if argv is None else argv
-    if "--watch" in words and (game is not None or words[0] not in COMMANDS):
+    if any(word.partition("=")[0] == "--watch" for word in words) and (game is not None or words[0] not in COMMANDS):
         return reported(lambda: _watch(words, game))
     return reported(lambda: _command(words) if game is None else play(words, game, with_target=False))
 

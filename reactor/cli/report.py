@@ -1,21 +1,14 @@
 """Telling the user what went wrong, in terms of their own code."""
 
-import importlib
 import os
 import traceback
 from collections.abc import Iterator
-from pathlib import Path
 
-import outcome
 import trio
 
-from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
 from reactor.errors import ReactorError
-
-_NOT_THE_USERS = (
-    *((ENGINE_FOLDER / package).resolve() for package in ENGINE_PACKAGES),
-    *(Path(str(module.__file__)).resolve().parent for module in (trio, outcome, importlib)),
-)
+from reactor.hints import add_hint
+from reactor.source_files import is_pythons, is_users_file
 
 
 def describe(error: BaseException) -> str:
@@ -37,9 +30,10 @@ def leaves(error: BaseException) -> Iterator[BaseException]:
 
 
 def _describe_one(error: BaseException) -> str:
+    add_hint(error)
     report = traceback.TracebackException.from_exception(error)
     if isinstance(error, ReactorError):
-        frames = [frame for frame in _users_frames(report) if not _is_pythons(frame.filename)]
+        frames = [frame for frame in _users_frames(report) if not is_pythons(frame.filename)]
         place = "".join(f"from {frame.filename}, line {frame.lineno}\n" for frame in frames[-1:])
         return f"reactor: {error}\n{place}{_notes(error)}"
     link: traceback.TracebackException | None = report
@@ -55,20 +49,6 @@ def _describe_one(error: BaseException) -> str:
 
 def _users_frames(report: traceback.TracebackException) -> list[traceback.FrameSummary]:
     return [frame for frame in report.stack if is_users_file(frame.filename)]
-
-
-def is_users_file(filename: str) -> bool:
-    """Whether a frame's file is neither the engine's nor that of the machinery that runs scripts."""
-    if filename.startswith("<frozen") or Path(filename).name == "contextlib.py":
-        return False
-    # Compiled and frozen modules name their files from the folder that holds the packages.
-    path = (ENGINE_FOLDER / filename).resolve()
-    return not any(path.is_relative_to(folder) for folder in _NOT_THE_USERS)
-
-
-def _is_pythons(filename: str) -> bool:
-    """Whether a frame is in the standard library, or in code that it generates, as for a dataclass."""
-    return filename.startswith("<") or Path(filename).parent == Path(traceback.__file__).parent
 
 
 def _notes(error: BaseException) -> str:

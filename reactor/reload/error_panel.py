@@ -14,6 +14,7 @@ from reactor.display.canvas import GlCanvas
 
 _FONT = ENGINE_FOLDER / "render" / "fonts" / "NotoSans-Regular.ttf"
 _PANEL, _BAR, _MARK = (24, 22, 30), (176, 44, 52), (120, 40, 48)
+_CALM_BAR = 48, 84, 140
 _INKS = {"plain": (240, 238, 244), "place": (160, 166, 186), "code": (255, 214, 140)}
 _BANNER_SHARE = 0.6
 _LAST_LINES, _LONGEST_LINE = 60, 600
@@ -36,6 +37,7 @@ class ErrorMessage(NamedTuple):
     heading: str
     text: str
     covers_all: bool = False
+    is_error: bool = True
 
 
 class _TextLine(NamedTuple):
@@ -92,7 +94,7 @@ def _draw_panel(message: ErrorMessage, width: int, height: int) -> Image.Image:
     needed = bar + len(lines) * step + 2 * margin
     panel = Image.new("RGB", (width, height if message.covers_all else min(height, needed)), _PANEL)
     pen = ImageDraw.Draw(panel)
-    pen.rectangle((0, 0, width, bar), _BAR)
+    pen.rectangle((0, 0, width, bar), _BAR if message.is_error else _CALM_BAR)
     for top, block in ((margin // 2, heading), (bar + margin, lines)):
         for number, (text, kind, marked) in enumerate(block):
             y = top + number * step

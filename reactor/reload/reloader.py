@@ -50,6 +50,10 @@ class Reloader:
         kept = "code" if self.import_error else "file" if len(self._refused) == 1 else "files"
         return ErrorMessage(f"Still running the old {kept}", errors) if errors else None
 
+    @property
+    def has_save_waiting(self) -> bool:
+        return self._watcher.has_news
+
     def apply_saves(self, *, live: bool = False, stopped: bool = False) -> bool:
         """Return whether to restart. A `live` game can have files swapped, and any save restarts a `stopped` one."""
         self.modules.scan()

@@ -60,6 +60,12 @@ class FileWatcher:
             self._seen[path] = _look_at(path)
             self._parents.add(path.parent)
 
+    @property
+    def has_news(self) -> bool:
+        """Whether a file has been written since `saved` last gave any. Any thread may ask."""
+        with self._lock:
+            return any(self._seen[path].stamp != _stamp(path) for path in self._touched if path in self._seen)
+
     def saved(self) -> SavedFiles | None:
         """What has been saved since the last call, once the writing has stopped."""
         self._take_own_writes_as_seen()

@@ -3,13 +3,16 @@
 import os
 import secrets
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import trio
 
 from reactor.assets import Assets
+from reactor.cli.never_run import note_game_used
 from reactor.errors import ReactorError, did_you_mean
 from reactor.platforms.desktop import open_desktop
 from reactor.platforms.headless import open_headless
@@ -22,6 +25,9 @@ from reactor.running.recording import Recording, read_recording
 from reactor.running.settings import Settings
 from reactor.translation.tags import checked_language
 
+if TYPE_CHECKING:
+    from reactor.running.runtime import Runtime
+
 _threads_of_games: dict[tuple[int, int], list[int]] = {}
 
 
@@ -33,6 +39,7 @@ class Application:
     ) -> None:
         if trio.lowlevel.in_trio_run():
             raise ReactorError("a game runs trio itself: start it from a plain function, and not from another game")
+        note_game_used()
         _keep_to_this_thread(game, closing)
         description = game.description
         if settings.autopilot and not description.has_autopilot:
@@ -44,6 +51,9 @@ class Application:
         self.layout = None if self.replay is None else self.replay.header.layout
         """The keyboard's layout at the start of the first run, once that is known."""
         self.history = InputHistory()
+        self.keeps_bookmarks = False
+        self.bookmark: Callable[[Runtime], None] | None = None
+        """With `keeps_bookmarks`, the game sets this to what would start a later run at the present scene."""
         self.assets: Assets | None = None
         """What the next run begins with, if not with nothing loaded."""
         self.signal: int | None = None
@@ -59,12 +69,18 @@ class Application:
         self.devices = Devices(self.platform, description, settings, closing)
         closing.enter_context(COLLECTOR)
 
-    def start_over(self, seed: int | None, assets: Assets) -> None:
-        """Prepare for a run that owes nothing to the last, but for the devices and the `assets` that it has loaded."""
+    def start_over(self, seed: int | None, assets: Assets | None = None) -> None:
+        """Prepare for a run that owes nothing to the last, but for the devices and any `assets` that it has loaded."""
         self.settings = replace(self.settings, seed=seed)
-        self.seed, self.history, self.assets = _seed(self.settings, self.replay), InputHistory(), assets.for_next_run()
+        self.seed, self.history, self.assets = (
+            _seed(self.settings, self.replay),
+            InputHistory(),
+            assets and assets.for_next_run(),
+        )
         for output in self.devices.outputs:
             output.connect()
+        for device in self.devices.inputs:
+            device.resume([])
 
     def options(self, description: Description) -> dict[str, OptionValue]:
         return {option.name: option.default for option in description.options} | self.chosen_options

@@ -20,6 +20,11 @@ _ECHO_STEPS = 4  # a signal that comes again so soon is the same request, passed
 
 _SIGINT = int(signal.SIGINT)
 _replaced_handlers: list[tuple[signal.Signals, Any]] = []
+_stalls: "list[tuple[object, Stalled]]" = []
+
+
+class Stalled(BaseException):
+    """Ends code that does not wait. It is no `Exception`, so that such a loop is unlikely to catch it."""
 
 
 @contextmanager
@@ -38,7 +43,11 @@ def ending_on_signals(runtime: Runtime) -> Iterator[None]:
                 _interrupt_main_thread(number)
 
     def on_signal(number: int, _: object) -> None:
-        if runtime.application.signal is None:
+        if _stalls:
+            progress, stalled = _stalls.pop()
+            if progress == runtime.loop.progress and not trio.lowlevel.currently_ki_protected():
+                raise stalled
+        elif runtime.application.signal is None:
             runtime.application.signal = number
             threading.Thread(target=insist, args=(number,), daemon=True).start()
         elif steps >= _ECHO_STEPS and not trio.lowlevel.currently_ki_protected():
@@ -52,6 +61,13 @@ def ending_on_signals(runtime: Runtime) -> Iterator[None]:
     finally:
         over.set()
         _restore_handlers(keep=outer)
+
+
+def break_stall(runtime: Runtime, message: str) -> None:
+    """From another thread, raise `Stalled` in a run that is within `ending_on_signals`, unless it has gone on."""
+    if not _stalls and _replaced_handlers:
+        _stalls.append((runtime.loop.progress, Stalled(message)))
+        _interrupt_main_thread(signal.SIGINT)
 
 
 class DeferredInterrupt:

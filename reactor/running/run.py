@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from reactor.display.canvas import GlCanvas
 from reactor.errors import writing
+from reactor.hints import add_hint
 from reactor.input.events import CloseRequest, ExternalEvent
 from reactor.platforms.clocks import DEFAULT_FPS, WallClock
 from reactor.platforms.protocols import FrameClock
@@ -25,6 +26,7 @@ from reactor.running.playable import Playable
 from reactor.running.recording import End, Recorder
 from reactor.running.runtime import Runtime, current
 from reactor.running.settings import Result
+from reactor.running.watchdog import Watchdog
 from reactor.scripts.owner import destroy_all
 from reactor.time.run_state import RunState
 from reactor.time.systems import Phase
@@ -130,7 +132,7 @@ class Run:
 
     def play(self) -> Result | None:
         """Step at the platform's pace to the end, or until Ctrl-C. Return None if the run has asked for a restart."""
-        with ending_on_signals(self.runtime), self._trio, closing(self):
+        with ending_on_signals(self.runtime), Watchdog(self.runtime, self.on_stall), self._trio, closing(self):
             goes_on = self.step()
             while goes_on:  # as `step` would, with no need to switch between runs
                 self._clock.wait()
@@ -145,6 +147,9 @@ class Run:
 
     def attend(self) -> None:
         """Called after each frame, and now and then while fast-forwarding."""
+
+    def on_stall(self, message: str) -> None:
+        """Called in another thread, several times a second, while the game's own code keeps it from going on."""
 
     def _activate(self) -> None:
         self.runtime.adapter.activate()
@@ -166,6 +171,7 @@ class Run:
     def _resume_trio(self) -> bool:
         self._trio.resume()
         if self._trio.is_done and self.runtime.loop.failure is not None:
+            add_hint(self.runtime.loop.failure)
             raise self.runtime.loop.failure
         return not self._trio.is_done
 

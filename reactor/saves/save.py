@@ -1,7 +1,7 @@
 """One save, as a game sees it."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from reactor.errors import RecordingError
 from reactor.saves.files import UnusableSave
@@ -105,3 +105,9 @@ class Save(Generic[T]):
             return (self._schema.fresh(), None) if text is None else self._schema.decode(text)
         except UnusableSave as reason:
             raise RecordingError(f'the save "{self._schema.name}" in the recording {reason}') from None
+
+
+def opening_arguments(save: Save[Any]) -> tuple[str, type, dict[str, Any]]:
+    """The name, the kind and the keywords with which `game.saves.open` gave it."""
+    schema = save._schema
+    return schema.name, schema.kind, {"version": schema.version, "migrations": dict(schema.migrations)}

@@ -5,7 +5,7 @@ import inspect
 import math
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
-from types import FunctionType
+from types import FrameType, FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import trio
@@ -52,6 +52,11 @@ def _name(function: object) -> str:
 
 def script_of(task: Task) -> "Script | None":
     return task.context.get(running)
+
+
+def script_running_in(frame: FrameType) -> "Script | None":
+    """The script of which this is the outermost frame, if it is one."""
+    return cast(Script, frame.f_locals["self"]) if frame.f_code is Script._run.__code__ else None
 
 
 class Script(Belonging):

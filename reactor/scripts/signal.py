@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from types import NoneType
-from typing import Any, Self, TypeVar, get_args, overload
+from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar, get_args, overload
 
 from reactor.scripts.awaited import Awaited
 from reactor.scripts.connection import Connection, takes_value
@@ -129,6 +129,11 @@ class Signal(Awaited[T]):
 
     def __aiter__(self) -> Listener[T]:
         return Listener(self)
+
+    if not TYPE_CHECKING:  # so that a type checker still refuses it
+
+        def __iter__(self) -> NoReturn:
+            raise TypeError("a signal's values come over time: write `async for`, in an `async def` that is a @script")
 
     def __await__(self) -> Generator[Any, None, T]:
         if self._on_listen is not None:

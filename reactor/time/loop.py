@@ -109,6 +109,11 @@ class Loop(Clock, trio.abc.Clock):
         """Whether the run is on its way to the time that a restart asked for, or has stopped short of that."""
         return self.last_running_state is not RunState.PLAYING
 
+    @property
+    def progress(self) -> object:
+        """A value that changes with each event, and with each round of scripts."""
+        return self.moves, self._events, self._steps
+
     def add_system(self, system: System, phase: Phase) -> None:
         peers = self._phases[phase]
         peers.insert(0 if phase is Phase.NETWORK else len(peers), system)

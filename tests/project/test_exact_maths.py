@@ -32,6 +32,7 @@ ONLY_SEEN_OR_HEARD = (
     "render/tree/",
 )
 NOT_ARITHMETIC = (
+    "demos/flappy/learning.py",  # a player, whose choices reach the game as input
     "reactor/randomness.py::",  # which extends `random.Random`
     "reactor/saves/codecs/numeric.py",  # which stores complex numbers and glm's types
     "reactor/time/trio_internals.py",  # which stands in for trio's generator

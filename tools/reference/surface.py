@@ -13,6 +13,7 @@ PAGES = {
     "nodes.checks": Page("Checks for the properties of a node type."),
     "nodes.ui": Page("Widgets, layouts, themes and dialogs."),
     "nodes.net": Page("Replication and prediction."),
+    "nodes.gym": Page("A game as an environment for Gymnasium.", "GameEnv"),
     "nodes.inspector": Page("What scripts are waiting for."),
     "reactor": Page(
         "Signals, scripts, input, sound, saves and errors.",
@@ -47,7 +48,7 @@ GIVEN = {
     "nodes": """
         Animation Burst Contact DrawList FlowField Hits HitStop ImageLayer Light MapBody MapLayer MapObject Members
         ObjectLayer PlatformRoute PlatformWalk RayHit Route RouteStep
-        SceneFileError SceneSnapshot Tile TileLayer TileMap Tileset TileWorld Tween Walk WorldMap
+        SceneFileError SceneSnapshot Session Tile TileLayer TileMap Tileset TileWorld Tween Walk WorldMap
         """,
     "nodes.net": "Difference",
     "nodes.inspector": "Line Wait",

@@ -27,7 +27,7 @@ DEVELOPER_TOOLS = (
     *(f"reactor.cli.{name}" for name in ("exporting", "new", "packing", "progress", "restamp", "template")),
     "reactor.cli.translating",
     *(f"reactor.reload.{name}" for name in ("reloader", "modules", "ownership", "error_panel", "watch", "watcher")),
-    "nodes.agents.seeds",
+    *("nodes.agents.seeds", "nodes.bookmarks", "nodes.notebook"),
     "nodes.inspector.inspector",
 )
 """These are packed only if the game itself imports them."""
