@@ -164,6 +164,7 @@ def main(job: str = "", *arguments: str) -> None:
         run(tools / "lint-imports")
     elif job == "all":
         install_system_packages(TO_BUILD + TO_PLAY + TO_TEST)  # in one round
+        start_in_background(install_project("dev"), "-m", "reactor_build")  # the checks leave a core free
         main("check")
         main("test", *arguments)
     elif job == "bench":

@@ -15,6 +15,7 @@ from setuptools.errors import CompileError
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 from reactor_build import BuildError, build
+from reactor_build.cache import cache_folder
 from reactor_build.checkout import delete_binaries
 from reactor_build.sources import ROOT
 
@@ -22,6 +23,10 @@ PURE = os.environ.get("REACTOR_PURE") == "1"
 COMPILE = os.environ.get("REACTOR_COMPILE")
 if COMPILE not in (None, "required", "later") or (PURE and COMPILE == "required"):
     sys.exit(f"REACTOR_COMPILE is required or later, and cannot be required with REACTOR_PURE=1. It is {COMPILE!r}.")
+
+
+def can_write(folder: Path) -> bool:
+    return os.access(next(path for path in (folder, *folder.parents) if os.path.isdir(path)), os.W_OK)  # noqa: PTH112
 
 
 class WithBinaries(Distribution):
@@ -35,6 +40,8 @@ class Compile(build_ext):
         in_place = self.inplace or self.editable_mode
         if in_place and COMPILE == "later":
             return
+        if not can_write(cache_folder()):  # as for a user with no home
+            os.environ["REACTOR_CACHE"] = self.build_temp
         folder = ROOT if in_place else Path(self.build_lib)
         try:
             if PURE:
