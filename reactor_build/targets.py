@@ -46,7 +46,8 @@ def windows(prefix: Path) -> Target:
         raise BuildError(f"{prefix} is not a Python for Windows: it has no import library in libs")
     library, minor = prefix.absolute() / "libs" / found[0][0], found[0][1]
     compiler = UnixCompiler(
-        [*MINGW, "-DMS_WIN64", "-I", prefix.absolute() / "include"],
+        # gcc would make one call of a sine and a cosine, to a `sincos` that only mingw-w64 has.
+        [*MINGW, "-DMS_WIN64", "-fno-builtin-sin", "-fno-builtin-cos", "-I", prefix.absolute() / "include"],
         [*MINGW, "-shared", "-s", "-Wl,--no-insert-timestamp"],
         # Which of these functions the import library has already depends on the version of mingw-w64.
         [Path(__file__).with_name("ucrt_maths.s"), "-Wl,--allow-multiple-definition", library, *MINGW_LIBRARIES],
