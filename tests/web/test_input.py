@@ -8,7 +8,7 @@ LEFT, TOP = 20, 30
 """Where the frame is. It is 200 by 200, so the picture of 100 by 50 is doubled, between bars of 50."""
 HOST = f"""<!doctype html><link rel="icon" href="data:,"><body style="margin: 0; height: 3000px">
 <iframe src="probe/" style="position: absolute; left: {LEFT}px; top: {TOP}px; width: 200px; height: 200px; border: 0"
- sandbox="allow-scripts allow-same-origin allow-pointer-lock" allow="fullscreen"></iframe>
+ allow="fullscreen"></iframe>
 <textarea style="position: absolute; left: 230px; width: 50px"></textarea>"""
 
 
@@ -74,7 +74,11 @@ def test_the_mouse_points_into_the_picture_and_a_drag_ends_outside_the_frame(tab
     mouse.up(button="right")
     expected = [["pointer", [30, 10]], ["press", "mouse.left"], ["press", "mouse.right"], ["release", "mouse.right"]]
     assert taken(tab, "pointer", "press", "release") == expected
+    mouse.up()
+    mouse.down()
+    taken(tab)
     mouse.move(LEFT + 240, TOP + 70)
+    assert taken(tab, "pointer", "release") == [["pointer", [120, 10]]]
     mouse.up()
     assert taken(tab, "release") == [["release", "mouse.left"]]
     assert not tab.python("game.input.pointer.inside")
@@ -148,7 +152,8 @@ def test_text_is_copied_out_of_the_game_and_pasted_into_it_once(tab, field):
 def test_a_gamepad_is_plugged_in_pressed_tilted_and_unplugged(tab):
     tab.frame.evaluate(
         """() => {
-            const buttons = Array.from({length: 17}, (_, index) => ({value: {3: 1, 7: 0.75, 14: 1}[index] ?? 0}));
+            const buttons = Array.from({length: 17}, (_, index) => ({3: 1, 7: 0.75, 14: 1})[index] ?? 0)
+                .map(value => ({value, pressed: value > 0}));
             const pad = {index: 2, id: "Pad (Vendor: 1)", mapping: "standard", connected: true, buttons};
             navigator.getGamepads = () => [null, null, {...pad, axes: [0, -1, 0, 0]}];
         }"""

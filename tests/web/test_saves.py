@@ -4,7 +4,7 @@ import pytest
 
 from tests.web.kit import pass_frames
 
-KEY = "reactor/Probe%20%3Cb%3E%26amp%3B%20%22co%22/notes.json"
+KEY = "reactor/Probe%20%3Cb%3E%26amp%3B%20%22co%22%3C%2Fb%3E/notes.json"
 
 
 def test_a_save_outlasts_its_tab_and_a_full_storage_is_reported(browse):

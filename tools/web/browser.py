@@ -108,14 +108,12 @@ class GamePage:
 
     def python(self, expression: str) -> Any:
         """Evaluate Python between two frames, as the game's own code. It has `game`, and the front `scene`."""
-        code = _EVALUATE.format(expression)
-        return self.frame.evaluate("code => JSON.parse(reactor.pyodide.runPython(code))", code)
+        assert self.state not in ("failed", "ended"), self.message
+        return self.frame.evaluate("code => JSON.parse(reactor.pyodide.runPython(code))", _EVALUATE.format(expression))
 
     def until(self, expression: str) -> None:
         """Wait until a Python expression is true."""
         for _ in range(PATIENCE_MS // 50):
-            if self.state in ("failed", "ended"):
-                raise AssertionError(f"while waiting for {expression}: {self.message}")
             if self.python(expression):
                 return
             self.page.wait_for_timeout(50)

@@ -36,6 +36,7 @@ export class Graphics {
   addressOf = (name) => {
     const [gl, emscripten] = [this.#gl, this.#emscripten];
     const equivalents = {
+      glClampColor: ["vii", () => {}], // WebGL clamps what it reads as the format needs
       glClearDepth: ["vd", (depth) => gl.clearDepth(depth)],
       glColorMaski: ["viiiii", (_, red, green, blue, alpha) => gl.colorMask(red, green, blue, alpha)],
       glDrawBuffer: ["vi", (buffer) => gl.drawBuffers([buffer])],

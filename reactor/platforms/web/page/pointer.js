@@ -19,7 +19,11 @@ export class Pointer {
         else this.#onMouse(event, change);
       });
     }
-    canvas.addEventListener("pointerleave", (event) => event.pointerType === "touch" || send("leave"));
+    canvas.addEventListener("pointerleave", (event) => {
+      if (event.pointerType === "touch" || document.pointerLockElement) return;
+      send("leave");
+      this.#setButtons(0); // a drag does not leave, unless the browser has taken it away and will not report its end
+    });
     const onWheel = (event) => send("scroll", event.wheelDeltaX / NOTCH, event.wheelDeltaY / NOTCH);
     canvas.addEventListener("wheel", onWheel, { passive: false });
     // These would scroll the page round a frame, move the focus, go back in the history, or open a menu.
@@ -53,7 +57,10 @@ export class Pointer {
     }
     if (change === "down" && !document.pointerLockElement) this.#canvas.setPointerCapture(event.pointerId);
     // A second button comes as a move. One that went down elsewhere, as on the cover, never counts.
-    const buttons = event.button < 0 ? event.buttons & this.#buttons : event.buttons;
+    this.#setButtons(event.button < 0 ? event.buttons & this.#buttons : event.buttons);
+  }
+
+  #setButtons(buttons) {
     for (let number = 0; number < BUTTONS; number++) {
       if ((buttons ^ this.#buttons) & (1 << number)) this.#send("button", number, Boolean(buttons & (1 << number)));
     }

@@ -76,7 +76,7 @@ export class Saves {
   }
 
   #store(file, name, time) {
-    const text = this.#files.readFile(`${FOLDER}/${file.name}`, { encoding: "utf8" });
+    const text = new TextDecoder().decode(file.contents?.subarray(0, file.usedBytes));
     this.#attempt(() => localStorage.setItem(this.#prefix + name, `${Math.round(time)} ${text}`));
   }
 
