@@ -7,6 +7,7 @@ import pytest
 
 from tests.digests.runs import DEMOS
 from tests.kit import reactor
+from tests.web.sound_kit import write_game
 from tools.web.browser import GamePage, chromium, serving
 
 GAMES = Path(__file__).with_name("games")
@@ -18,7 +19,7 @@ def site_folder(request, tmp_path_factory):
     plays_all = any(item.path.name == "test_demos.py" for item in request.session.items)
     demos = [f"demos.{name}" for name in (DEMOS if plays_all else ["flappy"])]
     out = tmp_path_factory.mktemp("web")
-    games = GAMES / "probe", GAMES / "pictures"
+    games = GAMES / "probe", GAMES / "pictures", write_game(tmp_path_factory.mktemp("sounds") / "game")
     packed = reactor("pack", *demos, *games, "--for", "web", "--name", "games", "--out", out, timeout=None)
     assert packed.returncode == 0, packed.stderr
     return out / "games-web"

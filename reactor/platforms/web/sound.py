@@ -1,6 +1,8 @@
 """The game's side of the sound in a page. `page/sound.js` passes its commands on to the mixer's worker."""
 
+import linecache
 import logging
+import re
 from typing import Any
 
 from reactor.audio.commands import Command, Preload, StartVoice
@@ -13,6 +15,15 @@ log = logging.getLogger("reactor")
 
 LONGEST_WAIT = RATE // 4
 """Frames of game time for which commands are kept for an output that is not running, as just after a pause."""
+
+
+def _with_code(traceback: str) -> str:
+    """Add each frame's line of code, since the worker does not have the game's files."""
+
+    def with_line(frame: re.Match[str]) -> str:
+        return f"{frame[0]}\n    {linecache.getline(frame[1], int(frame[2])).strip()}".rstrip()
+
+    return re.sub(r'(?m)^  File "(.*)", line (\d+), in .*$', with_line, traceback)
 
 
 class WebSound:
@@ -47,7 +58,7 @@ class WebSound:
             if report.status == "bad file":
                 raise AssetError(report.detail)
             if report.status == "failed":
-                raise ReactorError(f"mixing the sound failed:\n{report.detail.rstrip()}")
+                raise ReactorError(f"mixing the sound failed:\n{_with_code(report.detail.rstrip())}")
             log.warning("playing without sound: %s", report.detail)
         if self._sound.running:
             if not self.listening:
