@@ -18,6 +18,7 @@ from reactor.cli.packing.icons import square_icon
 from reactor.cli.packing.output import check_replaceable, check_zip_replaceable, put_in_place, write_zip
 from reactor.cli.progress import ReportProgress, progress
 from reactor.cli.target import game_of, load_module, root_and_entry
+from reactor.display.icon import load_icon
 from reactor.errors import ReactorError
 from reactor.running.playable import Description
 from reactor.scratch import scratch_folder
@@ -146,7 +147,8 @@ def _packed_game(target: str, name: str | None, options: Namespace) -> PackedGam
     icon_place = None
     if options.icon or description.icon:
         icon = options.icon or Assets(assets).find(description.icon or "")
-        square_icon(icon, 16)  # which refuses a file that is no image
+        square_icon(icon, 16)  # These two refuse now what the packed game's window would.
+        load_icon(icon.absolute(), Assets(assets))
         files[icon_place := f"packed-icon{icon.suffix.lower()}"] = icon.absolute()
     _list(contents)
     root_place, entry_place, assets_place = (place.relative_to(top).as_posix() for place in (root, entry, assets))

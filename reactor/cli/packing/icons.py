@@ -11,6 +11,7 @@ from reactor.cli.target import ENGINE_FOLDER
 from reactor.errors import ReactorError
 
 WINDOWS_SIZES = (16, 24, 32, 48, 64, 256)
+_FORMATS = ("PNG", "ICO", "ICNS", "JPEG", "WEBP", "GIF", "BMP", "TGA")
 
 
 def icon_of(game: PackedGame, side: int) -> Image.Image:
@@ -30,7 +31,7 @@ def icon_of(game: PackedGame, side: int) -> Image.Image:
 def square_icon(path: Path, side: int) -> Image.Image:
     """The picture in the middle of a clear square. A small one is taken for pixel art, and stays sharp."""
     try:
-        with Image.open(path) as file:
+        with Image.open(path, formats=_FORMATS) as file:
             picture = file.convert("RGBA")
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
         raise ReactorError(f'the icon "{path}" is not an image that can be read: use a PNG file') from None

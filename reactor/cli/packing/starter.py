@@ -59,6 +59,8 @@ def _play(places: tuple[Any, ...]) -> int:
     try:
         importlib.import_module("ssl")
     except ImportError:  # It was left out, as the game has no use for it. trio imports it all the same.
+        if sys.platform == "win32":  # where trio imports asyncio, which has to find that there is no ssl
+            importlib.import_module("asyncio")
         sys.modules["ssl"] = ModuleType("ssl")
         importlib.import_module("trio")
         del sys.modules["ssl"]

@@ -160,6 +160,13 @@ def test_on_a_mac_the_recipe_is_for_a_bundle_with_the_games_icon_title_and_versi
         assert [icon.convert("RGBA").getpixel((512, y)) for y in (100, 512)] == [(0, 0, 0, 0), (255, 165, 0, 255)]
 
 
+@pytest.mark.parametrize(("name", "size", "message"), [("a.png", 3_000, "limit"), ("a.tiff", 8, "use a PNG")])
+def test_an_icon_that_would_fail_in_the_players_window_is_refused(game_with, tmp_path, name, size, message):
+    Image.new("1", (size, 8)).save(tmp_path / name)
+    with pytest.raises(ReactorError, match=message):
+        game_with(icon=tmp_path / name)
+
+
 def test_only_an_untouched_zip_is_replaced(tmp_path):
     write(tmp_path, {"built/deep/café.txt": "", "other.zip": "mine"})
     write_zip(tmp_path / "built", tmp_path / "game.zip", "Game")

@@ -11,6 +11,7 @@ from typing import Any
 from reactor.cli.packing.engine_modules import engine_sources, module_name
 from reactor.cli.packing.game import PackedGame
 from reactor.cli.packing.icons import icon_of, write_windows_icon
+from reactor.cli.packing.licences import FOLDER as LICENCES
 from reactor.cli.packing.licences import Notice, engine_notice, library_notice, write_licences
 from reactor.cli.packing.native import linux
 from reactor.cli.packing.needs import Needs
@@ -85,8 +86,8 @@ def _version_resource(game: PackedGame) -> object:
 def freeze(recipe_file: str, spec: dict[str, Any]) -> None:
     """`spec` is the spec file's namespace, which holds PyInstaller's classes."""
     recipe: Recipe = pickle.loads(Path(recipe_file).read_bytes())
-    needs = recipe.needs
-    analysis = spec["Analysis"]([str(recipe.script)], **_analysis_options(recipe, Path(recipe_file).parent))
+    needs, scratch = recipe.needs, Path(recipe_file).parent
+    analysis = spec["Analysis"]([str(recipe.script)], **_analysis_options(recipe, scratch))
 
     def is_foreign(place: str) -> bool:
         return needs.installed.owner_of(module_name(place)) in needs.other_libraries or ".dist-info/" in place
@@ -95,6 +96,11 @@ def freeze(recipe_file: str, spec: dict[str, Any]) -> None:
     found = [entry for entry in found if is_foreign(entry[0]) or needs.keeps(entry[0])]
     found = [entry for entry in found if not (sys.platform == "linux" and linux.is_system_library(entry[0]))]
     files = [(place, str(source), "DATA") for place, source in recipe.files.items()]
+    # Players move a bundle by itself, so the licences go inside it.
+    licences = (recipe.folder if recipe.bundle is None else scratch) / LICENCES
+    write_licences(licences.parent, _notices([*analysis.pure, *found], needs))
+    if recipe.bundle is not None:
+        files += [(str(path.relative_to(scratch)), str(path), "DATA") for path in licences.rglob("*") if path.is_file()]
     code = spec["PYZ"](analysis.pure)
     program = spec["EXE"](code, analysis.scripts, name=recipe.name, exclude_binaries=True, **recipe.program)
     collection = spec["COLLECT"](program, found, files, name=recipe.name)
@@ -107,7 +113,6 @@ def freeze(recipe_file: str, spec: dict[str, Any]) -> None:
     for place, _, kind in found if sys.platform == "linux" else ():
         if kind in ("BINARY", "EXTENSION") and not is_foreign(place):  # some, such as Qt's, read their own sections
             linux.strip(recipe.folder / "_internal" / place)
-    write_licences(recipe.folder, _notices([*analysis.pure, *found], needs))
 
 
 def _analysis_options(recipe: Recipe, scratch: Path) -> dict[str, Any]:

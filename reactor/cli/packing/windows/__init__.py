@@ -80,7 +80,8 @@ def build(game: PackedGame, folder: Path, report: ReportProgress) -> Path:
         usable = {place: file for place, file in files.items() if file.suffix != ".dylib"}  # which are for macOS
         _copy(usable, internal, as_bytecode=not needs.is_foreign(library))
     _copy(needs.local_files, internal, as_bytecode=False)
-    (internal / "start_the_game.pyc").write_bytes(_bytecode(f"import sys\nsys.frozen = True\n{game.start_script}", ""))
+    script = f"import sys\nsys.frozen = True\n{game.start_script}"
+    (internal / "start_the_game.pyc").write_bytes(_bytecode(script, "start_the_game.py"))
     library_zip = f"{python}.zip"
     pythons = [prefix / "python3.dll", prefix / f"{python}.dll"]
     extensions = (path for path in prefix.glob("DLLs/*.pyd") if not _SPARE_EXTENSIONS.match(path.name))
