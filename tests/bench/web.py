@@ -15,7 +15,7 @@ from tests.xvfb import xvfb
 from tools.web.browser import GamePage, chromium, serving
 from tools.web.node import python_command, write_whole_runtime
 
-STARTS = 5
+STARTS = 3
 FIRST_FRAME = """
 import glfw, os, reactor, time
 
@@ -63,19 +63,20 @@ def last_line(command, **variables):
 
 
 def browser_start(address):
-    """The CPU seconds of the page's process, and those of all of a new Chromium's, until the first frame is drawn."""
+    """The CPU seconds until the first frame: of the page's thread, of its process, and of all of a new Chromium."""
     with chromium() as browser:
-        tab, session = (
-            GamePage(browser.new_page(viewport={"width": 432, "height": 640})),
-            browser.new_browser_cdp_session(),
-        )
+        page = browser.new_page(viewport={"width": 432, "height": 640})
+        whole, own = browser.new_browser_cdp_session(), page.context.new_cdp_session(page)
+        page.goto(f"{address}icon.png")  # so that the page has its process
+        page.wait_for_timeout(2_000)  # for the browser's own start
+        own.send("Performance.enable")
 
         def spent():
-            processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
-            return [sum(each["cpuTime"] for each in processes if kind in each["type"]) for kind in ("renderer", "")]
+            metrics = {each["name"]: each["value"] for each in own.send("Performance.getMetrics")["metrics"]}
+            processes = whole.send("SystemInfo.getProcessInfo")["processInfo"]
+            return metrics["ThreadTime"], metrics["ProcessTime"], sum(each["cpuTime"] for each in processes)
 
-        tab.page.wait_for_timeout(2_000)  # for the browser's own start
-        before = spent()
+        tab, before = GamePage(page), spent()
         assert tab.open(address) == "ready", tab.message
         return [after - earlier for after, earlier in zip(spent(), before, strict=True)]
 
@@ -88,11 +89,10 @@ def rows():
         with xvfb() as display, serving(site) as address:
             native = [sys.executable, "-c", FIRST_FRAME]
             runs = [(*browser_start(address), last_line(native, DISPLAY=display)) for _ in range(STARTS)]
-        page, whole, desktop = map(statistics.median, zip(*runs, strict=True))
-        figures = f"{page:.2f} s ({page / desktop:.1f} times); {whole:.2f} s ({whole / desktop:.1f} times)"
+        *parts, desktop = map(statistics.median, zip(*runs, strict=True))
         yield (
-            "CPU time to its first frame: the page's process; all of Chromium",
-            figures,
+            "CPU time to its first frame: the page's thread; its process; all of Chromium",
+            "; ".join(f"{part:.1f} s ({part / desktop:.1f} times)" for part in parts),
             f"the desktop: {desktop:.2f} s",
         )
         (folder := Path(name, "whole")).mkdir()

@@ -3,6 +3,26 @@
 const APP = "/app";
 const WASM_SHARE = 0.37; // of Pyodide's program, that comes over the network once a host has compressed it
 
+// The compiled modules of one of the engine's packages are copies of one small binary. Pyodide takes 10 ms to load any
+// binary, so the copy that is loaded first serves for all.
+const SET_UP_IMPORTS = `
+import sys
+from importlib.machinery import ExtensionFileLoader, PathFinder
+from importlib.util import spec_from_file_location
+
+class CompiledModules:
+    binaries = {}
+
+    def find_spec(self, name, path, target=None):
+        if name.startswith(("exactmath.", "physics.", "render.tree.")) and not name.endswith("__mypyc"):
+            spec = PathFinder.find_spec(name, path)
+            if spec and isinstance(spec.loader, ExtensionFileLoader):
+                return spec_from_file_location(name, self.binaries.setdefault(spec.parent, spec.origin))
+
+sys.meta_path.insert(0, CompiledModules())
+sys.path[:] = ["${APP}", *(path for path in sys.path if path.endswith(".zip"))]
+`;
+
 /**
  * Resolves to Pyodide, with all on `sys.path`. `only` has the names of the archives to load, if not all.
  * Node passes `read`, which gives the bytes at a file's URL.
@@ -51,7 +71,7 @@ export async function loadRuntime(manifest, manifestUrl, { onProgress, stdout, s
     }
     unpack(pyodide.FS, whole);
   }
-  pyodide.runPython(`import sys; sys.path[:] = ["${APP}", *(path for path in sys.path if path.endswith(".zip"))]`);
+  pyodide.runPython(SET_UP_IMPORTS, { globals: pyodide.toPy({}) });
   return pyodide;
 }
 
