@@ -20,21 +20,22 @@ _SELDOM_USED = """
     _pyrepl bdb code doctest email ftplib http imaplib multiprocessing pdb plistlib pydoc pydoc_data sqlite3 ssl tarfile
     tkinter tomllib tracemalloc unittest urllib.request webbrowser xmlrpc _pydatetime _pydecimal _pyio
     concurrent.futures.interpreter concurrent.futures.process difflib pickletools importlib.metadata
-    numpy.char numpy.core numpy.ctypeslib numpy.f2py numpy.fft numpy.ma numpy.matlib
-    numpy.polynomial numpy.random numpy.rec numpy.strings numpy.testing numpy._core._multiarray_tests
+    numpy.core numpy.f2py numpy.fft numpy.matlib numpy.polynomial numpy.random numpy.testing
+    numpy._core._multiarray_tests
     PIL.ImageCms PIL.ImageQt PIL.ImageShow PIL.ImageTk
     pyodide.console pyodide.http trio.testing
 """.split()  # noqa: SIM905
 _PYODIDE = "_package_loader _run_js _state code ffi.* webloop"
 # What a module imports by a name that it works out, or from C. A last ".*" stands for all that is below a package.
 _HIDDEN_IMPORTS = {
-    "site": ("encodings.*", "zipimport", "_pyodide.*", *(f"pyodide.{name}" for name in _PYODIDE.split())),
+    "site": ("encodings.*", "zipimport", "_pylong", "_pyodide.*", *(f"pyodide.{name}" for name in _PYODIDE.split())),
     "pickle": ("_compat_pickle", "copyreg"),
     "datetime": ("_strptime",),
     "sysconfig": ("_sysconfigdata__emscripten_wasm32-emscripten",),
     "numpy": tuple(
         f"numpy._core.{name}" for name in ("_dtype", "_dtype_ctypes", "_exceptions", "_internal", "_methods")
     ),
+    "babel": ("babel.dates", "babel.numbers", "babel.plural"),  # whose classes are in its pickles
     "msgspec": ("msgspec._utils", "datetime", "decimal", "enum", "re", "typing", "uuid"),
     "PIL.Image": tuple(f"PIL.{name}ImagePlugin" for name in ("Bmp", "Gif", "Jpeg", "Png", "Ppm", "Tga", "WebP")),
     "uharfbuzz": ("pathlib", "enum", "functools", "typing", "warnings"),

@@ -63,7 +63,7 @@ def build(games: Sequence[PackedGame], title: str, wheels: Path | None, folder: 
         up = "../" if home else ""
         manifest = manifest_for(parts, selection.packages, f"{up}{RUNTIME}/")
         (folder / home).mkdir(exist_ok=True)
-        files = {**selection.local_files, **own}
+        files: dict[str, Path | bytes] = {**selection.local_files, **own}
         manifest["archives"].append(write_archive(folder / home, "game", files, hard=False))
         manifest["mixer"] = [name for name in selection.packages if name not in _FOR_DRAWING]
         manifest["has_sounds"] = any(map(is_sound, game.files.values()))
