@@ -35,6 +35,8 @@ _own_uniforms = functools.lru_cache(maxsize=256)(OwnUniforms)  # each material w
 class ShaderError(Exception):
     """A material's GLSL does not compile, or does not fit its uniforms."""
 
+    names_its_place = True  # so its report leaves out the engine's frames, as a `SyntaxError`'s does
+
 
 @dataclass(frozen=True)
 class Shader:

@@ -39,7 +39,7 @@ def _describe_one(error: BaseException) -> str:
     link: traceback.TracebackException | None = report
     while link is not None:
         # With no frame of the user's, the fault is the engine's, and all frames are needed to report it.
-        if (frames := _users_frames(link)) or isinstance(error, SyntaxError):
+        if (frames := _users_frames(link)) or isinstance(error, SyntaxError) or hasattr(error, "names_its_place"):
             link.stack = traceback.StackSummary.from_list(frames)
         if link.__context__ is not None and str(link.__context__).startswith("cancelled due to"):
             link.__suppress_context__ = True

@@ -90,6 +90,18 @@ def test_every_format_is_as_long_as_on_the_desktop(tab, desktop):
     assert tab.python("game.scenes[0].lengths") == [soundfile.info(desktop / name).duration for name in names]
 
 
+def test_sound_that_the_system_took_away_comes_back_without_what_was_played_meanwhile(tab, played):
+    tab.frame.evaluate("reactor.sound.context.suspend()")
+    tab.until("not game.audio.commands.heard")
+    tab.python("game.scenes[0].play('blip.wav')")
+    tab.until(f"game.time > {tab.python('game.time') + 0.1}")
+    before, heard = len(recording(tab)), tab.frame.evaluate("heard")
+    tab.frame.evaluate("reactor.sound.context.resume()")
+    tab.until("bool(game.audio.commands.heard)")
+    tab.wait(f"heard > {heard + 1}")
+    assert np.abs(recording(tab)[before:, 1]).max() < 1e-12
+
+
 def test_an_effects_error_stops_the_game_with_its_line(tab, played):
     tab.python("game.scenes[0].add_gain('loud')")
     tab.wait("document.body.dataset.state === 'failed'")

@@ -112,6 +112,7 @@ INTERNAL = {
     "Rebinder": "buttons",
     "Saves": "history apply finish",
     "Script": "owner scope task inboxes describe hold timers_of freeze_timers",
+    "ShaderError": "names_its_place",
     "Shot": "renderer view shows_normal_maps draw_normals program origin_of view_of",
     "Signal": "farewell on_listen",
     "SimulatedLink": "dial open accept close",

@@ -147,6 +147,7 @@ def test_an_error_in_a_shader_file_stops_the_game_with_its_name_and_line(tmp_pat
     run = reactor(write_game(tmp_path, source), "--headless", "--seconds", 0, "--screenshot", tmp_path / "out.png")
     assert run.returncode == 1
     assert "wave.glsl, line 5: " in run.stderr and "return wobble(uv);" in run.stderr
+    assert "Traceback" not in run.stderr
 
 
 @in_game
