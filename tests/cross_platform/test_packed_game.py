@@ -19,9 +19,9 @@ pytestmark = pytest.mark.timeout(1_200)
 
 RUN = ("--autopilot", "--seed", 1, "--seconds", 2, "--fps", 10, "--digest")
 NAME, TITLE = "Zoë's Jar", 'Star "Jar" \\ Я'
-# Those of Microsoft's list of Win32 libraries that the game imports.
-IN_WINDOWS = """advapi32 bcrypt bcryptprimitives crypt32 gdi32 iphlpapi kernel32 msvcrt ntdll ole32 oleaut32 opengl32
-    propsys rpcrt4 setupapi shell32 shlwapi user32 userenv version winmm ws2_32"""
+# The game imports these parts of Windows, all of which it has had since Windows 7.
+IN_WINDOWS = """advapi32 bcrypt dwrite gdi32 iphlpapi kernel32 ole32 oleaut32 rpcrt4 setupapi shell32 shlwapi user32
+    usp10 version winmm ws2_32"""
 
 
 @pytest.fixture(scope="module")

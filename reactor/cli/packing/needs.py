@@ -54,7 +54,7 @@ _UNUSED_PARTS = {
 _SPARE_FILES = (
     *("*/tests/*", "*/_tests/*", "*/conftest.py", "*/_pyinstaller/*", "*/__pyinstaller/*", "*-stubs/*", "*/py.typed"),
     *("*.pyi", "*.pyx", "*.pxd", "*.pxi", "*.c", "*.cc", "*.cpp", "*.h", "*.a", "*.lib", "*-asio.dll"),
-    *("numpy/_core/_simd.*", "numpy/_core/_[!m]*_tests.*", "uharfbuzz/_harfbuzz_test.*"),
+    *("numpy/_core/_simd.*", "numpy/_core/_[!m]*_tests.*", "uharfbuzz/_harfbuzz_test.*", "*/pytest_plugin.py"),
 )
 _ENGINE_IMPORT = re.compile(rf"^\s*(from|import) ({'|'.join(ENGINE_PACKAGES)})\b".encode(), re.MULTILINE)
 
