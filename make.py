@@ -109,7 +109,7 @@ def environment(name: str, requirements: list[str], sources: list[Path]) -> Path
     return python
 
 
-def install_project(extra: str = "") -> Path:
+def install_project(extra: str = "", *tools: str) -> Path:
     """Return the Python of `.venv`, with the libraries of this extra. The engine may not be compiled yet."""
     import tomllib
 
@@ -123,7 +123,7 @@ def install_project(extra: str = "") -> Path:
 
     sources = [ROOT / "pyproject.toml", ROOT / "setup.py", ROOT / "reactor" / "version.py"]
     libraries = [*settings["build-system"]["requires"], *settings["project"]["dependencies"], *requirements_of(extra)]
-    environment(".venv", libraries, sources)
+    environment(".venv", [*libraries, *tools], sources)
     return environment(".venv", ["--no-deps", "--no-build-isolation", "--editable=."], sources)
 
 
@@ -175,7 +175,8 @@ def main(job: str = "", *arguments: str) -> None:
         if sys.platform != "linux":
             sys.exit("This job is for Linux. `pip wheel --no-deps .` builds a wheel for this system.")
         install_system_packages(TO_BUILD + TO_MAKE_WHEELS)
-        run(install_project("wheels"), "-m", "tools.wheels", *arguments)
+        python = install_project("pack", "auditwheel>=6.8,<7", "build>=1.2,<2", "wheel>=0.45,<1")
+        run(python, "-m", "tools.wheels", *arguments)
     elif job == "windows":
         install_system_packages(TO_BUILD + TO_PLAY + TO_TEST + TO_RUN_WINE)
         run(project("dev"), "-m", "tools.windows", *arguments)
