@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from nodes.agents.session import Session
 from nodes.animation.clip import Clip
+from nodes.animation.clip_player import ClipPlayer
 from nodes.animation.frames import Animation
 from nodes.animation.slices import Slice
 from nodes.animation.tracks import Key
@@ -158,6 +159,7 @@ __all__ = [
     "CharacterOptions",
     "Click",
     "Clip",
+    "ClipPlayer",
     "Cloth",
     "Contact",
     "Crowd",

@@ -29,7 +29,7 @@ class Clip(Playhead):
     def __init__(
         self,
         node: Node,
-        tracks: Mapping[str, Mapping[float, Any]],
+        tracks: Mapping[str, Mapping[float, Any]] | Mapping[tuple[Node, str], Mapping[float, Any]],
         *,
         ease: Ease = "linear",
         events: Mapping[str, float | Iterable[float]] | None = None,
@@ -42,7 +42,8 @@ class Clip(Playhead):
         fade: float = 0,
     ) -> None:
         """
-        `tracks`: for each dotted path, its values (or `Key`s) by their time in seconds.
+        `tracks`: for each dotted path, its values (or `Key`s) by their time in seconds. A path that starts at another
+        node is a pair, such as `(door, "rotation")`.
         `events`: for each name, its time or times.
         `seconds`: its length, if that is more than the time of the last key or event.
         `repeat`: the passes of a loop or a ping-pong, if they are not endless. The way there is one, and back another.
@@ -51,8 +52,13 @@ class Clip(Playhead):
         if not isinstance(node, Node) or not isinstance(tracks, Mapping):
             raise TypeError('a clip takes a node and a dict of tracks, as in Clip(self, {"x": {0: 0, 1: 100}})')
         curve_of(ease)
-        paths = [path for path in tracks if isinstance(path, str)]
-        self._tracks = [ClipTrack(node, path, keys, ease, paths) for path, keys in tracks.items()]
+        starts: list[Any] = [
+            path if isinstance(path, tuple) and isinstance(path[0], Node) else (node, path) for path in tracks
+        ]
+        self._tracks = [
+            ClipTrack(root, path, keys, ease, [p for other, p in starts if other is root and isinstance(p, str)])
+            for (root, path), keys in zip(starts, tracks.values(), strict=True)
+        ]
         _refuse_overlaps(self._tracks)
         if whole(layer, "layer") < 0:
             raise ValueError(f"layer must be 0 or more, not {layer}")

@@ -271,7 +271,7 @@ class Body(PhysicsNode, Pickable):
     )
     angular_velocity = Property(
         0, check=number, get=_get_angular_velocity_, set=_set_angular_velocity_, doc="In radians a second."
-    )
+    ).edited_as("angle")
 
     def velocity_at(self, point: Pair) -> Vector:
         """The velocity of the part of it that is at a point of the world."""

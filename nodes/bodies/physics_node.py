@@ -206,6 +206,9 @@ class PhysicsNode(Node, Rider):
             values[ROTATION] += spin * elapsed
         self._drifting_since_ = None if self._frozen_ or self._stopped_ else now
 
+    def _joined_to_(self) -> tuple[Node, ...]:
+        return self._joints_
+
     def _bodies_in_queries_(self) -> list[physics.Body]:
         return [body for body in (self._body_, *(old for _, old in self._former_)) if body is not None]
 

@@ -53,7 +53,7 @@ class MoverBody(Body):
     )
     floor_limit = Property(
         math.radians(46), check=_slope, changed=passed_on("floor_limit"), doc="The steepest floor, in radians."
-    )
+    ).edited_as("angle")
     step_height = Property(
         0.0, check=not_negative, changed=passed_on("step_height"), doc="The highest step that it walks up, in pixels."
     )

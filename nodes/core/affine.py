@@ -52,6 +52,11 @@ class Affine(NamedTuple):
         )
         return tuple.__new__(Affine, parts)  # in half the time of a named tuple's own constructor
 
+    def after(self, first: "Affine") -> "Affine":
+        """The transform that does `first`, and then this."""
+        a, b, c, d, x, y = first
+        return Affine(*self.direction((a, b)), *self.direction((c, d)), *self.point((x, y)))
+
     def direction(self, vector: Point) -> Point:
         return self.a * vector[0] + self.c * vector[1], self.b * vector[0] + self.d * vector[1]
 

@@ -177,7 +177,7 @@ def _hook(node: "Node", name: str) -> Callable[[], object]:
 def _introduce(subtree: "list[Node]", scene: "Scene") -> None:
     """Call every `awake`, then every `start`, and then start the scripts: once in each node's life."""
     newcomers = [node for node in subtree if node._has_behaviour_ and not node._started_]
-    if not newcomers:
+    if not newcomers or scene._is_preview_:
         return
     if not in_trio_run():
         scene._runtime_.loop.enter(functools.partial(_introduce, newcomers, scene))

@@ -434,6 +434,10 @@ class Node(Appearance):
         """The shape by which the inspector picks and outlines the node, in place of its `local_bounds`."""
         return None
 
+    def _joined_to_(self) -> "Iterable[Node]":
+        """A body's joints, or a joint's bodies. A drag in the inspector moves them along."""
+        return ()
+
     def _bodies_in_queries_(self) -> Iterable[physics.Body]:
         """The bodies of the world that a query leaves out if it ignores this node."""
         return ()

@@ -5,15 +5,16 @@ import functools
 import inspect
 import operator
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar, cast, get_args, overload
 
 from nodes.core import claims
 from nodes.core.checks import Check, check_for, flag, given_type, kept_type
-from reactor import annotations_of, current_owner, hints_of, signature_of
+from reactor import annotations_of, current_owner, did_you_mean, hints_of, signature_of
 
 Given = TypeVar("Given")
 Kept = TypeVar("Kept")
 T = TypeVar("T")
+EditorHint = Literal["angle", "radius", "size", "points"]
 
 NO_DEFAULT: Any = type("NoDefault", (), dict.fromkeys(("__repr__", "__reduce__"), lambda _: "NO_DEFAULT"))()
 MAKE_ANEW = "make a new one"  # the usual advice of a fixed property
@@ -31,6 +32,8 @@ class Property(property, Generic[Given, Kept]):
     """Whether a clip holds it from key to key, unless a key has an ease of its own."""
     limited_by: str | None = None
     """The name of another property on which `admit` depends. A clip that animates both cannot ask in advance."""
+    hint: EditorHint | None = None
+    """What `edited_as` has declared."""
 
     @overload
     def __init__(
@@ -178,6 +181,17 @@ class Property(property, Generic[Given, Kept]):
     def resolved_by(self, resolve: Callable[[Any], object]) -> Self:
         """The same declaration, for a property in which None or a name stands for another value, such as a theme's."""
         return self._copy(_resolve=resolve)
+
+    def edited_as(self, hint: EditorHint) -> Self:
+        """The same declaration, with what its value means to the inspector and the editor.
+
+        An "angle" is shown in degrees. A "radius", a "size" and "points" get handles.
+        """
+        if hint not in (hints := get_args(EditorHint)):
+            raise ValueError(f'a property is edited as {", ".join(hints)}: not "{hint}"{did_you_mean(hint, hints)}')
+        declared = self._copy() if hasattr(self, "owner") else self  # a base class keeps its own as it is
+        declared.hint = hint
+        return declared
 
     def in_effect(self, node: object) -> Any:
         """The value from which a tween starts."""

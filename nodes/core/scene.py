@@ -102,6 +102,7 @@ class Scene(SceneQueries):
     _carried_: Carried | None = None
     _transition_: Transition | None = None  # by which it gives way as it ends
     _is_dialog_: ClassVar[bool] = False
+    _is_preview_ = False  # the editor shows it, and its nodes' hooks and scripts never run
     _is_skippable_ = False  # for a dialog's scene: whether it closes by itself while a cutscene is skipped
 
     def __init__(self, **options: Unpack[NodeOptions]) -> None:

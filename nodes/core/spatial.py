@@ -157,7 +157,9 @@ class Spatial(Owner):
     position = HotProperty((0, 0), get=_get_position_, set=_set_position_, doc="In pixels, with y down.")
     x = HotProperty(0, get=_get_x_, set=_set_x_, saved=False, doc="The first part of `position`.")
     y = HotProperty(0, get=_get_y_, set=_set_y_, saved=False, doc="The second part of `position`.")
-    rotation = HotProperty(0, get=_get_rotation_, set=_set_rotation_, doc="In radians, clockwise on screen.")
+    rotation = HotProperty(0, get=_get_rotation_, set=_set_rotation_, doc="In radians, clockwise on screen.").edited_as(
+        "angle"
+    )
     scale = HotProperty(
         1, get=_get_scale_, set=_set_scale_, doc="A pair, or one number for both axes. A negative scale mirrors."
     )

@@ -5,7 +5,7 @@ These are functions, and not members of `Node`, so that they take no name from a
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nodes.core.affine import Affine
 from nodes.core.lifecycle import walk
@@ -17,6 +17,9 @@ from nodes.core.tweens.tween import ChannelTween
 from physics import Body, Shape
 from reactor import Change
 from render import ROTATION, SCALE_X
+
+if TYPE_CHECKING:
+    from nodes.core.context import GameContext
 
 
 def scene_of(node: Node) -> Scene | None:
@@ -140,6 +143,18 @@ def collision_shape(node: Node) -> Shape | None:
 
 def is_body(node: Node) -> bool:
     return node._is_body_
+
+
+def joined_to(node: Node) -> Iterable[Node]:
+    """A body's joints, or a joint's bodies."""
+    return node._joined_to_()
+
+
+def begin_preview(scene: Scene, game: "GameContext") -> None:
+    """Show a scene without playing it: it is paused, and no hook or script of its nodes ever runs."""
+    scene._is_preview_ = True
+    Node.pause(scene)
+    scene._begin_(game, None)
 
 
 def physics_bodies(node: Node) -> list[Body]:

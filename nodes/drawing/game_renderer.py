@@ -16,7 +16,7 @@ from nodes.core.transition_player import TransitionPlayer
 from nodes.drawing.backbuffer import Backbuffer
 from nodes.drawing.scene_renderer import SceneRenderer
 from reactor import GlCanvas
-from render import Image, Renderer, Shader, ShaderError
+from render import Image, Renderer, Shader, ShaderError, View
 
 if TYPE_CHECKING:
     import moderngl
@@ -49,7 +49,8 @@ class GameRenderer(SceneListener):
         self._density = 1.0  # of the last picture
         self._stops_at_overlay = False
 
-    def draw(self, canvas: GlCanvas) -> None:
+    def draw(self, canvas: GlCanvas, view: View | None = None) -> None:
+        """With a `view`, the world and the overlay are both seen through that, and no camera counts."""
         game, stack = self._game, self._game.services[SceneStack]
         if self._renderer is None:
             self._renderer = game.runtime.keep(_Renderers).of(canvas.context)
@@ -64,15 +65,17 @@ class GameRenderer(SceneListener):
         effects = [] if self._stops_at_overlay else game.effects
         player = game.services.existing(TransitionPlayer)
         mix = None if player is None else player.material_now()
-        backbuffer = Backbuffer(renderer, self._size, canvas.framebuffer, canvas.viewport)
+        backbuffer = Backbuffer(
+            renderer, self._size if view is None else canvas.viewport[2:], canvas.framebuffer, canvas.viewport
+        )
         viewports = [camera.viewport for scene in scenes for camera in active_cameras(scene) if camera.viewport]
         if mix or effects or any(scene.effects for scene in scenes) or not all(map(backbuffer.holds, viewports)):
             backbuffer.go_offscreen()
         backbuffer.clear(self._background)
-        self._draw_scenes([scene for scene in scenes if scene in behind], renderer, backbuffer)
+        self._draw_scenes([scene for scene in scenes if scene in behind], renderer, backbuffer, view)
         if mix is not None:
             backbuffer.apply([mix])
-        self._draw_scenes([scene for scene in scenes if scene not in behind], renderer, backbuffer)
+        self._draw_scenes([scene for scene in scenes if scene not in behind], renderer, backbuffer, view)
         if effects:
             backbuffer.apply(effects)
         backbuffer.present()
@@ -97,12 +100,12 @@ class GameRenderer(SceneListener):
     def _background(self) -> RGBA:
         return rgba(self._game.background, "background")
 
-    def _draw_scenes(self, scenes: list[Scene], renderer: Renderer, backbuffer: Backbuffer) -> None:
+    def _draw_scenes(self, scenes: list[Scene], renderer: Renderer, backbuffer: Backbuffer, view: View | None) -> None:
         for scene in scenes:
             if scene not in self._scene_renderers:
                 self._scene_renderers[scene] = SceneRenderer(scene, renderer)
             renderer.time = time_of(scene)
-            self._scene_renderers[scene].draw(backbuffer, self._game.time)
+            self._scene_renderers[scene].draw(backbuffer, self._game.time, view)
         renderer.time = self._game.time
 
     @property

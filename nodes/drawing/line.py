@@ -78,7 +78,7 @@ class Line(Pickable, Rider):
         set=_set_points_,
         changed=Pickable.queue_repaint,
         doc="In its own coordinates. Assign a whole array to change them. A trail does not use them.",
-    )
+    ).edited_as("points")
     width = painted(4, not_negative, "In pixels. 0 is one pixel of the screen, at any scale.")
     color = painted((1, 1, 1), rgba, "Its colour, which the `gradient` multiplies.")
     width_curve = painted(

@@ -86,7 +86,9 @@ class Mesh(Node):
     def _set_image_(self, image: AssetPath | Image | None) -> None:
         self._image_: Asset[Image] | Image | None = None if image is None else image_source(image)
 
-    vertices = _array_property("vertices", _pairs, "The corners of the triangles, in its own coordinates.")
+    vertices = _array_property("vertices", _pairs, "The corners of the triangles, in its own coordinates.").edited_as(
+        "points"
+    )
     indices = _array_property("indices", _indices, "The numbers of three vertices for each triangle.")
     colors = _array_property("colors", _colors, "The colour of each vertex. It also takes one colour for all.")
     uvs = _array_property("uvs", _pairs, "The place of each vertex in the image, from 0 to 1.")

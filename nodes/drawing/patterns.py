@@ -56,7 +56,9 @@ class _ImageNode(Node):
 class NineSlice(_ImageNode):
     """An image drawn at any `size`, centred on its position, whose corners keep their own size."""
 
-    size = Property(check=_size, changed=Node.queue_repaint, doc="The width and height that it fills.")
+    size = Property(check=_size, changed=Node.queue_repaint, doc="The width and height that it fills.").edited_as(
+        "size"
+    )
     border = Property(
         check=checked_border,
         changed=Node.queue_repaint,

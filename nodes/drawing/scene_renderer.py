@@ -30,14 +30,14 @@ class SceneRenderer:
         self._shifts: dict[object, dict[Node, Point]] = {}  # this frame's, by camera
         self._pass: RenderPass | None = None
 
-    def draw(self, backbuffer: Backbuffer, now: float) -> None:
-        scene, sync, plain = self._scene, self._sync, View.plain(backbuffer.size)
+    def draw(self, backbuffer: Backbuffer, now: float, instead: View | None) -> None:
+        scene, sync, plain = self._scene, self._sync, instead or View.plain(backbuffer.size)
         shown: dict[Camera | None, View] = {}
         offscreen: dict[Camera, View] = {}
         self._shifts = {}
-        for camera in shown_cameras(scene):
+        for camera in () if instead else shown_cameras(scene):
             shown[camera], self._shifts[camera] = view_and_shifts(camera)
-        shown = shown or {None: plain._replace(cull_mask=DEFAULT_LAYERS)}
+        shown = shown or {None: instead or plain._replace(cull_mask=DEFAULT_LAYERS)}
         for camera in active_cameras(scene):
             if camera.target is not None:
                 offscreen[camera], self._shifts[camera] = view_and_shifts(camera)

@@ -1,7 +1,8 @@
 """The user's changes to nodes, and keeping them in scene files."""
 
-import copy
 import logging
+from collections.abc import Container
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,11 +10,13 @@ from nodes.core.construction import Table, Unsavable, construction_of
 from nodes.core.lifecycle import lineage
 from nodes.core.node import Node
 from nodes.core.paths import path_of
+from nodes.inspector.history import Command
 from nodes.scene_files import writing
-from nodes.scene_files.document import ROOT, SceneFileError, parsed, text_of
+from nodes.scene_files.document import ROOT, SceneFileError, is_within, parsed, plain, source_of
 from nodes.scene_files.encoding import ValueEncoder
-from nodes.scene_files.property_table import AnyProperty
-from reactor import Runtime
+from nodes.scene_files.patching import Patch
+from nodes.scene_files.property_table import UNSET, AnyProperty, value_of
+from reactor import Runtime, is_destroyed
 
 log = logging.getLogger("reactor")
 
@@ -28,6 +31,16 @@ class EditTarget(NamedTuple):
     """The node was loaded from that file. Otherwise the file is for `apply_scene`."""
 
 
+class _Snapshot(NamedTuple):
+    value: Any
+    unsaved: Any
+    """What was waiting to be saved for the property, or None."""
+    saves: int
+
+
+_Snapshots = dict[tuple[Node, AnyProperty], _Snapshot]
+
+
 class Edits:
     """Only the edited values are saved, and nothing that the running game has changed."""
 
@@ -37,9 +50,13 @@ class Edits:
         self._targets: dict[Node, EditTarget] = {}
         self._tables_seen: dict[Path, set[str]] = {}  # in each file, at its first unsaved edit
         self._has_warned = False
+        self._saves = 0
+        self._before: _Snapshots = {}
+        self._after: _Snapshots = {}
 
     def attach(self, runtime: Runtime) -> None:
         self.runtime, self._targets, self._has_warned = runtime, {}, False
+        self._before, self._after = {}, {}
 
     @property
     def count(self) -> int:
@@ -51,22 +68,58 @@ class Edits:
         is_recording = self.runtime.settings.record is not None
         return "Editing is off with --record: a recording holds only input, so it would not replay." * is_recording
 
-    def change(self, node: Node, each: AnyProperty, value: Any, *, keep: bool = True) -> None:
-        """Set a property. The setter's error is raised, and so is `Unsavable` once the value has been set."""
+    def change(self, node: Node, each: AnyProperty, value: Any, *, keep: bool = True, written: Any = None) -> None:
+        """Set a property. The setter's error is raised, and so is `Unsavable` once the value has been set.
+
+        `written` is the value as the file is to spell it, if the caller knows that.
+        """
         if self.lock:
             raise RuntimeError(self.lock)
         target = self._targets.setdefault(node, self.target_of(node))  # before the edit may rename the node
+        before = self._before.get((node, each)) or self._snapshot(node, each, value_of(each, node))
         each.__set__(node, value)
+        self._before[node, each], self._after[node, each] = before, self._snapshot(node, each, value)
         if self.runtime.recording_end is not None and not self._has_warned:
             self._has_warned = True
             warning = "%s has been edited in the inspector: the replay may now drift from its recording"
             log.warning(warning, path_of(node))
         if keep:
-            encoder = ValueEncoder(lambda other: _path_in(target, other))
-            encoded = encoder.encoded(each.value_to_save(node), each.given_type)
-            if target.file not in self.unsaved:
-                self._tables_seen[target.file] = _tables_in(target.file)
-            self.unsaved.setdefault(target.file, {}).setdefault(target.path, {})[each.name] = copy.deepcopy(encoded)
+            self._note(target, each.name, _encoded(target, each, value) if written is None else written)
+            self._after[node, each] = self._snapshot(node, each, value)
+
+    def take_command(self) -> Command | None:
+        """All the changes since the last call, as one step to undo."""
+        before, after, self._before, self._after = self._before, self._after, {}, {}
+        if not after:
+            return None
+        kept = {key for key, snapshot in after.items() if snapshot.unsaved is not None}
+        label = f"Set {next(iter(after))[1].name}"
+        return Command(label, partial(self._restore, before, kept), partial(self._restore, after, kept))
+
+    def _snapshot(self, node: Node, each: AnyProperty, value: Any) -> _Snapshot:
+        target = self._targets[node]
+        return _Snapshot(value, self.unsaved.get(target.file, {}).get(target.path, {}).get(each.name), self._saves)
+
+    def _restore(self, snapshots: _Snapshots, kept: Container[tuple[Node, AnyProperty]]) -> None:
+        for (node, each), (value, unsaved, saves) in snapshots.items():
+            if value is not UNSET and not is_destroyed(node):
+                each.__set__(node, value)
+            if (node, each) in kept:
+                target = self._targets[node]
+                is_as_on_disk = unsaved is None and (saves == self._saves or value is UNSET)
+                spelt = unsaved if unsaved is not None or is_as_on_disk else _encoded(target, each, value)
+                self._note(target, each.name, spelt)
+
+    def _note(self, target: EditTarget, name: str, written: Any) -> None:
+        """Keep a value for saving. None takes it off the list."""
+        if target.file not in self.unsaved:
+            self._tables_seen[target.file] = _tables_in(target.file)
+        tables = self.unsaved.setdefault(target.file, {})
+        tables.setdefault(target.path, {})[name] = written
+        if written is None:
+            for holder, key in (tables[target.path], name), (tables, target.path), (self.unsaved, target.file):
+                if not holder[key]:  # type: ignore[index]
+                    del holder[key]  # type: ignore[attr-defined]
 
     def is_edited(self, node: Node, name: str) -> bool:
         target = self._targets.get(node)
@@ -88,19 +141,20 @@ class Edits:
         """Write the edits into their files, which keep all else. Edits that cannot be written stay unsaved."""
         saved = []
         for file, tables in list(self.unsaved.items()):
-            if file.is_file():
-                present = parsed(old := text_of(file, to_rewrite=True), file).tables.keys()
-                for gone in self._tables_seen[file] - present:
-                    if any(f"{path}/".startswith(f"{gone}/") for path in tables):
-                        raise SceneFileError(f'{file} has lost "{gone}" since it was edited here: put that name back')
-            else:
-                old = writing.as_text({}, {}) + f'\n# To use it: apply_scene(scene, "{file.name}")\n'
+            fresh = writing.as_text({}, {}) + f'\n# To use it: apply_scene(scene, "{file.name}")\n'
             try:
-                text = writing.amended(old, tables)
-                parsed(text, file)
+                patch = Patch(source_of(file) if file.is_file() else fresh, file)
             except SceneFileError as error:
                 raise SceneFileError(f"cannot add the edits to {error}") from None
-            writing.replace(file, text)
+            for gone in self._tables_seen[file] - patch.tables.keys() if file.is_file() else ():
+                if any(is_within(path, gone) for path in tables):
+                    raise SceneFileError(f'{file} has lost "{gone}" since it was edited here: put that name back')
+            for path, table in tables.items():
+                for name, value in table.items():
+                    patch.set(path, name, value)
+            parsed(plain(source := patch.source()), file)
+            writing.write(file, source)
+            self._saves += 1
             saved.append(file)
             del self.unsaved[file]
         return saved
@@ -109,9 +163,13 @@ class Edits:
         return "\n".join(f"# {file}\n{writing.as_text(tables, {})}" for file, tables in self.unsaved.items())
 
 
+def _encoded(target: EditTarget, each: AnyProperty, value: Any) -> Any:
+    return ValueEncoder(lambda other: _path_in(target, other)).encoded(value, each.given_type)
+
+
 def _tables_in(file: Path) -> set[str]:
     try:
-        return set(parsed(text_of(file), file).tables) if file.is_file() else set()
+        return set(parsed(plain(source_of(file)), file).tables) if file.is_file() else set()
     except SceneFileError:  # which saving will report
         return set()
 

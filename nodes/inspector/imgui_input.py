@@ -11,7 +11,20 @@ from slimgui import imgui
 
 _RENAMED = {"LEFT": "LEFT_ARROW", "RIGHT": "RIGHT_ARROW", "UP": "UP_ARROW", "DOWN": "DOWN_ARROW"}
 _RENAMED |= {"KP_ENTER": "KEYPAD_ENTER"}
-_EDITING = ("TAB", "HOME", "END", "DELETE", "BACKSPACE", "ENTER", "ESCAPE", "SPACE", *"ACVXYZ", *_RENAMED)
+_EDITING = (
+    "TAB",
+    "HOME",
+    "END",
+    "DELETE",
+    "BACKSPACE",
+    "ENTER",
+    "ESCAPE",
+    "SPACE",
+    "F2",
+    "F5",
+    *"ACDFGLSVXYZ",
+    *_RENAMED,
+)
 _KEYS = {getattr(glfw, f"KEY_{name}"): imgui.Key[f"KEY_{_RENAMED.get(name, name)}"] for name in _EDITING}
 _MODIFIERS = {
     getattr(glfw, f"KEY_{side}_{name}"): key
@@ -44,6 +57,10 @@ class ImguiInput:
         """The x of the panel's left edge, in the framebuffer's pixels."""
         self.takes_the_view = False
         """The mouse picks and drags nodes, and does not play."""
+        self.takes_the_keys = False
+        """No game is playing, so every key is Dear ImGui's."""
+        self.arrivals = 0
+        """How many events have been routed."""
         self._handle = handle
         self._shortcuts = shortcuts
         self._own_key = own_key
@@ -77,7 +94,9 @@ class ImguiInput:
     def let_through(self) -> None:
         """Route the events that need not wait for another frame."""
         while self._waiting and not self._is_blocked:
-            is_ours = {"key": self._is_typing, "mouse_button": self._has_mouse}.get(self._waiting[0][0])
+            is_ours = {"key": self._is_typing or self.takes_the_keys, "mouse_button": self._has_mouse}.get(
+                self._waiting[0][0]
+            )
             if is_ours and self._has_unseen:
                 return
             self._route_next()
@@ -117,6 +136,7 @@ class ImguiInput:
 
     def _route_next(self) -> None:
         name, event = self._waiting.popleft()
+        self.arrivals += 1
         getattr(self, f"_on_{name}")(*event)
 
     def _to_game(self, name: str, *event: Any) -> None:
@@ -133,14 +153,16 @@ class ImguiInput:
         editing = self._pressed_as.setdefault(key, self._editing_code(key, modifiers))
         if not is_down:
             del self._pressed_as[key]
+        is_undo = key in (glfw.KEY_Z, glfw.KEY_Y) and bool(modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER))
+        has_key = self._is_typing or self.takes_the_keys or (is_undo and self._has_mouse)
         if key in _MODIFIERS:
             self._io.add_key_event(_MODIFIERS[key], is_down)
-        elif editing in _KEYS and (self._is_typing or not is_down):
+        elif editing in _KEYS and (has_key or not is_down):
             if is_down and modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER):
                 self._share_clipboard(key)
             self._io.add_key_event(_KEYS[editing], is_down)
-        self._is_blocked = action != glfw.REPEAT and (key == self._own_key or (self._is_typing and editing in _KEYS))
-        is_ours = self._is_typing or (key in _MODIFIERS and self._is_over_panel)
+        self._is_blocked = action != glfw.REPEAT and (key == self._own_key or (has_key and editing in _KEYS))
+        is_ours = has_key or (key in _MODIFIERS and self._is_over_panel)
         if not is_down or not is_ours or key == self._own_key:
             self._to_game("key", key, scancode, action, modifiers)
 
@@ -153,7 +175,7 @@ class ImguiInput:
             self._is_copying = True
 
     def _on_char(self, code: int) -> None:
-        if self._is_typing:
+        if self._is_typing or self.takes_the_keys:
             self._io.add_input_character(code)
             self._has_unseen = True
         else:

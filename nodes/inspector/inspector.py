@@ -11,7 +11,7 @@ from slimgui import imgui
 from nodes.core.context import GameContext
 from nodes.inspector import style
 from nodes.inspector.debugger import Debugger, RunMode
-from nodes.inspector.gizmos import Gizmos
+from nodes.inspector.game_view import GameView
 from nodes.inspector.imgui_input import ImguiInput
 from nodes.inspector.imgui_renderer import ImguiRenderer
 from nodes.inspector.panels.panel import InspectorPanel
@@ -35,17 +35,13 @@ class Inspector:
         self._window, self._handle = runtime.window, runtime.window.handle
         self._debugger = Debugger(self._open_or_close)
         self._state = InspectorState(self._debugger)
-        self._panel, self._gizmos = InspectorPanel(self._state), Gizmos(self._state)
+        self._panel, self._view = InspectorPanel(self._state), GameView(self._state)
         self._is_wanted = False
         self._input: ImguiInput | None = None
         self._grown: tuple[int, int] | None = None  # how much the window has grown, while the panel is open
         self._scale = 0.0
         self._last_frame = perf_counter()
-        self._context = imgui.create_context()
-        imgui.set_current_context(self._context)
-        io = imgui.get_io()
-        io.ini_filename, io.config_drag_click_to_input_text = None, True
-        style.load_font()
+        self._context = style.create_context()
         self._renderer = ImguiRenderer(self._window.context)
         closing.callback(self._release)
 
@@ -77,7 +73,7 @@ class Inspector:
         imgui.new_frame()  # type: ignore[no-untyped-call]
         self._panel.show(width - self.margin, self.margin, height)
         left, bottom, across, down = picture
-        self._gizmos.show(left, height - bottom - down, across, down)
+        self._view.show(left, height - bottom - down, across, down)
         imgui.render()
         self._renderer.paint(imgui.get_draw_data(), (width, height))
         self._input.takes_the_view = self._state.is_picking

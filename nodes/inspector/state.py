@@ -1,48 +1,48 @@
-"""What the inspector's panels share."""
+"""What the panels share while they inspect a running game."""
 
+from collections.abc import Hashable, Sequence
 from typing import Any
 
-from nodes.core.construction import Unsavable
 from nodes.core.context import GameContext
 from nodes.core.node import Node
 from nodes.core.paths import path_of
+from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneStack
 from nodes.inspector.debugger import Debugger
+from nodes.inspector.editing import EditingState
 from nodes.inspector.edits import Edits
+from nodes.inspector.history import History
 from nodes.inspector.waits import WaitReader
 from nodes.scene_files.property_table import AnyProperty
 from reactor import Script, loop_of
 
 
-class InspectorState:
+class InspectorState(EditingState):
     def __init__(self, debugger: Debugger) -> None:
+        super().__init__()
         self.debugger = debugger
         self.edits = Edits()
-        self.game: GameContext
         self.reader: WaitReader
-        self.selected: Node | None = None
-        self.hovered: Node | None = None
-        """The node that the mouse is over in a panel, in this frame."""
         self.script: Script | None = None
         self.wanted_tab = ""
-        self.wants_reveal = False
         self.picks = self.shows_physics = False
-        self.message, self.is_error = "", False
         self._selected_path = ""
 
     def attach(self, game: GameContext) -> None:
         self.game, self.reader, self.script = game, WaitReader(game), None
-        self.edits.attach(game.runtime)
+        if getattr(self.edits, "runtime", None) is not game.runtime:  # a restart leaves no node to undo an edit of
+            self.history = History()
+            self.edits.attach(game.runtime)
 
-    def select(self, node: Node | None, *, reveal: bool = True) -> None:
-        self.selected, self.wants_reveal = node, reveal
-        self._selected_path = "" if node is None else path_of(node)
+    def select(self, *nodes: Node | None, reveal: bool = True, toggle: bool = False) -> None:
+        super().select(*nodes, reveal=reveal, toggle=toggle)
+        self._selected_path = "" if self.selected is None else path_of(self.selected)
 
     def find_selected_again(self) -> None:
         """After a restart, select the new node that has the old one's path."""
         if self.selected is not None and loop_of(self.selected).loop is not self.game.runtime.loop:
-            path, self.selected = self._selected_path, None
-            for scene in self.game.services[SceneStack].scenes:
+            path, self.selection = self._selected_path, []
+            for scene in self.roots:
                 try:
                     self.select(Node.find(scene, path))
                 except LookupError:
@@ -53,15 +53,36 @@ class InspectorState:
         """Whether the mouse selects nodes, as it always does while the game cannot use it."""
         return self.picks or self.debugger.is_paused or self.game.runtime.recording_end is not None
 
-    def say(self, message: str, *, is_error: bool = False) -> None:
-        self.message, self.is_error = message[:600].encode(errors="replace").decode(), is_error
+    @property
+    def lock(self) -> str:
+        return self.edits.lock
 
-    def change(self, node: Node, each: AnyProperty, value: Any, *, keep: bool = True) -> None:
-        """Edit a property. If the node refuses the value, the panel shows why, and the game goes on."""
-        try:
-            self.edits.change(node, each, value, keep=keep)
-            self.say("")
-        except Unsavable as error:
-            self.say(f"It is set, and cannot be saved: {each.name} {error}", is_error=True)
-        except Exception as error:
-            self.say(str(error), is_error=True)
+    @property
+    def roots(self) -> Sequence[Node]:
+        return self.game.services[SceneStack].scenes
+
+    @property
+    def version(self) -> object:
+        return self.game.time if self.debugger.is_holding else None
+
+    def key_of(self, node: Node) -> Hashable:
+        return node
+
+    def starts_open(self, node: Node) -> bool:
+        return isinstance(node, Scene)
+
+    def reference_to(self, node: Node) -> str:
+        return path_of(node)
+
+    def find(self, asker: Node, path: str) -> Node:
+        return Node.find(asker, path)
+
+    def is_edited(self, node: Node, name: str) -> bool:
+        return self.edits.is_edited(node, name)
+
+    def finish_edit(self) -> None:
+        if (command := self.edits.take_command()) is not None:
+            self.history.push(command)
+
+    def _change(self, node: Node, each: AnyProperty, value: Any, keep: bool, written: Any) -> None:
+        self.edits.change(node, each, value, keep=keep, written=written)

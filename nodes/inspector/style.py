@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from importlib import resources
+from typing import Any
 
 from slimgui import imgui
 
@@ -20,6 +21,8 @@ CHOSEN: Color = (0.19, 0.33, 0.60, 1)
 _CONTROL: Color = (0.17, 0.195, 0.265, 1)
 _HOVERED: Color = (0.23, 0.27, 0.37, 1)
 FONT_SIZE = 17
+FIXED = imgui.WindowFlags.NO_DECORATION | imgui.WindowFlags.NO_MOVE | imgui.WindowFlags.NO_SCROLL_WITH_MOUSE
+"""The flags of a panel's window."""
 
 _COLORS = {
     TEXT: "TEXT INPUT_TEXT_CURSOR",
@@ -33,9 +36,15 @@ _COLORS = {
 }
 
 
-def load_font() -> None:
+def create_context() -> Any:
+    """Make Dear ImGui's context, as the present one."""
+    context = imgui.create_context()
+    imgui.set_current_context(context)
+    io = imgui.get_io()
+    io.ini_filename, io.config_drag_click_to_input_text = None, True
     font = resources.files("render").joinpath("fonts/NotoSans-Regular.ttf").read_bytes()
-    imgui.get_io().fonts.add_font_from_memory_ttf(font, FONT_SIZE)
+    io.fonts.add_font_from_memory_ttf(font, FONT_SIZE)
+    return context
 
 
 def apply_style(scale: float) -> None:
@@ -72,6 +81,20 @@ def wrapped(color: Color, text: str) -> None:
     imgui.push_style_color(imgui.Col.TEXT, color)
     imgui.text_wrapped(printable(text))
     imgui.pop_style_color()
+
+
+def heading(title: str) -> None:
+    imgui.push_style_color(imgui.Col.TEXT, BLUE)
+    imgui.separator_text(title)
+    imgui.pop_style_color()
+
+
+def button(label: str, tip: str, *, enabled: bool = True) -> bool:
+    imgui.begin_disabled(not enabled)
+    is_clicked = imgui.button(label)
+    imgui.end_disabled()
+    imgui.set_item_tooltip(printable(tip))
+    return is_clicked
 
 
 def tooltip(text: str) -> None:

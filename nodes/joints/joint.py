@@ -96,6 +96,9 @@ class Joint(Attachment):
     def _bodies_(self) -> tuple[Body, ...]:
         return (self._a_,) if self._b_ is None else (self._a_, self._b_)
 
+    def _joined_to_(self) -> tuple[Body, ...]:
+        return self._bodies_()
+
     def _make_(self, world: physics.World, a: physics.Body, b: physics.Body | None) -> physics.Joint:
         raise NotImplementedError
 

@@ -107,6 +107,9 @@ class _Motorised(_Pin):
 class RevoluteJoint(_Motorised):
     """A hinge. `limits` are angles, from where it starts."""
 
+    limits = _Motorised.limits.edited_as("angle")
+    motor_speed = _Motorised.motor_speed.edited_as("angle")
+
     @property
     def angle(self) -> float:
         return self._travel_()
@@ -160,6 +163,7 @@ class WheelJoint(PrismaticJoint):
 
     frequency = Relayed(4.0, check=positive, doc="The swings a second of its spring.")
     damping_ratio = Relayed(0.7, check=not_negative, doc="At 1 the spring just does not overshoot.")
+    motor_speed = _Motorised.motor_speed.edited_as("angle")
 
     def __init__(
         self,

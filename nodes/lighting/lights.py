@@ -79,7 +79,7 @@ class AmbientLight(Light):
 class PointLight(Light):
     """At a distance d, it gives `color * energy * (1 - d / radius) ** falloff`. Its scale stretches it."""
 
-    radius = painted(200, _distance, "How far the light reaches.")
+    radius = painted(200, _distance, "How far the light reaches.").edited_as("radius")
     falloff = painted(2, between(0, 100), "The power by which the light fades with distance.")
     height = painted(60, _distance, "Its height above the picture, in pixels. Only normal maps see it.")
     shadows = painted(True, flag, "Whether occluders cast shadows from it.")
@@ -128,7 +128,7 @@ class PointLightOptions(NodeOptions, total=False):
 class SpotLight(PointLight):
     """A point light that shines along its x axis: to the right, until it is rotated."""
 
-    cone = painted(1, between(0, math.tau, _RADIANS), "The whole angle that it lights.")
+    cone = painted(1, between(0, math.tau, _RADIANS), "The whole angle that it lights.").edited_as("angle")
     cone_softness = painted(0.4, fraction, "The share of the cone over which the light fades to its edges.")
 
     def __init__(
@@ -147,10 +147,12 @@ class DirectionalLight(Light):
 
     elevation = painted(
         math.pi / 4, between(0, math.pi / 2, _RADIANS), "Its angle above the picture. Only normal maps see it."
-    )
+    ).edited_as("angle")
     shadows = painted(True, flag, "Whether occluders cast shadows from it.")
     shadow_length = painted(100, _distance, "The length of a shadow in pixels. A shadow fades over its second half.")
-    spread = painted(0.1, between(0, 1, _RADIANS), "The angle that its disc fills. The wider, the softer its shadows.")
+    spread = painted(
+        0.1, between(0, 1, _RADIANS), "The angle that its disc fills. The wider, the softer its shadows."
+    ).edited_as("angle")
 
     def __init__(
         self,

@@ -90,18 +90,24 @@ class Particles(Node):
     extent = EmitterProperty(checks.width_and_height, "The shape's width and height. A line is that box's diagonal.")
     life = EmitterProperty(ranged(positive), "The range of the particles' lives, in seconds.")
     speed = EmitterProperty(ranged(number), "The range of speeds at birth, in pixels a second.")
-    angle = EmitterProperty(ranged(number), "The range of directions of flight, in radians from the node's x axis.")
+    angle = EmitterProperty(
+        ranged(number), "The range of directions of flight, in radians from the node's x axis."
+    ).edited_as("angle")
     outward = EmitterProperty(flag, "Whether `angle` is measured from straight out of the shape instead.")
     inherit = EmitterProperty(number, "The share of the emitter's velocity that a particle gets.")
     size = EmitterProperty(ranged(not_negative), "The range of widths, in pixels. The default is the image's, or 8.")
-    turn = EmitterProperty(ranged(number), "The range of the image's rotations at birth, in radians.")
-    spin = EmitterProperty(ranged(number), "The range of the image's radians a second.")
+    turn = EmitterProperty(ranged(number), "The range of the image's rotations at birth, in radians.").edited_as(
+        "angle"
+    )
+    spin = EmitterProperty(ranged(number), "The range of the image's radians a second.").edited_as("angle")
     gravity = EmitterProperty(vector, "The particles' acceleration. The scene's gravity has no effect on them.")
     drag = EmitterProperty(not_negative, "A particle's velocity nears that of the `wind` as `exp(-drag * t)`.")
     wind = EmitterProperty(vector, "The velocity of the air, which acts only through `drag`.")
     focus = EmitterProperty(vector, "The centre of `attraction` and `vortex`, in the node's own coordinates.")
     attraction = EmitterProperty(ranged(not_negative), "The distance from `focus` shrinks as `exp(-attraction * t)`.")
-    vortex = EmitterProperty(ranged(number), "The range of radians a second by which a path turns round `focus`.")
+    vortex = EmitterProperty(
+        ranged(number), "The range of radians a second by which a path turns round `focus`."
+    ).edited_as("angle")
     turbulence = EmitterProperty(ranged(not_negative), "The range of pixels by which a particle wanders off its path.")
 
     def _looks_changed_(self) -> None:

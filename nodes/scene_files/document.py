@@ -1,10 +1,9 @@
 """Finding and reading a scene file, and checking all of it that does not depend on the game's types."""
 
 import functools
-import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +20,7 @@ DEEPEST_VALUE = 32
 FREE_TABLES, CHARACTERS_FOR_A_TABLE = 10_000, 16
 """Dotted keys and headers may make this many tables, and one more for each so many characters of the file."""
 ROOT = "."
+BOM = "\N{BYTE ORDER MARK}"
 _SECTIONS = (VERSION_KEY, "root", "node", "shared")
 
 
@@ -64,6 +64,11 @@ def parent_of(path: str) -> str:
     return path.rpartition("/")[0] or ROOT
 
 
+def is_within(path: str, above: str) -> bool:
+    """Whether a path is `above`, or is below that."""
+    return above in (ROOT, path) or path.startswith(f"{above}/")
+
+
 def name_in(path: str) -> str:
     return re.sub(r"(?<=.)\[\d+\]\Z", "", path.rpartition("/")[2])
 
@@ -84,18 +89,22 @@ def _bytes_of(file: Path) -> bytes:
     return file.read_bytes()
 
 
-def text_of(file: Path, *, to_rewrite: bool = False) -> str:
-    """The file's text. Under `--watch` that is the last version that worked, unless the file is to be rewritten."""
+def source_of(file: Path, read: Callable[[Path], bytes] = _bytes_of) -> str:
+    """All of the file, with its byte order mark and its own line ends."""
     with within(file):
         try:
-            content = _bytes_of(file) if to_rewrite else read_watched(file, _bytes_of)
-            return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+            return read(file).decode()
         except UnicodeDecodeError:
             raise ValueError("it is not UTF-8 text: save it with that encoding") from None
 
 
+def plain(source: str) -> str:
+    return source.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
+
+
 def read(file: Path) -> SceneDocument:
-    return parsed(text_of(file), file)
+    """Under `--watch` this is the last version that worked."""
+    return parsed(plain(source_of(file, lambda file: read_watched(file, _bytes_of))), file)
 
 
 @functools.lru_cache(maxsize=64)

@@ -152,8 +152,12 @@ class LookAtIK(_IK):
 
     _count_, _place_ = 1, "a Bone"
 
-    forward = Property(0.0, doc="The way that the bone faces, in radians clockwise from its own x axis.")
-    limit = Property(math.pi, check=between(0), doc="The most, in radians, that it turns the bone either way.")
+    forward = Property(0.0, doc="The way that the bone faces, in radians clockwise from its own x axis.").edited_as(
+        "angle"
+    )
+    limit = Property(
+        math.pi, check=between(0), doc="The most, in radians, that it turns the bone either way."
+    ).edited_as("angle")
 
     def __init__(
         self,

@@ -76,7 +76,7 @@ class LayoutNode(Node):
         set=_set_size_,
         saved=lambda widget: widget._fixed_size_,
         doc="The size as it is laid out. Setting it fixes the width and the height, and None leaves either free.",
-    )
+    ).edited_as("size")
     min_size = Property((None, None), check=checks.sides, changed=relayout, doc="Its least width and height.")
     margin = Property(0, check=checks.edges, changed=relayout, doc="Room that is kept free round the widget.")
     anchor = Property(

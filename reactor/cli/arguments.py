@@ -12,6 +12,7 @@ _OWN = "own:"  # keeps a game's options apart from the engine's
 
 COMMANDS = {
     "new": "make a folder with a small game and its tests",
+    "edit": "open a scene file in the editor",
     "pack": "build a program that runs without Python",
     "export": "save a run as a GIF or a video",
     "restamp": "renew the digests of recordings that have drifted",

@@ -59,6 +59,10 @@ def _command(argv: Sequence[str]) -> int:
             from reactor.cli.new import new
 
             return new(words)
+        case ["edit", *words]:
+            from reactor.cli.edit import edit
+
+            return edit(words)
         case ["pack", *words]:
             from reactor.cli.packing.command import pack
 

@@ -5,20 +5,19 @@ from slimgui import imgui
 from nodes.inspector import style
 from nodes.inspector.debugger import RunMode
 from nodes.inspector.panels.frames import FramesTab
-from nodes.inspector.panels.properties import PropertiesPanel
+from nodes.inspector.panels.running_node import RunningNodePanel
 from nodes.inspector.panels.scripts import ScriptsTab
 from nodes.inspector.panels.signals import SignalsTab
 from nodes.inspector.panels.tree import TreePanel
+from nodes.inspector.panels.undo import finish_and_undo, undo_buttons
 from nodes.inspector.state import InspectorState
 from nodes.scene_files.document import SceneFileError
-
-_FIXED = imgui.WindowFlags.NO_DECORATION | imgui.WindowFlags.NO_MOVE | imgui.WindowFlags.NO_SCROLL_WITH_MOUSE
 
 
 class InspectorPanel:
     def __init__(self, state: InspectorState) -> None:
         self._state = state
-        self._tree, self._properties = TreePanel(state), PropertiesPanel(state)
+        self._tree, self._properties = TreePanel(state), RunningNodePanel(state)
         self._tabs = {
             "Scripts": ScriptsTab(state).show,
             "Nodes": self._nodes,
@@ -30,9 +29,10 @@ class InspectorPanel:
     def show(self, left: float, width: float, height: float) -> None:
         state = self._state
         state.hovered = None
+        finish_and_undo(state)
         imgui.set_next_window_pos((left, 0))
         imgui.set_next_window_size((width, height))
-        imgui.begin("Inspector", flags=_FIXED)
+        imgui.begin("Inspector", flags=style.FIXED)
         self._toolbar()
         self._timeline()
         wanted, state.wanted_tab = state.wanted_tab, ""
@@ -99,9 +99,14 @@ class InspectorPanel:
         if not row.write(*pieces, x=2) and row.is_hovered:
             style.tooltip(debugger.stopped_by)
 
+    @property
+    def _has_edits(self) -> bool:
+        state = self._state
+        return bool(state.edits.unsaved or state.history.done or state.history.undone)
+
     def _footer_height(self) -> float:
         state, spacing = self._state, imgui.get_style().item_spacing[1]
-        height = imgui.get_frame_height() + spacing if state.edits.unsaved else 0
+        height = imgui.get_frame_height() + spacing if self._has_edits else 0
         if state.message:
             _, lines = imgui.calc_text_size(state.message, wrap_width=imgui.get_content_region_avail()[0])
             height += lines + spacing
@@ -113,7 +118,10 @@ class InspectorPanel:
             style.wrapped(style.RED if state.is_error else style.GREEN, state.message)
             if imgui.is_item_clicked():
                 state.say("")
+        if self._has_edits:
+            undo_buttons(state)
         if count := state.edits.count:
+            imgui.same_line()
             files = ", ".join(file.name for file in state.edits.unsaved)
             if imgui.button(f"Save {count} edit{'s' * (count > 1)} to {files}###save", (-1, 0)):
                 try:

@@ -24,10 +24,10 @@ from reactor.translation.tags import base_of, tag_in
 
 DEVELOPER_TOOLS = (
     "reactor.__main__",
-    *(f"reactor.cli.{name}" for name in ("exporting", "new", "packing", "progress", "restamp", "template")),
+    *(f"reactor.cli.{name}" for name in ("edit", "exporting", "new", "packing", "progress", "restamp", "template")),
     "reactor.cli.translating",
     *(f"reactor.reload.{name}" for name in ("reloader", "modules", "ownership", "error_panel", "watch", "watcher")),
-    *("nodes.agents.seeds", "nodes.bookmarks", "nodes.notebook"),
+    *("nodes.agents.seeds", "nodes.bookmarks", "nodes.editor", "nodes.notebook"),
     "nodes.inspector.inspector",
 )
 """These are packed only if the game itself imports them."""

@@ -2,16 +2,14 @@
 
 import shutil
 
-import pytest
 import trio
 from slimgui import imgui
 
 from nodes import Body, Node, Property
-from nodes.inspector import style
 from nodes.inspector.debugger import Debugger
-from nodes.inspector.gizmos import Gizmos
+from nodes.inspector.game_view import GameView
 from nodes.inspector.panels.panel import InspectorPanel
-from nodes.inspector.panels.properties import groups_of
+from nodes.inspector.panels.properties import groups_of, state_of
 from nodes.inspector.state import InspectorState
 from physics import Circle
 from reactor import Signal, script
@@ -48,19 +46,7 @@ class Awkward(Node):
         await trio.sleep_forever()
 
 
-@pytest.fixture
-def context():
-    context = imgui.create_context()
-    imgui.set_current_context(context)
-    io = imgui.get_io()
-    io.ini_filename, io.display_size = None, (504, 4_000)
-    io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES | imgui.BackendFlags.RENDERER_HAS_VTX_OFFSET
-    style.load_font()
-    yield
-    imgui.destroy_context(context)
-
-
-def test_looking_at_every_type_of_node_in_every_tab_changes_nothing(context, assets, tmp_path):
+def test_looking_at_every_type_of_node_in_every_tab_changes_nothing(imgui_context, assets, tmp_path):
     folder = shutil.copytree(assets, tmp_path / "game")
     (folder / "dim.glsl").write_text("uniform float amount; vec4 shade(vec4 color, vec2 uv) { return color * amount; }")
 
@@ -68,7 +54,7 @@ def test_looking_at_every_type_of_node_in_every_tab_changes_nothing(context, ass
         state = InspectorState(Debugger())
         state.debugger.attach(scene.game)
         state.attach(scene.game)
-        panel, view = InspectorPanel(state), Gizmos(state)
+        panel, view = InspectorPanel(state), GameView(state)
 
         def frame():
             imgui.new_frame()
@@ -100,7 +86,7 @@ def test_looking_at_every_type_of_node_in_every_tab_changes_nothing(context, ass
     assert play(body, folder=folder) == (True, 0, "")
 
 
-def test_a_games_own_properties_are_listed_under_its_class_with_their_docs():
+def test_a_games_own_properties_are_listed_first_under_its_class_with_their_docs():
     class Comet(Body):
         tail = Property(4.0, doc="In pixels.")
         sparks = Property(8, fixed="make a new one", doc="How many.")
@@ -114,8 +100,9 @@ def test_a_games_own_properties_are_listed_under_its_class_with_their_docs():
     def listed(node):
         return {title: {each.name: each.doc for each in group} for title, group in groups_of(node).items()}
 
-    comet, state = Comet(Circle(3)), "State, which is not saved"
+    comet = Comet(Circle(3))
     comet.hits = 0
-    assert list(listed(comet))[:3] == ["Node", "Comet", "Body"]
+    assert list(listed(comet))[:3] == ["Comet", "Node", "Body"]
     assert listed(comet)["Comet"] == {"tail": "In pixels.", "worth": "", "sparks": "How many."}
-    assert (list(listed(comet)[state]), list(listed(Body(Circle(3)))[state])) == (["heat", "hits"], ["asleep"])
+    states = [[each.name for each in state_of(node)] for node in (comet, Body(Circle(3)))]
+    assert states == [["heat", "hits"], ["asleep"]]

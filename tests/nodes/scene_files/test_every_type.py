@@ -62,6 +62,12 @@ def following():
     return holding(camera, sprite)
 
 
+def keyed():
+    sprite = Sprite("red.png")
+    track = {"target": sprite, "property": "position", "keys": [(0, (0, 0)), (1, (40, 30), "quad_out")]}
+    return holding(nodes.ClipPlayer(tracks=[track], autoplay=True, at_end="loop"), sprite)
+
+
 def filmed():
     target = RenderTarget((32, 32), pixels=0.5, background=(0, 1, 0, 1), position=(20, 20))
     return holding(Camera(target=target), target, Sprite("red.png"))
@@ -128,6 +134,7 @@ SAMPLES = {
     "Overlay": lambda: holding(Sprite("red.png", material=Material("dim.glsl", amount=0.5)), root=Overlay()),
     "Pickable": lambda: holding(Sprite("red.png"), root=Pickable(position=(9, 9), visibility_layers="map")),
     "Camera": following,
+    "ClipPlayer": keyed,
     "RenderTarget": filmed,
     "Sound": lambda: Sound("half_second.wav", volume=0.5, loop=True, loop_start=0.1, bus="music", reach=90),
     "Body": lambda: holding(
