@@ -29,7 +29,7 @@ class Clip(Playhead):
     def __init__(
         self,
         node: Node,
-        tracks: Mapping[str, Mapping[float, Any]] | Mapping[tuple[Node, str], Mapping[float, Any]],
+        tracks: Mapping[Any, Mapping[float, Any]],
         *,
         ease: Ease = "linear",
         events: Mapping[str, float | Iterable[float]] | None = None,

@@ -117,9 +117,11 @@ class Edits:
         tables = self.unsaved.setdefault(target.file, {})
         tables.setdefault(target.path, {})[name] = written
         if written is None:
-            for holder, key in (tables[target.path], name), (tables, target.path), (self.unsaved, target.file):
-                if not holder[key]:  # type: ignore[index]
-                    del holder[key]  # type: ignore[attr-defined]
+            del tables[target.path][name]
+        if not tables[target.path]:
+            del tables[target.path]
+        if not tables:
+            del self.unsaved[target.file]
 
     def is_edited(self, node: Node, name: str) -> bool:
         target = self._targets.get(node)

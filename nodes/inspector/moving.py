@@ -13,7 +13,7 @@ from nodes.scene_files.schema import schema_of
 from physics import Motion
 from reactor import Vector
 
-ROUNDING = 1e-7
+ROUNDING = 1e-5
 
 
 def assembly(nodes: Iterable[Node]) -> list[Node]:
@@ -40,19 +40,27 @@ def origin_of(node: Node) -> Point:
 def move(state: EditingState, nodes: Iterable[Node], shift: Point, turn: float = 0, pivot: Point = (0, 0)) -> None:
     """Turn the nodes about `pivot`, and then shift them. All are in the world's coordinates."""
     motion = IDENTITY.child((pivot[0] + shift[0], pivot[1] + shift[1], turn, 1, 1))
-    plans = []
+    plans = {}
     for node in assembly(nodes):
         properties, (x, y) = schema_of(node).properties, origin_of(node)
         if (position := properties.get("position")) is not None:
             offset = Vector(*state.value(node, position)) - node.position  # a widget's counts from its home
-            plans.append((node, position, offset, motion.point((x - pivot[0], y - pivot[1])), world_angle(node)[0]))
-    for node, position, offset, target, angle in plans:
+            plans[node] = position, offset, motion.point((x - pivot[0], y - pivot[1])), world_angle(node)[0] + turn
+    for node, (_, _, target, angle) in plans.items():  # a body may jump only once after its joints have moved
+        is_outermost = plans.keys().isdisjoint(lineage(node.parent))
+        if is_body(node) and is_outermost and math.dist(origin_of(node), target) > ROUNDING:
+            _turn_to(state, node, angle)
+    for node, (position, offset, target, angle) in plans.items():
         if math.dist(origin_of(node), target) > ROUNDING:
-            x, y = offset + parent_transform(node).inverse_point(target)
+            x, y = offset + Vector(*parent_transform(node).inverse_point(target))
             state.change(node, position, (round(x, 6), round(y, 6)))
             if is_body(node) and getattr(node, "motion", None) is Motion.DYNAMIC:
                 state.change(node, properties_of(type(node))["velocity"], (0, 0), keep=False)
-        left = angle + turn - world_angle(node)[0]
-        if abs(left) > ROUNDING and (rotation := schema_of(node).properties.get("rotation")) is not None:
-            turned = state.value(node, rotation) + left * parent_angle(node)[1]
-            state.change(node, rotation, math.radians(round(math.degrees(turned), 6)))
+        _turn_to(state, node, angle)
+
+
+def _turn_to(state: EditingState, node: Node, angle: float) -> None:
+    left = angle - world_angle(node)[0]
+    if abs(left) > ROUNDING and (rotation := schema_of(node).properties.get("rotation")) is not None:
+        turned = state.value(node, rotation) + left * parent_angle(node)[1]
+        state.change(node, rotation, math.radians(round(math.degrees(turned), 6)))

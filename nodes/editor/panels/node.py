@@ -26,6 +26,7 @@ class FileNodePanel(PropertiesPanel):
     """A command makes the nodes anew, so it waits until the panel has been laid out."""
 
     _state: EditorState
+    _beside_name = 14
     wants_name = wants_type = False
     _name = _search = ""
     _command: Callable[[], None] | None = None
@@ -89,7 +90,7 @@ class FileNodePanel(PropertiesPanel):
 
     def _signal(self, node: Node, signal: str) -> None:
         state, targets = self._state, commands.targets_of(self._state, node, signal)
-        column = imgui.get_content_region_avail()[0] * 0.38
+        column = self._column()
         imgui.align_text_to_frame_padding()
         imgui.text_colored(style.GOLD if targets else style.TEXT, style.fitting(signal, column))
         imgui.same_line(column + 10 * style.unit())

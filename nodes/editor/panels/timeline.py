@@ -98,9 +98,9 @@ class TimelinePanel:
         end = self._x_of(self._clip.seconds)
         row.draw.add_rect_filled((self._left, row.top), (end, row.bottom), style.u32(style.CHOSEN, 0.45))
         for index in range(int(self._span / step + 1e-9) + 1):
-            x = round(self._x_of(index * step))
-            row.draw.add_line((x, row.top + 4), (x, row.bottom), color)
-            row.draw.add_text((x + 4, row.top), color, f"{index * step:g}")
+            tick = round(self._x_of(index * step))
+            row.draw.add_line((tick, row.top + 4), (tick, row.bottom), color)
+            row.draw.add_text((tick + 4, row.top), color, f"{index * step:g}")
         x, size = self._x_of(self._clip.time), 6 * style.unit()
         corners = (x - size, row.bottom - size), (x + size, row.bottom - size), (x, row.bottom + size / 2)
         row.draw.add_triangle_filled(*corners, style.u32(style.BLUE))

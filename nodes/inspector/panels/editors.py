@@ -84,7 +84,7 @@ class ValueEditors:
     def _shape(self, node: Node, each: AnyProperty, value: Shape | None, may_be_none: bool) -> None:
         """A choice of kinds, with the shape's numbers below it. Its points have handles in the picture."""
         state, left = self._state, imgui.get_cursor_pos_x()
-        table = {"type": NONE} if value is None else state.written(node, each)
+        table: dict[str, Any] = {"type": NONE} if value is None else state.written(node, each)
         if (kind := _choose(f"##{each.name}", table["type"], [*PLAIN_SHAPES], may_be_none, table["type"])) is None:
             state.change(node, each, None)
         elif kind is not UNCHANGED and kind != table["type"]:

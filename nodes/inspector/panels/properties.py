@@ -25,6 +25,9 @@ STATE = "State, which is not saved"
 class PropertiesPanel:
     """The inspector and the editor each add a heading, and their own rows."""
 
+    _beside_name = 0
+    """The room that `_after_name` needs, in the units of `style.unit`."""
+
     def __init__(self, state: EditingState) -> None:
         self._state = state
         self._editors = ValueEditors(state)
@@ -54,17 +57,20 @@ class PropertiesPanel:
     def _can_edit(self, each: AnyProperty) -> bool:
         return each.fixed is None
 
+    def _column(self) -> float:
+        return imgui.get_content_region_avail()[0] * 0.38 + self._beside_name * style.unit()
+
     def _group(self, node: Node, title: str, properties: Iterable[AnyProperty]) -> None:
         state = self._state
         style.heading(title)
-        column = imgui.get_content_region_avail()[0] * 0.38
+        column = self._column()
         for each in properties:
             if not imgui.is_rect_visible((1, imgui.get_frame_height())):
                 imgui.dummy((1, imgui.get_frame_height()))
                 continue
             imgui.align_text_to_frame_padding()
             color = style.GOLD if state.is_edited(node, each.name) else style.TEXT
-            imgui.text_colored(color, style.fitting(each.name, column - 4 * style.unit()))
+            imgui.text_colored(color, style.fitting(each.name, column - (4 + self._beside_name) * style.unit()))
             if each.doc and imgui.is_item_hovered():
                 style.tooltip(each.doc)
             self._after_name(node, each, column + 10 * style.unit())

@@ -3,6 +3,7 @@ import textwrap
 from nodes import Game, Scene
 from nodes.editor.state import EditorState
 from nodes.scene_files.schema import schema_of
+from tests.kit import ACTIONS
 
 LEVEL = """\
 # The first level.
@@ -64,7 +65,7 @@ def editing(file, body, text=None, size=(800, 600)):
     """Return `body(state)`, for an editor of the file that has no window."""
     if text is not None:
         file.write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).encode())
-    with Game(Scene, folder=file.parent, size=size).session(seed=1) as run:
+    with Game(Scene, folder=file.parent, size=size, actions=ACTIONS).session(seed=1) as run:
         return run.call(lambda: body(EditorState(run.game, file)))
 
 
