@@ -21,7 +21,7 @@ from reactor.display.window import DesktopWindow
 
 SIZE = 1440, 900
 """In the units of `style.unit`, whatever the size of the game is."""
-BUSY_SECONDS, BUSY_FRAMES, IDLE_FRAME = 0.7, 4, 0.5
+BUSY_SECONDS, BUSY_FRAMES, IDLE_FRAME = 0.7, 6, 0.5
 """After an event it draws for so long, and so often at least, and then only once in `IDLE_FRAME` seconds."""
 
 
@@ -86,7 +86,7 @@ class EditorWindow:
         with self._state.reporting(), muted():
             self._state.game.services[GameRenderer].draw(picture, viewport.view)
         self._renderer.paint(imgui.get_draw_data(), size)
-        self._input.after_frame(is_stepping=False)
+        self._input.after_frame(is_stepping=self._layout.settling > 0)
 
     def _make_room(self) -> None:
         if not (monitor := glfw.get_primary_monitor()):

@@ -94,10 +94,9 @@ class ImguiInput:
     def let_through(self) -> None:
         """Route the events that need not wait for another frame."""
         while self._waiting and not self._is_blocked:
-            is_ours = {"key": self._is_typing or self.takes_the_keys, "mouse_button": self._has_mouse}.get(
-                self._waiting[0][0]
-            )
-            if is_ours and self._has_unseen:
+            name, event = self._waiting[0]
+            is_our_key = name == "key" and (self._is_typing or self.takes_the_keys) and not self._only_types(*event)
+            if self._has_unseen and (is_our_key or (name == "mouse_button" and self._has_mouse)):
                 return
             self._route_next()
 
@@ -130,6 +129,11 @@ class ImguiInput:
     def _is_over_panel(self) -> bool:
         return self._mouse_in_pixels[0] >= self.panel_left
 
+    def _only_types(self, key: int, scancode: int, action: int, modifiers: int) -> bool:
+        """Whether a key does no more than add a letter to a box of text, so that nothing has to wait for it."""
+        is_a_letter = glfw.KEY_A <= key <= glfw.KEY_Z and not modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER)
+        return bool(is_a_letter and self._is_typing)
+
     def _arrive(self, name: str, _: object, *event: Any) -> None:
         self._waiting.append((name, event))
         self.let_through()
@@ -155,13 +159,14 @@ class ImguiInput:
             del self._pressed_as[key]
         is_undo = key in (glfw.KEY_Z, glfw.KEY_Y) and bool(modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER))
         has_key = self._is_typing or self.takes_the_keys or (is_undo and self._has_mouse)
+        is_an_edit = has_key and editing in _KEYS and not self._only_types(key, scancode, action, modifiers)
         if key in _MODIFIERS:
             self._io.add_key_event(_MODIFIERS[key], is_down)
-        elif editing in _KEYS and (has_key or not is_down):
+        elif editing in _KEYS and (is_an_edit or not is_down):
             if is_down and modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER):
                 self._share_clipboard(key)
             self._io.add_key_event(_KEYS[editing], is_down)
-        self._is_blocked = action != glfw.REPEAT and (key == self._own_key or (has_key and editing in _KEYS))
+        self._is_blocked = action != glfw.REPEAT and (key == self._own_key or is_an_edit)
         is_ours = has_key or (key in _MODIFIERS and self._is_over_panel)
         if not is_down or not is_ours or key == self._own_key:
             self._to_game("key", key, scancode, action, modifiers)

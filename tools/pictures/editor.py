@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PIL import ImageGrab
 
-SIZE = 1180, 720
+SIZE = 1178, 828
 PICTURE = Path(__file__).resolve().parents[2] / "docs/pictures/editor.png"
 COIN = """reactor_scene = 1
 
@@ -104,10 +104,11 @@ def main() -> None:
         with subprocess.Popen([sys.executable, "-m", "reactor", "edit", file, "--game", "demos.platformer"]) as editor:
             try:
                 window = "search", "--sync", "--onlyvisible", "--name", "Reactor editor"
-                act(*window, "windowmove", 0, 0, "windowsize", *SIZE, "windowfocus")
-                act("mousemove", 80, 308, "click", 1)
-                act("key", "Escape", "key", "f")
-                act("mousemove", 544, 585, "click", 1)
+                act(*window, "windowmove", 0, 0, "windowfocus")
+                act("mousemove", 80, 335, "click", 1)
+                act("mousemove", 80, 175, "click", 1)
+                act("mousemove", 335, 315, "click", "--repeat", 7, 4)
+                act("mousemove", 550, 672, "click", 1)
                 ImageGrab.grab((0, 0, *SIZE), xdisplay=os.environ["DISPLAY"]).save(PICTURE, optimize=True)
             finally:
                 editor.terminate()

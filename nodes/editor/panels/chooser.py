@@ -32,7 +32,7 @@ class TypeChooser:
         self._table: Table = {}
         self._asked = self._search = ""
         self._index = 0
-        self._changes_type = self._wants_focus = False
+        self._changes_type = self.wants_focus = False
         self._at: Point = (0, 0)
 
     def open(self, at: Point, *, changes_type: bool = False) -> None:
@@ -58,13 +58,16 @@ class TypeChooser:
             style.wrapped(style.BLUE, f"{self._table['type']} needs its {self._asked}: {wanted}")
         else:
             style.wrapped(style.BLUE, "Change the type" if self._changes_type else f"Add to {self._parent().name}")
-        if self._wants_focus:
+        if self.wants_focus:
             imgui.set_keyboard_focus_here()
         search = style.search_box(f"choice {self._asked}", "Find", self._search)
-        self._index, self._search, self._wants_focus = self._index * (search == self._search), search, False
+        self._index, self._search, self.wants_focus = self._index * (search == self._search), search, False
         if (chosen := self._list()) is not None:
-            imgui.close_current_popup() if self._take(chosen) else None
-        elif imgui.is_key_pressed(imgui.Key.KEY_ESCAPE):
+            is_over = self._take(chosen)
+        else:
+            is_over = imgui.is_key_pressed(imgui.Key.KEY_ESCAPE)
+        if is_over:
+            self.wants_focus = False
             imgui.close_current_popup()
         imgui.end_popup()
 
@@ -72,7 +75,8 @@ class TypeChooser:
         """Return the value that has been chosen, if any."""
         search, chosen, line = self._search.strip().casefold(), None, style.line_height()
         names = [name for name in self._choices if style.matches(search, name)]
-        names.sort(key=lambda name: bool(search) and (name.casefold() != search) + (name.casefold().find(search) != 0))
+        if search:
+            names.sort(key=lambda name: (not name.casefold().startswith(search), len(name)))
         step = imgui.is_key_pressed(imgui.Key.KEY_DOWN_ARROW) - imgui.is_key_pressed(imgui.Key.KEY_UP_ARROW)
         self._index = max(0, min(self._index + step, len(names) - 1))
         imgui.begin_child("choices")
@@ -85,12 +89,12 @@ class TypeChooser:
             chosen = value if row.is_clicked else chosen
         imgui.end_child()
         if imgui.is_key_pressed(imgui.Key.KEY_ENTER) or imgui.is_key_pressed(imgui.Key.KEY_KEYPAD_ENTER):
-            self._wants_focus = True
+            self.wants_focus = True
             return self._choices[names[self._index]][1] if names else _typed(self._search) if self._asked else None
         return chosen
 
     def _offer(self, asked: str, choices: dict[str, tuple[str, Any]]) -> None:
-        self._asked, self._choices, self._search, self._index, self._wants_focus = asked, choices, "", 0, True
+        self._asked, self._choices, self._search, self._index, self.wants_focus = asked, choices, "", 0, True
 
     def _take(self, chosen: Any) -> bool:
         """Return whether there is nothing more to ask."""
@@ -113,7 +117,7 @@ class TypeChooser:
             names = catalog.asset_files(state.game.description.folder)
             return {name: ("", name) for name in names if Path(name).suffix.lower() != ".toml"}
         if isinstance(wanted := schema_named(kind).arguments[argument], type) and issubclass(wanted, Node):
-            raise ValueError(f"{kind} needs a {wanted.__name__} as its {argument}: select one first, or two with Shift")
+            raise ValueError(f"{kind} needs a {wanted.__name__} for `{argument}`: select its nodes first, with Shift")
         return {}
 
     def _parent(self) -> Node:

@@ -33,6 +33,8 @@ class EditorLayout:
         self._tree, self._node, self._chooser = FileTreePanel(state), FileNodePanel(state), TypeChooser(state)
         self._is_first = True
         self._wants_node = False
+        self.settling = 0
+        """The frames that a box of text needs to take the focus. Input has to wait for them."""
 
     def show(self) -> None:
         state, unit, (width, height) = self._state, style.unit(), imgui.get_io().display_size
@@ -53,6 +55,7 @@ class EditorLayout:
         if self._is_first:
             self._is_first = False
             self.viewport.frame([] if state.preview.root is state.preview.scene else [state.preview.root])
+        wanted_focus = self._wants_focus
         with _panel("toolbar", 0, 0, width, top):
             self._toolbar()
             self._popups()
@@ -69,8 +72,13 @@ class EditorLayout:
             style.wrapped(*((color, state.message) if state.message else (style.FAINT, HELP)))
             if imgui.is_item_clicked():
                 state.say("")
+        self.settling = 3 if wanted_focus or self._wants_focus else max(0, self.settling - 1)
         self.viewport.navigate()
         self.viewport.show()
+
+    @property
+    def _wants_focus(self) -> bool:
+        return self._wants_node or self._node.wants_name or self._node.wants_type or self._chooser.wants_focus
 
     def _status_height(self, width: float) -> float:
         text = self._state.message or HELP

@@ -33,6 +33,7 @@ class FileNodePanel(PropertiesPanel):
 
     def show(self) -> None:
         super().show()
+        self.wants_name = False
         command, self._command = self._command, None
         if command is not None:
             with self._state.reporting():
@@ -46,7 +47,7 @@ class FileNodePanel(PropertiesPanel):
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(-imgui.calc_text_size(kind)[0] - 21 * style.unit())
         changed, name = imgui.input_text("##name", style.printable(node.name), imgui.InputTextFlags.AUTO_SELECT_ALL)
-        self._name, self.wants_name = name if changed else self._name, False
+        self._name = name if changed else self._name
         if imgui.is_item_deactivated_after_edit() and self._name != node.name:
             self._command = partial(commands.rename, state, node, self._name)
         imgui.same_line()

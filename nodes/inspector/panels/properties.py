@@ -106,8 +106,9 @@ def groups_of(node: Node, more: Iterable[AnyProperty] = ()) -> dict[str, list[An
     hidden = {*_FIRST, *(key.name for key in file_keys_of(cls) if not key.inspected)}
     own: dict[str, list[AnyProperty]] = {}
     engines = {"Node": [properties[name] for name in _FIRST if name in properties]}
-    required = schema_of(node).parameters.required  # such as a body's shape, which matter most
-    for each in sorted(properties.values(), key=lambda each: (-len(each.owner.__mro__), each.name not in required)):
+    parameters = schema_of(node).parameters  # whose order starts with what matters most, such as a body's shape
+    order = {name: index for index, name in enumerate(parameters.kinds | parameters.options)}
+    for each in sorted(properties.values(), key=lambda each: (-len(each.owner.__mro__), order.get(each.name, 999))):
         if each.saved and each.name not in hidden:
             (engines if is_the_engines(each.owner) else own).setdefault(_title(cls, each.owner), []).append(each)
     return own | engines
