@@ -15,6 +15,7 @@ from nodes.editor.source import SceneSource
 from nodes.editor.state import EditorState
 from nodes.game import Game
 from nodes.scene_files.building import SceneBuilder
+from nodes.scene_files.document import SceneFileError
 from reactor import ReactorError
 
 BACKGROUND = (0.14, 0.155, 0.2)
@@ -26,12 +27,18 @@ def edit(file: Path, game: Game | None, play_command: Sequence[str]) -> None:
         raise ReactorError('the editor needs Dear ImGui: install Reactor with its extra, "path/to/reactor[inspector]"')
     from nodes.editor.window import EditorWindow
 
-    game = game or _bare_game(file)
+    has_game, game = game is not None, game or _bare_game(file)
     game.description = replace(game.description, fullscreen=False)
     with ExitStack() as closing:
         saves = closing.enter_context(tempfile.TemporaryDirectory())  # so that no constructor can touch the player's
         run = closing.enter_context(game.session(scene=Scene, headless=False, seed=0, save_folder=saves))
-        window = run.call(lambda: EditorWindow(EditorState(run.game, file), play_command, closing))
+        try:
+            state = run.call(EditorState, run.game, file)
+        except SceneFileError as error:
+            if has_game or not isinstance(error.__cause__, LookupError):
+                raise
+            raise SceneFileError(f"{error}\nIf the file belongs to a game, name that with --game.") from None
+        window = run.call(EditorWindow, state, play_command, closing)
         while run.call(window.frame):
             window.wait()
 

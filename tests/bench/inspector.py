@@ -5,9 +5,12 @@ import time
 from pathlib import Path
 
 from nodes import Game, Node, Sprite, load_scene, save_scene
+from nodes.editor.state import EditorState
+from nodes.inspector.moving import move
 from tests.kit import ROOT, python
 from tests.xvfb import xvfb
 
+EDITED = 1_000
 NODES = 10_000
 OPEN = """
 import statistics, time, trio, reactor
@@ -47,6 +50,24 @@ def rows():
         yield f"the inspector's {tab} tab, {NODES:,} nodes with scripts", f"{float(seconds) * 1e3:.1f} ms a frame", ""
     with tempfile.TemporaryDirectory() as folder:
         yield from Game(with_files(Path(folder)), folder=ROOT / "demos/flappy").simulate().value
+        yield from Game(with_the_editor(Path(folder)), folder=ROOT / "demos/flappy").simulate().value
+
+
+def with_the_editor(folder):
+    """From the end of a drag until the nodes have been made anew and the unsaved copy is on disk."""
+    tables = (f'[node.S{k}]\ntype = "Sprite"\nimage = "pipe@2x.png"\nposition = [{k}, 1.5]\n' for k in range(EDITED))
+    (file := folder / "edited.toml").write_text('reactor_scene = 1\n[root]\ntype = "Scene"\n' + "".join(tables))
+
+    async def main(game):
+        state, times = EditorState(game, file), []
+        for _ in range(10):
+            move(state, [state.preview.nodes["S5"]], (1, 0))
+            began = time.process_time()
+            state.finish_edit()
+            times.append(time.process_time() - began)
+        return [(f"an edit of a file of {EDITED:,} sprites", f"{sum(times) / 10:.2f} s", f"worst {max(times):.2f} s")]
+
+    return main
 
 
 def with_files(folder):

@@ -107,7 +107,7 @@ def main() -> None:
                 act(*window, "windowmove", 0, 0, "windowfocus")
                 act("mousemove", 80, 335, "click", 1)
                 act("mousemove", 80, 175, "click", 1)
-                act("mousemove", 335, 315, "click", "--repeat", 7, 4)
+                act("mousemove", 362, 372, "click", "--repeat", 7, 4)
                 act("mousemove", 550, 672, "click", 1)
                 ImageGrab.grab((0, 0, *SIZE), xdisplay=os.environ["DISPLAY"]).save(PICTURE, optimize=True)
             finally:
