@@ -15,7 +15,8 @@ ONLY_SEEN_OR_HEARD = (
     "nodes/core/tweens/easing.py::_chords",
     "nodes/crowds/looks.py::_headings",
     "nodes/drawing/physics_debug.py",
-    "nodes/inspector/gizmos.py",
+    "nodes/editor/",
+    "nodes/inspector/handles.py",
     "nodes/particles/birth_log.py",  # particles with no collider, as are the next two
     "nodes/particles/emitter_settings.py::_rough_sines_and_cosines",
     "nodes/particles/gpu_particles.py",
