@@ -29,7 +29,7 @@ reactor.main(["demos.flappy"])
 """
 # Node's own count has all of its threads, among them those that compile.
 TIMED = """
-import importlib, json, sys, time
+import importlib, json, reactor, sys, time
 
 if sys.platform == "emscripten":
     import js
@@ -40,7 +40,7 @@ else:
 if sys.argv[1] == "physics":
     from tests.digests import worlds
     def play():
-        for world in (build() for build in worlds.ALL):
+        for world in (build() for build in 10 * [*worlds.ALL]):
             while world.time < 20:
                 world.advance(20)
 else:

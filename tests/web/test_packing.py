@@ -67,7 +67,8 @@ def test_a_game_gets_only_what_it_uses(flappy):
         "sqlite3/",
     )
     assert [place for place in places if place.startswith(unused)] == []
-    assert "physics/world.cpython-314-wasm32-emscripten.so" in places
+    # np.unique reaches numpy.ma as an attribute, with no import statement.
+    assert {"physics/world.cpython-314-wasm32-emscripten.so", "numpy/ma/core.pyc"} <= set(places)
 
 
 def test_the_zip_is_the_site_within_the_limits_of_hosts(flappy):

@@ -2,8 +2,6 @@
 
 import hashlib
 
-import numpy as np
-
 from nodes import Game, Label, Scene, TileMap
 from reactor import script, tr
 from render import load_image
@@ -11,10 +9,6 @@ from render import load_image
 FONTS = ["Arabic.ttf", "Hebrew.ttf", "Devanagari.ttf", "Thai.ttf", "Tamil.ttf", "Emoji.ttf", "klee.ttf"]
 TEXTS = ["A well-known (really) $1,000.50 tale", "مرحبا بالعالم (123) abc", "שלום עולם 42", "नमस्ते दुनिया", "สวัสดี 🎉"]
 PICTURES = ["valley.jpg", "crate@2x.webp", "dusk_far.webp", "plain.gif", "plain.bmp", "plain.tga", "progressive.jpg"]
-
-
-def show(what, values):
-    print(what, hashlib.sha256(np.ascontiguousarray(values, float).tobytes()).hexdigest()[:16])
 
 
 class Everything(Scene):
@@ -27,7 +21,7 @@ class Everything(Scene):
             label = self.add(Label(text, width=70, fallbacks=FONTS))
             print("text", tuple(label.local_bounds()))
         for name in PICTURES:
-            show(name, load_image(self.game.assets.find(name)).pixels)
+            print(name, hashlib.sha256(load_image(self.game.assets.find(name)).pixels.tobytes()).hexdigest())
         level = self.add(TileMap.load("level.tmx"))
         print(level.layer("Ground").cells.tolist(), [ring.tolist() for ring in level.outlines()])
         print(level.solid_cells().tolist())

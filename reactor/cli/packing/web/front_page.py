@@ -9,17 +9,17 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from reactor.cli.packing.game import PackedGame
 from reactor.cli.target import ENGINE_FOLDER
 from reactor_build.compilers import CORES
 
-_PICTURE = (640, 400)
+_PICTURE = (640, 360)
 _SECONDS_PLAYED = 6
 _CARD = """
     <a class="game" href="{home}/index.html">
-      <img class="{kind}" src="{home}/{picture}" alt="" loading="lazy">
+      <img class="{kind}" src="{home}/{picture}" alt="">
       <h2 dir="auto">{title}</h2>
       <p dir="auto">{summary}</p>
     </a>"""
@@ -47,8 +47,10 @@ def write_front_page(folder: Path, title: str, games: Mapping[str, PackedGame], 
 
 
 def _summary(game: PackedGame) -> str:
-    """The first paragraph of the docstring of the game's own module."""
-    return (ast.get_docstring(ast.parse(game.files[game.start.entry].read_bytes())) or "").partition("\n\n")[0]
+    """The first paragraph of the docstring of the game's own module, less the title if it starts with that."""
+    docstring = ast.get_docstring(ast.parse(game.files[game.start.entry].read_bytes())) or ""
+    summary = docstring.partition("\n\n")[0].removeprefix(f"{game.description.title}: ")
+    return summary[:1].upper() + summary[1:]
 
 
 def _picture(game: PackedGame, folder: Path) -> str:
@@ -63,8 +65,7 @@ def _picture(game: PackedGame, folder: Path) -> str:
         print(f"reactor: the front page shows the icon of {game.name}, and no picture: {why}", file=sys.stderr)
         return "icon.png"
     with Image.open(shot) as whole:
-        picture = whole.convert("RGB")
+        picture = ImageOps.fit(whole.convert("RGB"), _PICTURE, Image.Resampling.LANCZOS)
     shot.unlink()
-    picture.thumbnail(_PICTURE, Image.Resampling.LANCZOS)
     picture.save(folder / "picture.webp", quality=88)
     return "picture.webp"

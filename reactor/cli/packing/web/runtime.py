@@ -36,6 +36,7 @@ _DESKTOP_ONLY = (
     *("reactor.net.connector", "reactor.net.dtls", "reactor.net.identity"),
     *("backports", "glfw", "moderngl_window", "platformdirs", "sounddevice", "soundfile", "soxr"),
 )
+_PAGE_FILES = BROWSER.replace(".", "/") + "/page/"  # which are served as they are
 _MARKERS = {
     "extra": "",
     "os_name": "posix",
@@ -69,6 +70,7 @@ class Runtime:
         self._binaries = files_in(self._sites.pop(canonicalize_name(ENGINE)))
         self.pyodide = self._sites.pop(canonicalize_name(RUNTIME)) / RUNTIME
         self._scratch = scratch
+        self._engine_sources: Files = {}
         self._requirements = {
             canonicalize_name(Requirement(line).name): line for line in fetching.engine_requirements()
         }
@@ -79,7 +81,7 @@ class Runtime:
 
     def select(self, games: Sequence[PackedGame]) -> list[Selection]:
         """What each game needs."""
-        needs = [Needs(game, _START, _DESKTOP_ONLY) for game in games]
+        needs = [Needs(game, _START, [*{*_DESKTOP_ONLY} - game.code.modules]) for game in games]
         sources = [need.engine_files for need in needs]
         self.add_engine({place: path for files in sources for place, path in files.items()})
         return [
@@ -110,9 +112,7 @@ class Runtime:
                     place: path for place, path in files_in(self._sites[name]).items() if not place.startswith("bin/")
                 }
                 self.packages[name] = Package(name, APP, files).compiled(keep_docstrings=name not in self._requirements)
-            for required in map(Requirement, self._distribution(name).requires or ()):
-                if required.marker is None or required.marker.evaluate(_MARKERS):
-                    unread.append(required.name)
+            unread += _required_by(self._distribution(name))
         return found
 
     def notices(self, names: Iterable[str]) -> list[Notice]:
@@ -126,9 +126,11 @@ class Runtime:
         return next(iter(metadata.distributions(path=[str(self._sites[name])])))
 
     def _selection(self, game: PackedGame, needs: Needs, engine_files: Files) -> dict[str, Files]:
-        libraries = sorted(self.add_libraries(needs.libraries))
-        whole = self.add_libraries(needs.games_libraries & needs.libraries)
-        others = whole & needs.other_libraries
+        # What a library requires depends on the platform, so only those that code imports are taken from `needs`.
+        imported = needs.libraries.intersection(map(needs.installed.owner_of, needs.imports))
+        libraries = sorted(self.add_libraries(imported.union(*map(_required_by, needs.local_libraries))))
+        others = [name for name in libraries if needs.is_foreign(self._distribution(name))]
+        whole = needs.games_libraries.intersection(libraries).union(others)
         if binary := next((place for place in needs.local_files if place.endswith((".so", ".pyd"))), None):
             raise ReactorError(f"the game imports {module_name(binary)}, which is compiled for this machine alone")
 
@@ -152,7 +154,9 @@ class Runtime:
         return {name: files for name, files in selection.items() if files}
 
 
-_PAGE_FILES = BROWSER.replace(".", "/") + "/page/"
+def _required_by(library: metadata.Distribution) -> list[str]:
+    requirements = map(Requirement, library.requires or ())
+    return [each.name for each in requirements if each.marker is None or each.marker.evaluate(_MARKERS)]
 
 
 def _fetched(name: str, requirement: str) -> Path:
