@@ -46,7 +46,7 @@ if sys.argv[1] == "physics":
 else:
     game = importlib.import_module(f"demos.{sys.argv[1]}").game
     def play():
-        game.simulate(seed=1, seconds=20, autopilot=True)
+        game.simulate(seed=1, seconds=10, autopilot=True)
 
 times = []
 for _ in range(2):

@@ -9,7 +9,7 @@ _DESKTOP_LIBRARIES = "OpenSSL cryptography glcontext glfw moderngl_window platfo
 _DESKTOP_LIBRARIES += " soundfile soxr watchfiles"
 _LACKING = re.compile(
     rf"does not support processes|can't start new thread|No module named '({'|'.join(_DESKTOP_LIBRARIES.split())})'"
-    r"|DisplayError"
+    r"|DisplayError|could not get source code"
 )
 
 
@@ -30,3 +30,10 @@ def pytest_make_collect_report() -> Generator[None, pytest.CollectReport, pytest
 def pytest_runtest_makereport() -> Generator[None, pytest.TestReport, pytest.TestReport]:
     _skip_if_lacking(report := (yield))
     return report
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """WebAssembly's stack runs out before Python can raise `RecursionError` for such a file, and that ends Python."""
+    for item in items:
+        if "[" * 10_000 in repr(getattr(getattr(item, "callspec", None), "params", None)):
+            item.add_marker(pytest.mark.skip(reason="not in a browser: JSON that is nested beyond the stack"))

@@ -63,8 +63,8 @@ def build(games: Sequence[PackedGame], title: str, wheels: Path | None, folder: 
         up = "../" if home else ""
         manifest = manifest_for(parts, selection.packages, f"{up}{RUNTIME}/")
         (folder / home).mkdir(exist_ok=True)
-        files: dict[str, Path | bytes] = {**selection.local_files, **own}
-        manifest["archives"].append(write_archive(folder / home, "game", files, hard=False))
+        own_files: dict[str, Path | bytes] = {**selection.local_files, **own}
+        manifest["archives"].append(write_archive(folder / home, "game", own_files, hard=False))
         manifest["mixer"] = [name for name in selection.packages if name not in _FOR_DRAWING]
         manifest["has_sounds"] = any(map(is_sound, game.files.values()))
         (folder / home / "manifest.json").write_text(json.dumps(manifest | {"game": game.start._asdict()}), "utf-8")
