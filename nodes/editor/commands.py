@@ -51,7 +51,7 @@ def is_a_thing(node: Node) -> bool:
 def first_arguments(state: EditorState, kind: str) -> Table:
     """A value for each argument that the type needs, or None where only the user can know. Nodes are the selected."""
     schema, size, offered, arguments = schema_named(kind), round(2 * state.grid), list(state.selection), Table()
-    plain: dict[Any, Any] = {Shape: shape_table("Box", size, size), Pair: [size, size], float: size, int: 1, str: ""}
+    plain: dict[Any, Any] = {Shape: shape_table("Box", size, size), float: size, Pair: [size, size], int: 1}
     for name in schema.parameters.required:
         choices = choices_of(schema.arguments.get(name))
         classes = tuple(each for each in choices if isinstance(each, type) and issubclass(each, Node))

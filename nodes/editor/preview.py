@@ -10,6 +10,7 @@ from nodes.core.node import Node
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneStack
 from nodes.core.state import begin_preview
+from nodes.editor.structure import makes_a_node
 from nodes.scene_files.baselines import without_trace
 from nodes.scene_files.building import SceneBuilder
 from nodes.scene_files.document import parsed, plain, within
@@ -61,7 +62,7 @@ class Preview:
 
     def is_own(self, node: Node) -> bool:
         """Whether the file makes the node, and not an instance or a constructor."""
-        return not {"type", "instance"}.isdisjoint(self.table_of(node))
+        return makes_a_node(self.table_of(node))
 
     def table_of(self, node: Node) -> dict[str, Any]:
         return self.tables.get(self.paths.get(node, ""), {})

@@ -15,9 +15,9 @@ NewPath = Callable[[str], str | None]
 _GONE = object()
 
 
-def is_own(patch: Patch, path: str) -> bool:
-    """Whether the file makes the node, and not an instance or a constructor."""
-    return not {"type", "instance"}.isdisjoint(patch.tables.get(path, ()))
+def makes_a_node(table: Table) -> bool:
+    """Any other table changes a node that an instance or a constructor makes."""
+    return "type" in table or "instance" in table
 
 
 def free_path(parent: str, name: str, taken: Collection[str]) -> str:
@@ -68,13 +68,13 @@ def duplicate(patch: Patch, paths: dict[str, str]) -> None:
             _follow(table, new_path)
         copies[paths[path]].pop("name", None)
         later = (other for other in every[every.index(path) + 1 :] if parent_of(other) == parent_of(path))
-        insert(patch, copies, next((other for other in later if is_own(patch, other)), None))
+        insert(patch, copies, next((other for other in later if makes_a_node(patch.tables[other])), None))
         patch.origins |= {new_path(old): patch.origins.get(old, old) for old in olds}
 
 
 def delete(patch: Patch, path: str, needs: Callable[[str, str], bool]) -> None:
     """Remove a node and all references to it. A node that `needs` such a key goes too, as a joint does."""
-    is_a_part = not is_own(patch, path)
+    is_a_part = not makes_a_node(patch.tables.get(path, {}))
     patch.tables = {other: table for other, table in patch.tables.items() if not is_within(other, path)}
     if is_a_part:
         insert(patch, {path: {"remove": True}})

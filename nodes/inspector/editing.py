@@ -1,8 +1,11 @@
 """What the panels and the handles need of whatever they edit: a running game, or a scene file."""
 
+import sys
+import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from nodes.core.construction import Unsavable
@@ -13,6 +16,7 @@ from nodes.scene_files.coercion import fitted
 from nodes.scene_files.decoding import Resolver, decoded
 from nodes.scene_files.encoding import ValueEncoder
 from nodes.scene_files.property_table import AnyProperty
+from reactor.cli.target import ENGINE_PACKAGES
 
 
 class EditingState(ABC):
@@ -50,7 +54,7 @@ class EditingState(ABC):
         try:
             yield
         except Exception as error:
-            self.say(str(error) or repr(error), is_error=True)
+            self.say(_described(error), is_error=True)
 
     def change(self, node: Node, each: AnyProperty, value: Any, *, keep: bool = True, written: Any = None) -> None:
         """Edit a property, or say why not. Without `keep` it is not for the file. `written` is its spelling there."""
@@ -125,6 +129,14 @@ class EditingState(ABC):
 
     @abstractmethod
     def _change(self, node: Node, each: AnyProperty, value: Any, keep: bool, written: Any) -> None: ...
+
+
+def _described(error: Exception) -> str:
+    """With its kind and its line, if a game's own code has raised it."""
+    *_, (frame, line) = traceback.walk_tb((error.__cause__ or error).__traceback__ or error.__traceback__)
+    if frame.f_globals.get("__name__", "").partition(".")[0] in (*ENGINE_PACKAGES, *sys.stdlib_module_names):
+        return str(error) or repr(error)
+    return f"{error} ({type(error.__cause__ or error).__name__} in {Path(frame.f_code.co_filename).name}, line {line})"
 
 
 def _tidy(written: Any) -> Any:

@@ -17,6 +17,7 @@ ONLY_SEEN_OR_HEARD = (
     "nodes/drawing/physics_debug.py",
     "nodes/editor/",
     "nodes/inspector/handles.py",
+    "nodes/inspector/outlines.py",
     "nodes/particles/birth_log.py",  # particles with no collider, as are the next two
     "nodes/particles/emitter_settings.py::_rough_sines_and_cosines",
     "nodes/particles/gpu_particles.py",

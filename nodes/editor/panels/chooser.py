@@ -18,9 +18,12 @@ from nodes.inspector import style
 from nodes.inspector.handles import Snapping
 from nodes.inspector.moving import origin_of
 from nodes.scene_files.coercion import describe
+from nodes.scene_files.document import SceneFileError
 from nodes.scene_files.schema import schema_named
 
 TITLE, SIZE = "Choose", (520, 440)
+_MORE = "more keys"
+"""What is asked for when a node does not load with the arguments so far."""
 
 
 class TypeChooser:
@@ -30,7 +33,7 @@ class TypeChooser:
         self._state = state
         self._choices: dict[str, tuple[str, Any]] = {}  # by name: a description, and the value that it stands for
         self._table: Table = {}
-        self._asked = self._search = ""
+        self._asked = self._search = self._refusal = ""
         self._index = 0
         self._changes_type = self.wants_focus = False
         self._at: Point = (0, 0)
@@ -52,7 +55,10 @@ class TypeChooser:
         imgui.set_next_window_size((min(width, SIZE[0] * unit), min(height, SIZE[1] * unit)))
         if not imgui.begin_popup(TITLE):
             return
-        if self._asked:
+        if self._asked == _MORE:
+            style.wrapped(style.RED, self._refusal)
+            style.wrapped(style.BLUE, "Type the keys that it lacks, as in: tile_size = 16, z = 1")
+        elif self._asked:
             wanted = describe(schema_named(self._table["type"]).arguments[self._asked])
             wanted = "choose a file" if self._choices else f"type {wanted}, as a scene file writes it"
             style.wrapped(style.BLUE, f"{self._table['type']} needs its {self._asked}: {wanted}")
@@ -60,7 +66,7 @@ class TypeChooser:
             style.wrapped(style.BLUE, "Change the type" if self._changes_type else f"Add to {self._parent().name}")
         if self.wants_focus:
             imgui.set_keyboard_focus_here()
-        search = style.search_box(f"choice {self._asked}", "Find", self._search)
+        search = style.search_box(f"choice {self._asked}", "Find" * bool(self._choices), self._search)
         self._index, self._search, self.wants_focus = self._index * (search == self._search), search, False
         if (chosen := self._list()) is not None:
             is_over = self._take(chosen)
@@ -100,7 +106,9 @@ class TypeChooser:
         """Return whether there is nothing more to ask."""
         state = self._state
         with state.reporting():
-            if self._asked:
+            if self._asked == _MORE:
+                self._table |= more if isinstance(more := _typed(f"{{{self._search}}}"), dict) else {}
+            elif self._asked:
                 self._table[self._asked] = chosen
             else:
                 self._table = chosen | (commands.first_arguments(state, chosen["type"]) if "type" in chosen else {})
@@ -108,7 +116,12 @@ class TypeChooser:
                 self._offer(missing, self._values_for(missing))
                 return False
             state.say("")
-            self._carry_out()
+            try:
+                self._carry_out()
+            except SceneFileError as error:
+                self._refusal = str(error.__cause__ or error)
+                self._offer(_MORE, {})
+                return False
         return True
 
     def _values_for(self, argument: str) -> dict[str, tuple[str, Any]]:

@@ -61,7 +61,7 @@ class FileNodePanel(PropertiesPanel):
         arguments = _arguments(schema_of(node)) if self._state.preview.takes_arguments(node) else []
         kept = schema_of(node).properties_of(node)
         for title, group in groups_of(node, (each for each in arguments if each.name not in kept)).items():
-            self._group(node, title, group)
+            self._group(node, title, (each for each in group if each.name != "name"))  # which the heading has
         style.heading("Signals")
         for signal in schema_of(node).signals_of(node):
             self._signal(node, signal)

@@ -89,7 +89,10 @@ class PropertiesPanel:
             new = self._editors.show(node, each, value)
             imgui.end_disabled()
             if new is not UNCHANGED:
-                state.change(node, each, new, keep=title != STATE)
+                self._change(node, each, new, keep=title != STATE)
+
+    def _change(self, node: Node, each: AnyProperty, value: Any, *, keep: bool) -> None:
+        self._state.change(node, each, value, keep=keep)
 
     def _read_only(self, value: object) -> None:
         text = style.fitting(brief(value), imgui.get_content_region_avail()[0])

@@ -1,14 +1,19 @@
 """The selected node of a running game: its scripts, its properties and its state."""
 
+from typing import Any
+
 from slimgui import imgui
 
 from nodes.core.node import Node
+from nodes.core.state import parent_angle, parent_transform
 from nodes.inspector import style
+from nodes.inspector.moving import assembly, move, origin_of
 from nodes.inspector.names import counted, path_label
 from nodes.inspector.panels.properties import STATE, PropertiesPanel, groups_of, state_of
 from nodes.inspector.panels.scripts import CARD_LINES, card
 from nodes.inspector.state import InspectorState
 from nodes.scene_files.document import SceneFileError
+from nodes.scene_files.property_table import AnyProperty
 from nodes.scene_files.scenes import destination, save_scene
 from reactor import introspection
 
@@ -29,6 +34,17 @@ class RunningNodePanel(PropertiesPanel):
         for title, group in (groups_of(node) | {STATE: list(state_of(node))}).items():
             if group:
                 self._group(node, title, group)
+
+    def _change(self, node: Node, each: AnyProperty, value: Any, *, keep: bool) -> None:
+        """The joints hold already, so a new position or rotation of a body has to take them along."""
+        state = self._state
+        if each.name not in ("position", "rotation") or assembly([node]) == [node]:
+            super()._change(node, each, value, keep=keep)
+        elif each.name == "position":
+            (x, y), (old_x, old_y) = value, state.value(node, each)
+            move(state, [node], parent_transform(node).direction((x - old_x, y - old_y)))
+        else:
+            move(state, [node], (0, 0), (value - state.value(node, each)) * parent_angle(node)[1], origin_of(node))
 
     def _heading(self, node: Node) -> None:
         width = imgui.get_content_region_avail()[0] - imgui.calc_text_size("Save as…")[0] - 26 * style.unit()

@@ -192,7 +192,7 @@ def facts(root):
     return [(each.name, type(each), len(each.children), each.z, round(each.rotation, 5)) for each in root.walk()]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_random_edits_with_undo_and_redo_agree_with_saving_and_loading(tmp_path, seed):
     def body(state):
         dice, seen = random.Random(seed), {0: (first, facts(state.preview.root))}

@@ -104,7 +104,7 @@ def test_no_hook_or_script_runs_and_nothing_that_code_does_is_written(tmp_path):
 def test_an_edit_that_a_games_class_raises_for_is_refused_and_loses_nothing(tmp_path):
     def body(state):
         put(state, "Mine", "fuse", 2)
-        with pytest.raises(AssertionError, match="no such fuse"):
+        with pytest.raises(AssertionError, match=r"no such fuse \(ZeroDivisionError in test_document.py, line"):
             put(state, "Mine", "fuse", -1)
         return state.source.text, state.preview.nodes["Mine"].fuse, len(state.history.done)
 

@@ -61,3 +61,40 @@ def test_which_properties_are_angles_is_declared():
     assert [properties_of(cls)[name].hint for cls, name in asked] == ["angle", "angle", "angle", None]
     with pytest.raises(ValueError, match='did you mean "angle"'):
         Property(0.0).edited_as("angel")
+
+
+def type_in(layout, text, key="ENTER", *modifiers):
+    io, keys = imgui.get_io(), [*(imgui.Key[f"MOD_{each}"] for each in modifiers), imgui.Key[f"KEY_{key}"]]
+    for letter in text:
+        io.add_input_character(ord(letter))
+    for is_down in None, True, False:
+        for each in keys * (is_down is not None):
+            io.add_key_event(each, is_down)
+        frame(layout)
+    while layout.settling:
+        frame(layout)
+
+
+def test_the_list_of_types_asks_for_what_a_new_node_lacks(imgui_context, tmp_path):
+    def body(state):
+        frame(layout := EditorLayout(state, print))
+        type_in(layout, "", "A", "CTRL")
+        type_in(layout, "occl")
+        type_in(layout, 'shape = { type = "Circle", radius = 3 }')
+        return state.preview.nodes["Occluder"].shape.radius
+
+    assert editing(tmp_path / "level.toml", body) == 3
+
+
+def test_an_angle_is_typed_in_degrees_and_saved_in_radians(imgui_context, tmp_path):
+    def body(state):
+        state.select(state.preview.nodes["Door"])
+        frame(layout := EditorLayout(state, print))
+        imgui.get_io().add_mouse_pos_event(1080, 150)
+        for is_down in False, True, False, False:
+            imgui.get_io().add_mouse_button_event(0, is_down)
+            frame(layout)
+        type_in(layout, "90")
+        return state.source.text
+
+    assert f"x = 7\nrotation = {math.pi / 2}\n" in editing(tmp_path / "level.toml", body, LEVEL)
