@@ -19,7 +19,7 @@ FROM_A_TERMINAL = """if True:
     ctypes.windll.kernel32.FreeConsole()
     ctypes.windll.kernel32.AllocConsole()
     subprocess.run(sys.argv[1:])
-    with open("CONOUT$", "r+b", buffering=0) as screen:
+    with open("CONOUT$", "wb", buffering=0) as screen:
         text, count = ctypes.create_unicode_buffer(400), ctypes.c_ulong()
         handle = ctypes.c_void_p(msvcrt.get_osfhandle(screen.fileno()))
         ctypes.windll.kernel32.ReadConsoleOutputCharacterW(handle, text, 399, 0, ctypes.byref(count))
