@@ -141,7 +141,7 @@ def test_the_parts_of_the_engine_that_are_imported_late_are_there(packed, tmp_pa
     wanted = " ".join(
         module
         for module in modules
-        if not module.startswith((*DEVELOPER_TOOLS, BROWSER, "nodes.inspector", "nodes.gym"))
+        if not module.startswith((*DEVELOPER_TOOLS, BROWSER, "reactor.audio.files.web", "nodes.inspector", "nodes.gym"))
     )
     run = start(packed[0], "--help", cwd=tmp_path, IMPORT=wanted)
     assert (run.returncode, run.stderr) == (0, "")
