@@ -28,7 +28,7 @@ DEVELOPER_TOOLS = (
     "reactor.cli.translating",
     *(f"reactor.reload.{name}" for name in ("reloader", "modules", "ownership", "error_panel", "watch", "watcher")),
     *("nodes.agents.seeds", "nodes.bookmarks", "nodes.editor", "nodes.notebook"),
-    "nodes.inspector.inspector",
+    *("nodes.inspector.inspector", "nodes.scene_files.patching"),
 )
 """These are packed only if the game itself imports them."""
 _TOOLS_LIBRARIES = {"loky", "pytest", "pytest-trio", "rich", "watchfiles"}
