@@ -54,7 +54,7 @@ GIVEN = {
     "nodes.inspector": "Line Wait",
     "reactor": """
         Actions Assets Audio Bus Clipboard Connection Input Keyboard Listener Pad Playback Player Pointer Result Save
-        RealTimer SaveInfo Saves Script Switch Winner
+        Finger RealTimer SaveInfo Saves Script Switch TouchInput Winner
         """,
     "reactor.net": "Connection Peer Traffic",
     "physics": "Body Event Hit Joint Layers Shape Snapshot Touch",
@@ -70,7 +70,7 @@ INTERNAL = {
     "Actions": "state",
     "Activity": "owner clock origin ends_at elapsed",
     "Animation": "request schedule watch_frames",
-    "Assets": "hold",
+    "Assets": "hold for_next_run",
     "Audio": "commands preload",
     "Bloom": "cosmetic apply",
     "Blur": "cosmetic apply",
@@ -96,6 +96,7 @@ INTERNAL = {
     "Image": "normals WHITE",
     "Index": "boxes found taken search search_roughly cast store overlaps is_crossed",
     "Input": "queue screen_actions apply signal_holders",
+    "Keyboard": "follow_text_fields",
     "Layout": "glyphs",
     "Burst": "end_after",
     "Material": "cosmetic apply",
@@ -114,7 +115,7 @@ INTERNAL = {
     "Script": "owner scope task inboxes describe hold timers_of freeze_timers",
     "ShaderError": "names_its_place",
     "Shot": "renderer view shows_normal_maps draw_normals program origin_of view_of",
-    "Signal": "farewell on_listen",
+    "Signal": "farewell on_listen __iter__",
     "SimulatedLink": "dial open accept close",
     "Skin": "picture",
     "Switch": "held_for_anyone",
