@@ -106,8 +106,9 @@ class Assets:
                 return path
         if not relative.is_absolute():
             hint = did_you_mean(relative.as_posix(), self._names())
-        elif (spelled := _spelling(relative, self._folders[0])) is not None and spelled != relative:
-            hint = f' (did you mean "{spelled.name if spelled.parent == relative.parent else spelled}"?)'
+        elif (spelled := _other_spelling(relative, self._folders[0])) is not None:
+            same_folder = str(spelled.parent) == str(relative.parent)
+            hint = f' (did you mean "{spelled.name if same_folder else spelled}"?)'
         else:
             hint = did_you_mean(relative.name, _files_in(relative.parent))
         raise AssetError(f'no {kind} "{os.fspath(name)}"{hint}. Tried:' + "".join(f"\n  {path}" for path in tried))
@@ -115,9 +116,7 @@ class Assets:
     def find_folder(self, name: AssetPath) -> Path | None:
         """Return the folder of exactly this name, if there is one."""
         paths = (folder / _portable(name) for folder in self._folders)
-        return next(
-            (path for path in paths if path.is_dir() and _spelling(path, self._folders[0]) in (path, None)), None
-        )
+        return next((path for path in paths if path.is_dir() and not _other_spelling(path, self._folders[0])), None)
 
     def has(self, name: AssetPath) -> bool:
         """Whether a file of exactly this name is in the folder itself."""
@@ -144,11 +143,11 @@ def _portable(name: AssetPath) -> Path:
 def _is_asset(path: Path, folder: Path) -> bool:
     if (library := watching.get()) is not None:
         library.note(path)
-    return path.is_file() and _spelling(path, folder) in (path, None)
+    return path.is_file() and not _other_spelling(path, folder)
 
 
-def _spelling(path: Path, folder: Path) -> Path | None:
-    """`path` in the disk's letter case, below the part that it shares with `folder`, or None if that is unknown."""
+def _other_spelling(path: Path, folder: Path) -> Path | None:
+    """`path` in the disk's letter case, below the part that it shares with `folder`, if that is known to differ."""
     pairs = zip(path.parts[:-1], (folder.absolute() if path.is_absolute() else folder).parts, strict=False)
     shared = len(list(itertools.takewhile(lambda pair: folded(pair[0]) == folded(pair[1]), pairs)))
     spelled = Path(*path.parts[: max(shared, path.is_absolute())])
@@ -161,7 +160,7 @@ def _spelling(path: Path, folder: Path) -> Path | None:
             return None
         # A name that is not listed in any case is "..", or one of Windows' short names.
         spelled /= normal(names[0]) if names and normal(part) not in map(normal, names) else part
-    return spelled
+    return None if str(spelled) == str(path) else spelled  # on Windows, paths are equal in any letter case
 
 
 @functools.lru_cache(maxsize=64)
