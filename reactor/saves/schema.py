@@ -38,13 +38,13 @@ class _File(_Preamble):
 
 
 @contextmanager
-def _room_to_recurse() -> Iterator[None]:
+def _room_to_recurse(calls_a_level: int = 8) -> Iterator[None]:
     """The codecs take several calls for each level of the data, where Python allows 1,000 calls in all."""
-    sys.setrecursionlimit(sys.getrecursionlimit() + 8 * DEEPEST)
+    sys.setrecursionlimit(sys.getrecursionlimit() + calls_a_level * DEEPEST)
     try:
         yield
     finally:
-        sys.setrecursionlimit(sys.getrecursionlimit() - 8 * DEEPEST)
+        sys.setrecursionlimit(sys.getrecursionlimit() - calls_a_level * DEEPEST)
 
 
 @dataclass(frozen=True)
@@ -101,28 +101,32 @@ class SaveSchema(Generic[T]):
             raise SaveError(f'the save "{self.name}" is over the limit of {LARGEST // 2**20} MiB: split it up')
         return content.decode()
 
-    @_room_to_recurse()
     def decode(self, text: str) -> tuple[T, UnknownFields | None]:
         """Return the data, and the stored fields that its type lacks. A migration drops such fields."""
-        registry = self._registry
         try:
-            document = json_text.parse(text)
-            if msgspec.convert(document, _Preamble).format_version > FORMAT_VERSION:
-                raise UnusableSave("is from a newer release of the engine")
-            file = msgspec.convert(document, _File)
-            if file.version > self.version:
-                raise UnusableSave(f"is from a newer release of the game (version {file.version}, not {self.version})")
-            if file.version < 1:
-                raise UnusableSave(f"is damaged (there is no version {file.version})")
-            is_current, has_tags = file.version == self.version, file.format_version > 1
-            plain = upgraded(file.data) if not has_tags and TAG in text else file.data
-            plain = plain if is_current else self._migrated(plain, file.version)
-            registry.exact, registry.is_format_1, registry.found_unknown = is_current and has_tags, not has_tags, []
-            data = self._codec.decode(plain)
-            found = registry.found_unknown
-            return data, UnknownFields(registry, data, found) if found and is_current else None
+            with _room_to_recurse(1):  # the parser recurses in C, and more would overflow the small stack of Windows
+                document = json_text.parse(text)
+            return self._decoded(document, TAG in text)
         except (CodecError, msgspec.DecodeError, RecursionError) as error:
             raise UnusableSave(f"is damaged ({error})") from None
+
+    @_room_to_recurse()
+    def _decoded(self, document: Any, mentions_tag: bool) -> tuple[T, UnknownFields | None]:
+        registry = self._registry
+        if msgspec.convert(document, _Preamble).format_version > FORMAT_VERSION:
+            raise UnusableSave("is from a newer release of the engine")
+        file = msgspec.convert(document, _File)
+        if file.version > self.version:
+            raise UnusableSave(f"is from a newer release of the game (version {file.version}, not {self.version})")
+        if file.version < 1:
+            raise UnusableSave(f"is damaged (there is no version {file.version})")
+        is_current, has_tags = file.version == self.version, file.format_version > 1
+        plain = upgraded(file.data) if not has_tags and mentions_tag else file.data
+        plain = plain if is_current else self._migrated(plain, file.version)
+        registry.exact, registry.is_format_1, registry.found_unknown = is_current and has_tags, not has_tags, []
+        data = self._codec.decode(plain)
+        found = registry.found_unknown
+        return data, UnknownFields(registry, data, found) if found and is_current else None
 
     @cached_property
     def _registry(self) -> CodecRegistry:

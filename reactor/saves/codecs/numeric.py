@@ -35,7 +35,7 @@ class VectorCodec(Codec):
         components = self._components.decode(plain)
         try:
             value = self.cls(*components)
-        except (TypeError, OverflowError):
+        except (TypeError, OverflowError, SystemError):  # the last is glm's overflow on Windows
             value = None
         if value is None or (type(value[0]) is int and value.to_list() != list(components)):  # glm wraps ints around
             raise CodecError(f"The numbers do not fit a `{self.tag}`")
