@@ -10,7 +10,6 @@ from tests.kit import ROOT, environment
 
 @pytest.mark.timeout(1_200)
 def test_a_windows_client_mispredicts_no_more_than_a_linux_one_on_a_linux_server(wine, windows_python):
-    """The two fight each other. A death is the server's doing, so each is allowed one misprediction for it."""
     arguments = ["-u", "-m", "reactor", "tests.cross_platform.duel", "--headless", "--fps", "10", "--seed", "1"]
     streams = {"cwd": ROOT, "stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "text": True}
     with contextlib.ExitStack() as stack:
@@ -30,8 +29,5 @@ def test_a_windows_client_mispredicts_no_more_than_a_linux_one_on_a_linux_server
             "Linux": on_linux("--join", address, "--name", "Linux"),
         }
         reports = {name: json.loads(client.stdout.readline()) for name, client in clients.items()}
-    print(reports)
-    for report in reports.values():
-        assert report["frags"] > 0 and report["deaths"] > 0
-        assert set(report["mispredicted"]) == {"gasp"}
-        assert len(report["mispredicted"]) <= report["deaths"] + 1  # the count of deaths is shown a little later
+    assert all(report["wounds"] for report in reports.values()), f"they were meant to fight: {reports}"
+    assert {name: report["mispredictions"] for name, report in reports.items()} == {"Windows": [], "Linux": []}
