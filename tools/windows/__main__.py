@@ -17,8 +17,8 @@ QUICK = [
 ]
 """What CI runs on Windows Python."""
 QUICK_FROM_LINUX = ["tests/cross_platform/test_sound.py", "tests/cross_platform/test_packed_game.py"]
-LEFT_OUT = ["tests/project/test_install.py", "tests/reactor/cli/test_pack.py", "tests/reactor/cli/test_web_shaders.py"]
-"""These need programs that this Windows lacks: git and a compiler, PyInstaller, and glslang."""
+LEFT_OUT = ["tests/project/test_install.py", "tests/reactor/cli/test_web_shaders.py"]
+"""These need programs that this Windows lacks: git, a compiler and glslang."""
 PYTEST = ["-m", "pytest", "--timeout=1500", "--override-ini=faulthandler_timeout=1600"]  # five times the usual
 PYTEST += [f"--ignore={path}" for path in LEFT_OUT]
 ALL_CORES = ["--numprocesses=auto", "--dist=worksteal"]

@@ -15,7 +15,8 @@ from reactor import ReactorError, main
 from reactor.cli.packing.contents import GameFiles
 from reactor.cli.packing.needs import BROWSER, DEVELOPER_TOOLS
 from reactor.cli.packing.output import check_replaceable, put_in_place
-from tests.kit import ROOT, reactor, save_sound, write_game
+from reactor_build.cache import locked
+from tests.kit import MAKES_LINKS, ROOT, reactor, save_sound, write_game
 from tests.nodes.maps.kit import tile, tileset, write_tmx
 from tests.nodes.maps.test_files import PACKERS, RAW, encoded
 from tests.nodes.scene_files.kit import write as write_scene
@@ -85,10 +86,11 @@ def write(folder, files):
 @pytest.fixture(scope="module")
 def packed(tmp_path_factory):
     """The folder of a packed game whose sources are gone, and what they printed. Their picture and sound lie beside."""
-    fcntl, own = pytest.importorskip("fcntl"), tmp_path_factory.getbasetemp()
+    if sys.platform == "win32":
+        pytest.skip("tests/cross_platform has the games that are packed for Windows")
+    own = tmp_path_factory.getbasetemp()
     home = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "packed"
-    with home.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)  # so that only one of the workers packs it
+    with locked(home.with_suffix(".lock")):  # so that only one of the workers packs it
         if not home.exists():
             pack_in(home)
     return home / "shipped", (home / "printed.txt").read_text("utf-8")
@@ -245,6 +247,7 @@ load(f"rooms/{name}", "saves", "server.pem", "..")
     assert changed ^ set(wanted) == {"notes.txt", "art/HERO.PNG", "assets/anything.bin"}
 
 
+@MAKES_LINKS
 def test_assets_outside_the_code_and_behind_links_are_packed(tmp_path):
     write(tmp_path, {"library/tree.png": "", "assets/sky.png": "", "game/__init__.py": ""})
     (tmp_path / "assets" / "shared").symlink_to(tmp_path / "library")
@@ -254,7 +257,7 @@ def test_assets_outside_the_code_and_behind_links_are_packed(tmp_path):
 
 
 def test_a_game_that_lies_loose_in_the_home_folder_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE" if sys.platform == "win32" else "HOME", str(tmp_path))
     with pytest.raises(ReactorError, match="a folder of their own"):
         chosen(tmp_path, {"game.py": "", "passport.jpg": ""}, "game.py")
 
