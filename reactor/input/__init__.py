@@ -8,7 +8,7 @@ To add an input device:
 1. Write a class that fits `InputDevice` in `reactor/platforms/protocols.py`, as `reactor/display/gamepads.py` does. Its
    `poll` returns events, and changes nothing in the game itself, since a replay has only the events. While the window
    lacks the focus it has to report its controls as let go, for nothing else releases them.
-2. List it in `input_devices` in `reactor/platforms/desktop.py`.
+2. List it in `input_devices` in `reactor/platforms/desktop.py`, or in `reactor/platforms/web/platform.py`.
 3. Give each of its buttons a name, and add the names to `CONTROLS` in `controls.py`. Then `Press` and `Release` are all
    that it needs: actions, rebinding, filters and recordings work with the new names. A control that is not in
    `PAD_CONTROLS` counts as a key does: all players share it, and its device is "keys".

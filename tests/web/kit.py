@@ -9,6 +9,11 @@ from PIL import Image
 import reactor
 from reactor.display.offscreen import Picture
 
+_POINT_ON_SAVE = """() => {
+    const box = document.getElementById("save-recording").getBoundingClientRect();
+    return [box.right - 10, box.top + box.height / 2];
+}"""
+
 
 def native_pictures(game, times, **settings) -> list[Picture]:
     """A headless run's pictures after the frames that a page plays: one at time 0, and one to each of `times`."""
@@ -36,7 +41,7 @@ def assert_alike(shown, native):
 
 def save_recording(tab, path):
     with tab.page.expect_download() as download:
-        tab.frame.dispatch_event("#save-recording", "click")
+        tab.page.mouse.click(*tab.frame.evaluate(_POINT_ON_SAVE))
     download.value.save_as(path)
     return path
 

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 def test_a_demo_gives_the_native_pictures_and_checks(browse, tmp_path, name, page):
     game, options = importlib.import_module(f"demos.{name}").game, {"page": page} if page else {}
     query = "".join(f"&{option}={value}" for option, value in options.items())
-    tab = browse(f"{name}/?seed=1&autopilot&record{query}", size=game.description.size, stepped=True)
+    tab = browse(f"{name.replace('_', '-')}/?seed=1&autopilot&record{query}", size=game.description.size, stepped=True)
     assert tab.state == "playing", tab.message
     for time, native in zip(TIMES, native_pictures(game, TIMES, autopilot=True, options=options), strict=True):
         tab.step(time)

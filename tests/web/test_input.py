@@ -195,6 +195,6 @@ def test_the_game_sets_the_title_and_goes_full_screen(tab):
 
 
 def test_a_computation_comes_at_its_time(tab):
-    tab.python("game.spawn(scene.add_up, 1000) and None")
+    tab.python("scene.add_up(1000)")
     tab.until("scene.results")
     assert tab.python("scene.results") == [[499_500, 0.25]]

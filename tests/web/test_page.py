@@ -12,11 +12,12 @@ new MutationObserver(note).observe(document, {subtree: true, attributeFilter: ["
 
 def test_it_loads_waits_for_a_click_fits_sharply_and_shows_an_error(browse, site):
     address = "probe/?seed=7&word=--watch%20%3Cb%3E&hard&utm_source=friend"
-    tab = browse(address, size=(150, 50), script=WATCH_PROGRESS, device_scale_factor=2)
+    tab = browse(address, size=(150, 50), script=WATCH_PROGRESS, device_scale_factor=2, locale="pt-BR")
     shares = tab.frame.evaluate("shares")
     assert shares == sorted(shares) and 0 < shares[len(shares) // 2] < shares[-1] == 1
     assert tab.page.title() == tab.page.inner_text("h1") == TITLE
     assert tab.printed == ["started with --watch <b> True 7"]
+    assert tab.python("game.runtime.application.platform.system_language()") == "pt_BR"
     licences = tab.page.request.get(tab.frame.evaluate("document.querySelector('footer a').href"))
     assert "Pyodide" in licences.text()
 
@@ -31,8 +32,9 @@ def test_it_loads_waits_for_a_click_fits_sharply_and_shows_an_error(browse, site
     assert tab.python("game.screenshot('full').shape, scene.take('press')") == [[300, 600, 4], []]
 
     tab.page.keyboard.press("F12")
-    tab.python("game.spawn(scene.serve) and None")
+    tab.python("scene.serve()")
     tab.wait("document.body.dataset.state === 'failed'")
+    assert "the inspector does not work in a browser" in tab.complaints[0]
     assert "a browser has no real sockets" in tab.message
     assert "probe/__init__.py, line" in tab.message
 
@@ -46,6 +48,8 @@ def test_a_browser_with_no_webgl_2_is_told_so_before_it_downloads_the_game(brows
 def test_a_missing_file_is_named(browse):
     tab = browse("probe/", refuse="**/manifest.json")
     assert tab.state == "failed" and "could not be loaded" in tab.message and "manifest.json (404)" in tab.message
+    tab = browse("probe/", refuse="**/keyboard.js")
+    assert tab.state == "failed" and "Some of its files are missing" in tab.message
 
 
 def test_a_page_that_is_opened_as_a_file_says_that_it_needs_a_server(browse, site_folder):

@@ -79,7 +79,8 @@ class GamePage:
 
     def open(self, address: str) -> str:
         """Load a game's page, or one with a game in a frame, and return the state that the game comes to."""
-        self.page.goto(address)
+        response = self.page.goto(address)
+        assert response is None or response.ok, f"there is no page at {address}"
         self.frame = self.page.frames[-1]
         return self.loaded()
 

@@ -7,12 +7,16 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+import playwright
+
 from reactor.cli.packing.web.packages import files_in
 from reactor.cli.packing.web.runtime import SOUND, Runtime
 from reactor.cli.packing.web.site import manifest_for, write_runtime
 from reactor.cli.packing.web.wheels import built_wheels
 from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
 
+NODE = Path(playwright.__file__).with_name("driver") / "node"
+"""Playwright brings a recent one. Debian 12's is too old for the page's scripts."""
 LIBRARIES = """babel cloudpickle freetype-py librt moderngl msgspec numpy pillow pyglm tomlkit trio uharfbuzz
     fonttools hypothesis pytest pytest-trio""".split()  # noqa: SIM905
 SUITE = (
@@ -58,7 +62,7 @@ def write_whole_runtime(folder: Path) -> Path:
 def python_command(manifest: Path, code: str, *arguments: object, mounts: Sequence[Path] = ()) -> list[str]:
     """The command that runs code with a manifest's archives. It sees no folder of this machine but `mounts`."""
     folders = [word for folder in mounts for word in ("--mount", folder)]
-    return list(map(str, ["node", Path(__file__).with_name("python.mjs"), manifest, *folders, code, *arguments]))
+    return list(map(str, [NODE, Path(__file__).with_name("python.mjs"), manifest, *folders, code, *arguments]))
 
 
 def play_command(manifest: Path, *options: object, mounts: Sequence[Path] = ()) -> list[str]:

@@ -57,7 +57,7 @@ class Page {
     if (this.host.settings?.record) this.cover.offer("save-recording", () => this.#saveRecording());
     if (this.cover.state !== "loading") return;
     if (manifest.has_sounds) this.sound.start();
-    this.#waitForPlayer();
+    this.#waitForPlayer(manifest.has_sounds);
   }
 
   end() {
@@ -78,11 +78,12 @@ class Page {
   }
 
   /** Sound needs a click or a key, and a game should not begin before its player is there. */
-  #waitForPlayer() {
+  #waitForPlayer(hasSounds) {
     const { autopilot, fps } = this.host.settings;
     this.#period = fps ? 1000 / fps : 0;
     this.cover.show("ready", this.touchScreen ? "Tap to play" : "Click to play");
     if (autopilot) this.#play();
+    if (autopilot && hasSounds) this.cover.notify(this.touchScreen ? "Tap for sound" : "Click for sound");
     element("cover").addEventListener("click", (event) => event.target.href || this.#play());
     addEventListener("keydown", (event) => {
       const isForPage = ["Tab", "Shift", "Escape"].includes(event.key) || event.target.closest("a, nav");

@@ -7,6 +7,7 @@ import msgspec
 from nodes import Game, Scene, Sketch
 from nodes.ui import Canvas, TextField
 from reactor import Option, script
+from reactor.net import Port
 
 
 @dataclass
@@ -38,15 +39,16 @@ class Probe(Scene):
         self.field = TextField("")
         self.canvas = self.add(Canvas(self.field, autofocus=True))
 
-    async def add_up(self, count):
-        began = self.game.time
-        total = await self.game.compute(sum, range(count), seconds=0.25)
-        self.results.append([total, round(self.game.time - began, 9)])
+    def add_up(self, count):
+        async def work():
+            began = self.game.time
+            total = await self.game.compute(sum, range(count), seconds=0.25)
+            self.results.append([total, round(self.game.time - began, 9)])
 
-    async def serve(self):
-        from reactor.net import Port
+        self.spawn(work)
 
-        Port().open()
+    def serve(self):
+        self.game.tick.connect(lambda _: Port().open())
 
     @script
     async def save_on_the_way_out(self):
