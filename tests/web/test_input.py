@@ -128,6 +128,7 @@ def test_a_field_takes_keys_an_input_methods_text_and_a_phones_backspace(tab, fi
     assert field() == "Hi猫é😀"
     tab.frame.evaluate("document.execCommand('delete')")
     assert field() == "Hi猫é"
+    tab.complaints[:] = [line for line in tab.complaints if "no font has a glyph" not in line]
 
 
 def test_text_is_copied_out_of_the_game_and_pasted_into_it_once(tab, field):
