@@ -49,11 +49,11 @@ else:
         game.simulate(seed=1, seconds=10, autopilot=True)
 
 times = []
-for _ in range(2):
+while len(times) < 2 or sum(times[1:]) < 3:
     start = clock()
     play()
     times.append(clock() - start)
-print(json.dumps(times))
+print(json.dumps([times[0], min(times[1:])]))
 """
 
 
@@ -101,4 +101,4 @@ def rows():
             there = last_line(python_command(manifest, TIMED, what, mounts=[ROOT]))
             here = last_line([sys.executable, "-c", TIMED, what])
             figures = "; ".join(f"{a:.2f} s ({a / b:.1f} times)" for a, b in zip(there, here, strict=True))
-            yield f"{what} under Node: a first run; a second", figures, "the desktop: {:.2f} s; {:.2f} s".format(*here)
+            yield f"{what} under Node: a first run; the best of the later ones", figures, "the desktop: {:.2f} s; {:.2f} s".format(*here)

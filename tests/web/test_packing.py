@@ -134,6 +134,7 @@ class Texts(HTMLParser):
         self.links += [value for name, value in attributes if name in ("href", "src")]
 
 
+@pytest.mark.slow
 def test_several_games_share_a_runtime_and_are_served_with_a_front_page(tmp_path):
     """The two have modules of the same names. The first also has a library from the index, and one of its own."""
     title = '<script>alert("$x")</script> & {co}'
@@ -149,8 +150,8 @@ def test_several_games_share_a_runtime_and_are_served_with_a_front_page(tmp_path
         write_game(
             folder, f"import rules\nprint(rules.NUMBER)\n{extra}\ngame = Game(Scene, title={title!r})", "my game.py"
         )
-    command = [sys.executable, "-m", "reactor", "pack", *tmp_path.glob("project?/my game.py"), "--for", "web"]
-    command = [*command[:4], *sorted(command[4:6]), *command[6:], "--out", tmp_path, "--serve", "--port", "0"]
+    command = [sys.executable, "-m", "reactor", "pack", *sorted(tmp_path.glob("project?/my game.py")), "--for", "web"]
+    command += ["--out", tmp_path, "--serve", "--port", "0"]
     variables = environment(PYTHONPATH=f"{ROOT}:{libraries}")
     with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True) as server:
         try:
