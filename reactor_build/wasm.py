@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from reactor_build.compilers import UnixCompiler
+from reactor_build.compilers import Command, UnixCompiler
 
 # Pyodide has WebAssembly's own exceptions, and setjmp is made of those.
 WASM_COMPILER = (
@@ -27,5 +27,5 @@ WASM_LINKER = (
 
 
 def wasm_compiler(sysroot: Path, python_headers: Path) -> UnixCompiler:
-    headers = [f"--sysroot={sysroot}", "-isystem", str(sysroot / "include" / "compat"), "-I", python_headers]
+    headers: Command = [f"--sysroot={sysroot}", "-isystem", str(sysroot / "include" / "compat"), "-I", python_headers]
     return UnixCompiler([*WASM_COMPILER, *headers], WASM_LINKER)

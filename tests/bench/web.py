@@ -67,6 +67,7 @@ def browser_start(address):
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 432, "height": 640})
         whole, own = browser.new_browser_cdp_session(), page.context.new_cdp_session(page)
+        page.add_init_script("delete window.AudioContext")  # or the mixer's worker would start as this measures
         page.goto(f"{address}icon.png")  # so that the page has its process
         page.wait_for_timeout(2_000)  # for the browser's own start
         own.send("Performance.enable")
@@ -101,4 +102,8 @@ def rows():
             there = last_line(python_command(manifest, TIMED, what, mounts=[ROOT]))
             here = last_line([sys.executable, "-c", TIMED, what])
             figures = "; ".join(f"{a:.2f} s ({a / b:.1f} times)" for a, b in zip(there, here, strict=True))
-            yield f"{what} under Node: a first run; the best of the later ones", figures, "the desktop: {:.2f} s; {:.2f} s".format(*here)
+            yield (
+                f"{what} under Node: a first run; the best of the later ones",
+                figures,
+                "the desktop: {:.2f} s; {:.2f} s".format(*here),
+            )
