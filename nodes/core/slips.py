@@ -16,7 +16,7 @@ from types import FunctionType
 from nodes.core.properties import properties_of
 from reactor import current_runtime, script_names
 from reactor.cli.target import outermost_package
-from reactor.source_files import is_users_own, lines_of
+from reactor.source_files import is_users_own, line_of, lines_of
 
 log = logging.getLogger("reactor")
 
@@ -26,7 +26,8 @@ _DRAWING = "Add a Sprite or a Sketch, which are drawn for you, or override `on_p
 _KEYS = 'Wait for an action in a script, with `async for _ in self.input["jump"].pressed:`.'
 OTHER_ENGINES_HOOKS = {
     **dict.fromkeys(("update", "on_update", "fixed_update", "process", "physics_process"), _EACH_TICK),
-    **dict.fromkeys(("ready", "setup"), _AT_FIRST),
+    **dict.fromkeys(("ready", "setup", "start"), _AT_FIRST),
+    "init": "Name it `__init__`, with two underscores on each side.",
     **dict.fromkeys(("draw", "on_draw"), _DRAWING),
     **dict.fromkeys(("on_key_press", "unhandled_input"), _KEYS),
 }
@@ -43,13 +44,15 @@ def check_class(cls: type) -> None:
         code = function.__code__
         if getattr(sys, "frozen", False) or not is_users_own(code.co_filename):
             continue
-        for line, slip in (*_never_called(cls, name, member), *_misspelt(cls, function)):
+        for line, slip in (*_never_called(cls, name, function), *_misspelt(cls, function)):
             log.warning('%s\n  File "%s", line %d', slip, code.co_filename, line)
 
 
 def _never_called(cls: type, name: str, method: FunctionType) -> Iterator[tuple[int, str]]:
     code = method.__code__
     if name in script_names(cls) or any(hasattr(base, name) for base in cls.__mro__[1:]):
+        return
+    if line_of(code.co_filename, code.co_firstlineno).startswith("@"):  # the decorator has it, and may call it
         return
     advice = OTHER_ENGINES_HOOKS.get(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower().strip("_"))
     if inspect.iscoroutinefunction(method) and code.co_argcount == 1 and not name.startswith("__"):
@@ -59,14 +62,17 @@ def _never_called(cls: type, name: str, method: FunctionType) -> Iterator[tuple[
 
 
 def _misspelt(cls: type, method: FunctionType) -> Iterator[tuple[int, str]]:
-    """Writes to `self`, and to the nodes that it keeps, as in `self.bird.velocty = 0`."""
+    """Writes to `self`, and to the nodes that it keeps or makes, as in `self.bird.velocty = 0`."""
     code = method.__code__
     last = max((line for _, _, line in code.co_lines() if line), default=0)
-    for number, text in enumerate(lines_of(code.co_filename)[code.co_firstlineno - 1 : last]):
-        write = re.match(r"\s*(?:(?:if|else)\b[^#]*?:\s*)?self\.(?:(\w+)\.)?(\w+)\s*=(?!=)", text)
-        if write is None or (holder := _kept_type(write[1], method) if write[1] else cls) is None:
+    lines = lines_of(code.co_filename)[code.co_firstlineno - 1 : last]
+    for number, text in enumerate(lines):
+        if (write := re.match(r"\s*(?:(?:if|else)\b[^#]*?:\s*)?((?:self\.)?\w+)\.(\w+)\s*=(?!=)", text)) is None:
             continue
-        if hasattr(holder, name := write[2]) or _mentions(name, _text_of(code.co_filename)):
+        variable, name = write.groups()
+        scope = _text_of(code.co_filename) if "." in variable else "".join(lines)
+        holder = cls if variable == "self" else _type_of(variable, scope, method)
+        if holder is None or hasattr(holder, name) or _mentions(name, _text_of(code.co_filename)):
             continue
         near = difflib.get_close_matches(name, properties_of(holder), n=1, cutoff=LIKENESS)
         if near and not name.startswith("_") and not _is_used(name, code.co_filename):
@@ -74,10 +80,10 @@ def _misspelt(cls: type, method: FunctionType) -> Iterator[tuple[int, str]]:
             yield code.co_firstlineno + number, slip
 
 
-def _kept_type(attribute: str, method: FunctionType) -> type | None:
-    """The class in `self.bird = self.add(Bird())`, if the file gives that attribute no other."""
-    pattern = rf"self\.{attribute}\s*=(?!=)\s*(?:[\w.]+\.add\()?(\w*)"
-    names = set(re.findall(pattern, _text_of(method.__code__.co_filename)))
+def _type_of(variable: str, scope: str, method: FunctionType) -> type | None:
+    """The class in `self.bird = self.add(Bird())`, if the text of the scope gives that variable no other."""
+    pattern = rf"(?<![\w.]){re.escape(variable)}\s*=(?!=)\s*(?:[\w.]+\.add\()?(?:(\w+)\((?!.*\)\.add\())?"
+    names = set(re.findall(pattern, scope))
     kind = method.__globals__.get(names.pop()) if len(names) == 1 else None
     return kind if isinstance(kind, type) else None
 
@@ -91,9 +97,10 @@ def _is_used(name: str, file: str) -> bool:
 
 
 def _mentions(name: str, text: str) -> bool:
-    """Whether the text reads an attribute, or has its name in a string. `game.run` and `trio.run` are no node's."""
-    pattern = rf"""(?<!\bgame)(?<!\btrio)\.{name}\b(?!\s*=(?!=))|["']{name}["'.]|\({name}\)|= {name}\b"""
-    return name in text and re.search(pattern, text) is not None
+    """Whether the text reads an attribute, has its name in a string, or uses it as a value, as a class's body can."""
+    read = rf"(?<!\bgame)(?<!\btrio)\.{name}\b(?!\s*=(?!=))"  # `game.run` and `trio.run` are no node's
+    quoted, value = rf"""["']{name}["'.]""", rf"= {name}\b|[(\[{{,:]\s*{name}\s*[,:)\]}}]"
+    return name in text and re.search(f"{read}|{quoted}|{value}", text) is not None
 
 
 def _text_of(file: str) -> str:

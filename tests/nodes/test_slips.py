@@ -20,7 +20,7 @@ from reactor.running import watchdog
 from tests.kit import python
 
 PROGRAM = """import trio
-from nodes import Body, Game, Node, Scene, Sprite
+from nodes import Body, Game, Node, Scene, Sprite, connectable
 from physics import Circle
 from reactor import script
 
@@ -64,6 +64,9 @@ def warnings_for(tmp_path, caplog, monkeypatch):
         ),
         ({"bird": "    def _physics_process(self, delta): ..."}, "never runs.*game.tick", 9),
         ({"bird": "    def Ready(self): ..."}, "Name it `start`", 9),
+        ({"bird": "    def Start(self): ..."}, "Name it `start`", 9),
+        ({"bird": "    def _init_(self): ..."}, "Name it `__init__`", 9),
+        ({"round": "egg = self.add(Node())\n        egg.postion = 1, 2"}, 'Node has no property "postion"', 15),
         ({"bird": "        self.velocty = (0, 1)"}, 'Bird has no property "velocty".*did you mean "velocity"', 9),
         ({"round": "self.bird.rotaton = 1"}, 'Bird has no property "rotaton".*did you mean "rotation"', 14),
     ],
@@ -80,6 +83,10 @@ def test_a_name_that_nothing_uses_is_pointed_out_with_its_line(warnings_for, par
         {"bird": "    @script\n    async def soar(self): ..."},
         {"bird": "    async def soar(self): ...", "round": "self.spawn(self.bird.soar)"},
         {"bird": "    async def soar(self): ...", "round": "self.spawn(getattr(self.bird, 'so' + 'ar'))"},
+        {"bird": "    async def soar(self): ...\n    async def dive(self): ...\n    MOVES = [soar, dive]"},
+        {"bird": "    async def soar(self): ...\n    MOVES = {1: soar}"},
+        {"bird": "    MOVES = []\n    @lambda move, moves=MOVES: moves.append(move) or move\n    async def soar(self): 0"},
+        {"bird": "    @connectable\n    def ready(self): ..."},
         {"bird": "    async def soar_to(self, height): ..."},
         {"bird": "    def on_update(self): ...", "round": "self.bird.on_update()"},
         {"bird": "        self.velocty = 1", "end": "speed_of = lambda bird: bird.velocty"},
