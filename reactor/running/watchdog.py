@@ -99,6 +99,8 @@ def _line_of(frame: FrameType) -> str:
 
 
 def _calls_sleep(frame: FrameType) -> bool:
-    call = re.match(r"(?:(\w+)\.)?(\w+)\(", _line_of(frame))
-    named = None if call is None else frame.f_globals.get(call[1] or call[2])
-    return named is time.sleep or (named is time and call is not None and call[2] == "sleep")
+    for module, name in re.findall(r"(?:(\w+)\.)?(\w+)\(", _line_of(frame).partition("#")[0]):
+        named = frame.f_globals.get(module or name)
+        if named is time.sleep or (named is time and name == "sleep"):
+            return True
+    return False

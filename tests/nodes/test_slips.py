@@ -191,6 +191,14 @@ def test_time_sleep_is_named_even_between_waits(impatient, caplog):
     assert message.endswith(f"line {doze.__code__.co_firstlineno + 2}\n    time.sleep(0.01)")
 
 
+def test_time_sleep_is_named_in_the_middle_of_a_line(impatient, caplog):
+    async def doze(room):
+        while not caplog.records: time.sleep(0.05)  # fmt: skip  # noqa: E701
+
+    play(doze)
+    assert "calls time.sleep" in caplog.messages[0]
+
+
 def test_a_slow_computation_is_not_reported(impatient, caplog):
     async def think(room):
         await room.game.compute(time.sleep, 0.2, seconds=0.1)
