@@ -29,7 +29,8 @@ class Session(BotControls):
         self._held: tuple[str, ...] = ()
         self._is_closed = False
         with ExitStack() as closing:
-            self._application = Application(game, settings, closing)
+            # Nobody sees a pause without a window, and the program has garbage of its own, such as an old model.
+            self._application = Application(game, settings, closing, collects_garbage=not settings.headless)
             self._start()
             self._closing = closing.pop_all()
 
@@ -87,6 +88,8 @@ class Session(BotControls):
 
     def screenshot(self, scale: float | Literal["full"] = 1, *, size: Pair | None = None) -> Picture:
         """Draw the present instant, as height by width by RGBA bytes: at `scale`, or stretched to `size`."""
+        if self.ended:
+            raise RuntimeError(f"the game ended at {self.time:g} s: take pictures while `step` returns True")
         if not self._looks:
             self._run.catch_up_frame()
         return self._run.call(lambda: self._run.runtime.screenshot(scale, size))

@@ -35,8 +35,15 @@ class Application:
     """The platform, the seed, the options and the input so far, which all runs share. `closing` closes it."""
 
     def __init__(
-        self, game: Playable, settings: Settings, closing: ExitStack, open_platform: OpenPlatform | None = None
+        self,
+        game: Playable,
+        settings: Settings,
+        closing: ExitStack,
+        open_platform: OpenPlatform | None = None,
+        *,
+        collects_garbage: bool = True,
     ) -> None:
+        """Without `collects_garbage`, Python's collector is left as the program has it."""
         if trio.lowlevel.in_trio_run():
             raise ReactorError("a game runs trio itself: start it from a plain function, and not from another game")
         note_game_used()
@@ -67,7 +74,8 @@ class Application:
         self.touch_screen = _touch_screen(settings, self.replay, self.platform)
         """Whether the player starts out playing by touch."""
         self.devices = Devices(self.platform, description, settings, closing)
-        closing.enter_context(COLLECTOR)
+        if collects_garbage:
+            closing.enter_context(COLLECTOR)
 
     def start_over(self, seed: int | None, assets: Assets | None = None) -> None:
         """Prepare for a run that owes nothing to the last, but for the devices and any `assets` that it has loaded."""

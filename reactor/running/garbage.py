@@ -50,6 +50,7 @@ class Collector:
         with self._lock:
             self._users -= 1
             if self._users == 0 and self._is_active:
+                self._is_active = False
                 gc.set_threshold(*self._thresholds)
                 if self._may_freeze:
                     gc.unfreeze()

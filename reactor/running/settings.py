@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from numbers import Integral
 from pathlib import Path
 
 from reactor.errors import ReactorError
@@ -38,8 +39,10 @@ class Settings:
             raise ReactorError(f"--seconds must be 0 or more, and finite, not {self.seconds}")
         if self.fps is not None and not 1 <= self.fps <= MOST_FPS:
             raise ReactorError(f"--fps must be from 1 to {MOST_FPS:,}, not {self.fps}")
+        if isinstance(self.seed, Integral):  # such as one of numpy's
+            object.__setattr__(self, "seed", int(self.seed))
         if self.seed is not None and not (isinstance(self.seed, int) and -(2**63) <= self.seed < 2**63):
-            raise ReactorError(f"--seed must be a whole number that fits in 64 bits, not {self.seed}")
+            raise ReactorError(f"--seed must be a whole number that fits in 64 bits, not {self.seed!r}")
         if self.replay is not None and self.autopilot:
             raise ReactorError("a replay takes all of its input from the recording: leave out --autopilot")
         if self.locale not in (None, PSEUDO) and tag_in(str(self.locale)) is None:

@@ -1,9 +1,11 @@
 """`game.session`: a game that plain code steps."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -94,6 +96,29 @@ def test_the_end_of_the_game_stops_a_step_and_leaves_its_scene_readable():
         assert (run.ended, run.time, run.result.value) == (True, 2, pytest.approx(20))
         assert run.scene.speed == 10
         assert not run.step()
+        with pytest.raises(RuntimeError, match="ended at 2 s: take pictures while"):
+            run.screenshot()
+
+
+def test_a_seed_can_be_one_of_numpys():
+    with pitch_game().session(seed=np.int64(3)) as run:
+        luck = run.scene.luck
+        run.reset(np.uint32(4))
+        assert (type(run.seed), run.seed) == (int, 4)
+        run.reset(3)
+        assert run.scene.luck == luck
+
+
+def test_the_programs_own_garbage_is_collected_while_a_session_is_open():
+    def model(): ...
+
+    pitch_game().simulate(seconds=0)
+    model.cycle, alive, thresholds = model, weakref.ref(model), gc.get_threshold()
+    with pitch_game().session() as run:
+        run.step(20)
+        del model
+        gc.collect()
+        assert (alive(), gc.get_threshold()) == (None, thresholds)
 
 
 def test_hold_keeps_exactly_those_controls_down():
