@@ -85,7 +85,7 @@ def test_a_name_that_nothing_uses_is_pointed_out_with_its_line(warnings_for, par
         {"bird": "    async def soar(self): ...", "round": "self.spawn(getattr(self.bird, 'so' + 'ar'))"},
         {"bird": "    async def soar(self): ...\n    async def dive(self): ...\n    MOVES = [soar, dive]"},
         {"bird": "    async def soar(self): ...\n    MOVES = {1: soar}"},
-        {"bird": "    MOVES = []\n    @lambda move, moves=MOVES: moves.append(move) or move\n    async def soar(self): 0"},
+        {"bird": "    MOVES = []\n    @lambda f, fs=MOVES: fs.append(f) or f\n    async def soar(self): ..."},
         {"bird": "    @connectable\n    def ready(self): ..."},
         {"bird": "    async def soar_to(self, height): ..."},
         {"bird": "    def on_update(self): ...", "round": "self.bird.on_update()"},
