@@ -107,6 +107,9 @@ def _replace(path: Path, content: bytes) -> None:
     try:
         with draft.open("xb") as file:
             _lock(file)
+            if sys.platform != "win32":
+                with suppress(OSError):  # there is no old file, or its file system has no permissions
+                    os.fchmod(file.fileno(), stat.S_IMODE(path.stat().st_mode))
             file.write(content)
             file.flush()
             os.fsync(file.fileno())

@@ -169,3 +169,15 @@ def test_a_part_of_a_level_may_be_on_a_layer_that_another_file_declares(tmp_path
     (tmp_path / "level.toml").write_text('reactor_scene = 1\n[root]\ntype = "Scene"\nlayers = ["loot"]\n')
     coin = 'reactor_scene = 1\n[root]\ntype = "Body"\nshape = { type = "Circle", radius = 3 }\nlayer = "loot"\n'
     assert editing(tmp_path / "coin.toml", lambda state: state.preview.root.layer, coin) == "loot"
+
+
+@pytest.mark.skipif("sys.platform == 'win32'", reason="it has no such permissions")
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+def test_a_save_keeps_the_files_permissions(tmp_path, mode):
+    def change(state):
+        file.chmod(mode)
+        put(state, "Door", "z", 3)
+        state.save()
+
+    editing(file := tmp_path / "level.toml", change, LEVEL)
+    assert ("z = 3" in file.read_text(), file.stat().st_mode & 0o777) == (True, mode)
