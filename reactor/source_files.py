@@ -10,13 +10,14 @@ from pathlib import Path
 import outcome
 import trio
 
-from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
+from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES, GAME_FILES
 
 _NOT_THE_USERS = (
     *((ENGINE_FOLDER / package).resolve() for package in ENGINE_PACKAGES),
     *(Path(str(module.__file__)).resolve().parent for module in (trio, outcome, importlib)),
 )
 _PYTHONS_FOLDER = f"{Path(traceback.__file__).parent}{os.sep}"
+_PACKED_GAME = (ENGINE_FOLDER / GAME_FILES).resolve()
 
 
 @functools.lru_cache(maxsize=4096)
@@ -29,8 +30,14 @@ def is_users_file(filename: str) -> bool:
     return not any(path.is_relative_to(folder) for folder in _NOT_THE_USERS)
 
 
+@functools.lru_cache(maxsize=4096)
 def is_pythons(filename: str) -> bool:
-    """Whether a frame is in the standard library, or in code that it generates, as for a dataclass."""
+    """Whether a frame is in the standard library, or in code that it generates, as for a dataclass.
+
+    In a packed game Python and the libraries lie together, so all but the game's own files count.
+    """
+    if _PACKED_GAME.is_dir():
+        return not (ENGINE_FOLDER / filename).resolve().is_relative_to(_PACKED_GAME)
     is_generated = filename.startswith("<") and not filename.startswith("<ipython")
     return is_generated or (filename.startswith(_PYTHONS_FOLDER) and not _is_installed(filename))
 

@@ -19,7 +19,9 @@ def test_it_loads_waits_for_a_click_fits_sharply_and_shows_an_error(browse, site
     assert tab.printed == ["started with --watch <b> True 7"]
     assert tab.python("game.runtime.application.platform.system_language()") == "pt_BR"
     licences = tab.page.request.get(tab.frame.evaluate("document.querySelector('footer a').href"))
-    assert "Pyodide" in licences.text()
+    for words in ("Pyodide", "libffi - Copyright", "Expat maintainers", "Stefan Krah"):
+        assert words in licences.text()
+    assert tab.python("open('probe/__init__.py').read(14)") == '"""A tiny game'  # as from its folder at home
 
     row = tab.picture()[50]  # bars of 25 beside stripes of half a unit, and each unit has two pixels
     assert row[:, 0].tolist() == [0] * 50 + [255, 0, 0, 0] * 50 + [0] * 50

@@ -151,6 +151,12 @@ def _packed_game(target: str, name: str | None, options: Namespace) -> PackedGam
         load_icon(icon.absolute(), Assets(assets))
         files[icon_place := f"packed-icon{icon.suffix.lower()}"] = icon.absolute()
     _list(contents)
+    if options.system != "web" and (opened := contents.read_from_working_directory):
+        print(
+            f'reactor: the game opens "{opened[0]}" from the working directory, where a player will not have it. '
+            "Start such paths from the code's own folder, with `Path(__file__).parent`.",
+            file=sys.stderr,
+        )
     root_place, entry_place, assets_place = (place.relative_to(top).as_posix() for place in (root, entry, assets))
     start = Start(root_place, entry_place, assets_place, icon_place)
     return PackedGame(name, options.version or _version(root), description, files, start, languages, contents.code)

@@ -2,6 +2,7 @@
 
 import fnmatch
 import os
+import posixpath
 import re
 import sys
 import sysconfig
@@ -10,7 +11,7 @@ from pathlib import Path, PurePosixPath
 
 import platformdirs
 
-from reactor.cli.packing.output import MANIFEST
+from reactor.cli.packing.output import MANIFEST, is_packed_zip
 from reactor.cli.packing.references import References, imports_by_name, references_in
 from reactor.cli.target import ENGINE_FOLDER, ENGINE_PACKAGES
 from reactor.errors import ReactorError
@@ -88,6 +89,16 @@ class GameFiles:
         self.left_out = doubtful | others
 
     @property
+    def read_from_working_directory(self) -> list[str]:
+        """The packed files that code opens by a relative path, which works only if it is started from `root`."""
+        if "chdir" in self.code.words:
+            return []
+        starts = [posixpath.normpath(start) for start in self.code.opened if not start.startswith("*")]
+        places = (file.relative_to(self._root).as_posix() for file in self.files if file.is_relative_to(self._root))
+        patterns = [pattern for start in starts for pattern in (start, f"{start}/*")]
+        return sorted(place for place in places if any(fnmatch.fnmatchcase(normal(place), each) for each in patterns))
+
+    @property
     def _imports_by_name(self) -> bool:
         return any(name.partition(".")[0] == "importlib" for name in self.code.modules)
 
@@ -125,6 +136,7 @@ class GameFiles:
             self.code.whole_modules |= found.whole_modules
             self.code.words |= found.words
             self.code.texts |= found.texts
+            self.code.opened |= found.opened
         self._paths |= found.paths
         self._path_variables |= found.path_variables
         self._constants |= {(source, *constant) for constant in found.constants}
@@ -262,6 +274,8 @@ class GameFiles:
         elif path.is_file() and path.suffix.lower() not in {*MEDIA, ".py"}:
             with path.open("rb") as file:
                 start = file.read(8_192)
+            if path.suffix == ".zip" and is_packed_zip(path):
+                return "a by-product"
             if b"PRIVATE KEY-----" in start:
                 return "a private key"
             if b'"reactor-save"' in start[:200]:

@@ -1,7 +1,7 @@
 """The licences of all that is shipped with a game."""
 
+import itertools
 import re
-import shutil
 from collections.abc import Iterable, Sequence
 from importlib import metadata
 from pathlib import Path
@@ -38,13 +38,22 @@ def write_licences(folder: Path, notices: Iterable[Notice]) -> None:
     (folder := folder / FOLDER).mkdir()
     lines = []
     for name, description, candidates in sorted(notices, key=lambda notice: notice.name.lower()):
-        texts = sorted({text for text in candidates if text.is_file()})
-        for text in texts:
+        texts = _by_file_name(text for text in candidates if text.is_file())
+        for file_name, text in texts.items():
             (folder / name).mkdir(exist_ok=True)
-            clashes = sum(other.name.lower() == text.name.lower() for other in texts) > 1
-            shutil.copyfile(text, folder / name / ("-".join(text.parts[-4:]) if clashes else text.name))
+            (folder / name / file_name).write_bytes(text)
         lines.append(f"{name}: {description}" + ("" if texts else " (its licence's text was not found)"))
     (folder / "README.txt").write_text("\n".join([_PREFACE, *lines, ""]), "utf-8")
+
+
+def _by_file_name(files: Iterable[Path]) -> dict[str, bytes]:
+    """Each different text once. Files of one name are numbered, since their folders are those of this machine."""
+    texts: dict[str, bytes] = {}
+    for file in sorted(files, key=lambda file: (len(file.parts), file)):
+        if (text := file.read_bytes()) not in texts.values():
+            names = itertools.chain([file.name], (f"{file.stem}-{n}{file.suffix}" for n in itertools.count(2)))
+            texts[next(name for name in names if name.lower() not in map(str.lower, texts))] = text
+    return texts
 
 
 def engine_notice(files: Iterable[Path]) -> Notice:

@@ -111,6 +111,11 @@ class Needs:
         return sorted(bounded.get(library, library) for library in self.libraries)
 
     @property
+    def time_zones(self) -> list[str]:
+        """The library of time zones, if the game needs one where the system has none: on Windows and in a browser."""
+        return ["tzdata"] if "zoneinfo" in self.imports else []
+
+    @property
     def engine_files(self) -> dict[str, Path]:
         """The sources of the engine's modules and the data of their packages, by their places. There is no binary."""
         files = {}

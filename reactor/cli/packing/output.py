@@ -36,12 +36,14 @@ def check_replaceable(folder: Path) -> None:
 
 
 def check_zip_replaceable(path: Path) -> None:
-    if not os.path.lexists(path):
-        return
+    if os.path.lexists(path) and not is_packed_zip(path):
+        raise ReactorError(f'"{path}" is there already, and is not as `pack` made it. {_ADVICE}')
+
+
+def is_packed_zip(path: Path) -> bool:
     with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-        if archive.comment == _comment_for(archive):
-            return
-    raise ReactorError(f'"{path}" is there already, and is not as `pack` made it. {_ADVICE}')
+        return archive.comment == _comment_for(archive)
+    return False
 
 
 def write_zip(folder: Path, path: Path, top: str) -> None:

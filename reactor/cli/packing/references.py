@@ -45,6 +45,8 @@ class References:
     """The names of the variables and attributes that the code uses as paths."""
     constants: set[tuple[str, str]] = field(default_factory=set)
     """The names to which a module or a class assigns a text, each with its text."""
+    opened: set[str] = field(default_factory=set)
+    """How the paths begin that go straight to the system, as globs: `open(f"rooms/{name}")` gives "rooms/*"."""
 
 
 def references_in(path: Path) -> References:
@@ -87,6 +89,8 @@ def _read_code(path: Path, found: References) -> None:
     for node in ast.walk(tree):
         if node not in joined and (parts := _path_parts(node, joined)) != [node]:
             _note_path(parts, found)
+        if (opened := _opened_by(node)) is not None:
+            found.opened.add(normal(_as_glob(_first_part(opened))))
         match node:
             case ast.Module(body=body) | ast.ClassDef(body=body):
                 found.constants.update(constant for statement in body for constant in _constants(statement))
@@ -134,6 +138,25 @@ def _path_parts(node: ast.AST, joined: set[ast.AST]) -> list[ast.AST]:
             return [node]
     joined.add(node)
     return [part for operand in operands for part in _path_parts(operand, joined)]
+
+
+def _opened_by(node: ast.AST) -> ast.expr | None:
+    """The path that a call of Python's own reads, as opposed to one of the engine's, which looks among the assets."""
+    match node:
+        case ast.Call(func=ast.Name(id="open") | ast.Attribute(attr="listdir" | "scandir"), args=[path, *_]):
+            return path
+        case ast.Call(func=ast.Attribute(attr="open" | "read_text" | "read_bytes" | "iterdir" | "glob", value=path)):
+            return path
+    return None
+
+
+def _first_part(path: ast.expr) -> ast.expr:
+    match path:
+        case ast.BinOp(op=ast.Div(), left=first):
+            return _first_part(first)
+        case ast.Call(func=function, args=[first, *_]) if _variable(function) in ("Path", "join"):
+            return _first_part(first)
+    return path
 
 
 def _is_path_function(function: ast.expr) -> bool:

@@ -1,6 +1,7 @@
 """A packed game, as the page drives it: one `frame` for each of the browser's animation frames."""
 
 import logging
+import os
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -12,7 +13,7 @@ from urllib.parse import parse_qsl
 import msgspec
 
 from reactor.cli.report import describe, leaves
-from reactor.cli.target import load_packed
+from reactor.cli.target import ENGINE_FOLDER, GAME_FILES, load_packed
 from reactor.platforms.web.address import RECORDING, settings_in
 from reactor.platforms.web.platform import open_web
 from reactor.running.application import Application
@@ -37,6 +38,7 @@ class Host:
         """Start the game, and draw it at game time 0. The paths are those of `load_packed`."""
 
         def start() -> None:
+            os.chdir(ENGINE_FOLDER / GAME_FILES / root)  # from where the game was run at home
             self._game = load_packed(root, entry, asset_folder)
             options = dict(parse_qsl(query.removeprefix("?"), keep_blank_values=True))
             self.settings, self._prints_digest = settings_in(options, self._game.description)

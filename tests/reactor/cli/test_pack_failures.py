@@ -60,6 +60,20 @@ def test_a_headless_failure_in_play_is_logged_even_after_a_flood_and_waits_for_n
 
 
 @on_linux
+def test_an_error_names_the_games_own_line_and_none_of_the_packed_libraries(play):
+    code = """
+        import numpy
+
+        async def main(game):
+            numpy.vectorize(game.assets.find)("missing.png")
+
+        game = Game(main)
+    """
+    run, _, _ = play(code, *RUN)
+    assert "missing.png" in run.stderr and "my-game.py, line" in run.stderr and "numpy" not in run.stderr
+
+
+@on_linux
 def test_a_crash_in_compiled_code_leaves_its_place_in_the_log(play):
     code = "import ctypes, resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); ctypes.string_at(0)"
     run, log, _ = play(code)

@@ -10,12 +10,13 @@ from reactor import ReactorError, main
 from reactor.cli.packing import fetching
 from reactor.cli.packing.command import _packed_games, _parse
 from reactor.cli.packing.engine_modules import engine_module
+from reactor.cli.packing.licences import Notice, write_licences
 from reactor.cli.packing.native.recipe import recipe_for
 from reactor.cli.packing.needs import BROWSER, DEVELOPER_TOOLS, Needs
 from reactor.cli.packing.output import check_zip_replaceable, write_zip
 from reactor.cli.packing.python_parts import spare_modules
 from tests.kit import write_game
-from tests.reactor.cli.test_pack import write
+from tests.reactor.cli.test_pack import chosen, write
 
 MAPS, SLIDERS, NETWORK = "nodes.maps.tile_map", "nodes.ui.controls", "reactor.net.dtls"
 
@@ -177,6 +178,43 @@ def test_only_an_untouched_zip_is_replaced(tmp_path):
     for name in ("game.zip", "other.zip"):
         with pytest.raises(ReactorError, match="is not as `pack` made it"):
             check_zip_replaceable(tmp_path / name)
+
+
+def test_a_package_that_holds_its_earlier_zip_does_not_pack_it(tmp_path):
+    write(tmp_path, {"built/index.html": "", "game/dist/levels.zip": "the game's own"})
+    write_zip(tmp_path / "built", tmp_path / "game" / "dist" / "game-web.zip", "")
+    assert chosen(tmp_path, {"game/__init__.py": ""}, "game/__init__.py") == {
+        "game/__init__.py",
+        "game/dist/levels.zip",
+    }
+
+
+@pytest.mark.parametrize(
+    ("code", "warns"),
+    [
+        ("open('data/words.txt')", True),
+        ("open(f'./data/{name}.txt')", True),
+        ("os.listdir('data')", True),
+        ("open(os.path.join('data', name))", True),
+        ("(pathlib.Path('data') / 'words.txt').read_text()", True),
+        ("open(Path(__file__).parent / 'data/words.txt')", False),
+        ("open(f'{HERE}/data/words.txt')", False),
+        ("game.assets.find(Path('data') / 'words.txt'); game.saves.open('data'); open('scores.txt', 'w')", False),
+        ("os.chdir(HERE); open('data/words.txt')", False),
+    ],
+)
+def test_a_packed_file_that_is_opened_from_the_working_directory_is_named(game_with, tmp_path, capsys, code, warns):
+    write(tmp_path / "game", {"data/words.txt": ""})
+    assert "data/words.txt" in game_with(code).files
+    assert ('opens "data/words.txt" from the working directory' in capsys.readouterr().err) == warns
+
+
+def test_licences_of_one_name_are_all_kept_and_tell_nothing_of_this_machine(tmp_path):
+    texts = {"ann/lib/LICENSE": "first", "ann/lib/a/license": "second", "ann/lib/b/LICENSE": "first"}
+    write(tmp_path, texts | {f"ann/lib/{part}/x/y/z/LICENSE": part for part in ("third", "fourth")})
+    write_licences(tmp_path, [Notice("lib", "1.0", list(tmp_path.glob("ann/**/*")))])
+    kept = {path.name: path.read_text("utf-8") for path in (tmp_path / "LICENCES" / "lib").iterdir()}
+    assert kept == {"LICENSE": "first", "license-2": "second", "LICENSE-3": "fourth", "LICENSE-4": "third"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other disks cannot hold these names")

@@ -1,6 +1,8 @@
 """Prints what comes of each part of the engine that rests on a library or a table. The test gives it its files."""
 
 import hashlib
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from nodes import Game, Label, Scene, TileMap
 from reactor import script, tr
@@ -25,6 +27,7 @@ class Everything(Scene):
         level = self.add(TileMap.load("level.tmx"))
         print(level.layer("Ground").cells.tolist(), [ring.tolist() for ring in level.outlines()])
         print(level.solid_cells().tolist())
+        print(datetime(2020, 7, 1, tzinfo=ZoneInfo("Europe/Paris")).utcoffset())
         self.finish()
 
 

@@ -14,7 +14,7 @@ from reactor.cli.packing.game import PackedGame
 from reactor.cli.packing.licences import Notice, engine_notice, library_notice
 from reactor.cli.packing.needs import BROWSER, Needs
 from reactor.cli.packing.web.packages import Package, files_in, files_of, reached, unpacked
-from reactor.cli.packing.web.pins import PYODIDE, PYTHON
+from reactor.cli.packing.web.pins import PYODIDE, PYTHON, python_prefix
 from reactor.cli.packing.web.wheels import ENGINE, RUNTIME
 from reactor.errors import ReactorError
 
@@ -46,6 +46,8 @@ _MARKERS = {
     "python_version": PYTHON,
     "python_full_version": f"{PYTHON}.2",
 }
+_IN_PYODIDE = ("bzip2", "libexpat", "libffi", "libmpdec", "zstd")
+"""Those parts of Pyodide whose licences ask for a notice. The Python that makes the bytecode has the texts."""
 _UNNEEDED = {"glcontext"}  # which moderngl requires, to make the contexts of a desktop
 
 Files = Mapping[str, Path]
@@ -119,6 +121,9 @@ class Runtime:
         """The licences of these packages."""
         source = f"{PYODIDE.version}, MPL-2.0 (https://mozilla.org/MPL/2.0), unchanged from https://pyodide.org"
         notices = [Notice("Pyodide", source, sorted((self.pyodide / "licences").iterdir()))]
+        for part in _IN_PYODIDE:
+            texts = list((python_prefix() / fetching.CONDA_LICENCES / part).rglob("*"))
+            notices.append(Notice(part, "a part of Pyodide", texts))
         libraries = [library_notice(self._distribution(name)) for name in names if name in self._sites]
         return [*notices, engine_notice(self._engine_sources.values()), *libraries]
 
@@ -128,7 +133,8 @@ class Runtime:
     def _selection(self, game: PackedGame, needs: Needs, engine_files: Files) -> dict[str, Files]:
         # What a library requires depends on the platform, so only those that code imports are taken from `needs`.
         imported = needs.libraries.intersection(map(needs.installed.owner_of, needs.imports))
-        libraries = sorted(self.add_libraries(imported.union(*map(_required_by, needs.local_libraries))))
+        required = imported.union(needs.time_zones, *map(_required_by, needs.local_libraries))
+        libraries = sorted(self.add_libraries(required))
         others = [name for name in libraries if needs.is_foreign(self._distribution(name))]
         whole = needs.games_libraries.intersection(libraries).union(others)
         if binary := next((place for place in needs.local_files if place.endswith((".so", ".pyd"))), None):

@@ -58,8 +58,7 @@ def build(game: PackedGame, folder: Path, report: ReportProgress) -> Path:
     report("Fetching Python for Windows", 0.05)
     prefix, version = windows_python(), sysconfig.get_python_version()
     report("Fetching the libraries", 0.15)
-    time_zones = ["tzdata"] if "zoneinfo" in game.code.modules else []  # which Windows does not have
-    libraries = needs.library_files(wheels([*needs.requirements, *time_zones], WINDOWS, version))
+    libraries = needs.library_files(wheels([*needs.requirements, *needs.time_zones], WINDOWS, version))
 
     internal, python = folder / "_internal", f"python{version.replace('.', '')}"
     (scratch := folder.with_name("launcher")).mkdir()
