@@ -28,6 +28,8 @@ from pathlib import Path
 from nodes.ui import Button, Canvas
 
 print("compiled", physics.COMPILED)
+if False:
+    import house_rules
 for module in os.environ.get("IMPORT", "").split():
     importlib.import_module(module)
 if "DISPLAY" in os.environ:  # wait for the sound process, however busy the machine is
@@ -74,6 +76,12 @@ CLUTTER = {
     "run.jsonl": '{"format":"reactor-recording"}',
     "server.pem": "-----BEGIN PRIVATE KEY-----",
 }
+LIBRARY = {
+    "house_rules.py": "",
+    "house_rules-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: house_rules\nVersion: 1\n",
+    "house_rules-1.dist-info/RECORD": "house_rules.py,,\n",
+    "house_rules-1.dist-info/direct_url.json": '{"url": "file:///home/ann/house_rules", "dir_info": {}}',
+}
 RUN = ("--headless", "--seconds", "0.5", "--seed", "1", "--digest")
 
 
@@ -109,7 +117,8 @@ def pack_in(home):
     write_tmx(source, tileset(tile(0, SLOPE)), encoded(PACKERS["zstd"](RAW), "zstd"))
     played = reactor("my-game.py", *RUN, "--screenshot", home / "source.png", "--wav", home / "source.wav", cwd=source)
     assert played.returncode == 0, played.stderr
-    run = reactor("pack", "my-game.py", cwd=source, timeout=500)
+    write(home / "site", LIBRARY)
+    run = reactor("pack", "my-game.py", cwd=source, timeout=500, PYTHONPATH=f"{ROOT}{os.pathsep}{home / 'site'}")
     assert run.returncode == 0, run.stderr
     assert Path(run.stdout.splitlines()[-1]).parent == source / "dist" / "my-game"
     assert "Finding the libraries" in run.stderr
@@ -187,6 +196,7 @@ def test_it_holds_the_games_files_and_the_licences_and_no_more(packed):
     }
     for licence in ("Reactor/LICENSE", "Reactor/OFL.txt", "Python/LICENSE.txt", "soxr/COPYING.LGPL", "trio/LICENSE"):
         assert (folder / "LICENCES" / licence).stat().st_size > 100
+    assert {path.name for path in folder.glob("_internal/house_rules-1.dist-info/*")} == {"METADATA", "RECORD"}
     for unwanted in ("libreadline*", "libstdc++.*", "*pytest*", "*imgui*", "watchfiles*", "_imagingft*"):
         assert not list(folder.rglob(unwanted))
     if sys.platform == "linux" and shutil.which("strip"):

@@ -94,6 +94,8 @@ def freeze(recipe_file: str, spec: dict[str, Any]) -> None:
 
     found = [(Path(place).as_posix(), source, kind) for place, source, kind in (*analysis.binaries, *analysis.datas)]
     found = [entry for entry in found if is_foreign(entry[0]) or needs.keeps(entry[0])]
+    # This file says from which folder or private address a library was installed.
+    found = [entry for entry in found if not entry[0].endswith(".dist-info/direct_url.json")]
     found = [entry for entry in found if not (sys.platform == "linux" and linux.is_system_library(entry[0]))]
     files = [(place, str(source), "DATA") for place, source in recipe.files.items()]
     # Players move a bundle by itself, so the licences go inside it.
