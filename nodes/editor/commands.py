@@ -129,6 +129,8 @@ def reparent(state: EditorState, nodes: Iterable[Node], parent: Node, before: No
 
     with state.at_rest() as rest:
         places |= {to: world_transform(rest.nodes[path]) for path, to in moved.items() if to != path}
+        if places and any(0 in tuple(each.scale) for each in lineage(rest.nodes[above])):
+            raise ValueError(f"below {parent.name} the scale is 0, so nothing can keep its place there")
     state.edit("Reparent" if places else "Reorder", relocate, keep_places)
 
 

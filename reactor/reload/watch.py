@@ -187,7 +187,8 @@ class _WatchedRun(Run):
             heading += ", or press Enter to start from the beginning"
         runtime.input.pointer.mode = "visible"
         with ending_on_signals(runtime):
-            say(f"{reason.rstrip()}\nreactor: stopped: save a file to try again")
+            advice = "" if self._reloader.has_save_waiting else "reactor: stopped: save a file to try again"
+            say(f"{reason.rstrip()}\n{advice}")
             while not runtime.asked_to_end:
                 if self._reloader.apply_saves(stopped=True) and not runtime.asked_to_end:  # the import takes a while
                     return self.next_start

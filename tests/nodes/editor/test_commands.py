@@ -214,3 +214,12 @@ def test_random_edits_with_undo_and_redo_agree_with_saving_and_loading(tmp_path,
 
     first = LEVEL.replace("\n", "\r\n" if seed % 2 else "\n").encode()
     editing(file := tmp_path / "level.toml", body, first)
+
+
+def test_a_parent_with_no_scale_is_refused_since_the_place_would_be_lost(tmp_path):
+    def attempt(state):
+        with pytest.raises(ValueError, match="scale is 0"):
+            commands.reparent(state, at(state, "Crate"), *at(state, "Flat"))
+
+    text = LEVEL + '\n[node.Flat]\ntype = "Node"\nscale = [0, 1]\n'
+    assert edited(tmp_path, attempt, text) == text
