@@ -215,7 +215,7 @@ def test_a_real_window_asks_while_paused_reports_its_focus_and_replays_headless(
         desktop.xdotool("key", "Return")
         out, _ = desktop.process.communicate(timeout=60)
     assert (desktop.process.returncode, out.splitlines()[:2]) == (0, ["Save", "notes: 1"])
-    assert json.loads(recording.read_text().splitlines()[0])["version"] == 3
+    assert json.loads(recording.read_text().splitlines()[0])["version"] == 4
     replay = reactor(game, "--headless", "--replay", recording, "--digest")
     assert replay.stdout.endswith("paused\naway\nasking\nback\nNone\nasking\n" + out), replay.stderr
 
