@@ -62,7 +62,8 @@ BUTTONS = {"1": (0x02, 0x04), "2": (0x20, 0x40), "3": (0x08, 0x10)}  # the flags
 WHEEL = {"4": 120, "5": -120}
 MOVED, SCROLLED = 0x01, 0x800
 KEEP_SIZE, KEEP_PLACE, KEEP_ORDER = 1, 2, 4
-WM_CLOSE = 0x10
+WM_NULL, WM_CLOSE = 0, 0x10
+GET_ACCELERATION, SET_ACCELERATION = 3, 4
 
 _to_release = set()
 
@@ -95,7 +96,7 @@ class Screen:
     def reserved():
         """There is one desktop, so tests take turns. Each finds the pointer in the middle and nothing held."""
         user32.SetProcessDPIAware()
-        with FileLock(Path(tempfile.gettempdir(), "reactor-tests-desktop.lock")):
+        with FileLock(Path(tempfile.gettempdir(), "reactor-tests-desktop.lock")), _without_acceleration():
             user32.SetCursorPos(user32.GetSystemMetrics(0) // 2, user32.GetSystemMetrics(1) // 2)
             try:
                 yield os.environ.get("DISPLAY", "desktop")
@@ -119,6 +120,11 @@ class Screen:
 
     def pixels(self):
         return np.asarray(ImageGrab.grab())
+
+    def frame(self):
+        """How thick the window's frame is on the left, at the top, on the right and at the bottom."""
+        outer, inner = _rectangles(self.window)
+        return inner.left - outer.left, inner.top - outer.top, outer.right - inner.right, outer.bottom - inner.bottom
 
     def repeat_held_keys(self, repeat):
         assert not repeat, "on Windows it is the keyboard that repeats a key"
@@ -145,6 +151,7 @@ class Screen:
         return f"Position: {inner.left},{inner.top}\nGeometry: {inner.right - inner.left}x{inner.bottom - inner.top}\n"
 
     def do_windowmove(self, window, x, y):
+        user32.SendMessageW(int(window), WM_NULL, 0, 0)  # a game that is still starting may yet drop its frame
         outer, inner = _rectangles(window)
         place = int(x) + outer.left - inner.left, int(y) + outer.top - inner.top
         user32.SetWindowPos(int(window), None, *place, 0, 0, KEEP_SIZE | KEEP_ORDER)
@@ -200,6 +207,17 @@ class Screen:
         else:
             self.do_mousedown(button)
             self.do_mouseup(button)
+
+
+@contextlib.contextmanager
+def _without_acceleration():
+    """A fast move of the mouse is doubled by default, and by Wine even in the raw input."""
+    user32.SystemParametersInfoW(GET_ACCELERATION, 0, before := (ctypes.c_int * 3)(), 0)
+    user32.SystemParametersInfoW(SET_ACCELERATION, 0, (ctypes.c_int * 3)(), 0)
+    try:
+        yield
+    finally:
+        user32.SystemParametersInfoW(SET_ACCELERATION, 0, before, 0)
 
 
 def _release(send, *event):

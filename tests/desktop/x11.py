@@ -45,6 +45,10 @@ class Screen:
     def pixels(self):
         return np.asarray(ImageGrab.grab(xdisplay=self.display))
 
+    def frame(self):
+        """With no window manager, a window has none."""
+        return 0, 0, 0, 0
+
     @contextlib.contextmanager
     def connection(self):
         from Xlib.display import Display

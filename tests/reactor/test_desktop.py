@@ -92,7 +92,7 @@ def test_a_captured_mouse_moves_without_limit_and_is_given_back(display, tmp_pat
             await game.input.key("mouse.left").pressed
             print(*pointer.position)
 
-        game = Game(main, title="Aim", size=(100, 100))
+        game = Game(main, title="Aim", size=(200, 100))  # Windows would widen a window of 100
     """
     with on_desktop(display, "Aim", write_game(tmp_path, source), "--seconds", 60) as desktop:
         assert desktop.read() == "ready"
@@ -148,7 +148,10 @@ def test_on_a_retina_screen_clicks_map_to_the_picture_and_a_full_screenshot_has_
     """
     with on_desktop(display, "Retina", write_game(tmp_path, source), "--seconds", 60, "--fps", 10) as desktop:
         assert desktop.read() == "ready"
-        desktop.xdotool("windowsize", "--sync", desktop.window, 800, 600, "mousemove", 200, 150, "click", 1)
+        desktop.xdotool("windowsize", "--sync", desktop.window, 800, 600)
+        # The window has grown under the pointer, which Wine reports late, and could after the next move.
+        until(lambda: desktop.pixels()[598, 1, 1] > 127, "the lower left corner of the larger picture")
+        desktop.xdotool("mousemove", 200, 150, "click", 1)
         assert desktop.read() == "100.0 75.0"
     with Image.open(tmp_path / "full.png") as image:
         green = np.asarray(image)[..., 1] > 127

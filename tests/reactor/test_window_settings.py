@@ -131,22 +131,25 @@ def test_a_real_window_takes_each_size_stays_on_the_desktop_and_replays_with_the
     with on_desktop(display, "Menu", game, "--record", recording, "--fps", 10) as desktop:
         heard = [desktop.read()]
         assert heard == ["[(300, 200), (600, 400), (750, 500), (900, 600), (1200, 800)]"]  # of 1280 by 900
+        left, top, right, bottom = desktop.frame()  # which has to stay on the desktop too
+        width, height = 1280 - left - right, 900 - top - bottom
         desktop.xdotool("windowmove", "--sync", desktop.window, 500, 50)
         press("l")
-        becomes(80, 50, 1200, 800)
+        becomes(80 - right, 50, 1200, 800)
         desktop.xdotool("windowsize", "--sync", desktop.window, 450, 300)
-        becomes(80, 50, 450, 300)
+        becomes(80 - right, 50, 450, 300)
         press("l")  # the same size again, after the player's own
-        becomes(80, 50, 1200, 800)
+        becomes(80 - right, 50, 1200, 800)
         press("h")
-        becomes(400, 50, 480, 320)  # between the bars of a window of 1280 by 320
+        picture = width * 3 // 8, width // 4  # with no frame, 480 by 320 between the bars of a window of 1280 by 320
+        becomes(left + (width - picture[0]) // 2, 50, *picture)
         press("f")
         becomes(0, 24, 1280, 853)
         press("n")
         press("w")
-        becomes(0, 50, 300, 200)
+        becomes(left, 50, 300, 200)
         assert desktop.close()[0] == 0
-    assert json.loads(recording.read_text().splitlines()[0])["desktop"] == [1280, 900]
+    assert json.loads(recording.read_text().splitlines()[0])["desktop"] == [width, height]
     replay = reactor(game, "--headless", "--replay", recording)
     assert (replay.returncode, replay.stdout.splitlines()) == (0, heard)
 
