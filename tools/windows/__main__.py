@@ -5,9 +5,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from reactor.cli.packing.fetching import conda_packages
 from tools.windows.python import ROOT, python_exe
-from tools.windows.wine import booted, windows_path
+from tools.windows.wine import booted
 
 QUICK = [
     "tests/digests/test_digests.py::test_a_run_has_its_pinned_digest",
@@ -17,18 +16,22 @@ QUICK = [
 ]
 """What CI runs on Windows Python."""
 QUICK_FROM_LINUX = ["tests/cross_platform/test_sound.py", "tests/cross_platform/test_packed_game.py"]
-LEFT_OUT = ["tests/project/test_install.py", "tests/reactor/cli/test_web_shaders.py"]
-"""These need programs that this Windows lacks: git, a compiler and glslang."""
+LEFT_OUT = [
+    "tests/project/test_install.py",
+    "tests/reactor/cli/test_web_shaders.py",
+    "tests/reactor/audio/test_containers.py",
+    "tests/reactor/cli/test_export.py::test_a_span_of_a_replay_becomes_a_gif_at_a_scale",
+    "tests/reactor/cli/test_export.py::test_a_video_has_its_sound_in_step_also_in_slow_motion",
+    "tests/reactor/cli/test_export.py::test_a_crash_leaves_the_older_file_and_nothing_else",
+]
+"""These need programs that this Windows lacks: git, a compiler, glslang and ffmpeg."""
 PYTEST = ["-m", "pytest", "--timeout=1500", "--override-ini=faulthandler_timeout=1600"]  # five times the usual
-PYTEST += [f"--ignore={path}" for path in LEFT_OUT]
+PYTEST += [f"--deselect={tests}" if "::" in tests else f"--ignore={tests}" for tests in LEFT_OUT]
 ALL_CORES = ["--numprocesses=auto", "--dist=worksteal"]
 
 
-def run(program: Path, arguments: list[str], folder: Path, **variables: str) -> int:
-    with (
-        booted() as wine,
-        wine.start(program, *arguments, cwd=folder, env=variables, stdin=subprocess.DEVNULL) as process,
-    ):
+def run(program: Path, arguments: list[str], folder: Path) -> int:
+    with booted() as wine, wine.start(program, *arguments, cwd=folder, stdin=subprocess.DEVNULL) as process:
         try:
             return process.wait()
         finally:
@@ -51,8 +54,7 @@ def main(arguments: list[str]) -> int:
             return run(python_exe() if program == "python" else Path(program).absolute(), rest, Path.cwd())
         case ["--quick", *rest]:
             return quick(rest)
-    programs = windows_path(conda_packages(["ffmpeg"], "win-64") / "Library/bin")
-    return run(python_exe(), [*PYTEST, *(arguments or ALL_CORES)], ROOT, WINEPATH=programs)
+    return run(python_exe(), [*PYTEST, *(arguments or ALL_CORES)], ROOT)
 
 
 if __name__ == "__main__":
