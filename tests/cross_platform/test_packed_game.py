@@ -121,6 +121,7 @@ def test_it_is_small_and_has_its_licences_and_every_dll_that_windows_lacks(progr
     lacking = imported - {file.stem.lower() for file in binaries} - set(IN_WINDOWS.split())
     assert all(name.startswith("api-ms-win-") for name in lacking), lacking
     licences = program.parent / "LICENCES"
-    assert "not found" not in (licences / "README.txt").read_text("utf-8")
+    listed = (licences / "README.txt").read_text("utf-8")
+    assert "not found" not in listed and "\nmsvcr120: Microsoft's" in listed
     for part in ("Reactor", "python", "libffi", "vc14_runtime", "numpy", "soxr", "sounddevice"):
         assert list((licences / part).iterdir())

@@ -29,20 +29,32 @@ It may use GLFW (zlib licence), HarfBuzz (MIT licence) and PortAudio (MIT licenc
 class Notice(NamedTuple):
     name: str
     description: str
-    texts: Sequence[Path]
-    """The files that may hold its licence. Those that do not exist are passed over."""
+    texts: Sequence[Path] | None
+    """The files that may hold its licence, of which those that do not exist are passed over. None if it needs none."""
+
+
+_PUBLIC_DOMAIN = "blessing"  # SPDX's name for SQLite's dedication
+_UNDECLARED = {
+    "msvcr120.dll": Notice(
+        "msvcr120", "Microsoft's Visual C++ 2013 runtime, inside glfw, under Microsoft's terms for redistribution", None
+    )
+}
+"""The files that a wheel carries and does not mention in its licences."""
 
 
 def write_licences(folder: Path, notices: Iterable[Notice]) -> None:
     """Make `FOLDER` in a packed game's folder."""
+    notices = [*notices, *(notice for name, notice in _UNDECLARED.items() if any(folder.rglob(name)))]
     (folder := folder / FOLDER).mkdir()
     lines = []
     for name, description, candidates in sorted(notices, key=lambda notice: notice.name.lower()):
-        texts = _by_file_name(text for text in candidates if text.is_file())
+        texts = _by_file_name(text for text in candidates or () if text.is_file())
         for file_name, text in texts.items():
             (folder / name).mkdir(exist_ok=True)
             (folder / name / file_name).write_bytes(text)
-        lines.append(f"{name}: {description}" + ("" if texts else " (its licence's text was not found)"))
+        lines.append(
+            f"{name}: {description}" + ("" if texts or candidates is None else " (its licence's text was not found)")
+        )
     (folder / "README.txt").write_text("\n".join([_PREFACE, *lines, ""]), "utf-8")
 
 
@@ -81,9 +93,14 @@ def conda_notices(prefix: Path, files: Iterable[Path]) -> list[Notice]:
 
     places, notices = {file.relative_to(prefix) for file in files}, []
     for record in map(PrefixRecord.from_path, (prefix / "conda-meta").glob("*.json")):
-        if not places.isdisjoint(map(Path, record.files)):
-            texts = list((prefix / CONDA_LICENCES / record.name.normalized).rglob("*"))
-            notices.append(Notice(record.name.normalized, f"{record.version}, {record.license}", texts))
+        if places.isdisjoint(map(Path, record.files)):
+            continue
+        name = record.name.normalized
+        if record.license == _PUBLIC_DOMAIN:
+            notices.append(Notice(name, f"{record.version}, in the public domain", None))
+        else:
+            texts = list((prefix / CONDA_LICENCES / name).rglob("*"))
+            notices.append(Notice(name, f"{record.version}, {record.license}", texts))
     return notices
 
 

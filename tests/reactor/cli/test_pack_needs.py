@@ -217,6 +217,14 @@ def test_licences_of_one_name_are_all_kept_and_tell_nothing_of_this_machine(tmp_
     assert kept == {"LICENSE": "first", "license-2": "second", "LICENSE-3": "fourth", "LICENSE-4": "third"}
 
 
+def test_only_a_part_that_needs_a_text_is_marked_for_lacking_one_and_glfws_runtime_is_listed(tmp_path):
+    write(tmp_path, {"_internal/glfw/msvcr120.dll": ""})
+    write_licences(tmp_path, [Notice("free", "1.0", None), Notice("lost", "2.0", [tmp_path / "nowhere"])])
+    free, lost, runtime = (tmp_path / "LICENCES" / "README.txt").read_text("utf-8").splitlines()[-3:]
+    assert (free, lost) == ("free: 1.0", "lost: 2.0 (its licence's text was not found)")
+    assert runtime.startswith("msvcr120: Microsoft's") and "not found" not in runtime
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other disks cannot hold these names")
 class TestForWindows:
     @pytest.fixture(autouse=True)
