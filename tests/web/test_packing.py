@@ -12,6 +12,7 @@ from html.parser import HTMLParser
 
 import pytest
 
+from reactor.cli.packing.web.packages import BUILT_IN
 from tests.kit import ROOT, environment, python, reactor, write_game
 from tests.web.packing_kit import pack_for_web, zstd
 from tools.web.node import play_command
@@ -114,6 +115,24 @@ def test_a_library_with_no_wheel_for_a_browser_is_refused(tmp_path):
     game = write_game(tmp_path, "import watchfiles\ngame = Game(Scene)")
     run = reactor("pack", game, "--for", "web", "--out", tmp_path / "dist", timeout=None)
     assert run.returncode == 1 and "the game needs watchfiles, and a browser can use only" in run.stderr
+
+
+@pytest.mark.slow
+def test_each_standard_module_that_a_browser_lacks_is_named(tmp_path):
+    source = """
+        import json, math, os.path, sys
+        print(*(name for name in sys.builtin_module_names if name[0] != "_"))
+
+        def on_a_desktop():
+            import curses.ascii, winreg
+            from tkinter import filedialog
+
+        game = Game(Scene)
+    """
+    run = reactor("pack", write_game(tmp_path, source), "--for", "web", "--out", tmp_path / "dist", timeout=None)
+    assert run.returncode == 0, run.stderr
+    assert re.findall(r"imports (\w+), which a browser's", run.stderr) == ["curses", "tkinter", "winreg"]
+    assert played(next(tmp_path.glob("dist/*-web"))).split() == BUILT_IN
 
 
 @pytest.mark.parametrize("words", [["demos.flappy", "demos.archer"], ["demos.flappy", "--serve"]])

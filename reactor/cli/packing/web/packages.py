@@ -25,6 +25,11 @@ _SELDOM_USED = """
     PIL.ImageCms PIL.ImageQt PIL.ImageShow PIL.ImageTk
     pyodide.console pyodide.http trio.testing
 """.split()  # noqa: SIM905
+BUILT_IN = """
+    array atexit binascii builtins cmath errno faulthandler fcntl gc itertools marshal math mmap posix pyexpat select
+    sys termios time unicodedata xxsubtype zlib
+""".split()  # noqa: SIM905
+"""The public modules that are compiled into Pyodide, and so have no file."""
 _PYODIDE = "_package_loader _run_js _state code ffi.* webloop"
 # What a module imports by a name that it works out, or from C. A last ".*" stands for all that is below a package.
 _HIDDEN_IMPORTS = {
@@ -126,6 +131,12 @@ def reached(packages: Iterable[Package], start: Iterable[str]) -> set[str]:
                 unread += [*at_once, *_HIDDEN_IMPORTS.get(module, ())]
                 unread += [each for each in later if _seldom_used(each) <= _seldom_used(module)]
     return found
+
+
+def lacking(standard_library: Package, modules: Iterable[str]) -> list[str]:
+    """The public modules of this Python that are among `modules`, and that the browser's does not have."""
+    standard = sys.stdlib_module_names.intersection(name.partition(".")[0] for name in modules if name[0] != "_")
+    return sorted(standard.difference(BUILT_IN, standard_library.modules()))
 
 
 def _seldom_used(module: str) -> set[str]:

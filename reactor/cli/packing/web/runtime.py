@@ -1,5 +1,6 @@
 """All that runs a game in a browser: Pyodide, and the parts of Python, the libraries and the engine that it reaches."""
 
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
@@ -13,7 +14,7 @@ from reactor.cli.packing.engine_modules import module_name
 from reactor.cli.packing.game import PackedGame
 from reactor.cli.packing.licences import Notice, engine_notice, library_notice
 from reactor.cli.packing.needs import BROWSER, Needs
-from reactor.cli.packing.web.packages import Package, files_in, files_of, reached, unpacked
+from reactor.cli.packing.web.packages import Package, files_in, files_of, lacking, reached, unpacked
 from reactor.cli.packing.web.pins import PYODIDE, PYTHON, python_prefix
 from reactor.cli.packing.web.wheels import ENGINE, RUNTIME
 from reactor.errors import ReactorError
@@ -139,6 +140,8 @@ class Runtime:
         whole = needs.games_libraries.intersection(libraries).union(others)
         if binary := next((place for place in needs.local_files if place.endswith((".so", ".pyd"))), None):
             raise ReactorError(f"the game imports {module_name(binary)}, which is compiled for this machine alone")
+        for module in lacking(self.packages[STANDARD_LIBRARY], game.code.modules):  # the game may never get to it
+            print(f"reactor: {game.name} imports {module}, which a browser's Python does not have", file=sys.stderr)
 
         start = [
             *needs.imports,
