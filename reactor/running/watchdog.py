@@ -6,10 +6,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from types import FrameType
+from contextlib import suppress
+from types import CodeType, FrameType
+from typing import NamedTuple
 
 from reactor.running.runtime import Runtime
-from reactor.scripts.script import script_running_in
+from reactor.scripts.script import Script, script_running_in
 from reactor.source_files import is_users_own, line_of
 from reactor.time.trio_internals import TrioStepper
 
@@ -23,6 +25,20 @@ PATIENCE = 3.0
 _DEBUGGERS = ("bdb", "pdb", "pydevd", "_pydevd", "debugpy")
 
 
+class _Call(NamedTuple):
+    """What is kept of a frame. The frame itself would keep its variables alive."""
+
+    code: CodeType
+    line: int
+    globals: dict[str, object]
+    script: Script | None
+    """The script, if this is its outermost call."""
+
+    @property
+    def text(self) -> str:
+        return line_of(self.code.co_filename, self.line)
+
+
 class Watchdog:
     """Looks at a run's stack from another thread. It only reports, unless `on_stall` interrupts."""
 
@@ -33,6 +49,7 @@ class Watchdog:
         self._thread_id = threading.get_ident()
         self._over = threading.Event()
         self._reported: set[str] = set()
+        self._stalled_for = 0.0
 
     def __enter__(self) -> None:
         self._job = self._start_job(self._keep_watch)
@@ -42,25 +59,28 @@ class Watchdog:
         self._job.join(INTERVAL)
 
     def _keep_watch(self) -> None:
-        progress, stalled_for, cpu = None, 0.0, time.process_time()
+        progress, cpu = None, time.process_time()
         while not self._over.wait(INTERVAL):
             before, progress = progress, self._loop.progress
             cpu_before, cpu = cpu, time.process_time()
-            stack = _game_stack(sys._current_frames().get(self._thread_id))
-            own = next((frame for frame in stack if is_users_own(frame.f_code.co_filename)), None)
-            if own is None:
-                stalled_for = 0.0
-                continue
-            # Time in the engine counts only as CPU time, so that a busy machine or a slow disk blames nobody.
-            passed = INTERVAL if own is stack[0] else min(INTERVAL, cpu - cpu_before)
-            stalled_for = stalled_for + passed if progress == before else 0.0
-            is_sleeping = own is stack[0] and _calls_sleep(own)
-            if is_sleeping or stalled_for >= PATIENCE:
-                self._report(stack, own, is_sleeping)
-            if progress == before and (is_sleeping or stalled_for >= 1):
-                self._on_stall(f"{_culprit(stack, own)} was holding up the game, at line {own.f_lineno}")
+            with suppress(RuntimeError):  # the game may change its tree while a node is being named
+                self._look(progress == before, cpu - cpu_before)
 
-    def _report(self, stack: list[FrameType], own: FrameType, is_sleeping: bool) -> None:
+    def _look(self, is_stalled: bool, cpu_seconds: float) -> None:
+        stack = _game_stack(sys._current_frames().get(self._thread_id))
+        if (own := next((call for call in stack if is_users_own(call.code.co_filename)), None)) is None:
+            self._stalled_for = 0.0
+            return
+        # Time in the engine counts only as CPU time, so that a busy machine or a slow disk blames nobody.
+        passed = INTERVAL if own is stack[0] else min(INTERVAL, cpu_seconds)
+        self._stalled_for = self._stalled_for + passed if is_stalled else 0.0
+        is_sleeping = own is stack[0] and _calls_sleep(own)
+        if is_sleeping or self._stalled_for >= PATIENCE:
+            self._report(stack, own, is_sleeping)
+        if is_stalled and (is_sleeping or self._stalled_for >= 1):
+            self._on_stall(f"{_culprit(stack, own)} was holding up the game, at line {own.line}")
+
+    def _report(self, stack: list[_Call], own: _Call, is_sleeping: bool) -> None:
         if (culprit := _culprit(stack, own)) in self._reported:
             return
         self._reported.add(culprit)
@@ -71,36 +91,31 @@ class Watchdog:
                 f"has held up the game for {PATIENCE:g} s. Nothing else happens until it waits: give a loop an "
                 "`await self.game.tick`, and long work to `game.compute`."
             )
-        log.warning(
-            '%s %s\n  File "%s", line %d\n    %s', culprit, problem, own.f_code.co_filename, own.f_lineno, _line_of(own)
-        )
+        log.warning('%s %s\n  File "%s", line %d\n    %s', culprit, problem, own.code.co_filename, own.line, own.text)
 
 
-def _game_stack(frame: FrameType | None) -> list[FrameType]:
-    """The frames of the present step, the innermost first. There are none while it waits for a good reason."""
-    stack: list[FrameType] = []
+def _game_stack(frame: FrameType | None) -> list[_Call]:
+    """The calls of the present step, the innermost first. There are none while it waits for a good reason."""
+    stack: list[_Call] = []
     while frame is not None:
         if frame.f_code is TrioStepper.resume.__code__:
             return stack
         if frame.f_code is Runtime.compute.__code__ or frame.f_globals.get("__name__", "").startswith(_DEBUGGERS):
             break
-        stack.append(frame)
+        stack.append(_Call(frame.f_code, frame.f_lineno or 0, frame.f_globals, script_running_in(frame)))
         frame = frame.f_back
     return []
 
 
-def _culprit(stack: list[FrameType], own: FrameType) -> str:
-    script = next(filter(None, map(script_running_in, stack)), None)
-    return own.f_code.co_qualname if script is None else script.describe()
+def _culprit(stack: list[_Call], own: _Call) -> str:
+    return next((call.script.describe() for call in stack if call.script), own.code.co_qualname)
 
 
-def _line_of(frame: FrameType) -> str:
-    return line_of(frame.f_code.co_filename, frame.f_lineno or 0)
-
-
-def _calls_sleep(frame: FrameType) -> bool:
-    for module, name in re.findall(r"(?:(\w+)\.)?(\w+)\(", _line_of(frame).partition("#")[0]):
-        named = frame.f_globals.get(module or name)
+def _calls_sleep(call: _Call) -> bool:
+    if not any(call.globals.get(name) is time.sleep or name == "sleep" for name in call.code.co_names):
+        return False  # without reading the file
+    for module, name in re.findall(r"(?:(\w+)\.)?(\w+)\(", call.text.partition("#")[0]):
+        named = call.globals.get(module or name)
         if named is time.sleep or (named is time and name == "sleep"):
             return True
     return False

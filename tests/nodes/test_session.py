@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import weakref
+from functools import partial
 
 import numpy as np
 import pytest
@@ -284,14 +285,15 @@ def test_mistakes_are_named():
         run.step()
 
 
-def test_ctrl_c_comes_after_the_tick_and_the_session_goes_on():
+def test_ctrl_c_comes_after_the_tick_and_the_session_goes_on(request):
     class Interrupted(Pitch):
         @script
         async def interrupt(self):
             await trio.sleep(0.5)
             signal.raise_signal(signal.SIGINT)
 
-    handler = signal.getsignal(signal.SIGINT)
+    handler = signal.default_int_handler
+    request.addfinalizer(partial(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, handler)))  # it may be off
     with pitch_game(Interrupted).session() as run:
         with pytest.raises(KeyboardInterrupt):
             run.step(100)

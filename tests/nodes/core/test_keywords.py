@@ -38,7 +38,7 @@ RED, BLUE = (1, 0, 0, 1), (0, 0, 1, 1)
 FIRST = {
     "image": "sheet.png", "text": "Ab cd", "path": "half_second.wav", "size": (30, 20), "border": 2, "axis": (1, 0),
     "shape": Box(12, 8), "weave": Weave(2, 2, 9), "vertices": [(0, 0), (20, 0), (0, 20)], "columns": 1, "items": "ab",
-    "action": "fire", "children": ("a", "bc"),
+    "action": "fire", "TouchStick.actions": ("left", "right", None, None), "children": ("a", "bc"),
     "SpriteBatch.positions": [(0, 0)], "SpriteBatch.frames": 4, "Line.points": [(0, 0), (20, 0), (9, 9)],
     "Sprite.frames": 4,
     "Mesh.image": "sheet.png", "Sound.loop": True, "Slider.value": 0.7,
@@ -46,6 +46,8 @@ FIRST = {
     "Occluder.shape": Box(9, 9), "Crowd.image": "sheet.png",
 }
 SECOND = {
+    "ClipPlayer.ease": "quad_in", "ClipPlayer.tracks": (), "rim_action": "fire", "TouchButton.action": "left",
+    "TouchStick.actions": ("right", "left", None, None), "player": 1,
     "name": "Other", "position": (3, 5), "scale": (2, 1), "tint": RED, "color": RED, "colors": [BLUE], "text": "X",
     "material": Material("vec4 shade(vec4 color, vec2 uv) { return color.bgra; }"), "motion": Motion.KINEMATIC,
     "velocity": (90, 0), "one_way": (0, -1), "field": Field(wind=(9, 0)), "force_law": lambda *state: (900, 0),
