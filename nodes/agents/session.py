@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from numbers import Integral
 from typing import Any, Literal, Self, TypeVar, TypeVarTuple
 
+from nodes.agents.abandoned import close_abandoned, close_with
 from nodes.agents.controls import BotControls
 from nodes.core.context import GameContext
 from nodes.core.node import Node
@@ -25,14 +27,17 @@ class Session(BotControls):
     def __init__(self, game: GameContext, settings: Settings, scene: SceneMaker | None, looks: bool) -> None:
         if isinstance(scene, Scene) or not (scene is None or callable(scene)):
             raise TypeError(f"scene is a scene's class, or a function such as `lambda: Level(2)`, not {scene!r}")
-        self._game, self._make_scene, self._looks = game, scene, looks
+        self._game, self._begin, self._looks = game, partial(_begin, game, scene), looks
         self._held: tuple[str, ...] = ()
         self._is_closed = False
         with ExitStack() as closing:
             # Nobody sees a pause without a window, and the program has garbage of its own, such as an old model.
             self._application = Application(game, settings, closing, collects_garbage=not settings.headless)
+            close_abandoned()
+            self._run_closing = closing.enter_context(ExitStack())
             self._start()
             self._closing = closing.pop_all()
+        close_with(self, self._closing)
 
     def __enter__(self) -> Self:
         return self
@@ -42,15 +47,13 @@ class Session(BotControls):
 
     def close(self) -> None:
         """End the game where it is, as if its time were up, and free all that it has."""
-        if not self._is_closed:
-            self._is_closed = True
-            with self._closing:
-                self._run.close()
+        self._is_closed = True
+        self._closing.close()
 
     def reset(self, seed: int | None = None) -> None:
         """Start again as a new session would, with this seed or a random one. Images and sounds stay loaded."""
         self._require_open()
-        self._run.close()
+        self._run_closing.close()
         self._application.start_over(seed, self._run.runtime.assets)
         self._start()
 
@@ -108,10 +111,9 @@ class Session(BotControls):
     @property
     def scene(self) -> Any:
         """The scene in front, or the last that was, if there is none."""
-        self._run.runtime.adapter.activate()
-        if self._front.scene is None:
+        if (scene := self.game.services[_FrontScene].scene) is None:
             raise LookupError("the game has yet to play a scene")
-        return self._front.scene
+        return scene
 
     @property
     def input(self) -> Input:
@@ -152,17 +154,19 @@ class Session(BotControls):
     def _start(self) -> None:
         self._held = ()
         self._run = Run(self._game, self._application, begin=self._begin)
+        self._run_closing.callback(self._run.close)
         self._run.step()
 
-    def _begin(self, runtime: Runtime) -> None:
-        self._front = self._game.services[_FrontScene]
-        if self._make_scene is None:
-            runtime.adapter.start()
-        else:
-            Script(runtime.owner, self._play_scene, runtime, self._make_scene, name=self._make_scene)
 
-    async def _play_scene(self, runtime: Runtime, make: SceneMaker) -> None:
-        runtime.quit(await self._game.play(make()))
+def _begin(game: GameContext, make_scene: SceneMaker | None, runtime: Runtime) -> None:
+    async def play_the_scene(make: SceneMaker) -> None:
+        runtime.quit(await game.play(make()))
+
+    game.services[_FrontScene]
+    if make_scene is None:
+        runtime.adapter.start()
+    else:
+        Script(runtime.owner, play_the_scene, make_scene, name=make_scene)
 
 
 class _FrontScene(SceneListener):

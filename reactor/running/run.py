@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 from contextvars import Context, copy_context
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeVar
 
 from reactor.display.canvas import GlCanvas
@@ -16,20 +15,18 @@ from reactor.input.events import CloseRequest, ExternalEvent
 from reactor.platforms.clocks import DEFAULT_FPS, WallClock
 from reactor.platforms.protocols import FrameClock
 from reactor.running.application import Application
-from reactor.running.digest_checks import DigestChecks
+from reactor.running.connections import attach_devices, connect_input, open_recorder
 from reactor.running.garbage import COLLECTOR
 from reactor.running.held_controls import HeldControls
-from reactor.running.input_history import HistoryClipboard
 from reactor.running.interrupts import DeferredInterrupt, ending_on_signals
 from reactor.running.pacing import FramePacer
 from reactor.running.playable import Playable
-from reactor.running.recording import End, Recorder
+from reactor.running.recording import End
 from reactor.running.runtime import Runtime, current
 from reactor.running.settings import Result
 from reactor.running.watchdog import Watchdog
 from reactor.scripts.owner import destroy_all
 from reactor.time.run_state import RunState
-from reactor.time.systems import Phase
 from reactor.time.trio_internals import TrioStepper, next_round
 
 T = TypeVar("T")
@@ -187,8 +184,8 @@ class Run:
         runtime.idle = self._idle
         with ExitStack() as stack:
             stack.callback(runtime.saves.finish)
-            self._attach_devices()
-            self._connect_input(self._open_recorder(stack))
+            attach_devices(runtime, self.keeps_history)
+            self._checks = connect_input(runtime, open_recorder(runtime, stack))
             async with runtime.loop.running():
                 try:
                     await self._play()
@@ -200,48 +197,6 @@ class Run:
             self.application.history.cut(0, 0.0)
             self.application.history.saves.clear()
             runtime.restart_at = 0.0
-
-    def _attach_devices(self) -> None:
-        application, game_input = self.application, self.runtime.input
-        for device in self.devices.inputs:
-            device.attach(game_input)
-        if self.keeps_history and self.devices.inputs:
-            clipboard = game_input.clipboard
-            clipboard.holder = HistoryClipboard(clipboard.holder, application.history, self.runtime.loop)
-        if application.layout is None:
-            application.layout = game_input.state.layout
-        game_input.state.layout = application.layout
-
-    def _open_recorder(self, stack: ExitStack) -> Recorder | None:
-        """After a restart the recording starts again too."""
-        runtime, description = self.runtime, self.runtime.game.description
-        if (path := runtime.settings.record) is None:
-            return None
-        secrets = {option.name for option in description.options if option.is_secret}
-        options = {name: value for name, value in runtime.options.items() if name not in secrets}
-        layout, desktop = runtime.input.state.layout, self.application.desktop_size
-        locale, touch_screen = self.application.locale, self.application.touch_screen
-        recorder = Recorder(Path(path), description.title, runtime.seed, options, layout, desktop, locale, touch_screen)
-        return stack.enter_context(closing(recorder))
-
-    def _connect_input(self, recorder: Recorder | None) -> None:
-        runtime, history, replay = self.runtime, self.application.history, self.application.replay
-        queue, saves = runtime.input_queue, runtime.saves
-        self._checks = DigestChecks(runtime.digest, runtime.game.description.title, recorder, replay)
-        if recorder is not None or replay is not None:
-            runtime.loop.add_system(self._checks, Phase.CHECKS)
-        if recorder is not None:
-            queue.due.connect(recorder.write)
-            saves.history.record = recorder.write
-        queue.due.connect(runtime.input.apply)
-        queue.due.connect(runtime.window_input.apply)
-        queue.due.connect(saves.apply)
-        saves.history.first_found, saves.history.failures = history.saves, history.save_failures
-        if replay is not None:
-            saves.history.recorded = replay.saves
-            for event in replay.inputs:
-                queue.send(event)
-            queue.sealed = True
 
     async def _play(self) -> None:
         runtime, loop = self.runtime, self.runtime.loop

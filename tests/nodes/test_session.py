@@ -271,6 +271,17 @@ def test_a_change_between_steps_acts_as_one_by_the_games_own_code(change):
     assert digest_after(lambda run: change(run.scene)) == expected != digest_after(lambda run: None)
 
 
+def test_a_session_that_is_let_go_is_closed_by_the_next_and_one_that_is_kept_is_not(tmp_path):
+    game = pitch_game()
+    with game.session() as kept:
+        dropped = game.session(record=tmp_path / "run.jsonl")
+        dropped.step(30)
+        scene, dropped = dropped.scene, None
+        game.session().close()
+        assert (scene.alive, kept.scene.alive) == (False, True)
+    assert game.simulate(replay=tmp_path / "run.jsonl").time == 0.5
+
+
 def test_mistakes_are_named():
     with pytest.raises(TypeError, match="lambda: Level"):
         pitch_game().session(scene=Pitch())

@@ -52,7 +52,8 @@ def _games_modules(payload: object) -> set[str]:
     loaded = set() if folder.name.endswith("-packages") else {name for name in sys.modules.copy() if "." not in name}
     for name in loaded - _LIBRARIES:
         spec = getattr(sys.modules.get(name), "__spec__", None)
-        places = [] if spec is None else spec.submodule_search_locations or [spec.origin]
+        # The origin of a module with no location is a word, such as "javascript", and no path.
+        places = [] if spec is None else spec.submodule_search_locations or [spec.has_location and spec.origin]
         if any(place and Path(place).parent.resolve() == folder for place in places):
             names.add(name)
     return {name for name in names - _LIBRARIES if getattr(sys.modules.get(name), "__name__", None) == name}
