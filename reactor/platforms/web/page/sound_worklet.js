@@ -32,6 +32,7 @@ class BlockPlayer extends AudioWorkletProcessor {
       this.starved = this.blocks.length < this.held;
     } else if (!this.paused && this.blocks.length * BLOCK - this.place < left.length + FADE) {
       this.starved = true;
+      this.least = Math.max(this.least, Math.min(this.held + 1, MOST_BLOCKS / 2)); // not back to what has failed
       this.held = Math.max(this.least, Math.min(2 * this.held, MOST_BLOCKS));
       this.calm = 0;
       this.ask();
