@@ -166,6 +166,8 @@ def test_an_error_names_the_cure(behaviour, words):
 
 @pytest.fixture
 def impatient(monkeypatch):
+    if sys.platform == "emscripten":
+        pytest.skip("not in a browser, which has no thread to keep watch")
     monkeypatch.setattr(watchdog, "INTERVAL", 0.005)
     monkeypatch.setattr(watchdog, "PATIENCE", 0.02)
 
