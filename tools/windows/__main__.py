@@ -18,13 +18,14 @@ QUICK = [
 QUICK_FROM_LINUX = ["tests/cross_platform/test_sound.py", "tests/cross_platform/test_packed_game.py"]
 LEFT_OUT = [
     "tests/project/test_install.py",
+    "tests/reactor/cli/test_new.py::test_its_tests_and_ruff_and_mypy_pass",
     "tests/reactor/cli/test_web_shaders.py",
     "tests/reactor/audio/test_containers.py",
     "tests/reactor/cli/test_export.py::test_a_span_of_a_replay_becomes_a_gif_at_a_scale",
     "tests/reactor/cli/test_export.py::test_a_video_has_its_sound_in_step_also_in_slow_motion",
     "tests/reactor/cli/test_export.py::test_a_crash_leaves_the_older_file_and_nothing_else",
 ]
-"""These need programs that this Windows lacks: git, a compiler, glslang and ffmpeg."""
+"""These need programs that this Windows lacks: git, a compiler, ruff, mypy, glslang and ffmpeg."""
 PYTEST = ["-m", "pytest", "--timeout=1500", "--override-ini=faulthandler_timeout=1600"]  # five times the usual
 PYTEST += [f"--deselect={tests}" if "::" in tests else f"--ignore={tests}" for tests in LEFT_OUT]
 ALL_CORES = ["--numprocesses=auto", "--dist=worksteal"]

@@ -77,7 +77,7 @@ def test_a_burst_of_saves_by_renaming_counts_once_and_other_files_do_not_count(t
         main.write_text(main.read_text())
         game.leave_running(0.4)
         for speed in (5, 6, 7):
-            tuning.rename(tuning.with_suffix(".py~"))
+            tuning.replace(tuning.with_suffix(".py~"))
             tuning.with_suffix(".tmp").write_text(f"SPEED = {speed}\n")
             tuning.with_suffix(".tmp").rename(tuning)
         assert game.until("back at").count("sees") == 1

@@ -68,7 +68,9 @@ def test_an_image_changes_in_everything_that_shows_it_without_a_restart(tmp_path
         main.write_text(main.read_text() + "\n")  # the old one even outlasts a restart
         assert "sees" + " 00ff00" * 8 in game.until("back at")
         (tmp_path / "art.png").unlink()
-        game.until("No such file")
+        with pytest.raises(FileNotFoundError) as missing:  # each system has its own words for that
+            (tmp_path / "art.png").stat()
+        game.until(missing.value.strerror)
         paint(tmp_path / "art.png", BLUE)
         assert "restarted" not in game.until("sees" + " 0000ff" * 8)
 
