@@ -32,7 +32,7 @@ SUITE = (
 # The packages are imported first, since pytest puts the checkout, which is not compiled for a browser, before them.
 _PYTEST = f"""
 import sys, {", ".join(ENGINE_PACKAGES)}, pytest
-options = ["--capture=sys", "-p", "no:faulthandler", "-p", "no:cacheprovider", "-p", "pytest_trio.plugin"]
+options = ["--capture=sys", "-p", "no:faulthandler", "-p", "no:cacheprovider"]
 options += ["-p", "tools.web.node_plugin", "-W", "ignore::pytest.PytestConfigWarning"]
 sys.exit(pytest.main([*options, *sys.argv[1:]]))
 """

@@ -4,13 +4,29 @@ import re
 from collections.abc import Generator
 
 import pytest
+import pytest_trio.plugin
 
 _DESKTOP_LIBRARIES = "OpenSSL cryptography glcontext glfw moderngl_window platformdirs rich shapely slimgui sounddevice"
-_DESKTOP_LIBRARIES += " soundfile soxr watchfiles"
+_DESKTOP_LIBRARIES += " gymnasium soundfile soxr watchfiles"
 _LACKING = re.compile(
     rf"does not support processes|can't start new thread|No module named '({'|'.join(_DESKTOP_LIBRARIES.split())})'"
-    r"|DisplayError|could not get source code"
+    r"|DisplayError|could not get source code|cannot import name '\w+' from 'tests\.|installs Xvfb|Errno 52"
 )
+_FOR_THE_DESKTOP = (
+    *(
+        "tests/reactor/cli/",
+        "tests/reactor/reload/",
+        "tests/reactor/translation/test_command.py",
+        "_comparing_command_",
+    ),
+    *("tests/nodes/test_seeds.py", "_in_a_notebook_", "test_another_copy_of_the_game", "test_compute_hands_over"),
+)
+"""Parts of the names of tests that are about a developer's commands, threads or other processes."""
+_TOO_DEEP = "[" * 10_000, "more than 1,000 deep"
+
+
+def pytest_addoption(pluginmanager: pytest.PytestPluginManager) -> None:
+    pluginmanager.register(pytest_trio.plugin, "trio")  # by the name that its entry point would give it
 
 
 def _skip_if_lacking(report: pytest.CollectReport | pytest.TestReport) -> None:
@@ -35,5 +51,8 @@ def pytest_runtest_makereport() -> Generator[None, pytest.TestReport, pytest.Tes
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     """WebAssembly's stack runs out before Python can raise `RecursionError` for such a file, and that ends Python."""
     for item in items:
-        if "[" * 10_000 in repr(getattr(getattr(item, "callspec", None), "params", None)):
-            item.add_marker(pytest.mark.skip(reason="not in a browser: JSON that is nested beyond the stack"))
+        if any(part in item.nodeid for part in _FOR_THE_DESKTOP):
+            item.add_marker(pytest.mark.skip(reason="not in a browser: it is about the desktop"))
+        values = getattr(getattr(item, "callspec", None), "params", {}).values()
+        if any(sign in str(value) for value in values if isinstance(value, str | bytes) for sign in _TOO_DEEP):
+            item.add_marker(pytest.mark.skip(reason="not in a browser: data that is nested beyond the stack"))

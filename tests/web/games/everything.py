@@ -4,6 +4,8 @@ import hashlib
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+import numpy as np
+
 from nodes import Game, Label, Scene, TileMap
 from reactor import script, tr
 from render import load_image
@@ -27,6 +29,7 @@ class Everything(Scene):
         level = self.add(TileMap.load("level.tmx"))
         print(level.layer("Ground").cells.tolist(), [ring.tolist() for ring in level.outlines()])
         print(level.solid_cells().tolist())
+        print(np.median([3, 1, 2]), np.unique([2, 2, 1]).tolist(), np.percentile([1, 3], 50))
         print(datetime(2020, 7, 1, tzinfo=ZoneInfo("Europe/Paris")).utcoffset())
         self.finish()
 

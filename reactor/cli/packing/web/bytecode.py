@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 IMPORTS = "imports.json"
+_DOCSTRINGS_ARE_READ = ("_pyodide/", *(f"numpy/_core/{name}.py" for name in ("fromnumeric", "multiarray", "numeric")))
+"""Pyodide reads its own, and `numpy.ma`, which `numpy.median` imports, checks those of the functions that it wraps."""
 
 
 def main(job: Path, folder: Path) -> None:
@@ -20,7 +22,7 @@ def main(job: Path, folder: Path) -> None:
         tree = ast.parse(Path(source).read_bytes(), place)
         found = list(_imports(tree, place.rpartition("/")[0].replace("/", "."), False))
         imports[place] = [sorted({name for name, is_late in found if is_late == late}) for late in (False, True)]
-        if not settings["keep_docstrings"] and not place.startswith("_pyodide/"):  # which reads its own docstrings
+        if not settings["keep_docstrings"] and not place.startswith(_DOCSTRINGS_ARE_READ):
             _drop_docstrings(tree)
         code = compile(tree, f"{settings['root']}/{place}", "exec", dont_inherit=True)
         (folder / place).parent.mkdir(parents=True, exist_ok=True)
