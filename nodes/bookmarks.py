@@ -10,8 +10,9 @@ from nodes.core.context import GameContext
 from nodes.core.node import Node
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneListener
+from nodes.core.starting import start_at_scene
 from nodes.core.state import making_of
-from reactor import Runtime, Save, Script
+from reactor import Runtime, Save
 from reactor.saves.save import opening_arguments
 
 log = logging.getLogger("reactor")
@@ -53,9 +54,9 @@ class _Unpickler(pickle.Unpickler):
 
 
 def _begin(pickled: bytes, runtime: Runtime) -> None:
-    async def play_the_scene() -> None:
+    def remake_the_scene() -> Scene:
         unpickler = _Unpickler(io.BytesIO(pickled))
-        game = unpickler.game = cast(GameContext, runtime.game)
-        runtime.quit(await game.play(unpickler.load()()))
+        unpickler.game = cast(GameContext, runtime.game)
+        return cast(Scene, unpickler.load()())
 
-    Script(runtime.owner, play_the_scene)
+    start_at_scene(runtime, remake_the_scene)

@@ -12,7 +12,8 @@ from nodes.core.context import GameContext
 from nodes.core.node import Node
 from nodes.core.scene import Scene
 from nodes.core.scene_stack import SceneListener
-from reactor import Input, Pair, Picture, RecordingError, Result, Runtime, Script, Settings
+from nodes.core.starting import start_at_scene
+from reactor import Input, Pair, Picture, RecordingError, Result, Runtime, Settings
 from reactor.running.application import Application
 from reactor.running.run import Run
 
@@ -159,14 +160,11 @@ class Session(BotControls):
 
 
 def _begin(game: GameContext, make_scene: SceneMaker | None, runtime: Runtime) -> None:
-    async def play_the_scene(make: SceneMaker) -> None:
-        runtime.quit(await game.play(make()))
-
     game.services[_FrontScene]
     if make_scene is None:
         runtime.adapter.start()
     else:
-        Script(runtime.owner, play_the_scene, make_scene, name=make_scene)
+        start_at_scene(runtime, make_scene)
 
 
 class _FrontScene(SceneListener):

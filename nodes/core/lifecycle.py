@@ -218,10 +218,10 @@ def stop(root: "Node", spared: "Container[Node]" = ()) -> None:
 def destroy(root: "Node") -> None:
     if root._gone_:
         return
-    subtree, scene = walk(root) if root._children_ else [root], root._scene_
-    if scene is not None and not in_trio_run():
+    if (scene := root._scene_) is not None and not in_trio_run():
         scene._runtime_.loop.enter(functools.partial(destroy, root))
         return
+    subtree = walk(root) if root._children_ else [root]
     destroy_all(subtree, _take_down, subtree)
     if scene is not None and scene is not root:
         scene._game_.services[CycleBreaker].add(root)

@@ -80,11 +80,9 @@ class Application:
     def start_over(self, seed: int | None, assets: Assets | None = None) -> None:
         """Prepare for a run that owes nothing to the last, but for the devices and any `assets` that it has loaded."""
         self.settings = replace(self.settings, seed=seed)
-        self.seed, self.history, self.assets = (
-            _seed(self.settings, self.replay),
-            InputHistory(),
-            assets and assets.for_next_run(),
-        )
+        self.seed = _seed(self.settings, self.replay)
+        self.history = InputHistory()
+        self.assets = None if assets is None else assets.for_next_run()
         for output in self.devices.outputs:
             output.connect()
         for device in self.devices.inputs:
